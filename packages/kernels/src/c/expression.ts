@@ -1,0 +1,122 @@
+// Writes a graph of Values as straight-line C, one statement for each primitive.
+import type { NumericDType } from "@ndkit/primitives";
+import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
+import { type Primitive, type Scalar, Value } from "../language/value.ts";
+
+/** A bool is a byte in memory, where any value but 0 means true. */
+export function memoryType(type: Scalar): string {
+  if (type === "float32") return "float";
+  if (type === "float64") return "double";
+  return type === "bool" ? "uint8_t" : `${type}_t`;
+}
+
+function registerType(type: Scalar): string {
+  return type === "bool" ? "_Bool" : memoryType(type);
+}
+
+function literalText(literal: number | bigint): string {
+  if (typeof literal === "bigint") return `(int64_t)${BigInt.asUintN(64, literal)}ull`;
+  if (Number.isNaN(literal)) return '__builtin_nan("")';
+  const sign = literal < 0 || Object.is(literal, -0) ? "-" : "";
+  return sign + (Number.isFinite(literal) ? Math.abs(literal).toExponential() : "__builtin_inf()");
+}
+
+type Spelling = (operands: string[], value: Value) => string;
+
+const infix =
+  (operator: string): Spelling =>
+  (operands) =>
+    operands.join(` ${operator} `);
+
+const floatFunction =
+  (name: string): Spelling =>
+  (operands, { type }) =>
+    `${name}${type === "float32" ? "f" : ""}(${operands.join(", ")})`;
+
+// Each statement assigns to a variable of the Value's own type, which wraps the narrow integers.
+const spellings: Record<Exclude<Primitive, "input">, Spelling> = {
+  constant: (_, { literal }) => literalText(literal as number | bigint),
+  add: infix("+"),
+  subtract: infix("-"),
+  multiply: infix("*"),
+  divide: infix("/"),
+  mulAdd: floatFunction("MUL_ADD"),
+  negate: ([x]) => `-${x}`,
+  abs: floatFunction("__builtin_fabs"),
+  sqrt: floatFunction("__builtin_sqrt"),
+  floor: floatFunction("__builtin_floor"),
+  ceil: floatFunction("__builtin_ceil"),
+  trunc: floatFunction("__builtin_trunc"),
+  round: floatFunction("__builtin_rint"),
+  and: infix("&"),
+  or: infix("|"),
+  xor: infix("^"),
+  // C leaves a left shift of a negative number undefined.
+  shiftLeft: ([x, count], { bits }) => `(uint${Math.max(bits, 32)}_t)${x} << ${count}`,
+  shiftRight: infix(">>"),
+  less: infix("<"),
+  lessEqual: infix("<="),
+  equal: infix("=="),
+  select: ([condition, a, b]) => `${condition} ? ${a} : ${b}`,
+  convert: ([x]) => x,
+  bitcast: ([x], { type, operands }) => `BITCAST(${memoryType(operands[0].type)}, ${memoryType(type)}, ${x})`,
+};
+
+/** The statements of one pass through a loop. */
+export class Statements {
+  readonly #lines: string[] = [];
+  readonly #names = new Map<Value, string>();
+
+  /** A Value that stands for a C expression. */
+  input(type: Scalar, expression: string): Value {
+    const value = new Value("input", type);
+    this.#declare(value, expression);
+    return value;
+  }
+
+  /** Reads item `index` of the C array named `array`. */
+  load(dtype: NumericDType, array: string, index: string): Term {
+    const { type, parts } = memoryFormat(dtype);
+    return termOf(
+      Array.from({ length: parts }, (_, part) => this.input(type, place(array, index, part, parts))),
+    );
+  }
+
+  /** Writes each term to item `index` of its array, after computing all of them. */
+  store(terms: Term[], arrays: string[], index: string): void {
+    const names = terms.map((term) => partsOf(term).map((part) => this.#nameOf(part)));
+    names.forEach((parts, i) => {
+      this.#lines.push(
+        ...parts.map((name, part) => `${place(arrays[i], index, part, parts.length)} = ${name};`),
+      );
+    });
+  }
+
+  get count(): number {
+    return this.#lines.length;
+  }
+
+  toString(): string {
+    return this.#lines.join("\n");
+  }
+
+  #nameOf(value: Value): string {
+    const known = this.#names.get(value);
+    if (known !== undefined) return known;
+    const spell = spellings[value.primitive as keyof typeof spellings];
+    const operands = value.operands.map((operand) => this.#nameOf(operand));
+    if (value.primitive === "constant") return `((${registerType(value.type)})${spell(operands, value)})`;
+    return this.#declare(value, spell(operands, value));
+  }
+
+  #declare(value: Value, expression: string): string {
+    const name = `v${this.#names.size}`;
+    this.#lines.push(`const ${registerType(value.type)} ${name} = ${expression};`);
+    this.#names.set(value, name);
+    return name;
+  }
+}
+
+function place(array: string, index: string, part: number, parts: number): string {
+  return parts === 1 ? `${array}[${index}]` : `${array}[2 * (${index}) + ${part}]`;
+}

@@ -1,0 +1,61 @@
+// The C emitter, which runs when the addon is built. What it writes is compiled once for each
+// instruction set, against the addon's kernel.h.
+import { dtypeInfo } from "@ndkit/primitives";
+import { allKernels } from "../catalogue.ts";
+import type { Kernel } from "../language/templates.ts";
+import { emitMap, emitReduce } from "./loops.ts";
+import { emitProduct } from "./product.ts";
+
+export { HOT_LOOP } from "./loops.ts";
+
+export interface SourceFile {
+  readonly name: string;
+  readonly text: string;
+  /** Whether the compiler may fuse `a * b + c`. Vector types have no other way to ask for it. */
+  readonly contracts: boolean;
+}
+
+function emitKernel(kernel: Kernel): { source: string; declaration: string; entry: string } {
+  const { name, template, inputs, outputs } = kernel;
+  const sizes = [...inputs, ...outputs].map((dtype) => dtypeInfo[dtype].itemSize).join(", ");
+  const fields = `"${name}", ${template.toUpperCase()}, ${inputs.length}, ${outputs.length}, {${sizes}}`;
+  if (kernel.template === "product") {
+    return {
+      source: emitProduct(kernel),
+      declaration: `ProductFunction FOR_ISA(${name});`,
+      entry: `{${fields}, .product = FOR_ISA(${name})},`,
+    };
+  }
+  const { source, cost } = kernel.template === "map" ? emitMap(kernel) : emitReduce(kernel);
+  return {
+    source,
+    declaration: `LoopFunction FOR_ISA(${name});`,
+    entry: `{${fields}, .cost = ${cost}, .loop = FOR_ISA(${name})},`,
+  };
+}
+
+/** A file for each family of kernels, and one with the table of them all. */
+export function emitC(): SourceFile[] {
+  const file = (name: string, parts: string[], contracts = false) => ({
+    name: `${name}.c`,
+    text: `#include "kernel.h"\n\n${parts.join("\n")}\n`,
+    contracts,
+  });
+  const files: SourceFile[] = [];
+  const declarations: string[] = [];
+  const entries: string[] = [];
+  for (const [family, kernels] of allKernels()) {
+    const emitted = kernels.map(emitKernel);
+    const sources = emitted.map(({ source }) => `${source}\n`);
+    files.push(file(family, sources, kernels[0].template === "product"));
+    declarations.push(...emitted.map(({ declaration }) => declaration));
+    entries.push(...emitted.map(({ entry }) => `  ${entry}`));
+  }
+  const table = [
+    "static const Kernel kernels[] = {",
+    ...entries,
+    "};",
+    `const KernelSet FOR_ISA(kernel_set) = {kernels, ${entries.length}, TILE_ROWS, TILE_VECTORS * VECTOR_BYTES};`,
+  ];
+  return [...files, file("kernel-set", [...declarations, ...table])];
+}

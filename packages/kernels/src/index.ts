@@ -1,0 +1,6 @@
+export * from "./catalogue.ts";
+export * from "./language/templates.ts";
+export * from "./ops/elementwise.ts";
+export { type FoldName, type FoldRow, foldRows, type SearchName } from "./ops/reductions.ts";
+export type { ElementwiseRow } from "./ops/row.ts";
+export { emitWasm, WASM_PRODUCT_TILE, WASM_TILE_PADDING } from "./wasm/loops.ts";

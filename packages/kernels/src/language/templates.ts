@@ -1,0 +1,48 @@
+// The three kinds of loop that a scalar body can be put in. All of them see only contiguous tiles:
+// strides, broadcasting and threads are the runner's business.
+import type { NumericDType } from "@ndkit/primitives";
+import type { Term } from "./term.ts";
+import type { Scalar, Value } from "./value.ts";
+
+interface Signature {
+  /** Unique, and a valid C identifier. */
+  readonly name: string;
+  readonly inputs: readonly NumericDType[];
+  readonly outputs: readonly NumericDType[];
+}
+
+/** Computes each of `length` output items from the input items at the same place. */
+export interface MapKernel extends Signature {
+  readonly template: "map";
+  body(items: Term[]): Term;
+}
+
+/**
+ * Shrinks an `[outer, length, inner]` tile to `[outer, inner]`. Its state has one term for each output.
+ *
+ * The order is part of the template, so that every target gives the same bits. When `inner` is 1 and
+ * there are enough items, item `i` goes to accumulator `i % ACCUMULATORS`, the accumulators are folded
+ * in halves, and the items left over follow one by one. Otherwise all items follow one by one.
+ */
+export interface ReduceKernel extends Signature {
+  readonly template: "reduce";
+  /** The state of one item alone. `position` is its int32 index along the whole reduced axis. */
+  start(items: Term[], position: Value): Term[];
+  combine(a: Term[], b: Term[]): Term[];
+}
+
+export const ACCUMULATORS = 32;
+
+/**
+ * Multiplies a block of one matrix by a block of another, keeping a tile of sums in registers.
+ * Each sum takes {@link PRODUCT_DEPTH} terms in order before it is added to the result.
+ */
+export interface ProductKernel extends Signature {
+  readonly template: "product";
+  readonly type: Scalar;
+}
+
+export const PRODUCT_DEPTH = 256;
+
+export type TileKernel = MapKernel | ReduceKernel;
+export type Kernel = TileKernel | ProductKernel;

@@ -1,0 +1,209 @@
+// The kernel language. Running a kernel's body on placeholder Values records a graph of primitives,
+// which each emitter translates. It has no branches, so that every loop around it can be vectorised.
+import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
+
+/** The types that processors compute in. The other dtypes are built from these. */
+export type Scalar = Exclude<NumericDType, "float16" | "bfloat16" | "complex64" | "complex128">;
+
+/** All that an emitter has to translate. */
+export type Primitive =
+  | "input"
+  | "constant"
+  | "add"
+  | "subtract"
+  | "multiply"
+  | "divide"
+  | "mulAdd"
+  | "negate"
+  | "abs"
+  | "sqrt"
+  | "floor"
+  | "ceil"
+  | "trunc"
+  | "round"
+  | "and"
+  | "or"
+  | "xor"
+  | "shiftLeft"
+  | "shiftRight"
+  | "less"
+  | "lessEqual"
+  | "equal"
+  | "select"
+  | "convert"
+  | "bitcast";
+
+/** A Value, or a literal that takes the type of the Value beside it. */
+export type Operand = Value | number | bigint;
+
+/** One scalar inside a kernel. Integer arithmetic wraps, and float arithmetic follows IEEE 754. */
+export class Value {
+  readonly primitive: Primitive;
+  readonly type: Scalar;
+  readonly operands: readonly Value[];
+  /** What a constant holds: a number for the floats, and otherwise a bigint. */
+  readonly literal: number | bigint | undefined;
+
+  constructor(primitive: Primitive, type: Scalar, operands: Value[] = [], literal?: number | bigint) {
+    this.primitive = primitive;
+    this.type = type;
+    this.operands = operands;
+    this.literal = literal;
+  }
+
+  get isFloat(): boolean {
+    return dtypeInfo[this.type].kind === "float";
+  }
+
+  get isSigned(): boolean {
+    return dtypeInfo[this.type].kind === "signed";
+  }
+
+  get bits(): number {
+    return dtypeInfo[this.type].itemSize * 8;
+  }
+
+  /** `operand` as a Value of this one's type. Nothing converts by itself, so another type is a mistake. */
+  like(operand: Operand): Value {
+    if (!(operand instanceof Value)) return constant(this.type, operand);
+    if (operand.type === this.type) return operand;
+    throw new TypeError(`a kernel mixes ${this.type} and ${operand.type} without converting`);
+  }
+
+  #apply(primitive: Primitive, others: Operand[] = [], type = this.type): Value {
+    return new Value(primitive, type, [this, ...others.map((other) => this.like(other))]);
+  }
+
+  /** On bools, `or`. */
+  add(other: Operand): Value {
+    return this.type === "bool" ? this.or(other) : this.#apply("add", [other]);
+  }
+
+  subtract(other: Operand): Value {
+    return this.#apply("subtract", [other]);
+  }
+
+  /** On bools, `and`. */
+  multiply(other: Operand): Value {
+    return this.type === "bool" ? this.and(other) : this.#apply("multiply", [other]);
+  }
+
+  /** On integers this truncates, and the kernel must rule out a zero divisor and overflow: both trap. */
+  divide(other: Operand): Value {
+    return this.#apply("divide", [other]);
+  }
+
+  /** `this × factor + term` on floats, rounded once where the processor can and twice elsewhere. */
+  mulAdd(factor: Operand, term: Operand): Value {
+    return this.#apply("mulAdd", [factor, term]);
+  }
+
+  negate(): Value {
+    return this.isFloat ? this.#apply("negate") : this.like(0).subtract(this);
+  }
+
+  abs(): Value {
+    if (this.isFloat) return this.#apply("abs");
+    return this.isSigned ? select(this.less(0), this.negate(), this) : this;
+  }
+
+  sqrt(): Value {
+    return this.#apply("sqrt");
+  }
+
+  /** To a whole number. `"round"` goes to the nearest, with ties to even. */
+  toWhole(direction: "floor" | "ceil" | "trunc" | "round"): Value {
+    return this.isFloat ? this.#apply(direction) : this;
+  }
+
+  and(other: Operand): Value {
+    return this.#apply("and", [other]);
+  }
+
+  or(other: Operand): Value {
+    return this.#apply("or", [other]);
+  }
+
+  xor(other: Operand): Value {
+    return this.#apply("xor", [other]);
+  }
+
+  not(): Value {
+    return this.xor(this.type === "bool" ? 1 : -1);
+  }
+
+  /** The kernel must keep `count` within `[0, bits)`. */
+  shiftLeft(count: Operand): Value {
+    return this.#apply("shiftLeft", [count]);
+  }
+
+  /** Keeps the sign of a signed type. The kernel must keep `count` within `[0, bits)`. */
+  shiftRight(count: Operand): Value {
+    return this.#apply("shiftRight", [count]);
+  }
+
+  less(other: Operand): Value {
+    return this.type === "bool" ? this.not().and(other) : this.#apply("less", [other], "bool");
+  }
+
+  lessEqual(other: Operand): Value {
+    return this.type === "bool" ? this.not().or(other) : this.#apply("lessEqual", [other], "bool");
+  }
+
+  greater(other: Operand): Value {
+    return this.like(other).less(this);
+  }
+
+  greaterEqual(other: Operand): Value {
+    return this.like(other).lessEqual(this);
+  }
+
+  equal(other: Operand): Value {
+    return this.type === "bool" ? this.xor(other).not() : this.#apply("equal", [other], "bool");
+  }
+
+  notEqual(other: Operand): Value {
+    return this.equal(other).not();
+  }
+
+  isNan(): Value {
+    return this.isFloat ? this.notEqual(this) : constant("bool", 0);
+  }
+
+  /** Integers wrap and floats round. A float truncates to an integer, and the kernel must keep it in range. */
+  convert(type: Scalar): Value {
+    if (type === this.type) return this;
+    if (type === "bool") return this.notEqual(0);
+    return this.type === "bool" ? select(this, constant(type, 1), 0) : this.#apply("convert", [], type);
+  }
+
+  /** The same bits, read as a float or an integer of the same width. */
+  bitcast(type: Scalar): Value {
+    if (dtypeInfo[type].itemSize * 8 === this.bits) return this.#apply("bitcast", [], type);
+    throw new TypeError(`a kernel reads the bits of ${this.type} as ${type}, which has another width`);
+  }
+}
+
+export function constant(type: Scalar, literal: number | bigint): Value {
+  const { kind, itemSize } = dtypeInfo[type];
+  if (kind === "float") {
+    return new Value(
+      "constant",
+      type,
+      [],
+      type === "float32" ? Math.fround(Number(literal)) : Number(literal),
+    );
+  }
+  const wrap = kind === "signed" ? BigInt.asIntN : BigInt.asUintN;
+  return new Value("constant", type, [], wrap(itemSize * 8, BigInt(literal)));
+}
+
+/** `condition ? whenTrue : whenFalse`, but both are computed. At least one of them must be a Value. */
+export function select(condition: Value, whenTrue: Operand, whenFalse: Operand): Value {
+  const model = whenTrue instanceof Value ? whenTrue : whenFalse;
+  if (condition.type !== "bool" || !(model instanceof Value)) {
+    throw new TypeError("select needs a bool condition, and a Value to take its type from");
+  }
+  if (model.type === "bool") return condition.and(whenTrue).or(condition.not().and(whenFalse));
+  return new Value("select", model.type, [condition, model.like(whenTrue), model.like(whenFalse)]);
+}

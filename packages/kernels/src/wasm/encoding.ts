@@ -1,0 +1,118 @@
+// Just enough of the WebAssembly binary format for a module with one function over an imported memory.
+
+/** Instructions, nested so that they compose without copying. */
+export type Code = number | readonly Code[];
+
+function flatten(code: Code, bytes: number[] = []): number[] {
+  if (typeof code === "number") bytes.push(code);
+  else for (const part of code) flatten(part, bytes);
+  return bytes;
+}
+
+function unsigned(value: number): Code {
+  return value < 0x80 ? value : [(value & 0x7f) | 0x80, unsigned(value >>> 7)];
+}
+
+function signed(value: number): Code {
+  return value >= -0x40 && value < 0x40 ? value & 0x7f : [(value & 0x7f) | 0x80, signed(value >> 7)];
+}
+
+function list(items: readonly Code[]): Code {
+  return [unsigned(items.length), items];
+}
+
+const sized = (code: Code) => list(flatten(code));
+const text = (name: string) => list(Array.from(name, (letter) => letter.charCodeAt(0)));
+
+const I32 = 0x7f;
+const V128 = 0x7b;
+const NO_RESULT = 0x40;
+const END = 0x0b;
+
+export const int = (value: number): Code => [0x41, signed(value)];
+export const plus = (a: Code, b: Code): Code => [a, b, 0x6a];
+export const minus = (a: Code, b: Code): Code => [a, b, 0x6b];
+export const times = (a: Code, b: Code): Code => [a, b, 0x6c];
+export const both = (a: Code, b: Code): Code => [a, b, 0x71];
+export const equals = (a: Code, b: Code): Code => [a, b, 0x46];
+export const below = (a: Code, b: Code): Code => [a, b, 0x48];
+
+export function simd(opcode: number, ...operands: Code[]): Code {
+  return [operands, 0xfd, unsigned(opcode)];
+}
+
+/** A SIMD load or store, `offset` bytes past its address, which need not be aligned. */
+export function access(opcode: number, offset: number, ...operands: Code[]): Code {
+  return [simd(opcode, ...operands), 0, unsigned(offset)];
+}
+
+export interface Local {
+  readonly get: Code;
+  readonly set: (value: Code) => Code;
+}
+
+function local(index: number): Local {
+  return { get: [0x20, unsigned(index)], set: (value) => [value, 0x21, unsigned(index)] };
+}
+
+/** Collects the body of a function whose parameters are all i32. */
+export class FunctionBuilder {
+  readonly parameters: Code[];
+  readonly #locals: number[] = [];
+  readonly #body: Code[] = [];
+
+  constructor(parameterCount: number) {
+    this.parameters = Array.from({ length: parameterCount }, (_, index) => local(index).get);
+  }
+
+  emit(...code: Code[]): void {
+    this.#body.push(code);
+  }
+
+  /** A new i32 variable. */
+  integer(initial: Code): Local {
+    return this.#declare(I32, initial);
+  }
+
+  /** A new v128 variable. */
+  vector(initial: Code): Local {
+    return this.#declare(V128, initial);
+  }
+
+  /** `for (index = from; index < limit; index += step) body(index)` */
+  loop(from: Code, limit: Code, step: number, body: (index: Code) => void): Local {
+    const index = this.integer(from);
+    const end = this.integer(limit);
+    this.emit(below(index.get, end.get), 0x04, NO_RESULT, 0x03, NO_RESULT);
+    body(index.get);
+    this.emit(index.set(plus(index.get, int(step))), below(index.get, end.get), 0x0d, 0, END, END);
+    return index;
+  }
+
+  branch(condition: Code, whenTrue: () => void, whenFalse: () => void): void {
+    this.emit(condition, 0x04, NO_RESULT);
+    whenTrue();
+    this.emit(0x05);
+    whenFalse();
+    this.emit(END);
+  }
+
+  /** A module that imports `env.memory` and exports the function as `run`. */
+  toModule(): Uint8Array<ArrayBuffer> {
+    const section = (id: number, item: Code) => [id, sized(list([item]))];
+    const header = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
+    const signature = section(1, [0x60, list(this.parameters.map(() => I32)), 0]);
+    const memoryImport = section(2, [text("env"), text("memory"), 2, 0, 0]);
+    const declaration = section(3, 0);
+    const functionExport = section(7, [text("run"), 0, 0]);
+    const code = section(10, sized([list(this.#locals.map((type) => [1, type])), this.#body, END]));
+    return new Uint8Array(flatten([header, signature, memoryImport, declaration, functionExport, code]));
+  }
+
+  #declare(type: number, initial: Code): Local {
+    const variable = local(this.parameters.length + this.#locals.length);
+    this.#locals.push(type);
+    this.emit(variable.set(initial));
+    return variable;
+  }
+}

@@ -1,0 +1,138 @@
+// Writes a graph of Values as WebAssembly SIMD instructions, with a variable for each primitive.
+import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
+import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
+import { type Primitive, type Scalar, Value } from "../language/value.ts";
+import { type Code, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
+import { forSign, type Lanes, lanesOf, type Opcode, op, scalarOpcodes, vectorOpcodes } from "./opcodes.ts";
+import {
+  convert,
+  eachLane,
+  loadQuads,
+  narrow,
+  type Quad,
+  shuffle,
+  storeQuads,
+  vectorConstant,
+  wrap,
+} from "./quads.ts";
+
+/** The primitives whose result can leave the range of a narrow integer. */
+const overflowing: Primitive[] = ["add", "subtract", "multiply", "divide", "shiftLeft"];
+
+function zip(opcode: number, operands: Quad[]): Quad {
+  return operands[0].map((_, register) => simd(opcode, ...operands.map((quad) => quad[register])));
+}
+
+/** Translates a primitive whose operands all have one type. */
+function lowerUniform({ primitive, operands: [first, second] }: Value, operands: Quad[]): Quad {
+  const lanes = lanesOf(first.type);
+  const opcode = (vectorOpcodes as Record<string, Partial<Record<Lanes, Opcode>>>)[primitive][lanes];
+  const shifts = primitive === "shiftLeft" || primitive === "shiftRight";
+  if (opcode === undefined || (shifts && second.primitive !== "constant")) {
+    return eachLane(
+      lanes,
+      lanes,
+      operands,
+      forSign(scalarOpcodes[primitive]?.[lanes] as Opcode, first.isSigned),
+    );
+  }
+  const chosen = forSign(opcode, first.isSigned);
+  if (shifts) return operands[0].map((register) => simd(chosen, register, int(Number(second.literal))));
+  if (first.type === "uint64" && (primitive === "less" || primitive === "lessEqual")) {
+    // Flipping the top bits makes a signed comparison give the unsigned answer.
+    const topBit = vectorConstant("i64", 1n << 63n);
+    const flip = (quad: Quad) => zip(vectorOpcodes.xor.i64, [quad, [topBit, topBit]]);
+    return zip(chosen, operands.map(flip));
+  }
+  return zip(chosen, operands);
+}
+
+function lower(value: Value, operands: Quad[]): Quad {
+  const { primitive, type } = value;
+  const lanes = lanesOf(type);
+  const [a, b, c] = operands;
+  switch (primitive) {
+    case "constant": {
+      const literal = value.literal as number | bigint;
+      const register = vectorConstant(lanes, type === "bool" ? -literal : literal);
+      return value.bits === 64 ? [register, register] : [register];
+    }
+    case "mulAdd":
+      return zip(vectorOpcodes.add[lanes], [zip(vectorOpcodes.multiply[lanes], [a, b]), c]);
+    case "select": {
+      const mask = value.bits === 64 ? [shuffle(4, [0, 0, 1, 1], a[0]), shuffle(4, [2, 2, 3, 3], a[0])] : a;
+      return zip(op.bitselect, [b, c, mask]);
+    }
+    case "convert":
+      return convert(a, value.operands[0].type, type);
+    case "bitcast":
+      return a.map((register) => wrap(type, register));
+    default: {
+      const result = lowerUniform(value, operands);
+      if (type === "bool" && result.length === 2) return [narrow(result)];
+      return overflowing.includes(primitive) ? result.map((register) => wrap(type, register)) : result;
+    }
+  }
+}
+
+/** A function under construction that can hold Values. Each is computed where it is first needed. */
+export class KernelBuilder extends FunctionBuilder {
+  readonly #quads = new Map<Value, Quad>();
+
+  /** A Value that stands for registers as they are now. */
+  input(type: Scalar, quad: Quad): Value {
+    const value = new Value("input", type);
+    this.#keep(value, quad);
+    return value;
+  }
+
+  quadOf(value: Value): Quad {
+    const known = this.#quads.get(value);
+    if (known !== undefined) return known;
+    const operands = value.operands.map((operand) => this.quadOf(operand));
+    return this.#keep(value, lower(value, operands));
+  }
+
+  /** Reads items `index` to `index + 3` of the array at `base`. */
+  load(dtype: NumericDType, base: Code, index: Code): Term {
+    const { type, parts } = memoryFormat(dtype);
+    return termOf(
+      loadQuads(type, parts, addressOf(dtype, base, index)).map((quad) => this.input(type, quad)),
+    );
+  }
+
+  store(dtype: NumericDType, base: Code, index: Code, term: Term): void {
+    const quads = partsOf(term).map((part) => this.quadOf(part));
+    this.emit(storeQuads(memoryFormat(dtype).type, quads, addressOf(dtype, base, index)));
+  }
+
+  /** Variables that carry terms from one pass of a loop to the next. */
+  carry(initial: Term[]): { read(): Term[]; write(terms: Term[]): void } {
+    const quadsOf = (terms: Term[]) => terms.map((term) => partsOf(term).map((part) => this.quadOf(part)));
+    const locals = quadsOf(initial).map((parts) =>
+      parts.map((quad) => quad.map((code) => this.vector(code))),
+    );
+    const readPart = (term: number) => (part: Value, i: number) =>
+      this.input(
+        part.type,
+        locals[term][i].map(({ get }) => get),
+      );
+    return {
+      read: () => initial.map((term, i) => termOf(partsOf(term).map(readPart(i)))),
+      write: (terms) => {
+        const registers = quadsOf(terms).map((parts) => parts.flatMap((quad) => [...quad]));
+        this.emit(locals.map((parts, term) => parts.flat().map(({ set }, i) => set(registers[term][i]))));
+      },
+    };
+  }
+
+  #keep(value: Value, quad: Quad): Quad {
+    const kept = quad.map((register) => this.vector(register).get);
+    this.#quads.set(value, kept);
+    return kept;
+  }
+}
+
+function addressOf(dtype: NumericDType, base: Code, index: Code): Code {
+  return plus(base, times(index, int(dtypeInfo[dtype].itemSize)));
+}

@@ -1,0 +1,85 @@
+// Instruction numbers from the WebAssembly specification. The SIMD ones follow a 0xfd prefix.
+import { dtypeInfo } from "@ndkit/primitives";
+import type { Primitive, Scalar } from "../language/value.ts";
+
+/** The lanes of a v128. Bools and the narrow integers use i32 lanes. */
+export type Lanes = "i32" | "i64" | "f32" | "f64";
+
+export function lanesOf(type: Scalar): Lanes {
+  const { kind, itemSize } = dtypeInfo[type];
+  return `${kind === "float" ? "f" : "i"}${itemSize === 8 ? 64 : 32}`;
+}
+
+/** One opcode, or two where the sign matters. */
+export type Opcode = number | readonly [signed: number, unsigned: number];
+
+export function forSign(opcode: Opcode, isSigned: boolean): number {
+  return typeof opcode === "number" ? opcode : opcode[isSigned ? 0 : 1];
+}
+
+type OpcodeTable = Partial<Record<Primitive, Partial<Record<Lanes, Opcode>>>>;
+
+export const vectorOpcodes = {
+  add: { i32: 174, i64: 206, f32: 228, f64: 240 },
+  subtract: { i32: 177, i64: 209, f32: 229, f64: 241 },
+  multiply: { i32: 181, i64: 213, f32: 230, f64: 242 },
+  divide: { f32: 231, f64: 243 },
+  negate: { f32: 225, f64: 237 },
+  abs: { f32: 224, f64: 236 },
+  sqrt: { f32: 227, f64: 239 },
+  floor: { f32: 104, f64: 117 },
+  ceil: { f32: 103, f64: 116 },
+  trunc: { f32: 105, f64: 122 },
+  round: { f32: 106, f64: 148 },
+  and: { i32: 78, i64: 78 },
+  or: { i32: 80, i64: 80 },
+  xor: { i32: 81, i64: 81 },
+  // These shift every lane by one count.
+  shiftLeft: { i32: 171, i64: 203 },
+  shiftRight: { i32: [172, 173], i64: [204, 205] },
+  // There is no unsigned comparison of i64 lanes.
+  less: { i32: [57, 58], i64: 216, f32: 67, f64: 73 },
+  lessEqual: { i32: [61, 62], i64: 218, f32: 69, f64: 75 },
+  equal: { i32: 55, i64: 214, f32: 65, f64: 71 },
+} as const satisfies OpcodeTable;
+
+/** What has no SIMD form, and is done one lane at a time. */
+export const scalarOpcodes: OpcodeTable = {
+  divide: { i32: [0x6d, 0x6e], i64: [0x7f, 0x80] },
+  shiftLeft: { i32: 0x74, i64: 0x86 },
+  shiftRight: { i32: [0x75, 0x76], i64: [0x87, 0x88] },
+};
+
+/** The opcode that replaces a lane is the next one. */
+export const extractLane: Record<Lanes, number> = { i32: 27, i64: 29, f32: 31, f64: 33 };
+
+export const op = {
+  load: 0,
+  load8x8: [1, 2],
+  load16x4: [3, 4],
+  load32Splat: 9,
+  load64Splat: 10,
+  store: 11,
+  constant: 12,
+  shuffle: 13,
+  splatI32: 17,
+  notEqualI32: 56,
+  bitselect: 82,
+  store32Lane: 90,
+  store64Lane: 91,
+  demote: 94,
+  promoteLow: 95,
+  extendLowI16: [167, 169],
+  extendLowI32: [199, 201],
+  f32ToI32: [248, 249],
+  i32ToF32: [250, 251],
+  f64ToI32: [252, 253],
+  lowI32ToF64: [254, 255],
+} as const;
+
+export const scalarOp = {
+  i64ToF32: [0xb4, 0xb5],
+  i64ToF64: [0xb9, 0xba],
+  /** These follow a 0xfc prefix. */
+  f64ToI64: [6, 7],
+} as const;

@@ -1,0 +1,134 @@
+// WebAssembly kernels work on four items at a time, whatever their types: a quad. A 64-bit quad is two
+// registers and any other is one, with narrow integers extended to 32 bits and bools as all-ones masks.
+// That lets types mix freely. This file moves quads between types, and to and from memory.
+import { dtypeInfo } from "@ndkit/primitives";
+import type { Scalar } from "../language/value.ts";
+import { access, type Code, int, simd } from "./encoding.ts";
+import { extractLane, forSign, type Lanes, lanesOf, op, scalarOp, vectorOpcodes } from "./opcodes.ts";
+
+export type Quad = readonly Code[];
+
+const sizeOf = (type: Scalar) => dtypeInfo[type].itemSize;
+const isSigned = (type: Scalar) => dtypeInfo[type].kind === "signed";
+const laneStorage = { i32: Int32Array, i64: BigInt64Array, f32: Float32Array, f64: Float64Array };
+
+/** A constant register. `values` repeats as often as it takes to fill the lanes. */
+export function vectorConstant(lanes: Lanes, ...values: (number | bigint)[]): Code {
+  const items = new laneStorage[lanes](new ArrayBuffer(16));
+  for (let lane = 0; lane < items.length; lane++) {
+    const value = values[lane % values.length];
+    items[lane] = lanes === "i64" ? BigInt(value) : Number(value);
+  }
+  return [simd(op.constant), [...new Uint8Array(items.buffer)]];
+}
+
+/** Picks lanes of `size` bytes from `a` followed by `b`. Lanes that `picks` does not reach repeat it. */
+export function shuffle(size: number, picks: number[], a: Code, b: Code = a): Code {
+  const bytes = Array.from(
+    { length: 16 },
+    (_, i) => picks[Math.floor(i / size) % picks.length] * size + (i % size),
+  );
+  return [simd(op.shuffle, a, b), bytes];
+}
+
+/** The low half of each 64-bit lane. */
+export const narrow = ([low, high]: Quad): Code => shuffle(4, [0, 2, 4, 6], low, high);
+
+/** Brings 32-bit lanes back into the range of a narrow integer type. */
+export function wrap(type: Scalar, register: Code): Code {
+  const spareBits = 32 - 8 * sizeOf(type);
+  if (spareBits <= 0 || type === "bool") return register;
+  const raised = simd(vectorOpcodes.shiftLeft.i32, register, int(spareBits));
+  return simd(forSign(vectorOpcodes.shiftRight.i32, isSigned(type)), raised, int(spareBits));
+}
+
+/** Applies a scalar instruction to each lane in turn. */
+export function eachLane(from: Lanes, to: Lanes, operands: Quad[], instruction: Code): Quad {
+  const perRegister = (lanes: Lanes) => (lanes.endsWith("64") ? 2 : 4);
+  const [taken, given] = [perRegister(from), perRegister(to)];
+  const result = Array.from({ length: 4 / given }, () => vectorConstant(to, 0));
+  for (let item = 0; item < 4; item++) {
+    const scalars = operands.map((quad) => [
+      simd(extractLane[from], quad[Math.floor(item / taken)]),
+      item % taken,
+    ]);
+    const register = Math.floor(item / given);
+    result[register] = [simd(extractLane[to] + 1, result[register], [scalars, instruction]), item % given];
+  }
+  return result;
+}
+
+/** Converts between number types. `quad` must be cheap to repeat, as reading a variable is. */
+export function convert(quad: Quad, from: Scalar, to: Scalar): Quad {
+  const widen = (opcode: number) => [simd(opcode, quad[0]), simd(opcode, shuffle(8, [1], quad[0]))];
+  const join = (opcode: number) => shuffle(8, [0, 2], simd(opcode, quad[0]), simd(opcode, quad[1]));
+  const toI64 = (doubles: Quad) =>
+    eachLane("f64", "i64", [doubles], [0xfc, forSign(scalarOp.f64ToI64, isSigned(to))]);
+  // A narrow integer is also a valid int32, and the signed conversions are the faster ones.
+  const signedFrom = isSigned(from) || sizeOf(from) < 4;
+  const signedTo = isSigned(to) || sizeOf(to) < 4;
+  const conversions: Record<Lanes, Record<Lanes, () => Quad>> = {
+    i32: {
+      i32: () => [wrap(to, quad[0])],
+      i64: () => widen(forSign(op.extendLowI32, signedFrom)),
+      f32: () => [simd(forSign(op.i32ToF32, signedFrom), quad[0])],
+      f64: () => widen(forSign(op.lowI32ToF64, signedFrom)),
+    },
+    i64: {
+      i32: () => [wrap(to, narrow(quad))],
+      i64: () => quad,
+      f32: () => eachLane("i64", "f32", [quad], forSign(scalarOp.i64ToF32, signedFrom)),
+      f64: () => eachLane("i64", "f64", [quad], forSign(scalarOp.i64ToF64, signedFrom)),
+    },
+    f32: {
+      i32: () => [simd(forSign(op.f32ToI32, signedTo), quad[0])],
+      i64: () => toI64(widen(op.promoteLow)),
+      f32: () => quad,
+      f64: () => widen(op.promoteLow),
+    },
+    f64: {
+      i32: () => [join(forSign(op.f64ToI32, signedTo))],
+      i64: () => toI64(quad),
+      f32: () => [join(op.demote)],
+      f64: () => quad,
+    },
+  };
+  return conversions[lanesOf(from)][lanesOf(to)]();
+}
+
+/** Reads four items, as one quad for each of their parts. */
+export function loadQuads(type: Scalar, parts: number, address: Code): Quad[] {
+  const size = sizeOf(type);
+  if (size === 2) return [[access(forSign(op.load16x4, isSigned(type)), 0, address)]];
+  if (size === 1) {
+    const shorts = access(forSign(op.load8x8, isSigned(type)), 0, address);
+    const lanes = simd(forSign(op.extendLowI16, isSigned(type)), shorts);
+    return [[type === "bool" ? simd(op.notEqualI32, lanes, vectorConstant("i32", 0)) : lanes]];
+  }
+  const read = (register: number) => access(op.load, 16 * register, address);
+  const registers = size === 8 ? [0, 1] : [0];
+  if (parts === 1) return [registers.map(read)];
+  const everyOther = (part: number) => [part, part + 2, part + 4, part + 6];
+  return [0, 1].map((part) =>
+    registers.map((r) => shuffle(size, everyOther(part), read(2 * r), read(2 * r + 1))),
+  );
+}
+
+/** Writes four items, given one quad for each of their parts. */
+export function storeQuads(type: Scalar, [first, second]: Quad[], address: Code): Code {
+  const size = sizeOf(type);
+  if (size < 4) {
+    const lanes =
+      type === "bool" ? simd(vectorOpcodes.and.i32, first[0], vectorConstant("i32", 1)) : first[0];
+    const packed = shuffle(size, [0, 4 / size, 8 / size, 12 / size], lanes);
+    return [access(size === 1 ? op.store32Lane : op.store64Lane, 0, address, packed), 0];
+  }
+  const count = 16 / size;
+  const interleave = (from: number) => [from, from + count, from + 1, from + count + 1];
+  const registers = second
+    ? first.flatMap((real, r) =>
+        [0, count / 2].map((from) => shuffle(size, interleave(from), real, second[r])),
+      )
+    : first;
+  return registers.map((register, r) => access(op.store, 16 * r, address, register));
+}

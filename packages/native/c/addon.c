@@ -1,0 +1,208 @@
+/* The Node-API glue. src/addon.ts documents each function. */
+#define _GNU_SOURCE
+#include <node_api.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+#include "ndkit.h"
+
+enum { HUGE_PAGE = 2 << 20, PAGE = 4096, MAX_NAME = 128 };
+
+/* Each JavaScript thread that loads the addon has one of these. */
+typedef struct {
+  Engine engine;
+  napi_ref *watched;
+  uint32_t watched_capacity;
+} Instance;
+
+typedef struct {
+  Instance *instance;
+  size_t count;
+  napi_value values[1 + MAX_OPERANDS];
+} Call;
+
+/* Missing arguments, up to `wanted`, read as undefined. */
+static void read_call(napi_env env, napi_callback_info info, size_t wanted, Call *call) {
+  call->count = wanted;
+  napi_get_cb_info(env, info, &call->count, call->values, NULL, (void **)&call->instance);
+}
+
+static napi_value refuse(napi_env env, const char *message) {
+  napi_throw_type_error(env, NULL, message);
+  return NULL;
+}
+
+static napi_value integer(napi_env env, int32_t number) {
+  napi_value value;
+  napi_create_int32(env, number, &value);
+  return value;
+}
+
+/* Returns the size of the array's elements, or 0 if it is not a typed array that we know. */
+static int read_typed_array(napi_env env, napi_value value, Buffer *buffer) {
+  static const int sizes[] = {
+      [napi_int8_array] = 1,    [napi_uint8_array] = 1,     [napi_int16_array] = 2,   [napi_uint16_array] = 2,
+      [napi_int32_array] = 4,   [napi_uint32_array] = 4,    [napi_float32_array] = 4, [napi_float64_array] = 8,
+      [napi_bigint64_array] = 8, [napi_biguint64_array] = 8,
+  };
+  /* Node leaves the type as it is for one that is newer than its API. */
+  napi_typedarray_type type = napi_uint8_clamped_array;
+  size_t length;
+  const napi_status status = napi_get_typedarray_info(env, value, &type, &length, (void **)&buffer->data, NULL, NULL);
+  if (status != napi_ok || type > napi_biguint64_array) return 0;
+  buffer->size = length * sizes[type];
+  return sizes[type];
+}
+
+static bool read_name(napi_env env, napi_value value, char name[MAX_NAME]) {
+  return napi_get_value_string_utf8(env, value, name, MAX_NAME, NULL) == napi_ok;
+}
+
+static napi_value list_isas(napi_env env, napi_callback_info info) {
+  (void)info;
+  Isa isas[MAX_ISAS];
+  napi_value list, name;
+  napi_create_array(env, &list);
+  for (int i = 0, count = supported_isas(isas); i < count; i++) {
+    napi_create_string_utf8(env, isas[i].name, NAPI_AUTO_LENGTH, &name);
+    napi_set_element(env, list, i, name);
+  }
+  return list;
+}
+
+static napi_value configure(napi_env env, napi_callback_info info) {
+  Call call;
+  read_call(env, info, 2, &call);
+  char name[MAX_NAME];
+  int32_t threads;
+  if (!read_name(env, call.values[0], name) || napi_get_value_int32(env, call.values[1], &threads) != napi_ok ||
+      threads < 1 || threads > MAX_THREADS) {
+    return refuse(env, "configure: expected an instruction set and from 1 to 256 threads");
+  }
+  Isa isas[MAX_ISAS];
+  for (int i = 0, count = supported_isas(isas); i < count; i++) {
+    if (strcmp(isas[i].name, name) != 0) continue;
+    call.instance->engine.set = isas[i].set;
+    call.instance->engine.threads = threads;
+    return NULL;
+  }
+  return refuse(env, "configure: this processor cannot run that instruction set");
+}
+
+static napi_value find_kernel(napi_env env, napi_callback_info info) {
+  Call call;
+  read_call(env, info, 1, &call);
+  char name[MAX_NAME];
+  const KernelSet *set = call.instance->engine.set;
+  if (!read_name(env, call.values[0], name)) return refuse(env, "findKernel: expected a name");
+  for (int i = 0; i < set->count; i++) {
+    if (strcmp(set->kernels[i].name, name) == 0) return integer(env, i);
+  }
+  return refuse(env, "findKernel: the addon was built without that kernel");
+}
+
+/* No JavaScript runs between reading the buffers' addresses and the end of the job, so none can be detached. */
+static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job *, Engine *)) {
+  Call call;
+  read_call(env, info, 1 + MAX_OPERANDS, &call);
+  Buffer numbers, buffers[MAX_OPERANDS];
+  bool valid = call.count <= 1 + MAX_OPERANDS && read_typed_array(env, call.values[0], &numbers) == sizeof(double);
+  for (size_t i = 1; valid && i < call.count; i++) valid = read_typed_array(env, call.values[i], &buffers[i - 1]);
+  if (!valid) return refuse(env, "expected a job in a Float64Array, then a typed array for each operand");
+
+  const double *first = (const double *)numbers.data;
+  const double *end = first + numbers.size / sizeof *first;
+  Job job = {.next = first, .end = end, .buffers = buffers, .buffer_count = call.count - 1};
+  run(&job, &call.instance->engine);
+  if (job.error) napi_throw_range_error(env, job.error == OUT_OF_MEMORY ? "ENOMEM" : NULL, job.error);
+  return NULL;
+}
+
+static napi_value program(napi_env env, napi_callback_info info) { return run_job(env, info, run_program); }
+static napi_value matmul(napi_env env, napi_callback_info info) { return run_job(env, info, run_matmul); }
+
+static napi_value prepare_block(napi_env env, napi_callback_info info) {
+  Call call;
+  read_call(env, info, 1, &call);
+  void *data;
+  size_t size;
+  if (napi_get_arraybuffer_info(env, call.values[0], &data, &size) != napi_ok) {
+    return refuse(env, "prepareBlock: expected an ArrayBuffer");
+  }
+  const uintptr_t address = (uintptr_t)data;
+#ifdef MADV_HUGEPAGE
+  const uintptr_t first_page = round_up(address, PAGE);
+  /* Only advice: if it is refused, the block works as it is. */
+  if (size >= HUGE_PAGE) madvise((void *)first_page, address + size - first_page, MADV_HUGEPAGE);
+#endif
+  return integer(env, -address % CACHE_LINE);
+}
+
+static napi_value watch(napi_env env, napi_callback_info info) {
+  Call call;
+  read_call(env, info, 2, &call);
+  Instance *instance = call.instance;
+  uint32_t slot;
+  if (napi_get_value_uint32(env, call.values[0], &slot) != napi_ok || slot >= 1 << 24) {
+    return refuse(env, "watch: expected a slot below 2^24");
+  }
+  if (slot >= instance->watched_capacity) {
+    const uint32_t capacity = 2 * slot + 64;
+    napi_ref *grown = realloc(instance->watched, capacity * sizeof *grown);
+    if (!grown) return refuse(env, "watch: out of memory");
+    memset(grown + instance->watched_capacity, 0, (capacity - instance->watched_capacity) * sizeof *grown);
+    instance->watched = grown;
+    instance->watched_capacity = capacity;
+  }
+  if (instance->watched[slot]) napi_delete_reference(env, instance->watched[slot]);
+  instance->watched[slot] = NULL;
+  if (call.count > 1 && napi_create_reference(env, call.values[1], 0, &instance->watched[slot]) != napi_ok) {
+    return refuse(env, "watch: expected an object");
+  }
+  return NULL;
+}
+
+static napi_value is_collected(napi_env env, napi_callback_info info) {
+  Call call;
+  read_call(env, info, 1, &call);
+  uint32_t slot;
+  napi_value target, result;
+  if (napi_get_value_uint32(env, call.values[0], &slot) != napi_ok || slot >= call.instance->watched_capacity ||
+      napi_get_reference_value(env, call.instance->watched[slot], &target) != napi_ok) {
+    return refuse(env, "isCollected: nothing is watched in that slot");
+  }
+  napi_get_boolean(env, target == NULL, &result);
+  return result;
+}
+
+/* Node deletes the references itself. */
+static void free_instance(napi_env env, void *data, void *hint) {
+  (void)env, (void)hint;
+  Instance *instance = data;
+  free(instance->engine.scratch);
+  free(instance->watched);
+  free(instance);
+}
+
+NAPI_MODULE_INIT() {
+  Instance *instance = calloc(1, sizeof *instance);
+  if (!instance) return refuse(env, "out of memory");
+  Isa isas[MAX_ISAS];
+  supported_isas(isas);
+  instance->engine = (Engine){.set = isas[0].set, .threads = 1};
+  napi_set_instance_data(env, instance, free_instance, NULL);
+
+  const napi_property_descriptor functions[] = {
+      {"isas", .method = list_isas, .data = instance},
+      {"configure", .method = configure, .data = instance},
+      {"findKernel", .method = find_kernel, .data = instance},
+      {"runProgram", .method = program, .data = instance},
+      {"runMatmul", .method = matmul, .data = instance},
+      {"prepareBlock", .method = prepare_block, .data = instance},
+      {"watch", .method = watch, .data = instance},
+      {"isCollected", .method = is_collected, .data = instance},
+  };
+  napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
+  return exports;
+}

@@ -1,0 +1,84 @@
+/* The contract between the emitted kernels and the hand-written code that runs them. */
+#pragma once
+#include <stdint.h>
+
+/* A reduce kernel shrinks [outer, length, inner] to [outer, inner]. A map kernel reads only `length`. */
+typedef struct {
+  int64_t outer, length, inner;
+  int64_t first; /* the tile's position along the reduced axis */
+} Extent;
+
+/* c = a × b, or c += a × b, for at most one register tile of c. Strides count items. */
+typedef struct {
+  const char *a;
+  const char *b; /* packed: `depth` rows, each one panel wide */
+  char *c;
+  int64_t rows, depth, columns;
+  int64_t a_row_stride, a_depth_stride, c_row_stride;
+  int adds;
+} Product;
+
+/* `arguments` holds the address of each input, then of each output. */
+typedef void LoopFunction(char *const *arguments, const Extent *extent);
+typedef void ProductFunction(const Product *product);
+
+enum { MAX_ARGUMENTS = 4 };
+
+typedef struct {
+  const char *name;
+  enum { MAP, REDUCE, PRODUCT } template;
+  int inputs, outputs;
+  int item_sizes[MAX_ARGUMENTS];
+  int cost; /* operations for each item */
+  LoopFunction *loop;
+  ProductFunction *product;
+} Kernel;
+
+/* Every kernel, compiled for one instruction set. All sets list them in the same order. */
+typedef struct {
+  const Kernel *kernels;
+  int count;
+  int tile_rows, panel_bytes; /* the size of a product's register tile */
+} KernelSet;
+
+/* The rest serves the emitted code, which is compiled with -DISA=name. */
+#ifdef ISA
+#define JOIN_EXPANDED(name, isa) name##_##isa
+#define JOIN(name, isa) JOIN_EXPANDED(name, isa)
+#define FOR_ISA(name) JOIN(name, ISA)
+
+#define BITCAST(From, To, value) (((union { From from; To to; }){value}).to)
+
+#if defined(__FMA__) || defined(__aarch64__)
+#define MUL_ADD __builtin_fma
+#define MUL_ADDf __builtin_fmaf
+#else
+#define MUL_ADD(a, b, c) ((a) * (b) + (c))
+#define MUL_ADDf MUL_ADD
+#endif
+
+#ifdef __clang__
+#define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+#define UNROLLED _Pragma("GCC unroll 8")
+/* A short loop that is unrolled too early never reaches the vectoriser. */
+#define ROLLED _Pragma("GCC unroll 4")
+
+/* The product's tile of sums takes three quarters of the vector registers. */
+#define TILE_ROWS 6
+#if defined(__AVX512F__)
+#define VECTOR_BYTES 64
+#define TILE_VECTORS 4
+#elif defined(__AVX2__)
+#define VECTOR_BYTES 32
+#define TILE_VECTORS 2
+#elif defined(__aarch64__)
+#define VECTOR_BYTES 16
+#define TILE_VECTORS 4
+#else
+#define VECTOR_BYTES 16
+#define TILE_VECTORS 2
+#endif
+#endif

@@ -1,0 +1,166 @@
+/* Runs a product kernel over stacks of matrices, blocked for the caches as in Goto and van de Geijn's scheme.
+ *
+ * A task owns one block of c. For each slab of the shared axis it packs its part of b into panels one
+ * register tile wide, which stay in L2, and then streams the rows of a past them. Every sum is taken in the
+ * same order whatever the strides, the blocks or the threads. The job is:
+ *
+ *   kernel, slab, ndim, stack shape…, rows, depth, columns, (byteOffset, strides…) of each of a, b and c */
+#include <string.h>
+
+#include "ndkit.h"
+
+enum { BLOCK_ROWS = 512, BLOCK_BYTES = 1024, PACKED_TILES = 8, MAX_SLAB = 1024 };
+
+static const double NANOSECONDS_PER_BYTE_MULTIPLIED = 0.004;
+
+typedef struct {
+  ProductFunction *multiply;
+  int stack_axes;
+  int64_t stack[MAX_AXES], rows, depth, columns;
+  Operand a, b, c;
+  int64_t size, slab, tile_rows, panel; /* `size` is that of an item, and `panel` counts items */
+  int64_t block_rows, block_columns;
+  char *scratch;
+  int64_t packed_b_bytes, scratch_per_thread;
+} Matmul;
+
+/* Copies [depth, columns] of b into panels. The last is padded with zeros, since leftovers could be slow. */
+static void pack_b(const Matmul *m, char *packed, const char *b, int64_t depth, int64_t columns) {
+  const int64_t *strides = m->b.strides + m->stack_axes;
+  const int64_t row_bytes = m->panel * m->size, panel_bytes = depth * row_bytes;
+  const int64_t whole = columns / m->panel, rest = columns % m->panel;
+  const int64_t source_panel = m->panel * strides[1];
+  /* Whichever way b lies, read it in order. */
+  if (strides[1] == m->size) {
+    copy_box(packed, (int64_t[]){row_bytes, panel_bytes, m->size}, b, (int64_t[]){strides[0], source_panel, strides[1]},
+             (int64_t[]){depth, whole, m->panel}, 3, m->size);
+  } else {
+    copy_box(packed, (int64_t[]){panel_bytes, row_bytes, m->size}, b, (int64_t[]){source_panel, strides[0], strides[1]},
+             (int64_t[]){whole, depth, m->panel}, 3, m->size);
+  }
+  if (rest == 0) return;
+  packed += whole * panel_bytes;
+  memset(packed, 0, panel_bytes);
+  copy_box(packed, (int64_t[]){row_bytes, m->size}, b + whole * source_panel, strides, (int64_t[]){depth, rest}, 2,
+           m->size);
+}
+
+/* Multiplies the rows that `strip` describes by the packed panels, one register tile at a time. */
+static void multiply_strip(const Matmul *m, const Product *strip) {
+  Product tile = *strip;
+  for (int64_t row = 0; row < strip->rows; row += m->tile_rows) {
+    tile.rows = min(m->tile_rows, strip->rows - row);
+    tile.a = strip->a + row * strip->a_row_stride * m->size;
+    for (int64_t column = 0; column < strip->columns; column += m->panel) {
+      tile.columns = min(m->panel, strip->columns - column);
+      tile.b = strip->b + column * strip->depth * m->size;
+      tile.c = strip->c + (row * strip->c_row_stride + column) * m->size;
+      m->multiply(&tile);
+    }
+  }
+}
+
+static void multiply_block(const Matmul *m, const char *a, const char *b, char *c, int64_t rows, int64_t columns,
+                           char *scratch) {
+  const int64_t a_row = m->a.strides[m->stack_axes], a_depth = m->a.strides[m->stack_axes + 1];
+  const int64_t b_depth = m->b.strides[m->stack_axes], c_row = m->c.strides[m->stack_axes];
+  const int64_t strip_rows = PACKED_TILES * m->tile_rows;
+  char *packed_a = scratch + m->packed_b_bytes;
+  /* Rows that lie in order are read in place. Others would touch a new cache line at every step. */
+  const bool packs_a = a_depth != m->size;
+  Product strip = {
+      .b = scratch,
+      .columns = columns,
+      .a_row_stride = packs_a ? 1 : a_row / m->size,
+      .a_depth_stride = packs_a ? strip_rows : 1,
+      .c_row_stride = c_row / m->size,
+  };
+  for (int64_t k = 0; k < m->depth; k += m->slab) {
+    strip.depth = min(m->slab, m->depth - k);
+    strip.adds = k > 0;
+    pack_b(m, scratch, b + k * b_depth, strip.depth, columns);
+    for (int64_t row = 0; row < rows; row += strip_rows) {
+      strip.rows = min(strip_rows, rows - row);
+      strip.a = a + row * a_row + k * a_depth;
+      strip.c = c + row * c_row;
+      if (packs_a) {
+        copy_box(packed_a, (int64_t[]){strip_rows * m->size, m->size}, strip.a, (int64_t[]){a_depth, a_row},
+                 (int64_t[]){strip.depth, strip.rows}, 2, m->size);
+        strip.a = packed_a;
+      }
+      multiply_strip(m, &strip);
+    }
+  }
+}
+
+static void run_task(const void *context, int64_t task, int thread) {
+  const Matmul *m = context;
+  const int64_t across = ceil_divide(m->columns, m->block_columns), down = ceil_divide(m->rows, m->block_rows);
+  const int64_t column = task % across * m->block_columns, row = task / across % down * m->block_rows;
+  const int row_axis = m->stack_axes, column_axis = m->stack_axes + 1;
+  const char *a = m->a.data + row * m->a.strides[row_axis];
+  const char *b = m->b.data + column * m->b.strides[column_axis];
+  char *c = m->c.data + row * m->c.strides[row_axis] + column * m->size;
+  int64_t matrix = task / across / down;
+  for (int axis = m->stack_axes - 1; axis >= 0; matrix /= m->stack[axis--]) {
+    const int64_t index = matrix % m->stack[axis];
+    a += index * m->a.strides[axis];
+    b += index * m->b.strides[axis];
+    c += index * m->c.strides[axis];
+  }
+  multiply_block(m, a, b, c, min(m->block_rows, m->rows - row), min(m->block_columns, m->columns - column),
+                 m->scratch + thread * m->scratch_per_thread);
+}
+
+/* Cuts c into even blocks that fit the cache, and further until they share out well. Returns their number. */
+static int64_t choose_blocks(Matmul *m, int64_t matrices, int threads) {
+  int64_t down = ceil_divide(m->rows, BLOCK_ROWS), across = ceil_divide(m->columns * m->size, BLOCK_BYTES);
+  for (;;) {
+    m->block_rows = round_up(ceil_divide(m->rows, down), m->tile_rows);
+    m->block_columns = round_up(ceil_divide(m->columns, across), m->panel);
+    const int64_t tasks = matrices * ceil_divide(m->rows, m->block_rows) * ceil_divide(m->columns, m->block_columns);
+    if (tasks % threads == 0 || tasks >= 4 * threads) return tasks;
+    const bool can_narrow = m->block_columns > m->panel, can_shorten = m->block_rows > m->tile_rows;
+    /* Narrower blocks pack no more of b, but shorter ones do. */
+    if (can_narrow && (2 * m->block_columns >= m->block_rows || !can_shorten)) across++;
+    else if (can_shorten) down++;
+    else return tasks;
+  }
+}
+
+static void read_matrices(Job *job, Matmul *m, int buffer, Operand *operand, int64_t rows, int64_t columns) {
+  m->stack[m->stack_axes] = rows;
+  m->stack[m->stack_axes + 1] = columns;
+  read_operand(job, buffer, operand, m->size, m->stack, m->stack_axes + 2);
+}
+
+void run_matmul(Job *job, Engine *engine) {
+  Matmul m;
+  const Kernel *kernel = read_kernel(job, engine);
+  require(job, kernel->template == PRODUCT, "the kernel is not a product");
+  m.multiply = kernel->product;
+  m.size = kernel->item_sizes[0];
+  m.tile_rows = engine->set->tile_rows;
+  m.panel = engine->set->panel_bytes / m.size;
+  m.slab = read_integer(job, 1, MAX_SLAB);
+  m.stack_axes = read_integer(job, 0, MAX_AXES - 2);
+  const int64_t matrices = read_shape(job, m.stack, m.stack_axes);
+  m.rows = read_integer(job, 1, INT32_MAX);
+  m.depth = read_integer(job, 1, INT32_MAX);
+  m.columns = read_integer(job, 1, INT32_MAX);
+  read_matrices(job, &m, 0, &m.a, m.rows, m.depth);
+  read_matrices(job, &m, 1, &m.b, m.depth, m.columns);
+  read_matrices(job, &m, 2, &m.c, m.rows, m.columns);
+  require(job, m.c.strides[m.stack_axes + 1] == m.size, "the rows of the result are not contiguous");
+  require(job, (double)matrices * m.rows * m.columns < 0x1p53, "the job has too many items");
+  if (job->error) return;
+
+  /* Even a single column takes a whole vector's work. */
+  const double bytes = (double)matrices * m.rows * m.depth * round_up(m.columns * m.size, CACHE_LINE);
+  const int threads = threads_for(bytes * NANOSECONDS_PER_BYTE_MULTIPLIED, engine->threads);
+  const int64_t tasks = choose_blocks(&m, matrices, threads);
+  m.packed_b_bytes = round_up(m.slab * m.block_columns * m.size, CACHE_LINE);
+  m.scratch_per_thread = m.packed_b_bytes + round_up(m.slab * PACKED_TILES * m.tile_rows * m.size, CACHE_LINE);
+  m.scratch = reserve_scratch(job, engine, threads * m.scratch_per_thread);
+  if (!job->error) run_tasks(run_task, &m, tasks, threads);
+}

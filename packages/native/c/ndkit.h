@@ -1,0 +1,88 @@
+/* What the addon's files share. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "kernel.h"
+
+enum { MAX_AXES = 32, MAX_OPERANDS = 32, MAX_THREADS = 256, CACHE_LINE = 64 };
+
+static inline int64_t min(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t max(int64_t a, int64_t b) { return a > b ? a : b; }
+static inline int64_t ceil_divide(int64_t a, int64_t b) { return (a + b - 1) / b; }
+static inline int64_t round_up(int64_t a, int64_t unit) { return ceil_divide(a, unit) * unit; }
+
+/* cpu.c */
+
+typedef struct {
+  const char *name;
+  const KernelSet *set;
+} Isa;
+
+enum { MAX_ISAS = 3 };
+
+/* Lists the instruction sets that this processor can run, best first, and returns how many there are. */
+int supported_isas(Isa isas[MAX_ISAS]);
+
+/* threads.c */
+
+/* `thread` is below the number of threads asked for, and no two tasks have the same one at once. */
+typedef void Task(const void *context, int64_t index, int thread);
+
+/* How many threads, up to `limit`, are worth waking for so much work. */
+int threads_for(double nanoseconds, int limit);
+/* Runs tasks 0 to count - 1, in any order, and returns when all are done. */
+void run_tasks(Task *task, const void *context, int64_t count, int threads);
+
+/* copy.c */
+
+/* Copies a box of items between two places that do not overlap. Strides count bytes. */
+void copy_box(char *target, const int64_t *target_strides, const char *source, const int64_t *source_strides,
+              const int64_t *lengths, int ndim, int64_t item_size);
+
+/* job.c */
+
+/* The state of one JavaScript thread. */
+typedef struct {
+  const KernelSet *set;
+  int threads;
+  char *scratch;
+  size_t scratch_size;
+} Engine;
+
+typedef struct {
+  char *data;
+  size_t size;
+} Buffer;
+
+/* A list of numbers that describes some work, and the memory to do it on. None of it is trusted. */
+typedef struct {
+  const double *next, *end;
+  const Buffer *buffers;
+  int buffer_count;
+  const char *error; /* the first thing found wrong; a job with an error must not run */
+} Job;
+
+typedef struct {
+  char *data;
+  int64_t item_size;
+  int64_t strides[MAX_AXES]; /* in bytes */
+} Operand;
+
+extern const char OUT_OF_MEMORY[];
+
+void require(Job *job, bool condition, const char *error);
+/* Gives `low` if the next number is missing or out of range. */
+int64_t read_integer(Job *job, int64_t low, int64_t high);
+/* Reads the lengths of a shape, none of them 0, and returns their product. */
+int64_t read_shape(Job *job, int64_t *shape, int ndim);
+const Kernel *read_kernel(Job *job, const Engine *engine);
+/* Reads `byteOffset, strides…`, and checks that the whole operand lies inside its buffer. */
+void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, const int64_t *shape, int ndim);
+/* Memory aligned to a cache line, which stays valid until the next job. */
+char *reserve_scratch(Job *job, Engine *engine, size_t size);
+
+/* tiles.c and matmul.c */
+
+void run_program(Job *job, Engine *engine);
+void run_matmul(Job *job, Engine *engine);

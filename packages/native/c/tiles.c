@@ -1,0 +1,195 @@
+/* Runs a program tile by tile: gather the inputs, run each step, scatter the outputs.
+ *
+ * A program works on slots: its inputs, then its outputs, then temporaries. A tile that is already
+ * contiguous is used where it lies. The job is:
+ *
+ *   reduces, ndim, shape…, tile…, inputs, operands, slots, itemSize of each slot…,
+ *   (byteOffset, strides…) of each operand, steps, (kernel, slot of each argument…) of each step
+ *
+ * A job that reduces has the axes [outer, length, inner], its last step is the reduce kernel, and its
+ * outputs have one item along the middle axis for each tile. A job with no steps is a copy. */
+#include "ndkit.h"
+
+enum { MAX_SLOTS = 64, MAX_STEPS = 128, MAX_TILE_ITEMS = 1 << 16, REDUCED_AXIS = 1 };
+enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64 };
+
+/* Rough costs, good enough to tell whether threads would pay. */
+static const double NANOSECONDS_PER_BYTE = 0.01, NANOSECONDS_PER_OPERATION = 0.01;
+
+typedef struct {
+  const Kernel *kernel;
+  int slots[MAX_ARGUMENTS];
+} Step;
+
+typedef struct {
+  bool reduces;
+  int ndim, input_count, operand_count, slot_count, step_count;
+  int64_t shape[MAX_AXES], tile[MAX_AXES];
+  int64_t grid[MAX_AXES]; /* tiles along each axis */
+  int64_t item_sizes[MAX_SLOTS];
+  Operand operands[MAX_OPERANDS];
+  Step steps[MAX_STEPS];
+  int64_t tile_count, tiles_per_task;
+  char *scratch;
+  int64_t slot_offsets[MAX_SLOTS], scratch_per_thread;
+} Program;
+
+/* The part of one operand that a tile covers. */
+typedef struct {
+  char *data;
+  int64_t lengths[MAX_AXES];
+  int64_t dense_strides[MAX_AXES];
+  bool is_dense;
+} Box;
+
+static void locate(const Program *p, int slot, const int64_t *place, const int64_t *lengths, Box *box) {
+  const Operand *operand = &p->operands[slot];
+  const bool is_reduced = p->reduces && slot >= p->input_count;
+  int64_t stride = operand->item_size;
+  box->data = operand->data;
+  box->is_dense = true;
+  for (int axis = p->ndim - 1; axis >= 0; axis--) {
+    const bool shrinks = is_reduced && axis == REDUCED_AXIS;
+    box->data += place[axis] * (shrinks ? 1 : p->tile[axis]) * operand->strides[axis];
+    box->lengths[axis] = shrinks ? 1 : lengths[axis];
+    box->dense_strides[axis] = stride;
+    if (box->lengths[axis] > 1 && operand->strides[axis] != stride) box->is_dense = false;
+    stride *= box->lengths[axis];
+  }
+}
+
+/* `gathered` remembers the full tile that each input's slot holds, so that a broadcast one is copied once. */
+static void run_tile(const Program *p, const int64_t *place, char *scratch, const char **gathered) {
+  int64_t lengths[MAX_AXES], items = 1;
+  bool is_full = true;
+  for (int axis = 0; axis < p->ndim; axis++) {
+    lengths[axis] = min(p->tile[axis], p->shape[axis] - place[axis] * p->tile[axis]);
+    is_full &= lengths[axis] == p->tile[axis];
+    items *= lengths[axis];
+  }
+
+  Box boxes[MAX_OPERANDS];
+  for (int slot = 0; slot < p->operand_count; slot++) locate(p, slot, place, lengths, &boxes[slot]);
+  if (p->step_count == 0) {
+    copy_box(boxes[1].data, p->operands[1].strides, boxes[0].data, p->operands[0].strides, lengths, p->ndim,
+             p->item_sizes[0]);
+    return;
+  }
+
+  char *slots[MAX_SLOTS];
+  for (int slot = 0; slot < p->slot_count; slot++) {
+    const bool in_place = slot < p->operand_count && boxes[slot].is_dense;
+    slots[slot] = in_place ? boxes[slot].data : scratch + p->slot_offsets[slot];
+  }
+  for (int slot = 0; slot < p->input_count; slot++) {
+    const Box *box = &boxes[slot];
+    if (box->is_dense || (is_full && gathered[slot] == box->data)) continue;
+    copy_box(slots[slot], box->dense_strides, box->data, p->operands[slot].strides, lengths, p->ndim,
+             p->item_sizes[slot]);
+    gathered[slot] = is_full ? box->data : NULL;
+  }
+
+  for (const Step *step = p->steps; step < p->steps + p->step_count; step++) {
+    const Kernel *kernel = step->kernel;
+    char *arguments[MAX_ARGUMENTS];
+    for (int i = 0; i < kernel->inputs + kernel->outputs; i++) arguments[i] = slots[step->slots[i]];
+    Extent extent = {.length = items};
+    if (kernel->template == REDUCE) {
+      extent = (Extent){lengths[0], lengths[1], lengths[2], place[REDUCED_AXIS] * p->tile[REDUCED_AXIS]};
+    }
+    kernel->loop(arguments, &extent);
+  }
+
+  for (int slot = p->input_count; slot < p->operand_count; slot++) {
+    const Box *box = &boxes[slot];
+    if (box->is_dense) continue;
+    copy_box(box->data, p->operands[slot].strides, slots[slot], box->dense_strides, box->lengths, p->ndim,
+             p->item_sizes[slot]);
+  }
+}
+
+static void run_task(const void *context, int64_t task, int thread) {
+  const Program *p = context;
+  const int64_t first = task * p->tiles_per_task, end = min(first + p->tiles_per_task, p->tile_count);
+  int64_t place[MAX_AXES], rest = first;
+  for (int axis = p->ndim - 1; axis >= 0; axis--) {
+    place[axis] = rest % p->grid[axis];
+    rest /= p->grid[axis];
+  }
+  const char *gathered[MAX_OPERANDS];
+  for (int slot = 0; slot < p->input_count; slot++) gathered[slot] = NULL;
+  for (int64_t index = first; index < end; index++) {
+    run_tile(p, place, p->scratch + thread * p->scratch_per_thread, gathered);
+    for (int axis = p->ndim - 1; axis >= 0 && ++place[axis] == p->grid[axis]; axis--) place[axis] = 0;
+  }
+}
+
+static void read_slots(Job *job, Program *p) {
+  p->input_count = read_integer(job, 1, MAX_OPERANDS - 1);
+  p->operand_count = read_integer(job, p->input_count + 1, MAX_OPERANDS);
+  p->slot_count = read_integer(job, p->operand_count, MAX_SLOTS);
+  for (int slot = 0; slot < p->slot_count; slot++) {
+    const int64_t size = p->item_sizes[slot] = read_integer(job, 1, 16);
+    require(job, (size & (size - 1)) == 0, "an item size is not a power of two");
+  }
+  for (int slot = 0; slot < p->operand_count; slot++) {
+    const int64_t *shape = p->shape;
+    int64_t reduced[3];
+    if (p->reduces && slot >= p->input_count) {
+      for (int axis = 0; axis < 3; axis++) reduced[axis] = axis == REDUCED_AXIS ? p->grid[axis] : p->shape[axis];
+      shape = reduced;
+    }
+    read_operand(job, slot, &p->operands[slot], p->item_sizes[slot], shape, p->ndim);
+  }
+}
+
+static void read_steps(Job *job, const Engine *engine, Program *p) {
+  p->step_count = read_integer(job, p->reduces, MAX_STEPS);
+  if (p->step_count == 0) {
+    require(job, p->operand_count == 2 && p->item_sizes[0] == p->item_sizes[1], "a copy needs two like operands");
+  }
+  for (int s = 0; s < p->step_count; s++) {
+    const Kernel *kernel = p->steps[s].kernel = read_kernel(job, engine);
+    const bool reduces = p->reduces && s == p->step_count - 1;
+    require(job, kernel->template == (reduces ? REDUCE : MAP), "a kernel does not suit its step");
+    for (int i = 0; i < kernel->inputs + kernel->outputs; i++) {
+      const int slot = p->steps[s].slots[i] = read_integer(job, 0, p->slot_count - 1);
+      require(job, p->item_sizes[slot] == kernel->item_sizes[i], "a slot does not suit its kernel");
+      const bool is_reduced = p->reduces && slot >= p->input_count && slot < p->operand_count;
+      require(job, is_reduced == (reduces && i >= kernel->inputs), "only a reduce kernel may write a reduced slot");
+    }
+  }
+}
+
+static double nanoseconds_per_item(const Program *p) {
+  double total = 0;
+  for (int slot = 0; slot < p->slot_count; slot++) total += p->item_sizes[slot] * NANOSECONDS_PER_BYTE;
+  for (int s = 0; s < p->step_count; s++) total += p->steps[s].kernel->cost * NANOSECONDS_PER_OPERATION;
+  return total;
+}
+
+void run_program(Job *job, Engine *engine) {
+  Program p;
+  p.reduces = read_integer(job, 0, 1);
+  p.ndim = p.reduces ? read_integer(job, 3, 3) : read_integer(job, 1, MAX_AXES);
+  const int64_t items = read_shape(job, p.shape, p.ndim), tile_items = read_shape(job, p.tile, p.ndim);
+  require(job, tile_items <= MAX_TILE_ITEMS, "the tile is too large");
+  if (job->error) return;
+  p.tile_count = 1;
+  for (int axis = 0; axis < p.ndim; axis++) p.tile_count *= p.grid[axis] = ceil_divide(p.shape[axis], p.tile[axis]);
+  read_slots(job, &p);
+  read_steps(job, engine, &p);
+  if (job->error) return;
+
+  p.scratch_per_thread = 0;
+  for (int slot = 0; slot < p.slot_count; slot++) {
+    p.slot_offsets[slot] = p.scratch_per_thread;
+    p.scratch_per_thread += round_up(tile_items * p.item_sizes[slot], CACHE_LINE);
+  }
+  const int threads = p.tile_count == 1 ? 1 : threads_for(items * nanoseconds_per_item(&p), engine->threads);
+  p.scratch = reserve_scratch(job, engine, threads * p.scratch_per_thread);
+  if (job->error) return;
+  p.tiles_per_task =
+      threads == 1 ? p.tile_count : min(ceil_divide(p.tile_count, threads * TASKS_PER_THREAD), MAX_TILES_PER_TASK);
+  run_tasks(run_task, &p, ceil_divide(p.tile_count, p.tiles_per_task), threads);
+}

@@ -1,0 +1,87 @@
+// Emits the kernels as C, compiles them for each instruction set, and links the addon.
+// Objects are named after a hash of all that goes into them, so only what has changed is compiled again.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { availableParallelism } from "node:os";
+import { basename, dirname, join } from "node:path";
+import { emitC } from "@ndkit/kernels/c";
+import { buildFolder, cc, commonFlags, compilerVersion, isaFlags, sourceFolder } from "./toolchain.ts";
+
+interface Unit {
+  readonly source: string;
+  readonly flags: string[];
+}
+
+const objectFolder = join(buildFolder, "objects");
+const binary = join(buildFolder, `../prebuilds/${process.platform}-${process.arch}/ndkit.node`);
+
+const sources = (extension: string) =>
+  readdirSync(sourceFolder)
+    .filter((name) => name.endsWith(extension))
+    .map((name) => join(sourceFolder, name));
+
+const hash = (...parts: string[]) => createHash("sha256").update(parts.join("\0")).digest("hex").slice(0, 16);
+
+function handWrittenUnits(): Unit[] {
+  const { include_dir: nodeHeaders } = createRequire(import.meta.url)("node-api-headers");
+  const flags = [
+    "-Wall",
+    "-Wextra",
+    "-Wno-missing-field-initializers",
+    "-DNAPI_VERSION=8",
+    `-I${nodeHeaders}`,
+  ];
+  return sources(".c").map((source) => ({ source, flags }));
+}
+
+function emittedUnits(isas: Record<string, string[]>): Unit[] {
+  return emitC().flatMap(({ name, text, contracts }) => {
+    const source = join(buildFolder, name);
+    writeFileSync(source, text);
+    const contraction = contracts ? ["-ffp-contract=fast"] : [];
+    return Object.entries(isas).map(([isa, flags]) => ({
+      source,
+      flags: [`-DISA=${isa}`, ...flags, ...contraction],
+    }));
+  });
+}
+
+/** A half-written output must never be taken for a finished one. */
+async function produce(output: string, args: string[]): Promise<void> {
+  process.stderr.write(await cc([...args, "-o", `${output}.partial`]));
+  renameSync(`${output}.partial`, output);
+}
+
+async function build(version: string, isas: Record<string, string[]>): Promise<void> {
+  mkdirSync(objectFolder, { recursive: true });
+  const headers = sources(".h").map((path) => readFileSync(path, "utf8"));
+  const units = [...emittedUnits(isas), ...handWrittenUnits()].map(({ source, flags }) => {
+    const args = [...commonFlags, ...flags, "-c", source];
+    const key = hash(version, ...headers, ...args, readFileSync(source, "utf8"));
+    return { args, object: join(objectFolder, `${basename(source, ".c")}-${key}.o`) };
+  });
+
+  const missing = units.filter(({ object }) => !existsSync(object));
+  const compileMissing = async () => {
+    for (let unit = missing.shift(); unit; unit = missing.shift()) await produce(unit.object, unit.args);
+  };
+  await Promise.all(Array.from({ length: availableParallelism() }, compileMissing));
+
+  const objects = units.map(({ object }) => object);
+  const nodeSymbols = process.platform === "darwin" ? ["-undefined", "dynamic_lookup"] : [];
+  mkdirSync(dirname(binary), { recursive: true });
+  await produce(binary, ["-shared", ...nodeSymbols, ...objects, "-pthread", "-lm", "-ldl"]);
+  for (const name of readdirSync(objectFolder)) {
+    if (!objects.includes(join(objectFolder, name))) rmSync(join(objectFolder, name));
+  }
+}
+
+const version = compilerVersion();
+if (version !== undefined && isaFlags !== undefined && process.platform !== "win32") {
+  await build(version, isaFlags);
+} else {
+  // A binary from older sources would no longer match the kernels.
+  rmSync(binary, { force: true });
+  console.log("There is no C compiler for the addon here, so ndkit will use WebAssembly.");
+}

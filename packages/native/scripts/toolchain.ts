@@ -1,0 +1,46 @@
+// How the C compiler is called.
+import { execFile, spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+
+export const sourceFolder = fileURLToPath(new URL("../c", import.meta.url));
+export const buildFolder = fileURLToPath(new URL("../build", import.meta.url));
+
+const [compiler, ...compilerFlags] = (process.env.CC ?? "cc").trim().split(/\s+/);
+
+/** The flags for each instruction set of this processor family. `c/cpu.c` checks for the same features. */
+export const isaFlags = (
+  {
+    x64: {
+      avx512: ["-mavx512f", "-mavx512vl", "-mavx512bw", "-mavx512dq", "-mfma", "-mprefer-vector-width=512"],
+      avx2: ["-mavx2", "-mfma"],
+      sse2: [],
+    },
+    arm64: { neon: [] },
+  } as Partial<Record<string, Record<string, string[]>>>
+)[process.arch];
+
+// Nothing here may change a result: no fast-math, and no fusing except where a kernel asks for it.
+export const commonFlags = [
+  "-std=gnu11",
+  "-O3",
+  "-fPIC",
+  "-fvisibility=hidden",
+  "-fwrapv",
+  "-fno-math-errno",
+  "-fno-trapping-math",
+  "-ffp-contract=off",
+  `-I${sourceFolder}`,
+];
+
+/** What identifies the compiler, or undefined if there is none that works. */
+export function compilerVersion(): string | undefined {
+  const { status, stdout } = spawnSync(compiler, [...compilerFlags, "--version"], { encoding: "utf8" });
+  return status === 0 ? `${compilerFlags.join(" ")}\n${stdout}` : undefined;
+}
+
+/** Runs the compiler, and returns what it had to say. */
+export async function cc(args: string[]): Promise<string> {
+  const { stderr } = await promisify(execFile)(compiler, [...compilerFlags, ...args], { maxBuffer: 2 ** 26 });
+  return stderr;
+}

@@ -1,0 +1,33 @@
+import { existsSync } from "node:fs";
+import { createRequire } from "node:module";
+import { fileURLToPath } from "node:url";
+
+/** The most threads that a job can use. */
+export const MAX_THREADS = 256;
+
+/** What `c/addon.c` exports. Its settings and slots belong to the JavaScript thread that loaded it. */
+export interface Addon {
+  /** The instruction sets that this processor can run, best first. */
+  isas(): string[];
+  configure(isa: string, threads: number): void;
+  /** The number by which a job names a kernel. */
+  findKernel(name: string): number;
+  /** Runs a program over tiles. `c/tiles.c` gives the job's format. A job that is out of bounds throws. */
+  runProgram(job: Float64Array, ...operands: ArrayBufferView[]): void;
+  /** Multiplies stacks of matrices. `c/matmul.c` gives the job's format. */
+  runMatmul(job: Float64Array, a: ArrayBufferView, b: ArrayBufferView, c: ArrayBufferView): void;
+  /** Asks for huge pages behind a large buffer, and returns the offset of its first whole cache line. */
+  prepareBlock(buffer: ArrayBuffer): number;
+  /** Holds `target` weakly in a numbered slot, or empties the slot when given none. */
+  watch(slot: number, target?: object): void;
+  /** Unlike a `WeakRef`, this sees a collection that happened in the middle of a synchronous loop. */
+  isCollected(slot: number): boolean;
+}
+
+/** @throws if there is no binary for this platform, or if it does not load. */
+export function loadAddon(): Addon {
+  const platform = `${process.platform}-${process.arch}`;
+  const binary = fileURLToPath(new URL(`../prebuilds/${platform}/ndkit.node`, import.meta.url));
+  if (!existsSync(binary)) throw new Error(`@ndkit/native has no binary for ${platform}`);
+  return createRequire(import.meta.url)(binary);
+}

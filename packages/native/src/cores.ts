@@ -1,0 +1,43 @@
+import { readFileSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { posix } from "node:path";
+
+function read(path: string): string {
+  try {
+    return readFileSync(path, "utf8");
+  } catch {
+    // Most groups set no limit, and other systems have no groups.
+    return "";
+  }
+}
+
+/** The quota of one control group, in cores. Version 2 has one file for it, and version 1 has two. */
+function quotaOf(folder: string): number {
+  const text =
+    read(`${folder}/cpu.max`) || read(`${folder}/cpu.cfs_quota_us`) + read(`${folder}/cpu.cfs_period_us`);
+  const [quota, period] = text.split(/\s+/).map(Number);
+  return quota > 0 && period > 0 ? quota / period : Infinity;
+}
+
+/** The tightest CPU quota on this process's control groups and their parents, in cores. */
+export function cpuQuota(root = ""): number {
+  let tightest = Infinity;
+  for (const [, controllers, group] of read(`${root}/proc/self/cgroup`).matchAll(
+    /^\d+:([^:\n]*):(\/.*)$/gm,
+  )) {
+    if (controllers !== "" && !controllers.split(",").includes("cpu")) continue;
+    for (let path = group; ; path = posix.dirname(path)) {
+      tightest = Math.min(tightest, quotaOf(`${root}/sys/fs/cgroup/${controllers}${path}`));
+      if (path === "/") break;
+    }
+  }
+  return tightest;
+}
+
+/**
+ * The cores that this process can keep busy. Node 20 counts the affinity mask but not a container's
+ * quota, and threads beyond the quota get the whole process throttled.
+ */
+export function usableCores(): number {
+  return Math.max(1, Math.min(availableParallelism(), Math.floor(cpuQuota())));
+}

@@ -1,0 +1,2 @@
+export * from "./addon.ts";
+export { usableCores } from "./cores.ts";

@@ -1,0 +1,41 @@
+import type { Dims } from "@ndkit/shape";
+import type { MatmulOperation } from "../engine/operations.ts";
+import type { Program } from "../engine/program.ts";
+import type { Storage } from "../memory/storage.ts";
+
+/** Where an input or an output lies. The offset and strides count items. */
+export interface Operand {
+  readonly storage: Storage;
+  readonly offset: number;
+  readonly strides: readonly number[];
+}
+
+/** Cut `shape`, which has items, into boxes of shape `tile`, and run the program on each. */
+export interface TilePlan {
+  readonly program: Program;
+  /** The inputs, then the outputs. */
+  readonly operands: readonly Operand[];
+  readonly shape: Dims;
+  readonly tile: Dims;
+  /** If so, the outputs have one item along axis 1 for each tile. */
+  readonly reduces: boolean;
+}
+
+export interface BackendInfo {
+  readonly name: "native" | "wasm";
+  /** `avx512`, `avx2`, `sse2` or `neon` on the native backend, and `simd128` on WebAssembly. */
+  readonly isa: string;
+  /** The most threads that one operation uses. */
+  readonly threads: number;
+  /** Why this backend is the one in use. */
+  readonly reason: string;
+}
+
+export interface Backend {
+  readonly info: BackendInfo;
+  /** The size of tile that suits it. */
+  readonly tileItems: number;
+  runTiles(plan: TilePlan): void;
+  /** No axis of the operation may be empty. */
+  runMatmul(operation: MatmulOperation): void;
+}

@@ -1,0 +1,89 @@
+// Hands plans to the addon. A plan is written out as a list of numbers and crosses in one call;
+// the addon's tiles.c and matmul.c give the formats.
+import { type Kernel, PRODUCT_DEPTH } from "@ndkit/kernels";
+import type { Addon } from "@ndkit/native";
+import { dtypeInfo } from "@ndkit/primitives";
+import { mergeAxes } from "@ndkit/shape";
+import type { MatmulOperation } from "../engine/operations.ts";
+import type { Backend, BackendInfo, Operand, TilePlan } from "./backend.ts";
+
+export class NativeBackend implements Backend {
+  readonly info: BackendInfo;
+  /** A few slots of this many items fit in the first-level cache. */
+  readonly tileItems = 2048;
+  readonly #addon: Addon;
+  readonly #kernelNumbers = new Map<Kernel, number>();
+  readonly #job = new Float64Array(2048);
+  #length = 0;
+
+  constructor(addon: Addon, info: BackendInfo) {
+    this.#addon = addon;
+    this.info = info;
+    addon.configure(info.isa, info.threads);
+  }
+
+  runTiles({ program, operands, shape, tile, reduces }: TilePlan): void {
+    this.#length = 0;
+    this.#put(reduces ? 1 : 0);
+    this.#put(shape.length);
+    this.#putAll(shape);
+    this.#putAll(tile);
+    this.#put(program.inputCount);
+    this.#put(operands.length);
+    this.#put(program.slots.length);
+    for (const dtype of program.slots) this.#put(dtypeInfo[dtype].itemSize);
+    for (let slot = 0; slot < operands.length; slot++) {
+      this.#putOperand(operands[slot], dtypeInfo[program.slots[slot]].itemSize);
+    }
+    this.#put(program.steps.length);
+    for (const { kernel, slots } of program.steps) {
+      this.#putKernel(kernel);
+      this.#putAll(slots);
+    }
+    this.#addon.runProgram(this.#job, ...operands.map(({ storage }) => storage.memory));
+  }
+
+  runMatmul({ kernel, a, b, output }: MatmulOperation): void {
+    const views = [a, b, output];
+    const stack = mergeAxes(
+      output.shape.slice(0, -2),
+      views.map(({ strides }) => strides),
+    );
+    this.#length = 0;
+    this.#putKernel(kernel);
+    this.#putAll([
+      PRODUCT_DEPTH,
+      stack.shape.length,
+      ...stack.shape,
+      ...a.shape.slice(-2),
+      b.shape[b.ndim - 1],
+    ]);
+    for (const [i, { storage, offset, strides }] of views.entries()) {
+      const merged = [...stack.strides[i], ...strides.slice(-2)];
+      this.#putOperand({ storage, offset, strides: merged }, dtypeInfo[kernel.type].itemSize);
+    }
+    this.#addon.runMatmul(this.#job, a.storage.memory, b.storage.memory, output.storage.memory);
+  }
+
+  #put(number: number): void {
+    this.#job[this.#length++] = number;
+  }
+
+  #putAll(numbers: readonly number[]): void {
+    for (let i = 0; i < numbers.length; i++) this.#put(numbers[i]);
+  }
+
+  #putOperand({ storage, offset, strides }: Operand, itemSize: number): void {
+    this.#put(storage.byteOffset + offset * itemSize);
+    this.#putAll(strides);
+  }
+
+  #putKernel(kernel: Kernel): void {
+    let number = this.#kernelNumbers.get(kernel);
+    if (number === undefined) {
+      number = this.#addon.findKernel(kernel.name);
+      this.#kernelNumbers.set(kernel, number);
+    }
+    this.#put(number);
+  }
+}

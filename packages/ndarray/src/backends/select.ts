@@ -1,0 +1,121 @@
+// Chooses the backend, at the first operation or when told to.
+import type * as Native from "@ndkit/native";
+import { checkChoice, checkFlag, checkInteger, checkOptions, LimitError } from "@ndkit/primitives";
+import { BackendError } from "../errors.ts";
+import { setWatcher } from "../memory/pool.ts";
+import type { Backend, BackendInfo } from "./backend.ts";
+import { NativeBackend } from "./native.ts";
+import { Scratch } from "./scratch.ts";
+import { runMatmul } from "./wasm-matmul.ts";
+import { runTiles } from "./wasm-tiles.ts";
+
+/** Each setting defaults to an environment variable: `NDKIT_BACKEND`, `NDKIT_ISA` and so on. */
+export interface Settings {
+  /** `"auto"`, the default, is the native backend where it loads and WebAssembly elsewhere. */
+  readonly backend?: "auto" | "native" | "wasm" | undefined;
+  /** The native backend's instruction set. The default is the best that the processor has. */
+  readonly isa?: string | undefined;
+  /** The native backend's threads. The default is the number of cores that the process may use. */
+  readonly threads?: number | undefined;
+  /** Whether the native backend may force minor collections to reuse the memory of dead arrays. */
+  readonly recycle?: boolean | undefined;
+}
+
+let overrides: Settings = {};
+let current: Backend | undefined;
+let scratch: Scratch | undefined;
+
+/** A setting, under the name by which it was given, for error messages. */
+function setting(settings: Settings, key: keyof Settings): [name: string, value: unknown] {
+  if (settings[key] !== undefined) return [key, settings[key]];
+  const name = `NDKIT_${key.toUpperCase()}`;
+  const text = globalThis.process?.env?.[name]?.trim().toLowerCase();
+  if (!text) return [name, undefined];
+  if (key === "recycle") return [name, { 0: false, false: false, 1: true, true: true }[text] ?? text];
+  return [name, /^\d+$/.test(text) ? Number(text) : text];
+}
+
+function loadNative(): { native: typeof Native; addon: Native.Addon } | { failure: string } {
+  // Bundlers do not follow this, so a browser build never meets Node's modules or the addon.
+  const modules = globalThis.process?.getBuiltinModule?.("node:module");
+  if (modules === undefined) return { failure: "this runtime cannot load native addons" };
+  try {
+    const native: typeof Native = modules.createRequire(import.meta.url)("@ndkit/native");
+    return { native, addon: native.loadAddon() };
+  } catch (error) {
+    return { failure: `the native addon did not load: ${(error as Error).message.split("\n")[0]}` };
+  }
+}
+
+function useWasm(reason: string): Backend {
+  scratch ??= new Scratch();
+  const memory = scratch;
+  setWatcher(undefined);
+  return {
+    info: { name: "wasm", isa: "simd128", threads: 1, reason },
+    // Larger than the native tile, since each copy in and out has a fixed cost.
+    tileItems: 8192,
+    runTiles: (plan) => runTiles(memory, plan),
+    runMatmul: (operation) => runMatmul(memory, operation),
+  };
+}
+
+function select(settings: Settings): Backend {
+  const op = "configure";
+  const [backendName, wanted = "auto"] = setting(settings, "backend");
+  const [isaName, wantedIsa] = setting(settings, "isa");
+  const [threadsName, wantedThreads] = setting(settings, "threads");
+  checkChoice(op, backendName, wanted, ["auto", "native", "wasm"]);
+  const threadLimit =
+    wantedThreads === undefined ? undefined : checkInteger(op, threadsName, wantedThreads, 1);
+  const recycles = checkFlag(op, ...setting(settings, "recycle"), true);
+  if (wanted === "wasm") return useWasm(`${backendName} is "wasm"`);
+
+  const loaded = loadNative();
+  if ("failure" in loaded) {
+    if (wanted === "auto") return useWasm(loaded.failure);
+    throw new BackendError(`${op}: ${backendName} is "native", but ${loaded.failure}`);
+  }
+  const { native, addon } = loaded;
+  const isa = checkChoice(op, isaName, wantedIsa ?? addon.isas()[0], addon.isas());
+  const threads = threadLimit ?? Math.min(native.usableCores(), native.MAX_THREADS);
+  if (threads > native.MAX_THREADS) {
+    throw new LimitError(`${op}: ${threadsName} may be at most ${native.MAX_THREADS}, received ${threads}`);
+  }
+  setWatcher(recycles ? addon : undefined);
+  const reason = wanted === "native" ? `${backendName} is "native"` : "the native addon loaded";
+  return new NativeBackend(addon, { name: "native", isa, threads, reason });
+}
+
+export function currentBackend(): Backend {
+  current ??= select(overrides);
+  return current;
+}
+
+/**
+ * Says what runs the kernels, and why.
+ *
+ * @example
+ * import { backend } from "@ndkit/ndarray";
+ * ["native", "wasm"].includes(backend().name); // => true
+ */
+export function backend(): BackendInfo {
+  return { ...currentBackend().info };
+}
+
+/**
+ * Changes the settings named, for this thread, and keeps the others. `undefined` restores a default.
+ * Existing arrays stay valid.
+ *
+ * @throws if a setting is invalid or cannot be had here. Nothing changes then.
+ * @example
+ * import { configure } from "@ndkit/ndarray";
+ * configure({ backend: "wasm" }).name; // => "wasm"
+ */
+export function configure(settings: Settings): BackendInfo {
+  checkOptions("configure", settings, ["backend", "isa", "threads", "recycle"]);
+  const merged = { ...overrides, ...settings };
+  current = select(merged);
+  overrides = merged;
+  return backend();
+}

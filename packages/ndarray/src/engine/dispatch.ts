@@ -1,0 +1,45 @@
+import { currentBackend } from "../backends/select.ts";
+import type { MapOperation, Operation, ReduceOperation } from "./operations.ts";
+import { clobbers } from "./overlap.ts";
+import { planMap, planReduce, reduceRun } from "./plan.ts";
+import { allocate, type View } from "./view.ts";
+
+function copyOf(view: View): View {
+  const output = allocate(view.dtype, view.shape);
+  runMap({ type: "map", kernel: undefined, inputs: [view], output });
+  return output;
+}
+
+function runMap(operation: MapOperation): void {
+  const { output } = operation;
+  if (output.size === 0) return;
+  const inputs = operation.inputs.map((input) => (clobbers(output, input) ? copyOf(input) : input));
+  const backend = currentBackend();
+  backend.runTiles(planMap({ type: "map", kernel: operation.kernel, inputs, output }, backend.tileItems));
+}
+
+/**
+ * Each run of items gives one partial result, and those are reduced in the same way until one is left.
+ * So sums form a tree whose shape depends on neither the strides nor the threads.
+ */
+function runReduce(operation: ReduceOperation): void {
+  const { shape } = operation.inputs[0];
+  const [outer, length, inner] = shape;
+  if (outer * inner === 0) return;
+  const runs = Math.ceil(length / reduceRun(shape));
+  const partials =
+    runs === 1
+      ? operation.outputs
+      : operation.outputs.map(({ dtype }) => allocate(dtype, [outer, runs, inner]));
+  currentBackend().runTiles(planReduce({ ...operation, outputs: partials }));
+  if (runs === 1) return;
+  runReduce({ ...operation, kernel: operation.merge, inputs: partials });
+  for (const { storage } of partials) storage.dispose();
+}
+
+/** Plans and runs an operation. All kernel work passes through here, so this is the place to intercept it. */
+export function dispatch(operation: Operation): void {
+  if (operation.type === "map") runMap(operation);
+  else if (operation.type === "reduce") runReduce(operation);
+  else currentBackend().runMatmul(operation);
+}

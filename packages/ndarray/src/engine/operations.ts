@@ -1,0 +1,32 @@
+// What validation produces: work whose shapes and dtypes are known to be right.
+import type { MapKernel, ProductKernel, ReduceKernel } from "@ndkit/kernels";
+import type { View } from "./view.ts";
+
+/** Inputs are broadcast to the output's shape and cast to the kernel's dtypes. With no kernel it is a copy. */
+export interface MapOperation {
+  readonly type: "map";
+  readonly kernel: MapKernel | undefined;
+  readonly inputs: readonly View[];
+  readonly output: View;
+}
+
+/** Reduces the middle axis of `[outer, length, inner]` inputs into new `[outer, 1, inner]` outputs. */
+export interface ReduceOperation {
+  readonly type: "reduce";
+  readonly kernel: ReduceKernel;
+  /** Combines the results of several tiles. */
+  readonly merge: ReduceKernel;
+  readonly inputs: readonly View[];
+  readonly outputs: readonly View[];
+}
+
+/** Three stacks of matrices with one stack shape and the kernel's item size. The output is new. */
+export interface MatmulOperation {
+  readonly type: "matmul";
+  readonly kernel: ProductKernel;
+  readonly a: View;
+  readonly b: View;
+  readonly output: View;
+}
+
+export type Operation = MapOperation | ReduceOperation | MatmulOperation;

@@ -1,0 +1,75 @@
+import { type DType, DTypeError, dtypeInfo, isNumeric, type NumericDType } from "@ndkit/primitives";
+import {
+  broadcastStrides,
+  type Dims,
+  isRowMajor,
+  type Layout,
+  rowMajorStrides,
+  sameShape,
+  sizeOf,
+} from "@ndkit/shape";
+import { currentBackend } from "../backends/select.ts";
+import { Storage } from "../memory/storage.ts";
+
+/** An array as the engine knows it: a dtype and a layout over some storage. `NDArray` is its public face. */
+export class View implements Layout {
+  readonly dtype: DType;
+  readonly storage: Storage;
+  readonly shape: Dims;
+  readonly strides: readonly number[];
+  readonly offset: number;
+  readonly size: number;
+  /** True of a broadcast view, where one item may stand in many places, and of every view of one. */
+  readonly isReadOnly: boolean;
+
+  constructor(dtype: DType, storage: Storage, { shape, strides, offset }: Layout, isReadOnly = false) {
+    this.dtype = dtype;
+    this.storage = storage;
+    this.shape = shape;
+    this.strides = strides;
+    this.offset = offset;
+    this.size = sizeOf(shape);
+    this.isReadOnly = isReadOnly;
+  }
+
+  get ndim(): number {
+    return this.shape.length;
+  }
+
+  get isContiguous(): boolean {
+    return isRowMajor(this.shape, this.strides);
+  }
+
+  withLayout(layout: Layout): View {
+    return new View(this.dtype, this.storage, layout, this.isReadOnly);
+  }
+
+  permute(axes: readonly number[]): View {
+    const pick = (values: readonly number[]) => axes.map((axis) => values[axis]);
+    return this.withLayout({ shape: pick(this.shape), strides: pick(this.strides), offset: this.offset });
+  }
+
+  broadcastTo(op: string, shape: Dims): View {
+    if (sameShape(shape, this.shape)) return this;
+    const strides = broadcastStrides(op, this, shape);
+    return new View(this.dtype, this.storage, { shape, strides, offset: this.offset }, true);
+  }
+}
+
+export function denseLayout(shape: Dims, offset = 0): Layout {
+  return { shape, strides: rowMajorStrides(shape), offset };
+}
+
+/** @throws {@link DTypeError} for `string` and `bytes`. */
+export function numericDType(op: string, dtype: DType): NumericDType {
+  if (isNumeric(dtype)) return dtype;
+  throw new DTypeError(`${op}: expected a numeric dtype, received ${dtype}`);
+}
+
+/** A new row-major array. Its items are stale, so the caller must write every one. */
+export function allocate(dtype: DType, shape: Dims): View {
+  const { itemSize } = dtypeInfo[numericDType("allocate", dtype)];
+  // The backend decides whether memory is recycled, so it is chosen before any is lent.
+  currentBackend();
+  return new View(dtype, Storage.allocate(sizeOf(shape) * itemSize), denseLayout(shape));
+}

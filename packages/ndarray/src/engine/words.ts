@@ -1,0 +1,63 @@
+// Moves items without looking at them, for the work that is done in TypeScript.
+//
+// Every dtype is seen as one of three typed arrays. A loop that met all ten would be many times slower,
+// and one that read floats could change the bits of a NaN.
+import { type DType, dtypeInfo } from "@ndkit/primitives";
+import { type Dims, mergeAxes } from "@ndkit/shape";
+
+export type Words = Uint8Array | Uint16Array | Int32Array;
+
+/** The dtype of the words that make up an item, and how many it takes. */
+export function wordFormat(dtype: DType): { word: "uint8" | "uint16" | "int32"; perItem: number } {
+  const { itemSize } = dtypeInfo[dtype];
+  if (itemSize >= 4) return { word: "int32", perItem: itemSize / 4 };
+  return { word: itemSize === 2 ? "uint16" : "uint8", perItem: 1 };
+}
+
+/** Below this many words, a loop beats making a subarray. */
+const SHORT_RUN = 48;
+
+/** Copies boxes of one shape between two strided layouts that do not overlap. Positions count items. */
+export class BoxCopier {
+  readonly #perItem: number;
+  readonly #shape: Dims;
+  readonly #targetStrides: readonly number[];
+  readonly #sourceStrides: readonly number[];
+
+  constructor(
+    perItem: number,
+    shape: Dims,
+    targetStrides: readonly number[],
+    sourceStrides: readonly number[],
+  ) {
+    const merged = mergeAxes(shape, [targetStrides, sourceStrides]);
+    const isOneItem = merged.shape.length === 0;
+    this.#perItem = perItem;
+    this.#shape = isOneItem ? [1] : merged.shape;
+    [this.#targetStrides, this.#sourceStrides] = isOneItem ? [[1], [1]] : merged.strides;
+  }
+
+  copy(target: Words, targetAt: number, source: Words, sourceAt: number, axis = 0): void {
+    const count = this.#shape[axis];
+    const targetStride = this.#targetStrides[axis];
+    const sourceStride = this.#sourceStrides[axis];
+    const perItem = this.#perItem;
+    if (axis < this.#shape.length - 1) {
+      for (let i = 0; i < count; i++) {
+        this.copy(target, targetAt + i * targetStride, source, sourceAt + i * sourceStride, axis + 1);
+      }
+    } else if (targetStride === 1 && sourceStride === 1 && count * perItem >= SHORT_RUN) {
+      target.set(source.subarray(sourceAt * perItem, (sourceAt + count) * perItem), targetAt * perItem);
+    } else if (targetStride === 1 && sourceStride === 0 && perItem === 1 && count >= SHORT_RUN) {
+      target.fill(source[sourceAt], targetAt, targetAt + count);
+    } else {
+      const targetStep = targetStride * perItem;
+      const sourceStep = sourceStride * perItem;
+      for (let word = 0; word < perItem; word++) {
+        let to = targetAt * perItem + word;
+        let from = sourceAt * perItem + word;
+        for (let i = 0; i < count; i++, to += targetStep, from += sourceStep) target[to] = source[from];
+      }
+    }
+  }
+}

@@ -1,0 +1,137 @@
+// Validation for every elementwise op: from what a caller passed to one map operation.
+import {
+  accepts,
+  type ElementwiseName,
+  type ElementwiseRow,
+  elementwiseKernel,
+  elementwiseRows,
+  resultDType,
+  workingDType,
+} from "@ndkit/kernels";
+import {
+  canCastSafely,
+  checkDType,
+  checkOptions,
+  type DType,
+  DTypeError,
+  dtypes,
+  isInteger,
+  keepsKind,
+  type NumericDType,
+  PrecisionError,
+} from "@ndkit/primitives";
+import { broadcastPair, type Dims } from "@ndkit/shape";
+import { map } from "../engine/compute.ts";
+import { allocate, View } from "../engine/view.ts";
+import type { NDArray } from "../ndarray.ts";
+import { compareExactly, findItem, isWideInteger, scalarView } from "../values/exact.ts";
+import { fitsInteger } from "../values/items.ts";
+import { materialize } from "../values/literal.ts";
+import { commonDType, readyFor, type Source, toSource } from "../values/operands.ts";
+import { checkOut, deliver, readOut } from "../values/output.ts";
+
+export interface ElementwiseOptions {
+  /** An array to hold the result. It may overlap the operands, and they broadcast to its shape. */
+  readonly out?: NDArray;
+  /** The dtype to compute in, in place of the operands' common one. */
+  readonly dtype?: DType;
+}
+
+const OPTIONS = ["out", "dtype"];
+
+/** The dtype that the op computes in, for operands promoted to `dtype`. */
+function liftDType(
+  op: string,
+  row: ElementwiseRow,
+  dtype: DType,
+  others: ElementwiseRow["others"],
+): NumericDType {
+  if (accepts(row, dtype)) return dtype;
+  const lifted =
+    others === "widen" ? dtypes.find((wider) => accepts(row, wider) && canCastSafely(dtype, wider)) : others;
+  if (lifted !== undefined && (keepsKind(dtype, lifted) || keepsKind(lifted, "bool")))
+    return lifted as NumericDType;
+  const expected = dtypes.filter((other) => accepts(row, other)).join(", ");
+  throw new DTypeError(`${op}: is not defined for ${dtype}; expected one of ${expected}`);
+}
+
+function chooseDType(
+  op: string,
+  row: ElementwiseRow,
+  sources: Source[],
+  dtype: unknown,
+  out?: View,
+): NumericDType {
+  if (dtype !== undefined) return liftDType(op, row, checkDType(op, dtype), undefined);
+  const onlyIntegers = row.others === undefined && !row.kinds.includes("float");
+  const fillsIntegers = out !== undefined && isInteger(out.dtype) && row.result !== "bool";
+  const promoted = commonDType(
+    op,
+    row.conditional ? sources.slice(1) : sources,
+    onlyIntegers || fillsIntegers,
+  );
+  return liftDType(op, row, promoted, row.others);
+}
+
+/** `ids.add(1)` computes in float64, which would change an id beyond 2^53 without a word. */
+function guardWideIntegers(op: string, [a, b]: Source[]): void {
+  const [array, literal] = a instanceof View ? [a, b] : [b, a];
+  if (!(array instanceof View) || literal instanceof View || !isWideInteger(array.dtype)) return;
+  if (!literal.values.every((value) => typeof value !== "number" || Number.isInteger(value))) return;
+  const limit = (sign: bigint) => scalarView(op, "int64", sign * 2n ** 53n);
+  const inexact = findItem(array, "greater", limit(1n)) ?? findItem(array, "less", limit(-1n));
+  if (inexact === undefined) return;
+  throw new PrecisionError(
+    `${op}: a number makes this ${array.dtype} array float64, which cannot hold its item ${inexact}; ` +
+      `write the operand as a bigint, such as 1n, to stay exact`,
+  );
+}
+
+/** A weak operand of a comparison, in a dtype that holds it: the integer array's if possible. */
+function comparable(op: string, source: Source, other: Source, dtype: DType): View {
+  if (source instanceof View) return source;
+  const nearest = other instanceof View ? other.dtype : dtype;
+  if (!isInteger(nearest) && !isInteger(dtype)) return materialize(op, source, dtype);
+  const holds = (candidate: DType) =>
+    isInteger(candidate) && source.values.every((value) => fitsInteger(candidate, value as number));
+  const exact = [nearest, "int64" as const, "uint64" as const].find(holds);
+  if (exact !== undefined || source.kind !== "bigint") return materialize(op, source, exact ?? dtype);
+  // Doubling keeps a bigint that is beyond every integer dtype from rounding back into range.
+  const values = source.values.map((value) =>
+    (value as bigint) < -(2n ** 63n) ? 2n * (value as bigint) : value,
+  );
+  return materialize(op, { ...source, values }, "float64");
+}
+
+export function applyElementwise(
+  op: ElementwiseName,
+  operands: unknown[],
+  options?: ElementwiseOptions,
+): NDArray {
+  checkOptions(op, options, OPTIONS);
+  const row: ElementwiseRow = elementwiseRows[op];
+  const sources = operands.map((operand) => toSource(op, operand));
+  const out = readOut(op, options?.out);
+  const dtype = chooseDType(op, row, sources, options?.dtype, out);
+  const result = resultDType(row, dtype);
+  let shape: Dims = sources[0].shape;
+  for (let i = 1; i < sources.length; i++) shape = broadcastPair(op, shape, sources[i].shape);
+  if (out !== undefined) {
+    shape = broadcastPair(op, shape, out.shape);
+    checkOut(op, out, shape, result);
+  }
+
+  const isPromoted = options?.dtype === undefined;
+  if (row.guardsIntegers && isPromoted && dtype === "float64") guardWideIntegers(op, sources);
+  const output = out?.dtype === result ? out : allocate(result, shape);
+  if (row.compares && isPromoted) {
+    const [a, b] = sources;
+    compareExactly(op, comparable(op, a, b, dtype), comparable(op, b, a, dtype), output);
+  } else {
+    const inputs = sources.map((source, i) =>
+      readyFor(op, source, i === 0 && row.conditional ? "bool" : dtype),
+    );
+    map(elementwiseKernel(op, workingDType(dtype)), inputs, output);
+  }
+  return output === out ? (options?.out as NDArray) : deliver(op, output, options?.out);
+}

@@ -1,0 +1,70 @@
+// Functions that show the same memory in another arrangement.
+import { ArgumentError, checkFlag, checkOptions, describe } from "@ndkit/primitives";
+import {
+  AxisError,
+  allAxes,
+  checkShape,
+  type Dims,
+  formatShape,
+  normalizeAxes,
+  reshapeStrides,
+  resolveShape,
+  ShapeError,
+} from "@ndkit/shape";
+import { copyView, reshapeView } from "../engine/compute.ts";
+import { NDArray } from "../ndarray.ts";
+import { type Operand, toView } from "../values/operands.ts";
+
+export interface ReshapeOptions {
+  /** `true` always copies, and `false` throws where a copy would be needed. */
+  readonly copy?: boolean | null;
+}
+
+/**
+ * The same items, in row-major order, under another shape. One length may be -1. The result is a view
+ * where the strides allow, and otherwise a copy.
+ *
+ * @example
+ * import { reshape } from "@ndkit/ndarray";
+ * reshape([1, 2, 3, 4], [-1, 2]).toArray(); // => [[1, 2], [3, 4]]
+ */
+export function reshape(x: Operand, shape: number | Dims, options?: ReshapeOptions): NDArray {
+  const op = "reshape";
+  checkOptions(op, options, ["copy"]);
+  const view = toView(op, x);
+  const target = resolveShape(op, view.shape, shape);
+  const copy = options?.copy ?? undefined;
+  if (checkFlag(op, "copy", copy)) return new NDArray(reshapeView(copyView(view), target));
+  if (copy === false && reshapeStrides(view, target) === undefined) {
+    throw new ArgumentError(
+      `${op}: copy is false, but this view of shape ${formatShape(view.shape)} takes one to become ${formatShape(target)}`,
+    );
+  }
+  return new NDArray(reshapeView(view, target));
+}
+
+/** A view whose axis `i` is axis `axes[i]` of `x`. By default the axes are reversed. */
+export function permuteDims(x: Operand, axes?: readonly number[]): NDArray {
+  const op = "permuteDims";
+  const view = toView(op, x);
+  const order = axes === undefined ? allAxes(view.ndim).reverse() : normalizeAxes(op, axes, view.ndim);
+  if (order.length !== view.ndim || axes === null) {
+    throw new AxisError(`${op}: expected each of the ${view.ndim} axes once, received ${describe(axes)}`);
+  }
+  return new NDArray(view.permute(order));
+}
+
+/** A view with the last two axes swapped. */
+export function matrixTranspose(x: Operand): NDArray {
+  const view = toView("matrixTranspose", x);
+  const { ndim, shape } = view;
+  if (ndim < 2)
+    throw new ShapeError(`matrixTranspose: expected at least 2 axes, received ${formatShape(shape)}`);
+  return new NDArray(view.permute([...allAxes(ndim - 2), ndim - 1, ndim - 2]));
+}
+
+/** A read-only view that repeats `x` to fill `shape`. */
+export function broadcastTo(x: Operand, shape: number | Dims): NDArray {
+  const op = "broadcastTo";
+  return new NDArray(toView(op, x).broadcastTo(op, checkShape(op, shape)));
+}

@@ -1,0 +1,13 @@
+export type { BackendInfo } from "./backends/backend.ts";
+export { backend, configure, type Settings } from "./backends/select.ts";
+export * from "./errors.ts";
+export type { ElementwiseOptions } from "./functions/apply.ts";
+export * from "./functions/casting.ts";
+export * from "./functions/creation.ts";
+export * from "./functions/elementwise.ts";
+export * from "./functions/matmul.ts";
+export * from "./functions/reductions.ts";
+export * from "./functions/take.ts";
+export * from "./functions/views.ts";
+export { NDArray } from "./ndarray.ts";
+export type { Operand } from "./values/operands.ts";

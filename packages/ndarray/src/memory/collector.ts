@@ -1,0 +1,55 @@
+// Finds a way to ask V8 for a minor collection, which is how the pool learns of dead arrays inside a
+// synchronous loop. It takes a fraction of a millisecond, whatever the size of the old heap.
+
+type Gc = (options: { type: "minor" }) => void;
+
+/** Workers share the flag, so another may switch it off between our setting it and using it. */
+const ATTEMPTS = 5;
+
+function gcOfNewContext(): Gc | undefined {
+  return process.getBuiltinModule("node:vm").runInNewContext("globalThis.gc");
+}
+
+/** Only a report shows a worker the flags that the process began with. */
+function commandLine(): string[] {
+  if (process.getBuiltinModule("node:worker_threads").isMainThread) return process.execArgv;
+  const report = process.report as typeof process.report & { excludeNetwork: boolean };
+  const { excludeNetwork } = report;
+  // Otherwise it looks up the name of every connected host.
+  report.excludeNetwork = true;
+  try {
+    return (report.getReport() as { header: { commandLine: string[] } }).header.commandLine;
+  } finally {
+    report.excludeNetwork = excludeNetwork;
+  }
+}
+
+function findGc(): Gc | undefined {
+  if (process.versions.deno || process.versions.bun) return undefined;
+  let gc = (globalThis.gc as Gc | undefined) ?? gcOfNewContext();
+  // Setting a frozen flag aborts the process.
+  if (gc || commandLine().some((flag) => /^--?freeze[-_]flags/.test(flag))) return gc;
+  const { setFlagsFromString } = process.getBuiltinModule("node:v8");
+  for (let attempt = 0; attempt < ATTEMPTS && !gc; attempt++) {
+    setFlagsFromString("--expose-gc");
+    gc = gcOfNewContext();
+    setFlagsFromString("--no-expose-gc");
+  }
+  return gc;
+}
+
+let found: { gc: Gc | undefined } | undefined;
+
+/** Runs a minor collection, or returns false where that cannot be done. */
+export function collectYoung(): boolean {
+  if (found === undefined) {
+    found = { gc: undefined };
+    try {
+      found.gc = findGc();
+    } catch {
+      // A sandbox may forbid any of these steps. Plain allocation still works.
+    }
+  }
+  found.gc?.({ type: "minor" });
+  return found.gc !== undefined;
+}

@@ -1,0 +1,116 @@
+import {
+  dtypeInfo,
+  LimitError,
+  type NumericDType,
+  type TypedArray,
+  type TypedArrayConstructor,
+  type TypedArrayOf,
+} from "@ndkit/primitives";
+import { DisposedError } from "../errors.ts";
+import { newBuffer } from "./blocks.ts";
+import { borrow, type Loan, repay } from "./pool.ts";
+import { cutFromSlab, MAX_SLAB_ITEM_BYTES } from "./slabs.ts";
+
+/** A typed array of `dtype` over as many whole elements as fit in a range of bytes. */
+export function typedOver<D extends NumericDType>(
+  dtype: D,
+  buffer: ArrayBufferLike,
+  byteOffset: number,
+  bytes: number,
+) {
+  const Typed = dtypeInfo[dtype].storage as TypedArrayConstructor;
+  try {
+    return new Typed(buffer, byteOffset, Math.floor(bytes / Typed.BYTES_PER_ELEMENT)) as TypedArrayOf<D>;
+  } catch (cause) {
+    throw new LimitError(`this runtime cannot hold ${bytes} bytes of ${dtype} in a typed array`, { cause });
+  }
+}
+
+/** The bytes that an array and all its views share. */
+export class Storage {
+  readonly byteLength: number;
+  /** Where the bytes begin within `memory`. Both change when the storage is exposed. */
+  byteOffset: number;
+  /** Whether code outside ndkit can see these bytes, and so may have wrapped them a second time. */
+  isExposed = false;
+  /** Whether an `NDArray` owns it yet. Any later one is a view. */
+  isClaimed = false;
+  #memory: TypedArray | undefined;
+  #loan: Loan | undefined;
+  #elements: Partial<Record<NumericDType, TypedArray>> | undefined;
+
+  private constructor(memory: TypedArray, byteOffset: number, byteLength: number, loan?: Loan) {
+    this.#memory = memory;
+    this.byteOffset = byteOffset;
+    this.byteLength = byteLength;
+    this.#loan = loan;
+  }
+
+  /** The bytes may be those of a dead array, so all of them must be written before any is read. */
+  static allocate(bytes: number): Storage {
+    if (bytes <= MAX_SLAB_ITEM_BYTES) {
+      const { memory, byteOffset } = cutFromSlab(bytes);
+      return new Storage(memory, byteOffset, bytes);
+    }
+    const { memory, loan } = borrow(bytes);
+    return new Storage(memory, 0, bytes, loan);
+  }
+
+  /** Shares memory that is the caller's. */
+  static wrap(memory: TypedArray): Storage {
+    const storage = new Storage(memory, 0, memory.byteLength);
+    storage.isExposed = true;
+    return storage;
+  }
+
+  get isDisposed(): boolean {
+    return this.#memory === undefined;
+  }
+
+  /** What kernels receive. It may hold other arrays' bytes too, so it must never reach a user. */
+  get memory(): TypedArray {
+    const memory = this.#memory;
+    if (memory === undefined)
+      throw new DisposedError("the array, or the one it is a view of, has been disposed");
+    if (this.isExposed && memory.byteLength < this.byteLength) {
+      throw new DisposedError("the array's buffer has been transferred or shrunk");
+    }
+    return memory;
+  }
+
+  /**
+   * Just these bytes, as the typed array of `dtype`, for loops written in TypeScript. It keeps the bytes
+   * from being recycled, but its subarrays and its buffer do not. Read it again after calling user code.
+   */
+  elements<D extends NumericDType>(dtype: D): TypedArrayOf<D> {
+    const { memory } = this;
+    this.#elements ??= {};
+    let elements = this.#elements[dtype];
+    if (elements === undefined) {
+      elements = typedOver(dtype, memory.buffer, memory.byteOffset + this.byteOffset, this.byteLength);
+      // The pool watches only `memory`.
+      (elements as { pinned?: TypedArray }).pinned = memory;
+      this.#elements[dtype] = elements;
+    }
+    return elements as TypedArrayOf<D>;
+  }
+
+  /** Moves the bytes to a buffer of their exact size that is never recycled, so that a user may see it. */
+  expose(): void {
+    if (this.isExposed) return;
+    const carrier = this.byteLength % 4 === 0 ? "int32" : "uint8";
+    const bytes = typedOver(carrier, newBuffer(this.byteLength), 0, this.byteLength);
+    bytes.set(this.elements(carrier));
+    this.dispose();
+    this.#memory = bytes;
+    this.byteOffset = 0;
+    this.isExposed = true;
+  }
+
+  dispose(): void {
+    if (this.#loan !== undefined) repay(this.#loan);
+    this.#memory = undefined;
+    this.#loan = undefined;
+    this.#elements = undefined;
+  }
+}

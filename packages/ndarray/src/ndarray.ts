@@ -1,0 +1,336 @@
+import { ArgumentError, type DType, dtypeInfo, type ItemOf, type TypedArrayOf } from "@ndkit/primitives";
+import type { Dims, SliceItem, Unknown } from "@ndkit/shape";
+import { copyInto } from "./engine/compute.ts";
+import { denseLayout, numericDType, View } from "./engine/view.ts";
+import { DisposedError } from "./errors.ts";
+import { assign, at, getItem, onlyItem, setItem, share, slice, toNumber } from "./functions/access.ts";
+import type { ElementwiseOptions } from "./functions/apply.ts";
+import { type AstypeOptions, astype, copy } from "./functions/casting.ts";
+import {
+  abs,
+  add,
+  divide,
+  equal,
+  exp,
+  greater,
+  greaterEqual,
+  less,
+  lessEqual,
+  log,
+  maximum,
+  minimum,
+  multiply,
+  negative,
+  notEqual,
+  sqrt,
+  subtract,
+  tanh,
+} from "./functions/elementwise.ts";
+import { type MatmulOptions, matmul } from "./functions/matmul.ts";
+import {
+  argmax,
+  argmin,
+  max,
+  mean,
+  min,
+  type ReduceOptions,
+  type SearchOptions,
+  type SumOptions,
+  sum,
+} from "./functions/reductions.ts";
+import { type TakeOptions, take } from "./functions/take.ts";
+import { matrixTranspose, permuteDims, type ReshapeOptions, reshape } from "./functions/views.ts";
+import { newBuffer } from "./memory/blocks.ts";
+import { Storage, typedOver } from "./memory/storage.ts";
+import { toNested } from "./values/items.ts";
+import type { Operand } from "./values/operands.ts";
+
+/** The View behind an array, for ndkit's own functions. It throws if the array has been disposed. */
+export let viewOf: (array: NDArray) => View;
+
+const UNCLONABLE = Symbol("an NDArray; send its toTypedArray() and shape instead");
+let made = 0;
+
+/**
+ * An n-dimensional array. It is garbage-collected like any other object.
+ * Make one with `array`, `asarray`, `zeros` and the like, not with `new`.
+ */
+export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
+  // The real state is private, so that other arrays' bytes cannot leak through it. Without these two,
+  // deep equality would find all arrays alike, and structuredClone would quietly return an empty object.
+  protected readonly serial = made++;
+  protected readonly unclonable = UNCLONABLE;
+
+  readonly #view: View;
+  readonly #ownsStorage: boolean;
+  #isDisposed = false;
+  #shape: Dims | undefined;
+  #data: TypedArrayOf<D> | undefined;
+
+  static {
+    viewOf = (array) => {
+      if (!array.#isDisposed && !array.#view.storage.isDisposed) return array.#view;
+      throw new DisposedError("the array, or the one it is a view of, has been disposed");
+    };
+  }
+
+  /** @internal */
+  constructor(view: View) {
+    if (!(view instanceof View))
+      throw new ArgumentError("NDArray: make arrays with array() or asarray(), not new");
+    this.#view = view;
+    this.#ownsStorage = !view.storage.isClaimed;
+    view.storage.isClaimed = true;
+  }
+
+  get dtype(): D {
+    return this.#view.dtype as D;
+  }
+
+  /** The length of each axis. The list is frozen. */
+  get shape(): Readonly<S> {
+    this.#shape ??= Object.freeze([...this.#view.shape]);
+    return this.#shape as S;
+  }
+
+  get ndim(): number {
+    return this.#view.ndim;
+  }
+
+  /** The number of items. */
+  get size(): number {
+    return this.#view.size;
+  }
+
+  /** The bytes that the items would fill, laid end to end. */
+  get nbytes(): number {
+    return this.size * dtypeInfo[this.dtype].itemSize;
+  }
+
+  /** Whether the items lie one after another in row-major order, as `data` needs. */
+  get isContiguous(): boolean {
+    return this.#view.isContiguous;
+  }
+
+  /**
+   * A typed array that shares this array's memory, and stays valid for as long as it is kept.
+   * The first use may copy the items once, into memory that is never recycled.
+   *
+   * @throws {@link LayoutError} unless the array is contiguous.
+   */
+  get data(): TypedArrayOf<D> {
+    const view = viewOf(this);
+    // A typed array whose buffer has been transferred is empty, and asking again then throws.
+    if (!this.#data?.length) this.#data = share(view) as TypedArrayOf<D>;
+    return this.#data;
+  }
+
+  /** The item at an index, with one integer for each axis. A negative one counts from the end. */
+  get(...index: number[]): ItemOf<D> {
+    return getItem(viewOf(this), index) as ItemOf<D>;
+  }
+
+  /** Stores one item. Floats round, and a value that an integer dtype cannot hold exactly throws. */
+  set(index: readonly number[], value: Operand): void {
+    setItem(viewOf(this), index, value);
+  }
+
+  /** The item of an array that has just one. 64-bit integers are bigints. */
+  item(): ItemOf<D> {
+    return onlyItem("item", viewOf(this)) as ItemOf<D>;
+  }
+
+  /** The only item, as a number. It throws if that would be inexact. `+x` does the same. */
+  toNumber(): number {
+    return toNumber(viewOf(this));
+  }
+
+  valueOf(): number {
+    return this.toNumber();
+  }
+
+  /** The items as nested JavaScript arrays, or the item itself if the array is 0-d. */
+  toArray(): Unknown {
+    return toNested(viewOf(this));
+  }
+
+  /** A copy of the items, in row-major order. */
+  toTypedArray(): TypedArrayOf<D> {
+    const view = viewOf(this);
+    const typed = typedOver(numericDType("toTypedArray", view.dtype), newBuffer(this.nbytes), 0, this.nbytes);
+    copyInto(new View(view.dtype, Storage.wrap(typed), denseLayout(view.shape)), view);
+    return typed as TypedArrayOf<D>;
+  }
+
+  /** A view of the sub-array at these positions along the first axes. */
+  at(...index: number[]): NDArray<D> {
+    return new NDArray(at(viewOf(this), index));
+  }
+
+  /**
+   * A view, sliced as in NumPy: `a.slice(0, "::-1")` is `a[0, ::-1]`.
+   *
+   * @throws {@link IndexError} if given only integers, which would look like JavaScript's `slice(from, to)`.
+   */
+  slice(...items: SliceItem[]): NDArray<D> {
+    return new NDArray(slice(viewOf(this), items));
+  }
+
+  /** Overwrites every item with `values`, which broadcast and may overlap this array. */
+  assign(values: Operand): this {
+    assign("assign", viewOf(this), values);
+    return this;
+  }
+
+  /** Overwrites every item with one value. */
+  fill(value: Operand): this {
+    assign("fill", viewOf(this), value);
+    return this;
+  }
+
+  /**
+   * Gives the memory back at once, which is never required. It ends every view of this array too,
+   * but disposing a view leaves its base alone. A `using` declaration calls it.
+   */
+  dispose(): void {
+    if (this.#ownsStorage) this.#view.storage.dispose();
+    this.#isDisposed = true;
+    this.#data = undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /** A view with the axes reversed. */
+  get T(): NDArray<D> {
+    return permuteDims(this);
+  }
+
+  /** A view with the last two axes swapped. */
+  get mT(): NDArray<D> {
+    return matrixTranspose(this);
+  }
+
+  // The everyday functions, as methods, so that a chain of them reads from left to right.
+
+  copy(): NDArray<D> {
+    return copy(this);
+  }
+
+  astype<T extends DType>(dtype: T, options?: AstypeOptions): NDArray<T, S> {
+    return astype(this, dtype, options);
+  }
+
+  reshape(shape: number | Dims, options?: ReshapeOptions): NDArray<D> {
+    return reshape(this, shape, options);
+  }
+
+  permuteDims(axes?: readonly number[]): NDArray<D> {
+    return permuteDims(this, axes);
+  }
+
+  take(indices: Operand, options?: TakeOptions): NDArray<D> {
+    return take(this, indices, options);
+  }
+
+  matmul(other: Operand, options?: MatmulOptions): NDArray {
+    return matmul(this, other, options);
+  }
+
+  add(other: Operand, options?: ElementwiseOptions): NDArray {
+    return add(this, other, options);
+  }
+
+  subtract(other: Operand, options?: ElementwiseOptions): NDArray {
+    return subtract(this, other, options);
+  }
+
+  multiply(other: Operand, options?: ElementwiseOptions): NDArray {
+    return multiply(this, other, options);
+  }
+
+  divide(other: Operand, options?: ElementwiseOptions): NDArray {
+    return divide(this, other, options);
+  }
+
+  maximum(other: Operand, options?: ElementwiseOptions): NDArray {
+    return maximum(this, other, options);
+  }
+
+  minimum(other: Operand, options?: ElementwiseOptions): NDArray {
+    return minimum(this, other, options);
+  }
+
+  equal(other: Operand, options?: ElementwiseOptions): NDArray {
+    return equal(this, other, options);
+  }
+
+  notEqual(other: Operand, options?: ElementwiseOptions): NDArray {
+    return notEqual(this, other, options);
+  }
+
+  less(other: Operand, options?: ElementwiseOptions): NDArray {
+    return less(this, other, options);
+  }
+
+  lessEqual(other: Operand, options?: ElementwiseOptions): NDArray {
+    return lessEqual(this, other, options);
+  }
+
+  greater(other: Operand, options?: ElementwiseOptions): NDArray {
+    return greater(this, other, options);
+  }
+
+  greaterEqual(other: Operand, options?: ElementwiseOptions): NDArray {
+    return greaterEqual(this, other, options);
+  }
+
+  negative(options?: ElementwiseOptions): NDArray {
+    return negative(this, options);
+  }
+
+  abs(options?: ElementwiseOptions): NDArray {
+    return abs(this, options);
+  }
+
+  sqrt(options?: ElementwiseOptions): NDArray {
+    return sqrt(this, options);
+  }
+
+  exp(options?: ElementwiseOptions): NDArray {
+    return exp(this, options);
+  }
+
+  log(options?: ElementwiseOptions): NDArray {
+    return log(this, options);
+  }
+
+  tanh(options?: ElementwiseOptions): NDArray {
+    return tanh(this, options);
+  }
+
+  sum(options?: SumOptions): NDArray {
+    return sum(this, options);
+  }
+
+  mean(options?: SumOptions): NDArray {
+    return mean(this, options);
+  }
+
+  max(options?: ReduceOptions): NDArray {
+    return max(this, options);
+  }
+
+  min(options?: ReduceOptions): NDArray {
+    return min(this, options);
+  }
+
+  argmax(options?: SearchOptions): NDArray {
+    return argmax(this, options);
+  }
+
+  argmin(options?: SearchOptions): NDArray {
+    return argmin(this, options);
+  }
+}

@@ -1,0 +1,78 @@
+// Comparing and converting without silent loss.
+import {
+  type ElementwiseName,
+  elementwiseKernel,
+  type OrderedDType,
+  orderKernel,
+  searchKernels,
+  workingDType,
+} from "@ndkit/kernels";
+import {
+  canCastSafely,
+  type DType,
+  DTypeError,
+  dtypeInfo,
+  isInteger,
+  type NumericDType,
+  promoteTypes,
+} from "@ndkit/primitives";
+import { allAxes } from "@ndkit/shape";
+import { copyView, map, reduce } from "../engine/compute.ts";
+import { allocate, type View } from "../engine/view.ts";
+import { doesNotFit, itemReader, itemWriter } from "./items.ts";
+
+export function isWideInteger(dtype: DType): dtype is "int64" | "uint64" {
+  return dtype === "int64" || dtype === "uint64";
+}
+
+/** A new 0-d array. */
+export function scalarView(op: string, dtype: DType, value: unknown): View {
+  const view = allocate(dtype, []);
+  itemWriter(op, view)(0, value);
+  return view;
+}
+
+/** Applies a comparison to the operands' true values, even where their common dtype would round them. */
+export function compareExactly(op: ElementwiseName, a: View, b: View, output: View): View {
+  const common = promoteTypes(op, a.dtype, b.dtype) as NumericDType;
+  if (common !== "float64" || !(isWideInteger(a.dtype) || isWideInteger(b.dtype))) {
+    return map(elementwiseKernel(op, workingDType(common)), [a, b], output);
+  }
+  const widest = ({ dtype }: View): OrderedDType => {
+    if (dtypeInfo[dtype].kind === "float") return "float64";
+    return dtypeInfo[dtype].kind === "signed" ? "int64" : "uint64";
+  };
+  const order = map(orderKernel(widest(a), widest(b)), [a, b], allocate("float64", output.shape));
+  return map(elementwiseKernel(op, "float64"), [order, scalarView(op, "float64", 0)], output);
+}
+
+/** The first item of `view`, in row-major order, that passes a comparison with `other`. */
+export function findItem(view: View, comparison: ElementwiseName, other: View): unknown {
+  if (view.size === 0) return undefined;
+  const passes = compareExactly(comparison, view, other, allocate("bool", view.shape));
+  const { first, merge } = searchKernels("argmax", "bool");
+  const [found, index] = reduce(first, merge, passes, allAxes(view.ndim), []);
+  if (!itemReader(found)(0)) return undefined;
+  // Positions wrap at 32 bits.
+  return itemReader(copyView(view))((itemReader(index)(0) as number) >>> 0);
+}
+
+/** @throws {@link DTypeError} if the cast would drop imaginary parts. */
+export function checkKeepsImaginary(op: string, from: DType, to: DType): void {
+  if (dtypeInfo[from].kind !== "complex" || dtypeInfo[to].kind === "complex" || to === "bool") return;
+  throw new DTypeError(`${op}: casting ${from} to ${to} would drop the imaginary parts; take real(x) first`);
+}
+
+/**
+ * `view` itself if `dtype` holds all that its own dtype does, and otherwise a copy in `dtype`.
+ *
+ * @throws if `dtype` is an integer dtype that cannot hold an item exactly.
+ */
+export function convertExactly(op: string, view: View, dtype: DType): View {
+  if (canCastSafely(view.dtype, dtype)) return view;
+  checkKeepsImaginary(op, view.dtype, dtype);
+  const converted = copyView(view, dtype);
+  const changed = isInteger(dtype) ? findItem(view, "notEqual", converted) : undefined;
+  if (changed !== undefined) throw doesNotFit(op, changed, dtype);
+  return converted;
+}

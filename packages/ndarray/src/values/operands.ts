@@ -1,0 +1,69 @@
+// Everything that a function accepts in place of an array, and the dtype that a mix of such things has.
+import {
+  ArgumentError,
+  type DType,
+  defaultDTypes,
+  describe,
+  promoteTypes,
+  promoteWeak,
+  type WeakKind,
+} from "@ndkit/primitives";
+import { View } from "../engine/view.ts";
+import { NDArray, viewOf } from "../ndarray.ts";
+import { convertExactly } from "./exact.ts";
+import { type Scalar, weakKindOf } from "./items.ts";
+import { type Literal, materialize, readLists, widerKind } from "./literal.ts";
+import { type AnyTypedArray, dtypeOfTypedArray, wrapTypedArray } from "./typed-arrays.ts";
+
+/** An array, a typed array, a JavaScript value, or nested lists of those. */
+export type Operand = NDArray | AnyTypedArray | Scalar | readonly Operand[];
+
+/** An operand that has been read: either it has a dtype, or it is weak. */
+export type Source = View | Literal;
+
+function asView(op: string, value: unknown): View | undefined {
+  if (value instanceof NDArray) return viewOf(value);
+  return dtypeOfTypedArray(value) === undefined ? undefined : wrapTypedArray(op, value as AnyTypedArray);
+}
+
+export function toSource(op: string, operand: unknown): Source {
+  const view = asView(op, operand);
+  if (view !== undefined) return view;
+  const kind = weakKindOf(operand);
+  if (kind !== undefined) return { shape: [], kind, values: [operand as Scalar] };
+  if (Array.isArray(operand)) return readLists(op, operand, (value) => asView(op, value));
+  throw new ArgumentError(
+    `${op}: expected an array, a typed array, a list or a number, received ${describe(operand)}`,
+  );
+}
+
+/**
+ * The dtype that operands are promoted to.
+ *
+ * @param numbersAreIntegers Whether an integer result is already fixed, so that a `number` counts as a `bigint`.
+ */
+export function commonDType(op: string, sources: readonly Source[], numbersAreIntegers = false): DType {
+  let dtype: DType | undefined;
+  let weak: WeakKind | undefined;
+  for (const source of sources) {
+    if (source instanceof View) dtype = promoteTypes(op, dtype ?? source.dtype, source.dtype);
+    else weak = widerKind(weak, numbersAreIntegers && source.kind === "number" ? "bigint" : source.kind);
+  }
+  if (dtype === undefined) return defaultDTypes[weak ?? "number"];
+  return weak === undefined ? dtype : promoteWeak(op, dtype, weak);
+}
+
+/**
+ * A view whose items can be cast to `dtype` with no loss but rounding. It may still have a narrower dtype.
+ *
+ * @throws if `dtype` is an integer dtype that cannot hold a value exactly.
+ */
+export function readyFor(op: string, source: Source, dtype: DType): View {
+  return source instanceof View ? convertExactly(op, source, dtype) : materialize(op, source, dtype);
+}
+
+/** An operand as a view. Weak values get their default dtype. */
+export function toView(op: string, operand: unknown): View {
+  const source = toSource(op, operand);
+  return source instanceof View ? source : materialize(op, source, defaultDTypes[source.kind]);
+}

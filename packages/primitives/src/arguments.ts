@@ -1,0 +1,66 @@
+// Checks that every package applies to what a caller passed, so that their messages read alike.
+import { Complex } from "./complex.ts";
+import { ArgumentError } from "./errors.ts";
+
+const MAX_DESCRIBED_ITEMS = 8;
+const MAX_DESCRIBED_CHARACTERS = 60;
+
+/**
+ * A short account of any value, for an error message.
+ *
+ * @example
+ * import { describe } from "@ndkit/primitives";
+ * describe([1n, "a"]); // => '[1n, "a"]'
+ */
+export function describe(value: unknown, depth = 2): string {
+  if (typeof value === "string") {
+    const cut = value.length > MAX_DESCRIBED_CHARACTERS;
+    return JSON.stringify(cut ? `${value.slice(0, MAX_DESCRIBED_CHARACTERS)}…` : value);
+  }
+  if (typeof value === "bigint") return `${value}n`;
+  if (typeof value === "function") return "a function";
+  if (typeof value !== "object" || value === null || value instanceof Complex) return String(value);
+  if (!Array.isArray(value)) return `an instance of ${value.constructor?.name ?? "Object"}`;
+  if (depth === 0) return "[…]";
+  const items = value.slice(0, MAX_DESCRIBED_ITEMS).map((item) => describe(item, depth - 1));
+  return `[${items.join(", ")}${value.length > items.length ? ", …" : ""}]`;
+}
+
+/**
+ * Refuses options that would otherwise be ignored, such as a misspelt key.
+ *
+ * @throws {@link ArgumentError} unless `options` is undefined or a plain object with only `known` keys.
+ */
+export function checkOptions(op: string, options: unknown, known: readonly string[]): void {
+  if (options === undefined) return;
+  if (Object.prototype.toString.call(options) !== "[object Object]") {
+    throw new ArgumentError(
+      `${op}: expected an options object { ${known.join(", ")} }, received ${describe(options)}`,
+    );
+  }
+  for (const key of Object.keys(options as object)) {
+    if (known.includes(key)) continue;
+    throw new ArgumentError(`${op}: unknown option ${describe(key)}; expected one of ${known.join(", ")}`);
+  }
+}
+
+/** @throws {@link ArgumentError} unless `value` is an integer of at least `minimum`. */
+export function checkInteger(op: string, name: string, value: unknown, minimum = -Infinity): number {
+  if (typeof value === "number" && Number.isSafeInteger(value) && value >= minimum) return value;
+  const bound = minimum === -Infinity ? "" : ` of at least ${minimum}`;
+  throw new ArgumentError(`${op}: ${name} must be an integer${bound}, received ${describe(value)}`);
+}
+
+/** @throws {@link ArgumentError} unless `value` is a boolean, or undefined, which gives `fallback`. */
+export function checkFlag(op: string, name: string, value: unknown, fallback = false): boolean {
+  if (value === undefined) return fallback;
+  if (typeof value === "boolean") return value;
+  throw new ArgumentError(`${op}: ${name} must be true or false, received ${describe(value)}`);
+}
+
+/** @throws {@link ArgumentError} unless `value` is one of `choices`. */
+export function checkChoice<const T>(op: string, name: string, value: unknown, choices: readonly T[]): T {
+  if (choices.includes(value as T)) return value as T;
+  const expected = choices.map((choice) => describe(choice)).join(", ");
+  throw new ArgumentError(`${op}: ${name} must be one of ${expected}, received ${describe(value)}`);
+}

@@ -1,0 +1,27 @@
+import { ArgumentError } from "./errors.ts";
+
+/**
+ * An item of a complex array. As an operand it is weak, like Python's `complex`.
+ *
+ * @example
+ * import { Complex } from "@ndkit/primitives";
+ * String(new Complex(1, -2)); // => "1-2j"
+ */
+export class Complex {
+  readonly real: number;
+  readonly imag: number;
+
+  constructor(real: number, imag = 0) {
+    if (typeof real !== "number" || typeof imag !== "number") {
+      throw new ArgumentError(`Complex: expected two numbers, received ${typeof real} and ${typeof imag}`);
+    }
+    this.real = real;
+    this.imag = imag;
+    Object.freeze(this);
+  }
+
+  toString(): string {
+    const negative = this.imag < 0 || Object.is(this.imag, -0);
+    return `${this.real}${negative ? "-" : "+"}${Math.abs(this.imag)}j`;
+  }
+}

@@ -1,0 +1,6 @@
+export * from "./arguments.ts";
+export * from "./complex.ts";
+export * from "./dtypes.ts";
+export * from "./errors.ts";
+export * from "./floats.ts";
+export * from "./promotion.ts";

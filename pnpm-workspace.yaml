@@ -1,0 +1,6 @@
+packages:
+  - packages/*
+
+allowBuilds:
+  esbuild: true
+  node: true

@@ -1,0 +1,78 @@
+// Fails if a package imports one that it does not declare, or depends on one that is not below it.
+// It takes the workspace's root as an optional argument.
+import { globSync, readFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { dirname, join, relative, resolve } from "node:path";
+import ts from "typescript";
+
+/** Lowest first. A package may depend only on those in earlier layers. */
+const layers = [
+  ["primitives"],
+  ["shape", "kernels"],
+  ["native"],
+  ["ndarray"],
+  ["random", "nn", "formats"],
+  ["io"],
+  ["ndkit"],
+  ["examples"],
+  ["bench", "conformance"],
+];
+
+/** The published packages that may import Node's modules. The others have to bundle for a browser. */
+const nodeOnly = ["native"];
+
+interface Manifest {
+  name: string;
+  private?: boolean;
+  dependencies?: Record<string, string>;
+  optionalDependencies?: Record<string, string>;
+  devDependencies?: Record<string, string>;
+}
+
+const root = resolve(process.argv[2] ?? ".");
+const readManifest = (folder: string): Manifest =>
+  JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
+const shortName = (name: string) => name.replace("@ndkit/", "");
+const layerOf = (name: string) => layers.findIndex((layer) => layer.includes(shortName(name)));
+const packageOf = (specifier: string) => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
+
+function* layerProblems(manifest: Manifest): Generator<string> {
+  const { name, dependencies, optionalDependencies, devDependencies } = manifest;
+  if (layerOf(name) < 0) yield `${name} has no place in the layers of scripts/check-imports.ts`;
+  for (const other of Object.keys({ ...dependencies, ...optionalDependencies, ...devDependencies })) {
+    const isOurs = other === "ndkit" || other.startsWith("@ndkit/");
+    if (isOurs && layerOf(other) >= layerOf(name)) yield `${name} depends on ${other}, which is not below it`;
+  }
+}
+
+function* importProblems(folder: string, manifest: Manifest): Generator<string> {
+  const shipped = { ...manifest.dependencies, ...manifest.optionalDependencies };
+  const forDevelopment = { ...shipped, ...manifest.devDependencies, ...readManifest(root).devDependencies };
+  for (const file of globSync("{src,scripts,test}/**/*.{ts,mts,js,mjs}", { cwd: folder })) {
+    const path = join(folder, file);
+    const isShipped = file.startsWith("src") && !manifest.private;
+    for (const { fileName: specifier } of ts.preProcessFile(readFileSync(path, "utf8"), true, true)
+      .importedFiles) {
+      const problem = `${relative(root, path)} imports ${specifier}`;
+      if (specifier.startsWith(".")) {
+        if (relative(folder, resolve(dirname(path), specifier)).startsWith(".."))
+          yield `${problem}, outside its package`;
+      } else if (isBuiltin(specifier)) {
+        if (isShipped && !nodeOnly.includes(shortName(manifest.name)))
+          yield `${problem}, which browsers lack`;
+      } else {
+        const name = packageOf(specifier);
+        const isDeclared = isShipped ? name in shipped : name in forDevelopment || name === manifest.name;
+        if (!isDeclared) yield `${problem}, which ${manifest.name} does not declare`;
+      }
+    }
+  }
+}
+
+const problems = globSync("packages/*/package.json", { cwd: root }).flatMap((file) => {
+  const folder = join(root, dirname(file));
+  const manifest = readManifest(folder);
+  return [...layerProblems(manifest), ...importProblems(folder, manifest)];
+});
+for (const problem of problems) console.error(problem);
+process.exitCode = problems.length === 0 ? 0 : 1;
