@@ -58,7 +58,9 @@ async function build(version: string, isas: Record<string, string[]>): Promise<v
   const headers = sources(".h").map((path) => readFileSync(path, "utf8"));
   const units = [...emittedUnits(isas), ...handWrittenUnits()].map(({ source, flags }) => {
     const args = [...commonFlags, ...flags, "-c", source];
-    const key = hash(version, ...headers, ...args, readFileSync(source, "utf8"));
+    // Paths are left out, so that moving the checkout keeps its objects.
+    const settings = [...commonFlags, ...flags].filter((flag) => !flag.startsWith("-I"));
+    const key = hash(version, ...headers, ...settings, readFileSync(source, "utf8"));
     return { args, object: join(objectFolder, `${basename(source, ".c")}-${key}.o`) };
   });
 
