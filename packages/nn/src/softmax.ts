@@ -1,5 +1,5 @@
 import { asarray, divide, exp, max, type NDArray, type Operand, subtract, sum } from "@ndkit/ndarray";
-import { checkOptions, DTypeError, dtypeInfo, isInexact } from "@ndkit/primitives";
+import { checkOptions, type DType, DTypeError, dtypeInfo, isInexact } from "@ndkit/primitives";
 import { normalizeAxes } from "@ndkit/shape";
 
 export interface SoftmaxOptions {
@@ -17,7 +17,7 @@ export interface SoftmaxOptions {
 export function softmax(x: Operand, options?: SoftmaxOptions): NDArray {
   const op = "softmax";
   checkOptions(op, options, ["axis"]);
-  const scores = asarray(x);
+  const scores: NDArray<DType> = asarray(x);
   const lastAxis = scores.ndim === 0 ? null : -1;
   const axis = normalizeAxes(op, options?.axis === undefined ? lastAxis : options.axis, scores.ndim);
   const dtype = isInexact(scores.dtype) ? scores.dtype : "float64";
