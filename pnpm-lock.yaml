@@ -271,6 +271,18 @@ importers:
         specifier: workspace:*
         version: link:../shape
 
+  packages/oracle:
+    dependencies:
+      '@ndkit/native':
+        specifier: workspace:*
+        version: link:../native
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      ndkit:
+        specifier: workspace:*
+        version: link:../ndkit
+
   packages/primitives: {}
 
   packages/shape:

@@ -14,8 +14,8 @@ const layers = [
   ["random", "nn", "formats"],
   ["io"],
   ["ndkit"],
-  ["examples"],
-  ["bench", "conformance"],
+  ["examples", "oracle"],
+  ["bench"],
 ];
 
 /** The published packages that may import Node's modules. The others have to bundle for a browser. */

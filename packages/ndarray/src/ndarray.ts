@@ -5,7 +5,7 @@ import { denseLayout, numericDType, View } from "./engine/view.ts";
 import { DisposedError } from "./errors.ts";
 import { assign, at, getItem, onlyItem, setItem, share, slice, toNumber } from "./functions/access.ts";
 import type { ElementwiseOptions } from "./functions/apply.ts";
-import { type AstypeOptions, astype, copy } from "./functions/casting.ts";
+import { type AstypeOptions, astype, copy, view as viewAs } from "./functions/casting.ts";
 import {
   abs,
   add,
@@ -88,7 +88,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   }
 
   /** The length of each axis. The list is frozen. */
-  get shape(): Readonly<S> {
+  get shape(): S {
     this.#shape ??= Object.freeze([...this.#view.shape]);
     return this.#shape as S;
   }
@@ -220,6 +220,10 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
 
   astype<T extends DType>(dtype: T, options?: AstypeOptions): NDArray<T, S> {
     return astype(this, dtype, options);
+  }
+
+  view<T extends DType>(dtype: T): NDArray<T> {
+    return viewAs(this, dtype);
   }
 
   reshape(shape: number | Dims, options?: ReshapeOptions): NDArray<D> {

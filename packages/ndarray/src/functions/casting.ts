@@ -1,5 +1,8 @@
-import { checkDType, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
+import { checkDType, checkFlag, checkOptions, type DType, dtypeInfo, realDType } from "@ndkit/primitives";
+import { checkLimits, formatShape } from "@ndkit/shape";
 import { copyView } from "../engine/compute.ts";
+import { numericDType, View } from "../engine/view.ts";
+import { LayoutError } from "../errors.ts";
 import { NDArray } from "../ndarray.ts";
 import { checkKeepsImaginary } from "../values/exact.ts";
 import { type Operand, toView } from "../values/operands.ts";
@@ -29,4 +32,40 @@ export function astype(x: Operand, dtype: DType, options?: AstypeOptions): NDArr
 /** A new row-major array with the same items. */
 export function copy(x: Operand): NDArray {
   return new NDArray(copyView(toView("copy", x)));
+}
+
+/**
+ * A view of the same bytes as another dtype. If the item size changes, so does the length of the last axis.
+ *
+ * @throws {@link LayoutError} unless the bytes divide into whole, aligned items of the new dtype.
+ * @example
+ * import { view } from "@ndkit/ndarray";
+ * view(new Uint16Array([0x3e00]), "float16").item(); // => 1.5
+ */
+export function view(x: Operand, dtype: DType): NDArray {
+  const op = "view";
+  const source = toView(op, x);
+  const { shape, strides, offset, storage, ndim, isReadOnly } = source;
+  const to = dtypeInfo[numericDType(op, checkDType(op, dtype))].itemSize;
+  const scale = dtypeInfo[numericDType(op, source.dtype)].itemSize / to;
+  const layout = {
+    shape: shape.map((length, axis) => (axis === ndim - 1 ? length * scale : length)),
+    strides: strides.map((stride, axis) => {
+      if (scale === 1) return stride;
+      return axis === ndim - 1 ? 1 : shape[axis] > 1 ? stride * scale : 0;
+    }),
+    offset: offset * scale,
+  };
+  const lastIsDense = ndim > 0 && (strides[ndim - 1] === 1 || shape[ndim - 1] === 1 || source.size === 0);
+  const start = storage.memory.byteOffset + storage.byteOffset;
+  const isAligned = start % dtypeInfo[realDType(dtype)].itemSize === 0;
+  const divides = [...layout.shape, ...layout.strides, layout.offset].every(Number.isInteger);
+  if (!(scale === 1 || lastIsDense) || !isAligned || !divides) {
+    throw new LayoutError(
+      `${op}: the last axis of this ${source.dtype} array of shape ${formatShape(shape)} does not lie as whole, ` +
+        `aligned ${dtype} items; a copy does if its length divides`,
+    );
+  }
+  checkLimits(op, layout.shape);
+  return new NDArray(new View(dtype, storage, layout, isReadOnly));
 }

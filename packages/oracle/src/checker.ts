@@ -1,0 +1,99 @@
+// Runs one function's calls through NumPy, and through ndkit on every backend.
+import * as nd from "ndkit";
+import { everyBackend } from "./backends.ts";
+import { difference, roundToBfloat16, type Tolerance } from "./compare.ts";
+import type { Answer, NumPy } from "./numpy.ts";
+import { type ArraySample, isSample, seed } from "./samples.ts";
+import { RawArray } from "./wire.ts";
+
+export interface Case {
+  /** Lists of arguments. A plain object at the end holds the options, which NumPy gets in snake case. */
+  calls(): Iterable<unknown[]>;
+  /** A Python expression for the function that has the right answers. The default is `np.name`. */
+  numpy?: string;
+  /** The default is ndkit's function of that name. */
+  ndkit?(...args: never[]): unknown;
+  tolerance?: Tolerance | ((...args: never[]) => Tolerance);
+}
+
+const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
+const isPlain = (value: unknown): value is object => value?.constructor === Object && !isSample(value);
+
+/** Replaces each sample, however deep it lies. */
+function spell(value: unknown, side: "forNdkit" | "forNumPy" | "label"): unknown {
+  if (isSample(value)) return side === "label" ? value.label : value[side]();
+  if (Array.isArray(value)) return value.map((item) => spell(item, side));
+  if (!isPlain(value)) return side === "label" && typeof value === "bigint" ? `${value}n` : value;
+  const rename = side === "forNumPy" ? snakeCase : String;
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [rename(key), spell(item, side)]));
+}
+
+/** Takes the values from a float32 run, and rounds those that a float16 run gives as float16. */
+function asBfloat16(wide: unknown, half: unknown): unknown {
+  if (wide instanceof RawArray) return (half as RawArray).dtype === "float16" ? roundToBfloat16(wide) : wide;
+  if (typeof wide !== "object" || wide === null) return half === "float16" ? "bfloat16" : wide;
+  const parts = half as Record<string, unknown>;
+  return Object.fromEntries(Object.entries(wide).map(([key, part]) => [key, asBfloat16(part, parts[key])]));
+}
+
+async function askNumPy(numpy: NumPy, source: string, call: unknown[]): Promise<Answer> {
+  const args = spell(call, "forNumPy") as unknown[];
+  const options = isPlain(call.at(-1)) ? (args.pop() as object) : {};
+  const answer = await numpy.ask(source, args, options);
+  const hasBfloat16 = call
+    .flat()
+    .some((argument) => (argument as ArraySample | undefined)?.dtype === "bfloat16");
+  if (!hasBfloat16 || answer.refusal !== undefined) return answer;
+  const half = await numpy.ask(source, args, options, "float16");
+  return half.refusal === undefined ? { value: asBfloat16(answer.value, half.value) } : answer;
+}
+
+function disagreement(
+  run: () => unknown,
+  answer: Answer,
+  tolerance: Tolerance | undefined,
+): string | undefined {
+  let result: unknown;
+  try {
+    result = run();
+  } catch (error) {
+    const isRight = answer.refusal !== undefined && error instanceof nd.NdkitError;
+    return isRight ? undefined : `ndkit throws ${(error as Error).stack}`;
+  }
+  if (answer.refusal !== undefined) return `ndkit answers, but NumPy raises ${answer.refusal}`;
+  return difference(result, answer.value, tolerance);
+}
+
+const MAX_PROBLEMS = 8;
+
+/** The calls on which ndkit and NumPy disagree. Where NumPy refuses, ndkit must throw a named error. */
+export async function check(
+  numpy: NumPy,
+  name: string,
+  { calls, tolerance, ...sides }: Case,
+): Promise<string[]> {
+  const exported = name
+    .split(".")
+    .reduce((scope, key) => scope?.[key], nd as unknown as Record<string, never>);
+  const ours = (sides.ndkit ?? exported) as (...args: unknown[]) => unknown;
+  const source = sides.numpy ?? `np.${snakeCase(name)}`;
+  seed(name);
+  const trials = [];
+  for (const call of [...calls()]) trials.push({ call, answer: await askNumPy(numpy, source, call) });
+  if (trials.every(({ answer }) => answer.refusal !== undefined)) {
+    return [`NumPy answers none of the calls: ${trials[0]?.answer.refusal}`];
+  }
+
+  const problems: string[] = [];
+  for (const settings of everyBackend()) {
+    const { isa } = nd.configure(settings);
+    for (const { call, answer } of trials) {
+      const allowed = typeof tolerance === "function" ? tolerance(...(call as never[])) : tolerance;
+      const problem = disagreement(() => ours(...(spell(call, "forNdkit") as unknown[])), answer, allowed);
+      if (problem !== undefined)
+        problems.push(`${JSON.stringify(spell(call, "label"))} on ${isa}: ${problem}`);
+      if (problems.length === MAX_PROBLEMS) return problems;
+    }
+  }
+  return problems;
+}

@@ -1,0 +1,91 @@
+// Decides whether one of our results is NumPy's.
+import { isDeepStrictEqual } from "node:util";
+import {
+  type DType,
+  decodeHalf,
+  dtypeInfo,
+  encodeHalf,
+  type FloatDType,
+  floatFormats,
+  isInexact,
+  realDType,
+  type TypedArrayConstructor,
+} from "@ndkit/primitives";
+import { NDArray } from "ndkit";
+import { RawArray } from "./wire.ts";
+
+/** By default floats must be equal, signs of zero included. NaN always matches NaN, and only that. */
+export interface Tolerance {
+  /** The error allowed, in units in the last place. For a complex item it is that of its larger part. */
+  readonly ulps?: number;
+  /** Smaller results are allowed the error of one this large, as befits sums that cancel. */
+  readonly floor?: number;
+  /** Lets 0 match -0. A `floor` does so too. */
+  readonly anyZero?: boolean;
+}
+
+/** The items of a numeric array, with complex ones as pairs. */
+export function numbersOf({ dtype, content }: RawArray): ArrayLike<number | bigint> {
+  const Typed = dtypeInfo[dtype].storage as TypedArrayConstructor;
+  const elements = new Typed((content as Uint8Array).slice().buffer);
+  if (dtype !== "float16" && dtype !== "bfloat16") return elements;
+  return Array.from(elements as Uint16Array, (bits) => decodeHalf(dtype, bits));
+}
+
+export function roundToBfloat16(array: RawArray): RawArray {
+  const bits = Uint16Array.from(numbersOf(array), (item) => encodeHalf("bfloat16", Number(item)));
+  return new RawArray("bfloat16", array.shape, new Uint8Array(bits.buffer));
+}
+
+/** The gap between the floats near `magnitude`. */
+export function ulpOf(dtype: DType, magnitude: number): number {
+  const { bias, fractionBits } = floatFormats[realDType(dtype) as FloatDType];
+  return 2 ** (Math.max(Math.floor(Math.log2(magnitude)), 1 - bias) - fractionBits);
+}
+
+function itemDifference(actual: RawArray, expected: RawArray, tolerance: Tolerance): string | undefined {
+  const { dtype } = expected;
+  const { ulps = 0, floor = 0, anyZero = floor > 0 } = tolerance;
+  const [ours, theirs] = [numbersOf(actual), numbersOf(expected)];
+  const parts = dtypeInfo[dtype].kind === "complex" ? 2 : 1;
+  const isClose = (i: number) => {
+    const [a, b] = [Number(ours[i]), Number(theirs[i])];
+    if (a === b) return anyZero;
+    const partner = parts === 2 ? Math.abs(Number(theirs[i ^ 1])) : 0;
+    const magnitude = Math.max(Math.abs(b), Number.isFinite(partner) ? partner : 0, floor);
+    return Number.isFinite(b) && Math.abs(a - b) <= ulps * ulpOf(dtype, magnitude);
+  };
+  const show = (item: number | bigint) => (Object.is(item, -0) ? "-0" : item);
+  for (let i = 0; i < theirs.length; i++) {
+    if (Object.is(ours[i], theirs[i]) || (isInexact(dtype) && isClose(i))) continue;
+    return `item ${Math.floor(i / parts)} has ${show(ours[i])} where NumPy has ${show(theirs[i])}`;
+  }
+  return undefined;
+}
+
+/** Says how `actual` differs from `expected`, or gives undefined. Lists and objects are compared part by part. */
+export function difference(
+  actual: unknown,
+  expected: unknown,
+  tolerance: Tolerance = {},
+): string | undefined {
+  if (expected instanceof RawArray) {
+    if (!(actual instanceof NDArray)) return `expected an array, received ${actual}`;
+    const ours = RawArray.of(actual);
+    const [found, wanted] = [ours, expected].map(({ dtype, shape }) => `${dtype} [${shape}]`);
+    if (found !== wanted) return `the result is ${found} where NumPy's is ${wanted}`;
+    if (isDeepStrictEqual(ours.content, expected.content)) return undefined;
+    if (ours.content instanceof Uint8Array) return itemDifference(ours, expected, tolerance);
+    return `the items are ${ours.content} where NumPy has ${expected.content}`;
+  }
+  if (typeof expected !== "object" || expected === null) {
+    return Object.is(actual, expected) ? undefined : `the result is ${actual} where NumPy's is ${expected}`;
+  }
+  const [found, wanted] = [actual ?? {}, expected].map((parts) => Object.keys(parts).sort().join());
+  if (found !== wanted) return `the result has the parts ${found} where NumPy's has ${wanted}`;
+  for (const [key, part] of Object.entries(expected)) {
+    const problem = difference((actual as Record<string, unknown>)[key], part, tolerance);
+    if (problem !== undefined) return `in part ${key}, ${problem}`;
+  }
+  return undefined;
+}

@@ -1,0 +1,66 @@
+import { spawn, spawnSync } from "node:child_process";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { decode, encode } from "./wire.ts";
+
+const python = process.env.PYTHON ?? "python3";
+
+/** Whether there is a Python with NumPy 2. The variable `PYTHON` names the one to use. */
+export function hasNumPy(): boolean {
+  return spawnSync(python, ["-c", "import numpy; assert int(numpy.__version__[0]) >= 2"]).status === 0;
+}
+
+/** What a function returned, or the error with which it refused its arguments. */
+export type Answer = { value: unknown; refusal?: undefined } | { refusal: string };
+
+/** A live Python process. Await each request before making the next. */
+export class NumPy {
+  readonly #process;
+  readonly #replies;
+
+  constructor(env = process.env) {
+    const server = fileURLToPath(new URL("server.py", import.meta.url));
+    this.#process = spawn(python, [server], { env, stdio: ["pipe", "pipe", "inherit"] });
+    this.#replies = createInterface({ input: this.#process.stdout })[Symbol.asyncIterator]();
+  }
+
+  /** Runs statements, whose names later requests can use. */
+  async setup(source: string): Promise<void> {
+    await this.#request({ setup: source });
+  }
+
+  /** Calls the function that a Python expression gives. bfloat16 arrays arrive as the dtype `bfloat16` names. */
+  async ask(
+    source: string,
+    args: readonly unknown[] = [],
+    options = {},
+    bfloat16 = "float32",
+  ): Promise<Answer> {
+    const reply = await this.#request({
+      function: source,
+      arguments: encode(args),
+      options: encode(options),
+      bfloat16,
+    });
+    return reply.refusal === undefined ? { value: decode(reply.value) } : { refusal: reply.refusal };
+  }
+
+  /** As {@link ask}, but a refusal throws. */
+  async call<T>(source: string, ...args: unknown[]): Promise<T> {
+    const answer = await this.ask(source, args);
+    if (answer.refusal !== undefined) throw new Error(`NumPy refused ${source}: ${answer.refusal}`);
+    return answer.value as T;
+  }
+
+  close(): void {
+    this.#process.stdin.end();
+  }
+
+  async #request(request: object): Promise<{ value?: unknown; refusal?: string }> {
+    this.#process.stdin.write(`${JSON.stringify(request)}\n`);
+    const { done, value: line } = await this.#replies.next();
+    const reply = done ? { failure: "Python has stopped" } : JSON.parse(line);
+    if (reply?.failure) throw new Error(reply.failure);
+    return reply;
+  }
+}

@@ -1,0 +1,58 @@
+import * as nd from "ndkit";
+import { layouts, numericDTypes, pick, sample, spelt, spread, uniform } from "../../src/index.ts";
+
+// The checker's own views are made with it.
+export const notInNumPy = ["span"];
+
+const each = (argumentsFor) => () => [...spread(numericDTypes)].map((x) => [x, ...argumentsFor(x.shape)]);
+
+function anySlice() {
+  const [start, stop] = [0, 1].map(() => pick([undefined, undefined, -9, -3, -1, 0, 1, 2, 9]));
+  const step = pick([undefined, 1, 2, -1, -3]);
+  const text = [start, stop, step].join(":");
+  return spelt(pick([text, nd.span(start, stop, step)]), `np.s_[${text}]`);
+}
+
+export const cases = {
+  reshape: {
+    calls: () => [
+      ...each((shape) => [pick([[-1], shape.toReversed(), [1, ...shape, 1], [shape.at(-1) ?? 1, -1]])])(),
+      ...layouts.flatMap((layout) =>
+        [[4, 6], [2, 12], [2, 2, 3, 2], [24], [5, -1], [-1, -1]].map((shape) => [
+          sample("int16", [4, 3, 2], layout),
+          shape,
+        ]),
+      ),
+    ],
+  },
+  permuteDims: { calls: each((shape) => [[...shape.keys()].map((axis) => axis - 1)]) },
+  matrixTranspose: { calls: each(() => []) },
+  broadcastTo: {
+    calls: each((shape) => [pick([[2, ...shape], shape.map((length) => (length === 1 ? 3 : length)), [5]])]),
+  },
+  slice: {
+    numpy: "lambda x, *items: x[items]",
+    ndkit: (x, ...items) => x.slice(...items),
+    calls: () =>
+      Array.from({ length: 300 }, () => {
+        const others = [anySlice(), anySlice(), pick([-5, -1, 0, 2, 4]), nd.newaxis, spelt("...", "...")];
+        const items = [anySlice(), ...others.filter(() => uniform() < 0.4)].sort(() => uniform() - 0.5);
+        return [sample("int32", [4, 5, 3], pick(layouts)), ...items];
+      }),
+  },
+  take: {
+    *calls() {
+      for (const x of spread(numericDTypes)) {
+        const axis = pick([...x.shape.keys()]);
+        const within = (length) => () => Math.floor((2 * uniform() - 1) * length);
+        const size = x.shape.reduce((a, b) => a * b, 1);
+        if (size === 0) continue;
+        yield [x, sample("int64", pick([[0], [7], [2, 3]]), pick(layouts), within(size))];
+        if (axis !== undefined)
+          yield [x, sample("int32", pick([[], [9]]), "dense", within(x.shape[axis])), { axis }];
+      }
+      yield [sample("float32", [3]), [3]];
+      yield [sample("float32", [3]), [-4]];
+    },
+  },
+};

@@ -1,0 +1,60 @@
+// The calls that every elementwise function gets.
+import {
+  awkward,
+  layouts,
+  numericDTypes,
+  partner,
+  pick,
+  realDTypes,
+  sample,
+  spread,
+  weak,
+} from "../src/index.ts";
+
+export function* unaryCalls(dtypes = realDTypes, values = awkward) {
+  for (const x of spread(dtypes, values)) yield [x];
+  for (const dtype of dtypes) yield [sample(dtype, [1001], "dense", values)];
+}
+
+export function* binaryCalls(dtypes = realDTypes, values = awkward) {
+  for (const a of spread(dtypes, values)) yield [a, partner(a, values)];
+  for (const dtype of dtypes)
+    yield [sample(dtype, [1001], "dense", values), sample(dtype, [1001], "dense", values)];
+  const broadcasts = [
+    [[3, 1], [4]],
+    [
+      [2, 1, 5],
+      [3, 1],
+    ],
+    [[], [2, 3]],
+    [
+      [300, 1],
+      [1, 70],
+    ],
+    [[1100, 3], [3]],
+    [[3, 5000], [5000]],
+    [[2, 0], [1]],
+    [[2, 3], [4]],
+  ];
+  for (const shapes of broadcasts) {
+    const dtype = pick(dtypes.filter((dtype) => dtype !== "bool")) ?? "bool";
+    yield shapes.map((shape) => sample(dtype, shape, pick(layouts), values));
+  }
+}
+
+/** Every pair of dtypes that NumPy has, and each dtype with JavaScript's scalars. */
+export function* mixedCalls(
+  dtypes = numericDTypes,
+  values = awkward,
+  scalars = [weak(2.5), weak(-0.1), 3n, true],
+) {
+  const known = dtypes.filter((dtype) => dtype !== "bfloat16");
+  for (const left of known) {
+    for (const right of known)
+      yield [sample(left, [19], "dense", values), sample(right, [19], "reversed", values)];
+    for (const scalar of scalars) {
+      yield [sample(left, [19], "dense", values), scalar];
+      yield [scalar, sample(left, [19], "dense", values)];
+    }
+  }
+}
