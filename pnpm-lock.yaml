@@ -213,6 +213,21 @@ importers:
         specifier: ~5.1.0
         version: 5.1.2(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/io:
+    dependencies:
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/random':
+        specifier: workspace:*
+        version: link:../random
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
+
   packages/kernels:
     dependencies:
       '@ndkit/primitives':
@@ -246,6 +261,9 @@ importers:
 
   packages/ndkit:
     dependencies:
+      '@ndkit/io':
+        specifier: workspace:*
+        version: link:../io
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray
@@ -255,6 +273,9 @@ importers:
       '@ndkit/primitives':
         specifier: workspace:*
         version: link:../primitives
+      '@ndkit/random':
+        specifier: workspace:*
+        version: link:../random
       '@ndkit/shape':
         specifier: workspace:*
         version: link:../shape
@@ -284,6 +305,18 @@ importers:
         version: link:../ndkit
 
   packages/primitives: {}
+
+  packages/random:
+    dependencies:
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
 
   packages/shape:
     dependencies:

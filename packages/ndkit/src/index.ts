@@ -1,3 +1,4 @@
+export * from "@ndkit/io";
 export * from "@ndkit/ndarray";
 export * from "@ndkit/nn";
 export {
@@ -10,4 +11,15 @@ export {
   NdkitError,
   PrecisionError,
 } from "@ndkit/primitives";
-export { AxisError, IndexError, newaxis, ShapeError, type SliceItem, Span, span } from "@ndkit/shape";
+export * as random from "@ndkit/random";
+export {
+  AxisError,
+  DataDesc,
+  DataLayout,
+  IndexError,
+  newaxis,
+  ShapeError,
+  type SliceItem,
+  Span,
+  span,
+} from "@ndkit/shape";

@@ -1,5 +1,6 @@
 export * from "./axes.ts";
 export * from "./broadcast.ts";
+export * from "./data-desc.ts";
 export * from "./dims.ts";
 export * from "./errors.ts";
 export * from "./slices.ts";

@@ -1,0 +1,83 @@
+// Turns the several ways of giving data and labels into one list of named, described arrays.
+import { NDArray } from "@ndkit/ndarray";
+import { ArgumentError, type DType, describe } from "@ndkit/primitives";
+import { DataDesc, type Dims, formatShape, ShapeError } from "@ndkit/shape";
+
+/** An array with the name, dtype and layout to report for it. The descriptor's shape is not used. */
+export interface DescribedArray {
+  readonly desc: DataDesc;
+  readonly array: NDArray;
+}
+
+/** One array, a list of them, or arrays by name. Their order is kept. */
+export type Sources =
+  | NDArray
+  | readonly (NDArray | DescribedArray)[]
+  | ReadonlyMap<string, NDArray>
+  | Readonly<Record<string, NDArray>>;
+
+export interface Source extends DescribedArray {
+  /** The axis along which rows are counted and batches are cut. */
+  readonly axis: number;
+}
+
+function checkArray(op: string, name: string, array: unknown): NDArray<DType, Dims> {
+  if (!(array instanceof NDArray)) {
+    throw new ArgumentError(`${op}: ${describe(name)} must be an NDArray, received ${describe(array)}`);
+  }
+  if (array.ndim === 0) throw new ShapeError(`${op}: ${describe(name)} is 0-d, but needs an axis of rows`);
+  return array;
+}
+
+export function namedSource(op: string, name: string, value: unknown): Source {
+  const array = checkArray(op, name, value);
+  return { desc: new DataDesc(name, array.shape, array.dtype), array, axis: 0 };
+}
+
+export function describedSource(op: string, desc: unknown, value: unknown): Source {
+  if (!(desc instanceof DataDesc))
+    throw new ArgumentError(`${op}: expected a DataDesc, received ${describe(desc)}`);
+  const { name, dtype, layout } = desc;
+  const array = checkArray(op, name, value);
+  return { desc: new DataDesc(name, array.shape, dtype, layout), array, axis: DataDesc.getBatchAxis(layout) };
+}
+
+function isPlainObject(value: unknown): value is Record<string, unknown> {
+  if (Object.prototype.toString.call(value) !== "[object Object]") return false;
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** A lone array with no name is called `name`, and several are `name_0`, `name_1` and so on. */
+export function readSources(op: string, name: string, sources: unknown): Source[] {
+  if (typeof name !== "string")
+    throw new ArgumentError(`${op}: a name must be a string, received ${describe(name)}`);
+  if (sources instanceof Map || isPlainObject(sources)) {
+    const entries = sources instanceof Map ? [...sources] : Object.entries(sources);
+    return entries.map(([key, array]) => namedSource(op, key, array));
+  }
+  if (!Array.isArray(sources)) return [namedSource(op, name, sources)];
+  return Array.from(sources, (item, i) => {
+    if (!isPlainObject(item)) return namedSource(op, sources.length === 1 ? name : `${name}_${i}`, item);
+    return describedSource(op, item.desc, item.array);
+  });
+}
+
+/** @throws {@link ShapeError} unless every source has as many rows as the first. */
+export function countRows(op: string, sources: readonly Source[]): number {
+  const [first] = sources;
+  const count = first.desc.shape[first.axis];
+  for (const { desc, axis } of sources) {
+    if (desc.shape[axis] === count) continue;
+    throw new ShapeError(
+      `${op}: ${describe(desc.name)} of shape ${formatShape(desc.shape)} has ${desc.shape[axis]} rows, ` +
+        `but ${describe(first.desc.name)} has ${count}`,
+    );
+  }
+  return count;
+}
+
+/** The descriptor of a full batch from this source. */
+export function batchDesc({ desc, axis }: Source, batchSize: number): DataDesc {
+  return new DataDesc(desc.name, desc.shape.with(axis, batchSize), desc.dtype, desc.layout);
+}

@@ -1,0 +1,2 @@
+export * from "./generator.ts";
+export type { Seed } from "./seed-sequence.ts";
