@@ -213,6 +213,18 @@ importers:
         specifier: ~5.1.0
         version: 5.1.2(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/formats:
+    dependencies:
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
+
   packages/io:
     dependencies:
       '@ndkit/ndarray':
@@ -261,6 +273,9 @@ importers:
 
   packages/ndkit:
     dependencies:
+      '@ndkit/formats':
+        specifier: workspace:*
+        version: link:../formats
       '@ndkit/io':
         specifier: workspace:*
         version: link:../io

@@ -1,3 +1,4 @@
+export * from "@ndkit/formats";
 export * from "@ndkit/io";
 export * from "@ndkit/ndarray";
 export * from "@ndkit/nn";
