@@ -1,7 +1,7 @@
 // Turns the several ways of giving data and labels into one list of named, described arrays.
 import { NDArray } from "@ndkit/ndarray";
-import { ArgumentError, type DType, describe } from "@ndkit/primitives";
-import { DataDesc, type Dims, formatShape, ShapeError } from "@ndkit/shape";
+import { ArgumentError, describe } from "@ndkit/primitives";
+import { DataDesc, formatShape, ShapeError } from "@ndkit/shape";
 
 /** An array with the name, dtype and layout to report for it. The descriptor's shape is not used. */
 export interface DescribedArray {
@@ -21,7 +21,7 @@ export interface Source extends DescribedArray {
   readonly axis: number;
 }
 
-function checkArray(op: string, name: string, array: unknown): NDArray<DType, Dims> {
+function checkArray(op: string, name: string, array: unknown): NDArray {
   if (!(array instanceof NDArray)) {
     throw new ArgumentError(`${op}: ${describe(name)} must be an NDArray, received ${describe(array)}`);
   }
