@@ -1,5 +1,5 @@
-// Files written by other programs. Their licences keep them out of the repository, so these tests
-// are skipped unless the folder is there.
+// Files written by other programs. They are not part of the repository, so these tests are skipped
+// unless the folder is there.
 import { existsSync } from "node:fs";
 import { load } from "@ndkit/formats";
 import { expect, test } from "vitest";
