@@ -20,28 +20,38 @@ export function describe(value: unknown, depth = 2): string {
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "a function";
   if (typeof value !== "object" || value === null || value instanceof Complex) return String(value);
-  if (!Array.isArray(value)) return `an instance of ${value.constructor?.name ?? "Object"}`;
+  if (!Array.isArray(value)) return `an instance of ${value.constructor?.name || "Object"}`;
   if (depth === 0) return "[…]";
-  const items = value.slice(0, MAX_DESCRIBED_ITEMS).map((item) => describe(item, depth - 1));
+  const items = Array.from(value.slice(0, MAX_DESCRIBED_ITEMS), (item) => describe(item, depth - 1));
   return `[${items.join(", ")}${value.length > items.length ? ", …" : ""}]`;
+}
+
+/** Judged by the length of the prototype chain, so that objects from another realm count too. */
+function isPlainObject(value: object): boolean {
+  const prototype = Object.getPrototypeOf(value);
+  return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
 /**
  * Refuses options that would otherwise be ignored, such as a misspelt key.
  *
- * @throws {@link ArgumentError} unless `options` is undefined or a plain object with only `known` keys.
+ * @throws {@link ArgumentError} unless `options` is undefined or an object with only `known` keys.
  */
 export function checkOptions(op: string, options: unknown, known: readonly string[]): void {
   if (options === undefined) return;
-  if (Object.prototype.toString.call(options) !== "[object Object]") {
-    throw new ArgumentError(
-      `${op}: expected an options object { ${known.join(", ")} }, received ${describe(options)}`,
-    );
+  if (Object.prototype.toString.call(options) === "[object Object]") {
+    const unknown = Object.keys(options as object).find((key) => !known.includes(key));
+    if (unknown === undefined) return;
+    // An array in the place of the options is better named than its fields are.
+    if (isPlainObject(options as object)) {
+      throw new ArgumentError(
+        `${op}: unknown option ${describe(unknown)}; expected one of ${known.join(", ")}`,
+      );
+    }
   }
-  for (const key of Object.keys(options as object)) {
-    if (known.includes(key)) continue;
-    throw new ArgumentError(`${op}: unknown option ${describe(key)}; expected one of ${known.join(", ")}`);
-  }
+  throw new ArgumentError(
+    `${op}: expected an options object { ${known.join(", ")} }, received ${describe(options)}`,
+  );
 }
 
 /** @throws {@link ArgumentError} unless `value` is an integer of at least `minimum`. */

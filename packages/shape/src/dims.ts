@@ -25,11 +25,14 @@ export function sameShape(a: Dims, b: Dims): boolean {
   return true;
 }
 
+function checkAxisCount(op: string, ndim: number): void {
+  if (ndim <= MAX_AXES) return;
+  throw new LimitError(`${op}: an array may have ${MAX_AXES} axes, but this would have ${ndim}`);
+}
+
 /** @throws {@link LimitError} past 32 axes, 2^31 − 1 items along one, or 2^53 − 1 items in all. */
 export function checkLimits(op: string, shape: Dims): Dims {
-  if (shape.length > MAX_AXES) {
-    throw new LimitError(`${op}: an array may have ${MAX_AXES} axes, but this would have ${shape.length}`);
-  }
+  checkAxisCount(op, shape.length);
   // Empty axes count as 1, so that strides stay exact in an array with no items.
   let span = 1;
   for (const length of shape) {
@@ -46,6 +49,18 @@ export function checkLimits(op: string, shape: Dims): Dims {
   );
 }
 
+/** A copy of a caller's list of whole numbers, none below `least`. */
+function readLengths(op: string, shape: unknown, least: number): number[] {
+  const given: unknown[] = Array.isArray(shape) ? shape : [shape];
+  // Before copying, since a sparse list can be longer than the heap could hold.
+  checkAxisCount(op, given.length);
+  return Array.from(given, (length) => {
+    // Adding 0 turns -0 into 0.
+    if (typeof length === "number" && Number.isInteger(length) && length >= least) return length + 0;
+    throw new ShapeError(`${op}: expected a shape of whole numbers, received ${describe(shape)}`);
+  });
+}
+
 /**
  * A checked copy of a shape that a caller gave. A lone number is the length of a single axis.
  *
@@ -55,12 +70,7 @@ export function checkLimits(op: string, shape: Dims): Dims {
  * checkShape("zeros", 3); // => [3]
  */
 export function checkShape(op: string, shape: unknown): Dims {
-  const lengths: unknown[] = Array.isArray(shape) ? Array.from(shape) : [shape];
-  if (!lengths.every((length) => Number.isInteger(length) && (length as number) >= 0)) {
-    throw new ShapeError(`${op}: expected a shape of whole numbers, received ${describe(shape)}`);
-  }
-  // `abs` turns -0 into 0.
-  return checkLimits(op, (lengths as number[]).map(Math.abs));
+  return checkLimits(op, readLengths(op, shape, 0));
 }
 
 /**
@@ -72,18 +82,18 @@ export function checkShape(op: string, shape: unknown): Dims {
  * resolveShape("reshape", [2, 6], [-1, 4]); // => [3, 4]
  */
 export function resolveShape(op: string, current: Dims, requested: number | Dims): Dims {
-  const lengths: Dims = Array.isArray(requested) ? requested : [requested as number];
+  const lengths = readLengths(op, requested, -1);
   const free = lengths.indexOf(-1);
   if (free !== lengths.lastIndexOf(-1)) {
     throw new ShapeError(`${op}: only one length may be -1, received ${describe(requested)}`);
   }
   const size = sizeOf(current);
-  const known = checkShape(op, free < 0 ? lengths : lengths.with(free, 1));
+  const known = free < 0 ? lengths : lengths.with(free, 1);
   const knownSize = sizeOf(known);
   if (free < 0 ? knownSize !== size : size % knownSize !== 0) {
     throw new ShapeError(
       `${op}: cannot arrange the ${size} items of ${formatShape(current)} as ${formatShape(lengths)}`,
     );
   }
-  return free < 0 ? known : checkLimits(op, known.with(free, size / knownSize));
+  return checkLimits(op, free < 0 ? known : known.with(free, size / knownSize));
 }

@@ -18,6 +18,7 @@ export class Span {
     this.stop = part("stop", stop);
     this.step = part("step", step) ?? 1;
     if (this.step === 0) throw new IndexError("span: the step must not be 0");
+    Object.freeze(this);
   }
 
   /** Where the span begins on an axis of this length, and how many items it takes. */
@@ -50,6 +51,12 @@ export type SliceItem = number | string | Span | typeof newaxis;
 
 const SLICE_TEXT = /^\s*([-+]?\d+)?\s*:\s*([-+]?\d+)?\s*(?::\s*([-+]?\d+)?\s*)?$/;
 
+/** As in Python, a bound may be of any size. All those beyond the longest axis mean the same. */
+function parseBound(text: string | undefined): number | undefined {
+  if (text === undefined) return undefined;
+  return Math.min(Math.max(Number(text), Number.MIN_SAFE_INTEGER), Number.MAX_SAFE_INTEGER);
+}
+
 function toSpan(op: string, item: unknown): Span {
   if (item instanceof Span) return item;
   const parts = typeof item === "string" ? SLICE_TEXT.exec(item) : null;
@@ -58,7 +65,9 @@ function toSpan(op: string, item: unknown): Span {
       `${op}: expected an integer, "start:stop:step", a span, "..." or newaxis, received ${describe(item)}`,
     );
   }
-  return new Span(...parts.slice(1).map((part) => (part === undefined ? undefined : Number(part))));
+  const [start, stop, step] = parts.slice(1).map(parseBound);
+  if (step === 0) throw new IndexError(`${op}: the step must not be 0, received ${describe(item)}`);
+  return new Span(start, stop, step);
 }
 
 /**
