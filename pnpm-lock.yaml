@@ -213,6 +213,18 @@ importers:
         specifier: ~5.1.0
         version: 5.1.2(@types/node@24.19.5)(vite@8.4.6(@types/node@24.19.5)(esbuild@0.28.2)(yaml@2.9.1))
 
+  packages/bench:
+    dependencies:
+      '@ndkit/examples':
+        specifier: workspace:*
+        version: link:../examples
+      '@ndkit/oracle':
+        specifier: workspace:*
+        version: link:../oracle
+      ndkit:
+        specifier: workspace:*
+        version: link:../ndkit
+
   packages/examples:
     dependencies:
       cli-progress:

@@ -198,6 +198,10 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     this.#data = undefined;
   }
 
+  get [Symbol.toStringTag](): string {
+    return "NDArray";
+  }
+
   [Symbol.dispose](): void {
     this.dispose();
   }

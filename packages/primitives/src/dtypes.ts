@@ -50,8 +50,9 @@ export interface TypedArrayConstructor {
   readonly BYTES_PER_ELEMENT: number;
 }
 
-/** One item of a dtype, as JavaScript sees it. */
-export type ItemOf<D extends DType> = D extends "bool"
+/** One item of a dtype, as JavaScript sees it. An unknown dtype has unknown items. */
+export type ItemOf<D extends DType> = 0 extends 1 & D ? D : KnownItem<D>;
+type KnownItem<D extends DType> = D extends "bool"
   ? boolean
   : D extends "int64" | "uint64"
     ? bigint

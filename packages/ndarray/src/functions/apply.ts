@@ -15,6 +15,7 @@ import {
   type DType,
   DTypeError,
   dtypes,
+  isInexact,
   isInteger,
   keepsKind,
   type NumericDType,
@@ -87,18 +88,20 @@ function guardWideIntegers(op: string, [a, b]: Source[]): void {
   );
 }
 
-/** A weak operand of a comparison, in a dtype that holds it: the integer array's if possible. */
-function comparable(op: string, source: Source, other: Source, dtype: DType): View {
+/** An operand of a comparison. Weak values round to a float array's dtype, but otherwise stay exact. */
+function comparable(op: string, source: Source, other: Source, common: DType): View {
   if (source instanceof View) return source;
-  const nearest = other instanceof View ? other.dtype : dtype;
-  if (!isInteger(nearest) && !isInteger(dtype)) return materialize(op, source, dtype);
-  const holds = (candidate: DType) =>
-    isInteger(candidate) && source.values.every((value) => fitsInteger(candidate, value as number));
-  const exact = [nearest, "int64" as const, "uint64" as const].find(holds);
-  if (exact !== undefined || source.kind !== "bigint") return materialize(op, source, exact ?? dtype);
-  // Doubling keeps a bigint that is beyond every integer dtype from rounding back into range.
+  const beside = other instanceof View ? other.dtype : "int64";
+  if (isInexact(beside) || source.kind === "boolean" || source.kind === "Complex") {
+    return materialize(op, source, common);
+  }
+  const holds = (dtype: DType) =>
+    source.values.every((value) => fitsInteger(dtype, value as number | bigint));
+  const exact = [beside, "int64" as const, "uint64" as const].find(holds);
+  if (exact !== undefined) return materialize(op, source, exact);
+  // Doubling keeps a bigint that is just below every integer dtype from rounding back into range.
   const values = source.values.map((value) =>
-    (value as bigint) < -(2n ** 63n) ? 2n * (value as bigint) : value,
+    typeof value === "bigint" && value < -(2n ** 63n) ? 2n * value : value,
   );
   return materialize(op, { ...source, values }, "float64");
 }

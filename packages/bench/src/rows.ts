@@ -1,0 +1,63 @@
+// What is timed. Every call allocates its result, and nothing is disposed.
+import type { Tolerance } from "@ndkit/oracle";
+import * as nd from "ndkit";
+import { trainingEpoch } from "./epoch.ts";
+
+export interface Row {
+  readonly name: string;
+  /** Both libraries get these same items. */
+  inputs(): nd.NDArray[] | Promise<nd.NDArray[]>;
+  ndkit(...inputs: nd.NDArray[]): unknown;
+  /** A Python expression for the same function. */
+  readonly numpy: string;
+  /** How closely the results must agree. By default, exactly. */
+  readonly tolerance?: Tolerance;
+  /** The most that our time may be, as a multiple of NumPy's. */
+  readonly target?: number;
+}
+
+const rng = nd.random.defaultRng(1);
+
+/** float32 arrays of these shapes, uniform in [0, 1). */
+function floats(...shapes: number[][]): () => nd.NDArray[] {
+  return () => shapes.map((shape) => rng.random({ shape, dtype: "float32" }));
+}
+
+const add = (label: string, size: number) => ({
+  name: `add, ${label}`,
+  inputs: floats([size], [size]),
+  ndkit: (a: nd.NDArray, b: nd.NDArray) => nd.add(a, b),
+  numpy: "np.add",
+});
+
+export const rows: Row[] = [
+  add("16", 16),
+  add("10k", 10_000),
+  { ...add("1M", 1_000_000), target: 1 },
+  { ...add("10M", 10_000_000), target: 1 },
+  {
+    name: "exp, 1M",
+    inputs: floats([1_000_000]),
+    ndkit: (x) => nd.exp(x),
+    numpy: "np.exp",
+    tolerance: { ulps: 4 },
+    target: 1,
+  },
+  {
+    name: "sum, 1M",
+    inputs: floats([1_000_000]),
+    ndkit: (x) => nd.sum(x),
+    numpy: "np.sum",
+    tolerance: { ulps: 8 },
+    target: 1,
+  },
+  {
+    name: "matmul, 1024²",
+    inputs: floats([1024, 1024], [1024, 1024]),
+    ndkit: (a, b) => nd.matmul(a, b),
+    numpy: "np.matmul",
+    tolerance: { ulps: 64 },
+    target: 1.3,
+  },
+  trainingEpoch,
+];

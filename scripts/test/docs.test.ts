@@ -1,0 +1,65 @@
+// Runs the ```ts blocks of the manual and the @example blocks of the doc comments, against the built
+// packages. A statement followed by `// => value` must give that value.
+import { spawnSync } from "node:child_process";
+import { globSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import ts from "typescript";
+import { expect, onTestFinished, test } from "vitest";
+
+const root = join(import.meta.dirname, "../..");
+
+function examplesIn(file) {
+  const text = readFileSync(join(root, file), "utf8");
+  if (file.endsWith(".md")) return [...text.matchAll(/^```ts\n([\s\S]*?)^```/gm)].map(([, code]) => code);
+  const blocks = text.matchAll(/@example\n([\s\S]*?)(?= *\* @| *\*\/)/g);
+  return [...blocks].map(([, code]) => code.replace(/^ *\* ?/gm, ""));
+}
+
+function withAssertions(code) {
+  const source = ts.createSourceFile("example.ts", code, ts.ScriptTarget.Latest, true);
+  const edits = [];
+  const visit = (node) => {
+    const shown = ts.isExpressionStatement(node) && /^\s*\/\/ => (.*)/.exec(code.slice(node.end));
+    if (!shown) return ts.forEachChild(node, visit);
+    const text = `showsResult(${node.expression.getText()}, ${shown[1]}\n);`;
+    edits.unshift({ from: node.getStart(), to: node.end + shown[0].length, text });
+  };
+  visit(source);
+  expect(edits.length, `each "// =>" must follow an expression in:\n${code}`).toBe(
+    code.split("// =>").length - 1,
+  );
+  const checked = edits.reduce(
+    (text, edit) => text.slice(0, edit.from) + edit.text + text.slice(edit.to),
+    code,
+  );
+  const built = (name) => JSON.stringify(pathToFileURL(join(root, "packages", name, "dist/index.js")));
+  const resolved = checked.replace(
+    /from "(?:@ndkit\/(\w+)|ndkit)"/g,
+    (_, name = "ndkit") => `from ${built(name)}`,
+  );
+  return `import { deepStrictEqual as showsResult } from "node:assert";\n${resolved}`;
+}
+
+/** Runs examples one after another, in a folder of their own. */
+function run(examples) {
+  const folder = mkdtempSync(join(tmpdir(), "ndkit-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  for (const [i, code] of examples.entries()) writeFileSync(join(folder, `${i}.mts`), withAssertions(code));
+  const main = examples.map((_, i) => `await import("./${i}.mts");`).join("\n");
+  return spawnSync(process.execPath, ["--input-type=module", "-e", main], { cwd: folder, encoding: "utf8" });
+}
+
+const files = globSync(["*.md", "docs/*.md", "packages/*/README.md", "packages/*/src/**/*.ts"], {
+  cwd: root,
+});
+
+test.each(files.filter((file) => examplesIn(file).length > 0))("the examples in %s", (file) => {
+  const { status, stderr } = run(examplesIn(file));
+  expect(status, stderr).toBe(0);
+});
+
+test("an example that shows a wrong result fails", () => {
+  expect(run(['import { sum } from "ndkit";\nsum([1, 2]).item(); // => 4']).stderr).toContain("3 !== 4");
+});
