@@ -9,7 +9,7 @@
 
 enum { HUGE_PAGE = 2 << 20, PAGE = 4096, MAX_NAME = 128 };
 
-/* Each JavaScript thread that loads the addon has one of these. */
+/* Each load of the addon has one of these. */
 typedef struct {
   Engine engine;
   napi_ref *watched;
@@ -176,10 +176,13 @@ static napi_value is_collected(napi_env env, napi_callback_info info) {
   return result;
 }
 
-/* Node deletes the references itself. */
 static void free_instance(napi_env env, void *data, void *hint) {
-  (void)env, (void)hint;
+  (void)hint;
   Instance *instance = data;
+  /* Node empties the references of a thread that ends, but leaves freeing them to whoever made them. */
+  for (uint32_t slot = 0; slot < instance->watched_capacity; slot++) {
+    if (instance->watched[slot]) napi_delete_reference(env, instance->watched[slot]);
+  }
   free(instance->engine.scratch);
   free(instance->watched);
   free(instance);

@@ -14,9 +14,9 @@ void require(Job *job, bool condition, const char *error) {
 int64_t read_integer(Job *job, int64_t low, int64_t high) {
   if (job->next < job->end) {
     const double number = *job->next++;
-    if (number >= low && number <= high) return number;
+    if (number >= low && number <= high && number == (int64_t)number) return number;
   }
-  require(job, false, "a number in the job is missing or out of range");
+  require(job, false, "a number in the job is missing, fractional or out of range");
   return low;
 }
 
@@ -49,6 +49,9 @@ void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, con
   require(job, inside, "an operand reaches outside its buffer");
   operand->data = inside ? job->buffers[buffer].data + offset : NULL;
   operand->item_size = item_size;
+  /* A compiler may count on it. The larger items can be complex, and those are aligned only as their parts. */
+  const int64_t alignment = item_size >= 8 ? item_size / 2 : item_size;
+  require(job, (uintptr_t)operand->data % alignment == 0, "an operand is not aligned to its items");
 }
 
 char *reserve_scratch(Job *job, Engine *engine, size_t size) {

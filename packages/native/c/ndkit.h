@@ -72,7 +72,7 @@ typedef struct {
 extern const char OUT_OF_MEMORY[];
 
 void require(Job *job, bool condition, const char *error);
-/* Gives `low` if the next number is missing or out of range. */
+/* Gives `low` if the next number is missing, fractional or out of range. */
 int64_t read_integer(Job *job, int64_t low, int64_t high);
 /* Reads the lengths of a shape, none of them 0, and returns their product. */
 int64_t read_shape(Job *job, int64_t *shape, int ndim);

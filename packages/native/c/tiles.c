@@ -148,6 +148,9 @@ static void read_steps(Job *job, const Engine *engine, Program *p) {
   if (p->step_count == 0) {
     require(job, p->operand_count == 2 && p->item_sizes[0] == p->item_sizes[1], "a copy needs two like operands");
   }
+  /* Scratch memory holds the items of earlier jobs, which must never reach an output. */
+  bool filled[MAX_SLOTS];
+  for (int slot = 0; slot < p->slot_count; slot++) filled[slot] = slot < p->input_count;
   for (int s = 0; s < p->step_count; s++) {
     const Kernel *kernel = p->steps[s].kernel = read_kernel(job, engine);
     const bool reduces = p->reduces && s == p->step_count - 1;
@@ -157,7 +160,16 @@ static void read_steps(Job *job, const Engine *engine, Program *p) {
       require(job, p->item_sizes[slot] == kernel->item_sizes[i], "a slot does not suit its kernel");
       const bool is_reduced = p->reduces && slot >= p->input_count && slot < p->operand_count;
       require(job, is_reduced == (reduces && i >= kernel->inputs), "only a reduce kernel may write a reduced slot");
+      if (i < kernel->inputs) {
+        require(job, filled[slot], "a step reads a slot that nothing has written");
+      } else {
+        require(job, slot >= p->input_count, "a step writes to an input");
+        filled[slot] = true;
+      }
     }
+  }
+  for (int slot = p->input_count; slot < p->operand_count; slot++) {
+    require(job, filled[slot] || p->step_count == 0, "no step writes an output");
   }
 }
 

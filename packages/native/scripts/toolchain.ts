@@ -6,7 +6,7 @@ import { promisify } from "node:util";
 export const sourceFolder = fileURLToPath(new URL("../c", import.meta.url));
 export const buildFolder = fileURLToPath(new URL("../build", import.meta.url));
 
-const [compiler, ...compilerFlags] = (process.env.CC ?? "cc").trim().split(/\s+/);
+const [compiler, ...compilerFlags] = (process.env.CC?.trim() || "cc").split(/\s+/);
 
 /** The flags for each instruction set of this processor family. `c/cpu.c` checks for the same features. */
 export const isaFlags = (

@@ -1,11 +1,10 @@
 import { existsSync } from "node:fs";
-import { createRequire } from "node:module";
 import { fileURLToPath } from "node:url";
 
 /** The most threads that a job can use. */
 export const MAX_THREADS = 256;
 
-/** What `c/addon.c` exports. Its settings and slots belong to the JavaScript thread that loaded it. */
+/** What `c/addon.c` exports. Its settings and slots belong to whoever loaded it. */
 export interface Addon {
   /** The instruction sets that this processor can run, best first. */
   isas(): string[];
@@ -24,10 +23,18 @@ export interface Addon {
   isCollected(slot: number): boolean;
 }
 
-/** @throws if there is no binary for this platform, or if it does not load. */
+/**
+ * A new instance of the addon, which lasts as long as this thread. Instances share only the thread pool.
+ *
+ * @throws if there is no binary for this platform, or if it does not load.
+ */
 export function loadAddon(): Addon {
   const platform = `${process.platform}-${process.arch}`;
   const binary = fileURLToPath(new URL(`../prebuilds/${platform}/ndkit.node`, import.meta.url));
   if (!existsSync(binary)) throw new Error(`@ndkit/native has no binary for ${platform}`);
-  return createRequire(import.meta.url)(binary);
+  // Not `require`, whose cache would give two copies of ndkit the same slots: each would then take the
+  // death of the other's array for that of its own, and reuse memory that is still in use.
+  const module = { exports: {} };
+  process.dlopen(module, binary);
+  return module.exports as Addon;
 }

@@ -14,7 +14,8 @@ function read(path: string): string {
 /** The quota of one control group, in cores. Version 2 has one file for it, and version 1 has two. */
 function quotaOf(folder: string): number {
   const text =
-    read(`${folder}/cpu.max`) || read(`${folder}/cpu.cfs_quota_us`) + read(`${folder}/cpu.cfs_period_us`);
+    read(`${folder}/cpu.max`) ||
+    `${read(`${folder}/cpu.cfs_quota_us`)} ${read(`${folder}/cpu.cfs_period_us`)}`;
   const [quota, period] = text.split(/\s+/).map(Number);
   return quota > 0 && period > 0 ? quota / period : Infinity;
 }
@@ -26,8 +27,11 @@ export function cpuQuota(root = ""): number {
     /^\d+:([^:\n]*):(\/.*)$/gm,
   )) {
     if (controllers !== "" && !controllers.split(",").includes("cpu")) continue;
+    // Version 1 may list the controllers in another order than their mount does, but `cpu` links to it.
+    const mounts = controllers === "" ? [""] : [controllers, "cpu"];
     for (let path = group; ; path = posix.dirname(path)) {
-      tightest = Math.min(tightest, quotaOf(`${root}/sys/fs/cgroup/${controllers}${path}`));
+      for (const mount of mounts)
+        tightest = Math.min(tightest, quotaOf(`${root}/sys/fs/cgroup/${mount}${path}`));
       if (path === "/") break;
     }
   }

@@ -1,0 +1,47 @@
+// Valid jobs, in the formats of c/tiles.c and c/matmul.c. Each part has a name, so that a test can spoil one.
+
+export const encode = (parts) => Float64Array.from(Object.values(parts).flat(2));
+
+/** c = a + b, for float32 lists. */
+export function addJob(addon, length) {
+  return {
+    reduces: 0,
+    ndim: 1,
+    shape: [length],
+    tile: [Math.min(length, 2048)],
+    inputs: 2,
+    operands: 3,
+    slots: 3,
+    itemSizes: [4, 4, 4],
+    a: [0, 1],
+    b: [0, 1],
+    c: [0, 1],
+    stepCount: 1,
+    steps: [[addon.findKernel("add_float32"), 0, 1, 2]],
+  };
+}
+
+/** The float32 product of a 7 × 5 and a 5 × 9 matrix. */
+export function matmulJob(addon) {
+  return {
+    kernel: addon.findKernel("matmul_float32"),
+    slab: 256,
+    ndim: 0,
+    stack: [],
+    lengths: [7, 5, 9],
+    a: [0, 5, 1],
+    b: [0, 9, 1],
+    c: [0, 9, 1],
+  };
+}
+
+/** Adds lists long enough to be shared among threads, and returns how many of the sums were wrong. */
+export function countWrongSums(addon, salt, repeats) {
+  const length = 200_003;
+  const job = encode(addJob(addon, length));
+  const step = new Float32Array(length).map((_, i) => (i % 101) + salt);
+  const total = new Float32Array(length);
+  // In place, so that a tile that is skipped or run twice shows in the end.
+  for (let i = 0; i < repeats; i++) addon.runProgram(job, total, step, total);
+  return total.filter((sum, i) => sum !== repeats * step[i]).length;
+}

@@ -1,0 +1,112 @@
+import { loadAddon } from "@ndkit/native";
+import { describe, expect, test } from "vitest";
+import { addJob, encode, matmulJob } from "./jobs.mjs";
+import { lacksAddon, runScenario } from "./support.ts";
+
+const ones = (length) => new Float32Array(length).fill(1);
+
+describe.skipIf(lacksAddon)("the addon", () => {
+  const addon = lacksAddon ? undefined : loadAddon();
+
+  test("runs the jobs that the other tests spoil, on every instruction set", () => {
+    for (const isa of addon.isas()) {
+      addon.configure(isa, 1);
+      const [sums, products] = [ones(8), ones(63)];
+      addon.runProgram(encode(addJob(addon, 8)), ones(8), ones(8), sums);
+      addon.runMatmul(encode(matmulJob(addon)), ones(35), ones(45), products);
+      expect([...sums, ...products]).toEqual([...new Array(8).fill(2), ...new Array(63).fill(5)]);
+    }
+  });
+
+  test.each([
+    [{ shape: [9] }, "outside its buffer"],
+    [{ a: [4, 1] }, "outside its buffer"],
+    [{ c: [24, -1] }, "outside its buffer"],
+    [{ c: [2 ** 32, 1] }, "outside its buffer"],
+    [{ c: [0, 2 ** 32 + 1] }, "outside its buffer"],
+    [{ shape: [4], c: [2, 1] }, "not aligned"],
+    [{ shape: [7.5] }, "fractional"],
+    [{ shape: [0] }, "out of range"],
+    [{ a: [-4, 1] }, "out of range"],
+    [{ a: [0, Number.NaN] }, "out of range"],
+    [{ steps: [] }, "missing"],
+    [{ tile: [2 ** 20] }, "tile is too large"],
+    [{ itemSizes: [3, 4, 4] }, "not a power of two"],
+    [{ itemSizes: [4, 4, 2] }, "does not suit its kernel"],
+    [{ stepCount: 0 }, "a copy needs two like operands"],
+  ])("refuses a program with %j, and writes nothing", (change, message) => {
+    const output = ones(8);
+    const run = () => addon.runProgram(encode({ ...addJob(addon, 8), ...change }), ones(8), ones(8), output);
+    expect(run).toThrow(RangeError);
+    expect(run).toThrow(message);
+    expect(output).toEqual(ones(8));
+  });
+
+  test.each([
+    ["add_float32", [0, 3, 2], "reads a slot that nothing has written"],
+    ["add_float32", [0, 1, 3], "no step writes an output"],
+    ["add_float32", [0, 1, 0], "writes to an input"],
+    ["add_float32", [0, 1, 4], "out of range"],
+    ["sum_float32", [0, 2], "does not suit its step"],
+    ["matmul_float32", [0, 1, 2], "does not suit its step"],
+  ])("refuses the step %s on the slots %j", (kernel, slots, message) => {
+    const steps = [[addon.findKernel(kernel), ...slots]];
+    const job = encode({ ...addJob(addon, 8), slots: 4, itemSizes: [4, 4, 4, 4], steps });
+    expect(() => addon.runProgram(job, ones(8), ones(8), ones(8))).toThrow(message);
+  });
+
+  test.each([
+    [{ lengths: [8, 5, 9] }, "outside its buffer"],
+    [{ lengths: [7, 6, 9] }, "outside its buffer"],
+    [{ c: [0, 1, 7] }, "not contiguous"],
+    [{ slab: 2 ** 20 }, "out of range"],
+    [{ kernel: 0 }, "not a product"],
+  ])("refuses a product with %j", (change, message) => {
+    const job = encode({ ...matmulJob(addon), ...change });
+    expect(() => addon.runMatmul(job, ones(35), ones(45), ones(63))).toThrow(message);
+  });
+
+  test("refuses operands that are missing, transferred or shrunk", () => {
+    const transferred = ones(8);
+    structuredClone(transferred, { transfer: [transferred.buffer] });
+    const shrunk = new Float32Array(new ArrayBuffer(32, { maxByteLength: 32 }), 0, 8);
+    shrunk.buffer.resize(28);
+    for (const last of [[], [transferred], [shrunk]]) {
+      expect(() => addon.runProgram(encode(addJob(addon, 8)), ones(8), ones(8), ...last)).toThrow(
+        "outside its buffer",
+      );
+    }
+  });
+
+  test("refuses arguments of the wrong type", () => {
+    const job = encode(addJob(addon, 8));
+    const calls = [
+      () => addon.runProgram(),
+      () => addon.runProgram([...job], ones(8), ones(8), ones(8)),
+      () => addon.runProgram(job, ones(8), ones(8), new DataView(new ArrayBuffer(32))),
+      () => addon.runProgram(job, ...new Array(33).fill(ones(8))),
+      () => addon.runMatmul(job, null),
+      () => addon.configure("mmx", 1),
+      () => addon.configure(addon.isas()[0], 0),
+      () => addon.configure(addon.isas()[0], 257),
+      () => addon.findKernel("x".repeat(1000)),
+      () => addon.findKernel(1),
+      () => addon.prepareBlock(ones(8)),
+      () => addon.watch(-1, {}),
+      () => addon.watch(0, 5),
+      () => addon.isCollected(0),
+      () => addon.isCollected(2 ** 20),
+    ];
+    for (const call of calls) expect(call, String(call)).toThrow(TypeError);
+  });
+
+  test("keeps within its operands whatever is done to a job", async () => {
+    const { ran, refused } = await runScenario("mutated-jobs");
+    expect(ran).toBeGreaterThan(1000);
+    expect(refused).toBeGreaterThan(1000);
+  });
+
+  test("sees a collection within synchronous code, in slots that no other instance shares", async () => {
+    expect(await runScenario("watching", { flags: ["--expose-gc"] })).toEqual({ kept: false, dropped: true });
+  });
+});

@@ -1,0 +1,153 @@
+// Spoils valid jobs at random. Each must be refused, or else touch nothing but its operands.
+import assert from "node:assert/strict";
+import { loadAddon } from "@ndkit/native";
+import { addJob, encode, matmulJob } from "../jobs.mjs";
+
+const TRIALS = 30_000;
+const MARGIN = 1024;
+const ODD_NUMBERS = [
+  0,
+  1,
+  2,
+  3,
+  4,
+  8,
+  16,
+  32,
+  33,
+  64,
+  65,
+  129,
+  -1,
+  0.5,
+  2 ** 16,
+  2 ** 31,
+  2 ** 32,
+  2 ** 53 - 1,
+];
+const WILD_NUMBERS = [
+  -(2 ** 31),
+  1 - 2 ** 53,
+  2 ** 53,
+  2 ** 63,
+  2 ** 64,
+  1e300,
+  Infinity,
+  -Infinity,
+  Number.NaN,
+];
+
+const addon = loadAddon();
+const kernel = (name) => addon.findKernel(name);
+
+const castThenAdd = {
+  ...addJob(addon, 1),
+  ndim: 2,
+  shape: [6, 11],
+  tile: [4, 8],
+  slots: 4,
+  itemSizes: [1, 4, 4, 4],
+  a: [0, 1, 6],
+  b: [40, 0, -1],
+  c: [0, 11, 1],
+  stepCount: 2,
+  steps: [
+    [kernel("cast_uint8_float32"), 0, 3],
+    [kernel("add_float32"), 3, 1, 2],
+  ],
+};
+const oneInput = { ...addJob(addon, 1), ndim: 3, inputs: 1 };
+const argmax = {
+  ...oneInput,
+  reduces: 1,
+  shape: [2, 70, 3],
+  tile: [1, 64, 3],
+  a: [0, 210, 3, 1],
+  b: [0, 6, 3, 1],
+  c: [0, 6, 3, 1],
+  steps: [[kernel("argmax_float32"), 0, 1, 2]],
+};
+const transpose = {
+  ...oneInput,
+  shape: [2, 9, 10],
+  tile: [2, 9, 10],
+  operands: 2,
+  slots: 2,
+  itemSizes: [8, 8],
+  a: [0, 90, 1, 9],
+  b: [0, 90, 10, 1],
+  c: [],
+  stepCount: 0,
+  steps: [],
+};
+const stackedProduct = {
+  ...matmulJob(addon),
+  slab: 2,
+  ndim: 1,
+  stack: [2],
+  a: [0, 35, 1, 7],
+  b: [0, 0, 1, 5],
+  c: [0, 63, 9, 1],
+};
+
+const samples = [
+  { method: "runProgram", parts: addJob(addon, 100), bytes: [400, 400, 400] },
+  { method: "runProgram", parts: castThenAdd, bytes: [66, 44, 264] },
+  { method: "runProgram", parts: argmax, bytes: [1680, 48, 48] },
+  { method: "runProgram", parts: transpose, bytes: [1440, 1440] },
+  { method: "runMatmul", parts: matmulJob(addon), bytes: [140, 180, 252] },
+  { method: "runMatmul", parts: stackedProduct, bytes: [280, 180, 504] },
+];
+
+let state = 1;
+function randomBelow(limit) {
+  state = (state * 48271) % (2 ** 31 - 1);
+  return state % limit;
+}
+const pick = (choices) => choices[randomBelow(choices.length)];
+
+const mutations = [
+  (job, at) => job.with(at, pick(ODD_NUMBERS)),
+  (job, at) => job.with(at, pick(WILD_NUMBERS)),
+  (job, at) => job.with(at, job[at] + pick([-4, -1, 1, 4])),
+  (job, at) => job.with(at, -job[at]),
+  (job, at) => job.with(at, pick(job)),
+  (job, at) => job.with(at, randomBelow(500)),
+  (job, at) => job.filter((_, i) => i !== at),
+];
+
+/** Runs a job on operands that lie between margins of one byte, and returns the operands if it was accepted. */
+function runBetweenMargins({ method, bytes }, job, marginByte) {
+  const areas = bytes.map((length) => Buffer.alloc(length + 2 * MARGIN, marginByte));
+  const operands = areas.map((area) => area.subarray(MARGIN, -MARGIN).fill("0123456"));
+  try {
+    addon[method](job, ...operands);
+  } catch (error) {
+    assert.ok(error instanceof RangeError, error);
+    return undefined;
+  }
+  const margin = Buffer.alloc(MARGIN, marginByte);
+  for (const area of areas) {
+    const isIntact = margin.equals(area.subarray(0, MARGIN)) && margin.equals(area.subarray(-MARGIN));
+    if (!isIntact) assert.fail(`${method} wrote outside its operands: ${job}`);
+  }
+  return Buffer.concat(operands);
+}
+
+for (const sample of samples)
+  assert.ok(runBetweenMargins(sample, encode(sample.parts), 0), "a sample is invalid");
+
+let ran = 0;
+for (let trial = 0; trial < TRIALS; trial++) {
+  addon.configure(pick(addon.isas()), 1);
+  const sample = pick(samples);
+  let job = encode(sample.parts);
+  for (let count = pick([1, 1, 2, 3]); count > 0; count--)
+    job = pick(mutations)(job, randomBelow(job.length));
+  const result = runBetweenMargins(sample, job, 0x11);
+  if (result === undefined) continue;
+  // A result that depends on the margins was read from them.
+  if (!result.equals(runBetweenMargins(sample, job, 0x77))) assert.fail(`read outside the operands: ${job}`);
+  ran++;
+}
+console.log(JSON.stringify({ ran, refused: TRIALS - ran }));

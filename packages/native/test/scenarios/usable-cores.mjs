@@ -1,0 +1,3 @@
+import { usableCores } from "@ndkit/native";
+
+console.log(JSON.stringify(usableCores()));
