@@ -21,9 +21,18 @@ export interface Settings {
   readonly recycle?: boolean | undefined;
 }
 
+const ISAS = ["avx512", "avx2", "sse2", "neon", "simd128"];
+const FLAG_TEXTS = new Map([
+  ["0", false],
+  ["false", false],
+  ["1", true],
+  ["true", true],
+]);
+
 let overrides: Settings = {};
 let current: Backend | undefined;
 let scratch: Scratch | undefined;
+let loaded: ReturnType<typeof loadNative> | undefined;
 
 /** A setting, under the name by which it was given, for error messages. */
 function setting(settings: Settings, key: keyof Settings): [name: string, value: unknown] {
@@ -31,7 +40,7 @@ function setting(settings: Settings, key: keyof Settings): [name: string, value:
   const name = `NDKIT_${key.toUpperCase()}`;
   const text = globalThis.process?.env?.[name]?.trim().toLowerCase();
   if (!text) return [name, undefined];
-  if (key === "recycle") return [name, { 0: false, false: false, 1: true, true: true }[text] ?? text];
+  if (key === "recycle") return [name, FLAG_TEXTS.get(text) ?? text];
   return [name, /^\d+$/.test(text) ? Number(text) : text];
 }
 
@@ -48,6 +57,9 @@ function loadNative(): { native: typeof Native; addon: Native.Addon } | { failur
 }
 
 function useWasm(reason: string): Backend {
+  if (typeof WebAssembly === "undefined") {
+    throw new BackendError(`configure: this runtime has no WebAssembly, and ${reason}`);
+  }
   scratch ??= new Scratch();
   const memory = scratch;
   setWatcher(undefined);
@@ -66,12 +78,14 @@ function select(settings: Settings): Backend {
   const [isaName, wantedIsa] = setting(settings, "isa");
   const [threadsName, wantedThreads] = setting(settings, "threads");
   checkChoice(op, backendName, wanted, ["auto", "native", "wasm"]);
+  // WebAssembly has no use for it, but a misspelling should fail on every machine alike.
+  if (wantedIsa !== undefined) checkChoice(op, isaName, wantedIsa, ISAS);
   const threadLimit =
     wantedThreads === undefined ? undefined : checkInteger(op, threadsName, wantedThreads, 1);
   const recycles = checkFlag(op, ...setting(settings, "recycle"), true);
   if (wanted === "wasm") return useWasm(`${backendName} is "wasm"`);
 
-  const loaded = loadNative();
+  loaded ??= loadNative();
   if ("failure" in loaded) {
     if (wanted === "auto") return useWasm(loaded.failure);
     throw new BackendError(`${op}: ${backendName} is "native", but ${loaded.failure}`);

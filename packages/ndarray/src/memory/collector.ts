@@ -26,7 +26,8 @@ function commandLine(): string[] {
 
 function findGc(): Gc | undefined {
   if (process.versions.deno || process.versions.bun) return undefined;
-  let gc = (globalThis.gc as Gc | undefined) ?? gcOfNewContext();
+  // Our own global `gc` could be anything that a program put there, such as a major collection.
+  let gc = gcOfNewContext();
   // Setting a frozen flag aborts the process.
   if (gc || commandLine().some((flag) => /^--?freeze[-_]flags/.test(flag))) return gc;
   const { setFlagsFromString } = process.getBuiltinModule("node:v8");
