@@ -180,6 +180,15 @@ static double nanoseconds_per_item(const Program *p) {
   return total;
 }
 
+/* Whether every slot is used where it lies, in one run of items. */
+static bool needs_no_scratch(const Program *p) {
+  bool is_dense = p->ndim == 1 && p->slot_count == p->operand_count;
+  for (int slot = 0; is_dense && slot < p->operand_count; slot++) {
+    is_dense = p->operands[slot].strides[0] == p->item_sizes[slot];
+  }
+  return is_dense;
+}
+
 void run_program(Job *job, Engine *engine) {
   Program p;
   p.reduces = read_integer(job, 0, 1);
@@ -203,5 +212,11 @@ void run_program(Job *job, Engine *engine) {
   if (job->error) return;
   p.tiles_per_task =
       threads == 1 ? p.tile_count : min(ceil_divide(p.tile_count, threads * TASKS_PER_THREAD), MAX_TILES_PER_TASK);
+  /* Tiles exist to keep scratch memory in the cache. Without any, each task is better done as one. */
+  if (p.step_count <= 1 && needs_no_scratch(&p)) {
+    p.tile[0] *= p.tiles_per_task;
+    p.tile_count = p.grid[0] = ceil_divide(p.shape[0], p.tile[0]);
+    p.tiles_per_task = 1;
+  }
   run_tasks(run_task, &p, ceil_divide(p.tile_count, p.tiles_per_task), threads);
 }

@@ -15,7 +15,7 @@ export interface Loan {
 }
 
 const MIB = 2 ** 20;
-const MIN_BUDGET = 8 * MIB;
+const MIN_BUDGET = 12 * MIB;
 const MAX_BUDGET = 128 * MIB;
 /** Milliseconds for each MiB of budget, above which collections cost more than a larger budget would. */
 const COSTLY = 0.1;
