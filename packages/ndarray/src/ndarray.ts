@@ -3,9 +3,9 @@ import type { Dims, SliceItem, Unknown } from "@ndkit/shape";
 import { copyInto } from "./engine/compute.ts";
 import { denseLayout, numericDType, View } from "./engine/view.ts";
 import { DisposedError } from "./errors.ts";
-import { assign, at, getItem, onlyItem, setItem, share, slice, toNumber } from "./functions/access.ts";
-import type { ElementwiseOptions } from "./functions/apply.ts";
-import { type AstypeOptions, astype, copy, view as viewAs } from "./functions/casting.ts";
+import { matrixTranspose, permuteDims, type ReshapeOptions, reshape } from "./functions/arranging/index.ts";
+import { type AstypeOptions, astype, copy, view as viewAs } from "./functions/dtypes/index.ts";
+import type { ElementwiseOptions } from "./functions/elementwise/index.ts";
 import {
   abs,
   add,
@@ -25,8 +25,19 @@ import {
   sqrt,
   subtract,
   tanh,
-} from "./functions/elementwise.ts";
-import { type MatmulOptions, matmul } from "./functions/matmul.ts";
+} from "./functions/elementwise/index.ts";
+import {
+  assign,
+  at,
+  getItem,
+  onlyItem,
+  setItem,
+  share,
+  slice,
+  toNumber,
+} from "./functions/indexing/access.ts";
+import { type TakeOptions, take } from "./functions/indexing/index.ts";
+import { type MatmulOptions, matmul } from "./functions/products/index.ts";
 import {
   argmax,
   argmin,
@@ -37,9 +48,7 @@ import {
   type SearchOptions,
   type SumOptions,
   sum,
-} from "./functions/reductions.ts";
-import { type TakeOptions, take } from "./functions/take.ts";
-import { matrixTranspose, permuteDims, type ReshapeOptions, reshape } from "./functions/views.ts";
+} from "./functions/reductions/index.ts";
 import { newBuffer } from "./memory/blocks.ts";
 import { Storage, typedOver } from "./memory/storage.ts";
 import { toNested } from "./values/items.ts";

@@ -1,11 +1,11 @@
 import { checkDType, checkFlag, checkOptions, type DType, dtypeInfo, realDType } from "@ndkit/primitives";
 import { checkLimits, formatShape } from "@ndkit/shape";
-import { copyView } from "../engine/compute.ts";
-import { numericDType, View } from "../engine/view.ts";
-import { LayoutError } from "../errors.ts";
-import { NDArray } from "../ndarray.ts";
-import { checkKeepsImaginary } from "../values/exact.ts";
-import { type Operand, toView } from "../values/operands.ts";
+import { copyView } from "../../engine/compute.ts";
+import { numericDType, View } from "../../engine/view.ts";
+import { LayoutError } from "../../errors.ts";
+import { NDArray } from "../../ndarray.ts";
+import { checkKeepsImaginary } from "../../values/exact.ts";
+import { type Operand, toView } from "../../values/operands.ts";
 
 export interface AstypeOptions {
   /** `false` returns `x` itself if it already has the dtype. */

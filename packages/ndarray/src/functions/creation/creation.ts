@@ -9,12 +9,12 @@ import {
   isInteger,
 } from "@ndkit/primitives";
 import { checkShape, type Dims, resolveShape } from "@ndkit/shape";
-import { castView, copyInto, copyView, reshapeView } from "../engine/compute.ts";
-import { allocate, View } from "../engine/view.ts";
-import { NDArray } from "../ndarray.ts";
-import { convertExactly, scalarView } from "../values/exact.ts";
-import { itemWriter } from "../values/items.ts";
-import { commonDType, type Operand, readyFor, toSource, toView } from "../values/operands.ts";
+import { castView, copyInto, copyView, reshapeView } from "../../engine/compute.ts";
+import { allocate, View } from "../../engine/view.ts";
+import { NDArray } from "../../ndarray.ts";
+import { convertExactly, scalarView } from "../../values/exact.ts";
+import { itemWriter } from "../../values/items.ts";
+import { commonDType, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
 
 export interface CreationOptions {
   readonly dtype?: DType;

@@ -11,9 +11,9 @@ import {
   resolveShape,
   ShapeError,
 } from "@ndkit/shape";
-import { copyView, reshapeView } from "../engine/compute.ts";
-import { NDArray } from "../ndarray.ts";
-import { type Operand, toView } from "../values/operands.ts";
+import { copyView, reshapeView } from "../../engine/compute.ts";
+import { NDArray } from "../../ndarray.ts";
+import { type Operand, toView } from "../../values/operands.ts";
 
 export interface ReshapeOptions {
   /** `true` always copies, and `false` throws where a copy would be needed. */

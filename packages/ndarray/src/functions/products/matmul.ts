@@ -9,13 +9,13 @@ import {
   ShapeError,
   sliceLayout,
 } from "@ndkit/shape";
-import { castView, copyInto } from "../engine/compute.ts";
-import { dispatch } from "../engine/dispatch.ts";
-import { allocate, denseLayout, numericDType, type View } from "../engine/view.ts";
-import type { NDArray } from "../ndarray.ts";
-import { scalarView } from "../values/exact.ts";
-import { commonDType, type Operand, readyFor, toSource } from "../values/operands.ts";
-import { deliver } from "../values/output.ts";
+import { castView, copyInto } from "../../engine/compute.ts";
+import { dispatch } from "../../engine/dispatch.ts";
+import { allocate, denseLayout, numericDType, type View } from "../../engine/view.ts";
+import type { NDArray } from "../../ndarray.ts";
+import { scalarView } from "../../values/exact.ts";
+import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
+import { deliver } from "../../values/output.ts";
 
 const op = "matmul";
 

@@ -22,14 +22,14 @@ import {
   PrecisionError,
 } from "@ndkit/primitives";
 import { broadcastPair, type Dims } from "@ndkit/shape";
-import { map } from "../engine/compute.ts";
-import { allocate, View } from "../engine/view.ts";
-import type { NDArray } from "../ndarray.ts";
-import { compareExactly, findItem, isWideInteger, scalarView } from "../values/exact.ts";
-import { fitsInteger } from "../values/items.ts";
-import { materialize } from "../values/literal.ts";
-import { commonDType, readyFor, type Source, toSource } from "../values/operands.ts";
-import { checkOut, deliver, readOut } from "../values/output.ts";
+import { map } from "../../engine/compute.ts";
+import { allocate, View } from "../../engine/view.ts";
+import type { NDArray } from "../../ndarray.ts";
+import { compareExactly, findItem, isWideInteger, scalarView } from "../../values/exact.ts";
+import { fitsInteger } from "../../values/items.ts";
+import { materialize } from "../../values/literal.ts";
+import { commonDType, readyFor, type Source, toSource } from "../../values/operands.ts";
+import { checkOut, deliver, readOut } from "../../values/output.ts";
 
 export interface ElementwiseOptions {
   /** An array to hold the result. It may overlap the operands, and they broadcast to its shape. */

@@ -30,12 +30,12 @@ import {
   ShapeError,
   sizeOf,
 } from "@ndkit/shape";
-import { castView, copyInto, map, reduce } from "../engine/compute.ts";
-import { allocate, numericDType, type View } from "../engine/view.ts";
-import type { NDArray } from "../ndarray.ts";
-import { convertExactly, scalarView } from "../values/exact.ts";
-import { type Operand, toView } from "../values/operands.ts";
-import { deliver } from "../values/output.ts";
+import { castView, copyInto, map, reduce } from "../../engine/compute.ts";
+import { allocate, numericDType, type View } from "../../engine/view.ts";
+import type { NDArray } from "../../ndarray.ts";
+import { convertExactly, scalarView } from "../../values/exact.ts";
+import { type Operand, toView } from "../../values/operands.ts";
+import { deliver } from "../../values/output.ts";
 
 export interface ReduceOptions {
   /** The axis or axes to reduce. The default is all of them. */

@@ -1,11 +1,11 @@
 import { checkOptions } from "@ndkit/primitives";
 import { checkLimits, normalizeAxis, rowMajorStrides } from "@ndkit/shape";
-import { reshapeView } from "../engine/compute.ts";
-import { allocate } from "../engine/view.ts";
-import { BoxCopier, wordFormat } from "../engine/words.ts";
-import { NDArray } from "../ndarray.ts";
-import { readIndices } from "../values/indices.ts";
-import { type Operand, toView } from "../values/operands.ts";
+import { reshapeView } from "../../engine/compute.ts";
+import { allocate } from "../../engine/view.ts";
+import { BoxCopier, wordFormat } from "../../engine/words.ts";
+import { NDArray } from "../../ndarray.ts";
+import { readIndices } from "../../values/indices.ts";
+import { type Operand, toView } from "../../values/operands.ts";
 
 export interface TakeOptions {
   /** The axis to pick along. By default `x` is read as one row-major list. */

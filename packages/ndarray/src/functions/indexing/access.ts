@@ -8,13 +8,13 @@ import {
   type SliceItem,
   sliceLayout,
 } from "@ndkit/shape";
-import { copyInto, reshapeView } from "../engine/compute.ts";
-import { numericDType, type View } from "../engine/view.ts";
-import { LayoutError } from "../errors.ts";
-import { typedOver } from "../memory/storage.ts";
-import { itemReader, itemWriter, weakKindOf } from "../values/items.ts";
-import { readyFor, toSource, toView } from "../values/operands.ts";
-import { checkWritable } from "../values/output.ts";
+import { copyInto, reshapeView } from "../../engine/compute.ts";
+import { numericDType, type View } from "../../engine/view.ts";
+import { LayoutError } from "../../errors.ts";
+import { typedOver } from "../../memory/storage.ts";
+import { itemReader, itemWriter, weakKindOf } from "../../values/items.ts";
+import { readyFor, toSource, toView } from "../../values/operands.ts";
+import { checkWritable } from "../../values/output.ts";
 
 function positionOf(op: string, { shape, strides, offset }: View, index: readonly number[]): number {
   if (!Array.isArray(index) || index.length !== shape.length) {

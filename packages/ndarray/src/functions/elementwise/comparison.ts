@@ -1,0 +1,32 @@
+import type { NDArray } from "../../ndarray.ts";
+import type { Operand } from "../../values/operands.ts";
+import { applyElementwise, type ElementwiseOptions } from "./apply.ts";
+import { binary } from "./define.ts";
+
+/** `a == b`. Like every comparison, it is exact for integers of any size. */
+export const equal = binary("equal");
+/** `a != b`, which is true wherever there is a NaN. */
+export const notEqual = binary("notEqual");
+/** `a < b`. */
+export const less = binary("less");
+/** `a <= b`. */
+export const lessEqual = binary("lessEqual");
+/** `a > b`. */
+export const greater = binary("greater");
+/** `a >= b`. */
+export const greaterEqual = binary("greaterEqual");
+/** The greater of each pair, or NaN if either is. */
+export const maximum = binary("maximum");
+/** The lesser of each pair, or NaN if either is. */
+export const minimum = binary("minimum");
+
+/**
+ * The item of `a` where `condition` is true, or not zero, and of `b` elsewhere.
+ *
+ * @example
+ * import { where } from "@ndkit/ndarray";
+ * where([true, false], [1, 2], 0).toArray(); // => [1, 0]
+ */
+export function where(condition: Operand, a: Operand, b: Operand, options?: ElementwiseOptions): NDArray {
+  return applyElementwise("where", [condition, a, b], options);
+}

@@ -1,0 +1,4 @@
+export type { ElementwiseOptions } from "./apply.ts";
+export * from "./arithmetic.ts";
+export * from "./comparison.ts";
+export * from "./transcendental.ts";
