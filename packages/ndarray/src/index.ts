@@ -1,6 +1,6 @@
 export type { BackendInfo } from "./backends/backend.ts";
 export { backend, configure, type Settings } from "./backends/select.ts";
-export * from "./errors.ts";
+export { BackendError, DisposedError, LayoutError } from "./errors.ts";
 export * from "./functions/arranging/index.ts";
 export * from "./functions/creation/index.ts";
 export * from "./functions/dtypes/index.ts";
@@ -8,5 +8,7 @@ export * from "./functions/elementwise/index.ts";
 export * from "./functions/indexing/index.ts";
 export * from "./functions/products/index.ts";
 export * from "./functions/reductions/index.ts";
+export { type ArrayJSON, fromJSON } from "./interchange/json.ts";
+export * from "./interchange/messages.ts";
 export { NDArray } from "./ndarray.ts";
 export type { Operand } from "./values/operands.ts";

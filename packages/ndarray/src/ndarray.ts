@@ -2,7 +2,7 @@ import { ArgumentError, type DType, dtypeInfo, type ItemOf, type TypedArrayOf } 
 import type { Dims, SliceItem, Unknown } from "@ndkit/shape";
 import { copyInto } from "./engine/compute.ts";
 import { denseLayout, numericDType, View } from "./engine/view.ts";
-import { DisposedError } from "./errors.ts";
+import { DisposedError, disposedError } from "./errors.ts";
 import { matrixTranspose, permuteDims, type ReshapeOptions, reshape } from "./functions/arranging/index.ts";
 import { type AstypeOptions, astype, copy, view as viewAs } from "./functions/dtypes/index.ts";
 import type { ElementwiseOptions } from "./functions/elementwise/index.ts";
@@ -49,15 +49,19 @@ import {
   type SumOptions,
   sum,
 } from "./functions/reductions/index.ts";
+import { type ArrayJSON, toJSON } from "./interchange/json.ts";
+import { formatArray } from "./interchange/print.ts";
 import { newBuffer } from "./memory/blocks.ts";
 import { Storage, typedOver } from "./memory/storage.ts";
-import { toNested } from "./values/items.ts";
+import { toNested } from "./values/nested.ts";
 import type { Operand } from "./values/operands.ts";
 
 /** The View behind an array, for ndkit's own functions. It throws if the array has been disposed. */
 export let viewOf: (array: NDArray) => View;
+/** Whether disposing the array would end its storage, which is not so of a view. */
+export let ownsStorage: (array: NDArray) => boolean;
 
-const UNCLONABLE = Symbol("an NDArray; send its toTypedArray() and shape instead");
+const UNCLONABLE = Symbol("an NDArray; send it with toMessage()");
 let made = 0;
 
 /**
@@ -79,8 +83,9 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   static {
     viewOf = (array) => {
       if (!array.#isDisposed && !array.#view.storage.isDisposed) return array.#view;
-      throw new DisposedError("the array, or the one it is a view of, has been disposed");
+      throw disposedError();
     };
+    ownsStorage = (array) => array.#ownsStorage;
   }
 
   /** @internal */
@@ -111,7 +116,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     return this.#view.size;
   }
 
-  /** The bytes that the items would fill, laid end to end. */
+  /** The bytes that the items would fill, laid end to end. Text lives on the JavaScript heap, and counts 0. */
   get nbytes(): number {
     return this.size * dtypeInfo[this.dtype].itemSize;
   }
@@ -160,7 +165,26 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
 
   /** The items as nested JavaScript arrays, or the item itself if the array is 0-d. */
   toArray(): Unknown {
-    return toNested(viewOf(this));
+    return toNested("toArray", viewOf(this));
+  }
+
+  /** What `JSON.stringify` writes. It loses nothing, and `fromJSON` reads it back. */
+  toJSON(): ArrayJSON {
+    return toJSON(viewOf(this));
+  }
+
+  /** The dtype, the shape and an aligned grid of the items, shortened past 1,000. `console.log` shows the same. */
+  toString(): string {
+    try {
+      return formatArray(this.dtype, this.shape, viewOf(this));
+    } catch (error) {
+      if (error instanceof DisposedError) return formatArray(this.dtype, this.shape, undefined);
+      throw error;
+    }
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
   }
 
   /** A copy of the items, in row-major order. */

@@ -137,8 +137,8 @@ describe.each(["native", "wasm"])("on the %s backend", (backend) => {
     test("an array cannot be cloned or posted, and shows no bytes but its own", () => {
       nd.full(length, 987654).dispose();
       const array = nd.ones(length - 1);
-      expect(() => structuredClone(array)).toThrow("toTypedArray");
-      expect(() => post({ array })).toThrow("toTypedArray");
+      expect(() => structuredClone(array)).toThrow("toMessage");
+      expect(() => post({ array })).toThrow("toMessage");
       expect(inspect(array, { showHidden: true, depth: null, maxArrayLength: null })).not.toContain("987654");
       expect(distinct(array)).toEqual([1]);
     });

@@ -1,14 +1,9 @@
 // The rules on which ndkit has to choose for itself, because JavaScript is not Python or NumPy is careless.
 import * as nd from "@ndkit/ndarray";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
+import { fails, onBothBackends } from "./support.ts";
 
-const fails = (run, name, message) =>
-  expect(run).toThrow(expect.objectContaining({ name, message: expect.stringContaining(message) }));
-
-describe.each(["auto", "wasm"])("on the %s backend", (backend) => {
-  beforeAll(() => void nd.configure({ backend }));
-  afterAll(() => void nd.configure({ backend: undefined }));
-
+onBothBackends(() => {
   describe("JavaScript values", () => {
     test("a number is a weak float, and a bigint a weak integer", () => {
       const bytes = nd.array([200], { dtype: "uint8" });

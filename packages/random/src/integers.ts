@@ -56,7 +56,7 @@ function fillWide(bits: Pcg64, words: Uint32Array, count: bigint): void {
 }
 
 function fill64(bits: Pcg64, items: BigInt64Array | BigUint64Array, least: bigint, count: bigint): void {
-  const words = new Uint32Array(items.buffer, items.byteOffset, items.length * 2);
+  const words = new Uint32Array(items.buffer, items.byteOffset, items.length * 2).fill(0);
   if (count === 2n ** 64n) {
     for (let i = 0; i < words.length; i += 2) words.set(bits.nextWords(), i);
   } else if (count > WORD) {
@@ -73,7 +73,7 @@ function fill64(bits: Pcg64, items: BigInt64Array | BigUint64Array, least: bigin
   }
 }
 
-/** Fills `items`, which are zeros of `dtype`, with draws from the `count` integers that start at `least`. */
+/** Fills `items`, of `dtype`, with draws from the `count` integers that start at `least`. */
 export function fillIntegers(
   bits: Pcg64,
   items: TypedArray,

@@ -1,3 +1,4 @@
+import { isNumeric } from "@ndkit/primitives";
 import { currentBackend } from "../backends/select.ts";
 import type { MapOperation, Operation, ReduceOperation } from "./operations.ts";
 import { clobbers } from "./overlap.ts";
@@ -10,9 +11,27 @@ function copyOf(view: View): View {
   return output;
 }
 
+/** Text lives on the JavaScript heap, out of any backend's reach. Copying is all that is done to it here. */
+function copyTexts(target: View, source: View): void {
+  const [to, from] = [target.storage.texts, source.storage.texts];
+  const { shape, strides } = source.broadcastTo("copy", target.shape);
+  const walk = (axis: number, targetAt: number, sourceAt: number): void => {
+    if (axis === shape.length) to[targetAt] = from[sourceAt];
+    for (let i = 0; i < shape[axis]; i++) {
+      walk(axis + 1, targetAt + i * target.strides[axis], sourceAt + i * strides[axis]);
+    }
+  };
+  walk(0, target.offset, source.offset);
+}
+
 function runMap(operation: MapOperation): void {
   const { output } = operation;
   if (output.size === 0) return;
+  if (!isNumeric(output.dtype)) {
+    const [source] = operation.inputs;
+    copyTexts(output, source.storage === output.storage ? copyOf(source) : source);
+    return;
+  }
   const inputs = operation.inputs.map((input) => (clobbers(output, input) ? copyOf(input) : input));
   const backend = currentBackend();
   backend.runTiles(planMap({ type: "map", kernel: operation.kernel, inputs, output }, backend.tileItems));

@@ -68,7 +68,8 @@ export function numericDType(op: string, dtype: DType): NumericDType {
 
 /** A new row-major array. Its items are stale, so the caller must write every one. */
 export function allocate(dtype: DType, shape: Dims): View {
-  const { itemSize } = dtypeInfo[numericDType("allocate", dtype)];
+  if (!isNumeric(dtype)) return new View(dtype, Storage.allocateTexts(sizeOf(shape)), denseLayout(shape));
+  const { itemSize } = dtypeInfo[dtype];
   // The backend decides whether memory is recycled, so it is chosen before any is lent.
   currentBackend();
   return new View(dtype, Storage.allocate(sizeOf(shape) * itemSize), denseLayout(shape));

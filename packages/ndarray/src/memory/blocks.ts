@@ -1,6 +1,7 @@
 // Large blocks of memory, and the shelves on which the free ones wait.
 import type { Addon } from "@ndkit/native";
 import { LimitError } from "@ndkit/primitives";
+import { hasRoomFor } from "./room.ts";
 
 export interface Block {
   readonly buffer: ArrayBuffer;
@@ -34,10 +35,12 @@ function capacityOf(sizeClass: number): number {
 
 /** @throws {@link LimitError} if the runtime or the machine has no room for it. */
 export function newBuffer(bytes: number): ArrayBuffer {
+  const refusal = `cannot allocate ${bytes} bytes: that is more than memory can hold`;
+  if (!hasRoomFor(bytes, emptyShelves)) throw new LimitError(refusal);
   try {
     return new ArrayBuffer(bytes);
   } catch (cause) {
-    throw new LimitError(`cannot allocate ${bytes} bytes: that is more than memory can hold`, { cause });
+    throw new LimitError(refusal, { cause });
   }
 }
 

@@ -1,7 +1,7 @@
 // Finds a way to ask V8 for a minor collection, which is how the pool learns of dead arrays inside a
 // synchronous loop. It takes a fraction of a millisecond, whatever the size of the old heap.
 
-type Gc = (options: { type: "minor" }) => void;
+type Gc = (options?: { type: "minor" }) => void;
 
 /** Workers share the flag, so another may switch it off between our setting it and using it. */
 const ATTEMPTS = 5;
@@ -41,8 +41,7 @@ function findGc(): Gc | undefined {
 
 let found: { gc: Gc | undefined } | undefined;
 
-/** Runs a minor collection, or returns false where that cannot be done. */
-export function collectYoung(): boolean {
+function availableGc(): Gc | undefined {
   if (found === undefined) {
     found = { gc: undefined };
     try {
@@ -51,6 +50,18 @@ export function collectYoung(): boolean {
       // A sandbox may forbid any of these steps. Plain allocation still works.
     }
   }
-  found.gc?.({ type: "minor" });
-  return found.gc !== undefined;
+  return found.gc;
+}
+
+/** Runs a minor collection, or returns false where that cannot be done. */
+export function collectYoung(): boolean {
+  const gc = availableGc();
+  gc?.({ type: "minor" });
+  return gc !== undefined;
+}
+
+/** The last resort before memory is refused. A second collection waits for the first one's buffers to be freed. */
+export function collectEverything(): void {
+  availableGc()?.();
+  availableGc()?.();
 }

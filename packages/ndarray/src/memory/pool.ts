@@ -34,7 +34,7 @@ let idleTimer: ReturnType<typeof setTimeout> | undefined;
 let usedSinceTimer = false;
 
 /** Stops watching a loan. Its buffer is then an ordinary one, which goes when its array does. */
-function forget(loan: Loan): void {
+export function forget(loan: Loan): void {
   if (!watched.delete(loan)) return;
   watcher?.watch(loan.slot);
   freeSlots.push(loan.slot);

@@ -1,4 +1,5 @@
 import {
+  DTypeError,
   dtypeInfo,
   LimitError,
   type NumericDType,
@@ -6,9 +7,9 @@ import {
   type TypedArrayConstructor,
   type TypedArrayOf,
 } from "@ndkit/primitives";
-import { DisposedError } from "../errors.ts";
+import { DisposedError, disposedError } from "../errors.ts";
 import { newBuffer } from "./blocks.ts";
-import { borrow, type Loan, repay } from "./pool.ts";
+import { borrow, forget, type Loan, repay } from "./pool.ts";
 import { cutFromSlab, MAX_SLAB_ITEM_BYTES } from "./slabs.ts";
 
 /** A typed array of `dtype` over as many whole elements as fit in a range of bytes. */
@@ -26,7 +27,10 @@ export function typedOver<D extends NumericDType>(
   }
 }
 
-/** The bytes that an array and all its views share. */
+/** V8 keeps a longer list that is made all at once as a hash table, which can exhaust the heap. */
+export const MAX_LIST_LENGTH = 2 ** 25;
+
+/** The bytes, or the texts, that an array and all its views share. */
 export class Storage {
   readonly byteLength: number;
   /** Where the bytes begin within `memory`. Both change when the storage is exposed. */
@@ -37,6 +41,7 @@ export class Storage {
   isClaimed = false;
   #memory: TypedArray | undefined;
   #loan: Loan | undefined;
+  #texts: string[] | undefined;
   #elements: Partial<Record<NumericDType, TypedArray>> | undefined;
 
   private constructor(memory: TypedArray, byteOffset: number, byteLength: number, loan?: Loan) {
@@ -56,6 +61,18 @@ export class Storage {
     return new Storage(memory, 0, bytes, loan);
   }
 
+  /** Room for the items of a `string` or `bytes` array, all empty. */
+  static allocateTexts(count: number): Storage {
+    if (count > MAX_LIST_LENGTH) {
+      throw new LimitError(
+        `an array of text may have ${MAX_LIST_LENGTH} items, but this would have ${count}`,
+      );
+    }
+    const storage = new Storage(new Uint8Array(), 0, 0);
+    storage.#texts = new Array(count).fill("");
+    return storage;
+  }
+
   /** Shares memory that is the caller's. */
   static wrap(memory: TypedArray): Storage {
     const storage = new Storage(memory, 0, memory.byteLength);
@@ -67,11 +84,16 @@ export class Storage {
     return this.#memory === undefined;
   }
 
+  /** The items of a `string` or `bytes` array, as values/texts.ts stores them. */
+  get texts(): string[] {
+    if (this.#texts !== undefined) return this.#texts;
+    throw this.isDisposed ? disposedError() : new DTypeError("expected an array of text, received numbers");
+  }
+
   /** What kernels receive. It may hold other arrays' bytes too, so it must never reach a user. */
   get memory(): TypedArray {
     const memory = this.#memory;
-    if (memory === undefined)
-      throw new DisposedError("the array, or the one it is a view of, has been disposed");
+    if (memory === undefined) throw disposedError();
     if (this.isExposed && memory.byteLength < this.byteLength) {
       throw new DisposedError("the array's buffer has been transferred or shrunk");
     }
@@ -107,10 +129,26 @@ export class Storage {
     this.isExposed = true;
   }
 
+  /** Ends the storage and gives its buffer away, unless other arrays or threads have bytes in that buffer. */
+  surrender(dtype: NumericDType): TypedArray | undefined {
+    const { buffer, byteOffset } = this.memory;
+    const isWhole = this.isExposed && buffer instanceof ArrayBuffer && buffer.byteLength === this.byteLength;
+    if (this.#loan === undefined && !isWhole) return undefined;
+    const items = typedOver(dtype, buffer, byteOffset, this.byteLength);
+    if (this.#loan !== undefined) forget(this.#loan);
+    this.#loan = undefined;
+    // The rest of a block still holds what earlier arrays left there.
+    new Uint8Array(buffer, 0, byteOffset).fill(0);
+    new Uint8Array(buffer, byteOffset + this.byteLength).fill(0);
+    this.dispose();
+    return items;
+  }
+
   dispose(): void {
     if (this.#loan !== undefined) repay(this.#loan);
     this.#memory = undefined;
     this.#loan = undefined;
     this.#elements = undefined;
+    this.#texts = undefined;
   }
 }

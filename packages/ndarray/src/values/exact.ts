@@ -13,6 +13,7 @@ import {
   DTypeError,
   dtypeInfo,
   isInteger,
+  isNumeric,
   type NumericDType,
   promoteTypes,
 } from "@ndkit/primitives";
@@ -57,8 +58,11 @@ export function findItem(view: View, comparison: ElementwiseName, other: View): 
   return itemReader(copyView(view))((itemReader(index)(0) as number) >>> 0);
 }
 
-/** @throws {@link DTypeError} if the cast would drop imaginary parts. */
-export function checkKeepsImaginary(op: string, from: DType, to: DType): void {
+/** @throws {@link DTypeError} if the cast would drop imaginary parts, or is to or from text. */
+export function checkCastable(op: string, from: DType, to: DType): void {
+  if (from !== to && !(isNumeric(from) && isNumeric(to))) {
+    throw new DTypeError(`${op}: cannot convert ${from} to ${to}; convert the items of toArray() instead`);
+  }
   if (dtypeInfo[from].kind !== "complex" || dtypeInfo[to].kind === "complex" || to === "bool") return;
   throw new DTypeError(`${op}: casting ${from} to ${to} would drop the imaginary parts; take real(x) first`);
 }
@@ -70,7 +74,7 @@ export function checkKeepsImaginary(op: string, from: DType, to: DType): void {
  */
 export function convertExactly(op: string, view: View, dtype: DType): View {
   if (canCastSafely(view.dtype, dtype)) return view;
-  checkKeepsImaginary(op, view.dtype, dtype);
+  checkCastable(op, view.dtype, dtype);
   const converted = copyView(view, dtype);
   const changed = isInteger(dtype) ? findItem(view, "notEqual", converted) : undefined;
   if (changed !== undefined) throw doesNotFit(op, changed, dtype);

@@ -11,11 +11,12 @@ import {
   type Item,
   integerRange,
   isInteger,
-  type NumericDType,
+  isNumeric,
   PrecisionError,
   type WeakKind,
 } from "@ndkit/primitives";
 import type { View } from "../engine/view.ts";
+import { fromStoredBytes, toStoredText } from "./texts.ts";
 
 /** A JavaScript value that can be an item of a numeric array. */
 export type Scalar = number | bigint | boolean | Complex;
@@ -28,7 +29,11 @@ export function weakKindOf(value: unknown): WeakKind | undefined {
 
 /** A function that reads the item at a position in the view's storage. Make it again after calling user code. */
 export function itemReader({ dtype, storage }: View): (position: number) => Item {
-  const elements = storage.elements(dtype as NumericDType) as ArrayLike<number>;
+  if (!isNumeric(dtype)) {
+    const { texts } = storage;
+    return (position) => (dtype === "string" ? texts[position] : fromStoredBytes(texts[position]));
+  }
+  const elements = storage.elements(dtype) as ArrayLike<number>;
   if (dtype === "bool") return (position) => elements[position] !== 0;
   if (dtype === "float16" || dtype === "bfloat16") return (position) => decodeHalf(dtype, elements[position]);
   if (dtypeInfo[dtype].kind !== "complex") return (position) => elements[position];
@@ -67,7 +72,13 @@ function realValue(op: string, dtype: DType, value: unknown): number | bigint {
  * integer dtype cannot hold exactly throws.
  */
 export function itemWriter(op: string, { dtype, storage }: View): (position: number, value: unknown) => void {
-  const elements = storage.elements(dtype as NumericDType) as Record<number, number | bigint>;
+  if (!isNumeric(dtype)) {
+    const { texts } = storage;
+    return (position, value) => {
+      texts[position] = toStoredText(op, dtype, value);
+    };
+  }
+  const elements = storage.elements(dtype) as Record<number, number | bigint>;
   const { kind, itemSize } = dtypeInfo[dtype];
   if (kind === "complex") {
     return (position, value) => {
@@ -88,17 +99,4 @@ export function itemWriter(op: string, { dtype, storage }: View): (position: num
   return (position, value) => {
     elements[position] = encode(realValue(op, dtype, value));
   };
-}
-
-/** The items as nested lists, or the item itself for a 0-d view. */
-export function toNested(view: View): unknown {
-  const { shape, strides } = view;
-  const read = itemReader(view);
-  const walk = (axis: number, position: number): unknown => {
-    if (axis === shape.length) return read(position);
-    const list: unknown[] = [];
-    for (let i = 0; i < shape[axis]; i++) list.push(walk(axis + 1, position + i * strides[axis]));
-    return list;
-  };
-  return walk(0, view.offset);
 }

@@ -15,6 +15,7 @@ import { copyInto } from "../engine/compute.ts";
 import { allocate, denseLayout, View } from "../engine/view.ts";
 import { convertExactly } from "./exact.ts";
 import { itemWriter, type Scalar, weakKindOf } from "./items.ts";
+import { textDTypeOf } from "./texts.ts";
 
 /** Values that have a shape and a kind, but no dtype until they meet one. */
 export interface Literal {
@@ -28,7 +29,7 @@ export function widerKind(a: WeakKind | undefined, b: WeakKind): WeakKind {
 }
 
 /** A new array of the pieces, one after another. */
-function join(op: string, pieces: readonly (Scalar | View)[], shape: Dims, dtype: DType): View {
+function join(op: string, pieces: readonly unknown[], shape: Dims, dtype: DType): View {
   const result = allocate(dtype, shape);
   const write = itemWriter(op, result);
   let position = 0;
@@ -50,7 +51,7 @@ export function materialize(op: string, { shape, values }: Literal, dtype: DType
 
 /**
  * Reads nested lists. They give a Literal, unless they hold arrays, which `asView` recognises: those have
- * dtypes of their own, and so the whole is an array.
+ * dtypes of their own, and so the whole is an array. So is a list of text.
  *
  * @throws {@link ShapeError} if the lists are ragged, naming the place.
  */
@@ -58,17 +59,19 @@ export function readLists(
   op: string,
   lists: readonly unknown[],
   asView: (value: unknown) => View | undefined,
+  expected: DType | undefined,
 ): Literal | View {
   const shape: number[] = [];
   let first: unknown = lists;
   for (; Array.isArray(first) && shape.length <= MAX_AXES; first = first[0]) shape.push(first.length);
-  shape.push(...(asView(first)?.shape ?? []));
+  const text = textDTypeOf(first, expected);
+  if (text === undefined) shape.push(...(asView(first)?.shape ?? []));
   if (shape.length > MAX_AXES) throw new LimitError(`${op}: the lists are nested more than ${MAX_AXES} deep`);
 
-  const pieces: (Scalar | View)[] = [];
+  const pieces: unknown[] = [];
   const path: number[] = [];
   let kind: WeakKind | undefined;
-  let dtype: DType | undefined;
+  let dtype: DType | undefined = text;
   const ragged = (found: string) =>
     new ShapeError(
       `${op}: the lists are ragged: expected shape ${formatShape(shape.slice(path.length))} ` +
@@ -77,11 +80,11 @@ export function readLists(
 
   const visit = (value: unknown): void => {
     const depth = path.length;
-    const weak = weakKindOf(value);
-    if (weak !== undefined) {
+    const weak = text === undefined ? weakKindOf(value) : undefined;
+    if (weak !== undefined || (text !== undefined && textDTypeOf(value, text) === text)) {
       if (depth !== shape.length) throw ragged(describe(value));
-      if (weak !== kind) kind = widerKind(kind, weak);
-      pieces.push(value as Scalar);
+      if (weak !== undefined && weak !== kind) kind = widerKind(kind, weak);
+      pieces.push(value);
     } else if (Array.isArray(value)) {
       if (value.length !== shape[depth]) throw ragged(`a list of ${value.length}`);
       for (path[depth] = 0; path[depth] < shape[depth]; path[depth]++) visit(value[path[depth]]);
@@ -90,7 +93,7 @@ export function readLists(
       const view = asView(value);
       if (view === undefined) {
         throw new ArgumentError(
-          `${op}: expected a number at ${formatShape(path)}, received ${describe(value)}`,
+          `${op}: expected ${text ? `an item of ${text}` : "a number"} at ${formatShape(path)}, received ${describe(value)}`,
         );
       }
       if (!sameShape(view.shape, shape.slice(depth))) throw ragged(`shape ${formatShape(view.shape)}`);

@@ -10,13 +10,14 @@ import {
 } from "@ndkit/primitives";
 import { View } from "../engine/view.ts";
 import { NDArray, viewOf } from "../ndarray.ts";
-import { convertExactly } from "./exact.ts";
+import { convertExactly, scalarView } from "./exact.ts";
 import { type Scalar, weakKindOf } from "./items.ts";
 import { type Literal, materialize, readLists, widerKind } from "./literal.ts";
+import { textDTypeOf } from "./texts.ts";
 import { type AnyTypedArray, dtypeOfTypedArray, wrapTypedArray } from "./typed-arrays.ts";
 
 /** An array, a typed array, a JavaScript value, or nested lists of those. */
-export type Operand = NDArray | AnyTypedArray | Scalar | readonly Operand[];
+export type Operand = NDArray | AnyTypedArray | Scalar | string | readonly Operand[];
 
 /** An operand that has been read: either it has a dtype, or it is weak. */
 export type Source = View | Literal;
@@ -26,14 +27,17 @@ function asView(op: string, value: unknown): View | undefined {
   return dtypeOfTypedArray(value) === undefined ? undefined : wrapTypedArray(op, value as AnyTypedArray);
 }
 
-export function toSource(op: string, operand: unknown): Source {
+/** @param expected The dtype that the operand is bound for, if known. It makes a Uint8Array an item of `bytes`. */
+export function toSource(op: string, operand: unknown, expected?: DType): Source {
+  const text = textDTypeOf(operand, expected);
+  if (text !== undefined) return scalarView(op, text, operand);
   const view = asView(op, operand);
   if (view !== undefined) return view;
   const kind = weakKindOf(operand);
   if (kind !== undefined) return { shape: [], kind, values: [operand as Scalar] };
-  if (Array.isArray(operand)) return readLists(op, operand, (value) => asView(op, value));
+  if (Array.isArray(operand)) return readLists(op, operand, (value) => asView(op, value), expected);
   throw new ArgumentError(
-    `${op}: expected an array, a typed array, a list or a number, received ${describe(operand)}`,
+    `${op}: expected an array, a typed array, a list, a number or a string, received ${describe(operand)}`,
   );
 }
 
@@ -63,7 +67,7 @@ export function readyFor(op: string, source: Source, dtype: DType): View {
 }
 
 /** An operand as a view. Weak values get their default dtype. */
-export function toView(op: string, operand: unknown): View {
-  const source = toSource(op, operand);
+export function toView(op: string, operand: unknown, expected?: DType): View {
+  const source = toSource(op, operand, expected);
   return source instanceof View ? source : materialize(op, source, defaultDTypes[source.kind]);
 }

@@ -1,6 +1,6 @@
 import { numericDTypes, ordinary, realDTypes, sample, spread, weak } from "../../src/index.ts";
 
-export const notInNumPy = ["backend", "configure", "load"];
+export const notInNumPy = ["backend", "configure", "load", "fromJSON", "toMessage", "fromMessage"];
 
 export const python = `
 def saturating(x, dtype):

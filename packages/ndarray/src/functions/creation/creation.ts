@@ -40,7 +40,7 @@ function convert(
   options: ArrayOptions | undefined,
   copy: boolean | undefined,
 ): NDArray {
-  const source = toSource(op, data);
+  const source = toSource(op, data, options?.dtype);
   const dtype = dtypeOption(op, options, commonDType(op, [source]));
   const shape = options?.shape === undefined ? undefined : resolveShape(op, source.shape, options.shape);
   let view = castView(readyFor(op, source, dtype), dtype);
@@ -91,7 +91,7 @@ function filled(
 ): NDArray {
   checkOptions(op, options, ["dtype"]);
   const dims = checkShape(op, shape);
-  const source = toSource(op, value);
+  const source = toSource(op, value, options?.dtype ?? like);
   const dtype = dtypeOption(op, options, like ?? commonDType(op, [source]));
   const items = readyFor(op, source, dtype).broadcastTo(op, dims);
   return new NDArray(copyView(items, dtype));

@@ -4,7 +4,7 @@ import { copyView } from "../../engine/compute.ts";
 import { numericDType, View } from "../../engine/view.ts";
 import { LayoutError } from "../../errors.ts";
 import { NDArray } from "../../ndarray.ts";
-import { checkKeepsImaginary } from "../../values/exact.ts";
+import { checkCastable } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
 export interface AstypeOptions {
@@ -24,7 +24,7 @@ export function astype(x: Operand, dtype: DType, options?: AstypeOptions): NDArr
   const op = "astype";
   checkOptions(op, options, ["copy"]);
   const view = toView(op, x);
-  checkKeepsImaginary(op, view.dtype, checkDType(op, dtype));
+  checkCastable(op, view.dtype, checkDType(op, dtype));
   const copies = checkFlag(op, "copy", options?.copy, true);
   return !copies && x instanceof NDArray && x.dtype === dtype ? x : new NDArray(copyView(view, dtype));
 }

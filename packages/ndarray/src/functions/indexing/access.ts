@@ -37,7 +37,7 @@ export function getItem(view: View, index: readonly number[]): Item {
 export function setItem(view: View, index: readonly number[], value: unknown): void {
   const op = "set";
   const position = positionOf(op, checkWritable(op, view), index);
-  const item = weakKindOf(value) === undefined ? onlyItem(op, toView(op, value)) : value;
+  const item = weakKindOf(value) === undefined ? onlyItem(op, toView(op, value, view.dtype)) : value;
   itemWriter(op, view)(position, item);
 }
 
@@ -73,7 +73,7 @@ export function slice(view: View, items: readonly SliceItem[]): View {
 
 export function assign(op: string, target: View, values: unknown): void {
   checkWritable(op, target);
-  let source = readyFor(op, toSource(op, values), target.dtype);
+  let source = readyFor(op, toSource(op, values, target.dtype), target.dtype);
   // As in NumPy, surplus leading axes of length 1 are ignored.
   const surplus = source.ndim - target.ndim;
   if (surplus > 0 && source.shape.slice(0, surplus).every((length) => length === 1)) {

@@ -1,0 +1,96 @@
+// Arrays on their way to another thread.
+import {
+  ArgumentError,
+  checkDType,
+  checkFlag,
+  checkOptions,
+  type DType,
+  describe,
+  dtypeInfo,
+  isNumeric,
+  type TypedArray,
+} from "@ndkit/primitives";
+import { checkShape, formatShape, sizeOf } from "@ndkit/shape";
+import { allocate, denseLayout, View } from "../engine/view.ts";
+import { Storage, typedOver } from "../memory/storage.ts";
+import { NDArray, ownsStorage, viewOf } from "../ndarray.ts";
+import { storedTexts } from "../values/texts.ts";
+
+/** An array in a form that `postMessage` and `structuredClone` can carry. Only `fromMessage` should read it. */
+export interface ArrayMessage {
+  readonly dtype: DType;
+  readonly shape: readonly number[];
+  readonly data: TypedArray | readonly string[];
+}
+
+export interface ToMessageOptions {
+  /** Hands over the array's own memory where it has any, in place of a copy. The array is then disposed. */
+  readonly transfer?: boolean;
+}
+
+function dataOf(array: NDArray, surrenders: boolean): ArrayMessage["data"] {
+  const view = viewOf(array);
+  const { dtype, storage } = view;
+  if (!isNumeric(dtype)) return storedTexts(view);
+  const isWhole = view.isContiguous && array.nbytes === storage.byteLength;
+  return (surrenders && isWhole ? storage.surrender(dtype) : undefined) ?? array.toTypedArray();
+}
+
+/**
+ * The two arguments for `postMessage`. The message holds this array's items and no others, and may be placed
+ * inside a larger one.
+ *
+ * @example
+ * import { array, fromMessage, toMessage } from "@ndkit/ndarray";
+ * const { message, transfer } = toMessage(array([[1, 2], [3, 4]]).T);
+ * const received = structuredClone(message, { transfer }); // as worker.postMessage(message, transfer) does
+ * fromMessage(received).toArray(); // => [[1, 3], [2, 4]]
+ */
+export function toMessage(
+  array: NDArray,
+  options?: ToMessageOptions,
+): { message: ArrayMessage; transfer: ArrayBuffer[] } {
+  const op = "toMessage";
+  checkOptions(op, options, ["transfer"]);
+  if (!(array instanceof NDArray))
+    throw new ArgumentError(`${op}: expected an NDArray, received ${describe(array)}`);
+  const transfers = checkFlag(op, "transfer", options?.transfer);
+  const data = dataOf(array, transfers && ownsStorage(array));
+  if (transfers) array.dispose();
+  return {
+    message: { dtype: array.dtype, shape: array.shape, data },
+    transfer: ArrayBuffer.isView(data) ? [data.buffer as ArrayBuffer] : [],
+  };
+}
+
+/** The array that {@link toMessage} sent. It takes over the message's memory, without a copy. */
+export function fromMessage(message: ArrayMessage): NDArray {
+  const op = "fromMessage";
+  if (message?.data === undefined) {
+    throw new ArgumentError(`${op}: expected the message that toMessage made, received ${describe(message)}`);
+  }
+  const { data } = message;
+  const [dtype, shape] = [checkDType(op, message.dtype), checkShape(op, message.shape)];
+  const size = sizeOf(shape);
+  if (isNumeric(dtype)) {
+    const { storage, itemSize } = dtypeInfo[dtype];
+    const typed = data as TypedArray;
+    if (typed?.[Symbol.toStringTag] === storage?.name && typed.byteLength === size * itemSize) {
+      const memory =
+        size === 0 ? new Uint8Array() : typedOver(dtype, typed.buffer, typed.byteOffset, typed.byteLength);
+      return new NDArray(new View(dtype, Storage.wrap(memory), denseLayout(shape)));
+    }
+  } else if (
+    Array.isArray(data) &&
+    data.length === size &&
+    data.findIndex((text) => typeof text !== "string") < 0
+  ) {
+    const view = allocate(dtype, shape);
+    for (const [i, text] of data.entries()) view.storage.texts[i] = text;
+    return new NDArray(view);
+  }
+  throw new ArgumentError(
+    `${op}: expected the items of ${dtype} ${formatShape(shape)}, received ${describe(data)} ` +
+      `of length ${data?.length}; a message is empty on the side that sent it`,
+  );
+}
