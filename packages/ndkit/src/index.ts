@@ -5,12 +5,20 @@ export * from "@ndkit/nn";
 export {
   ArgumentError,
   Complex,
+  compareScalars,
+  Double,
   type DType,
   DTypeError,
   dtypes,
+  Float,
+  fromMxnetCode,
+  isValidPrimitive,
   LimitError,
+  mxnetDTypes,
   NdkitError,
+  OrderedScalar,
   PrecisionError,
+  toMxnetCode,
 } from "@ndkit/primitives";
 export * as random from "@ndkit/random";
 export {

@@ -1,6 +1,7 @@
 // Checks that every package applies to what a caller passed, so that their messages read alike.
 import { Complex } from "./complex.ts";
 import { ArgumentError } from "./errors.ts";
+import { OrderedScalar } from "./scalars.ts";
 
 const MAX_DESCRIBED_ITEMS = 8;
 const MAX_DESCRIBED_CHARACTERS = 60;
@@ -19,6 +20,7 @@ export function describe(value: unknown, depth = 2): string {
   }
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "a function";
+  if (value instanceof OrderedScalar) return `${value.dtype}(${value})`;
   if (typeof value !== "object" || value === null || value instanceof Complex) return String(value);
   if (!Array.isArray(value)) return `an instance of ${value.constructor?.name || "Object"}`;
   if (depth === 0) return "[…]";

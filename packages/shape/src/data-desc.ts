@@ -4,7 +4,7 @@ import { checkShape, type Dims, formatShape, sameShape } from "./dims.ts";
 import { ShapeError } from "./errors.ts";
 
 /** Common layouts. Each letter names an axis: N batch, C channel, H height, W width, T time step. */
-export const DataLayout = Object.freeze({
+export const DataLayout = /* @__PURE__ */ Object.freeze({
   NCHW: "NCHW",
   NTC: "NTC",
   NT: "NT",

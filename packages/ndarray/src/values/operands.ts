@@ -4,6 +4,7 @@ import {
   type DType,
   defaultDTypes,
   describe,
+  OrderedScalar,
   promoteTypes,
   promoteWeak,
   type WeakKind,
@@ -16,14 +17,16 @@ import { type Literal, materialize, readLists, widerKind } from "./literal.ts";
 import { textDTypeOf } from "./texts.ts";
 import { type AnyTypedArray, dtypeOfTypedArray, wrapTypedArray } from "./typed-arrays.ts";
 
-/** An array, a typed array, a JavaScript value, or nested lists of those. */
-export type Operand = NDArray | AnyTypedArray | Scalar | string | readonly Operand[];
+/** An array, a typed array, a JavaScript value, a `Float` or a `Double`, or nested lists of those. */
+export type Operand = NDArray | AnyTypedArray | Scalar | OrderedScalar | string | readonly Operand[];
 
 /** An operand that has been read: either it has a dtype, or it is weak. */
 export type Source = View | Literal;
 
+/** A value that has a dtype of its own, as a view. */
 function asView(op: string, value: unknown): View | undefined {
   if (value instanceof NDArray) return viewOf(value);
+  if (value instanceof OrderedScalar) return scalarView(op, value.dtype, value.data);
   return dtypeOfTypedArray(value) === undefined ? undefined : wrapTypedArray(op, value as AnyTypedArray);
 }
 
