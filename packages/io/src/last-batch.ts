@@ -33,7 +33,7 @@ export function planBatch(
   return { count: remaining, pad: handle === "pad" ? batchSize - remaining : 0 };
 }
 
-/** How many rows open the next epoch, if this one is left with `remaining` rows unread. */
-export function rowsCarried(handle: LastBatchHandle, batchSize: number, remaining: number): number {
-  return handle === "roll_over" && remaining < batchSize ? remaining : 0;
+/** Whether the unread rows open the next epoch, if this one is left with `remaining` of them. */
+export function carriesRows(handle: LastBatchHandle, batchSize: number, remaining: number): boolean {
+  return handle === "roll_over" && remaining < batchSize;
 }

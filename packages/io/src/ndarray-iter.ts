@@ -6,6 +6,7 @@ import type { DataDesc, Dims } from "@ndkit/shape";
 import { DataBatch } from "./data-batch.ts";
 import { NoSuchElementError } from "./errors.ts";
 import { checkLastBatchHandle, type LastBatchHandle } from "./last-batch.ts";
+import { type PartOptions, partOf } from "./parts.ts";
 import { RowCursor } from "./row-cursor.ts";
 import {
   batchDesc,
@@ -17,7 +18,7 @@ import {
   type Sources,
 } from "./sources.ts";
 
-export interface NDArrayIterOptions {
+export interface NDArrayIterOptions extends PartOptions {
   readonly data: Sources;
   readonly label?: Sources;
   /** The default is 1. */
@@ -34,7 +35,18 @@ export interface NDArrayIterOptions {
   readonly labelName?: string;
 }
 
-const OPTIONS = ["data", "label", "batchSize", "shuffle", "seed", "lastBatchHandle", "dataName", "labelName"];
+const OPTIONS = [
+  "data",
+  "label",
+  "batchSize",
+  "shuffle",
+  "seed",
+  "lastBatchHandle",
+  "dataName",
+  "labelName",
+  "numParts",
+  "partIndex",
+];
 
 function shapesByName(descs: readonly DataDesc[]): Map<string, Dims> {
   return new Map(descs.map(({ name, shape }) => [name, shape]));
@@ -53,7 +65,7 @@ function shapesByName(descs: readonly DataDesc[]): Map<string, Dims> {
 export class NDArrayIter implements Iterable<DataBatch> {
   readonly batchSize: number;
   readonly lastBatchHandle: LastBatchHandle;
-  /** The rows in each source, counting any that are discarded. */
+  /** The rows in each source, or in this part of it, counting any that are discarded. */
   readonly numData: number;
   /** The data sources and label sources together. */
   readonly numSource: number;
@@ -76,12 +88,14 @@ export class NDArrayIter implements Iterable<DataBatch> {
     if (this.#data.length === 0)
       throw new ArgumentError(`${op}: expected at least one data array, received none`);
     this.#label = readSources(op, options.labelName ?? "label", options.label ?? []);
-    const count = countRows(op, [...this.#data, ...this.#label]);
+    const rows = countRows(op, [...this.#data, ...this.#label]);
     const batchSize = checkInteger(op, "batchSize", options.batchSize ?? 1, 1);
     const handle = checkLastBatchHandle(op, options.lastBatchHandle ?? "keep");
-    if (handle === "discard" && batchSize > count) {
+    const { first, count, pace } = partOf(op, rows, handle, options);
+    if (handle === "discard" && batchSize > pace) {
+      const where = pace === rows ? "" : " of the shortest part";
       throw new ArgumentError(
-        `${op}: with "discard", batchSize must be at most the ${count} rows, received ${batchSize}`,
+        `${op}: with "discard", batchSize must be at most the ${pace} rows${where}, received ${batchSize}`,
       );
     }
     const shuffle = checkFlag(op, "shuffle", options.shuffle);
@@ -93,8 +107,10 @@ export class NDArrayIter implements Iterable<DataBatch> {
     this.numSource = this.#data.length + this.#label.length;
     this.provideDataDesc = Object.freeze(this.#data.map((source) => batchDesc(source, batchSize)));
     this.provideLabelDesc = Object.freeze(this.#label.map((source) => batchDesc(source, batchSize)));
-    this.#cursor = new RowCursor(batchSize, handle, () =>
-      shuffle ? rng.permutation(count).data : new Int32Array(count).map((_, row) => row),
+    this.#cursor = new RowCursor(batchSize, handle, pace, () =>
+      shuffle
+        ? rng.permutation(count).data.map((row: number) => first + row)
+        : new Int32Array(count).map((_, row) => first + row),
     );
   }
 

@@ -1,4 +1,4 @@
-import { type LastBatchHandle, planBatch, rowsCarried } from "./last-batch.ts";
+import { carriesRows, type LastBatchHandle, planBatch } from "./last-batch.ts";
 
 export interface BatchRows {
   /** The source row for each row of the batch, filler included. */
@@ -10,20 +10,24 @@ export interface BatchRows {
 export class RowCursor {
   readonly #batchSize: number;
   readonly #handle: LastBatchHandle;
+  readonly #pace: number;
   readonly #nextOrder: () => Int32Array;
   /** This epoch's rows, beginning with those carried over. */
   #rows: Int32Array = new Int32Array();
   #carried = 0;
   #position = 0;
+  /** The rows that would remain if every epoch had `#pace` of them. They decide whether a batch follows. */
+  #due = 0;
   /** Whether a batch has been taken or the end seen. The end counts, since an epoch may have no batch. */
   #isTouched = false;
 
-  /** `nextOrder` gives the rows of each new epoch. */
-  constructor(batchSize: number, handle: LastBatchHandle, nextOrder: () => Int32Array) {
+  /** `nextOrder` gives the rows of each new epoch, which has as many batches as `pace` rows would make. */
+  constructor(batchSize: number, handle: LastBatchHandle, pace: number, nextOrder: () => Int32Array) {
     this.#batchSize = batchSize;
     this.#handle = handle;
+    this.#pace = pace;
     this.#nextOrder = nextOrder;
-    this.#beginEpoch(0);
+    this.#beginEpoch(false);
   }
 
   get #remaining(): number {
@@ -31,7 +35,7 @@ export class RowCursor {
   }
 
   hasNext(): boolean {
-    if (planBatch(this.#handle, this.#batchSize, this.#remaining)) return true;
+    if (planBatch(this.#handle, this.#batchSize, this.#due)) return true;
     this.#isTouched = true;
     return false;
   }
@@ -39,23 +43,28 @@ export class RowCursor {
   /** The next batch, or undefined at the end of the epoch. */
   next(): BatchRows | undefined {
     this.#isTouched = true;
-    const plan = planBatch(this.#handle, this.#batchSize, this.#remaining);
+    const plan = planBatch(this.#handle, this.#batchSize, this.#due);
     if (!plan) return undefined;
-    const rows = new Int32Array(plan.count + plan.pad);
-    for (let i = 0; i < rows.length; i++) rows[i] = this.#rows[(this.#position + i) % this.#rows.length];
-    this.#position += plan.count;
-    return { rows, pad: plan.pad };
+    const count = Math.min(plan.count, this.#remaining);
+    const rows = new Int32Array(this.#handle === "pad" ? plan.count + plan.pad : count);
+    // A part with no rows of its own is padded with row 0.
+    for (let i = 0; i < rows.length; i++) rows[i] = this.#rows[(this.#position + i) % this.#rows.length] ?? 0;
+    this.#position += count;
+    this.#due -= plan.count;
+    return { rows, pad: rows.length - count };
   }
 
   reset(): void {
-    if (this.#isTouched) this.#beginEpoch(rowsCarried(this.#handle, this.#batchSize, this.#remaining));
+    if (this.#isTouched) this.#beginEpoch(carriesRows(this.#handle, this.#batchSize, this.#due));
   }
 
   hardReset(): void {
-    if (this.#isTouched || this.#carried > 0) this.#beginEpoch(0);
+    if (this.#isTouched || this.#carried > 0) this.#beginEpoch(false);
   }
 
-  #beginEpoch(carried: number): void {
+  #beginEpoch(carries: boolean): void {
+    const carried = carries ? this.#remaining : 0;
+    this.#due = (carries ? this.#due : 0) + this.#pace;
     const order = this.#nextOrder();
     const rows = new Int32Array(carried + order.length);
     rows.set(this.#rows.subarray(this.#rows.length - carried));
