@@ -1,23 +1,15 @@
 // Turns the rows of the op tables into kernels. A kernel is made on first request and then kept, so
 // backends can hang their compiled code on its identity.
 import { type DType, dtypeInfo, dtypes, isNumeric, type NumericDType, realDType } from "@ndkit/primitives";
-import type { Kernel, MapKernel, ProductKernel, ReduceKernel } from "./language/templates.ts";
-import { partsOf, type Term, termOf } from "./language/term.ts";
-import type { Scalar, Value } from "./language/value.ts";
+import type { Kernel, MapKernel } from "./language/templates.ts";
+import type { Term } from "./language/term.ts";
+import type { Value } from "./language/value.ts";
 import { cast, isHalf } from "./ops/casts.ts";
 import { exactOrder } from "./ops/comparison.ts";
 import { type ElementwiseName, elementwiseRows } from "./ops/elementwise.ts";
-import {
-  type FoldName,
-  type FoldRow,
-  foldRows,
-  keepBest,
-  type SearchName,
-  searchRows,
-} from "./ops/reductions.ts";
 import type { ElementwiseRow } from "./ops/row.ts";
 
-function cached<A, B, K>(make: (a: A, b: B) => K): (a: A, b: B) => K {
+export function cached<A, B, K>(make: (a: A, b: B) => K): (a: A, b: B) => K {
   const made = new Map<A, Map<B, K>>();
   return (a, b) => {
     const known = made.get(a)?.get(b);
@@ -82,53 +74,8 @@ export const orderKernel = cached(
   }),
 );
 
-export const foldKernel = cached((op: FoldName, dtype: NumericDType): ReduceKernel => {
-  const { folds, identity }: FoldRow = foldRows[op];
-  const step = elementwiseKernel(folds, dtype);
-  return {
-    template: "reduce",
-    name: `${op}_${dtype}`,
-    inputs: [dtype],
-    outputs: [dtype],
-    // NumPy's sums begin at 0, so a sum of negative zeros is positive.
-    start: ([item]) => [identity === 0 ? termOf(partsOf(item).map((part) => part.add(0))) : item],
-    combine: ([a], [b]) => [step.body([a, b])],
-  };
-});
-
-/** `first` finds the best item and position of each tile, and `merge` the best among those. */
-export const searchKernels = cached((op: SearchName, dtype: NumericDType) => {
-  const first: ReduceKernel = {
-    template: "reduce",
-    name: `${op}_${dtype}`,
-    inputs: [dtype],
-    outputs: [dtype, "int32"],
-    start: ([item], position) => [item, position],
-    combine: (a, b) => keepBest(searchRows[op], a, b),
-  };
-  const merge: ReduceKernel = {
-    ...first,
-    name: `${first.name}_merge`,
-    inputs: first.outputs,
-    start: (best) => best,
-  };
-  return { first, merge };
-});
-
-function productKernel(type: Scalar): ProductKernel {
-  return { template: "product", name: `matmul_${type}`, inputs: [type, type], outputs: [type], type };
-}
-
-/** Integer products wrap, so these two integer types give the right low bits for all the others. */
-export const productKernels = {
-  int32: productKernel("int32"),
-  int64: productKernel("int64"),
-  float32: productKernel("float32"),
-  float64: productKernel("float64"),
-};
-
-/** Every kernel that can be requested, in families: what has to be compiled ahead of time. */
-export function allKernels(): Map<string, Kernel[]> {
+/** Every map kernel that can be requested, in families: what has to be compiled ahead of time. */
+export function mapFamilies(): Map<string, Kernel[]> {
   const numeric = dtypes.filter(isNumeric);
   const acceptedBy = (op: ElementwiseName) =>
     numeric.filter((dtype) => !isHalf(dtype) && accepts(elementwiseRows[op], dtype));
@@ -138,13 +85,10 @@ export function allKernels(): Map<string, Kernel[]> {
   const families = new Map<string, Kernel[]>([
     ["cast", between(numeric, castKernel)],
     ["order", between(orderedDTypes, orderKernel)],
-    ["matmul", Object.values(productKernels)],
   ]);
   const add = <Name extends string>(rows: Record<Name, unknown>, kernelsOf: (op: Name) => Kernel[]) => {
     for (const op of Object.keys(rows) as Name[]) families.set(op, kernelsOf(op));
   };
   add(elementwiseRows, (op) => acceptedBy(op).map((dtype) => elementwiseKernel(op, dtype)));
-  add(foldRows, (op) => acceptedBy(foldRows[op].folds).map((dtype) => foldKernel(op, dtype)));
-  add(searchRows, (op) => acceptedBy("maximum").flatMap((dtype) => Object.values(searchKernels(op, dtype))));
   return families;
 }

@@ -3,4 +3,5 @@ export * from "./language/templates.ts";
 export * from "./ops/elementwise.ts";
 export { type FoldName, type FoldRow, foldRows, type SearchName } from "./ops/reductions.ts";
 export type { ElementwiseRow } from "./ops/row.ts";
-export { emitWasm, WASM_PRODUCT_TILE, WASM_TILE_PADDING } from "./wasm/loops.ts";
+export * from "./reduction-catalogue.ts";
+export * from "./wasm/index.ts";

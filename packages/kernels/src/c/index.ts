@@ -1,10 +1,12 @@
 // The C emitter, which runs when the addon is built. What it writes is compiled once for each
 // instruction set, against the addon's kernel.h.
 import { dtypeInfo } from "@ndkit/primitives";
-import { allKernels } from "../catalogue.ts";
+import { mapFamilies } from "../catalogue.ts";
 import type { Kernel } from "../language/templates.ts";
-import { emitMap, emitReduce } from "./loops.ts";
+import { reductionFamilies } from "../reduction-catalogue.ts";
+import { emitMap } from "./loops.ts";
 import { emitProduct } from "./product.ts";
+import { emitReduce } from "./reduce.ts";
 
 export { HOT_LOOP } from "./loops.ts";
 
@@ -44,7 +46,7 @@ export function emitC(): SourceFile[] {
   const files: SourceFile[] = [];
   const declarations: string[] = [];
   const entries: string[] = [];
-  for (const [family, kernels] of allKernels()) {
+  for (const [family, kernels] of [...mapFamilies(), ...reductionFamilies()]) {
     const emitted = kernels.map(emitKernel);
     const sources = emitted.map(({ source }) => `${source}\n`);
     files.push(file(family, sources, kernels[0].template === "product"));

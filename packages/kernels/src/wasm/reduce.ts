@@ -1,0 +1,70 @@
+// The reduce template as WebAssembly.
+import { ACCUMULATORS, type ReduceKernel } from "../language/templates.ts";
+import type { Term } from "../language/term.ts";
+import {
+  below,
+  both,
+  type Code,
+  equals,
+  type FunctionBuilder,
+  int,
+  minus,
+  plus,
+  simd,
+  times,
+} from "./encoding.ts";
+import { begin } from "./loops.ts";
+import { op, vectorOpcodes } from "./opcodes.ts";
+import { vectorConstant } from "./quads.ts";
+
+export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
+  const { code, extent, loadInputs, loadOutputs, storeOutputs } = begin(kernel);
+  const { outer, length, inner, first } = extent;
+
+  /** The states of four neighbours in memory, whose positions step by `spacing`. */
+  const statesAt = (o: Code, position: Code, column: Code, spacing: number) => {
+    const steps = vectorConstant("i32", 0, spacing, 2 * spacing, 3 * spacing);
+    const positions = simd(vectorOpcodes.add.i32, simd(op.splatI32, plus(first, position)), steps);
+    const index = plus(times(plus(times(o, length), position), inner), column);
+    return kernel.start(loadInputs(index), code.input("int32", [positions]));
+  };
+
+  const finishInOrder = (o: Code, column: Code, state: Term[], from: Code) => {
+    const total = code.carry(state);
+    code.loop(from, length, 1, (i) => total.write(kernel.combine(total.read(), statesAt(o, i, column, 0))));
+    storeOutputs(plus(times(o, inner), column), total.read());
+  };
+
+  const alongRow = (o: Code) => {
+    const starts = Array.from({ length: ACCUMULATORS / 4 }, (_, quad) => int(4 * quad));
+    const quads = starts.map((start) => code.carry(statesAt(o, start, int(0), 1)));
+    const rest = code.loop(int(ACCUMULATORS), minus(length, int(ACCUMULATORS - 1)), ACCUMULATORS, (i) => {
+      for (const [q, quad] of quads.entries()) {
+        quad.write(kernel.combine(quad.read(), statesAt(o, plus(i, starts[q]), int(0), 1)));
+      }
+    });
+    let states = quads.map((quad) => quad.read());
+    while (states.length > 1) {
+      const upper = states.splice(states.length / 2);
+      states = states.map((state, q) => kernel.combine(state, upper[q]));
+    }
+    // The last two folds are within one quad. Reading it back further along lines up its lanes.
+    let [state] = states;
+    for (const half of [2, 1]) {
+      storeOutputs(o, state);
+      state = kernel.combine(state, loadOutputs(plus(o, int(half))));
+    }
+    finishInOrder(o, int(0), state, rest.get);
+  };
+
+  const downColumns = (o: Code) => {
+    code.loop(int(0), inner, 4, (column) => finishInOrder(o, column, statesAt(o, int(0), column, 0), int(1)));
+  };
+
+  code.branch(
+    both(equals(inner, int(1)), below(int(ACCUMULATORS - 1), length)),
+    () => code.loop(int(0), outer, 1, alongRow),
+    () => code.loop(int(0), outer, 1, downColumns),
+  );
+  return code;
+}
