@@ -74,7 +74,9 @@ export function reductionFamilies(): Map<string, Kernel[]> {
   for (const op of Object.keys(searchRows) as SearchName[]) {
     families.set(
       op,
-      acceptedBy("maximum").flatMap((dtype) => Object.values(searchKernels(op, dtype))),
+      acceptedBy("maximum")
+        .filter((dtype) => !dtype.startsWith("complex"))
+        .flatMap((dtype) => Object.values(searchKernels(op, dtype))),
     );
   }
   return families;

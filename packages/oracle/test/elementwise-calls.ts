@@ -1,15 +1,35 @@
 // The calls that every elementwise function gets.
+import { floatFormats, isInexact, realDType } from "@ndkit/primitives";
 import {
   awkward,
   layouts,
   numericDTypes,
+  ordinary,
   partner,
   pick,
   realDTypes,
   sample,
   spread,
+  uniform,
   weak,
 } from "../src/index.ts";
+
+/** Ordinary values, zeros, infinities and NaN: nothing that overflows on the way to a result. */
+export const special = (dtype, index) =>
+  isInexact(dtype) && uniform() < 0.4
+    ? pick([0, -0, 1, Infinity, -Infinity, Number.NaN])
+    : ordinary(dtype, index);
+
+/** Finite values, often at either end of the range. The two parts of a complex item share a scale. */
+export function anyScale() {
+  let exponent = 0;
+  return (dtype, index) => {
+    const { bias, fractionBits } = floatFormats[realDType(dtype)];
+    const choices = [bias, -bias - uniform() * fractionBits, bias / 2, -bias / 5];
+    if (index % 2 === 0) exponent = Math.round(pick(choices));
+    return 0.49 * ordinary(dtype, index) * 2 ** exponent;
+  };
+}
 
 export function* unaryCalls(dtypes = realDTypes, values = awkward) {
   for (const x of spread(dtypes, values)) yield [x];

@@ -1,20 +1,38 @@
-import { selectTerm } from "../language/term.ts";
+import { type Pair, selectTerm } from "../language/term.ts";
 import { select, type Value } from "../language/value.ts";
+import { equalComplex, isNanComplex, lessComplex, lessEqualComplex } from "../math/complex-arithmetic.ts";
 import { type ElementwiseRow, reals } from "./row.ts";
 
 const compares = { kinds: reals, result: "bool", compares: true } as const;
+const chooses = { kinds: reals, result: "same" } as const;
 
 export const comparison = {
-  equal: { ...compares, body: (a, b) => a.equal(b) },
-  notEqual: { ...compares, body: (a, b) => a.notEqual(b) },
-  less: { ...compares, body: (a, b) => a.less(b) },
-  lessEqual: { ...compares, body: (a, b) => a.lessEqual(b) },
-  greater: { ...compares, body: (a, b) => a.greater(b) },
-  greaterEqual: { ...compares, body: (a, b) => a.greaterEqual(b) },
+  equal: { ...compares, body: (a, b) => a.equal(b), complex: equalComplex },
+  notEqual: {
+    ...compares,
+    body: (a, b) => a.notEqual(b),
+    complex: (a: Pair, b: Pair) => equalComplex(a, b).not(),
+  },
+  less: { ...compares, body: (a, b) => a.less(b), complex: lessComplex },
+  lessEqual: { ...compares, body: (a, b) => a.lessEqual(b), complex: lessEqualComplex },
+  greater: { ...compares, body: (a, b) => a.greater(b), complex: (a: Pair, b: Pair) => lessComplex(b, a) },
+  greaterEqual: {
+    ...compares,
+    body: (a, b) => a.greaterEqual(b),
+    complex: (a: Pair, b: Pair) => lessEqualComplex(b, a),
+  },
   // NaN wins on either side, which the processor's own maximum does not promise.
-  maximum: { kinds: reals, result: "same", body: (a, b) => select(a.greater(b).or(a.isNan()), a, b) },
-  minimum: { kinds: reals, result: "same", body: (a, b) => select(a.less(b).or(a.isNan()), a, b) },
-  where: { kinds: reals, result: "same", conditional: true, body: select, complex: selectTerm },
+  maximum: {
+    ...chooses,
+    body: (a, b) => select(a.greater(b).or(a.isNan()), a, b),
+    complex: (a: Pair, b: Pair) => selectTerm(lessEqualComplex(b, a).or(isNanComplex(a)), a, b),
+  },
+  minimum: {
+    ...chooses,
+    body: (a, b) => select(a.less(b).or(a.isNan()), a, b),
+    complex: (a: Pair, b: Pair) => selectTerm(lessEqualComplex(a, b).or(isNanComplex(a)), a, b),
+  },
+  where: { ...chooses, conditional: true, body: select, complex: selectTerm },
 } as const satisfies Record<string, ElementwiseRow>;
 
 /** A 64-bit value as the nearest float64 and what that rounding left out. */

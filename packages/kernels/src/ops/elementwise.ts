@@ -1,9 +1,10 @@
 import { arithmetic } from "./arithmetic.ts";
 import { comparison } from "./comparison.ts";
+import { logic } from "./logic.ts";
 import { transcendental } from "./transcendental.ts";
 
 /** Every elementwise op. Its kernels, dtype rules and result type all derive from its row. */
-export const elementwiseRows = { ...arithmetic, ...comparison, ...transcendental };
+export const elementwiseRows = { ...arithmetic, ...comparison, ...logic, ...transcendental };
 
 export type ElementwiseRows = typeof elementwiseRows;
 export type ElementwiseName = keyof ElementwiseRows;

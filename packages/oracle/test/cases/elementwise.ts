@@ -1,6 +1,15 @@
 import * as nd from "ndkit";
-import { layouts, numericDTypes, partner, realDTypes, sample, spread, weak } from "../../src/index.ts";
-import { binaryCalls, mixedCalls, unaryCalls } from "../elementwise-calls.ts";
+import {
+  layouts,
+  numericDTypes,
+  ordinary,
+  partner,
+  realDTypes,
+  sample,
+  spread,
+  weak,
+} from "../../src/index.ts";
+import { anyScale, binaryCalls, mixedCalls, special, unaryCalls } from "../elementwise-calls.ts";
 
 export const python = `
 def exactly(compare):
@@ -10,14 +19,42 @@ def exactly(compare):
             return compare(a, b)
         return np.asarray(compare(np.asarray(a, dtype=object), np.asarray(b, dtype=object)), dtype=bool)
     return run
+
+def unfused_product(a, b):
+    """NumPy fuses a complex product where the processor can, which moves its last bit and its overflows."""
+    result = np.asarray(np.multiply(a, b))
+    if result.dtype.kind == "c":
+        a, b = (np.asarray(x).astype(result.dtype) for x in (a, b))
+        result.real, result.imag = a.real * b.real - a.imag * b.imag, a.real * b.imag + a.imag * b.real
+    return result
+
+def with_room(function):
+    """Complex operands are taken in extended precision, where NumPy's steps neither overflow nor round."""
+    def run(*operands):
+        result = function(*operands)
+        dtype = np.result_type(*operands)
+        if dtype.kind != "c":
+            return result
+        wide = (np.asarray(x).astype(dtype).astype(np.clongdouble) for x in operands)
+        return np.asarray(function(*wide)).astype(result.dtype)
+    return run
 `;
 
-const binary = (dtypes = realDTypes) => ({ calls: () => [...binaryCalls(dtypes), ...mixedCalls(dtypes)] });
+const complexDTypes = ["complex64", "complex128"];
+const isComplex = (operand) => operand instanceof nd.Complex || complexDTypes.includes(operand.dtype);
+/** Real results must be exact. */
+const complexWithin =
+  (tolerance) =>
+  (...operands) =>
+    operands.some(isComplex) ? tolerance : {};
+
+const unary = (dtypes = numericDTypes) => ({ calls: () => unaryCalls(dtypes) });
+const binary = (dtypes = numericDTypes) => ({ calls: () => [...binaryCalls(dtypes), ...mixedCalls(dtypes)] });
 
 const comparison = (name) => ({
   numpy: `exactly(np.${name})`,
   calls: () => [
-    ...binaryCalls(),
+    ...binaryCalls(numericDTypes),
     ...mixedCalls(realDTypes, undefined, [weak(2), weak(-0.1), weak(2 ** 63), weak(Number.NaN), 3n, false]),
     ...mixedCalls(["int8", "uint8", "int64", "uint64"], undefined, [
       -1n,
@@ -51,10 +88,31 @@ export const cases = {
     },
   ],
   subtract: binary(),
-  multiply: binary(),
-  divide: binary(),
-  negative: { calls: unaryCalls },
-  abs: { calls: unaryCalls },
+  multiply: [
+    { ...binary(), numpy: "unfused_product" },
+    { calls: () => binaryCalls(complexDTypes, ordinary), tolerance: { ulps: 2 } },
+  ],
+  divide: [
+    binary(realDTypes),
+    {
+      calls: () => [
+        ...binaryCalls(complexDTypes, special),
+        ...mixedCalls(["int8", "float64", ...complexDTypes], special),
+      ],
+      tolerance: complexWithin({ ulps: 4 }),
+    },
+    {
+      numpy: "with_room(np.divide)",
+      calls: () => complexDTypes.map((dtype) => [0, 1].map(() => sample(dtype, [5000], "dense", anyScale()))),
+      tolerance: { ulps: 3, anyZero: true },
+    },
+  ],
+  negative: unary(),
+  abs: { ...unary(), numpy: "with_room(np.abs)", tolerance: complexWithin({ ulps: 1 }) },
+  logicalAnd: binary(),
+  logicalOr: binary(),
+  logicalXor: binary(),
+  logicalNot: unary(),
   equal: comparison("equal"),
   notEqual: comparison("not_equal"),
   less: comparison("less"),

@@ -17,6 +17,7 @@ import {
   dtypes,
   isInexact,
   isInteger,
+  isNumeric,
   keepsKind,
   type NumericDType,
   PrecisionError,
@@ -40,20 +41,19 @@ export interface ElementwiseOptions {
 
 const OPTIONS = ["out", "dtype"];
 
-/** The dtype that the op computes in, for operands promoted to `dtype`. */
-function liftDType(
-  op: string,
-  row: ElementwiseRow,
-  dtype: DType,
-  others: ElementwiseRow["others"],
-): NumericDType {
-  if (accepts(row, dtype)) return dtype;
-  const lifted =
-    others === "widen" ? dtypes.find((wider) => accepts(row, wider) && canCastSafely(dtype, wider)) : others;
-  if (lifted !== undefined && (keepsKind(dtype, lifted) || keepsKind(lifted, "bool")))
-    return lifted as NumericDType;
+function notDefined(op: string, row: ElementwiseRow, dtype: DType): DTypeError {
   const expected = dtypes.filter((other) => accepts(row, other)).join(", ");
-  throw new DTypeError(`${op}: is not defined for ${dtype}; expected one of ${expected}`);
+  return new DTypeError(`${op}: is not defined for ${dtype}; expected one of ${expected}`);
+}
+
+/** The dtype that takes the place of `promoted`, for which the row has no body. */
+function liftDType(row: ElementwiseRow, promoted: DType, sources: Source[]): DType | undefined {
+  const { others } = row;
+  if (others === undefined || !isNumeric(promoted)) return undefined;
+  if (others !== "widen") return others === "bool" || keepsKind(promoted, others) ? others : undefined;
+  // Arrays widen one by one, as in NumPy: float16 holds int8 and uint8, though not their common int16.
+  const held = sources.map((source) => (source instanceof View ? source.dtype : promoted));
+  return dtypes.find((wider) => accepts(row, wider) && held.every((dtype) => canCastSafely(dtype, wider)));
 }
 
 function chooseDType(
@@ -63,15 +63,19 @@ function chooseDType(
   dtype: unknown,
   out?: View,
 ): NumericDType {
-  if (dtype !== undefined) return liftDType(op, row, checkDType(op, dtype), undefined);
-  const onlyIntegers = row.others === undefined && !row.kinds.includes("float");
   const fillsIntegers = out !== undefined && isInteger(out.dtype) && row.result !== "bool";
-  const promoted = commonDType(
-    op,
-    row.conditional ? sources.slice(1) : sources,
-    onlyIntegers || fillsIntegers,
-  );
-  return liftDType(op, row, promoted, row.others);
+  const promoted =
+    dtype === undefined
+      ? commonDType(
+          op,
+          row.conditional ? sources.slice(1) : sources,
+          fillsIntegers || !row.kinds.includes("float"),
+        )
+      : checkDType(op, dtype);
+  if (accepts(row, promoted)) return promoted;
+  const lifted = dtype === undefined ? liftDType(row, promoted, sources) : undefined;
+  if (lifted === undefined) throw notDefined(op, row, promoted);
+  return lifted as NumericDType;
 }
 
 /** `ids.add(1)` computes in float64, which would change an id beyond 2^53 without a word. */
