@@ -11,4 +11,5 @@ export * from "./functions/reductions/index.ts";
 export { type ArrayJSON, fromJSON } from "./interchange/json.ts";
 export * from "./interchange/messages.ts";
 export { NDArray } from "./ndarray.ts";
+export type * from "./tensor-class.ts";
 export type { Operand } from "./values/operands.ts";

@@ -147,6 +147,12 @@ test.each([
   expect(String(new Float(value))).toBe(text);
 });
 
+test("text survives being read as a float64 first", () => {
+  // NumPy prints 7.038531e-26, but as a float64 that is a tie, which goes to the next float32.
+  const scalar = new Float(7.038530691851209e-26);
+  expect([String(scalar), scalar.equals(new Float(7.038531e-26))]).toEqual(["7.0385307e-26", false]);
+});
+
 test("text gives the value back, and no float32 text could lose a digit", () => {
   holds(fc.property(scalars, (scalar) => new scalar.constructor(Number(String(scalar))).equals(scalar)));
   holds(

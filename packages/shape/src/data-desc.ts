@@ -1,5 +1,6 @@
 // Describes one named input of a model, after MXNet's DataDesc.
-import { ArgumentError, checkDType, type DType, describe } from "@ndkit/primitives";
+import { ArgumentError, checkDType, checkInteger, type DType, describe } from "@ndkit/primitives";
+import { normalizeAxis } from "./axes.ts";
 import { checkShape, type Dims, formatShape, sameShape } from "./dims.ts";
 import { ShapeError } from "./errors.ts";
 
@@ -61,6 +62,31 @@ export class DataDesc {
     const axis = letters.indexOf("N");
     if (axis >= 0 && axis === letters.lastIndexOf("N")) return axis;
     throw new ArgumentError(`${op}: a layout needs exactly one batch axis N, received ${describe(layout)}`);
+  }
+
+  /** {@link DataDesc.getBatchAxis} of this layout. */
+  get batchAxis(): number {
+    return DataDesc.getBatchAxis(this.layout);
+  }
+
+  /** A copy under another name. */
+  withName(name: string): DataDesc {
+    return new DataDesc(name, this.shape, this.dtype, this.layout);
+  }
+
+  /**
+   * A copy that describes `batchSize` rows.
+   *
+   * @throws if there is no batch axis.
+   * @example
+   * import { DataDesc } from "@ndkit/shape";
+   * new DataDesc("steps", [7, 100, 3], "float32", "TNC").withBatchSize(64).shape; // => [7, 64, 3]
+   */
+  withBatchSize(batchSize: number): DataDesc {
+    const op = "withBatchSize";
+    const axis = normalizeAxis(op, this.batchAxis, this.shape.length);
+    const shape = this.shape.with(axis, checkInteger(op, "batchSize", batchSize, 0));
+    return new DataDesc(this.name, shape, this.dtype, this.layout);
   }
 
   equals(other: unknown): boolean {

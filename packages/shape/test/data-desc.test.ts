@@ -52,3 +52,30 @@ test.each([
 test.each(["CHW", "NN"])("%s has no single batch axis", (layout) => {
   expect(() => DataDesc.getBatchAxis(layout)).toThrow(ArgumentError);
 });
+
+test("it is immutable", () => {
+  const desc = new DataDesc("x", [4]);
+  expect([desc, desc.shape, DataLayout].every(Object.isFrozen)).toBe(true);
+});
+
+test("renaming keeps the shape, dtype and layout", () => {
+  expect(new DataDesc("x", [4, 3], "int8", "NT").withName("y")).toEqual(
+    new DataDesc("y", [4, 3], "int8", "NT"),
+  );
+});
+
+test.each([
+  [DataLayout.UNDEFINED, 0, [64, 10, 3]],
+  [DataLayout.NTC, 0, [64, 10, 3]],
+  ["TNC", 1, [7, 64, 3]],
+])("in layout %s the batch size replaces axis %i", (layout, axis, shape) => {
+  const desc = new DataDesc("x", [7, 10, 3], "int8", layout);
+  expect(desc.batchAxis).toBe(axis);
+  expect(desc.withBatchSize(64)).toEqual(new DataDesc("x", shape, "int8", layout));
+});
+
+test("a batch size needs a batch axis, and must be a count", () => {
+  expect(() => new DataDesc("x", [3], "int8", "C").withBatchSize(1)).toThrow("exactly one batch axis");
+  expect(() => new DataDesc("x", []).withBatchSize(1)).toThrow("a 0-d array has no axis 0");
+  expect(() => new DataDesc("x", [3]).withBatchSize(-1)).toThrow(ArgumentError);
+});
