@@ -1,4 +1,5 @@
 import { ArgumentError } from "./errors.ts";
+import { type OrderedScalar, unwrapScalar } from "./scalars.ts";
 
 /**
  * An item of a complex array. As an operand it is weak, like Python's `complex`.
@@ -11,12 +12,12 @@ export class Complex {
   readonly real: number;
   readonly imag: number;
 
-  constructor(real: number, imag = 0) {
-    if (typeof real !== "number" || typeof imag !== "number") {
+  constructor(real: number | OrderedScalar, imag: number | OrderedScalar = 0) {
+    this.real = unwrapScalar(real);
+    this.imag = unwrapScalar(imag);
+    if (typeof this.real !== "number" || typeof this.imag !== "number") {
       throw new ArgumentError(`Complex: expected two numbers, received ${typeof real} and ${typeof imag}`);
     }
-    this.real = real;
-    this.imag = imag;
     Object.freeze(this);
   }
 

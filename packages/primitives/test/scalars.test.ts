@@ -1,5 +1,6 @@
 import {
   ArgumentError,
+  Complex,
   compareScalars,
   Double,
   describe,
@@ -168,4 +169,8 @@ test("text gives the value back, and no float32 text could lose a digit", () => 
 
 test("messages show a scalar with its dtype", () => {
   expect(describe([new Float(0.1), new Double(-0)])).toBe("[float32(0.1), float64(-0)]");
+});
+
+test("the parts of a Complex may be scalars", () => {
+  expect(new Complex(new Float(0.1), new Double(-0))).toStrictEqual(new Complex(Math.fround(0.1), -0));
 });
