@@ -121,6 +121,16 @@ static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job
 
 static napi_value program(napi_env env, napi_callback_info info) { return run_job(env, info, run_program); }
 static napi_value matmul(napi_env env, napi_callback_info info) { return run_job(env, info, run_matmul); }
+static napi_value sort(napi_env env, napi_callback_info info) { return run_job(env, info, run_sort); }
+
+void advise_huge_pages(void *block, size_t size) {
+#ifdef MADV_HUGEPAGE
+  const uintptr_t first_page = round_up((uintptr_t)block, PAGE);
+  if (size >= HUGE_PAGE) madvise((void *)first_page, (uintptr_t)block + size - first_page, MADV_HUGEPAGE);
+#else
+  (void)block, (void)size;
+#endif
+}
 
 static napi_value prepare_block(napi_env env, napi_callback_info info) {
   Call call;
@@ -130,13 +140,8 @@ static napi_value prepare_block(napi_env env, napi_callback_info info) {
   if (napi_get_arraybuffer_info(env, call.values[0], &data, &size) != napi_ok) {
     return refuse(env, "prepareBlock: expected an ArrayBuffer");
   }
-  const uintptr_t address = (uintptr_t)data;
-#ifdef MADV_HUGEPAGE
-  const uintptr_t first_page = round_up(address, PAGE);
-  /* Only advice: if it is refused, the block works as it is. */
-  if (size >= HUGE_PAGE) madvise((void *)first_page, address + size - first_page, MADV_HUGEPAGE);
-#endif
-  return integer(env, -address % CACHE_LINE);
+  advise_huge_pages(data, size);
+  return integer(env, -(uintptr_t)data % CACHE_LINE);
 }
 
 static napi_value watch(napi_env env, napi_callback_info info) {
@@ -202,6 +207,7 @@ NAPI_MODULE_INIT() {
       {"findKernel", .method = find_kernel, .data = instance},
       {"runProgram", .method = program, .data = instance},
       {"runMatmul", .method = matmul, .data = instance},
+      {"runSort", .method = sort, .data = instance},
       {"prepareBlock", .method = prepare_block, .data = instance},
       {"watch", .method = watch, .data = instance},
       {"isCollected", .method = is_collected, .data = instance},

@@ -12,7 +12,19 @@ static inline int64_t max(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t ceil_divide(int64_t a, int64_t b) { return (a + b - 1) / b; }
 static inline int64_t round_up(int64_t a, int64_t unit) { return ceil_divide(a, unit) * unit; }
 
+/* addon.c */
+
+/* Asks for huge pages behind a large block. Only advice: if it is refused, the block works as it is. */
+void advise_huge_pages(void *block, size_t size);
+
 /* cpu.c */
+
+/* Compiles a hand-written function for AVX2 as well, where the loader can choose between the two. */
+#if defined(__x86_64__) && defined(__linux__) && __has_attribute(target_clones) && __has_include(<gnu/libc-version.h>)
+#define ALSO_FOR_AVX2 __attribute__((target_clones("avx2", "default")))
+#else
+#define ALSO_FOR_AVX2
+#endif
 
 typedef struct {
   const char *name;
@@ -39,6 +51,15 @@ void run_tasks(Task *task, const void *context, int64_t count, int threads);
 /* Copies a box of items between two places that do not overlap. Strides count bytes. */
 void copy_box(char *target, const int64_t *target_strides, const char *source, const int64_t *source_strides,
               const int64_t *lengths, int ndim, int64_t item_size);
+
+/* radix.c */
+
+typedef struct {
+  uint32_t key, payload;
+} Pair;
+
+/* Sorts stably by key. `spare` has room for as many pairs. Returns whichever of the two holds the result. */
+Pair *sort_pairs(Pair *pairs, Pair *spare, int64_t count, int threads);
 
 /* job.c */
 
@@ -82,7 +103,8 @@ void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, con
 /* Memory aligned to a cache line, which stays valid until the next job. */
 char *reserve_scratch(Job *job, Engine *engine, size_t size);
 
-/* tiles.c and matmul.c */
+/* tiles.c, matmul.c and sort.c */
 
 void run_program(Job *job, Engine *engine);
 void run_matmul(Job *job, Engine *engine);
+void run_sort(Job *job, Engine *engine);

@@ -15,6 +15,8 @@ export interface Addon {
   runProgram(job: Float64Array, ...operands: ArrayBufferView[]): void;
   /** Multiplies stacks of matrices. `c/matmul.c` gives the job's format. */
   runMatmul(job: Float64Array, a: ArrayBufferView, b: ArrayBufferView, c: ArrayBufferView): void;
+  /** Sorts rows, or picks the first items of each in sorted order. `c/sort.c` gives the job's format. */
+  runSort(job: Float64Array, input: ArrayBufferView, output: ArrayBufferView): void;
   /** Asks for huge pages behind a large buffer, and returns the offset of its first whole cache line. */
   prepareBlock(buffer: ArrayBuffer): number;
   /** Holds `target` weakly in a numbered slot, or empties the slot when given none. */

@@ -2,6 +2,7 @@ import type { Dims } from "@ndkit/shape";
 import type { MatmulOperation } from "../engine/operations.ts";
 import type { Program } from "../engine/program.ts";
 import type { Storage } from "../memory/storage.ts";
+import type { SortPlan } from "./sort.ts";
 
 /** Where an input or an output lies. The offset and strides count items. */
 export interface Operand {
@@ -38,4 +39,5 @@ export interface Backend {
   runTiles(plan: TilePlan): void;
   /** No axis of the operation may be empty. */
   runMatmul(operation: MatmulOperation): void;
+  runSort(plan: SortPlan): void;
 }

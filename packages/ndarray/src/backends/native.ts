@@ -6,6 +6,7 @@ import { dtypeInfo } from "@ndkit/primitives";
 import { mergeAxes } from "@ndkit/shape";
 import type { MatmulOperation } from "../engine/operations.ts";
 import type { Backend, BackendInfo, Operand, TilePlan } from "./backend.ts";
+import type { SortPlan } from "./sort.ts";
 
 export class NativeBackend implements Backend {
   readonly info: BackendInfo;
@@ -63,6 +64,16 @@ export class NativeBackend implements Backend {
       this.#putOperand({ storage, offset, strides: merged }, dtypeInfo[kernel.type].itemSize);
     }
     this.#addon.runMatmul(this.#job, a.storage.memory, b.storage.memory, output.storage.memory);
+  }
+
+  runSort({ input, output, descending, nanFirst, givesIndices }: SortPlan): void {
+    const { itemSize, kind } = dtypeInfo[input.dtype];
+    this.#length = 0;
+    this.#putAll([itemSize, ["unsigned", "signed", "float"].indexOf(kind)]);
+    this.#putAll([+descending, +nanFirst, +givesIndices, ...input.shape, output.shape[1]]);
+    this.#putOperand(input, itemSize);
+    this.#putOperand(output, dtypeInfo[output.dtype].itemSize);
+    this.#addon.runSort(this.#job, input.storage.memory, output.storage.memory);
   }
 
   #put(number: number): void {

@@ -6,6 +6,7 @@ import { setWatcher } from "../memory/pool.ts";
 import type { Backend, BackendInfo } from "./backend.ts";
 import { NativeBackend } from "./native.ts";
 import { Scratch } from "./scratch.ts";
+import { runSort } from "./sort.ts";
 import { runMatmul } from "./wasm-matmul.ts";
 import { runTiles } from "./wasm-tiles.ts";
 
@@ -69,6 +70,7 @@ function useWasm(reason: string): Backend {
     tileItems: 8192,
     runTiles: (plan) => runTiles(memory, plan),
     runMatmul: (operation) => runMatmul(memory, operation),
+    runSort,
   };
 }
 
