@@ -8,6 +8,7 @@ export * from "./functions/elementwise/index.ts";
 export * from "./functions/indexing/index.ts";
 export * from "./functions/products/index.ts";
 export * from "./functions/reductions/index.ts";
+export * from "./functions/sorting/index.ts";
 export { type ArrayJSON, fromJSON } from "./interchange/json.ts";
 export * from "./interchange/messages.ts";
 export { NDArray } from "./ndarray.ts";

@@ -1,0 +1,3 @@
+export * from "./search.ts";
+export * from "./sort.ts";
+export * from "./unique.ts";

@@ -1,0 +1,98 @@
+import { ArgumentError, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
+import { allAxes, normalizeAxis } from "@ndkit/shape";
+import { contiguous, copyView } from "../../engine/compute.ts";
+import type { View } from "../../engine/view.ts";
+import { NDArray } from "../../ndarray.ts";
+import { type Operand, toView } from "../../values/operands.ts";
+import { asOneRow, gather, sortRows } from "./rows.ts";
+
+export interface SortOptions {
+  /** The axis to sort along. The default is the last, and `null` sorts all the items as one row-major list. */
+  readonly axis?: number | null;
+  /** Puts the greatest first. Equal items still keep their order, and NaN is still last. */
+  readonly descending?: boolean;
+  /** Makes no difference: every sort is stable. */
+  readonly stable?: boolean;
+}
+
+export interface TopkOptions extends Pick<SortOptions, "axis"> {
+  /** `false` picks the least items, least first. */
+  readonly largest?: boolean;
+}
+
+export interface TopkResult {
+  readonly values: NDArray;
+  /** The int32 position of each value along the axis. */
+  readonly indices: NDArray;
+}
+
+/** `x` with `axis` moved to the end, and a function that moves it back in a result. */
+function readRows(op: string, x: Operand, axis: number | null = -1): [View, (result: View) => NDArray] {
+  const given = toView(op, x);
+  // NumPy's argsort, unlike its sort, reads a 0-d array as one item.
+  const view = axis === null || (op === "argsort" && given.ndim === 0) ? asOneRow(op, given) : given;
+  const last = view.ndim - 1;
+  const along = normalizeAxis(op, axis ?? 0, view.ndim);
+  if (along === last) return [view, (result) => new NDArray(result)];
+  const swap = allAxes(view.ndim).with(along, last).with(last, along);
+  return [view.permute(swap), (result) => new NDArray(copyView(result.permute(swap)))];
+}
+
+function applySort(op: string, gives: "items" | "indices", x: Operand, options?: SortOptions): NDArray {
+  checkOptions(op, options, ["axis", "descending", "stable"]);
+  checkFlag(op, "stable", options?.stable);
+  const descending = checkFlag(op, "descending", options?.descending);
+  const [rows, restore] = readRows(op, x, options?.axis);
+  return restore(sortRows(op, rows, gives, { descending }));
+}
+
+/**
+ * A sorted copy. Equal items, -0 and 0 among them, keep their order, and NaN comes last. Complex numbers are
+ * ordered by their real parts and then their imaginary ones, and strings by code point.
+ *
+ * @throws {@link LimitError} if memory cannot hold 16 bytes more for each item along the axis.
+ * @example
+ * import { sort } from "@ndkit/ndarray";
+ * sort([3, NaN, 1, 2]).toArray(); // => [1, 2, 3, NaN]
+ * sort([[1, 4], [3, 2]], { axis: 0, descending: true }).toArray(); // => [[3, 4], [1, 2]]
+ */
+export function sort(x: Operand, options?: SortOptions): NDArray {
+  return applySort("sort", "items", x, options);
+}
+
+/**
+ * The int32 indices that put `x` in the order of {@link sort}.
+ *
+ * @example
+ * import { argsort } from "@ndkit/ndarray";
+ * argsort([5, 7, 5, 6], { descending: true }).toArray(); // => [1, 3, 0, 2]
+ */
+export function argsort(x: Operand, options?: SortOptions): NDArray {
+  return applySort("argsort", "indices", x, options);
+}
+
+/**
+ * The `k` greatest items along an axis, greatest first, and their indices. Of equal items the earlier comes
+ * first, and NaN counts as greater than any number. For a small `k` it is far faster than sorting.
+ *
+ * @throws {@link ArgumentError} unless `k` is an integer from 0 to the length of the axis.
+ * @example
+ * import { topk } from "@ndkit/ndarray";
+ * const { values, indices } = topk([1, 9, 4, 9, 7], 3);
+ * values.toArray(); // => [9, 9, 7]
+ * indices.toArray(); // => [1, 3, 4]
+ */
+export function topk(x: Operand, k: number, options?: TopkOptions): TopkResult {
+  const op = "topk";
+  checkOptions(op, options, ["axis", "largest"]);
+  const largest = checkFlag(op, "largest", options?.largest, true);
+  const [view, restore] = readRows(op, x, options?.axis);
+  const length = view.shape[view.ndim - 1];
+  if (checkInteger(op, "k", k, 0) > length) {
+    throw new ArgumentError(`${op}: k may be at most ${length}, the length of the axis, received ${k}`);
+  }
+  const rows = contiguous(view);
+  // Adding 0 turns -0 into 0.
+  const indices = sortRows(op, rows, "indices", { descending: largest, nanFirst: largest, kept: k + 0 });
+  return { values: restore(gather(rows, indices)), indices: restore(indices) };
+}
