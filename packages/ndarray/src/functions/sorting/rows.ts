@@ -25,16 +25,6 @@ export function asOneRow(op: string, view: View): View {
   return reshapeView(view, checkLimits(op, [view.size]));
 }
 
-/** Views of the real and the imaginary parts. A real array is its own only part. */
-export function partsOf(view: View): View[] {
-  const { dtype, storage, shape, offset } = view;
-  if (dtypeInfo[dtype].kind !== "complex") return [view];
-  const strides = view.strides.map((stride) => 2 * stride);
-  return [0, 1].map(
-    (part) => new View(realDType(dtype), storage, { shape, strides, offset: 2 * offset + part }),
-  );
-}
-
 /** A new array of the items that `indices` pick from each row. They are int32, row-major and in range. */
 export function gather(rows: View, indices: View): View {
   const { dtype, storage, offset, shape } = contiguous(rows);
@@ -55,20 +45,20 @@ export function gather(rows: View, indices: View): View {
 }
 
 /** NumPy orders by which parts are NaN, then by the real part, then by the imaginary: so sort by each, backwards. */
-function argsortComplex(
-  op: string,
-  rows: View,
-  { descending = false, nanFirst = false, kept }: RowOrder,
-): View {
-  const [real, imag] = partsOf(rows);
-  const isNan = (part: View) => compareExactly("notEqual", part, part, allocate("bool", rows.shape));
+function argsortComplex(op: string, rows: View, { descending, nanFirst, kept }: Required<RowOrder>): View {
+  const { dtype, storage, shape, offset } = rows;
+  const strides = rows.strides.map((stride) => 2 * stride);
+  const [real, imag] = [0, 1].map(
+    (part) => new View(realDType(dtype), storage, { shape, strides, offset: 2 * offset + part }),
+  );
+  const isNan = (part: View) => compareExactly("notEqual", part, part, allocate("bool", shape));
   let indices = sortRows(op, imag, "indices", { descending });
   const sortBy = (keys: View, order: RowOrder) => {
     indices = gather(indices, sortRows(op, gather(keys, indices), "indices", order));
   };
   sortBy(real, { descending });
   sortBy(isNan(imag), { descending: nanFirst });
-  sortBy(isNan(real), { descending: nanFirst, kept: kept ?? rows.shape[rows.ndim - 1] });
+  sortBy(isNan(real), { descending: nanFirst, kept });
   return indices;
 }
 
@@ -87,7 +77,7 @@ export function sortRows(op: string, rows: View, gives: "items" | "indices", ord
   if (kind === "complex" || !isNumeric(dtype)) {
     const indices =
       kind === "complex"
-        ? argsortComplex(op, rows, order)
+        ? argsortComplex(op, rows, { descending, nanFirst, kept })
         : sortRows(op, rankTexts(op, [rows]).ranks[0], "indices", order);
     return givesIndices ? indices : gather(rows, indices);
   }

@@ -4,7 +4,7 @@ import { NDArray } from "../../ndarray.ts";
 import { compareExactly } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { rankTexts, textsOfRanks } from "../../values/texts.ts";
-import { asOneRow, gather, partsOf, sortRows } from "./rows.ts";
+import { asOneRow, gather, sortRows } from "./rows.ts";
 
 export interface UniqueAllResult {
   /** The distinct items, as a sorted 1-d array. */
@@ -17,25 +17,20 @@ export interface UniqueAllResult {
   readonly counts: NDArray;
 }
 
-/** Where each group of equal items starts in a sorted row. The row's length follows, just past the view's end. */
+/** Where each group of equal items starts in a new sorted row. Its length follows, just past the view's end. */
 function startsOf(sorted: View): View {
   const { size } = sorted;
   const neighbours = [Math.max(size - 1, 0)];
-  const [realDiffers, imagDiffers = realDiffers] = partsOf(sorted).map((part) => {
-    const { strides, offset } = part;
-    const from = (item: number) =>
-      part.withLayout({ shape: neighbours, strides, offset: offset + item * strides[0] });
-    return compareExactly("notEqual", from(0), from(1), allocate("bool", neighbours)).storage.elements(
-      "bool",
-    );
-  });
+  const [earlier, later] = [0, 1].map((offset) => sorted.withLayout(denseLayout(neighbours, offset)));
+  const changes = compareExactly("notEqual", earlier, later, allocate("bool", neighbours));
+  const differs = changes.storage.elements("bool");
   const result = allocate("int32", [size + 1]);
   const starts = result.storage.elements("int32");
   starts[0] = 0;
   let count = Math.min(size, 1);
   for (let i = 1; i < size; i++) {
     starts[count] = i;
-    count += realDiffers[i - 1] | imagDiffers[i - 1];
+    count += differs[i - 1];
   }
   starts[count] = size;
   return result.withLayout(denseLayout([count]));
