@@ -59,5 +59,24 @@ export const rows: Row[] = [
     tolerance: { ulps: 64 },
     target: 1.3,
   },
+  {
+    name: "sort, 1M",
+    inputs: floats([1_000_000]),
+    ndkit: (x) => nd.sort(x),
+    numpy: "np.sort",
+    target: 1.5,
+  },
+  {
+    name: "argsort, 1M",
+    inputs: floats([1_000_000]),
+    ndkit: (x) => nd.argsort(x),
+    numpy: "lambda x: np.argsort(x, stable=True).astype(np.int32)",
+  },
+  {
+    name: "top 10, 32 × 100k",
+    inputs: floats([32, 100_000]),
+    ndkit: (x) => nd.topk(x, 10).values,
+    numpy: "lambda x: np.sort(np.partition(x, -10)[:, -10:])[:, ::-1]",
+  },
   trainingEpoch,
 ];
