@@ -1,5 +1,5 @@
 import { ArgumentError, type DType, dtypeInfo, type ItemOf, type TypedArrayOf } from "@ndkit/primitives";
-import type { Dims, SliceItem, Unknown } from "@ndkit/shape";
+import { type Dims, ShapeError, type SliceItem, type Unknown } from "@ndkit/shape";
 import { copyInto } from "./engine/compute.ts";
 import { denseLayout, numericDType, View } from "./engine/view.ts";
 import { DisposedError, disposedError } from "./errors.ts";
@@ -36,6 +36,7 @@ import {
   slice,
   toNumber,
 } from "./functions/indexing/access.ts";
+import { type IndexItem, index, put } from "./functions/indexing/advanced.ts";
 import { type TakeOptions, take } from "./functions/indexing/index.ts";
 import { type MatmulOptions, matmul } from "./functions/products/index.ts";
 import {
@@ -207,6 +208,62 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    */
   slice(...items: SliceItem[]): NDArray<D> {
     return new NDArray(slice(viewOf(this), items));
+  }
+
+  /**
+   * A copy of what NumPy's `a[items]` selects. Items are masks, index arrays and whatever `slice` takes, in any mix.
+   *
+   * @throws {@link IndexError} for an index that is fractional or out of range, or a mask of the wrong shape.
+   * @example
+   * import { array } from "@ndkit/ndarray";
+   * const a = array([[1, 2, 3], [4, 5, 6]]);
+   * a.index(a.greater(4)).toArray(); // => [5, 6]
+   * a.index([1, 0], "1:").toArray(); // => [[5, 6], [2, 3]]
+   */
+  index(...items: IndexItem[]): NDArray<D> {
+    return new NDArray(index(viewOf(this), items));
+  }
+
+  /**
+   * NumPy's `a[items] = values`. The values broadcast and may overlap this array. Where an item is picked twice,
+   * the last value stays.
+   *
+   * @throws as `index` does, and for a value that an integer dtype cannot hold exactly. Nothing is written then.
+   * @example
+   * import { array } from "@ndkit/ndarray";
+   * const a = array([1, -2, 3]);
+   * a.put([a.less(0)], 0).toArray(); // => [1, 0, 3]
+   */
+  put(items: readonly IndexItem[], values: Operand): this {
+    put(viewOf(this), items, values);
+    return this;
+  }
+
+  /**
+   * Yields a view of each sub-array along the first axis, as `at` does. Those of a vector are 0-d.
+   *
+   * @throws {@link ShapeError} for a 0-d array.
+   */
+  *[Symbol.iterator](): Generator<NDArray<D>, void, undefined> {
+    const [length] = viewOf(this).shape;
+    if (length === undefined) {
+      throw new ShapeError(
+        "iterate: expected at least 1 axis, received a 0-d array; use item() for its value",
+      );
+    }
+    for (let i = 0; i < length; i++) yield this.at(i);
+  }
+
+  static {
+    // The `toEqual` of vitest and Jest iterates any two iterables with one constructor, down to the 0-d views,
+    // which would throw. So an array that cannot be iterated gives a new stand-in, and compares as different.
+    Object.defineProperty(NDArray.prototype, "constructor", {
+      get(this: object) {
+        const throws =
+          #view in this && (this.ndim === 0 || this.#isDisposed || this.#view.storage.isDisposed);
+        return throws ? new Proxy(NDArray, {}) : NDArray;
+      },
+    });
   }
 
   /** Overwrites every item with `values`, which broadcast and may overlap this array. */

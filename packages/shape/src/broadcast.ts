@@ -28,6 +28,11 @@ export function broadcastPair(op: string, a: Dims, b: Dims): Dims {
   return checkLimits(op, shape);
 }
 
+/** As {@link broadcastPair}, for any number of shapes. */
+export function commonShape(op: string, shapes: readonly Dims[]): Dims {
+  return shapes.reduce((common, shape) => broadcastPair(op, common, shape), []);
+}
+
 /**
  * The strides that show `layout` as an array of shape `target`: 0 along each axis that repeats.
  *

@@ -25,7 +25,8 @@ export function sameShape(a: Dims, b: Dims): boolean {
   return true;
 }
 
-function checkAxisCount(op: string, ndim: number): void {
+/** @throws {@link LimitError} past 32 axes. */
+export function checkAxisCount(op: string, ndim: number): void {
   if (ndim <= MAX_AXES) return;
   throw new LimitError(`${op}: an array may have ${MAX_AXES} axes, but this would have ${ndim}`);
 }

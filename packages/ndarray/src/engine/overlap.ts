@@ -11,12 +11,14 @@ function byteAt({ dtype, storage }: View, position: number): number {
   return storage.memory.byteOffset + storage.byteOffset + position * dtypeInfo[dtype].itemSize;
 }
 
+/** Whether the two lie in one storage, or in two that wrap one buffer. */
+export function mayShareMemory({ storage: a }: View, { storage: b }: View): boolean {
+  return a === b || (a.isExposed && b.isExposed && maybeSameBuffer(a.memory.buffer, b.memory.buffer));
+}
+
 /** Whether writing `output` item by item might change an item of `input` before it is read. */
 export function clobbers(output: View, input: View): boolean {
-  if (output.storage !== input.storage) {
-    if (!output.storage.isExposed || !input.storage.isExposed) return false;
-    if (!maybeSameBuffer(output.storage.memory.buffer, input.storage.memory.buffer)) return false;
-  }
+  if (!mayShareMemory(output, input)) return false;
   const [written, read] = [extentOf(output), extentOf(input)];
   const apart =
     byteAt(output, written.last + 1) <= byteAt(input, read.first) ||

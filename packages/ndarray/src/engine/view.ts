@@ -5,6 +5,7 @@ import {
   isRowMajor,
   type Layout,
   rowMajorStrides,
+  type Span,
   sameShape,
   sizeOf,
 } from "@ndkit/shape";
@@ -47,6 +48,27 @@ export class View implements Layout {
   permute(axes: readonly number[]): View {
     const pick = (values: readonly number[]) => axes.map((axis) => values[axis]);
     return this.withLayout({ shape: pick(this.shape), strides: pick(this.strides), offset: this.offset });
+  }
+
+  /** The sub-array at a position along one axis, which must be in range and not negative. */
+  at(axis: number, position: number): View {
+    const { shape, strides, offset } = this;
+    return this.withLayout({
+      shape: shape.toSpliced(axis, 1),
+      strides: strides.toSpliced(axis, 1),
+      offset: offset + position * strides[axis],
+    });
+  }
+
+  /** A slice of one axis. */
+  along(axis: number, span: Span): View {
+    const { shape, strides, offset } = this;
+    const { first, count } = span.resolve(shape[axis]);
+    return this.withLayout({
+      shape: shape.with(axis, count),
+      strides: strides.with(axis, strides[axis] * span.step),
+      offset: count > 0 ? offset + first * strides[axis] : offset,
+    });
   }
 
   broadcastTo(op: string, shape: Dims): View {

@@ -1,21 +1,76 @@
-import { DTypeError, describe, dtypeInfo } from "@ndkit/primitives";
-import { IndexError, normalizeIndex } from "@ndkit/shape";
-import { copyView } from "../engine/compute.ts";
-import type { View } from "../engine/view.ts";
+// Index arrays, from what a caller passed to positions that can be trusted.
+import { foldKernel, workingDType } from "@ndkit/kernels";
+import {
+  checkInteger,
+  DTypeError,
+  describe,
+  dtypeInfo,
+  isInteger,
+  type NumericDType,
+} from "@ndkit/primitives";
+import { allAxes, IndexError, normalizeAxis, normalizeIndex } from "@ndkit/shape";
+import { copyView, reduce, reshapeView } from "../engine/compute.ts";
+import { type Positions, positionDType, positionsOf } from "../engine/selection.ts";
+import { allocate, type View } from "../engine/view.ts";
+import { checkCastable, findItem } from "./exact.ts";
+import { itemReader } from "./items.ts";
+
+/** From this many indices on, kernels check them sooner than a loop does. */
+const MANY_INDICES = 2048;
+
+function extreme(op: "min" | "max", view: View): number {
+  const kernel = foldKernel(op, workingDType(view.dtype as NumericDType));
+  return Number(itemReader(reduce(kernel, kernel, view, allAxes(view.ndim), [])[0])(0));
+}
 
 /**
- * The items of an index array, in row-major order and counted from the start of the axis.
+ * A new array of the indices, counted from the start of an axis of this length.
  *
  * @throws {@link IndexError} for a fractional index or one out of range.
  */
-export function readIndices(op: string, indices: View, length: number, axis: number): Float64Array {
+export function readPositions(op: string, indices: View, length: number, axis: number): View {
   const { kind } = dtypeInfo[indices.dtype];
   if (kind === "bool") throw new IndexError(`${op}: expected integer indices, received a mask`);
   if (kind !== "signed" && kind !== "unsigned" && kind !== "float") {
     throw new DTypeError(`${op}: expected integer indices, received ${describe(indices.dtype)}`);
   }
+  const dtype = positionDType(length);
+  if (indices.size >= MANY_INDICES && extreme("min", indices) >= 0 && extreme("max", indices) < length) {
+    const whole = copyView(indices, dtype);
+    if (isInteger(indices.dtype)) return whole;
+    if (dtype === "int32" && findItem(indices, "notEqual", whole) === undefined) return whole;
+  }
   // An integer that float64 rounds is far out of range either way.
-  const positions = copyView(indices, "float64").storage.elements("float64");
-  for (let i = 0; i < positions.length; i++) positions[i] = normalizeIndex(op, positions[i], length, axis);
-  return positions;
+  const given = positionsOf(copyView(indices, "float64"));
+  const result = allocate(dtype, indices.shape);
+  const positions = positionsOf(result);
+  for (let i = 0; i < given.length; i++) positions[i] = normalizeIndex(op, given[i], length, axis);
+  return result;
+}
+
+/** As {@link readPositions}, for a loop to read. */
+export function readIndices(op: string, indices: View, length: number, axis: number): Positions {
+  return positionsOf(readPositions(op, indices, length, axis));
+}
+
+/**
+ * Counts, widths and the like, in row-major order.
+ *
+ * @throws {@link ArgumentError} unless each is an integer of at least `minimum`.
+ */
+export function readIntegers(op: string, name: string, view: View, minimum?: number): Float64Array {
+  checkCastable(op, view.dtype, "float64");
+  const integers = copyView(view, "float64").storage.elements("float64");
+  for (let i = 0; i < integers.length; i++) checkInteger(op, name, integers[i], minimum);
+  return integers;
+}
+
+/** The axis that an option names. Without one, the array is read as a single row-major list. */
+export function axisOrFlat(
+  op: string,
+  view: View,
+  axis: number | null | undefined,
+): { view: View; axis: number } {
+  const along = (axis ?? undefined) === undefined || view.ndim === 0 ? reshapeView(view, [view.size]) : view;
+  return { view: along, axis: normalizeAxis(op, axis ?? 0, along.ndim) };
 }

@@ -10,11 +10,13 @@ import {
   promoteWeak,
   type WeakKind,
 } from "@ndkit/primitives";
-import { type Dims, formatShape, MAX_AXES, ShapeError, sameShape } from "@ndkit/shape";
-import { copyInto } from "../engine/compute.ts";
+import { checkLimits, type Dims, formatShape, MAX_AXES, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
+import { castView, copyInto, reshapeView } from "../engine/compute.ts";
 import { allocate, denseLayout, View } from "../engine/view.ts";
+import { MAX_LIST_LENGTH } from "../memory/storage.ts";
 import { convertExactly } from "./exact.ts";
 import { itemWriter, type Scalar, weakKindOf } from "./items.ts";
+import { toNested } from "./nested.ts";
 import { textDTypeOf } from "./texts.ts";
 
 /** Values that have a shape and a kind, but no dtype until they meet one. */
@@ -22,6 +24,51 @@ export interface Literal {
   readonly shape: Dims;
   readonly kind: WeakKind;
   readonly values: readonly Scalar[];
+}
+
+/** Shorter lists are not worth the kernels that would then convert them. */
+const MIN_NUMBER_LIST = 256;
+/** Lists can hold one list many times over, and so stand for far more values than the heap does. */
+const MAX_NUMBERS = 2 ** 28;
+
+/** Lists of nothing but numbers, which go straight into float64. */
+class NumberList implements Literal {
+  readonly shape: Dims;
+  readonly kind = "number";
+  readonly #op: string;
+  readonly #view: View;
+  #values: number[] | undefined;
+
+  constructor(op: string, view: View) {
+    this.shape = view.shape;
+    this.#op = op;
+    this.#view = view;
+  }
+
+  get values(): readonly number[] {
+    this.#values ??= toNested(this.#op, reshapeView(this.#view, [this.#view.size])) as number[];
+    return this.#values;
+  }
+
+  as(dtype: DType): View {
+    return castView(convertExactly(this.#op, this.#view, dtype), dtype);
+  }
+}
+
+/** Copies the lists at one depth to `numbers`. It gives up, with -1, at anything but a number in its place. */
+function readNumbers(list: unknown, shape: Dims, depth: number, numbers: Float64Array, at: number): number {
+  const length = shape[depth];
+  if (!Array.isArray(list) || list.length !== length) return -1;
+  if (depth < shape.length - 1) {
+    for (let i = 0; i < length && at >= 0; i++) at = readNumbers(list[i], shape, depth + 1, numbers, at);
+    return at;
+  }
+  for (let i = 0; i < length; i++) {
+    const value = list[i];
+    if (typeof value !== "number") return -1;
+    numbers[at + i] = value;
+  }
+  return at + length;
 }
 
 export function widerKind(a: WeakKind | undefined, b: WeakKind): WeakKind {
@@ -45,8 +92,8 @@ function join(op: string, pieces: readonly unknown[], shape: Dims, dtype: DType)
 }
 
 /** @throws if `dtype` is an integer dtype that cannot hold a value exactly. */
-export function materialize(op: string, { shape, values }: Literal, dtype: DType): View {
-  return join(op, values, shape, dtype);
+export function materialize(op: string, literal: Literal, dtype: DType): View {
+  return literal instanceof NumberList ? literal.as(dtype) : join(op, literal.values, literal.shape, dtype);
 }
 
 /**
@@ -64,9 +111,23 @@ export function readLists(
   const shape: number[] = [];
   let first: unknown = lists;
   for (; Array.isArray(first) && shape.length <= MAX_AXES; first = first[0]) shape.push(first.length);
+  // An empty list takes a visit too.
+  const visits = sizeOf(shape.map((length) => length || 1));
   const text = textDTypeOf(first, expected);
   if (text === undefined) shape.push(...(asView(first)?.shape ?? []));
   if (shape.length > MAX_AXES) throw new LimitError(`${op}: the lists are nested more than ${MAX_AXES} deep`);
+  if (typeof first === "number" && visits >= MIN_NUMBER_LIST && visits <= MAX_NUMBERS) {
+    const view = allocate("float64", shape);
+    if (readNumbers(lists, shape, 0, view.storage.elements("float64"), 0) >= 0)
+      return new NumberList(op, view);
+  }
+  if (visits > MAX_LIST_LENGTH) {
+    throw new LimitError(
+      `${op}: lists may hold ${MAX_LIST_LENGTH} values, or ${MAX_NUMBERS} if all are numbers, ` +
+        `but these begin as shape ${formatShape(shape)}`,
+    );
+  }
+  checkLimits(op, shape);
 
   const pieces: unknown[] = [];
   const path: number[] = [];

@@ -4,6 +4,7 @@ import {
   type DType,
   defaultDTypes,
   describe,
+  isInexact,
   OrderedScalar,
   promoteTypes,
   promoteWeak,
@@ -22,6 +23,12 @@ export type Operand = NDArray | AnyTypedArray | Scalar | OrderedScalar | string 
 
 /** An operand that has been read: either it has a dtype, or it is weak. */
 export type Source = View | Literal;
+
+/** Whether an argument is an object such as `{ axis: 0 }`, and so no operand. */
+export function isRecord(value: unknown): value is object {
+  const isObject = Object.prototype.toString.call(value) === "[object Object]";
+  return isObject && weakKindOf(value) === undefined && !(value instanceof OrderedScalar);
+}
 
 /** A value that has a dtype of its own, as a view. */
 function asView(op: string, value: unknown): View | undefined {
@@ -44,13 +51,18 @@ export function toSource(op: string, operand: unknown, expected?: DType): Source
   );
 }
 
+function isInexactView(source: Source): source is View {
+  return source instanceof View && isInexact(source.dtype);
+}
+
 /**
  * The dtype that operands are promoted to.
  *
  * @param numbersAreIntegers Whether an integer result is already fixed, so that a `number` counts as a `bigint`.
  */
 export function commonDType(op: string, sources: readonly Source[], numbersAreIntegers = false): DType {
-  let dtype: DType | undefined;
+  // A float goes first, as in NumPy: float16 holds int8 and uint8, though not their common int16.
+  let dtype = sources.length > 2 ? sources.find(isInexactView)?.dtype : undefined;
   let weak: WeakKind | undefined;
   for (const source of sources) {
     if (source instanceof View) dtype = promoteTypes(op, dtype ?? source.dtype, source.dtype);

@@ -1,6 +1,15 @@
-import { type DType, dtypeInfo, type NumericDType, type TypedArray } from "@ndkit/primitives";
-import { checkLimits, type Dims } from "@ndkit/shape";
-import { denseLayout, View } from "../engine/view.ts";
+import {
+  ArgumentError,
+  checkDType,
+  type DType,
+  describe,
+  dtypeInfo,
+  type NumericDType,
+  realDType,
+  type TypedArray,
+} from "@ndkit/primitives";
+import { checkLimits, type Dims, resolveShape, ShapeError } from "@ndkit/shape";
+import { allocate, denseLayout, numericDType, View } from "../engine/view.ts";
 import { DisposedError } from "../errors.ts";
 import { Storage, typedOver } from "../memory/storage.ts";
 
@@ -27,24 +36,55 @@ export function dtypeOfTypedArray(value: unknown): DType | undefined {
   return ArrayBuffer.isView(value) ? dtypesByName[(value as TypedArray)[Symbol.toStringTag]] : undefined;
 }
 
-/** Node 20 has no `buffer.detached`. */
-function isDetached(buffer: ArrayBufferLike): boolean {
+/** Memory that has no dtype of its own. */
+export type Bytes = ArrayBufferLike | DataView;
+
+/** By name too. An object that only claims the name fails when it is read. */
+export function isBytes(value: unknown): value is Bytes {
+  const name = (value as Bytes | undefined)?.[Symbol.toStringTag];
+  return name === "ArrayBuffer" || name === "SharedArrayBuffer" || name === "DataView";
+}
+
+/** Where the bytes lie. Node 20 has no `buffer.detached`, but no DataView can be made of such a buffer. */
+function locate(op: string, data: Bytes | AnyTypedArray): DataView {
   try {
-    new DataView(buffer, 0, 0);
-    return false;
-  } catch {
-    return true;
+    return ArrayBuffer.isView(data)
+      ? new DataView(data.buffer, data.byteOffset, data.byteLength)
+      : new DataView(data);
+  } catch (cause) {
+    throw new DisposedError(`${op}: the buffer has been transferred or shrunk`, { cause });
   }
 }
 
-/** A view that shares a typed array's memory. `shape` must have as many items as it does. */
-export function wrapTypedArray(op: string, array: AnyTypedArray, shape: Dims = [array.length]): View {
-  const dtype = dtypeOfTypedArray(array) as NumericDType;
-  if (array.length === 0 && isDetached(array.buffer)) {
-    throw new DisposedError(`${op}: the typed array's buffer has been transferred`);
+/** A view that shares a typed array's memory, as a vector unless a shape is given. */
+export function wrapTypedArray(op: string, array: AnyTypedArray, shape: number | Dims = -1): View {
+  if (array.length === 0) locate(op, array);
+  return wrap(op, dtypeOfTypedArray(array) as NumericDType, array, shape);
+}
+
+/** A view of the bytes as items of `dtype`. It shares them, unless they begin where such an item cannot. */
+export function wrapBytes(op: string, data: Bytes, wanted: unknown, shape: number | Dims = -1): View {
+  if (wanted === undefined) throw new ArgumentError(`${op}: expected a dtype to read ${describe(data)} as`);
+  const dtype = numericDType(op, checkDType(op, wanted));
+  const bytes = locate(op, data);
+  const { buffer, byteOffset, byteLength } = bytes;
+  const { itemSize } = dtypeInfo[dtype];
+  if (byteLength % itemSize !== 0) {
+    throw new ShapeError(
+      `${op}: expected a multiple of ${itemSize} bytes for ${dtype}, received ${byteLength}`,
+    );
   }
+  if (byteOffset % dtypeInfo[realDType(dtype)].itemSize === 0) return wrap(op, dtype, bytes, shape);
+  const copy = allocate(dtype, resolveShape(op, [byteLength / itemSize], shape));
+  copy.storage.elements("uint8").set(typedOver("uint8", buffer, byteOffset, byteLength));
+  return copy;
+}
+
+function wrap(op: string, dtype: NumericDType, bytes: ArrayBufferView, shape: number | Dims): View {
+  const { buffer, byteOffset, byteLength } = bytes;
+  const size = byteLength / dtypeInfo[dtype].itemSize;
   // Our own typed array has a fixed length, whatever becomes of a resizable buffer.
-  const bytes = array.length * dtypeInfo[dtype].itemSize;
-  const memory = bytes === 0 ? new Uint8Array() : typedOver(dtype, array.buffer, array.byteOffset, bytes);
-  return new View(dtype, Storage.wrap(memory), denseLayout(checkLimits(op, shape)));
+  const memory = size === 0 ? new Uint8Array() : typedOver(dtype, buffer, byteOffset, byteLength);
+  const dims = shape === -1 ? checkLimits(op, [size]) : resolveShape(op, [size], shape);
+  return new View(dtype, Storage.wrap(memory), denseLayout(dims));
 }

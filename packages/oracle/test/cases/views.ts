@@ -1,17 +1,11 @@
 import * as nd from "ndkit";
-import { layouts, numericDTypes, pick, sample, spelt, spread, uniform } from "../../src/index.ts";
+import { layouts, pick, sample, spelt, spread, uniform } from "../../src/index.ts";
+import { anySlice } from "../slices.ts";
 
 // The checker's own views are made with it.
 export const notInNumPy = ["span"];
 
-const each = (argumentsFor) => () => [...spread(numericDTypes)].map((x) => [x, ...argumentsFor(x.shape)]);
-
-function anySlice() {
-  const [start, stop] = [0, 1].map(() => pick([undefined, undefined, -9, -3, -1, 0, 1, 2, 9]));
-  const step = pick([undefined, 1, 2, -1, -3]);
-  const text = [start, stop, step].join(":");
-  return spelt(pick([text, nd.span(start, stop, step)]), `np.s_[${text}]`);
-}
+const each = (argumentsFor) => () => [...spread(nd.dtypes)].map((x) => [x, ...argumentsFor(x.shape)]);
 
 export const cases = {
   reshape: {
@@ -39,20 +33,5 @@ export const cases = {
         const items = [anySlice(), ...others.filter(() => uniform() < 0.4)].sort(() => uniform() - 0.5);
         return [sample("int32", [4, 5, 3], pick(layouts)), ...items];
       }),
-  },
-  take: {
-    *calls() {
-      for (const x of spread(numericDTypes)) {
-        const axis = pick([...x.shape.keys()]);
-        const within = (length) => () => Math.floor((2 * uniform() - 1) * length);
-        const size = x.shape.reduce((a, b) => a * b, 1);
-        if (size === 0) continue;
-        yield [x, sample("int64", pick([[0], [7], [2, 3]]), pick(layouts), within(size))];
-        if (axis !== undefined)
-          yield [x, sample("int32", pick([[], [9]]), "dense", within(x.shape[axis])), { axis }];
-      }
-      yield [sample("float32", [3]), [3]];
-      yield [sample("float32", [3]), [-4]];
-    },
   },
 };

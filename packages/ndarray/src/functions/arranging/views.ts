@@ -4,6 +4,7 @@ import {
   AxisError,
   allAxes,
   checkShape,
+  commonShape,
   type Dims,
   formatShape,
   normalizeAxes,
@@ -67,4 +68,32 @@ export function matrixTranspose(x: Operand): NDArray {
 export function broadcastTo(x: Operand, shape: number | Dims): NDArray {
   const op = "broadcastTo";
   return new NDArray(toView(op, x).broadcastTo(op, checkShape(op, shape)));
+}
+
+/**
+ * The shape that these shapes broadcast to.
+ *
+ * @example
+ * import { broadcastShapes } from "@ndkit/ndarray";
+ * broadcastShapes([2, 1], [3], []); // => [2, 3]
+ */
+export function broadcastShapes(...shapes: (number | Dims)[]): number[] {
+  const op = "broadcastShapes";
+  const checked = shapes.map((shape) => checkShape(op, shape));
+  return [...commonShape(op, checked)];
+}
+
+/**
+ * A view of each array in the shape that they all broadcast to. One that had to stretch is read-only.
+ *
+ * @example
+ * import { broadcastArrays } from "@ndkit/ndarray";
+ * broadcastArrays([[1], [2]], [3, 4]).map((x) => x.toArray()); // => [[[1, 1], [2, 2]], [[3, 4], [3, 4]]]
+ */
+export function broadcastArrays(...arrays: Operand[]): NDArray[] {
+  const op = "broadcastArrays";
+  const views = arrays.map((x) => toView(op, x));
+  const shapes = views.map(({ shape }) => shape);
+  const shape = commonShape(op, shapes);
+  return views.map((view) => new NDArray(view.broadcastTo(op, shape)));
 }

@@ -1,1 +1,5 @@
-export * from "./creation.ts";
+export * from "./conversion.ts";
+export * from "./filled.ts";
+export * from "./matrices.ts";
+export type { CreationOptions } from "./options.ts";
+export * from "./ranges.ts";

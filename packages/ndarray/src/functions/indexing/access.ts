@@ -1,6 +1,7 @@
 // Reading and writing the parts of one array. `NDArray`'s methods of the same names document them.
 import { describe, dtypeInfo, type Item, PrecisionError, type TypedArray } from "@ndkit/primitives";
 import {
+  type Dims,
   formatShape,
   IndexError,
   normalizeIndex,
@@ -71,15 +72,17 @@ export function slice(view: View, items: readonly SliceItem[]): View {
   return view.withLayout(sliceLayout("slice", view, items));
 }
 
+/** Broadcasts values that are to be written. As in NumPy, surplus leading axes of length 1 are ignored. */
+export function stretchTo(op: string, values: View, shape: Dims): View {
+  const surplus = values.ndim - shape.length;
+  const sheds = surplus > 0 && values.shape.slice(0, surplus).every((length) => length === 1);
+  return (sheds ? reshapeView(values, values.shape.slice(surplus)) : values).broadcastTo(op, shape);
+}
+
 export function assign(op: string, target: View, values: unknown): void {
   checkWritable(op, target);
-  let source = readyFor(op, toSource(op, values, target.dtype), target.dtype);
-  // As in NumPy, surplus leading axes of length 1 are ignored.
-  const surplus = source.ndim - target.ndim;
-  if (surplus > 0 && source.shape.slice(0, surplus).every((length) => length === 1)) {
-    source = reshapeView(source, source.shape.slice(surplus));
-  }
-  copyInto(target, source.broadcastTo(op, target.shape));
+  const source = readyFor(op, toSource(op, values, target.dtype), target.dtype);
+  copyInto(target, stretchTo(op, source, target.shape));
 }
 
 /** A typed array that shares the view's memory. */

@@ -1,1 +1,4 @@
+export * from "./add-at.ts";
+export type { IndexItem } from "./advanced.ts";
+export * from "./nonzero.ts";
 export * from "./take.ts";

@@ -1,20 +1,20 @@
 import { checkOptions } from "@ndkit/primitives";
-import { checkLimits, normalizeAxis, rowMajorStrides } from "@ndkit/shape";
+import { allAxes, formatShape, ShapeError } from "@ndkit/shape";
 import { reshapeView } from "../../engine/compute.ts";
-import { allocate } from "../../engine/view.ts";
-import { BoxCopier, wordFormat } from "../../engine/words.ts";
+import { gather } from "../../engine/gather.ts";
+import { listPositions, select } from "../../engine/selection.ts";
 import { NDArray } from "../../ndarray.ts";
-import { readIndices } from "../../values/indices.ts";
+import { axisOrFlat, readPositions } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
 export interface TakeOptions {
-  /** The axis to pick along. By default `x` is read as one row-major list. */
+  /** The axis to pick along. `null` reads `x` as one row-major list. */
   readonly axis?: number | null;
 }
 
 /**
  * A new array of the items, rows or slabs at `indices`, whose shape replaces that axis. A negative index
- * counts from the end.
+ * counts from the end. Without an axis, `x` is read as one row-major list.
  *
  * @throws {@link IndexError} for a fractional index or one out of range.
  * @example
@@ -24,27 +24,38 @@ export interface TakeOptions {
 export function take(x: Operand, indices: Operand, options?: TakeOptions): NDArray {
   const op = "take";
   checkOptions(op, options, ["axis"]);
-  const whole = toView(op, x);
-  const picks = toView(op, indices);
-  const source = (options?.axis ?? undefined) === undefined ? reshapeView(whole, [whole.size]) : whole;
-  const axis = normalizeAxis(op, options?.axis ?? 0, source.ndim);
-  const positions = readIndices(op, picks, source.shape[axis], axis);
-  const result = allocate(source.dtype, checkLimits(op, source.shape.toSpliced(axis, 1, ...picks.shape)));
-  if (result.size === 0) return new NDArray(result);
+  const { view, axis } = axisOrFlat(op, toView(op, x), options?.axis);
+  const positions = readPositions(op, toView(op, indices), view.shape[axis], axis);
+  return new NDArray(gather(select(op, view, [axis], [positions])));
+}
 
-  // Each index picks one slab: everything but the axis itself.
-  const slab = source.shape.toSpliced(axis, 1);
-  const targetStrides = rowMajorStrides(source.shape.with(axis, positions.length));
-  const { word, perItem } = wordFormat(source.dtype);
-  const copier = new BoxCopier(
-    perItem,
-    slab,
-    targetStrides.toSpliced(axis, 1),
-    source.strides.toSpliced(axis, 1),
-  );
-  const [to, from] = [result.storage.elements(word), source.storage.elements(word)];
-  for (let i = 0; i < positions.length; i++) {
-    copier.copy(to, i * targetStrides[axis], from, source.offset + positions[i] * source.strides[axis]);
+/**
+ * A new array that picks from each line of `x` along `axis`, the last by default, with the matching line of
+ * `indices`. The two have as many axes, and broadcast along the others. It suits the result of `argsort`.
+ *
+ * @throws {@link IndexError} for a fractional index or one out of range.
+ * @example
+ * import { takeAlongAxis } from "@ndkit/ndarray";
+ * takeAlongAxis([[10, 30, 20], [60, 40, 50]], [[1], [0]]).toArray(); // => [[30], [60]]
+ */
+export function takeAlongAxis(x: Operand, indices: Operand, options?: TakeOptions): NDArray {
+  const op = "takeAlongAxis";
+  checkOptions(op, options, ["axis"]);
+  const { axis: wanted = -1 } = options ?? {};
+  const { view, axis } = axisOrFlat(op, toView(op, x), wanted);
+  const picks = toView(op, indices);
+  const clashes = (length: number, i: number) =>
+    i !== axis && length !== 1 && ![1, length].includes(picks.shape[i]);
+  if (picks.ndim !== view.ndim || view.shape.some(clashes)) {
+    throw new ShapeError(
+      `${op}: expected indices that broadcast with ${formatShape(view.shape)} except along axis ${axis}, ` +
+        `and have as many axes, received ${formatShape(picks.shape)}`,
+    );
   }
-  return new NDArray(result);
+  const positions = view.shape.map((length, i) => {
+    if (i === axis) return readPositions(op, picks, length, axis);
+    const alongAxis = view.shape.map((_, other) => (other === i ? length : 1));
+    return reshapeView(listPositions(length, Number), alongAxis);
+  });
+  return new NDArray(gather(select(op, view, allAxes(view.ndim), positions)));
 }

@@ -1,0 +1,77 @@
+// Copies a selection's items out of an array, or into it.
+//
+// The loops of a table are alike on purpose. V8 tunes a function to the kinds of array that it has met, and
+// one that met them all would be several times slower.
+import { type DType, isNumeric } from "@ndkit/primitives";
+import { type Loop, type Selection, type Visitor, walk } from "./selection.ts";
+import { allocate, type View } from "./view.ts";
+import { type Words, wordFormat } from "./words.ts";
+
+interface Loops {
+  readonly texts: Loop<string[]>;
+  readonly narrow: Loop<Words>;
+  readonly wide: Loop<Words>;
+  readonly runs: (length: number) => Loop<Words>;
+}
+
+const reading: Loops = {
+  texts(whole, at, stride, picks, first, end, part, partAt, step) {
+    for (let i = first; i < end; i++, partAt += step) part[partAt] = whole[at + picks[i] * stride];
+  },
+  narrow(whole, at, stride, picks, first, end, part, partAt, step) {
+    for (let i = first; i < end; i++, partAt += step) part[partAt] = whole[at + picks[i] * stride];
+  },
+  wide(whole, at, stride, picks, first, end, part, partAt, step) {
+    for (let i = first; i < end; i++, partAt += step) part[partAt] = whole[at + picks[i] * stride];
+  },
+  runs: (length) => (whole, at, stride, picks, first, end, part, partAt, step) => {
+    for (let i = first; i < end; i++, partAt += step) {
+      const start = at + picks[i] * stride;
+      part.set(whole.subarray(start, start + length), partAt);
+    }
+  },
+};
+
+const writing: Loops = {
+  texts(whole, at, stride, picks, first, end, part, partAt, step) {
+    for (let i = first; i < end; i++, partAt += step) whole[at + picks[i] * stride] = part[partAt];
+  },
+  narrow(whole, at, stride, picks, first, end, part, partAt, step) {
+    for (let i = first; i < end; i++, partAt += step) whole[at + picks[i] * stride] = part[partAt];
+  },
+  wide(whole, at, stride, picks, first, end, part, partAt, step) {
+    for (let i = first; i < end; i++, partAt += step) whole[at + picks[i] * stride] = part[partAt];
+  },
+  runs: (length) => (whole, at, stride, picks, first, end, part, partAt, step) => {
+    for (let i = first; i < end; i++, partAt += step) {
+      whole.set(part.subarray(partAt, partAt + length), at + picks[i] * stride);
+    }
+  },
+};
+
+function wordVisitor(dtype: DType, loops: Loops): Visitor<Words> {
+  const { word, perItem } = wordFormat(dtype);
+  return {
+    elementsOf: ({ storage }) => storage.elements(word),
+    perItem,
+    loop: word === "int32" ? loops.wide : loops.narrow,
+    loopOverRuns: loops.runs,
+  };
+}
+
+function move(selection: Selection, part: View, loops: Loops): void {
+  if (isNumeric(part.dtype)) walk(selection, part, wordVisitor(part.dtype, loops));
+  else walk(selection, part, { elementsOf: ({ storage }) => storage.texts, perItem: 1, loop: loops.texts });
+}
+
+/** A new row-major array of the selected items. */
+export function gather(selection: Selection): View {
+  const result = allocate(selection.slab.dtype, selection.shape);
+  move(selection, result, reading);
+  return result;
+}
+
+/** Overwrites the selected items. `values` must have their shape and dtype, and lie in other memory. */
+export function scatter(selection: Selection, values: View): void {
+  move(selection, values, writing);
+}

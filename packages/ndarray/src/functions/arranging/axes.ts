@@ -1,0 +1,123 @@
+// Views that add, drop, move or reverse axes.
+import { checkOptions, describe } from "@ndkit/primitives";
+import {
+  AxisError,
+  allAxes,
+  checkAxisCount,
+  formatShape,
+  normalizeAxes,
+  normalizeAxis,
+  ShapeError,
+  Span,
+} from "@ndkit/shape";
+import { reshapeView } from "../../engine/compute.ts";
+import { NDArray } from "../../ndarray.ts";
+import { type Operand, toView } from "../../values/operands.ts";
+
+export type Axes = number | readonly number[];
+
+export interface AxesOptions {
+  readonly axis?: Axes | null;
+}
+
+/** The standard lets `axis` be given by position or by name here. */
+function readAxes(op: string, given: Axes | AxesOptions | undefined): Axes | undefined {
+  if (typeof given === "number" || Array.isArray(given)) return given;
+  checkOptions(op, given, ["axis"]);
+  return (given as AxesOptions | undefined)?.axis ?? undefined;
+}
+
+/**
+ * A view with a new axis of length 1 at each `axis`, 0 by default. They count the axes of the result.
+ *
+ * @example
+ * import { expandDims } from "@ndkit/ndarray";
+ * expandDims([1, 2, 3], [0, -1]).shape; // => [1, 3, 1]
+ */
+export function expandDims(x: Operand, axis?: Axes | AxesOptions): NDArray {
+  const op = "expandDims";
+  const view = toView(op, x);
+  const given = readAxes(op, axis) ?? 0;
+  const ndim = view.ndim + (Array.isArray(given) ? given.length : 1);
+  checkAxisCount(op, ndim);
+  const added = normalizeAxes(op, given, ndim);
+  let next = 0;
+  const shape = allAxes(ndim).map((i) => (added.includes(i) ? 1 : view.shape[next++]));
+  return new NDArray(reshapeView(view, shape));
+}
+
+/**
+ * A view without the axes named, or by default without all those of length 1.
+ *
+ * @throws {@link ShapeError} if one of them has another length.
+ * @example
+ * import { squeeze } from "@ndkit/ndarray";
+ * squeeze([[[1], [2]]], 0).shape; // => [2, 1]
+ */
+export function squeeze(x: Operand, axis?: Axes | AxesOptions): NDArray {
+  const op = "squeeze";
+  const view = toView(op, x);
+  const given = readAxes(op, axis);
+  const axes = normalizeAxes(op, given, view.ndim);
+  if (given !== undefined && axes.some((i) => view.shape[i] !== 1)) {
+    throw new ShapeError(
+      `${op}: expected length 1 along axis ${describe(given)}, received ${formatShape(view.shape)}`,
+    );
+  }
+  const shape = view.shape.filter((length, i) => length !== 1 || !axes.includes(i));
+  return new NDArray(reshapeView(view, shape));
+}
+
+/**
+ * A view with the items in reverse order along the axes named, or by default along all.
+ *
+ * @example
+ * import { flip } from "@ndkit/ndarray";
+ * flip([[1, 2], [3, 4]], { axis: 1 }).toArray(); // => [[2, 1], [4, 3]]
+ */
+export function flip(x: Operand, options?: AxesOptions): NDArray {
+  const op = "flip";
+  checkOptions(op, options, ["axis"]);
+  const view = toView(op, x);
+  const axes = normalizeAxes(op, options?.axis, view.ndim);
+  return new NDArray(axes.reduce((flipped, axis) => flipped.along(axis, new Span(null, null, -1)), view));
+}
+
+/**
+ * A view with each `source` axis moved to its `destination`. The others keep their order.
+ *
+ * @example
+ * import { moveaxis, zeros } from "@ndkit/ndarray";
+ * moveaxis(zeros([480, 640, 3]), -1, 0).shape; // => [3, 480, 640]
+ */
+export function moveaxis(x: Operand, source: Axes, destination: Axes): NDArray {
+  const op = "moveaxis";
+  const view = toView(op, x);
+  const [from, to] = [source, destination].map((axes) =>
+    Array.isArray(axes) ? normalizeAxes(op, axes, view.ndim) : [normalizeAxis(op, axes as number, view.ndim)],
+  );
+  if (from.length !== to.length) {
+    throw new AxisError(
+      `${op}: expected a destination for each of ${describe(from)}, received ${describe(destination)}`,
+    );
+  }
+  const others = allAxes(view.ndim).filter((axis) => !from.includes(axis));
+  let next = 0;
+  return new NDArray(
+    view.permute(allAxes(view.ndim).map((axis) => from[to.indexOf(axis)] ?? others[next++])),
+  );
+}
+
+/**
+ * A view with two axes swapped.
+ *
+ * @example
+ * import { swapaxes, zeros } from "@ndkit/ndarray";
+ * swapaxes(zeros([2, 3, 4]), 0, -1).shape; // => [4, 3, 2]
+ */
+export function swapaxes(x: Operand, axis1: number, axis2: number): NDArray {
+  const op = "swapaxes";
+  const view = toView(op, x);
+  const [a, b] = [axis1, axis2].map((axis) => normalizeAxis(op, axis, view.ndim));
+  return new NDArray(view.permute(allAxes(view.ndim).with(a, b).with(b, a)));
+}

@@ -1,0 +1,97 @@
+// Many arrays into one.
+import { ArgumentError, checkOptions, type DType, describe } from "@ndkit/primitives";
+import {
+  checkLimits,
+  formatShape,
+  normalizeAxis,
+  rowMajorStrides,
+  ShapeError,
+  sameShape,
+} from "@ndkit/shape";
+import { copyInto } from "../../engine/compute.ts";
+import { allocate, type View } from "../../engine/view.ts";
+import { NDArray } from "../../ndarray.ts";
+import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
+
+export interface AxisOptions {
+  /** 0 by default. */
+  readonly axis?: number;
+}
+
+export interface ConcatOptions {
+  /** 0 by default. `null` reads each array as one row-major list. */
+  readonly axis?: number | null;
+}
+
+function readPieces(op: string, arrays: readonly Operand[]): { pieces: View[]; dtype: DType } {
+  if (!Array.isArray(arrays) || arrays.length === 0) {
+    throw new ArgumentError(`${op}: expected a list of at least one array, received ${describe(arrays)}`);
+  }
+  const sources = Array.from(arrays, (x) => toSource(op, x));
+  const dtype = commonDType(op, sources);
+  return { pieces: sources.map((source) => readyFor(op, source, dtype)), dtype };
+}
+
+/** @throws {@link ShapeError} unless the pieces have one shape, but for their lengths along `free`. */
+function checkAlike(op: string, pieces: readonly View[], free?: number): void {
+  const [{ shape: first }] = pieces;
+  const odd = pieces.findIndex(
+    ({ shape }) =>
+      !sameShape(
+        first,
+        shape.map((length, axis) => (axis === free ? first[axis] : length)),
+      ),
+  );
+  if (odd < 0) return;
+  throw new ShapeError(
+    `${op}: expected every shape to be ${formatShape(first)}${free === undefined ? "" : `, except along axis ${free}`}; ` +
+      `array ${odd} has ${formatShape(pieces[odd].shape)}`,
+  );
+}
+
+/**
+ * A new array of the arrays, one after another along an axis that they have. Their dtypes are promoted.
+ *
+ * @throws {@link ShapeError} if their shapes differ along any other axis.
+ * @example
+ * import { concat } from "@ndkit/ndarray";
+ * concat([[[1], [2]], [[3, 4], [5, 6]]], { axis: 1 }).toArray(); // => [[1, 3, 4], [2, 5, 6]]
+ */
+export function concat(arrays: readonly Operand[], options?: ConcatOptions): NDArray {
+  const op = "concat";
+  checkOptions(op, options, ["axis"]);
+  const { pieces, dtype } = readPieces(op, arrays);
+  const flattens = options?.axis === null;
+  const axis = flattens ? 0 : normalizeAxis(op, options?.axis ?? 0, pieces[0].ndim);
+  if (!flattens) checkAlike(op, pieces, axis);
+  const lengthOf = ({ size, shape }: View) => (flattens ? size : shape[axis]);
+  const length = pieces.reduce((sum, piece) => sum + lengthOf(piece), 0);
+  const result = allocate(dtype, checkLimits(op, flattens ? [length] : pieces[0].shape.with(axis, length)));
+  let offset = 0;
+  for (const piece of pieces) {
+    const strides = flattens ? rowMajorStrides(piece.shape) : result.strides;
+    copyInto(result.withLayout({ shape: piece.shape, strides, offset }), piece);
+    offset += lengthOf(piece) * result.strides[axis];
+  }
+  return new NDArray(result);
+}
+
+/**
+ * A new array of the arrays, one after another along a new axis. Their dtypes are promoted.
+ *
+ * @throws {@link ShapeError} if their shapes differ.
+ * @example
+ * import { stack } from "@ndkit/ndarray";
+ * stack([[1, 2], [3, 4]], { axis: -1 }).toArray(); // => [[1, 3], [2, 4]]
+ */
+export function stack(arrays: readonly Operand[], options?: AxisOptions): NDArray {
+  const op = "stack";
+  checkOptions(op, options, ["axis"]);
+  const { pieces, dtype } = readPieces(op, arrays);
+  checkAlike(op, pieces);
+  const [{ shape, ndim }] = pieces;
+  const axis = normalizeAxis(op, options?.axis ?? 0, ndim + 1);
+  const result = allocate(dtype, checkLimits(op, shape.toSpliced(axis, 0, pieces.length)));
+  for (const [i, piece] of pieces.entries()) copyInto(result.at(axis, i), piece);
+  return new NDArray(result);
+}

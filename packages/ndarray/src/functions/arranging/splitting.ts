@@ -1,0 +1,63 @@
+// One array into many views.
+import { checkInteger, checkOptions, LimitError } from "@ndkit/primitives";
+import { normalizeAxis, ShapeError, Span } from "@ndkit/shape";
+import type { View } from "../../engine/view.ts";
+import { NDArray } from "../../ndarray.ts";
+import { readIntegers } from "../../values/indices.ts";
+import { type Operand, toView } from "../../values/operands.ts";
+import type { AxisOptions } from "./joining.ts";
+
+/** Each view takes a few hundred bytes of the JavaScript heap, and running out of that ends the process. */
+const MAX_PIECES = 2 ** 21;
+
+function listPieces(op: string, count: number, pieceAt: (i: number) => View): NDArray[] {
+  if (count > MAX_PIECES) {
+    throw new LimitError(`${op}: a list may have ${MAX_PIECES} arrays, but this would have ${count}`);
+  }
+  return Array.from({ length: count }, (_, i) => new NDArray(pieceAt(i)));
+}
+
+/**
+ * A view of each sub-array along an axis: the reverse of {@link stack}.
+ *
+ * @example
+ * import { unstack } from "@ndkit/ndarray";
+ * unstack([[1, 2], [3, 4]], { axis: 1 }).map((x) => x.toArray()); // => [[1, 3], [2, 4]]
+ */
+export function unstack(x: Operand, options?: AxisOptions): NDArray[] {
+  const op = "unstack";
+  checkOptions(op, options, ["axis"]);
+  const view = toView(op, x);
+  const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);
+  return listPieces(op, view.shape[axis], (i) => view.at(axis, i));
+}
+
+/**
+ * Views of the parts along an axis: the reverse of {@link concat}. `parts` is how many equal ones to make, or
+ * a list of the positions to cut at, which count as the bounds of slices do.
+ *
+ * @throws {@link ShapeError} if the axis does not divide into that many.
+ * @example
+ * import { split } from "@ndkit/ndarray";
+ * split([1, 2, 3, 4], 2).map((x) => x.toArray()); // => [[1, 2], [3, 4]]
+ * split([1, 2, 3, 4], [1, -1]).map((x) => x.toArray()); // => [[1], [2, 3], [4]]
+ */
+export function split(x: Operand, parts: Operand, options?: AxisOptions): NDArray[] {
+  const op = "split";
+  checkOptions(op, options, ["axis"]);
+  const view = toView(op, x);
+  const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);
+  const given = toView(op, parts);
+  const cuts = readIntegers(op, "parts", given.broadcastTo(op, [given.size]));
+  if (given.ndim > 0) {
+    return listPieces(op, cuts.length + 1, (i) => view.along(axis, new Span(cuts[i - 1], cuts[i])));
+  }
+  const count = checkInteger(op, "parts", cuts[0], 1);
+  const length = view.shape[axis] / count;
+  if (!Number.isInteger(length)) {
+    throw new ShapeError(
+      `${op}: cannot cut the ${view.shape[axis]} items of axis ${axis} into ${count} equal parts`,
+    );
+  }
+  return listPieces(op, count, (i) => view.along(axis, new Span(i * length, (i + 1) * length)));
+}

@@ -1,0 +1,87 @@
+// Arrays from lists, typed arrays, buffers and other arrays.
+import { ArgumentError, checkFlag, checkOptions } from "@ndkit/primitives";
+import { type Dims, resolveShape } from "@ndkit/shape";
+import { castView, copyView, reshapeView } from "../../engine/compute.ts";
+import { View } from "../../engine/view.ts";
+import { NDArray } from "../../ndarray.ts";
+import { commonDType, type Operand, readyFor, type Source, toSource } from "../../values/operands.ts";
+import {
+  type AnyTypedArray,
+  type Bytes,
+  dtypeOfTypedArray,
+  isBytes,
+  wrapBytes,
+  wrapTypedArray,
+} from "../../values/typed-arrays.ts";
+import { type CreationOptions, dtypeOption } from "./options.ts";
+
+export interface ArrayOptions extends CreationOptions {
+  /** Arranges the items in this shape. One length may be -1. */
+  readonly shape?: number | Dims;
+}
+
+export interface AsarrayOptions extends ArrayOptions {
+  /** `true` always copies, and `false` throws where a copy would be needed. */
+  readonly copy?: boolean | null;
+}
+
+/** Memory takes its shape at once, since it may hold more items than one axis can. */
+function readData(op: string, data: Operand | Bytes, { dtype, shape }: ArrayOptions = {}): Source {
+  if (isBytes(data)) return wrapBytes(op, data, dtype, shape);
+  const isMemory = dtype !== "bytes" && dtypeOfTypedArray(data) !== undefined;
+  return isMemory ? wrapTypedArray(op, data as AnyTypedArray, shape) : toSource(op, data, dtype);
+}
+
+function convert(
+  op: string,
+  data: Operand | Bytes,
+  options: ArrayOptions | undefined,
+  copy: boolean | undefined,
+): NDArray {
+  const source = readData(op, data, options);
+  const dtype = dtypeOption(op, options, commonDType(op, [source]));
+  const shape = options?.shape === undefined ? undefined : resolveShape(op, source.shape, options.shape);
+  let view = castView(readyFor(op, source, dtype), dtype);
+  if (shape !== undefined) view = reshapeView(view, shape);
+
+  const isShared =
+    source instanceof View &&
+    view.storage === source.storage &&
+    (data instanceof NDArray || view.storage.isExposed);
+  if (copy === false && !isShared) {
+    throw new ArgumentError(`${op}: copy is false, but making this ${dtype} array takes a copy`);
+  }
+  if (copy && isShared) return new NDArray(copyView(view));
+  return view === source && data instanceof NDArray ? data : new NDArray(view);
+}
+
+/**
+ * A new array with a copy of `data`. Numbers give float64, bigints int64 and booleans bool.
+ *
+ * @throws if lists are ragged, or if `dtype` is an integer dtype that cannot hold a value exactly.
+ * @example
+ * import { array } from "@ndkit/ndarray";
+ * array([[1, 2], [3, 4]], { dtype: "float32" }).shape; // => [2, 2]
+ */
+export function array(data: Operand | Bytes, options?: ArrayOptions): NDArray {
+  checkOptions("array", options, ["dtype", "shape"]);
+  return convert("array", data, options, true);
+}
+
+/**
+ * As {@link array}, but an array or a typed array of the right dtype shares its memory with the result.
+ * The bytes of an ArrayBuffer, a SharedArrayBuffer or a DataView are read as items of `dtype`, and shared too
+ * unless they begin where such an item cannot.
+ *
+ * @example
+ * import { asarray } from "@ndkit/ndarray";
+ * const floats = new Float32Array(6);
+ * asarray(floats, { shape: [2, 3] }).set([1, 0], 5);
+ * floats[3]; // => 5
+ * asarray(floats.buffer, { dtype: "float32" }).get(3); // => 5
+ */
+export function asarray(data: Operand | Bytes, options?: AsarrayOptions): NDArray {
+  checkOptions("asarray", options, ["dtype", "shape", "copy"]);
+  const copy = options?.copy ?? undefined;
+  return convert("asarray", data, options, copy === undefined ? copy : checkFlag("asarray", "copy", copy));
+}

@@ -1,0 +1,79 @@
+// Arrays with one value everywhere.
+import { checkOptions, type DType } from "@ndkit/primitives";
+import { checkShape, type Dims } from "@ndkit/shape";
+import { copyView } from "../../engine/compute.ts";
+import { NDArray } from "../../ndarray.ts";
+import { commonDType, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
+import { zeroView } from "../../values/zero.ts";
+import { type CreationOptions, dtypeOption } from "./options.ts";
+
+/** Stands for the zero of whichever dtype is chosen. */
+const ZERO = Symbol("zero");
+
+function filled(
+  op: string,
+  shape: number | Dims,
+  value: Operand | typeof ZERO,
+  options?: CreationOptions,
+  like?: DType,
+): NDArray {
+  checkOptions(op, options, ["dtype"]);
+  const dims = checkShape(op, shape);
+  const source =
+    value === ZERO
+      ? zeroView(dtypeOption(op, options, like ?? "float64"))
+      : toSource(op, value, options?.dtype ?? like);
+  const dtype = dtypeOption(op, options, like ?? commonDType(op, [source]));
+  const items = readyFor(op, source, dtype).broadcastTo(op, dims);
+  return new NDArray(copyView(items, dtype));
+}
+
+function filledLike(
+  op: string,
+  x: Operand,
+  value: Operand | typeof ZERO,
+  options?: CreationOptions,
+): NDArray {
+  const { shape, dtype } = toView(op, x);
+  return filled(op, shape, value, options, dtype);
+}
+
+/** A new array with `value` everywhere. The dtype follows the value, as in {@link array}. */
+export function full(shape: number | Dims, value: Operand, options?: CreationOptions): NDArray {
+  return filled("full", shape, value, options);
+}
+
+/** A new array of zeros, float64 by default. Those of `string` and `bytes` are empty texts. */
+export function zeros(shape: number | Dims, options?: CreationOptions): NDArray {
+  return filled("zeros", shape, ZERO, options);
+}
+
+/** A new array of ones, float64 by default. */
+export function ones(shape: number | Dims, options?: CreationOptions): NDArray {
+  return filled("ones", shape, 1, options);
+}
+
+/** A new array to be filled later. It holds zeros, so that no earlier array's items can show through. */
+export function empty(shape: number | Dims, options?: CreationOptions): NDArray {
+  return filled("empty", shape, ZERO, options);
+}
+
+/** {@link full}, with the shape and by default the dtype of `x`. */
+export function fullLike(x: Operand, value: Operand, options?: CreationOptions): NDArray {
+  return filledLike("fullLike", x, value, options);
+}
+
+/** {@link zeros}, with the shape and by default the dtype of `x`. */
+export function zerosLike(x: Operand, options?: CreationOptions): NDArray {
+  return filledLike("zerosLike", x, ZERO, options);
+}
+
+/** {@link ones}, with the shape and by default the dtype of `x`. */
+export function onesLike(x: Operand, options?: CreationOptions): NDArray {
+  return filledLike("onesLike", x, 1, options);
+}
+
+/** {@link empty}, with the shape and by default the dtype of `x`. */
+export function emptyLike(x: Operand, options?: CreationOptions): NDArray {
+  return filledLike("emptyLike", x, ZERO, options);
+}

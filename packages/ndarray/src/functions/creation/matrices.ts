@@ -1,0 +1,87 @@
+// Matrices made by their diagonals.
+import { checkInteger, checkOptions, isNumeric } from "@ndkit/primitives";
+import { checkShape, ShapeError } from "@ndkit/shape";
+import { copyInto, copyView } from "../../engine/compute.ts";
+import { allocate } from "../../engine/view.ts";
+import { wordFormat } from "../../engine/words.ts";
+import { NDArray } from "../../ndarray.ts";
+import { scalarView } from "../../values/exact.ts";
+import { isRecord, type Operand, toView } from "../../values/operands.ts";
+import { type CreationOptions, dtypeOption } from "./options.ts";
+
+export interface DiagonalOptions {
+  /** Which diagonal: 0, the default, is the main one, and positive is above it. */
+  readonly k?: number;
+}
+
+export interface EyeOptions extends CreationOptions, DiagonalOptions {}
+
+/**
+ * A matrix with ones on a diagonal and zeros elsewhere. It is square unless `columns` is given.
+ *
+ * @example
+ * import { eye } from "@ndkit/ndarray";
+ * eye(2, 3, { k: 1 }).toArray(); // => [[0, 1, 0], [0, 0, 1]]
+ */
+export function eye(rows: number, options?: EyeOptions): NDArray;
+export function eye(rows: number, columns: number | null | undefined, options?: EyeOptions): NDArray;
+export function eye(rows: number, second?: number | null | EyeOptions, third?: EyeOptions): NDArray {
+  const op = "eye";
+  const [columns, options] = isRecord(second) ? [rows, second] : [second ?? rows, third];
+  checkOptions(op, options, ["dtype", "k"]);
+  const dtype = dtypeOption(op, options, "float64");
+  const k = checkInteger(op, "k", options?.k ?? 0);
+  const matrix = copyInto(allocate(dtype, checkShape(op, [rows, columns])), scalarView(op, dtype, 0));
+  const length = Math.max(0, k < 0 ? Math.min(rows + k, columns) : Math.min(rows, columns - k));
+  const diagonal = matrix.withLayout({
+    shape: [length],
+    strides: [columns + 1],
+    offset: k < 0 ? -k * columns : k,
+  });
+  copyInto(diagonal, scalarView(op, dtype, 1));
+  return new NDArray(matrix);
+}
+
+function triangle(op: "tril" | "triu", x: Operand, options: DiagonalOptions | undefined): NDArray {
+  checkOptions(op, options, ["k"]);
+  const k = checkInteger(op, "k", options?.k ?? 0);
+  const view = toView(op, x);
+  if (view.ndim === 0) throw new ShapeError(`${op}: expected at least 1 axis, received a 0-d array`);
+  // As in NumPy, a vector stands for every row of a square.
+  const result = copyView(view.ndim === 1 ? view.broadcastTo(op, [view.size, view.size]) : view);
+  const { dtype, storage, shape, size } = result;
+  const [rows, columns] = shape.slice(-2);
+  const { word, perItem } = wordFormat(dtype);
+  const clear = isNumeric(dtype)
+    ? (from: number, to: number) => storage.elements(word).fill(0, from * perItem, to * perItem)
+    : (from: number, to: number) => storage.texts.fill("", from, to);
+  const keepsLeft = op === "tril";
+  for (let start = 0, row = 0; start < size; start += columns, row = (row + 1) % rows) {
+    const cut = start + Math.min(Math.max(row + k + (keepsLeft ? 1 : 0), 0), columns);
+    if (keepsLeft) clear(cut, start + columns);
+    else clear(start, cut);
+  }
+  return new NDArray(result);
+}
+
+/**
+ * A copy of a matrix, or of each in a stack, with zeros above diagonal `k`.
+ *
+ * @example
+ * import { tril } from "@ndkit/ndarray";
+ * tril([[1, 2], [3, 4]]).toArray(); // => [[1, 0], [3, 4]]
+ */
+export function tril(x: Operand, options?: DiagonalOptions): NDArray {
+  return triangle("tril", x, options);
+}
+
+/**
+ * A copy of a matrix, or of each in a stack, with zeros below diagonal `k`.
+ *
+ * @example
+ * import { triu } from "@ndkit/ndarray";
+ * triu([[1, 2], [3, 4]], { k: 1 }).toArray(); // => [[0, 2], [0, 0]]
+ */
+export function triu(x: Operand, options?: DiagonalOptions): NDArray {
+  return triangle("triu", x, options);
+}

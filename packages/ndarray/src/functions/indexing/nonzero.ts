@@ -1,0 +1,41 @@
+import { LimitError } from "@ndkit/primitives";
+import { ShapeError } from "@ndkit/shape";
+import { castView } from "../../engine/compute.ts";
+import { positionDType, positionsOf } from "../../engine/selection.ts";
+import { NDArray } from "../../ndarray.ts";
+import { truePositions, unravel } from "../../values/masks.ts";
+import { type Operand, toView } from "../../values/operands.ts";
+
+/**
+ * Where the items that are not zero, false or empty lie, in row-major order: an int32 array for each axis.
+ *
+ * @throws {@link ShapeError} for a 0-d array.
+ * @example
+ * import { nonzero } from "@ndkit/ndarray";
+ * nonzero([[0, 7], [8, 9]]).map((positions) => positions.toArray()); // => [[0, 1, 1], [1, 0, 1]]
+ */
+export function nonzero(x: Operand): NDArray[] {
+  const op = "nonzero";
+  const view = toView(op, x);
+  if (view.ndim === 0) throw new ShapeError(`${op}: expected at least 1 axis, received a 0-d array`);
+  const flat = truePositions(op, view);
+  return unravel(flat, view.shape).map((positions) => new NDArray(positions));
+}
+
+/**
+ * The int32 positions of the items that are not zero, false or empty, with `x` read as one row-major list.
+ *
+ * @throws {@link LimitError} if a position does not fit int32.
+ * @example
+ * import { flatnonzero } from "@ndkit/ndarray";
+ * flatnonzero([[0, 7], [8, 0]]).toArray(); // => [1, 2]
+ */
+export function flatnonzero(x: Operand): NDArray {
+  const op = "flatnonzero";
+  const flat = truePositions(op, toView(op, x));
+  const last = positionsOf(flat).at(-1) ?? 0;
+  if (positionDType(last + 1) !== "int32") {
+    throw new LimitError(`${op}: the position ${last} does not fit int32; nonzero gives one for each axis`);
+  }
+  return new NDArray(castView(flat, "int32"));
+}
