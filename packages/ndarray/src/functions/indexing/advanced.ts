@@ -1,7 +1,6 @@
 // Indexing with masks and index arrays. `NDArray`'s methods `index` and `put` document it.
 import { describe } from "@ndkit/primitives";
 import {
-  allAxes,
   formatShape,
   IndexError,
   MAX_AXES,
@@ -33,74 +32,92 @@ function isSliceItem(item: unknown): item is SliceItem {
   return typeof item === "number" || typeof item === "string" || item === newaxis || item instanceof Span;
 }
 
-/** The slice that keeps whole the axes that an array will pick along. A 0-d mask picks along a new one. */
-function standIns(item: SliceItem | View): SliceItem[] {
-  if (isSliceItem(item)) return [item];
-  if (item.dtype !== "bool") return [new Span()];
-  return item.ndim === 0 ? [newaxis] : item.shape.map(() => new Span());
+const WHOLE_AXIS = new Span();
+
+/** The axis that `slices[at]` stands at, among `ndim` axes that the slices passing `hasAxis` account for. */
+function axisOf(
+  slices: readonly SliceItem[],
+  at: number,
+  ndim: number,
+  hasAxis: (item: SliceItem) => boolean,
+): number {
+  const followsEllipsis = slices.lastIndexOf("...", at) >= 0;
+  return followsEllipsis
+    ? ndim - slices.slice(at).filter(hasAxis).length
+    : slices.slice(0, at).filter(hasAxis).length;
 }
 
-/** A lone mask over axes that lie as one needs no position along each of them. */
-function selectByMask(
-  op: string,
-  view: View,
-  mask: View,
-  axis: number,
-  place: number,
-): Selection | undefined {
-  const shape = view.shape.toSpliced(axis, mask.ndim || 1, mask.size);
-  const strides = reshapeStrides(view, shape);
-  const merged = strides && view.withLayout({ shape, strides, offset: view.offset });
-  return merged && select(op, merged, [axis], [truePositions(op, mask)], place);
+/**
+ * Takes the arrays out of the items, and leaves slices that keep whole the axes they will pick along. A 0-d mask
+ * picks along a new one.
+ */
+function readItems(op: string, items: readonly unknown[]) {
+  if (!Array.isArray(items) || items.length > MAX_ITEMS) {
+    throw new IndexError(
+      `${op}: expected a list with an item for each axis, such as [mask], received ${describe(items)}`,
+    );
+  }
+  const slices: SliceItem[] = [];
+  const arrays: { array: View; at: number }[] = [];
+  // Runs of arrays and integers with nothing else between them.
+  let groups = 0;
+  let inGroup = false;
+  for (const item of items) {
+    const picks = typeof item === "number" || !isSliceItem(item);
+    if (picks && !inGroup) groups++;
+    inGroup = picks;
+    if (isSliceItem(item)) {
+      slices.push(item);
+      continue;
+    }
+    const array = toView(op, item);
+    arrays.push({ array, at: slices.length });
+    const covered = array.dtype === "bool" ? array.ndim : 1;
+    if (covered === 0) slices.push(newaxis);
+    for (let i = 0; i < covered; i++) slices.push(WHOLE_AXIS);
+  }
+  return { slices, arrays, groups };
 }
 
 /** What NumPy's `view[items]` refers to. Every index has been checked by the time it returns. */
-export function selectItems(op: string, view: View, given: readonly unknown[]): Selection {
-  if (!Array.isArray(given) || given.length > MAX_ITEMS) {
-    throw new IndexError(
-      `${op}: expected a list with an item for each axis, such as [mask], received ${describe(given)}`,
-    );
-  }
-  const items = Array.from(given, (item) => (isSliceItem(item) ? item : toView(op, item)));
-  const slices = items.map(standIns);
-  const sliced = view.withLayout(sliceLayout(op, view, slices.flat()));
-  const skipped = view.ndim - slices.flat().filter((item) => item !== newaxis && item !== "...").length;
-
-  // `axis` counts the axes of `sliced`, and `givenAxis` those of `view`, which are the ones a caller knows.
-  const arrays: { array: View; axis: number; givenAxis: number }[] = [];
-  let axis = 0;
-  let givenAxis = 0;
-  for (const [i, item] of items.entries()) {
-    if (!isSliceItem(item)) arrays.push({ array: item, axis, givenAxis });
-    const count = item === "..." ? skipped : slices[i].length;
-    if (typeof item !== "number") axis += count;
-    if (slices[i][0] !== newaxis) givenAxis += count;
-  }
-  for (const { array, axis, givenAxis } of arrays) {
-    const covered = sliced.shape.slice(axis, axis + array.ndim);
-    if (array.dtype === "bool" && !sameShape(array.shape, covered)) {
+export function selectItems(op: string, view: View, items: readonly unknown[]): Selection {
+  const { slices, arrays, groups } = readItems(op, items);
+  const sliced = view.withLayout(sliceLayout(op, view, slices));
+  const axes: number[] = [];
+  const positions: View[] = [];
+  // The picks' axes replace those they index, unless that would be more than one place.
+  const placeOf = (axis = 0) => (groups === 1 ? axis : 0);
+  for (const { array, at } of arrays) {
+    const axis = axisOf(slices, at, sliced.ndim, (item) => typeof item !== "number");
+    // Messages name the axis as the caller knows it.
+    const givenAxis = axisOf(slices, at, view.ndim, (item) => item !== newaxis);
+    if (array.dtype !== "bool") {
+      axes.push(axis);
+      positions.push(readPositions(op, array, sliced.shape[axis], givenAxis));
+      continue;
+    }
+    const covered = sliced.shape.slice(axis, axis + (array.ndim || 1));
+    if (array.ndim > 0 && !sameShape(array.shape, covered)) {
       throw new IndexError(
         `${op}: expected a mask of shape ${formatShape(covered)} from axis ${givenAxis} on, received ${formatShape(array.shape)}`,
       );
     }
+    const flat = truePositions(op, array);
+    // A lone mask over axes that lie as one needs no position along each of them.
+    const shape = sliced.shape.toSpliced(axis, covered.length, array.size);
+    const strides = arrays.length === 1 && reshapeStrides(sliced, shape);
+    if (strides)
+      return select(
+        op,
+        sliced.withLayout({ shape, strides, offset: sliced.offset }),
+        [axis],
+        [flat],
+        placeOf(axis),
+      );
+    axes.push(...covered.map((_, i) => axis + i));
+    positions.push(...unravel(flat, covered));
   }
-
-  // The picks' axes replace those they index if all the arrays and integers stand together, and else come first.
-  const picks = items.map((item) => typeof item === "number" || !isSliceItem(item));
-  const areTogether = !picks.slice(picks.indexOf(true), picks.lastIndexOf(true)).includes(false);
-  const [first] = arrays;
-  const place = areTogether && first ? first.axis : 0;
-  if (arrays.length === 1 && first.array.dtype === "bool") {
-    const selection = selectByMask(op, sliced, first.array, first.axis, place);
-    if (selection) return selection;
-  }
-  const axes = arrays.flatMap(({ array, axis }) => allAxes(standIns(array).length).map((i) => axis + i));
-  const positions = arrays.flatMap(({ array, axis, givenAxis }) =>
-    array.dtype === "bool"
-      ? unravel(truePositions(op, array), array.ndim === 0 ? [1] : array.shape)
-      : readPositions(op, array, sliced.shape[axis], givenAxis),
-  );
-  return select(op, sliced, axes, positions, place);
+  return select(op, sliced, axes, positions, placeOf(axes[0]));
 }
 
 /** `values` in the selection's shape, and safe from what is written to it. */
