@@ -1,43 +1,68 @@
-// The kernels that combine many items into one: folds, searches and products.
-import { dtypes, isNumeric, type NumericDType } from "@ndkit/primitives";
+// The kernels that combine many items into one: folds, scans, searches and products.
+import { dtypeInfo, dtypes, isNumeric, type NumericDType, realDType } from "@ndkit/primitives";
 import { accepts, cached, elementwiseKernel } from "./catalogue.ts";
-import type { Kernel, ProductKernel, ReduceKernel } from "./language/templates.ts";
-import { partsOf, termOf } from "./language/term.ts";
-import type { Scalar } from "./language/value.ts";
-import { isHalf } from "./ops/casts.ts";
-import { type ElementwiseName, elementwiseRows } from "./ops/elementwise.ts";
+import type { Kernel, MapKernel, ProductKernel, ReduceKernel, ScanKernel } from "./language/templates.ts";
+import { partsOf, selectTerm, type Term, termOf } from "./language/term.ts";
+import { type Scalar, select, type Value } from "./language/value.ts";
+import { cast, isHalf } from "./ops/casts.ts";
+import { elementwiseRows } from "./ops/elementwise.ts";
 import {
   type FoldName,
   type FoldRow,
   foldRows,
-  keepBest,
+  inexactDTypes,
   type SearchName,
+  type SummandName,
+  type SummandRow,
   searchRows,
+  summandRows,
 } from "./ops/reductions.ts";
 
 export const foldKernel = cached((op: FoldName, dtype: NumericDType): ReduceKernel => {
-  const { folds, identity }: FoldRow = foldRows[op];
-  const step = elementwiseKernel(folds, dtype);
+  const step = elementwiseKernel(foldRows[op].folds, dtype);
   return {
     template: "reduce",
     name: `${op}_${dtype}`,
     inputs: [dtype],
     outputs: [dtype],
     // NumPy's sums begin at 0, so a sum of negative zeros is positive.
-    start: ([item]) => [identity === 0 ? termOf(partsOf(item).map((part) => part.add(0))) : item],
+    start: ([item]) => [op === "sum" ? termOf(partsOf(item).map((part) => part.add(0))) : item],
     combine: ([a], [b]) => [step.body([a, b])],
   };
 });
 
+/** `first` sums the terms of each tile, and `merge` those sums. */
+export const summandKernels = cached((op: SummandName, dtype: NumericDType) => {
+  const { result, term }: SummandRow = summandRows[op];
+  const merge = foldKernel("sum", { same: dtype, real: realDType(dtype), int32: "int32" as const }[result]);
+  const first: ReduceKernel = {
+    ...merge,
+    name: `${op}_${dtype}`,
+    inputs: Array.from({ length: term.length }, () => dtype),
+    start: (items, position) => merge.start([termOf(term(...items.map(partsOf)))], position),
+  };
+  return { first, merge };
+});
+
 /** `first` finds the best item and position of each tile, and `merge` the best among those. */
 export const searchKernels = cached((op: SearchName, dtype: NumericDType) => {
+  const [noBetter, differs] = [searchRows[op], "notEqual" as const].map((row) =>
+    elementwiseKernel(row, dtype),
+  );
+  // Nothing beats NaN, so that the position found is that of the item `max` or `min` gives.
+  const yields = (a: Term, b: Term) => (noBetter.body([a, b]) as Value).or(differs.body([b, b]) as Value);
   const first: ReduceKernel = {
     template: "reduce",
     name: `${op}_${dtype}`,
     inputs: [dtype],
     outputs: [dtype, "int32"],
     start: ([item], position) => [item, position],
-    combine: (a, b) => keepBest(searchRows[op], a, b),
+    combine: (a, b, inOrder) => {
+      // A tie goes to the earlier position.
+      let keepsA = yields(b[0], a[0]);
+      if (!inOrder) keepsA = select((b[1] as Value).less(a[1] as Value), yields(a[0], b[0]).not(), keepsA);
+      return a.map((term, i) => selectTerm(keepsA, term, b[i]));
+    },
   };
   const merge: ReduceKernel = {
     ...first,
@@ -46,6 +71,29 @@ export const searchKernels = cached((op: SearchName, dtype: NumericDType) => {
     start: (best) => best,
   };
   return { first, merge };
+});
+
+/** Integer totals wrap, so int64 gives the right low bits for all the others. */
+const scannedDTypes = ["int64", ...inexactDTypes] as const;
+
+/** Carried in single precision, a running sum would drift, and stall at 2^24 times its items. */
+const carriers: Partial<Record<NumericDType, NumericDType>> = { float32: "float64", complex64: "complex128" };
+
+/** `running` gives the total after each item, and `last` only the final one. */
+export const scanKernels = cached((op: FoldName, dtype: NumericDType) => {
+  const carrier = (op === "sum" && carriers[dtype]) || dtype;
+  const step = elementwiseKernel(foldRows[op].folds, carrier);
+  const running: ScanKernel = {
+    template: "scan",
+    name: `running_${op}_${dtype}`,
+    inputs: [dtype],
+    outputs: [dtype, carrier],
+    start: (item) => cast(item, dtype, carrier),
+    combine: (a, b) => step.body([a, b]),
+    finish: (total) => cast(total, carrier, dtype),
+  };
+  const last: ScanKernel = { ...running, name: `${op}_${dtype}`, outputs: [carrier], finish: undefined };
+  return { running, last };
 });
 
 function productKernel(type: Scalar): ProductKernel {
@@ -60,24 +108,50 @@ export const productKernels = {
   float64: productKernel("float64"),
 };
 
+function quarterTurnKernel(dtype: NumericDType): MapKernel {
+  return {
+    template: "map",
+    name: `quarterTurn_${dtype}`,
+    inputs: [dtype],
+    outputs: [dtype],
+    body: ([item]) => {
+      const [real, imag] = partsOf(item);
+      return { real: imag.negate(), imag: real };
+    },
+  };
+}
+
+/** These multiply by i, without the NaN that a complex product would make of an infinite part. */
+export const quarterTurnKernels = {
+  complex64: quarterTurnKernel("complex64"),
+  complex128: quarterTurnKernel("complex128"),
+};
+
+function foldFamily(op: FoldName, working: NumericDType[]): Kernel[] {
+  const { folds, widens, inOrder, search }: FoldRow = foldRows[op];
+  const scans = widens ? scannedDTypes.map((dtype) => scanKernels(op, dtype)) : [];
+  // The best complex item is found by a search.
+  const folded = working.filter(
+    (dtype) => accepts(elementwiseRows[folds], dtype) && !(search && dtypeInfo[dtype].kind === "complex"),
+  );
+  return [
+    ...(inOrder ? scans.map(({ last }) => last) : folded.map((dtype) => foldKernel(op, dtype))),
+    ...scans.map(({ running }) => running),
+  ];
+}
+
 /** Every kernel here that can be requested, in families. */
 export function reductionFamilies(): Map<string, Kernel[]> {
-  const acceptedBy = (op: ElementwiseName) =>
-    dtypes.filter(isNumeric).filter((dtype) => !isHalf(dtype) && accepts(elementwiseRows[op], dtype));
-  const families = new Map<string, Kernel[]>([["matmul", Object.values(productKernels)]]);
-  for (const op of Object.keys(foldRows) as FoldName[]) {
-    families.set(
-      op,
-      acceptedBy(foldRows[op].folds).map((dtype) => foldKernel(op, dtype)),
-    );
-  }
-  for (const op of Object.keys(searchRows) as SearchName[]) {
-    families.set(
-      op,
-      acceptedBy("maximum")
-        .filter((dtype) => !dtype.startsWith("complex"))
-        .flatMap((dtype) => Object.values(searchKernels(op, dtype))),
-    );
-  }
+  const working = dtypes.filter(isNumeric).filter((dtype) => !isHalf(dtype));
+  const families = new Map<string, Kernel[]>([
+    ["matmul", Object.values(productKernels)],
+    ["quarterTurn", Object.values(quarterTurnKernels)],
+  ]);
+  const add = <Name extends string>(rows: Record<Name, unknown>, kernelsOf: (op: Name) => Kernel[]) => {
+    for (const op of Object.keys(rows) as Name[]) families.set(op, kernelsOf(op));
+  };
+  add(foldRows, (op) => foldFamily(op, working));
+  add(summandRows, (op) => summandRows[op].dtypes.map((dtype) => summandKernels(op, dtype).first));
+  add(searchRows, (op) => working.flatMap((dtype) => Object.values(searchKernels(op, dtype))));
   return families;
 }

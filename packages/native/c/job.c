@@ -3,8 +3,6 @@
 
 #include "ndkit.h"
 
-static const int64_t MAX_SAFE_INTEGER = (1LL << 53) - 1;
-
 const char OUT_OF_MEMORY[] = "there is no memory for the job's scratch space";
 
 void require(Job *job, bool condition, const char *error) {

@@ -2,10 +2,10 @@
 #pragma once
 #include <stdint.h>
 
-/* A reduce kernel shrinks [outer, length, inner] to [outer, inner]. A map kernel reads only `length`. */
+/* Reduce and scan kernels work along the middle of [outer, length, inner]. A map kernel reads only `length`. */
 typedef struct {
   int64_t outer, length, inner;
-  int64_t first; /* the tile's position along the reduced axis */
+  int64_t first; /* the tile's position along the middle axis */
 } Extent;
 
 /* c = a × b, or c += a × b, for at most one register tile of c. Strides count items. */
@@ -26,7 +26,7 @@ enum { MAX_ARGUMENTS = 4 };
 
 typedef struct {
   const char *name;
-  enum { MAP, REDUCE, PRODUCT } template;
+  enum { MAP, REDUCE, SCAN, PRODUCT } template;
   int inputs, outputs;
   int item_sizes[MAX_ARGUMENTS];
   int cost; /* operations for each item */
@@ -65,6 +65,14 @@ typedef struct {
 #define UNROLLED _Pragma("GCC unroll 8")
 /* A short loop that is unrolled too early never reaches the vectoriser. */
 #define ROLLED _Pragma("GCC unroll 4")
+
+/* GCC makes a loop that only copies into a memcpy, whose narrow stores then stall the wide loads after it.
+ * Before version 12, this attribute would also undo the command line's options. */
+#if __GNUC__ >= 12 && !defined(__clang__)
+#define KEEPS_LOOPS __attribute__((optimize("no-tree-loop-distribute-patterns")))
+#else
+#define KEEPS_LOOPS
+#endif
 
 /* The product's tile of sums takes three quarters of the vector registers. */
 #define TILE_ROWS 6

@@ -7,6 +7,8 @@
 
 enum { MAX_AXES = 32, MAX_OPERANDS = 32, MAX_THREADS = 256, CACHE_LINE = 64 };
 
+static const int64_t MAX_SAFE_INTEGER = (1LL << 53) - 1;
+
 static inline int64_t min(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t max(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t ceil_divide(int64_t a, int64_t b) { return (a + b - 1) / b; }

@@ -3,14 +3,16 @@
  * A program works on slots: its inputs, then its outputs, then temporaries. A tile that is already
  * contiguous is used where it lies. The job is:
  *
- *   reduces, ndim, shape…, tile…, inputs, operands, slots, itemSize of each slot…,
+ *   reduces, first, ndim, shape…, tile…, inputs, operands, slots, itemSize of each slot…,
  *   (byteOffset, strides…) of each operand, steps, (kernel, slot of each argument…) of each step
  *
- * A job that reduces has the axes [outer, length, inner], its last step is the reduce kernel, and its
- * outputs have one item along the middle axis for each tile. A job with no steps is a copy. */
+ * A job that reduces has the axes [outer, length, inner], its last step is the kernel that reduces, and its
+ * outputs have one item along the middle axis for each tile. Positions along that axis count from `first`.
+ * A job with a scan kernel has the same axes. One task takes all the tiles along the middle one, in order,
+ * so that each finds the totals of the one before in their slot. A job with no steps is a copy. */
 #include "ndkit.h"
 
-enum { MAX_SLOTS = 64, MAX_STEPS = 128, MAX_TILE_ITEMS = 1 << 16, REDUCED_AXIS = 1 };
+enum { MAX_SLOTS = 64, MAX_STEPS = 128, MAX_TILE_ITEMS = 1 << 16, MIDDLE_AXIS = 1 };
 enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64 };
 
 /* Rough costs, good enough to tell whether threads would pay. */
@@ -22,7 +24,8 @@ typedef struct {
 } Step;
 
 typedef struct {
-  bool reduces;
+  bool reduces, scans;
+  int64_t first;
   int ndim, input_count, operand_count, slot_count, step_count;
   int64_t shape[MAX_AXES], tile[MAX_AXES];
   int64_t grid[MAX_AXES]; /* tiles along each axis */
@@ -49,7 +52,7 @@ static void locate(const Program *p, int slot, const int64_t *place, const int64
   box->data = operand->data;
   box->is_dense = true;
   for (int axis = p->ndim - 1; axis >= 0; axis--) {
-    const bool shrinks = is_reduced && axis == REDUCED_AXIS;
+    const bool shrinks = is_reduced && axis == MIDDLE_AXIS;
     box->data += place[axis] * (shrinks ? 1 : p->tile[axis]) * operand->strides[axis];
     box->lengths[axis] = shrinks ? 1 : lengths[axis];
     box->dense_strides[axis] = stride;
@@ -94,8 +97,8 @@ static void run_tile(const Program *p, const int64_t *place, char *scratch, cons
     char *arguments[MAX_ARGUMENTS];
     for (int i = 0; i < kernel->inputs + kernel->outputs; i++) arguments[i] = slots[step->slots[i]];
     Extent extent = {.length = items};
-    if (kernel->template == REDUCE) {
-      extent = (Extent){lengths[0], lengths[1], lengths[2], place[REDUCED_AXIS] * p->tile[REDUCED_AXIS]};
+    if (kernel->template != MAP) {
+      extent = (Extent){lengths[0], lengths[1], lengths[2], p->first + place[MIDDLE_AXIS] * p->tile[MIDDLE_AXIS]};
     }
     kernel->loop(arguments, &extent);
   }
@@ -108,11 +111,15 @@ static void run_tile(const Program *p, const int64_t *place, char *scratch, cons
   }
 }
 
+/* Tiles are taken in row-major order, except that a scan moves fastest along its middle axis. */
+static int axis_of_rank(const Program *p, int rank) { return p->scans && rank > 0 ? 3 - rank : rank; }
+
 static void run_task(const void *context, int64_t task, int thread) {
   const Program *p = context;
   const int64_t first = task * p->tiles_per_task, end = min(first + p->tiles_per_task, p->tile_count);
   int64_t place[MAX_AXES], rest = first;
-  for (int axis = p->ndim - 1; axis >= 0; axis--) {
+  for (int rank = p->ndim - 1; rank >= 0; rank--) {
+    const int axis = axis_of_rank(p, rank);
     place[axis] = rest % p->grid[axis];
     rest /= p->grid[axis];
   }
@@ -120,7 +127,11 @@ static void run_task(const void *context, int64_t task, int thread) {
   for (int slot = 0; slot < p->input_count; slot++) gathered[slot] = NULL;
   for (int64_t index = first; index < end; index++) {
     run_tile(p, place, p->scratch + thread * p->scratch_per_thread, gathered);
-    for (int axis = p->ndim - 1; axis >= 0 && ++place[axis] == p->grid[axis]; axis--) place[axis] = 0;
+    for (int rank = p->ndim - 1; rank >= 0; rank--) {
+      const int axis = axis_of_rank(p, rank);
+      if (++place[axis] < p->grid[axis]) break;
+      place[axis] = 0;
+    }
   }
 }
 
@@ -136,7 +147,7 @@ static void read_slots(Job *job, Program *p) {
     const int64_t *shape = p->shape;
     int64_t reduced[3];
     if (p->reduces && slot >= p->input_count) {
-      for (int axis = 0; axis < 3; axis++) reduced[axis] = axis == REDUCED_AXIS ? p->grid[axis] : p->shape[axis];
+      for (int axis = 0; axis < 3; axis++) reduced[axis] = axis == MIDDLE_AXIS ? p->grid[axis] : p->shape[axis];
       shape = reduced;
     }
     read_operand(job, slot, &p->operands[slot], p->item_sizes[slot], shape, p->ndim);
@@ -148,23 +159,30 @@ static void read_steps(Job *job, const Engine *engine, Program *p) {
   if (p->step_count == 0) {
     require(job, p->operand_count == 2 && p->item_sizes[0] == p->item_sizes[1], "a copy needs two like operands");
   }
+  p->scans = false;
   /* Scratch memory holds the items of earlier jobs, which must never reach an output. */
   bool filled[MAX_SLOTS];
   for (int slot = 0; slot < p->slot_count; slot++) filled[slot] = slot < p->input_count;
   for (int s = 0; s < p->step_count; s++) {
     const Kernel *kernel = p->steps[s].kernel = read_kernel(job, engine);
     const bool reduces = p->reduces && s == p->step_count - 1;
-    require(job, kernel->template == (reduces ? REDUCE : MAP), "a kernel does not suit its step");
-    for (int i = 0; i < kernel->inputs + kernel->outputs; i++) {
+    const bool scans = kernel->template == SCAN && p->ndim == 3 && p->first == 0;
+    require(job, scans || kernel->template == (reduces ? REDUCE : MAP), "a kernel does not suit its step");
+    p->scans |= scans;
+    const int arguments = kernel->inputs + kernel->outputs;
+    for (int i = 0; i < arguments; i++) {
       const int slot = p->steps[s].slots[i] = read_integer(job, 0, p->slot_count - 1);
       require(job, p->item_sizes[slot] == kernel->item_sizes[i], "a slot does not suit its kernel");
       const bool is_reduced = p->reduces && slot >= p->input_count && slot < p->operand_count;
-      require(job, is_reduced == (reduces && i >= kernel->inputs), "only a reduce kernel may write a reduced slot");
+      const bool shrinks = scans ? i == arguments - 1 : reduces && i >= kernel->inputs;
+      require(job, is_reduced == (reduces && shrinks), "only a kernel that reduces may write a reduced slot");
+      require(job, !shrinks || reduces || slot >= p->operand_count, "a scan's totals are not in a temporary");
       if (i < kernel->inputs) {
         require(job, filled[slot], "a step reads a slot that nothing has written");
       } else {
         require(job, slot >= p->input_count, "a step writes to an input");
-        filled[slot] = true;
+        /* A scan's totals fill only a corner of a slot that is as large as a tile. */
+        filled[slot] |= is_reduced || !shrinks;
       }
     }
   }
@@ -192,6 +210,7 @@ static bool needs_no_scratch(const Program *p) {
 void run_program(Job *job, Engine *engine) {
   Program p;
   p.reduces = read_integer(job, 0, 1);
+  p.first = read_integer(job, 0, MAX_SAFE_INTEGER);
   p.ndim = p.reduces ? read_integer(job, 3, 3) : read_integer(job, 1, MAX_AXES);
   const int64_t items = read_shape(job, p.shape, p.ndim), tile_items = read_shape(job, p.tile, p.ndim);
   require(job, tile_items <= MAX_TILE_ITEMS, "the tile is too large");
@@ -207,11 +226,13 @@ void run_program(Job *job, Engine *engine) {
     p.slot_offsets[slot] = p.scratch_per_thread;
     p.scratch_per_thread += round_up(tile_items * p.item_sizes[slot], CACHE_LINE);
   }
-  const int threads = p.tile_count == 1 ? 1 : threads_for(items * nanoseconds_per_item(&p), engine->threads);
+  const int64_t inseparable = p.scans ? p.grid[MIDDLE_AXIS] : 1;
+  const int threads = threads_for(items * nanoseconds_per_item(&p), min(engine->threads, p.tile_count / inseparable));
   p.scratch = reserve_scratch(job, engine, threads * p.scratch_per_thread);
   if (job->error) return;
   p.tiles_per_task =
       threads == 1 ? p.tile_count : min(ceil_divide(p.tile_count, threads * TASKS_PER_THREAD), MAX_TILES_PER_TASK);
+  p.tiles_per_task = round_up(p.tiles_per_task, inseparable);
   /* Tiles exist to keep scratch memory in the cache. Without any, each task is better done as one. */
   if (p.step_count <= 1 && needs_no_scratch(&p)) {
     p.tile[0] *= p.tiles_per_task;

@@ -6,6 +6,7 @@ export const encode = (parts) => Float64Array.from(Object.values(parts).flat(2))
 export function addJob(addon, length) {
   return {
     reduces: 0,
+    first: 0,
     ndim: 1,
     shape: [length],
     tile: [Math.min(length, 2048)],

@@ -55,6 +55,42 @@ describe.skipIf(lacksAddon)("the addon", () => {
     expect(() => addon.runProgram(job, ones(8), ones(8), ones(8))).toThrow(message);
   });
 
+  describe("with a scan", () => {
+    const scanJob = (steps, change) => {
+      const lines = [0, 8, 1, 1];
+      const program = {
+        stepCount: steps.length,
+        steps: steps.map(([name, ...slots]) => [addon.findKernel(name), ...slots]),
+      };
+      const parts = {
+        ndim: 3,
+        shape: [1, 8, 1],
+        tile: [1, 3, 1],
+        inputs: 1,
+        operands: 2,
+        itemSizes: [4, 4, 4],
+      };
+      return encode({ ...addJob(addon, 8), ...parts, a: lines, b: lines, c: [], ...program, ...change });
+    };
+    const scan = ["running_prod_float32", 0, 1, 2];
+
+    test("carries its totals from tile to tile", () => {
+      const output = ones(8);
+      addon.runProgram(scanJob([scan]), ones(8).fill(2), output);
+      expect([...output]).toEqual([2, 4, 8, 16, 32, 64, 128, 256]);
+    });
+
+    // Each of these would let what an earlier job left in scratch memory reach an output.
+    test.each([
+      [[scan], { first: 1 }, "does not suit its step"],
+      [[scan], { ndim: 1, shape: [8], tile: [3], a: [0, 1], b: [0, 1] }, "does not suit its step"],
+      [[["running_prod_float32", 0, 2, 1]], {}, "not in a temporary"],
+      [[scan, ["negative_float32", 2, 1]], {}, "reads a slot that nothing has written"],
+    ])("refuses the steps %j with %j", (steps, change, message) => {
+      expect(() => addon.runProgram(scanJob(steps, change), ones(8), ones(8))).toThrow(message);
+    });
+  });
+
   test.each([
     [{ lengths: [8, 5, 9] }, "outside its buffer"],
     [{ lengths: [7, 6, 9] }, "outside its buffer"],

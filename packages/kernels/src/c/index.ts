@@ -2,11 +2,12 @@
 // instruction set, against the addon's kernel.h.
 import { dtypeInfo } from "@ndkit/primitives";
 import { mapFamilies } from "../catalogue.ts";
-import type { Kernel } from "../language/templates.ts";
+import type { Kernel, TileKernel } from "../language/templates.ts";
 import { reductionFamilies } from "../reduction-catalogue.ts";
-import { emitMap } from "./loops.ts";
+import { type EmittedLoop, emitMap } from "./loops.ts";
 import { emitProduct } from "./product.ts";
 import { emitReduce } from "./reduce.ts";
+import { emitScan } from "./scan.ts";
 
 export { HOT_LOOP } from "./loops.ts";
 
@@ -15,6 +16,11 @@ export interface SourceFile {
   readonly text: string;
   /** Whether the compiler may fuse `a * b + c`. Vector types have no other way to ask for it. */
   readonly contracts: boolean;
+}
+
+function emitLoop(kernel: TileKernel): EmittedLoop {
+  if (kernel.template === "map") return emitMap(kernel);
+  return kernel.template === "reduce" ? emitReduce(kernel) : emitScan(kernel);
 }
 
 function emitKernel(kernel: Kernel): { source: string; declaration: string; entry: string } {
@@ -28,7 +34,7 @@ function emitKernel(kernel: Kernel): { source: string; declaration: string; entr
       entry: `{${fields}, .product = FOR_ISA(${name})},`,
     };
   }
-  const { source, cost } = kernel.template === "map" ? emitMap(kernel) : emitReduce(kernel);
+  const { source, cost } = emitLoop(kernel);
   return {
     source,
     declaration: `LoopFunction FOR_ISA(${name});`,

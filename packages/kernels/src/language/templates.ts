@@ -1,4 +1,4 @@
-// The three kinds of loop that a scalar body can be put in. All of them see only contiguous tiles:
+// The kinds of loop that a scalar body can be put in. All of them see only contiguous tiles:
 // strides, broadcasting and threads are the runner's business.
 import type { NumericDType } from "@ndkit/primitives";
 import type { Term } from "./term.ts";
@@ -28,10 +28,24 @@ export interface ReduceKernel extends Signature {
   readonly template: "reduce";
   /** The state of one item alone. `position` is its int32 index along the whole reduced axis. */
   start(items: Term[], position: Value): Term[];
-  combine(a: Term[], b: Term[]): Term[];
+  /** `inOrder` promises that all the items of `a` come before those of `b`. */
+  combine(a: Term[], b: Term[], inOrder: boolean): Term[];
 }
 
 export const ACCUMULATORS = 32;
+
+/**
+ * Takes the items of an `[outer, length, inner]` tile into `[outer, inner]` totals, strictly one by one.
+ * The totals are its last output, and it carries on from what that holds unless the tile begins its axis.
+ */
+export interface ScanKernel extends Signature {
+  readonly template: "scan";
+  /** The total of one item alone. */
+  start(item: Term): Term;
+  combine(a: Term, b: Term): Term;
+  /** If given, the first output has the tile's shape, and gets this of the total after each item. */
+  finish?(total: Term): Term;
+}
 
 /**
  * Multiplies a block of one matrix by a block of another, keeping a tile of sums in registers.
@@ -44,5 +58,5 @@ export interface ProductKernel extends Signature {
 
 export const PRODUCT_DEPTH = 256;
 
-export type TileKernel = MapKernel | ReduceKernel;
+export type TileKernel = MapKernel | ReduceKernel | ScanKernel;
 export type Kernel = TileKernel | ProductKernel;

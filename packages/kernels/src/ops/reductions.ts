@@ -1,40 +1,73 @@
-import { selectTerm, type Term } from "../language/term.ts";
-import { select, type Value } from "../language/value.ts";
+import type { NumericDType } from "@ndkit/primitives";
+import type { Value } from "../language/value.ts";
+import { multiplyComplex } from "../math/complex-arithmetic.ts";
 import type { ElementwiseName } from "./elementwise.ts";
 
-/** A reduction that folds the items with an elementwise op. */
+/** A reduction, or a running total, that folds the items with an elementwise op. */
 export interface FoldRow {
   readonly folds: ElementwiseName;
   /** The result for no items. Without one, reducing nothing is an error. */
   readonly identity?: number;
-  /** Narrow integers and bools are folded as 64-bit integers. */
+  /** Bools and narrow integers are folded as 64-bit integers. Such a fold also has a running form. */
   readonly widens?: true;
+  /** The items must be folded one by one, not in a tree. */
+  readonly inOrder?: true;
+  /** The search that finds the item which this fold gives. */
+  readonly search?: SearchName;
 }
 
 export const foldRows = {
   sum: { folds: "add", identity: 0, widens: true },
-  max: { folds: "maximum" },
-  min: { folds: "minimum" },
+  // In a tree, the product of 0 to 999 would overflow in one branch, meet the 0 of another, and be NaN.
+  prod: { folds: "multiply", identity: 1, widens: true, inOrder: true },
+  max: { folds: "maximum", search: "argmax" },
+  min: { folds: "minimum", search: "argmin" },
+  all: { folds: "logicalAnd", identity: 1 },
+  any: { folds: "logicalOr", identity: 0 },
 } as const satisfies Record<string, FoldRow>;
 
 export type FoldName = keyof typeof foldRows;
 
-/** A reduction that finds the first position whose item no other beats. */
-export interface SearchRow {
-  beats(a: Value, b: Value): Value;
-}
-
-// NaN beats every number, so that the position found is that of the item `max` or `min` gives.
+/** A search finds the first best item. Its row is the comparison that holds when an item is no better. */
 export const searchRows = {
-  argmax: { beats: (a, b) => a.lessEqual(b).or(b.isNan()).not() },
-  argmin: { beats: (a, b) => a.greaterEqual(b).or(b.isNan()).not() },
-} as const satisfies Record<string, SearchRow>;
+  argmax: "lessEqual",
+  argmin: "greaterEqual",
+} as const satisfies Record<string, ElementwiseName>;
 
 export type SearchName = keyof typeof searchRows;
 
-/** The better of two `[item, position]` states. A tie goes to the earlier position. */
-export function keepBest({ beats }: SearchRow, first: Term[], second: Term[]): Term[] {
-  const [[a, aPosition], [b, bPosition]] = [first, second] as Value[][];
-  const takesSecond = select(bPosition.less(aPosition), beats(a, b).not(), beats(b, a));
-  return first.map((term, i) => selectTerm(takesSecond, second[i], term));
+/** A sum of terms that are computed on the way, so that they never lie in memory. */
+export interface SummandRow {
+  readonly dtypes: readonly NumericDType[];
+  /** The sum has the operands' dtype, that dtype's real part, or `int32`. */
+  readonly result: "same" | "real" | "int32";
+  /** Each operand, and the term, is the list of its one or two parts. */
+  term(...operands: Value[][]): Value[];
 }
+
+export const inexactDTypes = ["float32", "float64", "complex64", "complex128"] as const;
+
+export const summandRows = {
+  count: { dtypes: ["bool"], result: "int32", term: ([x]) => [x.convert("int32")] },
+  /** The conjugate of the first operand, times the second. */
+  dot: {
+    dtypes: ["int32", "int64", ...inexactDTypes],
+    result: "same",
+    term: ([real, imag], [c, d]) => {
+      if (imag === undefined) return [real.multiply(c)];
+      // Swapping the parts of the second factor, and of the product, conjugates the first.
+      const product = multiplyComplex({ real, imag }, { real: d, imag: c });
+      return [product.imag, product.real];
+    },
+  },
+  squaredDistance: {
+    dtypes: inexactDTypes,
+    result: "real",
+    term: (x, y) => {
+      const gaps = x.map((part, i) => part.subtract(y[i]));
+      return [gaps.map((gap) => gap.multiply(gap)).reduce((a, b) => a.add(b))];
+    },
+  },
+} as const satisfies Record<string, SummandRow>;
+
+export type SummandName = keyof typeof summandRows;

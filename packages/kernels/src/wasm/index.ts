@@ -3,6 +3,7 @@ import type { Kernel } from "../language/templates.ts";
 import { buildMap } from "./loops.ts";
 import { buildProduct } from "./product.ts";
 import { buildReduce } from "./reduce.ts";
+import { buildScan } from "./scan.ts";
 
 export { WASM_TILE_PADDING } from "./loops.ts";
 export { WASM_PRODUCT_TILE } from "./product.ts";
@@ -10,12 +11,13 @@ export { WASM_PRODUCT_TILE } from "./product.ts";
 /**
  * A module that imports `env.memory` and exports the kernel as `run`. All its parameters are integers.
  *
- * - A map or reduce kernel takes `outer, length, inner, first`, then the address of each input and output.
- *   A map reads only `length`. `first` is the position of the tile along the reduced axis.
+ * - A map, reduce or scan kernel takes `outer, length, inner, first`, then the address of each input and output.
+ *   A map reads only `length`. `first` is the position of the tile along the middle axis.
  * - A product kernel takes `rows, depth, rowBytes, a, aRowStride, aDepthStride, b, c, rowStride`, with
  *   strides in bytes, and adds `a × b` to `c`. `b` and `c` are row-major, and share `rowStride`.
  */
 export function emitWasm(kernel: Kernel): Uint8Array<ArrayBuffer> {
   if (kernel.template === "product") return buildProduct(kernel).toModule();
+  if (kernel.template === "scan") return buildScan(kernel).toModule();
   return (kernel.template === "map" ? buildMap(kernel) : buildReduce(kernel)).toModule();
 }

@@ -31,7 +31,9 @@ export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
 
   const finishInOrder = (o: Code, column: Code, state: Term[], from: Code) => {
     const total = code.carry(state);
-    code.loop(from, length, 1, (i) => total.write(kernel.combine(total.read(), statesAt(o, i, column, 0))));
+    code.loop(from, length, 1, (i) =>
+      total.write(kernel.combine(total.read(), statesAt(o, i, column, 0), true)),
+    );
     storeOutputs(plus(times(o, inner), column), total.read());
   };
 
@@ -40,19 +42,19 @@ export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
     const quads = starts.map((start) => code.carry(statesAt(o, start, int(0), 1)));
     const rest = code.loop(int(ACCUMULATORS), minus(length, int(ACCUMULATORS - 1)), ACCUMULATORS, (i) => {
       for (const [q, quad] of quads.entries()) {
-        quad.write(kernel.combine(quad.read(), statesAt(o, plus(i, starts[q]), int(0), 1)));
+        quad.write(kernel.combine(quad.read(), statesAt(o, plus(i, starts[q]), int(0), 1), true));
       }
     });
     let states = quads.map((quad) => quad.read());
     while (states.length > 1) {
       const upper = states.splice(states.length / 2);
-      states = states.map((state, q) => kernel.combine(state, upper[q]));
+      states = states.map((state, q) => kernel.combine(state, upper[q], false));
     }
     // The last two folds are within one quad. Reading it back further along lines up its lanes.
     let [state] = states;
     for (const half of [2, 1]) {
       storeOutputs(o, state);
-      state = kernel.combine(state, loadOutputs(plus(o, int(half))));
+      state = kernel.combine(state, loadOutputs(plus(o, int(half))), false);
     }
     finishInOrder(o, int(0), state, rest.get);
   };

@@ -67,6 +67,25 @@ const argmax = {
   c: [0, 6, 3, 1],
   steps: [[kernel("argmax_float32"), 0, 1, 2]],
 };
+const runningSum = {
+  ...oneInput,
+  shape: [2, 9, 5],
+  tile: [2, 4, 3],
+  operands: 2,
+  itemSizes: [4, 4, 8],
+  a: [0, 45, 5, 1],
+  b: [0, 45, 5, 1],
+  c: [],
+  steps: [[kernel("running_sum_float32"), 0, 1, 2]],
+};
+const product = {
+  ...runningSum,
+  reduces: 1,
+  slots: 2,
+  itemSizes: [4, 4],
+  b: [0, 5, 0, 1],
+  steps: [[kernel("prod_float32"), 0, 1]],
+};
 const transpose = {
   ...oneInput,
   shape: [2, 9, 10],
@@ -94,6 +113,8 @@ const samples = [
   { method: "runProgram", parts: addJob(addon, 100), bytes: [400, 400, 400] },
   { method: "runProgram", parts: castThenAdd, bytes: [66, 44, 264] },
   { method: "runProgram", parts: argmax, bytes: [1680, 48, 48] },
+  { method: "runProgram", parts: runningSum, bytes: [360, 360] },
+  { method: "runProgram", parts: product, bytes: [360, 40] },
   { method: "runProgram", parts: transpose, bytes: [1440, 1440] },
   { method: "runMatmul", parts: matmulJob(addon), bytes: [140, 180, 252] },
   { method: "runMatmul", parts: stackedProduct, bytes: [280, 180, 504] },

@@ -20,6 +20,8 @@ export interface TilePlan {
   readonly tile: Dims;
   /** If so, the outputs have one item along axis 1 for each tile. */
   readonly reduces: boolean;
+  /** Where positions along axis 1 begin. The default is 0. */
+  readonly first?: number;
 }
 
 export interface BackendInfo {

@@ -23,9 +23,10 @@ export class NativeBackend implements Backend {
     addon.configure(info.isa, info.threads);
   }
 
-  runTiles({ program, operands, shape, tile, reduces }: TilePlan): void {
+  runTiles({ program, operands, shape, tile, reduces, first = 0 }: TilePlan): void {
     this.#length = 0;
     this.#put(reduces ? 1 : 0);
+    this.#put(first);
     this.#put(shape.length);
     this.#putAll(shape);
     this.#putAll(tile);

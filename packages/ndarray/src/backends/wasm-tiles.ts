@@ -1,22 +1,32 @@
 // Runs a plan on WebAssembly: each tile is gathered into scratch memory, worked on, and scattered.
 import { WASM_TILE_PADDING } from "@ndkit/kernels";
 import { dtypeInfo } from "@ndkit/primitives";
-import { type Dims, rowMajorStrides, sizeOf } from "@ndkit/shape";
+import { allAxes, type Dims, rowMajorStrides, sizeOf } from "@ndkit/shape";
 import { BoxCopier, wordFormat } from "../engine/words.ts";
 import type { TilePlan } from "./backend.ts";
 import type { Scratch } from "./scratch.ts";
 
-const REDUCED_AXIS = 1;
+const MIDDLE_AXIS = 1;
 
-/** Calls `visit` with the index of each tile's first item, and the tile's shape, which is smaller at an edge. */
-export function forEachTile(shape: Dims, tile: Dims, visit: (start: Dims, lengths: Dims) => void): void {
+/**
+ * Calls `visit` with the index of each tile's first item, and the tile's shape, which is smaller at an edge.
+ *
+ * @param order The axes, from the slowest to the fastest.
+ */
+export function forEachTile(
+  shape: Dims,
+  tile: Dims,
+  visit: (start: Dims, lengths: Dims) => void,
+  order = allAxes(shape.length),
+): void {
   const start = shape.map(() => 0);
-  for (let axis = 0; axis >= 0; ) {
+  for (let rank = 0; rank >= 0; ) {
     visit(
       start,
       tile.map((length, i) => Math.min(length, shape[i] - start[i])),
     );
-    for (axis = shape.length - 1; axis >= 0; axis--) {
+    for (rank = shape.length - 1; rank >= 0; rank--) {
+      const axis = order[rank];
       start[axis] += tile[axis];
       if (start[axis] < shape[axis]) break;
       start[axis] = 0;
@@ -37,7 +47,7 @@ function runCopy({ program, operands: [source, target], shape }: TilePlan): void
 }
 
 export function runTiles(scratch: Scratch, plan: TilePlan): void {
-  const { program, operands, shape, tile, reduces } = plan;
+  const { program, operands, shape, tile, reduces, first = 0 } = plan;
   if (program.steps.length === 0) {
     runCopy(plan);
     return;
@@ -48,9 +58,10 @@ export function runTiles(scratch: Scratch, plan: TilePlan): void {
   );
   const steps = program.steps.map(({ kernel, slots }) => ({
     run: scratch.compile(kernel),
-    reduces: kernel.template === "reduce",
+    template: kernel.template,
     addresses: slots.map((slot) => addresses[slot]),
   }));
+  const scans = steps.some(({ template }) => template === "scan");
   const ports = operands.map((operand, slot) => {
     const dtype = program.slots[slot];
     const { word, perItem } = wordFormat(dtype);
@@ -68,7 +79,7 @@ export function runTiles(scratch: Scratch, plan: TilePlan): void {
   const inputs = ports.slice(0, program.inputCount);
   const outputs = ports.slice(program.inputCount);
 
-  forEachTile(shape, tile, (start, lengths) => {
+  const runTile = (start: Dims, lengths: Dims) => {
     const items = sizeOf(lengths);
     const dense = rowMajorStrides(lengths);
     for (const port of inputs) {
@@ -82,15 +93,19 @@ export function runTiles(scratch: Scratch, plan: TilePlan): void {
       );
       port.held = items === capacity ? position : -1;
     }
+    // A scan asks only whether this is 0, which it must not wrap around to.
+    const along = scans ? Math.sign(start[MIDDLE_AXIS]) : first + start[MIDDLE_AXIS];
     for (const step of steps) {
-      if (step.reduces) step.run(lengths[0], lengths[1], lengths[2], start[REDUCED_AXIS], ...step.addresses);
-      else step.run(1, items, 1, 0, ...step.addresses);
+      if (step.template === "map") step.run(1, items, 1, 0, ...step.addresses);
+      else step.run(lengths[0], lengths[1], lengths[2], along, ...step.addresses);
     }
-    const box = reduces ? lengths.with(REDUCED_AXIS, 1) : lengths;
-    const index = reduces ? start.with(REDUCED_AXIS, start[REDUCED_AXIS] / tile[REDUCED_AXIS]) : start;
+    const box = reduces ? lengths.with(MIDDLE_AXIS, 1) : lengths;
+    const index = reduces ? start.with(MIDDLE_AXIS, start[MIDDLE_AXIS] / tile[MIDDLE_AXIS]) : start;
     for (const { operand, perItem, array, slot, at } of outputs) {
       const copier = new BoxCopier(perItem, box, operand.strides, reduces ? rowMajorStrides(box) : dense);
       copier.copy(array, positionOf(operand, index), slot, at);
     }
-  });
+  };
+  // A scan moves fastest along its middle axis, so that each tile finds the totals of the one before.
+  forEachTile(shape, tile, runTile, scans ? [0, 2, 1] : undefined);
 }

@@ -2,7 +2,7 @@ import { isNumeric } from "@ndkit/primitives";
 import { currentBackend } from "../backends/select.ts";
 import type { MapOperation, Operation, ReduceOperation } from "./operations.ts";
 import { clobbers } from "./overlap.ts";
-import { planMap, planReduce, reduceRun } from "./plan.ts";
+import { planMap, planReduce, planScan, reduceRun } from "./plan.ts";
 import { allocate, type View } from "./view.ts";
 
 function copyOf(view: View): View {
@@ -58,7 +58,9 @@ function runReduce(operation: ReduceOperation): void {
 
 /** Plans and runs an operation. All kernel work passes through here, so this is the place to intercept it. */
 export function dispatch(operation: Operation): void {
+  const backend = currentBackend();
   if (operation.type === "map") runMap(operation);
   else if (operation.type === "reduce") runReduce(operation);
-  else currentBackend().runMatmul(operation);
+  else if (operation.type === "scan") backend.runTiles(planScan(operation, backend.tileItems));
+  else backend.runMatmul(operation);
 }

@@ -1,5 +1,5 @@
 // What validation produces: work whose shapes and dtypes are known to be right.
-import type { MapKernel, ProductKernel, ReduceKernel } from "@ndkit/kernels";
+import type { MapKernel, ProductKernel, ReduceKernel, ScanKernel } from "@ndkit/kernels";
 import type { View } from "./view.ts";
 
 /** Inputs are broadcast to the output's shape and cast to the kernel's dtypes. With no kernel it is a copy. */
@@ -18,6 +18,19 @@ export interface ReduceOperation {
   readonly merge: ReduceKernel;
   readonly inputs: readonly View[];
   readonly outputs: readonly View[];
+  /** The position of the first item, when the inputs are a piece of a longer axis. */
+  readonly first: number;
+}
+
+/**
+ * Runs along the middle axis of an `[outer, length, inner]` input that has items. The output is new, and has
+ * the input's shape, or is `[outer, 1, inner]` if the kernel gives only its totals.
+ */
+export interface ScanOperation {
+  readonly type: "scan";
+  readonly kernel: ScanKernel;
+  readonly input: View;
+  readonly output: View;
 }
 
 /** Three stacks of matrices with one stack shape and the kernel's item size. The output is new. */
@@ -29,4 +42,4 @@ export interface MatmulOperation {
   readonly output: View;
 }
 
-export type Operation = MapOperation | ReduceOperation | MatmulOperation;
+export type Operation = MapOperation | ReduceOperation | ScanOperation | MatmulOperation;

@@ -2,7 +2,7 @@
 // shape of a tile. Every choice about strides and the cache is made here, once, for both backends.
 import { broadcastStrides, type Dims, mergeAxes } from "@ndkit/shape";
 import type { Operand, TilePlan } from "../backends/backend.ts";
-import type { MapOperation, ReduceOperation } from "./operations.ts";
+import type { MapOperation, ReduceOperation, ScanOperation } from "./operations.ts";
 import { Program } from "./program.ts";
 import type { View } from "./view.ts";
 
@@ -82,7 +82,7 @@ export function reduceRun([, length, inner]: Dims): number {
 }
 
 /** One level of a reduction. `outputs` must have an item for each run. */
-export function planReduce({ kernel, inputs, outputs }: ReduceOperation): TilePlan {
+export function planReduce({ kernel, inputs, outputs, first }: ReduceOperation): TilePlan {
   const { shape, strides } = inputs[0];
   const [outer, , inner] = shape;
   const run = reduceRun(shape);
@@ -95,5 +95,29 @@ export function planReduce({ kernel, inputs, outputs }: ReduceOperation): TilePl
     shape,
     tile: [Math.min(outer, rows), run, columns],
     reduces: true,
+    first,
+  };
+}
+
+/** A scan takes its items one by one, so no choice of tile changes its results. */
+export function planScan({ kernel, input, output }: ScanOperation, tileItems: number): TilePlan {
+  const { shape } = input;
+  const reduces = kernel.finish === undefined;
+  const operands = [
+    operandOf(input, input.strides),
+    operandOf(output, reduces ? output.strides.with(1, 0) : output.strides),
+  ];
+  const ndim = shape[2] === 1 ? 2 : 3;
+  const [rows, run, columns = 1] = chooseTile(
+    shape.slice(0, ndim),
+    [input.strides.slice(0, ndim)],
+    tileItems,
+  );
+  return {
+    program: new Program(kernel, [input], [output]),
+    operands,
+    shape,
+    tile: [rows, run, columns],
+    reduces,
   };
 }

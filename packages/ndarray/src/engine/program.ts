@@ -24,13 +24,14 @@ export class Program {
       return;
     }
     const dtypes = kernel.inputs.concat(kernel.outputs);
-    // An operand whose dtype is not the kernel's passes through a temporary.
+    const operandCount = this.slots.length;
+    // An operand whose dtype is not the kernel's passes through a temporary. An unwanted output stays in one.
     const slots = dtypes.map((dtype, slot) =>
-      dtype === this.slots[slot] ? slot : this.slots.push(dtype) - 1,
+      slot < operandCount && dtype === this.slots[slot] ? slot : this.slots.push(dtype) - 1,
     );
     for (let slot = 0; slot < inputs.length; slot++) this.#cast(slot, slots[slot]);
     this.steps.push({ kernel, slots });
-    for (let slot = inputs.length; slot < slots.length; slot++) this.#cast(slots[slot], slot);
+    for (let slot = inputs.length; slot < operandCount; slot++) this.#cast(slots[slot], slot);
   }
 
   #cast(from: number, to: number): void {
