@@ -1,4 +1,4 @@
-import { awkward, layouts, ordinary, pick, realDTypes, sample } from "../../src/index.ts";
+import { awkward, layouts, numericDTypes, ordinary, partner, pick, sample, spread } from "../../src/index.ts";
 import { mixedCalls } from "../elementwise-calls.ts";
 
 const stacks = [
@@ -50,37 +50,178 @@ const boundaries = [
 const values = (dtype, i) => (dtype.includes("int") ? awkward(dtype, i) : ordinary(dtype, i));
 const pair = (dtype, shapes) => shapes.map((shape) => sample(dtype, shape, pick(layouts), values));
 
+// Repeated items round alike, so the bound is that of the sum of magnitudes.
+const allowedFor = (a, b, terms) =>
+  a.dtype === b.dtype && a.dtype.endsWith("float16")
+    ? { ulps: 16, floor: 1 }
+    : { ulps: 32, floor: 16 * terms };
+
+/** Small whole numbers multiply exactly, so these show where NaN and infinity spread. */
+const special = () =>
+  pick([...Array(60).keys()]) === 0 ? pick([Number.NaN, Infinity]) : pick([-2, 0, 1, 3]);
+
+const contractions = [
+  [[2, 3, 4], [3, 4, 5], undefined],
+  [[2, 3], [3, 4], 1],
+  [[2, 3], [4], 0],
+  [[], [], 0],
+  [[2, 3], [2, 3], 2],
+  [
+    [3, 4, 5],
+    [4, 3, 2],
+    [
+      [1, 0],
+      [0, 1],
+    ],
+  ],
+  [
+    [3, 4, 5],
+    [5, 2, 3],
+    [
+      [-1, 0],
+      [-3, -1],
+    ],
+  ],
+  [
+    [3, 4],
+    [2, 3],
+    [0, 1],
+  ],
+  [[3], [2], [[], []]],
+  [[2, 0], [0, 3], 1],
+  [[0, 2], [2, 3], 1],
+  [[2, 3], [1, 3], 2],
+  [
+    [2, 3],
+    [2, 3],
+    [[0, 1], [0]],
+  ],
+  [
+    [2, 2],
+    [2, 2],
+    [
+      [0, 0],
+      [0, 1],
+    ],
+  ],
+  [[2], [2], 2],
+];
+
+const vectorPairs = [
+  [[4, 3], [3], -1],
+  [[3], [2, 5, 3], -1],
+  [[4, 1, 40], [5, 40], -1],
+  [[3, 4], [2, 3, 1], -2],
+  [[3], [3, 4], 0],
+  [[3, 4], [3], 0],
+  [[4, 3], [2, 3, 4], 1],
+  [[2, 0], [0], -1],
+  [[2, 3], [1], -1],
+  [[2, 3], [4, 3], -1],
+  [[2, 3], [3], -2],
+];
+
+export const python = `
+def widened(function):
+    """NumPy rounds each step of some float16 products."""
+    def run(a, b, **options):
+        if np.result_type(a, b) != np.float16:
+            return function(a, b, **options)
+        return function(a.astype(np.float32), b.astype(np.float32), **options).astype(np.float16)
+    return run
+`;
+
 export const cases = {
   matmul: [
     {
       numpy: "lambda a, b: np.matmul(a, b)",
       *calls() {
-        for (const dtype of realDTypes) for (const shapes of stacks) yield pair(dtype, shapes);
+        for (const dtype of numericDTypes) for (const shapes of stacks) yield pair(dtype, shapes);
         for (const [rows, depth, columns] of boundaries) {
           const shapes = [
             [rows, depth],
             [depth, columns],
           ];
-          for (const dtype of ["float32", "float64", pick(realDTypes), pick(["int32", "uint64"])])
+          for (const dtype of [
+            "float32",
+            "float64",
+            pick(numericDTypes),
+            pick(["int32", "uint64"]),
+            pick(["complex64", "complex128"]),
+          ])
             yield pair(dtype, shapes);
           yield shapes.map((shape) => sample("float32", shape, "transposed", values));
           yield shapes.map((shape) => sample("float32", shape, "dense", values));
         }
-        yield* mixedCalls(realDTypes, ordinary, []);
+        yield* mixedCalls(numericDTypes, ordinary, []);
       },
-      // Repeated items round alike, so the bound is that of the sum of magnitudes.
-      tolerance: (a, b) =>
-        a.dtype === b.dtype && a.dtype.endsWith("float16")
-          ? { ulps: 16, floor: 1 }
-          : { ulps: 32, floor: 16 * a.shape.at(-1) },
+      tolerance: (a, b) => allowedFor(a, b, a.shape.at(-1)),
     },
     {
-      // Small whole numbers multiply exactly, so this also shows where NaN and infinity spread.
-      calls: () => {
-        const special = () =>
-          pick([...Array(60).keys()]) === 0 ? pick([Number.NaN, Infinity]) : pick([-2, 0, 1, 3]);
-        return [[sample("float32", [23, 9], "dense", special), sample("float32", [9, 71], "dense", special)]];
+      calls: () => [
+        [sample("float32", [23, 9], "dense", special), sample("float32", [9, 71], "dense", special)],
+      ],
+      tolerance: { anyZero: true },
+    },
+    {
+      // NumPy's BLAS scales a complex product by 1 + 0i, which turns each infinite part into two NaNs.
+      numpy: "lambda a, b: (a[:, :, None] * b).sum(axis=1)",
+      calls: () => [
+        [sample("complex64", [23, 9], "dense", special), sample("complex64", [9, 71], "dense", special)],
+      ],
+      tolerance: { anyZero: true },
+    },
+  ],
+  tensordot: {
+    numpy: "widened(np.tensordot)",
+    *calls() {
+      for (const dtype of numericDTypes) {
+        for (const [a, b, axes] of contractions)
+          yield [...pair(dtype, [a, b]), axes === undefined ? {} : { axes }];
+      }
+      for (const dtype of ["float32", "complex128", "int16"]) {
+        yield [
+          ...pair(dtype, [
+            [30, 70, 9],
+            [9, 50, 30],
+          ]),
+          {
+            axes: [
+              [0, 2],
+              [2, 0],
+            ],
+          },
+        ];
+        yield [sample(dtype, [4, 5], "dense", values), sample("uint8", [5, 3]), { axes: 1 }];
+      }
+    },
+    tolerance: (a, b) => allowedFor(a, b, Math.max(20, ...a.shape)),
+  },
+  vecdot: [
+    {
+      numpy: "widened(np.vecdot)",
+      *calls() {
+        for (const a of spread(numericDTypes, values)) yield [a, partner(a, values), { axis: pick([0, -1]) }];
+        for (const [a, b, axis] of vectorPairs) {
+          for (const dtype of ["float32", "complex128", pick(numericDTypes)])
+            yield [...pair(dtype, [a, b]), { axis }];
+        }
+        for (const shape of [
+          [3000, 3],
+          [67, 45],
+          [3, 4100],
+        ]) {
+          for (const dtype of ["float64", "complex64", "int32"]) yield pair(dtype, [shape, shape]);
+        }
+        for (const dtype of numericDTypes)
+          yield [dtype, "int8"].map((one) => sample(one, [2, 3], "dense", ordinary));
       },
+      tolerance: (a, b, { axis = -1 } = {}) => allowedFor(a, b, a.shape.at(axis) || 1),
+    },
+    {
+      calls: () => [
+        [sample("float32", [70, 45], "dense", special), sample("float32", [45], "dense", () => 2)],
+      ],
       tolerance: { anyZero: true },
     },
   ],

@@ -1,5 +1,16 @@
-import { awkward, numericDTypes, ordinary, pick, realDTypes, sample, uniform } from "../../src/index.ts";
-import { reductionCalls } from "../reduction-calls.ts";
+import {
+  awkward,
+  layouts,
+  listed,
+  numericDTypes,
+  ordinary,
+  pick,
+  sample,
+  spread,
+  uniform,
+  weak,
+} from "../../src/index.ts";
+import { reductionCalls, scanCalls } from "../reduction-calls.ts";
 
 export const python = `
 def accumulating(function):
@@ -16,6 +27,26 @@ def accumulating(function):
 def int32(function):
     """ndkit's indices and counts are int32."""
     return lambda *arguments, **options: np.asarray(function(*arguments, **options)).astype(np.int32)
+
+def on_objects(function):
+    """NumPy reduces strings along one axis only, and gives a bare Python object for a single result."""
+    return lambda x, **options: np.array(function(x.astype(object), **options), dtype=x.dtype)
+
+def carried(function, wider):
+    """Runs in row-major order, and in the dtype that ndkit carries its totals in."""
+    def run(x, **options):
+        dtype = np.dtype(options.get("dtype", x.dtype))
+        if dtype.name not in wider:
+            return function(x.copy(order="C"), **options)
+        return function(x.astype(dtype, order="C"), **{**options, "dtype": wider[dtype.name]}).astype(dtype)
+    return run
+
+def standard_spread(function):
+    """The array API standard gives NaN for no degrees of freedom, where NumPy may give infinity."""
+    def run(x, correction=0, **options):
+        result = accumulating(function)(x, correction=correction, **options)
+        return result if x.size > correction * result.size else np.full_like(result, np.nan)
+    return run
 `;
 
 /** Integers of any size, which wrap, and floats that are now and then not finite, but never overflow. */
@@ -27,13 +58,96 @@ const summable = (dtype, i) => {
 const countOf = ({ shape }, { axis = [...shape.keys()] } = {}) =>
   [axis].flat().reduce((count, one) => count * (shape.at(one) ?? 1), 1);
 
-const withAndWithoutNan = (options) => () => [
-  ...reductionCalls(realDTypes, awkward, options),
-  ...reductionCalls(realDTypes, ordinary, options),
+const complexDTypes = numericDTypes.filter((dtype) => dtype.startsWith("complex"));
+const realDTypes = numericDTypes.filter((dtype) => !complexDTypes.includes(dtype));
+
+/** No NaN to decide the matter at once. Complex items tie often, so that their imaginary parts count too. */
+const comparable = (dtype, i) => (dtype === "complex64" ? pick([0, 1, 2]) : ordinary(dtype, i));
+
+const contests = (options) => () => [
+  ...reductionCalls(numericDTypes, awkward, options),
+  ...reductionCalls(["float32", "float64", "complex64"], comparable, options),
+];
+const textCalls = (options) => () => reductionCalls(["string", "bytes"], undefined, options);
+
+const extreme = (name) => [
+  // NumPy goes through memory in order, so its choice among complex NaNs depends on the layout.
+  { numpy: `carried(np.${name}, {})`, calls: contests(), tolerance: { anyZero: true } },
+  { numpy: `on_objects(np.${name})`, calls: textCalls() },
+];
+const search = (name) => [
+  { numpy: `int32(np.${name})`, calls: contests({ severalAxes: false }) },
+  {
+    numpy: `lambda x, **options: int32(np.${name})(x.astype(object), **options)`,
+    calls: textCalls({ severalAxes: false }),
+  },
 ];
 
-const extreme = { calls: withAndWithoutNan(), tolerance: { anyZero: true } };
-const search = (name) => ({ numpy: `int32(np.${name})`, calls: withAndWithoutNan({ severalAxes: false }) });
+/** Factors whose products stay in range for long: odd integers, and floats near 1. */
+const factors = (dtype, i) => {
+  if (dtype === "bool") return uniform() < 0.97 ? 1 : 0;
+  return dtype.includes("int")
+    ? BigInt(Math.trunc(Number(ordinary(dtype, i)))) * 2n + 1n
+    : pick([1, -1]) * 2 ** (ordinary(dtype, i) / 64);
+};
+
+/** Points on the unit circle, a part at a time. */
+let angle = 0;
+const turns = (_, i) => {
+  if (i % 2 === 0) angle = 2 * Math.PI * uniform();
+  return i % 2 === 0 ? Math.cos(angle) : Math.sin(angle);
+};
+
+const withDTypes = (options = {}) =>
+  ["bool", "int16", "uint8", "float16", "float32", "complex128"].map((dtype) => [
+    sample("uint8", [40], "stepped", () => pick([1, 1, 1, 3])),
+    { ...options, dtype },
+  ]);
+
+/** Real products are taken in NumPy's order, and so have its very bits. NumPy fuses complex ones. */
+const product = (name, callsOf) => {
+  const numpy = `carried(np.${name}, {"float16": "float32"})`;
+  return [
+    {
+      numpy,
+      calls: () => [
+        ...callsOf(realDTypes, factors),
+        ...callsOf(["float32", "float64"], awkward),
+        ...withDTypes(),
+      ],
+    },
+    {
+      numpy,
+      calls: () => callsOf(complexDTypes, turns),
+      tolerance: (x, options) => ({ ulps: 2 * countOf(x, { axis: options?.axis ?? undefined }) }),
+    },
+  ];
+};
+
+const spreadOf = (name) => ({
+  numpy: `standard_spread(np.${name})`,
+  *calls() {
+    for (const [x, options] of reductionCalls(numericDTypes, ordinary)) {
+      yield [x, { ...options, correction: pick([0, 0, 1, 1.5]) }];
+    }
+    yield* reductionCalls(["float32"], summable);
+    yield [sample("int16", [99], "dense", ordinary), { dtype: "float32" }];
+  },
+  // The mean of equal items may be rounded, which leaves a spread that is not quite 0.
+  tolerance: (x) => ({ ulps: x.dtype.endsWith("float16") ? 1 : 32, floor: 4 }),
+});
+
+/** Nearly all true, or nearly all false, so that the answer hangs on single items. */
+const mostly = (usual, rare) => (dtype) => {
+  const truths =
+    dtype.startsWith("float") || dtype.startsWith("complex") ? [1, Number.NaN, -Infinity, 1e-7] : [1];
+  return pick((uniform() < 0.99 ? usual : rare) ? truths : [0, -0]);
+};
+const truthCalls = (values) => () => reductionCalls(numericDTypes, values);
+const truth = (name, values) => ({
+  numpy: `lambda x, **options: np.${name}(x, **options) if options else bool(np.${name}(x))`,
+  calls: truthCalls(values),
+});
 
 export const cases = {
   sum: [
@@ -52,13 +166,58 @@ export const cases = {
     },
     { calls: () => [1, 2, 100].map((n) => [sample("float32", [n, 2], "dense", () => -0), { axis: 0 }]) },
   ],
+  prod: product("prod", reductionCalls),
   mean: {
     numpy: "accumulating(np.mean)",
-    calls: () => reductionCalls(realDTypes, ordinary),
+    calls: () => reductionCalls(numericDTypes, ordinary),
     tolerance: (x) => ({ ulps: x.dtype.endsWith("float16") ? 1 : 16, floor: 1 }),
   },
-  max: extreme,
-  min: extreme,
+  var: spreadOf("var"),
+  variance: { ...spreadOf("var"), calls: () => [[listed("float64", [1, 2, 6]), { correction: 1 }]] },
+  std: spreadOf("std"),
+  max: extreme("max"),
+  min: extreme("min"),
   argmax: search("argmax"),
   argmin: search("argmin"),
+  all: truth("all", mostly(true, false)),
+  any: truth("any", mostly(false, true)),
+  countNonzero: { numpy: "int32(np.count_nonzero)", calls: truthCalls(awkward) },
+  cumulativeSum: {
+    numpy: `carried(np.cumulative_sum, {"float16": "float64", "float32": "float64", "complex64": "complex128"})`,
+    calls: () => [
+      ...scanCalls(numericDTypes, awkward),
+      ...scanCalls(["float32", "float64", "complex64"], ordinary),
+      ...withDTypes({ includeInitial: true }),
+      [listed("float32", [-0, -0, 0])],
+    ],
+    // The 16-bit floats are rounded twice, by way of float32.
+    tolerance: (x) => ({ ulps: x.dtype === "float16" ? 1 : 0 }),
+  },
+  cumulativeProd: product("cumulative_prod", scanCalls),
+  diff: {
+    *calls() {
+      // NumPy has no bfloat16 to round each round of differences to.
+      const rounds = ({ dtype }, n) => (dtype === "bfloat16" ? 1 : n);
+      for (const x of spread(numericDTypes))
+        yield [x, { axis: pick([0, -1]), n: rounds(x, pick([1, 1, 2, 4])) }];
+      yield [sample("int8", [2, 3], "reversed"), { n: 0 }];
+      for (const dtype of numericDTypes) {
+        const [x, rows, column] = [
+          [4, 5],
+          [2, 5],
+          [4, 1],
+        ].map((shape) => sample(dtype, shape, pick(layouts)));
+        yield [x];
+        yield [x, { axis: 0, prepend: rows, n: rounds(x, 3) }];
+        yield [x, { prepend: sample(dtype, []), append: column }];
+        yield [x, { append: sample("float32", [4, 0]) }];
+        yield [x, { append: rows }];
+      }
+      yield [sample("int64", [5]), { prepend: 0, append: [1n, 2n] }];
+      yield [sample("float64", [2, 3]), { prepend: weak(0.5), n: 9 }];
+      yield [sample("bool", [5]), { prepend: true }];
+      yield [sample("float64", [0]), { prepend: weak(1), append: weak(3) }];
+      yield [sample("float64", [5]), { n: -1 }];
+    },
+  },
 };

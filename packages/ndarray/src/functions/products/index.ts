@@ -1,1 +1,3 @@
 export * from "./matmul.ts";
+export * from "./tensordot.ts";
+export * from "./vecdot.ts";

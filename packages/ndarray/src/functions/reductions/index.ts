@@ -1,1 +1,7 @@
-export * from "./reductions.ts";
+export * from "./cumulative.ts";
+export * from "./diff.ts";
+export * from "./extremes.ts";
+export * from "./moments.ts";
+export type { ReduceOptions, SumOptions } from "./reduction.ts";
+export * from "./totals.ts";
+export * from "./truths.ts";

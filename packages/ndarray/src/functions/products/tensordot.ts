@@ -1,0 +1,80 @@
+import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import {
+  allAxes,
+  checkLimits,
+  formatShape,
+  normalizeAxes,
+  ShapeError,
+  sameShape,
+  sizeOf,
+} from "@ndkit/shape";
+import { reshapeView } from "../../engine/compute.ts";
+import { denseLayout, type View } from "../../engine/view.ts";
+import { NDArray } from "../../ndarray.ts";
+import type { Operand } from "../../values/operands.ts";
+import { multiplyStacks, readFactors } from "./stacks.ts";
+
+const op = "tensordot";
+
+type Axes = number | readonly number[];
+
+export interface TensordotOptions {
+  /**
+   * The axes of `a` and those of `b` to sum over, in matching order. A count means that many last axes of `a`
+   * and first axes of `b`. The default is 2.
+   */
+  readonly axes?: number | readonly [Axes, Axes];
+}
+
+function readAxes(axes: TensordotOptions["axes"] = 2, a: View, b: View): number[][] {
+  const most = Math.min(a.ndim, b.ndim);
+  if (typeof axes === "number" && allAxes(most + 1).includes(axes)) {
+    return [allAxes(a.ndim).slice(a.ndim - axes), allAxes(axes)];
+  }
+  if (Array.isArray(axes) && axes.length === 2) {
+    return [a, b].map(({ ndim }, i) => normalizeAxes(op, axes[i] ?? [axes[i]], ndim));
+  }
+  throw new ArgumentError(
+    `${op}: axes must be a count from 0 to ${most} or two lists of axes, received ${describe(axes)}`,
+  );
+}
+
+const lengthsOf = ({ shape }: View, axes: number[]) => axes.map((axis) => shape[axis]);
+const otherAxes = ({ ndim }: View, axes: number[]) => allAxes(ndim).filter((axis) => !axes.includes(axis));
+
+function asMatrix(view: View, rows: number[], columns: number[]): View {
+  const shape = [rows, columns].map((axes) => sizeOf(lengthsOf(view, axes)));
+  return reshapeView(view.permute([...rows, ...columns]), checkLimits(op, shape));
+}
+
+/**
+ * Multiplies two arrays and sums over pairs of their axes. The result has the other axes of `a`, then those of
+ * `b`. Nothing is conjugated or broadcast.
+ *
+ * @throws {@link ShapeError} if paired axes differ in length.
+ * @example
+ * import { tensordot } from "@ndkit/ndarray";
+ * tensordot([[1, 2], [3, 4]], [10, 1], { axes: [[0], [0]] }).toArray(); // => [13, 24]
+ * tensordot([1, 2], [10, 1], { axes: 0 }).toArray(); // => [[10, 1], [20, 2]]
+ */
+export function tensordot(a: Operand, b: Operand, options?: TensordotOptions): NDArray {
+  checkOptions(op, options, ["axes"]);
+  const [left, right, dtype] = readFactors(op, a, b);
+  const [leftSummed, rightSummed] = readAxes(options?.axes, left, right);
+  if (!sameShape(lengthsOf(left, leftSummed), lengthsOf(right, rightSummed))) {
+    throw new ShapeError(
+      `${op}: axes ${formatShape(leftSummed)} of ${formatShape(left.shape)} and ` +
+        `axes ${formatShape(rightSummed)} of ${formatShape(right.shape)} must have the same lengths`,
+    );
+  }
+  const [rows, columns] = [otherAxes(left, leftSummed), otherAxes(right, rightSummed)];
+  const shape = checkLimits(op, [...lengthsOf(left, rows), ...lengthsOf(right, columns)]);
+  const product = multiplyStacks(
+    op,
+    asMatrix(left, rows, leftSummed),
+    asMatrix(right, rightSummed, columns),
+    [],
+    dtype,
+  );
+  return new NDArray(product.withLayout(denseLayout(shape)));
+}

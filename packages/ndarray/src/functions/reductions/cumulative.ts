@@ -1,0 +1,66 @@
+import { foldRows } from "@ndkit/kernels";
+import { checkFlag, checkOptions, type DType } from "@ndkit/primitives";
+import { AxisError, checkLimits, formatShape, normalizeAxis } from "@ndkit/shape";
+import { aroundAxes, narrow, reshapeView, scan } from "../../engine/compute.ts";
+import { allocate } from "../../engine/view.ts";
+import type { NDArray } from "../../ndarray.ts";
+import { convertExactly } from "../../values/exact.ts";
+import { type Operand, toView } from "../../values/operands.ts";
+import { deliver } from "../../values/output.ts";
+import { fillWith, scanKernelsFor, totalDType } from "./reduction.ts";
+
+export interface CumulativeOptions {
+  /** The axis to run along. It may be left out only if there is no other. */
+  readonly axis?: number | null;
+  /** The dtype of the result, to which the items are first converted. */
+  readonly dtype?: DType;
+  /** Begins with the total of no items, which makes the axis one longer. */
+  readonly includeInitial?: boolean;
+  /** An array of the result's shape to hold it. It may overlap the input. */
+  readonly out?: NDArray;
+}
+
+function applyScan(op: string, name: "sum" | "prod", x: Operand, options?: CumulativeOptions): NDArray {
+  checkOptions(op, options, ["axis", "dtype", "includeInitial", "out"]);
+  const given = toView(op, x);
+  const view = given.ndim === 0 ? reshapeView(given, [1]) : given;
+  if (view.ndim > 1 && (options?.axis ?? null) === null) {
+    throw new AxisError(`${op}: an array of shape ${formatShape(view.shape)} needs an axis`);
+  }
+  const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);
+  const dtype = totalDType(op, view, options?.dtype);
+  const start = checkFlag(op, "includeInitial", options?.includeInitial) ? 1 : 0;
+  const end = start + view.shape[axis];
+
+  const result = allocate(dtype, checkLimits(op, view.shape.with(axis, end)));
+  const lines = aroundAxes(result, [axis]);
+  if (start > 0) fillWith(op, narrow(lines, 1, 0, start), foldRows[name].identity);
+  const input = aroundAxes(convertExactly(op, view, dtype), [axis]);
+  scan(scanKernelsFor(name, dtype).running, input, narrow(lines, 1, start, end));
+  return deliver(op, result, options?.out);
+}
+
+/**
+ * The running sums along an axis, with the dtype that {@link sum} gives. Floats of every width are added one
+ * by one in double precision, so that float32 sums neither drift nor stall.
+ *
+ * @throws {@link AxisError} if `x` has several axes and none is given.
+ * @example
+ * import { cumulativeSum } from "@ndkit/ndarray";
+ * cumulativeSum([1, 2, 3], { includeInitial: true }).toArray(); // => [0, 1, 3, 6]
+ */
+export function cumulativeSum(x: Operand, options?: CumulativeOptions): NDArray {
+  return applyScan("cumulativeSum", "sum", x, options);
+}
+
+/**
+ * The running products along an axis, with the dtype that {@link prod} gives.
+ *
+ * @throws {@link AxisError} if `x` has several axes and none is given.
+ * @example
+ * import { cumulativeProd } from "@ndkit/ndarray";
+ * cumulativeProd([[1, 2], [3, 4]], { axis: 0 }).toArray(); // => [[1, 2], [3, 8]]
+ */
+export function cumulativeProd(x: Operand, options?: CumulativeOptions): NDArray {
+  return applyScan("cumulativeProd", "prod", x, options);
+}
