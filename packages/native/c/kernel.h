@@ -50,11 +50,21 @@ typedef struct {
 #define BITCAST(From, To, value) (((union { From from; To to; }){value}).to)
 
 #if defined(__FMA__) || defined(__aarch64__)
+#define IS_FUSED 1
 #define MUL_ADD __builtin_fma
 #define MUL_ADDf __builtin_fmaf
 #else
+#define IS_FUSED 0
 #define MUL_ADD(a, b, c) ((a) * (b) + (c))
 #define MUL_ADDf MUL_ADD
+#endif
+
+/* These passes turn chains of selects back into branches, which then vectorise badly or not at all.
+ * Before version 12, the attribute would also discard options from the command line. */
+#if !defined(__clang__) && __GNUC__ >= 12
+#define BRANCH_FREE [[gnu::optimize("no-thread-jumps", "no-tree-pre")]]
+#else
+#define BRANCH_FREE
 #endif
 
 #ifdef __clang__
@@ -62,6 +72,8 @@ typedef struct {
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
+/* Keeps the compiler from spending time on vectorising a loop that seldom runs. */
+#define SCALAR __asm__ volatile("");
 #define UNROLLED _Pragma("GCC unroll 8")
 /* A short loop that is unrolled too early never reaches the vectoriser. */
 #define ROLLED _Pragma("GCC unroll 4")

@@ -1,7 +1,13 @@
 // Writes a graph of Values as straight-line C, one statement for each primitive.
 import type { NumericDType } from "@ndkit/primitives";
 import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
-import { type Primitive, type Scalar, Value } from "../language/value.ts";
+import {
+  isLibraryFunction,
+  type LibraryFunction,
+  type Primitive,
+  type Scalar,
+  Value,
+} from "../language/value.ts";
 
 /** A bool is a byte in memory, where any value but 0 means true. */
 export function memoryType(type: Scalar): string {
@@ -34,7 +40,7 @@ const floatFunction =
     `${name}${type === "float32" ? "f" : ""}(${operands.join(", ")})`;
 
 // Each statement assigns to a variable of the Value's own type, which wraps the narrow integers.
-const spellings: Record<Exclude<Primitive, "input">, Spelling> = {
+const spellings: Record<Exclude<Primitive, "input" | LibraryFunction>, Spelling> = {
   constant: (_, { literal }) => literalText(literal as number | bigint),
   add: infix("+"),
   subtract: infix("-"),
@@ -60,12 +66,15 @@ const spellings: Record<Exclude<Primitive, "input">, Spelling> = {
   select: ([condition, a, b]) => `${condition} ? ${a} : ${b}`,
   convert: ([x]) => x,
   bitcast: ([x], { type, operands }) => `BITCAST(${memoryType(operands[0].type)}, ${memoryType(type)}, ${x})`,
+  ifFused: ([fused, unfused]) => `IS_FUSED ? ${fused} : ${unfused}`,
 };
 
 /** The statements of one pass through a loop. */
 export class Statements {
   readonly #lines: string[] = [];
   readonly #names = new Map<Value, string>();
+  /** How many of the statements call libm. One is enough to keep a loop from being vectorised. */
+  calls = 0;
 
   /** A Value that stands for a C expression. */
   input(type: Scalar, expression: string): Value {
@@ -92,6 +101,12 @@ export class Statements {
     });
   }
 
+  /** Sets the C variable named `flag` if `condition` holds, and otherwise leaves it. */
+  raise(flag: string, condition: Value): void {
+    const name = this.#nameOf(condition);
+    this.#lines.push(`${flag} |= ${name};`);
+  }
+
   get count(): number {
     return this.#lines.length;
   }
@@ -103,8 +118,12 @@ export class Statements {
   #nameOf(value: Value): string {
     const known = this.#names.get(value);
     if (known !== undefined) return known;
-    const spell = spellings[value.primitive as keyof typeof spellings];
     const operands = value.operands.map((operand) => this.#nameOf(operand));
+    if (isLibraryFunction(value.primitive)) {
+      this.calls++;
+      return this.#declare(value, floatFunction(`__builtin_${value.primitive}`)(operands, value));
+    }
+    const spell = spellings[value.primitive as keyof typeof spellings];
     if (value.primitive === "constant") return `((${registerType(value.type)})${spell(operands, value)})`;
     return this.#declare(value, spell(operands, value));
   }

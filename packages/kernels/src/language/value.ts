@@ -5,6 +5,24 @@ import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 /** The types that processors compute in. The other dtypes are built from these. */
 export type Scalar = Exclude<NumericDType, "float16" | "bfloat16" | "complex64" | "complex128">;
 
+/** The float64 functions that C's libm and JavaScript's `Math` both have, with the same special cases. */
+export const libraryFunctions = [
+  "sin",
+  "cos",
+  "tan",
+  "exp",
+  "expm1",
+  "log1p",
+  "sinh",
+  "asinh",
+  "atan2",
+] as const;
+export type LibraryFunction = (typeof libraryFunctions)[number];
+
+export function isLibraryFunction(primitive: Primitive): primitive is LibraryFunction {
+  return libraryFunctions.includes(primitive as LibraryFunction);
+}
+
 /** All that an emitter has to translate. */
 export type Primitive =
   | "input"
@@ -31,7 +49,9 @@ export type Primitive =
   | "equal"
   | "select"
   | "convert"
-  | "bitcast";
+  | "bitcast"
+  | "ifFused"
+  | LibraryFunction;
 
 /** A Value, or a literal that takes the type of the Value beside it. */
 export type Operand = Value | number | bigint;
@@ -206,4 +226,18 @@ export function select(condition: Value, whenTrue: Operand, whenFalse: Operand):
   }
   if (model.type === "bool") return condition.and(whenTrue).or(condition.not().and(whenFalse));
   return new Value("select", model.type, [condition, model.like(whenTrue), model.like(whenFalse)]);
+}
+
+/** `fused` where the processor rounds `mulAdd` once, and `unfused` elsewhere. The other is never computed. */
+export function ifFused(fused: Value, unfused: Value): Value {
+  return new Value("ifFused", fused.type, [fused, fused.like(unfused)]);
+}
+
+/**
+ * The platform's own function, in float64. It takes one item at a time, so an everyday kernel keeps it
+ * inside `rarely`. Its last bit may differ between platforms.
+ */
+export function call(name: LibraryFunction, ...operands: Value[]): Value {
+  const doubles = operands.map((operand) => operand.convert("float64"));
+  return new Value(name, "float64", doubles).convert(operands[0].type);
 }

@@ -25,6 +25,7 @@ const sized = (code: Code) => list(flatten(code));
 const text = (name: string) => list(Array.from(name, (letter) => letter.charCodeAt(0)));
 
 const I32 = 0x7f;
+const F64 = 0x7c;
 const V128 = 0x7b;
 const NO_RESULT = 0x40;
 const END = 0x0b;
@@ -60,6 +61,7 @@ export class FunctionBuilder {
   readonly parameters: Code[];
   readonly #locals: number[] = [];
   readonly #body: Code[] = [];
+  readonly #imports: { name: string; arity: number }[] = [];
 
   constructor(parameterCount: number) {
     this.parameters = Array.from({ length: parameterCount }, (_, index) => local(index).get);
@@ -97,16 +99,31 @@ export class FunctionBuilder {
     this.emit(END);
   }
 
-  /** A module that imports `env.memory` and exports the function as `run`. */
+  /** The instruction that calls a function of JavaScript's `Math` on one or two f64s. */
+  callMath(name: string, arity: number): Code {
+    return [0x10, unsigned(this.#imports.push({ name, arity }) - 1)];
+  }
+
+  /** A module that imports `env.memory` and those functions, and exports this one as `run`. */
   toModule(): Uint8Array<ArrayBuffer> {
-    const section = (id: number, item: Code) => [id, sized(list([item]))];
+    const section = (id: number, ...items: Code[]) => [id, sized(list(items))];
     const header = [0, 0x61, 0x73, 0x6d, 1, 0, 0, 0];
-    const signature = section(1, [0x60, list(this.parameters.map(() => I32)), 0]);
-    const memoryImport = section(2, [text("env"), text("memory"), 2, 0, 0]);
+    // Signature 0 is this function's. Those of Math follow, so that each one's index is its arity.
+    const signatures = section(
+      1,
+      [0x60, list(this.parameters.map(() => I32)), 0],
+      [0x60, list([F64]), list([F64])],
+      [0x60, list([F64, F64]), list([F64])],
+    );
+    const imports = section(
+      2,
+      [text("env"), text("memory"), 2, 0, 0],
+      ...this.#imports.map(({ name, arity }) => [text("Math"), text(name), 0, arity]),
+    );
     const declaration = section(3, 0);
-    const functionExport = section(7, [text("run"), 0, 0]);
+    const functionExport = section(7, [text("run"), 0, unsigned(this.#imports.length)]);
     const code = section(10, sized([list(this.#locals.map((type) => [1, type])), this.#body, END]));
-    return new Uint8Array(flatten([header, signature, memoryImport, declaration, functionExport, code]));
+    return new Uint8Array(flatten([header, signatures, imports, declaration, functionExport, code]));
   }
 
   #declare(type: number, initial: Code): Local {

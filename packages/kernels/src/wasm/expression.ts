@@ -1,7 +1,7 @@
 // Writes a graph of Values as WebAssembly SIMD instructions, with a variable for each primitive.
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
-import { type Primitive, type Scalar, Value } from "../language/value.ts";
+import { isLibraryFunction, type Primitive, type Scalar, Value } from "../language/value.ts";
 import { type Code, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
 import { forSign, type Lanes, lanesOf, type Opcode, op, scalarOpcodes, vectorOpcodes } from "./opcodes.ts";
 import {
@@ -89,8 +89,11 @@ export class KernelBuilder extends FunctionBuilder {
   quadOf(value: Value): Quad {
     const known = this.#quads.get(value);
     if (known !== undefined) return known;
+    const { primitive } = value;
+    if (primitive === "ifFused") return this.quadOf(value.operands[1]);
     const operands = value.operands.map((operand) => this.quadOf(operand));
-    return this.#keep(value, lower(value, operands));
+    if (!isLibraryFunction(primitive)) return this.#keep(value, lower(value, operands));
+    return this.#keep(value, eachLane("f64", "f64", operands, this.callMath(primitive, operands.length)));
   }
 
   /** Reads items `index` to `index + 3` of the array at `base`. */

@@ -9,7 +9,7 @@ export { WASM_TILE_PADDING } from "./loops.ts";
 export { WASM_PRODUCT_TILE } from "./product.ts";
 
 /**
- * A module that imports `env.memory` and exports the kernel as `run`. All its parameters are integers.
+ * A module that imports `env.memory` and `Math`, and exports the kernel as `run`, whose parameters are integers.
  *
  * - A map, reduce or scan kernel takes `outer, length, inner, first`, then the address of each input and output.
  *   A map reads only `length`. `first` is the position of the tile along the middle axis.

@@ -1,10 +1,12 @@
 // The map template as WebAssembly, and what other loops share with it. No loop has a scalar tail: it runs
 // on past the end of its tile, and what it reads and writes there is never used. So the last items cannot be
 // treated differently.
+import { usualPath } from "../language/rare.ts";
 import type { Kernel, MapKernel } from "../language/templates.ts";
 import type { Term } from "../language/term.ts";
-import { type Code, type FunctionBuilder, int } from "./encoding.ts";
+import { type Code, type FunctionBuilder, int, simd } from "./encoding.ts";
 import { KernelBuilder } from "./expression.ts";
+import { op } from "./opcodes.ts";
 
 /** The spare items that must follow every tile. */
 export const WASM_TILE_PADDING = 8;
@@ -28,6 +30,13 @@ export function begin({ inputs, outputs }: Kernel) {
 
 export function buildMap(kernel: MapKernel): FunctionBuilder {
   const { code, extent, loadInputs, storeOutputs } = begin(kernel);
-  code.loop(int(0), extent.length, 4, (i) => storeOutputs(i, [kernel.body(loadInputs(i))]));
+  code.loop(int(0), extent.length, 4, (i) => {
+    const items = loadInputs(i);
+    const { result, isRare } = usualPath(() => kernel.body(items));
+    const usual = () => storeOutputs(i, [result]);
+    if (isRare === undefined) usual();
+    else
+      code.branch(simd(op.anyTrue, code.quadOf(isRare)), () => storeOutputs(i, [kernel.body(items)]), usual);
+  });
   return code;
 }

@@ -65,6 +65,7 @@ export const op = {
   splatI32: 17,
   notEqualI32: 56,
   bitselect: 82,
+  anyTrue: 83,
   store32Lane: 90,
   store64Lane: 91,
   demote: 94,

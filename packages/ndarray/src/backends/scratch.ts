@@ -42,8 +42,8 @@ export class Scratch {
     let compiled = this.#compiled.get(kernel);
     if (compiled === undefined) {
       const module = new WebAssembly.Module(emitWasm(kernel));
-      compiled = new WebAssembly.Instance(module, { env: { memory: this.#memory } }).exports
-        .run as CompiledKernel;
+      const imports = { env: { memory: this.#memory }, Math: Math as unknown as WebAssembly.ModuleImports };
+      compiled = new WebAssembly.Instance(module, imports).exports.run as CompiledKernel;
       this.#compiled.set(kernel, compiled);
     }
     return compiled;
