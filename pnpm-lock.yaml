@@ -340,6 +340,9 @@ importers:
       '@ndkit/native':
         specifier: workspace:*
         version: link:../native
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
       '@ndkit/primitives':
         specifier: workspace:*
         version: link:../primitives

@@ -1,65 +1,97 @@
+// Every exponential writes x as k ln 2 + r with |r| ≤ ln 2 / 2, so that e^x = 2^k e^r.
 import { select, type Value } from "../language/value.ts";
 import {
+  atLeast,
+  atMost,
   byWidth,
   clamp,
-  copySign,
-  factorial,
   formatOf,
   fromBits,
-  polynomial,
+  LN2_HIGH,
+  LN2_LOW,
+  nearestMultiple,
   rounder,
-  series,
-  splitLn2,
   toBits,
 } from "./floats.ts";
+import { approximate, factorial } from "./polynomials.ts";
+import { Wide, wide } from "./wide.ts";
 
-/** Writes x as k ln 2 + r with |r| ≤ ln 2 / 2, so that e^x = 2^k e^r, and sums Taylor's series for e^r. */
-export function exp(input: Value): Value {
-  const { bias, fractionBits } = formatOf(input);
+/** The `low` of a wide `input` must be small even where its `high` is out of range. */
+export function reduceByLn2(input: Wide | Value): { k: Value; r: Wide } {
+  const { high, low } = wide(input);
+  const { bias, fractionBits } = formatOf(high);
   // Past these bounds the answer is 0 or infinity anyway, and within them k stays small.
-  const x = clamp(input, -(bias + fractionBits + 2) * Math.LN2, (bias + 2) * Math.LN2);
-  const shifted = x.mulAdd(Math.LOG2E, rounder(x));
-  const k = shifted.subtract(rounder(x));
-  const [high, low] = splitLn2(x);
-  const r = k.mulAdd(-low, k.mulAdd(-high, x));
-  const higherTerms = polynomial(
-    r,
-    series(byWidth(x, 6, 12), (n) => 1 / factorial(n + 2)),
-  );
-  const expR = r.multiply(r).mulAdd(higherTerms, r).add(1);
+  const x = clamp(high, -(bias + fractionBits + 2) * Math.LN2, (bias + 3) * Math.LN2);
+  const k = nearestMultiple(x, Math.LOG2E);
+  const rest = low ? k.mulAdd(-LN2_LOW, low) : k.multiply(-LN2_LOW);
+  return { k, r: wide(k.mulAdd(-LN2_HIGH, x)).addSmaller(rest) };
+}
 
-  // 2^k alone may not be a normal float, so it is applied in two halves.
-  const exponents = toBits(shifted).add(
-    toBits(rounder(x))
-      .negate()
-      .add(2 * bias),
-  );
+/** The bits of a float whose low ones hold the whole number `k + offset`. */
+function lowBits(k: Value, offset: number): Value {
+  return toBits(k.add(rounder(k).add(offset)));
+}
+
+function withExponentField(bits: Value): Value {
+  return fromBits(bits.shiftLeft(formatOf(fromBits(bits)).fractionBits));
+}
+
+/** 2^k, which must be a normal float. */
+function powerOfTwo(k: Value): Value {
+  return withExponentField(lowBits(k, formatOf(k).bias));
+}
+
+/** 2^−k, to add to a number near 1. It stops falling where it no longer matters. */
+export function inversePowerOfTwo(k: Value): Value {
+  return powerOfTwo(atMost(k, 64).negate());
+}
+
+/** 2^k alone may not be a normal float, so it is applied in two halves. */
+export function timesPowerOfTwo(x: Value, k: Value): Value {
+  const exponents = lowBits(k, 2 * formatOf(k).bias);
   const half = exponents.shiftRight(1);
-  const power = (exponent: Value) => fromBits(exponent.shiftLeft(fractionBits));
-  return expR.multiply(power(half)).multiply(power(exponents.subtract(half)));
+  return x.multiply(withExponentField(half)).multiply(withExponentField(exponents.subtract(half)));
 }
 
-/**
- * Lambert's continued fraction tanh x = x / (1 + z / (3 + z / (5 + …))) with z = x², cut off at `depth`
- * and rearranged as x − x z P(z) / Q(z), so that rounding touches only the small correction.
- */
-function tanhCorrection(depth: number): { p: number[]; q: number[] } {
-  let q = [2 * depth + 1];
-  let below = [1];
-  for (let level = depth - 1; level >= 0; level--) {
-    const length = Math.max(q.length, below.length + 1);
-    [q, below] = [series(length, (n) => (2 * level + 1) * (q[n] ?? 0) + (below[n - 1] ?? 0)), q];
-  }
-  return { p: q.slice(1).map((c, n) => (c - (below[n + 1] ?? 0)) / q[0]), q: q.map((c) => c / q[0]) };
+/** Taylor's series for e^r from the term in r^first on, over that power. */
+function termsFrom(first: number, r: Value, count: number): Value {
+  return approximate(r, [-0.347, 0.347], count, (n) => 1 / factorial(n + first));
 }
 
-/** 1 − 2 / (e^2x + 1), except near 0, where that would cancel. Both forms share one division. */
-export function tanh(input: Value): Value {
-  const x = input.abs();
-  const z = x.multiply(x);
-  const { p, q } = tanhCorrection(byWidth(x, 4, 8));
-  const small = x.less(0.625);
-  const numerator = select(small, x.multiply(z).multiply(polynomial(z, p)), 2);
-  const denominator = select(small, polynomial(z, q), exp(x.add(x)).add(1));
-  return copySign(select(small, x, 1).subtract(numerator.divide(denominator)), input);
+const higherTerms = (r: Value) => termsFrom(2, r, byWidth(r, 5, 11));
+
+/** e^r − 1 for a reduced r. Its `low` holds all but the first term of the series. */
+function reducedExpm1({ high, low }: Wide): Wide {
+  const correction = (low as Value).mulAdd(high, low as Value);
+  return new Wide(high, high.multiply(high).mulAdd(higherTerms(high), correction));
+}
+
+/** e^r for a reduced r, to a few bits more than a float holds. */
+export function reducedExp(r: Wide): Wide {
+  return wide(r.high.like(1)).addSmaller(reducedExpm1(r));
+}
+
+/** e^x, times a `factor` that is applied before the result can underflow. */
+export function exp(x: Wide | Value, factor?: Value): Value {
+  const {
+    k,
+    r: { high: r },
+  } = reduceByLn2(x);
+  const expR = r.multiply(r).mulAdd(higherTerms(r), r).add(1);
+  return timesPowerOfTwo(factor?.multiply(expR) ?? expR, k);
+}
+
+/** e^x in float64, with only the range and precision that a float32 result needs. */
+export function expForSingle(input: Value): Value {
+  const x = clamp(input, -110, 110);
+  const k = nearestMultiple(x, Math.LOG2E);
+  return termsFrom(0, k.mulAdd(-Math.LN2, x), 7).multiply(powerOfTwo(k));
+}
+
+/** 2^k ((1 − 2^−k) + (e^r − 1)) */
+export function expm1(x: Value): Value {
+  // Below this the answer is −1, and 2^−k could overflow.
+  const { k, r } = reduceByLn2(atLeast(x, -50));
+  const sum = wide(x.like(1)).add(inversePowerOfTwo(k).negate()).addSmaller(reducedExpm1(r));
+  return select(x.equal(0), x, timesPowerOfTwo(sum.rounded, k));
 }

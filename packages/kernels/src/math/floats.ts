@@ -20,29 +20,33 @@ export function fromBits(bits: Value): Value {
   return bits.bitcast(byWidth(bits, "float32", "float64"));
 }
 
+/** `x`, negated if `sign` has its sign bit set. */
+export function timesSign(x: Value, sign: Value): Value {
+  return fromBits(toBits(x).xor(toBits(sign).and(1n << BigInt(x.bits - 1))));
+}
+
 /** The magnitude of `x` with the sign of `sign`. */
 export function copySign(x: Value, sign: Value): Value {
-  return fromBits(toBits(x.abs()).or(toBits(sign).and(1n << BigInt(x.bits - 1))));
+  return timesSign(x.abs(), sign);
+}
+
+export function isInfinite(x: Value): Value {
+  return x.abs().equal(Infinity);
+}
+
+/** The greater of two floats. If either is NaN it is `x`. */
+export function atLeast(x: Value, low: Operand): Value {
+  return select(x.less(low), low, x);
+}
+
+/** The lesser of two floats. If either is NaN it is `x`. */
+export function atMost(x: Value, high: Operand): Value {
+  return select(x.greater(high), high, x);
 }
 
 /** Limits `x` to `[low, high]`. NaN passes through. */
 export function clamp(x: Value, low: Operand, high: Operand): Value {
-  const raised = select(x.less(low), low, x);
-  return select(raised.greater(high), high, raised);
-}
-
-/** `c[0] + c[1] x + c[2] x² + …`, by Horner's rule. */
-export function polynomial(x: Value, coefficients: readonly number[]): Value {
-  return coefficients.map((c) => x.like(c)).reduceRight((sum, c) => sum.mulAdd(x, c));
-}
-
-/** The first `count` coefficients of a series. */
-export function series(count: number, coefficient: (index: number) => number): number[] {
-  return Array.from({ length: count }, (_, index) => coefficient(index));
-}
-
-export function factorial(n: number): number {
-  return n <= 1 ? 1 : n * factorial(n - 1);
+  return atMost(atLeast(x, low), high);
 }
 
 /**
@@ -53,11 +57,11 @@ export function rounder(x: Value): Value {
   return x.like(1.5 * 2 ** formatOf(x).fractionBits);
 }
 
-/** ln 2 as a sum. The first part ends in zeros, so that its product with any exponent is exact. */
-export function splitLn2(x: Value): [high: number, low: number] {
-  return byWidth<[number, number]>(
-    x,
-    [0.693359375, Math.LN2 - 0.693359375],
-    [0.6931471803691238, 1.9082149292705877e-10],
-  );
+/** The whole number nearest to `x × factor`, which must be well below 2^fractionBits. */
+export function nearestMultiple(x: Value, factor: number): Value {
+  return x.mulAdd(factor, rounder(x)).subtract(rounder(x));
 }
+
+/** ln 2 as a sum. The first part ends in zeros, so that its product with any exponent is exact. */
+export const LN2_HIGH = 0.693145751953125;
+export const LN2_LOW = Math.LN2 - LN2_HIGH + 2.3190468138462996e-17;

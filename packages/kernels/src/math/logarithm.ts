@@ -1,5 +1,9 @@
+// Every logarithm writes x as 2^exponent (1 + f). With u = f / (1 + f/2), ln(1 + f) = u + u³/12 + u⁵/80 + ….
 import { select, type Value } from "../language/value.ts";
-import { byWidth, formatOf, fromBits, polynomial, rounder, series, splitLn2, toBits } from "./floats.ts";
+import { exp } from "./exponential.ts";
+import { atLeast, byWidth, formatOf, fromBits, LN2_HIGH, LN2_LOW, rounder, toBits } from "./floats.ts";
+import { approximate } from "./polynomials.ts";
+import { residual, Wide, wide, wideConstant } from "./wide.ts";
 
 /** Writes a positive, finite x as 2^exponent × significand, with the significand in [√½, √2). */
 function decompose(x: Value): { exponent: Value; significand: Value } {
@@ -16,24 +20,76 @@ function decompose(x: Value): { exponent: Value; significand: Value } {
   };
 }
 
-/**
- * With significand 1 + f and s = f / (2 + f), ln(1 + f) = 2s + 2s³/3 + 2s⁵/5 + …. As in fdlibm, the sum is
- * taken as f − f²/2 + s (f²/2 + the higher terms), which keeps the rounding of s out of its leading term.
- */
-export function log(x: Value): Value {
+/** The series from its term in u^(2 first + 1) on, over that power. z is u². */
+function termsFrom(first: number, z: Value, count: number): Value {
+  return approximate(z, [0, 0.118], count, (n) => 1 / ((2 * (n + first) + 1) * 4 ** (n + first)));
+}
+
+function reduce(x: Value, multiplySubtract: typeof residual): { exponent: Value; u: Wide } {
   const { exponent, significand } = decompose(x);
   const f = significand.subtract(1);
-  const s = f.divide(f.add(2));
-  const z = s.multiply(s);
-  const higherTerms = polynomial(
-    z,
-    series(byWidth(x, 4, 10), (n) => 2 / (2 * n + 3)),
-  );
-  const halfSquare = f.multiply(f).multiply(0.5);
-  const [high, low] = splitLn2(x);
-  const tail = s.mulAdd(z.mulAdd(higherTerms, halfSquare), exponent.multiply(low));
-  const result = exponent.mulAdd(high, f.subtract(halfSquare.subtract(tail)));
+  const half = f.multiply(0.5);
+  const inverse = x.like(1).divide(half.add(1));
+  const u = f.multiply(inverse);
+  return { exponent, u: new Wide(u, multiplySubtract(u, half, f.subtract(u)).negate().multiply(inverse)) };
+}
 
+function timesLn2(exponent: Value): Wide {
+  return new Wide(exponent.multiply(LN2_HIGH), exponent.multiply(LN2_LOW));
+}
+
+/** `result` where `x` is positive and finite, and elsewhere what any logarithm of `x` is. */
+function withinDomain(x: Value, result: Value): Value {
   const special = select(x.equal(0), -Infinity, select(x.less(0), Number.NaN, x));
   return select(x.greater(0).and(x.less(Infinity)), result, special);
+}
+
+/** ln x for a float32, as a float64 with the ten bits more that a power needs. */
+export function logOfSingle(x: Value): Value {
+  const { exponent, significand } = decompose(x);
+  const m = significand.convert("float64");
+  const u = m.subtract(1).divide(m.mulAdd(0.5, 0.5));
+  const coarse = withinDomain(x, exponent).convert("float64").multiply(Math.LN2);
+  return u.mulAdd(termsFrom(0, u.multiply(u), 5), coarse);
+}
+
+/** ln x for a float64, with those ten bits more. */
+export function preciseLog(x: Value): Wide {
+  const { exponent, u } = reduce(x, residual);
+  const z = u.squared;
+  const rest = z.high.multiply(termsFrom(2, z.high, 8));
+  const tail = wideConstant(x, 1 / 12, 4.625929269271485e-18)
+    .addSmaller(rest)
+    .multiply(z.multiply(u));
+  const { high, low } = timesLn2(exponent).addSmaller(u.addSmaller(tail));
+  return new Wide(withinDomain(x, high), low);
+}
+
+/** ln(x × 2^shift), in units of `1 / factor`. */
+export function log(x: Wide | Value, shift?: Value, factor?: Wide): Value {
+  const { high, low } = wide(x);
+  const { exponent, u } = reduce(high, (a, b, c) => a.mulAdd(b, c.negate()));
+  const z = u.high.multiply(u.high);
+  const tail = z.multiply(u.high).mulAdd(termsFrom(1, z, byWidth(z, 3, 7)), u.low as Value);
+  const significandLog = new Wide(u.high, low?.divide(high).add(tail) ?? tail);
+  const result = timesLn2(shift?.add(exponent) ?? exponent).addSmaller(significandLog);
+  return withinDomain(high, (factor?.multiply(result) ?? result).rounded);
+}
+
+export function log2(x: Value): Value {
+  return log(x, undefined, wideConstant(x, Math.LOG2E, 2.0355273740931033e-17));
+}
+
+export function log10(x: Value): Value {
+  return log(x, undefined, wideConstant(x, Math.LOG10E, 1.098319650216765e-17));
+}
+
+export function log1p(x: Value): Value {
+  return select(x.equal(0), x, log(wide(x.like(1)).add(x)));
+}
+
+export function logaddexp(a: Value, b: Value): Value {
+  // Equal infinities have no difference.
+  const gap = select(a.equal(b), 0, a.subtract(b).abs());
+  return atLeast(a, b).add(log(wide(a.like(1)).addSmaller(exp(gap.negate()))));
 }

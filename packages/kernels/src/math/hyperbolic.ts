@@ -1,0 +1,72 @@
+import { select, type Value } from "../language/value.ts";
+import { exp, inversePowerOfTwo, reduceByLn2, reducedExp, timesPowerOfTwo } from "./exponential.ts";
+import { byWidth, copySign } from "./floats.ts";
+import { log } from "./logarithm.ts";
+import { polynomial, series } from "./polynomials.ts";
+import { selectWide, wide } from "./wide.ts";
+
+/** (e^|x| ± e^−|x|) / 2, as 2^(k − 1) (e^r ± 2^−2k e^−r). */
+function halfSum(x: Value, sign: 1 | -1): Value {
+  const { k, r } = reduceByLn2(x.abs());
+  const falling = reducedExp(r.scale(-1)).scale(inversePowerOfTwo(k.add(k)).multiply(sign));
+  return timesPowerOfTwo(reducedExp(r).addSmaller(falling).rounded, k.subtract(1));
+}
+
+export function sinh(x: Value): Value {
+  return copySign(halfSum(x, -1), x);
+}
+
+export function cosh(x: Value): Value {
+  return halfSum(x, 1);
+}
+
+/**
+ * Lambert's continued fraction tanh x = x / (1 + z / (3 + z / (5 + …))) with z = x², cut off at `depth`
+ * and rearranged as x − x z P(z) / Q(z), so that rounding touches only the small correction.
+ */
+function tanhCorrection(depth: number): { p: number[]; q: number[] } {
+  let q = [2 * depth + 1];
+  let below = [1];
+  for (let level = depth - 1; level >= 0; level--) {
+    const length = Math.max(q.length, below.length + 1);
+    [q, below] = [series(length, (n) => (2 * level + 1) * (q[n] ?? 0) + (below[n - 1] ?? 0)), q];
+  }
+  return { p: q.slice(1).map((c, n) => (c - (below[n + 1] ?? 0)) / q[0]), q: q.map((c) => c / q[0]) };
+}
+
+/** 1 − 2 / (e^2x + 1), except near 0, where that would cancel. Both forms share one division. */
+export function tanh(input: Value): Value {
+  const x = input.abs();
+  const z = x.multiply(x);
+  const { p, q } = tanhCorrection(byWidth(x, 4, 8));
+  const small = x.less(0.625);
+  const numerator = select(small, x.multiply(z).multiply(polynomial(z, p)), 2);
+  const denominator = select(small, polynomial(z, q), exp(x.add(x)).add(1));
+  return copySign(select(small, x, 1).subtract(numerator.divide(denominator)), input);
+}
+
+/** Completes an odd function whose slope at 0 is 1. Near there it is x, which a sum with 1 would blur. */
+function odd(x: Value, magnitude: Value): Value {
+  return select(x.abs().less(2 ** -byWidth(x, 13, 28)), x, copySign(magnitude, x));
+}
+
+/** ln(x + √(x² + offset)), which for a large x is ln 2x. */
+function logOfSumWithRoot(x: Value, offset: 1 | -1): Value {
+  const isLarge = x.greater(2 ** 30);
+  const sum = wide(x).squared.add(x.like(offset)).sqrt().add(x);
+  return log(selectWide(isLarge, wide(x), sum), isLarge.convert(x.type));
+}
+
+export function asinh(x: Value): Value {
+  return odd(x, logOfSumWithRoot(x.abs(), 1));
+}
+
+export function acosh(x: Value): Value {
+  return select(x.less(1), Number.NaN, logOfSumWithRoot(x, -1));
+}
+
+/** ½ ln((1 + x) / (1 − x)) */
+export function atanh(x: Value): Value {
+  const [one, size] = [wide(x.like(1)), x.abs()];
+  return odd(x, log(one.addSmaller(size).divide(one.addSmaller(size.negate()))).multiply(0.5));
+}
