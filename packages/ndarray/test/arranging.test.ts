@@ -68,7 +68,8 @@ const sparse = new Array(2 ** 32 - 1);
 test.each([
   [() => nd.concat([]), "ArgumentError", "at least one array, received []"],
   [() => nd.concat(grid(), grid()), "ArgumentError", "expected an options object"],
-  [() => nd.concat(sparse), "ArgumentError", "received undefined"],
+  [() => nd.concat(sparse), "LimitError", "2097152 arrays"],
+  [() => nd.concat(new Array(2)), "ArgumentError", "received undefined"],
   [
     () => nd.concat([grid(), nd.zeros([2, 2, 4])]),
     "ShapeError",

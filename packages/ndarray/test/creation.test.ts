@@ -90,10 +90,11 @@ containsItself.push(containsItself);
 
 test.each([
   [() => nd.array(sparse(2 ** 32 - 1)), "LimitError", "shape [4294967295]"],
-  [() => nd.array(sparse(2 ** 24)), "ArgumentError", "at [1], received undefined"],
+  [() => nd.array(sparse(2 ** 20)), "ArgumentError", "at [1], received undefined"],
   [() => nd.array(Array(1e5).fill(Array(1e5).fill(0))), "LimitError", "shape [100000, 100000]"],
   [() => nd.array(doubled([true], 30)), "LimitError", "lists may hold 33554432 values"],
   [() => nd.array(doubled([], 30)), "LimitError", "lists may hold"],
+  [() => nd.array(Array(2 ** 22).fill(nd.zeros(1))), "LimitError", "2097152 arrays"],
   [() => nd.array(containsItself), "ShapeError", "ragged"],
   [
     () => nd.asarray(new ArrayBuffer(4)),

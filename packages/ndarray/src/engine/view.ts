@@ -1,4 +1,11 @@
-import { type DType, DTypeError, dtypeInfo, isNumeric, type NumericDType } from "@ndkit/primitives";
+import {
+  type DType,
+  DTypeError,
+  dtypeInfo,
+  isNumeric,
+  LimitError,
+  type NumericDType,
+} from "@ndkit/primitives";
 import {
   broadcastStrides,
   type Dims,
@@ -66,7 +73,7 @@ export class View implements Layout {
     const { first, count } = span.resolve(shape[axis]);
     return this.withLayout({
       shape: shape.with(axis, count),
-      strides: strides.with(axis, strides[axis] * span.step),
+      strides: span.step === 1 ? strides : strides.with(axis, strides[axis] * span.step),
       offset: count > 0 ? offset + first * strides[axis] : offset,
     });
   }
@@ -76,6 +83,15 @@ export class View implements Layout {
     const strides = broadcastStrides(op, this, shape);
     return new View(this.dtype, this.storage, { shape, strides, offset: this.offset }, true);
   }
+}
+
+/** Each view takes a few hundred bytes of the JavaScript heap, and running out of that ends the process. */
+const MAX_LISTED_VIEWS = 2 ** 21;
+
+/** @throws {@link LimitError} for more views than one call may make. */
+export function checkViewCount(op: string, count: number): void {
+  if (count <= MAX_LISTED_VIEWS) return;
+  throw new LimitError(`${op}: a list may have ${MAX_LISTED_VIEWS} arrays, but this takes ${count}`);
 }
 
 export function denseLayout(shape: Dims, offset = 0): Layout {

@@ -9,7 +9,7 @@ import {
   type NumericDType,
 } from "@ndkit/primitives";
 import { allAxes, IndexError, normalizeAxis, normalizeIndex } from "@ndkit/shape";
-import { copyView, reduce, reshapeView } from "../engine/compute.ts";
+import { castView, contiguous, copyView, reduce, reshapeView } from "../engine/compute.ts";
 import { type Positions, positionDType, positionsOf } from "../engine/selection.ts";
 import { allocate, type View } from "../engine/view.ts";
 import { checkCastable, findItem } from "./exact.ts";
@@ -41,10 +41,13 @@ export function readPositions(op: string, indices: View, length: number, axis: n
     if (dtype === "int32" && findItem(indices, "notEqual", whole) === undefined) return whole;
   }
   // An integer that float64 rounds is far out of range either way.
-  const given = positionsOf(copyView(indices, "float64"));
+  const source = contiguous(indices.dtype === "int32" ? indices : castView(indices, "float64"));
+  const given = source.storage.elements(source.dtype as "int32" | "float64");
   const result = allocate(dtype, indices.shape);
   const positions = positionsOf(result);
-  for (let i = 0; i < given.length; i++) positions[i] = normalizeIndex(op, given[i], length, axis);
+  for (let i = 0; i < positions.length; i++) {
+    positions[i] = normalizeIndex(op, given[source.offset + i], length, axis);
+  }
   return result;
 }
 

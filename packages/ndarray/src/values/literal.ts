@@ -12,7 +12,7 @@ import {
 } from "@ndkit/primitives";
 import { checkLimits, type Dims, formatShape, MAX_AXES, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
 import { castView, copyInto, reshapeView } from "../engine/compute.ts";
-import { allocate, denseLayout, View } from "../engine/view.ts";
+import { allocate, checkViewCount, denseLayout, View } from "../engine/view.ts";
 import { MAX_LIST_LENGTH } from "../memory/storage.ts";
 import { convertExactly } from "./exact.ts";
 import { itemWriter, type Scalar, weakKindOf } from "./items.ts";
@@ -131,6 +131,7 @@ export function readLists(
 
   const pieces: unknown[] = [];
   const path: number[] = [];
+  let views = 0;
   let kind: WeakKind | undefined;
   let dtype: DType | undefined = text;
   const ragged = (found: string) =>
@@ -159,6 +160,7 @@ export function readLists(
       }
       if (!sameShape(view.shape, shape.slice(depth))) throw ragged(`shape ${formatShape(view.shape)}`);
       dtype = promoteTypes(op, dtype ?? view.dtype, view.dtype);
+      checkViewCount(op, ++views);
       pieces.push(view);
     }
   };

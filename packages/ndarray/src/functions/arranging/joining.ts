@@ -9,7 +9,7 @@ import {
   sameShape,
 } from "@ndkit/shape";
 import { copyInto } from "../../engine/compute.ts";
-import { allocate, type View } from "../../engine/view.ts";
+import { allocate, checkViewCount, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
 
@@ -27,6 +27,7 @@ function readPieces(op: string, arrays: readonly Operand[]): { pieces: View[]; d
   if (!Array.isArray(arrays) || arrays.length === 0) {
     throw new ArgumentError(`${op}: expected a list of at least one array, received ${describe(arrays)}`);
   }
+  checkViewCount(op, arrays.length);
   const sources = Array.from(arrays, (x) => toSource(op, x));
   const dtype = commonDType(op, sources);
   return { pieces: sources.map((source) => readyFor(op, source, dtype)), dtype };

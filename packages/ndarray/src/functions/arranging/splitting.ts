@@ -1,19 +1,14 @@
 // One array into many views.
-import { checkInteger, checkOptions, LimitError } from "@ndkit/primitives";
+import { checkInteger, checkOptions } from "@ndkit/primitives";
 import { normalizeAxis, ShapeError, Span } from "@ndkit/shape";
-import type { View } from "../../engine/view.ts";
+import { checkViewCount, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import { readIntegers } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import type { AxisOptions } from "./joining.ts";
 
-/** Each view takes a few hundred bytes of the JavaScript heap, and running out of that ends the process. */
-const MAX_PIECES = 2 ** 21;
-
 function listPieces(op: string, count: number, pieceAt: (i: number) => View): NDArray[] {
-  if (count > MAX_PIECES) {
-    throw new LimitError(`${op}: a list may have ${MAX_PIECES} arrays, but this would have ${count}`);
-  }
+  checkViewCount(op, count);
   return Array.from({ length: count }, (_, i) => new NDArray(pieceAt(i)));
 }
 
