@@ -3,7 +3,6 @@
 import { type DType, dtypeInfo, dtypes, isNumeric, type NumericDType, realDType } from "@ndkit/primitives";
 import type { Kernel, MapKernel } from "./language/templates.ts";
 import type { Term } from "./language/term.ts";
-import type { Value } from "./language/value.ts";
 import { cast, isHalf } from "./ops/casts.ts";
 import { exactOrder } from "./ops/comparison.ts";
 import { type ElementwiseName, elementwiseRows } from "./ops/elementwise.ts";
@@ -32,15 +31,18 @@ export function accepts(row: ElementwiseRow, dtype: DType): dtype is NumericDTyp
 }
 
 /** The dtype of a row's result, given that of its operands. */
-export function resultDType(row: ElementwiseRow, dtype: NumericDType): NumericDType {
-  if (row.result === "bool") return "bool";
-  return row.result === "real" ? realDType(dtype) : dtype;
+export function resultDType<D extends DType>(row: ElementwiseRow, dtype: D): D | NumericDType {
+  const { result } = row;
+  if (result === "same") return dtype;
+  if (result === "complex") return dtype === "float64" ? "complex128" : "complex64";
+  return result === "real" ? realDType(dtype) : "bool";
 }
 
-/** `dtype` must be a working dtype that the row accepts. */
+/** The row must accept `dtype`, which must be a working dtype unless the row has a `half` body. */
 export const elementwiseKernel = cached((op: ElementwiseName, dtype: NumericDType): MapKernel => {
   const row: ElementwiseRow = elementwiseRows[op];
-  const body = (dtypeInfo[dtype].kind === "complex" ? row.complex : row.body) as (...items: Term[]) => Term;
+  const whole = dtypeInfo[dtype].kind === "complex" ? row.complex : row.body;
+  const body = (isHalf(dtype) ? row.half?.bind(row, dtype) : whole) as (...items: Term[]) => Term;
   return {
     template: "map",
     name: `${op}_${dtype}`,
@@ -60,31 +62,33 @@ export const castKernel = cached(
   }),
 );
 
-const orderedDTypes = ["int64", "uint64", "float64"] as const;
+const orderedDTypes = ["int64", "uint64", "float64", "complex128"] as const;
 export type OrderedDType = (typeof orderedDTypes)[number];
 
-/** Gives a float64 with the sign of `a − b`, for two different 64-bit dtypes. */
+/** Gives what compares with 0 as `a` does with `b`, without rounding either. */
 export const orderKernel = cached(
   (a: OrderedDType, b: OrderedDType): MapKernel => ({
     template: "map",
     name: `order_${a}_${b}`,
     inputs: [a, b],
-    outputs: ["float64"],
-    body: (items) => exactOrder(items[0] as Value, items[1] as Value),
+    outputs: [a === "complex128" ? a : b === "complex128" ? b : "float64"],
+    body: ([left, right]) => exactOrder(left, right),
   }),
 );
 
 /** Every map kernel that can be requested, in families: what has to be compiled ahead of time. */
 export function mapFamilies(): Map<string, Kernel[]> {
   const numeric = dtypes.filter(isNumeric);
-  const acceptedBy = (op: ElementwiseName) =>
-    numeric.filter((dtype) => !isHalf(dtype) && accepts(elementwiseRows[op], dtype));
+  const acceptedBy = (op: ElementwiseName) => {
+    const row: ElementwiseRow = elementwiseRows[op];
+    return numeric.filter((dtype) => (row.half || !isHalf(dtype)) && accepts(row, dtype));
+  };
   const between = <D>(choices: readonly D[], make: (a: D, b: D) => Kernel) =>
     choices.flatMap((a) => choices.filter((b) => a !== b).map((b) => make(a, b)));
 
   const families = new Map<string, Kernel[]>([
     ["cast", between(numeric, castKernel)],
-    ["order", between(orderedDTypes, orderKernel)],
+    ["order", [...between(orderedDTypes, orderKernel), orderKernel("float64", "float64")]],
   ]);
   const add = <Name extends string>(rows: Record<Name, unknown>, kernelsOf: (op: Name) => Kernel[]) => {
     for (const op of Object.keys(rows) as Name[]) families.set(op, kernelsOf(op));

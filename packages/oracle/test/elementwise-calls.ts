@@ -1,8 +1,9 @@
 // The calls that every elementwise function gets.
-import { floatFormats, isInexact, realDType } from "@ndkit/primitives";
+import { floatFormats, integerRange, isInexact, realDType } from "@ndkit/primitives";
 import {
   awkward,
   layouts,
+  listed,
   numericDTypes,
   ordinary,
   partner,
@@ -13,6 +14,9 @@ import {
   uniform,
   weak,
 } from "../src/index.ts";
+
+export const complexDTypes = ["complex64", "complex128"];
+export const textDTypes = ["string", "bytes"];
 
 /** Ordinary values, zeros, infinities and NaN: nothing that overflows on the way to a result. */
 export const special = (dtype, index) =>
@@ -77,4 +81,47 @@ export function* mixedCalls(
       yield [scalar, sample(left, [19], "dense", values)];
     }
   }
+}
+
+function edgesOf(dtype) {
+  if (!isInexact(dtype)) {
+    const { min, max } = integerRange(dtype);
+    return dtype === "bool" ? [0, 1] : [min, min + 1n, max, 0, 1, -1, 2, -2, 7, 8, 15, 16, 31, 32, 63, 64];
+  }
+  const signed = (values) => [Number.NaN, ...values.flatMap((value) => [value, -value])];
+  if (complexDTypes.includes(dtype)) {
+    const parts = signed([0, 1, Infinity]);
+    return parts.flatMap((real) => parts.flatMap((imag) => [real, imag]));
+  }
+  const { bias, fractionBits } = floatFormats[dtype];
+  const [tiniest, largest] = [2 ** (1 - bias - fractionBits), (2 - 2 ** -fractionBits) * 2 ** bias];
+  return signed([0, tiniest, 2 ** (1 - bias), 0.1, 0.5, 1, 3, largest, Infinity]);
+}
+
+/** Every pair of a dtype's edge values, which is where the standard's special cases lie. */
+export function* edgeCalls(dtypes = realDTypes) {
+  for (const dtype of dtypes) {
+    const row = listed(dtype, edgesOf(dtype));
+    const column = sample(dtype, [...row.shape, 1], "dense", (_, index) => edgesOf(dtype)[index]);
+    yield [column, row];
+  }
+}
+
+export function* textCalls() {
+  for (const dtype of textDTypes) {
+    for (const shape of [[], [0], [4, 30]]) yield [sample(dtype, shape), sample(dtype, shape.slice(1))];
+    for (const layout of layouts)
+      yield [sample(dtype, [5, 13], layout), sample(dtype, [5, 13], pick(layouts))];
+  }
+  yield [sample("string", [30]), "ab"];
+}
+
+/** The case for a function of one operand that needs nothing special. */
+export function unary(dtypes = numericDTypes) {
+  return { calls: () => [...unaryCalls(dtypes), ...dtypes.map((dtype) => [listed(dtype, edgesOf(dtype))])] };
+}
+
+/** The same for two operands. */
+export function binary(dtypes = numericDTypes) {
+  return { calls: () => [...binaryCalls(dtypes), ...mixedCalls(dtypes)] };
 }

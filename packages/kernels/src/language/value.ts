@@ -5,7 +5,7 @@ import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 /** The types that processors compute in. The other dtypes are built from these. */
 export type Scalar = Exclude<NumericDType, "float16" | "bfloat16" | "complex64" | "complex128">;
 
-/** The float64 functions that C's libm and JavaScript's `Math` both have, with the same special cases. */
+/** The float64 functions that both libm and JavaScript have, with the same special cases. */
 export const libraryFunctions = [
   "sin",
   "cos",
@@ -16,6 +16,7 @@ export const libraryFunctions = [
   "sinh",
   "asinh",
   "atan2",
+  "fmod",
 ] as const;
 export type LibraryFunction = (typeof libraryFunctions)[number];
 

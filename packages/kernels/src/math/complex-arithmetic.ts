@@ -2,7 +2,7 @@
 // products commute, and a number times its conjugate is real.
 import { type Pair, selectTerm } from "../language/term.ts";
 import { select, type Value } from "../language/value.ts";
-import { formatOf, fromBits, toBits } from "./floats.ts";
+import { copySign, formatOf, fromBits, toBits } from "./floats.ts";
 import { hypot } from "./hypot.ts";
 
 /** Makes a function of real numbers work on the real parts and on the imaginary parts. */
@@ -72,6 +72,19 @@ export function divideComplex(a: Pair, b: Pair): Pair {
   const divisor = select(byZero, 0, denominator);
   const quotient = partwise((part) => part.divide(divisor))(selectTerm(byZero, a, numerator));
   return scaleComplex(quotient, safeScale(b).multiply(safeScale(a, -1)));
+}
+
+/** `z / |z|`, and 0 for 0. One infinite part sets the direction, but two, or a NaN, give NaN. */
+export function signComplex(z: Pair): Pair {
+  const scaled = scaleComplex(z, safeScale(z));
+  const length = absComplex(scaled);
+  const isInfinite = (part: Value) => part.abs().equal(Infinity);
+  const isUndefined = isNanComplex(z).or(isInfinite(z.real).and(isInfinite(z.imag)));
+  const isExtreme = length.equal(0).or(length.equal(Infinity));
+  return partwise((part) => {
+    const extreme = select(isInfinite(part), copySign(part.like(1), part), 0);
+    return select(isUndefined, Number.NaN, select(isExtreme, extreme, part.divide(length)));
+  })(scaled);
 }
 
 export function isNanComplex(z: Pair): Value {

@@ -1,14 +1,24 @@
+import type { Pair } from "../language/term.ts";
+import { select, type Value } from "../language/value.ts";
 import {
   absComplex,
   addComplex,
   divideComplex,
   multiplyComplex,
   partwise,
+  signComplex,
   subtractComplex,
 } from "../math/complex-arithmetic.ts";
+import { divideDown } from "../math/division.ts";
 import { type ElementwiseRow, floats, numbers, reals } from "./row.ts";
 
 const guarded = { result: "same", guardsIntegers: true } as const;
+const onNumbers = { kinds: numbers, others: "int8", result: "same" } as const;
+
+/** NaN stays, and both zeros give +0. */
+function sign(x: Value): Value {
+  return select(x.greater(0), 1, select(x.less(0), -1, select(x.isNan(), x, 0)));
+}
 
 export const arithmetic = {
   add: { ...guarded, kinds: reals, body: (a, b) => a.add(b), complex: addComplex },
@@ -23,4 +33,14 @@ export const arithmetic = {
   },
   negative: { kinds: numbers, result: "same", body: (x) => x.negate(), complex: partwise((x) => x.negate()) },
   abs: { kinds: reals, result: "real", body: (x) => x.abs(), complex: absComplex },
+  positive: { kinds: numbers, result: "same", body: (x) => x, complex: (z: Pair) => z },
+  sign: { kinds: numbers, result: "same", body: sign, complex: signComplex },
+  square: { ...onNumbers, body: (x) => x.multiply(x), complex: (z: Pair) => multiplyComplex(z, z) },
+  reciprocal: {
+    ...onNumbers,
+    body: (x) => (x.isFloat ? x.like(1).divide(x) : select(x.abs().equal(1), x, 0)),
+    complex: (z: Pair) => divideComplex({ real: z.real.like(1), imag: z.real.like(0) }, z),
+  },
+  floorDivide: { ...onNumbers, guardsIntegers: true, body: (a, b) => divideDown(a, b).quotient },
+  remainder: { ...onNumbers, body: (a, b) => divideDown(a, b).remainder },
 } as const satisfies Record<string, ElementwiseRow>;

@@ -1,10 +1,17 @@
-import { type Pair, selectTerm } from "../language/term.ts";
+import { type Pair, partsOf, selectTerm, type Term } from "../language/term.ts";
 import { select, type Value } from "../language/value.ts";
 import { equalComplex, isNanComplex, lessComplex, lessEqualComplex } from "../math/complex-arithmetic.ts";
+import { clamp } from "../math/floats.ts";
 import { type ElementwiseRow, reals } from "./row.ts";
 
-const compares = { kinds: reals, result: "bool", compares: true } as const;
-const chooses = { kinds: reals, result: "same" } as const;
+const compares = { kinds: reals, result: "bool", compares: true, texts: true } as const;
+const chooses = { kinds: reals, result: "same", texts: true } as const;
+
+// NaN wins on either side, which the processor's own maximum does not promise.
+const maximum = (a: Value, b: Value) => select(a.greater(b).or(a.isNan()), a, b);
+const minimum = (a: Value, b: Value) => select(a.less(b).or(a.isNan()), a, b);
+const maximumComplex = (a: Pair, b: Pair) => selectTerm(lessEqualComplex(b, a).or(isNanComplex(a)), a, b);
+const minimumComplex = (a: Pair, b: Pair) => selectTerm(lessEqualComplex(a, b).or(isNanComplex(a)), a, b);
 
 export const comparison = {
   equal: { ...compares, body: (a, b) => a.equal(b), complex: equalComplex },
@@ -21,16 +28,13 @@ export const comparison = {
     body: (a, b) => a.greaterEqual(b),
     complex: (a: Pair, b: Pair) => lessEqualComplex(b, a),
   },
-  // NaN wins on either side, which the processor's own maximum does not promise.
-  maximum: {
+  maximum: { ...chooses, body: maximum, complex: maximumComplex },
+  minimum: { ...chooses, body: minimum, complex: minimumComplex },
+  clip: {
     ...chooses,
-    body: (a, b) => select(a.greater(b).or(a.isNan()), a, b),
-    complex: (a: Pair, b: Pair) => selectTerm(lessEqualComplex(b, a).or(isNanComplex(a)), a, b),
-  },
-  minimum: {
-    ...chooses,
-    body: (a, b) => select(a.less(b).or(a.isNan()), a, b),
-    complex: (a: Pair, b: Pair) => selectTerm(lessEqualComplex(a, b).or(isNanComplex(a)), a, b),
+    // Compilers do not vectorise `minimum(maximum(…))`, so a NaN among the bounds is looked for apart.
+    body: (x, low, high) => select(low.isNan().or(high.isNan()), low.add(high), clamp(x, low, high)),
+    complex: (z: Pair, low: Pair, high: Pair) => minimumComplex(maximumComplex(z, low), high),
   },
   where: { ...chooses, conditional: true, body: select, complex: selectTerm },
 } as const satisfies Record<string, ElementwiseRow>;
@@ -45,9 +49,15 @@ function split(x: Value): { nearest: Value; rest: Value } {
   return { nearest, rest: high.subtract(nearest).add(low) };
 }
 
-/** A float64 with the sign of `a − b`, for the 64-bit types that no common dtype holds exactly. */
-export function exactOrder(a: Value, b: Value): Value {
-  const [left, right] = [split(a), split(b)];
+/**
+ * A stand-in for `a − b` that compares with 0 as `a` does with `b`, for the 64-bit types that no common dtype
+ * holds exactly. Where both round to one float64 it is their exact difference. At most one may be complex.
+ */
+export function exactOrder(a: Term, b: Term): Term {
+  const [[aReal, aImag], [bReal, bImag]] = [a, b].map(partsOf);
+  const [left, right] = [split(aReal), split(bReal)];
   const tied = left.nearest.equal(right.nearest);
-  return select(tied, left.rest.subtract(right.rest), left.nearest.subtract(right.nearest));
+  const real = select(tied, left.rest.subtract(right.rest), left.nearest.subtract(right.nearest));
+  const imag = aImag ?? bImag?.negate();
+  return imag === undefined ? real : { real, imag };
 }

@@ -1,5 +1,5 @@
 // The form of a row in the tables of elementwise ops.
-import type { Kind, NumericDType } from "@ndkit/primitives";
+import type { HalfDType, Kind, NumericDType } from "@ndkit/primitives";
 import type { Pair, Term } from "../language/term.ts";
 import type { Value } from "../language/value.ts";
 
@@ -13,11 +13,13 @@ export interface ElementwiseRow {
   readonly kinds: readonly Kind[];
   /**
    * What becomes of operands of another kind: they go to the narrowest dtype of `kinds` that holds them,
-   * or to the dtype named. Without this they are refused.
+   * or to the dtype named, if that is `bool` or of no lower kind. Otherwise they are refused.
    */
   readonly others?: "widen" | NumericDType;
-  /** The result has the operands' dtype, that dtype's real part, or `bool`. */
-  readonly result: "same" | "real" | "bool";
+  /** The result has the operands' dtype, that of their parts, the complex one with such parts, or `bool`. */
+  readonly result: "same" | "real" | "complex" | "bool";
+  /** The op only compares and chooses, so it takes `string` and `bytes` too. */
+  readonly texts?: true;
   /** The first operand is a bool, and takes no part in promotion. */
   readonly conditional?: true;
   /** Operands are compared by their exact values, even where promotion would round them. */
@@ -25,7 +27,9 @@ export interface ElementwiseRow {
   /** People expect a whole `number` to leave 64-bit integers exact here, so it throws where it would not. */
   readonly guardsIntegers?: true;
   /** The op takes as many operands as this has parameters. */
-  readonly body: (...operands: Value[]) => Value;
+  readonly body: (...operands: Value[]) => Term;
+  /** The body for the bits of 16-bit floats, where going through float32 would give another answer. */
+  half?(dtype: HalfDType, ...operands: Value[]): Value;
   /** The body for complex dtypes, if the op has a meaning there. */
   complex?(...operands: (Pair | Value)[]): Term;
 }

@@ -4,6 +4,9 @@ import { emitWasm, type Kernel } from "@ndkit/kernels";
 import type { DType } from "@ndkit/primitives";
 import { type Words, wordFormat } from "../engine/words.ts";
 
+/** What kernels may call: `Math`, and the one function of libm that JavaScript spells as an operator. */
+const library = Object.assign(Object.create(Math), { fmod: (a: number, b: number) => a % b });
+
 const PAGE_BYTES = 65536;
 
 export type CompiledKernel = (...parameters: number[]) => void;
@@ -42,7 +45,7 @@ export class Scratch {
     let compiled = this.#compiled.get(kernel);
     if (compiled === undefined) {
       const module = new WebAssembly.Module(emitWasm(kernel));
-      const imports = { env: { memory: this.#memory }, Math: Math as unknown as WebAssembly.ModuleImports };
+      const imports = { env: { memory: this.#memory }, Math: library };
       compiled = new WebAssembly.Instance(module, imports).exports.run as CompiledKernel;
       this.#compiled.set(kernel, compiled);
     }

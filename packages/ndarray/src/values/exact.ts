@@ -12,6 +12,7 @@ import {
   type DType,
   DTypeError,
   dtypeInfo,
+  isInexact,
   isInteger,
   isNumeric,
   type NumericDType,
@@ -33,18 +34,36 @@ export function scalarView(op: string, dtype: DType, value: unknown): View {
   return view;
 }
 
-/** Applies a comparison to the operands' true values, even where their common dtype would round them. */
-export function compareExactly(op: ElementwiseName, a: View, b: View, output: View): View {
+function orderedDTypeOf({ dtype }: View): OrderedDType {
+  const { kind } = dtypeInfo[dtype];
+  if (kind === "float") return "float64";
+  if (kind === "complex") return "complex128";
+  return kind === "signed" ? "int64" : "uint64";
+}
+
+/**
+ * Applies a comparison to the operands' true values, even where their common dtype would round them.
+ *
+ * @param aRest What was left out of `a`, if its values were rounded to float64. `bRest` is the same for `b`.
+ */
+export function compareExactly(
+  op: ElementwiseName,
+  a: View,
+  b: View,
+  output: View,
+  aRest?: View,
+  bRest?: View,
+): View {
   const common = promoteTypes(op, a.dtype, b.dtype) as NumericDType;
-  if (common !== "float64" || !(isWideInteger(a.dtype) || isWideInteger(b.dtype))) {
-    return map(elementwiseKernel(op, workingDType(common)), [a, b], output);
-  }
-  const widest = ({ dtype }: View): OrderedDType => {
-    if (dtypeInfo[dtype].kind === "float") return "float64";
-    return dtypeInfo[dtype].kind === "signed" ? "int64" : "uint64";
-  };
-  const order = map(orderKernel(widest(a), widest(b)), [a, b], allocate("float64", output.shape));
-  return map(elementwiseKernel(op, "float64"), [order, scalarView(op, "float64", 0)], output);
+  const rounds = isInexact(common) && (isWideInteger(a.dtype) || isWideInteger(b.dtype));
+  if (!rounds && !aRest && !bRest) return map(elementwiseKernel(op, workingDType(common)), [a, b], output);
+  const order = map(
+    orderKernel(orderedDTypeOf(a), orderedDTypeOf(b)),
+    [a, b],
+    allocate(common, output.shape),
+  );
+  if (aRest) map(elementwiseKernel("add", common), [order, aRest], order);
+  return map(elementwiseKernel(op, common), [order, bRest ?? scalarView(op, common, 0)], output);
 }
 
 /** The first item of `view`, in row-major order, that passes a comparison with `other`. */

@@ -1,1 +1,2 @@
 export * from "./casting.ts";
+export * from "./inspection.ts";

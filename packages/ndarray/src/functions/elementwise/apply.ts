@@ -15,22 +15,19 @@ import {
   type DType,
   DTypeError,
   dtypes,
-  isInexact,
   isInteger,
   isNumeric,
   keepsKind,
-  type NumericDType,
-  PrecisionError,
 } from "@ndkit/primitives";
 import { broadcastPair, type Dims } from "@ndkit/shape";
 import { map } from "../../engine/compute.ts";
 import { allocate, View } from "../../engine/view.ts";
-import type { NDArray } from "../../ndarray.ts";
-import { compareExactly, findItem, isWideInteger, scalarView } from "../../values/exact.ts";
-import { fitsInteger } from "../../values/items.ts";
-import { materialize } from "../../values/literal.ts";
+import { NDArray } from "../../ndarray.ts";
+import { compareExactly } from "../../values/exact.ts";
 import { commonDType, readyFor, type Source, toSource } from "../../values/operands.ts";
 import { checkOut, deliver, readOut } from "../../values/output.ts";
+import { applyToTexts } from "./texts.ts";
+import { comparable, guardWideIntegers } from "./weak.ts";
 
 export interface ElementwiseOptions {
   /** An array to hold the result. It may overlap the operands, and they broadcast to its shape. */
@@ -39,11 +36,10 @@ export interface ElementwiseOptions {
   readonly dtype?: DType;
 }
 
-const OPTIONS = ["out", "dtype"];
+export const ELEMENTWISE_OPTIONS = ["out", "dtype"];
 
-function notDefined(op: string, row: ElementwiseRow, dtype: DType): DTypeError {
-  const expected = dtypes.filter((other) => accepts(row, other)).join(", ");
-  return new DTypeError(`${op}: is not defined for ${dtype}; expected one of ${expected}`);
+function takes(row: ElementwiseRow, dtype: DType): boolean {
+  return accepts(row, dtype) || (row.texts === true && !isNumeric(dtype));
 }
 
 /** The dtype that takes the place of `promoted`, for which the row has no body. */
@@ -56,68 +52,54 @@ function liftDType(row: ElementwiseRow, promoted: DType, sources: Source[]): DTy
   return dtypes.find((wider) => accepts(row, wider) && held.every((dtype) => canCastSafely(dtype, wider)));
 }
 
-function chooseDType(
+/** The operands' common dtype. Where the result has to be an integer, a `number` counts as one. */
+function promote(op: string, row: ElementwiseRow, sources: Source[], out?: View): DType {
+  if (out === undefined || !isInteger(out.dtype) || row.result === "bool") {
+    return commonDType(op, sources, !row.kinds.includes("float"));
+  }
+  const promoted = commonDType(op, sources, true);
+  if (!sources.some((source) => !(source instanceof View) && source.kind === "number")) return promoted;
+  // The number takes out's dtype, so that bytes minus 128 do not wrap on their way into an int16.
+  const wider = commonDType(op, [...sources, out], true);
+  return isInteger(wider) ? wider : promoted;
+}
+
+/** The dtype that the op computes in. */
+export function chooseDType(
   op: string,
   row: ElementwiseRow,
   sources: Source[],
   dtype: unknown,
   out?: View,
-): NumericDType {
-  const fillsIntegers = out !== undefined && isInteger(out.dtype) && row.result !== "bool";
+): DType {
   const promoted =
     dtype === undefined
-      ? commonDType(
-          op,
-          row.conditional ? sources.slice(1) : sources,
-          fillsIntegers || !row.kinds.includes("float"),
-        )
+      ? promote(op, row, row.conditional ? sources.slice(1) : sources, out)
       : checkDType(op, dtype);
-  if (accepts(row, promoted)) return promoted;
+  if (takes(row, promoted)) return promoted;
   const lifted = dtype === undefined ? liftDType(row, promoted, sources) : undefined;
-  if (lifted === undefined) throw notDefined(op, row, promoted);
-  return lifted as NumericDType;
+  if (lifted !== undefined) return lifted;
+  const expected = dtypes.filter((other) => takes(row, other)).join(", ");
+  throw new DTypeError(`${op}: is not defined for ${promoted}; expected one of ${expected}`);
 }
 
-/** `ids.add(1)` computes in float64, which would change an id beyond 2^53 without a word. */
-function guardWideIntegers(op: string, [a, b]: Source[]): void {
-  const [array, literal] = a instanceof View ? [a, b] : [b, a];
-  if (!(array instanceof View) || literal instanceof View || !isWideInteger(array.dtype)) return;
-  if (!literal.values.every((value) => typeof value !== "number" || Number.isInteger(value))) return;
-  const limit = (sign: bigint) => scalarView(op, "int64", sign * 2n ** 53n);
-  const inexact = findItem(array, "greater", limit(1n)) ?? findItem(array, "less", limit(-1n));
-  if (inexact === undefined) return;
-  throw new PrecisionError(
-    `${op}: a number makes this ${array.dtype} array float64, which cannot hold its item ${inexact}; ` +
-      `write the operand as a bigint, such as 1n, to stay exact`,
+/** Beside a `bytes` array, a Uint8Array is one item of it, unless it is a condition. */
+export function readOperands(op: string, row: ElementwiseRow, operands: unknown[]): Source[] {
+  const hasBytes =
+    row.texts && operands.some((operand) => operand instanceof NDArray && operand.dtype === "bytes");
+  return operands.map((operand, i) =>
+    toSource(op, operand, hasBytes && !(i === 0 && row.conditional) ? "bytes" : undefined),
   );
 }
 
-/** An operand of a comparison. Weak values round to a float array's dtype, but otherwise stay exact. */
-function comparable(op: string, source: Source, other: Source, common: DType): View {
-  if (source instanceof View) return source;
-  const beside = other instanceof View ? other.dtype : "int64";
-  if (isInexact(beside) || source.kind === "boolean" || source.kind === "Complex") {
-    return materialize(op, source, common);
-  }
-  const holds = (dtype: DType) =>
-    source.values.every((value) => fitsInteger(dtype, value as number | bigint));
-  const exact = [beside, "int64" as const, "uint64" as const].find(holds);
-  if (exact !== undefined) return materialize(op, source, exact);
-  // Doubling keeps a bigint that is just below every integer dtype from rounding back into range.
-  const values = source.values.map((value) =>
-    typeof value === "bigint" && value < -(2n ** 63n) ? 2n * value : value,
-  );
-  return materialize(op, { ...source, values }, "float64");
-}
-
-export function applyElementwise(
-  op: ElementwiseName,
-  operands: unknown[],
+/** Applies the row `name` on behalf of the function `op`, which has checked the keys of `options`. */
+export function applyRow(
+  op: string,
+  name: ElementwiseName,
+  sources: Source[],
   options?: ElementwiseOptions,
 ): NDArray {
-  checkOptions(op, options, OPTIONS);
-  const row: ElementwiseRow = elementwiseRows[op];
-  const sources = operands.map((operand) => toSource(op, operand));
+  const row: ElementwiseRow = elementwiseRows[name];
   const out = readOut(op, options?.out);
   const dtype = chooseDType(op, row, sources, options?.dtype, out);
   const result = resultDType(row, dtype);
@@ -128,17 +110,28 @@ export function applyElementwise(
     checkOut(op, out, shape, result);
   }
 
+  const ready = (source: Source, i: number) =>
+    readyFor(op, source, i === 0 && row.conditional ? "bool" : dtype);
+  if (!isNumeric(dtype))
+    return deliver(op, applyToTexts(op, name, sources.map(ready), result, shape), options?.out);
   const isPromoted = options?.dtype === undefined;
   if (row.guardsIntegers && isPromoted && dtype === "float64") guardWideIntegers(op, sources);
   const output = out?.dtype === result ? out : allocate(result, shape);
   if (row.compares && isPromoted) {
-    const [a, b] = sources;
-    compareExactly(op, comparable(op, a, b, dtype), comparable(op, b, a, dtype), output);
+    const a = comparable(op, sources[0], sources[1], dtype);
+    const b = comparable(op, sources[1], sources[0], dtype);
+    compareExactly(name, a.view, b.view, output, a.rest, b.rest);
   } else {
-    const inputs = sources.map((source, i) =>
-      readyFor(op, source, i === 0 && row.conditional ? "bool" : dtype),
-    );
-    map(elementwiseKernel(op, workingDType(dtype)), inputs, output);
+    map(elementwiseKernel(name, row.half ? dtype : workingDType(dtype)), sources.map(ready), output);
   }
   return output === out ? (options?.out as NDArray) : deliver(op, output, options?.out);
+}
+
+export function applyElementwise(
+  op: ElementwiseName,
+  operands: unknown[],
+  options?: ElementwiseOptions,
+): NDArray {
+  checkOptions(op, options, ELEMENTWISE_OPTIONS);
+  return applyRow(op, op, readOperands(op, elementwiseRows[op], operands), options);
 }

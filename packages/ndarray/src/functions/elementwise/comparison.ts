@@ -3,11 +3,17 @@ import type { Operand } from "../../values/operands.ts";
 import { applyElementwise, type ElementwiseOptions } from "./apply.ts";
 import { binary } from "./define.ts";
 
-/** `a == b`. Like every comparison, it is exact for integers of any size. */
+/**
+ * `a == b`. Like every comparison, it is exact for integers of any size, and takes text too.
+ *
+ * @example
+ * import { equal } from "@ndkit/ndarray";
+ * equal(["cat", "dog"], "dog").toArray(); // => [false, true]
+ */
 export const equal = binary("equal");
 /** `a != b`, which is true wherever there is a NaN. */
 export const notEqual = binary("notEqual");
-/** `a < b`. */
+/** `a < b`. Complex items are ordered by real part and then imaginary part, and strings by code point. */
 export const less = binary("less");
 /** `a <= b`. */
 export const lessEqual = binary("lessEqual");

@@ -1,5 +1,11 @@
 export type { ElementwiseOptions } from "./apply.ts";
 export * from "./arithmetic.ts";
+export * from "./bitwise.ts";
+export * from "./clip.ts";
+export * from "./closeness.ts";
 export * from "./comparison.ts";
+export * from "./constants.ts";
 export * from "./logic.ts";
+export * from "./representation.ts";
+export * from "./rounding.ts";
 export * from "./transcendental.ts";

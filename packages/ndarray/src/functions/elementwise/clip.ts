@@ -1,0 +1,54 @@
+import { checkOptions, integerRange, isInteger } from "@ndkit/primitives";
+import { View } from "../../engine/view.ts";
+import type { NDArray } from "../../ndarray.ts";
+import { type Operand, toSource } from "../../values/operands.ts";
+import { applyRow, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from "./apply.ts";
+
+/** A bound that is absent or `null` limits nothing. */
+export type Bound = Operand | null | undefined;
+
+export interface ClipOptions extends ElementwiseOptions {
+  readonly min?: Bound;
+  readonly max?: Bound;
+}
+
+/** Whether the second argument is the options. Arrays, lists and the like are instances of some class. */
+function isOptions(value: unknown): value is ClipOptions {
+  return (
+    typeof value === "object" && value !== null && !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? {})
+  );
+}
+
+/**
+ * Limits each item to `[min, max]`. NaN in any of the three gives NaN, and `max` wins if the bounds cross.
+ * The bounds broadcast and promote like any operand, so an integer array stays one with bigint bounds.
+ *
+ * @example
+ * import { clip } from "@ndkit/ndarray";
+ * clip([-1, 0.5, 2], { min: 0, max: 1 }).toArray(); // => [0, 0.5, 1]
+ * clip(new Uint8Array([3, 200]), null, 100n).toArray(); // => [3, 100]
+ */
+export function clip(x: Operand, options?: ClipOptions): NDArray;
+export function clip(x: Operand, min: Bound, max?: Bound, options?: ElementwiseOptions): NDArray;
+export function clip(
+  x: Operand,
+  min?: Bound | ClipOptions,
+  max?: Bound,
+  options?: ElementwiseOptions,
+): NDArray {
+  const op = "clip";
+  if (isOptions(min) && max === undefined && options === undefined) {
+    checkOptions(op, min, ["min", "max", ...ELEMENTWISE_OPTIONS]);
+    return clip(x, min.min, min.max, { out: min.out, dtype: min.dtype });
+  }
+  checkOptions(op, options, ELEMENTWISE_OPTIONS);
+  const source = toSource(op, x);
+  const dtype = source instanceof View ? source.dtype : undefined;
+  // As in NumPy, a bigint need not fit the array's dtype if it limits nothing.
+  const range = dtype && isInteger(dtype) ? integerRange(dtype) : undefined;
+  const low = range && typeof min === "bigint" && min < range.min ? undefined : min;
+  const high = range && typeof max === "bigint" && max > range.max ? undefined : max;
+  const bounds = [low, high].filter((bound) => bound != null).map((bound) => toSource(op, bound, dtype));
+  if (bounds.length === 2) return applyRow(op, op, [source, ...bounds], options);
+  return applyRow(op, low != null ? "maximum" : "minimum", [source, bounds[0] ?? source], options);
+}

@@ -1,0 +1,88 @@
+// Comparing arrays as wholes, and within a tolerance.
+import { elementwiseRows } from "@ndkit/kernels";
+import { checkFlag, checkOptions, isNumeric, promoteWeak } from "@ndkit/primitives";
+import { sameShape, sizeOf } from "@ndkit/shape";
+import { castView } from "../../engine/compute.ts";
+import { numericDType, View } from "../../engine/view.ts";
+import { NDArray } from "../../ndarray.ts";
+import { materialize } from "../../values/literal.ts";
+import { commonDType, type Operand, type Source, toSource } from "../../values/operands.ts";
+import { all } from "../reductions/index.ts";
+import { readOperands } from "./apply.ts";
+import { evaluate } from "./compose.ts";
+
+export interface ArrayEqualOptions {
+  /** Lets NaN match NaN. */
+  readonly equalNan?: boolean;
+}
+
+export interface IscloseOptions extends ArrayEqualOptions {
+  /** The difference allowed, as a share of `abs(b)`. The default is 1e-5. */
+  readonly rtol?: Operand;
+  /** The difference allowed besides. The default, 1e-8, is too lax for values far below 1. */
+  readonly atol?: Operand;
+}
+
+function orBothNan(op: string, matches: View, a: Source, b: Source): View {
+  // Unlike isnan, this takes text, and bigints of any size.
+  const nanIn = (x: Source) => evaluate(op, "notEqual", x, x);
+  return evaluate(op, "logicalOr", matches, evaluate(op, "logicalAnd", nanIn(a), nanIn(b)));
+}
+
+function closeItems(op: string, left: Operand, right: Operand, options?: IscloseOptions): View {
+  checkOptions(op, options, ["rtol", "atol", "equalNan"]);
+  const equalNan = checkFlag(op, "equalNan", options?.equalNan);
+  const [rtol, atol] = [options?.rtol ?? 1e-5, options?.atol ?? 1e-8].map((value) => toSource(op, value));
+  const sources = [toSource(op, left), toSource(op, right)];
+  const common = numericDType(op, commonDType(op, sources));
+  // Integers become floats, or their difference could wrap.
+  const [a, b] = sources.map((source) =>
+    source instanceof View ? source : materialize(op, source, promoteWeak(op, common, "number")),
+  );
+  const reference = castView(b, promoteWeak(op, b.dtype, "number"));
+  const distance = evaluate(op, "abs", evaluate(op, "subtract", a, reference));
+  const limit = evaluate(op, "add", atol, evaluate(op, "multiply", rtol, evaluate(op, "abs", reference)));
+  const isWithin = evaluate(op, "lessEqual", distance, limit);
+  const isNear = evaluate(op, "logicalAnd", isWithin, evaluate(op, "isfinite", reference));
+  const matches = evaluate(op, "logicalOr", isNear, evaluate(op, "equal", a, reference));
+  return equalNan ? orBothNan(op, matches, a, b) : matches;
+}
+
+/**
+ * Whether `abs(a − b) <= atol + rtol × abs(b)`, item by item. An infinity is close only to itself.
+ *
+ * @example
+ * import { isclose } from "@ndkit/ndarray";
+ * isclose([0.1 + 0.2, 0.31], 0.3).toArray(); // => [true, false]
+ */
+export function isclose(a: Operand, b: Operand, options?: IscloseOptions): NDArray {
+  return new NDArray(closeItems("isclose", a, b, options));
+}
+
+/** Whether {@link isclose} holds for every item. The operands broadcast. */
+export function allclose(a: Operand, b: Operand, options?: IscloseOptions): boolean {
+  return all(new NDArray(closeItems("allclose", a, b, options)));
+}
+
+/**
+ * Whether two arrays have the same shape and equal items. Their dtypes may differ.
+ *
+ * @example
+ * import { arrayEqual } from "@ndkit/ndarray";
+ * arrayEqual(new Int8Array([1, 2]), [1, 2]); // => true
+ * arrayEqual([NaN], [NaN], { equalNan: true }); // => true
+ */
+export function arrayEqual(a: Operand, b: Operand, options?: ArrayEqualOptions): boolean {
+  const op = "arrayEqual";
+  checkOptions(op, options, ["equalNan"]);
+  const equalNan = checkFlag(op, "equalNan", options?.equalNan);
+  const [left, right] = readOperands(op, elementwiseRows.equal, [a, b]);
+  if (!sameShape(left.shape, right.shape)) return false;
+  if (sizeOf(left.shape) === 0) return true;
+  const [leftText, rightText] = [left, right].map((source) =>
+    source instanceof View && !isNumeric(source.dtype) ? source.dtype : undefined,
+  );
+  if (leftText !== rightText) return false;
+  const matches = evaluate(op, "equal", left, right);
+  return all(new NDArray(equalNan ? orBothNan(op, matches, left, right) : matches));
+}

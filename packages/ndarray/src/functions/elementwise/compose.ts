@@ -1,0 +1,23 @@
+// For the functions that take several elementwise steps.
+import type { ElementwiseName } from "@ndkit/kernels";
+import { dtypeInfo } from "@ndkit/primitives";
+import type { View } from "../../engine/view.ts";
+import { viewOf } from "../../ndarray.ts";
+import type { Source } from "../../values/operands.ts";
+import { applyRow } from "./apply.ts";
+
+/** Applies the row `name` as a step of `op`, which is what errors will name. */
+export function evaluate(op: string, name: ElementwiseName, ...sources: Source[]): View {
+  return viewOf(applyRow(op, name, sources));
+}
+
+/** Transforms a real array, or each of the two parts of a complex one. */
+export function byParts(op: string, view: View, transform: (part: View) => View): View {
+  if (dtypeInfo[view.dtype].kind !== "complex") return transform(view);
+  return evaluate(
+    op,
+    "complex",
+    transform(evaluate(op, "real", view)),
+    transform(evaluate(op, "imag", view)),
+  );
+}

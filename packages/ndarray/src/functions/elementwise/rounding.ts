@@ -1,0 +1,56 @@
+import { elementwiseRows, workingDType } from "@ndkit/kernels";
+import { checkInteger, checkOptions, isInteger, type NumericDType } from "@ndkit/primitives";
+import { castView } from "../../engine/compute.ts";
+import type { View } from "../../engine/view.ts";
+import type { NDArray } from "../../ndarray.ts";
+import { scalarView } from "../../values/exact.ts";
+import { fitsInteger } from "../../values/items.ts";
+import { type Operand, readyFor, toSource } from "../../values/operands.ts";
+import { deliver, readOut } from "../../values/output.ts";
+import { applyRow, chooseDType, type ElementwiseOptions } from "./apply.ts";
+import { byParts, evaluate } from "./compose.ts";
+import { unary } from "./define.ts";
+
+/** Rounds up to a whole number. Like the other roundings, it keeps the dtype. */
+export const ceil = unary("ceil");
+/** Rounds down to a whole number. */
+export const floor = unary("floor");
+/** Rounds toward zero to a whole number. */
+export const trunc = unary("trunc");
+
+export interface RoundOptions extends ElementwiseOptions {
+  /** How many decimal places to keep. The default is 0; −2 rounds to hundreds. */
+  readonly decimals?: number;
+}
+
+function roundToDecimals(op: string, x: View, decimals: number): View {
+  // The 16-bit floats cannot hold most powers of ten.
+  const dtype = workingDType(x.dtype as NumericDType);
+  const power = Number(`1e${Math.abs(decimals)}`);
+  const factor = scalarView(op, dtype, isInteger(dtype) && !fitsInteger(dtype, power) ? 0 : power);
+  return castView(evaluate(op, decimals > 0 ? "roundToFraction" : "roundToStep", x, factor), x.dtype);
+}
+
+/**
+ * Rounds to the nearest whole number, or to `decimals` places. Unlike `Math.round`, a tie goes to the even side.
+ *
+ * @example
+ * import { round } from "@ndkit/ndarray";
+ * round([0.5, 1.5, 2.5]).toArray(); // => [0, 2, 2]
+ * round(3.14159, { decimals: 2 }).item(); // => 3.14
+ */
+export function round(x: Operand, options?: RoundOptions): NDArray {
+  const op = "round";
+  checkOptions(op, options, ["decimals", "out", "dtype"]);
+  const decimals = checkInteger(op, "decimals", options?.decimals ?? 0);
+  const source = toSource(op, x);
+  if (decimals === 0) return applyRow(op, op, [source], options);
+  const dtype = chooseDType(op, elementwiseRows.round, [source], options?.dtype, readOut(op, options?.out));
+  if (decimals > 0 && isInteger(dtype)) return applyRow(op, op, [source], options);
+  const view = castView(readyFor(op, source, dtype), dtype);
+  return deliver(
+    op,
+    byParts(op, view, (part) => roundToDecimals(op, part, decimals)),
+    options?.out,
+  );
+}
