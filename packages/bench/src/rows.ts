@@ -44,6 +44,14 @@ export const rows: Row[] = [
     target: 1,
   },
   {
+    name: "sin, 1M",
+    inputs: floats([1_000_000]),
+    ndkit: (x) => nd.sin(x),
+    numpy: "np.sin",
+    tolerance: { ulps: 2 },
+  },
+  { name: "pow 2, 1M", inputs: floats([1_000_000]), ndkit: (x) => nd.pow(x, 2), numpy: "lambda x: x ** 2" },
+  {
     name: "sum, 1M",
     inputs: floats([1_000_000]),
     ndkit: (x) => nd.sum(x),

@@ -74,9 +74,90 @@ describe.each(everyBackend().map((settings) => [settings.isa ?? "wasm", settings
       ]);
     });
 
+    test.each([
+      ["float32", 24n],
+      ["float64", 53n],
+    ])("a power that %s holds is exact", (dtype, bits) => {
+      const pairs = range(-40, 40)
+        .flatMap((base) => range(0, 53).map((exponent) => [BigInt(base), BigInt(exponent)]))
+        .filter(([base, exponent]) => (base ** exponent) ** 2n < 4n ** bits);
+      const [bases, exponents] = [0, 1].map((side) =>
+        nd.array(
+          pairs.map((pair) => pair[side]),
+          { dtype },
+        ),
+      );
+      expect(nd.pow(bases, exponents).toArray()).toEqual(
+        pairs.map(([base, exponent]) => Number(base ** exponent)),
+      );
+    });
+
+    test("whole powers of a complex number are exact, and large ones do not overflow early", () => {
+      const powers = (real, imag, exponents) =>
+        nd
+          .pow(new nd.Complex(real, imag), exponents)
+          .toArray()
+          .map((z) => [z.real + 0, z.imag + 0]);
+      expect(powers(0, 1, [2, 3, 4, -1])).toEqual([
+        [-1, 0],
+        [0, -1],
+        [1, 0],
+        [0, -1],
+      ]);
+      expect(powers(2, 1, [5])).toEqual([[-38, 41]]);
+      expect(powers(1e200, 0, [3, -3])).toEqual([
+        [Infinity, 0],
+        [0, 0],
+      ]);
+    });
+
+    test.each([...dtypes, "int32", "uint64"])(
+      "a %s power depends on neither its place nor its neighbours",
+      (dtype) => {
+        seed(dtype);
+        const bases = sample(dtype, [600], "dense", ordinary).forNdkit();
+        const exponents = nd.array(
+          range(0, 599).map((i) => (i === 301 ? 101 : 3 + (i % 9))),
+          { dtype },
+        );
+        const alone = nd.array(range(0, 599).map((i) => nd.pow(bases.at(i), exponents.at(i))));
+        expect(difference(nd.pow(bases, exponents, { out: bases }), RawArray.of(alone))).toBeUndefined();
+      },
+    );
+
     test("the float64 nearest to a multiple of π/2 keeps its digits", () => {
       expect(nd.cos(6381956970095103 * 2 ** 797).item() / -4.687165924254628e-19).toBeCloseTo(1, 14);
       expect(nd.cos(45.553093477052).item() / -6.189806365883577e-19).toBeCloseTo(1, 14);
     });
   },
 );
+
+describe("pow", () => {
+  const integers = () => nd.array([2, 3], { dtype: "int32" });
+
+  test.each([[-1n], [[1n, -2n]], [nd.array(-1, { dtype: "int8" })]])(
+    "refuses the exponent %s of an integer",
+    (exponent) => {
+      const out = integers();
+      expect(() => nd.pow(out, exponent, { out })).toThrow(nd.ArgumentError);
+      expect(() => nd.pow(out, exponent)).toThrow(
+        /^pow: expected exponents of 0 or more for int32, received -[12]/,
+      );
+      expect(out.toArray()).toEqual([2, 3]);
+      expect(nd.pow(out, exponent, { dtype: "float64" }).get(1)).toBeLessThan(1);
+    },
+  );
+
+  test("a simple exponent follows the rules of any other", () => {
+    const out = nd.zeros([2, 2], { dtype: "int64" });
+    expect(nd.pow(integers(), 2, { out })).toBe(out);
+    expect(out.toArray()).toEqual([
+      [4n, 9n],
+      [4n, 9n],
+    ]);
+    expect(nd.pow(integers(), 2, { dtype: "float32" }).dtype).toBe("float32");
+    expect(() => nd.pow(integers(), 0.5, { dtype: "int32" })).toThrow(/^pow: .*0\.5/);
+    expect(() => nd.pow(integers(), 2, { out: nd.zeros([3]) })).toThrow(/^pow: /);
+    expect(() => nd.pow(integers(), 2, { axis: 0 })).toThrow(/^pow: .*axis/);
+  });
+});

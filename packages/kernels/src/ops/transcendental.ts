@@ -18,7 +18,7 @@ import { hypot } from "../math/hypot.ts";
 import { log, log1p, log2, log10, logaddexp } from "../math/logarithm.ts";
 import { pow, powHalf } from "../math/power.ts";
 import { cis, tan } from "../math/trigonometric.ts";
-import { type ElementwiseRow, floats, numbers } from "./row.ts";
+import { type ElementwiseRow, floats, integers, numbers } from "./row.ts";
 
 type ComplexBody = (...operands: Pair[]) => Pair;
 
@@ -47,7 +47,16 @@ export const transcendental = {
   sqrt: onInexact((x) => x.sqrt(), sqrtComplex),
   hypot: onFloats(hypot),
   pow: { ...onInexact(pow, powComplex), kinds: numbers },
+  // What `pow` runs for these exponents. The other simple ones have rows already.
   powHalf: onFloats(powHalf),
+  powThree: { kinds: integers, result: "same", body: (x) => x.multiply(x).multiply(x) },
+  powZero: {
+    ...onInexact(
+      (x) => x.like(1),
+      (z) => ({ real: z.real.like(1), imag: z.real.like(0) }),
+    ),
+    kinds: numbers,
+  },
 
   exp: onInexact((x) => exp(x), expComplex),
   expm1: onInexact(expm1, expm1Complex),

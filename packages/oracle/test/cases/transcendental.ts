@@ -1,7 +1,18 @@
 import { applyElementwise } from "@ndkit/ndarray/internal";
-import { floatFormats, realDType } from "@ndkit/primitives";
+import { floatFormats, integerRange, isInteger, realDType } from "@ndkit/primitives";
 import * as nd from "ndkit";
-import { listed, numericDTypes, ordinary, pick, realDTypes, sample, uniform } from "../../src/index.ts";
+import {
+  awkward,
+  layouts,
+  listed,
+  numericDTypes,
+  ordinary,
+  pick,
+  realDTypes,
+  sample,
+  uniform,
+  weak,
+} from "../../src/index.ts";
 import { binaryCalls, mixedCalls, unaryCalls } from "../elementwise-calls.ts";
 
 export const python = `
@@ -53,6 +64,10 @@ def exact_cosh(z):
 
 def exact_cos(z):
     return exact_cosh(with_parts(z, real=-z.imag, imag=z.real)) if z.dtype.kind == "c" else np.cos(z)
+
+def exact_power(a, b):
+    result = np.power(a, b)
+    return result if result.dtype.kind in "iu" else precisely(np.power)(a, b)
 
 LONG_PI = 4 * np.arctan(np.longdouble(1))
 
@@ -172,12 +187,72 @@ function activation(name, exact, tolerance, values = anywhere) {
   };
 }
 
+/** No integer is negative. Most are small, as exponents are, and a few need every bit. */
+function unsignedValues(dtype, index) {
+  if (!isInteger(dtype)) return awkward(dtype, index);
+  const small = BigInt(Math.floor(between(0, 64)));
+  return uniform() < 0.005 ? (integerRange(dtype).max - small) >> pick([0n, 1n, 5n]) : small;
+}
+
+/** Pairs whose power spans the whole range of the dtype, which magnifies any error in the logarithm. */
+function extremePowers(dtype) {
+  const bases = Array.from({ length: 20_000 }, () => Math.abs(anywhere(dtype)));
+  const reach = 1.05 * floatFormats[dtype].bias;
+  return [
+    listed(dtype, bases),
+    listed(
+      dtype,
+      bases.map((base) => between(-reach, reach) / Math.log2(base)),
+    ),
+  ];
+}
+
+const scalarExponents = [...[-1, 0, 0.5, 1, 2, 3, -2.5].map(weak), -1n, 0n, 1n, 2n, 3n, 70n];
+
+const pow = [
+  {
+    numpy: "exact_power",
+    *calls() {
+      yield* binaryCalls(realDTypes, unsignedValues);
+      yield* mixedCalls(realDTypes);
+      yield* mixedCalls(realDTypes, unsignedValues, []);
+      yield* landmarkCalls();
+      yield* floatDTypes.map(extremePowers);
+      for (const dtype of realDTypes) {
+        yield [sample(dtype, [300]), sample(dtype, [300], "dense", unsignedValues)];
+        yield [sample(dtype, [40]), sample("uint8", [], "dense", () => 2)];
+        for (const exponent of scalarExponents) yield [sample(dtype, [40], pick(layouts)), exponent];
+      }
+      for (const dtype of floatDTypes) {
+        for (const exponent of scalarExponents) yield [listed(dtype, landmarks), exponent];
+      }
+    },
+    tolerance: { ulps: 1 },
+  },
+  {
+    numpy: "exact_power",
+    *calls() {
+      yield* binaryCalls(complexDTypes, ordinary);
+      for (const dtype of complexDTypes) {
+        for (const exponent of scalarExponents) yield [sample(dtype, [40], "dense", ordinary), exponent];
+        const wholeExponents = sample("int8", [400], "dense", () => between(-30, 30));
+        yield [sample(dtype, [400], "dense", ordinary), wholeExponents];
+        yield [listed(dtype, [0, 0]), listed(dtype, [0, 0, 2, 0, 2.5, 1, -2, 0, 0, 1, Number.NaN, 0])];
+        yield [listed(dtype, [Number.NaN, 1, Infinity, 0]), listed(dtype, [0, 0])];
+      }
+    },
+    // The rounding of w ln z is magnified by its size.
+    tolerance: { ulps: 128, anyZero: true },
+  },
+];
+
 export const cases = {
   sqrt: unary("sqrt", "sqrt", {
     exact: "lambda x: np.sqrt(x if x.dtype.kind == 'c' else x.astype(float))",
     ulps: 0,
   }),
   hypot: binary("hypot", { ulps: 1 }),
+  pow,
 
   exp: unary("exp"),
   expm1: unary("expm1", "expm1", { exact: "exact_expm1", cancels: true }),

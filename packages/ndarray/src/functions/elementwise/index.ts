@@ -6,6 +6,7 @@ export * from "./closeness.ts";
 export * from "./comparison.ts";
 export * from "./constants.ts";
 export * from "./logic.ts";
+export * from "./power.ts";
 export * from "./representation.ts";
 export * from "./rounding.ts";
 export * from "./transcendental.ts";
