@@ -1,52 +1,126 @@
-import { asarray, type NDArray } from "@ndkit/ndarray";
-import { checkDType, checkOptions, type DType } from "@ndkit/primitives";
-import { type ArrayFormat, SIGNATURE_BYTES } from "./format.ts";
-import { gunzip, isGzip } from "./gzip.ts";
-import { idx } from "./idx.ts";
-import { ByteReader } from "./reader.ts";
-import { openSource, type Source } from "./sources.ts";
+import { NDArray } from "@ndkit/ndarray";
+import type { View } from "@ndkit/ndarray/internal";
+import { ArgumentError, checkDType, checkOptions, type DType, describe } from "@ndkit/primitives";
+import type { Unknown } from "@ndkit/shape";
+import { type ArrayHeader, Contents, type Request } from "./arrays/contents.ts";
+import { readIdx } from "./arrays/idx.ts";
+import { readNpy } from "./arrays/npy/npy.ts";
+import { readNpz } from "./arrays/npz.ts";
+import { readParams } from "./arrays/params/params.ts";
+import { type FileFormat, recognise } from "./arrays/recognise.ts";
+import { readSafetensors } from "./arrays/safetensors/safetensors.ts";
+import { type Source, withReader } from "./bytes/sources.ts";
 
-/** The first that matches reads the file. IDX has the weakest signature, so it belongs last. */
-const formats: readonly ArrayFormat[] = [idx];
+// Two tables, so that a bundle that only calls `load` leaves the other formats out.
+const readersOfOne = { npy: readNpy, idx: readIdx };
+const readers = {
+  npy: readNpy,
+  idx: readIdx,
+  npz: readNpz,
+  safetensors: readSafetensors,
+  params: readParams,
+};
 
-export interface LoadOptions {
-  /** Converts the items as `asarray` does: floats round, and an integer dtype must hold every value. */
-  readonly dtype?: DType;
+export interface LoadOptions<D extends DType = DType> {
+  /** The dtype that the file must have, which is then the result's type. Nothing is converted. */
+  readonly dtype?: D;
 }
 
-async function recognise(reader: ByteReader): Promise<ArrayFormat> {
-  const start = await reader.peek(SIGNATURE_BYTES);
-  const format = formats.find(({ matches }) => matches(start));
-  if (format !== undefined) return format;
-  const known = formats.map(({ name }) => name).join(", ");
-  const hex = Array.from(start, (byte) => byte.toString(16).padStart(2, "0")).join(" ");
-  const found = start.length === 0 ? "an empty file" : `one that starts ${hex}`;
-  throw reader.error(`expected a file in a known format (${known}), found ${found}`);
+export interface LoadNamedOptions<D extends DType = DType> extends LoadOptions<D> {
+  /** Reads only these arrays, and gives them in this order. Each must be in the file. */
+  readonly names?: readonly string[];
+}
+
+/** What {@link loadHeader} finds. */
+export interface FileHeader {
+  readonly format: FileFormat;
+  /** By the names that {@link loadNamed} gives. */
+  readonly arrays: Map<string, ArrayHeader>;
+  /** Only safetensors has any. */
+  readonly metadata: Record<string, string>;
+}
+
+function dtypeOption(op: string, options: LoadOptions | undefined): DType | undefined {
+  return options?.dtype === undefined ? undefined : checkDType(op, options.dtype);
+}
+
+function namesOption(op: string, names: unknown): Set<string> | undefined {
+  if (names === undefined) return undefined;
+  if (Array.isArray(names) && names.findIndex((name) => typeof name !== "string") < 0) return new Set(names);
+  throw new ArgumentError(`${op}: names must be a list of strings, received ${describe(names)}`);
+}
+
+function readAny(op: string, source: Source, request: Request) {
+  return withReader(op, source, async (reader) => {
+    const format = await recognise(reader);
+    const contents = new Contents(request);
+    await readers[format](reader, contents);
+    contents.checkNoneMissing(reader.label);
+    return { format, contents };
+  });
 }
 
 /**
- * Reads a new array from an IDX file, plain or gzipped. The content decides the format, never the name.
- * A stream is read to its end, or cancelled if there is an error.
+ * Reads a new row-major array from a .npy or IDX file, plain or gzipped. The content decides the format,
+ * never the name. A stream is read to its end, or cancelled if there is an error.
  *
- * @throws {@link FileError} if the source cannot be read, and {@link FormatError} if its bytes are wrong.
+ * @throws {@link FileError} if the source cannot be read, {@link FormatError} if its bytes are wrong, and
+ * `DTypeError` if it has another dtype than the option names.
  * @example
  * import { load } from "@ndkit/formats";
- * (await load(new Uint8Array([0, 0, 8, 1, 0, 0, 0, 2, 7, 9]))).toArray(); // => [7, 9]
+ * (await load(new Uint8Array([0, 0, 8, 1, 0, 0, 0, 2, 7, 9]), { dtype: "uint8" })).toArray(); // => [7, 9]
  */
-export async function load(source: Source, options?: LoadOptions): Promise<NDArray> {
+export async function load<D extends DType = Unknown>(
+  source: Source,
+  options?: LoadOptions<D>,
+): Promise<NDArray<D>> {
   const op = "load";
   checkOptions(op, options, ["dtype"]);
-  const dtype = options?.dtype === undefined ? undefined : checkDType(op, options.dtype);
-
-  let reader = new ByteReader(await openSource(op, source));
-  try {
-    if (isGzip(await reader.peek(2))) reader = new ByteReader(gunzip(reader));
+  const contents = new Contents({ reads: "one", dtype: dtypeOption(op, options) });
+  return withReader(op, source, async (reader) => {
     const format = await recognise(reader);
-    const array = await format.read(reader);
-    // This is also what makes gzip reach its checksum.
-    await reader.expectEnd();
-    return asarray(array, { dtype });
-  } finally {
-    await reader.close();
-  }
+    if (format !== "npy" && format !== "idx") {
+      throw reader.error(`expected one array, found a ${format} file of named ones; loadNamed reads those`);
+    }
+    await readersOfOne[format](reader, contents);
+    const [view] = contents.arrays.values();
+    return new NDArray(view);
+  });
+}
+
+/**
+ * Reads the arrays of a .npz, .safetensors or MXNet .params file, or the columns of a structured .npy.
+ * Arrays that have no names are called "0", "1" and so on.
+ *
+ * @throws as {@link load} does, and `ArgumentError` if one of `names` is not in the file.
+ * @example
+ * import { loadNamed, saveNamedToBytes } from "@ndkit/formats";
+ * const bytes = await saveNamedToBytes({ w: [1, 2], b: [3] }, { format: "safetensors" });
+ * (await loadNamed(bytes, { names: ["b"] })).get("b").toArray(); // => [3]
+ */
+export async function loadNamed<D extends DType = Unknown>(
+  source: Source,
+  options?: LoadNamedOptions<D>,
+): Promise<Map<string, NDArray<D>>> {
+  const op = "loadNamed";
+  checkOptions(op, options, ["dtype", "names"]);
+  const names = namesOption(op, options?.names);
+  const { contents } = await readAny(op, source, { reads: "named", names, dtype: dtypeOption(op, options) });
+  const order = [...(names ?? contents.headers.keys())];
+  return new Map(order.map((name) => [name, new NDArray(contents.arrays.get(name) as View)]));
+}
+
+/**
+ * Reads the names, dtypes and shapes of the arrays in a file of any format, without their items.
+ *
+ * @throws as {@link load} does.
+ * @example
+ * import { loadHeader, saveToBytes } from "@ndkit/formats";
+ * const { format, arrays } = await loadHeader(await saveToBytes([[1, 2, 3]]));
+ * format; // => "npy"
+ * arrays.get("0"); // => { dtype: "float64", shape: [1, 3], storedAs: "<f8" }
+ */
+export async function loadHeader(source: Source): Promise<FileHeader> {
+  const { format, contents } = await readAny("loadHeader", source, { reads: "headers" });
+  return { format, arrays: contents.headers, metadata: contents.metadata };
 }

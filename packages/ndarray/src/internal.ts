@@ -3,6 +3,7 @@ export { aroundAxes, castView, contiguous, copyInto, copyView, reshapeView } fro
 export { allocate, denseLayout, numericDType, View } from "./engine/view.ts";
 export { applyElementwise } from "./functions/elementwise/apply.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
+export { hasRoomFor } from "./memory/room.ts";
 export { Storage } from "./memory/storage.ts";
 export { viewOf } from "./ndarray.ts";
 export { convertExactly } from "./values/exact.ts";

@@ -1,0 +1,47 @@
+// What every kind of source is reduced to. Formats read it through a ByteReader.
+
+/** Large enough that a call costs little beside its bytes, and small enough to stay in the cache. */
+export const CHUNK_BYTES = 2 ** 18;
+
+/** A run of memory, such as a typed array. On Node 20 it may be longer than a Uint8Array can be. */
+export interface Region {
+  readonly buffer: ArrayBufferLike;
+  readonly byteOffset: number;
+  readonly byteLength: number;
+}
+
+/** Up to `count` of a region's bytes, from `start` on. */
+export function bytesOf(
+  { buffer, byteOffset, byteLength }: Region,
+  start: number,
+  count: number,
+): Uint8Array {
+  return new Uint8Array(buffer, byteOffset + start, Math.min(count, byteLength - start));
+}
+
+/** How far the reading has come, in the source's own bytes: for gzip, the compressed ones. */
+export interface Progress {
+  readonly bytesRead: number;
+  /** Undefined for a stream. */
+  readonly totalBytes: number | undefined;
+}
+
+export interface Input {
+  /** What errors begin with: the operation, then the file's name. */
+  readonly label: string;
+  /** The number of bytes in all, if that is known in advance. It is whenever `canSeek`. */
+  readonly size?: number;
+  readonly canSeek?: boolean;
+  /**
+   * Some bytes from `position` on, or undefined at the end. Unless `canSeek`, the position is always where
+   * the last chunk ended. If the input cannot seek, the next call may overwrite the chunk.
+   *
+   * @param scratch Gives memory of the reader's own, for an input that has to put the bytes somewhere.
+   */
+  chunkAt(position: number, scratch: () => Uint8Array): Promise<Uint8Array | undefined>;
+  /** Fills `target` with no copy in between, and says how many bytes there were for it. */
+  readInto?(target: Region, position: number): Promise<number>;
+  /** Given by an input whose bytes are not the source's own. */
+  progress?(): Progress;
+  close(): Promise<unknown>;
+}

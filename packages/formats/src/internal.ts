@@ -1,0 +1,7 @@
+// For ndkit's other packages, which stream files. It changes without notice.
+export type { Progress } from "./bytes/input.ts";
+export type { ByteReader } from "./bytes/reader.ts";
+export { canReopen, openReader, withReader } from "./bytes/sources.ts";
+export type { Chunks } from "./bytes/streams.ts";
+export { collectChunks, writeChunks } from "./bytes/targets.ts";
+export { checkHeapRoom, checkRoom } from "./room.ts";
