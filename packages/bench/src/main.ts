@@ -1,10 +1,17 @@
 // Times ndkit and NumPy side by side. Arguments, if any, choose the rows whose names contain them.
-import { readFileSync } from "node:fs";
-import { cpus } from "node:os";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { cpus, tmpdir } from "node:os";
+import { join } from "node:path";
 import { difference, hasNumPy, NumPy, RawArray } from "@ndkit/oracle";
 import * as nd from "ndkit";
-import { measure, timerFor } from "./measure.ts";
-import { type Row, rows } from "./rows.ts";
+import { fileRows, memoryRows } from "./files.ts";
+import { asyncTimerFor, measure, timerFor } from "./measure.ts";
+import type { Row } from "./row.ts";
+import { rows } from "./rows.ts";
+
+const timedRows = [...rows, ...fileRows];
+const names = [...new Set([...timedRows, ...memoryRows].map(({ name }) => name))];
+const NAME_WIDTH = Math.max(...names.map(({ length }) => length)) + 1;
 
 /** NumPy at its best: free to choose its own BLAS kernels, and with as many threads as we have. */
 async function startNumPy(threads: number): Promise<NumPy> {
@@ -21,25 +28,36 @@ function formatTime(seconds: number): string {
 
 function printLine(name: string, ours: string, theirs: string, ratio: string, note: string): void {
   console.log(
-    `${name.padEnd(18)}${ours.padStart(10)}${theirs.padStart(10)}${ratio.padStart(8)}  ${note}`.trimEnd(),
+    `${name.padEnd(NAME_WIDTH)}${ours.padStart(10)}${theirs.padStart(10)}${ratio.padStart(8)}  ${note}`.trimEnd(),
   );
 }
 
+function printResult(
+  { name, target }: { name: string; target?: number },
+  values: number[],
+  format: (value: number) => string,
+) {
+  const [ours, theirs] = values;
+  const ratio = ours / theirs;
+  const verdict = target === undefined ? "" : `≤ ${target}, ${ratio <= target ? "met" : "MISSED"}`;
+  printLine(name, format(ours), format(theirs), ratio.toFixed(2), verdict);
+}
+
 /** Prints a row's times, and returns whether the two results agree. */
-async function compare(numpy: NumPy, row: Row): Promise<boolean> {
-  const inputs = await row.inputs();
-  const expected = await numpy.call("prepare", row.numpy, ...inputs.map(RawArray.of));
+async function compare(numpy: NumPy, row: Row<nd.NDArray | string>, folder: string): Promise<boolean> {
+  const inputs = await row.inputs(folder);
+  const sent = inputs.map((input) => (typeof input === "string" ? input : RawArray.of(input)));
+  const expected = await numpy.call("prepare", row.numpy, row.digest?.numpy ?? "lambda x: x", ...sent);
   const job = row.ndkit.bind(undefined, ...inputs);
-  const problem = difference(job(), expected, row.tolerance);
+  const first = job();
+  const timer = first instanceof Promise ? asyncTimerFor(job) : timerFor(job);
+  const result = row.digest ? row.digest.ndkit((await first) as never) : await first;
+  const problem = difference(result, expected, row.tolerance);
   if (problem !== undefined) {
     printLine(row.name, "", "", "", `WRONG: ${problem}`);
     return false;
   }
-  const [ours, theirs] = await measure([timerFor(job), (calls) => numpy.call("seconds_for", calls)]);
-  const ratio = ours / theirs;
-  const verdict =
-    row.target === undefined ? "" : `≤ ${row.target}, ${ratio <= row.target ? "met" : "MISSED"}`;
-  printLine(row.name, formatTime(ours), formatTime(theirs), ratio.toFixed(2), verdict);
+  printResult(row, await measure([timer, (calls) => numpy.call("seconds_for", calls)]), formatTime);
   return true;
 }
 
@@ -48,18 +66,37 @@ function stop(message: string): never {
   process.exit(1);
 }
 
+/** It is removed when the process ends, even by Ctrl-C, since it may hold gigabytes. */
+function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), "ndkit-bench-"));
+  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
+  for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+  return folder;
+}
+
 const wanted = process.argv.slice(2);
-const chosen = rows.filter(({ name }) => wanted.length === 0 || wanted.some((part) => name.includes(part)));
-if (chosen.length === 0)
-  stop(`No row has such a name. The rows are: ${rows.map(({ name }) => name).join("; ")}`);
+const isChosen = ({ name }: { name: string }) =>
+  wanted.length === 0 || wanted.some((part) => name.includes(part));
+if (!names.some((name) => isChosen({ name })))
+  stop(`No row has such a name. The rows are: ${names.join("; ")}`);
 if (!hasNumPy()) stop("The benchmark needs Python with NumPy 2, as python3 or named by the variable PYTHON.");
 
 const { name, isa, threads } = nd.backend();
 const numpy = await startNumPy(threads);
+const folder = temporaryFolder();
 console.log(`ndkit ${name} (${isa}), threads: ${threads}, Node ${process.versions.node}`);
 console.log(`NumPy ${await numpy.call("lambda: np.__version__")}, ${cpus()[0]?.model}\n`);
 printLine("float32", "ndkit", "NumPy", "ratio", "target");
-for (const row of chosen) {
-  if (!(await compare(numpy, row))) process.exitCode = 1;
+for (const row of timedRows.filter(isChosen)) {
+  if (!(await compare(numpy, row, folder))) process.exitCode = 1;
 }
 numpy.close();
+
+if (memoryRows.some(isChosen)) {
+  console.log();
+  printLine("memory", "peak", "against", "ratio", "target");
+}
+for (const row of memoryRows.filter(isChosen)) {
+  const { peak, reference } = await row.bytes(folder);
+  printResult(row, [peak, reference], (bytes) => `${Math.round(bytes / 1e6)} MB`);
+}

@@ -1,4 +1,7 @@
+import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
+import { promisify } from "node:util";
+import type * as ndkit from "ndkit";
 
 /** Makes so many calls, and says how many seconds they took. */
 export type Timer = (calls: number) => Promise<number>;
@@ -13,6 +16,14 @@ export function timerFor(job: () => unknown): Timer {
   return async (calls) => {
     const start = performance.now();
     for (let i = 0; i < calls; i++) job();
+    return (performance.now() - start) / 1000;
+  };
+}
+
+export function asyncTimerFor(job: () => unknown): Timer {
+  return async (calls) => {
+    const start = performance.now();
+    for (let i = 0; i < calls; i++) await job();
     return (performance.now() - start) / 1000;
   };
 }
@@ -37,4 +48,28 @@ export async function measure(timers: Timer[]): Promise<number[]> {
     }
   }
   return sides.map(({ rounds }) => rounds.sort((a, b) => a - b)[ROUNDS >> 1]);
+}
+
+/**
+ * The most bytes that a new Node process holds at once while it runs `job`, Node's own included. The job
+ * travels there as text, so it can use nothing but its arguments.
+ */
+export async function peakMemory(
+  job: (nd: typeof ndkit, ...args: string[]) => unknown,
+  ...args: string[]
+): Promise<number> {
+  // Linux starts a child's maxRSS from its parent's size, so there the process's own mark is read instead.
+  const script = `
+    import { readFileSync } from "node:fs";
+    import * as nd from ${JSON.stringify(import.meta.resolve("ndkit"))};
+    await (${job})(nd, ...process.argv.slice(1));
+    const status = process.platform === "linux" ? readFileSync("/proc/self/status", "utf8") : "";
+    console.log(String(/VmHWM:\\s*(\\d+)/.exec(status)?.[1] ?? process.resourceUsage().maxRSS));`;
+  const { stdout } = await promisify(execFile)(process.execPath, [
+    "--input-type=module",
+    "-e",
+    script,
+    ...args,
+  ]);
+  return 1024 * Number(stdout);
 }

@@ -8,11 +8,11 @@ import numpy as np
 job = None
 
 
-def prepare(source, *inputs):
-    """Makes `job` the call to time, and returns its result."""
+def prepare(source, digest, *inputs):
+    """Makes `job` the call to time, and returns the digest of its result."""
     global job
     job = partial(eval(source), *inputs)
-    return job()
+    return eval(digest)(job())
 
 
 def seconds_for(calls):

@@ -1,20 +1,9 @@
 // What is timed. Every call allocates its result, and nothing is disposed.
-import type { Tolerance } from "@ndkit/oracle";
 import * as nd from "ndkit";
 import { trainingEpoch } from "./epoch.ts";
+import type { Row } from "./row.ts";
 
-export interface Row {
-  readonly name: string;
-  /** Both libraries get these same items. */
-  inputs(): nd.NDArray[] | Promise<nd.NDArray[]>;
-  ndkit(...inputs: nd.NDArray[]): unknown;
-  /** A Python expression for the same function. */
-  readonly numpy: string;
-  /** How closely the results must agree. By default, exactly. */
-  readonly tolerance?: Tolerance;
-  /** The most that our time may be, as a multiple of NumPy's. */
-  readonly target?: number;
-}
+export type { Row };
 
 const rng = nd.random.defaultRng(1);
 
