@@ -49,6 +49,30 @@ export const rows: Row[] = [
     target: 1,
   },
   {
+    name: "cumulativeSum, 1M",
+    inputs: floats([1_000_000]),
+    ndkit: (x) => nd.cumulativeSum(x),
+    numpy: "np.cumulative_sum",
+    // NumPy's float32 total drifts.
+    tolerance: { ulps: 4096 },
+    target: 1,
+  },
+  {
+    name: "std along axis 0, 1000²",
+    inputs: floats([1000, 1000]),
+    ndkit: (x) => nd.std(x, { axis: 0 }),
+    numpy: "lambda x: np.std(x, axis=0)",
+    tolerance: { ulps: 64 },
+    target: 1,
+  },
+  {
+    name: "argmax along axis 1, 1000²",
+    inputs: floats([1000, 1000]),
+    ndkit: (x) => nd.argmax(x, { axis: 1 }),
+    numpy: "lambda x: np.argmax(x, axis=1).astype(np.int32)",
+    target: 1,
+  },
+  {
     name: "matmul, 1024²",
     inputs: floats([1024, 1024], [1024, 1024]),
     ndkit: (a, b) => nd.matmul(a, b),

@@ -1,7 +1,7 @@
 // The engine's own vocabulary: operations on Views that are already known to be valid.
 import type { MapKernel, ReduceKernel, ScanKernel } from "@ndkit/kernels";
 import { type DType, realDType } from "@ndkit/primitives";
-import { allAxes, type Dims, reshapeStrides, sizeOf } from "@ndkit/shape";
+import { allAxes, type Dims, reshapeStrides, sizeOf, span } from "@ndkit/shape";
 import { dispatch } from "./dispatch.ts";
 import type { ReduceOperation } from "./operations.ts";
 import { allocate, denseLayout, View } from "./view.ts";
@@ -36,16 +36,6 @@ export function reshapeView(view: View, shape: Dims): View {
   const strides = reshapeStrides(view, shape);
   if (strides === undefined) return copyView(view).withLayout(denseLayout(shape));
   return view.withLayout({ shape, strides, offset: view.offset });
-}
-
-/** The view of the items from `start` up to `end` along `axis`. */
-export function narrow(view: View, axis: number, start: number, end: number): View {
-  const { shape, strides, offset } = view;
-  return view.withLayout({
-    shape: shape.with(axis, end - start),
-    strides,
-    offset: offset + start * strides[axis],
-  });
 }
 
 /** Complex items as their parts, along a last axis that must have stride 1 and becomes twice as long. */
@@ -109,7 +99,7 @@ function reduceInto(operation: ReduceOperation, axes: readonly number[]): void {
     for (const side of [0, 1]) {
       const halve = (view: View) => {
         const middle = view.shape[axis] >> 1;
-        return narrow(view, axis, side * middle, side ? view.shape[axis] : middle);
+        return view.along(axis, side === 0 ? span(0, middle) : span(middle));
       };
       const half = { inputs: inputs.map(halve), outputs: targets.map(halve), first: first + side * skipped };
       reduceInto({ ...operation, ...half }, axes);

@@ -1,8 +1,8 @@
 // Products of stacks of matrices in every dtype, from the four kernels that there are.
 import { productKernels, quarterTurnKernels, workingDType } from "@ndkit/kernels";
 import { dtypeInfo, isInexact, type NumericDType, realDType } from "@ndkit/primitives";
-import { checkLimits, type Dims } from "@ndkit/shape";
-import { asParts, castView, copyInto, copyView, map, narrow } from "../../engine/compute.ts";
+import { checkLimits, type Dims, span } from "@ndkit/shape";
+import { asParts, castView, copyInto, copyView, map } from "../../engine/compute.ts";
 import { dispatch } from "../../engine/dispatch.ts";
 import { allocate, denseLayout, numericDType, type View } from "../../engine/view.ts";
 import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
@@ -29,8 +29,8 @@ function realForm(op: string, b: View, dtype: keyof typeof quarterTurnKernels): 
   const [rows, columns] = b.shape.slice(-2);
   const shape = checkLimits(op, [...b.shape.slice(0, -2), 2 * rows, 2 * columns]);
   const pairs = allocate(dtype, b.shape.with(-1, 2 * columns));
-  copyInto(narrow(pairs, b.ndim - 1, 0, columns), b);
-  map(quarterTurnKernels[dtype], [b], narrow(pairs, b.ndim - 1, columns, 2 * columns));
+  copyInto(pairs.along(b.ndim - 1, span(0, columns)), b);
+  map(quarterTurnKernels[dtype], [b], pairs.along(b.ndim - 1, span(columns)));
   return asParts(pairs).withLayout(denseLayout(shape));
 }
 

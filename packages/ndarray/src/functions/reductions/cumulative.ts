@@ -1,7 +1,7 @@
 import { foldRows } from "@ndkit/kernels";
 import { checkFlag, checkOptions, type DType } from "@ndkit/primitives";
-import { AxisError, checkLimits, formatShape, normalizeAxis } from "@ndkit/shape";
-import { aroundAxes, narrow, reshapeView, scan } from "../../engine/compute.ts";
+import { AxisError, checkLimits, formatShape, normalizeAxis, span } from "@ndkit/shape";
+import { aroundAxes, reshapeView, scan } from "../../engine/compute.ts";
 import { allocate } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import { convertExactly } from "../../values/exact.ts";
@@ -30,13 +30,12 @@ function applyScan(op: string, name: "sum" | "prod", x: Operand, options?: Cumul
   const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);
   const dtype = totalDType(op, view, options?.dtype);
   const start = checkFlag(op, "includeInitial", options?.includeInitial) ? 1 : 0;
-  const end = start + view.shape[axis];
 
-  const result = allocate(dtype, checkLimits(op, view.shape.with(axis, end)));
+  const result = allocate(dtype, checkLimits(op, view.shape.with(axis, start + view.shape[axis])));
   const lines = aroundAxes(result, [axis]);
-  if (start > 0) fillWith(op, narrow(lines, 1, 0, start), foldRows[name].identity);
+  if (start > 0) fillWith(op, lines.at(1, 0), foldRows[name].identity);
   const input = aroundAxes(convertExactly(op, view, dtype), [axis]);
-  scan(scanKernelsFor(name, dtype).running, input, narrow(lines, 1, start, end));
+  scan(scanKernelsFor(name, dtype).running, input, lines.along(1, span(start)));
   return deliver(op, result, options?.out);
 }
 

@@ -1,7 +1,7 @@
 import { elementwiseKernel, workingDType } from "@ndkit/kernels";
 import { checkInteger, checkOptions, type NumericDType } from "@ndkit/primitives";
-import { checkLimits, formatShape, normalizeAxis, ShapeError, sameShape } from "@ndkit/shape";
-import { copyInto, map, narrow } from "../../engine/compute.ts";
+import { checkLimits, formatShape, normalizeAxis, ShapeError, sameShape, span } from "@ndkit/shape";
+import { copyInto, map } from "../../engine/compute.ts";
 import { allocate, numericDType, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import { commonDType, type Operand, readyFor, type Source, toSource, toView } from "../../values/operands.ts";
@@ -32,7 +32,7 @@ function join(sources: Source[], x: View, axis: number, dtype: NumericDType): Vi
   const joined = allocate(dtype, checkLimits(op, x.shape.with(axis, total)));
   let start = 0;
   for (const [i, source] of sources.entries()) {
-    copyInto(narrow(joined, axis, start, start + lengths[i]), readyFor(op, source, dtype));
+    copyInto(joined.along(axis, span(start, start + lengths[i])), readyFor(op, source, dtype));
     start += lengths[i];
   }
   return joined;
@@ -61,8 +61,8 @@ export function diff(x: Operand, options?: DiffOptions): NDArray {
   let items = sources.length > 1 || n === 0 ? join(sources, view, axis, dtype) : view;
   const left = Math.max(items.shape[axis] - n, 0);
   if (left === 0 || items.size === 0) return new NDArray(allocate(dtype, view.shape.with(axis, left)));
-  for (let length = items.shape[axis] - 1; length >= left; length--) {
-    const pairs = [narrow(items, axis, 1, length + 1), narrow(items, axis, 0, length)];
+  for (let round = 0; round < n; round++) {
+    const pairs = [items.along(axis, span(1)), items.along(axis, span(0, -1))];
     const previous = items;
     items = map(kernel, pairs, allocate(dtype, pairs[0].shape));
     if (previous !== view) previous.storage.dispose();
