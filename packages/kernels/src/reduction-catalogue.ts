@@ -1,6 +1,6 @@
 // The kernels that combine many items into one: folds, scans, searches and products.
 import { dtypeInfo, dtypes, isNumeric, type NumericDType, realDType } from "@ndkit/primitives";
-import { accepts, cached, elementwiseKernel } from "./catalogue.ts";
+import { accepts, cached, elementwiseKernel, workingDType } from "./catalogue.ts";
 import type { Kernel, MapKernel, ProductKernel, ReduceKernel, ScanKernel } from "./language/templates.ts";
 import { partsOf, selectTerm, type Term, termOf } from "./language/term.ts";
 import { type Scalar, select, type Value } from "./language/value.ts";
@@ -44,8 +44,7 @@ export const summandKernels = cached((op: SummandName, dtype: NumericDType) => {
   return { first, merge };
 });
 
-/** `first` finds the best item and position of each tile, and `merge` the best among those. */
-export const searchKernels = cached((op: SearchName, dtype: NumericDType) => {
+const searchKernelsIn = cached((op: SearchName, dtype: NumericDType) => {
   const [noBetter, differs] = [searchRows[op], "notEqual" as const].map((row) =>
     elementwiseKernel(row, dtype),
   );
@@ -72,6 +71,20 @@ export const searchKernels = cached((op: SearchName, dtype: NumericDType) => {
   };
   return { first, merge };
 });
+
+/** Searches take long to compile, so narrow dtypes share the kernels of wider ones that hold them exactly. */
+function searchedDType(dtype: NumericDType): NumericDType {
+  if (dtype === "complex64") return "complex128";
+  return dtypeInfo[workingDType(dtype)].itemSize < 4 ? "int32" : workingDType(dtype);
+}
+
+/**
+ * `first` finds the best item and position of each tile, and `merge` the best among those. The item may come
+ * back in a wider dtype.
+ */
+export function searchKernels(op: SearchName, dtype: NumericDType) {
+  return searchKernelsIn(op, searchedDType(dtype));
+}
 
 /** Integer totals wrap, so int64 gives the right low bits for all the others. */
 const scannedDTypes = ["int64", ...inexactDTypes] as const;
@@ -152,6 +165,7 @@ export function reductionFamilies(): Map<string, Kernel[]> {
   };
   add(foldRows, (op) => foldFamily(op, working));
   add(summandRows, (op) => summandRows[op].dtypes.map((dtype) => summandKernels(op, dtype).first));
-  add(searchRows, (op) => working.flatMap((dtype) => Object.values(searchKernels(op, dtype))));
+  const searched = [...new Set(working.map(searchedDType))];
+  add(searchRows, (op) => searched.flatMap((dtype) => Object.values(searchKernels(op, dtype))));
   return families;
 }

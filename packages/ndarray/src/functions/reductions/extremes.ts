@@ -1,4 +1,4 @@
-import { foldRows, type SearchName, searchKernels, workingDType } from "@ndkit/kernels";
+import { foldRows, type SearchName, searchKernels } from "@ndkit/kernels";
 import { dtypeInfo, isNumeric, type NumericDType } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { castView, reduce } from "../../engine/compute.ts";
@@ -29,7 +29,7 @@ function asContest(reduction: Reduction) {
 
 /** The best items, and their positions. */
 function search(name: SearchName, { view, axes, shape }: Reduction): View[] {
-  const { first, merge } = searchKernels(name, workingDType(view.dtype as NumericDType));
+  const { first, merge } = searchKernels(name, view.dtype as NumericDType);
   return reduce(first, merge, view, axes, shape);
 }
 
