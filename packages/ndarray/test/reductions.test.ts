@@ -18,6 +18,17 @@ onBothBackends(() => {
       expect(nd.prod(nd.full(39, 3, { dtype: "uint8" })).item()).toBe(3n ** 39n);
     });
 
+    // Equal items all round the same way, which is the worst case.
+    test.each([1000, 4096, 100_000, 5_000_000])(
+      "a float32 sum of %i equal items is within 1 part in 10^6",
+      (length) => {
+        for (const value of [0.1, 0.3, 0.7, 1.1, 1 / 3]) {
+          const sum = nd.full(length, value, float32).sum().item();
+          expect(Math.abs(sum / (length * Math.fround(value)) - 1)).toBeLessThan(1e-6);
+        }
+      },
+    );
+
     test.each([[[]], [[2]]])("float32 running sums neither stall nor drift, with %j columns", (columns) => {
       const running = (length, value) =>
         nd.cumulativeSum(nd.broadcastTo(nd.array(value, float32), [length, ...columns]), { axis: 0 }).at(-1);

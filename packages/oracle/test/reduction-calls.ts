@@ -4,6 +4,8 @@ import { layouts, pick, sample, spread } from "../src/index.ts";
 const boundaryShapes = [
   [32],
   [64],
+  [1024],
+  [3, 1090],
   [4096],
   [4097],
   [70, 10],

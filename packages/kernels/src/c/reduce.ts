@@ -1,12 +1,10 @@
 // The reduce template as plain C loops.
-import { ACCUMULATORS, type ReduceKernel } from "../language/templates.ts";
+import { ACCUMULATORS, KEPT_LANES, type ReduceKernel, STRETCH } from "../language/templates.ts";
 import { memoryFormat } from "../language/term.ts";
 import { Statements } from "./expression.ts";
 import { block, defineFunction, type EmittedLoop, HOT_LOOP, hotLoop, typeOf } from "./loops.ts";
 
-/** Folds of fewer lanes than this would not be vectorised, and would branch on the items. */
-const KEPT_LANES = 8;
-/** How many rows have their kept lanes folded together. */
+/** The kept lanes of this many rows are folded together. One row's are too few for a vector, and would branch. */
 const BATCH_ROWS = 32;
 
 export function emitReduce(kernel: ReduceKernel): EmittedLoop {
@@ -35,20 +33,18 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
     );
     return pass;
   };
-  /** Combines lane `l` with the one `half` further on. */
-  const fold = (from: string, half: number | string, to = from, index = "l") => {
+  /** Combines the state at `index` with another, in place. */
+  const absorb = (into: string, index: string, other: string, otherIndex: string, inOrder: boolean) => {
     const pass = new Statements();
-    pass.store(
-      kernel.combine(stateAt(pass, from, "l"), stateAt(pass, from, `l + ${half}`), false),
-      named(to),
-      index,
-    );
+    const states = [stateAt(pass, into, index), stateAt(pass, other, otherIndex)] as const;
+    pass.store(kernel.combine(...states, inOrder), named(into), index);
     return pass;
   };
+  const fold = (lanes: string, half: number | string) => absorb(lanes, "l", lanes, `l + ${half}`, false);
   const copy = (from: string, fromIndex: string, to: string, toIndex: string) => {
     const pass = new Statements();
     pass.store(stateAt(pass, from, fromIndex), named(to), toIndex);
-    return block("", pass);
+    return pass;
   };
   const declare = (prefix: string, count: number) =>
     outputs.map((dtype, i) => `${typeOf(dtype)} ${prefix}${i}[${count * memoryFormat(dtype).parts}];`);
@@ -57,17 +53,21 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
 
   const step = take("combine", "lanes", "l", "i + l");
   const keptOfRow = `(o - top) * ${KEPT_LANES}`;
-  const accumulate = [
+  const stretch = [
+    `const int64_t to = from + ${STRETCH} < whole ? from + ${STRETCH} : whole;`,
     ...declare("lanes", ACCUMULATORS),
-    eachLane(ACCUMULATORS, take("begin", "lanes", "l", "l"), HOT_LOOP),
+    eachLane(ACCUMULATORS, take("begin", "lanes", "l", "from + l"), HOT_LOOP),
     block(
-      `for (int64_t i = ${ACCUMULATORS}; i < whole; i += ${ACCUMULATORS})`,
+      `for (int64_t i = from + ${ACCUMULATORS}; i < to; i += ${ACCUMULATORS})`,
       eachLane(ACCUMULATORS, step, HOT_LOOP),
     ),
   ];
-  for (let half = ACCUMULATORS / 2; half > KEPT_LANES; half /= 2)
-    accumulate.push(eachLane(half, fold("lanes", half)));
-  accumulate.push(eachLane(KEPT_LANES, fold("lanes", KEPT_LANES, "kept", `${keptOfRow} + l`)));
+  for (let half = ACCUMULATORS / 2; half >= KEPT_LANES; half /= 2)
+    stretch.push(eachLane(half, fold("lanes", half)));
+  stretch.push(
+    block("if (from == 0)", eachLane(KEPT_LANES, copy("lanes", "l", "kept", `${keptOfRow} + l`))),
+    block("else", eachLane(KEPT_LANES, absorb("kept", `${keptOfRow} + l`, "lanes", "l", true))),
+  );
 
   const eachRow = (...body: string[]) => block("for (int64_t o = top; o < bottom; o++)", ...body);
   const alongRows = [
@@ -80,7 +80,7 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
       `const int64_t bottom = top + ${BATCH_ROWS} < outer ? top + ${BATCH_ROWS} : outer;`,
       block(
         "if (whole > 0)",
-        eachRow(...accumulate),
+        eachRow(block(`for (int64_t from = 0; from < whole; from += ${STRETCH})`, ...stretch)),
         "#pragma GCC unroll 1",
         block(
           `for (int half = ${KEPT_LANES / 2}; half > 0; half /= 2)`,
@@ -92,7 +92,7 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
         block("if (whole > 0)", copy("kept", keptOfRow, "total", "0")),
         block("else", take("begin", "total", "0", "0")),
         block("for (int64_t i = whole > 0 ? whole : 1; i < length; i++)", take("combine", "total", "0", "i")),
-        copy("total", "0", "out", "o"),
+        block("", copy("total", "0", "out", "o")),
       ),
     ),
   ];

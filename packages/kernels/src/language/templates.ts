@@ -20,9 +20,10 @@ export interface MapKernel extends Signature {
 /**
  * Shrinks an `[outer, length, inner]` tile to `[outer, inner]`. Its state has one term for each output.
  *
- * The order is part of the template, so that every target gives the same bits. When `inner` is 1 and
- * there are enough items, item `i` goes to accumulator `i % ACCUMULATORS`, the accumulators are folded
- * in halves, and the items left over follow one by one. Otherwise all items follow one by one.
+ * The order is part of the template, so that every target gives the same bits. When `inner` is 1, the items
+ * are taken in stretches. Item `i` goes to accumulator `i % ACCUMULATORS`, and at the end of a stretch those
+ * are folded in halves down to `KEPT_LANES`, which join the lanes kept from earlier stretches. These are then
+ * folded in halves too, and the items left over follow one by one. Otherwise all items follow one by one.
  */
 export interface ReduceKernel extends Signature {
   readonly template: "reduce";
@@ -33,6 +34,9 @@ export interface ReduceKernel extends Signature {
 }
 
 export const ACCUMULATORS = 32;
+export const KEPT_LANES = 8;
+/** Equal items all round the same way, so the error of an accumulator grows with the number that it takes. */
+export const STRETCH = 32 * ACCUMULATORS;
 
 /**
  * Takes the items of an `[outer, length, inner]` tile into `[outer, inner]` totals, strictly one by one.

@@ -37,6 +37,7 @@ export const times = (a: Code, b: Code): Code => [a, b, 0x6c];
 export const both = (a: Code, b: Code): Code => [a, b, 0x71];
 export const equals = (a: Code, b: Code): Code => [a, b, 0x46];
 export const below = (a: Code, b: Code): Code => [a, b, 0x48];
+export const least = (a: Code, b: Code): Code => [a, b, below(a, b), 0x1b];
 
 export function simd(opcode: number, ...operands: Code[]): Code {
   return [operands, 0xfd, unsigned(opcode)];

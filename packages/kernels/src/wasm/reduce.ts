@@ -1,6 +1,6 @@
 // The reduce template as WebAssembly.
-import { ACCUMULATORS, type ReduceKernel } from "../language/templates.ts";
-import type { Term } from "../language/term.ts";
+import { ACCUMULATORS, KEPT_LANES, type ReduceKernel, STRETCH } from "../language/templates.ts";
+import { selectTerm, type Term } from "../language/term.ts";
 import {
   below,
   both,
@@ -8,7 +8,7 @@ import {
   equals,
   type FunctionBuilder,
   int,
-  minus,
+  least,
   plus,
   simd,
   times,
@@ -37,26 +37,48 @@ export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
     storeOutputs(plus(times(o, inner), column), total.read());
   };
 
+  /** Folds the quads of states in halves, until `count` are left. */
+  const foldDown = (states: Term[][], count: number): Term[][] => {
+    if (states.length === count) return states;
+    const upper = states.splice(states.length / 2);
+    return foldDown(
+      states.map((state, q) => kernel.combine(state, upper[q], false)),
+      count,
+    );
+  };
+
   const alongRow = (o: Code) => {
     const starts = Array.from({ length: ACCUMULATORS / 4 }, (_, quad) => int(4 * quad));
-    const quads = starts.map((start) => code.carry(statesAt(o, start, int(0), 1)));
-    const rest = code.loop(int(ACCUMULATORS), minus(length, int(ACCUMULATORS - 1)), ACCUMULATORS, (i) => {
-      for (const [q, quad] of quads.entries()) {
-        quad.write(kernel.combine(quad.read(), statesAt(o, plus(i, starts[q]), int(0), 1), true));
+    const quadAt = (i: Code, q: number) => statesAt(o, plus(i, starts[q]), int(0), 1);
+    const whole = code.integer(both(length, int(-ACCUMULATORS))).get;
+    // What these begin with is replaced by the first stretch.
+    const kept = starts.slice(0, KEPT_LANES / 4).map(() => code.carry(loadOutputs(o)));
+    code.loop(int(0), whole, STRETCH, (from) => {
+      const quads = starts.map((_, q) => code.carry(quadAt(from, q)));
+      code.loop(plus(from, int(ACCUMULATORS)), least(plus(from, int(STRETCH)), whole), ACCUMULATORS, (i) => {
+        for (const [q, quad] of quads.entries()) {
+          quad.write(kernel.combine(quad.read(), quadAt(i, q), true));
+        }
+      });
+      const isFirst = code.input("int32", [simd(op.splatI32, from)]).equal(0);
+      for (const [q, state] of foldDown(
+        quads.map((quad) => quad.read()),
+        kept.length,
+      ).entries()) {
+        const joined = kernel.combine(kept[q].read(), state, true);
+        kept[q].write(state.map((term, i) => selectTerm(isFirst, term, joined[i])));
       }
     });
-    let states = quads.map((quad) => quad.read());
-    while (states.length > 1) {
-      const upper = states.splice(states.length / 2);
-      states = states.map((state, q) => kernel.combine(state, upper[q], false));
-    }
+    let [state] = foldDown(
+      kept.map((quad) => quad.read()),
+      1,
+    );
     // The last two folds are within one quad. Reading it back further along lines up its lanes.
-    let [state] = states;
     for (const half of [2, 1]) {
       storeOutputs(o, state);
       state = kernel.combine(state, loadOutputs(plus(o, int(half))), false);
     }
-    finishInOrder(o, int(0), state, rest.get);
+    finishInOrder(o, int(0), state, whole);
   };
 
   const downColumns = (o: Code) => {
