@@ -158,9 +158,10 @@ export const cases = {
         ...reductionCalls(["float32", "float64"], ordinary),
         ...["int16", "float32", "float64"].map((dtype) => [sample("uint8", [999]), { dtype }]),
       ],
-      // Repeated items round alike, so the bound is that of the sum of magnitudes.
+      // Repeated items round alike, so the bound is that of the sum of magnitudes. A column takes up to 256
+      // items one by one, and if they are all the same it can lose a quarter of an ulp for each.
       tolerance: (x, options) => ({
-        ulps: 16,
+        ulps: x.label.startsWith("broadcast") && !x.dtype.endsWith("float16") ? 64 : 16,
         floor: x.dtype.endsWith("float16") ? 0.1 : countOf(x, options),
       }),
     },
