@@ -25,6 +25,7 @@ const sized = (code: Code) => list(flatten(code));
 const text = (name: string) => list(Array.from(name, (letter) => letter.charCodeAt(0)));
 
 const I32 = 0x7f;
+const I64 = 0x7e;
 const F64 = 0x7c;
 const V128 = 0x7b;
 const NO_RESULT = 0x40;
@@ -75,6 +76,11 @@ export class FunctionBuilder {
   /** A new i32 variable. */
   integer(initial: Code): Local {
     return this.#declare(I32, initial);
+  }
+
+  /** A new i64 variable. */
+  long(initial: Code): Local {
+    return this.#declare(I64, initial);
   }
 
   /** A new v128 variable. */
