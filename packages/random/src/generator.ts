@@ -1,111 +1,168 @@
 import { asarray, NDArray, type Operand, take } from "@ndkit/ndarray";
 import {
   ArgumentError,
-  checkFlag,
   checkInteger,
   checkOptions,
-  type DTypeOfKind,
   describe,
-  dtypes,
-  integerRange,
-  isInteger,
-  PrecisionError,
+  LimitError,
+  type OrderedScalar,
+  unwrapScalar,
 } from "@ndkit/primitives";
-import { type Dims, normalizeAxis } from "@ndkit/shape";
-import { fillIntegers } from "./integers.ts";
-import { standardNormal } from "./normal.ts";
-import { checkDTypeAmong, checkFinite, checkWhole } from "./parameters.ts";
+import { normalizeAxis } from "@ndkit/shape";
+import { chooseItems, choosePositions } from "./choice.ts";
+import { drawArray } from "./draw.ts";
+import { drawIntegers } from "./integers.ts";
+import { drawMultivariateNormal } from "./multivariate-normal.ts";
+import type {
+  BetaOptions,
+  BinomialOptions,
+  ChoiceOptions,
+  DrawOptions,
+  ExponentialOptions,
+  GammaOptions,
+  IntegersOptions,
+  MultivariateNormalOptions,
+  NormalOptions,
+  PoissonOptions,
+  ShuffleOptions,
+  UniformOptions,
+} from "./options.ts";
+import { checkDTypeAmong } from "./parameters.ts";
 import { Pcg64, seededState } from "./pcg64.ts";
 import { fillPermutation } from "./permutation.ts";
-import { filledArray } from "./results.ts";
-import { entropyOf, type Seed } from "./seed-sequence.ts";
+import { type FloatDType, filledArray, type IntegerDType, type WholeDType } from "./results.ts";
+import { type GeneratorJSON, readState, writeState } from "./saved-state.ts";
+import { entropyOf, type Lineage, type Seed } from "./seed-sequence.ts";
 
-type FloatDType = DTypeOfKind<"float">;
-type WholeDType = DTypeOfKind<"bool" | "signed" | "unsigned">;
-
-const FLOAT_DTYPES: readonly FloatDType[] = ["float16", "bfloat16", "float32", "float64"];
-const WHOLE_DTYPES = dtypes.filter((dtype) => dtype === "bool" || isInteger(dtype)) as WholeDType[];
-
-export interface DrawOptions<D> {
-  /** Without it, the result is 0-d. */
-  readonly shape?: number | Dims;
-  readonly dtype?: D;
-}
-
-export interface UniformOptions<D = FloatDType> extends DrawOptions<D> {
-  /** The default is 0. */
-  readonly low?: number;
-  /** The default is 1. */
-  readonly high?: number;
-}
-
-export interface NormalOptions<D = FloatDType> extends DrawOptions<D> {
-  /** The mean. The default is 0. */
-  readonly loc?: number;
-  /** The standard deviation. The default is 1. */
-  readonly scale?: number;
-}
-
-export interface IntegersOptions<D = WholeDType> extends DrawOptions<D> {
-  /** The default is 0. */
-  readonly low?: number | bigint;
-  readonly high: number | bigint;
-  /** Whether `high` itself may be drawn. */
-  readonly endpoint?: boolean;
-}
-
-export interface ShuffleOptions {
-  /** The axis whose sub-arrays change places. The default is the first. */
-  readonly axis?: number;
-}
+/** Generators live on the JavaScript heap, which one call must not be able to exhaust. */
+const MAX_SPAWN = 2 ** 20;
 
 /** A stream of random arrays. Make one with {@link defaultRng}, not with `new`. */
 export class Generator {
   readonly #bits: Pcg64;
+  readonly #lineage: Lineage;
+  #spawned: number;
 
   /** @internal */
-  constructor(bits: Pcg64) {
+  constructor(bits: Pcg64, lineage: Lineage, spawned: number) {
     if (!(bits instanceof Pcg64)) throw new ArgumentError("Generator: make one with defaultRng(), not new");
     this.#bits = bits;
+    this.#lineage = lineage;
+    this.#spawned = spawned;
+  }
+
+  /**
+   * A generator that carries on from a state that {@link toJSON} gave.
+   *
+   * @throws {@link ArgumentError} if a field is missing or out of range.
+   * @example
+   * import { defaultRng, Generator } from "@ndkit/random";
+   * const text = JSON.stringify(defaultRng(42));
+   * Generator.fromJSON(JSON.parse(text)).random().item(); // => 0.7739560485559633
+   */
+  static fromJSON(json: GeneratorJSON): Generator {
+    const { bits, lineage, spawned } = readState("Generator.fromJSON", json);
+    return new Generator(new Pcg64(bits), lineage, spawned);
+  }
+
+  /** All that decides the draws and the children still to come. */
+  toJSON(): GeneratorJSON {
+    return writeState({ bits: this.#bits.save(), lineage: this.#lineage, spawned: this.#spawned });
+  }
+
+  /**
+   * New generators whose streams are independent of each other's and of this one's, from which it draws nothing.
+   *
+   * @example
+   * import { defaultRng } from "@ndkit/random";
+   * defaultRng(42).spawn(2).map((child) => child.random().item()); // => [0.9167441575549085, 0.4674907799518424]
+   */
+  spawn(count: number): Generator[] {
+    checkInteger("spawn", "count", count, 0);
+    const first = this.#spawned;
+    if (count > MAX_SPAWN || first + count >= 2 ** 32) {
+      throw new LimitError(
+        `spawn: a generator may have 2^20 children at a time and fewer than 2^32 in all, received ${count} after ${first}`,
+      );
+    }
+    this.#spawned += count;
+    const { entropy, spawnKey } = this.#lineage;
+    return Array.from({ length: count }, (_, i) => seeded({ entropy, spawnKey: spawnKey.concat(first + i) }));
   }
 
   /** Floats in [0, 1). As in NumPy, float32 has a stream of its own, which uses half as many bits. */
-  random<D extends "float32" | "float64" = "float64">(options?: DrawOptions<D>): NDArray<D> {
+  random<D extends "float32" | "float64" = "float64">(options?: DrawOptions<D>): NDArray<NoInfer<D>> {
     const op = "random";
     checkOptions(op, options, ["shape", "dtype"]);
     const dtype = checkDTypeAmong(op, options?.dtype ?? "float64", ["float32", "float64"]);
     const bits = this.#bits;
     return filledArray(op, options?.shape, dtype, (items) => {
-      if (dtype === "float32") for (let i = 0; i < items.length; i++) items[i] = bits.nextFloat();
-      else for (let i = 0; i < items.length; i++) items[i] = bits.nextDouble();
+      if (dtype === "float64") bits.fillDoubles(items, 0, items.length, 0, 1);
+      else for (let i = 0; i < items.length; i++) items[i] = bits.nextFloat();
     });
   }
 
   /** Floats spread evenly from `low` to `high`. Only rounding can give `high` itself. */
-  uniform<D extends FloatDType = "float64">(options?: UniformOptions<D>): NDArray<D> {
-    const op = "uniform";
-    checkOptions(op, options, ["low", "high", "shape", "dtype"]);
-    const low = checkFinite(op, "low", options?.low ?? 0);
-    const high = checkFinite(op, "high", options?.high ?? 1);
-    if (high < low) throw new ArgumentError(`${op}: high must be at least low, ${low}, received ${high}`);
-    const width = checkFinite(op, "high - low", high - low);
-    const bits = this.#bits;
-    return roundedDraws(op, options, (items) => {
-      for (let i = 0; i < items.length; i++) items[i] = low + width * bits.nextDouble();
-    });
+  uniform<D extends FloatDType = "float64">(options?: UniformOptions<D>): NDArray<NoInfer<D>> {
+    return drawArray("uniform", this.#bits, options);
   }
 
-  /** Floats from the normal distribution. */
-  normal<D extends FloatDType = "float64">(options?: NormalOptions<D>): NDArray<D> {
-    const op = "normal";
-    checkOptions(op, options, ["loc", "scale", "shape", "dtype"]);
-    const loc = checkFinite(op, "loc", options?.loc ?? 0);
-    const scale = checkFinite(op, "scale", options?.scale ?? 1);
-    if (scale < 0) throw new ArgumentError(`${op}: scale must be at least 0, received ${scale}`);
-    const bits = this.#bits;
-    return roundedDraws(op, options, (items) => {
-      for (let i = 0; i < items.length; i++) items[i] = loc + scale * standardNormal(bits);
-    });
+  /**
+   * Floats from the normal distribution.
+   *
+   * @example
+   * import { defaultRng } from "@ndkit/random";
+   * defaultRng(42).normal({ loc: [0, 100], shape: [3, 2] }).shape; // => [3, 2]
+   */
+  normal<D extends FloatDType = "float64">(options?: NormalOptions<D>): NDArray<NoInfer<D>> {
+    return drawArray("normal", this.#bits, options);
+  }
+
+  /** Floats from the exponential distribution. */
+  exponential<D extends FloatDType = "float64">(options?: ExponentialOptions<D>): NDArray<NoInfer<D>> {
+    return drawArray("exponential", this.#bits, options);
+  }
+
+  /** Floats from the gamma distribution, whose mean is `alpha × scale`. */
+  gamma<D extends FloatDType = "float64">(options: GammaOptions<D>): NDArray<NoInfer<D>> {
+    return drawArray("gamma", this.#bits, options);
+  }
+
+  /** Floats from 0 to 1, from the beta distribution, whose mean is `a / (a + b)`. */
+  beta<D extends FloatDType = "float64">(options: BetaOptions<D>): NDArray<NoInfer<D>> {
+    return drawArray("beta", this.#bits, options);
+  }
+
+  /**
+   * The numbers of successes in `n` trials, int64 by default.
+   *
+   * @throws {@link PrecisionError} if an integer `dtype` cannot hold a draw.
+   */
+  binomial<D extends IntegerDType | FloatDType = "int64">(options: BinomialOptions<D>): NDArray<NoInfer<D>> {
+    return drawArray("binomial", this.#bits, options);
+  }
+
+  /**
+   * Counts from the Poisson distribution, int64 by default.
+   *
+   * @throws {@link PrecisionError} if an integer `dtype` cannot hold a draw.
+   */
+  poisson<D extends IntegerDType | FloatDType = "int64">(options?: PoissonOptions<D>): NDArray<NoInfer<D>> {
+    return drawArray("poisson", this.#bits, options);
+  }
+
+  /**
+   * Vectors, along the last axis, from the normal distribution with this mean and covariance.
+   *
+   * @throws {@link ArgumentError} unless `cov` is symmetric and positive semi-definite.
+   * @example
+   * import { defaultRng } from "@ndkit/random";
+   * defaultRng(42).multivariateNormal({ mean: [0, 5], cov: [[2, 1], [1, 2]], shape: 10 }).shape; // => [10, 2]
+   */
+  multivariateNormal<D extends FloatDType = "float64">(
+    options: MultivariateNormalOptions<D>,
+  ): NDArray<NoInfer<D>> {
+    return drawMultivariateNormal(this.#bits, options);
   }
 
   /**
@@ -116,28 +173,28 @@ export class Generator {
    * import { defaultRng } from "@ndkit/random";
    * defaultRng(42).integers({ high: 10, shape: 3, dtype: "int32" }).toArray(); // => [0, 7, 6]
    */
-  integers<D extends WholeDType = "int64">(options: IntegersOptions<D>): NDArray<D> {
-    const op = "integers";
-    checkOptions(op, options, ["low", "high", "shape", "dtype", "endpoint"]);
-    const dtype = checkDTypeAmong(op, options?.dtype ?? "int64", WHOLE_DTYPES);
-    const low = checkWhole(op, "low", options?.low ?? 0);
-    const high = checkWhole(op, "high", options?.high);
-    const endpoint = checkFlag(op, "endpoint", options.endpoint);
-    const greatest = endpoint ? high : high - 1n;
-    if (greatest < low) {
-      throw new ArgumentError(
-        `${op}: high must be ${endpoint ? "at least" : "above"} low, ${low}, received ${high}`,
-      );
-    }
-    const { min, max } = integerRange(dtype);
-    if (low < min || greatest > max) {
-      throw new PrecisionError(
-        `${op}: cannot draw ${low} to ${greatest} as ${dtype}, which holds ${min} to ${max}`,
-      );
-    }
-    return filledArray(op, options.shape, dtype, (items) =>
-      fillIntegers(this.#bits, items, dtype, low, greatest - low + 1n),
-    );
+  integers<D extends WholeDType = "int64">(options: IntegersOptions<D>): NDArray<NoInfer<D>> {
+    return drawIntegers(this.#bits, options);
+  }
+
+  /**
+   * A sample of the numbers below `count`, int32 by default, or of the sub-arrays along one axis of an array.
+   *
+   * @throws {@link ArgumentError} if there are too few to pick from, or `p` does not sum to 1.
+   * @example
+   * import { defaultRng } from "@ndkit/random";
+   * defaultRng(42).choice([10, 20, 30], { shape: 4, p: [0.5, 0, 0.5] }).toArray(); // => [30, 10, 30, 30]
+   */
+  choice<D extends IntegerDType = "int32">(
+    count: number | bigint | OrderedScalar,
+    options?: ChoiceOptions & DrawOptions<D>,
+  ): NDArray<NoInfer<D>>;
+  choice(x: Operand, options?: ChoiceOptions & ShuffleOptions): NDArray;
+  choice(x: Operand, options?: ChoiceOptions): NDArray {
+    const count = countIn(x);
+    return count === undefined
+      ? chooseItems(this.#bits, x, options)
+      : choosePositions(this.#bits, count, options);
   }
 
   /**
@@ -147,13 +204,14 @@ export class Generator {
    * import { defaultRng } from "@ndkit/random";
    * defaultRng(42).permutation(5).toArray(); // => [4, 2, 3, 1, 0]
    */
-  permutation(count: number | bigint): NDArray<"int32">;
+  permutation(count: number | bigint | OrderedScalar): NDArray<"int32">;
   permutation(x: Operand, options?: ShuffleOptions): NDArray;
   permutation(x: Operand, options?: ShuffleOptions): NDArray {
     const op = "permutation";
-    if (typeof x === "number" || typeof x === "bigint") {
+    const count = countIn(x);
+    if (count !== undefined) {
       axisOption(op, options, 1);
-      return this.#order(op, checkInteger(op, "count", Number(x), 0));
+      return this.#order(op, checkInteger(op, "count", count, 0));
     }
     const source = asarray(x);
     const axis = axisOption(op, options, source.ndim);
@@ -181,15 +239,14 @@ function axisOption(op: string, options: ShuffleOptions | undefined, ndim: numbe
   return normalizeAxis(op, options?.axis ?? 0, ndim);
 }
 
-/** Draws that are made in float64 and rounded once, so that every dtype follows the same stream. */
-function roundedDraws(
-  op: string,
-  options: DrawOptions<FloatDType> | undefined,
-  fill: (items: Float32Array | Float64Array) => void,
-): NDArray {
-  const dtype = checkDTypeAmong(op, options?.dtype ?? "float64", FLOAT_DTYPES);
-  const stored = dtype === "float32" ? dtype : "float64";
-  return filledArray(op, options?.shape, stored, fill).astype(dtype, { copy: false });
+/** The number that stands in the place of an array, if one does. */
+function countIn(x: Operand): number | undefined {
+  const value = unwrapScalar(x);
+  return typeof value === "number" || typeof value === "bigint" ? Number(value) : undefined;
+}
+
+function seeded(lineage: Lineage): Generator {
+  return new Generator(new Pcg64(seededState(lineage)), lineage, 0);
 }
 
 /**
@@ -202,5 +259,5 @@ function roundedDraws(
  * defaultRng(42).random().item(); // => 0.7739560485559633
  */
 export function defaultRng(seed?: Seed): Generator {
-  return new Generator(new Pcg64(seededState(entropyOf("defaultRng", seed))));
+  return seeded({ entropy: entropyOf("defaultRng", seed), spawnKey: [] });
 }

@@ -1,97 +1,95 @@
-// Unbiased integers by Daniel Lemire's method: multiply random bits by the number of possible values, keep
-// the high half of the product, and draw again in the rare case that the low half is under a threshold.
-import { type DType, dtypeInfo, type TypedArray } from "@ndkit/primitives";
+// Arrays of integers between bounds, which may be arrays themselves.
+import type { NDArray } from "@ndkit/ndarray";
+import { convertExactly, toView, type View } from "@ndkit/ndarray/internal";
+import {
+  ArgumentError,
+  checkFlag,
+  checkOptions,
+  describe,
+  integerRange,
+  PrecisionError,
+  type TypedArray,
+  unwrapScalar,
+} from "@ndkit/primitives";
+import { type Dims, sizeOf } from "@ndkit/shape";
+import { fillLongs, longBelow, narrowSampler } from "./bounded.ts";
+import type { IntegersOptions } from "./options.ts";
+import { checkDTypeAmong, resultShape, spreadOver } from "./parameters.ts";
 import type { Pcg64 } from "./pcg64.ts";
-import { carryOf, splitWords, WORD } from "./words.ts";
+import { filledArray, WHOLE_DTYPES, type WholeDType } from "./results.ts";
 
-/** Draws numbers below `count`, which is at most 2^32. */
-function wordSampler(bits: Pcg64, count: number): () => number {
-  const threshold = WORD % count;
-  return () => {
-    for (;;) {
-      const word = bits.nextUint32();
-      const low = Math.imul(word, count) >>> 0;
-      if (low >= threshold) return carryOf(word * count, low);
+const op = "integers";
+
+const isLong = (items: TypedArray) => items instanceof BigInt64Array || items instanceof BigUint64Array;
+
+function readBound(name: string, given: unknown): bigint | View {
+  const value = unwrapScalar(given);
+  if (typeof value === "bigint") return value;
+  if (typeof value === "number" && Number.isInteger(value)) return BigInt(value);
+  if (typeof value !== "object" || value === null) {
+    throw new ArgumentError(`${op}: ${name} must be a whole number or a bigint, received ${describe(value)}`);
+  }
+  const view = toView(op, value);
+  return view.dtype === "uint64" ? view : convertExactly(op, view, "int64");
+}
+
+/** The bound of each draw. */
+function boundsOver(shape: Dims, bound: bigint | View): (i: number) => bigint {
+  if (typeof bound === "bigint") return () => bound;
+  const dtype = bound.dtype === "uint64" ? "uint64" : "int64";
+  const items = spreadOver(op, shape, bound, dtype).storage.elements(dtype);
+  return (i) => items[i];
+}
+
+/** Makes a function that counts the integers between two bounds, and refuses bounds that do not suit. */
+function counterFor(dtype: WholeDType, endpoint: boolean): (low: bigint, high: bigint) => bigint {
+  const { min, max } = integerRange(dtype);
+  return (low, high) => {
+    const greatest = endpoint ? high : high - 1n;
+    if (greatest < low) {
+      throw new ArgumentError(
+        `${op}: high must be ${endpoint ? "at least" : "above"} low, ${low}, received ${high}`,
+      );
     }
+    if (low < min || greatest > max) {
+      throw new PrecisionError(
+        `${op}: cannot draw ${low} to ${greatest} as ${dtype}, which holds ${min} to ${max}`,
+      );
+    }
+    return greatest - low + 1n;
   };
 }
 
-/** Draws numbers below `count` from pieces of `width` bits, several to a word. */
-function pieceSampler(bits: Pcg64, count: number, width: number): () => number {
-  const mask = 2 ** width - 1;
-  const threshold = 2 ** width % count;
-  let word = 0;
-  let bitsLeft = 0;
-  return () => {
-    for (;;) {
-      if (bitsLeft === 0) {
-        word = bits.nextUint32() | 0;
-        bitsLeft = 32;
-      }
-      const product = Math.imul(word & mask, count);
-      word >>= width;
-      bitsLeft -= width;
-      if ((product & mask) >= threshold) return product >>> width;
+export function drawIntegers(bits: Pcg64, options: IntegersOptions): NDArray {
+  checkOptions(op, options, ["low", "high", "shape", "dtype", "endpoint"]);
+  const dtype = checkDTypeAmong(op, options?.dtype ?? "int64", WHOLE_DTYPES);
+  const low = readBound("low", options?.low ?? 0);
+  const high = readBound("high", options?.high);
+  const countOf = counterFor(dtype, checkFlag(op, "endpoint", options.endpoint));
+
+  if (typeof low === "bigint" && typeof high === "bigint") {
+    const count = countOf(low, high);
+    return filledArray(op, options.shape, dtype, (items) => {
+      if (isLong(items)) return fillLongs(bits, items, low, count);
+      const [draw, least, choices] = [narrowSampler(bits, dtype), Number(low), Number(count)];
+      for (let i = 0; i < items.length; i++) items[i] = least + draw(choices);
+    });
+  }
+
+  const shape = resultShape(
+    op,
+    options.shape,
+    [low, high].filter((bound) => typeof bound !== "bigint"),
+  );
+  const [lowAt, highAt] = [boundsOver(shape, low), boundsOver(shape, high)];
+  const countAt = (i: number) => countOf(lowAt(i), highAt(i));
+  for (let i = 0, size = sizeOf(shape); i < size; i++) countAt(i);
+  return filledArray(op, shape, dtype, (items) => {
+    if (isLong(items)) {
+      for (let i = 0; i < items.length; i++) items[i] = lowAt(i) + longBelow(bits, countAt(i));
+    } else {
+      const draw = narrowSampler(bits, dtype);
+      for (let i = 0; i < items.length; i++) items[i] = Number(lowAt(i)) + draw(Number(countAt(i)));
     }
-  };
-}
-
-/** Fills pairs of words, the low one first, with numbers below `count`, which is between 2^32 and 2^64. */
-function fillWide(bits: Pcg64, words: Uint32Array, count: bigint): void {
-  const { low: c0, high: c1 } = splitWords(count);
-  const threshold = splitWords(2n ** 64n % count);
-  for (let i = 0; i < words.length; ) {
-    const drawn = bits.nextWords();
-    const d0 = drawn[0];
-    const d1 = drawn[1];
-    const p0 = Math.imul(d0, c0) >>> 0;
-    const into1 = carryOf(d0 * c0, p0);
-    const p1 = (Math.imul(d0, c1) + Math.imul(d1, c0) + into1) >>> 0;
-    if (p1 < threshold.high || (p1 === threshold.high && p0 < threshold.low)) continue;
-    const into2 = carryOf(d0 * c1 + d1 * c0 + into1, p1);
-    const p2 = (Math.imul(d1, c1) + into2) >>> 0;
-    words[i++] = p2;
-    words[i++] = carryOf(d1 * c1 + into2, p2);
-  }
-}
-
-function fill64(bits: Pcg64, items: BigInt64Array | BigUint64Array, least: bigint, count: bigint): void {
-  const words = new Uint32Array(items.buffer, items.byteOffset, items.length * 2).fill(0);
-  if (count === 2n ** 64n) {
-    for (let i = 0; i < words.length; i += 2) words.set(bits.nextWords(), i);
-  } else if (count > WORD) {
-    fillWide(bits, words, count);
-  } else if (count > 1n) {
-    const draw = wordSampler(bits, Number(count));
-    for (let i = 0; i < words.length; i += 2) words[i] = draw();
-  }
-  const { low, high } = splitWords(least);
-  for (let i = 0; i < words.length; i += 2) {
-    const sum = words[i] + low;
-    words[i] = sum;
-    words[i + 1] += high + Math.floor(sum / WORD);
-  }
-}
-
-/** Fills `items`, of `dtype`, with draws from the `count` integers that start at `least`. */
-export function fillIntegers(
-  bits: Pcg64,
-  items: TypedArray,
-  dtype: DType,
-  least: bigint,
-  count: bigint,
-): void {
-  if (items instanceof BigInt64Array || items instanceof BigUint64Array) {
-    fill64(bits, items, least, count);
-    return;
-  }
-  const offset = Number(least);
-  // Like NumPy, use no bits where there is no choice.
-  if (count === 1n) {
-    items.fill(offset);
-    return;
-  }
-  const width = dtype === "bool" ? 1 : dtypeInfo[dtype].itemSize * 8;
-  const draw = width === 32 ? wordSampler(bits, Number(count)) : pieceSampler(bits, Number(count), width);
-  for (let i = 0; i < items.length; i++) items[i] = offset + draw();
+  });
 }

@@ -1,15 +1,78 @@
-// Checks on the parameters of distributions. They all run before any bits are drawn.
-import { ArgumentError, checkDType, type DType, DTypeError, describe } from "@ndkit/primitives";
+// Reads the parameters of distributions. All the checks run before any bits are drawn.
+import { copyView, toView, type View } from "@ndkit/ndarray/internal";
+import {
+  ArgumentError,
+  checkDType,
+  type DType,
+  DTypeError,
+  describe,
+  dtypeInfo,
+  type FloatDType,
+  floatFormats,
+  isNumeric,
+  unwrapScalar,
+} from "@ndkit/primitives";
+import { broadcastPair, checkShape, type Dims } from "@ndkit/shape";
 
-export function checkFinite(op: string, name: string, value: unknown): number {
-  if (typeof value === "number" && Number.isFinite(value)) return value;
-  throw new ArgumentError(`${op}: ${name} must be a finite number, received ${describe(value)}`);
+/** What each value of a parameter must be. */
+export interface Rule {
+  readonly expected: string;
+  accepts(value: number): boolean;
 }
 
-export function checkWhole(op: string, name: string, value: unknown): bigint {
-  if (typeof value === "bigint") return value;
-  if (typeof value === "number" && Number.isInteger(value)) return BigInt(value);
-  throw new ArgumentError(`${op}: ${name} must be a whole number or a bigint, received ${describe(value)}`);
+export const finite: Rule = { expected: "a finite number", accepts: Number.isFinite };
+export const positive: Rule = { expected: "a finite number above 0", accepts: (x) => x > 0 && x < Infinity };
+export const notNegative: Rule = {
+  expected: "a finite number of at least 0",
+  accepts: (x) => x >= 0 && x < Infinity,
+};
+export const probability: Rule = { expected: "a number from 0 to 1", accepts: (x) => x >= 0 && x <= 1 };
+
+function refusal(op: string, name: string, rule: Rule, value: unknown): ArgumentError {
+  return new ArgumentError(`${op}: ${name} must be ${rule.expected}, received ${describe(value)}`);
+}
+
+/** An array of real numbers, as a row-major float64 copy, along with the dtype that it had. */
+export function readArray(
+  op: string,
+  name: string,
+  rule: Rule,
+  value: unknown,
+): { view: View; dtype: DType } {
+  if (value === undefined || value === null) throw refusal(op, name, rule, value);
+  const given = toView(op, value);
+  if (!isNumeric(given.dtype) || dtypeInfo[given.dtype].kind === "complex") {
+    throw new DTypeError(`${op}: ${name} must hold real numbers, received ${given.dtype}`);
+  }
+  const view = copyView(given, "float64");
+  const items = view.storage.elements("float64");
+  for (let i = 0; i < items.length; i++) if (!rule.accepts(items[i])) throw refusal(op, name, rule, items[i]);
+  return { view, dtype: given.dtype };
+}
+
+/** How far rounding may plausibly have moved a sum of items of this dtype, as a fraction: half its digits. */
+export function slackOf(dtype: DType): number {
+  const format = dtypeInfo[dtype].kind === "float" ? (dtype as FloatDType) : "float64";
+  return 2 ** (-floatFormats[format].fractionBits / 2);
+}
+
+/** A lone number, or else an array of them. */
+export function readParameter(op: string, name: string, rule: Rule, value: unknown): number | View {
+  const number = unwrapScalar(value);
+  if (typeof number !== "number") return readArray(op, name, rule, value).view;
+  if (rule.accepts(number)) return number;
+  throw refusal(op, name, rule, number);
+}
+
+/** The shape that was asked for, or else the one that the array parameters broadcast to. */
+export function resultShape(op: string, shape: number | Dims | undefined, arrays: readonly View[]): Dims {
+  if (shape !== undefined) return checkShape(op, shape);
+  return arrays.reduce((common: Dims, array) => broadcastPair(op, common, array.shape), []);
+}
+
+/** A row-major array with a parameter's value for each draw. */
+export function spreadOver(op: string, shape: Dims, array: View, dtype = array.dtype): View {
+  return copyView(array.broadcastTo(op, shape), dtype);
 }
 
 export function checkDTypeAmong<D extends DType>(op: string, value: unknown, allowed: readonly D[]): D {

@@ -1,20 +1,22 @@
-// Melissa O'Neill's PCG64 (XSL RR 128/64), seeded and consumed as NumPy does it.
-import { generateState } from "./seed-sequence.ts";
-import { carryOf } from "./words.ts";
+// PCG64, seeded and consumed as NumPy does it. Its bits are made a block at a time, ahead of need.
+import { kernel, MAX_RUN, MULTIPLIER } from "./pcg64-kernel.ts";
+import { generateState, type Lineage } from "./seed-sequence.ts";
 
-// The words of the 128-bit multiplier, lowest first.
-const M0 = 0x9fccf645;
-const M1 = 0x4385df64;
-const M2 = 0x1fc65da4;
-const M3 = 0x2360ed05;
-const MULTIPLIER = join([M0, M1, M2, M3]);
+/** Times the multiplier, this is 1 modulo 2^128. */
+const INVERSE_MULTIPLIER = 0x07dda22b9397986098abc8b0716eac8dn;
 
-function join(words: readonly number[]): bigint {
-  return words.reduceRight((value, word) => (value << 32n) | BigInt(word), 0n);
+/** Blocks double between these sizes, so that a generator that is little used costs little. */
+const FIRST_BLOCK = 8;
+const MAX_BLOCK = 512;
+
+const NO_WORDS = new Int32Array();
+
+function join(words: Iterable<number>): bigint {
+  return [...words].reduceRight((value, word) => (value << 32n) | BigInt(word >>> 0), 0n);
 }
 
-function split(value: bigint): Uint32Array {
-  return Uint32Array.of(...[0n, 32n, 64n, 96n].map((shift) => Number(BigInt.asUintN(32, value >> shift))));
+function split(value: bigint): number[] {
+  return [0n, 32n, 64n, 96n].map((shift) => Number(BigInt.asIntN(32, value >> shift)));
 }
 
 /** Everything that decides the bits to come. */
@@ -22,88 +24,102 @@ export interface Pcg64State {
   readonly state: bigint;
   readonly increment: bigint;
   /** The half of a 64-bit draw that the next 32-bit draw will use. */
-  readonly spare?: number;
+  readonly spare: number | null;
 }
 
-/** The state in which NumPy starts for this entropy. */
-export function seededState(entropy: readonly number[]): Pcg64State {
+/** The state in which NumPy starts for this seed. */
+export function seededState(lineage: Lineage): Pcg64State {
   // Each 128-bit number is two 64-bit ones, the high one first.
-  const words = generateState(entropy, 8);
+  const words = generateState(lineage, 8);
   const start = join([words[2], words[3], words[0], words[1]]);
   const increment = BigInt.asUintN(128, join([words[6], words[7], words[4], words[5]]) * 2n + 1n);
-  return { state: BigInt.asUintN(128, (increment + start) * MULTIPLIER + increment), increment };
+  return { state: BigInt.asUintN(128, (increment + start) * MULTIPLIER + increment), increment, spare: null };
 }
 
 /** A stream of random bits, from which every distribution draws. */
 export class Pcg64 {
-  readonly #state: Uint32Array;
-  readonly #increment: Uint32Array;
-  readonly #output = new Uint32Array(2);
+  /** The state at the end of the block, and the increment. */
+  readonly #registers: Int32Array;
+  /** The low and the high word of each draw. */
+  #block = NO_WORDS;
+  #next = 0;
   #hasSpare: boolean;
   #spare: number;
 
   constructor({ state, increment, spare }: Pcg64State) {
-    this.#state = split(state);
-    this.#increment = split(increment);
-    this.#hasSpare = spare !== undefined;
+    this.#registers = Int32Array.of(...split(state), ...split(increment));
+    this.#hasSpare = spare !== null;
     this.#spare = (spare ?? 0) | 0;
   }
 
-  /** 64 bits, as their low and high words. The next draw overwrites them. */
-  nextWords(): Uint32Array {
-    const state = this.#state;
-    const increment = this.#increment;
-    const s0 = state[0];
-    const s1 = state[1];
-    const s2 = state[2];
+  /** The state after the last draw that was used. */
+  save(): Pcg64State {
+    let state = join(this.#registers.subarray(0, 4));
+    const increment = join(this.#registers.subarray(4));
+    for (let unused = this.#next; unused < this.#block.length; unused += 2) {
+      state = BigInt.asUintN(128, (state - increment) * INVERSE_MULTIPLIER);
+    }
+    return { state, increment, spare: this.#hasSpare ? this.#spare >>> 0 : null };
+  }
 
-    // state × multiplier + increment, a column at a time.
-    const t0 = (Math.imul(s0, M0) + increment[0]) >>> 0;
-    const into1 = carryOf(s0 * M0 + increment[0], t0) + increment[1];
-    const t1 = (Math.imul(s0, M1) + Math.imul(s1, M0) + (into1 | 0)) >>> 0;
-    const into2 = carryOf(s0 * M1 + s1 * M0 + into1, t1) + increment[2];
-    const t2 = (Math.imul(s0, M2) + Math.imul(s1, M1) + Math.imul(s2, M0) + (into2 | 0)) >>> 0;
-    const into3 = carryOf(s0 * M2 + s1 * M1 + s2 * M0 + into2, t2) + increment[3];
-    const t3 =
-      (Math.imul(s0, M3) + Math.imul(s1, M2) + Math.imul(s2, M1) + Math.imul(state[3], M0) + (into3 | 0)) | 0;
-    state[0] = t0;
-    state[1] = t1;
-    state[2] = t2;
-    state[3] = t3;
+  /** Draws 64 bits, and gives their low word as a signed integer. */
+  nextLow(): number {
+    if (this.#next === this.#block.length) this.#refill();
+    const next = this.#next;
+    this.#next = next + 2;
+    return this.#block[next];
+  }
 
-    // Fold the two halves together and rotate right by the top six bits. The top one swaps the words,
-    // through a mask because a branch on it could not be predicted.
-    const swap = (t0 ^ t2 ^ t1 ^ t3) & (t3 >> 31);
-    const low = t0 ^ t2 ^ swap;
-    const high = t1 ^ t3 ^ swap;
-    const turn = (t3 >>> 26) & 31;
-    // Shifting in two steps, since a shift by 32 does nothing.
-    const output = this.#output;
-    output[0] = (low >>> turn) | ((high << 1) << (31 - turn));
-    output[1] = (high >>> turn) | ((low << 1) << (31 - turn));
-    return output;
+  /** The high word of that same draw. */
+  get high(): number {
+    return this.#block[this.#next - 1];
   }
 
   /** 32 bits. One 64-bit draw serves two calls, whatever else is drawn between them. */
   nextUint32(): number {
-    if (this.#hasSpare) {
-      this.#hasSpare = false;
-      return this.#spare >>> 0;
-    }
-    const words = this.nextWords();
-    this.#hasSpare = true;
-    this.#spare = words[1] | 0;
-    return words[0];
+    this.#hasSpare = !this.#hasSpare;
+    if (!this.#hasSpare) return this.#spare >>> 0;
+    const low = this.nextLow();
+    this.#spare = this.high;
+    return low >>> 0;
   }
 
   /** A multiple of 2^-53 in [0, 1). */
   nextDouble(): number {
-    const words = this.nextWords();
-    return words[1] * 2 ** -32 + (words[0] >>> 11) * 2 ** -53;
+    const low = this.nextLow();
+    return (this.high >>> 0) * 2 ** -32 + (low >>> 11) * 2 ** -53;
   }
 
   /** A multiple of 2^-24 in [0, 1). */
   nextFloat(): number {
     return (this.nextUint32() >>> 8) * 2 ** -24;
+  }
+
+  /** Sets the items from `start` up to `end` to `offset + scale × nextDouble()`. */
+  fillDoubles(
+    items: Float32Array | Float64Array,
+    start: number,
+    end: number,
+    offset: number,
+    scale: number,
+  ): void {
+    for (let i = start; i < end; ) {
+      if (this.#next < this.#block.length || end - i < MAX_BLOCK) {
+        items[i++] = offset + scale * this.nextDouble();
+      } else {
+        const count = Math.min(end - i, MAX_RUN);
+        items.set(kernel().doubles(this.#registers, count, offset, scale), i);
+        i += count;
+      }
+    }
+  }
+
+  #refill(): void {
+    // The block has two words for each draw, so its length is twice its size.
+    const draws = Math.min(Math.max(this.#block.length, FIRST_BLOCK), MAX_BLOCK);
+    const words = kernel().words(this.#registers, draws);
+    if (words.length === this.#block.length) this.#block.set(words);
+    else this.#block = words.slice();
+    this.#next = 0;
   }
 }

@@ -5,6 +5,14 @@ import { ArgumentError, describe } from "@ndkit/primitives";
 /** A whole number that is not negative, or a list of them. Past 2^53 − 1, use a bigint. */
 export type Seed = number | bigint | readonly (number | bigint)[];
 
+/** Where a generator's stream comes from. */
+export interface Lineage {
+  /** The 32-bit words of the seed. */
+  readonly entropy: readonly number[];
+  /** For a spawned generator, its place among its parent's children, after that parent's own key. */
+  readonly spawnKey: readonly number[];
+}
+
 const POOL_SIZE = 4;
 
 /** A hash whose constant moves on with every word. */
@@ -43,8 +51,8 @@ export function entropyOf(op: string, seed: Seed | undefined): number[] {
   return words;
 }
 
-/** `count` words with which to start a bit generator. Each depends on all of `entropy`. */
-export function generateState(entropy: readonly number[], count: number): Uint32Array {
+/** `count` words with which to start a bit generator. Each depends on the whole lineage. */
+export function generateState({ entropy, spawnKey }: Lineage, count: number): Uint32Array {
   const hashIn = rollingHash(0x43b0d7e5, 0x931e8875);
   const pool = Array.from({ length: POOL_SIZE }, (_, i) => hashIn(entropy[i] ?? 0));
   for (let from = 0; from < POOL_SIZE; from++) {
@@ -52,7 +60,7 @@ export function generateState(entropy: readonly number[], count: number): Uint32
       if (to !== from) pool[to] = mix(pool[to], hashIn(pool[from]));
     }
   }
-  for (const word of entropy.slice(POOL_SIZE)) {
+  for (const word of [...entropy.slice(POOL_SIZE), ...spawnKey]) {
     for (let to = 0; to < POOL_SIZE; to++) pool[to] = mix(pool[to], hashIn(word));
   }
   const hashOut = rollingHash(0x8b51f9dd, 0x58f38ded);

@@ -1,7 +1,7 @@
 // The expected draws are those of NumPy 2.4's default_rng.
 import { createHash } from "node:crypto";
 import { arange, array, zeros } from "@ndkit/ndarray";
-import { ArgumentError, DTypeError, LimitError, PrecisionError } from "@ndkit/primitives";
+import { ArgumentError, Double, DTypeError, Float, LimitError, PrecisionError } from "@ndkit/primitives";
 import { defaultRng, Generator } from "@ndkit/random";
 import { AxisError, ShapeError } from "@ndkit/shape";
 import * as fc from "fast-check";
@@ -180,6 +180,25 @@ describe("shuffling", () => {
   });
 });
 
+test("a Float or a Double stands for its number", () => {
+  const draws = (wrap) => {
+    const rng = defaultRng(1);
+    const results = [
+      rng.gamma({ alpha: wrap(0.5) }),
+      rng.integers({ high: wrap(9) }),
+      rng.choice(wrap(9)),
+      rng.permutation(wrap(4)),
+    ];
+    return results.map((result) => result.toArray());
+  };
+  for (const Scalar of [Float, Double]) expect(draws((x) => new Scalar(x))).toEqual(draws((x) => x));
+});
+
+test("a count that its dtype cannot hold throws, rather than wrap", () => {
+  expect(() => defaultRng(1).poisson({ lam: 1000, dtype: "uint8" })).toThrow(PrecisionError);
+  expect(defaultRng(1).binomial({ n: 255, p: 1, dtype: "uint8" }).item()).toBe(255);
+});
+
 test("bad input is refused before any bits are drawn", () => {
   const rng = defaultRng(42);
   expect(() => rng.random({ size: 3 } as never)).toThrow(/unknown option "size"/);
@@ -198,6 +217,33 @@ test("bad input is refused before any bits are drawn", () => {
   expect(() => rng.permutation(2 ** 31)).toThrow(LimitError);
   expect(() => rng.shuffle([1, 2] as never)).toThrow(ArgumentError);
   expect(() => rng.shuffle(array(1))).toThrow(AxisError);
+  expect(() => rng.normal({ scale: [1, -2] })).toThrow(
+    "scale must be a finite number of at least 0, received -2",
+  );
+  expect(() => rng.normal({ loc: [1, 2], scale: [1, 2, 3] })).toThrow(ShapeError);
+  expect(() => rng.normal({ loc: [1, 2], shape: 3 })).toThrow(ShapeError);
+  expect(() => rng.normal({ loc: "1" })).toThrow(DTypeError);
+  expect(() => rng.normal({ loc: zeros(2, { dtype: "complex64" }) })).toThrow(DTypeError);
+  expect(() => rng.uniform({ low: [0, 2] })).toThrow("low 2 and high 1");
+  expect(() => rng.exponential({ dtype: "int32" as never })).toThrow(DTypeError);
+  expect(() => rng.gamma({ shape: 2 } as never)).toThrow("alpha must be");
+  expect(() => rng.beta({ a: 1, b: 0 })).toThrow("b must be a finite number above 0");
+  expect(() => rng.binomial({ n: 1.5, p: 0.5 })).toThrow("n must be a whole number");
+  expect(() => rng.binomial({ n: 2n ** 60n, p: 0.5 })).toThrow(ArgumentError);
+  expect(() => rng.poisson({ lam: Infinity })).toThrow(ArgumentError);
+  expect(() => rng.multivariateNormal(undefined as never)).toThrow(ArgumentError);
+  expect(() => rng.multivariateNormal({ mean: [0], cov: [[-1]] })).toThrow(ArgumentError);
+  expect(() => rng.integers({ high: [3, 0] })).toThrow("high must be above low");
+  expect(() => rng.integers({ high: [3, 1.5] })).toThrow(PrecisionError);
+  expect(() => rng.integers({ high: [3, 300], dtype: "uint8" })).toThrow(PrecisionError);
+  expect(() => rng.choice(2.5)).toThrow(ArgumentError);
+  expect(() => rng.choice([])).toThrow("cannot pick 1 from 0");
+  expect(() => rng.choice(3, { shape: 4, replace: false })).toThrow("4 from 3 without replacement");
+  expect(() => rng.choice(2 ** 31 + 1)).toThrow('pass dtype: "int64"');
+  expect(() => rng.choice(2, { p: [1, 2] })).toThrow("sums to 3");
+  expect(() => rng.choice(2, { p: [[0.5, 0.5]] })).toThrow(ShapeError);
+  expect(() => rng.choice(2, { p: [1, 0], shape: 2, replace: false })).toThrow("only 1 of p");
+  expect(() => rng.choice([1, 2], { axis: 1 })).toThrow(AxisError);
   expect(() => new Generator(42 as never)).toThrow(/defaultRng/);
   expect(rng.random().item()).toBe(0.7739560485559633);
 });

@@ -1,0 +1,88 @@
+// The options of a generator's methods. A distribution's parameter may be an array: the parameters broadcast
+// against each other, and to `shape` if there is one.
+import type { Operand } from "@ndkit/ndarray";
+import type { Dims } from "@ndkit/shape";
+import type { FloatDType, IntegerDType, WholeDType } from "./results.ts";
+
+export interface DrawOptions<D> {
+  /** The default is that of the parameters, and so 0-d if they are single numbers. */
+  readonly shape?: number | Dims;
+  readonly dtype?: D;
+}
+
+export interface UniformOptions<D = FloatDType> extends DrawOptions<D> {
+  /** The default is 0. */
+  readonly low?: Operand;
+  /** The default is 1. */
+  readonly high?: Operand;
+}
+
+export interface NormalOptions<D = FloatDType> extends DrawOptions<D> {
+  /** The mean. The default is 0. */
+  readonly loc?: Operand;
+  /** The standard deviation. The default is 1. */
+  readonly scale?: Operand;
+}
+
+export interface ExponentialOptions<D = FloatDType> extends DrawOptions<D> {
+  /** The mean, which is 1 over the rate. The default is 1. */
+  readonly scale?: Operand;
+}
+
+export interface GammaOptions<D = FloatDType> extends DrawOptions<D> {
+  /** The distribution's shape parameter, which NumPy calls `shape`. */
+  readonly alpha: Operand;
+  /** The default is 1. */
+  readonly scale?: Operand;
+}
+
+export interface BetaOptions<D = FloatDType> extends DrawOptions<D> {
+  readonly a: Operand;
+  readonly b: Operand;
+}
+
+export interface BinomialOptions<D = IntegerDType | FloatDType> extends DrawOptions<D> {
+  /** The number of trials. */
+  readonly n: Operand;
+  /** The chance of success in each. */
+  readonly p: Operand;
+}
+
+export interface PoissonOptions<D = IntegerDType | FloatDType> extends DrawOptions<D> {
+  /** The mean. The default is 1. */
+  readonly lam?: Operand;
+}
+
+export interface IntegersOptions<D = WholeDType> extends DrawOptions<D> {
+  /** The default is 0. */
+  readonly low?: Operand;
+  readonly high: Operand;
+  /** Whether `high` itself may be drawn. */
+  readonly endpoint?: boolean;
+}
+
+export interface MultivariateNormalOptions<D = FloatDType> {
+  /** Of shape `[n]`. */
+  readonly mean: Operand;
+  /** Of shape `[n, n]`, symmetric and positive semi-definite. */
+  readonly cov: Operand;
+  /** The result's shape, but for its last axis, of length `n`. */
+  readonly shape?: number | Dims;
+  readonly dtype?: D;
+}
+
+export interface ChoiceOptions {
+  /** The shape of the sample. The default is a single pick. */
+  readonly shape?: number | Dims;
+  /** Whether an item may be picked again. The default is true. */
+  readonly replace?: boolean;
+  /** The probability of each item. By default they are equal. */
+  readonly p?: Operand | null;
+  /** With neither `replace` nor `p`, false saves time by leaving the picks in no particular order. */
+  readonly shuffle?: boolean;
+}
+
+export interface ShuffleOptions {
+  /** The axis whose sub-arrays are picked or change places. The default is the first. */
+  readonly axis?: number;
+}
