@@ -241,6 +241,21 @@ importers:
         specifier: ^3.11.6
         version: 3.11.6
 
+  packages/fft:
+    dependencies:
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
+
   packages/formats:
     dependencies:
       '@ndkit/ndarray':
@@ -304,6 +319,9 @@ importers:
 
   packages/ndkit:
     dependencies:
+      '@ndkit/fft':
+        specifier: workspace:*
+        version: link:../fft
       '@ndkit/formats':
         specifier: workspace:*
         version: link:../formats
@@ -357,6 +375,9 @@ importers:
 
   packages/random:
     dependencies:
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray

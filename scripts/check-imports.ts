@@ -11,7 +11,7 @@ const layers = [
   ["shape", "kernels"],
   ["native"],
   ["ndarray"],
-  ["random", "nn", "formats"],
+  ["random", "fft", "nn", "formats"],
   ["io"],
   ["ndkit"],
   ["examples", "oracle"],

@@ -2,6 +2,7 @@
 import * as nd from "ndkit";
 import { trainingEpoch } from "./epoch.ts";
 import type { Row } from "./row.ts";
+import { signalRows } from "./signals.ts";
 
 export type { Row };
 
@@ -99,5 +100,6 @@ export const rows: Row[] = [
     ndkit: (x) => nd.topk(x, 10).values,
     numpy: "lambda x: np.sort(np.partition(x, -10)[:, -10:])[:, ::-1]",
   },
+  ...signalRows,
   trainingEpoch,
 ];

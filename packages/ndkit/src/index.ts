@@ -1,3 +1,4 @@
+export * as fft from "@ndkit/fft";
 export * from "@ndkit/formats";
 export * from "@ndkit/io";
 export * from "@ndkit/ndarray";

@@ -1,0 +1,29 @@
+// How a length is broken into passes.
+
+/** A pass's code grows as the square of its radix. Larger primes are left to Bluestein's method. */
+const MAX_RADIX = 61;
+
+/** The radices whose product is `length`, or undefined if it has a prime factor that is too large. */
+export function radicesOf(length: number): number[] | undefined {
+  const radices: number[] = [];
+  let rest = length;
+  const takeAll = (radix: number) => {
+    for (; rest % radix === 0; rest /= radix) radices.push(radix);
+  };
+  for (const radix of [8, 4, 2, 9]) takeAll(radix);
+  for (let radix = 3; radix <= MAX_RADIX && rest > 1; radix += 2) takeAll(radix);
+  return rest === 1 ? radices : undefined;
+}
+
+/** The least length from `least` up that has no prime factor but 2, 3 and 5. */
+export function quickLength(least: number): number {
+  let best = Infinity;
+  for (let fives = 1; fives < best; fives *= 5) {
+    for (let odd = fives; odd < best; odd *= 3) {
+      let length = odd;
+      while (length < least) length *= 2;
+      best = Math.min(best, length);
+    }
+  }
+  return best;
+}
