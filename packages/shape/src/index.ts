@@ -9,4 +9,4 @@ export * from "./slices.ts";
 export * from "./strides.ts";
 export type { TensorBase } from "./tensor-bases.ts";
 export * from "./tensor-type.ts";
-export * from "./types.ts";
+export * from "./types/index.ts";

@@ -1,7 +1,7 @@
 // What the compiler learns about a value that a TensorType has accepted.
 import type { DType } from "@ndkit/primitives";
 import type { Dims } from "./dims.ts";
-import type { Unknown } from "./types.ts";
+import type { Unknown } from "./types/index.ts";
 
 /** All that a TensorType asks of an array. */
 export interface TensorLike<D extends DType = DType, S extends Dims = Dims> {
