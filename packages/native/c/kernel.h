@@ -8,14 +8,17 @@ typedef struct {
   int64_t first; /* the tile's position along the middle axis */
 } Extent;
 
-/* c = a × b, or c += a × b, for at most one register tile of c. Strides count items. */
+enum { MAX_COLUMN_BYTES = 8192 };
+
+/* Updates at most one register tile of c, or MAX_COLUMN_BYTES of one column, with a × b. Strides count items. */
 typedef struct {
   const char *a;
-  const char *b; /* packed: `depth` rows, each one panel wide */
+  const char *b; /* packed: `depth` rows, each one panel wide, or one item wide for a column */
   char *c;
   int64_t rows, depth, columns;
   int64_t a_row_stride, a_depth_stride, c_row_stride;
-  int adds;
+  int update;    /* 0 to replace c, 1 to add to it, and -1 to subtract from it */
+  int is_column; /* if so, one of the strides of a is 1 */
 } Product;
 
 /* `arguments` holds the address of each input, then of each output. */
@@ -85,6 +88,9 @@ typedef struct {
 #else
 #define KEEPS_LOOPS
 #endif
+
+#define UPDATED(update, old, product) ((update) == 0 ? (product) : (update) > 0 ? (old) + (product) : (old) - (product))
+#define DOT_ROWS 8
 
 /* The product's tile of sums takes three quarters of the vector registers. */
 #define TILE_ROWS 6

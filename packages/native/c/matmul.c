@@ -2,20 +2,23 @@
  *
  * A task owns one block of c. For each slab of the shared axis it packs its part of b into panels one
  * register tile wide, which stay in L2, and then streams the rows of a past them. Every sum is taken in the
- * same order whatever the strides, the blocks or the threads. The job is:
+ * same order whatever the strides, the blocks or the threads. A product with a vector uses each item of the
+ * matrix only once, so it skips the packing. The job is:
  *
- *   kernel, slab, ndim, stack shape…, rows, depth, columns, (byteOffset, strides…) of each of a, b and c */
+ *   kernel, slab, update, ndim, stack shape…, rows, depth, columns, (byteOffset, strides…) of each of a, b and c */
 #include <string.h>
 
 #include "ndkit.h"
 
 enum { BLOCK_ROWS = 512, BLOCK_BYTES = 1024, PACKED_TILES = 8, MAX_SLAB = 1024 };
+/* A product with a vector spreads each sum over several accumulators, and so can take longer slabs. */
+enum { COLUMN_SLABS = 4, PACKED_ROWS = 16 };
 
-static const double NANOSECONDS_PER_BYTE_MULTIPLIED = 0.004;
+static const double NANOSECONDS_PER_BYTE_MULTIPLIED = 0.004, NANOSECONDS_PER_BYTE_STREAMED = 0.015;
 
 typedef struct {
   ProductFunction *multiply;
-  int stack_axes;
+  int update, stack_axes;
   int64_t stack[MAX_AXES], rows, depth, columns;
   Operand a, b, c;
   int64_t size, slab, tile_rows, panel; /* `size` is that of an item, and `panel` counts items */
@@ -60,6 +63,9 @@ static void multiply_strip(const Matmul *m, const Product *strip) {
   }
 }
 
+/* Only the first slab may replace what is in c. */
+static int update_at(const Matmul *m, int64_t k) { return k > 0 && m->update == 0 ? 1 : m->update; }
+
 static void multiply_block(const Matmul *m, const char *a, const char *b, char *c, int64_t rows, int64_t columns,
                            char *scratch) {
   const int64_t a_row = m->a.strides[m->stack_axes], a_depth = m->a.strides[m->stack_axes + 1];
@@ -77,7 +83,7 @@ static void multiply_block(const Matmul *m, const char *a, const char *b, char *
   };
   for (int64_t k = 0; k < m->depth; k += m->slab) {
     strip.depth = min(m->slab, m->depth - k);
-    strip.adds = k > 0;
+    strip.update = update_at(m, k);
     pack_b(m, scratch, b + k * b_depth, strip.depth, columns);
     for (int64_t row = 0; row < rows; row += strip_rows) {
       strip.rows = min(strip_rows, rows - row);
@@ -90,6 +96,33 @@ static void multiply_block(const Matmul *m, const char *a, const char *b, char *
       }
       multiply_strip(m, &strip);
     }
+  }
+}
+
+/* Whether the kernel can read the matrix of a product with a vector where it lies. */
+static bool streams(const Matmul *m) {
+  const int64_t *strides = m->a.strides + m->stack_axes;
+  return strides[1] == m->size || (strides[0] == m->size && m->rows >= PACKED_ROWS);
+}
+
+static void multiply_column(const Matmul *m, const char *a, const char *b, char *c, int64_t rows, char *scratch) {
+  const int64_t *a_strides = m->a.strides + m->stack_axes, *b_strides = m->b.strides + m->stack_axes;
+  const bool packs_a = !streams(m), packs_b = b_strides[0] != m->size;
+  char *packed_a = scratch + m->packed_b_bytes;
+  Product part = {.c = c, .rows = rows, .c_row_stride = m->c.strides[m->stack_axes] / m->size, .is_column = true};
+  for (int64_t k = 0; k < m->depth; k += m->slab) {
+    part.depth = min(m->slab, m->depth - k);
+    part.update = update_at(m, k);
+    part.a = packs_a ? packed_a : a + k * a_strides[1];
+    part.b = packs_b ? scratch : b + k * m->size;
+    part.a_row_stride = packs_a ? part.depth : a_strides[0] / m->size;
+    part.a_depth_stride = packs_a ? 1 : a_strides[1] / m->size;
+    if (packs_a) {
+      copy_box(packed_a, (int64_t[]){part.depth * m->size, m->size}, a + k * a_strides[1], a_strides,
+               (int64_t[]){rows, part.depth}, 2, m->size);
+    }
+    if (packs_b) copy_box(scratch, &m->size, b + k * b_strides[0], b_strides, &part.depth, 1, m->size);
+    m->multiply(&part);
   }
 }
 
@@ -108,8 +141,10 @@ static void run_task(const void *context, int64_t task, int thread) {
     b += index * m->b.strides[axis];
     c += index * m->c.strides[axis];
   }
-  multiply_block(m, a, b, c, min(m->block_rows, m->rows - row), min(m->block_columns, m->columns - column),
-                 m->scratch + thread * m->scratch_per_thread);
+  const int64_t rows = min(m->block_rows, m->rows - row);
+  char *scratch = m->scratch + thread * m->scratch_per_thread;
+  if (m->columns == 1) multiply_column(m, a, b, c, rows, scratch);
+  else multiply_block(m, a, b, c, rows, min(m->block_columns, m->columns - column), scratch);
 }
 
 /* Cuts c into even blocks that fit the cache, and further until they share out well. Returns their number. */
@@ -128,6 +163,41 @@ static int64_t choose_blocks(Matmul *m, int64_t matrices, int threads) {
   }
 }
 
+/* These two choose the blocks and the scratch space, and return the number of tasks. */
+static int64_t plan_blocks(Matmul *m, int64_t matrices, int threads) {
+  const int64_t tasks = choose_blocks(m, matrices, threads);
+  m->packed_b_bytes = round_up(m->slab * m->block_columns * m->size, CACHE_LINE);
+  m->scratch_per_thread = m->packed_b_bytes + round_up(m->slab * PACKED_TILES * m->tile_rows * m->size, CACHE_LINE);
+  return tasks;
+}
+
+static int64_t plan_column(Matmul *m, int64_t matrices, int threads) {
+  const int64_t most_rows = streams(m) ? MAX_COLUMN_BYTES / m->size : PACKED_ROWS;
+  const int64_t down = round_up(ceil_divide(m->rows, most_rows), matrices < threads ? threads : 1);
+  m->block_rows = round_up(ceil_divide(m->rows, down), PACKED_ROWS);
+  m->block_columns = 1;
+  m->slab *= COLUMN_SLABS;
+  m->packed_b_bytes = round_up(m->slab * m->size, CACHE_LINE);
+  m->scratch_per_thread = (1 + PACKED_ROWS) * m->packed_b_bytes;
+  return matrices * ceil_divide(m->rows, m->block_rows);
+}
+
+/* Turns a row times a matrix into that matrix's transpose times a column. */
+static void transpose_product(Matmul *m) {
+  const Operand row = m->a;
+  m->a = m->b;
+  m->b = row;
+  m->rows = m->columns;
+  m->columns = 1;
+  Operand *operands[] = {&m->a, &m->b, &m->c};
+  for (int i = 0; i < 3; i++) {
+    int64_t *strides = operands[i]->strides + m->stack_axes;
+    const int64_t first = strides[0];
+    strides[0] = strides[1];
+    strides[1] = first;
+  }
+}
+
 static void read_matrices(Job *job, Matmul *m, int buffer, Operand *operand, int64_t rows, int64_t columns) {
   m->stack[m->stack_axes] = rows;
   m->stack[m->stack_axes + 1] = columns;
@@ -143,6 +213,7 @@ void run_matmul(Job *job, Engine *engine) {
   m.tile_rows = engine->set->tile_rows;
   m.panel = engine->set->panel_bytes / m.size;
   m.slab = read_integer(job, 1, MAX_SLAB);
+  m.update = read_integer(job, -1, 1);
   m.stack_axes = read_integer(job, 0, MAX_AXES - 2);
   const int64_t matrices = read_shape(job, m.stack, m.stack_axes);
   m.rows = read_integer(job, 1, INT32_MAX);
@@ -151,16 +222,16 @@ void run_matmul(Job *job, Engine *engine) {
   read_matrices(job, &m, 0, &m.a, m.rows, m.depth);
   read_matrices(job, &m, 1, &m.b, m.depth, m.columns);
   read_matrices(job, &m, 2, &m.c, m.rows, m.columns);
-  require(job, m.c.strides[m.stack_axes + 1] == m.size, "the rows of the result are not contiguous");
+  require(job, m.columns == 1 || m.c.strides[m.stack_axes + 1] == m.size, "the rows of the result are not contiguous");
   require(job, (double)matrices * m.rows * m.columns < 0x1p53, "the job has too many items");
   if (job->error) return;
 
-  /* Even a single column takes a whole vector's work. */
-  const double bytes = (double)matrices * m.rows * m.depth * round_up(m.columns * m.size, CACHE_LINE);
-  const int threads = threads_for(bytes * NANOSECONDS_PER_BYTE_MULTIPLIED, engine->threads);
-  const int64_t tasks = choose_blocks(&m, matrices, threads);
-  m.packed_b_bytes = round_up(m.slab * m.block_columns * m.size, CACHE_LINE);
-  m.scratch_per_thread = m.packed_b_bytes + round_up(m.slab * PACKED_TILES * m.tile_rows * m.size, CACHE_LINE);
+  if (m.rows == 1 && m.columns > 1) transpose_product(&m);
+  /* Even a few columns take a whole vector's work. */
+  const double per_item_of_a = m.columns == 1 ? m.size * NANOSECONDS_PER_BYTE_STREAMED
+                                              : round_up(m.columns * m.size, CACHE_LINE) * NANOSECONDS_PER_BYTE_MULTIPLIED;
+  const int threads = threads_for(per_item_of_a * matrices * m.rows * m.depth, engine->threads);
+  const int64_t tasks = (m.columns == 1 ? plan_column : plan_blocks)(&m, matrices, threads);
   m.scratch = reserve_scratch(job, engine, threads * m.scratch_per_thread);
   if (!job->error) run_tasks(run_task, &m, tasks, threads);
 }

@@ -27,6 +27,7 @@ export function matmulJob(addon) {
   return {
     kernel: addon.findKernel("matmul_float32"),
     slab: 256,
+    update: 0,
     ndim: 0,
     stack: [],
     lengths: [7, 5, 9],

@@ -52,6 +52,8 @@ const exactOnEachBackend = {
   softmax: (x, axis) => nd.softmax(realOf(x), { axis }),
   tensordot: (x) => nd.tensordot(x.slice(":300", ":20"), x.slice(":300", ":2").T, { axes: [0, -1] }),
   matmul: (x) => x.slice("...", ":70", ":").matmul(x.mT.slice("...", ":90")),
+  "a matrix times a vector": (x) => x.matmul(x.mT.slice("...", ":1")),
+  "a vector times a matrix": (x) => x.mT.slice("...", ":1", ":").matmul(x),
 };
 
 function holdsFor(run, groupsOfSettings) {

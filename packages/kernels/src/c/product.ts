@@ -2,8 +2,10 @@
 // place that uses vector types. Its size for each instruction set is in kernel.h.
 import type { ProductKernel } from "../language/templates.ts";
 import { memoryType } from "./expression.ts";
+import { emitMatrixVector } from "./matrix-vector.ts";
 
-export function emitProduct({ name, type }: ProductKernel): string {
+export function emitProduct(kernel: ProductKernel): string {
+  const { name, type } = kernel;
   const item = memoryType(type);
   const vector = `${name}_vector`;
   return `
@@ -29,23 +31,29 @@ static inline __attribute__((always_inline)) void ${name}_tile(const Product *p,
     }
   }
   const int64_t columns = p->columns;
-  const int adds = p->adds;
+  const int update = p->update;
   UNROLLED for (int r = 0; r < rows; r++) {
     UNROLLED for (int v = 0; v < vectors; v++) {
       ${item} *target = c + r * c_row + v * LANES;
       if (v < vectors - 1 || columns == vectors * LANES) {
-        if (adds) *(${vector} *)target += sums[r][v];
-        else *(${vector} *)target = sums[r][v];
+        if (update == 0) *(${vector} *)target = sums[r][v];
+        else if (update > 0) *(${vector} *)target += sums[r][v];
+        else *(${vector} *)target -= sums[r][v];
       } else {
         ${item} lanes[LANES];
         *(${vector} *)lanes = sums[r][v];
-        for (int l = 0; l < columns - v * LANES; l++) target[l] = adds ? target[l] + lanes[l] : lanes[l];
+        for (int l = 0; l < columns - v * LANES; l++) target[l] = UPDATED(update, target[l], lanes[l]);
       }
     }
   }
 }
+${emitMatrixVector(kernel)}
 
 void FOR_ISA(${name})(const Product *p) {
+  if (p->is_column) {
+    ${name}_column(p);
+    return;
+  }
   const int vectors = (p->columns * sizeof(${item}) + VECTOR_BYTES - 1) / VECTOR_BYTES;
   UNROLLED for (int r = 1; r <= TILE_ROWS; r++) {
     UNROLLED for (int v = 1; v <= TILE_VECTORS; v++) {

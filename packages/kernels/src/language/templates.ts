@@ -53,7 +53,8 @@ export interface ScanKernel extends Signature {
 
 /**
  * Multiplies a block of one matrix by a block of another, keeping a tile of sums in registers.
- * Each sum takes {@link PRODUCT_DEPTH} terms in order before it is added to the result.
+ * Each sum takes {@link PRODUCT_DEPTH} terms in order before it is added to the result. In C, a product with
+ * a vector has an order of its own, which c/matrix-vector.ts gives.
  */
 export interface ProductKernel extends Signature {
   readonly template: "product";

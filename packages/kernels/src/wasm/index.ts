@@ -13,8 +13,9 @@ export { WASM_PRODUCT_TILE } from "./product.ts";
  *
  * - A map, reduce or scan kernel takes `outer, length, inner, first`, then the address of each input and output.
  *   A map reads only `length`. `first` is the position of the tile along the middle axis.
- * - A product kernel takes `rows, depth, rowBytes, a, aRowStride, aDepthStride, b, c, rowStride`, with
- *   strides in bytes, and adds `a × b` to `c`. `b` and `c` are row-major, and share `rowStride`.
+ * - A product kernel takes `rows, depth, rowBytes, a, aRowStride, aDepthStride, b, c, rowStride, update`, with
+ *   strides in bytes. It adds `a × b` to `c`, or subtracts it if `update` is negative. `b` and `c` are
+ *   row-major, and share `rowStride`.
  */
 export function emitWasm(kernel: Kernel): Uint8Array<ArrayBuffer> {
   if (kernel.template === "product") return buildProduct(kernel).toModule();

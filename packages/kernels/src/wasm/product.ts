@@ -1,7 +1,7 @@
 // The product template as WebAssembly.
 import { dtypeInfo } from "@ndkit/primitives";
 import type { ProductKernel } from "../language/templates.ts";
-import { access, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
+import { access, below, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
 import { lanesOf, op, vectorOpcodes } from "./opcodes.ts";
 import { vectorConstant } from "./quads.ts";
 
@@ -9,10 +9,14 @@ import { vectorConstant } from "./quads.ts";
 export const WASM_PRODUCT_TILE = { rows: 4, bytes: 32 };
 
 export function buildProduct({ type }: ProductKernel): FunctionBuilder {
-  const code = new FunctionBuilder(9);
-  const [rows, depth, rowBytes, a, aRowStride, aDepthStride, b, c, rowStride] = code.parameters;
+  const code = new FunctionBuilder(10);
+  const [rows, depth, rowBytes, a, aRowStride, aDepthStride, b, c, rowStride, update] = code.parameters;
   const lanes = lanesOf(type);
-  const [add, multiply] = [vectorOpcodes.add[lanes], vectorOpcodes.multiply[lanes]];
+  const [add, subtract, multiply] = [
+    vectorOpcodes.add[lanes],
+    vectorOpcodes.subtract[lanes],
+    vectorOpcodes.multiply[lanes],
+  ];
   const loadSplat = dtypeInfo[type].itemSize === 8 ? op.load64Splat : op.load32Splat;
   const tileRows = Array.from({ length: WASM_PRODUCT_TILE.rows }, (_, row) => int(row));
   const offsets = Array.from({ length: WASM_PRODUCT_TILE.bytes / 16 }, (_, register) => 16 * register);
@@ -30,11 +34,14 @@ export function buildProduct({ type }: ProductKernel): FunctionBuilder {
         }
         code.emit(left.set(plus(left.get, aDepthStride)), right.set(plus(right.get, rowStride)));
       });
-      for (const [r, row] of tileRows.entries()) {
-        const target = code.integer(plus(plus(c, column), times(plus(top, row), rowStride))).get;
-        const total = (v: number) => simd(add, access(op.load, offsets[v], target), sums[r][v].get);
-        code.emit(offsets.map((offset, v) => access(op.store, offset, target, total(v))));
-      }
+      const store = (combine: number) => () => {
+        for (const [r, row] of tileRows.entries()) {
+          const target = code.integer(plus(plus(c, column), times(plus(top, row), rowStride))).get;
+          const total = (v: number) => simd(combine, access(op.load, offsets[v], target), sums[r][v].get);
+          code.emit(offsets.map((offset, v) => access(op.store, offset, target, total(v))));
+        }
+      };
+      code.branch(below(update, int(0)), store(subtract), store(add));
     });
   });
   return code;

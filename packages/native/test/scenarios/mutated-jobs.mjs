@@ -108,6 +108,15 @@ const stackedProduct = {
   b: [0, 0, 1, 5],
   c: [0, 63, 9, 1],
 };
+const columnProduct = {
+  ...matmulJob(addon),
+  update: -1,
+  lengths: [17, 70, 1],
+  a: [0, 1, 17],
+  b: [0, 2, 0],
+  c: [0, 3, 0],
+};
+const rowProduct = { ...matmulJob(addon), update: 1, lengths: [1, 70, 9], a: [0, 0, 1], b: [0, 1, 70] };
 
 const samples = [
   { method: "runProgram", parts: addJob(addon, 100), bytes: [400, 400, 400] },
@@ -118,6 +127,8 @@ const samples = [
   { method: "runProgram", parts: transpose, bytes: [1440, 1440] },
   { method: "runMatmul", parts: matmulJob(addon), bytes: [140, 180, 252] },
   { method: "runMatmul", parts: stackedProduct, bytes: [280, 180, 504] },
+  { method: "runMatmul", parts: columnProduct, bytes: [4760, 556, 196] },
+  { method: "runMatmul", parts: rowProduct, bytes: [280, 2520, 36] },
 ];
 
 let state = 1;

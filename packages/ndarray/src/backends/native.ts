@@ -8,6 +8,8 @@ import type { MatmulOperation } from "../engine/operations.ts";
 import type { Backend, BackendInfo, Operand, TilePlan } from "./backend.ts";
 import type { SortPlan } from "./sort.ts";
 
+const NO_STACK = { shape: [], strides: [[], [], []] };
+
 export class NativeBackend implements Backend {
   readonly info: BackendInfo;
   /** A few slots of this many items fit in the first-level cache. */
@@ -45,24 +47,33 @@ export class NativeBackend implements Backend {
     this.#addon.runProgram(this.#job, ...operands.map(({ storage }) => storage.memory));
   }
 
-  runMatmul({ kernel, a, b, output }: MatmulOperation): void {
+  runMatmul({ kernel, a, b, output, update }: MatmulOperation): void {
     const views = [a, b, output];
-    const stack = mergeAxes(
-      output.shape.slice(0, -2),
-      views.map(({ strides }) => strides),
-    );
+    const rowAxis = output.ndim - 2;
+    // Factorisations make thousands of small products, which must not pay for stacks.
+    const stack =
+      rowAxis === 0
+        ? NO_STACK
+        : mergeAxes(
+            output.shape.slice(0, -2),
+            views.map(({ strides }) => strides),
+          );
     this.#length = 0;
     this.#putKernel(kernel);
-    this.#putAll([
-      PRODUCT_DEPTH,
-      stack.shape.length,
-      ...stack.shape,
-      ...a.shape.slice(-2),
-      b.shape[b.ndim - 1],
-    ]);
-    for (const [i, { storage, offset, strides }] of views.entries()) {
-      const merged = [...stack.strides[i], ...strides.slice(-2)];
-      this.#putOperand({ storage, offset, strides: merged }, dtypeInfo[kernel.type].itemSize);
+    this.#put(PRODUCT_DEPTH);
+    this.#put(update);
+    this.#put(stack.shape.length);
+    this.#putAll(stack.shape);
+    this.#put(a.shape[rowAxis]);
+    this.#put(b.shape[rowAxis]);
+    this.#put(b.shape[rowAxis + 1]);
+    const { itemSize } = dtypeInfo[kernel.type];
+    for (let i = 0; i < views.length; i++) {
+      const { storage, offset, strides } = views[i];
+      this.#put(storage.byteOffset + offset * itemSize);
+      this.#putAll(stack.strides[i]);
+      this.#put(strides[rowAxis]);
+      this.#put(strides[rowAxis + 1]);
     }
     this.#addon.runMatmul(this.#job, a.storage.memory, b.storage.memory, output.storage.memory);
   }

@@ -14,7 +14,7 @@ const SKEW_BYTES = 64;
 
 const roundUp = (value: number, unit: number) => Math.ceil(value / unit) * unit;
 
-export function runMatmul(scratch: Scratch, { kernel, a, b, output }: MatmulOperation): void {
+export function runMatmul(scratch: Scratch, { kernel, a, b, output, update }: MatmulOperation): void {
   const size = dtypeInfo[kernel.type].itemSize;
   const { word, perItem } = wordFormat(kernel.type);
   const [rowAxis, columnAxis] = [output.ndim - 2, output.ndim - 1];
@@ -40,6 +40,10 @@ export function runMatmul(scratch: Scratch, { kernel, a, b, output }: MatmulOper
   forEachTile(output.shape, block, (start, lengths) => {
     const [rows, columns] = lengths.slice(-2);
     words.fill(0, (cAddress / size) * perItem, (cAddress / size + regions[2]) * perItem);
+    if (update !== 0) {
+      const oldCopier = new BoxCopier(perItem, [rows, columns], [rowStride, 1], output.strides.slice(-2));
+      oldCopier.copy(words, cAddress / size, cWords, positionOf(output, start));
+    }
     for (let k = 0; k < depth; k += blockDepth) {
       const terms = Math.min(blockDepth, depth - k);
       const aCopier = new BoxCopier(
@@ -62,6 +66,7 @@ export function runMatmul(scratch: Scratch, { kernel, a, b, output }: MatmulOper
         bAddress,
         cAddress,
         rowStride * size,
+        update,
       );
     }
     const cCopier = new BoxCopier(perItem, [rows, columns], output.strides.slice(-2), [rowStride, 1]);

@@ -1,9 +1,9 @@
 // The engine's own vocabulary: operations on Views that are already known to be valid.
-import type { MapKernel, ReduceKernel, ScanKernel } from "@ndkit/kernels";
+import type { MapKernel, ProductKernel, ReduceKernel, ScanKernel } from "@ndkit/kernels";
 import { type DType, realDType } from "@ndkit/primitives";
 import { allAxes, type Dims, reshapeStrides, sizeOf, span } from "@ndkit/shape";
 import { dispatch } from "./dispatch.ts";
-import type { ReduceOperation } from "./operations.ts";
+import type { ReduceOperation, Update } from "./operations.ts";
 import { allocate, denseLayout, View } from "./view.ts";
 
 export function map(kernel: MapKernel | undefined, inputs: readonly View[], output: View): View {
@@ -56,6 +56,11 @@ export function aroundAxes(view: View, axes: readonly number[]): View {
   const groups = [kept.filter((axis) => axis < last), axes, kept.filter((axis) => axis > last)];
   const shape = groups.map((group) => sizeOf(group.map((axis) => view.shape[axis])));
   return reshapeView(view.permute([...groups[0], ...groups[1], ...groups[2]]), shape);
+}
+
+/** See {@link MatmulOperation}. No axis may be empty. */
+export function multiplyInto(kernel: ProductKernel, output: View, a: View, b: View, update: Update): void {
+  dispatch({ type: "matmul", kernel, a, b, output, update });
 }
 
 export function scan(kernel: ScanKernel, input: View, output: View): View {

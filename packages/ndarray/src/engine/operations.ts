@@ -33,13 +33,20 @@ export interface ScanOperation {
   readonly output: View;
 }
 
-/** Three stacks of matrices with one stack shape and the kernel's item size. The output is new. */
+/** What a product does to its output: 0 replaces it, 1 adds to it, and -1 subtracts from it. */
+export type Update = 0 | 1 | -1;
+
+/**
+ * Three stacks of matrices with one stack shape and the kernel's item size. The output overlaps neither factor,
+ * and the items of each of its rows lie in order.
+ */
 export interface MatmulOperation {
   readonly type: "matmul";
   readonly kernel: ProductKernel;
   readonly a: View;
   readonly b: View;
   readonly output: View;
+  readonly update: Update;
 }
 
 export type Operation = MapOperation | ReduceOperation | ScanOperation | MatmulOperation;

@@ -2,8 +2,7 @@
 import { productKernels, quarterTurnKernels, workingDType } from "@ndkit/kernels";
 import { dtypeInfo, isInexact, type NumericDType, realDType } from "@ndkit/primitives";
 import { checkLimits, type Dims, span } from "@ndkit/shape";
-import { asParts, castView, copyInto, copyView, map } from "../../engine/compute.ts";
-import { dispatch } from "../../engine/dispatch.ts";
+import { asParts, castView, copyInto, copyView, map, multiplyInto } from "../../engine/compute.ts";
 import { allocate, denseLayout, numericDType, type View } from "../../engine/view.ts";
 import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
 import { fillWith } from "../reductions/reduction.ts";
@@ -46,6 +45,6 @@ export function multiplyStacks(op: string, a: View, b: View, stack: Dims, dtype:
   const left = isComplex && a.strides[a.ndim - 1] !== 1 ? copyView(a, working) : castView(a, working);
   const right = isComplex ? realForm(op, b, working) : castView(b, working);
   const stacked = (view: View) => view.broadcastTo(op, [...stack, ...view.shape.slice(-2)]);
-  dispatch({ type: "matmul", kernel, a: stacked(asParts(left)), b: stacked(right), output: asParts(output) });
+  multiplyInto(kernel, asParts(output), stacked(asParts(left)), stacked(right), 0);
   return castView(output, dtype);
 }
