@@ -292,6 +292,21 @@ importers:
         specifier: workspace:*
         version: link:../primitives
 
+  packages/linalg:
+    dependencies:
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
+
   packages/native:
     devDependencies:
       '@ndkit/kernels':
@@ -328,6 +343,9 @@ importers:
       '@ndkit/io':
         specifier: workspace:*
         version: link:../io
+      '@ndkit/linalg':
+        specifier: workspace:*
+        version: link:../linalg
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray

@@ -11,7 +11,7 @@ const layers = [
   ["shape", "kernels"],
   ["native"],
   ["ndarray"],
-  ["random", "fft", "nn", "formats"],
+  ["random", "linalg", "fft", "nn", "formats"],
   ["io"],
   ["ndkit"],
   ["examples", "oracle"],

@@ -1,6 +1,7 @@
 export * as fft from "@ndkit/fft";
 export * from "@ndkit/formats";
 export * from "@ndkit/io";
+export * as linalg from "@ndkit/linalg";
 export * from "@ndkit/ndarray";
 export * from "@ndkit/nn";
 export {

@@ -1,0 +1,118 @@
+// Divide and conquer for the vectors of real tridiagonal (Cuppen) and bidiagonal (Gu and Eisenstat) matrices.
+// Its work is in matrix products, where that of QR iteration is in rotations.
+import { scale, setIdentity } from "../matrix/entries.ts";
+import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import { Rotation } from "../matrix/rotation.ts";
+import { powerOfTwoNear } from "../matrix/scalar.ts";
+import { iterateBidiagonal, iterateTridiagonal } from "./band-iteration.ts";
+import { merge } from "./merge.ts";
+import type { Band } from "./reductions.ts";
+
+const LEAF_SIZE = 24;
+
+function bandPart({ diagonal, offDiagonal }: Band, from: number, to: number): Band {
+  return { diagonal: diagonal.subarray(from, to), offDiagonal: offDiagonal.subarray(from, to) };
+}
+
+const largestOf = (values: Float64Array) =>
+  values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+
+/** Runs `work` while the values are divided by a power of two near `size`. */
+function inUnits(values: Float64Array, size: number, work: (unit: number) => void): void {
+  if (size === 0) return;
+  const unit = powerOfTwoNear(size);
+  for (let j = 0; j < values.length; j++) values[j] /= unit;
+  work(unit);
+  for (let j = 0; j < values.length; j++) values[j] *= unit;
+}
+
+function divideTridiagonal(band: Band, vectors: Matrix): void {
+  const { diagonal: values, offDiagonal } = band;
+  const size = values.length;
+  if (size <= LEAF_SIZE) {
+    iterateTridiagonal(band, vectors);
+    return;
+  }
+  // The matrix is two halves, plus an outer product that is non-zero in only four places.
+  const split = size >> 1;
+  const coupling = offDiagonal[split - 1];
+  values[split - 1] -= Math.abs(coupling);
+  values[split] -= Math.abs(coupling);
+  divideTridiagonal(bandPart(band, 0, split), vectors.block(0, 0, split, split));
+  divideTridiagonal(bandPart(band, split, size), vectors.block(split, split));
+  if (coupling === 0) return;
+  inUnits(values, Math.max(largestOf(values), 2 * Math.abs(coupling)), (unit) => {
+    const root = Math.sqrt(Math.abs(coupling) / unit);
+    const z = values.map(
+      (_, j) =>
+        root * (j < split ? vectors.real(split - 1, j) : Math.sign(coupling) * vectors.real(split, j)),
+    );
+    merge({ values, z, split, right: vectors });
+  });
+}
+
+/** Leaves the eigenvalues on the diagonal, in no order, and returns the eigenvectors. */
+export function tridiagonalVectors(band: Band): Matrix {
+  const size = band.diagonal.length;
+  const vectors = setIdentity(newMatrix(size, size));
+  divideTridiagonal(band, vectors);
+  return vectors;
+}
+
+const rotation = new Rotation();
+
+function solveBidiagonalLeaf(band: Band, left: Matrix, right: Matrix): void {
+  const { diagonal, offDiagonal } = band;
+  const size = diagonal.length;
+  if (right.columns > size) {
+    // Rotations chase the extra column's one entry up and out.
+    let stray = offDiagonal[size - 1];
+    for (let i = size - 1; i >= 0; i--) {
+      diagonal[i] = rotation.aim(diagonal[i], stray);
+      rotation.turnColumns(right, i, size);
+      if (i === 0) break;
+      stray = -rotation.sine * offDiagonal[i - 1];
+      offDiagonal[i - 1] *= rotation.cosine;
+    }
+  }
+  iterateBidiagonal(band, left, right);
+  for (let i = 0; i < size; i++) {
+    if (diagonal[i] < 0) scale(right.column(i), -1);
+    diagonal[i] = Math.abs(diagonal[i]);
+  }
+}
+
+/** The matrix may have one column more than it has rows. The last column of `right` is then its null vector. */
+function divideBidiagonal(band: Band, left: Matrix, right: Matrix): void {
+  const { diagonal: values, offDiagonal } = band;
+  const size = values.length;
+  if (size <= LEAF_SIZE) {
+    solveBidiagonalLeaf(band, left, right);
+    return;
+  }
+  // Without its middle row, the matrix is two halves that share no column.
+  const joint = size >> 1;
+  const split = joint + 1;
+  const [onDiagonal, beside] = [values[joint], offDiagonal[joint]];
+  divideBidiagonal(bandPart(band, 0, joint), left.block(0, 0, joint, joint), right.block(0, 0, split, split));
+  divideBidiagonal(bandPart(band, split, size), left.block(split, split), right.block(split, split));
+  values[joint] = 0;
+  inUnits(values, Math.max(largestOf(values), Math.abs(onDiagonal), Math.abs(beside)), (unit) => {
+    const middleRow = (j: number) =>
+      j < split ? (onDiagonal / unit) * right.real(joint, j) : (beside / unit) * right.real(split, j);
+    const z = values.map((_, j) => middleRow(j));
+    if (right.columns > size) {
+      z[joint] = rotation.aim(z[joint], middleRow(size));
+      rotation.turnColumns(right, joint, size);
+    }
+    merge({ values, z, split, right, left });
+  });
+}
+
+/** Leaves the singular values on the diagonal, in no order, and returns the singular vectors. */
+export function bidiagonalVectors(band: Band): { left: Matrix; right: Matrix } {
+  const size = band.diagonal.length;
+  const [left, right] = [setIdentity(newMatrix(size, size)), setIdentity(newMatrix(size, size))];
+  divideBidiagonal(band, left, right);
+  return { left, right };
+}

@@ -1,0 +1,119 @@
+// The step of divide and conquer that joins two solved halves, which a vector z couples.
+import { copy, gatherColumns } from "../matrix/entries.ts";
+import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import { setProduct } from "../matrix/product.ts";
+import { Rotation } from "../matrix/rotation.ts";
+import { SecularEquation } from "./secular.ts";
+
+/** The problem is scaled so that its norm is about 1. */
+const TOLERANCE = 2 * Number.EPSILON;
+
+/** The rows in which a vector can be other than zero. The numbers put them in the order that the products need. */
+const TOP = 0;
+const BOTH = 1;
+const BOTTOM = 2;
+
+export interface Halves {
+  /** The values of the halves, at most about 1. They are replaced by those of the whole. */
+  readonly values: Float64Array;
+  readonly z: Float64Array;
+  /** The first row and column of the second half. */
+  readonly split: number;
+  /** The eigenvectors, or the right singular vectors, whose basis z is in. */
+  readonly right: Matrix;
+  /**
+   * For singular values: the left vectors. The last place of the first half then stands for the row that is z
+   * itself, and has the value 0.
+   */
+  readonly left?: Matrix;
+}
+
+const rotation = new Rotation();
+
+/**
+ * Sets aside the values that are already those of the whole: any whose z is negligible, and all but one of any
+ * that are nearly equal, after a rotation has gathered their z. The places that are kept ascend in value.
+ */
+function deflate({ values, z, split, right, left }: Halves) {
+  const joint = left === undefined ? -1 : split - 1;
+  const reach = Array.from(values, (_, j): number => (j === joint ? BOTH : j < split ? TOP : BOTTOM));
+  const kept = joint < 0 ? [] : [joint];
+  const finished: number[] = [];
+  if (joint >= 0 && Math.abs(z[joint]) < TOLERANCE) z[joint] = TOLERANCE;
+  for (const j of ascendingOrder(values)) {
+    if (j === joint) continue;
+    const previous = kept.at(-1);
+    if (Math.abs(z[j]) <= TOLERANCE) {
+      finished.push(j);
+    } else if (previous !== undefined && values[j] - values[previous] <= TOLERANCE) {
+      z[previous] = rotation.aim(z[previous], z[j]);
+      rotation.turnColumns(right, previous, j);
+      if (left !== undefined && previous !== joint) rotation.turnColumns(left, previous, j);
+      if (reach[previous] !== reach[j]) reach[previous] = BOTH;
+      finished.push(j);
+    } else {
+      kept.push(j);
+    }
+  }
+  return { kept, finished, reach };
+}
+
+/** The places of the values, least first. */
+export function ascendingOrder(values: Float64Array): number[] {
+  const order: number[] = [];
+  for (let j = 0; j < values.length; j++) order.push(j);
+  return order.sort((a, b) => values[a] - values[b]);
+}
+
+/** A copy whose row `j` is row `order[j]` times its factor, and whose columns have length 1. */
+function unitColumns(vectors: Matrix, order: readonly number[], factors?: Float64Array): Matrix {
+  const size = order.length;
+  const result = newMatrix(size, size);
+  const [target, source] = [result.memory.data, vectors.memory.data];
+  for (let i = 0; i < size; i++) {
+    const [to, from] = [result.indexOf(0, i), vectors.indexOf(0, i)];
+    let square = 0;
+    for (let j = 0; j < size; j++) {
+      const entry = source[from + order[j]] * (factors === undefined ? 1 : factors[order[j]]);
+      target[to + j] = entry;
+      square += entry * entry;
+    }
+    const inverse = 1 / Math.sqrt(square);
+    for (let j = 0; j < size; j++) target[to + j] *= inverse;
+  }
+  return result;
+}
+
+export function merge(halves: Halves): void {
+  const { values, z, split, right, left } = halves;
+  const { kept, finished, reach } = deflate(halves);
+  if (kept.length === 0) return;
+  const poles = Float64Array.from(kept, (j) => values[j]);
+  const keptZ = Float64Array.from(kept, (j) => z[j]);
+  const { roots, vectors } = new SecularEquation(poles, keptZ, left !== undefined).solve();
+  values.set([...roots, ...finished.map((j) => values[j])]);
+
+  // Most old vectors are zero in one half. Grouping them by that halves the work of the products.
+  const grouped = kept.map((_, k) => k).sort((a, b) => reach[kept[a]] - reach[kept[b]]);
+  const columns = [...grouped.map((k) => kept[k]), ...finished];
+  const size = kept.length;
+  const topOnly = kept.filter((j) => reach[j] === TOP).length;
+  const inTop = kept.filter((j) => reach[j] !== BOTTOM).length;
+  const update = (basis: Matrix, mixture: Matrix) => {
+    const old = gatherColumns(newMatrix(basis.rows, columns.length), basis, columns);
+    const below = basis.rows - split;
+    setProduct(basis.block(0, 0, split, size), old.block(0, 0, split, inTop), mixture.block(0, 0, inTop));
+    setProduct(
+      basis.block(split, 0, below, size),
+      old.block(split, topOnly, below, size - topOnly),
+      mixture.block(topOnly, 0),
+    );
+    copy(basis.block(0, size, basis.rows, finished.length), old.block(0, size));
+  };
+
+  update(right, unitColumns(vectors, grouped));
+  if (left === undefined) return;
+  // A left vector is the matrix times the right one. The row that is z gives -1, by the secular equation.
+  for (let i = 0; i < size; i++) vectors.setReal(0, i, -1);
+  update(left, unitColumns(vectors, grouped, poles.with(0, 1)));
+}

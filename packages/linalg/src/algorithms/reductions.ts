@@ -1,0 +1,167 @@
+// The reductions by reflectors from both sides with which the eigenvalue and singular value problems begin.
+//
+// Each step changes the rest of the matrix by outer products. Those are saved up and applied many at a time
+// (Dongarra, Hammarling and Sorensen), which leaves only matrix–vector products for the steps themselves.
+import { clear, copy, multiplyBy } from "../matrix/entries.ts";
+import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import { productOf, subtractProduct } from "../matrix/product.ts";
+import { scaled, times } from "../matrix/scalar.ts";
+import { Reflectors } from "./householder.ts";
+
+const MAX_SAVED = 32;
+
+/** The matrix `base − left × rightᴴ`. Each call must keep within the rows and columns of the last update. */
+class Deferred {
+  readonly #base: Matrix;
+  readonly #left: Matrix;
+  readonly #right: Matrix;
+  readonly #saved: { count: number };
+
+  constructor(base: Matrix, left: Matrix, right: Matrix, saved = { count: 0 }) {
+    this.#base = base;
+    this.#left = left;
+    this.#right = right;
+    this.#saved = saved;
+  }
+
+  static of(a: Matrix): Deferred {
+    const capacity = Math.min(MAX_SAVED, 2 * a.columns);
+    return new Deferred(
+      a,
+      newMatrix(a.rows, capacity, a.isComplex),
+      newMatrix(a.columns, capacity, a.isComplex),
+    );
+  }
+
+  get adjoint(): Deferred {
+    return new Deferred(this.#base.adjoint, this.#right, this.#left, this.#saved);
+  }
+
+  /** Copies out the last `target.rows` entries of a column. */
+  readColumn(target: Matrix, column: number): Matrix {
+    const top = this.#base.rows - target.rows;
+    const { count } = this.#saved;
+    copy(target, this.#base.column(column, top));
+    subtractProduct(
+      target,
+      this.#left.block(top, 0, target.rows, count),
+      this.#right.block(column, 0, 1, count).adjoint,
+    );
+    return target;
+  }
+
+  /** The product of `vector` and the bottom right corner that has `rows` rows. */
+  cornerTimes(rows: number, vector: Matrix): Matrix {
+    const top = this.#base.rows - rows;
+    const left = this.#base.columns - vector.rows;
+    const { count } = this.#saved;
+    const result = productOf(this.#base.block(top, left), vector);
+    if (count === 0) return result;
+    const amounts = productOf(this.#right.block(left, 0, vector.rows, count).adjoint, vector);
+    subtractProduct(result, this.#left.block(top, 0, rows, count), amounts);
+    return result;
+  }
+
+  /** Subtracts `x × yᴴ` from the bottom right corner of its size. */
+  subtract(x: Matrix, y: Matrix): void {
+    const top = this.#base.rows - x.rows;
+    const left = this.#base.columns - y.rows;
+    copy(this.#left.column(this.#saved.count, top), x);
+    copy(this.#right.column(this.#saved.count, left), y);
+    if (++this.#saved.count < this.#left.columns) return;
+    subtractProduct(
+      this.#base.block(top, left),
+      this.#left.block(top, 0),
+      this.#right.block(left, 0).adjoint,
+    );
+    this.#saved.count = 0;
+  }
+}
+
+/** A real tridiagonal or upper bidiagonal matrix. The second list has room for one entry more than it needs. */
+export interface Band {
+  readonly diagonal: Float64Array;
+  readonly offDiagonal: Float64Array;
+}
+
+const newBand = (size: number): Band => ({
+  diagonal: new Float64Array(size),
+  offDiagonal: new Float64Array(size),
+});
+
+/** Finds `a = Q T Qᴴ` for a Hermitian `a`, which is used up. The reflectors of Q begin at the second row. */
+export function tridiagonalize(a: Matrix): { band: Band; q: Reflectors } {
+  const size = a.rows;
+  const band = newBand(size);
+  const q = Reflectors.create(size - 1, size - 1, a.isComplex);
+  const rest = Deferred.of(a);
+  const column = newMatrix(size, 1, a.isComplex);
+  for (let j = 0; j < size; j++) {
+    band.diagonal[j] = rest.readColumn(column.block(j, 0), j).real(0, 0);
+    if (j === size - 1) break;
+    const v = copy(q.vector(j), column.block(j + 1, 0));
+    band.offDiagonal[j] = q.aim(j);
+    // Reflecting both sides subtracts v wᴴ + w vᴴ, where w = p − (τ pᴴv / 2) v and p = τ A v.
+    const weight = q.weights.get(j, 0);
+    const w = rest.cornerTimes(v.rows, v);
+    multiplyBy(w, weight);
+    const overlap = productOf(w.adjoint, v);
+    overlap.set(0, 0, times(scaled(weight, 0.5), overlap.get(0, 0)));
+    subtractProduct(w, v, overlap);
+    rest.subtract(v, w);
+    rest.subtract(w, v);
+  }
+  return { band, q };
+}
+
+/** Multiplies the last `rows` rows of `a` on the right by reflector `j`. */
+function reflectRows(a: Deferred, rows: number, reflectors: Reflectors, j: number): void {
+  const v = reflectors.vector(j);
+  const amounts = a.cornerTimes(rows, v);
+  multiplyBy(amounts, reflectors.weights.get(j, 0));
+  a.subtract(amounts, v);
+}
+
+/** Finds `a = Q B Pᴴ` for an `a` that is not wide, and is used up. The reflectors of P begin at the second row. */
+export function bidiagonalize(a: Matrix): { band: Band; q: Reflectors; p: Reflectors } {
+  const { rows, columns, isComplex } = a;
+  const band = newBand(columns);
+  const q = Reflectors.create(rows, columns, isComplex);
+  const p = Reflectors.create(columns - 1, columns - 1, isComplex);
+  const rest = Deferred.of(a);
+  const { adjoint } = rest;
+  for (let j = 0; j < columns; j++) {
+    rest.readColumn(q.vector(j), j);
+    band.diagonal[j] = q.aim(j);
+    if (j === columns - 1) break;
+    reflectRows(adjoint, columns - j - 1, q, j);
+    adjoint.readColumn(p.vector(j), j);
+    band.offDiagonal[j] = p.aim(j);
+    reflectRows(rest, rows - j - 1, p, j);
+  }
+  return { band, q, p };
+}
+
+/** Finds `a = Q H Qᴴ`, with H zero below its subdiagonal. `a` is used up. The reflectors begin at the second row. */
+export function reduceToHessenberg(a: Matrix): { h: Matrix; q: Reflectors } {
+  const { rows: size, isComplex } = a;
+  const h = newMatrix(size, size, isComplex);
+  const q = Reflectors.create(size - 1, size - 1, isComplex);
+  const rest = Deferred.of(a);
+  const { adjoint } = rest;
+  const padded = newMatrix(size, 1, isComplex);
+  for (let j = 0; j < size; j++) {
+    rest.readColumn(h.column(j), j);
+    if (j === size - 1) break;
+    const below = h.column(j, j + 1);
+    const v = copy(q.vector(j), below);
+    clear(below).setReal(0, 0, q.aim(j));
+    reflectRows(rest, size, q, j);
+    // The top rows still take updates from the right, so the update from the left has to span them too.
+    const amounts = adjoint.cornerTimes(v.rows, v);
+    multiplyBy(amounts, q.weights.get(j, 0));
+    copy(clear(padded).block(j + 1, 0), v);
+    rest.subtract(padded, amounts);
+  }
+  return { h, q };
+}

@@ -1,0 +1,132 @@
+import { matmul, multiply, NDArray, type Operand, sum } from "@ndkit/ndarray";
+import {
+  castView,
+  commonDType,
+  copyView,
+  denseLayout,
+  numericDType,
+  readyFor,
+  reshapeView,
+  toSource,
+  type View,
+  viewOf,
+} from "@ndkit/ndarray/internal";
+import { LimitError } from "@ndkit/primitives";
+import { checkLimits, sizeOf } from "@ndkit/shape";
+import { choosePlan, type Plan } from "./order.ts";
+import { type Labels, readSubscripts } from "./subscripts.ts";
+
+const op = "einsum";
+const MAX_OPERANDS = 64;
+
+/** An array whose axes all have different labels. */
+interface Factor {
+  readonly view: View;
+  readonly labels: Labels;
+}
+
+/** Takes the diagonal of axes that share a label, and drops those of length 1, which is all that broadcasting needs. */
+function toFactor(view: View, given: Labels): Factor {
+  const labels = [...new Set(given.filter((_, axis) => view.shape[axis] !== 1))];
+  const shape = labels.map((label) => view.shape[given.indexOf(label)]);
+  const strides = labels.map((label) =>
+    view.strides.reduce((total, stride, axis) => total + (given[axis] === label ? stride : 0), 0),
+  );
+  return { view: view.withLayout({ shape, strides, offset: view.offset }), labels };
+}
+
+function sumOthers(factor: Factor, needed: Labels): Factor {
+  const { view, labels } = factor;
+  const axis = labels.flatMap((label, i) => (needed.includes(label) ? [] : [i]));
+  if (axis.length === 0) return factor;
+  const total = sum(new NDArray(view), { axis, dtype: view.dtype });
+  return { view: viewOf(total), labels: labels.filter((label) => needed.includes(label)) };
+}
+
+const lengthsOf = ({ view, labels }: Factor, wanted: Labels) =>
+  wanted.map((label) => view.shape[labels.indexOf(label)] ?? 1);
+
+/** The factor with an axis for each group of labels. A label that it lacks has length 1. */
+function grouped(factor: Factor, groups: readonly Labels[]): NDArray {
+  const axes = groups
+    .flat()
+    .map((label) => factor.labels.indexOf(label))
+    .filter((axis) => axis >= 0);
+  const shape = checkLimits(
+    op,
+    groups.map((group) => sizeOf(lengthsOf(factor, group))),
+  );
+  return new NDArray(reshapeView(factor.view.permute(axes), shape));
+}
+
+/** Multiplies two factors, and sums over the labels that they share and that are not needed afterwards. */
+function contract(a: Factor, b: Factor, needed: Labels): Factor {
+  const shared = a.labels.filter((label) => b.labels.includes(label));
+  const stack = shared.filter((label) => needed.includes(label));
+  const summed = shared.filter((label) => !needed.includes(label));
+  const [rows, columns] = [a, b].map(({ labels }) => labels.filter((label) => !shared.includes(label)));
+  const labels = [...stack, ...rows, ...columns];
+  const shape = checkLimits(op, [...lengthsOf(a, [...stack, ...rows]), ...lengthsOf(b, columns)]);
+  const apart = (some: Labels) => some.map((label) => [label]);
+  const product =
+    summed.length === 0
+      ? multiply(grouped(a, apart(labels)), grouped(b, apart(labels)))
+      : matmul(grouped(a, [...apart(stack), rows, summed]), grouped(b, [...apart(stack), summed, columns]));
+  return { view: reshapeView(viewOf(product), shape), labels };
+}
+
+function evaluate(plan: Plan, factors: readonly Factor[], needed: Labels): Factor {
+  if (typeof plan === "number") return factors[plan];
+  const labelsIn = (part: Plan): Labels =>
+    typeof part === "number" ? factors[part].labels : part.flatMap(labelsIn);
+  const [first, second] = plan;
+  const a = evaluate(first, factors, [...needed, ...labelsIn(second)]);
+  return contract(a, evaluate(second, factors, [...needed, ...labelsIn(first)]), needed);
+}
+
+/**
+ * Sums of products, in Einstein's notation. Each operand has a term, with a letter for each axis; `...` stands
+ * for axes that broadcast. Letters that are missing after `->` are summed over. With no `->`, the result has
+ * the letters that occur once, in ASCII order. The result is always a new array.
+ *
+ * The operands are multiplied in pairs by `matmul`, in the order that takes the least work.
+ *
+ * @example
+ * import { einsum } from "@ndkit/linalg";
+ * einsum("ij,j->i", [[1, 2], [3, 4]], [10, 1]).toArray(); // => [12, 34]
+ * einsum("ii", [[1, 2], [3, 4]]).item(); // => 5
+ */
+export function einsum(subscripts: string, ...operands: Operand[]): NDArray {
+  if (operands.length > MAX_OPERANDS) {
+    throw new LimitError(`${op}: there may be ${MAX_OPERANDS} operands, but received ${operands.length}`);
+  }
+  const sources = operands.map((operand) => toSource(op, operand));
+  const { inputs, output, lengths } = readSubscripts(
+    subscripts,
+    sources.map(({ shape }) => shape),
+  );
+  const shape = checkLimits(
+    op,
+    output.map((label) => lengths.get(label) ?? 1),
+  );
+  const dtype = numericDType(op, commonDType(op, sources));
+  const views = sources.map((source) => readyFor(op, source, dtype));
+  const given = views.map((view, i) => toFactor(view, inputs[i]));
+  const factors = given.map(({ view, labels }, i) => {
+    const elsewhere = given.toSpliced(i, 1).flatMap((other) => other.labels);
+    return sumOthers({ view: castView(view, dtype), labels }, [...output, ...elsewhere]);
+  });
+  const plan = choosePlan(
+    factors.map(({ labels }) => labels),
+    output,
+    lengths,
+  );
+  const result = viewOf(
+    grouped(
+      evaluate(plan, factors, output),
+      output.map((label) => [label]),
+    ),
+  );
+  const isNew = result.isContiguous && views.every(({ storage }) => storage !== result.storage);
+  return new NDArray((isNew ? result : copyView(result)).withLayout(denseLayout(shape)));
+}

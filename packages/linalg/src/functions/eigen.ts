@@ -1,0 +1,97 @@
+import type { NDArray, Operand } from "@ndkit/ndarray";
+import { checkChoice, checkOptions, type NumericDType, promoteTypes, realDType } from "@ndkit/primitives";
+import { decomposeGeneral } from "../algorithms/general.ts";
+import { decomposeHermitian } from "../algorithms/hermitian.ts";
+import { forEachMatrix, Stack } from "../matrix/stack.ts";
+import { finiteStack, lowerTriangle, readSquare, upperTriangle } from "./operands.ts";
+
+export interface EigResult {
+  readonly eigenvalues: NDArray;
+  /** As columns of length 1, in the order of the eigenvalues. */
+  readonly eigenvectors: NDArray;
+}
+
+export interface EighOptions {
+  /** The triangle that is read: `"L"` for the lower, which is the default, or `"U"`. */
+  readonly uplo?: "L" | "U";
+}
+
+function solveHermitian(op: string, x: Operand, options: EighOptions | undefined, wantsVectors: boolean) {
+  checkOptions(op, options, ["uplo"]);
+  const isUpper = checkChoice(op, "uplo", options?.uplo ?? "L", ["L", "U"]) === "U";
+  const a = finiteStack(
+    op,
+    readSquare(op, x),
+    isUpper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
+  );
+  const { shape, rows, dtype } = a;
+  const values = new Stack(op, shape, rows, 1, realDType(dtype));
+  const vectors = wantsVectors ? new Stack(op, shape, rows, rows, dtype) : undefined;
+  forEachMatrix(op, [a], (i) =>
+    decomposeHermitian(isUpper ? a.at(i).adjoint : a.at(i), values.at(i), vectors?.at(i)),
+  );
+  a.dispose();
+  return { eigenvalues: values.toArray([rows]), eigenvectors: vectors?.toArray() };
+}
+
+/**
+ * The real eigenvalues, ascending, and the orthonormal eigenvectors of a symmetric or Hermitian matrix.
+ * Only one triangle is read, and the other is taken to mirror it.
+ *
+ * @example
+ * import { eigh } from "@ndkit/linalg";
+ * const { eigenvalues, eigenvectors } = eigh([[5, 0], [0, 2]]);
+ * eigenvalues.toArray(); // => [2, 5]
+ * eigenvectors.toArray(); // => [[0, 1], [1, 0]]
+ */
+export function eigh(x: Operand, options?: EighOptions): EigResult {
+  return solveHermitian("eigh", x, options, true) as EigResult;
+}
+
+/**
+ * The eigenvalues of {@link eigh} alone, in less time.
+ *
+ * @example
+ * import { eigvalsh } from "@ndkit/linalg";
+ * eigvalsh([[2, 1], [1, 2]]).toArray(); // => [1, 3]
+ */
+export function eigvalsh(x: Operand, options?: EighOptions): NDArray {
+  return solveHermitian("eigvalsh", x, options, false).eigenvalues;
+}
+
+function solveGeneral(op: string, x: Operand, wantsVectors: boolean) {
+  const a = finiteStack(op, readSquare(op, x));
+  const { shape, rows } = a;
+  const dtype = promoteTypes(op, a.dtype, "complex64") as NumericDType;
+  const values = new Stack(op, shape, rows, 1, dtype);
+  const vectors = wantsVectors ? new Stack(op, shape, rows, rows, dtype) : undefined;
+  forEachMatrix(op, [a], (i) => decomposeGeneral(a.at(i), values.at(i), vectors?.at(i)));
+  a.dispose();
+  return { eigenvalues: values.toArray([rows]), eigenvectors: vectors?.toArray() };
+}
+
+/**
+ * The eigenvalues, in no particular order, and the right eigenvectors of any square matrix. Both are always
+ * complex. The largest entry of each vector is real and positive. A real matrix has eigenvalues that are
+ * exactly real or in conjugate pairs, and so are their vectors.
+ *
+ * @example
+ * import { eig } from "@ndkit/linalg";
+ * const { eigenvalues, eigenvectors } = eig([[2, 1], [0, 3]]);
+ * eigenvalues.toArray().map(({ real }) => real); // => [2, 3]
+ * eigenvectors.dtype; // => "complex128"
+ */
+export function eig(x: Operand): EigResult {
+  return solveGeneral("eig", x, true) as EigResult;
+}
+
+/**
+ * The eigenvalues of {@link eig} alone, in less time.
+ *
+ * @example
+ * import { eigvals } from "@ndkit/linalg";
+ * eigvals([[0, -1], [1, 0]]).toArray().map(({ imag }) => imag); // => [1, -1]
+ */
+export function eigvals(x: Operand): NDArray {
+  return solveGeneral("eigvals", x, false).eigenvalues;
+}

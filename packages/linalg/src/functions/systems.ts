@@ -1,0 +1,219 @@
+// Systems of equations: solving them, inverting, and least squares.
+import type { NDArray, Operand } from "@ndkit/ndarray";
+import { allocate, readFactors, type View } from "@ndkit/ndarray/internal";
+import { checkFlag, checkOptions, type NumericDType, realDType } from "@ndkit/primitives";
+import { broadcastPair, type Dims, formatShape, newaxis, ShapeError, sliceLayout } from "@ndkit/shape";
+import { fitLeastSquares } from "../algorithms/least-squares.ts";
+import { factorLU, solveLU } from "../algorithms/lu.ts";
+import { substitute, zeroOnDiagonal } from "../algorithms/triangular.ts";
+import { SingularMatrixError } from "../errors.ts";
+import { setIdentity } from "../matrix/entries.ts";
+import type { Matrix } from "../matrix/matrix.ts";
+import { forEachMatrix, Stack } from "../matrix/stack.ts";
+import {
+  checkMatrices,
+  checkSquare,
+  factorDType,
+  finiteStack,
+  readSquare,
+  readTolerances,
+} from "./operands.ts";
+
+interface System {
+  readonly a: View;
+  /** As matrices, broadcast to the stack of the results. */
+  readonly b: View;
+  readonly stack: Dims;
+  readonly dtype: NumericDType;
+  /** The axis of the results for the columns of `b`: none, if it was a vector. */
+  readonly columnAxes: Dims;
+}
+
+function readSystem(op: string, first: Operand, second: Operand, check: typeof checkSquare): System {
+  const [a, given, common] = readFactors(op, first, second);
+  const rows = check(op, a).shape[a.ndim - 2];
+  const b = given.ndim === 1 ? given.withLayout(sliceLayout(op, given, ["...", newaxis])) : given;
+  if (b.shape.at(-2) !== rows) {
+    throw new ShapeError(
+      `${op}: for a of shape ${formatShape(a.shape)}, b must have shape [${rows}] or […, ${rows}, columns], ` +
+        `but has ${formatShape(given.shape)}`,
+    );
+  }
+  const stack = broadcastPair(op, a.shape.slice(0, -2), b.shape.slice(0, -2));
+  const columnAxes = given.ndim === 1 ? [] : b.shape.slice(-1);
+  return {
+    a,
+    b: b.broadcastTo(op, [...stack, ...b.shape.slice(-2)]),
+    stack,
+    dtype: factorDType(op, common),
+    columnAxes,
+  };
+}
+
+/** The position in a stack of shape `own` that is broadcast to a position in one of shape `stack`. */
+function broadcastSource(own: Dims, stack: Dims, index: number): number {
+  let source = 0;
+  for (let fromEnd = 1, stride = 1; fromEnd <= own.length; fromEnd++) {
+    const length = stack[stack.length - fromEnd];
+    const ownLength = own[own.length - fromEnd];
+    if (ownLength > 1) source += (index % length) * stride;
+    stride *= ownLength;
+    index = Math.floor(index / length);
+  }
+  return source;
+}
+
+function checkPivots(triangle: Matrix): void {
+  const zero = zeroOnDiagonal(triangle);
+  if (zero >= 0)
+    throw new SingularMatrixError(
+      `is singular: the pivot of column ${zero} is 0; lstsq and pinv accept that`,
+    );
+}
+
+/**
+ * The `x` of `a x = b`, by LU factorisation with partial pivoting. A 1-d `b` is one vector, and any other is a
+ * matrix or a stack of them. Stacks broadcast, and each matrix of `a` is factorised only once.
+ *
+ * @throws {@link SingularMatrixError} if a pivot is exactly 0. Use {@link cond} to find a matrix that is nearly so.
+ * @example
+ * import { solve } from "@ndkit/linalg";
+ * solve([[2, 1], [1, 3]], [4, 7]).toArray(); // => [1, 2]
+ */
+export function solve(a: Operand, b: Operand): NDArray {
+  const op = "solve";
+  const system = readSystem(op, a, b, checkSquare);
+  const { dtype, stack } = system;
+  const factors = finiteStack(op, system.a, { dtype });
+  const x = Stack.of(op, system.b, dtype, "rows");
+  const size = factors.rows;
+  const allPivots = allocate("int32", [factors.count * size]).storage.elements("int32");
+  const pivots = new Int32Array(factors.isEmpty ? 0 : size);
+  forEachMatrix(op, [factors], (i) => {
+    factorLU(factors.at(i), pivots);
+    checkPivots(factors.at(i));
+    for (let j = 0; j < size; j++) allPivots[i * size + j] = pivots[j];
+  });
+  forEachMatrix(op, [x], (i) => {
+    const source = broadcastSource(factors.shape, stack, i);
+    for (let j = 0; j < size; j++) pivots[j] = allPivots[source * size + j];
+    solveLU(factors.at(source), pivots, x.at(i));
+  });
+  factors.dispose();
+  return x.toArray([size, ...system.columnAxes]);
+}
+
+export interface SolveTriangularOptions {
+  /** Reads the lower triangle of `a`. By default the upper one is read. */
+  readonly lower?: boolean;
+  /** Takes the diagonal for ones, whatever it holds. */
+  readonly unitDiagonal?: boolean;
+}
+
+/**
+ * As {@link solve}, for a triangular `a`, in time proportional to its size. The other triangle is not read.
+ *
+ * @throws {@link SingularMatrixError} if there is a 0 on the diagonal.
+ * @example
+ * import { solveTriangular } from "@ndkit/linalg";
+ * solveTriangular([[2, 0], [1, 3]], [4, 5], { lower: true }).toArray(); // => [2, 1]
+ */
+export function solveTriangular(a: Operand, b: Operand, options?: SolveTriangularOptions): NDArray {
+  const op = "solveTriangular";
+  checkOptions(op, options, ["lower", "unitDiagonal"]);
+  const isUpper = !checkFlag(op, "lower", options?.lower);
+  const isUnit = checkFlag(op, "unitDiagonal", options?.unitDiagonal);
+  const system = readSystem(op, a, b, checkSquare);
+  const { dtype, stack } = system;
+  const region = (row: number, column: number) => (row === column ? !isUnit : row < column === isUpper);
+  const triangles = finiteStack(op, system.a, { dtype, region, order: "rows" });
+  if (!isUnit) forEachMatrix(op, [triangles], (i) => checkPivots(triangles.at(i)));
+  const x = Stack.of(op, system.b, dtype, "rows");
+  forEachMatrix(op, [x], (i) => {
+    substitute(triangles.at(broadcastSource(triangles.shape, stack, i)), x.at(i), { isUpper, isUnit });
+  });
+  triangles.dispose();
+  return x.toArray([x.rows, ...system.columnAxes]);
+}
+
+/** Inverts matrices, which are used up. `onSingular` gets the triangle and the result of each that has no inverse. */
+export function invert(
+  op: string,
+  a: Stack,
+  onSingular: (triangle: Matrix, result: Matrix) => void = checkPivots,
+): NDArray {
+  const inverse = new Stack(op, a.shape, a.rows, a.rows, a.dtype);
+  const pivots = new Int32Array(a.isEmpty ? 0 : a.rows);
+  forEachMatrix(op, [a], (i) => {
+    const factors = a.at(i);
+    factorLU(factors, pivots);
+    if (zeroOnDiagonal(factors) >= 0) onSingular(factors, inverse.at(i));
+    else solveLU(factors, pivots, setIdentity(inverse.at(i)));
+  });
+  a.dispose();
+  return inverse.toArray();
+}
+
+/**
+ * The inverse. To multiply by it, {@link solve} is quicker and more accurate.
+ *
+ * @throws {@link SingularMatrixError} if a pivot is exactly 0.
+ * @example
+ * import { inv } from "@ndkit/linalg";
+ * inv([[2, 1], [1, 1]]).toArray(); // => [[1, -1], [-1, 2]]
+ */
+export function inv(x: Operand): NDArray {
+  const op = "inv";
+  return invert(op, finiteStack(op, readSquare(op, x)));
+}
+
+export interface LstsqOptions {
+  /** Singular values up to this fraction of the largest count as 0. The default is `max(rows, columns) × ε`. */
+  readonly rcond?: Operand | null;
+}
+
+export interface LstsqResult {
+  readonly solution: NDArray;
+  /** The sum of the squared errors, for each column of `b`. */
+  readonly residuals: NDArray;
+  /** The rank of `a`, as int32. */
+  readonly rank: NDArray;
+  readonly singularValues: NDArray;
+}
+
+/**
+ * The `x` that minimises the length of `a x − b`, and the shortest if many do. `a` may have any shape and rank,
+ * and `b` is as for {@link solve}.
+ *
+ * @example
+ * import { lstsq } from "@ndkit/linalg";
+ * const { solution, rank } = lstsq([[0, 1], [1, 1], [2, 1]], [1, 3, 5]);
+ * solution.toArray().map(Math.round); // => [2, 1]
+ * rank.item(); // => 2
+ */
+export function lstsq(a: Operand, b: Operand, options?: LstsqOptions): LstsqResult {
+  const op = "lstsq";
+  checkOptions(op, options, ["rcond"]);
+  const system = readSystem(op, a, b, checkMatrices);
+  const { dtype, stack, columnAxes } = system;
+  const [rows, columns] = system.a.shape.slice(-2);
+  const left = finiteStack(op, system.a.broadcastTo(op, [...stack, rows, columns]), { dtype });
+  const right = Stack.of(op, system.b, dtype);
+  const toleranceOf = readTolerances(op, "rcond", options?.rcond, left);
+  const solution = new Stack(op, stack, columns, right.columns, dtype);
+  const residuals = new Stack(op, stack, right.columns, 1, realDType(dtype));
+  const values = new Stack(op, stack, Math.min(rows, columns), 1, realDType(dtype));
+  const rank = new Stack(op, stack, 1, 1, "int32");
+  forEachMatrix(op, [rank], (i) => {
+    const fit = { solution: solution.at(i), residuals: residuals.at(i), values: values.at(i) };
+    rank.at(i).setReal(0, 0, fitLeastSquares(left.at(i), right.at(i), toleranceOf(i), fit));
+  });
+  left.dispose();
+  right.dispose();
+  return {
+    solution: solution.toArray([columns, ...columnAxes]),
+    residuals: residuals.toArray(columnAxes),
+    rank: rank.toArray([]),
+    singularValues: values.toArray([values.rows]),
+  };
+}

@@ -1,0 +1,159 @@
+// Stacks of matrices: how arrays become the algorithms' matrices, and results become arrays.
+import { NDArray, sum } from "@ndkit/ndarray";
+import { allocate, copyInto, denseLayout, View } from "@ndkit/ndarray/internal";
+import { dtypeInfo, type NumericDType, realDType } from "@ndkit/primitives";
+import { allAxes, checkLimits, type Dims, formatShape, rowMajorStrides, sizeOf } from "@ndkit/shape";
+import { LinAlgError } from "../errors.ts";
+import { Matrix, type Memory, newMemory, skewed } from "./matrix.ts";
+
+export const isComplexDType = (dtype: NumericDType) => dtypeInfo[dtype].kind === "complex";
+
+/** The real (0) or imaginary (1) parts of a complex array. Any other array is its own real part. */
+export function partOf(view: View, part: number): View {
+  const { dtype, storage, shape, strides, offset } = view;
+  if (realDType(dtype) === dtype) return view;
+  return new View(realDType(dtype), storage, {
+    shape,
+    strides: strides.map((stride) => 2 * stride),
+    offset: 2 * offset + part,
+  });
+}
+
+/** Factorisations go down columns. Results are written in rows, so that float64 ones need no copy. */
+export type Order = "columns" | "rows";
+
+/** Matrices of doubles. Single precision is widened on the way in, and rounded once on the way out. */
+export class Stack {
+  /** The axes before those of the matrices. */
+  readonly shape: Dims;
+  readonly rows: number;
+  readonly columns: number;
+  /** The dtype that the matrices stand for. */
+  readonly dtype: NumericDType;
+  readonly #memory: Memory;
+  readonly #rowStride: number;
+  readonly #columnStride: number;
+  readonly #matrixStride: number;
+  readonly #imaginary: number;
+
+  /** Its entries are stale. */
+  constructor(
+    op: string,
+    shape: Dims,
+    rows: number,
+    columns: number,
+    dtype: NumericDType,
+    order: Order = "rows",
+  ) {
+    checkLimits(op, [...shape, rows, columns]);
+    this.shape = shape;
+    this.rows = rows;
+    this.columns = columns;
+    this.dtype = dtype;
+    this.#rowStride = order === "rows" ? columns : 1;
+    this.#columnStride = order === "rows" ? 1 : skewed(rows);
+    this.#matrixStride = (order === "rows" ? rows : skewed(rows)) * columns;
+    const plane = sizeOf(shape) * this.#matrixStride;
+    this.#imaginary = isComplexDType(dtype) ? plane : 0;
+    this.#memory = newMemory(plane + this.#imaginary);
+  }
+
+  /** A copy of the matrices in the last two axes of `view`. */
+  static of(op: string, view: View, dtype: NumericDType, order: Order = "columns"): Stack {
+    const [rows, columns] = view.shape.slice(-2);
+    const stack = new Stack(op, view.shape.slice(0, -2), rows, columns, dtype, order);
+    const isComplex = realDType(view.dtype) !== view.dtype;
+    if (isComplexDType(dtype) && !isComplex) stack.#memory.data.fill(0);
+    copyInto(stack.#plane(0), partOf(view, 0));
+    if (isComplex) copyInto(stack.#plane(1), partOf(view, 1));
+    return stack;
+  }
+
+  get count(): number {
+    return sizeOf(this.shape);
+  }
+
+  get isEmpty(): boolean {
+    return this.#memory.data.length === 0;
+  }
+
+  at(index: number): Matrix {
+    const { rows, columns } = this;
+    return new Matrix(
+      this.#memory,
+      index * this.#matrixStride,
+      rows,
+      columns,
+      this.#rowStride,
+      this.#columnStride,
+      this.#imaginary,
+    );
+  }
+
+  #plane(part: number): View {
+    const stackStrides = rowMajorStrides(this.shape).map((stride) => stride * this.#matrixStride);
+    return new View("float64", this.#memory.storage, {
+      shape: [...this.shape, this.rows, this.columns],
+      strides: [...stackStrides, this.#rowStride, this.#columnStride],
+      offset: part * this.#imaginary,
+    });
+  }
+
+  /** A quick test, which a sum that overflows also fails. */
+  isSurelyFinite(): boolean {
+    const parts = this.#imaginary === 0 ? [0] : [0, 1];
+    return parts.every((part) => {
+      const plane = this.#plane(part);
+      return Number.isFinite(sum(new NDArray(plane.permute(swapLastAxes(plane.ndim)))).toNumber());
+    });
+  }
+
+  /**
+   * Ends the stack, and gives its entries as a row-major array.
+   *
+   * @param lastAxes The axes that stand for each matrix: fewer, for vectors and scalars.
+   */
+  toArray(lastAxes: Dims = [this.rows, this.columns]): NDArray {
+    const layout = denseLayout([...this.shape, ...lastAxes]);
+    const real = this.#plane(0);
+    if (this.dtype === "float64" && this.#rowStride === this.columns && this.#columnStride === 1) {
+      return new NDArray(real.withLayout(layout));
+    }
+    const result = allocate(this.dtype, real.shape);
+    copyInto(partOf(result, 0), real);
+    if (this.#imaginary !== 0) copyInto(partOf(result, 1), this.#plane(1));
+    this.dispose();
+    return new NDArray(result.withLayout(layout));
+  }
+
+  dispose(): void {
+    this.#memory.storage.dispose();
+  }
+}
+
+/** The order of axes that transposes each matrix. */
+export function swapLastAxes(ndim: number): number[] {
+  return [...allAxes(ndim - 2), ndim - 1, ndim - 2];
+}
+
+/** Where the matrix at a row-major position lies in a stack. */
+export function placeOf(shape: Dims, index: number): number[] {
+  return rowMajorStrides(shape).map((stride, axis) => Math.floor(index / stride) % shape[axis]);
+}
+
+/**
+ * Calls `work` with the position of each matrix of stacks of one shape, unless they are all empty.
+ * The algorithms say only what is wrong with a matrix, so their errors get their subject here.
+ */
+export function forEachMatrix(op: string, stacks: readonly Stack[], work: (index: number) => void): void {
+  if (stacks.every(({ isEmpty }) => isEmpty)) return;
+  const [{ shape, count }] = stacks;
+  let index = 0;
+  try {
+    for (; index < count; index++) work(index);
+  } catch (error) {
+    if (!(error instanceof LinAlgError)) throw error;
+    const place = shape.length === 0 ? "" : ` at ${formatShape(placeOf(shape, index))}`;
+    throw new (error.constructor as typeof LinAlgError)(`${op}: the matrix${place} ${error.message}`);
+  }
+}
