@@ -273,6 +273,9 @@ importers:
 
   packages/io:
     dependencies:
+      '@ndkit/formats':
+        specifier: workspace:*
+        version: link:../formats
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray

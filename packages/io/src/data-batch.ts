@@ -2,9 +2,12 @@ import { asarray, NDArray, type Operand } from "@ndkit/ndarray";
 import { ArgumentError, checkInteger, checkOptions, describe } from "@ndkit/primitives";
 import { DataDesc } from "@ndkit/shape";
 
-export interface DataBatchOptions {
-  readonly data: readonly NDArray[];
-  readonly label?: readonly NDArray[];
+/** A batch's arrays, one for each source. */
+export type Arrays = readonly NDArray[];
+
+export interface DataBatchOptions<Data extends Arrays = Arrays, Label extends Arrays = Arrays> {
+  readonly data: Data;
+  readonly label?: Label;
   readonly index?: Operand;
   readonly pad?: number;
   /** A name for each data array and then each label, for `get`. The default is the descriptors' names. */
@@ -42,11 +45,11 @@ function checkDescs(name: string, descs: unknown, count: number): readonly DataD
 }
 
 /** Some rows of each data and label source. */
-export class DataBatch implements Disposable {
+export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arrays> implements Disposable {
   /** One array for each data source. */
-  readonly data: readonly NDArray[];
+  readonly data: Data;
   /** One array for each label source. */
-  readonly label: readonly NDArray[];
+  readonly label: Label;
   /** The source row of each row in the batch. It is empty if none were given. */
   readonly index: NDArray<"int32">;
   /** How many rows at the end are filler, to be left out of predictions and metrics. */
@@ -57,10 +60,10 @@ export class DataBatch implements Disposable {
   readonly provideLabelDesc: readonly DataDesc[] | null;
   readonly #names: readonly (string | undefined)[];
 
-  constructor(options: DataBatchOptions) {
+  constructor(options: DataBatchOptions<Data, Label>) {
     checkOptions(OP, options, OPTIONS);
-    this.data = checkArrays("data", options?.data);
-    this.label = checkArrays("label", options.label ?? []);
+    this.data = checkArrays("data", options?.data) as Data;
+    this.label = checkArrays("label", options.label ?? []) as Label;
     this.index = asarray(options.index ?? [], { dtype: "int32" });
     this.pad = checkInteger(OP, "pad", options.pad ?? 0, 0);
     this.bucketKey = options.bucketKey ?? null;

@@ -1,5 +1,5 @@
 // What becomes of the rows that do not fill a batch. This counts rows and knows nothing of their source.
-import { checkChoice } from "@ndkit/primitives";
+import { ArgumentError, checkChoice } from "@ndkit/primitives";
 
 const HANDLES = ["keep", "pad", "discard", "roll_over"] as const;
 
@@ -16,24 +16,56 @@ export function checkLastBatchHandle(op: string, value: unknown): LastBatchHandl
 }
 
 export interface BatchPlan {
-  /** How many of the remaining rows the batch takes. */
+  /** How many of the unread rows the batch takes. */
   readonly count: number;
   /** How many filler rows follow them. */
   readonly pad: number;
+  /** The rows that are still due afterwards. */
+  readonly due: number;
 }
 
-/** The next batch of an epoch with `remaining` rows left, or undefined if the epoch is over. */
+/**
+ * The next batch of an epoch, or undefined if the epoch is over.
+ *
+ * @param due The rows left by the count that all parts share, which decides whether there is a batch.
+ * @param unread The rows that this part really has left.
+ */
 export function planBatch(
   handle: LastBatchHandle,
   batchSize: number,
-  remaining: number,
+  due: number,
+  unread: number,
 ): BatchPlan | undefined {
-  if (remaining >= batchSize) return { count: batchSize, pad: 0 };
-  if (remaining === 0 || handle === "discard" || handle === "roll_over") return undefined;
-  return { count: remaining, pad: handle === "pad" ? batchSize - remaining : 0 };
+  if (!hasBatch(handle, batchSize, due)) return undefined;
+  const count = Math.min(batchSize, due, unread);
+  return { count, pad: handle === "pad" ? batchSize - count : 0, due: Math.max(0, due - batchSize) };
 }
 
-/** Whether the unread rows open the next epoch, if this one is left with `remaining` of them. */
-export function carriesRows(handle: LastBatchHandle, batchSize: number, remaining: number): boolean {
-  return handle === "roll_over" && remaining < batchSize;
+/** Whether every row is read within its own epoch. */
+export function readsEveryRow(handle: LastBatchHandle): boolean {
+  return handle === "keep" || handle === "pad";
+}
+
+export function hasBatch(handle: LastBatchHandle, batchSize: number, due: number): boolean {
+  return due >= (readsEveryRow(handle) ? 1 : batchSize);
+}
+
+/** Whether the unread rows open the next epoch, if this one is left with `due` of them. */
+export function carriesRows(handle: LastBatchHandle, batchSize: number, due: number): boolean {
+  return handle === "roll_over" && due < batchSize;
+}
+
+/** @throws {@link ArgumentError} if `discard` would leave no batch of the `pace` rows in a part. */
+export function checkDiscard(
+  op: string,
+  handle: LastBatchHandle,
+  batchSize: number,
+  pace: number,
+  numParts: number,
+): void {
+  if (handle !== "discard" || batchSize <= pace) return;
+  const where = numParts === 1 ? "" : " of the shortest part";
+  throw new ArgumentError(
+    `${op}: with "discard", batchSize must be at most the ${pace} rows${where}, received ${batchSize}`,
+  );
 }

@@ -5,8 +5,8 @@ import { defaultRng, type Seed } from "@ndkit/random";
 import type { DataDesc, Dims } from "@ndkit/shape";
 import { DataBatch } from "./data-batch.ts";
 import { NoSuchElementError } from "./errors.ts";
-import { checkLastBatchHandle, type LastBatchHandle } from "./last-batch.ts";
-import { type PartOptions, partOf } from "./parts.ts";
+import { checkDiscard, checkLastBatchHandle, type LastBatchHandle } from "./last-batch.ts";
+import { checkPart, type PartOptions, paceOf, runOf } from "./parts.ts";
 import { RowCursor } from "./row-cursor.ts";
 import {
   batchDesc,
@@ -91,13 +91,10 @@ export class NDArrayIter implements Iterable<DataBatch> {
     const rows = countRows(op, [...this.#data, ...this.#label]);
     const batchSize = checkInteger(op, "batchSize", options.batchSize ?? 1, 1);
     const handle = checkLastBatchHandle(op, options.lastBatchHandle ?? "keep");
-    const { first, count, pace } = partOf(op, rows, handle, options);
-    if (handle === "discard" && batchSize > pace) {
-      const where = pace === rows ? "" : " of the shortest part";
-      throw new ArgumentError(
-        `${op}: with "discard", batchSize must be at most the ${pace} rows${where}, received ${batchSize}`,
-      );
-    }
+    const part = checkPart(op, options);
+    const { first, count } = runOf(rows, part);
+    const pace = paceOf(rows, part.numParts, handle);
+    checkDiscard(op, handle, batchSize, pace, part.numParts);
     const shuffle = checkFlag(op, "shuffle", options.shuffle);
     const rng = defaultRng(options.seed);
 

@@ -1,10 +1,10 @@
 // Which rows belong to one of several readers. This counts rows and knows nothing of their source.
 import { ArgumentError, checkInteger } from "@ndkit/primitives";
-import type { LastBatchHandle } from "./last-batch.ts";
+import { type LastBatchHandle, readsEveryRow } from "./last-batch.ts";
 
 export interface PartOptions {
   /**
-   * Cuts the rows into this many contiguous parts, before any shuffling. Every part gives the same number of
+   * Cuts the rows into this many parts, before any shuffling. Every part gives the same number of
    * batches in each epoch, so that processes that exchange gradients stay in step. The default is 1.
    */
   readonly numParts?: number;
@@ -12,24 +12,27 @@ export interface PartOptions {
   readonly partIndex?: number;
 }
 
-export interface Part {
-  readonly first: number;
-  readonly count: number;
-  /** The rows by which an epoch's batches are counted. Parts may differ by a row, but all have one pace. */
-  readonly pace: number;
-}
+/** Checked {@link PartOptions}. */
+export type Part = Required<PartOptions>;
 
 /** @throws {@link ArgumentError} unless `partIndex` is one of `numParts` parts. */
-export function partOf(op: string, rows: number, handle: LastBatchHandle, options: PartOptions): Part {
+export function checkPart(op: string, options: PartOptions): Part {
   const numParts = checkInteger(op, "numParts", options.numParts ?? 1, 1);
   const partIndex = checkInteger(op, "partIndex", options.partIndex ?? 0, 0);
-  if (partIndex >= numParts) {
-    throw new ArgumentError(`${op}: partIndex must be below numParts, ${numParts}, received ${partIndex}`);
-  }
+  if (partIndex < numParts) return { numParts, partIndex };
+  throw new ArgumentError(`${op}: partIndex must be below numParts, ${numParts}, received ${partIndex}`);
+}
+
+/** A part's rows, where they are counted in advance and so can be cut into contiguous runs. */
+export function runOf(rows: number, { numParts, partIndex }: Part): { first: number; count: number } {
   // The product can pass 2^53.
   const startOf = (part: number) => Number((BigInt(rows) * BigInt(part)) / BigInt(numParts));
   const first = startOf(partIndex);
+  return { first, count: startOf(partIndex + 1) - first };
+}
+
+/** The rows by which an epoch's batches are counted. Parts may differ by a row, but all have one pace. */
+export function paceOf(rows: number, numParts: number, handle: LastBatchHandle): number {
   // Where every row is read in each epoch, the longest part sets the pace. Elsewhere the shortest does.
-  const round = handle === "keep" || handle === "pad" ? Math.ceil : Math.floor;
-  return { first, count: startOf(partIndex + 1) - first, pace: round(rows / numParts) };
+  return (readsEveryRow(handle) ? Math.ceil : Math.floor)(rows / numParts);
 }

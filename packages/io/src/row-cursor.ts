@@ -1,4 +1,4 @@
-import { carriesRows, type LastBatchHandle, planBatch } from "./last-batch.ts";
+import { carriesRows, hasBatch, type LastBatchHandle, planBatch } from "./last-batch.ts";
 
 export interface BatchRows {
   /** The source row for each row of the batch, filler included. */
@@ -35,7 +35,7 @@ export class RowCursor {
   }
 
   hasNext(): boolean {
-    if (planBatch(this.#handle, this.#batchSize, this.#due)) return true;
+    if (hasBatch(this.#handle, this.#batchSize, this.#due)) return true;
     this.#isTouched = true;
     return false;
   }
@@ -43,15 +43,15 @@ export class RowCursor {
   /** The next batch, or undefined at the end of the epoch. */
   next(): BatchRows | undefined {
     this.#isTouched = true;
-    const plan = planBatch(this.#handle, this.#batchSize, this.#due);
+    const plan = planBatch(this.#handle, this.#batchSize, this.#due, this.#remaining);
     if (!plan) return undefined;
-    const count = Math.min(plan.count, this.#remaining);
-    const rows = new Int32Array(this.#handle === "pad" ? plan.count + plan.pad : count);
+    const { count, pad, due } = plan;
+    const rows = new Int32Array(count + pad);
     // A part with no rows of its own is padded with row 0.
     for (let i = 0; i < rows.length; i++) rows[i] = this.#rows[(this.#position + i) % this.#rows.length] ?? 0;
     this.#position += count;
-    this.#due -= plan.count;
-    return { rows, pad: rows.length - count };
+    this.#due = due;
+    return { rows, pad };
   }
 
   reset(): void {

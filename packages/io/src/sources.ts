@@ -48,10 +48,14 @@ function isPlainObject(value: unknown): value is Record<string, unknown> {
   return prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
+export function checkName(op: string, name: unknown): string {
+  if (typeof name === "string") return name;
+  throw new ArgumentError(`${op}: a name must be a string, received ${describe(name)}`);
+}
+
 /** A lone array with no name is called `name`, and several are `name_0`, `name_1` and so on. */
 export function readSources(op: string, name: string, sources: unknown): Source[] {
-  if (typeof name !== "string")
-    throw new ArgumentError(`${op}: a name must be a string, received ${describe(name)}`);
+  checkName(op, name);
   if (sources instanceof Map || isPlainObject(sources)) {
     const entries = sources instanceof Map ? [...sources] : Object.entries(sources);
     return entries.map(([key, array]) => namedSource(op, key, array));

@@ -107,7 +107,7 @@ test("with no seed, shuffles differ", () => {
   expect(epoch(over(100, 100, { shuffle: true }))).not.toBe(epoch(over(100, 100, { shuffle: true })));
 });
 
-test("batches spell out the epochs' orders, with labels and indices paired", () => {
+test("batches spell out the epochs' orders, with labels and indices paired", async () => {
   const settings = fc.record({
     count: fc.nat(30),
     batchSize: fc.integer({ min: 1, max: 40 }),
@@ -137,5 +137,5 @@ test("batches spell out the epochs' orders, with labels and indices paired", () 
       held = handle === "roll_over" ? due.slice(seen.length) : [];
     }
   });
-  fc.assert(law, { seed: 1, numRuns: 200 });
+  await fc.assert(law, { seed: 1, numRuns: 200 });
 });

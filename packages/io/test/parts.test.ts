@@ -27,7 +27,7 @@ test.each([
   expect(parts.map((part) => Array.from(part, spell).join(" ")).join(" | ")).toBe(expected);
 });
 
-test("every part has as many batches, and reads only its own rows, each in its turn", () => {
+test("every part has as many batches, and reads only its own rows, each in its turn", async () => {
   const upTo = (max, min = 1) => fc.integer({ min, max });
   const handles = fc.constantFrom("keep", "pad", "discard", "roll_over");
   const property = fc.property(upTo(30, 0), upTo(5), upTo(6), handles, fc.boolean(), (...drawn) => {
@@ -53,7 +53,7 @@ test("every part has as many batches, and reads only its own rows, each in its t
     }
     expect(first).toBe(count);
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });
 
 test.each([

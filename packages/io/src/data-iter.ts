@@ -1,0 +1,78 @@
+// What all iterators have in common, after MXNet's DataIter.
+import type { NDArray } from "@ndkit/ndarray";
+import type { DataDesc, Dims } from "@ndkit/shape";
+import type { Arrays, DataBatch } from "./data-batch.ts";
+import { NoSuchElementError } from "./errors.ts";
+
+function shapesByName(descs: readonly DataDesc[]): Map<string, Dims> {
+  return new Map(descs.map(({ name, shape }) => [name, shape]));
+}
+
+export function endOfEpoch(): NoSuchElementError {
+  return new NoSuchElementError("next: the epoch has no more batches; reset() begins another");
+}
+
+/** One cursor over batches. Those that read files or read ahead answer with promises. */
+export abstract class DataIter<Data extends Arrays = Arrays, Label extends Arrays = Arrays> {
+  abstract readonly batchSize: number;
+  /** Describes a full batch of each data source. */
+  abstract readonly provideDataDesc: readonly DataDesc[];
+  /** Describes a full batch of each label source. */
+  abstract readonly provideLabelDesc: readonly DataDesc[];
+  #current: DataBatch<Data, Label> | undefined;
+
+  /** Whether this epoch has another batch. It consumes nothing. */
+  abstract hasNext(): boolean | Promise<boolean>;
+
+  /** @throws {@link NoSuchElementError} at the end of the epoch. */
+  abstract next(): DataBatch<Data, Label> | Promise<DataBatch<Data, Label>>;
+
+  /** Begins the next epoch. It does nothing until this one has given a batch or reported its end. */
+  abstract reset(): void | Promise<void>;
+
+  /** Null, unless an iterator groups rows by length. */
+  get defaultBucketKey(): unknown {
+    return null;
+  }
+
+  /** The shapes in {@link provideDataDesc}, by name. */
+  get provideData(): Map<string, Dims> {
+    return shapesByName(this.provideDataDesc);
+  }
+
+  /** The shapes in {@link provideLabelDesc}, by name. */
+  get provideLabel(): Map<string, Dims> {
+    return shapesByName(this.provideLabelDesc);
+  }
+
+  /** The data of the batch last returned in this epoch. */
+  getData(): Data {
+    return this.#lastBatch("getData").data;
+  }
+
+  /** The labels of the batch last returned in this epoch. */
+  getLabel(): Label {
+    return this.#lastBatch("getLabel").label;
+  }
+
+  /** How many rows at the end of the batch last returned are filler. */
+  getPad(): number {
+    return this.#lastBatch("getPad").pad;
+  }
+
+  /** The source row of each row in the batch last returned. */
+  getIndex(): NDArray<"int32"> {
+    return this.#lastBatch("getIndex").index;
+  }
+
+  /** Sets the batch that the getters describe: `next` gives it its result, and `reset` undefined. */
+  protected setCurrent<Batch extends DataBatch<Data, Label> | undefined>(batch: Batch): Batch {
+    this.#current = batch;
+    return batch;
+  }
+
+  #lastBatch(op: string): DataBatch<Data, Label> {
+    if (this.#current) return this.#current;
+    throw new NoSuchElementError(`${op}: this epoch has given no batch yet; call next() first`);
+  }
+}
