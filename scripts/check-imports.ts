@@ -7,19 +7,19 @@ import ts from "typescript";
 
 /** Lowest first. A package may depend only on those in earlier layers. */
 const layers = [
-  ["primitives"],
-  ["shape", "kernels"],
+  ["primitives", "harness"],
+  ["shape", "kernels", "pointer"],
   ["native"],
   ["ndarray"],
   ["random", "linalg", "fft", "nn", "formats"],
-  ["io"],
+  ["io", "interop"],
   ["ndkit"],
   ["examples", "oracle"],
   ["bench"],
 ];
 
 /** The published packages that may import Node's modules. The others have to bundle for a browser. */
-const nodeOnly = ["native"];
+const nodeOnly = ["native", "pointer", "interop"];
 
 interface Manifest {
   name: string;
@@ -62,7 +62,7 @@ function* importProblems(folder: string, manifest: Manifest): Generator<string> 
           yield `${problem}, which browsers lack`;
       } else {
         const name = packageOf(specifier);
-        const isDeclared = isShipped ? name in shipped : name in forDevelopment || name === manifest.name;
+        const isDeclared = name === manifest.name || name in (isShipped ? shipped : forDevelopment);
         if (!isDeclared) yield `${problem}, which ${manifest.name} does not declare`;
       }
     }

@@ -1,0 +1,60 @@
+import { execFile, execFileSync, spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
+import { afterAll, describe, expect, test } from "vitest";
+
+/** Under CI, a test whose tools are missing runs, and fails. */
+export const isCI = process.env.CI === "true";
+
+const [compiler, ...compilerFlags] = (process.env.CC?.trim() || "cc").split(/\s+/);
+
+export const lacksCompiler = !isCI && spawnSync(compiler, [...compilerFlags, "--version"]).status !== 0;
+
+/** Builds a C file into a shared library that lasts as long as the test file, and returns its path. */
+export function compileLibrary(source: URL): string {
+  const folder = mkdtempSync(join(tmpdir(), "ndkit-"));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  const path = join(folder, "library.so");
+  const flags = ["-std=gnu11", "-Wall", "-Werror", "-shared", "-fPIC", "-pthread"];
+  if (!lacksCompiler) execFileSync(compiler, [...compilerFlags, ...flags, fileURLToPath(source), "-o", path]);
+  return path;
+}
+
+/** Expects an error of that name, whose message contains `message`. */
+export const failure = (name: string, message: string) =>
+  expect.objectContaining({ name, message: expect.stringContaining(message) });
+
+/** The Node that runs the tests, and the one that `.ci/run` was started with, which is usually older. */
+const nodes: [name: string, path: string | undefined][] = [
+  ["this Node", process.execPath],
+  ["the Node that SYSTEM_NODE names", process.env.SYSTEM_NODE],
+];
+
+/**
+ * Defines a test for each function in a module's `scenarios`, on each Node. The function runs in a process of its own,
+ * with `gc` and with `args`, and passes if that process ends quietly after the function has returned.
+ */
+export async function testScenarios(
+  module: URL,
+  { args = [] as string[], skip = false } = {},
+): Promise<void> {
+  const { scenarios } = await import(module.href);
+  const main = `import(${JSON.stringify(module)})
+    .then(({ scenarios }) => scenarios[process.argv[1]](...process.argv.slice(2)))
+    .then(() => console.log("finished"))`;
+  for (const [title, node] of nodes) {
+    describe.skipIf(skip || (node === undefined && !isCI))(`on ${title}`, () => {
+      test.each(Object.keys(scenarios))("%s", async (name) => {
+        // It rejects if the process ends in a signal, or with an error.
+        const flags = ["--expose-gc", "--no-warnings", "-e", main];
+        const output = await promisify(execFile)(node as string, [...flags, name, ...args], {
+          timeout: 100_000,
+        });
+        expect(output).toEqual({ stdout: "finished\n", stderr: "" });
+      });
+    });
+  }
+}

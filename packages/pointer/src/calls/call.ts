@@ -1,0 +1,123 @@
+// C, called from JavaScript.
+import { ArgumentError } from "@ndkit/primitives";
+import { koffi } from "../koffi.ts";
+import type { Memory } from "../memory/memory.ts";
+import { type Pins, pins } from "../memory/pins.ts";
+import type { AnyFunction } from "./callbacks.ts";
+import { type AsyncCall, calls } from "./failures.ts";
+import type { Marshal, Prototype } from "./marshals.ts";
+import { passTurn, takeTurn } from "./turns.ts";
+
+/** A function as koffi binds it. */
+export interface NativeFunction extends AnyFunction {
+  async(...args: unknown[]): void;
+}
+
+export interface Callee extends Prototype {
+  readonly name: string;
+  readonly native: NativeFunction;
+  /** Whether a result comes as `{ value, errno }`. Read any later, errno may be Node's own. */
+  readonly reportsErrno?: boolean;
+  /** The function's own memory, if that can be freed. */
+  readonly code?: Memory;
+}
+
+const argumentNames = ({ name, args }: Callee) => args.map((_, i) => `${name}: argument ${i + 1}`);
+
+function wrongCount({ name, args }: Callee, received: number): ArgumentError {
+  const expected = `${args.length} argument${args.length === 1 ? "" : "s"}`;
+  return new ArgumentError(`${name}: expected ${expected}, received ${received}`);
+}
+
+function withErrno({ native, returns }: Callee): Pick<Callee, "native" | "returns"> {
+  const { errno } = koffi();
+  const clearAndCall = (...args: unknown[]) => {
+    // Some functions, such as strtol, report failure in no other way, and leave errno alone on success.
+    errno(0);
+    return { value: native(...args), errno: errno() };
+  };
+  const fromC = (result: unknown, given?: Pins) => {
+    const { value, errno } = result as { value: unknown; errno: number };
+    return { value: returns.fromC(value, given), errno };
+  };
+  return { native: clearAndCall as NativeFunction, returns: { ...returns, fromC } };
+}
+
+/** Converts the arguments and calls. A loop over them and a spread would cost more than koffi's whole call does. */
+function converting(native: AnyFunction, converters: Marshal["toC"][], names: string[]): AnyFunction {
+  const [A, B, C, D, E, F] = converters;
+  const [n1, n2, n3, n4, n5, n6] = names;
+  const byCount: AnyFunction[] = [
+    native,
+    (a) => native(A(a, n1)),
+    (a, b) => native(A(a, n1), B(b, n2)),
+    (a, b, c) => native(A(a, n1), B(b, n2), C(c, n3)),
+    (a, b, c, d) => native(A(a, n1), B(b, n2), C(c, n3), D(d, n4)),
+    (a, b, c, d, e) => native(A(a, n1), B(b, n2), C(c, n3), D(d, n4), E(e, n5)),
+    (a, b, c, d, e, f) => native(A(a, n1), B(b, n2), C(c, n3), D(d, n4), E(e, n5), F(f, n6)),
+  ];
+  return (
+    byCount[converters.length] ?? ((...args) => native(...converters.map((toC, i) => toC(args[i], names[i]))))
+  );
+}
+
+export function bindSync(callee: Callee): AnyFunction {
+  const { native, returns } = callee.reportsErrno ? withErrno(callee) : callee;
+  const { fromC } = returns;
+  const count = callee.args.length;
+  const call = converting(
+    native,
+    callee.args.map(({ toC }) => toC),
+    argumentNames(callee),
+  );
+  return (...args) => {
+    if (args.length !== count) throw wrongCount(callee, args.length);
+    const mark = pins.count;
+    calls.depth++;
+    try {
+      const result = call(...args);
+      if (calls.failure !== undefined) throw calls.failure.error;
+      return fromC(result, pins);
+    } finally {
+      calls.depth--;
+      calls.failure = undefined;
+      if (pins.count > mark) pins.releaseDownTo(mark);
+    }
+  };
+}
+
+/** Runs the function on Node's thread pool. Its callbacks still run on this thread, through the event loop. */
+export function bindAsync(callee: Callee): (...args: unknown[]) => Promise<unknown> {
+  const { native, returns, reportsErrno, code } = callee;
+  const names = argumentNames(callee);
+  return async (...args) => {
+    if (args.length !== names.length) throw wrongCount(callee, args.length);
+    const mark = pins.count;
+    let converted: unknown[];
+    try {
+      if (code !== undefined) pins.add(code);
+      converted = callee.args.map(({ toC }, i) => toC(args[i], names[i]));
+    } catch (error) {
+      pins.releaseDownTo(mark);
+      throw error;
+    }
+    const call: AsyncCall = { pins: pins.splitAt(mark), failure: undefined };
+    const turn = takeTurn();
+    if (turn !== undefined) await turn;
+    calls.running.add(call);
+    try {
+      const [result, errno] = await new Promise<[unknown, number]>((resolve, reject) => {
+        const finish = (error: unknown, result: unknown) =>
+          error ? reject(error) : resolve([result, koffi().errno()]);
+        native.async(...converted, finish);
+      });
+      if (call.failure !== undefined) throw call.failure.error;
+      const value = returns.fromC(result, call.pins);
+      return reportsErrno ? { value, errno } : value;
+    } finally {
+      calls.running.delete(call);
+      passTurn();
+      call.pins.releaseDownTo(0);
+    }
+  };
+}

@@ -1,0 +1,126 @@
+import { ArgumentError, checkFlag, checkOptions, DTypeError, describe } from "@ndkit/primitives";
+import { LibraryError } from "../errors.ts";
+import { koffi } from "../koffi.ts";
+import { Memory } from "../memory/memory.ts";
+import { Place } from "../pointers/place.ts";
+import { pointerAt } from "../pointers/pointer.ts";
+import { checkText } from "../scalars.ts";
+import { bindAsync, bindSync } from "./call.ts";
+import { FunctionPointer } from "./function-pointer.ts";
+import { marshalOf, prototypeOf } from "./marshals.ts";
+import type { Arguments, FromC, PointerType, Signature } from "./signature.ts";
+
+export interface Declaration extends Signature {
+  /** The function's name in the library, if that is not its key. */
+  readonly symbol?: string;
+  /** Makes each result `{ value, errno }`. */
+  readonly errno?: boolean;
+}
+
+export interface LoadLibraryOptions {
+  /** Lets libraries that are loaded later see this one's symbols, as plugins need. It is `RTLD_GLOBAL`. */
+  readonly global?: boolean;
+}
+
+type Result<S extends Declaration> = S["errno"] extends true
+  ? { value: FromC<S["returns"]>; errno: number }
+  : FromC<S["returns"]>;
+
+export interface CFunction<S extends Declaration> {
+  (...args: Arguments<S>): Result<S>;
+  /** Runs it on Node's thread pool. Its arguments' memory is kept until it returns. */
+  async(...args: Arguments<S>): Promise<Result<S>>;
+  /** Its address, to give to C. */
+  readonly pointer: FunctionPointer<S>;
+}
+
+export type Library<Symbols> = {
+  readonly [Name in keyof Symbols]: Symbols[Name] extends Declaration
+    ? CFunction<Symbols[Name]>
+    : FromC<Symbols[Name]>;
+};
+
+const OP = "loadLibrary";
+
+type Handle = ReturnType<ReturnType<typeof koffi>["load"]>;
+
+/** None is ever unloaded, since any pointer from C may lead into its code or its data. */
+const handles = new Map<string, Handle>();
+
+function open(path: string | null, global: boolean): Handle {
+  const { load } = koffi();
+  const key = JSON.stringify([path, global]);
+  try {
+    const handle = handles.get(key) ?? load(path, { global });
+    handles.set(key, handle);
+    return handle;
+  } catch (cause) {
+    throw new LibraryError(`${OP}: cannot load ${path}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+function addressOf(handle: Handle, path: string | null, symbol: string): bigint {
+  checkText(OP, symbol);
+  try {
+    return handle.symbol(symbol);
+  } catch (cause) {
+    throw new LibraryError(`${OP}: ${path ?? "this process"} has no symbol ${describe(symbol)}`, { cause });
+  }
+}
+
+function bindFunction(handle: Handle, path: string | null, name: string, declaration: Declaration): unknown {
+  const where = `${OP}: ${name}`;
+  const prototype = prototypeOf(where, declaration, ["symbol", "errno"]);
+  const { args, returns, symbol = name, errno } = declaration;
+  const code = pointerAt(new Place(new Memory("code", addressOf(handle, path, symbol))));
+  const types = prototype.args.map((type) => type.native());
+  const native = handle.func(symbol, prototype.returns.native(), types);
+  const callee = { ...prototype, name, native, reportsErrno: checkFlag(where, "errno", errno) };
+  return Object.defineProperties(bindSync(callee), {
+    name: { value: name },
+    async: { value: bindAsync(callee) },
+    pointer: { value: FunctionPointer.from({ args, returns }, code) },
+  });
+}
+
+function bindVariable(handle: Handle, path: string | null, name: string, type: unknown): unknown {
+  const marshal = marshalOf(`${OP}: ${name}`, type);
+  if ("toPointer" in marshal) return marshal.fromC(addressOf(handle, path, name));
+  throw new DTypeError(`${OP}: ${name}: expected a signature or a pointer type, received ${describe(type)}`);
+}
+
+/**
+ * Binds the functions of a shared library, or with `null`, those that this process already has. A pointer type in
+ * the place of a signature gives the address of a variable.
+ *
+ * Arguments are checked against their C types. Typed arrays and contiguous ndkit arrays are passed as they are,
+ * so that C reads and writes their own memory.
+ *
+ * @throws {@link LibraryError} if the library or a symbol is missing.
+ * @example
+ * import { loadLibrary } from "@ndkit/pointer";
+ * const libc = loadLibrary(null, { strlen: { args: ["string"], returns: "size_t" } });
+ * libc.strlen("héllo"); // => 6n
+ * await libc.strlen.async("hello"); // => 5n
+ */
+export function loadLibrary<const Symbols extends Record<string, Declaration | PointerType>>(
+  path: string | null,
+  symbols: Symbols,
+  options?: LoadLibraryOptions,
+): Library<Symbols> {
+  checkOptions(OP, options, ["global"]);
+  if (path === "" || (path !== null && typeof path !== "string")) {
+    throw new ArgumentError(`${OP}: expected a library's name or path, or null, received ${describe(path)}`);
+  }
+  if (typeof symbols !== "object" || symbols === null || Array.isArray(symbols)) {
+    throw new ArgumentError(`${OP}: expected an object of signatures by name, received ${describe(symbols)}`);
+  }
+  const handle = open(path === null ? null : checkText(OP, path), checkFlag(OP, "global", options?.global));
+  const bound = Object.entries(symbols).map(([name, entry]) => [
+    name,
+    typeof entry === "object"
+      ? bindFunction(handle, path, name, entry)
+      : bindVariable(handle, path, name, entry),
+  ]);
+  return Object.freeze(Object.fromEntries(bound));
+}

@@ -1,0 +1,226 @@
+// How a value of each C type passes between JavaScript and koffi. Nothing reaches koffi unchecked, since it would
+// wrap an integer, take `undefined` for NULL, and take any typed array for any pointer.
+import {
+  ArgumentError,
+  checkOptions,
+  DTypeError,
+  describe,
+  dtypes,
+  isNumeric,
+  LimitError,
+  type NumericDType,
+} from "@ndkit/primitives";
+import { koffi } from "../koffi.ts";
+import { bytesOf, wrongItems } from "../memory/buffers.ts";
+import { Memory } from "../memory/memory.ts";
+import { type Pins, pins } from "../memory/pins.ts";
+import { BytePointer } from "../pointers/byte-pointer.ts";
+import { pointerClassOf } from "../pointers/classes.ts";
+import { checkAddress, Place } from "../pointers/place.ts";
+import { cast, isPointerClass, Pointer, type PointerClass, placeOf, pointerAt } from "../pointers/pointer.ts";
+import { PointerPointer } from "../pointers/pointer-pointer.ts";
+import { checkText, type Scalar, scalars } from "../scalars.ts";
+import { functionMarshal } from "./function-pointer.ts";
+import type { Signature } from "./signature.ts";
+
+export interface Marshal {
+  /** The type's name in koffi. Types that C cannot tell apart have the same one. */
+  native(): string;
+  /** Checks a value, pins any memory that it has, and returns what koffi takes. `where` opens an error's message. */
+  toC(value: unknown, where: string): unknown;
+  /** With the result of a call comes what that call was `given`. */
+  fromC(value: unknown, given?: Pins): unknown;
+  /** For a struct, what koffi takes for one whose bytes are all 0. */
+  zero?(): unknown;
+}
+
+export interface ScalarMarshal extends Marshal {
+  readonly scalar: Scalar;
+}
+
+export interface PointerMarshal extends Marshal {
+  /** Checks a value that is to be stored in memory. */
+  toPointer(value: unknown, where: string): Pointer;
+  /** Gives a plain pointer this type's class. */
+  cast(pointer: Pointer): Pointer;
+}
+
+/** A signature that has been checked. */
+export interface Prototype {
+  readonly args: readonly Marshal[];
+  readonly returns: Marshal;
+}
+
+const MAX_ARGUMENTS = 64;
+const MAX_NESTING = 16;
+
+const unchanged = (value: unknown) => value;
+
+function scalarMarshal(scalar: Scalar): ScalarMarshal {
+  // koffi gives a number where one is exact, and hands callbacks an unsigned 64-bit integer as a signed one.
+  const widened = {
+    int64: (value: unknown) => BigInt(value as number),
+    uint64: (value: unknown) => BigInt.asUintN(64, BigInt(value as number)),
+  }[scalar.dtype as string];
+  return { scalar, native: () => scalar.dtype, toC: scalar.check, fromC: widened ?? unchanged };
+}
+
+export const voidMarshal: Marshal = { native: () => "void", toC: () => undefined, fromC: () => undefined };
+
+export const stringMarshal: Marshal = {
+  native: () => "char *",
+  toC: (value, where) => (value === null ? null : checkText(where, value)),
+  fromC: unchanged,
+};
+
+interface Pointee {
+  /** What a typed array or an ndkit array has to hold. Without it, any will do. */
+  readonly dtype?: NumericDType;
+  /** @throws unless the pointer suits the type. It is not asked about a plain one, which suits all as `void *` does. */
+  check?(pointer: Pointer, where: string): void;
+  cast(pointer: Pointer): Pointer;
+}
+
+export function pointerMarshal({ dtype, check, cast }: Pointee): PointerMarshal {
+  const checkedPlace = (pointer: Pointer, where: string) => {
+    const place = placeOf(pointer);
+    const hasSameItems = dtype !== undefined && place.dtype === dtype;
+    if (check !== undefined && !hasSameItems && pointer.constructor !== Pointer) check(pointer, where);
+    return place;
+  };
+  const checkedBytes = (value: unknown, where: string) => {
+    const bytes = bytesOf(where, value, dtype);
+    if (bytes !== undefined) return bytes;
+    throw new ArgumentError(
+      `${where}: expected a pointer, a typed array, an ndkit array or null, received ${describe(value)}`,
+    );
+  };
+  return {
+    native: () => "void *",
+    cast,
+    fromC(value, given) {
+      const address = (value as bigint | null) ?? 0n;
+      const within = given?.find(address);
+      return cast(
+        pointerAt(
+          within ? Place.borrowed(within.memory, within.offset) : new Place(new Memory("foreign", address)),
+        ),
+      );
+    },
+    toC(value, where) {
+      if (value instanceof Pointer) {
+        const place = checkedPlace(value, where);
+        if (place.isNull) return null;
+        const address = place.memory.addressAt(place.locate(where, 0, 0));
+        pins.add(place.memory);
+        return address;
+      }
+      if (value === null) return null;
+      if (typeof value === "bigint") return checkAddress(where, value);
+      const bytes = checkedBytes(value, where);
+      pins.add(bytes);
+      return bytes;
+    },
+    toPointer(value, where) {
+      if (value === null || typeof value === "bigint") return new Pointer(value);
+      if (!(value instanceof Pointer)) return new Pointer(checkedBytes(value, where));
+      checkedPlace(value, where);
+      return value;
+    },
+  };
+}
+
+function classMarshal(type: PointerClass, dtype: NumericDType | undefined): PointerMarshal {
+  return pointerMarshal({
+    dtype,
+    check(pointer, where) {
+      if (pointer instanceof type) return;
+      throw new DTypeError(
+        `${where}: expected a plain pointer or an instance of ${type.name}, received ${describe(pointer)}`,
+      );
+    },
+    cast: (pointer) => cast("result", type, pointer),
+  });
+}
+
+function itemsMarshal(dtype: NumericDType): PointerMarshal {
+  const type = pointerClassOf(dtype);
+  return pointerMarshal({
+    dtype,
+    check(pointer, where) {
+      if (dtype !== "uint8" || !(pointer instanceof BytePointer))
+        throw wrongItems(where, dtype, describe(pointer));
+    },
+    cast: (pointer) => new type(pointer),
+  });
+}
+
+function nameMarshals(): Map<unknown, Marshal> {
+  const byName = new Map<unknown, Marshal>();
+  for (const scalar of Object.values(scalars)) byName.set(scalar.dtype, scalarMarshal(scalar));
+  for (const dtype of dtypes.filter(isNumeric)) byName.set(`${dtype}*`, itemsMarshal(dtype));
+  for (const [alias, dtype] of Object.entries({ size_t: "uint64", ssize_t: "int64" })) {
+    for (const star of ["", "*"]) byName.set(alias + star, byName.get(dtype + star) as Marshal);
+  }
+  return byName
+    .set("string", stringMarshal)
+    .set("pointer", pointerMarshal({ cast: (pointer) => pointer }))
+    .set("pointer*", classMarshal(PointerPointer, "uint64"));
+}
+
+let named: Map<unknown, Marshal> | undefined;
+
+/** The marshal of each struct's `byValue`. */
+export const byValueMarshals = new WeakMap<object, Marshal>();
+
+/** @throws {@link DTypeError} unless `type` is a C type. */
+export function marshalOf(where: string, type: unknown, depth = 0): Marshal {
+  named ??= nameMarshals();
+  const known = named.get(type) ?? byValueMarshals.get(type as object);
+  if (known !== undefined) return known;
+  if (isPointerClass(type)) return classMarshal(type, (type as { dtype?: NumericDType }).dtype);
+  if (typeof type === "object" && type !== null && "args" in type) {
+    return functionMarshal(type as Signature, prototypeOf(where, type, [], depth + 1));
+  }
+  const names = [...named.keys()].filter((name) => !String(name).endsWith("*")).join(", ");
+  throw new DTypeError(
+    `${where}: ${describe(type)} is not a C type; expected one of ${names}, ` +
+      'a pointer such as "float32*", a pointer class or a signature',
+  );
+}
+
+/** @throws unless `signature` is `{ args, returns }`, with no other keys than `extras`. */
+export function prototypeOf(where: string, signature: unknown, extras: string[] = [], depth = 0): Prototype {
+  checkOptions(where, signature, ["args", "returns", ...extras]);
+  const { args, returns } = (signature ?? {}) as Signature;
+  if (!Array.isArray(args))
+    throw new ArgumentError(`${where}: args must be a list of C types, received ${describe(args)}`);
+  if (args.length > MAX_ARGUMENTS) {
+    throw new LimitError(
+      `${where}: a function may have ${MAX_ARGUMENTS} arguments, but this has ${args.length}`,
+    );
+  }
+  if (depth > MAX_NESTING)
+    throw new LimitError(`${where}: signatures may be nested ${MAX_NESTING} deep, but this is deeper`);
+  return {
+    args: Array.from(args, (type) => marshalOf(where, type, depth)),
+    returns: returns === "void" ? voidMarshal : marshalOf(`${where}: returns`, returns, depth),
+  };
+}
+
+/** The prototype as C would write it. */
+export function formatPrototype({ args, returns }: Prototype): string {
+  return `${returns.native()} (${args.map((type) => type.native()).join(", ")})`;
+}
+
+const nativePrototypes = new Map<string, unknown>();
+
+/** koffi never frees a type, so each is made once. */
+export function nativePrototype(prototype: Prototype): never {
+  const key = formatPrototype(prototype);
+  if (!nativePrototypes.has(key)) {
+    const args = prototype.args.map((type) => type.native());
+    nativePrototypes.set(key, koffi().proto(prototype.returns.native(), args));
+  }
+  return nativePrototypes.get(key) as never;
+}

@@ -1,0 +1,85 @@
+// The names of C's types, and the TypeScript types that follow from a signature.
+import type { NumericDType, TypedArrayOf } from "@ndkit/primitives";
+import type { ArrayWithData, RawBytes } from "../memory/buffers.ts";
+import type { PointerTo } from "../pointers/classes.ts";
+import type { Pointer, PointerClass } from "../pointers/pointer.ts";
+import type { PointerPointer } from "../pointers/pointer-pointer.ts";
+import type { CDType, ScalarInput, ScalarValue } from "../scalars.ts";
+import type { MemberValues, StructPointer } from "../structs/struct.ts";
+import type { FunctionPointer } from "./function-pointer.ts";
+
+interface Aliases {
+  size_t: "uint64";
+  ssize_t: "int64";
+}
+type Resolved<T> = T extends keyof Aliases ? Aliases[T] : T;
+
+/** A struct itself, where its class would mean a pointer to it. Each struct class has one as `byValue`. */
+export interface ByValue<P extends Pointer = Pointer> {
+  readonly struct: PointerClass<P>;
+}
+
+export type PointerType =
+  "pointer" | "pointer*" | `${NumericDType | keyof Aliases}*` | PointerClass | Signature;
+
+/** A pointer class stands for a pointer of that class, and a signature for a pointer to such a function. */
+export type CType = CDType | keyof Aliases | "string" | PointerType | ByValue;
+
+export interface Signature {
+  readonly args: readonly CType[];
+  readonly returns: CType | "void";
+}
+
+/** What a value of a C type is when it comes from C. A NULL pointer is a pointer whose `isNull()` is true. */
+export type FromC<T> = T extends CDType | keyof Aliases
+  ? ScalarValue<Resolved<T> & CDType>
+  : T extends "void"
+    ? undefined
+    : T extends "string"
+      ? string | null
+      : T extends `${infer Item}*`
+        ? Item extends "pointer"
+          ? PointerPointer
+          : PointerTo<Resolved<Item>>
+        : T extends ByValue<infer P> | PointerClass<infer P>
+          ? P
+          : T extends Signature
+            ? FunctionPointer<T>
+            : Pointer;
+
+type AnyMemory = ArrayBufferView | ArrayBufferLike | ArrayWithData;
+type MemoryOf<D extends NumericDType> =
+  | (Pointer & { readonly dtype?: D extends "uint8" ? "uint8" | "int8" : D })
+  | TypedArrayOf<D>
+  | RawBytes
+  | ArrayWithData<D>;
+
+/** What may be given to C for a value of a C type. */
+export type ToC<T> = T extends CDType | keyof Aliases
+  ? ScalarInput<Resolved<T> & CDType>
+  : T extends "void"
+    ? unknown
+    : T extends "string"
+      ? string | null
+      : T extends ByValue<StructPointer<infer M>>
+        ? StructPointer<M> | MemberValues<M>
+        :
+            | (T extends "pointer"
+                ? Pointer | AnyMemory
+                : T extends `${infer Item}*`
+                  ? MemoryOf<Resolved<Item> extends NumericDType ? Resolved<Item> : "uint64">
+                  : Pointer & { readonly dtype?: FromC<T> extends { dtype: infer D } ? D : never })
+            | bigint
+            | null;
+
+/** An argument may also be a function, which is a callback for the length of the call. */
+type Argument<T> = T extends Signature ? ToC<T> | Callback<T> : ToC<T>;
+
+type EachArgument<Types extends readonly CType[]> = { -readonly [I in keyof Types]: Argument<Types[I]> };
+type EachFromC<Types extends readonly CType[]> = { -readonly [I in keyof Types]: FromC<Types[I]> };
+
+/** What JavaScript passes to a C function. */
+export type Arguments<S extends Signature> = EachArgument<S["args"]>;
+
+/** A JavaScript function that C can call with this signature. */
+export type Callback<S extends Signature> = (...args: EachFromC<S["args"]>) => ToC<S["returns"]>;

@@ -1,0 +1,253 @@
+// One piece of memory, shared by a pointer and all its views, so that they all know when it has gone.
+import { constants } from "node:buffer";
+import { ArgumentError, LimitError, type TypedArray, type TypedArrayConstructor } from "@ndkit/primitives";
+import { BoundsError, FreedError } from "../errors.ts";
+import { type Bytes, koffi, libc } from "../koffi.ts";
+import type { Scalar } from "../scalars.ts";
+import { type Cleanup, runUnattended, track, untrack } from "./cleanups.ts";
+import { freeBuffer } from "./detach.ts";
+import { pins } from "./pins.ts";
+import { checkRoom, tooLarge } from "./room.ts";
+import { Windows } from "./windows.ts";
+
+/**
+ * - `allocated`: made here. It is an ordinary ArrayBuffer, whose bytes never move, so that the collector knows
+ *   its size and frees it even during a synchronous loop, where no finalizer runs.
+ * - `wrapped`: part of a buffer that is someone else's.
+ * - `foreign`: an address from C.
+ * - `code`: the address of a function.
+ */
+export type MemoryKind = "allocated" | "wrapped" | "foreign" | "code";
+
+/** The memory behind each buffer that has been handed out. Through this, a buffer keeps its memory alive. */
+const lenders = new WeakMap<ArrayBufferLike, Memory>();
+/** Memory that the collector must leave alone. */
+const kept = new Set<Memory>();
+/** Carries a scalar to or from C's memory, which is far cheaper than making a buffer over it. */
+const scratch = new DataView(new ArrayBuffer(8));
+
+export const lenderOf = (buffer: ArrayBufferLike): Memory | undefined => lenders.get(buffer);
+
+export class Memory {
+  readonly kind: MemoryKind;
+  readonly address: bigint;
+  readonly isNull: boolean;
+  /** In bytes, or Infinity if it is not known. */
+  readonly size: number;
+  /** How many references keep it from being freed. It is 0 if nothing here owns it. */
+  references = 0;
+  /** What the owner is said to free it with. */
+  deallocator: unknown;
+  isFreed = false;
+  /** Whether its pointers still report their address once it has been freed. */
+  keepsAddress = false;
+  /** What the addresses stored in it point to, by their offset. See links.ts. */
+  links: Map<number, Link> | undefined;
+  #view: DataView | undefined;
+  /** The last byte of a buffer that others can see. It becomes empty if they transfer or shrink that buffer. */
+  #sentinel: Uint8Array | undefined;
+  #lender: Memory | undefined;
+  #windows: Windows | undefined;
+  #cleanup: Cleanup | undefined;
+  #pins = 0;
+
+  constructor(kind: MemoryKind, address: bigint, size = Infinity) {
+    this.kind = kind;
+    this.address = address;
+    this.isNull = address === 0n;
+    this.size = size;
+  }
+
+  /** New zeroed memory, with one reference. */
+  static allocate(op: string, bytes: number): Memory {
+    checkRoom(op, bytes);
+    let buffer: ArrayBuffer;
+    try {
+      // An empty buffer would have no address.
+      buffer = new ArrayBuffer(Math.max(bytes, 1));
+    } catch (cause) {
+      throw tooLarge(op, bytes, cause);
+    }
+    const memory = Memory.#over("allocated", new DataView(buffer, 0, bytes));
+    memory.own(memory, { bytes, action: undefined });
+    return memory;
+  }
+
+  static wrap({ buffer, byteOffset, byteLength }: ArrayBufferView): Memory {
+    const memory = Memory.#over("wrapped", new DataView(buffer, byteOffset, byteLength));
+    memory.#lender = lenders.get(buffer);
+    memory.#sentinel = new Uint8Array(buffer, byteOffset + Math.max(byteLength, 1) - 1, 1);
+    return memory;
+  }
+
+  static #over(kind: MemoryKind, view: DataView): Memory {
+    const memory = new Memory(kind, koffi().address(view), view.byteLength);
+    memory.#view = view;
+    return memory;
+  }
+
+  /** The same bytes with no owner. It outlives this memory, and does not keep it alive. */
+  twin(): Memory {
+    const twin = new Memory(this.kind, this.address, this.size);
+    twin.#view = this.kind === "wrapped" ? this.#view : undefined;
+    twin.#sentinel = twin.#view && this.#sentinel;
+    twin.isFreed = this.isFreed;
+    twin.keepsAddress = this.keepsAddress;
+    return twin;
+  }
+
+  /** Gives memory that has no owner its first reference, and says what is to be done when it is freed. */
+  own(deallocator: unknown, cleanup: Cleanup): void {
+    this.references = 1;
+    this.deallocator = deallocator;
+    this.#cleanup = cleanup;
+    track(this, cleanup);
+  }
+
+  /** Keeps owned memory until it is freed explicitly, as when only C refers to it. */
+  keep(): void {
+    kept.add(this);
+  }
+
+  /** As {@link keep}, and takes it out of the totals. */
+  disown(): void {
+    this.keep();
+    untrack(this.#cleanup as Cleanup);
+  }
+
+  retain(): void {
+    if (this.references > 0) this.references++;
+  }
+
+  /** Gives up a reference, and returns whether that freed the memory. */
+  release(): boolean {
+    if (this.references === 0 || --this.references > 0) return false;
+    this.free();
+    return true;
+  }
+
+  /** Ends its pointers at once. The bytes go at once too, unless C is using them. */
+  free(): void {
+    pins.pinAll();
+    this.isFreed = true;
+    this.keepsAddress = false;
+    this.references = 0;
+    this.deallocator = undefined;
+    if (this.#cleanup !== undefined) untrack(this.#cleanup);
+    if (this.#pins === 0) this.#finish();
+  }
+
+  /** As {@link free}, but its pointers go on reporting their address. */
+  expire(): this {
+    this.free();
+    this.keepsAddress = true;
+    return this;
+  }
+
+  /** Holds back the freeing of the bytes until {@link unpin}. */
+  pin(): void {
+    this.#pins++;
+    this.#lender?.pin();
+  }
+
+  unpin(): void {
+    const lender = this.#lender;
+    // A call that has begun since it was freed may be using a typed array over it.
+    if (this.isFreed) pins.pinAll();
+    if (--this.#pins === 0 && this.isFreed) runUnattended(() => this.#finish());
+    lender?.unpin();
+  }
+
+  #finish(): void {
+    const action = this.#cleanup?.action;
+    if (this.kind === "allocated" && this.#view) freeBuffer(this.#view.buffer as ArrayBuffer);
+    this.#windows?.detachAll();
+    this.#view = this.#sentinel = this.#windows = this.#cleanup = this.#lender = this.links = undefined;
+    kept.delete(this);
+    action?.();
+  }
+
+  /** Memory that was allocated here is its own deallocator. */
+  deallocate(): void {
+    this.free();
+  }
+
+  toString(): string {
+    return `Memory[bytes=${this.size}]`;
+  }
+
+  /** @throws unless these bytes are there to be used. */
+  check(op: string, offset: number, bytes: number): void {
+    if (this.isFreed) throw new FreedError(`${op}: the pointer's memory has been freed`);
+    if (this.#sentinel?.length === 0) {
+      throw new FreedError(`${op}: the pointer's buffer has been freed, transferred or shrunk`);
+    }
+    if (this.size === Infinity || (offset >= 0 && offset + bytes <= this.size)) return;
+    throw new BoundsError(
+      `${op}: bytes ${offset} to ${offset + bytes} are outside the ${this.size} that the memory has`,
+    );
+  }
+
+  addressAt(offset: number): bigint {
+    return offset === 0 ? this.address : BigInt.asUintN(64, this.address + BigInt(offset));
+  }
+
+  // The rest take ranges that have been checked.
+
+  bytesAt(offset: number, bytes: number): Bytes {
+    const view = this.#view;
+    return view ? new DataView(view.buffer, view.byteOffset + offset, bytes) : this.addressAt(offset);
+  }
+
+  read(scalar: Scalar, offset: number): unknown {
+    if (this.#view !== undefined) return scalar.read(this.#view, offset);
+    libc().memmove(scratch, this.addressAt(offset), scalar.size);
+    return scalar.read(scratch, 0);
+  }
+
+  write(scalar: Scalar, offset: number, value: number | bigint | boolean): void {
+    if (this.#view !== undefined) {
+      scalar.write(this.#view, offset, value);
+    } else {
+      scalar.write(scratch, 0, value);
+      libc().memmove(this.addressAt(offset), scratch, scalar.size);
+    }
+  }
+
+  /** A typed array over these bytes. It keeps the memory alive, and becomes empty when that is freed. */
+  lend(op: string, Typed: TypedArrayConstructor, offset: number, bytes: number): TypedArray {
+    const alignment = Typed.BYTES_PER_ELEMENT;
+    if (bytes === 0) return new Typed(new ArrayBuffer(0));
+    const address = this.addressAt(offset);
+    if (address % BigInt(alignment) !== 0n) {
+      throw new ArgumentError(
+        `${op}: expected an address that is a multiple of ${alignment}, received ${hex(address)}`,
+      );
+    }
+    const { buffer, start } = this.#view
+      ? { buffer: this.#view.buffer, start: -this.#view.byteOffset }
+      : this.#windowOver(op, offset, bytes, alignment);
+    if (this.kind === "allocated") this.#sentinel ??= new Uint8Array(buffer, 0, 1);
+    if (this.kind !== "wrapped") lenders.set(buffer, this);
+    try {
+      return new Typed(buffer, offset - start, bytes / alignment);
+    } catch (cause) {
+      throw new LimitError(`${op}: this Node cannot hold ${bytes} bytes in a ${Typed.name}`, { cause });
+    }
+  }
+
+  #windowOver(op: string, offset: number, bytes: number, alignment: number) {
+    this.#windows ??= new Windows(this.address);
+    // One window over the whole, where its size is known, serves every later request.
+    if (this.size <= constants.MAX_LENGTH) this.#windows.over(op, 0, this.size, 1);
+    return this.#windows.over(op, offset, bytes, alignment);
+  }
+}
+
+/** What a stored address points to. A weak link does not keep it alive. */
+export interface Link {
+  readonly address: bigint;
+  readonly target: Memory | WeakRef<Memory>;
+}
+
+export const hex = (address: bigint): string => `0x${address.toString(16)}`;

@@ -1,0 +1,55 @@
+import { constants } from "node:buffer";
+import { LimitError } from "@ndkit/primitives";
+import { koffi } from "../koffi.ts";
+import { detachForeign, forbidTransfer } from "./detach.ts";
+
+/** A buffer over part of some memory. */
+export interface Window {
+  readonly buffer: ArrayBufferLike;
+  /** The offset within the memory of the buffer's first byte. */
+  readonly start: number;
+}
+
+/** The buffers that have been made over one piece of C's memory, all of which must end with it. */
+export class Windows {
+  readonly #address: bigint;
+  readonly #byRange = new Map<string, Window>();
+  #widest: Window | undefined;
+
+  constructor(address: bigint) {
+    this.#address = address;
+  }
+
+  /**
+   * A window that holds these bytes, a multiple of `alignment` from its start. It is the widest one where
+   * that will do, since arrays can tell that they overlap only if they have one buffer.
+   */
+  over(op: string, start: number, bytes: number, alignment: number): Window {
+    const widest = this.#widest;
+    if (widest !== undefined) {
+      const skipped = start - widest.start;
+      if (skipped >= 0 && skipped % alignment === 0 && skipped + bytes <= widest.buffer.byteLength)
+        return widest;
+    }
+    const key = `${start}+${bytes}`;
+    const window = this.#byRange.get(key) ?? { buffer: this.#open(op, start, bytes), start };
+    this.#byRange.set(key, window);
+    if (bytes > (widest?.buffer.byteLength ?? 0)) this.#widest = window;
+    return window;
+  }
+
+  detachAll(): void {
+    for (const { buffer } of this.#byRange.values()) detachForeign(buffer as ArrayBuffer);
+  }
+
+  #open(op: string, start: number, bytes: number): ArrayBuffer {
+    if (bytes > constants.MAX_LENGTH) {
+      throw new LimitError(
+        `${op}: this Node can put a buffer over ${constants.MAX_LENGTH} bytes of C's memory, but this would be ${bytes}`,
+      );
+    }
+    const buffer = koffi().view(this.#address + BigInt(start), bytes);
+    forbidTransfer(buffer);
+    return buffer;
+  }
+}

@@ -1,0 +1,78 @@
+import { POINTER_SIZE } from "../koffi.ts";
+import { loadAddress, storeAddress, type Target, targetOf } from "./links.ts";
+import { toIndex } from "./place.ts";
+import {
+  cast,
+  checkNoMore,
+  checkPointer,
+  Pointer,
+  type PointerClass,
+  type PointerSource,
+  placeOf,
+} from "./pointer.ts";
+
+type Entry = Pointer | string | null;
+
+function targetsOf(op: string, entries: readonly unknown[]): Target[] {
+  return Array.from(entries, (entry) =>
+    targetOf(op, entry === null || typeof entry === "string" ? entry : checkPointer(op, entry)),
+  );
+}
+
+/**
+ * An array of addresses, like C's `void **`.
+ *
+ * @example
+ * import { BytePointer, PointerPointer } from "@ndkit/pointer";
+ * using argv = new PointerPointer(["ls", "-l", null]);
+ * [argv.get(BytePointer, 1)?.getString(), argv.get(2)]; // => ["-l", null]
+ */
+export class PointerPointer extends Pointer {
+  /** As for a plain pointer, or a list to {@link put}. Note that a lone pointer is cast, not stored. */
+  constructor(source?: PointerSource | readonly Entry[], ...unexpected: never[]) {
+    checkNoMore("PointerPointer", unexpected);
+    const targets = Array.isArray(source) ? targetsOf("PointerPointer", source) : undefined;
+    super(targets?.length ?? (source as PointerSource));
+    if (targets) this.#store(0, targets, true);
+  }
+
+  override sizeof(): number {
+    return POINTER_SIZE;
+  }
+
+  /** The address `index` places after the position, as a pointer that owns nothing, or null if it is 0. */
+  get(index?: number | bigint): Pointer | null;
+  get<P extends Pointer>(type: PointerClass<P>, index?: number | bigint): P | null;
+  get(first?: PointerClass | number | bigint, second?: number | bigint): Pointer | null {
+    const [type, index = 0] = typeof first === "function" ? [first, second] : [Pointer, first];
+    const place = placeOf(this);
+    const from = toIndex("get", "the index", index) * POINTER_SIZE;
+    const pointer = loadAddress(place.memory, place.locate("get", from, POINTER_SIZE));
+    return placeOf(pointer).isNull ? null : cast("get", type, pointer);
+  }
+
+  /** Stores the address of the element at a pointer's position. It does not keep that pointer from being collected. */
+  override put(index: number | bigint, pointer: Pointer | null): this;
+  /** Stores one address at the position, or a list from there on. A list's pointers and strings are kept alive. */
+  override put(source: Pointer | null | readonly Entry[]): this;
+  override put(...args: unknown[]): this {
+    const [index, source] = args.length > 1 ? args : [0, args[0]];
+    const isList = Array.isArray(source);
+    const targets = targetsOf("put", isList ? source : [source]);
+    return this.#store(toIndex("put", "the index", index), targets, isList || typeof source === "string");
+  }
+
+  /** Shares the addresses in the window. */
+  override asBuffer(): BigUint64Array {
+    const place = placeOf(this);
+    return place.lend("asBuffer", BigUint64Array, 0, place.windowBytes("asBuffer")) as BigUint64Array;
+  }
+
+  #store(index: number, targets: Target[], keepsAlive: boolean): this {
+    const place = placeOf(this);
+    const offset = place.locateWritable("put", index * POINTER_SIZE, targets.length * POINTER_SIZE);
+    for (const [i, target] of targets.entries())
+      storeAddress(place.memory, offset + i * POINTER_SIZE, target, keepsAlive);
+    return this;
+  }
+}

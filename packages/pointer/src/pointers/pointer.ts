@@ -1,0 +1,381 @@
+// An address, with a window of elements and perhaps a share in owning them, after JavaCPP's Pointer.
+import { ArgumentError, checkFlag, describe, type NumericDType, type TypedArray } from "@ndkit/primitives";
+import { libc } from "../koffi.ts";
+import { type ArrayWithData, bytesOf } from "../memory/buffers.ts";
+import { totals } from "../memory/cleanups.ts";
+import { hex, Memory } from "../memory/memory.ts";
+import { checkRoom, tooLarge } from "../memory/room.ts";
+import { adopt, checkDeallocator, type Deallocator, describeDeallocator } from "./deallocators.ts";
+import { copyLinks } from "./links.ts";
+import { checkAddress, Place, toIndex } from "./place.ts";
+import { handToScope } from "./scope.ts";
+
+/** A count of elements to allocate, a pointer to cast, memory to wrap, or nothing for a null pointer. */
+export type PointerSource =
+  number | Pointer | ArrayBufferView | ArrayBufferLike | ArrayWithData | null | undefined;
+
+/** A class whose constructor casts the pointer that it is given. */
+export type PointerClass<P extends Pointer = Pointer> = new (pointer: Pointer) => P;
+
+export let placeOf: (pointer: Pointer) => Place;
+/** Makes the first reference to a pointer's memory that pointer's own. */
+export let holdReference: (pointer: Pointer) => void;
+
+/** Gives that reference to an open scope or, if none accepts it, to the pointer. */
+export function takeReference(pointer: Pointer): void {
+  if (!handToScope(pointer)) holdReference(pointer);
+}
+
+/** A plain pointer at a place that no other pointer has. */
+export const pointerAt = (place: Place): Pointer => new Pointer(place as never);
+
+let made = 0;
+
+/**
+ * An address in native memory, like C's `void *`. Its elements are bytes; subclasses have larger ones.
+ *
+ * The **window** is the elements from the position up to the limit, or the one at the position if there is no limit.
+ * Every access is checked against the capacity where that is known, and throws once the memory has been freed.
+ *
+ * @example
+ * import { IntPointer } from "@ndkit/pointer";
+ * using numbers = new IntPointer([1, 2, 3, 4]);
+ * numbers.position(1).limit(3).zero();
+ * numbers.position(0).limit(4).asBuffer(); // => Int32Array.of(1, 0, 0, 4)
+ */
+export class Pointer {
+  // Bundlers rename a class that refers to itself.
+  static readonly name: string = "Pointer";
+
+  // The real state is private. Without this, deep equality would find all pointers alike.
+  protected readonly serial = made++;
+
+  #place: Place;
+  /** How many of the memory's references are this handle's. */
+  #held = 0;
+  #isClosed = false;
+
+  static {
+    placeOf = (pointer) => pointer.#place;
+    holdReference = (pointer) => {
+      pointer.#held = 1;
+      pointer.#isClosed = false;
+    };
+  }
+
+  /**
+   * - A number allocates so many zeroed elements, which the pointer owns.
+   * - A pointer is cast: the result is a view with the same address, position, limit and capacity.
+   * - A buffer, a typed array or a contiguous ndkit array is wrapped, without a copy.
+   * - A bigint is an address, for a plain `Pointer` only.
+   * - Nothing, or null, gives a null pointer.
+   */
+  constructor(source?: PointerSource | bigint) {
+    const elementSize = this.sizeof();
+    const { dtype } = this as { dtype?: NumericDType };
+    this.#place =
+      (source as unknown) instanceof Place ? (source as never) : this.#placeFor(source, elementSize, dtype);
+    this.#place.elementSize = elementSize;
+    this.#place.dtype = dtype;
+    if (typeof source === "number") takeReference(this);
+  }
+
+  #placeFor(source: unknown, elementSize: number, dtype: NumericDType | undefined): Place {
+    if (source instanceof Pointer) return source.#place.copy();
+    if (source === undefined || source === null) return new Place(new Memory("foreign", 0n));
+    const op = this.constructor.name;
+    if (typeof source === "bigint") {
+      if (this.constructor === Pointer) return new Place(new Memory("foreign", checkAddress(op, source)));
+      throw new ArgumentError(
+        `${op}: ${describe(source)} could be a count or an address; pass Number(count) or new Pointer(address)`,
+      );
+    }
+    if (elementSize <= 0) {
+      throw new ArgumentError(
+        `${op}: expected a pointer, since the class has no size, received ${describe(source)}`,
+      );
+    }
+    if (typeof source === "number") {
+      const count = toIndex(op, "the count", source, 0);
+      return new Place(Memory.allocate(op, count * elementSize)).bound(count);
+    }
+    const bytes = bytesOf(op, source, dtype);
+    if (bytes !== undefined)
+      return new Place(Memory.wrap(bytes)).bound(Math.floor(bytes.byteLength / elementSize));
+    throw new ArgumentError(
+      `${op}: expected a count, a pointer, a buffer or an array, received ${describe(source)}`,
+    );
+  }
+
+  /** The bytes in all live allocations that have an owner here, as far as their sizes are known. */
+  static totalBytes(): number {
+    return totals.bytes;
+  }
+
+  /** How many live allocations have an owner here. Callbacks count too. */
+  static totalCount(): number {
+    return totals.count;
+  }
+
+  /** Zeroed bytes from C's heap, for C to free or for {@link Pointer.free}. Nothing else frees them. */
+  static malloc(size: number | bigint): Pointer {
+    const bytes = toIndex("malloc", "the size", size, 0);
+    checkRoom("malloc", bytes);
+    const address = libc().calloc(Math.max(bytes, 1), 1);
+    if (address === null) throw tooLarge("malloc", bytes);
+    return pointerAt(new Place(new Memory("foreign", address, bytes)).bound(bytes));
+  }
+
+  /** C's `free`, after which the pointer and its views are null. It does nothing to a null pointer. */
+  static free(pointer: Pointer | null): void {
+    if (pointer === null) return;
+    const { address, memory, offset } = checkPointer("free", pointer).#place;
+    if (address === 0n || memory.isFreed) return;
+    if (memory.kind !== "foreign" || memory.references > 0 || (memory.size < Infinity && offset !== 0)) {
+      throw new ArgumentError(
+        `free: expected the start of a block from malloc that has no owner, received ${pointer}`,
+      );
+    }
+    memory.own(undefined, { bytes: 0, action: () => libc().free(address) });
+    memory.free();
+  }
+
+  /** The address of element 0, whatever the position. It is 0 once the memory has been freed. */
+  address(): bigint {
+    return this.#place.address;
+  }
+
+  isNull(): boolean {
+    return this.address() === 0n;
+  }
+
+  /** Makes this one pointer null. The memory stays, and can still be freed through it. */
+  setNull(): void {
+    this.#place.isSetNull = true;
+  }
+
+  /** The current element. It is checked when it is used, not when it is set. */
+  position(): number;
+  position(position: number | bigint): this;
+  position(position?: number | bigint): number | this {
+    if (position === undefined) return this.#place.position;
+    this.#place.position = toIndex("position", "the position", position);
+    return this;
+  }
+
+  /** One past the window's last element, or 0 if that is not known. */
+  limit(): number;
+  limit(limit: number | bigint): this;
+  limit(limit?: number | bigint): number | this {
+    if (limit === undefined) return this.#place.limit;
+    this.#place.limit = toIndex("limit", "the limit", limit);
+    return this;
+  }
+
+  /** The number of elements, or 0 if that is not known. Setting it sets the limit too, and allocates nothing. */
+  capacity(): number;
+  capacity(capacity: number | bigint): this;
+  capacity(capacity?: number | bigint): number | this {
+    const place = this.#place;
+    if (capacity === undefined) return place.capacity;
+    place.bound(toIndex("capacity", "the capacity", capacity));
+    place.isBounded = place.capacity > 0;
+    return this;
+  }
+
+  /** The bytes in one element: 1 for a plain pointer, and -1 for a subclass that does not say. */
+  sizeof(): number {
+    return this.constructor === Pointer ? 1 : -1;
+  }
+
+  /** The offset in bytes of a struct's member, or -1 if there is none. Except for a plain pointer, `"sizeof"` gives the size. */
+  offsetof(member: string): number {
+    return member === "sizeof" && this.constructor !== Pointer ? this.sizeof() : -1;
+  }
+
+  /** Moves this pointer's address on by so many elements, and takes as many off its limit and capacity. */
+  offsetAddress(count: number | bigint): this {
+    this.#place.shift("offsetAddress", toIndex("offsetAddress", "the offset", count));
+    return this;
+  }
+
+  /**
+   * A view whose address is `offset` elements further on. Given a class, the view is of that class, and the
+   * position, limit, capacity and offset count its elements.
+   *
+   * @example
+   * import { IntPointer, ShortPointer } from "@ndkit/pointer";
+   * new IntPointer(8).getPointer(ShortPointer, 1).capacity(); // => 15
+   */
+  getPointer(offset?: number | bigint): this;
+  getPointer<P extends Pointer>(type: PointerClass<P>, offset?: number | bigint): P;
+  getPointer(first?: PointerClass | number | bigint, second?: number | bigint): Pointer {
+    const op = "getPointer";
+    const [type, offset = 0] =
+      typeof first === "function" ? [first, second] : [this.constructor as PointerClass, first];
+    const count = toIndex(op, "the offset", offset);
+    const view = cast(op, type, this);
+    view.#place.rescale(op, this.#place);
+    view.#place.shift(op, count);
+    return view;
+  }
+
+  /** Copies the bytes of `source`'s window to this pointer's position, whatever its own limit. The two may overlap. */
+  put(source: Pointer): this {
+    const [from, to] = [checkPointer("put", source).#place, this.#place];
+    const bytes = from.windowBytes("put");
+    const [read, written] = [from.locate("put", 0, bytes), to.locateWritable("put", 0, bytes)];
+    libc().memmove(to.memory.bytesAt(written, bytes), from.memory.bytesAt(read, bytes), bytes);
+    copyLinks(from.memory, read, to.memory, written, bytes);
+    return this;
+  }
+
+  /** Sets every byte of the window to the low 8 bits of `byte`. */
+  fill(byte: number): this {
+    const place = this.#place;
+    const value = toIndex("fill", "the byte", byte) & 0xff;
+    const bytes = place.windowBytes("fill");
+    libc().memset(place.memory.bytesAt(place.locateWritable("fill", 0, bytes), bytes), value, bytes);
+    return this;
+  }
+
+  zero(): this {
+    return this.fill(0);
+  }
+
+  /**
+   * Shares the bytes from the address, not the position, to the end of the window. It is null for a null pointer.
+   * The array keeps the memory from being collected, and becomes empty if it is freed.
+   */
+  asByteBuffer(): Uint8Array | null {
+    const op = "asByteBuffer";
+    const place = this.#place;
+    if (place.isNull) return null;
+    const bytes = place.windowBytes(op);
+    const before = place.bytesIn(op, toIndex(op, "the position", place.position, 0));
+    return place.lend(op, Uint8Array, -before, before + bytes) as Uint8Array;
+  }
+
+  /** As {@link asByteBuffer}. A typed pointer gives a typed array of just its window. */
+  asBuffer(): TypedArray | null {
+    return this.asByteBuffer();
+  }
+
+  /** What will free the memory, or null if nothing here owns it. */
+  deallocator(): Deallocator | null;
+  /**
+   * Makes this pointer the owner of its memory, with one reference, to be freed by `deallocator`. A previous
+   * deallocator runs at once; the address then stays, but can no longer be read or passed to C.
+   */
+  deallocator(deallocator: Deallocator | null): this;
+  deallocator(deallocator?: Deallocator | null): Deallocator | null | this {
+    const place = this.#place;
+    if (deallocator === undefined) return (place.owned?.deallocator as Deallocator | undefined) ?? null;
+    if (deallocator !== null) checkDeallocator("deallocator", deallocator);
+    const previous = place.owned;
+    if (previous !== undefined) {
+      const stale = previous.twin().expire();
+      previous.free();
+      place.memory = stale;
+      this.#held = 0;
+    }
+    if (deallocator === null) return this;
+    adopt("deallocator", place, deallocator);
+    takeReference(this);
+    return this;
+  }
+
+  /**
+   * Frees the memory now, whatever its count. A pointer that wraps a buffer only lets go of it.
+   * With `false` it frees nothing, and stops the collector from doing so.
+   */
+  deallocate(frees = true): void {
+    const place = this.#place;
+    if (!checkFlag("deallocate", "its argument", frees)) place.owned?.disown();
+    else if (place.owned !== undefined) place.owned.free();
+    else if (place.memory.kind === "wrapped" && !place.isBorrowed) place.memory = new Memory("foreign", 0n);
+  }
+
+  /** The references to the memory, starting at 1, or -1 if nothing here owns it. */
+  referenceCount(): number {
+    return this.#place.owned?.references ?? -1;
+  }
+
+  retainReference(): this {
+    const memory = this.#place.owned;
+    if (memory === undefined) return this;
+    memory.retain();
+    this.#held++;
+    return this;
+  }
+
+  /** Takes one off the count, and returns whether that freed the memory. */
+  releaseReference(): boolean {
+    if (this.#held > 0) this.#held--;
+    return this.#place.owned?.release() ?? false;
+  }
+
+  /** Gives up this handle's own reference, once. A view has none, and nor has a pointer that a scope took over. */
+  close(): void {
+    if (this.#isClosed || this.#held === 0) return;
+    this.#isClosed = true;
+    this.releaseReference();
+  }
+
+  [Symbol.dispose](): void {
+    this.close();
+  }
+
+  /** Whether both have the same address and position, and the same class unless one is a plain pointer. */
+  equals(other: unknown): boolean {
+    if (other === null) return this.isNull();
+    if (!(other instanceof Pointer)) return false;
+    const classes = [this.constructor, other.constructor];
+    const areAlike = classes[0] === classes[1] || classes.includes(Pointer);
+    return areAlike && this.address() === other.address() && this.position() === other.position();
+  }
+
+  /** The low 32 bits of the address, signed. */
+  hashCode(): number {
+    return Number(BigInt.asIntN(32, this.address()));
+  }
+
+  toString(): string {
+    const { address, position, limit, capacity } = this.#place;
+    return (
+      `${this.constructor.name}[address=${hex(address)},position=${position},limit=${limit},capacity=${capacity},` +
+      `deallocator=${describeDeallocator(this.deallocator())}]`
+    );
+  }
+
+  [Symbol.for("nodejs.util.inspect.custom")](): string {
+    return this.toString();
+  }
+}
+
+export function checkPointer(op: string, value: unknown): Pointer {
+  if (value instanceof Pointer) return value;
+  throw new ArgumentError(`${op}: expected a pointer, received ${describe(value)}`);
+}
+
+export function isPointerClass(value: unknown): value is PointerClass {
+  return value === Pointer || (typeof value === "function" && value.prototype instanceof Pointer);
+}
+
+/** A view of class `type`, with the same counts. */
+export function cast<P extends Pointer>(op: string, type: PointerClass<P>, pointer: Pointer): P {
+  const view = isPointerClass(type) ? new type(pointer) : undefined;
+  if (view !== undefined && placeOf(view).memory === placeOf(pointer).memory) return view as P;
+  view?.close();
+  throw new ArgumentError(
+    `${op}: expected a pointer class whose constructor passes a pointer on to super(), received ${type?.name || describe(type)}`,
+  );
+}
+
+/** Java's overloads take values one by one, or an array with an offset and a length. Ignored, they would mislead. */
+export function checkNoMore(op: string, unexpected: readonly unknown[]): void {
+  if (unexpected.length === 0) return;
+  throw new ArgumentError(
+    `${op}: expected one argument, such as a list or a subarray, but also received ${describe(unexpected)}`,
+  );
+}

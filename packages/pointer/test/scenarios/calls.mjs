@@ -1,0 +1,169 @@
+// Ways in which calls and callbacks kill a process. Each takes the path of the library built from fixture.c.
+import { deepEqual, equal, ok, rejects, throws } from "node:assert/strict";
+import { once } from "node:events";
+import { parentPort, Worker } from "node:worker_threads";
+import { collect, until } from "@ndkit/harness/collecting";
+import { CustomFunctionDelFunc, DoublePointer, FunctionPointer, Pointer } from "@ndkit/pointer";
+import { callbackList, INT_TO_INT, libc, loadFixture } from "../support.mjs";
+
+const UNMAPPED = 64 * 2 ** 20;
+const SLOTS = 8192;
+const freed = { name: "FreedError" };
+
+const callback = (target) => FunctionPointer.from(INT_TO_INT, target);
+const failsAtOne = (i) => (i === 1 ? JSON.parse("{") : 11);
+
+function listenForWarnings() {
+  const warnings = [];
+  process.on("warning", ({ message }) => warnings.push(message));
+  return warnings;
+}
+
+export function takeEverySlot() {
+  const taken = [];
+  throws(
+    () => {
+      while (taken.length <= SLOTS) taken.push(callback((x) => x));
+    },
+    { name: "LimitError", message: /8192 callbacks/ },
+  );
+  return taken;
+}
+
+export function startFilling(path) {
+  loadFixture(path).fill_slowly.async(new Pointer(UNMAPPED), UNMAPPED);
+  parentPort.postMessage("started");
+  setInterval(() => {}, 1000);
+}
+
+export const scenarios = {
+  async "a null call throws"() {
+    const isNull = { name: "NullPointerError" };
+    throws(() => new CustomFunctionDelFunc(null).call(null), isNull);
+    throws(() => FunctionPointer.from(INT_TO_INT, 0n).call(1), isNull);
+    await rejects(FunctionPointer.from(INT_TO_INT, null).callAsync(1), isNull);
+  },
+
+  "data is not run, and code is not written"() {
+    throws(() => new CustomFunctionDelFunc(new Pointer(8)).call(null), /points to data/);
+    for (const code of [callback((x) => x), libc.abs.pointer]) {
+      throws(() => code.getPointer(1).call(1), { name: "BoundsError" });
+      throws(() => code.zero(), /points to a function/);
+      throws(() => code.getPointer(DoublePointer).put(0), /points to a function/);
+      equal(code.asBuffer().fill(0).length, 8);
+      equal(code.call(3), 3);
+    }
+  },
+
+  async "a callback that throws gives C a 0, and the call throws"(path) {
+    const { ask_thrice } = loadFixture(path);
+    const [answers, later] = [new Int32Array(3), new Int32Array(3)];
+    throws(() => ask_thrice(failsAtOne, answers), SyntaxError);
+    await rejects(ask_thrice.async(callback(failsAtOne), later), SyntaxError);
+    deepEqual([...answers, ...later], [11, 0, 11, 11, 0, 11]);
+    // The calls that later callbacks make neither throw that error nor lose it.
+    throws(() => ask_thrice((i) => libc.abs(-failsAtOne(i)), answers.fill(5)), SyntaxError);
+    deepEqual([...answers], [11, 0, 11]);
+  },
+
+  async "a callback that throws on C's own thread gives a warning"(path) {
+    const [lib, warnings] = [loadFixture(path), listenForWarnings()];
+    const list = callbackList(null, new CustomFunctionDelFunc(() => JSON.parse("{")), null);
+    lib.record(list);
+    lib.release_on_thread();
+    await until(() => lib.last_deleter_result() === 0 && warnings.length === 1);
+    list.close();
+  },
+
+  async "a closed callback fails, from any thread, and is not taken for a newer one"(path) {
+    const [lib, warnings] = [loadFixture(path), listenForWarnings()];
+    const deleter = new CustomFunctionDelFunc(() => 1);
+    const list = callbackList(deleter, deleter, null);
+    lib.record(list);
+    deleter.close();
+    new CustomFunctionDelFunc(() => 2);
+    throws(() => deleter.call(null), freed);
+    throws(() => lib.backward(), freed);
+    lib.release_on_thread();
+    await until(() => lib.last_deleter_result() === 0 && warnings.length === 1);
+    ok(warnings[0].includes("has been closed"));
+    list.close();
+  },
+
+  "running out of slots throws, and closing a callback frees one"() {
+    const taken = takeEverySlot();
+    equal(taken.length, SLOTS);
+    throws(() => libc.qsort(null, 0, 8, () => 0), { name: "LimitError" });
+    taken.pop().close();
+    equal(callback((x) => x + 1).call(1), 2);
+  },
+
+  async "a worker gives its slots back"() {
+    const source = `import(${JSON.stringify(import.meta.url)}).then((module) => module.takeEverySlot())`;
+    await once(new Worker(source, { eval: true, execArgv: [] }), "exit");
+    equal(takeEverySlot().length, SLOTS);
+  },
+
+  async "a callback that only C holds survives collections"(path) {
+    const address = callback((i) => i + 1).address();
+    await collect();
+    const answers = new Int32Array(3);
+    loadFixture(path).ask_thrice(address, answers);
+    deepEqual([...answers], [1, 2, 3]);
+  },
+
+  "calls and callbacks nest, and endless nesting throws"(path) {
+    const { ask_thrice } = loadFixture(path);
+    const [inner, outer] = [new Int32Array(3), new Int32Array(3)];
+    ask_thrice((i) => ask_thrice((j) => libc.abs(-10 * i - j), inner) ?? inner[2], outer);
+    deepEqual([...outer], [2, 12, 22]);
+    const endless = callback((x) => endless.call(x));
+    throws(() => endless.call(1), RangeError);
+    equal(libc.abs(-1), 1);
+  },
+
+  "what a callback closes or drops lasts until the call returns"() {
+    const items = () => new DoublePointer(UNMAPPED / 8).put([3, 2, 1]);
+    const closing = (owner) => (p, q) => owner.close() ?? gc() ?? Math.sign(p.get() - q.get());
+    const [direct, lent, wrapped] = [items(), items(), items()];
+    const buffer = lent.asBuffer();
+    libc.qsort(direct, 3, 8, closing(direct));
+    libc.qsort(buffer, 3, 8, closing(lent));
+    libc.qsort(new DoublePointer(wrapped.asBuffer()), 3, 8, closing(wrapped));
+    libc.qsort(items(), 3, 8, closing(direct));
+    equal(buffer.length, 0);
+    const once = callback(() => once.close() ?? 5);
+    equal(once.call(0), 5);
+  },
+
+  async "what is closed or dropped during an asynchronous call lasts until it ends"(path) {
+    const { fill_slowly } = loadFixture(path);
+    let frees = 0;
+    const owners = [new Pointer(UNMAPPED), libc.malloc(UNMAPPED).deallocator((p) => libc.free(p) ?? frees++)];
+    const start = (memory) => fill_slowly.async(memory, UNMAPPED);
+    const calls = [...owners.map(start), start(new Uint8Array(UNMAPPED)), start(new Pointer(UNMAPPED))];
+    for (const owner of owners) owner.close();
+    gc();
+    equal(frees, 0);
+    await Promise.all(calls);
+    equal(frees, 1);
+  },
+
+  async "a worker may be terminated during an asynchronous call"(path) {
+    const source = `import(${JSON.stringify(import.meta.url)}).then((module) => module.startFilling(${JSON.stringify(path)}))`;
+    const worker = new Worker(source, { eval: true, execArgv: [] });
+    await once(worker, "message");
+    equal(await worker.terminate(), 1);
+  },
+
+  async "a function outlives the object that its library was loaded as"(path) {
+    const address = loadFixture(path).use_stack.pointer.address();
+    await collect();
+    equal(FunctionPointer.from({ args: ["size_t"], returns: "int32" }, address).call(1024), 1);
+  },
+
+  async "C may use megabytes of stack"(path) {
+    const { use_stack } = loadFixture(path);
+    deepEqual([use_stack(6 * 2 ** 20), await use_stack.async(6 * 2 ** 20)], [1, 1]);
+  },
+};
