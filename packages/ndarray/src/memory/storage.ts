@@ -39,6 +39,10 @@ export class Storage {
   isExposed = false;
   /** Whether an `NDArray` owns it yet. Any later one is a view. */
   isClaimed = false;
+  /** Whether C may have the address of these bytes, so that they must not be given to another thread. */
+  isSharedWithC = false;
+  /** Lets go of bytes that are a pointer's. */
+  onDispose: (() => void) | undefined;
   #memory: TypedArray | undefined;
   #loan: Loan | undefined;
   #texts: string[] | undefined;
@@ -95,7 +99,7 @@ export class Storage {
     const memory = this.#memory;
     if (memory === undefined) throw disposedError();
     if (this.isExposed && memory.byteLength < this.byteLength) {
-      throw new DisposedError("the array's buffer has been transferred or shrunk");
+      throw new DisposedError("the array's buffer has been freed, transferred or shrunk");
     }
     return memory;
   }
@@ -133,7 +137,7 @@ export class Storage {
   surrender(dtype: NumericDType): TypedArray | undefined {
     const { buffer, byteOffset } = this.memory;
     const isWhole = this.isExposed && buffer instanceof ArrayBuffer && buffer.byteLength === this.byteLength;
-    if (this.#loan === undefined && !isWhole) return undefined;
+    if (this.isSharedWithC || (this.#loan === undefined && !isWhole)) return undefined;
     const items = typedOver(dtype, buffer, byteOffset, this.byteLength);
     if (this.#loan !== undefined) forget(this.#loan);
     this.#loan = undefined;
@@ -150,5 +154,8 @@ export class Storage {
     this.#loan = undefined;
     this.#elements = undefined;
     this.#texts = undefined;
+    const { onDispose } = this;
+    this.onDispose = undefined;
+    onDispose?.();
   }
 }
