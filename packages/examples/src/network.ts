@@ -64,12 +64,16 @@ function descend({ value, velocity }: Parameter, gradient: nd.NDArray, learningR
   value.subtract(velocity.multiply(learningRate), { out: value });
 }
 
-/** Learns from one batch, in place. Returns its mean cross-entropy, as it was before the step. */
+/**
+ * Learns from one batch, in place. Returns its mean cross-entropy, as it was before the step.
+ * `share` may change each gradient before it is used, such as to its mean over several processes.
+ */
 export function trainStep(
   network: Network,
   images: nd.NDArray,
   labels: nd.NDArray,
   learningRate: number,
+  share?: (gradient: nd.NDArray) => void,
 ): number {
   const { hidden, output } = network;
   const { activations, probabilities } = forward(network, images);
@@ -80,10 +84,14 @@ export function trainStep(
   const outputError = probabilities.subtract(oneHot).divide(count);
   const hiddenError = outputError.matmul(output.weights.value.T).multiply(activations.greater(0));
 
-  descend(output.weights, activations.T.matmul(outputError), learningRate);
-  descend(output.bias, outputError.sum({ axis: 0 }), learningRate);
-  descend(hidden.weights, images.T.matmul(hiddenError), learningRate);
-  descend(hidden.bias, hiddenError.sum({ axis: 0 }), learningRate);
+  const learn = (parameter: Parameter, gradient: nd.NDArray) => {
+    share?.(gradient);
+    descend(parameter, gradient, learningRate);
+  };
+  learn(output.weights, activations.T.matmul(outputError));
+  learn(output.bias, outputError.sum({ axis: 0 }));
+  learn(hidden.weights, images.T.matmul(hiddenError));
+  learn(hidden.bias, hiddenError.sum({ axis: 0 }));
 
   const ofRightClass = probabilities.multiply(oneHot).sum({ axis: 1 });
   return -ofRightClass.maximum(LEAST_PROBABILITY).log().mean().toNumber();
