@@ -409,6 +409,9 @@ importers:
       '@ndkit/shape':
         specifier: workspace:*
         version: link:../shape
+      '@ndkit/stats':
+        specifier: workspace:*
+        version: link:../stats
     devDependencies:
       esbuild:
         specifier: ~0.28.2
@@ -477,6 +480,18 @@ importers:
       '@ndkit/primitives':
         specifier: workspace:*
         version: link:../primitives
+
+  packages/stats:
+    dependencies:
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
 
 packages:
 

@@ -11,7 +11,7 @@ const layers = [
   ["shape", "kernels", "pointer"],
   ["native"],
   ["ndarray"],
-  ["random", "linalg", "fft", "nn", "formats"],
+  ["random", "linalg", "fft", "stats", "nn", "formats"],
   ["io", "interop"],
   ["ndkit"],
   ["examples", "oracle"],

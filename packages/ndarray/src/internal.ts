@@ -12,11 +12,14 @@ export {
 } from "./engine/compute.ts";
 export type { Update } from "./engine/operations.ts";
 export { allocate, denseLayout, numericDType, View } from "./engine/view.ts";
-export { applyElementwise } from "./functions/elementwise/apply.ts";
+export { applyElementwise, applyRow } from "./functions/elementwise/apply.ts";
 export { readFactors } from "./functions/products/stacks.ts";
+export { type Reduction, readReduction, sumTerms } from "./functions/reductions/reduction.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
 export { hasRoomFor } from "./memory/room.ts";
 export { Storage } from "./memory/storage.ts";
 export { viewOf } from "./ndarray.ts";
 export { convertExactly } from "./values/exact.ts";
-export { commonDType, readyFor, toSource, toView } from "./values/operands.ts";
+export { readPositions } from "./values/indices.ts";
+export { commonDType, isRecord, readyFor, toSource, toView } from "./values/operands.ts";
+export { deliver } from "./values/output.ts";

@@ -44,3 +44,4 @@ export {
   TensorType,
   type TensorTypeJSON,
 } from "@ndkit/shape";
+export * from "@ndkit/stats";

@@ -1,0 +1,31 @@
+// Reading the arguments that this package's functions have in common.
+import { NDArray } from "@ndkit/ndarray";
+import { toView, type View } from "@ndkit/ndarray/internal";
+import { DTypeError, dtypeInfo, isInexact, isNumeric } from "@ndkit/primitives";
+import { normalizeAxes } from "@ndkit/shape";
+
+export interface AlongOptions {
+  /** The axis or axes to work along. The default is the last, and `null` means all. */
+  readonly axis?: number | readonly number[] | null;
+}
+
+/** @throws {@link DTypeError} for complex items and text. */
+export function readReals(op: string, x: unknown): View {
+  const view = toView(op, x);
+  if (isNumeric(view.dtype) && dtypeInfo[view.dtype].kind !== "complex") return view;
+  throw new DTypeError(`${op}: expected real numbers, received ${view.dtype}`);
+}
+
+/** An operand, the dtype of a float result, and the dtype to work in, so that 16-bit floats are rounded only once. */
+export function readFloats(op: string, x: unknown) {
+  const view = readReals(op, x);
+  const dtype = isInexact(view.dtype) ? view.dtype : "float64";
+  const working: "float32" | "float64" = dtype === "float64" ? dtype : "float32";
+  return { view, items: new NDArray(view), dtype, working };
+}
+
+/** Options that reduce the chosen axes, in ascending order, to length 1. */
+export function readAlong(op: string, options: AlongOptions | undefined, ndim: number) {
+  const { axis = ndim === 0 ? null : -1 } = options ?? {};
+  return { axis: normalizeAxes(op, axis, ndim).sort((a, b) => a - b), keepdims: true };
+}

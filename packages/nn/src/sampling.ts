@@ -1,0 +1,54 @@
+// Which items of an axis go into each item of a resized one. The rules are those of PyTorch's `interpolate`.
+import { NDArray } from "@ndkit/ndarray";
+import { allocate } from "@ndkit/ndarray/internal";
+
+export interface LinearOptions {
+  /** Maps the centres of the corner pixels onto one another, and not the outer edges of the image. */
+  readonly alignCorners?: boolean;
+  /** When shrinking, averages all the pixels that a new one covers, as Pillow does, and not just the nearest. */
+  readonly antialias?: boolean;
+}
+
+/**
+ * The one source of each of `to` items, found at `shift` from its start: 0, or 0.5 for its centre.
+ * PyTorch works these out in float32, which now and then decides between two neighbours.
+ */
+export function nearestSources(from: number, to: number, shift: number): NDArray {
+  const sources = allocate("int32", [to]);
+  const elements = sources.storage.elements("int32");
+  const scale = Math.fround(from / to);
+  for (let i = 0; i < to; i++) elements[i] = Math.min(Math.floor(Math.fround((i + shift) * scale)), from - 1);
+  return new NDArray(sources);
+}
+
+/**
+ * The sources of each of `to` items and their weights, both as `[taps, to]`. The weights fall off in a triangle
+ * around the item's position, and sum to 1.
+ */
+export function linearTaps(from: number, to: number, { alignCorners, antialias }: LinearOptions) {
+  const cornerScale = to > 1 ? (from - 1) / (to - 1) : 0;
+  const scale = alignCorners ? cornerScale : from / to;
+  const radius = antialias ? Math.max(scale, 1) : 1;
+  // With `antialias`, PyTorch takes only the scale from `alignCorners`.
+  const shift = alignCorners && !antialias ? 0 : 0.5;
+  const taps = Math.min(Math.ceil(2 * radius), from);
+  const [sources, weights] = [allocate("int32", [taps, to]), allocate("float64", [taps, to])];
+  const [sourceAt, weightAt] = [sources.storage.elements("int32"), weights.storage.elements("float64")];
+
+  for (let i = 0; i < to; i++) {
+    const centre = scale * (i + shift) - shift;
+    const first = Math.max(Math.floor(centre - radius) + 1, 0);
+    const count = Math.min(Math.ceil(centre + radius) - first, from - first, taps);
+    const height = (source: number) => radius - Math.abs(source - centre);
+    let total = 0;
+    for (let tap = 0; tap < count; tap++) total += height(first + tap);
+    // Spare taps share the last source's weight. A weight of 0 would turn an infinite source into NaN.
+    for (let tap = 0; tap < taps; tap++) {
+      const source = first + Math.min(tap, count - 1);
+      const sharers = tap < count - 1 ? 1 : taps - count + 1;
+      sourceAt[tap * to + i] = source;
+      weightAt[tap * to + i] = height(source) / (total * sharers);
+    }
+  }
+  return { sources: new NDArray(sources), weights: new NDArray(weights) };
+}

@@ -1,0 +1,110 @@
+// What the comparison with NumPy cannot show: bad input, aliasing, and values that are known in closed form.
+import * as nd from "@ndkit/ndarray";
+import * as nn from "@ndkit/nn";
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+
+const functions = { ...nn };
+const matrix = nd.ones([2, 3]);
+const bilinear = { mode: "bilinear" };
+
+describe.each([
+  ["ArgumentError", 'softmax: unknown option "dim"', () => nn.softmax(matrix, { dim: 1 })],
+  ["ArgumentError", "logSoftmax: expected an array", () => nn.logSoftmax(null)],
+  ["AxisError", "logsumexp: a 2-d array has no axis 2", () => nn.logsumexp(matrix, { axis: 2 })],
+  ["DTypeError", "relu: expected real numbers, received string", () => nn.relu("a")],
+  [
+    "ArgumentError",
+    'gelu: approximate must be one of "none", "tanh"',
+    () => nn.gelu(1, { approximate: true }),
+  ],
+  ["ShapeError", "gelu: ", () => nn.gelu([1, 2], { approximate: "tanh", out: matrix })],
+  [
+    "ShapeError",
+    "expected a weight of shape [3] for axes [1] of [2, 3]",
+    () => nn.layerNorm(matrix, { weight: [1] }),
+  ],
+  ["ArgumentError", "layerNorm: eps must be a finite number", () => nn.layerNorm(matrix, { eps: -1 })],
+  [
+    "ArgumentError",
+    'normalize: p must be a positive number, received "2"',
+    () => nn.normalize(matrix, { p: "2" }),
+  ],
+  [
+    "IndexError",
+    "oneHot: a label must be a whole number of at least 0, received -1",
+    () => nn.oneHot([0, -1], 2),
+  ],
+  ["IndexError", "received NaN", () => nn.oneHot([Number.NaN])],
+  ["IndexError", "oneHot: an index must be an integer, received 0.5", () => nn.oneHot([0.5, 1], 2)],
+  ["IndexError", "oneHot: index 2 is out of range", () => nn.oneHot([2], 2)],
+  ["ArgumentError", "oneHot: classes must be an integer", () => nn.oneHot([0], { dtype: "int8" })],
+  ["LimitError", "oneHot: ", () => nn.oneHot([2 ** 40])],
+  [
+    "ArgumentError",
+    "resize: size must be a list such as [height, width], received 4",
+    () => nn.resize(matrix, 4),
+  ],
+  ["ArgumentError", "must be an integer of at least 1, received 1.5", () => nn.resize(matrix, [2, 1.5])],
+  ["ShapeError", "each of the axes [0, 1] of [2, 3], received [1, 1, 1]", () => nn.resize(matrix, [1, 1, 1])],
+  ["AxisError", "twice", () => nn.resize(matrix, [1, 1], { axes: [0, -2] })],
+  ["ShapeError", "resize: axis 1 of [1, 0] has no items", () => nn.resize([[]], [1, 1])],
+  [
+    "ArgumentError",
+    'antialias needs the mode "bilinear"',
+    () => nn.resize(matrix, [1, 1], { antialias: true }),
+  ],
+  ["DTypeError", "expects integers or floats, received bool", () => nn.resize([true], [2], bilinear)],
+  ["LimitError", "memory", () => nn.resize(matrix, [2 ** 20, 2 ** 20], bilinear)],
+])("%s", (name, message, call) => {
+  test(message, () => {
+    expect(call).toThrow(expect.objectContaining({ name, message: expect.stringContaining(message) }));
+  });
+});
+
+test.each(["softmax", "logSoftmax", "logsumexp", "layerNorm", "normalize", "relu", "sigmoid", "erf", "gelu"])(
+  "%s gives a new array, and leaves its input alone",
+  (name) => {
+    const x = nd.array([1, -2, 3]);
+    functions[name](x).fill(0);
+    expect(x.toArray()).toEqual([1, -2, 3]);
+  },
+);
+
+test("an activation can work in place, or turn bytes into float32", () => {
+  const out = nd.array([-1, 2]);
+  expect(nn.relu(out, { out })).toBe(out);
+  expect(out.toArray()).toEqual([0, 2]);
+  expect(nn.sigmoid(new Uint8Array(1), { dtype: "float32" }).toTypedArray()).toEqual(new Float32Array([0.5]));
+});
+
+describe("resize", () => {
+  test("gives the values in PyTorch's documentation of Upsample", () => {
+    const image = nd.arange(1, 5).reshape([1, 1, 2, 2]);
+    const secondRow = (options) => nn.resize(image, [4, 4], options).at(0, 0, 1);
+    expect(secondRow().toArray()).toEqual([1, 1, 2, 2]);
+    expect(secondRow(bilinear).toArray()).toEqual([1.5, 1.75, 2.25, 2.5]);
+    expect(nd.allclose(secondRow({ ...bilinear, alignCorners: true }), [5 / 3, 2, 7 / 3, 8 / 3])).toBe(true);
+  });
+
+  test("keeps a flat image flat, even an infinite one", async () => {
+    const length = fc.integer({ min: 1, max: 60 });
+    const law = (from, to, alignCorners, antialias) => {
+      for (const flat of [nd.full([from, 2], 255, { dtype: "uint8" }), nd.full([from, 2], Infinity)]) {
+        const resized = nn.resize(flat, [to, 3], { ...bilinear, alignCorners, antialias });
+        expect(nd.all(resized.equal(flat.get(0, 0)))).toBe(true);
+      }
+    };
+    await fc.assert(fc.property(length, length, fc.boolean(), fc.boolean(), law), { seed: 5, numRuns: 200 });
+  });
+
+  test("spreads NaN only to the pixels that it has a share in", () => {
+    const row = nn.resize([0, 2, Number.NaN], [5], { ...bilinear, alignCorners: true });
+    expect(row.toArray()).toEqual([0, 1, 2, Number.NaN, Number.NaN]);
+  });
+
+  test("copies when the size is the same", () => {
+    nn.resize(matrix, [2, 3], bilinear).fill(0);
+    expect(matrix.get(0, 0)).toBe(1);
+  });
+});

@@ -1,0 +1,147 @@
+// Reductions that leave NaN out. A complex item is NaN if either part is.
+import * as nd from "@ndkit/ndarray";
+import { NDArray, type Operand, type ReduceOptions, type SumOptions } from "@ndkit/ndarray";
+import {
+  copyView,
+  deliver,
+  numericDType,
+  type Reduction,
+  readReduction,
+  sumTerms,
+  viewOf,
+} from "@ndkit/ndarray/internal";
+import { Complex, checkDType, type DType, isInexact, realDType } from "@ndkit/primitives";
+import { formatShape, ShapeError } from "@ndkit/shape";
+import {
+  type CorrectionOptions,
+  isComplex,
+  readCorrection,
+  readInexactDType,
+  workingDType,
+} from "./arguments.ts";
+
+export interface NanVarianceOptions extends SumOptions, CorrectionOptions {}
+
+function read(op: string, x: Operand, options: ReduceOptions | undefined, extra: string[] = []) {
+  const reduction = readReduction(op, x, options, extra);
+  numericDType(op, reduction.view.dtype);
+  return {
+    ...reduction,
+    items: new NDArray(reduction.view),
+    along: { axis: reduction.axes, keepdims: true },
+  };
+}
+
+type Reading = ReturnType<typeof read>;
+
+function finish({ op, shape }: Reduction, result: NDArray, dtype: DType, out: NDArray | undefined): NDArray {
+  return deliver(op, copyView(viewOf(result.reshape(shape)), dtype), out);
+}
+
+/**
+ * The sum of the items that are not NaN, or 0 if there are none.
+ *
+ * @example
+ * import { nansum } from "@ndkit/stats";
+ * nansum([[1, NaN], [NaN, NaN]], { axis: 1 }).toArray(); // => [1, 0]
+ */
+export function nansum(x: Operand, options?: SumOptions): NDArray {
+  const op = "nansum";
+  const reading = read(op, x, options, ["dtype"]);
+  const { items, along } = reading;
+  const dtype = options?.dtype === undefined ? undefined : checkDType(op, options.dtype);
+  const present = isInexact(items.dtype) ? nd.where(nd.isnan(items), 0, items) : items;
+  const sums = nd.sum(present, { ...along, dtype });
+  return finish(reading, sums, sums.dtype, options?.out);
+}
+
+function meansOf({ items, along, count }: Reading, dtype: DType) {
+  const working = { dtype: workingDType(dtype) };
+  const missing = nd.isnan(items);
+  const counts = nd.subtract(count, nd.countNonzero(missing, along));
+  const sums = nd.sum(nd.where(missing, false, items), { ...along, ...working });
+  return { missing, counts, means: nd.divide(sums, counts, working) };
+}
+
+/**
+ * The mean of the items that are not NaN, or NaN if there are none.
+ *
+ * @example
+ * import { nanmean } from "@ndkit/stats";
+ * nanmean([1, NaN, 4]).item(); // => 2.5
+ */
+export function nanmean(x: Operand, options?: SumOptions): NDArray {
+  const reading = read("nanmean", x, options, ["dtype"]);
+  const dtype = readInexactDType(reading.op, options?.dtype, reading.view.dtype);
+  return finish(reading, meansOf(reading, dtype).means, dtype, options?.out);
+}
+
+function applySpread(op: "nanvar" | "nanstd", x: Operand, options: NanVarianceOptions | undefined): NDArray {
+  const reading = read(op, x, options, ["dtype", "correction", "ddof"]);
+  const dtype = readInexactDType(op, options?.dtype, reading.view.dtype);
+  const correction = readCorrection(op, options, 0);
+  const working = workingDType(dtype);
+  const { missing, counts, means } = meansOf(reading, dtype);
+  const gaps: NDArray = nd.subtract(reading.items, means, { dtype: working });
+  nd.where(missing, 0, gaps, { out: gaps });
+  const squares = sumTerms("dot", readReduction(op, gaps, reading.along), working, [viewOf(gaps)]);
+  const freedom = nd.where(counts.greater(Math.max(correction, 0)), counts.subtract(correction), Number.NaN);
+  const variances = nd.real(new NDArray(squares)).divide(freedom);
+  return finish(reading, op === "nanstd" ? variances.sqrt() : variances, realDType(dtype), options?.out);
+}
+
+/**
+ * The variance of the items that are not NaN. It is NaN unless there are more of those than `correction`, which is
+ * 0 by default.
+ *
+ * @example
+ * import { nanvar } from "@ndkit/stats";
+ * nanvar([1, 2, NaN, 6], { correction: 1 }).item(); // => 7
+ */
+export function nanvar(x: Operand, options?: NanVarianceOptions): NDArray {
+  return applySpread("nanvar", x, options);
+}
+
+/** The square root of {@link nanvar}. */
+export function nanstd(x: Operand, options?: NanVarianceOptions): NDArray {
+  return applySpread("nanstd", x, options);
+}
+
+/** @param worst The value that no other loses to, which takes the place of NaN. */
+function applyExtreme(
+  reading: Reading,
+  extreme: "min" | "max",
+  worst: number,
+  out: NDArray | undefined,
+): NDArray {
+  const { op, view, axes, count, items, along } = reading;
+  if (count === 0) {
+    throw new ShapeError(
+      `${op}: there are no items along axes ${formatShape(axes)} of ${formatShape(view.shape)}`,
+    );
+  }
+  let best: NDArray = items[extreme](along);
+  if (nd.any(nd.isnan(best))) {
+    const missing = nd.isnan(items);
+    const present = nd.where(missing, isComplex(view.dtype) ? new Complex(worst, worst) : worst, items);
+    best = nd.where(nd.all(missing, along), best, present[extreme](along));
+  }
+  return finish(reading, best, view.dtype, out);
+}
+
+/**
+ * The least item that is not NaN, or NaN if all are.
+ *
+ * @throws {@link ShapeError} if there are no items at all.
+ * @example
+ * import { nanmin } from "@ndkit/stats";
+ * nanmin([[3, NaN], [NaN, NaN]], { axis: 1 }).toArray(); // => [3, NaN]
+ */
+export function nanmin(x: Operand, options?: ReduceOptions): NDArray {
+  return applyExtreme(read("nanmin", x, options), "min", Infinity, options?.out);
+}
+
+/** The greatest item that is not NaN, with the same rules as {@link nanmin}. */
+export function nanmax(x: Operand, options?: ReduceOptions): NDArray {
+  return applyExtreme(read("nanmax", x, options), "max", -Infinity, options?.out);
+}

@@ -1,0 +1,130 @@
+// What the comparison with NumPy cannot show: laws, and the answers that are ndkit's own.
+import * as nd from "@ndkit/ndarray";
+import * as stats from "@ndkit/stats";
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+
+const functions = { ...stats };
+const settings = { seed: 5, numRuns: 100 };
+const finite = fc.double({ noNaN: true, noDefaultInfinity: true });
+
+describe("quantiles", () => {
+  test("infinite and huge items give no NaN", () => {
+    const quartiles = stats.quantile([1, 2, Infinity], [0, 0.5, 0.75, 1]);
+    expect(quartiles.toArray()).toEqual([1, 2, Infinity, Infinity]);
+    expect(stats.quantile([-1e308, 1e308], 0.5).item()).toBe(0);
+    expect(stats.median([1e308, 1e308]).item()).toBe(1e308);
+  });
+
+  test("narrow integers do not wrap", () => {
+    expect(stats.quantile(new Int8Array([-100, 100]), 0.75).item()).toBe(50);
+  });
+
+  test("they ascend with q, from the least item to the greatest", async () => {
+    const law = (items) => {
+      const values = stats.quantile(items, nd.linspace(0, 1, 23)).toArray();
+      expect(values.every((value, i) => i === 0 || values[i - 1] <= value)).toBe(true);
+      expect([values[0] === Math.min(...items), values[22] === Math.max(...items)]).toEqual([true, true]);
+    };
+    await fc.assert(fc.property(fc.array(finite, { minLength: 1 }), law), settings);
+  });
+
+  test("with no items to skip to, each q is NaN", () => {
+    expect(stats.nanquantile([], [0, 1]).toArray()).toEqual([Number.NaN, Number.NaN]);
+  });
+});
+
+test.each(["median", "nanmedian", "nansum", "nanmean", "nanvar", "nanstd", "nanmin", "nanmax"])(
+  "%s leaves its input alone, and may write into it",
+  (name) => {
+    const x = nd.array([
+      [3, 1, 2],
+      [9, 5, 7],
+    ]);
+    const before = x.toArray();
+    const expected = functions[name](x, { axis: 0 }).toArray();
+    expect(x.toArray()).toEqual(before);
+    const out = x.at(0);
+    expect(functions[name](x, { axis: 0, out })).toBe(out);
+    expect(out.toArray()).toEqual(expected);
+  },
+);
+
+describe("histogram", () => {
+  test("equal bins count what their own edges would", async () => {
+    const law = (items, bins) => {
+      const { counts, edges } = stats.histogram([-1, 1, ...items], { bins });
+      expect(counts.sum().toNumber()).toBe(items.length + 2);
+      expect(stats.histogram([-1, 1, ...items], { bins: edges }).counts.toArray()).toEqual(counts.toArray());
+    };
+    await fc.assert(fc.property(fc.array(finite), fc.integer({ min: 1, max: 50 }), law), settings);
+  });
+
+  test("a range may be wider than the greatest float", () => {
+    const { counts, edges } = stats.histogram([-1e308, 1, 1e308], { bins: 2 });
+    expect([counts.toArray(), edges.toArray()]).toEqual([
+      [1, 2],
+      [-1e308, 0, 1e308],
+    ]);
+  });
+
+  test("the edges are a copy", () => {
+    const bins = nd.array([0, 1]);
+    stats.histogram([], { bins }).edges.fill(7);
+    expect(bins.toArray()).toEqual([0, 1]);
+  });
+});
+
+test("a constant variable has no variance, and so no correlation", () => {
+  const constant = nd.full([77], 0.1);
+  expect(stats.cov(constant).item()).toBe(0);
+  expect(stats.corrcoef(constant, nd.arange(77)).get(0, 1)).toBeNaN();
+});
+
+describe("cdist", () => {
+  const points = nd.sin(
+    nd
+      .arange(40 * 96)
+      .reshape([40, 96])
+      .multiply(nd.arange(96)),
+  );
+
+  test.each(["euclidean", "sqeuclidean", "cosine", "correlation", "cityblock", "chebyshev"])(
+    "%s is symmetric, and exactly 0 from a point to itself",
+    (metric) => {
+      const distances = stats.cdist(points, points, { metric });
+      expect(nd.arrayEqual(distances, distances.T)).toBe(true);
+      expect(nd.arrayEqual(distances.equal(0), nd.eye(40, { dtype: "bool" }))).toBe(true);
+    },
+  );
+
+  test("whole coordinates give whole squared distances", () => {
+    const whole = nd.round(points.multiply(1000));
+    const gaps = whole.slice(":", null).subtract(whole);
+    expect(nd.arrayEqual(stats.cdist(whole, whole, { metric: "sqeuclidean" }), nd.vecdot(gaps, gaps))).toBe(
+      true,
+    );
+  });
+
+  test("a tiny angle is not lost, whatever the lengths", () => {
+    const distance = stats
+      .cdist(
+        [[1e200, 0]],
+        [
+          [1e-200, 1e-210],
+          [0, 1],
+        ],
+        { metric: "cosine" },
+      )
+      .get(0, 0);
+    expect(distance / 0.5e-20).toBeCloseTo(1, 12);
+  });
+
+  test("minkowski of infinite order is chebyshev", () => {
+    expect(stats.cdist([[0, 0]], [[3, -4]], { metric: "minkowski", p: Infinity }).item()).toBe(4);
+  });
+});
+
+test("interp gives NaN for NaN, even with a single point", () => {
+  expect(stats.interp([Number.NaN, 0], [1], [2]).toArray()).toEqual([Number.NaN, 2]);
+});
