@@ -243,6 +243,9 @@ importers:
       '@ndkit/harness':
         specifier: workspace:*
         version: link:../harness
+      '@ndkit/oracle':
+        specifier: workspace:*
+        version: link:../oracle
       '@tensorflow/tfjs-backend-cpu':
         specifier: ^4.22.0
         version: 4.22.0(@tensorflow/tfjs-core@4.22.0)

@@ -14,7 +14,8 @@ const layers = [
   ["random", "linalg", "fft", "stats", "nn", "formats"],
   ["io", "interop"],
   ["ndkit"],
-  ["examples", "oracle"],
+  ["oracle"],
+  ["examples"],
   ["bench"],
 ];
 

@@ -7,7 +7,7 @@ import { doublesOf } from "./arguments.ts";
 import { nanquantile } from "./quantiles.ts";
 
 /** The coordinates that are compared at a time, few enough to stay in the cache. */
-const BLOCK_ITEMS = 2 ** 16;
+const BLOCK_ITEMS = 2 ** 18;
 /** The most rows of the second matrix in a block. */
 const BLOCK_WIDTH = 1024;
 
