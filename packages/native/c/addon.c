@@ -122,6 +122,7 @@ static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job
 static napi_value program(napi_env env, napi_callback_info info) { return run_job(env, info, run_program); }
 static napi_value matmul(napi_env env, napi_callback_info info) { return run_job(env, info, run_matmul); }
 static napi_value sort(napi_env env, napi_callback_info info) { return run_job(env, info, run_sort); }
+static napi_value pcg64(napi_env env, napi_callback_info info) { return run_job(env, info, run_pcg64); }
 
 void advise_huge_pages(void *block, size_t size) {
 #ifdef MADV_HUGEPAGE
@@ -208,6 +209,7 @@ NAPI_MODULE_INIT() {
       {"runProgram", .method = program, .data = instance},
       {"runMatmul", .method = matmul, .data = instance},
       {"runSort", .method = sort, .data = instance},
+      {"runPcg64", .method = pcg64, .data = instance},
       {"prepareBlock", .method = prepare_block, .data = instance},
       {"watch", .method = watch, .data = instance},
       {"isCollected", .method = is_collected, .data = instance},

@@ -17,6 +17,8 @@ export interface Addon {
   runMatmul(job: Float64Array, a: ArrayBufferView, b: ArrayBufferView, c: ArrayBufferView): void;
   /** Sorts rows, or picks the first items of each in sorted order. `c/sort.c` gives the job's format. */
   runSort(job: Float64Array, input: ArrayBufferView, output: ArrayBufferView): void;
+  /** Draws random bits or doubles, and moves the generator's registers on. `c/pcg64.c` gives their format. */
+  runPcg64(job: Float64Array, registers: ArrayBufferView, output: ArrayBufferView): void;
   /** Asks for huge pages behind a large buffer, and returns the offset of its first whole cache line. */
   prepareBlock(buffer: ArrayBuffer): number;
   /** Holds `target` weakly in a numbered slot, or empties the slot when given none. */

@@ -1,6 +1,6 @@
 // For ndkit's other packages, whose loops read and fill arrays directly. It changes without notice.
 
-export { currentBackend } from "./backends/select.ts";
+export { currentAddon, currentBackend } from "./backends/select.ts";
 export {
   aroundAxes,
   castView,

@@ -52,15 +52,11 @@ export const distributions = {
   },
   normal: {
     parameters: [{ name: "loc", rule: finite, fallback: 0 }, scaleParameter],
-    fill(bits, items, start, end, loc, scale) {
-      for (let i = start; i < end; i++) items[i] = loc + scale * standardNormal(bits);
-    },
+    fill: (bits, items, start, end, loc, scale) => standardNormal.fill(bits, items, start, end, loc, scale),
   },
   exponential: {
     parameters: [scaleParameter],
-    fill(bits, items, start, end, scale) {
-      for (let i = start; i < end; i++) items[i] = scale * standardExponential(bits);
-    },
+    fill: (bits, items, start, end, scale) => standardExponential.fill(bits, items, start, end, 0, scale),
   },
   gamma: {
     parameters: [{ name: "alpha", rule: notNegative }, scaleParameter],

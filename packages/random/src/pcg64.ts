@@ -1,5 +1,8 @@
-// PCG64, seeded and consumed as NumPy does it. Its bits are made a block at a time, ahead of need.
-import { kernel, MAX_RUN, MULTIPLIER } from "./pcg64-kernel.ts";
+// Melissa O'Neill's PCG64 (XSL RR 128/64), seeded and consumed as NumPy does it. Its bits are made a block
+// at a time, ahead of need.
+import { currentAddon } from "@ndkit/ndarray/internal";
+import { type Draws, MULTIPLIER, REGISTER_WORDS } from "./pcg64-registers.ts";
+import { drawInWasm } from "./pcg64-wasm.ts";
 import { generateState, type Lineage } from "./seed-sequence.ts";
 
 /** Times the multiplier, this is 1 modulo 2^128. */
@@ -7,9 +10,14 @@ const INVERSE_MULTIPLIER = 0x07dda22b9397986098abc8b0716eac8dn;
 
 /** Blocks double between these sizes, so that a generator that is little used costs little. */
 const FIRST_BLOCK = 8;
-const MAX_BLOCK = 512;
+const MAX_BLOCK = 1024;
 
 const NO_WORDS = new Int32Array();
+
+// Generators take turns with these, so that each needs no buffer of its own until it draws.
+const job = new Float64Array(4);
+const registers = new Int32Array(new ArrayBuffer(4 * REGISTER_WORDS));
+const offsetAndScale = new Float64Array(registers.buffer, 32);
 
 function join(words: Iterable<number>): bigint {
   return [...words].reduceRight((value, word) => (value << 32n) | BigInt(word >>> 0), 0n);
@@ -38,25 +46,26 @@ export function seededState(lineage: Lineage): Pcg64State {
 
 /** A stream of random bits, from which every distribution draws. */
 export class Pcg64 {
-  /** The state at the end of the block, and the increment. */
-  readonly #registers: Int32Array;
+  /** The state at the end of the block, and the increment, as the registers hold them. */
+  readonly #words: Int32Array;
   /** The low and the high word of each draw. */
-  #block = NO_WORDS;
-  #next = 0;
+  block = NO_WORDS;
+  /** Where the first unused draw lies in the block. A loop that reads the block itself moves this on. */
+  next = 0;
   #hasSpare: boolean;
   #spare: number;
 
   constructor({ state, increment, spare }: Pcg64State) {
-    this.#registers = Int32Array.of(...split(state), ...split(increment));
+    this.#words = Int32Array.of(...split(state), ...split(increment));
     this.#hasSpare = spare !== null;
     this.#spare = (spare ?? 0) | 0;
   }
 
   /** The state after the last draw that was used. */
   save(): Pcg64State {
-    let state = join(this.#registers.subarray(0, 4));
-    const increment = join(this.#registers.subarray(4));
-    for (let unused = this.#next; unused < this.#block.length; unused += 2) {
+    let state = join(this.#words.subarray(0, 4));
+    const increment = join(this.#words.subarray(4));
+    for (let unused = this.next; unused < this.block.length; unused += 2) {
       state = BigInt.asUintN(128, (state - increment) * INVERSE_MULTIPLIER);
     }
     return { state, increment, spare: this.#hasSpare ? this.#spare >>> 0 : null };
@@ -64,15 +73,15 @@ export class Pcg64 {
 
   /** Draws 64 bits, and gives their low word as a signed integer. */
   nextLow(): number {
-    if (this.#next === this.#block.length) this.#refill();
-    const next = this.#next;
-    this.#next = next + 2;
-    return this.#block[next];
+    if (this.next === this.block.length) this.#refill();
+    const next = this.next;
+    this.next = next + 2;
+    return this.block[next];
   }
 
   /** The high word of that same draw. */
   get high(): number {
-    return this.#block[this.#next - 1];
+    return this.block[this.next - 1];
   }
 
   /** 32 bits. One 64-bit draw serves two calls, whatever else is drawn between them. */
@@ -103,23 +112,33 @@ export class Pcg64 {
     offset: number,
     scale: number,
   ): void {
-    for (let i = start; i < end; ) {
-      if (this.#next < this.#block.length || end - i < MAX_BLOCK) {
-        items[i++] = offset + scale * this.nextDouble();
-      } else {
-        const count = Math.min(end - i, MAX_RUN);
-        items.set(kernel().doubles(this.#registers, count, offset, scale), i);
-        i += count;
-      }
-    }
+    let i = start;
+    const isBulk = items instanceof Float64Array && end - start > MAX_BLOCK;
+    while (isBulk ? this.next < this.block.length : i < end) items[i++] = offset + scale * this.nextDouble();
+    if (!isBulk) return;
+    offsetAndScale.set([offset, scale]);
+    this.#run(items, i, end - i);
   }
 
   #refill(): void {
     // The block has two words for each draw, so its length is twice its size.
-    const draws = Math.min(Math.max(this.#block.length, FIRST_BLOCK), MAX_BLOCK);
-    const words = kernel().words(this.#registers, draws);
-    if (words.length === this.#block.length) this.#block.set(words);
-    else this.#block = words.slice();
-    this.#next = 0;
+    const draws = Math.min(Math.max(this.block.length, FIRST_BLOCK), MAX_BLOCK);
+    if (2 * draws > this.block.length) this.block = new Int32Array(2 * draws);
+    this.#run(this.block, 0, draws);
+    this.next = 0;
+  }
+
+  /** Writes `count` draws to `output`, after room for `first` of them. */
+  #run(output: Draws, first: number, count: number): void {
+    const words = this.#words;
+    const addon = currentAddon();
+    registers.set(words);
+    if (addon === undefined) {
+      drawInWasm(registers, output, first, count);
+    } else {
+      job.set([output instanceof Float64Array ? 1 : 0, count, 8 * first, 1]);
+      addon.runPcg64(job, registers, output);
+    }
+    for (let i = 0; i < words.length; i++) words[i] = registers[i];
   }
 }

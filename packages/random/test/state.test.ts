@@ -1,6 +1,7 @@
+import { configure } from "@ndkit/ndarray";
 import { ArgumentError, LimitError } from "@ndkit/primitives";
 import { defaultRng, Generator } from "@ndkit/random";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 
 const restored = (rng) => Generator.fromJSON(JSON.parse(JSON.stringify(rng)));
 const future = (rng) => [
@@ -25,7 +26,7 @@ test("the saved text does not change", () => {
   expect(future(Generator.fromJSON(JSON.parse(STORED)))).toEqual(future(storedGenerator()));
 });
 
-test.each([0, 1, 7, 8, 9, 24, 511, 512, 1016, 5000])("a state saved after %i draws carries on", (count) => {
+test.each([0, 1, 7, 8, 9, 24, 1024, 1025, 2040, 5000])("a state saved after %i draws carries on", (count) => {
   for (const method of ["random", "normal", "permutation"]) {
     const rng = defaultRng(count);
     rng[method](method === "permutation" ? count : { shape: count });
@@ -53,6 +54,22 @@ test("draws do not depend on how they are divided among calls, or on other gener
     return rng.random({ shape }).toArray();
   });
   expect(pieces).toEqual(defaultRng(3).random({ shape: pieces.length }).toArray());
+});
+
+test("a stream carries on from one backend to the other", () => {
+  onTestFinished(() => void configure({ backend: undefined }));
+  const drawOn = (backends) => {
+    const rng = defaultRng(9);
+    return backends.map((backend) => {
+      configure({ backend });
+      return [
+        rng.normal({ shape: 3000 }).toArray(),
+        rng.uniform({ low: 2, high: 5, shape: 7000 }).toArray(),
+        rng.toJSON(),
+      ];
+    });
+  };
+  expect(drawOn(["auto", "wasm", "auto"])).toEqual(drawOn(["wasm", "auto", "wasm"]));
 });
 
 test.each([

@@ -108,6 +108,11 @@ export function currentBackend(): Backend {
   return current;
 }
 
+/** The addon, while the native backend is in use, for the other packages that have a loop in it. */
+export function currentAddon(): Native.Addon | undefined {
+  return currentBackend().info.name === "native" && loaded && "addon" in loaded ? loaded.addon : undefined;
+}
+
 /**
  * Says what runs the kernels, and why.
  *

@@ -80,7 +80,7 @@ function probabilities(count, weight) {
 const lastBit = { ulps: 1 };
 
 const floats = [
-  drawing("random", () => [{ shape: [2, 3] }, { shape: [511] }, { shape: [5000] }]),
+  drawing("random", () => [{ shape: [2, 3] }, { shape: [1024] }, { shape: [5000] }]),
   {
     ...drawing("random", () => [
       { shape: [33], dtype: "float32" },

@@ -1,15 +1,13 @@
-// The inner loop of Melissa O'Neill's PCG64 (XSL RR 128/64). It is written as WebAssembly, on every backend,
-// because JavaScript has no 64-bit multiplication short of a BigInt for each draw.
+// The inner loop of PCG64 as WebAssembly, which unlike JavaScript can multiply 64-bit integers.
 import { type Code, FunctionBuilder, int, plus, times } from "@ndkit/kernels/assembler";
 import { BackendError } from "@ndkit/ndarray";
-
-export const MULTIPLIER = 0x2360ed051fc65da44385df649fccf645n;
+import { type Draws, MULTIPLIER, REGISTER_WORDS } from "./pcg64-registers.ts";
 
 /** The most draws that one run makes. They stay in the first-level cache until they are copied out. */
-export const MAX_RUN = 2048;
+const MAX_RUN = 2048;
 
-/** Byte addresses in the kernel's memory. A 128-bit number has its low half first. */
-const [STATE, INCREMENT, FACTOR, OFFSET, SCALE, DRAWS] = [0, 16, 32, 48, 56, 64];
+/** Byte addresses in the kernel's memory, which begins with the registers. */
+const [STATE, INCREMENT, OFFSET, SCALE, FACTOR, DRAWS] = [0, 16, 32, 40, 48, 64];
 
 const binary =
   (opcode: number) =>
@@ -66,51 +64,33 @@ function writeDouble(address: Code, bits: Code): Code {
 
 type Run = (count: number) => void;
 
-/** Each method moves `registers` on: the four words of a state, then those of an increment, lowest first. */
-class Kernel {
-  readonly #registers: Int32Array;
-  readonly #words: Int32Array;
-  readonly #doubles: Float64Array;
-  readonly #runWords: Run;
-  readonly #runDoubles: Run;
-
-  constructor() {
-    if (typeof WebAssembly === "undefined") throw new BackendError("random: this runtime has no WebAssembly");
-    const memory = new WebAssembly.Memory({ initial: 1, maximum: 1 });
-    [this.#runWords, this.#runDoubles] = [store, writeDouble].map((write) => {
-      const module = new WebAssembly.Module(emitKernel(write));
-      return new WebAssembly.Instance(module, { env: { memory } }).exports.run as Run;
-    });
-    new BigUint64Array(memory.buffer, FACTOR).set([MULTIPLIER, MULTIPLIER >> 64n]);
-    this.#registers = new Int32Array(memory.buffer, STATE, 8);
-    this.#words = new Int32Array(memory.buffer);
-    this.#doubles = new Float64Array(memory.buffer);
-  }
-
-  /** The low and the high word of each of `count` draws. The next run overwrites them. */
-  words(registers: Int32Array, count: number): Int32Array {
-    this.#run(this.#runWords, registers, count);
-    return this.#words.subarray(DRAWS / 4, DRAWS / 4 + 2 * count);
-  }
-
-  /** `offset + scale × u` for each of `count` draws `u` in [0, 1). The next run overwrites them. */
-  doubles(registers: Int32Array, count: number, offset: number, scale: number): Float64Array {
-    this.#doubles[OFFSET / 8] = offset;
-    this.#doubles[SCALE / 8] = scale;
-    this.#run(this.#runDoubles, registers, count);
-    return this.#doubles.subarray(DRAWS / 8, DRAWS / 8 + count);
-  }
-
-  #run(run: Run, registers: Int32Array, count: number): void {
-    this.#registers.set(registers);
-    run(count);
-    registers.set(this.#registers);
-  }
+function instantiate() {
+  if (typeof WebAssembly === "undefined") throw new BackendError("random: this runtime has no WebAssembly");
+  const memory = new WebAssembly.Memory({ initial: 1, maximum: 1 });
+  const { buffer } = memory;
+  const compile = (write: typeof store) => {
+    const module = new WebAssembly.Module(emitKernel(write));
+    return new WebAssembly.Instance(module, { env: { memory } }).exports.run as Run;
+  };
+  new BigUint64Array(buffer, FACTOR).set([MULTIPLIER, MULTIPLIER >> 64n]);
+  return {
+    registers: new Int32Array(buffer, STATE, REGISTER_WORDS),
+    bits: { run: compile(store), items: new Int32Array(buffer, DRAWS) },
+    doubles: { run: compile(writeDouble), items: new Float64Array(buffer, DRAWS) },
+  };
 }
 
-let shared: Kernel | undefined;
+let kernel: ReturnType<typeof instantiate> | undefined;
 
-export function kernel(): Kernel {
-  shared ??= new Kernel();
-  return shared;
+export function drawInWasm(registers: Int32Array, output: Draws, first: number, count: number): void {
+  kernel ??= instantiate();
+  const { run, items } = output instanceof Float64Array ? kernel.doubles : kernel.bits;
+  const perDraw = 8 / output.BYTES_PER_ELEMENT;
+  kernel.registers.set(registers);
+  for (let done = 0; done < count; done += MAX_RUN) {
+    const draws = Math.min(count - done, MAX_RUN);
+    run(draws);
+    output.set(items.subarray(0, draws * perDraw), (first + done) * perDraw);
+  }
+  registers.set(kernel.registers);
 }
