@@ -121,6 +121,7 @@ static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job
 
 static napi_value program(napi_env env, napi_callback_info info) { return run_job(env, info, run_program); }
 static napi_value matmul(napi_env env, napi_callback_info info) { return run_job(env, info, run_matmul); }
+static napi_value gather(napi_env env, napi_callback_info info) { return run_job(env, info, run_gather); }
 static napi_value sort(napi_env env, napi_callback_info info) { return run_job(env, info, run_sort); }
 static napi_value pcg64(napi_env env, napi_callback_info info) { return run_job(env, info, run_pcg64); }
 
@@ -208,6 +209,7 @@ NAPI_MODULE_INIT() {
       {"findKernel", .method = find_kernel, .data = instance},
       {"runProgram", .method = program, .data = instance},
       {"runMatmul", .method = matmul, .data = instance},
+      {"runGather", .method = gather, .data = instance},
       {"runSort", .method = sort, .data = instance},
       {"runPcg64", .method = pcg64, .data = instance},
       {"prepareBlock", .method = prepare_block, .data = instance},

@@ -107,7 +107,10 @@ char *reserve_scratch(Job *job, Engine *engine, size_t size);
 
 /* tiles.c, matmul.c, sort.c and pcg64.c */
 
+/* tiles.c, matmul.c, gather.c and sort.c */
+
 void run_program(Job *job, Engine *engine);
 void run_matmul(Job *job, Engine *engine);
+void run_gather(Job *job, Engine *engine);
 void run_sort(Job *job, Engine *engine);
 void run_pcg64(Job *job, Engine *engine);

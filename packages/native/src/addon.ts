@@ -15,6 +15,8 @@ export interface Addon {
   runProgram(job: Float64Array, ...operands: ArrayBufferView[]): void;
   /** Multiplies stacks of matrices. `c/matmul.c` gives the job's format. */
   runMatmul(job: Float64Array, a: ArrayBufferView, b: ArrayBufferView, c: ArrayBufferView): void;
+  /** Copies picked slabs from `whole` to `part`, or back. `c/gather.c` gives the job's format. */
+  runGather(job: Float64Array, whole: ArrayBufferView, part: ArrayBufferView, picks: ArrayBufferView): void;
   /** Sorts rows, or picks the first items of each in sorted order. `c/sort.c` gives the job's format. */
   runSort(job: Float64Array, input: ArrayBufferView, output: ArrayBufferView): void;
   /** Draws random bits or doubles, and moves the generator's registers on. `c/pcg64.c` gives their format. */

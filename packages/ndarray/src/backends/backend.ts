@@ -24,6 +24,21 @@ export interface TilePlan {
   readonly first?: number;
 }
 
+/** Copy the picked slabs of `whole` to `part`, or back. `shape` is that of the part, and has items. */
+export interface GatherPlan {
+  readonly scatters: boolean;
+  readonly itemSize: number;
+  readonly shape: Dims;
+  /** The axis of the picks. Along it `whole` has `span` positions, the first of which is for the pick `lowest`. */
+  readonly place: number;
+  readonly lowest: number;
+  readonly span: number;
+  readonly whole: Operand;
+  readonly part: Operand;
+  /** Int32s, one after another. */
+  readonly picks: Storage;
+}
+
 export interface BackendInfo {
   readonly name: "native" | "wasm";
   /** `avx512`, `avx2`, `sse2` or `neon` on the native backend, and `simd128` on WebAssembly. */
@@ -41,5 +56,7 @@ export interface Backend {
   runTiles(plan: TilePlan): void;
   /** No axis of the operation may be empty. */
   runMatmul(operation: MatmulOperation): void;
+  /** A backend that cannot reach the arrays where they lie leaves this to loops in TypeScript. */
+  runGather?(plan: GatherPlan): void;
   runSort(plan: SortPlan): void;
 }

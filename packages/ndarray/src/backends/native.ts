@@ -5,7 +5,7 @@ import type { Addon } from "@ndkit/native";
 import { dtypeInfo } from "@ndkit/primitives";
 import { mergeAxes } from "@ndkit/shape";
 import type { MatmulOperation } from "../engine/operations.ts";
-import type { Backend, BackendInfo, Operand, TilePlan } from "./backend.ts";
+import type { Backend, BackendInfo, GatherPlan, Operand, TilePlan } from "./backend.ts";
 import type { SortPlan } from "./sort.ts";
 
 const NO_STACK = { shape: [], strides: [[], [], []] };
@@ -76,6 +76,15 @@ export class NativeBackend implements Backend {
       this.#put(strides[rowAxis + 1]);
     }
     this.#addon.runMatmul(this.#job, a.storage.memory, b.storage.memory, output.storage.memory);
+  }
+
+  runGather({ scatters, itemSize, shape, place, lowest, span, whole, part, picks }: GatherPlan): void {
+    this.#length = 0;
+    this.#putAll([+scatters, itemSize, shape.length, ...shape, place, lowest, span]);
+    this.#putOperand(whole, itemSize);
+    this.#putOperand(part, itemSize);
+    this.#putAll([picks.byteOffset, 1]);
+    this.#addon.runGather(this.#job, whole.storage.memory, part.storage.memory, picks.memory);
   }
 
   runSort({ input, output, descending, nanFirst, givesIndices }: SortPlan): void {

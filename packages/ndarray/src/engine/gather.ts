@@ -2,8 +2,10 @@
 //
 // The loops of a table are alike on purpose. V8 tunes a function to the kinds of array that it has met, and
 // one that met them all would be several times slower.
-import { type DType, isNumeric } from "@ndkit/primitives";
-import { type Loop, type Selection, type Visitor, walk } from "./selection.ts";
+import { type DType, dtypeInfo, isNumeric } from "@ndkit/primitives";
+import type { GatherPlan } from "../backends/backend.ts";
+import { currentBackend } from "../backends/select.ts";
+import { axesOf, type Loop, type Selection, type Visitor, walk, withFlatPicks } from "./selection.ts";
 import { allocate, type View } from "./view.ts";
 import { type Words, wordFormat } from "./words.ts";
 
@@ -59,9 +61,36 @@ function wordVisitor(dtype: DType, loops: Loops): Visitor<Words> {
   };
 }
 
+function planGather(selection: Selection, values: View, scatters: boolean): GatherPlan {
+  const { slab, picks, stride, bounds } = selection;
+  const part = withFlatPicks(selection, values);
+  const axes = axesOf(selection, part, 1);
+  return {
+    scatters,
+    itemSize: dtypeInfo[slab.dtype].itemSize,
+    shape: axes.map(({ length }) => length),
+    place: axes.findIndex((axis) => axis.picks),
+    lowest: bounds.first,
+    span: bounds.last - bounds.first + 1,
+    whole: {
+      storage: slab.storage,
+      offset: slab.offset + bounds.first * stride,
+      strides: axes.map((axis) => axis.stride),
+    },
+    part: { storage: part.storage, offset: part.offset, strides: axes.map(({ step }) => step) },
+    picks: picks.storage,
+  };
+}
+
 function move(selection: Selection, part: View, loops: Loops): void {
-  if (isNumeric(part.dtype)) walk(selection, part, wordVisitor(part.dtype, loops));
-  else walk(selection, part, { elementsOf: ({ storage }) => storage.texts, perItem: 1, loop: loops.texts });
+  const backend = currentBackend();
+  if (!isNumeric(part.dtype)) {
+    walk(selection, part, { elementsOf: ({ storage }) => storage.texts, perItem: 1, loop: loops.texts });
+  } else if (backend.runGather && selection.picks.dtype === "int32" && part.size > 0) {
+    backend.runGather(planGather(selection, part, loops === writing));
+  } else {
+    walk(selection, part, wordVisitor(part.dtype, loops));
+  }
 }
 
 /** A new row-major array of the selected items. */

@@ -1,7 +1,7 @@
 // The parts of an array that index arrays pick out, and the order in which to visit them.
 // Every way of reading or writing by index becomes a Selection.
 import { elementwiseKernel } from "@ndkit/kernels";
-import { checkLimits, commonShape, type Dims, mergeAxes } from "@ndkit/shape";
+import { checkLimits, commonShape, type Dims, extentOf, mergeAxes } from "@ndkit/shape";
 import { map, reshapeView } from "./compute.ts";
 import { allocate, type View } from "./view.ts";
 
@@ -30,6 +30,8 @@ export interface Selection {
   readonly slab: View;
   readonly picks: View;
   readonly stride: number;
+  /** No pick lies outside these. */
+  readonly bounds: { first: number; last: number };
   /** How many of the slab's axes come before those of the picks. */
   readonly place: number;
   /** The shape of all that is selected. */
@@ -73,7 +75,12 @@ export function select(
   const isSingle = axes.length === 1;
   const picks = isSingle ? positions[0] : combine(op, view, axes, positions);
   const shape = checkLimits(op, slab.shape.toSpliced(place, 0, ...picks.shape));
-  return { slab, picks, stride: isSingle ? view.strides[axes[0]] : 1, place, shape };
+  const bounds = extentOf({
+    shape: axes.map((axis) => view.shape[axis]),
+    strides: isSingle ? [1] : axes.map((axis) => view.strides[axis]),
+    offset: 0,
+  });
+  return { slab, picks, bounds, stride: isSingle ? view.strides[axes[0]] : 1, place, shape };
 }
 
 /**
@@ -102,7 +109,7 @@ export interface Visitor<Elements> {
   readonly loopOverRuns?: ((length: number) => Loop<Elements>) | undefined;
 }
 
-interface Axis {
+export interface Axis {
   readonly length: number;
   /** In the whole array, and in the part. Both count elements. */
   readonly stride: number;
@@ -120,8 +127,13 @@ const CHUNK = 512;
 /** The picks that visit an ordinary axis in order. */
 let inOrder: Positions | undefined;
 
+/** `values`, which has the selection's shape, with a single axis for the picks. */
+export function withFlatPicks({ slab, picks, place }: Selection, values: View): View {
+  return reshapeView(values, slab.shape.toSpliced(place, 0, picks.size));
+}
+
 /** The axes to walk: those before the picks, the picks as one, and those after them down to an item's elements. */
-function axesOf({ slab, picks, stride, place }: Selection, part: View, perItem: number): Axis[] {
+export function axesOf({ slab, picks, stride, place }: Selection, part: View, perItem: number): Axis[] {
   const shape = [...slab.shape, perItem];
   const operands = [slab.strides, part.strides.toSpliced(place, 1)].map((strides) => [
     ...strides.map((items) => items * perItem),
@@ -151,9 +163,9 @@ function axesOf({ slab, picks, stride, place }: Selection, part: View, perItem: 
  */
 export function walk<Elements>(selection: Selection, values: View, visitor: Visitor<Elements>): void {
   if (values.size === 0) return;
-  const { slab, picks, place } = selection;
+  const { slab } = selection;
   const { elementsOf, perItem, loopOverRuns } = visitor;
-  const flat = reshapeView(values, slab.shape.toSpliced(place, 0, picks.size));
+  const flat = withFlatPicks(selection, values);
   const axes = axesOf(selection, flat, perItem);
   let { loop } = visitor;
   const last = axes[axes.length - 1];

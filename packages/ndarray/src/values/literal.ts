@@ -6,6 +6,7 @@ import {
   describe,
   keepsKind,
   LimitError,
+  OrderedScalar,
   promoteTypes,
   promoteWeak,
   type WeakKind,
@@ -147,6 +148,11 @@ export function readLists(
       if (depth !== shape.length) throw ragged(describe(value));
       if (weak !== undefined && weak !== kind) kind = widerKind(kind, weak);
       pieces.push(value);
+    } else if (value instanceof OrderedScalar) {
+      // A view of each would take ten times the heap that the scalar does.
+      if (depth !== shape.length) throw ragged(describe(value));
+      dtype = promoteTypes(op, dtype ?? value.dtype, value.dtype);
+      pieces.push(value.data);
     } else if (Array.isArray(value)) {
       if (value.length !== shape[depth]) throw ragged(`a list of ${value.length}`);
       for (path[depth] = 0; path[depth] < shape[depth]; path[depth]++) visit(value[path[depth]]);

@@ -1,0 +1,136 @@
+/* Copies the slabs that a list of picks names out of an array, or into it. The job is:
+ *
+ *   scatters, itemSize, ndim, shape…, place, lowest, span,
+ *   (byteOffset, strides…) of the whole array and of the part, (byteOffset, stride) of the picks
+ *
+ * The part has that shape. Along axis `place` it has a slab for each int32 pick, and there the whole array has
+ * `span` positions, of which the first belongs to the pick `lowest`. */
+#include <stdatomic.h>
+#include <string.h>
+
+#include "ndkit.h"
+
+/* Picks lead anywhere, so the first lines of a later slab are asked for while this one is copied. */
+enum { SLABS_AHEAD = 4, PREFETCHED_BYTES = 1024, TASKS_PER_THREAD = 4 };
+
+/* Rough costs, good enough to tell whether threads would pay. */
+static const double NANOSECONDS_PER_SLAB = 1, NANOSECONDS_PER_BYTE = 0.05;
+
+typedef struct {
+  bool scatters;
+  int ndim, place;
+  int64_t shape[MAX_AXES];
+  int64_t lowest, span;
+  Operand whole, part;
+  const int32_t *picks;
+  int64_t run; /* the bytes of a slab that is dense on both sides, or else 0 */
+  int64_t slab_count, slabs_per_task;
+  atomic_bool *strayed;
+} Gather;
+
+/* Moves the slabs of picks `first` to `end`. Inlined with a constant `run`, each memcpy is a single move. */
+static inline __attribute__((always_inline)) void move_slabs(const Gather *g, char *whole, char *part, int64_t first,
+                                                             int64_t end, const int64_t run, const bool scatters) {
+  const int32_t *picks = g->picks;
+  const int64_t lowest = g->lowest, span = g->span;
+  const int64_t stride = g->whole.strides[g->place], step = g->part.strides[g->place];
+  const int inner = g->place + 1;
+  for (int64_t i = first; i < end; i++) {
+    const int64_t position = picks[i] - lowest;
+    if ((uint64_t)position >= (uint64_t)span) {
+      *g->strayed = true;
+      return;
+    }
+    if (run >= CACHE_LINE && i + SLABS_AHEAD < end) {
+      const uintptr_t later = (uintptr_t)whole + (picks[i + SLABS_AHEAD] - lowest) * stride;
+      for (int64_t at = 0; at < min(run, PREFETCHED_BYTES); at += CACHE_LINE) __builtin_prefetch((void *)(later + at));
+    }
+    char *picked = whole + position * stride, *listed = part + i * step;
+    if (run != 0) {
+      memcpy(scatters ? picked : listed, scatters ? listed : picked, run);
+    } else {
+      const Operand *to = scatters ? &g->whole : &g->part, *from = scatters ? &g->part : &g->whole;
+      copy_box(scatters ? picked : listed, to->strides + inner, scatters ? listed : picked, from->strides + inner,
+               g->shape + inner, g->ndim - inner, to->item_size);
+    }
+  }
+}
+
+static inline __attribute__((always_inline)) void move_sized(const Gather *g, char *whole, char *part, int64_t first,
+                                                             int64_t end, const bool scatters) {
+  if (g->run == 1) move_slabs(g, whole, part, first, end, 1, scatters);
+  else if (g->run == 2) move_slabs(g, whole, part, first, end, 2, scatters);
+  else if (g->run == 4) move_slabs(g, whole, part, first, end, 4, scatters);
+  else if (g->run == 8) move_slabs(g, whole, part, first, end, 8, scatters);
+  else if (g->run == 16) move_slabs(g, whole, part, first, end, 16, scatters);
+  else move_slabs(g, whole, part, first, end, g->run, scatters);
+}
+
+/* A task is a range of slabs, counted through the axes up to and including that of the picks. */
+static void run_task(const void *context, int64_t task, int thread) {
+  (void)thread;
+  const Gather *g = context;
+  const int64_t count = g->shape[g->place], start = task * g->slabs_per_task;
+  char *whole = g->whole.data, *part = g->part.data;
+  int64_t index[MAX_AXES], rest = start / count;
+  for (int axis = g->place - 1; axis >= 0; axis--) {
+    index[axis] = rest % g->shape[axis];
+    rest /= g->shape[axis];
+    whole += index[axis] * g->whole.strides[axis];
+    part += index[axis] * g->part.strides[axis];
+  }
+  for (int64_t left = min(g->slabs_per_task, g->slab_count - start), first = start % count; left > 0; first = 0) {
+    const int64_t end = min(count, first + left);
+    if (g->scatters) move_sized(g, whole, part, first, end, true);
+    else move_sized(g, whole, part, first, end, false);
+    left -= end - first;
+    for (int axis = g->place - 1; axis >= 0; axis--) {
+      const bool wraps = ++index[axis] == g->shape[axis];
+      const int64_t moves = wraps ? 1 - g->shape[axis] : 1;
+      whole += moves * g->whole.strides[axis];
+      part += moves * g->part.strides[axis];
+      if (!wraps) break;
+      index[axis] = 0;
+    }
+  }
+}
+
+void run_gather(Job *job, Engine *engine) {
+  atomic_bool strayed = false;
+  Gather g = {.strayed = &strayed};
+  g.scatters = read_integer(job, 0, 1);
+  const int64_t item_size = read_integer(job, 1, 16);
+  require(job, (item_size & (item_size - 1)) == 0, "an item size is not a power of two");
+  g.ndim = read_integer(job, 1, MAX_AXES);
+  const int64_t items = read_shape(job, g.shape, g.ndim);
+  g.place = read_integer(job, 0, g.ndim - 1);
+  g.lowest = read_integer(job, INT32_MIN, INT32_MAX);
+  g.span = read_integer(job, 1, 1LL << 32);
+  if (job->error) return;
+
+  int64_t reachable[MAX_AXES];
+  for (int axis = 0; axis < g.ndim; axis++) reachable[axis] = axis == g.place ? g.span : g.shape[axis];
+  Operand picks;
+  read_operand(job, 0, &g.whole, item_size, reachable, g.ndim);
+  read_operand(job, 1, &g.part, item_size, g.shape, g.ndim);
+  read_operand(job, 2, &picks, sizeof *g.picks, &g.shape[g.place], 1);
+  require(job, picks.strides[0] == sizeof *g.picks, "the picks are not in row-major order");
+  if (job->error) return;
+  g.picks = (const int32_t *)picks.data;
+
+  int64_t bytes = item_size;
+  bool is_dense = true;
+  for (int axis = g.ndim - 1; axis > g.place; axis--) {
+    is_dense &= g.whole.strides[axis] == bytes && g.part.strides[axis] == bytes;
+    bytes *= g.shape[axis];
+  }
+  g.run = is_dense ? bytes : 0;
+  g.slab_count = items / (bytes / item_size);
+
+  /* One thread writes in the order of the picks, so that the last of two equal ones wins. */
+  const double nanoseconds = g.slab_count * (NANOSECONDS_PER_SLAB + bytes * NANOSECONDS_PER_BYTE);
+  const int threads = g.scatters ? 1 : threads_for(nanoseconds, engine->threads);
+  g.slabs_per_task = threads == 1 ? g.slab_count : ceil_divide(g.slab_count, threads * TASKS_PER_THREAD);
+  run_tasks(run_task, &g, ceil_divide(g.slab_count, g.slabs_per_task), threads);
+  require(job, !strayed, "a pick is out of range");
+}
