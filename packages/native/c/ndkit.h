@@ -105,9 +105,7 @@ void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, con
 /* Memory aligned to a cache line, which stays valid until the next job. */
 char *reserve_scratch(Job *job, Engine *engine, size_t size);
 
-/* tiles.c, matmul.c, sort.c and pcg64.c */
-
-/* tiles.c, matmul.c, gather.c and sort.c */
+/* tiles.c, matmul.c, gather.c, sort.c and pcg64.c */
 
 void run_program(Job *job, Engine *engine);
 void run_matmul(Job *job, Engine *engine);

@@ -1,5 +1,9 @@
 // For ndkit's other packages, whose loops read and fill arrays directly. It changes without notice.
 
+// First, so that the functions are defined by the time that the class makes methods of them.
+export { viewOf } from "./ndarray.ts";
+
+// The rest.
 export { currentAddon, currentBackend } from "./backends/select.ts";
 export {
   aroundAxes,
@@ -18,8 +22,8 @@ export { type Reduction, readReduction, sumTerms } from "./functions/reductions/
 export { sortRows } from "./functions/sorting/rows.ts";
 export { hasRoomFor } from "./memory/room.ts";
 export { Storage } from "./memory/storage.ts";
-export { viewOf } from "./ndarray.ts";
 export { convertExactly } from "./values/exact.ts";
 export { readPositions } from "./values/indices.ts";
 export { commonDType, isRecord, readyFor, toSource, toView } from "./values/operands.ts";
 export { deliver } from "./values/output.ts";
+export type * from "./typing.ts";

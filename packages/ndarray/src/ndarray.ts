@@ -1,31 +1,20 @@
 import { ArgumentError, type DType, dtypeInfo, type ItemOf, type TypedArrayOf } from "@ndkit/primitives";
-import { type Dims, ShapeError, type SliceItem, type Unknown } from "@ndkit/shape";
+import {
+  type Dims,
+  type Inner,
+  type IsUnknown,
+  type Lengths,
+  type Reversed,
+  ShapeError,
+  type ShapeFrom,
+  type SliceItem,
+  type Swapped,
+  type Unknown,
+} from "@ndkit/shape";
 import { copyInto } from "./engine/compute.ts";
 import { denseLayout, numericDType, View } from "./engine/view.ts";
 import { DisposedError, disposedError } from "./errors.ts";
-import { matrixTranspose, permuteDims, type ReshapeOptions, reshape } from "./functions/arranging/index.ts";
-import { type AstypeOptions, astype, copy, view as viewAs } from "./functions/dtypes/index.ts";
-import type { ElementwiseOptions } from "./functions/elementwise/index.ts";
-import {
-  abs,
-  add,
-  divide,
-  equal,
-  exp,
-  greater,
-  greaterEqual,
-  less,
-  lessEqual,
-  log,
-  maximum,
-  minimum,
-  multiply,
-  negative,
-  notEqual,
-  sqrt,
-  subtract,
-  tanh,
-} from "./functions/elementwise/index.ts";
+import { matrixTranspose, permuteDims } from "./functions/arranging/index.ts";
 import {
   assign,
   at,
@@ -37,23 +26,12 @@ import {
   toNumber,
 } from "./functions/indexing/access.ts";
 import { type IndexItem, index, put } from "./functions/indexing/advanced.ts";
-import { type TakeOptions, take } from "./functions/indexing/index.ts";
-import { type MatmulOptions, matmul } from "./functions/products/index.ts";
-import {
-  argmax,
-  argmin,
-  max,
-  mean,
-  min,
-  type ReduceOptions,
-  type SearchOptions,
-  type SumOptions,
-  sum,
-} from "./functions/reductions/index.ts";
 import { type ArrayJSON, toJSON } from "./interchange/json.ts";
 import { formatArray } from "./interchange/print.ts";
 import { newBuffer } from "./memory/blocks.ts";
 import { Storage, typedOver } from "./memory/storage.ts";
+import { defineMethods, type Methods } from "./methods.ts";
+import type { Like, ShapeOf } from "./typing.ts";
 import { toNested } from "./values/nested.ts";
 import type { Operand } from "./values/operands.ts";
 
@@ -65,10 +43,14 @@ export let ownsStorage: (array: NDArray) => boolean;
 const UNCLONABLE = Symbol("an NDArray; send it with toMessage()");
 let made = 0;
 
+// biome-ignore lint/correctness/noUnusedVariables: a declaration that merges must repeat them
+export interface NDArray<D extends DType, S extends Dims> extends Methods {}
+
 /**
  * An n-dimensional array. It is garbage-collected like any other object.
  * Make one with `array`, `asarray`, `zeros` and the like, not with `new`.
  */
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the static block below defines the methods
 export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   // The real state is private, so that other arrays' bytes cannot leak through it. Without these two,
   // deep equality would find all arrays alike, and structuredClone would quietly return an empty object.
@@ -87,6 +69,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
       throw disposedError();
     };
     ownsStorage = (array) => array.#ownsStorage;
+    defineMethods(NDArray.prototype);
   }
 
   /** @internal */
@@ -103,9 +86,9 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   }
 
   /** The length of each axis. The list is frozen. */
-  get shape(): S {
+  get shape(): IsUnknown<S> extends true ? Dims : Readonly<S> {
     this.#shape ??= Object.freeze([...this.#view.shape]);
-    return this.#shape as S;
+    return this.#shape as Unknown;
   }
 
   get ndim(): number {
@@ -197,7 +180,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   }
 
   /** A view of the sub-array at these positions along the first axes. */
-  at(...index: number[]): NDArray<D> {
+  at<X extends NDArray, Index extends number[]>(this: X, ...index: Index): Like<X, Inner<ShapeOf<X>, Index>> {
     return new NDArray(at(viewOf(this), index));
   }
 
@@ -251,7 +234,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
         "iterate: expected at least 1 axis, received a 0-d array; use item() for its value",
       );
     }
-    for (let i = 0; i < length; i++) yield this.at(i);
+    for (let i = 0; i < length; i++) yield this.at(i) as NDArray;
   }
 
   static {
@@ -297,138 +280,12 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   }
 
   /** A view with the axes reversed. */
-  get T(): NDArray<D> {
-    return permuteDims(this);
+  get T(): NDArray<D, ShapeFrom<Reversed<Lengths<S>>>> {
+    return permuteDims(this as NDArray);
   }
 
   /** A view with the last two axes swapped. */
-  get mT(): NDArray<D> {
-    return matrixTranspose(this);
-  }
-
-  // The everyday functions, as methods, so that a chain of them reads from left to right.
-
-  copy(): NDArray<D> {
-    return copy(this);
-  }
-
-  astype<T extends DType>(dtype: T, options?: AstypeOptions): NDArray<T, S> {
-    return astype(this, dtype, options);
-  }
-
-  view<T extends DType>(dtype: T): NDArray<T> {
-    return viewAs(this, dtype);
-  }
-
-  reshape(shape: number | Dims, options?: ReshapeOptions): NDArray<D> {
-    return reshape(this, shape, options);
-  }
-
-  permuteDims(axes?: readonly number[]): NDArray<D> {
-    return permuteDims(this, axes);
-  }
-
-  take(indices: Operand, options?: TakeOptions): NDArray<D> {
-    return take(this, indices, options);
-  }
-
-  matmul(other: Operand, options?: MatmulOptions): NDArray {
-    return matmul(this, other, options);
-  }
-
-  add(other: Operand, options?: ElementwiseOptions): NDArray {
-    return add(this, other, options);
-  }
-
-  subtract(other: Operand, options?: ElementwiseOptions): NDArray {
-    return subtract(this, other, options);
-  }
-
-  multiply(other: Operand, options?: ElementwiseOptions): NDArray {
-    return multiply(this, other, options);
-  }
-
-  divide(other: Operand, options?: ElementwiseOptions): NDArray {
-    return divide(this, other, options);
-  }
-
-  maximum(other: Operand, options?: ElementwiseOptions): NDArray {
-    return maximum(this, other, options);
-  }
-
-  minimum(other: Operand, options?: ElementwiseOptions): NDArray {
-    return minimum(this, other, options);
-  }
-
-  equal(other: Operand, options?: ElementwiseOptions): NDArray {
-    return equal(this, other, options);
-  }
-
-  notEqual(other: Operand, options?: ElementwiseOptions): NDArray {
-    return notEqual(this, other, options);
-  }
-
-  less(other: Operand, options?: ElementwiseOptions): NDArray {
-    return less(this, other, options);
-  }
-
-  lessEqual(other: Operand, options?: ElementwiseOptions): NDArray {
-    return lessEqual(this, other, options);
-  }
-
-  greater(other: Operand, options?: ElementwiseOptions): NDArray {
-    return greater(this, other, options);
-  }
-
-  greaterEqual(other: Operand, options?: ElementwiseOptions): NDArray {
-    return greaterEqual(this, other, options);
-  }
-
-  negative(options?: ElementwiseOptions): NDArray {
-    return negative(this, options);
-  }
-
-  abs(options?: ElementwiseOptions): NDArray {
-    return abs(this, options);
-  }
-
-  sqrt(options?: ElementwiseOptions): NDArray {
-    return sqrt(this, options);
-  }
-
-  exp(options?: ElementwiseOptions): NDArray {
-    return exp(this, options);
-  }
-
-  log(options?: ElementwiseOptions): NDArray {
-    return log(this, options);
-  }
-
-  tanh(options?: ElementwiseOptions): NDArray {
-    return tanh(this, options);
-  }
-
-  sum(options?: SumOptions): NDArray {
-    return sum(this, options);
-  }
-
-  mean(options?: SumOptions): NDArray {
-    return mean(this, options);
-  }
-
-  max(options?: ReduceOptions): NDArray {
-    return max(this, options);
-  }
-
-  min(options?: ReduceOptions): NDArray {
-    return min(this, options);
-  }
-
-  argmax(options?: SearchOptions): NDArray {
-    return argmax(this, options);
-  }
-
-  argmin(options?: SearchOptions): NDArray {
-    return argmin(this, options);
+  get mT(): NDArray<D, ShapeFrom<Swapped<Lengths<S>, -1, -2>>> {
+    return matrixTranspose(this as NDArray);
   }
 }

@@ -22,7 +22,9 @@ export function describe(value: unknown, depth = 2): string {
   if (typeof value === "function") return "a function";
   if (value instanceof OrderedScalar) return `${value.dtype}(${value})`;
   if (typeof value !== "object" || value === null || value instanceof Complex) return String(value);
-  if (!Array.isArray(value)) return `an instance of ${value.constructor?.name || "Object"}`;
+  // Bundlers put an underscore before the name of a class that refers to itself.
+  if (!Array.isArray(value))
+    return `an instance of ${String(value.constructor?.name || "Object").replace(/^_/, "")}`;
   if (depth === 0) return "[…]";
   const items = Array.from(value.slice(0, MAX_DESCRIBED_ITEMS), (item) => describe(item, depth - 1));
   return `[${items.join(", ")}${value.length > items.length ? ", …" : ""}]`;

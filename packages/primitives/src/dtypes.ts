@@ -39,10 +39,13 @@ export type DTypeOfKind<K extends Kind> = {
 /** The dtypes whose items are stored as bits: all but `string` and `bytes`. */
 export type NumericDType = Exclude<DType, "string" | "bytes">;
 
+/** `T`, unless `D` is `any`, the only type with that field. What follows from an unknown dtype is unknown. */
+// biome-ignore lint/suspicious/noExplicitAny: gradual typing is what `any` is for
+type KnownAs<D, T> = [D] extends [{ isUnknown: true }] ? any : T;
+
 /** The typed array behind a dtype. The 16-bit floats are bit patterns, and complex items are pairs. */
-export type TypedArrayOf<D extends DType> = D extends NumericDType
-  ? DTypeTable[D]["storage"]["prototype"]
-  : never;
+export type TypedArrayOf<D extends DType> = KnownAs<D, StorageOf<D>>;
+type StorageOf<D> = D extends NumericDType ? DTypeTable[D]["storage"]["prototype"] : never;
 export type TypedArray = TypedArrayOf<DType>;
 
 export interface TypedArrayConstructor {
@@ -51,7 +54,7 @@ export interface TypedArrayConstructor {
 }
 
 /** One item of a dtype, as JavaScript sees it. An unknown dtype has unknown items. */
-export type ItemOf<D extends DType> = 0 extends 1 & D ? D : KnownItem<D>;
+export type ItemOf<D extends DType> = KnownAs<D, KnownItem<D>>;
 type KnownItem<D extends DType> = D extends "bool"
   ? boolean
   : D extends "int64" | "uint64"

@@ -42,5 +42,5 @@ export const arithmetic = {
     complex: (z: Pair) => divideComplex({ real: z.real.like(1), imag: z.real.like(0) }, z),
   },
   floorDivide: { ...onNumbers, guardsIntegers: true, body: (a, b) => divideDown(a, b).quotient },
-  remainder: { ...onNumbers, body: (a, b) => divideDown(a, b).remainder },
+  remainder: { ...onNumbers, guardsIntegers: true, body: (a, b) => divideDown(a, b).remainder },
 } as const satisfies Record<string, ElementwiseRow>;

@@ -16,7 +16,7 @@ import { Storage, typedOver } from "../memory/storage.ts";
 export type AnyTypedArray = TypedArray | Uint8ClampedArray;
 
 // By name, since `instanceof` fails for arrays from another realm, as in some test runners.
-const dtypesByName: Record<string, NumericDType | undefined> = {
+const dtypesByName = {
   Int8Array: "int8",
   Uint8Array: "uint8",
   Uint8ClampedArray: "uint8",
@@ -29,7 +29,8 @@ const dtypesByName: Record<string, NumericDType | undefined> = {
   Float16Array: "float16",
   Float32Array: "float32",
   Float64Array: "float64",
-};
+} as const;
+export type DTypesByName = typeof dtypesByName;
 
 /** The dtype of a typed array's elements, or undefined for any other value. */
 export function dtypeOfTypedArray(value: unknown): DType | undefined {

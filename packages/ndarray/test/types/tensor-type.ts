@@ -8,7 +8,7 @@ const rows = TensorType.Float(-1, 3);
 export function aPlainArrayGainsADTypeAndAShape(x: NDArray) {
   if (rows.accepts(x)) {
     expectTypeOf(x.dtype).toEqualTypeOf<"float32">();
-    expectTypeOf(x.shape).toEqualTypeOf<[number, 3]>();
+    expectTypeOf(x.shape).toEqualTypeOf<readonly [number, 3]>();
     expectTypeOf(x.data).toEqualTypeOf<Float32Array>();
     // @ts-expect-error the items are numbers
     x.item() satisfies bigint;
@@ -17,23 +17,23 @@ export function aPlainArrayGainsADTypeAndAShape(x: NDArray) {
   }
   if (TensorType.of("long").accepts(x)) expectTypeOf(x.item()).toEqualTypeOf<bigint>();
   else expectTypeOf(x.dtype).toBeAny();
-  expectTypeOf(x.shape).toBeAny();
+  expectTypeOf(x.shape).toEqualTypeOf<readonly number[]>();
 }
 
 export function assertReturnsTheNarrowedArray(x: NDArray, length: number, json: unknown, untyped: Unknown) {
-  expectTypeOf(rows.assert(x).shape).toEqualTypeOf<[number, 3]>();
-  expectTypeOf(TensorType.Long(length, 2).assert(x).shape).toEqualTypeOf<[number, 2]>();
+  expectTypeOf(rows.assert(x).shape).toEqualTypeOf<readonly [number, 3]>();
+  expectTypeOf(TensorType.Long(length, 2).assert(x).shape).toEqualTypeOf<readonly [number, 2]>();
   expectTypeOf(TensorType.Long().assert(x).item()).toEqualTypeOf<bigint>();
-  expectTypeOf(TensorType.of("int").assert(x).shape).toBeAny();
+  expectTypeOf(TensorType.of("int").assert(x).shape).toEqualTypeOf<readonly number[]>();
   expectTypeOf(TensorType.fromJSON(json).assert(x)).toExtend<NDArray>();
   expectTypeOf(rows.assert(untyped)).toBeAny();
 }
 
 export function whatWasKnownIsKept(x: NDArray<Unknown, [2, number]>, y: NDArray<"float32" | "int8", [5, 3]>) {
-  if (rows.accepts(x)) expectTypeOf(x.shape).toEqualTypeOf<[2, 3]>();
+  if (rows.accepts(x)) expectTypeOf(x.shape).toEqualTypeOf<readonly [2, 3]>();
   if (TensorType.of("byte").accepts(y)) {
     expectTypeOf(y.dtype).toEqualTypeOf<"int8">();
-    expectTypeOf(y.shape).toEqualTypeOf<[5, 3]>();
+    expectTypeOf(y.shape).toEqualTypeOf<readonly [5, 3]>();
   }
 }
 
@@ -41,12 +41,12 @@ export function anUnknownRankBecomesKnown(
   x: NDArray<"float32", number[]>,
   y: NDArray<"float32", [2, ...number[]]>,
 ) {
-  if (rows.accepts(x)) expectTypeOf(x.shape).toEqualTypeOf<[number, 3]>();
+  if (rows.accepts(x)) expectTypeOf(x.shape).toEqualTypeOf<readonly [number, 3]>();
   if (rows.accepts(y)) expectTypeOf([y.shape[0], y.shape[1]] as const).toEqualTypeOf<readonly [2, 3]>();
 }
 
 export function unionsSplitBothWays(x: NDArray<"float32", [2, 3]> | NDArray<"int64", [4]>) {
-  if (rows.accepts(x)) expectTypeOf(x.shape).toEqualTypeOf<[2, 3]>();
+  if (rows.accepts(x)) expectTypeOf(x.shape).toEqualTypeOf<readonly [2, 3]>();
   else expectTypeOf(x.dtype).toEqualTypeOf<"int64">();
 }
 
@@ -58,7 +58,7 @@ export function aMissingArrayIsRefused(arrays: Map<string, NDArray>) {
 
 export function filtering(arrays: NDArray[]) {
   const [first] = arrays.filter((x) => rows.accepts(x));
-  expectTypeOf(first.shape).toEqualTypeOf<[number, 3]>();
+  expectTypeOf(first.shape).toEqualTypeOf<readonly [number, 3]>();
 }
 
 export function genericCodeStillCompiles<A extends NDArray>(x: A): A | undefined {

@@ -1,18 +1,16 @@
 // Promotion, derived from the dtype table as it is at run time. A union of dtypes gives a union of results.
 import type { DType, DTypeOfKind, DTypeTable, defaultDTypes, WeakKind } from "@ndkit/primitives";
-import type { IfUnknown, Unknown } from "./unknown.ts";
+import type { IsUnknown, Sealed, Unknown } from "./unknown.ts";
 
 export type IntegerDType = DTypeOfKind<"signed" | "unsigned">;
 export type InexactDType = DTypeOfKind<"float" | "complex">;
 
 /** A rule's dtype, for a result. Weak values take their default. No dtype at all, or every one, is unknown. */
-export type DTypeFrom<T> = [T] extends [never]
-  ? Unknown
-  : DType extends T
-    ? Unknown
-    : T extends WeakKind
-      ? (typeof defaultDTypes)[T]
-      : Extract<T, DType>;
+export type DTypeFrom<T> = Sealed<
+  [T] extends [never] ? Unknown : DType extends T ? Unknown : Strong<T>,
+  DType
+>;
+type Strong<T> = T extends WeakKind ? (typeof defaultDTypes)[T] : T;
 
 type Above<D> = D extends DType ? Holders<DTypeTable[D]["widensTo"][number]> : never;
 /** The dtypes that hold every value of `D`. */
@@ -34,32 +32,37 @@ type WithWeak<T, Weak extends WeakKind> = T extends GivesWayTo[Weak]
   ? T
   : T extends WeakKind
     ? Weak
-    : Promote<T, [Weak, T] extends ["Complex", InexactDType] ? "complex64" : DTypeFrom<Weak>>;
+    : Promote<T, [Weak, T] extends ["Complex", InexactDType] ? "complex64" : Strong<Weak>>;
 
 /** The common dtype of two dtypes or weak kinds. That of two weak kinds is still weak. */
-export type Promote<A, B> = IfUnknown<
-  A | B,
-  Unknown,
-  A extends WeakKind
-    ? WithWeak<B, A>
-    : B extends WeakKind
-      ? WithWeak<A, B>
-      : Narrowest<Holders<A> & Holders<B>>
->;
+export type Promote<A, B> =
+  IsUnknown<A | B> extends true
+    ? Unknown
+    : A extends WeakKind
+      ? WithWeak<B, A>
+      : B extends WeakKind
+        ? WithWeak<A, B>
+        : Narrowest<Holders<A> & Holders<B>>;
 
 /** The dtype of a complex dtype's parts. */
-export type RealOf<D> = IfUnknown<
-  D,
-  Unknown,
-  D extends "complex64" ? "float32" : D extends "complex128" ? "float64" : D
->;
+export type RealOf<D> =
+  IsUnknown<D> extends true
+    ? Unknown
+    : D extends "complex64"
+      ? "float32"
+      : D extends "complex128"
+        ? "float64"
+        : D;
 
 /** The dtype of a sum or a product. */
-export type Widened<D> = IfUnknown<
-  D,
-  Unknown,
-  D extends InexactDType ? D : D extends DTypeOfKind<"unsigned"> ? "uint64" : "int64"
->;
+export type Widened<D> =
+  IsUnknown<D> extends true
+    ? Unknown
+    : D extends InexactDType
+      ? D
+      : D extends DTypeOfKind<"unsigned">
+        ? "uint64"
+        : "int64";
 
 /** The dtype of a mean, or of anything else that makes integers float64. */
-export type Inexact<D> = IfUnknown<D, Unknown, D extends InexactDType ? D : "float64">;
+export type Inexact<D> = IsUnknown<D> extends true ? Unknown : D extends InexactDType ? D : "float64";

@@ -3,7 +3,7 @@
 export type Unknown = any;
 
 /** Only `any` has that field. The usual `0 extends 1 & T` would make arrays invariant in `T`. */
-export type IfUnknown<T, Then, Else> = [T] extends [{ isUnknown: true }] ? Then : Else;
+export type IsUnknown<T> = [T] extends [{ isUnknown: true }] ? true : false;
 
 /** `T` if it is one literal type, and unknown if it is a union or all of `Wide`. */
 export type Literal<T, Wide, Whole = T> = Wide extends T
@@ -15,7 +15,7 @@ export type Literal<T, Wide, Whole = T> = Wide extends T
     : never;
 
 /** The message, if a rule gave one in place of a shape. */
-export type ProblemOf<Result> = IfUnknown<Result, never, Extract<Result, string>>;
+export type ProblemOf<Result> = IsUnknown<Result> extends true ? never : Extract<Result, string>;
 
 /**
  * Intersect a parameter with this to refuse arguments for which a rule gives a message. It is a lookup, not a
@@ -26,3 +26,9 @@ export type Unless<Result> = { fits: unknown; [problem: number]: ProblemOf<Resul
 ] extends [never]
   ? "fits"
   : never];
+
+/**
+ * `T` if it is a `Bound`, and otherwise unknown. In generic code the compiler takes it for a `Bound` at once,
+ * and does not explore every branch of the rules behind it, which would take minutes.
+ */
+export type Sealed<T, Bound> = [T] extends [infer Known extends Bound] ? Known : Unknown;

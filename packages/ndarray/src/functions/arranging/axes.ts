@@ -1,5 +1,7 @@
 // Views that add, drop, move or reverse axes.
+
 import { checkOptions, describe } from "@ndkit/primitives";
+import type { Swapped, Unknown, Unless } from "@ndkit/shape";
 import {
   AxisError,
   allAxes,
@@ -12,6 +14,7 @@ import {
 } from "@ndkit/shape";
 import { reshapeView } from "../../engine/compute.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Like, ShapeOf } from "../../typing.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
 export type Axes = number | readonly number[];
@@ -34,7 +37,7 @@ function readAxes(op: string, given: Axes | AxesOptions | undefined): Axes | und
  * import { expandDims } from "@ndkit/ndarray";
  * expandDims([1, 2, 3], [0, -1]).shape; // => [1, 3, 1]
  */
-export function expandDims(x: Operand, axis?: Axes | AxesOptions): NDArray {
+export function expandDims<const X extends Operand>(x: X, axis?: Axes | AxesOptions): Like<X, Unknown> {
   const op = "expandDims";
   const view = toView(op, x);
   const given = readAxes(op, axis) ?? 0;
@@ -54,7 +57,7 @@ export function expandDims(x: Operand, axis?: Axes | AxesOptions): NDArray {
  * import { squeeze } from "@ndkit/ndarray";
  * squeeze([[[1], [2]]], 0).shape; // => [2, 1]
  */
-export function squeeze(x: Operand, axis?: Axes | AxesOptions): NDArray {
+export function squeeze<const X extends Operand>(x: X, axis?: Axes | AxesOptions): Like<X, Unknown> {
   const op = "squeeze";
   const view = toView(op, x);
   const given = readAxes(op, axis);
@@ -75,7 +78,7 @@ export function squeeze(x: Operand, axis?: Axes | AxesOptions): NDArray {
  * import { flip } from "@ndkit/ndarray";
  * flip([[1, 2], [3, 4]], { axis: 1 }).toArray(); // => [[2, 1], [4, 3]]
  */
-export function flip(x: Operand, options?: AxesOptions): NDArray {
+export function flip<const X extends Operand>(x: X, options?: AxesOptions): Like<X> {
   const op = "flip";
   checkOptions(op, options, ["axis"]);
   const view = toView(op, x);
@@ -90,7 +93,7 @@ export function flip(x: Operand, options?: AxesOptions): NDArray {
  * import { moveaxis, zeros } from "@ndkit/ndarray";
  * moveaxis(zeros([480, 640, 3]), -1, 0).shape; // => [3, 480, 640]
  */
-export function moveaxis(x: Operand, source: Axes, destination: Axes): NDArray {
+export function moveaxis<const X extends Operand>(x: X, source: Axes, destination: Axes): Like<X, Unknown> {
   const op = "moveaxis";
   const view = toView(op, x);
   const [from, to] = [source, destination].map((axes) =>
@@ -115,7 +118,11 @@ export function moveaxis(x: Operand, source: Axes, destination: Axes): NDArray {
  * import { swapaxes, zeros } from "@ndkit/ndarray";
  * swapaxes(zeros([2, 3, 4]), 0, -1).shape; // => [4, 3, 2]
  */
-export function swapaxes(x: Operand, axis1: number, axis2: number): NDArray {
+export function swapaxes<const X extends Operand, I extends number, J extends number>(
+  x: X,
+  axis1: I,
+  axis2: J & Unless<Swapped<ShapeOf<X>, I, J>>,
+): Like<X, Swapped<ShapeOf<X>, I, J>> {
   const op = "swapaxes";
   const view = toView(op, x);
   const [a, b] = [axis1, axis2].map((axis) => normalizeAxis(op, axis, view.ndim));

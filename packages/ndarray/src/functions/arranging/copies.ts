@@ -1,11 +1,14 @@
 // New arrays with the items of one array, repeated or in another order.
+
 import { checkOptions } from "@ndkit/primitives";
+import type { Reshaped, Unknown } from "@ndkit/shape";
 import { broadcastPair, checkLimits, checkShape, type Dims, normalizeAxis, Span } from "@ndkit/shape";
 import { copyInto, reshapeView } from "../../engine/compute.ts";
 import { gather } from "../../engine/gather.ts";
 import { positionDType, positionsOf, select } from "../../engine/selection.ts";
 import { allocate, denseLayout, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Like, ShapeOf } from "../../typing.ts";
 import { axisOrFlat, readIntegers } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import type { Axes, AxesOptions } from "./axes.ts";
@@ -32,7 +35,7 @@ function copyWalk(op: string, view: View, lengths: Dims, strides: Dims, shape: D
  * import { flatten } from "@ndkit/ndarray";
  * flatten([[1, 2], [3, 4]]).toArray(); // => [1, 2, 3, 4]
  */
-export function flatten(x: Operand): NDArray {
+export function flatten<const X extends Operand>(x: X): Like<X, Reshaped<ShapeOf<X>, [-1]>> {
   const view = toView("flatten", x);
   return copyWalk("flatten", view, view.shape, view.strides, [view.size]);
 }
@@ -46,7 +49,11 @@ export function flatten(x: Operand): NDArray {
  * repeat([1, 2], 2).toArray(); // => [1, 1, 2, 2]
  * repeat([[1, 2], [3, 4]], [0, 2], { axis: 0 }).toArray(); // => [[3, 4], [3, 4]]
  */
-export function repeat(x: Operand, repeats: Operand, options?: RepeatOptions): NDArray {
+export function repeat<const X extends Operand>(
+  x: X,
+  repeats: Operand,
+  options?: RepeatOptions,
+): Like<X, Unknown> {
   const op = "repeat";
   checkOptions(op, options, ["axis"]);
   const { view, axis } = axisOrFlat(op, toView(op, x), options?.axis);
@@ -80,7 +87,7 @@ export function repeat(x: Operand, repeats: Operand, options?: RepeatOptions): N
  * import { tile } from "@ndkit/ndarray";
  * tile([1, 2], [2, 2]).toArray(); // => [[1, 2, 1, 2], [1, 2, 1, 2]]
  */
-export function tile(x: Operand, repetitions: number | Dims): NDArray {
+export function tile<const X extends Operand>(x: X, repetitions: number | Dims): Like<X, Unknown> {
   const op = "tile";
   const given = toView(op, x);
   const counts = [...checkShape(op, repetitions)];
@@ -128,7 +135,7 @@ function copyRolled(target: View, source: View, shifts: readonly number[], axis 
  * roll([1, 2, 3, 4], 1).toArray(); // => [4, 1, 2, 3]
  * roll([[1, 2, 3], [4, 5, 6]], [1, -1], { axis: [0, 1] }).toArray(); // => [[5, 6, 4], [2, 3, 1]]
  */
-export function roll(x: Operand, shift: Operand, options?: AxesOptions): NDArray {
+export function roll<const X extends Operand>(x: X, shift: Operand, options?: AxesOptions): Like<X> {
   const op = "roll";
   checkOptions(op, options, ["axis"]);
   const whole = toView(op, x);

@@ -1,5 +1,7 @@
 // Many arrays into one.
+
 import { ArgumentError, checkOptions, type DType, describe } from "@ndkit/primitives";
+import type { Unknown } from "@ndkit/shape";
 import {
   checkLimits,
   formatShape,
@@ -11,6 +13,7 @@ import {
 import { copyInto } from "../../engine/compute.ts";
 import { allocate, checkViewCount, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Like } from "../../typing.ts";
 import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
 
 export interface AxisOptions {
@@ -58,7 +61,10 @@ function checkAlike(op: string, pieces: readonly View[], free?: number): void {
  * import { concat } from "@ndkit/ndarray";
  * concat([[[1], [2]], [[3, 4], [5, 6]]], { axis: 1 }).toArray(); // => [[1, 3, 4], [2, 5, 6]]
  */
-export function concat(arrays: readonly Operand[], options?: ConcatOptions): NDArray {
+export function concat<const X extends Operand>(
+  arrays: readonly X[],
+  options?: ConcatOptions,
+): Like<X[], Unknown> {
   const op = "concat";
   checkOptions(op, options, ["axis"]);
   const { pieces, dtype } = readPieces(op, arrays);
@@ -85,7 +91,10 @@ export function concat(arrays: readonly Operand[], options?: ConcatOptions): NDA
  * import { stack } from "@ndkit/ndarray";
  * stack([[1, 2], [3, 4]], { axis: -1 }).toArray(); // => [[1, 3], [2, 4]]
  */
-export function stack(arrays: readonly Operand[], options?: AxisOptions): NDArray {
+export function stack<const X extends Operand>(
+  arrays: readonly X[],
+  options?: AxisOptions,
+): Like<X[], Unknown> {
   const op = "stack";
   checkOptions(op, options, ["axis"]);
   const { pieces, dtype } = readPieces(op, arrays);

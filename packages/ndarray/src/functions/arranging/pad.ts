@@ -1,10 +1,12 @@
 import { ArgumentError, checkChoice, checkOptions, describe } from "@ndkit/primitives";
+import type { Unknown } from "@ndkit/shape";
 import { checkLimits, normalizeAxis, ShapeError, Span } from "@ndkit/shape";
 import { copyInto } from "../../engine/compute.ts";
 import { gather } from "../../engine/gather.ts";
 import { listPositions, select } from "../../engine/selection.ts";
 import { allocate, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Like } from "../../typing.ts";
 import { readIntegers } from "../../values/indices.ts";
 import { isRecord, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
 import { zeroView } from "../../values/zero.ts";
@@ -59,7 +61,11 @@ function readConstants(op: string, { dtype, ndim }: View, values: Operand | unde
  * pad([1, 2, 3], [1, 2]).toArray(); // => [0, 1, 2, 3, 0, 0]
  * pad([[1, 2, 3]], [[0, 0], [2, 2]], { mode: "reflect" }).toArray(); // => [[3, 2, 1, 2, 3, 2, 1]]
  */
-export function pad(x: Operand, widths: PadWidths, options?: PadOptions): NDArray {
+export function pad<const X extends Operand>(
+  x: X,
+  widths: PadWidths,
+  options?: PadOptions,
+): Like<X, Unknown> {
   const op = "pad";
   checkOptions(op, options, ["mode", "constantValues"]);
   const modes = ["constant", ...Object.keys(sources)] as PadMode[];

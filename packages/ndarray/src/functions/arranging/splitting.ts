@@ -1,8 +1,11 @@
 // One array into many views.
+
 import { checkInteger, checkOptions } from "@ndkit/primitives";
+import type { Unknown } from "@ndkit/shape";
 import { normalizeAxis, ShapeError, Span } from "@ndkit/shape";
 import { checkViewCount, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Like } from "../../typing.ts";
 import { readIntegers } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import type { AxisOptions } from "./joining.ts";
@@ -19,7 +22,7 @@ function listPieces(op: string, count: number, pieceAt: (i: number) => View): ND
  * import { unstack } from "@ndkit/ndarray";
  * unstack([[1, 2], [3, 4]], { axis: 1 }).map((x) => x.toArray()); // => [[1, 3], [2, 4]]
  */
-export function unstack(x: Operand, options?: AxisOptions): NDArray[] {
+export function unstack<const X extends Operand>(x: X, options?: AxisOptions): Like<X, Unknown>[] {
   const op = "unstack";
   checkOptions(op, options, ["axis"]);
   const view = toView(op, x);
@@ -37,7 +40,11 @@ export function unstack(x: Operand, options?: AxisOptions): NDArray[] {
  * split([1, 2, 3, 4], 2).map((x) => x.toArray()); // => [[1, 2], [3, 4]]
  * split([1, 2, 3, 4], [1, -1]).map((x) => x.toArray()); // => [[1], [2, 3], [4]]
  */
-export function split(x: Operand, parts: Operand, options?: AxisOptions): NDArray[] {
+export function split<const X extends Operand>(
+  x: X,
+  parts: Operand,
+  options?: AxisOptions,
+): Like<X, Unknown>[] {
   const op = "split";
   checkOptions(op, options, ["axis"]);
   const view = toView(op, x);

@@ -1,5 +1,7 @@
 // Functions that show the same memory in another arrangement.
+
 import { ArgumentError, checkFlag, checkOptions, describe } from "@ndkit/primitives";
+import type { Broadcast, Lengths, Permuted, Reshaped, Swapped, Unless } from "@ndkit/shape";
 import {
   AxisError,
   allAxes,
@@ -14,6 +16,7 @@ import {
 } from "@ndkit/shape";
 import { copyView, reshapeView } from "../../engine/compute.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Like, ShapeOf } from "../../typing.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
 export interface ReshapeOptions {
@@ -29,7 +32,11 @@ export interface ReshapeOptions {
  * import { reshape } from "@ndkit/ndarray";
  * reshape([1, 2, 3, 4], [-1, 2]).toArray(); // => [[1, 2], [3, 4]]
  */
-export function reshape(x: Operand, shape: number | Dims, options?: ReshapeOptions): NDArray {
+export function reshape<const X extends Operand, const S extends number | Dims>(
+  x: X,
+  shape: S & Unless<Reshaped<ShapeOf<X>, Lengths<S>>>,
+  options?: ReshapeOptions,
+): Like<X, Reshaped<ShapeOf<X>, Lengths<S>>> {
   const op = "reshape";
   checkOptions(op, options, ["copy"]);
   const view = toView(op, x);
@@ -45,7 +52,10 @@ export function reshape(x: Operand, shape: number | Dims, options?: ReshapeOptio
 }
 
 /** A view whose axis `i` is axis `axes[i]` of `x`. By default the axes are reversed. */
-export function permuteDims(x: Operand, axes?: readonly number[]): NDArray {
+export function permuteDims<const X extends Operand, const Axes extends Dims | undefined = undefined>(
+  x: X,
+  axes?: Axes & Unless<Permuted<ShapeOf<X>, Axes>>,
+): Like<X, Permuted<ShapeOf<X>, Axes>> {
   const op = "permuteDims";
   const view = toView(op, x);
   const order = axes === undefined ? allAxes(view.ndim).reverse() : normalizeAxes(op, axes, view.ndim);
@@ -56,7 +66,7 @@ export function permuteDims(x: Operand, axes?: readonly number[]): NDArray {
 }
 
 /** A view with the last two axes swapped. */
-export function matrixTranspose(x: Operand): NDArray {
+export function matrixTranspose<const X extends Operand>(x: X): Like<X, Swapped<ShapeOf<X>, -1, -2>> {
   const view = toView("matrixTranspose", x);
   const { ndim, shape } = view;
   if (ndim < 2)
@@ -65,7 +75,10 @@ export function matrixTranspose(x: Operand): NDArray {
 }
 
 /** A read-only view that repeats `x` to fill `shape`. */
-export function broadcastTo(x: Operand, shape: number | Dims): NDArray {
+export function broadcastTo<const X extends Operand, const S extends number | Dims>(
+  x: X,
+  shape: S & Unless<Broadcast<ShapeOf<X>, Lengths<S>>>,
+): Like<X, Lengths<S>> {
   const op = "broadcastTo";
   return new NDArray(toView(op, x).broadcastTo(op, checkShape(op, shape)));
 }

@@ -1,9 +1,12 @@
 // Arrays from lists, typed arrays, buffers and other arrays.
+
+import type { DType } from "@ndkit/primitives";
 import { ArgumentError, checkFlag, checkOptions } from "@ndkit/primitives";
 import { type Dims, resolveShape } from "@ndkit/shape";
 import { castView, copyView, reshapeView } from "../../engine/compute.ts";
 import { View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Converted, Typed, WithShape } from "../../typing.ts";
 import { commonDType, type Operand, readyFor, type Source, toSource } from "../../values/operands.ts";
 import {
   type AnyTypedArray,
@@ -63,7 +66,11 @@ function convert(
  * import { array } from "@ndkit/ndarray";
  * array([[1, 2], [3, 4]], { dtype: "float32" }).shape; // => [2, 2]
  */
-export function array(data: Operand | Bytes, options?: ArrayOptions): NDArray {
+export function array<
+  const X extends Operand | Bytes,
+  D extends DType = never,
+  const S extends number | Dims = never,
+>(data: X, options?: Typed<ArrayOptions, D> & WithShape<X, S>): Converted<X, D, S> {
   checkOptions("array", options, ["dtype", "shape"]);
   return convert("array", data, options, true);
 }
@@ -80,7 +87,11 @@ export function array(data: Operand | Bytes, options?: ArrayOptions): NDArray {
  * floats[3]; // => 5
  * asarray(floats.buffer, { dtype: "float32" }).get(3); // => 5
  */
-export function asarray(data: Operand | Bytes, options?: AsarrayOptions): NDArray {
+export function asarray<
+  const X extends Operand | Bytes,
+  D extends DType = never,
+  const S extends number | Dims = never,
+>(data: X, options?: Typed<AsarrayOptions, D> & WithShape<X, S>): Converted<X, D, S> {
   checkOptions("asarray", options, ["dtype", "shape", "copy"]);
   const copy = options?.copy ?? undefined;
   return convert("asarray", data, options, copy === undefined ? copy : checkFlag("asarray", "copy", copy));

@@ -1,8 +1,11 @@
 // Arrays with one value everywhere.
+
 import { checkOptions, type DType } from "@ndkit/primitives";
+import type { Lengths } from "@ndkit/shape";
 import { checkShape, type Dims } from "@ndkit/shape";
 import { copyView } from "../../engine/compute.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { KindOf, Or, Result, ShapeOf, Typed } from "../../typing.ts";
 import { commonDType, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
 import { zeroView } from "../../values/zero.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
@@ -39,41 +42,67 @@ function filledLike(
 }
 
 /** A new array with `value` everywhere. The dtype follows the value, as in {@link array}. */
-export function full(shape: number | Dims, value: Operand, options?: CreationOptions): NDArray {
+export function full<const S extends number | Dims, const X extends Operand, D extends DType = never>(
+  shape: S,
+  value: X,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, KindOf<X>>, Lengths<S>> {
   return filled("full", shape, value, options);
 }
 
 /** A new array of zeros, float64 by default. Those of `string` and `bytes` are empty texts. */
-export function zeros(shape: number | Dims, options?: CreationOptions): NDArray {
+export function zeros<const S extends number | Dims, D extends DType = never>(
+  shape: S,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, "float64">, Lengths<S>> {
   return filled("zeros", shape, ZERO, options);
 }
 
 /** A new array of ones, float64 by default. */
-export function ones(shape: number | Dims, options?: CreationOptions): NDArray {
+export function ones<const S extends number | Dims, D extends DType = never>(
+  shape: S,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, "float64">, Lengths<S>> {
   return filled("ones", shape, 1, options);
 }
 
 /** A new array to be filled later. It holds zeros, so that no earlier array's items can show through. */
-export function empty(shape: number | Dims, options?: CreationOptions): NDArray {
+export function empty<const S extends number | Dims, D extends DType = never>(
+  shape: S,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, "float64">, Lengths<S>> {
   return filled("empty", shape, ZERO, options);
 }
 
 /** {@link full}, with the shape and by default the dtype of `x`. */
-export function fullLike(x: Operand, value: Operand, options?: CreationOptions): NDArray {
+export function fullLike<const X extends Operand, D extends DType = never>(
+  x: X,
+  value: Operand,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, KindOf<X>>, ShapeOf<X>> {
   return filledLike("fullLike", x, value, options);
 }
 
 /** {@link zeros}, with the shape and by default the dtype of `x`. */
-export function zerosLike(x: Operand, options?: CreationOptions): NDArray {
+export function zerosLike<const X extends Operand, D extends DType = never>(
+  x: X,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, KindOf<X>>, ShapeOf<X>> {
   return filledLike("zerosLike", x, ZERO, options);
 }
 
 /** {@link ones}, with the shape and by default the dtype of `x`. */
-export function onesLike(x: Operand, options?: CreationOptions): NDArray {
+export function onesLike<const X extends Operand, D extends DType = never>(
+  x: X,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, KindOf<X>>, ShapeOf<X>> {
   return filledLike("onesLike", x, 1, options);
 }
 
 /** {@link empty}, with the shape and by default the dtype of `x`. */
-export function emptyLike(x: Operand, options?: CreationOptions): NDArray {
+export function emptyLike<const X extends Operand, D extends DType = never>(
+  x: X,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, KindOf<X>>, ShapeOf<X>> {
   return filledLike("emptyLike", x, ZERO, options);
 }

@@ -1,10 +1,14 @@
 // Matrices made by their diagonals.
+
+import type { DType } from "@ndkit/primitives";
 import { checkInteger, checkOptions, isNumeric } from "@ndkit/primitives";
+import type { Lengths } from "@ndkit/shape";
 import { checkShape, ShapeError } from "@ndkit/shape";
 import { copyInto, copyView } from "../../engine/compute.ts";
 import { allocate } from "../../engine/view.ts";
 import { wordFormat } from "../../engine/words.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Like, Or, Result, Typed } from "../../typing.ts";
 import { scalarView } from "../../values/exact.ts";
 import { isRecord, type Operand, toView } from "../../values/operands.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
@@ -23,8 +27,15 @@ export interface EyeOptions extends CreationOptions, DiagonalOptions {}
  * import { eye } from "@ndkit/ndarray";
  * eye(2, 3, { k: 1 }).toArray(); // => [[0, 1, 0], [0, 0, 1]]
  */
-export function eye(rows: number, options?: EyeOptions): NDArray;
-export function eye(rows: number, columns: number | null | undefined, options?: EyeOptions): NDArray;
+export function eye<N extends number, D extends DType = never>(
+  rows: N,
+  options?: Typed<EyeOptions, D>,
+): Result<Or<D, "float64">, Lengths<[N, N]>>;
+export function eye<N extends number, M extends number = never, D extends DType = never>(
+  rows: N,
+  columns: M | null | undefined,
+  options?: Typed<EyeOptions, D>,
+): Result<Or<D, "float64">, Lengths<[N, Or<M, N>]>>;
 export function eye(rows: number, second?: number | null | EyeOptions, third?: EyeOptions): NDArray {
   const op = "eye";
   const [columns, options] = isRecord(second) ? [rows, second] : [second ?? rows, third];
@@ -71,7 +82,7 @@ function triangle(op: "tril" | "triu", x: Operand, options: DiagonalOptions | un
  * import { tril } from "@ndkit/ndarray";
  * tril([[1, 2], [3, 4]]).toArray(); // => [[1, 0], [3, 4]]
  */
-export function tril(x: Operand, options?: DiagonalOptions): NDArray {
+export function tril<const X extends Operand>(x: X, options?: DiagonalOptions): Like<X> {
   return triangle("tril", x, options);
 }
 
@@ -82,6 +93,6 @@ export function tril(x: Operand, options?: DiagonalOptions): NDArray {
  * import { triu } from "@ndkit/ndarray";
  * triu([[1, 2], [3, 4]], { k: 1 }).toArray(); // => [[0, 2], [0, 0]]
  */
-export function triu(x: Operand, options?: DiagonalOptions): NDArray {
+export function triu<const X extends Operand>(x: X, options?: DiagonalOptions): Like<X> {
   return triangle("triu", x, options);
 }

@@ -1,4 +1,5 @@
 // Evenly spaced values, and grids of them.
+
 import {
   ArgumentError,
   Complex,
@@ -12,10 +13,12 @@ import {
   isInexact,
   isInteger,
 } from "@ndkit/primitives";
+import type { Counted, DTypeFrom, Inexact, Lengths, Promote, Unknown } from "@ndkit/shape";
 import { checkLimits, checkShape } from "@ndkit/shape";
 import { castView, copyView, reshapeView } from "../../engine/compute.ts";
 import { allocate, numericDType, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { KindOf, Or, Result, Typed } from "../../typing.ts";
 import { convertExactly } from "../../values/exact.ts";
 import { itemWriter } from "../../values/items.ts";
 import { commonDType, isRecord, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
@@ -54,9 +57,21 @@ function countingInFloats(op: string, bounds: Bound[], dtype: DType): View {
  * import { arange } from "@ndkit/ndarray";
  * arange(2, 11, 4).toArray(); // => [2, 6, 10]
  */
-export function arange(stop: Bound, options?: CreationOptions): NDArray;
-export function arange(start: Bound, stop: Bound, options?: CreationOptions): NDArray;
-export function arange(start: Bound, stop: Bound, step: Bound, options?: CreationOptions): NDArray;
+export function arange<Stop extends Bound, D extends DType = never>(
+  stop: Stop,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, KindOf<Stop>>, Counted<Stop>>;
+export function arange<Start extends Bound, Stop extends Bound, D extends DType = never>(
+  start: Start,
+  stop: Stop,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, Promote<KindOf<Start>, KindOf<Stop>>>, [Unknown]>;
+export function arange<Start extends Bound, Stop extends Bound, Step extends Bound, D extends DType = never>(
+  start: Start,
+  stop: Stop,
+  step: Step,
+  options?: Typed<CreationOptions, D>,
+): Result<Or<D, Promote<Promote<KindOf<Start>, KindOf<Stop>>, KindOf<Step>>>, [Unknown]>;
 export function arange(...args: unknown[]): NDArray {
   const op = "arange";
   const hasOptions = args.length > 1 && (typeof args.at(-1) === "object" || args.at(-1) === undefined);
@@ -96,7 +111,17 @@ export interface LinspaceOptions extends CreationOptions {
  * linspace(0, 1, 5).toArray(); // => [0, 0.25, 0.5, 0.75, 1]
  * linspace(0, 1, 2, { endpoint: false }).toArray(); // => [0, 0.5]
  */
-export function linspace(start: Operand, stop: Operand, num: number, options?: LinspaceOptions): NDArray {
+export function linspace<
+  const A extends Operand,
+  const B extends Operand,
+  N extends number,
+  D extends DType = never,
+>(
+  start: A,
+  stop: B,
+  num: N,
+  options?: Typed<LinspaceOptions, D>,
+): Result<Or<D, Inexact<DTypeFrom<Promote<KindOf<A>, KindOf<B>>>>>, Lengths<N>> {
   const op = "linspace";
   checkOptions(op, options, ["dtype", "endpoint"]);
   const shape = checkShape(op, checkInteger(op, "num", num, 0));

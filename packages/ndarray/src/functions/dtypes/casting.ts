@@ -4,6 +4,7 @@ import { copyView } from "../../engine/compute.ts";
 import { numericDType, View } from "../../engine/view.ts";
 import { LayoutError } from "../../errors.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Like, Result, ShapeOf } from "../../typing.ts";
 import { checkCastable } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
@@ -20,7 +21,11 @@ export interface AstypeOptions {
  * import { astype } from "@ndkit/ndarray";
  * astype([1.9, -7, 300, NaN], "uint8").toArray(); // => [1, 0, 255, 0]
  */
-export function astype(x: Operand, dtype: DType, options?: AstypeOptions): NDArray {
+export function astype<const X extends Operand, D extends DType>(
+  x: X,
+  dtype: D,
+  options?: AstypeOptions,
+): Result<D, ShapeOf<X>> {
   const op = "astype";
   checkOptions(op, options, ["copy"]);
   const view = toView(op, x);
@@ -30,7 +35,7 @@ export function astype(x: Operand, dtype: DType, options?: AstypeOptions): NDArr
 }
 
 /** A new row-major array with the same items. */
-export function copy(x: Operand): NDArray {
+export function copy<const X extends Operand>(x: X): Like<X> {
   return new NDArray(copyView(toView("copy", x)));
 }
 
@@ -42,7 +47,7 @@ export function copy(x: Operand): NDArray {
  * import { view } from "@ndkit/ndarray";
  * view(new Uint16Array([0x3e00]), "float16").item(); // => 1.5
  */
-export function view(x: Operand, dtype: DType): NDArray {
+export function view<D extends DType>(x: Operand, dtype: D): Result<D> {
   const op = "view";
   const source = toView(op, x);
   const { shape, strides, offset, storage, ndim, isReadOnly } = source;

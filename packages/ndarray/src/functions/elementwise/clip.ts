@@ -1,6 +1,8 @@
 import { checkOptions, integerRange, isInteger } from "@ndkit/primitives";
+import type { Broadcast, IsUnknown, Promote, ShapeFrom, Unknown } from "@ndkit/shape";
 import { View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
+import type { KindOf, Result, ShapeOf, Together } from "../../typing.ts";
 import { type Operand, toSource } from "../../values/operands.ts";
 import { applyRow, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from "./apply.ts";
 
@@ -11,6 +13,21 @@ export interface ClipOptions extends ElementwiseOptions {
   readonly min?: Bound;
   readonly max?: Bound;
 }
+
+/** A missing bound leaves the dtype and the shape alone, as a boolean would. */
+type Present<Limit> = IsUnknown<Limit> extends true ? Unknown : Limit extends Operand ? Limit : boolean;
+type Field<Options, Key> = Key extends keyof Options ? Options[Key] : undefined;
+type Limited<X, Min, Max, Options> = [Options] extends [
+  { out?: never; dtype?: never; min?: Bound; max?: Bound },
+]
+  ? Result<
+      Promote<Promote<KindOf<X>, KindOf<Present<Min>>>, KindOf<Present<Max>>>,
+      Broadcast<ShapeOf<X>, ShapeFrom<Together<Present<Min>, Present<Max>>>>
+    >
+  : NDArray;
+export type Clipped<X, Min, Max, Options> = [Min] extends [Bound]
+  ? Limited<X, Min, Max, Options>
+  : Limited<X, Field<Min, "min">, Field<Min, "max">, Min>;
 
 /** Whether the second argument is the options. Arrays, lists and the like are instances of some class. */
 function isOptions(value: unknown): value is ClipOptions {
@@ -28,8 +45,12 @@ function isOptions(value: unknown): value is ClipOptions {
  * clip([-1, 0.5, 2], { min: 0, max: 1 }).toArray(); // => [0, 0.5, 1]
  * clip(new Uint8Array([3, 200]), null, 100n).toArray(); // => [3, 100]
  */
-export function clip(x: Operand, options?: ClipOptions): NDArray;
-export function clip(x: Operand, min: Bound, max?: Bound, options?: ElementwiseOptions): NDArray;
+export function clip<
+  const X extends Operand,
+  const Min extends Bound | ClipOptions = undefined,
+  const Max extends Bound = undefined,
+  const Options extends ElementwiseOptions = never,
+>(x: X, min?: Min, max?: Max, options?: Options): Clipped<X, Min, Max, Options>;
 export function clip(
   x: Operand,
   min?: Bound | ClipOptions,

@@ -1,10 +1,13 @@
 // Comparing arrays as wholes, and within a tolerance.
+
 import { elementwiseRows } from "@ndkit/kernels";
 import { checkFlag, checkOptions, isNumeric, promoteWeak } from "@ndkit/primitives";
+import type { Unless } from "@ndkit/shape";
 import { sameShape, sizeOf } from "@ndkit/shape";
 import { castView } from "../../engine/compute.ts";
 import { numericDType, View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Result, Together } from "../../typing.ts";
 import { materialize } from "../../values/literal.ts";
 import { commonDType, type Operand, type Source, toSource } from "../../values/operands.ts";
 import { all } from "../reductions/index.ts";
@@ -55,7 +58,11 @@ function closeItems(op: string, left: Operand, right: Operand, options?: Isclose
  * import { isclose } from "@ndkit/ndarray";
  * isclose([0.1 + 0.2, 0.31], 0.3).toArray(); // => [true, false]
  */
-export function isclose(a: Operand, b: Operand, options?: IscloseOptions): NDArray {
+export function isclose<const A extends Operand, const B extends Operand>(
+  a: A,
+  b: B & Unless<Together<A, B>>,
+  options?: IscloseOptions,
+): Result<"bool"> {
   return new NDArray(closeItems("isclose", a, b, options));
 }
 

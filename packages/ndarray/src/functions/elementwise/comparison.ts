@@ -1,4 +1,7 @@
+import type { DType } from "@ndkit/primitives";
+import type { Broadcast, ShapeFrom, Unless } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
+import type { KindOf, Result, RowDType, ShapeOf, Together, Typed } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
 import { applyElementwise, type ElementwiseOptions } from "./apply.ts";
 import { binary } from "./define.ts";
@@ -33,6 +36,17 @@ export const minimum = binary("minimum");
  * import { where } from "@ndkit/ndarray";
  * where([true, false], [1, 2], 0).toArray(); // => [1, 0]
  */
-export function where(condition: Operand, a: Operand, b: Operand, options?: ElementwiseOptions): NDArray {
+export function where<
+  const C extends Operand,
+  const A extends Operand,
+  const B extends Operand,
+  D extends DType = never,
+  Out extends NDArray = never,
+>(
+  condition: C,
+  a: A & Unless<Together<C, A>>,
+  b: B & Unless<Together<A, B>> & Unless<Together<C, B>>,
+  options?: Typed<ElementwiseOptions, D, Out>,
+): Result<RowDType<"where", KindOf<A>, KindOf<B>, D>, Broadcast<ShapeOf<C>, ShapeFrom<Together<A, B>>>, Out> {
   return applyElementwise("where", [condition, a, b], options);
 }

@@ -1,7 +1,7 @@
 export type { ElementwiseOptions } from "./apply.ts";
 export * from "./arithmetic.ts";
 export * from "./bitwise.ts";
-export * from "./clip.ts";
+export { type ClipOptions, clip } from "./clip.ts";
 export * from "./closeness.ts";
 export * from "./comparison.ts";
 export * from "./constants.ts";

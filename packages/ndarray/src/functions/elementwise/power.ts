@@ -2,12 +2,12 @@ import { type ElementwiseName, elementwiseRows } from "@ndkit/kernels";
 import { ArgumentError, checkOptions, type DType, dtypeInfo, isInteger } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
 import { View } from "../../engine/view.ts";
-import type { NDArray } from "../../ndarray.ts";
+import type { BinaryFunction } from "../../typing.ts";
 import { findItem, scalarView } from "../../values/exact.ts";
 import { itemReader } from "../../values/items.ts";
-import { type Operand, readyFor, type Source, toSource } from "../../values/operands.ts";
+import { readyFor, type Source, toSource } from "../../values/operands.ts";
 import { readOut } from "../../values/output.ts";
-import { applyRow, chooseDType, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from "./apply.ts";
+import { applyRow, chooseDType, ELEMENTWISE_OPTIONS } from "./apply.ts";
 
 /** The value of an operand that is one real number, and otherwise NaN. */
 function scalarOf(source: Source): number {
@@ -33,7 +33,7 @@ function shortcutFor(exponent: number, dtype: DType): ElementwiseName | undefine
  * pow([2, 10], [-1, 3]).toArray(); // => [0.5, 1000]
  * pow(array([2, 3], { dtype: "int32" }), 4n).toArray(); // => [16, 81]
  */
-export function pow(a: Operand, b: Operand, options?: ElementwiseOptions): NDArray {
+export const pow: BinaryFunction<"pow"> = (a, b, options) => {
   checkOptions("pow", options, ELEMENTWISE_OPTIONS);
   const sources = [toSource("pow", a), toSource("pow", b)];
   const [base, exponent] = sources;
@@ -56,4 +56,4 @@ export function pow(a: Operand, b: Operand, options?: ElementwiseOptions): NDArr
   const shortcut = shortcutFor(scalar, dtype);
   if (shortcut === undefined) return applyRow("pow", "pow", sources, options);
   return applyRow("pow", shortcut, [base], { out: options?.out, dtype });
-}
+};

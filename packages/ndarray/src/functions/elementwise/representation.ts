@@ -2,6 +2,7 @@ import { checkOptions, isInexact } from "@ndkit/primitives";
 import { copyView } from "../../engine/compute.ts";
 import { numericDType, type View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
+import type { KindOf, Result, ShapeOf, Typed } from "../../typing.ts";
 import { scalarView } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
@@ -63,7 +64,10 @@ export interface NanToNumOptions {
  * import { nanToNum } from "@ndkit/ndarray";
  * nanToNum([NaN, Infinity, 2], { posinf: 99 }).toArray(); // => [0, 99, 2]
  */
-export function nanToNum(x: Operand, options?: NanToNumOptions): NDArray {
+export function nanToNum<const X extends Operand, Out extends NDArray = never>(
+  x: X,
+  options?: Typed<NanToNumOptions, never, Out>,
+): Result<KindOf<X>, ShapeOf<X>, Out> {
   const op = "nanToNum";
   checkOptions(op, options, ["nan", "posinf", "neginf", "out"]);
   const view = toView(op, x);

@@ -2,10 +2,10 @@ import { elementwiseRows, workingDType } from "@ndkit/kernels";
 import { checkInteger, checkOptions, isInteger, type NumericDType } from "@ndkit/primitives";
 import { castView } from "../../engine/compute.ts";
 import type { View } from "../../engine/view.ts";
-import type { NDArray } from "../../ndarray.ts";
+import type { UnaryFunction } from "../../typing.ts";
 import { scalarView } from "../../values/exact.ts";
 import { fitsInteger } from "../../values/items.ts";
-import { type Operand, readyFor, toSource } from "../../values/operands.ts";
+import { readyFor, toSource } from "../../values/operands.ts";
 import { deliver, readOut } from "../../values/output.ts";
 import { applyRow, chooseDType, type ElementwiseOptions } from "./apply.ts";
 import { byParts, evaluate } from "./compose.ts";
@@ -39,7 +39,7 @@ function roundToDecimals(op: string, x: View, decimals: number): View {
  * round([0.5, 1.5, 2.5]).toArray(); // => [0, 2, 2]
  * round(3.14159, { decimals: 2 }).item(); // => 3.14
  */
-export function round(x: Operand, options?: RoundOptions): NDArray {
+export const round: UnaryFunction<"round", RoundOptions> = (x, options) => {
   const op = "round";
   checkOptions(op, options, ["decimals", "out", "dtype"]);
   const decimals = checkInteger(op, "decimals", options?.decimals ?? 0);
@@ -53,4 +53,4 @@ export function round(x: Operand, options?: RoundOptions): NDArray {
     byParts(op, view, (part) => roundToDecimals(op, part, decimals)),
     options?.out,
   );
-}
+};

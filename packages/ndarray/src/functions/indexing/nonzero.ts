@@ -1,8 +1,10 @@
 import { LimitError } from "@ndkit/primitives";
+import type { Unknown } from "@ndkit/shape";
 import { ShapeError } from "@ndkit/shape";
 import { castView } from "../../engine/compute.ts";
 import { positionDType, positionsOf } from "../../engine/selection.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Indices } from "../../typing.ts";
 import { truePositions, unravel } from "../../values/masks.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
@@ -14,7 +16,7 @@ import { type Operand, toView } from "../../values/operands.ts";
  * import { nonzero } from "@ndkit/ndarray";
  * nonzero([[0, 7], [8, 9]]).map((positions) => positions.toArray()); // => [[0, 1, 1], [1, 0, 1]]
  */
-export function nonzero(x: Operand): NDArray[] {
+export function nonzero(x: Operand): Indices<[Unknown]>[] {
   const op = "nonzero";
   const view = toView(op, x);
   if (view.ndim === 0) throw new ShapeError(`${op}: expected at least 1 axis, received a 0-d array`);
@@ -30,7 +32,7 @@ export function nonzero(x: Operand): NDArray[] {
  * import { flatnonzero } from "@ndkit/ndarray";
  * flatnonzero([[0, 7], [8, 0]]).toArray(); // => [1, 2]
  */
-export function flatnonzero(x: Operand): NDArray {
+export function flatnonzero(x: Operand): Indices<[Unknown]> {
   const op = "flatnonzero";
   const flat = truePositions(op, toView(op, x));
   const last = positionsOf(flat).at(-1) ?? 0;

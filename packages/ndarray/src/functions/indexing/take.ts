@@ -1,9 +1,11 @@
 import { checkOptions } from "@ndkit/primitives";
+import type { Unknown } from "@ndkit/shape";
 import { allAxes, formatShape, ShapeError } from "@ndkit/shape";
 import { reshapeView } from "../../engine/compute.ts";
 import { gather } from "../../engine/gather.ts";
 import { listPositions, select } from "../../engine/selection.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Like } from "../../typing.ts";
 import { axisOrFlat, readPositions } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
@@ -21,7 +23,11 @@ export interface TakeOptions {
  * import { take } from "@ndkit/ndarray";
  * take([[1, 2], [3, 4], [5, 6]], [-1, 0], { axis: 0 }).toArray(); // => [[5, 6], [1, 2]]
  */
-export function take(x: Operand, indices: Operand, options?: TakeOptions): NDArray {
+export function take<const X extends Operand>(
+  x: X,
+  indices: Operand,
+  options?: TakeOptions,
+): Like<X, Unknown> {
   const op = "take";
   checkOptions(op, options, ["axis"]);
   const { view, axis } = axisOrFlat(op, toView(op, x), options?.axis);
@@ -38,7 +44,11 @@ export function take(x: Operand, indices: Operand, options?: TakeOptions): NDArr
  * import { takeAlongAxis } from "@ndkit/ndarray";
  * takeAlongAxis([[10, 30, 20], [60, 40, 50]], [[1], [0]]).toArray(); // => [[30], [60]]
  */
-export function takeAlongAxis(x: Operand, indices: Operand, options?: TakeOptions): NDArray {
+export function takeAlongAxis<const X extends Operand>(
+  x: X,
+  indices: Operand,
+  options?: TakeOptions,
+): Like<X, Unknown> {
   const op = "takeAlongAxis";
   checkOptions(op, options, ["axis"]);
   const { axis: wanted = -1 } = options ?? {};

@@ -1,7 +1,9 @@
 import { checkOptions } from "@ndkit/primitives";
+import type { MatrixProduct, Promote, Unless } from "@ndkit/shape";
 import { broadcastPair, formatShape, newaxis, ShapeError, sliceLayout } from "@ndkit/shape";
 import { denseLayout } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
+import type { KindOf, Result, ShapeOf, Typed } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
 import { multiplyStacks, readFactors } from "./stacks.ts";
@@ -22,7 +24,11 @@ export interface MatmulOptions {
  * import { matmul } from "@ndkit/ndarray";
  * matmul([[1, 2], [3, 4]], [1, 10]).toArray(); // => [21, 43]
  */
-export function matmul(a: Operand, b: Operand, options?: MatmulOptions): NDArray {
+export function matmul<const A extends Operand, const B extends Operand, Out extends NDArray = never>(
+  a: A,
+  b: B & Unless<MatrixProduct<ShapeOf<A>, ShapeOf<B>>>,
+  options?: Typed<MatmulOptions, never, Out>,
+): Result<Promote<KindOf<A>, KindOf<B>>, MatrixProduct<ShapeOf<A>, ShapeOf<B>>, Out> {
   checkOptions(op, options, ["out"]);
   const [left, right, dtype] = readFactors(op, a, b);
   const refuse = (why: string) =>

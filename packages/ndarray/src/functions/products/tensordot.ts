@@ -1,4 +1,5 @@
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import type { Promote } from "@ndkit/shape";
 import {
   allAxes,
   checkLimits,
@@ -11,6 +12,7 @@ import {
 import { reshapeView } from "../../engine/compute.ts";
 import { denseLayout, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { KindOf, Result } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
 import { multiplyStacks, readFactors } from "./stacks.ts";
 
@@ -57,7 +59,11 @@ function asMatrix(view: View, rows: number[], columns: number[]): View {
  * tensordot([[1, 2], [3, 4]], [10, 1], { axes: [[0], [0]] }).toArray(); // => [13, 24]
  * tensordot([1, 2], [10, 1], { axes: 0 }).toArray(); // => [[10, 1], [20, 2]]
  */
-export function tensordot(a: Operand, b: Operand, options?: TensordotOptions): NDArray {
+export function tensordot<const A extends Operand, const B extends Operand>(
+  a: A,
+  b: B,
+  options?: TensordotOptions,
+): Result<Promote<KindOf<A>, KindOf<B>>> {
   checkOptions(op, options, ["axes"]);
   const [left, right, dtype] = readFactors(op, a, b);
   const [leftSummed, rightSummed] = readAxes(options?.axes, left, right);

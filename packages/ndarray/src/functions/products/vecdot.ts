@@ -1,8 +1,10 @@
 import { checkOptions } from "@ndkit/primitives";
+import type { Promote, Unknown } from "@ndkit/shape";
 import { allAxes, broadcastPair, formatShape, normalizeAxis, ShapeError } from "@ndkit/shape";
 import { castView } from "../../engine/compute.ts";
 import type { View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
+import type { KindOf, Result, Typed } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
 import { sumTerms } from "../reductions/reduction.ts";
@@ -31,7 +33,11 @@ function moveAxis(view: View, from: number, to: number): View {
  * import { vecdot } from "@ndkit/ndarray";
  * vecdot([[1, 2], [3, 4]], [10, 1]).toArray(); // => [12, 34]
  */
-export function vecdot(a: Operand, b: Operand, options?: VecdotOptions): NDArray {
+export function vecdot<const A extends Operand, const B extends Operand, Out extends NDArray = never>(
+  a: A,
+  b: B,
+  options?: Typed<VecdotOptions, never, Out>,
+): Result<Promote<KindOf<A>, KindOf<B>>, Unknown, Out> {
   checkOptions(op, options, ["axis", "out"]);
   const [left, right, dtype] = readFactors(op, a, b);
   const { axis = -1, out } = options ?? {};

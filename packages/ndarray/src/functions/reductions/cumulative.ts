@@ -1,9 +1,11 @@
 import { foldRows } from "@ndkit/kernels";
 import { checkFlag, checkOptions, type DType } from "@ndkit/primitives";
+import type { Unknown, Widened } from "@ndkit/shape";
 import { AxisError, checkLimits, formatShape, normalizeAxis, span } from "@ndkit/shape";
 import { aroundAxes, reshapeView, scan } from "../../engine/compute.ts";
 import { allocate } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
+import type { DTypeOf, Or, Result, Typed } from "../../typing.ts";
 import { convertExactly } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
@@ -48,7 +50,10 @@ function applyScan(op: string, name: "sum" | "prod", x: Operand, options?: Cumul
  * import { cumulativeSum } from "@ndkit/ndarray";
  * cumulativeSum([1, 2, 3], { includeInitial: true }).toArray(); // => [0, 1, 3, 6]
  */
-export function cumulativeSum(x: Operand, options?: CumulativeOptions): NDArray {
+export function cumulativeSum<const X extends Operand, D extends DType = never, Out extends NDArray = never>(
+  x: X,
+  options?: Typed<CumulativeOptions, D, Out>,
+): Result<Or<D, Widened<DTypeOf<X>>>, Unknown, Out> {
   return applyScan("cumulativeSum", "sum", x, options);
 }
 
@@ -60,6 +65,9 @@ export function cumulativeSum(x: Operand, options?: CumulativeOptions): NDArray 
  * import { cumulativeProd } from "@ndkit/ndarray";
  * cumulativeProd([[1, 2], [3, 4]], { axis: 0 }).toArray(); // => [[1, 2], [3, 8]]
  */
-export function cumulativeProd(x: Operand, options?: CumulativeOptions): NDArray {
+export function cumulativeProd<const X extends Operand, D extends DType = never, Out extends NDArray = never>(
+  x: X,
+  options?: Typed<CumulativeOptions, D, Out>,
+): Result<Or<D, Widened<DTypeOf<X>>>, Unknown, Out> {
   return applyScan("cumulativeProd", "prod", x, options);
 }

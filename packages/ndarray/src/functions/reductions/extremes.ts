@@ -4,6 +4,7 @@ import { formatShape, ShapeError } from "@ndkit/shape";
 import { castView, reduce } from "../../engine/compute.ts";
 import type { View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
+import type { ReduceFunction } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
 import { rankTexts, textsOfRanks } from "../../values/texts.ts";
@@ -58,14 +59,10 @@ function applySearch(op: SearchName, x: Operand, options?: SearchOptions): NDArr
  * max([[1, 9], [7, 2]], { axis: 0 }).toArray(); // => [7, 9]
  * max(["pear", "apple"]).item(); // => "pear"
  */
-export function max(x: Operand, options?: ReduceOptions): NDArray {
-  return applyExtreme("max", x, options);
-}
+export const max: ReduceFunction<"same", ReduceOptions> = (x, options) => applyExtreme("max", x, options);
 
 /** The least item, with the same rules as {@link max}. */
-export function min(x: Operand, options?: ReduceOptions): NDArray {
-  return applyExtreme("min", x, options);
-}
+export const min: ReduceFunction<"same", ReduceOptions> = (x, options) => applyExtreme("min", x, options);
 
 /**
  * The int32 index of the first greatest item, or of the first NaN. Items are ordered as for {@link max}.
@@ -75,11 +72,9 @@ export function min(x: Operand, options?: ReduceOptions): NDArray {
  * import { argmax } from "@ndkit/ndarray";
  * argmax([[1, 9, 9], [7, 2, 3]], { axis: 1 }).toArray(); // => [1, 0]
  */
-export function argmax(x: Operand, options?: SearchOptions): NDArray {
-  return applySearch("argmax", x, options);
-}
+export const argmax: ReduceFunction<"index", SearchOptions> = (x, options) =>
+  applySearch("argmax", x, options);
 
 /** The int32 index of the first least item, or of the first NaN. */
-export function argmin(x: Operand, options?: SearchOptions): NDArray {
-  return applySearch("argmin", x, options);
-}
+export const argmin: ReduceFunction<"index", SearchOptions> = (x, options) =>
+  applySearch("argmin", x, options);

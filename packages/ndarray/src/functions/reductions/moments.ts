@@ -10,6 +10,7 @@ import {
 import { asParts, castView, map } from "../../engine/compute.ts";
 import { denseLayout, type View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
+import type { ReduceFunction } from "../../typing.ts";
 import { convertExactly, scalarView } from "../../values/exact.ts";
 import type { Operand } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
@@ -52,10 +53,10 @@ function average(reduction: Reduction, dtype: NumericDType): View {
  * import { mean } from "@ndkit/ndarray";
  * mean([[1, 2], [3, 6]], { axis: 0 }).toArray(); // => [2, 4]
  */
-export function mean(x: Operand, options?: SumOptions): NDArray {
+export const mean: ReduceFunction<"mean", SumOptions> = (x, options) => {
   const moment = readMoment("mean", x, options, ["dtype"]);
   return deliver("mean", castView(average(moment, moment.dtype), moment.dtype), options?.out);
-}
+};
 
 function applySpread(op: "var" | "std", x: Operand, options?: VarianceOptions): NDArray {
   const moment = readMoment(op, x, options, ["dtype", "correction"]);
@@ -81,9 +82,8 @@ function applySpread(op: "var" | "std", x: Operand, options?: VarianceOptions): 
  * import { variance } from "@ndkit/ndarray";
  * variance([1, 2, 6], { correction: 1 }).item(); // => 7
  */
-export function variance(x: Operand, options?: VarianceOptions): NDArray {
-  return applySpread("var", x, options);
-}
+export const variance: ReduceFunction<"spread", VarianceOptions> = (x, options) =>
+  applySpread("var", x, options);
 
 export { variance as var };
 
@@ -94,6 +94,4 @@ export { variance as var };
  * import { std } from "@ndkit/ndarray";
  * std([[1, 10], [3, 20]], { axis: 0 }).toArray(); // => [1, 5]
  */
-export function std(x: Operand, options?: VarianceOptions): NDArray {
-  return applySpread("std", x, options);
-}
+export const std: ReduceFunction<"spread", VarianceOptions> = (x, options) => applySpread("std", x, options);

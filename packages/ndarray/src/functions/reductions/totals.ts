@@ -1,5 +1,6 @@
 import { castView } from "../../engine/compute.ts";
 import type { NDArray } from "../../ndarray.ts";
+import type { ReduceFunction } from "../../typing.ts";
 import { convertExactly } from "../../values/exact.ts";
 import type { Operand } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
@@ -20,9 +21,7 @@ function applyTotal(op: "sum" | "prod", x: Operand, options?: SumOptions): NDArr
  * import { sum } from "@ndkit/ndarray";
  * sum([[1, 2], [3, 4]], { axis: 0 }).toArray(); // => [4, 6]
  */
-export function sum(x: Operand, options?: SumOptions): NDArray {
-  return applyTotal("sum", x, options);
-}
+export const sum: ReduceFunction<"total", SumOptions> = (x, options) => applyTotal("sum", x, options);
 
 /**
  * The product of the items, taken one by one in row-major order, or 1 if there are none. Bools and integers
@@ -32,6 +31,4 @@ export function sum(x: Operand, options?: SumOptions): NDArray {
  * import { prod } from "@ndkit/ndarray";
  * prod([[1, 2], [3, 4]], { axis: 1 }).toArray(); // => [2, 12]
  */
-export function prod(x: Operand, options?: SumOptions): NDArray {
-  return applyTotal("prod", x, options);
-}
+export const prod: ReduceFunction<"total", SumOptions> = (x, options) => applyTotal("prod", x, options);

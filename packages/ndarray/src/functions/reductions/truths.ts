@@ -1,31 +1,20 @@
 // Reductions of whether items are nonzero. NaN counts as nonzero.
+
+import type { Unknown } from "@ndkit/shape";
 import { numericDType } from "../../engine/view.ts";
-import type { NDArray } from "../../ndarray.ts";
+import type { ReduceFunction } from "../../typing.ts";
 import { itemReader } from "../../values/items.ts";
 import type { Operand } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
 import { checkCountable, fold, type ReduceOptions, readReduction, sumTerms } from "./reduction.ts";
 
-/** Options that leave a single answer, which is then a plain boolean. */
-export interface WholeOptions {
-  readonly axis?: null;
-  readonly keepdims?: false;
-  readonly out?: undefined;
-}
-
-/** Options that ask for an array. */
-export type PartialOptions = ReduceOptions &
-  ({ readonly axis: number | readonly number[] } | { readonly keepdims: true } | { readonly out: NDArray });
-
-function applyTruth(op: "all" | "any", x: Operand, options?: ReduceOptions): NDArray | boolean {
+function applyTruth(op: "all" | "any", x: Operand, options?: ReduceOptions): Unknown {
   const reduction = readReduction(op, x, options);
   numericDType(op, reduction.view.dtype);
   const truth = fold(op, reduction, "bool");
   const { axis = null, keepdims, out } = options ?? {};
   // An array would be truthy whatever it held.
-  return axis === null && !keepdims && out === undefined
-    ? (itemReader(truth)(0) as boolean)
-    : deliver(op, truth, out);
+  return axis === null && !keepdims && out === undefined ? itemReader(truth)(0) : deliver(op, truth, out);
 }
 
 /**
@@ -37,12 +26,7 @@ function applyTruth(op: "all" | "any", x: Operand, options?: ReduceOptions): NDA
  * all([1, NaN]); // => true
  * all([[1, 0], [2, 3]], { axis: 1 }).toArray(); // => [false, true]
  */
-export function all(x: Operand, options?: WholeOptions): boolean;
-export function all(x: Operand, options: PartialOptions): NDArray;
-export function all(x: Operand, options?: ReduceOptions): NDArray | boolean;
-export function all(x: Operand, options?: ReduceOptions): NDArray | boolean {
-  return applyTruth("all", x, options);
-}
+export const all: ReduceFunction<"truth", ReduceOptions> = (x, options) => applyTruth("all", x, options);
 
 /**
  * Whether some item is nonzero. The answer takes the same forms as that of {@link all}.
@@ -51,12 +35,7 @@ export function all(x: Operand, options?: ReduceOptions): NDArray | boolean {
  * import { any } from "@ndkit/ndarray";
  * any([0, -0]); // => false
  */
-export function any(x: Operand, options?: WholeOptions): boolean;
-export function any(x: Operand, options: PartialOptions): NDArray;
-export function any(x: Operand, options?: ReduceOptions): NDArray | boolean;
-export function any(x: Operand, options?: ReduceOptions): NDArray | boolean {
-  return applyTruth("any", x, options);
-}
+export const any: ReduceFunction<"truth", ReduceOptions> = (x, options) => applyTruth("any", x, options);
 
 /**
  * How many items are nonzero, as int32.
@@ -66,10 +45,10 @@ export function any(x: Operand, options?: ReduceOptions): NDArray | boolean {
  * import { countNonzero } from "@ndkit/ndarray";
  * countNonzero([[0, 5], [NaN, 2]], { axis: 0 }).toArray(); // => [1, 2]
  */
-export function countNonzero(x: Operand, options?: ReduceOptions): NDArray {
+export const countNonzero: ReduceFunction<"index", ReduceOptions> = (x, options) => {
   const op = "countNonzero";
   const reduction = readReduction(op, x, options);
   numericDType(op, reduction.view.dtype);
   checkCountable(reduction);
   return deliver(op, sumTerms("count", reduction, "bool"), options?.out);
-}
+};

@@ -2,6 +2,7 @@ import { checkChoice, checkFlag, checkOptions, defaultDTypes, isInexact, isNumer
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
 import { allocate, View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { Indices, Result, ShapeOf } from "../../typing.ts";
 import { compareExactly, scalarView } from "../../values/exact.ts";
 import { readIndices } from "../../values/indices.ts";
 import { materialize } from "../../values/literal.ts";
@@ -71,7 +72,11 @@ function arrange(op: string, list: Source, sorter: View): Source {
  * searchsorted([1, 2, 2, 5], [2, 9]).toArray(); // => [1, 4]
  * searchsorted([1, 2, 2, 5], 2, { side: "right" }).item(); // => 3
  */
-export function searchsorted(x1: Operand, x2: Operand, options?: SearchsortedOptions): NDArray {
+export function searchsorted<const X extends Operand>(
+  x1: Operand,
+  x2: X,
+  options?: SearchsortedOptions,
+): Indices<ShapeOf<X>> {
   const op = "searchsorted";
   checkOptions(op, options, ["side", "sorter"]);
   const { side = "left", sorter = null } = options ?? {};
@@ -92,7 +97,11 @@ export function searchsorted(x1: Operand, x2: Operand, options?: SearchsortedOpt
  * import { isin } from "@ndkit/ndarray";
  * isin([[1, 2], [3, 4]], [4, 1]).toArray(); // => [[true, false], [false, true]]
  */
-export function isin(x1: Operand, x2: Operand, options?: IsinOptions): NDArray {
+export function isin<const X extends Operand>(
+  x1: X,
+  x2: Operand,
+  options?: IsinOptions,
+): Result<"bool", ShapeOf<X>> {
   const op = "isin";
   checkOptions(op, options, ["invert"]);
   const invert = checkFlag(op, "invert", options?.invert);

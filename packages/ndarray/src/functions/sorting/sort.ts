@@ -1,8 +1,11 @@
+import type { DType } from "@ndkit/primitives";
 import { ArgumentError, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
+import type { Unknown } from "@ndkit/shape";
 import { allAxes, normalizeAxis } from "@ndkit/shape";
 import { contiguous, copyView } from "../../engine/compute.ts";
 import type { View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { asOneRow, gather, sortRows } from "./rows.ts";
 
@@ -20,10 +23,10 @@ export interface TopkOptions extends Pick<SortOptions, "axis"> {
   readonly largest?: boolean;
 }
 
-export interface TopkResult {
-  readonly values: NDArray;
+export interface TopkResult<D extends DType = Unknown> {
+  readonly values: Result<D>;
   /** The int32 position of each value along the axis. */
-  readonly indices: NDArray;
+  readonly indices: Indices;
 }
 
 /** `x` with `axis` moved to the end, and a function that moves it back in a result. */
@@ -56,7 +59,7 @@ function applySort(op: string, gives: "items" | "indices", x: Operand, options?:
  * sort([3, NaN, 1, 2]).toArray(); // => [1, 2, 3, NaN]
  * sort([[1, 4], [3, 2]], { axis: 0, descending: true }).toArray(); // => [[3, 4], [1, 2]]
  */
-export function sort(x: Operand, options?: SortOptions): NDArray {
+export function sort<const X extends Operand>(x: X, options?: SortOptions): Like<X, Unknown> {
   return applySort("sort", "items", x, options);
 }
 
@@ -67,7 +70,7 @@ export function sort(x: Operand, options?: SortOptions): NDArray {
  * import { argsort } from "@ndkit/ndarray";
  * argsort([5, 7, 5, 6], { descending: true }).toArray(); // => [1, 3, 0, 2]
  */
-export function argsort(x: Operand, options?: SortOptions): NDArray {
+export function argsort(x: Operand, options?: SortOptions): Indices {
   return applySort("argsort", "indices", x, options);
 }
 
@@ -82,7 +85,11 @@ export function argsort(x: Operand, options?: SortOptions): NDArray {
  * values.toArray(); // => [9, 9, 7]
  * indices.toArray(); // => [1, 3, 4]
  */
-export function topk(x: Operand, k: number, options?: TopkOptions): TopkResult {
+export function topk<const X extends Operand>(
+  x: X,
+  k: number,
+  options?: TopkOptions,
+): TopkResult<DTypeOf<X>> {
   const op = "topk";
   checkOptions(op, options, ["axis", "largest"]);
   const largest = checkFlag(op, "largest", options?.largest, true);

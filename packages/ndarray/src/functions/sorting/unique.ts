@@ -1,20 +1,23 @@
+import type { DType } from "@ndkit/primitives";
 import { isNumeric } from "@ndkit/primitives";
+import type { Unknown } from "@ndkit/shape";
 import { allocate, denseLayout, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
 import { compareExactly } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { rankTexts, textsOfRanks } from "../../values/texts.ts";
 import { asOneRow, gather, sortRows } from "./rows.ts";
 
-export interface UniqueAllResult {
+export interface UniqueAllResult<D extends DType = Unknown> {
   /** The distinct items, as a sorted 1-d array. */
-  readonly values: NDArray;
+  readonly values: Result<D>;
   /** The int32 index at which each first occurs, counting through `x` in row-major order. */
-  readonly indices: NDArray;
+  readonly indices: Indices;
   /** For each item of `x`, and in its shape, the int32 index of that item in `values`. */
-  readonly inverseIndices: NDArray;
+  readonly inverseIndices: Indices;
   /** How often each occurs, as int32. */
-  readonly counts: NDArray;
+  readonly counts: Indices;
 }
 
 /** Where each group of equal items starts in a new sorted row. Its length follows, just past the view's end. */
@@ -75,7 +78,7 @@ function group(op: string, x: Operand) {
  * import { uniqueValues } from "@ndkit/ndarray";
  * uniqueValues([[3, 1], [NaN, 3], [NaN, 1]]).toArray(); // => [1, 3, NaN, NaN]
  */
-export function uniqueValues(x: Operand): NDArray {
+export function uniqueValues<const X extends Operand>(x: X): Like<X, [Unknown]> {
   return group("uniqueValues", x).values;
 }
 
@@ -86,7 +89,9 @@ export function uniqueValues(x: Operand): NDArray {
  * import { uniqueCounts } from "@ndkit/ndarray";
  * uniqueCounts(["b", "a", "b"]).counts.toArray(); // => [1, 2]
  */
-export function uniqueCounts(x: Operand): Pick<UniqueAllResult, "values" | "counts"> {
+export function uniqueCounts<const X extends Operand>(
+  x: X,
+): Pick<UniqueAllResult<DTypeOf<X>>, "values" | "counts"> {
   const { values, counts } = group("uniqueCounts", x);
   return { values, counts: counts() };
 }
@@ -98,7 +103,9 @@ export function uniqueCounts(x: Operand): Pick<UniqueAllResult, "values" | "coun
  * import { uniqueInverse } from "@ndkit/ndarray";
  * uniqueInverse(["dog", "cat", "dog"]).inverseIndices.toArray(); // => [1, 0, 1]
  */
-export function uniqueInverse(x: Operand): Pick<UniqueAllResult, "values" | "inverseIndices"> {
+export function uniqueInverse<const X extends Operand>(
+  x: X,
+): Pick<UniqueAllResult<DTypeOf<X>>, "values" | "inverseIndices"> {
   const { values, positions } = group("uniqueInverse", x);
   return { values, inverseIndices: positions().inverseIndices };
 }
@@ -110,7 +117,7 @@ export function uniqueInverse(x: Operand): Pick<UniqueAllResult, "values" | "inv
  * import { uniqueAll } from "@ndkit/ndarray";
  * uniqueAll([7, 7, 2, 7]).indices.toArray(); // => [2, 0]
  */
-export function uniqueAll(x: Operand): UniqueAllResult {
+export function uniqueAll<const X extends Operand>(x: X): UniqueAllResult<DTypeOf<X>> {
   const { values, positions, counts } = group("uniqueAll", x);
   return { values, ...positions(), counts: counts() };
 }

@@ -1,0 +1,212 @@
+// What the compiler knows of operands and results. The rules themselves are the types of @ndkit/shape.
+import type { ElementwiseName, ElementwiseRows } from "@ndkit/kernels";
+import type { Complex, DType, DTypeOfKind, Kind, OrderedScalar, WeakKind } from "@ndkit/primitives";
+import type {
+  Broadcast,
+  DTypeFrom,
+  Holders,
+  Inexact,
+  IsUnknown,
+  Lengths,
+  Literal,
+  Narrowest,
+  Promote,
+  RealOf,
+  Reduced,
+  Reshaped,
+  ShapeFrom,
+  Unknown,
+  Unless,
+  Widened,
+} from "@ndkit/shape";
+import type { ElementwiseOptions } from "./functions/elementwise/apply.ts";
+import type { NDArray } from "./ndarray.ts";
+import type { Operand } from "./values/operands.ts";
+import type { DTypesByName } from "./values/typed-arrays.ts";
+
+/** Lists are followed only so far, since a type such as `Operand` has no bottom. */
+type TooDeep = [0, 0, 0, 0, 0, 0];
+
+/** An operand's dtype, or its weak kind. */
+export type KindOf<X, Depth extends 0[] = []> =
+  IsUnknown<X> extends true
+    ? Unknown
+    : X extends NDArray<infer D>
+      ? IsUnknown<DTypeFrom<D>> extends true
+        ? Unknown
+        : D
+      : X extends readonly (infer Item)[]
+        ? Depth extends TooDeep
+          ? Unknown
+          : Literal<KindOf<Item, [...Depth, 0]>, unknown>
+        : KindOfValue<X>;
+
+type KindOfValue<X> =
+  | (X extends number ? "number" : X extends bigint ? "bigint" : X extends boolean ? "boolean" : never)
+  | (X extends string
+      ? "string"
+      : X extends Complex
+        ? "Complex"
+        : X extends OrderedScalar<infer D>
+          ? D
+          : never)
+  | (X extends { [Symbol.toStringTag]: infer Name extends keyof DTypesByName } ? DTypesByName[Name] : never);
+
+type ListShape<X, Depth extends 0[]> =
+  X extends NDArray<Unknown, infer S>
+    ? S
+    : X extends readonly (infer Item)[]
+      ? Depth extends TooDeep
+        ? Unknown
+        : [X["length"], ...ShapeFrom<ShapeOf<Item, [...Depth, 0]>>]
+      : X extends { byteLength: number }
+        ? [number]
+        : [];
+
+export type DTypeOf<X> = DTypeFrom<KindOf<X>>;
+export type ShapeOf<X, Depth extends 0[] = []> = [X] extends [never]
+  ? []
+  : IsUnknown<X> extends true
+    ? Unknown
+    : Lengths<ListShape<X, Depth>>;
+
+/** `Given`, unless the caller left it out, which leaves its type parameter `never`. */
+export type Or<Given, Otherwise> = [Given] extends [never] ? Otherwise : Given;
+
+/**
+ * The array for what the rules gave, unless there is an `out`. It is a lookup that has to wait for `D`, so that
+ * tooltips show the `NDArray` and not this alias.
+ */
+export type Result<D, S = Unknown, Out = never> = [
+  NDArray<
+    DTypeFrom<[Out] extends [never] ? D : KindOf<Out>>,
+    ShapeFrom<[Out] extends [never] ? S : ShapeOf<Out>>
+  >,
+][[D] extends [never] ? 0 : 0];
+
+/** An array with the dtype of `X`. */
+export type Like<X, S = ShapeOf<X>> = Result<KindOf<X>, S>;
+export type Indices<S = Unknown> = Result<"int32", S>;
+
+/** A function's options, which capture the caller's `dtype` as `D` and `out` as `Out`. */
+export type Typed<Options, D, Out = never> = Omit<Options, "dtype" | "out"> &
+  ("dtype" extends keyof Options ? { readonly dtype?: D } : unknown) &
+  ("out" extends keyof Options ? { readonly out?: Out } : unknown);
+
+export type AxisOption = number | readonly number[] | null | undefined;
+
+type Accepted<Row> =
+  | (Row extends { kinds: readonly (infer K extends Kind)[] } ? DTypeOfKind<K> : never)
+  | (Row extends { complex: unknown } ? DTypeOfKind<"complex"> : never)
+  | (Row extends { texts: true } ? "string" | "bytes" : never);
+
+/** The dtype that a row computes in, for operands whose common dtype is `D`. */
+type Lifted<Row, A, B, D = DTypeFrom<Promote<A, B>>> =
+  D extends Accepted<Row>
+    ? D
+    : Row extends { others: infer Other }
+      ? Other extends "widen"
+        ? Narrowest<Accepted<Row> & Holders<A extends WeakKind ? D : A> & Holders<B extends WeakKind ? D : B>>
+        : Other
+      : never;
+
+/** Where a row has no floats, a `number` counts as an integer. */
+type AsRead<Row, T> = [T, Extract<Accepted<Row>, "float64">] extends ["number", never] ? "bigint" : T;
+
+type ResultDType<Row, D> = Row extends { result: "bool" }
+  ? "bool"
+  : Row extends { result: "real" }
+    ? RealOf<D>
+    : Row extends { result: "complex" }
+      ? Promote<D, "complex64">
+      : D;
+
+/** The dtype that an elementwise op gives, for operands of the kinds `A` and `B`, or for the option `D`. */
+export type RowDType<Op extends ElementwiseName, A, B, D = never, Row = ElementwiseRows[Op]> = ResultDType<
+  Row,
+  Or<D, IsUnknown<A | B> extends true ? Unknown : Lifted<Row, AsRead<Row, A>, AsRead<Row, B>>>
+>;
+
+export type Together<A, B> = Broadcast<ShapeOf<A>, ShapeOf<B>>;
+
+export type Elementwise<Op extends ElementwiseName, A, B, D, Out> = Result<
+  RowDType<Op, KindOf<A>, KindOf<B>, D>,
+  Together<A, B>,
+  Out
+>;
+
+export type UnaryFunction<Op extends ElementwiseName, Options = ElementwiseOptions> = <
+  const X extends Operand,
+  D extends DType = never,
+  Out extends NDArray = never,
+>(
+  x: X,
+  options?: Typed<Options, D, Out>,
+) => Elementwise<Op, X, X, D, Out>;
+
+export type BinaryFunction<Op extends ElementwiseName> = <
+  const A extends Operand,
+  const B extends Operand,
+  D extends DType = never,
+  Out extends NDArray = never,
+>(
+  a: A,
+  b: B & Unless<Together<A, B>>,
+  options?: Typed<ElementwiseOptions, D, Out>,
+) => Elementwise<Op, A, B, D, Out>;
+
+/** The dtype that each family of reductions gives, for the input's dtype and the `dtype` option. */
+interface ReductionDTypes<Input, D> {
+  same: Input;
+  index: "int32";
+  truth: "bool";
+  total: Or<D, Widened<Input>>;
+  mean: Or<D, Inexact<Input>>;
+  spread: RealOf<Or<D, Inexact<Input>>>;
+}
+
+export type Family = keyof ReductionDTypes<never, never>;
+
+export type ReductionOptions<Options, X, Axis, Keep, D, Out> = Typed<Options, D, Out> & {
+  readonly axis?: Axis;
+  readonly keepdims?: Keep;
+} & Unless<Reduced<ShapeOf<X>, Axis, Keep>>;
+
+export type Reduction<F extends Family, X, Axis, Keep, D, Out> = OrBoolean<
+  F,
+  Axis,
+  Keep,
+  Out,
+  Result<ReductionDTypes<DTypeOf<X>, D>[F], Reduced<ShapeOf<X>, Axis, Keep>, Out>
+>;
+
+/** `all` and `any` give a plain boolean, unless an option asks for an array. */
+type OrBoolean<F, Axis, Keep, Out, AsArray> = F extends "truth"
+  ? Axis extends null | undefined
+    ? Keep extends false
+      ? [Out] extends [never]
+        ? boolean
+        : AsArray
+      : AsArray
+    : AsArray
+  : AsArray;
+
+export type ReduceFunction<F extends Family, Options> = <
+  const X extends Operand,
+  const Axis extends AxisOption = undefined,
+  Keep extends boolean = false,
+  D extends DType = never,
+  Out extends NDArray = never,
+>(
+  x: X,
+  options?: ReductionOptions<Options, X, Axis, Keep, D, Out>,
+) => Reduction<F, X, Axis, Keep, D, Out>;
+
+export type WithShape<X, S> = { readonly shape?: S & Unless<Rearranged<X, S>> };
+type Rearranged<X, S> = [S] extends [never] ? ShapeOf<X> : Reshaped<ShapeOf<X>, Lengths<S>>;
+
+/** What `array` and `asarray` give. With `bytes`, a Uint8Array is an item and not an axis. */
+export type Converted<X, D, S> = Result<
+  Or<D, KindOf<X>>,
+  [S, "bytes"] extends [never, D] ? Unknown : Rearranged<X, S>
+>;
