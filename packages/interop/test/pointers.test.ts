@@ -54,6 +54,16 @@ describe.each(["auto", "wasm"])("on the %s backend", (backend) => {
   });
 });
 
+test("arrays that are made separately over one address may overlap", () => {
+  const p = new IntPointer(5000);
+  const whole = fromPointer(p).assign(nd.arange(5000));
+  const [head, tail] = [0n, 4n].map((skip) =>
+    fromPointer(p.address() + skip, { dtype: "int32", shape: 4999 }),
+  );
+  nd.add(head, 0n, { out: tail });
+  expect(whole.toArray()).toEqual([0, ...nd.arange(4999).toArray()]);
+});
+
 describe("fromPointer", () => {
   const six = new IntPointer([0, 1, 2, 3, 4, 5]);
 

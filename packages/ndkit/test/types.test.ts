@@ -63,7 +63,7 @@ test("the dtype of a result's type is the one that it has at run time", () => {
   const claims = calls.flatMap(([name, lists]) =>
     lists.flatMap((names) => {
       try {
-        const { dtype } = nd[name](...names.map((operand) => operands[operand]));
+        const { dtype } = Reflect.get(nd, name)(...names.map((operand) => operands[operand]));
         // An unknown dtype would satisfy the first, but not the second.
         return `{ const { dtype } = nd.${name}(${names}); dtype satisfies "${dtype}"; known(dtype); }`;
       } catch (error) {

@@ -11,14 +11,23 @@ function byteAt({ dtype, storage }: View, position: number): number {
   return storage.memory.byteOffset + storage.byteOffset + position * dtypeInfo[dtype].itemSize;
 }
 
-/** Whether the two lie in one storage, or in two that wrap one buffer. */
-export function mayShareMemory({ storage: a }: View, { storage: b }: View): boolean {
+/** Two buffers can lie over the same memory of C's, where their offsets say nothing of each other. */
+function mayAliasInC({ storage: a }: View, { storage: b }: View): boolean {
+  const eitherIsShared = a.isSharedWithC || b.isSharedWithC;
+  return eitherIsShared && a.isExposed && b.isExposed && a.memory.buffer !== b.memory.buffer;
+}
+
+/** Whether the two lie in one storage, or in two that may wrap the same bytes. */
+export function mayShareMemory(x: View, y: View): boolean {
+  if (mayAliasInC(x, y)) return true;
+  const [a, b] = [x.storage, y.storage];
   return a === b || (a.isExposed && b.isExposed && maybeSameBuffer(a.memory.buffer, b.memory.buffer));
 }
 
 /** Whether writing `output` item by item might change an item of `input` before it is read. */
 export function clobbers(output: View, input: View): boolean {
   if (!mayShareMemory(output, input)) return false;
+  if (mayAliasInC(output, input)) return true;
   const [written, read] = [extentOf(output), extentOf(input)];
   const apart =
     byteAt(output, written.last + 1) <= byteAt(input, read.first) ||
