@@ -63,7 +63,7 @@ function powerNorm(x: NDArray, ord: number): NDArray {
 }
 
 function extremeAlong(op: string, sizes: NDArray, axis: number, ord: number): NDArray {
-  if (sizes.shape.at(axis) > 0) return (ord > 0 ? max : min)(sizes, { axis });
+  if (sizes.shape.at(axis) !== 0) return (ord > 0 ? max : min)(sizes, { axis });
   if (ord > 0) return sum(sizes, { axis });
   throw new ShapeError(`${op}: ord ${ord} takes the least of some values, but there are none`);
 }
