@@ -1,8 +1,5 @@
 // For ndkit's other packages, whose loops read and fill arrays directly. It changes without notice.
 
-// First, so that the functions are defined by the time that the class makes methods of them.
-export { viewOf } from "./ndarray.ts";
-
 // The rest.
 export { currentAddon, currentBackend } from "./backends/select.ts";
 export {
@@ -22,8 +19,10 @@ export { type Reduction, readReduction, sumTerms } from "./functions/reductions/
 export { sortRows } from "./functions/sorting/rows.ts";
 export { hasRoomFor } from "./memory/room.ts";
 export { Storage } from "./memory/storage.ts";
+// First, so that the functions are defined by the time that the class makes methods of them.
+export { viewOf } from "./ndarray.ts";
+export type * from "./typing.ts";
 export { convertExactly } from "./values/exact.ts";
 export { readPositions } from "./values/indices.ts";
 export { commonDType, isRecord, readyFor, toSource, toView } from "./values/operands.ts";
 export { deliver } from "./values/output.ts";
-export type * from "./typing.ts";
