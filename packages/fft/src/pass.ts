@@ -1,10 +1,12 @@
 // Writes one pass of Stockham's self-sorting FFT as WebAssembly, for any radix. A vector holds one complex
-// double. The butterfly is unrolled here, so that its values stay in registers.
+// double. Small butterflies are unrolled here, so that their values stay in registers.
 import {
   access,
+  below,
   type Code,
   FunctionBuilder,
   int,
+  minus,
   op,
   plus,
   shuffle,
@@ -14,6 +16,9 @@ import {
 } from "@ndkit/kernels/assembler";
 
 export const ITEM_BYTES = 16;
+
+/** Unrolled, a prime's butterfly grows as its square. Above this, its results are made in a loop. */
+const MAX_UNROLLED_RADIX = 31;
 
 /**
  * Reads `[slabs, radix, groups, run]` items, transforms along the radix, multiplies result `k` of group `g`
@@ -41,24 +46,31 @@ const add = (a: Code, b: Code) => simd(vectorOpcodes.add.f64, a, b);
 const subtract = (a: Code, b: Code) => simd(vectorOpcodes.subtract.f64, a, b);
 const multiply = (a: Code, b: Code) => simd(vectorOpcodes.multiply.f64, a, b);
 
-const loadRoot = (table: Code, index: number): Root => ({
+/** `condition ? a : b` for integers, with no branch. */
+const choose = (condition: Code, a: Code, b: Code): Code => [a, b, condition, 0x1b];
+
+const loadRoot = (table: Code, index = 0): Root => ({
   cos: access(op.load64Splat, index * ITEM_BYTES, table),
   sin: access(op.load64Splat, index * ITEM_BYTES + 8, table),
 });
 
-/** Emits small transforms. Their direction is in the signs, so the same code serves both. */
-class Butterflies {
+/** Emits the transforms of one radix. Their direction is in the signs, so the same code serves both. */
+class Butterfly {
   readonly #code: FunctionBuilder;
+  readonly #radix: number;
+  readonly #table: Code;
   readonly #signs: Code;
   readonly #roots: Root[];
 
   constructor(code: FunctionBuilder, radix: number, table: Code, signs: Code) {
     this.#code = code;
+    this.#radix = radix;
+    this.#table = table;
     this.#signs = this.keep(access(op.load, 0, signs));
-    this.#roots = Array.from({ length: radix }, (_, k) => loadRoot(table, k)).map(({ cos, sin }) => ({
-      cos: this.keep(cos),
-      sin: this.keep(sin),
-    }));
+    this.#roots = Array.from({ length: radix > MAX_UNROLLED_RADIX ? 0 : radix }, (_, k) => {
+      const { cos, sin } = loadRoot(table, k);
+      return { cos: this.keep(cos), sin: this.keep(sin) };
+    });
   }
 
   keep(value: Code): Code {
@@ -70,10 +82,12 @@ class Butterflies {
     return add(multiply(x, cos), multiply(this.#quarterTurn(x), sin));
   }
 
-  /** The transform of items whose number is odd or a power of two. */
-  transform(items: Code[]): Code[] {
-    if (items.length === 1) return items;
-    return items.length % 2 === 0 ? this.#byHalves(items) : this.#byPairs(items);
+  /** Transforms `items`, and returns result 0. `store` gets each of the others, with the code for its index. */
+  transform(items: Code[], store: (k: Code, result: Code) => void): Code {
+    if (this.#radix % 2 === 1) return this.#byPairs(items, store);
+    const [first, ...rest] = this.#byHalves(items);
+    for (const [i, result] of rest.entries()) store(int(i + 1), result);
+    return first;
   }
 
   #quarterTurn(x: Code): Code {
@@ -81,32 +95,60 @@ class Butterflies {
   }
 
   #byHalves(items: Code[]): Code[] {
-    const [evens, odds] = [0, 1].map((parity) => this.transform(items.filter((_, j) => j % 2 === parity)));
+    if (items.length === 1) return items;
+    const [evens, odds] = [0, 1].map((parity) => this.#byHalves(items.filter((_, j) => j % 2 === parity)));
     const turned = odds.map((odd, k) => {
       if (k === 0) return odd;
-      const root = this.#roots[(k * this.#roots.length) / items.length];
+      const root = this.#roots[(k * this.#radix) / items.length];
       return this.keep(4 * k === items.length ? this.#quarterTurn(odd) : this.rotate(odd, root));
     });
     return [add, subtract].flatMap((join) => evens.map((even, k) => this.keep(join(even, turned[k]))));
   }
 
   /** Items `j` and `-j` meet conjugate roots, and so do results `k` and `-k`: that saves three quarters. */
-  #byPairs([first, ...rest]: Code[]): Code[] {
-    const radix = rest.length + 1;
+  #byPairs([first, ...rest]: Code[], store: (k: Code, result: Code) => void): Code {
+    const code = this.#code;
+    const radix = this.#radix;
     const front = rest.slice(0, rest.length / 2);
     const [sums, differences] = [add, subtract].map((join) =>
       front.map((item, j) => this.keep(join(item, rest[rest.length - 1 - j]))),
     );
-    const results = [this.keep(sums.reduce(add, first))];
-    for (let k = 1; k <= front.length; k++) {
-      const roots = front.map((_, j) => this.#roots[((j + 1) * k) % radix]);
-      const even = this.keep(sums.map((sum, j) => multiply(sum, roots[j].cos)).reduce(add, first));
-      const odd = this.keep(differences.map((gap, j) => multiply(gap, roots[j].sin)).reduce(add));
-      const turned = this.keep(this.#quarterTurn(odd));
-      results[k] = this.keep(add(even, turned));
-      results[radix - k] = this.keep(subtract(even, turned));
+
+    /** @param rootAt Gives root `j × k`, and is called for each `j` from 1 up. */
+    const emitPair = (k: Code, rootAt: (j: number) => Root) => {
+      const root = rootAt(1);
+      const even = code.vector(add(first, multiply(sums[0], root.cos)));
+      const odd = code.vector(multiply(differences[0], root.sin));
+      for (let j = 1; j < front.length; j++) {
+        const { cos, sin } = rootAt(j + 1);
+        code.emit(
+          even.set(add(even.get, multiply(sums[j], cos))),
+          odd.set(add(odd.get, multiply(differences[j], sin))),
+        );
+      }
+      const turned = this.keep(this.#quarterTurn(odd.get));
+      store(k, this.keep(add(even.get, turned)));
+      store(minus(int(radix), k), this.keep(subtract(even.get, turned)));
+    };
+
+    if (radix <= MAX_UNROLLED_RADIX) {
+      for (let k = 1; k <= front.length; k++) emitPair(int(k), (j) => this.#roots[(j * k) % radix]);
+    } else {
+      code.loop(int(1), int(front.length + 1), 1, (k) => emitPair(k, this.#rootWalker(k)));
     }
-    return results;
+    return this.keep(sums.reduce(add, first));
+  }
+
+  /** Steps around the table of roots, `k` at a time. */
+  #rootWalker(k: Code): () => Root {
+    const code = this.#code;
+    const turn = int(this.#radix * ITEM_BYTES);
+    const offset = code.integer(int(0));
+    return () => {
+      code.emit(offset.set(plus(offset.get, times(k, int(ITEM_BYTES)))));
+      code.emit(offset.set(choose(below(offset.get, turn), offset.get, minus(offset.get, turn))));
+      return loadRoot(plus(this.#table, offset.get));
+    };
   }
 }
 
@@ -114,31 +156,26 @@ class Butterflies {
 export function emitPass(radix: number): Uint8Array<ArrayBuffer> {
   const code = new FunctionBuilder(7);
   const [source, target, slabs, groups, run, table, signs] = code.parameters;
-  const butterflies = new Butterflies(code, radix, table, signs);
+  const butterfly = new Butterfly(code, radix, table, signs);
   const runBytes = code.integer(times(run, int(ITEM_BYTES))).get;
   const legBytes = code.integer(times(groups, runBytes)).get;
   const [from, to] = [code.integer(source), code.integer(target)];
 
-  /** The addresses of the radix's legs, each a stride past the one before. */
-  const legs = (first: Code, stride: Code) => {
-    const addresses = [first];
-    while (addresses.length < radix) {
-      addresses.push(code.integer(plus(addresses[addresses.length - 1], stride)).get);
-    }
-    return addresses;
-  };
-
   const emitGroup = (twiddles?: Code) => {
     code.loop(int(0), runBytes, ITEM_BYTES, (offset) => {
-      const items = legs(plus(from.get, offset), legBytes).map((leg) =>
-        butterflies.keep(access(op.load, 0, leg)),
-      );
-      const results = butterflies.transform(items).map((result, k) => {
-        return twiddles === undefined || k === 0
-          ? result
-          : butterflies.rotate(result, loadRoot(twiddles, k - 1));
+      const read = code.integer(plus(from.get, offset));
+      const items = Array.from({ length: radix }, () => {
+        const item = butterfly.keep(access(op.load, 0, read.get));
+        code.emit(read.set(plus(read.get, legBytes)));
+        return item;
       });
-      code.emit(legs(plus(to.get, offset), runBytes).map((leg, k) => access(op.store, 0, leg, results[k])));
+      const write = code.integer(plus(to.get, offset)).get;
+      const first = butterfly.transform(items, (k, result) => {
+        const twiddle = twiddles && loadRoot(plus(twiddles, times(minus(k, int(1)), int(ITEM_BYTES))));
+        const turned = twiddle ? butterfly.rotate(result, twiddle) : result;
+        code.emit(access(op.store, 0, plus(write, times(k, runBytes)), turned));
+      });
+      code.emit(access(op.store, 0, write, first));
     });
     code.emit(from.set(plus(from.get, runBytes)), to.set(plus(to.get, times(runBytes, int(radix)))));
   };

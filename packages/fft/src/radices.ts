@@ -1,7 +1,7 @@
 // How a length is broken into passes.
 
-/** A pass's code grows as the square of its radix. Larger primes are left to Bluestein's method. */
-const MAX_RADIX = 61;
+/** A pass's time and rounding error grow with its radix. Past this, Bluestein's method does as well. */
+const MAX_RADIX = 163;
 
 /** The radices whose product is `length`, or undefined if it has a prime factor that is too large. */
 export function radicesOf(length: number): number[] | undefined {

@@ -17,8 +17,11 @@ export function setRoot(table: Float64Array, index: number, turns: number, n: nu
   if (isSteep) eighths = 2 * n - eighths;
 
   const angle = (Math.PI / 4) * (eighths / n);
-  const along = Math.cos(angle);
-  const across = eighths === n ? along : Math.sin(angle);
+  let along = Math.cos(angle);
+  let across = Math.sin(angle);
+  // The angle's rounding shows at 45° and 30°, whose roots every pass of radix 8 or 3 would multiply by.
+  if (eighths === n) across = along;
+  if (3 * eighths === 2 * n) [along, across] = [Math.sqrt(0.75), 0.5];
   const cos = isSteep ? across : along;
   const sin = isSteep ? along : across;
   table[2 * index] = isLeft ? -cos : cos;

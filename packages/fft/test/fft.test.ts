@@ -27,7 +27,7 @@ function relativeError(actual, expected) {
   return Math.sqrt(errors / squares) / Number.EPSILON;
 }
 
-test.each([1, 2, 12, 61, 67, 134, 360])("fft of %i items is the sum that defines it", (n) => {
+test.each([1, 2, 12, 31, 37, 167, 334, 360])("fft of %i items is the sum that defines it", (n) => {
   const parts = noise(2 * n);
   const sums = new Float64Array(2 * n);
   for (let k = 0; k < n; k++) {
@@ -73,7 +73,7 @@ test("samples need not begin on a complex item's boundary", () => {
   expect(fft.rfft(x).toTypedArray()).toEqual(fft.rfft(x.copy()).toTypedArray());
 });
 
-test.each([8, 9, 67])("a NaN stays in its own row of %i", (n) => {
+test.each([8, 9, 167])("a NaN stays in its own row of %i", (n) => {
   const x = asarray(noise(3 * n), { shape: [3, n] });
   const clean = fft.rfft(x.slice("::2")).toTypedArray();
   x.set([1, 2], Number.NaN);

@@ -41,22 +41,22 @@ const transform = (name, calls) => ({
 });
 
 /** Primes, smooth lengths with each kind of radix, powers of two, and a large prime factor among small ones. */
-const longLengths = [4099, 30_030, 2 * 59 * 61, 3 ** 9, 2 ** 15, 2 ** 16, 64 * 257, 65_537];
+const longLengths = [4099, 30_030, 2 * 59 * 163, 3 ** 9, 2 ** 15, 2 ** 16, 64 * 257, 65_537];
 
 function* oneAxisCalls(name, dtype, lengths) {
   const takesHalf = name === "irfft" || name === "hfft";
   for (const n of lengths) yield [signal(dtype, [takesHalf ? (n >> 1) + 1 : n]), { n, norm: pick(norms) }];
   for (const other of numericDTypes) yield [signal(other, [3, 10], pick(layouts))];
   for (const layout of layouts) {
-    for (const axis of [0, 1, -1]) yield [signal(dtype, [6, 67, 5], layout), { axis, norm: pick(norms) }];
+    for (const axis of [0, 1, -1]) yield [signal(dtype, [6, 167, 5], layout), { axis, norm: pick(norms) }];
   }
   for (const norm of norms) {
-    for (const n of [1, 2, 7, 12, 13, 30, 134]) yield [signal(dtype, [3, 12, 2]), { n, axis: 1, norm }];
+    for (const n of [1, 2, 7, 12, 13, 30, 74, 334]) yield [signal(dtype, [3, 12, 2]), { n, axis: 1, norm }];
   }
   // More lanes than a tile holds, one after another and side by side.
   for (const shape of [
     [1100, 8],
-    [130, 67],
+    [40, 167],
     [2, 6, 1500],
     [1, 2100, 7],
   ])
@@ -77,7 +77,7 @@ function* manyAxesCalls(dtype) {
   }
   yield [signal(dtype, [5, 6, 7]), { s: [4, 8] }];
   yield [signal(dtype, [5, 6]), { s: [3, 6], axes: [0, 1] }];
-  yield [signal(dtype, [134, 150])];
+  yield [signal(dtype, [167, 74])];
   yield [signal(dtype, [0, 4, 4]), { axes: [1, 2] }];
   for (const options of [{ s: [2], axes: [0, 1] }, { s: [2, 2, 2] }, { s: [0, 2] }, { axes: [2] }]) {
     yield [signal(dtype, [4, 4]), options];
