@@ -9,11 +9,11 @@ function copyRun(to: Float64Array, write: number, from: Float64Array, read: numb
   else for (let i = 0; i < count; i++) to[write + i] = from[read + i];
 }
 
-/** Copies complex items, in runs as long as both sides allow. */
-export function copyComplex(target: Lanes, source: Lanes): void {
+/** Copies items, real on both sides or complex on both, in runs as long as both sides allow. */
+export function copyItems(target: Lanes, source: Lanes): void {
   const { outer, length, parts: from } = source;
   const to = target.parts;
-  const width = 2 * source.inner;
+  const width = source.laneStep * source.inner;
   const hasWholeSlabs = source.step === width && target.step === width;
   if (hasWholeSlabs && source.slabStep === length * width && target.slabStep === length * width) {
     copyRun(to, target.start, from, source.start, outer * length * width);

@@ -1,7 +1,7 @@
 // Transforms lanes that are too long for the workspace. Each is read as a matrix, whose columns do fit:
 // they are transformed, turned and transposed, and the new columns are transformed again.
 import { checkLimits } from "@ndkit/shape";
-import { copyComplex } from "./copy.ts";
+import { copyItems } from "./copy.ts";
 import { complexRoom, Lanes, type Sign } from "./lanes.ts";
 import { radicesOf } from "./radices.ts";
 import { rootsOf } from "./roots.ts";
@@ -11,7 +11,8 @@ import { forEachTile, MAX_TILE_ITEMS, type Tile, type Visitor } from "./tiles.ts
 /** Two factors of `length` that are close together. */
 function sidesOf(length: number): number[] {
   const sides = [1, 1];
-  for (const radix of (radicesOf(length) as number[]).reverse()) sides[sides[0] <= sides[1] ? 0 : 1] *= radix;
+  for (const radix of (radicesOf(length) as number[]).sort((a, b) => b - a))
+    sides[sides[0] <= sides[1] ? 0 : 1] *= radix;
   return sides;
 }
 
@@ -63,7 +64,7 @@ class LongTile implements Tile {
     const [rows, columns] = sidesOf(this.lanes.length);
     const matrix = new Lanes(this.lanes.parts, 0, 1, rows, columns);
     forEachTile(matrix, matrix, rows, (_, source, tile, firstColumn) => {
-      copyComplex(tile.lanes, source);
+      copyItems(tile.lanes, source);
       tile.transform(sign);
       turnAndTranspose(this.#halfway, tile.lanes, firstColumn, columns, sign);
     });
@@ -77,9 +78,9 @@ class LongTile implements Tile {
 /** Transforms complex lanes as they are. */
 export function plainTransform(sign: Sign): Visitor {
   return (target, source, tile) => {
-    copyComplex(tile.lanes, source);
+    copyItems(tile.lanes, source);
     tile.transform(sign);
-    copyComplex(target, tile.lanes);
+    copyItems(target, tile.lanes);
   };
 }
 

@@ -37,10 +37,16 @@ export type Pass = (
   signs: number,
 ) => void;
 
+/** `v128.load64_zero`, which reads a real number as a complex one. */
+const LOAD_LOW_HALF = 93;
+
 interface Root {
   readonly cos: Code;
   readonly sin: Code;
 }
+
+/** Takes result `k`. For an odd radix, `isUpper` marks those past the middle. */
+type Store = (k: Code, result: Code, isUpper?: boolean) => void;
 
 const add = (a: Code, b: Code) => simd(vectorOpcodes.add.f64, a, b);
 const subtract = (a: Code, b: Code) => simd(vectorOpcodes.subtract.f64, a, b);
@@ -83,7 +89,7 @@ class Butterfly {
   }
 
   /** Transforms `items`, and returns result 0. `store` gets each of the others, with the code for its index. */
-  transform(items: Code[], store: (k: Code, result: Code) => void): Code {
+  transform(items: Code[], store: Store): Code {
     if (this.#radix % 2 === 1) return this.#byPairs(items, store);
     const [first, ...rest] = this.#byHalves(items);
     for (const [i, result] of rest.entries()) store(int(i + 1), result);
@@ -106,7 +112,7 @@ class Butterfly {
   }
 
   /** Items `j` and `-j` meet conjugate roots, and so do results `k` and `-k`: that saves three quarters. */
-  #byPairs([first, ...rest]: Code[], store: (k: Code, result: Code) => void): Code {
+  #byPairs([first, ...rest]: Code[], store: Store): Code {
     const code = this.#code;
     const radix = this.#radix;
     const front = rest.slice(0, rest.length / 2);
@@ -128,7 +134,7 @@ class Butterfly {
       }
       const turned = this.keep(this.#quarterTurn(odd.get));
       store(k, this.keep(add(even.get, turned)));
-      store(minus(int(radix), k), this.keep(subtract(even.get, turned)));
+      store(minus(int(radix), k), this.keep(subtract(even.get, turned)), true);
     };
 
     if (radix <= MAX_UNROLLED_RADIX) {
@@ -152,32 +158,40 @@ class Butterfly {
   }
 }
 
-/** A module that exports a {@link Pass}. The radix is odd or a power of two. */
-export function emitPass(radix: number): Uint8Array<ArrayBuffer> {
+/**
+ * A module that exports a {@link Pass}. The radix is odd or a power of two.
+ *
+ * @param isReal Makes a first pass of odd radix for real items. It writes only the first `(radix + 1) / 2`
+ *   results of each butterfly, since the others would lead to the conjugates of what those lead to.
+ */
+export function emitPass(radix: number, isReal: boolean): Uint8Array<ArrayBuffer> {
   const code = new FunctionBuilder(7);
   const [source, target, slabs, groups, run, table, signs] = code.parameters;
   const butterfly = new Butterfly(code, radix, table, signs);
   const runBytes = code.integer(times(run, int(ITEM_BYTES))).get;
-  const legBytes = code.integer(times(groups, runBytes)).get;
+  const readBytes = int(isReal ? ITEM_BYTES / 2 : ITEM_BYTES);
+  const legBytes = code.integer(times(times(groups, run), readBytes)).get;
+  const results = int(isReal ? (radix + 1) / 2 : radix);
   const [from, to] = [code.integer(source), code.integer(target)];
 
   const emitGroup = (twiddles?: Code) => {
     code.loop(int(0), runBytes, ITEM_BYTES, (offset) => {
-      const read = code.integer(plus(from.get, offset));
+      const read = code.integer(from.get);
       const items = Array.from({ length: radix }, () => {
-        const item = butterfly.keep(access(op.load, 0, read.get));
+        const item = butterfly.keep(access(isReal ? LOAD_LOW_HALF : op.load, 0, read.get));
         code.emit(read.set(plus(read.get, legBytes)));
         return item;
       });
       const write = code.integer(plus(to.get, offset)).get;
-      const first = butterfly.transform(items, (k, result) => {
+      const first = butterfly.transform(items, (k, result, isUpper) => {
+        if (isReal && isUpper) return;
         const twiddle = twiddles && loadRoot(plus(twiddles, times(minus(k, int(1)), int(ITEM_BYTES))));
         const turned = twiddle ? butterfly.rotate(result, twiddle) : result;
         code.emit(access(op.store, 0, plus(write, times(k, runBytes)), turned));
       });
-      code.emit(access(op.store, 0, write, first));
+      code.emit(access(op.store, 0, write, first), from.set(plus(from.get, readBytes)));
     });
-    code.emit(from.set(plus(from.get, runBytes)), to.set(plus(to.get, times(runBytes, int(radix)))));
+    code.emit(to.set(plus(to.get, times(runBytes, results))));
   };
 
   const twiddleBytes = (radix - 1) * ITEM_BYTES;

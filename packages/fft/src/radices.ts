@@ -3,7 +3,7 @@
 /** A pass's time and rounding error grow with its radix. Past this, Bluestein's method does as well. */
 const MAX_RADIX = 163;
 
-/** The radices whose product is `length`, or undefined if it has a prime factor that is too large. */
+/** The radices whose product is `length`, or undefined if a prime factor is too large. */
 export function radicesOf(length: number): number[] | undefined {
   const radices: number[] = [];
   let rest = length;
@@ -12,7 +12,9 @@ export function radicesOf(length: number): number[] | undefined {
   };
   for (const radix of [8, 4, 2, 9]) takeAll(radix);
   for (let radix = 3; radix <= MAX_RADIX && rest > 1; radix += 2) takeAll(radix);
-  return rest === 1 ? radices : undefined;
+  if (rest > 1) return undefined;
+  // The larger the first radix of an odd length, the more of the work that real samples are spared.
+  return length % 2 === 1 ? radices.sort((a, b) => b - a) : radices;
 }
 
 /** The least length from `least` up that has no prime factor but 2, 3 and 5. */

@@ -1,13 +1,14 @@
 // Transforms between real lanes and the half of their spectrum that determines the rest.
 //
 // A lane of even length is read as half as many complex items, and the spectra of its even and its odd
-// samples are untangled from theirs. One of odd length is transformed as complex items. Two lanes never
-// share a transform, since one's NaN or rounding error would then reach the other.
+// samples are untangled from theirs. One of odd length is transformed as complex items, less what symmetry
+// spares. Two lanes never share a transform, since one's NaN or rounding error would then reach the other.
 import { sweep } from "./bluestein.ts";
-import { clear, copyComplex, copyReal, makeFirstReal } from "./copy.ts";
+import { clear, copyItems, copyReal, makeFirstReal } from "./copy.ts";
 import { Lanes, type Sign } from "./lanes.ts";
 import { rootsOf } from "./roots.ts";
 import { cachedTable } from "./tables.ts";
+import { WorkspaceTile } from "./tiles.ts";
 
 const quarterRoots = (half: number) =>
   cachedTable("quarter roots", half, () => rootsOf(2 * half, Math.floor(half / 2) + 1));
@@ -62,6 +63,29 @@ function untangle(target: Lanes, source: Lanes, roots: Float64Array, sign: Sign)
   }
 }
 
+/**
+ * Fills the first half of a spectrum of odd `length` from the first half of each of its periods. An item
+ * that is missing is the conjugate of its mirror image, which is not.
+ */
+function unfold(spectrum: Lanes, kept: Lanes, period: number, length: number): void {
+  const { outer, inner, parts: from, step: readStep } = kept;
+  const { parts: to, step: writeStep } = spectrum;
+  for (let slab = 0; slab < outer; slab++) {
+    for (let lane = 0; lane < inner; lane++) {
+      const origin = spectrum.at(slab) + 2 * lane;
+      let read = kept.at(slab) + 2 * lane;
+      for (let first = 0; first < length; first += period) {
+        for (let k = first; 2 * (k - first) < period; k++, read += readStep) {
+          const isMirrored = 2 * k > length;
+          const write = origin + (isMirrored ? length - k : k) * writeStep;
+          to[write] = from[read];
+          to[write + 1] = isMirrored ? -from[read + 1] : from[read + 1];
+        }
+      }
+    }
+  }
+}
+
 /** Whole rows of samples, in which each pair already lies as a complex item does. */
 const asPairs = ({ parts, start, outer, length }: Lanes) => new Lanes(parts, start, outer, length / 2, 1);
 
@@ -70,12 +94,17 @@ export function transformSamples(spectra: Lanes, signals: Lanes, sign: Sign): vo
   const { length } = signals;
   if (length % 2 === 1) {
     sweep(spectra, signals, length, (spectrum, samples, tile) => {
-      clear(tile.lanes);
-      copyReal(tile.lanes, samples);
-      tile.transform(sign);
+      if (tile instanceof WorkspaceTile && length > 1) {
+        const { kept, period } = tile.transformReal(samples, sign);
+        unfold(spectrum, kept, period, length);
+      } else {
+        clear(tile.lanes);
+        copyReal(tile.lanes, samples);
+        tile.transform(sign);
+        copyItems(spectrum, tile.lanes.items(0, spectrum.length));
+      }
       // The sum of real numbers is real, whatever rounding says.
-      makeFirstReal(tile.lanes);
-      copyComplex(spectrum, tile.lanes.items(0, spectrum.length));
+      makeFirstReal(spectrum);
     });
     return;
   }
@@ -83,7 +112,7 @@ export function transformSamples(spectra: Lanes, signals: Lanes, sign: Sign): vo
   const roots = quarterRoots(half);
   sweep(spectra, signals, half, (spectrum, samples, tile) => {
     if (signals.inner === 1) {
-      copyComplex(tile.lanes, asPairs(samples));
+      copyItems(tile.lanes, asPairs(samples));
     } else {
       copyReal(tile.lanes, samples.items(0, half, 2));
       copyReal(tile.lanes.imaginary, samples.items(1, half, 2));
@@ -100,7 +129,7 @@ export function transformHalfSpectra(signals: Lanes, spectra: Lanes, sign: Sign)
   if (length % 2 === 1) {
     sweep(signals, spectra, length, (samples, spectrum, tile) => {
       const [front, back] = [tile.lanes.items(1, half), tile.lanes.items(length - 1, half, -1)];
-      copyComplex(tile.lanes.items(0, half + 1), spectrum);
+      copyItems(tile.lanes.items(0, half + 1), spectrum);
       makeFirstReal(tile.lanes);
       copyReal(back, front);
       copyReal(back.imaginary, front.imaginary, -1);
@@ -114,7 +143,7 @@ export function transformHalfSpectra(signals: Lanes, spectra: Lanes, sign: Sign)
     untangle(tile.lanes, spectrum, roots, sign);
     tile.transform(sign);
     if (signals.inner === 1) {
-      copyComplex(asPairs(samples), tile.lanes);
+      copyItems(asPairs(samples), tile.lanes);
     } else {
       copyReal(samples.items(0, half, 2), tile.lanes);
       copyReal(samples.items(1, half, 2), tile.lanes.imaginary);

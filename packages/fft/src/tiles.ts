@@ -1,5 +1,6 @@
 // Transforms lanes that fit in the workspace. A tile of them passes between its two buffers once for each
 // radix. Short lanes share a tile, so that they cost no call each.
+import { copyItems } from "./copy.ts";
 import { complexRoom, Lanes, type Sign } from "./lanes.ts";
 import { ITEM_BYTES } from "./pass.ts";
 import { radicesOf } from "./radices.ts";
@@ -45,7 +46,7 @@ function buildTwiddles(length: number, radices: readonly number[]): Float64Array
   return table;
 }
 
-class WorkspaceTile implements Tile {
+export class WorkspaceTile implements Tile {
   lanes: Lanes;
   #spare: Lanes;
   readonly #workspace: Workspace;
@@ -59,17 +60,35 @@ class WorkspaceTile implements Tile {
   }
 
   transform(sign: Sign): void {
+    this.#runPasses(sign, false);
+  }
+
+  /**
+   * Transforms real lanes of odd length, above 1, in little over half the time. Of each `period` items of
+   * their spectra, `kept` has only the first `(period + 1) / 2`.
+   */
+  transformReal(samples: Lanes, sign: Sign): { kept: Lanes; period: number } {
+    const { parts, start, outer, length, inner } = this.lanes;
+    const [period] = this.#radices;
+    copyItems(new Lanes(parts, start, outer, length, inner, 1), samples);
+    this.#runPasses(sign, true);
+    const keptLength = (length / period) * ((period + 1) / 2);
+    return { kept: new Lanes(parts, this.lanes.start, outer, keptLength, inner), period };
+  }
+
+  #runPasses(sign: Sign, startsReal: boolean): void {
     this.#workspace.setSign(sign);
     let { length: groups, inner: run } = this.lanes;
     let table = TABLE_ADDRESS;
     for (const radix of this.#radices) {
       const { lanes } = this;
       groups /= radix;
-      const pass = this.#workspace.pass(radix);
+      const isReal = startsReal && table === TABLE_ADDRESS;
+      const pass = this.#workspace.pass(radix, isReal);
       pass(8 * lanes.start, 8 * this.#spare.start, lanes.outer, groups, run, table, SIGNS_ADDRESS);
       this.lanes = this.#spare;
       this.#spare = lanes;
-      run *= radix;
+      run *= isReal ? (radix + 1) / 2 : radix;
       table += tableItems(radix, groups) * ITEM_BYTES;
     }
   }

@@ -14,6 +14,7 @@ export const TABLE_ADDRESS = CACHE_LINE;
 export class Workspace {
   readonly #memory: WebAssembly.Memory;
   readonly #passes = new Map<number, Pass>();
+  readonly #realPasses = new Map<number, Pass>();
   #loadedLength = 0;
   #tableEnd = TABLE_ADDRESS;
   /** The whole memory. It is valid until the next `prepare`. */
@@ -44,12 +45,13 @@ export class Workspace {
     this.parts[SIGNS_ADDRESS / 8 + 1] = sign > 0 ? 0 : -0;
   }
 
-  pass(radix: number): Pass {
-    let pass = this.#passes.get(radix);
+  pass(radix: number, isReal: boolean): Pass {
+    const passes = isReal ? this.#realPasses : this.#passes;
+    let pass = passes.get(radix);
     if (pass === undefined) {
-      const module = new WebAssembly.Module(emitPass(radix));
+      const module = new WebAssembly.Module(emitPass(radix, isReal));
       pass = new WebAssembly.Instance(module, { env: { memory: this.#memory } }).exports.run as Pass;
-      this.#passes.set(radix, pass);
+      passes.set(radix, pass);
     }
     return pass;
   }

@@ -56,6 +56,8 @@ function* oneAxisCalls(name, dtype, lengths) {
   // More lanes than a tile holds, one after another and side by side.
   for (const shape of [
     [1100, 8],
+    [300, 15],
+    [2, 21, 150],
     [40, 167],
     [2, 6, 1500],
     [1, 2100, 7],
