@@ -24,12 +24,7 @@ static inline __attribute__((always_inline)) void ${name}_dots(${item} *restrict
     UNROLLED for (int r = 0; r < rows; r++) lanes[r] = (${name}_vector){0};
     for (int64_t k = 0; k < in_lanes; k += LANES) {
       const ${name}_vector factor = *(const ${name}_vector *)(x + k);
-      UNROLLED for (int r = 0; r < rows; r++) {
-        const ${name}_vector entries = *(const ${name}_vector *)(a + r * a_row + k);
-        ${name}_vector sum = lanes[r];
-        ROLLED for (int l = 0; l < LANES; l++) ${addTo("sum[l]", "entries[l]", "factor[l]")}
-        lanes[r] = sum;
-      }
+      UNROLLED for (int r = 0; r < rows; r++) lanes[r] += *(const ${name}_vector *)(a + r * a_row + k) * factor;
     }
     UNROLLED for (int r = 0; r < rows; r++) {
       for (int l = 0; l < LANES; l++) sums[r] += lanes[r][l];
@@ -65,8 +60,8 @@ static void ${name}_column(const Product *p) {
     const int64_t a_row = p->a_row_stride;
     int64_t r = 0;
     for (; r + DOT_ROWS <= rows; r += DOT_ROWS) ${name}_dots(totals + r, a + r * a_row, x, a_row, in_lanes, depth, DOT_ROWS);
-    for (; r + 2 <= rows; r += 2) ${name}_dots(totals + r, a + r * a_row, x, a_row, in_lanes, depth, 2);
-    if (r < rows) ${name}_dots(totals + r, a + r * a_row, x, a_row, in_lanes, depth, 1);
+    /* An odd row is done twice over, since a compiler may decline to fuse a lone chain of additions. */
+    for (; r < rows; r += 2) ${name}_dots(totals + r, a + r * a_row, x, r + 1 < rows ? a_row : 0, in_lanes, depth, 2);
   } else {
     for (int64_t r = 0; r < rows; r++) totals[r] = 0;
     for (int l = 0; l < LANES && in_lanes > 0; l++) {
