@@ -1,11 +1,14 @@
 // Backward errors and orthogonality, which need no reference.
 import { expect, test } from "vitest";
 import {
+  build,
+  delicateBand,
   diagonalOf,
   everyKind,
   hermitianPart,
   hermitianWithValues,
   matricesOf,
+  pick,
   random,
   regular,
   shapes,
@@ -212,4 +215,23 @@ everywhere((dtype, backend) => {
       }
     },
   );
+});
+
+test("divide and conquer survives delicate bands", () => {
+  const someSquares = Array.from({ length: 300 }, (_, i) => [25 + (i % 35), 25 + (i % 35)]);
+  for (const band of matricesOf(delicateBand, "float64", someSquares)) {
+    checkSVD(band);
+    checkEigh(hermitianPart(band));
+  }
+});
+
+// Their symmetries are what make the usual shifts go round in circles.
+test.each([3, 4, 6])("the iterations converge on matrices of 0 and ±1, of size %s", (size) => {
+  const make = (rows, columns) => build(rows, columns, () => pick([-1, 0, 0, 0, 1]));
+  const [entries] = matricesOf(make, "float64", [[1500 * size, size]]);
+  for (const dtype of ["float64", "complex128"]) {
+    const a = entries.reshape([-1, size, size]).astype(dtype);
+    for (const check of [checkEig, checkSVD]) check(a);
+    checkEigh(hermitianPart(a));
+  }
 });

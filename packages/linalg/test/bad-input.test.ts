@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { iterateBidiagonal, iterateTridiagonal } from "../src/algorithms/band-iteration.ts";
 import { SchurIteration } from "../src/algorithms/schur.ts";
-import { newMatrix } from "../src/matrix/matrix.ts";
+import { newMatrix } from "../src/matrix/temporaries.ts";
 import { random } from "./matrices.ts";
 import { fails, la, nd } from "./support.ts";
 

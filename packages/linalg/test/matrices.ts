@@ -9,6 +9,8 @@ function uniform() {
   return state / 2 ** 30 - 1;
 }
 
+export const pick = (choices) => choices[Math.floor(((uniform() + 1) / 2) * choices.length)];
+
 export function random(shape, dtype) {
   const parts = (dtype === "complex128" ? 2 : 1) * shape.reduce((a, b) => a * b, 1);
   return nd.view(Float64Array.from({ length: parts }, uniform), dtype).reshape(shape);
@@ -104,6 +106,24 @@ export const everyKind = {
   "wildly scaled entries": times(() => 1e40 ** uniform()),
   sparse: times(() => Number(uniform() > 0.9)),
 };
+
+/** Bands whose entries are near the tolerances for deflating, or near each other by that much. */
+export function delicateBand(rows, columns) {
+  const tiny = () => pick([1e-16, 1e-15, 1e-14, 1e-8]) * uniform();
+  const kinds = [
+    () => 0,
+    () => 1,
+    tiny,
+    () => 1 + tiny(),
+    () => 1 + tiny(),
+    uniform,
+    () => 1e-100 ** Math.abs(uniform()),
+  ];
+  const [onDiagonal, beside] = [0, 1].map(() =>
+    [pick(kinds), pick(kinds), pick(kinds)].slice(pick([0, 1, 2])),
+  );
+  return build(rows, columns, (i, j) => (j === i ? pick(onDiagonal)() : j === i + 1 ? pick(beside)() : 0));
+}
 
 /** Sides on either side of the panels and of the leaves of the recursions. */
 export const sizes = [0, 1, 2, 3, 4, 9, 17, 25, 53, 110];

@@ -1,14 +1,15 @@
 // Balancing (Parlett and Reinsch): an exact similarity after which the eigenvalues are less sensitive to rounding.
 import { gatherColumns, norm, scale } from "../matrix/entries.ts";
-import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import type { Matrix } from "../matrix/matrix.ts";
 import { powerOfTwoNear } from "../matrix/scalar.ts";
+import { newMatrix } from "../matrix/temporaries.ts";
 
 const MAX_PASSES = 100;
 const MAX_FACTOR = 2 ** 500;
 
 /** An order of the rows and columns that makes as much of the matrix triangular as it can. */
 function triangularOrder(a: Matrix): number[] {
-  const links = (i: number, j: number) => Number(i !== j && (a.real(i, j) !== 0 || a.get(i, j).im !== 0));
+  const links = (i: number, j: number) => Number(i !== j && a.magnitude(i, j) !== 0);
   const open: number[] = [];
   const inRow = new Int32Array(a.rows);
   const inColumn = new Int32Array(a.rows);

@@ -1,9 +1,10 @@
 // Divide and conquer for the vectors of real tridiagonal (Cuppen) and bidiagonal (Gu and Eisenstat) matrices.
 // Its work is in matrix products, where that of QR iteration is in rotations.
 import { scale, setIdentity } from "../matrix/entries.ts";
-import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import type { Matrix } from "../matrix/matrix.ts";
 import { Rotation } from "../matrix/rotation.ts";
 import { powerOfTwoNear } from "../matrix/scalar.ts";
+import { newMatrix, withTemporaries } from "../matrix/temporaries.ts";
 import { iterateBidiagonal, iterateTridiagonal } from "./band-iteration.ts";
 import { merge } from "./merge.ts";
 import type { Band } from "./reductions.ts";
@@ -47,7 +48,7 @@ function divideTridiagonal(band: Band, vectors: Matrix): void {
       (_, j) =>
         root * (j < split ? vectors.real(split - 1, j) : Math.sign(coupling) * vectors.real(split, j)),
     );
-    merge({ values, z, split, right: vectors });
+    withTemporaries(() => merge({ values, z, split, right: vectors }));
   });
 }
 
@@ -105,7 +106,7 @@ function divideBidiagonal(band: Band, left: Matrix, right: Matrix): void {
       z[joint] = rotation.aim(z[joint], middleRow(size));
       rotation.turnColumns(right, joint, size);
     }
-    merge({ values, z, split, right, left });
+    withTemporaries(() => merge({ values, z, split, right, left }));
   });
 }
 

@@ -10,9 +10,10 @@ import {
   scale,
   setIdentity,
 } from "../matrix/entries.ts";
-import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, setProduct } from "../matrix/product.ts";
 import { conjugate, magnitude, minus, over, phase, scalar } from "../matrix/scalar.ts";
+import { newMatrix } from "../matrix/temporaries.ts";
 import { balance } from "./balance.ts";
 import { reduceToHessenberg } from "./reductions.ts";
 import { SchurIteration } from "./schur.ts";
@@ -43,7 +44,7 @@ function triangularVectors(triangle: Matrix, values: Matrix): Matrix {
 function standardize(vector: Matrix, isReal: boolean): void {
   let largest = 0;
   for (let i = 1; i < vector.rows; i++) {
-    if (magnitude(vector.get(i, 0)) > magnitude(vector.get(largest, 0))) largest = i;
+    if (vector.magnitude(i, 0) > vector.magnitude(largest, 0)) largest = i;
   }
   multiplyBy(vector, conjugate(phase(vector.get(largest, 0))));
   for (let i = 0; i < vector.rows; i++) {

@@ -1,9 +1,10 @@
 // Householder reflectors, `I − τ v vᴴ`, with LAPACK's choice of signs, and the QR factorisation made of them.
 // Runs of reflectors are applied together as `I − V T Vᴴ` (Schreiber and Van Loan), which is three products.
 import { clear, copy, keepLower, multiplyBy, norm, normalize, setIdentity } from "../matrix/entries.ts";
-import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
 import { conjugate, hypot, magnitude, ONE, over, scalar, scaled, ZERO } from "../matrix/scalar.ts";
+import { newMatrix, withTemporaries } from "../matrix/temporaries.ts";
 
 const WIDE_PANEL = 48;
 const NARROW_PANEL = 8;
@@ -93,15 +94,17 @@ export class Reflectors {
   /** Multiplies `target` by all of them at once, or by their adjoint. */
   #applyTogether(target: Matrix, isAdjoint: boolean): void {
     if (target.columns === 0) return;
-    let amounts = productOf(this.vectors.adjoint, target);
-    if (this.count === 1) {
-      const weight = this.weights.get(0, 0);
-      multiplyBy(amounts, isAdjoint ? conjugate(weight) : weight);
-    } else {
-      const triangle = this.#triangle();
-      amounts = productOf(isAdjoint ? triangle.adjoint : triangle, amounts);
-    }
-    subtractProduct(target, this.vectors, amounts);
+    withTemporaries(() => {
+      let amounts = productOf(this.vectors.adjoint, target);
+      if (this.count === 1) {
+        const weight = this.weights.get(0, 0);
+        multiplyBy(amounts, isAdjoint ? conjugate(weight) : weight);
+      } else {
+        const triangle = this.#triangle();
+        amounts = productOf(isAdjoint ? triangle.adjoint : triangle, amounts);
+      }
+      subtractProduct(target, this.vectors, amounts);
+    });
   }
 
   #applyBackwards(target: Matrix, isIdentity: boolean): void {

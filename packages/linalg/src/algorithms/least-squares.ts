@@ -1,7 +1,8 @@
 // The pseudoinverse, and least squares, from the singular values that count as other than zero.
 import { divideBy, norm, normalize, scale } from "../matrix/entries.ts";
-import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
+import { newMatrix } from "../matrix/temporaries.ts";
 import { factorQR } from "./householder.ts";
 import { decomposeSingular, rankOf } from "./svd.ts";
 

@@ -1,61 +1,71 @@
 // Gaussian elimination with partial pivoting, in Toledo's recursive order.
-import { divideBy, rowOfLargest, swapRows } from "../matrix/entries.ts";
+
+import { copy, copyOf, divideBy, rowOfLargest, swapRows } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { subtractProduct } from "../matrix/product.ts";
+import { withTemporaries } from "../matrix/temporaries.ts";
 import { halve, substitute, UNIT_LOWER, UPPER } from "./triangular.ts";
 
 const LEAF_COLUMNS = 16;
 
-/** Crout's order, in which each column and row is brought up to date by one product, when its turn comes. */
-function eliminateColumns(a: Matrix, pivots: Int32Array, from: number, to: number): void {
-  const panel = a.block(0, from, a.rows, to - from);
-  for (let j = from, done = 0; j < to; j++, done++) {
-    const column = a.column(j, j);
-    if (done > 0) subtractProduct(column, a.block(j, from, column.rows, done), a.block(from, j, done, 1));
-    pivots[j] = j + rowOfLargest(column);
-    if (pivots[j] !== j) swapRows(panel, pivots, j, j + 1);
-    const pivot = a.get(j, j);
-    if (pivot.re !== 0 || pivot.im !== 0) divideBy(a.column(j, j + 1), pivot);
-    const rest = to - j - 1;
-    if (done === 0 || rest === 0) continue;
-    subtractProduct(a.block(j, j + 1, 1, rest), a.block(j, from, 1, done), a.block(from, j + 1, done, rest));
+/**
+ * Crout's order, in which each column and row is brought up to date by one product, when its turn comes.
+ * The panel begins at row and column `from` of the whole matrix.
+ */
+function eliminateColumns(panel: Matrix, pivots: Int32Array, from: number): void {
+  for (let j = 0; j < panel.columns; j++) {
+    const column = panel.column(j, j);
+    if (j > 0) subtractProduct(column, panel.block(j, 0, column.rows, j), panel.block(0, j, j, 1));
+    const best = j + rowOfLargest(column);
+    pivots[from + j] = from + best;
+    swapRows(panel, j, best);
+    const pivot = panel.get(j, j);
+    if (column.rows > 1 && (pivot.re !== 0 || pivot.im !== 0)) divideBy(column.block(1, 0), pivot);
+    if (j > 0 && j + 1 < panel.columns)
+      subtractProduct(panel.row(j, j + 1), panel.block(j, 0, 1, j), panel.block(0, j + 1, j));
   }
 }
 
 /** Applies the elimination of the columns from `from` up to `middle` to those from `middle` up to `to`. */
-function carryOver(a: Matrix, pivots: Int32Array, from: number, middle: number, to: number): void {
+function carryOver(a: Matrix, from: number, middle: number, to: number): void {
   const [done, waiting, below] = [middle - from, to - middle, a.rows - middle];
-  swapRows(a.block(0, middle, a.rows, waiting), pivots, from, middle);
   const upper = a.block(from, middle, done, waiting);
   substitute(a.block(from, from, done, done), upper, UNIT_LOWER);
   subtractProduct(a.block(middle, middle, below, waiting), a.block(middle, from, below, done), upper);
 }
 
 function eliminate(a: Matrix, pivots: Int32Array, from: number, to: number): void {
-  if (to - from <= LEAF_COLUMNS) {
-    eliminateColumns(a, pivots, from, to);
+  if (to - from > LEAF_COLUMNS) {
+    const middle = from + halve(to - from, LEAF_COLUMNS);
+    eliminate(a, pivots, from, middle);
+    carryOver(a, from, middle, to);
+    eliminate(a, pivots, middle, to);
     return;
   }
-  const middle = from + halve(to - from, LEAF_COLUMNS);
-  eliminate(a, pivots, from, middle);
-  carryOver(a, pivots, from, middle, to);
-  eliminate(a, pivots, middle, to);
-  swapRows(a.block(0, from, a.rows, middle - from), pivots, middle, to);
+  // Rows are quick to swap in a row-major matrix, and pivots are quick to find in a column-major copy.
+  withTemporaries(() => {
+    const place = a.block(from, from, a.rows - from, to - from);
+    const panel = copyOf(place);
+    eliminateColumns(panel, pivots, from);
+    for (let i = from; i < to; i++) swapRows(a, i, pivots[i]);
+    copy(place, panel);
+  });
 }
 
 /**
  * Replaces `a` with U and, below the diagonal, the unit triangle L. Step `i` swapped rows `i` and `pivots[i]`.
- * A singular matrix leaves a zero on the diagonal.
+ * A singular matrix leaves a zero on the diagonal. It is quickest if `a` is row-major.
  */
 export function factorLU(a: Matrix, pivots: Int32Array): void {
   const steps = Math.min(a.rows, a.columns);
-  eliminate(a, pivots, 0, steps);
-  if (a.columns > steps) carryOver(a, pivots, 0, steps, a.columns);
+  if (a.columns === steps && steps <= LEAF_COLUMNS) eliminateColumns(a, pivots, 0);
+  else eliminate(a, pivots, 0, steps);
+  if (a.columns > steps) carryOver(a, 0, steps, a.columns);
 }
 
 /** Replaces `b` with the solution of `a × x = b`, given what {@link factorLU} made of `a`. */
 export function solveLU(factors: Matrix, pivots: Int32Array, b: Matrix): void {
-  swapRows(b, pivots, 0, factors.rows);
+  for (let i = 0; i < b.rows; i++) swapRows(b, i, pivots[i]);
   substitute(factors, b, UNIT_LOWER);
   substitute(factors, b, UPPER);
 }

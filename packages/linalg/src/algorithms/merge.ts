@@ -1,8 +1,9 @@
 // The step of divide and conquer that joins two solved halves, which a vector z couples.
 import { copy, gatherColumns } from "../matrix/entries.ts";
-import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import type { Matrix } from "../matrix/matrix.ts";
 import { setProduct } from "../matrix/product.ts";
 import { Rotation } from "../matrix/rotation.ts";
+import { newMatrix, withTemporaries } from "../matrix/temporaries.ts";
 import { SecularEquation } from "./secular.ts";
 
 /** The problem is scaled so that its norm is about 1. */
@@ -36,10 +37,14 @@ const rotation = new Rotation();
  */
 function deflate({ values, z, split, right, left }: Halves) {
   const joint = left === undefined ? -1 : split - 1;
-  const reach = Array.from(values, (_, j): number => (j === joint ? BOTH : j < split ? TOP : BOTTOM));
-  const kept = joint < 0 ? [] : [joint];
+  const reach = new Uint8Array(values.length).fill(TOP).fill(BOTTOM, split);
+  const kept: number[] = [];
   const finished: number[] = [];
-  if (joint >= 0 && Math.abs(z[joint]) < TOLERANCE) z[joint] = TOLERANCE;
+  if (joint >= 0) {
+    kept.push(joint);
+    reach[joint] = BOTH;
+    if (Math.abs(z[joint]) < TOLERANCE) z[joint] = TOLERANCE;
+  }
   for (const j of ascendingOrder(values)) {
     if (j === joint) continue;
     const previous = kept.at(-1);
@@ -88,10 +93,14 @@ export function merge(halves: Halves): void {
   const { values, z, split, right, left } = halves;
   const { kept, finished, reach } = deflate(halves);
   if (kept.length === 0) return;
-  const poles = Float64Array.from(kept, (j) => values[j]);
-  const keptZ = Float64Array.from(kept, (j) => z[j]);
+  const poles = new Float64Array(kept.map((j) => values[j]));
+  const keptZ = new Float64Array(kept.map((j) => z[j]));
   const { roots, vectors } = new SecularEquation(poles, keptZ, left !== undefined).solve();
-  values.set([...roots, ...finished.map((j) => values[j])]);
+  values.set(
+    finished.map((j) => values[j]),
+    kept.length,
+  );
+  values.set(roots);
 
   // Most old vectors are zero in one half. Grouping them by that halves the work of the products.
   const grouped = kept.map((_, k) => k).sort((a, b) => reach[kept[a]] - reach[kept[b]]);
@@ -99,21 +108,23 @@ export function merge(halves: Halves): void {
   const size = kept.length;
   const topOnly = kept.filter((j) => reach[j] === TOP).length;
   const inTop = kept.filter((j) => reach[j] !== BOTTOM).length;
-  const update = (basis: Matrix, mixture: Matrix) => {
-    const old = gatherColumns(newMatrix(basis.rows, columns.length), basis, columns);
-    const below = basis.rows - split;
-    setProduct(basis.block(0, 0, split, size), old.block(0, 0, split, inTop), mixture.block(0, 0, inTop));
-    setProduct(
-      basis.block(split, 0, below, size),
-      old.block(split, topOnly, below, size - topOnly),
-      mixture.block(topOnly, 0),
-    );
-    copy(basis.block(0, size, basis.rows, finished.length), old.block(0, size));
-  };
+  const update = (basis: Matrix, factors?: Float64Array) =>
+    withTemporaries(() => {
+      const mixture = unitColumns(vectors, grouped, factors);
+      const old = gatherColumns(newMatrix(basis.rows, columns.length), basis, columns);
+      const below = basis.rows - split;
+      setProduct(basis.block(0, 0, split, size), old.block(0, 0, split, inTop), mixture.block(0, 0, inTop));
+      setProduct(
+        basis.block(split, 0, below, size),
+        old.block(split, topOnly, below, size - topOnly),
+        mixture.block(topOnly, 0),
+      );
+      copy(basis.block(0, size, basis.rows, finished.length), old.block(0, size));
+    });
 
-  update(right, unitColumns(vectors, grouped));
+  update(right);
   if (left === undefined) return;
   // A left vector is the matrix times the right one. The row that is z gives -1, by the secular equation.
   for (let i = 0; i < size; i++) vectors.setReal(0, i, -1);
-  update(left, unitColumns(vectors, grouped, poles.with(0, 1)));
+  update(left, poles.with(0, 1));
 }

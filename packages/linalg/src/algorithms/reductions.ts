@@ -3,9 +3,10 @@
 // Each step changes the rest of the matrix by outer products. Those are saved up and applied many at a time
 // (Dongarra, Hammarling and Sorensen), which leaves only matrix–vector products for the steps themselves.
 import { clear, copy, multiplyBy } from "../matrix/entries.ts";
-import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, subtractProduct } from "../matrix/product.ts";
-import { scaled, times } from "../matrix/scalar.ts";
+import { type Scalar, scaled, times } from "../matrix/scalar.ts";
+import { newMatrix, withTemporaries } from "../matrix/temporaries.ts";
 import { Reflectors } from "./householder.ts";
 
 const MAX_SAVED = 32;
@@ -89,6 +90,17 @@ const newBand = (size: number): Band => ({
   offDiagonal: new Float64Array(size),
 });
 
+/** Subtracts `v wᴴ + w vᴴ`, where `w = p − (τ pᴴv / 2) v` and `p = τ A v`. */
+function reflectBothSides(a: Deferred, v: Matrix, weight: Scalar): void {
+  const w = a.cornerTimes(v.rows, v);
+  multiplyBy(w, weight);
+  const overlap = productOf(w.adjoint, v);
+  overlap.set(0, 0, times(scaled(weight, 0.5), overlap.get(0, 0)));
+  subtractProduct(w, v, overlap);
+  a.subtract(v, w);
+  a.subtract(w, v);
+}
+
 /** Finds `a = Q T Qᴴ` for a Hermitian `a`, which is used up. The reflectors of Q begin at the second row. */
 export function tridiagonalize(a: Matrix): { band: Band; q: Reflectors } {
   const size = a.rows;
@@ -101,25 +113,23 @@ export function tridiagonalize(a: Matrix): { band: Band; q: Reflectors } {
     if (j === size - 1) break;
     const v = copy(q.vector(j), column.block(j + 1, 0));
     band.offDiagonal[j] = q.aim(j);
-    // Reflecting both sides subtracts v wᴴ + w vᴴ, where w = p − (τ pᴴv / 2) v and p = τ A v.
-    const weight = q.weights.get(j, 0);
-    const w = rest.cornerTimes(v.rows, v);
-    multiplyBy(w, weight);
-    const overlap = productOf(w.adjoint, v);
-    overlap.set(0, 0, times(scaled(weight, 0.5), overlap.get(0, 0)));
-    subtractProduct(w, v, overlap);
-    rest.subtract(v, w);
-    rest.subtract(w, v);
+    withTemporaries(() => reflectBothSides(rest, v, q.weights.get(j, 0)));
   }
   return { band, q };
 }
 
-/** Multiplies the last `rows` rows of `a` on the right by reflector `j`. */
-function reflectRows(a: Deferred, rows: number, reflectors: Reflectors, j: number): void {
-  const v = reflectors.vector(j);
-  const amounts = a.cornerTimes(rows, v);
-  multiplyBy(amounts, reflectors.weights.get(j, 0));
-  a.subtract(amounts, v);
+/**
+ * Multiplies the last `rows` rows of `a` on the right by reflector `j`.
+ *
+ * @param span The reflector's vector, with zeros in front if later updates will reach further left.
+ */
+function reflectRows(a: Deferred, rows: number, reflectors: Reflectors, j: number, span?: Matrix): void {
+  withTemporaries(() => {
+    const v = reflectors.vector(j);
+    const amounts = a.cornerTimes(rows, v);
+    multiplyBy(amounts, reflectors.weights.get(j, 0));
+    a.subtract(amounts, span ?? v);
+  });
 }
 
 /** Finds `a = Q B Pᴴ` for an `a` that is not wide, and is used up. The reflectors of P begin at the second row. */
@@ -157,11 +167,8 @@ export function reduceToHessenberg(a: Matrix): { h: Matrix; q: Reflectors } {
     const v = copy(q.vector(j), below);
     clear(below).setReal(0, 0, q.aim(j));
     reflectRows(rest, size, q, j);
-    // The top rows still take updates from the right, so the update from the left has to span them too.
-    const amounts = adjoint.cornerTimes(v.rows, v);
-    multiplyBy(amounts, q.weights.get(j, 0));
     copy(clear(padded).block(j + 1, 0), v);
-    rest.subtract(padded, amounts);
+    reflectRows(adjoint, v.rows, q, j, padded);
   }
   return { h, q };
 }

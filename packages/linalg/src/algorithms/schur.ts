@@ -8,6 +8,7 @@ import type { Matrix } from "../matrix/matrix.ts";
 import { Rotation } from "../matrix/rotation.ts";
 import {
   conjugate,
+  isSafeSquare,
   magnitude,
   minus,
   over,
@@ -31,7 +32,8 @@ const rotation = new Rotation();
 function blockEigenvalues(h: Matrix, i: number): { first: Scalar; second: Scalar; offset: Scalar } {
   const [above, below, last] = [h.get(i, i + 1), h.get(i + 1, i), h.get(i + 1, i + 1)];
   const halfGap = scaled(minus(h.get(i, i), last), 0.5);
-  const unit = powerOfTwoNear(magnitude(halfGap) + Math.sqrt(magnitude(above)) * Math.sqrt(magnitude(below)));
+  const size = magnitude(halfGap) + Math.sqrt(magnitude(above)) * Math.sqrt(magnitude(below));
+  const unit = isSafeSquare(size * size) ? 1 : powerOfTwoNear(size);
   const gap = scaled(halfGap, 1 / unit);
   const coupling = scaled(times(scaled(above, 1 / unit), below), 1 / unit);
   const root = squareRoot(plus(times(gap, gap), coupling));
@@ -68,16 +70,15 @@ export class SchurIteration {
   /** Whether the entry to the left of the diagonal in row `i` can be taken for 0. */
   #isNegligible(i: number, isStalled: boolean): boolean {
     const h = this.#h;
-    const size = (row: number, column: number) => magnitude(h.get(row, column));
-    const below = size(i, i - 1);
+    const below = h.magnitude(i, i - 1);
     if (below <= NEGLIGIBLE) return true;
-    let nearby = size(i - 1, i - 1) + size(i, i);
+    let nearby = h.magnitude(i - 1, i - 1) + h.magnitude(i, i);
     if (nearby === 0 || isStalled)
-      nearby += (i > 1 ? size(i - 1, i - 2) : 0) + (i < this.#high ? size(i + 1, i) : 0);
+      nearby += (i > 1 ? h.magnitude(i - 1, i - 2) : 0) + (i < this.#high ? h.magnitude(i + 1, i) : 0);
     if (!(below <= Number.EPSILON * nearby)) return false;
     // Ahues and Tisseur's stricter test keeps the small eigenvalues of a graded matrix accurate.
     const gap = magnitude(minus(h.get(i - 1, i - 1), h.get(i, i)));
-    return isStalled || below * size(i - 1, i) <= Number.EPSILON * gap * size(i, i);
+    return isStalled || below * h.magnitude(i - 1, i) <= Number.EPSILON * gap * h.magnitude(i, i);
   }
 
   #chooseShift(sweeps: number): Scalar {
@@ -85,7 +86,7 @@ export class SchurIteration {
     if (sweeps % STALL !== 0) return blockEigenvalues(h, high - 1).second;
     const isAtTop = sweeps % (2 * STALL) === 0;
     const [corner, row] = isAtTop ? [low, low + 1] : [high, high - 1];
-    const size = magnitude(h.get(row, row - 1)) + magnitude(h.get(row + 1, row));
+    const size = h.magnitude(row, row - 1) + h.magnitude(row + 1, row);
     return plus(h.get(corner, corner), scalar(0.75 * size, 0.66 * size));
   }
 

@@ -3,12 +3,16 @@
 //
 // A root is found as a distance from its nearer pole, so that every `pole − λ` has full relative accuracy.
 // The steps are Ren-Cang Li's. The vectors are Gu and Eisenstat's, orthogonal however close the roots are.
-import { type Matrix, newMatrix } from "../matrix/matrix.ts";
+import type { Matrix } from "../matrix/matrix.ts";
+import { newMatrix } from "../matrix/temporaries.ts";
 
 /** No root is nearer than this to a pole, once the problem has been scaled and deflated. */
 const MIN_DISTANCE = 1e-100;
 /** Then only bisection is used, which ends within about sixty more. */
 const MAX_INTERPOLATIONS = 30;
+
+/** A step squares the relative error, so one smaller than this leaves none. */
+const LAST_CORRECTION = 2 ** -28;
 
 /** The root of `c x² − a x + b` that lies between two poles, or else the one that lies past both. */
 function quadraticRoot(a: number, b: number, c: number, isPastBoth: boolean): number {
@@ -124,12 +128,14 @@ export class SecularEquation {
       const sideSlope = origin === split ? sums.rightSlope : sums.leftSlope;
       const originSlope = keepsWeight ? weights[origin] / (x * x) : sideSlope;
       const [toOrigin, toOther] = [-x, gap - x];
-      x += quadraticRoot(
+      const correction = quadraticRoot(
         (toOrigin + toOther) * value - toOrigin * toOther * slope,
         toOrigin * toOther * value,
         value - toOrigin * originSlope - toOther * (slope - originSlope),
         isLast,
       );
+      if (Math.abs(correction) <= LAST_CORRECTION * Math.abs(x)) return { origin, distance: x + correction };
+      x += correction;
     }
   }
 

@@ -50,7 +50,7 @@ export function substitute(a: Matrix, b: Matrix, triangle: Triangle): void {
 /** The place of the first zero on the diagonal, or -1. */
 export function zeroOnDiagonal(a: Matrix): number {
   for (let i = 0; i < a.rows; i++) {
-    if (a.real(i, i) === 0 && a.get(i, i).im === 0) return i;
+    if (a.magnitude(i, i) === 0) return i;
   }
   return -1;
 }

@@ -39,7 +39,7 @@ function determinantOf(a: Matrix, pivots: Int32Array): Wide {
 
 function readStack(op: string, x: Operand): { a: Stack; pivots: Int32Array } {
   const view = readSquare(op, x);
-  const a = Stack.of(op, view, factorDType(op, view.dtype));
+  const a = Stack.of(op, view, factorDType(op, view.dtype), "rows");
   return { a, pivots: new Int32Array(a.isEmpty ? 0 : a.rows) };
 }
 

@@ -107,7 +107,7 @@ export function lu(x: Operand, options?: LUOptions): LUResult {
   const op = "lu";
   checkOptions(op, options, ["pIndices"]);
   const pIndices = checkFlag(op, "pIndices", options?.pIndices);
-  const a = finiteStack(op, readMatrices(op, x));
+  const a = finiteStack(op, readMatrices(op, x), { order: "rows" });
   const { shape, rows, columns, dtype } = a;
   if (!pIndices && rows > columns) checkRoomForSquare(op, a, "pIndices: true");
   const inner = Math.min(rows, columns);

@@ -31,7 +31,7 @@ import {
 import { formatShape, normalizeAxes, ShapeError } from "@ndkit/shape";
 import { clear } from "../matrix/entries.ts";
 import { partOf } from "../matrix/stack.ts";
-import { checkSquare, factorDType, finiteStack, readMatrices } from "./operands.ts";
+import { checkSquare, factorDType, readMatrices } from "./operands.ts";
 import { singularValuesOf } from "./singular.ts";
 import { invert } from "./systems.ts";
 
@@ -175,7 +175,7 @@ function conditionOf(op: string, view: View, p: MatrixOrder): NDArray {
     const values = singularValuesOf(op, view);
     return multiply(sum(values, { axis: -1 }), sum(divide(1, values), { axis: -1 }));
   }
-  const inverse = invert(op, finiteStack(op, view), (_, result) => clear(result).setReal(0, 0, Number.NaN));
+  const inverse = invert(op, view, (_, result) => clear(result).setReal(0, 0, Number.NaN));
   return multiply(normsOfMatrices(op, view, p), normsOfMatrices(op, viewOf(inverse), p));
 }
 

@@ -12,7 +12,7 @@ import {
 import { castView, copyView, numericDType, readFactors } from "@ndkit/ndarray/internal";
 import { checkInteger, checkOptions, DTypeError } from "@ndkit/primitives";
 import { allAxes, broadcastPair, checkLimits, formatShape, normalizeAxis, ShapeError } from "@ndkit/shape";
-import { finiteStack, readSquare } from "./operands.ts";
+import { readSquare } from "./operands.ts";
 import { invert } from "./systems.ts";
 
 /** Two operands, in their common dtype. */
@@ -111,7 +111,7 @@ export function matrixPower(x: Operand, n: number | bigint): NDArray {
   const power = checkInteger(op, "n", typeof n === "bigint" ? Number(n) : n);
   if (power === 0 && view.size > 0)
     return broadcastTo(eye(view.shape[view.ndim - 1], { dtype }), view.shape).copy();
-  let square = power < 0 ? invert(op, finiteStack(op, view)) : new NDArray(copyView(view));
+  let square = power < 0 ? invert(op, view) : new NDArray(copyView(view));
   let result: NDArray | undefined;
   for (let rest = Math.abs(power); rest > 0; rest = Math.floor(rest / 2)) {
     if (rest % 2 === 1) result = result === undefined ? square : matmul(result, square);

@@ -1,7 +1,7 @@
 import { dtypeInfo, LimitError } from "@ndkit/primitives";
 import { formatShape } from "@ndkit/shape";
-import { newMemory } from "../matrix/matrix.ts";
 import { isComplexDType, type Stack } from "../matrix/stack.ts";
+import { newMemory } from "../matrix/temporaries.ts";
 
 /**
  * A square factor on a matrix's longer side can be vastly larger than the matrix, and is seldom what was wanted.

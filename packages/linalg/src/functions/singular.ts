@@ -5,8 +5,8 @@ import { checkFlag, checkOptions, realDType } from "@ndkit/primitives";
 import { pseudoinvert } from "../algorithms/least-squares.ts";
 import { decomposeSingular, rankOf } from "../algorithms/svd.ts";
 import { scale } from "../matrix/entries.ts";
-import { newMatrix } from "../matrix/matrix.ts";
 import { forEachMatrix, Stack } from "../matrix/stack.ts";
+import { newMatrix } from "../matrix/temporaries.ts";
 import { finiteStack, readMatrices, readTolerances } from "./operands.ts";
 import { checkRoomForSquare } from "./room.ts";
 

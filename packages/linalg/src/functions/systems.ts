@@ -84,8 +84,8 @@ export function solve(a: Operand, b: Operand): NDArray {
   const op = "solve";
   const system = readSystem(op, a, b, checkSquare);
   const { dtype, stack } = system;
-  const factors = finiteStack(op, system.a, { dtype });
-  const x = Stack.of(op, system.b, dtype, "rows");
+  const factors = finiteStack(op, system.a, { dtype, order: "rows" });
+  const x = Stack.of(op, system.b, dtype, "dense");
   const size = factors.rows;
   const allPivots = allocate("int32", [factors.count * size]).storage.elements("int32");
   const pivots = new Int32Array(factors.isEmpty ? 0 : size);
@@ -128,7 +128,7 @@ export function solveTriangular(a: Operand, b: Operand, options?: SolveTriangula
   const region = (row: number, column: number) => (row === column ? !isUnit : row < column === isUpper);
   const triangles = finiteStack(op, system.a, { dtype, region, order: "rows" });
   if (!isUnit) forEachMatrix(op, [triangles], (i) => checkPivots(triangles.at(i)));
-  const x = Stack.of(op, system.b, dtype, "rows");
+  const x = Stack.of(op, system.b, dtype, "dense");
   forEachMatrix(op, [x], (i) => {
     substitute(triangles.at(broadcastSource(triangles.shape, stack, i)), x.at(i), { isUpper, isUnit });
   });
@@ -136,12 +136,13 @@ export function solveTriangular(a: Operand, b: Operand, options?: SolveTriangula
   return x.toArray([x.rows, ...system.columnAxes]);
 }
 
-/** Inverts matrices, which are used up. `onSingular` gets the triangle and the result of each that has no inverse. */
+/** Inverts square matrices. `onSingular` gets the triangle and the result of each that has no inverse. */
 export function invert(
   op: string,
-  a: Stack,
+  view: View,
   onSingular: (triangle: Matrix, result: Matrix) => void = checkPivots,
 ): NDArray {
+  const a = finiteStack(op, view, { order: "rows" });
   const inverse = new Stack(op, a.shape, a.rows, a.rows, a.dtype);
   const pivots = new Int32Array(a.isEmpty ? 0 : a.rows);
   forEachMatrix(op, [a], (i) => {
@@ -164,7 +165,7 @@ export function invert(
  */
 export function inv(x: Operand): NDArray {
   const op = "inv";
-  return invert(op, finiteStack(op, readSquare(op, x)));
+  return invert(op, readSquare(op, x));
 }
 
 export interface LstsqOptions {

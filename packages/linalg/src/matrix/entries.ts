@@ -1,9 +1,13 @@
 // Operations that visit each entry of a matrix once.
-import { type Matrix, newMatrix } from "./matrix.ts";
+import { copyInto } from "@ndkit/ndarray/internal";
+import { isNative, type Matrix } from "./matrix.ts";
 import { conjugate, isSafeSquare, over, powerOfTwoNear, type Scalar } from "./scalar.ts";
+import { newMatrix, withTemporaries } from "./temporaries.ts";
 
 /** From this many entries in a row, the typed array's own methods beat a loop. */
 const LONG_RUN = 48;
+/** From this many entries, the addon transposes them sooner than a loop does. */
+const LARGE_BLOCK = 2048;
 
 /** The matrix or its transpose, whichever is read in order by going down its columns. */
 const downwards = (a: Matrix) => (a.runsDown ? a : a.transpose);
@@ -41,6 +45,10 @@ function copyPlane(target: Matrix, to: number, source: Matrix, from: number, sig
   const [output, input] = [target.memory.data, source.memory.data];
   const { rows, columns, rowStride: targetStep } = target;
   const sourceStep = source.rowStride;
+  if (sourceStep !== 1 && sign === 1 && columns > 1 && rows * columns >= LARGE_BLOCK && isNative()) {
+    copyInto(target.plane(to), source.plane(from));
+    return;
+  }
   const isRun = targetStep === 1 && sourceStep === 1 && sign === 1 && rows >= LONG_RUN;
   for (let j = 0; j < columns; j++, to += target.columnStride, from += source.columnStride) {
     if (isRun) output.set(input.subarray(from, from + rows), to);
@@ -128,16 +136,21 @@ export function rowOfLargest({ memory: { data }, offset, rows, rowStride, imagin
   return row;
 }
 
+function squaresOfRun(data: Float64Array, at: number, step: number, count: number, factor: number): number {
+  let sum = 0;
+  for (let i = 0; i < count; i++, at += step) {
+    const entry = data[at] * factor;
+    sum += entry * entry;
+  }
+  return sum;
+}
+
 function sumOfSquares(matrix: Matrix, factor: number): number {
   const { memory, offset, rows, columns, rowStride, columnStride, imaginary } = downwards(matrix);
-  const { data } = memory;
   let sum = 0;
   for (let j = 0, start = offset; j < columns; j++, start += columnStride) {
-    for (let i = 0, at = start; i < rows; i++, at += rowStride) {
-      const re = data[at] * factor;
-      const im = imaginary === 0 ? 0 : data[at + imaginary] * factor;
-      sum += re * re + im * im;
-    }
+    sum += squaresOfRun(memory.data, start, rowStride, rows, factor);
+    if (imaginary !== 0) sum += squaresOfRun(memory.data, start + imaginary, rowStride, rows, factor);
   }
   return sum;
 }
@@ -165,30 +178,29 @@ export function normalize(a: Matrix): number {
   return unit;
 }
 
-function swapInPlane(a: Matrix, start: number, partners: Int32Array, from: number, to: number): void {
-  const { memory, columns, rowStride, columnStride } = a;
-  const { data } = memory;
-  const swap = (first: number, second: number) => {
-    const kept = data[first];
-    data[first] = data[second];
-    data[second] = kept;
-  };
-  if (a.runsDown) {
-    for (let j = 0, at = start; j < columns; j++, at += columnStride) {
-      for (let i = from; i < to; i++) swap(at + i * rowStride, at + partners[i] * rowStride);
-    }
-  } else {
-    for (let i = from; i < to; i++) {
-      const other = partners[i] * rowStride;
-      for (let j = 0, at = start; j < columns; j++, at += columnStride) swap(at + i * rowStride, at + other);
-    }
+function swapRuns(data: Float64Array, first: number, second: number, step: number, count: number): void {
+  if (step === 1 && count >= 3 * LONG_RUN) {
+    withTemporaries(() => {
+      const { memory, offset } = newMatrix(count, 1);
+      memory.data.set(data.subarray(first, first + count), offset);
+      data.copyWithin(first, second, second + count);
+      data.set(memory.data.subarray(offset, offset + count), second);
+    });
+    return;
+  }
+  for (let i = 0, x = first, y = second; i < count; i++, x += step, y += step) {
+    const kept = data[x];
+    data[x] = data[y];
+    data[y] = kept;
   }
 }
 
-/** Swaps each row `i`, from `from` up to `to`, with row `partners[i]`, in that order. */
-export function swapRows(a: Matrix, partners: Int32Array, from: number, to: number): void {
-  swapInPlane(a, a.offset, partners, from, to);
-  if (a.isComplex) swapInPlane(a, a.offset + a.imaginary, partners, from, to);
+export function swapRows(a: Matrix, first: number, second: number): void {
+  if (first === second) return;
+  const x = a.indexOf(first, 0);
+  const y = a.indexOf(second, 0);
+  swapRuns(a.memory.data, x, y, a.columnStride, a.columns);
+  if (a.isComplex) swapRuns(a.memory.data, x + a.imaginary, y + a.imaginary, a.columnStride, a.columns);
 }
 
 /** Makes column `j` of the target a copy of column `order[j]` of the source. */

@@ -3,14 +3,16 @@
 // A complex matrix keeps its real and imaginary parts in separate planes. Its products are then real products
 // of those planes, conjugation is only a sign, and a real matrix pays for none of it. The algorithms are
 // written over the few operations of this folder, which alone tell real from complex.
-import { allocate, type Storage } from "@ndkit/ndarray/internal";
-import { type Scalar, scalar } from "./scalar.ts";
+import { currentBackend, type Storage, View } from "@ndkit/ndarray/internal";
+import { hypot, type Scalar, scalar } from "./scalar.ts";
 
 /** Doubles that both the engine and loops written here can reach. */
 export interface Memory {
   readonly storage: Storage;
   readonly data: Float64Array;
 }
+
+export const isNative = () => currentBackend().info.name === "native";
 
 export class Matrix {
   // These are only declared, since a field that begins as undefined makes V8 treat it as any value.
@@ -85,6 +87,16 @@ export class Matrix {
     );
   }
 
+  /** The engine's view of the real or imaginary parts, which start at `offset`. */
+  plane(offset: number): View {
+    const { rows, columns, rowStride, columnStride } = this;
+    return new View("float64", this.memory.storage, {
+      shape: [rows, columns],
+      strides: [rowStride, columnStride],
+      offset,
+    });
+  }
+
   column(column: number, top = 0): Matrix {
     return this.block(top, column, this.rows - top, 1);
   }
@@ -103,6 +115,12 @@ export class Matrix {
     return scalar(data[at], this.isComplex ? this.sign * data[at + this.imaginary] : 0);
   }
 
+  magnitude(row: number, column: number): number {
+    const { data } = this.memory;
+    const at = this.indexOf(row, column);
+    return this.isComplex ? hypot(data[at], data[at + this.imaginary]) : Math.abs(data[at]);
+  }
+
   setReal(row: number, column: number, value: number): void {
     const at = this.indexOf(row, column);
     if (this.isComplex) this.memory.data[at + this.imaginary] = 0;
@@ -114,35 +132,4 @@ export class Matrix {
     if (this.isComplex) this.memory.data[at + this.imaginary] = this.sign * im;
     this.memory.data[at] = re;
   }
-}
-
-/** Its contents are stale. */
-export function newMemory(length: number): Memory {
-  const { storage } = allocate("float64", [length]);
-  return { storage, data: storage.elements("float64") };
-}
-
-/** Columns that lie a multiple of a large power of two apart would compete for a few places in the cache. */
-export function skewed(stride: number): number {
-  return stride > 0 && stride % 64 === 0 ? stride + 8 : stride;
-}
-
-// A stack of small matrices needs temporaries by the million, so those are cut from shared chunks.
-const CHUNK_LENGTH = 8192;
-let chunk: Memory | undefined;
-let chunkUsed = 0;
-
-/** A column-major matrix whose entries are stale. */
-export function newMatrix(rows: number, columns: number, isComplex = false): Matrix {
-  const stride = skewed(rows);
-  const plane = Math.max(stride * columns, 1);
-  const imaginary = isComplex ? plane : 0;
-  const length = plane + imaginary;
-  if (length > CHUNK_LENGTH / 4) return new Matrix(newMemory(length), 0, rows, columns, 1, stride, imaginary);
-  if (chunk === undefined || chunkUsed + length > CHUNK_LENGTH) {
-    chunk = newMemory(CHUNK_LENGTH);
-    chunkUsed = 0;
-  }
-  chunkUsed += length;
-  return new Matrix(chunk, chunkUsed - length, rows, columns, 1, stride, imaginary);
 }

@@ -1,29 +1,69 @@
 // Products, in which the algorithms spend nearly all their time. The result must not overlap the factors.
 import { productKernels } from "@ndkit/kernels";
-import { currentBackend, multiplyInto, type Update, View } from "@ndkit/ndarray/internal";
+import { multiplyInto, type Update } from "@ndkit/ndarray/internal";
 import { clear } from "./entries.ts";
-import { type Matrix, newMatrix } from "./matrix.ts";
+import { isNative, type Matrix } from "./matrix.ts";
+import { newMatrix } from "./temporaries.ts";
 
 /** The multiplications that a loop does in the time that it takes to reach each backend. */
-const CALL_COST = { native: 300, wasm: 8000 };
+const CALL_COST = { native: 400, wasm: 8000 };
 /** WebAssembly works on copies, which pay only if each entry is used this many times. */
 const MIN_WASM_REUSE = 4;
 
 function suitsEngine(rows: number, depth: number, columns: number): boolean {
   const work = rows * depth * columns;
   if (work < CALL_COST.native) return false;
-  if (currentBackend().info.name === "native") return true;
+  if (isNative()) return true;
   return work >= CALL_COST.wasm && Math.min(rows, depth, columns) >= MIN_WASM_REUSE;
 }
 
-function planeOf(
-  { memory, rows, columns, rowStride, columnStride }: Matrix,
-  offset: number,
-  flip: boolean,
-): View {
-  const shape = flip ? [columns, rows] : [rows, columns];
-  const strides = flip ? [columnStride, rowStride] : [rowStride, columnStride];
-  return new View("float64", memory.storage, { shape, strides, offset });
+function store(result: Float64Array, at: number, sum: number, update: Update): void {
+  result[at] = update === 0 ? sum : result[at] + update * sum;
+}
+
+/** Four rows are taken at once, which share their loads and do not wait for each other's sums. */
+function multiplyInLoops(
+  c: Matrix,
+  cAt: number,
+  a: Matrix,
+  aAt: number,
+  b: Matrix,
+  bAt: number,
+  update: Update,
+): void {
+  const result = c.memory.data;
+  const left = a.memory.data;
+  const right = b.memory.data;
+  const { rows, columns, rowStride: resultStep } = c;
+  const { columns: depth, rowStride: down, columnStride: leftStep } = a;
+  const rightStep = b.rowStride;
+  for (let j = 0; j < columns; j++, bAt += b.columnStride, cAt += c.columnStride) {
+    let i = 0;
+    for (; i + 4 <= rows; i += 4) {
+      let first = 0;
+      let second = 0;
+      let third = 0;
+      let fourth = 0;
+      for (let k = 0, p = aAt + i * down, q = bAt; k < depth; k++, p += leftStep, q += rightStep) {
+        const factor = right[q];
+        first += left[p] * factor;
+        second += left[p + down] * factor;
+        third += left[p + 2 * down] * factor;
+        fourth += left[p + 3 * down] * factor;
+      }
+      const at = cAt + i * resultStep;
+      store(result, at, first, update);
+      store(result, at + resultStep, second, update);
+      store(result, at + 2 * resultStep, third, update);
+      store(result, at + 3 * resultStep, fourth, update);
+    }
+    for (; i < rows; i++) {
+      let sum = 0;
+      for (let k = 0, p = aAt + i * down, q = bAt; k < depth; k++, p += leftStep, q += rightStep)
+        sum += left[p] * right[q];
+      store(result, cAt + i * resultStep, sum, update);
+    }
+  }
 }
 
 /** The product of one plane of `a` and one of `b`, which start at the given places, into one of `c`. */
@@ -35,43 +75,14 @@ function multiplyPlanes(
   b: Matrix,
   bAt: number,
   update: Update,
-) {
+): void {
   const { rows, columns } = c;
-  const depth = a.columns;
-  if (suitsEngine(rows, depth, columns)) {
-    // The engine writes whole rows, or a single column.
-    if (columns === 1 || (rows > 1 && c.columnStride === 1)) {
-      multiplyInto(
-        productKernels.float64,
-        planeOf(c, cAt, false),
-        planeOf(a, aAt, false),
-        planeOf(b, bAt, false),
-        update,
-      );
-    } else {
-      multiplyInto(
-        productKernels.float64,
-        planeOf(c, cAt, true),
-        planeOf(b, bAt, true),
-        planeOf(a, aAt, true),
-        update,
-      );
-    }
-    return;
-  }
-  const result = c.memory.data;
-  const left = a.memory.data;
-  const right = b.memory.data;
-  const leftStep = a.columnStride;
-  const rightStep = b.rowStride;
-  for (let j = 0; j < columns; j++, bAt += b.columnStride, cAt += c.columnStride) {
-    for (let i = 0, start = aAt, at = cAt; i < rows; i++, start += a.rowStride, at += c.rowStride) {
-      let sum = 0;
-      for (let k = 0, p = start, q = bAt; k < depth; k++, p += leftStep, q += rightStep)
-        sum += left[p] * right[q];
-      result[at] = update === 0 ? sum : result[at] + update * sum;
-    }
-  }
+  const usesEngine = suitsEngine(rows, a.columns, columns);
+  // The engine writes whole rows or a single column, and the loops want many rows.
+  const flips = usesEngine ? columns > 1 && (rows === 1 || c.columnStride !== 1) : rows < 4 && columns >= 4;
+  if (flips) multiplyPlanes(c.transpose, cAt, b.transpose, bAt, a.transpose, aAt, update);
+  else if (usesEngine) multiplyInto(productKernels.float64, c.plane(cAt), a.plane(aAt), b.plane(bAt), update);
+  else multiplyInLoops(c, cAt, a, aAt, b, bAt, update);
 }
 
 /** Adds `direction × a × b` to `c`. Either factor may be real where `c` is complex. */

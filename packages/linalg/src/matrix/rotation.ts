@@ -29,6 +29,10 @@ export class Rotation {
 
   /** Becomes a rotation that clears the second of two entries, which may be complex. */
   aimAt(f: Scalar, g: Scalar): void {
+    if (f.im === 0 && g.im === 0) {
+      this.aim(f.re, g.re);
+      return;
+    }
     this.aim(magnitude(f), magnitude(g));
     const direction = times(phase(f), conjugate(phase(g)));
     this.#imaginarySine = this.sine * direction.im;

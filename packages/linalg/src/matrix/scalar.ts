@@ -15,11 +15,12 @@ export const isSafeSquare = (square: number) => square > 1e-280 && square < 1e28
 
 /** `Math.hypot`, which is slow, is kept for the few cases that need its care. */
 export function hypot(x: number, y: number): number {
+  if (y === 0) return Math.abs(x);
   const square = x * x + y * y;
   return isSafeSquare(square) ? Math.sqrt(square) : Math.hypot(x, y);
 }
 
-export const magnitude = ({ re, im }: Scalar) => (im === 0 ? Math.abs(re) : hypot(re, im));
+export const magnitude = ({ re, im }: Scalar) => hypot(re, im);
 export const conjugate = ({ re, im }: Scalar) => scalar(re, 0 - im);
 export const plus = (a: Scalar, b: Scalar) => scalar(a.re + b.re, a.im + b.im);
 export const minus = (a: Scalar, b: Scalar) => scalar(a.re - b.re, a.im - b.im);

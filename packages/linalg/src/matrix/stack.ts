@@ -4,7 +4,8 @@ import { allocate, copyInto, denseLayout, View } from "@ndkit/ndarray/internal";
 import { dtypeInfo, type NumericDType, realDType } from "@ndkit/primitives";
 import { allAxes, checkLimits, type Dims, formatShape, rowMajorStrides, sizeOf } from "@ndkit/shape";
 import { LinAlgError } from "../errors.ts";
-import { Matrix, type Memory, newMemory, skewed } from "./matrix.ts";
+import { Matrix, type Memory } from "./matrix.ts";
+import { newMemory, skewed, withTemporaries } from "./temporaries.ts";
 
 export const isComplexDType = (dtype: NumericDType) => dtypeInfo[dtype].kind === "complex";
 
@@ -19,8 +20,14 @@ export function partOf(view: View, part: number): View {
   });
 }
 
-/** Factorisations go down columns. Results are written in rows, so that float64 ones need no copy. */
-export type Order = "columns" | "rows";
+/**
+ * How each matrix lies. `columns` and `rows` are for working in, and may leave gaps. `dense` is row-major with
+ * none, so that a float64 result needs no copy.
+ */
+export type Order = "columns" | "rows" | "dense";
+
+/** Up to this many entries are looked at sooner than the engine can be asked to. */
+const FEW_ENTRIES = 256;
 
 /** Matrices of doubles. Single precision is widened on the way in, and rounded once on the way out. */
 export class Stack {
@@ -43,16 +50,16 @@ export class Stack {
     rows: number,
     columns: number,
     dtype: NumericDType,
-    order: Order = "rows",
+    order: Order = "dense",
   ) {
     checkLimits(op, [...shape, rows, columns]);
     this.shape = shape;
     this.rows = rows;
     this.columns = columns;
     this.dtype = dtype;
-    this.#rowStride = order === "rows" ? columns : 1;
-    this.#columnStride = order === "rows" ? 1 : skewed(rows);
-    this.#matrixStride = (order === "rows" ? rows : skewed(rows)) * columns;
+    this.#rowStride = order === "columns" ? 1 : order === "rows" ? skewed(columns) : columns;
+    this.#columnStride = order === "columns" ? skewed(rows) : 1;
+    this.#matrixStride = order === "columns" ? columns * this.#columnStride : rows * this.#rowStride;
     const plane = sizeOf(shape) * this.#matrixStride;
     this.#imaginary = isComplexDType(dtype) ? plane : 0;
     this.#memory = newMemory(plane + this.#imaginary);
@@ -101,10 +108,14 @@ export class Stack {
 
   /** A quick test, which a sum that overflows also fails. */
   isSurelyFinite(): boolean {
+    const { data } = this.#memory;
+    // Stale bytes in the gaps can only make the answer a needless no.
+    if (data.length <= FEW_ENTRIES) return data.every(Number.isFinite);
     const parts = this.#imaginary === 0 ? [0] : [0, 1];
     return parts.every((part) => {
       const plane = this.#plane(part);
-      return Number.isFinite(sum(new NDArray(plane.permute(swapLastAxes(plane.ndim)))).toNumber());
+      const inOrder = this.#columnStride === 1 ? plane : plane.permute(swapLastAxes(plane.ndim));
+      return Number.isFinite(sum(new NDArray(inOrder)).toNumber());
     });
   }
 
@@ -132,7 +143,7 @@ export class Stack {
 }
 
 /** The order of axes that transposes each matrix. */
-export function swapLastAxes(ndim: number): number[] {
+function swapLastAxes(ndim: number): number[] {
   return [...allAxes(ndim - 2), ndim - 1, ndim - 2];
 }
 
@@ -149,8 +160,9 @@ export function forEachMatrix(op: string, stacks: readonly Stack[], work: (index
   if (stacks.every(({ isEmpty }) => isEmpty)) return;
   const [{ shape, count }] = stacks;
   let index = 0;
+  const workOnNext = () => work(index);
   try {
-    for (; index < count; index++) work(index);
+    for (; index < count; index++) withTemporaries(workOnNext);
   } catch (error) {
     if (!(error instanceof LinAlgError)) throw error;
     const place = shape.length === 0 ? "" : ` at ${formatShape(placeOf(shape, index))}`;
