@@ -32,6 +32,10 @@ function printLine(name: string, ours: string, theirs: string, ratio: string, no
   );
 }
 
+function verdictOn(ratio: number, target: number | undefined): string {
+  return target === undefined ? "" : `≤ ${target}, ${ratio <= target ? "met" : "MISSED"}`;
+}
+
 function printResult(
   { name, target }: { name: string; target?: number },
   values: number[],
@@ -39,12 +43,27 @@ function printResult(
 ) {
   const [ours, theirs] = values;
   const ratio = ours / theirs;
-  const verdict = target === undefined ? "" : `≤ ${target}, ${ratio <= target ? "met" : "MISSED"}`;
-  printLine(name, format(ours), format(theirs), ratio.toFixed(2), verdict);
+  printLine(name, format(ours), format(theirs), ratio.toFixed(2), verdictOn(ratio, target));
 }
 
-/** Prints a row's times, and returns whether the two results agree. */
-async function compare(numpy: NumPy, row: Row<nd.NDArray | string>, folder: string): Promise<boolean> {
+/** Prints the geometric mean of each group whose rows were all timed. */
+function printGroups(ratios: Map<unknown, number>): void {
+  for (const group of new Set(timedRows.flatMap(({ group }) => group ?? []))) {
+    const logs = timedRows
+      .filter((row) => row.group === group)
+      .map((row) => Math.log(ratios.get(row) ?? Number.NaN));
+    const mean = Math.exp(logs.reduce((a, b) => a + b) / logs.length);
+    if (Number.isNaN(mean)) continue;
+    printLine(group.name, "geometric", "mean", mean.toFixed(2), verdictOn(mean, group.target));
+  }
+}
+
+/** Prints a row's times, and returns their ratio, or undefined if the two results disagree. */
+async function compare(
+  numpy: NumPy,
+  row: Row<nd.NDArray | string>,
+  folder: string,
+): Promise<number | undefined> {
   const inputs = await row.inputs(folder);
   const sent = inputs.map((input) => (typeof input === "string" ? input : RawArray.of(input)));
   const expected = await numpy.call("prepare", row.numpy, row.digest?.numpy ?? "lambda x: x", ...sent);
@@ -55,10 +74,11 @@ async function compare(numpy: NumPy, row: Row<nd.NDArray | string>, folder: stri
   const problem = difference(result, expected, row.tolerance);
   if (problem !== undefined) {
     printLine(row.name, "", "", "", `WRONG: ${problem}`);
-    return false;
+    return undefined;
   }
-  printResult(row, await measure([timer, (calls) => numpy.call("seconds_for", calls)]), formatTime);
-  return true;
+  const times = await measure([timer, (calls) => numpy.call("seconds_for", calls)]);
+  printResult(row, times, formatTime);
+  return times[0] / times[1];
 }
 
 function stop(message: string): never {
@@ -87,9 +107,13 @@ const folder = temporaryFolder();
 console.log(`ndkit ${name} (${isa}), threads: ${threads}, Node ${process.versions.node}`);
 console.log(`NumPy ${await numpy.call("lambda: np.__version__")}, ${cpus()[0]?.model}\n`);
 printLine("float32", "ndkit", "NumPy", "ratio", "target");
+const ratios = new Map<unknown, number>();
 for (const row of timedRows.filter(isChosen)) {
-  if (!(await compare(numpy, row, folder))) process.exitCode = 1;
+  const ratio = await compare(numpy, row, folder);
+  if (ratio === undefined) process.exitCode = 1;
+  else ratios.set(row, ratio);
 }
+printGroups(ratios);
 numpy.close();
 
 if (memoryRows.some(isChosen)) {

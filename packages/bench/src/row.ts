@@ -17,6 +17,14 @@ export interface Row<Input extends NDArray | string = NDArray> {
   readonly tolerance?: Tolerance;
   /** The most that our time may be, as a multiple of NumPy's. */
   readonly target?: number;
+  readonly group?: Group;
+}
+
+/** Rows that are also judged together. */
+export interface Group {
+  readonly name: string;
+  /** The most that the geometric mean of their ratios may be. */
+  readonly target: number;
 }
 
 /** A peak of memory against some reference, such as a file's size or another peak. See `peakMemory`. */

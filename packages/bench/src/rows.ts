@@ -1,7 +1,8 @@
 // What is timed. Every call allocates its result, and nothing is disposed.
 import * as nd from "ndkit";
 import { trainingEpoch } from "./epoch.ts";
-import type { Row } from "./row.ts";
+import { linalgRows } from "./linalg.ts";
+import type { Group, Row } from "./row.ts";
 import { signalRows } from "./signals.ts";
 
 export type { Row };
@@ -19,6 +20,8 @@ const add = (label: string, size: number) => ({
   ndkit: (a: nd.NDArray, b: nd.NDArray) => nd.add(a, b),
   numpy: "np.add",
 });
+
+const numerics: Group = { name: "linalg, fft, random", target: 1.5 };
 
 export const rows: Row[] = [
   add("16", 16),
@@ -100,6 +103,6 @@ export const rows: Row[] = [
     ndkit: (x) => nd.topk(x, 10).values,
     numpy: "lambda x: np.sort(np.partition(x, -10)[:, -10:])[:, ::-1]",
   },
-  ...signalRows,
+  ...[...linalgRows, ...signalRows].map((row) => (row.target ? { ...row, group: numerics } : row)),
   trainingEpoch,
 ];
