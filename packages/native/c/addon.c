@@ -143,7 +143,7 @@ static napi_value prepare_block(napi_env env, napi_callback_info info) {
     return refuse(env, "prepareBlock: expected an ArrayBuffer");
   }
   advise_huge_pages(data, size);
-  return integer(env, -(uintptr_t)data % CACHE_LINE);
+  return integer(env, -(uintptr_t)data % (size >= 2 * HUGE_PAGE ? HUGE_PAGE : CACHE_LINE));
 }
 
 static napi_value watch(napi_env env, napi_callback_info info) {

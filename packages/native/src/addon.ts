@@ -21,7 +21,7 @@ export interface Addon {
   runSort(job: Float64Array, input: ArrayBufferView, output: ArrayBufferView): void;
   /** Draws random bits or doubles, and moves the generator's registers on. `c/pcg64.c` gives their format. */
   runPcg64(job: Float64Array, registers: ArrayBufferView, output: ArrayBufferView): void;
-  /** Asks for huge pages behind a large buffer, and returns the offset of its first whole cache line. */
+  /** Asks for huge pages behind a large buffer, and returns the offset of its first whole one, or else cache line. */
   prepareBlock(buffer: ArrayBuffer): number;
   /** Holds `target` weakly in a numbered slot, or empties the slot when given none. */
   watch(slot: number, target?: object): void;

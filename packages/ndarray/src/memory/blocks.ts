@@ -14,6 +14,7 @@ export interface Block {
 
 const CLASSES_PER_DOUBLING = 4;
 const CACHE_LINE = 64;
+const HUGE_PAGE = 2 * 2 ** 20;
 const MAX_FREE_BYTES = 256 * 2 ** 20;
 const MAX_ROUNDS_UNUSED = 32;
 
@@ -57,7 +58,8 @@ export function takeBlock(bytes: number, addon: Addon | undefined): Block {
     }
     capacity = capacityOf(smallest);
   }
-  const buffer = newBuffer(capacity + CACHE_LINE);
+  // The slack lets the addon align the block. Only whole, aligned huge pages spare the page faults.
+  const buffer = newBuffer(capacity + (addon && capacity >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE));
   return { buffer, offset: addon?.prepareBlock(buffer) ?? 0, capacity, shelvedIn: 0 };
 }
 
