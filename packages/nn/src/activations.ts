@@ -1,7 +1,16 @@
 import type { ElementwiseOptions, NDArray, Operand } from "@ndkit/ndarray";
-import { applyRow, toSource } from "@ndkit/ndarray/internal";
-import { checkChoice, checkOptions, isInexact } from "@ndkit/primitives";
+import {
+  applyRow,
+  type DTypeOf,
+  type Or,
+  type Result,
+  type ShapeOf,
+  type Typed,
+  toSource,
+} from "@ndkit/ndarray/internal";
+import { checkChoice, checkOptions, type DType, isInexact } from "@ndkit/primitives";
 import { readReals } from "./arguments.ts";
+import type { FloatFunction } from "./typing.ts";
 
 export interface GeluOptions extends ElementwiseOptions {
   /** "tanh" gives the approximation that GPT-2 and its successors were trained with. The default is "none". */
@@ -28,7 +37,10 @@ function applyCurve(
  * import { relu } from "@ndkit/nn";
  * relu([-2, 3]).toArray(); // => [0, 3]
  */
-export function relu(x: Operand, options?: ElementwiseOptions): NDArray {
+export function relu<const X extends Operand, D extends DType = never, Out extends NDArray = never>(
+  x: X,
+  options?: Typed<ElementwiseOptions, D, Out>,
+): Result<Or<D, DTypeOf<X>>, ShapeOf<X>, Out> {
   const op = "relu";
   checkOptions(op, options, OPTIONS);
   // `false` is the one zero that promotes no dtype.
@@ -42,10 +54,10 @@ export function relu(x: Operand, options?: ElementwiseOptions): NDArray {
  * import { sigmoid } from "@ndkit/nn";
  * sigmoid([-Infinity, 0, 1000]).toArray(); // => [0, 0.5, 1]
  */
-export function sigmoid(x: Operand, options?: ElementwiseOptions): NDArray {
+export const sigmoid: FloatFunction<ElementwiseOptions> = (x, options) => {
   checkOptions("sigmoid", options, OPTIONS);
   return applyCurve("sigmoid", "sigmoid", x, options);
-}
+};
 
 /**
  * The error function. Integers give float64.
@@ -54,10 +66,10 @@ export function sigmoid(x: Operand, options?: ElementwiseOptions): NDArray {
  * import { erf } from "@ndkit/nn";
  * erf(1).item().toFixed(6); // => "0.842701"
  */
-export function erf(x: Operand, options?: ElementwiseOptions): NDArray {
+export const erf: FloatFunction<ElementwiseOptions> = (x, options) => {
   checkOptions("erf", options, OPTIONS);
   return applyCurve("erf", "erf", x, options);
-}
+};
 
 /**
  * `x` times the normal distribution function at `x`. Integers give float64.
@@ -67,10 +79,10 @@ export function erf(x: Operand, options?: ElementwiseOptions): NDArray {
  * gelu(1).item().toFixed(5); // => "0.84134"
  * gelu(1, { approximate: "tanh" }).item().toFixed(5); // => "0.84119"
  */
-export function gelu(x: Operand, options?: GeluOptions): NDArray {
+export const gelu: FloatFunction<GeluOptions> = (x, options) => {
   const op = "gelu";
   checkOptions(op, options, ["approximate", ...OPTIONS]);
   const { approximate = "none" } = options ?? {};
   checkChoice(op, "approximate", approximate, ["none", "tanh"]);
   return applyCurve(op, approximate === "tanh" ? "geluTanh" : "gelu", x, options);
-}
+};

@@ -4,6 +4,7 @@ import { readReduction, sumTerms, type View, viewOf } from "@ndkit/ndarray/inter
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
 import { type AlongOptions, readAlong, readFloats, readReals } from "./arguments.ts";
+import type { FloatFunction } from "./typing.ts";
 
 export interface LayerNormOptions extends AlongOptions {
   /** Multiplies the normalised items. It has the lengths of the chosen axes, or is one number. */
@@ -63,7 +64,7 @@ function readParameter(
  * import { layerNorm } from "@ndkit/nn";
  * layerNorm([[1, 3], [50, 10]], { weight: [1, 2], bias: 10, eps: 0 }).toArray(); // => [[9, 12], [11, 8]]
  */
-export function layerNorm(x: Operand, options?: LayerNormOptions): NDArray {
+export const layerNorm: FloatFunction<LayerNormOptions> = (x, options) => {
   const op = "layerNorm";
   checkOptions(op, options, ["weight", "bias", "eps", "axis"]);
   const { view, items, dtype, working } = readFloats(op, x);
@@ -83,7 +84,7 @@ export function layerNorm(x: Operand, options?: LayerNormOptions): NDArray {
   if (weight) out.multiply(weight, { out, dtype: working });
   if (bias) out.add(bias, { out, dtype: working });
   return out.astype(dtype, { copy: false });
-}
+};
 
 /** Each vector is first divided by its largest item, so that the powers neither overflow nor vanish. */
 function scaledNorms(items: NDArray, p: number, along: Along, working: Working): NDArray {
@@ -122,7 +123,7 @@ function divisors(
  * normalize([[3, 4], [0, 0]]).toArray(); // => [[0.6, 0.8], [0, 0]]
  * normalize([1, -3], { p: 1 }).toArray(); // => [0.25, -0.75]
  */
-export function normalize(x: Operand, options?: NormalizeOptions): NDArray {
+export const normalize: FloatFunction<NormalizeOptions> = (x, options) => {
   const op = "normalize";
   checkOptions(op, options, ["p", "axis", "eps"]);
   const { items, dtype, working } = readFloats(op, x);
@@ -134,4 +135,4 @@ export function normalize(x: Operand, options?: NormalizeOptions): NDArray {
   checkEps(op, eps);
   if (items.size === 0) return items.astype(dtype);
   return items.divide(divisors(op, items, p, eps, along, working)).astype(dtype, { copy: false });
-}
+};

@@ -1,6 +1,6 @@
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { numericDType, readPositions } from "@ndkit/ndarray/internal";
+import { numericDType, type Or, type Result, readPositions, type Typed } from "@ndkit/ndarray/internal";
 import { checkDType, checkInteger, checkOptions, type DType } from "@ndkit/primitives";
 import { checkLimits, IndexError, normalizeAxis } from "@ndkit/shape";
 import { readReals } from "./arguments.ts";
@@ -21,7 +21,11 @@ export interface OneHotOptions {
  * import { oneHot } from "@ndkit/nn";
  * oneHot([2, 0], 3).toArray(); // => [[0, 0, 1], [1, 0, 0]]
  */
-export function oneHot(labels: Operand, classes?: number | null, options?: OneHotOptions): NDArray {
+export function oneHot<D extends DType = never>(
+  labels: Operand,
+  classes?: number | null,
+  options?: Typed<OneHotOptions, D>,
+): Result<Or<D, "int32">> {
   const op = "oneHot";
   checkOptions(op, options, ["dtype", "axis"]);
   const { dtype: requested = "int32", axis: place = -1 } = options ?? {};
@@ -38,9 +42,9 @@ export function oneHot(labels: Operand, classes?: number | null, options?: OneHo
   const length = checkInteger(op, "classes", classes ?? greatest + 1, 0);
   const shape = checkLimits(op, view.shape.toSpliced(axis, 0, length));
   const positions = new NDArray(readPositions(op, view, length, axis));
-  if (view.size === 0) return nd.zeros(shape, { dtype });
+  if (view.size === 0) return nd.zeros(shape, { dtype }) as NDArray;
   const everyClass = nd
     .arange(length, { dtype: "int32" })
     .reshape(shape.map((_, i) => (i === axis ? length : 1)));
-  return positions.reshape(shape.with(axis, 1)).equal(everyClass).astype(dtype, { copy: false });
+  return positions.reshape(shape.with(axis, 1)).equal(everyClass).astype(dtype, { copy: false }) as NDArray;
 }

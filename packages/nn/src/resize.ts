@@ -1,6 +1,6 @@
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { allocate, toView } from "@ndkit/ndarray/internal";
+import { allocate, type Like, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   canCastSafely,
@@ -14,7 +14,15 @@ import {
   dtypeInfo,
   isInteger,
 } from "@ndkit/primitives";
-import { allAxes, checkLimits, type Dims, formatShape, normalizeAxes, ShapeError } from "@ndkit/shape";
+import {
+  allAxes,
+  checkLimits,
+  type Dims,
+  formatShape,
+  normalizeAxes,
+  ShapeError,
+  type Unknown,
+} from "@ndkit/shape";
 import { type LinearOptions, linearTaps, nearestSources } from "./sampling.ts";
 
 const op = "resize";
@@ -91,7 +99,7 @@ function blend(image: NDArray<DType>, shape: Dims, axes: number[], options: Line
  * resize([[1, 2]], [2, 4]).toArray(); // => [[1, 1, 2, 2], [1, 1, 2, 2]]
  * resize([[0, 8]], [1, 4], { mode: "bilinear" }).toArray(); // => [[0, 2, 6, 8]]
  */
-export function resize(x: Operand, size: Dims, options?: ResizeOptions): NDArray {
+export function resize<const X extends Operand>(x: X, size: Dims, options?: ResizeOptions): Like<X, Unknown> {
   checkOptions(op, options, ["mode", "axes", "alignCorners", "antialias"]);
   const { mode = "nearest" } = options ?? {};
   const blends = checkChoice(op, "mode", mode, MODES) === "bilinear";

@@ -1,8 +1,9 @@
 import type { NDArray, Operand, ReduceOptions } from "@ndkit/ndarray";
 import * as nd from "@ndkit/ndarray";
-import { copyView, deliver, readReduction, viewOf } from "@ndkit/ndarray/internal";
+import { copyView, deliver, type ReduceFunction, readReduction, viewOf } from "@ndkit/ndarray/internal";
 import { checkOptions } from "@ndkit/primitives";
 import { type AlongOptions, readAlong, readFloats } from "./arguments.ts";
+import type { FloatFunction } from "./typing.ts";
 
 export type SoftmaxOptions = AlongOptions;
 
@@ -19,13 +20,13 @@ function readScores(op: string, x: Operand, options: SoftmaxOptions | undefined)
  * import { softmax } from "@ndkit/nn";
  * softmax([[1000, 1000], [0, -Infinity]]).toArray(); // => [[0.5, 0.5], [1, 0]]
  */
-export function softmax(x: Operand, options?: SoftmaxOptions): NDArray {
+export const softmax: FloatFunction<SoftmaxOptions> = (x, options) => {
   const { items, dtype, working, along } = readScores("softmax", x, options);
   if (items.size === 0) return items.astype(dtype);
   const out: NDArray = items.subtract(items.max(along), { dtype: working });
   out.exp({ out });
   return out.divide(out.sum(along), { out }).astype(dtype, { copy: false });
-}
+};
 
 /**
  * `log(softmax(x))`, which stays finite where the probability itself would round to 0.
@@ -34,14 +35,14 @@ export function softmax(x: Operand, options?: SoftmaxOptions): NDArray {
  * import { logSoftmax } from "@ndkit/nn";
  * logSoftmax([1000, 0]).toArray(); // => [0, -1000]
  */
-export function logSoftmax(x: Operand, options?: SoftmaxOptions): NDArray {
+export const logSoftmax: FloatFunction<SoftmaxOptions> = (x, options) => {
   const { items, dtype, working, along } = readScores("logSoftmax", x, options);
   if (items.size === 0) return items.astype(dtype);
   const peaks = items.max(along);
   // Subtracting an infinite peak would make NaN of the finite scores beside it, which SciPy gives as -Infinity.
   const out: NDArray = items.subtract(nd.where(nd.isfinite(peaks), peaks, false), { dtype: working });
   return out.subtract(out.exp().sum(along).log(), { out }).astype(dtype, { copy: false });
-}
+};
 
 function logOfSum(items: NDArray, axis: readonly number[], dtype: "float32" | "float64"): NDArray {
   const along = { axis, keepdims: true };
@@ -61,10 +62,10 @@ function logOfSum(items: NDArray, axis: readonly number[], dtype: "float32" | "f
  * import { logsumexp } from "@ndkit/nn";
  * logsumexp([[1000, 1000], [5, -Infinity]], { axis: 1 }).toArray(); // => [1000 + Math.LN2, 5]
  */
-export function logsumexp(x: Operand, options?: ReduceOptions): NDArray {
+export const logsumexp: ReduceFunction<"mean", ReduceOptions> = (x, options) => {
   const op = "logsumexp";
   const { items, dtype, working } = readFloats(op, x);
   const { axes, count, shape } = readReduction(op, items, options);
   const logs = count === 0 ? nd.full(shape, -Infinity) : logOfSum(items, axes, working).reshape(shape);
   return deliver(op, copyView(viewOf(logs), dtype), options?.out);
-}
+};

@@ -2,7 +2,7 @@ import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { castView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, checkOptions, describe } from "@ndkit/primitives";
-import { formatShape, ShapeError } from "@ndkit/shape";
+import { formatShape, ShapeError, type Unknown } from "@ndkit/shape";
 import { checkAxes, readReals } from "./arguments.ts";
 import { measureDirectly, squaredDistances } from "./pairs.ts";
 
@@ -91,7 +91,11 @@ function readMetric(options: CdistOptions = {}): { metric: Metric; p: number } {
  * cdist([[0, 0], [3, 4]], [[3, 4]]).toArray(); // => [[5], [0]]
  * cdist([[1, 0]], [[0, 2], [-3, 0]], { metric: "cosine" }).toArray(); // => [[1, 2]]
  */
-export function cdist(a: Operand, b: Operand, options?: CdistOptions): NDArray {
+export function cdist(
+  a: Operand,
+  b: Operand,
+  options?: CdistOptions,
+): NDArray<"float64", [Unknown, Unknown]> {
   checkOptions(op, options, ["metric", "p"]);
   const { metric, p } = readMetric(options);
   const [from, to] = Object.entries({ a, b }).map(([name, x]) =>

@@ -1,8 +1,15 @@
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { copyView, type View, viewOf } from "@ndkit/ndarray/internal";
+import {
+  copyView,
+  type DTypeOf,
+  type Result,
+  type ShapeOf,
+  type View,
+  viewOf,
+} from "@ndkit/ndarray/internal";
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
-import { ShapeError } from "@ndkit/shape";
+import { type Promote, ShapeError } from "@ndkit/shape";
 import { checkAxes, checkShapeIs, doublesOf, isComplex, readNumbers, readReals } from "./arguments.ts";
 import { lastAtOrBefore } from "./intervals.ts";
 
@@ -74,7 +81,12 @@ function checkAscending(points: Float64Array): Float64Array {
  * interp([0, 1.5, 9], [1, 2], [10, 20], { right: NaN }).toArray(); // => [10, 15, NaN]
  * interp(0, [90, 270], [1, 3], { period: 360 }).item(); // => 2
  */
-export function interp(x: Operand, xp: Operand, fp: Operand, options?: InterpOptions): NDArray {
+export function interp<const X extends Operand, const F extends Operand>(
+  x: X,
+  xp: Operand,
+  fp: F,
+  options?: InterpOptions,
+): Result<Promote<DTypeOf<F>, "float64">, ShapeOf<X>> {
   checkOptions(op, options, ["left", "right", "period"]);
   const places = checkAxes(op, "xp", readReals(op, "xp", xp), 1);
   const heights = checkShapeIs(op, "fp", readNumbers(op, fp), places.shape);
@@ -100,5 +112,8 @@ export function interp(x: Operand, xp: Operand, fp: Operand, options?: InterpOpt
   const padded = nd.concat([values, ...outside]);
   const ascending = checkAscending(doublesOf(viewOf(points)));
   const along = (part: NDArray) => interpolate(viewOf(items), ascending, part);
-  return dtype === "float64" ? along(padded) : nd.complex(along(nd.real(padded)), along(nd.imag(padded)));
+  if (dtype === "float64") return along(padded);
+  const [real, imag] = [nd.real(padded), nd.imag(padded)].map(along);
+  const result: NDArray = nd.complex(real, imag);
+  return result;
 }

@@ -5,6 +5,7 @@ import {
   copyView,
   deliver,
   numericDType,
+  type ReduceFunction,
   type Reduction,
   readReduction,
   sumTerms,
@@ -45,7 +46,7 @@ function finish({ op, shape }: Reduction, result: NDArray, dtype: DType, out: ND
  * import { nansum } from "@ndkit/stats";
  * nansum([[1, NaN], [NaN, NaN]], { axis: 1 }).toArray(); // => [1, 0]
  */
-export function nansum(x: Operand, options?: SumOptions): NDArray {
+export const nansum: ReduceFunction<"total", SumOptions> = (x, options) => {
   const op = "nansum";
   const reading = read(op, x, options, ["dtype"]);
   const { items, along } = reading;
@@ -53,7 +54,7 @@ export function nansum(x: Operand, options?: SumOptions): NDArray {
   const present = isInexact(items.dtype) ? nd.where(nd.isnan(items), 0, items) : items;
   const sums = nd.sum(present, { ...along, dtype });
   return finish(reading, sums, sums.dtype, options?.out);
-}
+};
 
 function meansOf({ items, along, count }: Reading, dtype: DType) {
   const working = { dtype: workingDType(dtype) };
@@ -70,11 +71,11 @@ function meansOf({ items, along, count }: Reading, dtype: DType) {
  * import { nanmean } from "@ndkit/stats";
  * nanmean([1, NaN, 4]).item(); // => 2.5
  */
-export function nanmean(x: Operand, options?: SumOptions): NDArray {
+export const nanmean: ReduceFunction<"mean", SumOptions> = (x, options) => {
   const reading = read("nanmean", x, options, ["dtype"]);
   const dtype = readInexactDType(reading.op, options?.dtype, reading.view.dtype);
   return finish(reading, meansOf(reading, dtype).means, dtype, options?.out);
-}
+};
 
 function applySpread(op: "nanvar" | "nanstd", x: Operand, options: NanVarianceOptions | undefined): NDArray {
   const reading = read(op, x, options, ["dtype", "correction", "ddof"]);
@@ -98,14 +99,12 @@ function applySpread(op: "nanvar" | "nanstd", x: Operand, options: NanVarianceOp
  * import { nanvar } from "@ndkit/stats";
  * nanvar([1, 2, NaN, 6], { correction: 1 }).item(); // => 7
  */
-export function nanvar(x: Operand, options?: NanVarianceOptions): NDArray {
-  return applySpread("nanvar", x, options);
-}
+export const nanvar: ReduceFunction<"spread", NanVarianceOptions> = (x, options) =>
+  applySpread("nanvar", x, options);
 
 /** The square root of {@link nanvar}. */
-export function nanstd(x: Operand, options?: NanVarianceOptions): NDArray {
-  return applySpread("nanstd", x, options);
-}
+export const nanstd: ReduceFunction<"spread", NanVarianceOptions> = (x, options) =>
+  applySpread("nanstd", x, options);
 
 /** @param worst The value that no other loses to, which takes the place of NaN. */
 function applyExtreme(
@@ -137,11 +136,9 @@ function applyExtreme(
  * import { nanmin } from "@ndkit/stats";
  * nanmin([[3, NaN], [NaN, NaN]], { axis: 1 }).toArray(); // => [3, NaN]
  */
-export function nanmin(x: Operand, options?: ReduceOptions): NDArray {
-  return applyExtreme(read("nanmin", x, options), "min", Infinity, options?.out);
-}
+export const nanmin: ReduceFunction<"same", ReduceOptions> = (x, options) =>
+  applyExtreme(read("nanmin", x, options), "min", Infinity, options?.out);
 
 /** The greatest item that is not NaN, with the same rules as {@link nanmin}. */
-export function nanmax(x: Operand, options?: ReduceOptions): NDArray {
-  return applyExtreme(read("nanmax", x, options), "max", -Infinity, options?.out);
-}
+export const nanmax: ReduceFunction<"same", ReduceOptions> = (x, options) =>
+  applyExtreme(read("nanmax", x, options), "max", -Infinity, options?.out);

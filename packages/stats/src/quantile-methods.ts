@@ -1,15 +1,12 @@
 // Where a quantile lies among sorted items. The first nine methods are those of Hyndman and Fan, "Sample Quantiles in
 // Statistical Packages" (1996). The arithmetic is in NumPy's order, since one rounding can decide which item is picked.
 
-interface Method {
-  /** Whether the result is always one of the items. */
-  readonly picks: boolean;
-  /** The index of quantile `q` among `count` items. It may be fractional, or lie past either end. */
-  position(count: number, q: number): number;
-}
+/** The index of quantile `q` among `count` items. It may be fractional, or lie past either end. */
+type Position = (count: number, q: number) => number;
 
-const picking = (position: Method["position"]): Method => ({ picks: true, position });
-const blending = (position: Method["position"]): Method => ({ picks: false, position });
+/** A method whose result is always one of the items. */
+const picking = (position: Position) => ({ picks: true, position }) as const;
+const blending = (position: Position) => ({ picks: false, position }) as const;
 
 /** The family in which item k, counted from 1, is the quantile (k − α) / (count + 1 − α − β). */
 const plotting = (alpha: number, beta: number) =>
@@ -41,3 +38,6 @@ export const methods = {
 };
 
 export type QuantileMethod = keyof typeof methods;
+export type PickingMethod = {
+  [M in QuantileMethod]: (typeof methods)[M]["picks"] extends true ? M : never;
+}[QuantileMethod];

@@ -1,29 +1,67 @@
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand, type ReduceOptions } from "@ndkit/ndarray";
 import {
+  type AxisOption,
   allocate,
   castView,
   commonDType,
   copyView,
+  type DTypeOf,
   deliver,
   denseLayout,
+  type KindOf,
+  type ReduceFunction,
   type Reduction,
+  type ReductionOptions,
+  type Result,
   readReduction,
   reshapeView,
+  type ShapeOf,
   sortRows,
   toSource,
   type View,
   viewOf,
 } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, isInexact } from "@ndkit/primitives";
-import { allAxes, checkLimits, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
+import {
+  allAxes,
+  checkLimits,
+  type DTypeFrom,
+  formatShape,
+  type Inexact,
+  type IsUnknown,
+  type Promote,
+  type Reduced,
+  ShapeError,
+  type ShapeFrom,
+  sizeOf,
+  type Unknown,
+} from "@ndkit/shape";
 import { doublesOf, inexactDType, readReals } from "./arguments.ts";
-import { methods, type QuantileMethod } from "./quantile-methods.ts";
+import { methods, type PickingMethod, type QuantileMethod } from "./quantile-methods.ts";
 
 export interface QuantileOptions extends ReduceOptions {
   /** How a quantile that falls between two items is estimated, by NumPy's name. The default is "linear". */
   readonly method?: QuantileMethod;
 }
+
+type QuantileDType<X, Q, Method> = Method extends PickingMethod
+  ? DTypeOf<X>
+  : Inexact<DTypeFrom<Promote<DTypeOf<X>, KindOf<Q>>>>;
+type Joined<A, B> = IsUnknown<A | B> extends true ? Unknown : [...ShapeFrom<A>, ...ShapeFrom<B>];
+
+type QuantileFunction = <
+  const X extends Operand,
+  const Q extends Operand,
+  const Axis extends AxisOption = undefined,
+  Keep extends boolean = false,
+  Method extends QuantileMethod = "linear",
+  Out extends NDArray = never,
+>(
+  x: X,
+  q: Q,
+  options?: ReductionOptions<QuantileOptions, X, Axis, Keep, never, Out> & { readonly method?: Method },
+) => Result<QuantileDType<X, Q, Method>, Joined<ShapeOf<Q>, Reduced<ShapeOf<X>, Axis, Keep>>, Out>;
 
 type Blend = (low: number, high: number, fraction: number) => number;
 
@@ -131,9 +169,8 @@ function applyQuantile(op: string, x: Operand, q: Operand, options: QuantileOpti
  * import { median } from "@ndkit/stats";
  * median([[7, 1, 4, 100], [3, 3, 9, 1]], { axis: 1 }).toArray(); // => [5.5, 3]
  */
-export function median(x: Operand, options?: ReduceOptions): NDArray {
-  return applyQuantile("median", x, 0.5, options);
-}
+export const median: ReduceFunction<"mean", ReduceOptions> = (x, options) =>
+  applyQuantile("median", x, 0.5, options);
 
 /**
  * The value below which the fraction `q` of the items lie, or NaN if any item is. The axes of `q` come first in
@@ -145,14 +182,10 @@ export function median(x: Operand, options?: ReduceOptions): NDArray {
  * quantile([10, 20, 30], [0.25, 1]).toArray(); // => [15, 30]
  * quantile([10, 20, 30], 0.25, { method: "higher" }).item(); // => 20
  */
-export function quantile(x: Operand, q: Operand, options?: QuantileOptions): NDArray {
-  return applyQuantile("quantile", x, q, options);
-}
+export const quantile: QuantileFunction = (x, q, options) => applyQuantile("quantile", x, q, options);
 
 /** As {@link quantile}, with `q` from 0 to 100. */
-export function percentile(x: Operand, q: Operand, options?: QuantileOptions): NDArray {
-  return applyQuantile("percentile", x, q, options);
-}
+export const percentile: QuantileFunction = (x, q, options) => applyQuantile("percentile", x, q, options);
 
 /**
  * The {@link median} of the items that are not NaN, or NaN if there are none.
@@ -161,16 +194,12 @@ export function percentile(x: Operand, q: Operand, options?: QuantileOptions): N
  * import { nanmedian } from "@ndkit/stats";
  * nanmedian([1, NaN, 4]).item(); // => 2.5
  */
-export function nanmedian(x: Operand, options?: ReduceOptions): NDArray {
-  return applyQuantile("nanmedian", x, 0.5, options);
-}
+export const nanmedian: ReduceFunction<"mean", ReduceOptions> = (x, options) =>
+  applyQuantile("nanmedian", x, 0.5, options);
 
 /** The {@link quantile} of the items that are not NaN, or NaN if there are none. */
-export function nanquantile(x: Operand, q: Operand, options?: QuantileOptions): NDArray {
-  return applyQuantile("nanquantile", x, q, options);
-}
+export const nanquantile: QuantileFunction = (x, q, options) => applyQuantile("nanquantile", x, q, options);
 
 /** As {@link nanquantile}, with `q` from 0 to 100. */
-export function nanpercentile(x: Operand, q: Operand, options?: QuantileOptions): NDArray {
-  return applyQuantile("nanpercentile", x, q, options);
-}
+export const nanpercentile: QuantileFunction = (x, q, options) =>
+  applyQuantile("nanpercentile", x, q, options);
