@@ -1,6 +1,3 @@
-// First, so that the functions are defined by the time that the class makes methods of them.
-
-// The rest.
 export type { BackendInfo } from "./backends/backend.ts";
 export { backend, configure, type Settings } from "./backends/select.ts";
 export { BackendError, DisposedError, LayoutError } from "./errors.ts";

@@ -1,6 +1,5 @@
 // For ndkit's other packages, whose loops read and fill arrays directly. It changes without notice.
 
-// The rest.
 export { currentAddon, currentBackend } from "./backends/select.ts";
 export {
   aroundAxes,
@@ -19,7 +18,6 @@ export { type Reduction, readReduction, sumTerms } from "./functions/reductions/
 export { sortRows } from "./functions/sorting/rows.ts";
 export { hasRoomFor } from "./memory/room.ts";
 export { Storage } from "./memory/storage.ts";
-// First, so that the functions are defined by the time that the class makes methods of them.
 export { viewOf } from "./ndarray.ts";
 export type * from "./typing.ts";
 export { convertExactly } from "./values/exact.ts";

@@ -50,7 +50,7 @@ export interface NDArray<D extends DType, S extends Dims> extends Methods {}
  * An n-dimensional array. It is garbage-collected like any other object.
  * Make one with `array`, `asarray`, `zeros` and the like, not with `new`.
  */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the static block below defines the methods
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the first array to be made defines the methods
 export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   // The real state is private, so that other arrays' bytes cannot leak through it. Without these two,
   // deep equality would find all arrays alike, and structuredClone would quietly return an empty object.
@@ -69,11 +69,11 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
       throw disposedError();
     };
     ownsStorage = (array) => array.#ownsStorage;
-    defineMethods(NDArray.prototype);
   }
 
   /** @internal */
   constructor(view: View) {
+    if (this.serial === 0) defineMethods(NDArray.prototype);
     if (!(view instanceof View))
       throw new ArgumentError("NDArray: make arrays with array() or asarray(), not new");
     this.#view = view;
