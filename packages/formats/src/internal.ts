@@ -1,7 +1,12 @@
 // For ndkit's other packages, which stream files. It changes without notice.
+
+export { IdxRows } from "./arrays/idx-rows.ts";
 export type { Progress } from "./bytes/input.ts";
 export type { ByteReader } from "./bytes/reader.ts";
 export { canReopen, openReader, withReader } from "./bytes/sources.ts";
 export type { Chunks } from "./bytes/streams.ts";
 export { collectChunks, writeChunks } from "./bytes/targets.ts";
+export { checkDialect, readRecord, skipRecord } from "./records/framing.ts";
+export { indexOfRecords } from "./records/read.ts";
+export type { RecordIndex } from "./records/record-index.ts";
 export { checkHeapRoom, checkRoom } from "./room.ts";

@@ -1,13 +1,36 @@
 import type { Arrays, DataBatch } from "./data-batch.ts";
 import { DataIter, endOfEpoch } from "./data-iter.ts";
+import { NoSuchElementError } from "./errors.ts";
+import { Turns } from "./turns.ts";
+
+export function closedPartWay(op: string): NoSuchElementError {
+  return new NoSuchElementError(`${op}: this epoch was closed part-way, as by break; reset() begins another`);
+}
+
+/** Resets, then gives one epoch. One that is left early is closed, and one that ends has closed its own files. */
+export async function* oneEpoch<Data extends Arrays, Label extends Arrays>(
+  iter: DataIter<Data, Label>,
+): AsyncGenerator<DataBatch<Data, Label>, void, undefined> {
+  let hasEnded = false;
+  try {
+    await iter.reset();
+    while (await iter.hasNext()) yield await iter.next();
+    hasEnded = true;
+  } finally {
+    if (!hasEnded) await iter.close();
+  }
+}
 
 /** An iterator that answers with promises. Calls that overlap take effect in the order they were made. */
 export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends Arrays = Arrays>
   extends DataIter<Data, Label>
   implements AsyncIterable<DataBatch<Data, Label>>, AsyncDisposable
 {
-  #lastCall: Promise<unknown> = Promise.resolve();
+  readonly isAsync = true;
+  readonly #turns = new Turns();
 
+  /** Reads as far as is needed to know the descriptors. */
+  protected abstract prepare(): Promise<void>;
   /** Reads as far as is needed to tell whether the epoch has another batch. */
   protected abstract findBatch(): Promise<boolean>;
   /** Gives the batch that {@link findBatch} has just found. */
@@ -15,6 +38,12 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
   protected abstract beginEpoch(): Promise<void>;
   /** Stops reading and closes any files. */
   protected abstract release(): Promise<void>;
+
+  /** Reads far enough to know the descriptors and to notice a bad file. It consumes nothing, and is never required. */
+  override async open(): Promise<this> {
+    await this.inTurn(() => this.prepare());
+    return this;
+  }
 
   hasNext(): Promise<boolean> {
     return this.inTurn(() => this.findBatch());
@@ -38,7 +67,7 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
    * Stops reading and closes any files, as the end of an epoch, an error and `break` do by themselves.
    * An epoch that is closed part-way cannot go on, but `reset()` or a new loop begins another.
    */
-  close(): Promise<void> {
+  override close(): Promise<void> {
     return this.inTurn(() => this.release());
   }
 
@@ -46,20 +75,13 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
     return this.close();
   }
 
-  /** Resets, then gives one epoch, and closes however the loop ends. All loops share the one cursor. */
-  async *[Symbol.asyncIterator](): AsyncGenerator<DataBatch<Data, Label>, void, undefined> {
-    try {
-      await this.reset();
-      while (await this.hasNext()) yield await this.next();
-    } finally {
-      await this.close();
-    }
+  /** Resets, then gives one epoch. All loops share the iterator's one cursor. */
+  [Symbol.asyncIterator](): AsyncGenerator<DataBatch<Data, Label>, void, undefined> {
+    return oneEpoch(this);
   }
 
   /** Runs `step` once every earlier call has settled. */
   protected inTurn<T>(step: () => Promise<T>): Promise<T> {
-    const call = this.#lastCall.then(step);
-    this.#lastCall = call.catch(() => {});
-    return call;
+    return this.#turns.take(step);
   }
 }

@@ -1,8 +1,10 @@
 // What all iterators have in common, after MXNet's DataIter.
 import type { NDArray } from "@ndkit/ndarray";
+import { ArgumentError, describe } from "@ndkit/primitives";
 import type { DataDesc, Dims } from "@ndkit/shape";
 import type { Arrays, DataBatch } from "./data-batch.ts";
 import { NoSuchElementError } from "./errors.ts";
+import type { LastBatchHandle } from "./last-batch.ts";
 
 function shapesByName(descs: readonly DataDesc[]): Map<string, Dims> {
   return new Map(descs.map(({ name, shape }) => [name, shape]));
@@ -14,7 +16,11 @@ export function endOfEpoch(): NoSuchElementError {
 
 /** One cursor over batches. Those that read files or read ahead answer with promises. */
 export abstract class DataIter<Data extends Arrays = Arrays, Label extends Arrays = Arrays> {
+  /** Whether `hasNext`, `next` and `reset` answer with promises. */
+  abstract readonly isAsync: boolean;
   abstract readonly batchSize: number;
+  /** What becomes of the rows that do not fill a batch, if the iterator has such a rule. */
+  declare readonly lastBatchHandle?: LastBatchHandle;
   /** Describes a full batch of each data source. */
   abstract readonly provideDataDesc: readonly DataDesc[];
   /** Describes a full batch of each label source. */
@@ -29,6 +35,14 @@ export abstract class DataIter<Data extends Arrays = Arrays, Label extends Array
 
   /** Begins the next epoch. It does nothing until this one has given a batch or reported its end. */
   abstract reset(): void | Promise<void>;
+
+  /** Makes the descriptors known, where only a file tells them. */
+  async open(): Promise<this> {
+    return this;
+  }
+
+  /** Stops reading and closes any files. */
+  async close(): Promise<void> {}
 
   /** Null, unless an iterator groups rows by length. */
   get defaultBucketKey(): unknown {
@@ -75,4 +89,31 @@ export abstract class DataIter<Data extends Arrays = Arrays, Label extends Array
     if (this.#current) return this.#current;
     throw new NoSuchElementError(`${op}: this epoch has given no batch yet; call next() first`);
   }
+}
+
+/** An iterator that answers at once. */
+export abstract class SyncDataIter<Data extends Arrays = Arrays, Label extends Arrays = Arrays>
+  extends DataIter<Data, Label>
+  implements Iterable<DataBatch<Data, Label>>
+{
+  readonly isAsync = false;
+
+  abstract override hasNext(): boolean;
+  abstract override next(): DataBatch<Data, Label>;
+  abstract override reset(): void;
+
+  /** Resets, then gives one epoch. All loops share the iterator's one cursor. */
+  *[Symbol.iterator](): Generator<DataBatch<Data, Label>, void, undefined> {
+    this.reset();
+    while (this.hasNext()) yield this.next();
+  }
+}
+
+export function checkIter(op: string, iter: unknown): DataIter {
+  if (iter instanceof DataIter) return iter;
+  throw new ArgumentError(`${op}: expected a DataIter, such as an NDArrayIter, received ${describe(iter)}`);
+}
+
+export function notSynchronous(op: string): ArgumentError {
+  return new ArgumentError(`${op}: its iterator is asynchronous, so loop with for await`);
 }

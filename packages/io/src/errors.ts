@@ -4,3 +4,13 @@ import { NdkitError } from "@ndkit/primitives";
 export class NoSuchElementError extends NdkitError {
   override name = "NoSuchElementError";
 }
+
+/** Iterators that are read together differ in a batch's length or pad, or in where they end. */
+export class OutOfStepError extends NdkitError {
+  override name = "OutOfStepError";
+}
+
+/** A RecordIter's decoder threw, or gave something that cannot be batched. `cause` is the error itself. */
+export class DecodeError extends NdkitError {
+  override name = "DecodeError";
+}

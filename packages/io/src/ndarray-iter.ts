@@ -1,15 +1,17 @@
 // Batches from arrays in memory, after MXNet's NDArrayIter.
-import { asarray, type NDArray, take } from "@ndkit/ndarray";
+import { NDArray, take } from "@ndkit/ndarray";
 import { ArgumentError, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
-import { defaultRng, type Seed } from "@ndkit/random";
-import type { DataDesc, Dims } from "@ndkit/shape";
-import { DataBatch } from "./data-batch.ts";
-import { NoSuchElementError } from "./errors.ts";
+import type { Seed } from "@ndkit/random";
+import type { DataDesc, Unknown } from "@ndkit/shape";
+import { type Arrays, DataBatch } from "./data-batch.ts";
+import { endOfEpoch, SyncDataIter } from "./data-iter.ts";
 import { checkDiscard, checkLastBatchHandle, type LastBatchHandle } from "./last-batch.ts";
 import { checkPart, type PartOptions, paceOf, runOf } from "./parts.ts";
 import { RowCursor } from "./row-cursor.ts";
+import { RowOrders } from "./row-orders.ts";
+import { type IterSettings, type NDArrayIterJSON, readPlace, writePlace } from "./saved-place.ts";
 import {
-  batchDesc,
+  type BatchArrays,
   countRows,
   describedSource,
   namedSource,
@@ -18,9 +20,10 @@ import {
   type Sources,
 } from "./sources.ts";
 
-export interface NDArrayIterOptions extends PartOptions {
-  readonly data: Sources;
-  readonly label?: Sources;
+export interface NDArrayIterOptions<Data extends Sources = Sources, Label extends Sources = Sources>
+  extends PartOptions {
+  readonly data: Data;
+  readonly label?: Label;
   /** The default is 1. */
   readonly batchSize?: number;
   /** Whether each epoch has a new random order, the same for every source. */
@@ -48,10 +51,6 @@ const OPTIONS = [
   "partIndex",
 ];
 
-function shapesByName(descs: readonly DataDesc[]): Map<string, Dims> {
-  return new Map(descs.map(({ name, shape }) => [name, shape]));
-}
-
 /**
  * Cuts arrays into batches of rows. Each `for…of` loop is one epoch, and each batch is a copy.
  *
@@ -62,131 +61,117 @@ function shapesByName(descs: readonly DataDesc[]): Map<string, Dims> {
  * const batches = new NDArrayIter({ data: arange(5), batchSize: 2 });
  * Array.from(batches, ({ data }) => data[0].toArray()); // => [[0, 1], [2, 3], [4]]
  */
-export class NDArrayIter implements Iterable<DataBatch> {
+export class NDArrayIter<
+  const Data extends Sources = Unknown,
+  const Label extends Sources = Unknown,
+> extends SyncDataIter<BatchArrays<Data>, BatchArrays<Label>> {
   readonly batchSize: number;
-  readonly lastBatchHandle: LastBatchHandle;
+  override readonly lastBatchHandle: LastBatchHandle;
   /** The rows in each source, or in this part of it, counting any that are discarded. */
   readonly numData: number;
   /** The data sources and label sources together. */
   readonly numSource: number;
-  /** Describes a full batch of each data source. */
   readonly provideDataDesc: readonly DataDesc[];
-  /** Describes a full batch of each label source. */
   readonly provideLabelDesc: readonly DataDesc[];
-  /** Null, since rows are not grouped by length. */
-  readonly defaultBucketKey = null;
 
   readonly #data: readonly Source[];
   readonly #label: readonly Source[];
+  readonly #names: readonly string[];
+  readonly #settings: IterSettings;
   readonly #cursor: RowCursor;
-  #current: DataBatch | undefined;
 
-  constructor(options: NDArrayIterOptions) {
+  constructor(options: NDArrayIterOptions<Data, Label>) {
+    super();
     const op = "NDArrayIter";
     checkOptions(op, options, OPTIONS);
     this.#data = readSources(op, options?.dataName ?? "data", options?.data ?? []);
     if (this.#data.length === 0)
       throw new ArgumentError(`${op}: expected at least one data array, received none`);
     this.#label = readSources(op, options.labelName ?? "label", options.label ?? []);
-    const rows = countRows(op, [...this.#data, ...this.#label]);
+    const sources = [...this.#data, ...this.#label];
+    const rows = countRows(op, sources);
     const batchSize = checkInteger(op, "batchSize", options.batchSize ?? 1, 1);
-    const handle = checkLastBatchHandle(op, options.lastBatchHandle ?? "keep");
-    const part = checkPart(op, options);
-    const { first, count } = runOf(rows, part);
-    const pace = paceOf(rows, part.numParts, handle);
-    checkDiscard(op, handle, batchSize, pace, part.numParts);
+    const lastBatchHandle = checkLastBatchHandle(op, options.lastBatchHandle ?? "keep");
     const shuffle = checkFlag(op, "shuffle", options.shuffle);
-    const rng = defaultRng(options.seed);
+    const part = checkPart(op, options);
+    const run = runOf(rows, part);
+    const pace = paceOf(rows, part.numParts, lastBatchHandle);
+    checkDiscard(op, lastBatchHandle, batchSize, pace, part.numParts);
 
     this.batchSize = batchSize;
-    this.lastBatchHandle = handle;
-    this.numData = count;
-    this.numSource = this.#data.length + this.#label.length;
-    this.provideDataDesc = Object.freeze(this.#data.map((source) => batchDesc(source, batchSize)));
-    this.provideLabelDesc = Object.freeze(this.#label.map((source) => batchDesc(source, batchSize)));
-    this.#cursor = new RowCursor(batchSize, handle, pace, () =>
-      shuffle
-        ? rng.permutation(count).data.map((row: number) => first + row)
-        : new Int32Array(count).map((_, row) => first + row),
-    );
+    this.lastBatchHandle = lastBatchHandle;
+    this.numData = run.count;
+    this.numSource = sources.length;
+    this.provideDataDesc = Object.freeze(this.#data.map(({ desc }) => desc.withBatchSize(batchSize)));
+    this.provideLabelDesc = Object.freeze(this.#label.map(({ desc }) => desc.withBatchSize(batchSize)));
+    this.#names = sources.map(({ desc }) => desc.name);
+    this.#settings = { rows, batchSize, lastBatchHandle, shuffle, ...part };
+    this.#cursor = new RowCursor(batchSize, lastBatchHandle, pace, run, new RowOrders(shuffle, options.seed));
   }
 
   static builder(): NDArrayIterBuilder {
     return new NDArrayIterBuilder();
   }
 
-  /** The shapes in {@link provideDataDesc}, by name. */
-  get provideData(): Map<string, Dims> {
-    return shapesByName(this.provideDataDesc);
+  /** The number of the epoch that the cursor is in, from 0. */
+  get epoch(): number {
+    return this.#cursor.epoch;
   }
 
-  /** The shapes in {@link provideLabelDesc}, by name. */
-  get provideLabel(): Map<string, Dims> {
-    return shapesByName(this.provideLabelDesc);
-  }
-
-  /** Whether this epoch has another batch. It consumes nothing. */
   hasNext(): boolean {
     return this.#cursor.hasNext();
   }
 
-  /** @throws {@link NoSuchElementError} at the end of the epoch. */
-  next(): DataBatch {
-    const picked = this.#cursor.next();
-    if (!picked) throw new NoSuchElementError("next: the epoch has no more batches; reset() begins another");
-    const index = asarray(picked.rows);
+  next(): DataBatch<BatchArrays<Data>, BatchArrays<Label>> {
+    const picked = this.#cursor.peek();
+    if (!picked) throw endOfEpoch();
+    const index = new NDArray(picked.rows);
     const cut = ({ array, axis }: Source) => take(array, index, { axis });
-    this.#current = new DataBatch({
-      data: this.#data.map(cut),
-      label: this.#label.map(cut),
+    const batch = new DataBatch({
+      data: this.#data.map(cut) as Arrays as BatchArrays<Data>,
+      label: this.#label.map(cut) as Arrays as BatchArrays<Label>,
       index,
-      pad: picked.pad,
-      names: [...this.#data, ...this.#label].map(({ desc }) => desc.name),
+      pad: picked.plan.pad,
+      names: this.#names,
     });
-    return this.#current;
+    this.#cursor.advance(picked.plan);
+    return this.setCurrent(batch);
   }
 
-  /** Begins the next epoch. It does nothing until this one has given a batch or reported its end. */
   reset(): void {
     this.#cursor.reset();
-    this.#current = undefined;
+    this.setCurrent(undefined);
   }
 
-  /** As {@link reset}, but drops any rows that `roll_over` holds. */
+  /** As {@link reset}, but drops any rows that `roll_over` holds, and what is left of a resumed epoch. */
   hardReset(): void {
     this.#cursor.hardReset();
-    this.#current = undefined;
+    this.setCurrent(undefined);
   }
 
-  /** The data of the batch last returned in this epoch. */
-  getData(): readonly NDArray[] {
-    return this.#lastBatch("getData").data;
+  /** The iterator's place, for {@link resume}. It holds no data, and its size does not grow with the rows. */
+  toJSON(): NDArrayIterJSON {
+    return writePlace(this.#settings, this.#cursor.save());
   }
 
-  /** The labels of the batch last returned in this epoch. */
-  getLabel(): readonly NDArray[] {
-    return this.#lastBatch("getLabel").label;
-  }
-
-  /** How many rows at the end of the batch last returned are filler. */
-  getPad(): number {
-    return this.#lastBatch("getPad").pad;
-  }
-
-  /** The source row of each row in the batch last returned. */
-  getIndex(): NDArray<"int32"> {
-    return this.#lastBatch("getIndex").index;
-  }
-
-  /** Resets, then gives one epoch. All loops share the iterator's one cursor. */
-  *[Symbol.iterator](): Generator<DataBatch, void, undefined> {
-    this.reset();
-    while (this.hasNext()) yield this.next();
-  }
-
-  #lastBatch(op: string): DataBatch {
-    if (this.#current) return this.#current;
-    throw new NoSuchElementError(`${op}: this epoch has given no batch yet; call next() first`);
+  /**
+   * Goes to a place that {@link toJSON} gave, from which the batches and all later epochs are those of the
+   * iterator that saved it. The next loop finishes that epoch, unless it had reported its end.
+   *
+   * @throws {@link ArgumentError} if the place is malformed, or is from an iterator with other settings.
+   * @example
+   * import { NDArrayIter } from "@ndkit/io";
+   * import { arange } from "@ndkit/ndarray";
+   * const options = { data: arange(5), batchSize: 2, shuffle: true, seed: 1 };
+   * const first = new NDArrayIter(options);
+   * first.next().index.toArray(); // => [4, 0]
+   * const second = new NDArrayIter(options).resume(JSON.parse(JSON.stringify(first)));
+   * Array.from(second, ({ index }) => index.toArray()); // => [[1, 2], [3]]
+   */
+  resume(json: NDArrayIterJSON): this {
+    this.#cursor.restore(readPlace("resume", json, this.#settings));
+    this.setCurrent(undefined);
+    return this;
   }
 }
 
@@ -199,6 +184,7 @@ export class NDArrayIterBuilder {
   readonly #label: Source[] = [];
   #batchSize: number | undefined;
   #lastBatchHandle: LastBatchHandle | undefined;
+  #part: PartOptions = {};
 
   addData(name: string, array: NDArray): this {
     this.#data.push(namedSource("addData", name, array));
@@ -232,6 +218,12 @@ export class NDArrayIterBuilder {
     return this;
   }
 
+  /** Reads only part `partIndex` of `numParts`. */
+  setPart(numParts: number, partIndex: number): this {
+    this.#part = checkPart("setPart", { numParts, partIndex });
+    return this;
+  }
+
   /** A new iterator, which later changes to the builder leave alone. It throws if there is no data. */
   build(): NDArrayIter {
     return new NDArrayIter({
@@ -239,6 +231,7 @@ export class NDArrayIterBuilder {
       label: this.#label,
       batchSize: this.#batchSize,
       lastBatchHandle: this.#lastBatchHandle,
+      ...this.#part,
     });
   }
 }

@@ -23,8 +23,13 @@ export function checkPart(op: string, options: PartOptions): Part {
   throw new ArgumentError(`${op}: partIndex must be below numParts, ${numParts}, received ${partIndex}`);
 }
 
+export interface Run {
+  readonly first: number;
+  readonly count: number;
+}
+
 /** A part's rows, where they are counted in advance and so can be cut into contiguous runs. */
-export function runOf(rows: number, { numParts, partIndex }: Part): { first: number; count: number } {
+export function runOf(rows: number, { numParts, partIndex }: Part): Run {
   // The product can pass 2^53.
   const startOf = (part: number) => Number((BigInt(rows) * BigInt(part)) / BigInt(numParts));
   const first = startOf(partIndex);

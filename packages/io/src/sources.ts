@@ -1,7 +1,8 @@
 // Turns the several ways of giving data and labels into one list of named, described arrays.
 import { NDArray } from "@ndkit/ndarray";
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError, type DType, describe } from "@ndkit/primitives";
 import { DataDesc, formatShape, ShapeError } from "@ndkit/shape";
+import type { Arrays } from "./data-batch.ts";
 
 /** An array with the name, dtype and layout to report for it. The descriptor's shape is not used. */
 export interface DescribedArray {
@@ -15,6 +16,24 @@ export type Sources =
   | readonly (NDArray | DescribedArray)[]
   | ReadonlyMap<string, NDArray>
   | Readonly<Record<string, NDArray>>;
+
+/** An array of the same dtype. A batch's shape depends on where it falls. */
+type RowsOf<T> = T extends { readonly dtype: infer D extends DType }
+  ? NDArray<D>
+  : T extends { readonly array: infer A }
+    ? RowsOf<A>
+    : never;
+
+/** The arrays that a batch has for these sources: a tuple, unless they are named. */
+export type BatchArrays<S> = 0 extends 1 & S
+  ? Arrays
+  : S extends NDArray
+    ? readonly [RowsOf<S>]
+    : S extends readonly unknown[]
+      ? { readonly [K in keyof S]: RowsOf<S[K]> }
+      : S extends ReadonlyMap<string, infer V>
+        ? readonly RowsOf<V>[]
+        : readonly RowsOf<S[keyof S]>[];
 
 export interface Source extends DescribedArray {
   /** The axis along which rows are counted and batches are cut. */
@@ -39,13 +58,19 @@ export function describedSource(op: string, desc: unknown, value: unknown): Sour
     throw new ArgumentError(`${op}: expected a DataDesc, received ${describe(desc)}`);
   const { name, dtype, layout } = desc;
   const array = checkArray(op, name, value);
-  return { desc: new DataDesc(name, array.shape, dtype, layout), array, axis: DataDesc.getBatchAxis(layout) };
+  return { desc: new DataDesc(name, array.shape, dtype, layout), array, axis: desc.batchAxis };
 }
 
 function isPlainObject(value: unknown): value is Record<string, unknown> {
   if (Object.prototype.toString.call(value) !== "[object Object]") return false;
   const prototype = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+/** The entries of a Map or a plain object, or undefined for anything else. */
+export function entriesByName(value: unknown): [string, unknown][] | undefined {
+  if (value instanceof Map) return [...value];
+  return isPlainObject(value) ? Object.entries(value) : undefined;
 }
 
 export function checkName(op: string, name: unknown): string {
@@ -56,10 +81,8 @@ export function checkName(op: string, name: unknown): string {
 /** A lone array with no name is called `name`, and several are `name_0`, `name_1` and so on. */
 export function readSources(op: string, name: string, sources: unknown): Source[] {
   checkName(op, name);
-  if (sources instanceof Map || isPlainObject(sources)) {
-    const entries = sources instanceof Map ? [...sources] : Object.entries(sources);
-    return entries.map(([key, array]) => namedSource(op, key, array));
-  }
+  const entries = entriesByName(sources);
+  if (entries) return entries.map(([key, array]) => namedSource(op, key, array));
   if (!Array.isArray(sources)) return [namedSource(op, name, sources)];
   return Array.from(sources, (item, i) => {
     if (!isPlainObject(item)) return namedSource(op, sources.length === 1 ? name : `${name}_${i}`, item);
@@ -79,9 +102,4 @@ export function countRows(op: string, sources: readonly Source[]): number {
     );
   }
   return count;
-}
-
-/** The descriptor of a full batch from this source. */
-export function batchDesc({ desc, axis }: Source, batchSize: number): DataDesc {
-  return new DataDesc(desc.name, desc.shape.with(axis, batchSize), desc.dtype, desc.layout);
 }

@@ -60,6 +60,27 @@ describe("sources", () => {
     expect(batches.next().data.map(({ dtype }) => dtype)).toEqual(["float32", "uint8"]);
   });
 
+  test("may hold strings and bytes", () => {
+    const words = array(["a", "温度", ""]);
+    const raw = array([Uint8Array.of(0), Uint8Array.of(1, 255), Uint8Array.of()], { dtype: "bytes" });
+    const batches = new NDArrayIter({ data: words, label: raw, batchSize: 2, lastBatchHandle: "pad" });
+    expect([batches.provideDataDesc[0].dtype, batches.provideLabelDesc[0].dtype]).toEqual([
+      "string",
+      "bytes",
+    ]);
+    const [, last] = batches;
+    expect(last.data[0].toArray()).toEqual(["", "a"]);
+    expect(last.label[0].toArray()).toEqual([Uint8Array.of(), Uint8Array.of(0)]);
+  });
+
+  test("that cannot be read leave the cursor where it was", () => {
+    const data = arange(4);
+    const batches = new NDArrayIter({ data, batchSize: 2 });
+    data.dispose();
+    expect(() => batches.next()).toThrow(/disposed/);
+    expect(batches.toJSON().position).toBe(0);
+  });
+
   test("are counted and cut along the layout's N", () => {
     const desc = new DataDesc("steps", [3, 10], "float32", "TN");
     const batches = new NDArrayIter({ data: [{ desc, array: x.T }], label: y, batchSize: 2 });
@@ -151,6 +172,12 @@ describe("the builder", () => {
     expect(batches.provideDataDesc.map(String)).toEqual(["DataDesc[x,(4,3),float64,NT]"]);
     expect(batches.provideLabelDesc.map(String)).toEqual(["DataDesc[y,(4),int32,N]"]);
     expect(batches.next().data[0].dtype).toBe("float32");
+  });
+
+  test("can read one part", () => {
+    const batches = NDArrayIter.builder().addData("y", y).setBatchSize(4).setPart(3, 1).build();
+    expect(batches.next().data[0].toArray()).toEqual([3, 4, 5]);
+    expect(() => NDArrayIter.builder().setPart(2, 2)).toThrow(ArgumentError);
   });
 
   test("refuses bad input at once", () => {

@@ -1,12 +1,21 @@
 import { FileError, type Source } from "@ndkit/formats";
 import { type ByteReader, canReopen, openReader, type Progress } from "@ndkit/formats/internal";
+import { ArgumentError, describe } from "@ndkit/primitives";
 
 /** Streams and responses that have been read, and so would now seem to be empty. */
 const usedUp = /* @__PURE__ */ new WeakSet<object>();
 
+/** Refuses at once what is plainly no file. Anything else is judged when it is opened. */
+export function checkSource(op: string, name: string, source: Source): Source {
+  if (typeof source === "string" || (typeof source === "object" && source !== null)) return source;
+  throw new ArgumentError(
+    `${op}: ${name} must be a path, a URL, bytes, a Blob or a stream, received ${describe(source)}`,
+  );
+}
+
 /** The files that are open for one epoch. */
 export class EpochFiles {
-  /** Replaces the readers' own progress, where their positions do not tell it. */
+  /** Replaces the readers' own progress, where their positions do not tell it. See {@link shareOf}. */
   measure: (() => Progress) | undefined;
   readonly #op: string;
   readonly #readers: ByteReader[] = [];
@@ -57,4 +66,9 @@ export class EpochFiles {
   async close(): Promise<void> {
     await Promise.all(this.#readers.map((reader) => reader.close()));
   }
+}
+
+/** Progress through rows that are read out of order: the same share of the bytes as `done` is of `count`. */
+export function shareOf(totalBytes: number, done: number, count: number): Progress {
+  return { bytesRead: done < count ? Math.floor((totalBytes * done) / count) : totalBytes, totalBytes };
 }

@@ -24,24 +24,17 @@
 import type { Progress } from "@ndkit/formats/internal";
 import { asarray, NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkInteger, checkOptions, describe, LimitError } from "@ndkit/primitives";
-import { type DataDesc, ShapeError, span } from "@ndkit/shape";
-import { AsyncDataIter } from "../async-data-iter.ts";
+import { ArgumentError, checkInteger, checkOptions, describe } from "@ndkit/primitives";
+import { type DataDesc, ShapeError } from "@ndkit/shape";
+import { AsyncDataIter, closedPartWay } from "../async-data-iter.ts";
 import { type Arrays, DataBatch } from "../data-batch.ts";
 import { NoSuchElementError } from "../errors.ts";
-import {
-  type BatchPlan,
-  carriesRows,
-  checkDiscard,
-  checkLastBatchHandle,
-  hasBatch,
-  type LastBatchHandle,
-  planBatch,
-} from "../last-batch.ts";
-import { checkPart, type Part, type PartOptions, paceOf } from "../parts.ts";
-import { checkName, countRows, readSources, type Sources } from "../sources.ts";
+import { checkLastBatchHandle, type LastBatchHandle } from "../last-batch.ts";
+import { checkPart, type Part, type PartOptions } from "../parts.ts";
+import { checkName, countRows, readSources, type Source, type Sources } from "../sources.ts";
 import { EpochFiles } from "./epoch-files.ts";
-import { joinRows, noRowsLike, RowQueue, type Rows } from "./row-queue.ts";
+import { type Carried, EpochRows, NOTHING_CARRIED } from "./epoch-rows.ts";
+import { noRowsLike, type Rows } from "./row-queue.ts";
 
 /** How far an epoch has come. The bytes are the files' own: for gzip, the compressed ones. */
 export interface FileProgress extends Progress {
@@ -90,50 +83,6 @@ const OPTIONS = [
   "partIndex",
   "onProgress",
 ];
-/** A batch's index is int32. */
-const MAX_ROWS = 2 ** 31;
-
-/** What is known of an epoch, from the first byte that is read of it. */
-class Reading {
-  /** This part's unread rows, beginning with those carried over. */
-  readonly queue = new RowQueue();
-  /** The epoch's first rows, from which `pad` takes its filler. */
-  readonly head = new RowQueue();
-  /** Row 0 of the file, for a part with no rows of its own. */
-  readonly spare = new RowQueue();
-  readonly files: EpochFiles;
-  blocks: RowBlocks | undefined;
-  /** The rows in all parts, and in this one, that have been read. */
-  fileRows = 0;
-  ownRows = 0;
-  givenRows = 0;
-  /** The pace as far as it is certain, which is all of it once `isAtEnd`. */
-  pace = 0;
-  /** As in {@link planBatch}, by that pace. */
-  due: number;
-  isAtEnd = false;
-  /** Why it cannot go on. */
-  failure: { error: unknown } | undefined;
-
-  constructor(op: string, carried: Carried) {
-    this.files = new EpochFiles(op);
-    for (const rows of carried.runs) this.queue.push(rows);
-    this.due = carried.due;
-  }
-
-  setPace(pace: number): void {
-    this.due += pace - this.pace;
-    this.pace = pace;
-  }
-}
-
-/** What `roll_over` brings into an epoch. */
-interface Carried {
-  readonly runs: readonly Rows[];
-  readonly due: number;
-}
-
-const NOTHING_CARRIED: Carried = { runs: [], due: 0 };
 
 /** Batches from files, which are read as the batches are asked for. Each `for await…of` loop is one epoch. */
 export abstract class FileIter<
@@ -141,7 +90,7 @@ export abstract class FileIter<
   Label extends Arrays = Arrays,
 > extends AsyncDataIter<Data, Label> {
   readonly batchSize: number;
-  readonly lastBatchHandle: LastBatchHandle;
+  override readonly lastBatchHandle: LastBatchHandle;
   protected readonly dataName: string;
   protected readonly labelName: string;
   readonly #op: string;
@@ -151,19 +100,23 @@ export abstract class FileIter<
   #noRows: Rows | undefined;
   #epochNumber = 0;
   #carried = NOTHING_CARRIED;
-  #reading: Reading;
-  /** Whether a batch has been taken, or the end or an error seen. */
+  #rows: EpochRows;
+  #files: EpochFiles;
+  #blocks: RowBlocks | undefined;
+  /** Why this epoch cannot go on. It is thrown again until a reset, so that it never passes for the end. */
+  #failure: { error: unknown } | undefined;
+  /** Whether a batch has been taken, or the end seen. */
   #isTouched = false;
   #hasReportedEnd = false;
 
   /** @param ownOptions The names of the subclass's options. */
-  constructor(op: string, options: FileIterOptions, ownOptions: readonly string[]) {
+  constructor(op: string, options: FileIterOptions, ownOptions: readonly string[], defaultBatchSize = 1) {
     super();
     if (options === undefined)
       throw new ArgumentError(`${op}: expected an object of options, received undefined`);
     checkOptions(op, options, [...ownOptions, ...OPTIONS]);
     this.#op = op;
-    this.batchSize = checkInteger(op, "batchSize", options.batchSize ?? 1, 1);
+    this.batchSize = checkInteger(op, "batchSize", options.batchSize ?? defaultBatchSize, 1);
     this.lastBatchHandle = checkLastBatchHandle(op, options.lastBatchHandle ?? "keep");
     this.dataName = checkName(op, options.dataName ?? "data");
     this.labelName = checkName(op, options.labelName ?? "label");
@@ -172,7 +125,8 @@ export abstract class FileIter<
     if (this.#onProgress !== undefined && typeof this.#onProgress !== "function") {
       throw new ArgumentError(`${op}: onProgress must be a function, received ${describe(this.#onProgress)}`);
     }
-    this.#reading = new Reading(op, this.#carried);
+    this.#rows = this.#newRows();
+    this.#files = new EpochFiles(op);
   }
 
   /** One epoch's rows. The top of this file says how to write it. */
@@ -189,24 +143,15 @@ export abstract class FileIter<
   }
 
   get progress(): FileProgress {
-    return { ...this.#reading.files.progress, rows: this.#reading.givenRows };
-  }
-
-  /** Reads the first rows, so that the descriptors are known and a bad file is noticed. It consumes nothing. */
-  open(): Promise<this> {
-    return this.inTurn(async () => {
-      await this.#readUntil(() => this.#noRows !== undefined);
-      return this;
-    });
+    return { ...this.#files.progress, rows: this.#rows.given };
   }
 
   /** As `reset`, but drops any rows that `roll_over` holds. */
   hardReset(): Promise<void> {
     return this.inTurn(async () => {
       this.setCurrent(undefined);
-      if (this.#isTouched || this.#reading.failure || this.#carried.runs.length + this.#carried.due > 0) {
-        await this.#restart(NOTHING_CARRIED, 1);
-      }
+      if (this.#isTouched || this.#carried.runs.length > 0) await this.#restart(NOTHING_CARRIED, 1);
+      else if (this.#failure) await this.#restart(NOTHING_CARRIED, 0);
     });
   }
 
@@ -217,9 +162,13 @@ export abstract class FileIter<
     this.#descs = { data: ofBatch(data), label: ofBatch(label) };
   }
 
+  protected prepare(): Promise<void> {
+    return this.#readUntil(() => this.#noRows !== undefined);
+  }
+
   protected async findBatch(): Promise<boolean> {
     await this.#readBatch();
-    if (hasBatch(this.lastBatchHandle, this.batchSize, this.#reading.due)) return true;
+    if (this.#rows.hasBatch) return true;
     this.#isTouched = true;
     if (!this.#hasReportedEnd) {
       this.#hasReportedEnd = true;
@@ -229,21 +178,10 @@ export abstract class FileIter<
   }
 
   protected takeBatch(): DataBatch<Data, Label> {
-    const reading = this.#reading;
-    const { queue, head, spare } = reading;
-    const { count, pad, due } = planBatch(
-      this.lastBatchHandle,
-      this.batchSize,
-      reading.due,
-      queue.length,
-    ) as BatchPlan;
+    const { views, index, plan } = this.#rows.copyBatch(this.#noRows as Rows);
     // Whatever may throw comes before the cursor moves, so that no batch is lost.
-    const filler = pad > 0 ? [joinRows((head.length > 0 ? head : spare).peek(pad), pad)] : [];
-    const { views, index } = joinRows([this.#noRows as Rows, ...queue.peek(count), ...filler], count + pad);
-    this.#onProgress?.({ ...this.progress, rows: reading.givenRows + count });
-    queue.shift(count);
-    reading.due = due;
-    reading.givenRows += count;
+    this.#onProgress?.({ ...this.progress, rows: this.#rows.given + plan.count });
+    this.#rows.advance(plan);
     this.#isTouched = true;
     const arrays: Arrays = views.map((view) => new NDArray(view));
     const { data, label } = this.#knownDescs("next");
@@ -251,36 +189,31 @@ export abstract class FileIter<
       data: arrays.slice(0, data.length) as Arrays as Data,
       label: arrays.slice(data.length) as Arrays as Label,
       index: asarray(index),
-      pad,
+      pad: plan.pad,
       names: [...data, ...label].map(({ name }) => name),
     });
   }
 
   protected async beginEpoch(): Promise<void> {
-    if (!this.#isTouched) {
-      if (this.#reading.failure) await this.#restart(this.#carried, 0);
-      return;
+    if (this.#isTouched) {
+      await this.#lookForCarriedRows();
+      await this.#restart(this.#rows.carried, 1);
+    } else if (this.#failure) {
+      await this.#restart(this.#carried, 0);
     }
-    await this.#lookForCarriedRows();
-    const { isAtEnd, failure, due, queue } = this.#reading;
-    const carries = isAtEnd && !failure && carriesRows(this.lastBatchHandle, this.batchSize, due);
-    await this.#restart(carries ? { runs: queue.peek(queue.length), due } : NOTHING_CARRIED, 1);
   }
 
   protected async release(): Promise<void> {
-    const reading = this.#reading;
-    if (reading.isAtEnd || reading.failure) return;
+    if (this.#rows.isComplete || this.#failure) return;
     if (!this.#isTouched) return this.#restart(this.#carried, 0);
     await this.#lookForCarriedRows();
-    if (reading.isAtEnd) return;
-    const problem = "this epoch was closed part-way, as by break; reset() begins another";
-    reading.failure ??= { error: new NoSuchElementError(`${this.#op}: ${problem}`) };
+    if (!this.#rows.isComplete) this.#failure ??= { error: closedPartWay(this.#op) };
     await this.#closeFiles();
   }
 
   #knownDescs(member: string) {
     if (this.#descs) return this.#descs;
-    const why = this.#reading.isAtEnd
+    const why = this.#rows.isComplete
       ? "the file has no rows to tell the shapes"
       : "await open() first, since the file tells the shapes";
     throw new NoSuchElementError(`${member}: ${why}`);
@@ -288,94 +221,71 @@ export abstract class FileIter<
 
   /** Rows are held as soon as no full batch remains, which only reading on can tell. */
   async #lookForCarriedRows(): Promise<void> {
-    if (this.lastBatchHandle !== "roll_over" || !this.#reading.files.canReopen) return;
+    if (this.lastBatchHandle !== "roll_over" || !this.#files.canReopen) return;
     // The next epoch will meet the same fault, and report it.
     await this.#readBatch().catch(() => {});
   }
 
+  /** @param epochs 0 to read the same epoch again. */
   async #restart(carried: Carried, epochs: 0 | 1): Promise<void> {
     await this.#closeFiles();
-    this.#carried = carried;
-    this.#reading = new Reading(this.#op, carried);
     this.#epochNumber += epochs;
+    this.#carried = carried;
+    this.#rows = this.#newRows();
+    this.#files = new EpochFiles(this.#op);
+    this.#blocks = undefined;
+    this.#failure = undefined;
     this.#isTouched = false;
     this.#hasReportedEnd = false;
   }
 
+  #newRows(): EpochRows {
+    return new EpochRows(this.#op, this.batchSize, this.lastBatchHandle, this.#part, this.#carried);
+  }
+
   async #closeFiles(): Promise<void> {
-    const { blocks, files } = this.#reading;
-    await blocks?.return().catch(() => {});
-    await files.close();
+    await this.#blocks?.return().catch(() => {});
+    await this.#files.close();
   }
 
   #readBatch(): Promise<void> {
-    return this.#readUntil(() => this.#reading.due >= this.batchSize);
+    return this.#readUntil(() => this.#rows.hasFullBatch);
   }
 
   async #readUntil(isEnough: () => boolean): Promise<void> {
-    const reading = this.#reading;
-    if (reading.failure) throw reading.failure.error;
-    const { numParts } = this.#part;
+    if (this.#failure) throw this.#failure.error;
     try {
-      while (!reading.isAtEnd && !isEnough()) {
-        reading.blocks ??= this.readRows({ ...this.#part, number: this.#epochNumber, files: reading.files });
-        const next = await reading.blocks.next();
+      while (!this.#rows.isComplete && !isEnough()) {
+        this.#blocks ??= this.readRows({ ...this.#part, number: this.#epochNumber, files: this.#files });
+        const next = await this.#blocks.next();
         if (next.done) {
-          reading.setPace(paceOf(next.value ?? reading.fileRows, numParts, this.lastBatchHandle));
-          checkDiscard(this.#op, this.lastBatchHandle, this.batchSize, reading.pace, numParts);
-          reading.isAtEnd = true;
+          this.#rows.complete(next.value ?? undefined);
           await this.#closeFiles();
         } else {
           this.#add(next.value);
-          // Another part may turn out to have a row fewer.
-          reading.setPace(Math.max(0, reading.ownRows - (numParts > 1 ? 1 : 0)));
         }
       }
     } catch (error) {
-      reading.failure = { error };
+      this.#failure = { error };
       await this.#closeFiles();
       throw error;
     }
   }
 
   #add(block: RowBlock): void {
-    const reading = this.#reading;
     const data = readSources(this.#op, this.dataName, block.data);
     const label = readSources(this.#op, this.labelName, block.label ?? []);
     const sources = [...data, ...label];
-    const count = countRows(this.#op, sources);
-    if (!this.#descs)
-      this.declare(
-        data.map(({ desc }) => desc),
-        label.map(({ desc }) => desc),
-      );
-    this.#checkLikeDescs(sources.map(({ desc }) => desc));
+    countRows(this.#op, sources);
+    const descsOf = (list: readonly Source[]) => list.map(({ desc }) => desc);
+    if (!this.#descs) this.declare(descsOf(data), descsOf(label));
+    this.#checkLikeDescs(descsOf(sources));
 
     const views = sources.map(({ array }) => viewOf(array));
     this.#noRows ??= noRowsLike(views);
-    if (block.isFiller || (!block.index && reading.fileRows === 0 && count > 0)) {
-      reading.spare.push({ views: views.map((view) => view.along(0, span(0, 1))), index: Int32Array.of(0) });
-    }
-    if (block.isFiller) return;
-    const rows = block.index ? { views, index: block.index } : this.#dealRows(views, count);
-    reading.queue.push(rows);
-    if (this.lastBatchHandle === "pad") reading.head.push(rows, this.batchSize - reading.head.length);
-    reading.ownRows += rows.index.length;
-  }
-
-  /** This part's share of the file's next `count` rows. */
-  #dealRows(views: Rows["views"], count: number): Rows {
-    const { numParts, partIndex } = this.#part;
-    const start = this.#reading.fileRows;
-    this.#reading.fileRows += count;
-    if (start + count > MAX_ROWS)
-      throw new LimitError(`${this.#op}: an epoch may have ${MAX_ROWS} rows, but the file has more`);
-    const skipped = (partIndex - (start % numParts) + numParts) % numParts;
-    const own = views.map((view) => view.along(0, span(skipped, count, numParts)));
-    return {
-      views: own,
-      index: new Int32Array(own[0].shape[0]).map((_, i) => start + skipped + i * numParts),
-    };
+    if (block.isFiller) this.#rows.addSpare(views);
+    else if (block.index) this.#rows.addOwn({ views, index: block.index });
+    else this.#rows.deal(views);
   }
 
   /** A file may change between epochs, and rows that are copied into a batch would be cast or stretched. */

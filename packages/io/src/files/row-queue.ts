@@ -56,14 +56,13 @@ export class RowQueue {
     return first.#runs;
   }
 
-  /** Removes the first `count` rows and gives them. */
-  shift(count: number): Rows[] {
+  /** Removes the first `count` rows. */
+  drop(count: number): void {
     const taken = this.peek(count);
     const last = this.#runs.splice(0, taken.length).at(-1);
     const used = taken.at(-1)?.index.length ?? 0;
     if (last && used < last.index.length) this.#runs.unshift(sliceRows(last, used, last.index.length));
     this.#length -= count;
-    return taken;
   }
 }
 

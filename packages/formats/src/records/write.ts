@@ -1,0 +1,129 @@
+// Writes RecordIO files and their indexes.
+import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import { isLocation, locate } from "../bytes/locations.ts";
+import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../bytes/targets.ts";
+import { bytesOfBody, type RecordBody } from "./body.ts";
+import { frameRecord } from "./framing.ts";
+import { checkKey, RecordIndex, type RecordKey } from "./record-index.ts";
+
+type Entry = RecordBody | readonly [key: RecordKey | bigint, record: RecordBody];
+
+/** Records, or pairs of a key and a record such as a Map gives. A record with no key takes its position. */
+export type Records = Iterable<Entry> | AsyncIterable<Entry>;
+
+export interface WriteRecordsOptions extends WriteOptions {
+  /** Where to write the `.idx` file, which is the only place that keys are stored. */
+  readonly index?: Target;
+}
+
+function checkRecords(op: string, records: unknown): void {
+  const isIterable = Symbol.iterator in Object(records) || Symbol.asyncIterator in Object(records);
+  if (isIterable && typeof records !== "string" && !ArrayBuffer.isView(records)) return;
+  throw new ArgumentError(
+    `${op}: expected a list or another iterable of records, received ${describe(records)}`,
+  );
+}
+
+async function* frameAll(
+  op: string,
+  records: Records,
+  index?: RecordIndex,
+): AsyncGenerator<Uint8Array, void> {
+  let position = 0;
+  let offset = 0;
+  for await (const entry of records) {
+    const place = `${op}: record ${position}`;
+    const hasKey = Array.isArray(entry) && entry.length === 2;
+    const record = bytesOfBody(place, hasKey ? entry[1] : entry);
+    const key = hasKey ? checkKey(place, entry[0]) : position;
+    if (index === undefined && key !== position) {
+      throw new ArgumentError(
+        `${place}: the key ${describe(key)} would be lost; give the option index to store it`,
+      );
+    }
+    if (index?.positionOf(key) !== undefined) {
+      throw new ArgumentError(`${place}: expected distinct keys, received ${describe(key)} twice`);
+    }
+    index?.set(op, key, offset);
+    for (const chunk of frameRecord(place, record)) {
+      offset += chunk.length;
+      yield chunk;
+    }
+    position++;
+  }
+}
+
+/** The same for two ways of spelling one path. */
+function identityOf(op: string, target: Target): unknown {
+  const load = globalThis.process?.getBuiltinModule;
+  if (!isLocation(target) || load === undefined) return target;
+  const { address, isFile } = locate(op, target);
+  if (!isFile) return target;
+  return load("node:path").resolve(
+    typeof address === "string" ? address : load("node:url").fileURLToPath(address),
+  );
+}
+
+/** Runs `write`, and then stores the index that it has filled, if one is asked for. */
+async function withIndex<T>(
+  op: string,
+  target: Target | undefined,
+  isGzipped: boolean,
+  write: (index?: RecordIndex) => Promise<T>,
+): Promise<T> {
+  if (target === undefined) return write();
+  if (isGzipped)
+    throw new ArgumentError(`${op}: gzipped records cannot be read by key, so they can have no index`);
+  let result: T | undefined;
+  // The index's file is opened first, so that a bad path for it leaves the old records whole.
+  async function* lines() {
+    const index = new RecordIndex();
+    result = await write(index);
+    yield* index.lines();
+  }
+  await writeChunks(op, target, lines());
+  return result as T;
+}
+
+/**
+ * Writes a RecordIO file that MXNet can read, a record at a time, and its index if asked. Old files are
+ * replaced only once every record is on disk.
+ *
+ * @throws {@link FileError} if a target cannot be written, `ArgumentError` for a bad record or a repeated
+ * key, `LimitError` for a record of 512 MiB or more, and whatever `records` throws.
+ */
+export async function writeRecords(
+  target: Target,
+  records: Records,
+  options?: WriteRecordsOptions,
+): Promise<void> {
+  const op = "writeRecords";
+  checkOptions(op, options, ["index", "gzip"]);
+  checkRecords(op, records);
+  if (options?.index !== undefined && identityOf(op, options.index) === identityOf(op, target)) {
+    throw new ArgumentError(`${op}: the index needs a target of its own, received that of the records`);
+  }
+  const isGzipped = (options?.gzip ?? /\.gz$/i.test(pathOf(op, target) ?? "")) === true;
+  await withIndex(op, options?.index, isGzipped, (index) =>
+    writeChunks(op, target, frameAll(op, records, index), options),
+  );
+}
+
+/**
+ * What {@link writeRecords} would write, in a buffer of its own.
+ *
+ * @example
+ * import { writeRecordsToBytes } from "@ndkit/formats";
+ * [...(await writeRecordsToBytes([Uint8Array.of(7)]))]; // => [10, 35, 215, 206, 1, 0, 0, 0, 7, 0, 0, 0]
+ */
+export async function writeRecordsToBytes(
+  records: Records,
+  options?: WriteRecordsOptions,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const op = "writeRecordsToBytes";
+  checkOptions(op, options, ["index", "gzip"]);
+  checkRecords(op, records);
+  return withIndex(op, options?.index, options?.gzip === true, (index) =>
+    collectChunks(op, frameAll(op, records, index), options),
+  );
+}

@@ -1,0 +1,47 @@
+import { defaultRng, Generator, type GeneratorJSON, type Seed } from "@ndkit/random";
+import type { Run } from "./parts.ts";
+
+/** The order of each epoch's rows: as they come, or by the seed's permutations in turn. */
+export class RowOrders {
+  /** The generator as it was before epoch `#epoch` drew its order, or null without shuffling. */
+  #start: GeneratorJSON | null;
+  /** The same for the epoch after, once it is known. */
+  #nextStart: GeneratorJSON | undefined;
+  #epoch = 0;
+
+  constructor(shuffle: boolean, seed: Seed | undefined) {
+    const generator = defaultRng(seed);
+    this.#start = shuffle ? generator.toJSON() : null;
+  }
+
+  /** What decides the order last asked for, and all later ones. */
+  get generator(): GeneratorJSON | null {
+    return structuredClone(this.#start);
+  }
+
+  restore(epoch: number, generator: GeneratorJSON | null): void {
+    this.#epoch = epoch;
+    this.#start = generator;
+    this.#nextStart = undefined;
+  }
+
+  /** The rows of `run` in one epoch, which is the one last asked for or a later one. */
+  of(epoch: number, { first, count }: Run): Int32Array {
+    if (this.#start === null) return new Int32Array(count).map((_, row) => first + row);
+    for (; this.#epoch < epoch; this.#epoch++) {
+      if (this.#nextStart === undefined) this.#draw(count);
+      this.#start = this.#nextStart as GeneratorJSON;
+      this.#nextStart = undefined;
+    }
+    const order = this.#draw(count);
+    if (first > 0) for (let i = 0; i < count; i++) order[i] += first;
+    return order;
+  }
+
+  #draw(count: number): Int32Array {
+    const generator = Generator.fromJSON(this.#start as GeneratorJSON);
+    const order = generator.permutation(count).data;
+    this.#nextStart = generator.toJSON();
+    return order;
+  }
+}

@@ -1,0 +1,45 @@
+import { ArgumentError, describe } from "@ndkit/primitives";
+import type { Unknown } from "@ndkit/shape";
+import { checkIter, type DataIter, notSynchronous } from "../data-iter.ts";
+
+const OP = "DataPack";
+
+type BatchOf<Iter extends DataIter> = Awaited<ReturnType<Iter["next"]>>;
+
+/**
+ * Makes a fresh iterator for each loop, so that loops may be nested or run side by side.
+ *
+ * @example
+ * import { DataPack, NDArrayIter } from "@ndkit/io";
+ * import { arange } from "@ndkit/ndarray";
+ * const pack = new DataPack(() => new NDArrayIter({ data: arange(2) }));
+ * Array.from(pack, () => [...pack].length); // => [2, 2]
+ */
+export class DataPack<Iter extends DataIter = Unknown> {
+  readonly #makeIter: () => Iter;
+
+  constructor(makeIter: () => Iter) {
+    if (typeof makeIter !== "function") {
+      throw new ArgumentError(
+        `${OP}: expected a function that makes an iterator, received ${describe(makeIter)}`,
+      );
+    }
+    this.#makeIter = makeIter;
+  }
+
+  *[Symbol.iterator](): Generator<BatchOf<Iter>, void, undefined> {
+    const iter = checkIter(OP, this.#makeIter());
+    if (iter.isAsync) throw notSynchronous(OP);
+    while (iter.hasNext()) yield iter.next() as BatchOf<Iter>;
+  }
+
+  /** The loop's iterator is closed however the loop ends. */
+  async *[Symbol.asyncIterator](): AsyncGenerator<BatchOf<Iter>, void, undefined> {
+    const iter = checkIter(OP, this.#makeIter());
+    try {
+      while (await iter.hasNext()) yield (await iter.next()) as BatchOf<Iter>;
+    } finally {
+      await iter.close();
+    }
+  }
+}

@@ -1,0 +1,233 @@
+// Reads ahead while the caller works, after MXNet's PrefetchingIter.
+import { NDArray } from "@ndkit/ndarray";
+import { copyView, viewOf } from "@ndkit/ndarray/internal";
+import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import { type DataDesc, span } from "@ndkit/shape";
+import { AsyncDataIter, closedPartWay } from "../async-data-iter.ts";
+import { type Arrays, DataBatch } from "../data-batch.ts";
+import { checkIter, type DataIter } from "../data-iter.ts";
+import { OutOfStepError } from "../errors.ts";
+import type { LastBatchHandle } from "../last-batch.ts";
+import { checkPart, type Part, type PartOptions } from "../parts.ts";
+import { checkRenamings, type Renaming, renamed } from "./renaming.ts";
+
+const OP = "PrefetchingIter";
+
+/** With parts, each takes every `numParts`th batch. */
+export interface PrefetchingIterOptions extends PartOptions {
+  /** For each iterator, the new name of each of its data sources. */
+  readonly dataNames?: readonly Renaming[];
+  /** The same for the labels. */
+  readonly labelNames?: readonly Renaming[];
+}
+
+/** As `Promise.all`, but none is still at work when it fails. */
+async function allFinished<T>(promises: readonly Promise<T>[]): Promise<T[]> {
+  await Promise.allSettled(promises);
+  return Promise.all(promises);
+}
+
+function checkInStep(batches: readonly (DataBatch | undefined)[]): void {
+  const spell = (batch: DataBatch | undefined) =>
+    batch ? `has a batch of ${batch.index.size} rows with a pad of ${batch.pad}` : "has ended";
+  const [first] = batches;
+  const other = batches.findIndex((batch) => {
+    if (!batch || !first) return batch !== first;
+    // A batch need not have an index.
+    const lengths = [batch.index.size, first.index.size];
+    return batch.pad !== first.pad || (lengths[0] !== lengths[1] && !lengths.includes(0));
+  });
+  if (other < 0) return;
+  throw new OutOfStepError(
+    `${OP}: iterator 0 ${spell(first)}, but iterator ${other} ${spell(batches[other])}`,
+  );
+}
+
+/**
+ * Reads one batch ahead from each of several iterators, and joins their data and their labels in order.
+ * The index, the pad and the batch size are the first one's.
+ *
+ * @throws {@link OutOfStepError} on reaching batches that differ in length or pad, or the end of only some.
+ * @example
+ * import { NDArrayIter, PrefetchingIter } from "@ndkit/io";
+ * import { arange } from "@ndkit/ndarray";
+ * const [x, y] = [arange(2), arange(10, 12)].map((data) => new NDArrayIter({ data }));
+ * const batches = new PrefetchingIter([x, y], { dataNames: [{ data: "x" }, { data: "y" }] });
+ * (await batches.next()).get("y").toArray(); // => [10]
+ */
+export class PrefetchingIter extends AsyncDataIter {
+  readonly batchSize: number;
+  override readonly lastBatchHandle: LastBatchHandle | undefined;
+  readonly #iters: readonly DataIter[];
+  readonly #dataNames: readonly ReadonlyMap<string, string>[] | undefined;
+  readonly #labelNames: readonly ReadonlyMap<string, string>[] | undefined;
+  readonly #part: Part;
+  /** The next batch, or undefined for the end. If it has failed, it stays so until a reset. */
+  #ahead: Promise<DataBatch | undefined> | undefined;
+  #found: DataBatch | undefined;
+  /** Whether a batch has been taken, or the end or an error seen. */
+  #isTouched = false;
+
+  constructor(iters: DataIter | readonly DataIter[], options?: PrefetchingIterOptions);
+  constructor(
+    iters: DataIter | readonly DataIter[],
+    dataNames?: readonly Renaming[],
+    labelNames?: readonly Renaming[],
+  );
+  constructor(
+    iters: DataIter | readonly DataIter[],
+    second?: PrefetchingIterOptions | readonly Renaming[],
+    third?: readonly Renaming[],
+  ) {
+    super();
+    const isPositional = Array.isArray(second) || third !== undefined;
+    const options = (isPositional ? { dataNames: second, labelNames: third } : second) as
+      | PrefetchingIterOptions
+      | undefined;
+    checkOptions(OP, options, ["dataNames", "labelNames", "numParts", "partIndex"]);
+    this.#iters = Array.from(Array.isArray(iters) ? iters : [iters], (iter) => checkIter(OP, iter));
+    const count = this.#iters.length;
+    if (count === 0 || new Set(this.#iters).size < count) {
+      throw new ArgumentError(`${OP}: expected one or more distinct iterators, received ${describe(iters)}`);
+    }
+    this.batchSize = this.#iters[0].batchSize;
+    this.lastBatchHandle = this.#iters[0].lastBatchHandle;
+    this.#dataNames = checkRenamings(OP, "dataNames", options?.dataNames, count);
+    this.#labelNames = checkRenamings(OP, "labelNames", options?.labelNames, count);
+    this.#part = checkPart(OP, options ?? {});
+    // A file may not have told its names yet, and is checked with its first batch.
+    if (!this.#iters.some(({ isAsync }) => isAsync)) this.#descs();
+  }
+
+  get provideDataDesc(): readonly DataDesc[] {
+    return this.#iters.flatMap((iter, i) =>
+      renamed(OP, `dataNames[${i}]`, iter.provideDataDesc, this.#dataNames?.[i]),
+    );
+  }
+
+  get provideLabelDesc(): readonly DataDesc[] {
+    return this.#iters.flatMap((iter, i) =>
+      renamed(OP, `labelNames[${i}]`, iter.provideLabelDesc, this.#labelNames?.[i]),
+    );
+  }
+
+  override get defaultBucketKey(): unknown {
+    return this.#iters[0].defaultBucketKey;
+  }
+
+  /** MXNet's name for `close`. */
+  dispose(): Promise<void> {
+    return this.close();
+  }
+
+  protected prepare(): Promise<void> {
+    return this.#closingOnError(async () => {
+      await this.#forEach((iter) => iter.open());
+    });
+  }
+
+  protected async findBatch(): Promise<boolean> {
+    const wasTouched = this.#isTouched;
+    this.#isTouched = true;
+    this.#found = await (this.#ahead ?? this.#readAhead());
+    if (this.#found) this.#isTouched = wasTouched;
+    return this.#found !== undefined;
+  }
+
+  protected takeBatch(): DataBatch {
+    this.#isTouched = true;
+    this.#readAhead();
+    return this.#found as DataBatch;
+  }
+
+  protected async beginEpoch(): Promise<void> {
+    if (this.#ahead && !this.#isTouched) return;
+    await this.#ahead?.catch(() => {});
+    this.#ahead = undefined;
+    this.#isTouched = false;
+    await this.#forEach((iter) => iter.reset());
+  }
+
+  protected async release(): Promise<void> {
+    const dropped = await this.#ahead?.catch(() => {});
+    await this.#forEach((iter) => iter.close());
+    if (!dropped) return;
+    this.#isTouched = true;
+    this.#setAhead(Promise.reject(closedPartWay(OP)));
+  }
+
+  #descs(): DataDesc[] {
+    return [...this.provideDataDesc, ...this.provideLabelDesc];
+  }
+
+  #forEach<T>(action: (iter: DataIter) => T | Promise<T>): Promise<T[]> {
+    return allFinished(this.#iters.map(async (iter) => action(iter)));
+  }
+
+  async #closingOnError<T>(read: () => Promise<T>): Promise<T> {
+    try {
+      return await read();
+    } catch (error) {
+      await this.#forEach((iter) => iter.close()).catch(() => {});
+      throw error;
+    }
+  }
+
+  #readAhead(): Promise<DataBatch | undefined> {
+    return this.#setAhead(this.#closingOnError(() => this.#readRound()));
+  }
+
+  #setAhead(ahead: Promise<DataBatch | undefined>): Promise<DataBatch | undefined> {
+    // An error waits here for the call that reaches it, and is not an unhandled one meanwhile.
+    ahead.catch(() => {});
+    this.#ahead = ahead;
+    return ahead;
+  }
+
+  /** Reads a batch for each part, and gives this part's. */
+  async #readRound(): Promise<DataBatch | undefined> {
+    const { numParts, partIndex } = this.#part;
+    let first: DataBatch | undefined;
+    let own: DataBatch | undefined;
+    for (let part = 0; part < numParts; part++) {
+      const batch = await this.#readJoined();
+      if (!batch) break;
+      first ??= batch;
+      if (part === partIndex) own = batch;
+    }
+    return own ?? (first && this.#standIn(first));
+  }
+
+  async #readJoined(): Promise<DataBatch | undefined> {
+    const found = await this.#forEach(async (iter) => ((await iter.hasNext()) ? iter.next() : undefined));
+    checkInStep(found);
+    if (!found[0]) return undefined;
+    const batches = found as DataBatch[];
+    const { index, pad, bucketKey } = found[0];
+    return new DataBatch({
+      data: batches.flatMap(({ data }) => data),
+      label: batches.flatMap(({ label }) => label),
+      index,
+      pad,
+      bucketKey,
+      names: this.#descs().map(({ name }) => name),
+    });
+  }
+
+  /** Keeps a part in step through a last round that has no batch for it: all filler under `pad`, or else no rows. */
+  #standIn({ data, label, index, bucketKey }: DataBatch): DataBatch {
+    const descs = this.#descs();
+    const names = descs.map(({ name }) => name);
+    if (this.lastBatchHandle === "pad")
+      return new DataBatch({ data, label, index, bucketKey, names, pad: this.batchSize });
+    const noRows: Arrays = [...data, ...label].map(
+      (array, i) => new NDArray(copyView(viewOf(array).along(descs[i].batchAxis, span(0, 0)))),
+    );
+    return new DataBatch({
+      data: noRows.slice(0, data.length),
+      label: noRows.slice(data.length),
+      bucketKey,
+      names,
+    });
+  }
+}

@@ -1,0 +1,174 @@
+// Epochs of a chosen length, after MXNet's ResizeIter.
+import { checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
+import type { DataDesc, Unknown } from "@ndkit/shape";
+import { oneEpoch } from "../async-data-iter.ts";
+import type { DataBatch } from "../data-batch.ts";
+import { checkIter, DataIter, endOfEpoch, notSynchronous } from "../data-iter.ts";
+import { NoSuchElementError } from "../errors.ts";
+import type { LastBatchHandle } from "../last-batch.ts";
+import { checkPart, type Part, type PartOptions } from "../parts.ts";
+import { Turns } from "../turns.ts";
+import { answer, runAwaiting, runNow, type Steps } from "./steps.ts";
+
+const OP = "ResizeIter";
+
+/** With parts, each takes every `numParts`th batch of the inner iterator, and `size` of them in an epoch. */
+export interface ResizeIterOptions extends PartOptions {
+  /** Whether `reset` also resets the inner iterator, as it does by default. Otherwise reading goes on. */
+  readonly resetInternal?: boolean;
+}
+
+type DataOf<Inner extends DataIter> = ReturnType<Inner["getData"]>;
+type LabelOf<Inner extends DataIter> = ReturnType<Inner["getLabel"]>;
+type BatchOf<Inner extends DataIter> = DataBatch<DataOf<Inner>, LabelOf<Inner>>;
+/** A promise if the inner iterator answers with one. */
+type Answer<Inner extends DataIter, T> = Inner["isAsync"] extends true
+  ? Promise<T>
+  : Inner["isAsync"] extends false
+    ? T
+    : T | Promise<T>;
+
+/**
+ * Gives exactly `size` batches in each epoch, resetting the inner iterator whenever it runs out. It is
+ * asynchronous if that one is.
+ *
+ * @example
+ * import { NDArrayIter, ResizeIter } from "@ndkit/io";
+ * import { arange } from "@ndkit/ndarray";
+ * const batches = new ResizeIter(new NDArrayIter({ data: arange(3), batchSize: 2 }), 3);
+ * Array.from(batches, ({ data }) => data[0].toArray()); // => [[0, 1], [2], [0, 1]]
+ */
+export class ResizeIter<Inner extends DataIter = Unknown>
+  extends DataIter<DataOf<Inner>, LabelOf<Inner>>
+  implements AsyncDisposable
+{
+  readonly isAsync: Inner["isAsync"];
+  readonly batchSize: number;
+  override readonly lastBatchHandle: LastBatchHandle | undefined;
+  /** The batches in each epoch. */
+  readonly size: number;
+  readonly resetInternal: boolean;
+  readonly #inner: Inner;
+  readonly #part: Part;
+  readonly #turns = new Turns();
+  #given = 0;
+  /** Set when the inner iterator has been closed or has failed, after which it cannot go on. */
+  #mustResetInner = false;
+
+  /** @param options The options, or `resetInternal` alone. */
+  constructor(iter: Inner, size: number, options?: ResizeIterOptions | boolean) {
+    super();
+    const given = typeof options === "boolean" ? { resetInternal: options } : options;
+    checkOptions(OP, given, ["resetInternal", "numParts", "partIndex"]);
+    this.#inner = checkIter(OP, iter) as Inner;
+    this.isAsync = iter.isAsync;
+    this.batchSize = iter.batchSize;
+    this.lastBatchHandle = iter.lastBatchHandle;
+    this.size = checkInteger(OP, "size", size, 0);
+    this.resetInternal = checkFlag(OP, "resetInternal", given?.resetInternal, true);
+    this.#part = checkPart(OP, given ?? {});
+  }
+
+  get provideDataDesc(): readonly DataDesc[] {
+    return this.#inner.provideDataDesc;
+  }
+
+  get provideLabelDesc(): readonly DataDesc[] {
+    return this.#inner.provideLabelDesc;
+  }
+
+  override get defaultBucketKey(): unknown {
+    return this.#inner.defaultBucketKey;
+  }
+
+  hasNext(): Answer<Inner, boolean> {
+    return this.#run(this.#hasNext());
+  }
+
+  /** @throws {@link NoSuchElementError} at the end of the epoch, or if the inner iterator has no batches at all. */
+  next(): Answer<Inner, BatchOf<Inner>> {
+    return this.#run(this.#next());
+  }
+
+  reset(): Answer<Inner, void> {
+    return this.#run(this.#reset());
+  }
+
+  override async open(): Promise<this> {
+    await this.#turns.take(() => this.#inner.open());
+    return this;
+  }
+
+  /** Closes the inner iterator's files. Its next epoch then starts afresh, even without `resetInternal`. */
+  override close(): Promise<void> {
+    return this.#turns.take(() => {
+      this.#mustResetInner = this.isAsync;
+      return this.#inner.close();
+    });
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** Resets, then gives one epoch of an iterator that answers at once. */
+  *[Symbol.iterator](): Generator<BatchOf<Inner>, void, undefined> {
+    if (this.isAsync) throw notSynchronous(OP);
+    runNow(this.#reset());
+    while (this.#given < this.size) yield runNow(this.#next());
+  }
+
+  /** Resets, then gives one epoch. Files stay open only if it ends in full and the next is to read on from there. */
+  [Symbol.asyncIterator](): AsyncGenerator<BatchOf<Inner>, void, undefined> {
+    return oneEpoch(this);
+  }
+
+  #run<T>(steps: Steps<T>): Answer<Inner, T> {
+    if (!this.isAsync) return runNow(steps) as Answer<Inner, T>;
+    return this.#turns.take(() => runAwaiting(steps)) as Answer<Inner, T>;
+  }
+
+  *#hasNext(): Steps<boolean> {
+    if (this.#given < this.size) return true;
+    // The reset that is due anyway closes the inner iterator's files, so it comes at once.
+    if (this.isAsync && this.resetInternal) yield* answer(this.#inner.reset());
+    return false;
+  }
+
+  *#next(): Steps<BatchOf<Inner>> {
+    if (!(yield* this.#hasNext())) throw endOfEpoch();
+    const { numParts, partIndex } = this.#part;
+    let own: BatchOf<Inner> | undefined;
+    // Every part reads the whole round, so that all leave their inner iterators in the same epoch.
+    for (let part = 0; part < numParts; part++) {
+      const batch = yield* this.#nextInner();
+      if (part === partIndex) own = batch;
+    }
+    this.#given++;
+    return this.setCurrent(own as BatchOf<Inner>);
+  }
+
+  *#nextInner(): Steps<BatchOf<Inner>> {
+    const inner = this.#inner;
+    const mustReset = this.#mustResetInner;
+    this.#mustResetInner = true;
+    // Under roll_over an epoch may have no batch, but each brings at least one more row.
+    const maxResets = this.lastBatchHandle === "roll_over" ? this.batchSize : 1;
+    for (let resets = 0; !(yield* answer(inner.hasNext())); resets++) {
+      if (resets === maxResets)
+        throw new NoSuchElementError(`${OP}: the inner iterator has no batches to repeat`);
+      yield* answer(inner.reset());
+    }
+    const batch = yield* answer(inner.next());
+    this.#mustResetInner = mustReset;
+    return batch as BatchOf<Inner>;
+  }
+
+  *#reset(): Steps<void> {
+    this.setCurrent(undefined);
+    this.#given = 0;
+    if (!this.resetInternal && !this.#mustResetInner) return;
+    this.#mustResetInner = false;
+    yield* answer(this.#inner.reset());
+  }
+}
