@@ -1,5 +1,6 @@
 // What is timed. Every call allocates its result, and nothing is disposed.
 import * as nd from "ndkit";
+import { batchRows } from "./batches.ts";
 import { trainingEpoch } from "./epoch.ts";
 import { linalgRows } from "./linalg.ts";
 import type { Group, Row } from "./row.ts";
@@ -104,5 +105,6 @@ export const rows: Row[] = [
     numpy: "lambda x: np.sort(np.partition(x, -10)[:, -10:])[:, ::-1]",
   },
   ...[...linalgRows, ...signalRows].map((row) => (row.target ? { ...row, group: numerics } : row)),
+  ...batchRows,
   trainingEpoch,
 ];

@@ -273,7 +273,9 @@ test("break cancels a stream, without waiting for more of it", async () => {
   let isCancelled = false;
   const records = new ReadableStream({
     start: (controller) => controller.enqueue(recordFiles(2).records),
-    cancel() { isCancelled = true; },
+    cancel() {
+      isCancelled = true;
+    },
   });
   for await (const _ of new RecordIter({ records, decode, batchSize: 2, lastBatchHandle: "roll_over" }))
     break;
@@ -377,7 +379,7 @@ describe.skipIf(!canListOpenFiles).each([
     {
       await using disposed = iter;
       await disposed.hasNext();
- expect(openFiles()).toBeGreaterThan(0);
+      expect(openFiles()).toBeGreaterThan(0);
     }
     expect(openFiles()).toBe(0);
   });

@@ -115,12 +115,7 @@ describe.each(both)("PrefetchingIter over %s", (_, over) => {
     const iter = new PrefetchingIter([over(6), other]);
     const [, last] = await collect(iter);
     expect([...last.data, ...last.label].map((x) => x.get(0))).toEqual([4, 24, 34, 104]);
-    expect([spell(last), last.get("b").get(0), iter.batchSize, iter.getPad()]).toEqual([
-      "4501/2",
-      34,
-      4,
-      2,
-    ]);
+    expect([spell(last), last.get("b").get(0), iter.batchSize, iter.getPad()]).toEqual(["4501/2", 34, 4, 2]);
     expect([...iter.provideData.keys()]).toEqual(["data", "a", "b"]);
   });
 
@@ -249,7 +244,9 @@ test("an iterator of one's own can be wrapped, and its bucket keys come through"
     hasNext = () => this.length < 2;
     next = () =>
       this.setCurrent(new DataBatch({ data: [zeros([1, ++this.length])], bucketKey: this.length }));
-    reset() { this.length = 0; }
+    reset() {
+      this.length = 0;
+    }
     get defaultBucketKey() {
       return 2;
     }

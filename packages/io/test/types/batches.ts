@@ -1,28 +1,30 @@
-// The compiler checks these.
+// Checked by the compiler, and never run.
 import { MNISTIter, NDArrayIter, ResizeIter } from "@ndkit/io";
 import { arange, type NDArray } from "@ndkit/ndarray";
-import { expectTypeOf, test } from "vitest";
+import { expectTypeOf } from "vitest";
 
 const x = arange(4, { dtype: "float32" });
 const y = arange(4, { dtype: "uint8" });
 
-test("batches keep their sources' dtypes", () => {
+export function batchesKeepTheirDTypes() {
   const { data, label } = new NDArrayIter({ data: [x, y], label: y }).next();
   expectTypeOf(data[0].dtype).toEqualTypeOf<"float32">();
   expectTypeOf(data[1].dtype).toEqualTypeOf<"uint8">();
   expectTypeOf(label).toEqualTypeOf<readonly [NDArray<"uint8">]>();
   expectTypeOf(new NDArrayIter({ data: { x, y } }).next().data[0].dtype).toEqualTypeOf<"float32" | "uint8">();
-  expectTypeOf(new NDArrayIter({ data: new Map([["x", x]]) }).next().data[0].dtype).toEqualTypeOf<"float32">();
-});
+  expectTypeOf(
+    new NDArrayIter({ data: new Map([["x", x]]) }).next().data[0].dtype,
+  ).toEqualTypeOf<"float32">();
+}
 
-test("a plain NDArrayIter takes any", () => {
+export function aPlainNDArrayIterTakesAny() {
   const plain: NDArrayIter = new NDArrayIter({ data: [x, y], label: y });
   expectTypeOf(plain.next().data).toEqualTypeOf<readonly NDArray[]>();
-});
+}
 
-test("a ResizeIter answers as its iterator does", () => {
+export function aResizeIterAnswersAsItsIteratorDoes() {
   const inMemory = new ResizeIter(new NDArrayIter({ data: x }), 1);
   expectTypeOf(inMemory.next().data[0].dtype).toEqualTypeOf<"float32">();
   const inFiles = new ResizeIter(new MNISTIter({ image: "images", label: "labels" }), 1);
   expectTypeOf(inFiles.hasNext).returns.toEqualTypeOf<Promise<boolean>>();
-});
+}
