@@ -1,6 +1,5 @@
 import {
   abs,
-  all,
   countNonzero,
   divide,
   greater,
@@ -13,6 +12,7 @@ import {
   NDArray,
   type Operand,
   pow,
+  real,
   sqrt,
   sum,
   vecdot,
@@ -30,7 +30,7 @@ import {
 } from "@ndkit/primitives";
 import { formatShape, normalizeAxes, ShapeError } from "@ndkit/shape";
 import { clear } from "../matrix/entries.ts";
-import { partOf } from "../matrix/stack.ts";
+import { isComplexDType } from "../matrix/stack.ts";
 import { checkSquare, factorDType, readMatrices } from "./operands.ts";
 import { singularValuesOf } from "./singular.ts";
 import { invert } from "./systems.ts";
@@ -41,10 +41,11 @@ const LEAST_SAFE_SUM = { float32: 1e-25, float64: 1e-280 };
 /** The norms below are those of the vectors along this axis of `[outer, length, inner]`. */
 const ALONG = { axis: 1 };
 
+/** The result fills its storage. */
 function sumOfPowers(x: NDArray, ord: number): NDArray {
   if (ord !== 2) return sum(pow(abs(x), ord), ALONG);
   const squares = vecdot(x, x, ALONG);
-  return new NDArray(partOf(viewOf(squares), 0));
+  return isComplexDType(x.dtype) ? real(squares).copy() : squares;
 }
 
 /** Vectors whose powers overflow or underflow are done again, divided by the item that counts for most. */
@@ -53,13 +54,15 @@ function powerNorm(x: NDArray, ord: number): NDArray {
   const between = (values: NDArray, least: number) =>
     logicalAnd(greater(values, least), less(values, Infinity));
   const total = sumOfPowers(x, ord);
-  const isSafe = between(total, LEAST_SAFE_SUM[total.dtype as "float32" | "float64"]);
-  if (x.size === 0 || all(isSafe)) return root(total);
+  const dtype = total.dtype as "float32" | "float64";
+  const least = LEAST_SAFE_SUM[dtype];
+  const totals = viewOf(total).storage.elements(dtype);
+  if (x.size === 0 || totals.every((one) => one > least && one < Infinity)) return root(total);
   const sizes = abs(x);
   const extreme = (ord > 0 ? max : min)(sizes, { ...ALONG, keepdims: true });
   const unit = where(between(extreme, 0), extreme, 1);
   const careful = multiply(root(sumOfPowers(divide(sizes, unit), ord)), unit.reshape(total.shape));
-  return where(isSafe, root(total), careful);
+  return where(between(total, least), root(total), careful);
 }
 
 function extremeAlong(op: string, sizes: NDArray, axis: number, ord: number): NDArray {
@@ -180,8 +183,8 @@ function conditionOf(op: string, view: View, p: MatrixOrder): NDArray {
 }
 
 /**
- * The condition number: the norm of a matrix times that of its inverse, and Infinity if it has none.
- * Solving with the matrix loses about `log10(cond)` digits.
+ * The condition number: the norm of a matrix times that of its inverse. For a singular matrix it is Infinity,
+ * or about 1 / ε after rounding. Solving with the matrix loses about `log10(cond)` digits.
  *
  * @example
  * import { cond } from "@ndkit/linalg";

@@ -10,7 +10,7 @@ import { newMemory, skewed, withTemporaries } from "./temporaries.ts";
 export const isComplexDType = (dtype: NumericDType) => dtypeInfo[dtype].kind === "complex";
 
 /** The real (0) or imaginary (1) parts of a complex array. Any other array is its own real part. */
-export function partOf(view: View, part: number): View {
+function partOf(view: View, part: number): View {
   const { dtype, storage, shape, strides, offset } = view;
   if (realDType(dtype) === dtype) return view;
   return new View(realDType(dtype), storage, {
@@ -148,7 +148,7 @@ function swapLastAxes(ndim: number): number[] {
 }
 
 /** Where the matrix at a row-major position lies in a stack. */
-export function placeOf(shape: Dims, index: number): number[] {
+function placeOf(shape: Dims, index: number): number[] {
   return rowMajorStrides(shape).map((stride, axis) => Math.floor(index / stride) % shape[axis]);
 }
 
