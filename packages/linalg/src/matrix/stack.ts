@@ -29,6 +29,9 @@ export type Order = "columns" | "rows" | "dense";
 /** Up to this many entries are looked at sooner than the engine can be asked to. */
 const FEW_ENTRIES = 256;
 
+/** V8 may hold a shape's lengths as doubles, and one of those in a `Matrix` would slow every later one. */
+const asInteger = Math.trunc;
+
 /** Matrices of doubles. Single precision is widened on the way in, and rounded once on the way out. */
 export class Stack {
   /** The axes before those of the matrices. */
@@ -54,13 +57,15 @@ export class Stack {
   ) {
     checkLimits(op, [...shape, rows, columns]);
     this.shape = shape;
-    this.rows = rows;
-    this.columns = columns;
+    this.rows = asInteger(rows);
+    this.columns = asInteger(columns);
     this.dtype = dtype;
-    this.#rowStride = order === "columns" ? 1 : order === "rows" ? skewed(columns) : columns;
-    this.#columnStride = order === "columns" ? skewed(rows) : 1;
-    this.#matrixStride = order === "columns" ? columns * this.#columnStride : rows * this.#rowStride;
-    const plane = sizeOf(shape) * this.#matrixStride;
+    this.#rowStride = order === "columns" ? 1 : order === "rows" ? skewed(this.columns) : this.columns;
+    this.#columnStride = order === "columns" ? skewed(this.rows) : 1;
+    this.#matrixStride = asInteger(
+      order === "columns" ? columns * this.#columnStride : rows * this.#rowStride,
+    );
+    const plane = asInteger(sizeOf(shape) * this.#matrixStride);
     this.#imaginary = isComplexDType(dtype) ? plane : 0;
     this.#memory = newMemory(plane + this.#imaginary);
   }
