@@ -1,5 +1,5 @@
 // Batches from arrays in memory, after MXNet's NDArrayIter.
-import { NDArray, take } from "@ndkit/ndarray";
+import { NDArray } from "@ndkit/ndarray";
 import { ArgumentError, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
 import type { Seed } from "@ndkit/random";
 import type { DataDesc, Unknown } from "@ndkit/shape";
@@ -9,6 +9,7 @@ import { checkDiscard, checkLastBatchHandle, type LastBatchHandle } from "./last
 import { checkPart, type PartOptions, paceOf, runOf } from "./parts.ts";
 import { RowCursor } from "./row-cursor.ts";
 import { RowOrders } from "./row-orders.ts";
+import { type RowPicker, rowPicker } from "./row-picker.ts";
 import { type IterSettings, type NDArrayIterJSON, readPlace, writePlace } from "./saved-place.ts";
 import {
   type BatchArrays,
@@ -74,8 +75,8 @@ export class NDArrayIter<
   readonly provideDataDesc: readonly DataDesc[];
   readonly provideLabelDesc: readonly DataDesc[];
 
-  readonly #data: readonly Source[];
-  readonly #label: readonly Source[];
+  readonly #data: readonly RowPicker[];
+  readonly #label: readonly RowPicker[];
   readonly #names: readonly string[];
   readonly #settings: IterSettings;
   readonly #cursor: RowCursor;
@@ -84,11 +85,10 @@ export class NDArrayIter<
     super();
     const op = "NDArrayIter";
     checkOptions(op, options, OPTIONS);
-    this.#data = readSources(op, options?.dataName ?? "data", options?.data ?? []);
-    if (this.#data.length === 0)
-      throw new ArgumentError(`${op}: expected at least one data array, received none`);
-    this.#label = readSources(op, options.labelName ?? "label", options.label ?? []);
-    const sources = [...this.#data, ...this.#label];
+    const data = readSources(op, options?.dataName ?? "data", options?.data ?? []);
+    if (data.length === 0) throw new ArgumentError(`${op}: expected at least one data array, received none`);
+    const label = readSources(op, options.labelName ?? "label", options.label ?? []);
+    const sources = [...data, ...label];
     const rows = countRows(op, sources);
     const batchSize = checkInteger(op, "batchSize", options.batchSize ?? 1, 1);
     const lastBatchHandle = checkLastBatchHandle(op, options.lastBatchHandle ?? "keep");
@@ -102,8 +102,10 @@ export class NDArrayIter<
     this.lastBatchHandle = lastBatchHandle;
     this.numData = run.count;
     this.numSource = sources.length;
-    this.provideDataDesc = Object.freeze(this.#data.map(({ desc }) => desc.withBatchSize(batchSize)));
-    this.provideLabelDesc = Object.freeze(this.#label.map(({ desc }) => desc.withBatchSize(batchSize)));
+    this.provideDataDesc = Object.freeze(data.map(({ desc }) => desc.withBatchSize(batchSize)));
+    this.provideLabelDesc = Object.freeze(label.map(({ desc }) => desc.withBatchSize(batchSize)));
+    this.#data = data.map(rowPicker);
+    this.#label = label.map(rowPicker);
     this.#names = sources.map(({ desc }) => desc.name);
     this.#settings = { rows, batchSize, lastBatchHandle, shuffle, ...part };
     this.#cursor = new RowCursor(batchSize, lastBatchHandle, pace, run, new RowOrders(shuffle, options.seed));
@@ -125,12 +127,11 @@ export class NDArrayIter<
   next(): DataBatch<BatchArrays<Data>, BatchArrays<Label>> {
     const picked = this.#cursor.peek();
     if (!picked) throw endOfEpoch();
-    const index = new NDArray(picked.rows);
-    const cut = ({ array, axis }: Source) => take(array, index, { axis });
+    const cut = (pick: RowPicker) => pick(picked.rows);
     const batch = new DataBatch({
       data: this.#data.map(cut) as Arrays as BatchArrays<Data>,
       label: this.#label.map(cut) as Arrays as BatchArrays<Label>,
-      index,
+      index: new NDArray(picked.rows),
       pad: picked.plan.pad,
       names: this.#names,
     });

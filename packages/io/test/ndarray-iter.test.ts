@@ -1,8 +1,8 @@
 import { NDArrayIter, NoSuchElementError } from "@ndkit/io";
-import { arange, array } from "@ndkit/ndarray";
+import { arange, array, configure } from "@ndkit/ndarray";
 import { ArgumentError } from "@ndkit/primitives";
 import { DataDesc, ShapeError } from "@ndkit/shape";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 
 const x = arange(30, { dtype: "float32" }).reshape([10, 3]);
 const y = arange(10, { dtype: "uint8" });
@@ -107,6 +107,28 @@ test("the getters describe the batch last returned", () => {
   batches.reset();
   expect(() => batches.getData()).toThrow(NoSuchElementError);
 });
+
+test.each(["auto", "wasm"])(
+  "batches are the rows of any view, in any dtype, on the %s backend",
+  (backend) => {
+    configure({ backend });
+    onTestFinished(() => void configure({ backend: undefined }));
+    for (const dtype of ["bool", "uint8", "float16", "float32", "int64", "complex128"]) {
+      const whole = arange(7 * 2 * 40)
+        .astype(dtype)
+        .reshape([7, 2, 40]);
+      const views = [["2:"], ["::-1"], [":", 1], [":", ":0"], ["3:4", "::-1"], [4, 1, "3:9"]].map((items) =>
+        whole.slice(...items),
+      );
+      for (const data of [whole, whole.T, ...views]) {
+        const rows = data.toArray();
+        for (const batch of new NDArrayIter({ data, batchSize: 4, shuffle: true, seed: 1 })) {
+          expect(batch.data[0].toArray()).toEqual(batch.index.toArray().map((row) => rows[row]));
+        }
+      }
+    }
+  },
+);
 
 test("a batch is a copy, and stays valid", () => {
   const source = arange(4);
