@@ -301,3 +301,19 @@ test.each([
   [() => la.einsum("i", identity), "ShapeError", "operand 0 has shape [2, 2], but its term names 1 axes"],
   [() => la.einsum(",".repeat(64), ...Array(65).fill(1)), "LimitError", "64 operands"],
 ])("%s", (run, name, message) => fails(run, name, message));
+
+test.each([[[1, 1]], [[1, 70]], [[70, 1]], [[64, 64]], [[3000, 3, 2]]])(
+  "NaN is found at either end of shape %j",
+  (shape) => {
+    for (const place of [0, -1]) {
+      for (const bad of [Number.NaN, nd.complex(0, Infinity)]) {
+        const x = nd.ones(shape, { dtype: nd.asarray(bad).dtype });
+        x.set(
+          shape.map(() => place),
+          bad,
+        );
+        for (const run of [la.qr, la.lu]) fails(() => run(x), "NonFiniteError", "must be finite");
+      }
+    }
+  },
+);

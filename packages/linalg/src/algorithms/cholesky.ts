@@ -3,7 +3,7 @@ import { keepLower, scale } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { subtractProduct } from "../matrix/product.ts";
 
-const PANEL_WIDTHS = [96, 12, 1];
+const PANEL_WIDTHS = [144, 24, 6, 1];
 
 function finishColumn(a: Matrix, j: number): void {
   const pivot = a.real(j, j);

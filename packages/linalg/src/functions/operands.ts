@@ -66,7 +66,7 @@ export function finiteStack(
   }: { dtype?: NumericDType; region?: Region; order?: Order } = {},
 ): Stack {
   const stack = Stack.of(op, view, dtype, order);
-  if (stack.isSurelyFinite()) return stack;
+  if (stack.isFinite()) return stack;
   forEachMatrix(op, [stack], (index) => {
     const a = stack.at(index);
     for (let i = 0; i < a.rows; i++) {

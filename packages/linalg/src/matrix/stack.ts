@@ -1,11 +1,13 @@
 // Stacks of matrices: how arrays become the algorithms' matrices, and results become arrays.
-import { NDArray, sum } from "@ndkit/ndarray";
+import { NDArray } from "@ndkit/ndarray";
 import { allocate, copyInto, denseLayout, View } from "@ndkit/ndarray/internal";
 import { dtypeInfo, type NumericDType, realDType } from "@ndkit/primitives";
-import { allAxes, checkLimits, type Dims, formatShape, rowMajorStrides, sizeOf } from "@ndkit/shape";
+import { checkLimits, type Dims, formatShape, rowMajorStrides, sizeOf } from "@ndkit/shape";
 import { LinAlgError } from "../errors.ts";
+import { clear, norm } from "./entries.ts";
 import { Matrix, type Memory } from "./matrix.ts";
-import { newMemory, skewed, withTemporaries } from "./temporaries.ts";
+import { setProduct } from "./product.ts";
+import { newMatrix, newMemory, skewed, withTemporaries } from "./temporaries.ts";
 
 export const isComplexDType = (dtype: NumericDType) => dtypeInfo[dtype].kind === "complex";
 
@@ -26,8 +28,7 @@ function partOf(view: View, part: number): View {
  */
 export type Order = "columns" | "rows" | "dense";
 
-/** Up to this many entries are looked at sooner than the engine can be asked to. */
-const FEW_ENTRIES = 256;
+const LINES_AT_ONCE = 4096;
 
 /** V8 may hold a shape's lengths as doubles, and one of those in a `Matrix` would slow every later one. */
 const asInteger = Math.trunc;
@@ -40,6 +41,7 @@ export class Stack {
   readonly columns: number;
   /** The dtype that the matrices stand for. */
   readonly dtype: NumericDType;
+  readonly #order: Order;
   readonly #memory: Memory;
   readonly #rowStride: number;
   readonly #columnStride: number;
@@ -60,6 +62,7 @@ export class Stack {
     this.rows = asInteger(rows);
     this.columns = asInteger(columns);
     this.dtype = dtype;
+    this.#order = order;
     this.#rowStride = order === "columns" ? 1 : order === "rows" ? skewed(this.columns) : this.columns;
     this.#columnStride = order === "columns" ? skewed(this.rows) : 1;
     this.#matrixStride = asInteger(
@@ -111,17 +114,30 @@ export class Stack {
     });
   }
 
-  /** A quick test, which a sum that overflows also fails. */
-  isSurelyFinite(): boolean {
-    const { data } = this.#memory;
-    // Stale bytes in the gaps can only make the answer a needless no.
-    if (data.length <= FEW_ENTRIES) return data.every(Number.isFinite);
-    const parts = this.#imaginary === 0 ? [0] : [0, 1];
-    return parts.every((part) => {
-      const plane = this.#plane(part);
-      const inOrder = this.#columnStride === 1 ? plane : plane.permute(swapLastAxes(plane.ndim));
-      return Number.isFinite(sum(new NDArray(inOrder)).toNumber());
+  /** Multiplies every entry by 0, which gives NaN for just those that are not finite. */
+  isFinite(): boolean {
+    if (this.isEmpty) return true;
+    const [length, stride] =
+      this.#order === "columns" ? [this.rows, this.#columnStride] : [this.columns, this.#rowStride];
+    const lines = asInteger(this.#memory.data.length / stride);
+    let total = 0;
+    withTemporaries(() => {
+      const zeros = clear(newMatrix(length, 1));
+      const sums = newMatrix(Math.min(lines, LINES_AT_ONCE), 1);
+      for (let line = 0; line < lines; line += sums.rows) {
+        const some = new Matrix(
+          this.#memory,
+          line * stride,
+          Math.min(sums.rows, lines - line),
+          length,
+          stride,
+          1,
+          0,
+        );
+        total += norm(setProduct(sums.block(0, 0, some.rows), some, zeros));
+      }
     });
+    return total === 0;
   }
 
   /**
@@ -145,11 +161,6 @@ export class Stack {
   dispose(): void {
     this.#memory.storage.dispose();
   }
-}
-
-/** The order of axes that transposes each matrix. */
-function swapLastAxes(ndim: number): number[] {
-  return [...allAxes(ndim - 2), ndim - 1, ndim - 2];
 }
 
 /** Where the matrix at a row-major position lies in a stack. */
