@@ -11,3 +11,9 @@ export { type OpenRecordsOptions, openRecords, RecordFile, readRecords } from ".
 export type { RecordKey } from "./records/record-index.ts";
 export * from "./records/write.ts";
 export * from "./save.ts";
+export { type ReadCsvOptions, readCsv } from "./text/csv/read.ts";
+export type { CsvOptions } from "./text/csv/settings.ts";
+export type { ColumnKey, Table } from "./text/csv/table.ts";
+export { type CsvData, type WriteCsvOptions, writeCsv, writeCsvToBytes } from "./text/csv/write.ts";
+export { type LibsvmData, type ReadLibsvmOptions, readLibsvm } from "./text/libsvm/read.ts";
+export { type LibsvmInput, writeLibsvm, writeLibsvmToBytes } from "./text/libsvm/write.ts";

@@ -9,7 +9,10 @@ import { readNpz } from "./arrays/npz.ts";
 import { readParams } from "./arrays/params/params.ts";
 import { type FileFormat, recognise } from "./arrays/recognise.ts";
 import { readSafetensors } from "./arrays/safetensors/safetensors.ts";
+import type { ByteReader } from "./bytes/reader.ts";
 import { type Source, withReader } from "./bytes/sources.ts";
+import { FormatError } from "./errors.ts";
+import { refuseTextTable } from "./text/hint.ts";
 
 // Two tables, so that a bundle that only calls `load` leaves the other formats out.
 const readersOfOne = { npy: readNpy, idx: readIdx };
@@ -50,9 +53,18 @@ function namesOption(op: string, names: unknown): Set<string> | undefined {
   throw new ArgumentError(`${op}: names must be a list of strings, received ${describe(names)}`);
 }
 
+async function formatOf(reader: ByteReader): Promise<FileFormat> {
+  try {
+    return await recognise(reader);
+  } catch (error) {
+    if (error instanceof FormatError) await refuseTextTable(reader);
+    throw error;
+  }
+}
+
 function readAny(op: string, source: Source, request: Request) {
   return withReader(op, source, async (reader) => {
-    const format = await recognise(reader);
+    const format = await formatOf(reader);
     const contents = new Contents(request);
     await readers[format](reader, contents);
     contents.checkNoneMissing(reader.label);
@@ -78,7 +90,7 @@ export async function load<D extends DType = Unknown>(
   checkOptions(op, options, ["dtype"]);
   const contents = new Contents({ reads: "one", dtype: dtypeOption(op, options) });
   return withReader(op, source, async (reader) => {
-    const format = await recognise(reader);
+    const format = await formatOf(reader);
     if (format !== "npy" && format !== "idx") {
       throw reader.error(`expected one array, found a ${format} file of named ones; loadNamed reads those`);
     }

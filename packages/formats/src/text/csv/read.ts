@@ -1,0 +1,132 @@
+import { ArgumentError, checkOptions, type DType, describe } from "@ndkit/primitives";
+import { ByteReader } from "../../bytes/reader.ts";
+import { canReopen, type Source, withReader } from "../../bytes/sources.ts";
+import { FileError, FormatError } from "../../errors.ts";
+import { checkHeapRoom, checkRoom } from "../../room.ts";
+import { checkCellDType } from "./cells.ts";
+import { type Collector, InferredColumn, typedCollector } from "./columns.ts";
+import { CsvFile, columnFinder } from "./file.ts";
+import { type CsvOptions, checkCsvOptions, csvOptionNames } from "./settings.ts";
+import { type ColumnKey, checkKeys, Table } from "./table.ts";
+
+export interface ReadCsvOptions extends CsvOptions {
+  /** Reads only these columns, and gives them in this order. */
+  readonly columns?: readonly ColumnKey[];
+  /** The dtype of every column that `dtypes` does not name. By default each column's cells decide. */
+  readonly dtype?: DType;
+  /** Dtypes by the columns' names. */
+  readonly dtypes?: Readonly<Record<string, DType>>;
+}
+
+const HEAP_BYTES_PER_COLUMN = 1024;
+
+function checkDTypes(op: string, dtypes: unknown = {}): [name: string, dtype: DType][] {
+  if (Object.prototype.toString.call(dtypes) !== "[object Object]") {
+    throw new ArgumentError(
+      `${op}: dtypes must be an object of dtypes by name, received ${describe(dtypes)}`,
+    );
+  }
+  return Object.entries(dtypes as object).map(([name, dtype]) => [name, checkCellDType(op, dtype)]);
+}
+
+/** A reader of the same bytes, which leaves a copy of them in `kept`. */
+function recording(reader: ByteReader, kept: Uint8Array[]): ByteReader {
+  return new ByteReader({
+    label: reader.label,
+    async chunkAt() {
+      const chunk = await reader.readUpTo(2 ** 16);
+      checkRoom(reader.label, chunk.length);
+      kept.push(chunk);
+      return chunk.length > 0 ? chunk : undefined;
+    },
+    async close() {},
+  });
+}
+
+function replaying(label: string, kept: Uint8Array[]): ByteReader {
+  const chunks = kept.values();
+  return new ByteReader({ label, chunkAt: async () => chunks.next().value, async close() {} });
+}
+
+/** Gives every row to every collector, and counts the rows. */
+async function collect(file: CsvFile, collectors: readonly Collector[]): Promise<number> {
+  let count = 0;
+  for await (const rows of file.rows()) {
+    for (const row of rows) {
+      for (let i = 0; i < collectors.length; i++) collectors[i].add(row);
+    }
+    count += rows.length;
+  }
+  const faults = collectors.flatMap(
+    (collector) => (collector instanceof InferredColumn && collector.fault) || [],
+  );
+  if (faults.length > 0) throw faults.reduce((a, b) => (b.line < a.line ? b : a)).error();
+  return count;
+}
+
+/**
+ * Reads a table from CSV text, plain or gzipped. The delimiter, the decimal mark and the header are found.
+ * Numbers are float64, with NaN for a missing one. Integers that float64 would round are int64, and digits
+ * with a leading zero stay text.
+ *
+ * @throws {@link FormatError}, with the line and the column, for a row of the wrong width, a broken quote or
+ * a stray word among numbers, and {@link FileError} if the source cannot be read.
+ * @example
+ * import { readCsv } from "@ndkit/formats";
+ * const table = await readCsv(new Blob(["Scales, week 7\nmass;age\n3,5;2\n4;NA\n"]));
+ * table.columns; // => ["mass", "age"]
+ * table.data.toArray(); // => [[3.5, 2], [4, NaN]]
+ */
+export async function readCsv(source: Source, options?: ReadCsvOptions): Promise<Table> {
+  const op = "readCsv";
+  checkOptions(op, options, ["columns", "dtype", "dtypes", ...csvOptionNames]);
+  const settings = checkCsvOptions(op, options);
+  const keys = options?.columns === undefined ? undefined : checkKeys(op, "columns", options.columns);
+  const dtype = options?.dtype === undefined ? undefined : checkCellDType(op, options.dtype);
+  const namedDTypes = checkDTypes(op, options?.dtypes);
+  // A column that shows only late that it is text has to be read again, and a stream cannot be.
+  const kept: Uint8Array[] | undefined = dtype !== undefined || canReopen(source) ? undefined : [];
+
+  const { file, positions, collectors, rowCount } = await withReader(op, source, async (reader) => {
+    const file = await CsvFile.open(kept ? recording(reader, kept) : reader, settings);
+    if (file.names.length === 0) throw new FormatError(`${file.label}: expected a table, found no rows`);
+    const find = columnFinder(file.names);
+    const positions = keys?.map((key) => find(file.label, key)) ?? [...file.names.keys()];
+    if (new Set(positions).size < positions.length) {
+      throw new ArgumentError(`${op}: columns must all differ, received ${describe(keys)}`);
+    }
+    const dtypes = new Map(namedDTypes.map(([name, own]) => [find(file.label, name), own]));
+    checkHeapRoom(file.label, HEAP_BYTES_PER_COLUMN * positions.length);
+    const collectors = positions.map((position) => {
+      const given = dtypes.get(position) ?? dtype;
+      return given ? typedCollector(file, position, given) : new InferredColumn(file, position);
+    });
+    return { file, positions, collectors, rowCount: await collect(file, collectors) };
+  });
+
+  const late = [...collectors.keys()].filter(
+    (i) => collectors[i] instanceof InferredColumn && collectors[i].needsTexts,
+  );
+  async function readAgain(reader: ByteReader): Promise<void> {
+    const again = await CsvFile.open(reader, settings);
+    const changed = () => new FileError(`${file.label}: changed while it was being read`);
+    if (again.names.length !== file.names.length) throw changed();
+    for (const i of late) collectors[i] = new InferredColumn(again, positions[i], true);
+    if (
+      (await collect(
+        again,
+        late.map((i) => collectors[i]),
+      )) !== rowCount
+    )
+      throw changed();
+  }
+  if (late.length > 0)
+    await (kept ? readAgain(replaying(file.label, kept)) : withReader(op, source, readAgain));
+
+  const { header, preamble } = file.layout;
+  return new Table(
+    positions.map((position) => file.names[position]),
+    collectors.map((collector) => collector.finish()),
+    { rowCount, hasNames: (header ?? settings.names) !== undefined, preamble },
+  );
+}

@@ -1,0 +1,82 @@
+// The options that say how a CSV file is written, for when looking at it is not enough.
+import { ArgumentError, checkChoice, checkFlag, checkInteger, describe } from "@ndkit/primitives";
+import { checkEncoding } from "../lines.ts";
+
+export type DecimalMark = "." | ",";
+
+export interface CsvOptions {
+  /** What separates cells. `" "` stands for any run of spaces and tabs. By default it is found. */
+  readonly delimiter?: string;
+  /** The decimal mark. The other one may then group thousands. By default it is found. */
+  readonly decimal?: DecimalMark;
+  /** Whether the first row holds names. By default it is judged by the rows below it. */
+  readonly header?: boolean;
+  /** A name for every column, in place of the file's own. */
+  readonly names?: readonly string[];
+  /** Lines to pass over before anything else. Most titles are passed over without it. */
+  readonly skipLines?: number;
+  /** Lines that begin with this are left out. Most that begin with `#` are left out without it. */
+  readonly comment?: string;
+  /** More cells that mean "no value", such as `"-"` or `"-999"`. */
+  readonly missing?: readonly string[];
+  /** `false` takes a quotation mark as any other character, as some tab-separated files need. */
+  readonly quoting?: boolean;
+  /** `false` keeps the spaces around text that is not quoted. */
+  readonly trim?: boolean;
+  /** For a file with no byte-order mark, any encoding that `TextDecoder` knows. The default is UTF-8. */
+  readonly encoding?: string;
+}
+
+export const csvOptionNames = [
+  "delimiter",
+  "decimal",
+  "header",
+  "names",
+  "skipLines",
+  "comment",
+  "missing",
+  "quoting",
+  "trim",
+  "encoding",
+] as const satisfies (keyof CsvOptions)[];
+
+export type CsvSettings = CsvOptions &
+  Required<Pick<CsvOptions, "skipLines" | "missing" | "quoting" | "trim">>;
+
+/** A copy of a list of strings. */
+export function checkTexts(op: string, name: string, value: unknown): string[] {
+  if (Array.isArray(value) && value.findIndex((item) => typeof item !== "string") < 0) return [...value];
+  throw new ArgumentError(`${op}: ${name} must be a list of strings, received ${describe(value)}`);
+}
+
+export function checkNames(op: string, value: unknown): string[] {
+  const names = checkTexts(op, "names", value);
+  if (new Set(names).size === names.length) return names;
+  throw new ArgumentError(`${op}: names must all differ, received ${describe(names)}`);
+}
+
+function checkMarker(op: string, name: string, value: unknown): string | undefined {
+  if (value === undefined || (typeof value === "string" && /^[^"\r\n\ufeff]{1,8}$/.test(value))) return value;
+  const expected = "1 to 8 characters, with no quotation mark or line end";
+  throw new ArgumentError(`${op}: ${name} must be ${expected}, received ${describe(value)}`);
+}
+
+export function checkDecimal(op: string, value: unknown): DecimalMark | undefined {
+  return value === undefined ? undefined : checkChoice(op, "decimal", value, [".", ","]);
+}
+
+export function checkCsvOptions(op: string, options: CsvOptions = {}): CsvSettings {
+  const { header, names } = options;
+  return {
+    delimiter: checkMarker(op, "delimiter", options.delimiter),
+    decimal: checkDecimal(op, options.decimal),
+    header: header === undefined ? undefined : checkFlag(op, "header", header),
+    names: names === undefined ? undefined : checkNames(op, names),
+    skipLines: checkInteger(op, "skipLines", options.skipLines ?? 0, 0),
+    comment: checkMarker(op, "comment", options.comment),
+    missing: checkTexts(op, "missing", options.missing ?? []),
+    quoting: checkFlag(op, "quoting", options.quoting, true),
+    trim: checkFlag(op, "trim", options.trim, true),
+    encoding: checkEncoding(op, options.encoding),
+  };
+}

@@ -1,0 +1,138 @@
+import { NDArray } from "@ndkit/ndarray";
+import { allocate, copyInto, copyView, type View } from "@ndkit/ndarray/internal";
+import {
+  ArgumentError,
+  type DType,
+  DTypeError,
+  describe,
+  isInexact,
+  PrecisionError,
+  promoteTypes,
+} from "@ndkit/primitives";
+import { checkHeapRoom } from "../../room.ts";
+import { itemsOf } from "../number-list.ts";
+import type { Column } from "./columns.ts";
+import { columnFinder } from "./file.ts";
+
+/** A column's name, or its position from 0. A negative one counts from the end. */
+export type ColumnKey = string | number;
+
+/** A copy of a list of keys, which are still to be looked up. */
+export function checkKeys(op: string, name: string, keys: unknown): ColumnKey[] {
+  if (
+    Array.isArray(keys) &&
+    keys.findIndex((key) => typeof key !== "string" && typeof key !== "number") < 0
+  ) {
+    return [...keys];
+  }
+  throw new ArgumentError(`${op}: ${name} must be a list of names or positions, received ${describe(keys)}`);
+}
+
+/**
+ * The columns of a CSV file, each with a dtype of its own. {@link readCsv} makes one.
+ *
+ * @example
+ * import { readCsv } from "@ndkit/formats";
+ * const table = await readCsv(new Blob(["name,mass,age\nAda,3.5,2\nBo,4,\n"]));
+ * table.columns; // => ["name", "mass", "age"]
+ * table.column("name").toArray(); // => ["Ada", "Bo"]
+ * table.select(["age", "mass"]).toArray(); // => [[2, 3.5], [NaN, 4]]
+ */
+export class Table {
+  /** The names, in order. A column that has none is called "0", "1" and so on, by its position. */
+  readonly columns: readonly string[];
+  readonly dtypes: readonly DType[];
+  readonly rowCount: number;
+  /** Whether the names were in the file or in the options. */
+  readonly hasNames: boolean;
+  /** The titles and comments that stood above the table. */
+  readonly preamble: readonly string[];
+  // Not #private, or `toEqual` would call tables with different cells equal.
+  private readonly contents: readonly Column[];
+  readonly #find: (op: string, key: unknown) => number;
+  #data: { array: NDArray; view: View } | undefined;
+
+  /** @internal */
+  constructor(
+    names: readonly string[],
+    contents: readonly Column[],
+    { rowCount, hasNames, preamble }: Pick<Table, "rowCount" | "hasNames" | "preamble">,
+  ) {
+    this.columns = Object.freeze([...names]);
+    this.dtypes = Object.freeze(contents.map(({ view }) => view.dtype));
+    this.rowCount = rowCount;
+    this.hasNames = hasNames;
+    this.preamble = Object.freeze([...preamble]);
+    this.contents = contents;
+    this.#find = columnFinder(names);
+  }
+
+  /**
+   * A new 1-d array of one column.
+   *
+   * @throws `ArgumentError` if there is no such column.
+   */
+  column(key: ColumnKey): NDArray {
+    return new NDArray(copyView(this.contents[this.#find("column", key)].view));
+  }
+
+  /**
+   * A new matrix of these columns, in this order, with the dtype that they promote to.
+   *
+   * @throws `DTypeError` for text together with numbers, and `PrecisionError` if a long integer would be rounded.
+   */
+  select(keys: readonly ColumnKey[]): NDArray {
+    const op = "select";
+    return new NDArray(
+      this.#matrix(
+        op,
+        checkKeys(op, "the columns", keys).map((key) => this.#find(op, key)),
+      ),
+    );
+  }
+
+  /** Every column as one matrix, as {@link select} would give it. It is made at first use, and then kept. */
+  get data(): NDArray {
+    if (this.#data === undefined || this.#data.view.storage.isDisposed) {
+      const view = this.#matrix("data", [...this.columns.keys()]);
+      this.#data = { array: new NDArray(view), view };
+    }
+    return this.#data.array;
+  }
+
+  #matrix(op: string, positions: readonly number[]): View {
+    const dtype = this.#commonDType(op, positions);
+    if (dtype === "string") checkHeapRoom(op, 8 * this.rowCount * positions.length);
+    const matrix = allocate(dtype, [this.rowCount, positions.length]);
+    for (const [i, position] of positions.entries()) {
+      if (isInexact(dtype)) this.#checkExactAsFloat(op, position);
+      copyInto(matrix.at(1, i), this.contents[position].view);
+    }
+    return matrix;
+  }
+
+  #commonDType(op: string, positions: readonly number[]): DType {
+    const dtypes = positions.map((position) => this.dtypes[position]);
+    const text = positions[dtypes.indexOf("string")];
+    if (text === undefined) return dtypes.reduce((a, b) => promoteTypes(op, a, b), dtypes[0] ?? "float64");
+    if (dtypes.every((dtype) => dtype === "string")) return "string";
+    const { reason } = this.contents[text];
+    throw new DTypeError(
+      `${op}: one matrix cannot hold numbers and the text of column ${describe(this.columns[text])}; ` +
+        `select the others, or give it a dtype when reading${reason ? ` (${reason})` : ""}`,
+    );
+  }
+
+  #checkExactAsFloat(op: string, position: number): void {
+    const { view } = this.contents[position];
+    if (view.dtype !== "int64" && view.dtype !== "uint64") return;
+    const items = itemsOf(view);
+    for (let i = 0; i < items.length; i++) {
+      if (BigInt(Number(items[i])) === items[i]) continue;
+      throw new PrecisionError(
+        `${op}: a matrix of floats would round ${items[i]}, in column ${describe(this.columns[position])}; ` +
+          "take that column by itself, and select the others",
+      );
+    }
+  }
+}

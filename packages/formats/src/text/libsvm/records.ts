@@ -1,0 +1,113 @@
+// The lines of a LibSVM file: `label[:weight] [qid:n] index:value …`, with comments after "#".
+import { describe } from "@ndkit/primitives";
+import type { ByteReader } from "../../bytes/reader.ts";
+import { FormatError } from "../../errors.ts";
+import { LINE_END, placeOf, readBlocks } from "../lines.ts";
+import { parseInteger, parseNumber } from "../numbers.ts";
+
+/** So that a zero-based row still fits along one axis. */
+const MAX_INDEX = 2 ** 31 - 2;
+
+/** A line that holds a record, without its comment. */
+export interface LibsvmLine {
+  /** What errors begin with. */
+  readonly label: string;
+  readonly line: number;
+  readonly text: string;
+}
+
+export interface LibsvmRecord {
+  /** One, unless the file is multi-label. */
+  readonly labels: number[];
+  readonly weight: number | undefined;
+  readonly qid: bigint | undefined;
+  /** As the file has them, in ascending order. */
+  readonly indices: number[];
+  readonly values: number[];
+}
+
+/** The lines that hold records, some at a time. */
+export async function* readLibsvmLines(
+  reader: ByteReader,
+  encoding?: string,
+): AsyncGenerator<LibsvmLine[], void> {
+  for await (const block of readBlocks(reader, encoding)) {
+    const lines: LibsvmLine[] = [];
+    for (const [i, whole] of block.text.split(LINE_END).entries()) {
+      const comment = whole.indexOf("#");
+      const text = comment < 0 ? whole : whole.slice(0, comment);
+      if (text.trim() !== "") lines.push({ label: reader.label, line: block.line + i, text });
+    }
+    yield lines;
+  }
+}
+
+/** @param field Counts the line's fields from 0, or from its end if negative. The column counts characters. */
+export function fieldError({ label, line, text }: LibsvmLine, field: number, problem: string): FormatError {
+  const column = ([...text.matchAll(/\S+/g)].at(field)?.index ?? 0) + 1;
+  return new FormatError(`${placeOf(label, line, column)}: ${problem}`);
+}
+
+function parseIndex(text: string): number | undefined {
+  return /^\d+$/.test(text) && Number(text) <= MAX_INDEX ? Number(text) : undefined;
+}
+
+function parseClasses(line: LibsvmLine, field: string): number[] {
+  const classes = field.split(",").map(parseIndex);
+  if (!classes.includes(undefined)) return classes as number[];
+  throw fieldError(line, 0, `expected the numbers of classes, such as 0,3, found ${describe(field)}`);
+}
+
+function parseLabel(line: LibsvmLine, field: string): number[] {
+  const numbers = field.split(":").map(parseNumber);
+  // A multi-label row that has no labels begins with a space, and then a pair that is no label and weight.
+  const mayLackLabels = numbers.length === 2 && /^\s/.test(line.text);
+  if (numbers.length <= 2 && !numbers.includes(undefined) && !mayLackLabels) return numbers as number[];
+  const isList = mayLackLabels || (/^[\d,]+$/.test(field) && line.text.includes(":"));
+  const advice = isList
+    ? "; if rows have lists of classes, pass multilabel: true"
+    : /[,;]/.test(field)
+      ? "; this may be CSV"
+      : "";
+  throw fieldError(line, 0, `expected a label, found ${describe(field)}${advice}`);
+}
+
+/** @throws {@link FormatError} if the line breaks the format. */
+export function parseLibsvmLine(line: LibsvmLine, isMultilabel: boolean): LibsvmRecord {
+  const fields = line.text.trim().split(/\s+/);
+  let at = 0;
+  let labels: number[] = [];
+  let weight: number | undefined;
+  if (!isMultilabel) [labels[0], weight] = parseLabel(line, fields[at++]);
+  else if (!fields[0].includes(":")) labels = parseClasses(line, fields[at++]);
+
+  let qid: bigint | undefined;
+  if (fields[at]?.startsWith("qid:")) {
+    qid = parseInteger(fields[at].slice("qid:".length));
+    if (qid === undefined || qid !== BigInt.asIntN(64, qid)) {
+      throw fieldError(line, at, `expected a qid that fits int64, found ${describe(fields[at])}`);
+    }
+    at++;
+  }
+
+  const [indices, values]: number[][] = [[], []];
+  for (let previous = -1; at < fields.length; at++) {
+    const field = fields[at];
+    const colon = field.indexOf(":");
+    const index = colon < 0 ? undefined : parseIndex(field.slice(0, colon));
+    const value = parseNumber(field.slice(colon + 1));
+    if (index === undefined || value === undefined) {
+      throw fieldError(
+        line,
+        at,
+        `expected index:value, with an index from 0 to ${MAX_INDEX}, found ${describe(field)}`,
+      );
+    }
+    if (index <= previous)
+      throw fieldError(line, at, `indices must ascend, but ${index} follows ${previous}`);
+    indices.push(index);
+    values.push(value);
+    previous = index;
+  }
+  return { labels, weight, qid, indices, values };
+}

@@ -1,0 +1,136 @@
+// Turns a source's bytes into blocks of whole lines, which know where in the file they are.
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what tells other files from text.
+import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
+import { describeStart } from "../arrays/recognise.ts";
+import { fromCodePoints } from "../arrays/text.ts";
+import type { ByteReader } from "../bytes/reader.ts";
+import { FormatError } from "../errors.ts";
+import { checkHeapRoom } from "../room.ts";
+
+/** Small enough that a block's cells are garbage before the collector would move them. */
+const BLOCK_BYTES = 2 ** 16;
+export const MAX_ROW_CHARACTERS = 2 ** 24;
+/** What a character can take once it is split into cells, at the worst. */
+export const HEAP_BYTES_PER_CHARACTER = 32;
+
+export const LINE_END = /\r\n?|\n/g;
+
+export interface Block {
+  /** Whole lines, each with its line end. */
+  readonly text: string;
+  /** The number of the first, from 1. */
+  readonly line: number;
+}
+
+/** The file and a place in it, to begin a message with. Lines and columns count from 1. */
+export function placeOf(label: string, line: number, column?: number): string {
+  return `${label}, line ${line}${column === undefined ? "" : `, column ${column}`}`;
+}
+
+export function countLineEnds(text: string): number {
+  let count = text.includes("\r") ? (text.match(/\r(?!\n)/g)?.length ?? 0) : 0;
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
+  return count;
+}
+
+/** What is left of a block from a line on. */
+export function fromLine(block: Block, first: number): Block {
+  let { line } = block;
+  let start = 0;
+  for (const end of block.text.matchAll(LINE_END)) {
+    if (line >= first) break;
+    start = end.index + end[0].length;
+    line++;
+  }
+  return { text: block.text.slice(start), line };
+}
+
+/** @throws {@link ArgumentError} unless `encoding` is undefined or one that the platform decodes. */
+export function checkEncoding(op: string, encoding: unknown): string | undefined {
+  try {
+    return encoding === undefined ? undefined : new TextDecoder(encoding as string).encoding;
+  } catch (cause) {
+    const expected = 'one that TextDecoder knows, such as "windows-1252"';
+    throw new ArgumentError(`${op}: encoding must be ${expected}, received ${describe(encoding)}`, { cause });
+  }
+}
+
+const byteOrderMarks = { "\xef\xbb\xbf": "utf-8", "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" };
+
+/** What people have in hand when they think they have a table. */
+const lookalikes: [start: RegExp, account?: string][] = [
+  [/^PK\x03\x04/, "a ZIP archive or an Excel workbook; unpack it, or export the sheet as CSV"],
+  [/^\xd0\xcf\x11\xe0/, "an Excel workbook; export the sheet as CSV"],
+  [/^PAR1\x15/, "a Parquet file"],
+  [/^\x93NUMPY/, "a .npy file; load reads those"],
+  [
+    /^(?:[^\0]\0){2}|^(?:\0[^\0]){2}/,
+    'what may be UTF-16 with no byte-order mark; pass encoding: "utf-16le" or "utf-16be"',
+  ],
+  [/^(?:version https:\/\/git-lfs|<!DOCTYPE|<!doctype|<html|<\?xml|BZh\d1AY)|^[^\n\r"]*[\0-\x08]/],
+];
+
+async function encodingOf(reader: ByteReader, given: string | undefined): Promise<string> {
+  const bytes = await reader.peek(32);
+  const start = fromCodePoints(bytes);
+  const marked = Object.entries(byteOrderMarks).find(([mark]) => start.startsWith(mark));
+  if (marked !== undefined) return marked[1];
+  if (given?.startsWith("utf-16")) return given;
+  const other = lookalikes.find(([pattern]) => pattern.test(start));
+  if (other === undefined) return given ?? "utf-8";
+  throw new FormatError(`${reader.label}: expected rows of text, found ${other[1] ?? describeStart(bytes)}`);
+}
+
+/** @param before The text of the unfinished line that `bytes` continue. */
+function undecodable(label: string, encoding: string, before: Block, bytes: Uint8Array, cause: unknown) {
+  // The first bytes may be the end of a character that began earlier.
+  const lossy = new TextDecoder(encoding).decode(bytes, { stream: true });
+  const good = before.text + lossy.slice(0, Math.max(0, lossy.search(/(?<!^\ufffd{0,2})\ufffd/)));
+  const place = placeOf(label, before.line + countLineEnds(good));
+  const advice =
+    'save it as UTF-8, or name its encoding, such as encoding: "windows-1252" for Excel\'s plain CSV';
+  return new FormatError(`${place}: expected ${encoding} text, found other bytes; ${advice}`, { cause });
+}
+
+/**
+ * All the lines of a source. A byte-order mark says what the encoding is, and is left out.
+ *
+ * @throws {@link FormatError} if the bytes are not text, and `LimitError` for a line that is too long.
+ */
+export async function* readBlocks(reader: ByteReader, encoding?: string): AsyncGenerator<Block, void> {
+  const decoder = new TextDecoder(await encodingOf(reader, encoding), { fatal: true });
+  let line = 1;
+  let rest = "";
+  for (let isLast = false; !isLast; ) {
+    const bytes = await reader.readUpTo(BLOCK_BYTES);
+    isLast = bytes.length < BLOCK_BYTES;
+    let piece: string;
+    try {
+      piece = decoder.decode(bytes, { stream: !isLast });
+    } catch (cause) {
+      throw undecodable(reader.label, decoder.encoding, { text: rest, line }, bytes, cause);
+    }
+    if (rest.length + Math.max(0, piece.search(/[\r\n]|$/)) > MAX_ROW_CHARACTERS) {
+      throw new LimitError(`${placeOf(reader.label, line)}: a row may have ${MAX_ROW_CHARACTERS} characters`);
+    }
+    const end = isLast ? piece.length : endOfLastLine(piece);
+    if (end === 0 && !isLast) {
+      rest += piece;
+      continue;
+    }
+    let text = rest + piece.slice(0, end);
+    rest = piece.slice(end);
+    if (text === "") return;
+    if (!"\r\n".includes(text[text.length - 1])) text += "\n";
+    checkHeapRoom(reader.label, HEAP_BYTES_PER_CHARACTER * text.length);
+    yield { text, line };
+    line += countLineEnds(text);
+  }
+}
+
+/** A carriage return at the very end does not count, since its line feed may be still to come. */
+function endOfLastLine(text: string): number {
+  let end = text.endsWith("\r") ? text.length - 1 : text.length;
+  while (end > 0 && text[end - 1] !== "\n" && text[end - 1] !== "\r") end--;
+  return end;
+}
