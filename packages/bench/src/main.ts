@@ -4,12 +4,14 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { difference, hasNumPy, NumPy, RawArray } from "@ndkit/oracle";
 import * as nd from "ndkit";
-import { fileRows, memoryRows } from "./files.ts";
+import { csvMemoryRows, csvRows } from "./csv.ts";
+import { memoryRows as fileMemoryRows, fileRows } from "./files.ts";
 import { asyncTimerFor, measure, timerFor } from "./measure.ts";
 import type { Row } from "./row.ts";
 import { rows } from "./rows.ts";
 
-const timedRows = [...rows, ...fileRows];
+const timedRows = [...rows, ...fileRows, ...csvRows];
+const memoryRows = [...fileMemoryRows, ...csvMemoryRows];
 const names = [...new Set([...timedRows, ...memoryRows].map(({ name }) => name))];
 const NAME_WIDTH = Math.max(...names.map(({ length }) => length)) + 1;
 

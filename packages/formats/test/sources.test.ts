@@ -77,7 +77,7 @@ describe("errors", () => {
     ["\x80\x04\x95", "Python pickle"],
     ["\x89HDF\r\n", "HDF5"],
     ["BZh91AY", "compressed data"],
-    ["1,2\n3,4\n", "text that starts 31 2c"],
+    ["hello\n", "text that starts 68 65"],
     ["", "an empty file"],
   ])("say what a file that starts %j really is", async (start, account) => {
     await rejects(loadNamed(Buffer.from(start, "latin1")), "FormatError", account);

@@ -15,8 +15,10 @@ export const MAX_COLUMNS = 2 ** 20;
 /** A file is judged by its first rows: this many, or fewer if they are long. */
 const SAMPLE_ROWS = 1000;
 const SAMPLE_CELLS = 2 ** 15;
-const SAMPLE_CHARACTERS = 2 ** 16;
 const MIN_SAMPLE_ROWS = 8;
+/** The text in which the delimiter is looked for. */
+const MIN_HEAD_CHARACTERS = 2 ** 15;
+const MAX_HEAD_CHARACTERS = 2 ** 22;
 /** Excel's way to name the delimiter. */
 const SEP_LINE = /^"?sep=([^"\r\n])"?[,;\t ]*[\r\n]/i;
 
@@ -31,7 +33,7 @@ async function* startingWith<T>(first: T, rest: AsyncIterable<T>): AsyncGenerato
 
 async function readHead(label: string, blocks: AsyncIterator<Block, void>): Promise<Block> {
   let [text, line, lines] = ["", 1, 0];
-  while (text.length < SAMPLE_CHARACTERS / 2 || lines < MIN_SAMPLE_ROWS) {
+  while (text.length < MIN_HEAD_CHARACTERS || (lines < MIN_SAMPLE_ROWS && text.length < MAX_HEAD_CHARACTERS)) {
     const { done, value } = await blocks.next();
     if (done) break;
     if (text === "") line = value.line;
@@ -65,14 +67,16 @@ async function readSample(label: string, batches: AsyncIterator<Row[], void>) {
 function distinctNames(header: readonly string[]): string[] {
   const taken = new Set(header);
   const repeats = new Map<string, number>();
+  const seen = new Set<string>();
   return header.map((given, position) => {
     const name = given || String(position);
-    let count = repeats.get(name) ?? (given === "" && taken.has(name) ? 1 : 0);
-    while (count > 0 && taken.has(`${name}.${count}`)) count++;
+    const isFree = given === "" ? !taken.has(name) : !seen.has(name);
+    seen.add(given);
+    if (isFree) return name;
+    let count = repeats.get(name) ?? 1;
+    while (taken.has(`${name}.${count}`)) count++;
     repeats.set(name, count + 1);
-    const distinct = count === 0 ? name : `${name}.${count}`;
-    taken.add(distinct);
-    return distinct;
+    return `${name}.${count}`;
   });
 }
 

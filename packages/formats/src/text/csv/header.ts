@@ -57,7 +57,7 @@ export function judgeHeader(row: Row, below: readonly Row[], notation: Notation)
 
   if (values.length === 0 && (words.length > 0 || texts.length > 1) && misfits.length > 0) return "certain";
   if (words.length > values.length) return "certain";
-  const quotesNeedlessly = columns.some((i) => isTyped[i] && !/[,\s]/.test(cells[i]));
+  const quotesNeedlessly = columns.some((i) => isTyped[i] && /^[^,\s]+$/.test(cells[i]));
   if (quotesNeedlessly && isQuotedThroughout(row) && !below.some(isQuotedThroughout)) return "certain";
 
   const areTextsNames = () => !texts.some((i) => recurs(cells[i], i, below));

@@ -15,7 +15,7 @@ import { checkRoom } from "../../room.ts";
 import { checkEncoding } from "../lines.ts";
 import { NumberList } from "../number-list.ts";
 import { IndexBase } from "./base.ts";
-import { fieldError, parseLibsvmLine, readLibsvmLines } from "./records.ts";
+import { checkClasses, fieldError, parseLibsvmLine, readLibsvmLines } from "./records.ts";
 
 type FloatDType = "float32" | "float64";
 
@@ -58,7 +58,7 @@ class SparseRows {
   readonly #ends: NumberList;
   readonly #indices: NumberList;
   readonly #values: NumberList;
-  lastIndex = -1;
+  #lastIndex = -1;
 
   constructor(label: string, dtype: FloatDType) {
     this.#label = label;
@@ -72,13 +72,13 @@ class SparseRows {
     for (let i = 0; i < indices.length; i++) {
       this.#indices.push(indices[i]);
       this.#values.push(values ? values[i] : 1);
-      this.lastIndex = Math.max(this.lastIndex, indices[i]);
+      this.#lastIndex = Math.max(this.#lastIndex, indices[i]);
     }
     this.#ends.push(this.#indices.length);
   }
 
   toDense(dtype: FloatDType, base: number, givenWidth: number | undefined, widthOption: string): View {
-    const [rows, width] = [this.#ends.length, givenWidth ?? Math.max(0, this.lastIndex + 1 - base)];
+    const [rows, width] = [this.#ends.length, givenWidth ?? Math.max(0, this.#lastIndex + 1 - base)];
     const bytes = rows * width * dtypeInfo[dtype].itemSize;
     if (givenWidth === undefined && bytes > FREE_DENSE_BYTES + DENSE_BYTES_PER_ENTRY * this.#indices.length) {
       throw new LimitError(
@@ -148,13 +148,7 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
         features.add(record.indices, record.values);
         if (isMultilabel) classes.add(record.labels);
         else labels.push(record.labels[0]);
-        if (classes.lastIndex >= (numClasses ?? Infinity)) {
-          throw fieldError(
-            line,
-            0,
-            `class ${classes.lastIndex} is past the last of ${numClasses}, which count from 0`,
-          );
-        }
+        if (numClasses !== undefined) checkClasses(line, record, numClasses);
         weights.push(record.weight ?? 1);
         hasWeights ||= record.weight !== undefined;
         if (record.qid !== undefined) qids.push(record.qid);

@@ -111,3 +111,10 @@ export function parseLibsvmLine(line: LibsvmLine, isMultilabel: boolean): Libsvm
   }
   return { labels, weight, qid, indices, values };
 }
+
+/** @throws {@link FormatError} if a multi-label record names a class that there is not. */
+export function checkClasses(line: LibsvmLine, { labels }: LibsvmRecord, count: number): void {
+  const outside = labels.find((label) => label >= count);
+  if (outside !== undefined)
+    throw fieldError(line, 0, `class ${outside} is past the last of ${count}, which count from 0`);
+}

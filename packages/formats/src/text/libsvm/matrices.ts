@@ -1,0 +1,79 @@
+// Reads a LibSVM file as a run of small dense matrices, for those who never hold all of it.
+import { allocate, type View } from "@ndkit/ndarray/internal";
+import type { ByteReader } from "../../bytes/reader.ts";
+import { type Source, withReader } from "../../bytes/sources.ts";
+import { checkRoom } from "../../room.ts";
+import { IndexBase } from "./base.ts";
+import { checkClasses, parseLibsvmLine, readLibsvmLines } from "./records.ts";
+
+/** In one matrix, unless a single row has more. */
+const MAX_ITEMS = 2 ** 18;
+
+export interface LibsvmForm {
+  readonly features: number;
+  /** The count of classes, if rows begin with lists of them. */
+  readonly classes: number | undefined;
+  readonly dtype: "float32" | "float64";
+  readonly encoding: string | undefined;
+}
+
+/**
+ * Reads only until an index shows whether they count from 0.
+ *
+ * @throws {@link FormatError} if none does.
+ */
+export async function findZeroBased(
+  op: string,
+  sources: AsyncIterable<Source>,
+  form: LibsvmForm,
+): Promise<boolean> {
+  const base = new IndexBase(undefined, form.features);
+  let label = op;
+  for await (const source of sources) {
+    await withReader(op, source, async (reader) => {
+      label = reader.label;
+      for await (const lines of readLibsvmLines(reader, form.encoding)) {
+        for (const line of lines) base.check(line, parseLibsvmLine(line, form.classes !== undefined));
+        if (base.isSettled) return;
+      }
+    });
+    if (base.isSettled) break;
+  }
+  return base.decide(label) === 0;
+}
+
+/** For each run of rows, their features and their labels. */
+export async function* readLibsvmMatrices(
+  reader: ByteReader,
+  { features, classes, dtype, encoding }: LibsvmForm,
+  zeroBased: boolean,
+): AsyncGenerator<[data: View, label: View], void> {
+  const base = new IndexBase(zeroBased, features);
+  const first = zeroBased ? 0 : 1;
+  const labelWidth = classes ?? 1;
+  const step = Math.ceil(MAX_ITEMS / (features + labelWidth));
+  for await (const block of readLibsvmLines(reader, encoding)) {
+    for (let start = 0; start < block.length; start += step) {
+      const lines = block.slice(start, start + step);
+      checkRoom(reader.label, 8 * lines.length * (features + labelWidth));
+      const [data, label] = [
+        allocate(dtype, [lines.length, features]),
+        allocate(dtype, [lines.length, labelWidth]),
+      ];
+      const [values, labels] = [data, label].map(({ storage }) => storage.elements(dtype).fill(0));
+      for (const [row, line] of lines.entries()) {
+        const record = parseLibsvmLine(line, classes !== undefined);
+        base.check(line, record);
+        for (const [i, index] of record.indices.entries())
+          values[row * features + index - first] = record.values[i];
+        if (classes === undefined) {
+          labels[row] = record.labels[0];
+        } else {
+          checkClasses(line, record, classes);
+          for (const index of record.labels) labels[row * classes + index] = 1;
+        }
+      }
+      yield [data, label];
+    }
+  }
+}

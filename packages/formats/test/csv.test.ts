@@ -1,0 +1,191 @@
+import { gzipSync } from "node:zlib";
+import { load, readCsv } from "@ndkit/formats";
+import { describe, expect, test } from "vitest";
+import { inChunks, rejects, saved } from "./support.ts";
+
+const read = (text, options?) => readCsv(Buffer.from(text), options);
+const columnsOf = (table) => table.columns.map((name) => [name, table.column(name).toArray()]);
+const cellsOf = async (text, options?) => Object.fromEntries(columnsOf(await read(text, options)));
+
+describe("files as people save them", () => {
+  const clean = "name,mass,age\nAda,3.5,2\nBo Bo,-4.25,1200\nCé,0.5,\n";
+  const european = clean.replaceAll(",", ";").replaceAll(".", ",");
+  const utf16 = Buffer.from(`\ufeff${clean.replaceAll(",", "\t").replaceAll("\n", "\r\n")}`, "utf16le");
+  test.each(
+    Object.entries({
+      clean,
+      gzip: gzipSync(clean),
+      "byte-order mark": `\ufeff${clean}`,
+      "UTF-16": utf16,
+      "UTF-16, big-endian": Buffer.from(utf16).swap16(),
+      CR: clean.replaceAll("\n", "\r"),
+      "mixed line ends": clean.replace("\n", "\r\n").replace("2\n", "2\r").trimEnd(),
+      "decimal commas": european,
+      "thousands points": european.replace("1200", "1.200"),
+      "thousands commas": clean.replace("1200", '"1,200"'),
+      "quoted decimal commas": clean.replace(/(-?\d)\.(\d+)/g, '"$1,$2"'),
+      bars: clean.replaceAll(",", "|"),
+      "sep line": `sep=;\n${european}`,
+      "blank rows": `\n${clean.replaceAll("\n", "\n\n,,\n  \n")}`,
+      title: `Weights, week 7\n\n${clean}`,
+      "padded title and notes": `Weights;;\nExported;2024-01-31;\n;;\n${european}`,
+      comments: `# one, two\n${clean.replace("Bo Bo", "## more\nBo Bo")}# end\n`,
+      "every cell quoted": clean.replace(/[^,\n]+/g, '"$&"'),
+      "padded quotes": clean.replace(/[^,\n]+/g, '  "$&" '),
+      padding: clean.replaceAll(",", " , "),
+      "a delimiter ends each line": clean.replaceAll("\n", ",\n"),
+      "NA and a true minus": clean.replace("0.5,", "0.5,NA").replace("-", "−"),
+    }),
+  )("%s", async (_, text) => {
+    expect(columnsOf(await read(text))).toEqual([
+      ["name", ["Ada", "Bo Bo", "Cé"]],
+      ["mass", [3.5, -4.25, 0.5]],
+      ["age", [2, 1200, Number.NaN]],
+    ]);
+  });
+
+  test("what stands above the table is kept", async () => {
+    expect((await read(`# note\nWeights,,\n${clean}`)).preamble).toEqual(["# note", "Weights"]);
+  });
+
+  test("another encoding is named, not guessed", async () => {
+    const bytes = Buffer.from(clean, "latin1");
+    await rejects(read(bytes), "FormatError", /line 4: expected utf-8.*windows-1252/);
+    expect((await cellsOf(bytes, { encoding: "windows-1252" })).name[2]).toBe("Cé");
+  });
+});
+
+test.each([
+  ["\ufeff1,2\n3,4\n", { 0: [1, 3], 1: [2, 4] }],
+  ['"a\nb",1\n"c,d",2\n', { 0: ["a\nb", "c,d"], 1: [1, 2] }],
+  ['a,b\r\n"x\r\ny\nz ""q""",1\r\n', { a: ['x\r\ny\nz "q"'], b: [1] }],
+  ["0,1\n2,3\n", { 0: [0, 2], 1: [1, 3] }],
+  ["1,5;2,5\n3,5;4,5\n", { 0: [1.5, 3.5], 1: [2.5, 4.5] }],
+  ["# x y\n1.0e+00  2.0e+00\n 3 4\n", { x: [1, 3], y: [2, 4] }],
+  ["# x,y\n1,2\n", { x: [1], y: [2] }],
+  [",0,1\n0,5,6\n1,7,8\n", { "0.1": [0, 1], 0: [5, 7], 1: [6, 8] }],
+  ['"a"\t"b"\n"1"\t5\t6\n"2"\t7\t8\n', { 0: [1, 2], a: [5, 7], b: [6, 8] }],
+  ["land,2019,2020\nPeru,5,6\n", { land: ["Peru"], 2019: [5], 2020: [6] }],
+  ["Ada,1990,2010\nBo,1985,2001\n", { 0: ["Ada", "Bo"], 1: [1990, 1985], 2: [2010, 2001] }],
+  ["p,x\ne,x\np,b\n", { 0: ["p", "e", "p"], 1: ["x", "x", "b"] }],
+  ["city\nNew York\nSan Jose\n", { city: ["New York", "San Jose"] }],
+  ["#,hex\n1,#FF0000\n", { "#": [1], hex: ["#FF0000"] }],
+  ["hex,n\n#FF0000,1\n# 2 hit,2\nred,3\n", { hex: ["#FF0000", "# 2 hit", "red"], n: [1, 2, 3] }],
+  ["x,x,x.1\n1,2,3\n", { x: [1], "x.2": [2], "x.1": [3] }],
+  ["Report,,\n1,2,3\n", { 0: [1], 1: [2], 2: [3] }],
+  ['"Li, A",\nBo,2\n', { 0: ["Li, A", "Bo"], 1: [Number.NaN, 2] }],
+  ["a,b\n", { a: [], b: [] }],
+  ['x\n1\n""\n?\n-Inf\nnan\nInfinity\n', { x: [1, Number.NaN, Number.NaN, -Infinity, Number.NaN, Infinity] }],
+  ["ok,code\nTrue,NA\nFALSE,PE\n", { ok: [true, false], code: ["NA", "PE"] }],
+  ["zip\n02134\n90210\n", { zip: ["02134", "90210"] }],
+  ["id\n9007199254740993\n-1\n", { id: [9007199254740993n, -1n] }],
+  ["id\n18446744073709551615\n", { id: [18446744073709551615n] }],
+  ["id\n9007199254740993\nNA\n", { id: ["9007199254740993", "NA"] }],
+  ["id\n9007199254740993\n0.5\n", { id: ["9007199254740993", "0.5"] }],
+  ["id\n123456789012345678901234567891\n", { id: ["123456789012345678901234567891"] }],
+  ["x\n100000000000000000000\n0.5\n", { x: [1e20, 0.5] }],
+])("%j", async (text, expected) => {
+  expect(await cellsOf(text)).toEqual(expected);
+});
+
+test.each([
+  ["1,2\n3,5x\n", 'line 2, column 2: expected a number, found "5x"'],
+  ["5x,2\n3,4\n", 'line 1, column 1: expected a number, found "5x"'],
+  ["5x\n3\n4\n", "line 1, column 1"],
+  ['a,b\n"x\ny",1\n"z\n",0x10\n', 'line 5, column 2 ("b")'],
+  ["a,b\n1,2\n3\n", "line 3, column 2: expected 2 cells, as in the header, found 1"],
+  ["a,b\n1,2,3\n", "line 2, column 3: expected 2 cells"],
+  ["1\n2,3\n4,5\n", "line 2, column 2: expected 1 cells"],
+  ['a,b\n1,"x\n2,y\n', "line 2, column 2: the quotation mark that opens this cell is not closed"],
+  ['a,b\n1,"x"y\n2,"z"\n', "line 2, column 2: a quoted cell goes on"],
+  ["a;b\n1,234;5\n", /line 2, column 1.*pass decimal/],
+  ["a;b\n1.234;5\n", /line 2, column 1.*pass decimal/],
+  ["price\n1,5\n2,25\n", /line 2.*pass decimal/],
+  ["a,b\nkg,m\n1,2\n3,4\n", "line 2, column 1"],
+  ["\n\n", "found no rows"],
+  ["PK\x03\x04abcd", "Excel workbook"],
+  ["<!DOCTYPE html>", "a web page"],
+  ["a\0,\0b\0", "UTF-16"],
+])("%j is refused", (text, message) => rejects(read(text), "FormatError", message));
+
+test.each([
+  ["a;b\n1,234;5\n", { decimal: "," }, { a: [1.234], b: [5] }],
+  ["a;b\n1,234;5\n", { decimal: "." }, { a: [1234], b: [5] }],
+  ["price\n1,5\n2\n", { decimal: "," }, { price: [1.5, 2] }],
+  ["1::2\n", { delimiter: "::", names: ["a", "b"] }, { a: [1], b: [2] }],
+  ["1,2\n3,4\n", { header: true }, { 1: [3], 2: [4] }],
+  ["a,b\nc,d\n", { header: false }, { 0: ["a", "c"], 1: ["b", "d"] }],
+  [
+    '"x\na,b\n%,"\n-999.0,-\n',
+    { skipLines: 1, comment: "%", missing: ["-", "-999"] },
+    { a: [Number.NaN], b: [Number.NaN] },
+  ],
+  ['a\tb\n"W" Al\t1\n', { quoting: false }, { a: ['"W" Al'], b: [1] }],
+  ["a,b\n x ,1\n", { trim: false }, { a: [" x "], b: [1] }],
+  ["a,b,c\n010,5x,1e2\n", { dtype: "int64", dtypes: { b: "string" } }, { a: [10n], b: ["5x"], c: [100n] }],
+  ["a,b,c\n1,2,0.1\n3,5x,4\n", { columns: [-1], dtype: "float16" }, { c: [0.0999755859375, 4] }],
+])("%j with %j", async (text, options, expected) => {
+  expect(await cellsOf(text, options)).toEqual(expected);
+});
+
+test.each(["1.5", "256", "-1", "0x10", "1.00000000000000000001", "1e-999", "NA"])("%s is no uint8", (cell) =>
+  rejects(read(`a\n1\n${cell}\n`, { dtype: "uint8" }), "FormatError", "line 3, column 1"),
+);
+
+test.each([
+  { sep: "," },
+  { delimiter: '"' },
+  { encoding: "x" },
+  { columns: ["z"] },
+  { dtypes: { z: "int8" } },
+  { names: ["x"] },
+])("the options %j are refused", (options) => rejects(read("a,b\n1,2\n", options), "ArgumentError"));
+
+test("much text among numbers makes a column of text, and a matrix of it says why", async () => {
+  const table = await read(`ticket,fare\n${"330911,7\n17599,8\nA/5 21171,9\n".repeat(5)}`);
+  expect(table.dtypes).toEqual(["string", "float64"]);
+  expect(() => table.data).toThrow(/line 4, column 1.*"A\/5 21171" is not a number/);
+  expect(() => table.column("Fare")).toThrow('there is "fare"');
+});
+
+test("a table's arrays are the caller's own, and never round an id", async () => {
+  const table = await read("id,x,y\n9007199254740993,1,2\n");
+  table.column("x").set([0], 7);
+  expect(table.select(["y", 1]).toArray()).toEqual([[2, 1]]);
+  expect(() => table.data).toThrow("would round 9007199254740993");
+  expect(await read("a\n1\n")).not.toEqual(await read("a\n2\n"));
+});
+
+test("what a column is may show only in its last row, in a stream too", async () => {
+  const bytes = Buffer.from(`zip,id\n${"1.50,7\n".repeat(12_000)}007,9007199254740993\n`);
+  for (const source of [saved(bytes), inChunks(bytes, 1000)]) {
+    const table = await readCsv(source);
+    expect([0, -1].flatMap((row) => [0, 1].map((i) => table.column(i).get(row)))).toEqual([
+      "1.50",
+      7n,
+      "007",
+      9007199254740993n,
+    ]);
+  }
+});
+
+test("a block may end anywhere in a row", async () => {
+  const tail = '"é\r\n""😀",1\r\nb,5x\r\n';
+  const head = `a,n\r\n${"a,1\r\n".repeat(9)}`;
+  for (let shift = 0; shift < 24; shift++) {
+    const text = `${head}${"x".repeat(2 ** 16 - head.length - 4 - shift)},1\r\n${tail}`;
+    expect((await read(text, { columns: ["a"] })).column(0).get(-2)).toBe('é\r\n"😀');
+    await rejects(read(text), "FormatError", "line 14, column 2");
+  }
+});
+
+test("a quoted cell may span many blocks, up to the limit of a row", async () => {
+  const cell = "line\n".repeat(60_000);
+  expect((await cellsOf(`a,b\n${"x,1\n".repeat(1000)}"${cell}",2\n`)).a[1000]).toBe(cell);
+  await rejects(read(Buffer.alloc(2 ** 24 + 1, "1")), "LimitError", "line 1: a row may have");
+});
+
+test("load says which function reads text", async () => {
+  await rejects(load(Buffer.from("a;b\n1;2\n")), "FormatError", "readCsv");
+  await rejects(load(Buffer.from("+1 1:0.5 2:1\n")), "FormatError", "readLibsvm");
+});

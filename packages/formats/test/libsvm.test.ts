@@ -1,0 +1,72 @@
+import { readLibsvm } from "@ndkit/formats";
+import { expect, test } from "vitest";
+import { rejects } from "./support.ts";
+
+const read = (text, options?) => readLibsvm(Buffer.from(text), options);
+
+test.each([
+  [
+    "\ufeff# top\r\n+1\t1:.5  2:inf # note\r\n\r\n-1\r",
+    {},
+    [
+      [0.5, Infinity],
+      [0, 0],
+    ],
+    [1, -1],
+    false,
+  ],
+  [
+    "1 1:5\n2 0:6\n",
+    {},
+    [
+      [0, 5],
+      [6, 0],
+    ],
+    [1, 2],
+    true,
+  ],
+  ["1 1:5\n", { zeroBased: true }, [[0, 5]], [1], true],
+  ["1 2:5\n", { numFeatures: 2 }, [[0, 5]], [1], false],
+  ["1 1:5\n", { numFeatures: 3, zeroBased: false }, [[5, 0, 0]], [1], false],
+  [
+    "0,2 1:5\n 1:6\n",
+    { multilabel: true },
+    [[5], [6]],
+    [
+      [1, 0, 1],
+      [0, 0, 0],
+    ],
+    false,
+  ],
+])("%j with %j", async (text, options, ...expected) => {
+  const { data, label, zeroBased } = await read(text, options);
+  expect([data.toArray(), label.toArray(), zeroBased]).toEqual(expected);
+});
+
+test("a qid is exact, and a label with no weight has 1", async () => {
+  const { qid, weight } = await read("1:0.5 qid:9007199254740993 1:1\n0 qid:2\n");
+  expect([qid.toArray(), weight.toArray()]).toEqual([
+    [9007199254740993n, 2n],
+    [0.5, 1],
+  ]);
+});
+
+test.each([
+  ["1 1:1\n1 1:2 2:5x\n", {}, /line 2, column 7: .*"2:5x"/],
+  ["1 2:1 2:1\n", {}, "column 7: indices must ascend"],
+  ["1 1:\n", {}, "expected index:value"],
+  ["1 -1:1\n", {}, "expected index:value"],
+  ["cat 1:1\n", {}, 'expected a label, found "cat"'],
+  ["0,2 1:1\n", {}, "multilabel: true"],
+  ["1 1:1\n 1:1\n", {}, "multilabel: true"],
+  ["1,2,3\n", {}, "may be CSV"],
+  ["1 qid:1\n1\n", {}, /line 2.*qid on every row/],
+  ["1 0:1\n", { zeroBased: false }, "found index 0"],
+  ["1 0:1\n1 3:1\n", { numFeatures: 3 }, /line 2.*index 3 is past.*line 1 has index 0/],
+  ["1 1:1\n", { numFeatures: 3 }, "pass zeroBased"],
+  ["3 1:1\n", { multilabel: true, numClasses: 3 }, "class 3"],
+  ["# nothing\n", {}, "found none"],
+])("%j with %j is refused", (text, options, message) => rejects(read(text, options), "FormatError", message));
+
+test("one huge index allocates nothing", () =>
+  rejects(read("1 2000000000:1\n"), "LimitError", "numFeatures"));

@@ -1,0 +1,138 @@
+// Dense batches from LibSVM files.
+import type { Source } from "@ndkit/formats";
+import {
+  canReopen,
+  checkEncoding,
+  findZeroBased,
+  type LibsvmForm,
+  readLibsvmMatrices,
+} from "@ndkit/formats/internal";
+import type { NDArray } from "@ndkit/ndarray";
+import type { View } from "@ndkit/ndarray/internal";
+import { ArgumentError, checkChoice, checkFlag, describe } from "@ndkit/primitives";
+import { DataDesc } from "@ndkit/shape";
+import type { EpochFiles } from "./epoch-files.ts";
+import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "./file-iter.ts";
+import {
+  blockOf,
+  checkRowShape,
+  checkTextSource,
+  eachFile,
+  noRows,
+  type TextSource,
+  withLabels,
+  withoutLoneAxis,
+} from "./text-rows.ts";
+
+const OP = "LibSVMIter";
+
+export interface LibSVMIterOptions extends FileIterOptions {
+  readonly dataLibsvm: TextSource;
+  /** The count of features, as a list of one length. */
+  readonly dataShape: readonly number[];
+  /** A file whose `index:value` pairs are each row's labels. */
+  readonly labelLibsvm?: TextSource;
+  /** The default is [1]. With no `labelLibsvm`, a greater length is the count of classes of a multi-label file. */
+  readonly labelShape?: readonly number[];
+  /** Whether indices count from 0. By default the files are first read as far as an index that shows it. */
+  readonly zeroBased?: boolean;
+  /** The default is float32. */
+  readonly dtype?: "float32" | "float64";
+  /** For a file with no byte-order mark. The default is UTF-8. */
+  readonly encoding?: string;
+}
+
+function checkLength(name: string, value: unknown): number {
+  const shape = checkRowShape(OP, name, value);
+  if (shape.length === 1) return shape[0];
+  throw new ArgumentError(`${OP}: ${name} must have one length, received ${describe(shape)}`);
+}
+
+/** The files of the data, or of the labels. */
+class LibsvmFiles {
+  readonly #sources: Source[];
+  readonly #form: LibsvmForm;
+  #zeroBased: boolean | undefined;
+
+  constructor(name: string, source: TextSource, form: LibsvmForm, zeroBased: boolean | undefined) {
+    this.#sources = checkTextSource(OP, name, source);
+    this.#form = form;
+    this.#zeroBased = zeroBased;
+    if (zeroBased === undefined && !this.#sources.every(canReopen)) {
+      throw new ArgumentError(
+        `${OP}: ${name} cannot be read twice to see where its indices start; pass zeroBased`,
+      );
+    }
+  }
+
+  async *read(files: EpochFiles): AsyncGenerator<View[], void> {
+    this.#zeroBased ??= await findZeroBased(OP, eachFile(OP, this.#sources), this.#form);
+    for await (const source of eachFile(OP, this.#sources)) {
+      const reader = await files.open(source);
+      yield* readLibsvmMatrices(reader, this.#form, this.#zeroBased);
+      await reader.close();
+    }
+  }
+}
+
+/**
+ * Dense batches from LibSVM files, in memory that does not grow with them. Weights and qids are passed over.
+ *
+ * @throws {@link FormatError} on reaching a line that breaks the format or an index past `dataShape`, and if
+ * neither the file nor `zeroBased` shows where the indices start.
+ * @example
+ * import { LibSVMIter } from "@ndkit/io";
+ * const dataLibsvm = new Blob(["+1 1:0.5 3:2\n-1 2:7\n"]);
+ * const { data, label } = await new LibSVMIter({ dataLibsvm, dataShape: [3], batchSize: 2 }).next();
+ * data[0].toArray(); // => [[0.5, 0, 2], [0, 7, 0]]
+ * label[0].toArray(); // => [1, -1]
+ */
+export class LibSVMIter extends FileIter<readonly [NDArray], readonly [NDArray]> {
+  readonly #data: LibsvmFiles;
+  readonly #labels: LibsvmFiles | undefined;
+  readonly #dataShape: readonly number[];
+  readonly #labelShape: readonly number[];
+  readonly #dtype: LibsvmForm["dtype"];
+
+  constructor(options: LibSVMIterOptions) {
+    super(OP, options, [
+      "dataLibsvm",
+      "dataShape",
+      "labelLibsvm",
+      "labelShape",
+      "zeroBased",
+      "dtype",
+      "encoding",
+    ]);
+    const { labelLibsvm } = options;
+    const features = checkLength("dataShape", options.dataShape);
+    const labels = checkLength("labelShape", options.labelShape ?? [1]);
+    if (labelLibsvm !== undefined && labels === 1) {
+      throw new ArgumentError(`${OP}: with labelLibsvm, labelShape must hold more than one value`);
+    }
+    const zeroBased =
+      options.zeroBased === undefined ? undefined : checkFlag(OP, "zeroBased", options.zeroBased);
+    const dtype = checkChoice(OP, "dtype", options.dtype ?? "float32", ["float32", "float64"]);
+    const classes = labelLibsvm === undefined && labels > 1 ? labels : undefined;
+    const form = { features, classes, dtype, encoding: checkEncoding(OP, options.encoding) };
+    this.#data = new LibsvmFiles("dataLibsvm", options.dataLibsvm, form, zeroBased);
+    if (labelLibsvm !== undefined) {
+      this.#labels = new LibsvmFiles("labelLibsvm", labelLibsvm, { ...form, features: labels }, zeroBased);
+    }
+    this.#dataShape = [features];
+    this.#labelShape = withoutLoneAxis([labels]);
+    this.#dtype = dtype;
+    this.declare(
+      [new DataDesc(this.dataName, [0, features], dtype)],
+      [new DataDesc(this.labelName, [0, ...this.#labelShape], dtype)],
+    );
+  }
+
+  protected async *readRows({ files }: Epoch): RowBlocks {
+    const data = this.#data.read(files);
+    for await (const matrices of this.#labels ? withLabels(OP, data, this.#labels.read(files)) : data) {
+      yield blockOf(matrices, this.#dataShape, this.#labelShape);
+    }
+    yield blockOf(noRows(this.#dtype), this.#dataShape, this.#labelShape);
+  }
+}

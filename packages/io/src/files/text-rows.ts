@@ -1,0 +1,96 @@
+// What the iterators over text share: a list of files as one source, and labels that come from another.
+import { FormatError, type Source } from "@ndkit/formats";
+import { filesOf } from "@ndkit/formats/internal";
+import { NDArray } from "@ndkit/ndarray";
+import { allocate, reshapeView, type View } from "@ndkit/ndarray/internal";
+import { ArgumentError, checkInteger, type DType, describe, LimitError } from "@ndkit/primitives";
+import { sizeOf, span } from "@ndkit/shape";
+import type { RowBlock } from "./file-iter.ts";
+
+/** A file, a folder that stands for all its files, or a list of these. */
+export type TextSource = Source | readonly Source[];
+
+const MAX_ROW_ITEMS = 2 ** 31 - 1;
+
+export function checkTextSource(op: string, name: string, value: TextSource | undefined): Source[] {
+  const sources = Array.isArray(value) ? Array.from(value) : [value];
+  if (
+    sources.every((source) => typeof source === "string" || (typeof source === "object" && source !== null))
+  )
+    return sources;
+  throw new ArgumentError(
+    `${op}: ${name} must be a file, a folder or a list of them, received ${describe(value)}`,
+  );
+}
+
+export async function* eachFile(op: string, sources: readonly Source[]): AsyncGenerator<Source, void> {
+  for (const source of sources) yield* await filesOf(op, source);
+}
+
+/** A copy of the shape of one row. */
+export function checkRowShape(op: string, name: string, value: unknown): number[] {
+  if (!Array.isArray(value)) {
+    throw new ArgumentError(
+      `${op}: ${name} must be a list of lengths, such as [4], received ${describe(value)}`,
+    );
+  }
+  const shape = Array.from(value, (length) => checkInteger(op, `each length in ${name}`, length, 1));
+  if (sizeOf(shape) <= MAX_ROW_ITEMS) return shape;
+  throw new LimitError(`${op}: ${name} may have ${MAX_ROW_ITEMS} items, received ${describe(value)}`);
+}
+
+/** One label a row makes a 1-d array. */
+export function withoutLoneAxis(labelShape: readonly number[]): readonly number[] {
+  return labelShape.length === 1 && labelShape[0] === 1 ? [] : labelShape;
+}
+
+export function blockOf(
+  [data, label]: readonly View[],
+  dataShape: readonly number[],
+  labelShape: readonly number[],
+): RowBlock {
+  const shaped = (view: View, shape: readonly number[]) =>
+    new NDArray(reshapeView(view, [view.shape[0], ...shape]));
+  return { data: shaped(data, dataShape), label: shaped(label, labelShape) };
+}
+
+/** Matrices of no rows, which give the shapes even if the files are empty. */
+export function noRows(dtype: DType, labelDType = dtype): View[] {
+  return [allocate(dtype, [0]), allocate(labelDType, [0])];
+}
+
+/**
+ * Pairs the first matrix of each run of data with as many rows of labels, however the two are cut.
+ *
+ * @throws {@link FormatError} if one ends before the other.
+ */
+export async function* withLabels(
+  op: string,
+  data: AsyncIterable<readonly View[]>,
+  labels: AsyncIterator<readonly View[], void>,
+): AsyncGenerator<View[], void> {
+  let spare: View | undefined;
+  async function nextLabels(): Promise<View | undefined> {
+    while (spare === undefined || spare.shape[0] === 0) {
+      const { done, value } = await labels.next();
+      if (done) return undefined;
+      [spare] = value;
+    }
+    return spare;
+  }
+  let paired = 0;
+  for await (const [matrix] of data) {
+    for (let start = 0; start < matrix.shape[0]; ) {
+      const label = await nextLabels();
+      if (label === undefined)
+        throw new FormatError(`${op}: the labels end after ${paired} rows, but the data has more`);
+      const count = Math.min(matrix.shape[0] - start, label.shape[0]);
+      yield [matrix.along(0, span(start, start + count)), label.along(0, span(0, count))];
+      spare = label.along(0, span(count, label.shape[0]));
+      start += count;
+      paired += count;
+    }
+  }
+  if (await nextLabels())
+    throw new FormatError(`${op}: the data ends after ${paired} rows, but the labels have more`);
+}
