@@ -185,6 +185,14 @@ test("a quoted cell may span many blocks, up to the limit of a row", async () =>
   await rejects(read(Buffer.alloc(2 ** 24 + 1, "1")), "LimitError", "line 1: a row may have");
 });
 
+test("a padded cell may hold millions of quotation marks", async () => {
+  expect((await cellsOf(`a,b\n1, "${'""'.repeat(5e6)}"\n`)).b[0]).toHaveLength(5e6);
+});
+
+test("windows-1252 is not Latin-1", async () => {
+  expect(await cellsOf([97, 10, 0x80, 10], { encoding: "windows-1252" })).toEqual({ a: ["€"] });
+});
+
 test("load says which function reads text", async () => {
   await rejects(load(Buffer.from("a;b\n1;2\n")), "FormatError", "readCsv");
   await rejects(load(Buffer.from("+1 1:0.5 2:1\n")), "FormatError", "readLibsvm");

@@ -29,13 +29,20 @@ describe.skipIf(!process.env.CI && !hasNumPy())("CSV and NumPy (needs Python wit
     rmSync(folder, { recursive: true });
   });
 
-  test.each([["%.18e", " "], ["%.17g", ","], ["%.3f", ";"], ["%+.30e", "\t"]])("%j between %j", async (format, delimiter) => {
+  test.each([
+    ["%.18e", " "],
+    ["%.17g", ","],
+    ["%.3f", ";"],
+    ["%+.30e", "\t"],
+  ])("%j between %j", async (format, delimiter) => {
     const path = join(folder, "x.csv");
     const expected = await numpy.call("write", path, format, delimiter);
     const { columns, data } = await nd.readCsv(path);
     expect(columns).toEqual([..."abcd"]);
     expect(difference(data, expected)).toBeUndefined();
     await nd.writeCsv(path, data);
-    expect(difference(data, await numpy.call("lambda path: np.loadtxt(path, delimiter=',')", path))).toBeUndefined();
+    expect(
+      difference(data, await numpy.call("lambda path: np.loadtxt(path, delimiter=',')", path)),
+    ).toBeUndefined();
   });
 });

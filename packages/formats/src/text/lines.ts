@@ -106,7 +106,8 @@ export async function* readBlocks(reader: ByteReader, encoding?: string): AsyncG
     isLast = bytes.length < BLOCK_BYTES;
     let piece: string;
     try {
-      piece = decoder.decode(bytes, { stream: !isLast });
+      // Without `stream`, Node 20 decodes windows-1252 as Latin-1.
+      piece = decoder.decode(bytes, { stream: true }) + (isLast ? decoder.decode() : "");
     } catch (cause) {
       throw undecodable(reader.label, decoder.encoding, { text: rest, line }, bytes, cause);
     }

@@ -5,6 +5,7 @@ import { NDArray } from "@ndkit/ndarray";
 import { allocate, reshapeView, type View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkInteger, type DType, describe, LimitError } from "@ndkit/primitives";
 import { sizeOf, span } from "@ndkit/shape";
+import { checkSource } from "./epoch-files.ts";
 import type { RowBlock } from "./file-iter.ts";
 
 /** A file, a folder that stands for all its files, or a list of these. */
@@ -12,15 +13,8 @@ export type TextSource = Source | readonly Source[];
 
 const MAX_ROW_ITEMS = 2 ** 31 - 1;
 
-export function checkTextSource(op: string, name: string, value: TextSource | undefined): Source[] {
-  const sources = Array.isArray(value) ? Array.from(value) : [value];
-  if (
-    sources.every((source) => typeof source === "string" || (typeof source === "object" && source !== null))
-  )
-    return sources;
-  throw new ArgumentError(
-    `${op}: ${name} must be a file, a folder or a list of them, received ${describe(value)}`,
-  );
+export function checkTextSource(op: string, name: string, value: TextSource): Source[] {
+  return Array.from(Array.isArray(value) ? value : [value], (source) => checkSource(op, name, source));
 }
 
 export async function* eachFile(op: string, sources: readonly Source[]): AsyncGenerator<Source, void> {

@@ -33,7 +33,10 @@ async function* startingWith<T>(first: T, rest: AsyncIterable<T>): AsyncGenerato
 
 async function readHead(label: string, blocks: AsyncIterator<Block, void>): Promise<Block> {
   let [text, line, lines] = ["", 1, 0];
-  while (text.length < MIN_HEAD_CHARACTERS || (lines < MIN_SAMPLE_ROWS && text.length < MAX_HEAD_CHARACTERS)) {
+  while (
+    text.length < MIN_HEAD_CHARACTERS ||
+    (lines < MIN_SAMPLE_ROWS && text.length < MAX_HEAD_CHARACTERS)
+  ) {
     const { done, value } = await blocks.next();
     if (done) break;
     if (text === "") line = value.line;

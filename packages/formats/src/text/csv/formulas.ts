@@ -2,7 +2,7 @@
 // Apostrophes that are there already get one more, so that reading can take away exactly what writing added.
 
 const SIGN = "[=+\\-@＝＋－＠]";
-const AT_START = `[\\t\\r\\n]|[ \\0\\u00a0\\u3000]*${SIGN}`;
+const AT_START = `[\\t\\r\\n]|[ "\\0\\u00a0\\u3000]*${SIGN}`;
 // A spreadsheet that expects another delimiter cuts the line at these, inside quotes too. A number is harmless.
 const CUT = "[,;\\t\\r\\n]";
 const AFTER_CUT = `"*(?![+-][\\d.]+(?:${CUT}|$))${SIGN}`;

@@ -76,7 +76,9 @@ function countTitles(rows: readonly Row[], { label, delimiter, notation, setting
   // Above data, only a line with no delimiter is, or one whose only cell is a word over a column of numbers.
   const isOverValues = settings.header !== true && holdsValues(rows.slice(-JUDGED_ROWS), 0, notation);
   const isPaddedTitle = (row: Row) => isOverValues && filledWidth(row) === 1 && /^\p{L}/u.test(row.cells[0]);
-  const count = rows.findIndex((row) => !beginsWithText(row) || (row.cells.length > 1 && !isPaddedTitle(row)));
+  const count = rows.findIndex(
+    (row) => !beginsWithText(row) || (row.cells.length > 1 && !isPaddedTitle(row)),
+  );
   if (count <= 0 || rows[count].cells.length === 1) return 0;
   const mayBeDecimal = ({ cells, quoted }: Row) => !quoted && /^[+-]?\d+(?:,\d+)?$/.test(cells.join(","));
   if (

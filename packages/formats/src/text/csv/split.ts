@@ -42,6 +42,12 @@ export function placeOfCell(label: string, { cells, line }: Row, column: number)
   return placeOf(label, line + countLineEnds(cells.slice(0, column).join(" ")), column + 1);
 }
 
+/**
+ * Up to the first odd run of quotation marks after the opening one, or else to the end. The usual pattern
+ * for this overflows the stack on a cell with millions of them.
+ */
+const QUOTED_CELL = '"(?:(?:[^]*?[^"])??(?:"")*"(?!")|[^]*)';
+
 const literally = (text: string) => text.replace(/[^\w\s]/g, "\\$&");
 
 /** Removes comments and padding from text that begins and ends with "\n". No line is added or lost. */
@@ -52,7 +58,7 @@ function tidierFor(delimiter: string, { comment, quoting, trim }: CsvSettings): 
   const trims = trim && !delimiter.includes(" ");
   const rules = [
     // A quoted cell is matched so that the other rules leave its inside alone.
-    quoting ? `(?<=${edge})${trims ? `${blank}*` : ""}("[^"]*(?:""[^"]*)*"?)` : "(?!)()",
+    quoting ? `(?<=${edge})${trims ? `${blank}*` : ""}(${QUOTED_CELL})` : "(?!)()",
     comment && `(?<=\\n)${blank}{0,99}${literally(comment)}[^\\n]*`,
     trims && `(?<=${edge})${blank}+|(?<!${blank})${blank}+(?=${edge})`,
     isSpaced && `(?<=\\n)${blank}+|(?<!${blank})${blank}+(?=\\n)|(${blank}+)`,
