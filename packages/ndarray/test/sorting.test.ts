@@ -68,7 +68,7 @@ function checkPattern(pattern, length) {
 }
 
 onBothBackends(() => {
-  test("sort, argsort and topk agree with a comparison sort", () => {
+  test("sort, argsort and topk agree with a comparison sort", async () => {
     const property = fc.property(rows, fc.boolean(), fc.nat(60), (x, descending, most) => {
       const items = x.toArray();
       const order = slowArgsort(items, descending);
@@ -78,10 +78,10 @@ onBothBackends(() => {
       const { values, indices } = nd.topk(x, top.length, { largest: descending });
       expect([values.toArray(), indices.toArray()]).toEqual([top.map((index) => items[index]), top]);
     });
-    fc.assert(property, settings);
+    await fc.assert(property, settings);
   });
 
-  test("searchsorted counts the items before, and isin finds the equal ones, across dtypes", () => {
+  test("searchsorted counts the items before, and isin finds the equal ones, across dtypes", async () => {
     const property = fc.property(rows, rows, (a, b) => {
       const [items, sought] = [a.toArray(), b.toArray()];
       const count = (passes) => sought.map((value) => items.filter((item) => passes(item, value)).length);
@@ -94,10 +94,10 @@ onBothBackends(() => {
         count((item, value) => item <= value && item >= value).map(Boolean),
       );
     });
-    fc.assert(property, { ...settings, numRuns: 60 });
+    await fc.assert(property, { ...settings, numRuns: 60 });
   });
 
-  test("the parts of uniqueAll describe the array", () => {
+  test("the parts of uniqueAll describe the array", async () => {
     const property = fc.property(rows, (x) => {
       const items = x.toArray();
       const parts = Object.values(nd.uniqueAll(x)).map((part) => part.toArray());
@@ -108,7 +108,7 @@ onBothBackends(() => {
       expect(inverse).toEqual(items.map((_, index) => indices.indexOf(firstOf(index))));
       expect(counts).toEqual(values.map((_, place) => inverse.filter((other) => other === place).length));
     });
-    fc.assert(property, { ...settings, numRuns: 60 });
+    await fc.assert(property, { ...settings, numRuns: 60 });
   });
 
   // Long enough that quadratic work would never end in time.

@@ -56,7 +56,7 @@ const exactOnEachBackend = {
   "a vector times a matrix": (x) => x.mT.slice("...", ":1", ":").matmul(x),
 };
 
-function holdsFor(run, groupsOfSettings) {
+async function holdsFor(run, groupsOfSettings) {
   const property = fc.property(arrays, ({ x, axis }) => {
     for (const group of groupsOfSettings) {
       nd.configure({ ...group[0], threads: 1 });
@@ -67,7 +67,7 @@ function holdsFor(run, groupsOfSettings) {
       }
     }
   });
-  return fc.assert(property, { seed: 1, numRuns: 40 });
+  await fc.assert(property, { seed: 1, numRuns: 40 });
 }
 
 test.each(Object.entries(exactEverywhere))(

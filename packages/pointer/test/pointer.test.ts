@@ -104,7 +104,7 @@ describe("views", () => {
     expect(Pointer.totalCount()).toBe(before);
   });
 
-  test("no chain of views reads outside the allocation", () => {
+  test("no chain of views reads outside the allocation", async () => {
     const step = fc.tuple(
       fc.constantFrom("getPointer", "position", "limit", "capacity"),
       fc.integer({ min: -9, max: 9 }),
@@ -119,7 +119,7 @@ describe("views", () => {
         return error.name === "BoundsError";
       }
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });
 

@@ -17,7 +17,7 @@ const classes = [Float, Double];
 const ascending = [-Infinity, -1, -(2 ** -149), -0, 0, 2 ** -149, 1, 5, Infinity, nan];
 const numbers = fc.oneof(fc.constantFrom(...ascending, 0.1), fc.float(), fc.double());
 const scalars = fc.tuple(fc.constantFrom(...classes), numbers).map(([Class, value]) => new Class(value));
-const holds = (property) => fc.assert(property, { seed: 1, numRuns: 300 });
+const settings = { seed: 1, numRuns: 300 };
 
 test.each([
   [1, 5, -1, true, false],
@@ -45,8 +45,8 @@ test("a Float is widened exactly to meet a Double", () => {
   expect(new Double(float).data).toBe(0.10000000149011612);
 });
 
-test("every comparison and equality follows compare, which is antisymmetric", () => {
-  holds(
+test("every comparison and equality follows compare, which is antisymmetric", async () => {
+  await fc.assert(
     fc.property(scalars, scalars, (a, b) => {
       const order = a.compare(b);
       expect([a.compareTo(b), compareScalars(a, b), 0 - b.compare(a)]).toEqual([order, order, order]);
@@ -58,18 +58,23 @@ test("every comparison and equality follows compare, which is antisymmetric", ()
         order > 0,
       ]);
     }),
+    settings,
   );
 });
 
-test("the order is transitive", () => {
-  holds(fc.property(scalars, scalars, scalars, (a, b, c) => a.greater(b) || b.greater(c) || a.lessEqual(c)));
+test("the order is transitive", async () => {
+  await fc.assert(
+    fc.property(scalars, scalars, scalars, (a, b, c) => a.greater(b) || b.greater(c) || a.lessEqual(c)),
+    settings,
+  );
 });
 
-test("sorting agrees with a Float64Array, which has the same order", () => {
-  holds(
+test("sorting agrees with a Float64Array, which has the same order", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.oneof(scalars, numbers)), (list) => {
       expect(list.toSorted(compareScalars).map(Number)).toEqual([...Float64Array.from(list).sort()]);
     }),
+    settings,
   );
 });
 
@@ -154,9 +159,12 @@ test("text survives being read as a float64 first", () => {
   expect([String(scalar), scalar.equals(new Float(7.038531e-26))]).toEqual(["7.0385307e-26", false]);
 });
 
-test("text gives the value back, and no float32 text could lose a digit", () => {
-  holds(fc.property(scalars, (scalar) => new scalar.constructor(Number(String(scalar))).equals(scalar)));
-  holds(
+test("text gives the value back, and no float32 text could lose a digit", async () => {
+  await fc.assert(
+    fc.property(scalars, (scalar) => new scalar.constructor(Number(String(scalar))).equals(scalar)),
+    settings,
+  );
+  await fc.assert(
     fc.property(fc.float({ min: 2 ** -149, noNaN: true, noDefaultInfinity: true }), (value) => {
       const digits = Number(String(new Float(value)))
         .toExponential()
@@ -164,6 +172,7 @@ test("text gives the value back, and no float32 text could lose a digit", () => 
         .replace(".", "").length;
       return digits === 1 || Math.fround(Number(value.toPrecision(digits - 1))) !== value;
     }),
+    settings,
   );
 });
 

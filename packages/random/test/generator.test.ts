@@ -129,9 +129,9 @@ describe("integers", () => {
     expect(rng.permutation(6).toArray()).toEqual([3, 5, 0, 2, 1, 4]);
   });
 
-  test("draws stay within any 64-bit bounds", () => {
+  test("draws stay within any 64-bit bounds", async () => {
     const bound = fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n - 1n });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.nat(), bound, bound, (seed, a, b) => {
         const [low, high] = a < b ? [a, b] : [b, a];
         const draws = defaultRng(seed).integers({ low, high, endpoint: true, shape: 20 });

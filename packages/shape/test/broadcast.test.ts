@@ -12,8 +12,8 @@ function stretch(a, b) {
   return choices.some(({ length }) => length > 1) ? undefined : choices.map(([length = 1]) => length);
 }
 
-test("two shapes broadcast when every pair of lengths agrees or has a 1", () => {
-  fc.assert(
+test("two shapes broadcast when every pair of lengths agrees or has a 1", async () => {
+  await fc.assert(
     fc.property(shapes, shapes, (a, b) => {
       const expected = stretch(a, b);
       if (expected) expect(broadcastPair("add", a, b)).toEqual(expected);
@@ -23,8 +23,8 @@ test("two shapes broadcast when every pair of lengths agrees or has a 1", () => 
   );
 });
 
-test("broadcast strides repeat the items along new axes and those of length 1", () => {
-  fc.assert(
+test("broadcast strides repeat the items along new axes and those of length 1", async () => {
+  await fc.assert(
     fc.property(layouts, shapes, (layout, other) => {
       const shape = stretch(layout.shape, other) ?? layout.shape;
       const added = shape.length - layout.shape.length;
@@ -39,8 +39,8 @@ test("broadcast strides repeat the items along new axes and those of length 1", 
   );
 });
 
-test("a layout never shrinks to fit its target", () => {
-  fc.assert(
+test("a layout never shrinks to fit its target", async () => {
+  await fc.assert(
     fc.property(layouts, shapes, (layout, target) => {
       fc.pre(stretch(layout.shape, target)?.join() !== target.join());
       expect(() => broadcastStrides("broadcastTo", layout, target)).toThrow(ShapeError);

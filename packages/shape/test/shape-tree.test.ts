@@ -122,7 +122,7 @@ test("a single never equals a multi, or anything that is not a shape", () => {
   expect(Shape.of(-0)).toStrictEqual(Shape.of(0));
 });
 
-test("shapes are equal, and print alike, just when they were built alike", () => {
+test("shapes are equal, and print alike, just when they were built alike", async () => {
   // Few values, so that equal and nearly equal trees are common.
   const { plan } = fc.letrec((tie) => ({
     plan: fc.oneof(
@@ -133,7 +133,7 @@ test("shapes are equal, and print alike, just when they were built alike", () =>
   }));
   const build = ({ lengths, children }) =>
     lengths ? Shape.of(lengths) : new MultiShape(children.map(build));
-  fc.assert(
+  await fc.assert(
     fc.property(plan, plan, (a, b) => {
       const isAlike = JSON.stringify(a) === JSON.stringify(b);
       const [x, y] = [build(a), build(b)];

@@ -24,8 +24,8 @@ const triples = fc.tuple(
 const line = { shape: [5], strides: [1], offset: 0 };
 const cube = { shape: [2, 3, 4], strides: [12, 4, 1], offset: 0 };
 
-test("slices, as spans or as text, pick what Python's do", () => {
-  fc.assert(
+test("slices, as spans or as text, pick what Python's do", async () => {
+  await fc.assert(
     fc.property(layouts, fc.array(triples, { minLength: 4, maxLength: 4 }), (layout, all) => {
       const slices = all.slice(0, layout.shape.length);
       const picks = slices.map((slice, axis) => picked(layout.shape[axis], ...slice));

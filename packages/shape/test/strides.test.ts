@@ -21,8 +21,8 @@ function hasView(positions, shape) {
   return positionsOf({ shape, strides, offset }).every((position, i) => position === positions[i]);
 }
 
-test("row-major strides count the items in order", () => {
-  fc.assert(
+test("row-major strides count the items in order", async () => {
+  await fc.assert(
     fc.property(shapes, (shape) => {
       const positions = positionsOf({ shape, strides: rowMajorStrides(shape) });
       expect(positions).toEqual([...indicesOf(shape).keys()]);
@@ -32,8 +32,8 @@ test("row-major strides count the items in order", () => {
   );
 });
 
-test("a layout is row-major exactly when its items are consecutive", () => {
-  fc.assert(
+test("a layout is row-major exactly when its items are consecutive", async () => {
+  await fc.assert(
     fc.property(layouts, (layout) => {
       const consecutive = positionsOf(layout).every((position, i) => position === layout.offset + i);
       expect(isRowMajor(layout.shape, layout.strides)).toBe(consecutive);
@@ -42,8 +42,8 @@ test("a layout is row-major exactly when its items are consecutive", () => {
   );
 });
 
-test("the extent runs from the lowest position to the highest", () => {
-  fc.assert(
+test("the extent runs from the lowest position to the highest", async () => {
+  await fc.assert(
     fc.property(layoutsWithItems, (layout) => {
       const positions = positionsOf(layout);
       expect(extentOf(layout)).toEqual({ first: Math.min(...positions), last: Math.max(...positions) });
@@ -52,9 +52,9 @@ test("the extent runs from the lowest position to the highest", () => {
   );
 });
 
-test("merging axes keeps the walk of every operand", () => {
+test("merging axes keeps the walk of every operand", async () => {
   const pairs = shapes.chain((shape) => fc.tuple(layoutsOf(shape), layoutsOf(shape)));
-  fc.assert(
+  await fc.assert(
     fc.property(pairs, (operands) => {
       const { shape, strides } = mergeAxes(
         operands[0].shape,
@@ -75,9 +75,9 @@ test("merging joins the axes that it can", () => {
   expect(mergeAxes([2, 1, 3, 4], [[-12, 99, -4, -1]])).toEqual({ shape: [24], strides: [[-1]] });
 });
 
-test("reshapeStrides finds a view exactly when there is one", () => {
+test("reshapeStrides finds a view exactly when there is one", async () => {
   const outcomes = new Set();
-  fc.assert(
+  await fc.assert(
     fc.property(layoutsWithItems, fc.integer({ min: 1, max: 4 }), fc.nat(), (layout, ndim, pick) => {
       const positions = positionsOf(layout);
       const targets = factorings(positions.length, ndim);

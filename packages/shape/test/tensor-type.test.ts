@@ -22,7 +22,7 @@ const lists = (min) => fc.array(fc.integer({ min, max: 2 }), { maxLength: 2 });
 const types = fc
   .tuple(fc.constantFrom(...factories), fc.option(lists(-2), { nil: undefined }), fc.boolean())
   .map(([[, base], dimensions, isNullable]) => new TensorType(base, dimensions, isNullable));
-const holds = (property) => fc.assert(property, { seed: 1, numRuns: 300 });
+const settings = { seed: 1, numRuns: 300 };
 
 test.each(factories)("TensorType.%s has the base %s, which is %s", (name, base, dtype) => {
   const factory = TensorType[name];
@@ -125,12 +125,13 @@ test.each([
   fails(() => TensorType.fromJSON(json), ErrorClass, message);
 });
 
-test("every type survives JSON", () => {
-  holds(
+test("every type survives JSON", async () => {
+  await fc.assert(
     fc.property(types, (type) => {
       const back = TensorType.fromJSON(JSON.parse(JSON.stringify(type)));
       expect([back, back.equals(type)]).toStrictEqual([type, true]);
     }),
+    settings,
   );
 });
 
@@ -206,12 +207,13 @@ test("assert names the value, and lists every difference", () => {
   fails(() => rows.assert(floats(2, 3), 7), ArgumentError, "name must be a string");
 });
 
-test("assert returns just what accepts accepts", () => {
-  holds(
+test("assert returns just what accepts accepts", async () => {
+  await fc.assert(
     fc.property(types, lists(0), fc.boolean(), (type, shape, hasDType) => {
       const value = { dtype: hasDType ? type.dtype : "uint8", shape };
       if (type.accepts(value)) expect(type.assert(value)).toBe(value);
       else expect(() => type.assert(value)).toThrow(hasDType ? ShapeError : DTypeError);
     }),
+    settings,
   );
 });
