@@ -1,19 +1,31 @@
 // Turns the rows of the op tables into kernels. A kernel is made on first request and then kept, so
 // backends can hang their compiled code on its identity.
-import { type DType, dtypeInfo, dtypes, isNumeric, type NumericDType, realDType } from "@ndkit/primitives";
+
+import {
+  type DType,
+  dtypeInfo,
+  dtypes,
+  isComplexDType,
+  isHalf,
+  isNumeric,
+  type NumericDType,
+  realDType,
+} from "@ndkit/primitives";
 import type { Kernel, MapKernel } from "./language/templates.ts";
 import type { Term } from "./language/term.ts";
-import { cast, isHalf } from "./ops/casts.ts";
+import { activationRows } from "./ops/activations.ts";
+import { cast } from "./ops/casts.ts";
 import { exactOrder } from "./ops/comparison.ts";
 import { type ElementwiseName, elementwiseRows } from "./ops/elementwise.ts";
 import type { ElementwiseRow } from "./ops/row.ts";
 
-export function cached<A, B, K>(make: (a: A, b: B) => K): (a: A, b: B) => K {
+/** Remembers what `make` gave for its first two arguments. Any others must follow from those. */
+export function cached<A, B, K, C = void>(make: (a: A, b: B, c: C) => K): (a: A, b: B, c: C) => K {
   const made = new Map<A, Map<B, K>>();
-  return (a, b) => {
+  return (a, b, c) => {
     const known = made.get(a)?.get(b);
     if (known !== undefined) return known;
-    const kernel = make(a, b);
+    const kernel = make(a, b, c);
     made.set(a, (made.get(a) ?? new Map()).set(b, kernel));
     return kernel;
   };
@@ -39,9 +51,8 @@ export function resultDType<D extends DType>(row: ElementwiseRow, dtype: D): D |
 }
 
 /** The row must accept `dtype`, which must be a working dtype unless the row has a `half` body. */
-export const elementwiseKernel = cached((op: ElementwiseName, dtype: NumericDType): MapKernel => {
-  const row: ElementwiseRow = elementwiseRows[op];
-  const whole = dtypeInfo[dtype].kind === "complex" ? row.complex : row.body;
+export const rowKernel = cached((op: string, dtype: NumericDType, row: ElementwiseRow): MapKernel => {
+  const whole = isComplexDType(dtype) ? row.complex : row.body;
   const body = (isHalf(dtype) ? row.half?.bind(row, dtype) : whole) as (...items: Term[]) => Term;
   return {
     template: "map",
@@ -51,6 +62,10 @@ export const elementwiseKernel = cached((op: ElementwiseName, dtype: NumericDTyp
     body: (items) => body(...items),
   };
 });
+
+export function elementwiseKernel(op: ElementwiseName, dtype: NumericDType): MapKernel {
+  return rowKernel(op, dtype, elementwiseRows[op]);
+}
 
 export const castKernel = cached(
   (from: NumericDType, to: NumericDType): MapKernel => ({
@@ -79,10 +94,6 @@ export const orderKernel = cached(
 /** Every map kernel that can be requested, in families: what has to be compiled ahead of time. */
 export function mapFamilies(): Map<string, Kernel[]> {
   const numeric = dtypes.filter(isNumeric);
-  const acceptedBy = (op: ElementwiseName) => {
-    const row: ElementwiseRow = elementwiseRows[op];
-    return numeric.filter((dtype) => (row.half || !isHalf(dtype)) && accepts(row, dtype));
-  };
   const between = <D>(choices: readonly D[], make: (a: D, b: D) => Kernel) =>
     choices.flatMap((a) => choices.filter((b) => a !== b).map((b) => make(a, b)));
 
@@ -90,9 +101,12 @@ export function mapFamilies(): Map<string, Kernel[]> {
     ["cast", between(numeric, castKernel)],
     ["order", [...between(orderedDTypes, orderKernel), orderKernel("float64", "float64")]],
   ]);
-  const add = <Name extends string>(rows: Record<Name, unknown>, kernelsOf: (op: Name) => Kernel[]) => {
-    for (const op of Object.keys(rows) as Name[]) families.set(op, kernelsOf(op));
-  };
-  add(elementwiseRows, (op) => acceptedBy(op).map((dtype) => elementwiseKernel(op, dtype)));
+  for (const [op, row] of Object.entries<ElementwiseRow>({ ...elementwiseRows, ...activationRows })) {
+    const accepted = numeric.filter((dtype) => (row.half || !isHalf(dtype)) && accepts(row, dtype));
+    families.set(
+      op,
+      accepted.map((dtype) => rowKernel(op, dtype, row)),
+    );
+  }
   return families;
 }

@@ -1,5 +1,6 @@
 export * from "./catalogue.ts";
 export * from "./language/templates.ts";
+export * from "./ops/activations.ts";
 export * from "./ops/elementwise.ts";
 export {
   type FoldName,

@@ -1,10 +1,18 @@
 // The kernels that combine many items into one: folds, scans, searches and products.
-import { dtypeInfo, dtypes, isNumeric, type NumericDType, realDType } from "@ndkit/primitives";
+import {
+  dtypeInfo,
+  dtypes,
+  isComplexDType,
+  isHalf,
+  isNumeric,
+  type NumericDType,
+  realDType,
+} from "@ndkit/primitives";
 import { accepts, cached, elementwiseKernel, workingDType } from "./catalogue.ts";
-import type { Kernel, MapKernel, ProductKernel, ReduceKernel, ScanKernel } from "./language/templates.ts";
+import type { Kernel, ProductKernel, ReduceKernel, ScanKernel } from "./language/templates.ts";
 import { partsOf, selectTerm, type Term, termOf } from "./language/term.ts";
 import { type Scalar, select, type Value } from "./language/value.ts";
-import { cast, isHalf } from "./ops/casts.ts";
+import { cast } from "./ops/casts.ts";
 import { elementwiseRows } from "./ops/elementwise.ts";
 import {
   type FoldName,
@@ -86,9 +94,6 @@ export function searchKernels(op: SearchName, dtype: NumericDType) {
   return searchKernelsIn(op, searchedDType(dtype));
 }
 
-/** Integer totals wrap, so int64 gives the right low bits for all the others. */
-const scannedDTypes = ["int64", ...inexactDTypes] as const;
-
 /** Carried in single precision, a running sum would drift, and stall at 2^24 times its items. */
 const carriers: Partial<Record<NumericDType, NumericDType>> = { float32: "float64", complex64: "complex128" };
 
@@ -121,31 +126,14 @@ export const productKernels = {
   float64: productKernel("float64"),
 };
 
-function quarterTurnKernel(dtype: NumericDType): MapKernel {
-  return {
-    template: "map",
-    name: `quarterTurn_${dtype}`,
-    inputs: [dtype],
-    outputs: [dtype],
-    body: ([item]) => {
-      const [real, imag] = partsOf(item);
-      return { real: imag.negate(), imag: real };
-    },
-  };
-}
-
-/** These multiply by i, without the NaN that a complex product would make of an infinite part. */
-export const quarterTurnKernels = {
-  complex64: quarterTurnKernel("complex64"),
-  complex128: quarterTurnKernel("complex128"),
-};
-
 function foldFamily(op: FoldName, working: NumericDType[]): Kernel[] {
   const { folds, widens, inOrder, search }: FoldRow = foldRows[op];
-  const scans = widens ? scannedDTypes.map((dtype) => scanKernels(op, dtype)) : [];
+  // Integer totals wrap, so int64 gives the right low bits for all the others.
+  const scanned = ["int64", ...inexactDTypes] as const;
+  const scans = widens ? scanned.map((dtype) => scanKernels(op, dtype)) : [];
   // The best complex item is found by a search.
   const folded = working.filter(
-    (dtype) => accepts(elementwiseRows[folds], dtype) && !(search && dtypeInfo[dtype].kind === "complex"),
+    (dtype) => accepts(elementwiseRows[folds], dtype) && !(search && isComplexDType(dtype)),
   );
   return [
     ...(inOrder ? scans.map(({ last }) => last) : folded.map((dtype) => foldKernel(op, dtype))),
@@ -156,10 +144,7 @@ function foldFamily(op: FoldName, working: NumericDType[]): Kernel[] {
 /** Every kernel here that can be requested, in families. */
 export function reductionFamilies(): Map<string, Kernel[]> {
   const working = dtypes.filter(isNumeric).filter((dtype) => !isHalf(dtype));
-  const families = new Map<string, Kernel[]>([
-    ["matmul", Object.values(productKernels)],
-    ["quarterTurn", Object.values(quarterTurnKernels)],
-  ]);
+  const families = new Map<string, Kernel[]>([["matmul", Object.values(productKernels)]]);
   const add = <Name extends string>(rows: Record<Name, unknown>, kernelsOf: (op: Name) => Kernel[]) => {
     for (const op of Object.keys(rows) as Name[]) families.set(op, kernelsOf(op));
   };

@@ -1,5 +1,6 @@
 // For ndkit's other packages, whose loops read and fill arrays directly. It changes without notice.
 
+export { type ActivationName, activationRows } from "@ndkit/kernels";
 export { currentAddon, currentBackend } from "./backends/select.ts";
 export {
   aroundAxes,
@@ -12,7 +13,7 @@ export {
 } from "./engine/compute.ts";
 export type { Update } from "./engine/operations.ts";
 export { allocate, denseLayout, numericDType, View } from "./engine/view.ts";
-export { applyElementwise, applyRow } from "./functions/elementwise/apply.ts";
+export { applyRow } from "./functions/elementwise/apply.ts";
 export { readFactors } from "./functions/products/stacks.ts";
 export { type Reduction, readReduction, sumTerms } from "./functions/reductions/reduction.ts";
 export { sortRows } from "./functions/sorting/rows.ts";

@@ -1,5 +1,7 @@
 import type { ElementwiseOptions, NDArray, Operand } from "@ndkit/ndarray";
 import {
+  type ActivationName,
+  activationRows,
   applyRow,
   type DTypeOf,
   type Or,
@@ -19,15 +21,10 @@ export interface GeluOptions extends ElementwiseOptions {
 
 const OPTIONS = ["out", "dtype"];
 
-function applyCurve(
-  op: string,
-  row: "erf" | "sigmoid" | "gelu" | "geluTanh",
-  x: Operand,
-  options: ElementwiseOptions = {},
-): NDArray {
+function applyCurve(op: string, name: ActivationName, x: Operand, options: ElementwiseOptions = {}): NDArray {
   const view = readReals(op, x);
   const { out, dtype = isInexact(view.dtype) ? view.dtype : "float64" } = options;
-  return applyRow(op, row, [view], { out, dtype });
+  return applyRow(op, name, [view], { out, dtype }, activationRows[name]);
 }
 
 /**

@@ -1,10 +1,20 @@
 // Checks that every package applies to what a caller passed, so that their messages read alike.
 import { Complex } from "./complex.ts";
 import { ArgumentError } from "./errors.ts";
-import { OrderedScalar } from "./scalars.ts";
+import { StrongScalar } from "./strong-scalar.ts";
 
 const MAX_DESCRIBED_ITEMS = 8;
 const MAX_DESCRIBED_CHARACTERS = 60;
+
+/** An object may have anything for a constructor or for its name, getters that throw included. */
+function className(value: object): string {
+  try {
+    // Bundlers put an underscore before the name of a class that refers to itself.
+    return value.constructor.name.replace(/^_/, "").slice(0, MAX_DESCRIBED_CHARACTERS) || "Object";
+  } catch {
+    return "Object";
+  }
+}
 
 /**
  * A short account of any value, for an error message.
@@ -20,11 +30,9 @@ export function describe(value: unknown, depth = 2): string {
   }
   if (typeof value === "bigint") return `${value}n`;
   if (typeof value === "function") return "a function";
-  if (value instanceof OrderedScalar) return `${value.dtype}(${value})`;
+  if (value instanceof StrongScalar) return `${value.dtype}(${value})`;
   if (typeof value !== "object" || value === null || value instanceof Complex) return String(value);
-  // Bundlers put an underscore before the name of a class that refers to itself.
-  if (!Array.isArray(value))
-    return `an instance of ${String(value.constructor?.name || "Object").replace(/^_/, "")}`;
+  if (!Array.isArray(value)) return `an instance of ${className(value)}`;
   if (depth === 0) return "[…]";
   const items = Array.from(value.slice(0, MAX_DESCRIBED_ITEMS), (item) => describe(item, depth - 1));
   return `[${items.join(", ")}${value.length > items.length ? ", …" : ""}]`;

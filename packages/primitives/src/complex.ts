@@ -1,5 +1,6 @@
 import { ArgumentError } from "./errors.ts";
-import { type OrderedScalar, unwrapScalar } from "./scalars.ts";
+import type { OrderedScalar } from "./scalars.ts";
+import { unwrapScalar } from "./strong-scalar.ts";
 
 /**
  * An item of a complex array. As an operand it is weak, like Python's `complex`.

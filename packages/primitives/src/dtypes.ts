@@ -98,6 +98,10 @@ export function isInexact(dtype: DType): boolean {
   return kind === "float" || kind === "complex";
 }
 
+export function isComplexDType(dtype: DType): boolean {
+  return dtypeInfo[dtype].kind === "complex";
+}
+
 export function isNumeric(dtype: DType): dtype is NumericDType {
   return dtypeInfo[dtype].itemSize > 0;
 }

@@ -1,5 +1,5 @@
 // The IEEE 754 layouts, and one-at-a-time conversion for the two that Node 20 has no typed array for.
-import type { DTypeOfKind } from "./dtypes.ts";
+import type { DType, DTypeOfKind } from "./dtypes.ts";
 
 export type FloatDType = DTypeOfKind<"float">;
 
@@ -19,6 +19,10 @@ export const floatFormats: Readonly<Record<FloatDType, FloatFormat>> = {
 };
 
 export type HalfDType = "float16" | "bfloat16";
+
+export function isHalf(dtype: DType): dtype is HalfDType {
+  return dtype === "float16" || dtype === "bfloat16";
+}
 
 const SIGN_BIT = 0x8000;
 /** Adding and subtracting this rounds a smaller number to the nearest integer, ties to even. */

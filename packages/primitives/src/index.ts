@@ -6,3 +6,4 @@ export * from "./floats.ts";
 export * from "./mxnet-codes.ts";
 export * from "./promotion.ts";
 export * from "./scalars.ts";
+export * from "./strong-scalar.ts";

@@ -92,3 +92,19 @@ test("a Complex is two numbers that cannot change", () => {
   expect(() => new Complex("1")).toThrow(ArgumentError);
   expect(() => new Complex(1, 2n)).toThrow(ArgumentError);
 });
+
+test.each([
+  ["no prototype", { name: Object.create(null) }],
+  ["a symbol", { name: Symbol("name") }],
+  ["no name", null],
+  [
+    "a getter that throws",
+    {
+      get name() {
+        throw new Error("no");
+      },
+    },
+  ],
+])("an object is described whatever its constructor has for a name: %s", (_, maker) => {
+  expect(describe({ constructor: maker })).toBe("an instance of Object");
+});

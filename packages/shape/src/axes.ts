@@ -21,6 +21,11 @@ export function allAxes(ndim: number): number[] {
   return axes;
 }
 
+/** The axes that are not among `axes`, in order. */
+export function otherAxes(ndim: number, axes: readonly number[]): number[] {
+  return allAxes(ndim).filter((axis) => !axes.includes(axis));
+}
+
 /**
  * As {@link normalizeAxis}, for one axis, a list of them, or all of them when `axes` is undefined or null.
  *

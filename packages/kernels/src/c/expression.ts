@@ -1,13 +1,7 @@
 // Writes a graph of Values as straight-line C, one statement for each primitive.
 import type { NumericDType } from "@ndkit/primitives";
 import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
-import {
-  isLibraryFunction,
-  type LibraryFunction,
-  type Primitive,
-  type Scalar,
-  Value,
-} from "../language/value.ts";
+import { type LibraryFunction, type Primitive, type Scalar, Value } from "../language/value.ts";
 
 /** A bool is a byte in memory, where any value but 0 means true. */
 export function memoryType(type: Scalar): string {
@@ -119,7 +113,7 @@ export class Statements {
     const known = this.#names.get(value);
     if (known !== undefined) return known;
     const operands = value.operands.map((operand) => this.#nameOf(operand));
-    if (isLibraryFunction(value.primitive)) {
+    if (!(value.primitive in spellings)) {
       this.calls++;
       return this.#declare(value, floatFunction(`__builtin_${value.primitive}`)(operands, value));
     }

@@ -1,5 +1,5 @@
 // How an item of an array appears inside a kernel.
-import { dtypeInfo, type NumericDType, realDType } from "@ndkit/primitives";
+import { isComplexDType, isHalf, type NumericDType, realDType } from "@ndkit/primitives";
 import { type Scalar, select, Value } from "./value.ts";
 
 /** A complex number. */
@@ -12,8 +12,8 @@ export type Term = Value | Pair;
 
 /** How a dtype lies in memory: as one or two scalars. The 16-bit floats are their bit patterns. */
 export function memoryFormat(dtype: NumericDType): { type: Scalar; parts: number } {
-  if (dtype === "float16" || dtype === "bfloat16") return { type: "uint16", parts: 1 };
-  return { type: realDType(dtype) as Scalar, parts: dtypeInfo[dtype].kind === "complex" ? 2 : 1 };
+  if (isHalf(dtype)) return { type: "uint16", parts: 1 };
+  return { type: realDType(dtype) as Scalar, parts: isComplexDType(dtype) ? 2 : 1 };
 }
 
 export function partsOf(term: Term): Value[] {

@@ -6,23 +6,8 @@ import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 export type Scalar = Exclude<NumericDType, "float16" | "bfloat16" | "complex64" | "complex128">;
 
 /** The float64 functions that both libm and JavaScript have, with the same special cases. */
-export const libraryFunctions = [
-  "sin",
-  "cos",
-  "tan",
-  "exp",
-  "expm1",
-  "log1p",
-  "sinh",
-  "asinh",
-  "atan2",
-  "fmod",
-] as const;
-export type LibraryFunction = (typeof libraryFunctions)[number];
-
-export function isLibraryFunction(primitive: Primitive): primitive is LibraryFunction {
-  return libraryFunctions.includes(primitive as LibraryFunction);
-}
+export type LibraryFunction =
+  "sin" | "cos" | "tan" | "exp" | "expm1" | "log1p" | "sinh" | "asinh" | "atan2" | "fmod";
 
 /** All that an emitter has to translate. */
 export type Primitive =

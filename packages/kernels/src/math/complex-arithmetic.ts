@@ -2,7 +2,7 @@
 // products commute, and a number times its conjugate is real.
 import { type Pair, selectTerm } from "../language/term.ts";
 import { select, type Value } from "../language/value.ts";
-import { copySign, formatOf, fromBits, toBits } from "./floats.ts";
+import { copySign, formatOf, fromBits, isInfinite, toBits } from "./floats.ts";
 import { hypot } from "./hypot.ts";
 
 /** Makes a function of real numbers work on the real parts and on the imaginary parts. */
@@ -15,6 +15,11 @@ export function partwise(body: (...parts: Value[]) => Value): (...operands: Pair
 
 export const addComplex = partwise((a, b) => a.add(b));
 export const subtractComplex = partwise((a, b) => a.subtract(b));
+
+/** 1 + 0i, in the type of `model`. */
+export function complexOne(model: Value): Pair {
+  return { real: model.like(1), imag: model.like(0) };
+}
 
 /** `z` times a real number. */
 export function scaleComplex(z: Pair, factor: Value): Pair {
@@ -78,7 +83,6 @@ export function divideComplex(a: Pair, b: Pair): Pair {
 export function signComplex(z: Pair): Pair {
   const scaled = scaleComplex(z, safeScale(z));
   const length = absComplex(scaled);
-  const isInfinite = (part: Value) => part.abs().equal(Infinity);
   const isUndefined = isNanComplex(z).or(isInfinite(z.real).and(isInfinite(z.imag)));
   const isExtreme = length.equal(0).or(length.equal(Infinity));
   return partwise((part) => {

@@ -3,7 +3,7 @@
 import { rarely } from "../language/rare.ts";
 import { type Pair, selectTerm } from "../language/term.ts";
 import { call, select, type Value } from "../language/value.ts";
-import { divideComplex, multiplyComplex } from "./complex-arithmetic.ts";
+import { complexOne, divideComplex, multiplyComplex } from "./complex-arithmetic.ts";
 import { libraryExpComplex } from "./complex-exponential.ts";
 import { atLeast, copySign, isInfinite } from "./floats.ts";
 import { log } from "./logarithm.ts";
@@ -54,7 +54,7 @@ export function sqrtComplex({ real: x, imag: y }: Pair): Pair {
 const SMALL_EXPONENT = 100;
 
 function smallPower(z: Pair, exponent: Value): Pair {
-  const one = { real: exponent.like(1), imag: exponent.like(0) };
+  const one = complexOne(exponent);
   const count = select(exponent.abs().less(SMALL_EXPONENT), exponent.abs(), 0).convert("int32");
   let [result, square] = [selectTerm(count.and(1).equal(0), one, z), z];
   for (let bit = 2; bit < SMALL_EXPONENT; bit *= 2) {

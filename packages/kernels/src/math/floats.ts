@@ -20,9 +20,14 @@ export function fromBits(bits: Value): Value {
   return bits.bitcast(byWidth(bits, "float32", "float64"));
 }
 
+/** The highest bit of an integer that holds a float's bits, and no other. */
+export function signBitOf(bits: Value): Value {
+  return bits.and(1n << BigInt(bits.bits - 1));
+}
+
 /** `x`, negated if `sign` has its sign bit set. */
 export function timesSign(x: Value, sign: Value): Value {
-  return fromBits(toBits(x).xor(toBits(sign).and(1n << BigInt(x.bits - 1))));
+  return fromBits(toBits(x).xor(signBitOf(toBits(sign))));
 }
 
 /** The magnitude of `x` with the sign of `sign`. */

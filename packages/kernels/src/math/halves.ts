@@ -40,12 +40,14 @@ function roundToOdd(x: Value): Value {
 
 export function narrowToHalf(dtype: HalfDType, wide: Value): Value {
   const x = wide.type === "float64" ? roundToOdd(wide) : wide;
-  if (dtype === "bfloat16") return select(x.isNan(), 0x7fc0, roundOff(toBits(x), 16)).convert("uint16");
+  const sign = toBits(x).shiftRight(16).and(0x8000);
+  if (dtype === "bfloat16")
+    return select(x.isNan(), sign.or(0x7fc0), roundOff(toBits(x), 16)).convert("uint16");
   const magnitude = x.abs();
   const normal = roundOff(toBits(magnitude).subtract(REBIAS), EXTRA_BITS);
   // The floats just above 0.5 are 2^-24 apart, as float16's subnormals are, so the addition rounds to them.
   const subnormal = toBits(magnitude.add(0.5)).subtract(toBits(x.like(0.5)));
   const finite = select(magnitude.less(2 ** -14), subnormal, normal);
   const unsigned = select(magnitude.less(2 ** 16), finite, select(x.isNan(), finite.like(0x7e00), 0x7c00));
-  return unsigned.or(toBits(x).shiftRight(16).and(0x8000)).convert("uint16");
+  return unsigned.or(sign).convert("uint16");
 }

@@ -3,6 +3,7 @@ import { select, type Value } from "../language/value.ts";
 import {
   absComplex,
   addComplex,
+  complexOne,
   divideComplex,
   multiplyComplex,
   partwise,
@@ -39,7 +40,14 @@ export const arithmetic = {
   reciprocal: {
     ...onNumbers,
     body: (x) => (x.isFloat ? x.like(1).divide(x) : select(x.abs().equal(1), x, 0)),
-    complex: (z: Pair) => divideComplex({ real: z.real.like(1), imag: z.real.like(0) }, z),
+    complex: (z: Pair) => divideComplex(complexOne(z.real), z),
+  },
+  // `i × z`, for complex matrix products. A complex product would make NaN of an infinite part.
+  quarterTurn: {
+    kinds: [],
+    result: "same",
+    body: (x) => x,
+    complex: (z: Pair) => ({ real: z.imag.negate(), imag: z.real }),
   },
   floorDivide: { ...onNumbers, guardsIntegers: true, body: (a, b) => divideDown(a, b).quotient },
   remainder: { ...onNumbers, guardsIntegers: true, body: (a, b) => divideDown(a, b).remainder },

@@ -1,12 +1,8 @@
 // The rule for converting between any two numeric dtypes.
-import { type HalfDType, integerRange, isInteger, type NumericDType } from "@ndkit/primitives";
+import { integerRange, isHalf, isInteger, type NumericDType } from "@ndkit/primitives";
 import { memoryFormat, partsOf, type Term } from "../language/term.ts";
 import { constant, type Scalar, select, type Value } from "../language/value.ts";
 import { narrowToHalf, widenHalf } from "../math/halves.ts";
-
-export function isHalf(dtype: string): dtype is HalfDType {
-  return dtype === "float16" || dtype === "bfloat16";
-}
 
 /** Truncates a float. Processors disagree about values out of range, so we saturate, and NaN gives 0. */
 function saturate(x: Value, type: Scalar): Value {

@@ -1,8 +1,7 @@
 import type { Pair } from "../language/term.ts";
 import type { Value } from "../language/value.ts";
-import { erf, gelu, geluTanh, sigmoid } from "../math/activations.ts";
 import { acos, asin, atan, atan2 } from "../math/arctangent.ts";
-import { partwise, scaleComplex } from "../math/complex-arithmetic.ts";
+import { complexOne, partwise, scaleComplex } from "../math/complex-arithmetic.ts";
 import {
   coshComplex,
   expComplex,
@@ -22,7 +21,7 @@ import { type ElementwiseRow, floats, integers, numbers } from "./row.ts";
 
 type ComplexBody = (...operands: Pair[]) => Pair;
 
-function onFloats(body: (...operands: Value[]) => Value) {
+export function onFloats(body: (...operands: Value[]) => Value) {
   return { kinds: floats, others: "widen", result: "same", body } as const;
 }
 
@@ -53,7 +52,7 @@ export const transcendental = {
   powZero: {
     ...onInexact(
       (x) => x.like(1),
-      (z) => ({ real: z.real.like(1), imag: z.real.like(0) }),
+      (z) => complexOne(z.real),
     ),
     kinds: numbers,
   },
@@ -83,9 +82,4 @@ export const transcendental = {
   asinh: onInexact(asinh, turned(asinComplex)),
   acosh: onInexact(acosh, acoshComplex),
   atanh: onInexact(atanh, atanhComplex),
-
-  erf: onFloats(erf),
-  sigmoid: onFloats(sigmoid),
-  gelu: onFloats(gelu),
-  geluTanh: onFloats(geluTanh),
 } as const satisfies Record<string, ElementwiseRow>;

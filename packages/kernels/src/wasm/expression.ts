@@ -1,9 +1,10 @@
 // Writes a graph of Values as WebAssembly SIMD instructions, with a variable for each primitive.
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
-import { isLibraryFunction, type Primitive, type Scalar, Value } from "../language/value.ts";
+import { type Primitive, type Scalar, Value } from "../language/value.ts";
 import { type Code, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
-import { forSign, type Lanes, lanesOf, type Opcode, op, scalarOpcodes, vectorOpcodes } from "./opcodes.ts";
+import * as op from "./instructions.ts";
+import { forSign, type Lanes, lanesOf, type Opcode, scalarOpcodes, vectorOpcodes } from "./opcodes.ts";
 import {
   convert,
   eachLane,
@@ -47,7 +48,7 @@ function lowerUniform({ primitive, operands: [first, second] }: Value, operands:
   return zip(chosen, operands);
 }
 
-function lower(value: Value, operands: Quad[]): Quad {
+function lower(value: Value, operands: Quad[], code: FunctionBuilder): Quad {
   const { primitive, type } = value;
   const lanes = lanesOf(type);
   const [a, b, c] = operands;
@@ -68,6 +69,9 @@ function lower(value: Value, operands: Quad[]): Quad {
     case "bitcast":
       return a.map((register) => wrap(type, register));
     default: {
+      // What has no instruction is a function of the library.
+      if (!(primitive in vectorOpcodes))
+        return eachLane(lanes, lanes, operands, code.callMath(primitive, operands.length));
       const result = lowerUniform(value, operands);
       if (type === "bool" && result.length === 2) return [narrow(result)];
       return overflowing.includes(primitive) ? result.map((register) => wrap(type, register)) : result;
@@ -86,14 +90,23 @@ export class KernelBuilder extends FunctionBuilder {
     return value;
   }
 
+  /** An i32 in every lane. */
+  splat(integer: Code): Value {
+    return this.input("int32", [simd(op.splatI32, integer)]);
+  }
+
+  /** Four int32s, one for each lane. */
+  lanes(...values: number[]): Value {
+    return this.input("int32", [vectorConstant("i32", ...values)]);
+  }
+
   quadOf(value: Value): Quad {
     const known = this.#quads.get(value);
     if (known !== undefined) return known;
     const { primitive } = value;
     if (primitive === "ifFused") return this.quadOf(value.operands[1]);
     const operands = value.operands.map((operand) => this.quadOf(operand));
-    if (!isLibraryFunction(primitive)) return this.#keep(value, lower(value, operands));
-    return this.#keep(value, eachLane("f64", "f64", operands, this.callMath(primitive, operands.length)));
+    return this.#keep(value, lower(value, operands, this));
   }
 
   /** Reads items `index` to `index + 3` of the array at `base`. */
@@ -111,20 +124,22 @@ export class KernelBuilder extends FunctionBuilder {
 
   /** Variables that carry terms from one pass of a loop to the next. */
   carry(initial: Term[]): { read(): Term[]; write(terms: Term[]): void } {
-    const quadsOf = (terms: Term[]) => terms.map((term) => partsOf(term).map((part) => this.quadOf(part)));
-    const locals = quadsOf(initial).map((parts) =>
-      parts.map((quad) => quad.map((code) => this.vector(code))),
-    );
-    const readPart = (term: number) => (part: Value, i: number) =>
-      this.input(
-        part.type,
-        locals[term][i].map(({ get }) => get),
-      );
+    const quadsOf = (terms: Term[]) => terms.flatMap(partsOf).map((part) => this.quadOf(part));
+    const locals = quadsOf(initial).map((quad) => quad.map((code) => this.vector(code)));
     return {
-      read: () => initial.map((term, i) => termOf(partsOf(term).map(readPart(i)))),
+      read: () => {
+        let next = 0;
+        const readPart = ({ type }: Value) =>
+          this.input(
+            type,
+            locals[next++].map(({ get }) => get),
+          );
+        return initial.map((term) => termOf(partsOf(term).map(readPart)));
+      },
       write: (terms) => {
-        const registers = quadsOf(terms).map((parts) => parts.flatMap((quad) => [...quad]));
-        this.emit(locals.map((parts, term) => parts.flat().map(({ set }, i) => set(registers[term][i]))));
+        this.emit(
+          quadsOf(terms).map((quad, i) => quad.map((code, register) => locals[i][register].set(code))),
+        );
       },
     };
   }

@@ -6,7 +6,7 @@ import type { Kernel, MapKernel } from "../language/templates.ts";
 import type { Term } from "../language/term.ts";
 import { type Code, type FunctionBuilder, int, simd } from "./encoding.ts";
 import { KernelBuilder } from "./expression.ts";
-import { op } from "./opcodes.ts";
+import * as op from "./instructions.ts";
 
 /** The spare items that must follow every tile. */
 export const WASM_TILE_PADDING = 8;

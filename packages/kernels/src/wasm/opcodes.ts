@@ -52,35 +52,3 @@ export const scalarOpcodes: OpcodeTable = {
 
 /** The opcode that replaces a lane is the next one. */
 export const extractLane: Record<Lanes, number> = { i32: 27, i64: 29, f32: 31, f64: 33 };
-
-export const op = {
-  load: 0,
-  load8x8: [1, 2],
-  load16x4: [3, 4],
-  load32Splat: 9,
-  load64Splat: 10,
-  store: 11,
-  constant: 12,
-  shuffle: 13,
-  splatI32: 17,
-  notEqualI32: 56,
-  bitselect: 82,
-  anyTrue: 83,
-  store32Lane: 90,
-  store64Lane: 91,
-  demote: 94,
-  promoteLow: 95,
-  extendLowI16: [167, 169],
-  extendLowI32: [199, 201],
-  f32ToI32: [248, 249],
-  i32ToF32: [250, 251],
-  f64ToI32: [252, 253],
-  lowI32ToF64: [254, 255],
-} as const;
-
-export const scalarOp = {
-  i64ToF32: [0xb4, 0xb5],
-  i64ToF64: [0xb9, 0xba],
-  /** These follow a 0xfc prefix. */
-  f64ToI64: [6, 7],
-} as const;

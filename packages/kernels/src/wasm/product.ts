@@ -2,7 +2,8 @@
 import { dtypeInfo } from "@ndkit/primitives";
 import type { ProductKernel } from "../language/templates.ts";
 import { access, below, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
-import { lanesOf, op, vectorOpcodes } from "./opcodes.ts";
+import * as op from "./instructions.ts";
+import { lanesOf, vectorOpcodes } from "./opcodes.ts";
 import { vectorConstant } from "./quads.ts";
 
 /** A block of a product is rounded up to whole tiles of this size. */

@@ -4,7 +4,8 @@
 import { dtypeInfo } from "@ndkit/primitives";
 import type { Scalar } from "../language/value.ts";
 import { access, type Code, int, simd } from "./encoding.ts";
-import { extractLane, forSign, type Lanes, lanesOf, op, scalarOp, vectorOpcodes } from "./opcodes.ts";
+import * as op from "./instructions.ts";
+import { extractLane, forSign, type Lanes, lanesOf, vectorOpcodes } from "./opcodes.ts";
 
 export type Quad = readonly Code[];
 
@@ -63,7 +64,7 @@ export function convert(quad: Quad, from: Scalar, to: Scalar): Quad {
   const widen = (opcode: number) => [simd(opcode, quad[0]), simd(opcode, shuffle(8, [1], quad[0]))];
   const join = (opcode: number) => shuffle(8, [0, 2], simd(opcode, quad[0]), simd(opcode, quad[1]));
   const toI64 = (doubles: Quad) =>
-    eachLane("f64", "i64", [doubles], [0xfc, forSign(scalarOp.f64ToI64, isSigned(to))]);
+    eachLane("f64", "i64", [doubles], [0xfc, forSign(op.f64ToI64, isSigned(to))]);
   // A narrow integer is also a valid int32, and the signed conversions are the faster ones.
   const signedFrom = isSigned(from) || sizeOf(from) < 4;
   const signedTo = isSigned(to) || sizeOf(to) < 4;
@@ -77,8 +78,8 @@ export function convert(quad: Quad, from: Scalar, to: Scalar): Quad {
     i64: {
       i32: () => [wrap(to, narrow(quad))],
       i64: () => quad,
-      f32: () => eachLane("i64", "f32", [quad], forSign(scalarOp.i64ToF32, signedFrom)),
-      f64: () => eachLane("i64", "f64", [quad], forSign(scalarOp.i64ToF64, signedFrom)),
+      f32: () => eachLane("i64", "f32", [quad], forSign(op.i64ToF32, signedFrom)),
+      f64: () => eachLane("i64", "f64", [quad], forSign(op.i64ToF64, signedFrom)),
     },
     f32: {
       i32: () => [simd(forSign(op.f32ToI32, signedTo), quad[0])],

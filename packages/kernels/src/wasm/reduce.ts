@@ -1,21 +1,8 @@
 // The reduce template as WebAssembly.
 import { ACCUMULATORS, KEPT_LANES, type ReduceKernel, STRETCH } from "../language/templates.ts";
 import { selectTerm, type Term } from "../language/term.ts";
-import {
-  below,
-  both,
-  type Code,
-  equals,
-  type FunctionBuilder,
-  int,
-  least,
-  plus,
-  simd,
-  times,
-} from "./encoding.ts";
+import { below, both, type Code, equals, type FunctionBuilder, int, least, plus, times } from "./encoding.ts";
 import { begin } from "./loops.ts";
-import { op, vectorOpcodes } from "./opcodes.ts";
-import { vectorConstant } from "./quads.ts";
 
 export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
   const { code, extent, loadInputs, loadOutputs, storeOutputs } = begin(kernel);
@@ -23,10 +10,9 @@ export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
 
   /** The states of four neighbours in memory, whose positions step by `spacing`. */
   const statesAt = (o: Code, position: Code, column: Code, spacing: number) => {
-    const steps = vectorConstant("i32", 0, spacing, 2 * spacing, 3 * spacing);
-    const positions = simd(vectorOpcodes.add.i32, simd(op.splatI32, plus(first, position)), steps);
+    const positions = code.splat(plus(first, position)).add(code.lanes(0, spacing, 2 * spacing, 3 * spacing));
     const index = plus(times(plus(times(o, length), position), inner), column);
-    return kernel.start(loadInputs(index), code.input("int32", [positions]));
+    return kernel.start(loadInputs(index), positions);
   };
 
   const finishInOrder = (o: Code, column: Code, state: Term[], from: Code) => {
@@ -60,7 +46,7 @@ export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
           quad.write(kernel.combine(quad.read(), quadAt(i, q), true));
         }
       });
-      const isFirst = code.input("int32", [simd(op.splatI32, from)]).equal(0);
+      const isFirst = code.splat(from).equal(0);
       for (const [q, state] of foldDown(
         quads.map((quad) => quad.read()),
         kept.length,

@@ -1,10 +1,8 @@
 // The scan template as WebAssembly. Four neighbouring columns go down together, with their totals in registers.
 import type { ScanKernel } from "../language/templates.ts";
 import { selectTerm, type Term } from "../language/term.ts";
-import { both, type Code, type FunctionBuilder, int, minus, plus, simd, times } from "./encoding.ts";
+import { both, type FunctionBuilder, int, minus, plus, times } from "./encoding.ts";
 import { begin } from "./loops.ts";
-import { op } from "./opcodes.ts";
-import { vectorConstant } from "./quads.ts";
 
 export function buildScan(kernel: ScanKernel): FunctionBuilder {
   const { start, combine, finish } = kernel;
@@ -12,7 +10,6 @@ export function buildScan(kernel: ScanKernel): FunctionBuilder {
   const { outer, length, inner, first } = extent;
   const carrier = kernel.outputs[kernel.outputs.length - 1];
   const [running, totals] = code.parameters.slice(-2);
-  const splat = (integer: Code) => code.input("int32", [simd(op.splatI32, integer)]);
 
   code.loop(int(0), outer, 1, (o) => {
     code.loop(int(0), inner, 4, (done) => {
@@ -28,13 +25,11 @@ export function buildScan(kernel: ScanKernel): FunctionBuilder {
       };
       const before = code.load(carrier, totals, home);
       const total = code.carry(
-        take((item) => selectTerm(splat(first).equal(0), item, combine(before, item))),
+        take((item) => selectTerm(code.splat(first).equal(0), item, combine(before, item))),
       );
       code.loop(int(1), length, 1, () => total.write(take((item) => combine(total.read()[0], item))));
       // The spare lanes lie over totals that are still to be read.
-      const isInside = code
-        .input("int32", [vectorConstant("i32", 0, 1, 2, 3)])
-        .less(splat(minus(inner, column)));
+      const isInside = code.lanes(0, 1, 2, 3).less(code.splat(minus(inner, column)));
       code.store(carrier, totals, home, selectTerm(isInside, total.read()[0], before));
     });
   });

@@ -1,11 +1,12 @@
 // Validation for every elementwise op: from what a caller passed to one map operation.
 import {
+  type ActivationName,
   accepts,
   type ElementwiseName,
   type ElementwiseRow,
-  elementwiseKernel,
   elementwiseRows,
   resultDType,
+  rowKernel,
   workingDType,
 } from "@ndkit/kernels";
 import {
@@ -92,14 +93,18 @@ export function readOperands(op: string, row: ElementwiseRow, operands: unknown[
   );
 }
 
-/** Applies the row `name` on behalf of the function `op`, which has checked the keys of `options`. */
+/**
+ * Applies the row `name` on behalf of the function `op`, which has checked the keys of `options`.
+ *
+ * @param row The row itself, if it is not in the elementwise table.
+ */
 export function applyRow(
   op: string,
-  name: ElementwiseName,
+  name: ElementwiseName | ActivationName,
   sources: Source[],
   options?: ElementwiseOptions,
+  row: ElementwiseRow = elementwiseRows[name as ElementwiseName],
 ): NDArray {
-  const row: ElementwiseRow = elementwiseRows[name];
   const out = readOut(op, options?.out);
   const dtype = chooseDType(op, row, sources, options?.dtype, out);
   const result = resultDType(row, dtype);
@@ -113,16 +118,20 @@ export function applyRow(
   const ready = (source: Source, i: number) =>
     readyFor(op, source, i === 0 && row.conditional ? "bool" : dtype);
   if (!isNumeric(dtype))
-    return deliver(op, applyToTexts(op, name, sources.map(ready), result, shape), options?.out);
+    return deliver(
+      op,
+      applyToTexts(op, name as ElementwiseName, sources.map(ready), result, shape),
+      options?.out,
+    );
   const isPromoted = options?.dtype === undefined;
   if (row.guardsIntegers && isPromoted && dtype === "float64") guardWideIntegers(op, sources);
   const output = out?.dtype === result ? out : allocate(result, shape);
   if (row.compares && isPromoted) {
     const a = comparable(op, sources[0], sources[1], dtype);
     const b = comparable(op, sources[1], sources[0], dtype);
-    compareExactly(name, a.view, b.view, output, a.rest, b.rest);
+    compareExactly(name as ElementwiseName, a.view, b.view, output, a.rest, b.rest);
   } else {
-    map(elementwiseKernel(name, row.half ? dtype : workingDType(dtype)), sources.map(ready), output);
+    map(rowKernel(name, row.half ? dtype : workingDType(dtype), row), sources.map(ready), output);
   }
   return output === out ? (options?.out as NDArray) : deliver(op, output, options?.out);
 }

@@ -1,5 +1,5 @@
 // Products of stacks of matrices in every dtype, from the four kernels that there are.
-import { productKernels, quarterTurnKernels, workingDType } from "@ndkit/kernels";
+import { elementwiseKernel, productKernels, workingDType } from "@ndkit/kernels";
 import { dtypeInfo, isInexact, type NumericDType, realDType } from "@ndkit/primitives";
 import { checkLimits, type Dims, span } from "@ndkit/shape";
 import { asParts, castView, copyInto, copyView, map, multiplyInto } from "../../engine/compute.ts";
@@ -24,12 +24,12 @@ export function productDType(dtype: NumericDType): NumericDType {
  * Follows each row with i times that row, and reads the whole as reals. The parts of a row of complex items,
  * times this matrix, are then the parts of its complex product, with no multiplication wasted.
  */
-function realForm(op: string, b: View, dtype: keyof typeof quarterTurnKernels): View {
+function realForm(op: string, b: View, dtype: NumericDType): View {
   const [rows, columns] = b.shape.slice(-2);
   const shape = checkLimits(op, [...b.shape.slice(0, -2), 2 * rows, 2 * columns]);
   const pairs = allocate(dtype, b.shape.with(-1, 2 * columns));
   copyInto(pairs.along(b.ndim - 1, span(0, columns)), b);
-  map(quarterTurnKernels[dtype], [b], pairs.along(b.ndim - 1, span(columns)));
+  map(elementwiseKernel("quarterTurn", dtype), [b], pairs.along(b.ndim - 1, span(columns)));
   return asParts(pairs).withLayout(denseLayout(shape));
 }
 
