@@ -204,7 +204,11 @@ test.each([
   [() => grid().put([0], "a"), "DTypeError", "cannot convert string to int32"],
   [() => nd.broadcastTo([1], [3]).put([[0]], 1), "LayoutError", "broadcast view"],
   [() => nd.addAt(nd.broadcastTo([1], [3]), [0], 1), "LayoutError", "broadcast view"],
-  [() => nd.addAt([1, 2], [0], 1), "ArgumentError", "expected an NDArray to add to, received [1, 2]"],
+  [
+    () => nd.addAt([1, 2], [0], 1),
+    "ArgumentError",
+    "the array to add to must be an NDArray, received [1, 2]",
+  ],
   [() => nd.addAt(nd.array(["a"]), [0], "b"), "DTypeError", "expected a numeric dtype"],
   [() => nd.addAt(nd.zeros(1), [0], new Complex(0, 1)), "DTypeError", "imaginary"],
   [() => nd.takeAlongAxis(grid(), [0]), "ShapeError", "broadcast with [2, 3] except along axis 1"],

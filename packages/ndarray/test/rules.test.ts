@@ -39,6 +39,41 @@ onBothBackends(() => {
       ["toNumber", () => nd.array(2n ** 53n + 1n).toNumber(), "9007199254740993n"],
     ])("%s refuses to lose a value", (_, run, message) => fails(run, "PrecisionError", message));
 
+    test("a list that holds arrays goes straight into the dtype that it is bound for", () => {
+      const id = 2n ** 60n + 1n;
+      const mixed = [nd.array(id), 0];
+      const target = () => nd.ones(2, { dtype: "int64" });
+      const added = nd.zeros(2, { dtype: "int64" });
+      nd.addAt(added, [0, 1], mixed);
+      for (const result of [
+        nd.array(mixed, { dtype: "int64" }),
+        nd.array([nd.array(id), nd.array(0n, { dtype: "uint64" })], { dtype: "int64" }),
+        nd.full(2, mixed, { dtype: "int64" }),
+        target().assign(mixed),
+        target().put([[0, 1]], mixed),
+        added,
+      ]) {
+        expect(result.toArray()).toEqual([id, 0n]);
+      }
+      const halves = [nd.array(0.5, { dtype: "float16" }), 0.1];
+      expect(nd.array(halves, { dtype: "float64" }).toArray()).toEqual([0.5, 0.1]);
+      // Bounds and sought items are not stored, so they need not fit.
+      const bytes = nd.array([0, 1], { dtype: "uint8" });
+      expect(nd.clip(bytes, halves).toArray()).toEqual([0.5, 1]);
+      expect(nd.searchsorted(bytes, halves).toArray()).toEqual([1, 1]);
+    });
+
+    test("powers have C's special cases, not JavaScript's", () => {
+      expect(nd.pow([1, -1], [Number.NaN, Infinity]).toArray()).toEqual([1, 1]);
+    });
+
+    test.each(["float16", "bfloat16"])("a NaN keeps its sign on the way to %s", (dtype) => {
+      for (const from of ["float32", "float64"]) {
+        const nans = nd.copysign(nd.full(2, Number.NaN, { dtype: from }), [1, -1]).astype(dtype);
+        expect([nd.isnan(nans).all(), nd.signbit(nans).toArray()]).toEqual([true, [false, true]]);
+      }
+    });
+
     test("an out that cannot hold the result is left as it was", () => {
       const out = nd.zeros(2, { dtype: "int8" });
       fails(() => nd.add([1n, 200n], 1n, { out }), "PrecisionError", "201n does not fit int8");
@@ -123,6 +158,13 @@ onBothBackends(() => {
       row.data[1] = 7;
       base.T.set([2, 1], 9);
       expect([base.get(1, -2), [...row.data]]).toEqual([7, [0, 7, 9]]);
+    });
+
+    test("no piece of a list or a typed array owns the others", () => {
+      for (const [first, second] of [nd.unstack([[1], [2]]), nd.split(new Float32Array([1, 2]), 2)]) {
+        first.dispose();
+        expect(second.toArray()).toEqual([2]);
+      }
     });
 
     test("a shape cannot be changed from outside", () => {
@@ -219,6 +261,15 @@ onBothBackends(() => {
     [() => matrix().T.data, "LayoutError", "not contiguous"],
     [() => nd.broadcastTo([1], [3]).slice("1:").fill(0), "LayoutError", "broadcast view"],
     [() => nd.asarray([1], { copy: false }), "ArgumentError", "takes a copy"],
+    [() => nd.asarray(1, { copy: false }), "ArgumentError", "takes a copy"],
+    [() => nd.asarray("a", { copy: false }), "ArgumentError", "takes a copy"],
+    [() => nd.array([nd.array(1)], { dtype: "float" }), "DTypeError", '"float" is not a dtype'],
+    [() => nd.eye(2, { k: 1 }, { dtype: "int8" }), "ShapeError", "received [2, an instance of Object]"],
+    [
+      () => nd.diff(matrix(), { prepend: [1, 2] }),
+      "ShapeError",
+      "[2, 3], except along axis 1; array 0 has [2]",
+    ],
     [() => new nd.NDArray([1]), "ArgumentError", "not new"],
   ])("bad input gets a named error: %s", fails);
 });

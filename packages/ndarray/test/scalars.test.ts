@@ -99,3 +99,15 @@ onBothBackends(() => {
     expect(a.toArray()).toEqual([1, 1]);
   });
 });
+
+test("ranges take scalars for their bounds, and have NumPy's dtypes", () => {
+  const counted = nd.arange(new Float(0.5), new Double(2), new Float(0.5));
+  expect([counted.dtype, counted.toArray()]).toEqual(["float64", [0.5, 1, 1.5]]);
+  expect(nd.arange(new Float(2), { dtype: "int8" }).toArray()).toEqual([0, 1]);
+  const spaced = nd.linspace(new Float(0), new Float(1), 3);
+  expect([spaced.dtype, spaced.toArray()]).toEqual(["float32", [0, 0.5, 1]]);
+});
+
+test("a scalar has no memory to share", () => {
+  fails(() => nd.asarray(new Float(1), { copy: false }), "ArgumentError", "takes a copy");
+});

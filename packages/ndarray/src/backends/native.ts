@@ -2,7 +2,7 @@
 // the addon's tiles.c and matmul.c give the formats.
 import { type Kernel, PRODUCT_DEPTH } from "@ndkit/kernels";
 import type { Addon } from "@ndkit/native";
-import { dtypeInfo } from "@ndkit/primitives";
+import { dtypeInfo, LimitError } from "@ndkit/primitives";
 import { mergeAxes } from "@ndkit/shape";
 import type { MatmulOperation } from "../engine/operations.ts";
 import type { Backend, BackendInfo, GatherPlan, Operand, TilePlan } from "./backend.ts";
@@ -44,7 +44,7 @@ export class NativeBackend implements Backend {
       this.#putKernel(kernel);
       this.#putAll(slots);
     }
-    this.#addon.runProgram(this.#job, ...operands.map(({ storage }) => storage.memory));
+    this.#run("runProgram", operands);
   }
 
   runMatmul({ kernel, a, b, output, update }: MatmulOperation): void {
@@ -75,7 +75,7 @@ export class NativeBackend implements Backend {
       this.#put(strides[rowAxis]);
       this.#put(strides[rowAxis + 1]);
     }
-    this.#addon.runMatmul(this.#job, a.storage.memory, b.storage.memory, output.storage.memory);
+    this.#run("runMatmul", views);
   }
 
   runGather({ scatters, itemSize, shape, place, lowest, span, whole, part, picks }: GatherPlan): void {
@@ -84,7 +84,7 @@ export class NativeBackend implements Backend {
     this.#putOperand(whole, itemSize);
     this.#putOperand(part, itemSize);
     this.#putAll([picks.byteOffset, 1]);
-    this.#addon.runGather(this.#job, whole.storage.memory, part.storage.memory, picks.memory);
+    this.#run("runGather", [whole, part, { storage: picks }]);
   }
 
   runSort({ input, output, descending, nanFirst, givesIndices }: SortPlan): void {
@@ -94,7 +94,20 @@ export class NativeBackend implements Backend {
     this.#putAll([+descending, +nanFirst, +givesIndices, ...input.shape, output.shape[1]]);
     this.#putOperand(input, itemSize);
     this.#putOperand(output, dtypeInfo[output.dtype].itemSize);
-    this.#addon.runSort(this.#job, input.storage.memory, output.storage.memory);
+    this.#run("runSort", [input, output]);
+  }
+
+  /** Runs the job that has been written. */
+  #run(
+    name: "runProgram" | "runMatmul" | "runGather" | "runSort",
+    operands: readonly Pick<Operand, "storage">[],
+  ): void {
+    try {
+      (this.#addon[name] as Addon["runProgram"])(this.#job, ...operands.map(({ storage }) => storage.memory));
+    } catch (cause) {
+      if ((cause as { code?: string }).code !== "ENOMEM") throw cause;
+      throw new LimitError("cannot allocate working space: that is more than memory can hold", { cause });
+    }
   }
 
   #put(number: number): void {

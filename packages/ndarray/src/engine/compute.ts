@@ -1,7 +1,7 @@
 // The engine's own vocabulary: operations on Views that are already known to be valid.
 import type { MapKernel, ProductKernel, ReduceKernel, ScanKernel } from "@ndkit/kernels";
 import { type DType, realDType } from "@ndkit/primitives";
-import { allAxes, type Dims, reshapeStrides, sizeOf, span } from "@ndkit/shape";
+import { type Dims, otherAxes, reshapeStrides, sizeOf, span } from "@ndkit/shape";
 import { dispatch } from "./dispatch.ts";
 import type { ReduceOperation, Update } from "./operations.ts";
 import { allocate, denseLayout, View } from "./view.ts";
@@ -52,7 +52,7 @@ export function asParts(view: View): View {
 /** The items as `[outer, length, inner]`, where `length` spans `axes`, which must be in ascending order. */
 export function aroundAxes(view: View, axes: readonly number[]): View {
   const last = axes.at(-1) ?? view.ndim;
-  const kept = allAxes(view.ndim).filter((axis) => !axes.includes(axis));
+  const kept = otherAxes(view.ndim, axes);
   const groups = [kept.filter((axis) => axis < last), axes, kept.filter((axis) => axis > last)];
   const shape = groups.map((group) => sizeOf(group.map((axis) => view.shape[axis])));
   return reshapeView(view.permute([...groups[0], ...groups[1], ...groups[2]]), shape);
@@ -73,14 +73,18 @@ const MAX_PIECE_ITEMS = 2 ** 22;
 /** Halving a reduced axis doubles the results, which is cheap only when many items go into each. */
 const MIN_HALVED_COUNT = 256;
 
+/** `shape`, with each of `axes` shrunk to `length`. */
+export function reducedShape(shape: Dims, axes: readonly number[], length = 1): Dims {
+  return shape.map((own, axis) => (axes.includes(axis) ? length : own));
+}
+
 function allocateReduced(
   { outputs }: ReduceKernel,
   shape: Dims,
   axes: readonly number[],
-  length = 1,
+  length?: number,
 ): View[] {
-  const reduced = shape.map((own, axis) => (axes.includes(axis) ? length : own));
-  return outputs.map((dtype) => allocate(dtype, reduced));
+  return outputs.map((dtype) => allocate(dtype, reducedShape(shape, axes, length)));
 }
 
 /** As the operation, but along `axes` of any shape. The outputs are contiguous, and keep those axes. */

@@ -1,15 +1,10 @@
 import { isNumeric } from "@ndkit/primitives";
 import { currentBackend } from "../backends/select.ts";
+import { copyView } from "./compute.ts";
 import type { MapOperation, Operation, ReduceOperation } from "./operations.ts";
 import { clobbers } from "./overlap.ts";
 import { planMap, planReduce, planScan, reduceRun } from "./plan.ts";
 import { allocate, type View } from "./view.ts";
-
-function copyOf(view: View): View {
-  const output = allocate(view.dtype, view.shape);
-  runMap({ type: "map", kernel: undefined, inputs: [view], output });
-  return output;
-}
 
 /** Text lives on the JavaScript heap, out of any backend's reach. Copying is all that is done to it here. */
 function copyTexts(target: View, source: View): void {
@@ -29,10 +24,10 @@ function runMap(operation: MapOperation): void {
   if (output.size === 0) return;
   if (!isNumeric(output.dtype)) {
     const [source] = operation.inputs;
-    copyTexts(output, source.storage === output.storage ? copyOf(source) : source);
+    copyTexts(output, source.storage === output.storage ? copyView(source) : source);
     return;
   }
-  const inputs = operation.inputs.map((input) => (clobbers(output, input) ? copyOf(input) : input));
+  const inputs = operation.inputs.map((input) => (clobbers(output, input) ? copyView(input) : input));
   const backend = currentBackend();
   backend.runTiles(planMap({ type: "map", kernel: operation.kernel, inputs, output }, backend.tileItems));
 }

@@ -2,10 +2,11 @@
 //
 // The loops of a table are alike on purpose. V8 tunes a function to the kinds of array that it has met, and
 // one that met them all would be several times slower.
+
 import { type DType, dtypeInfo, isNumeric } from "@ndkit/primitives";
 import type { GatherPlan } from "../backends/backend.ts";
 import { currentBackend } from "../backends/select.ts";
-import { axesOf, type Loop, type Selection, type Visitor, walk, withFlatPicks } from "./selection.ts";
+import { axesOf, type Loop, type Selection, select, type Visitor, walk, withFlatPicks } from "./selection.ts";
 import { allocate, type View } from "./view.ts";
 import { type Words, wordFormat } from "./words.ts";
 
@@ -98,6 +99,11 @@ export function gather(selection: Selection): View {
   const result = allocate(selection.slab.dtype, selection.shape);
   move(selection, result, reading);
   return result;
+}
+
+/** A new array of the slabs at `positions` along one axis. They are as {@link select} takes them. */
+export function gatherAlong(op: string, view: View, axis: number, positions: View): View {
+  return gather(select(op, view, [axis], [positions]));
 }
 
 /** Overwrites the selected items. `values` must have their shape and dtype, and lie in other memory. */

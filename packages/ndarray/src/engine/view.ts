@@ -7,11 +7,14 @@ import {
   type NumericDType,
 } from "@ndkit/primitives";
 import {
+  allAxes,
   broadcastStrides,
   type Dims,
+  formatShape,
   isRowMajor,
   type Layout,
   rowMajorStrides,
+  ShapeError,
   type Span,
   sameShape,
   sizeOf,
@@ -57,6 +60,10 @@ export class View implements Layout {
     return this.withLayout({ shape: pick(this.shape), strides: pick(this.strides), offset: this.offset });
   }
 
+  swap(a: number, b: number): View {
+    return this.permute(allAxes(this.ndim).with(a, b).with(b, a));
+  }
+
   /** The sub-array at a position along one axis, which must be in range and not negative. */
   at(axis: number, position: number): View {
     const { shape, strides, offset } = this;
@@ -92,6 +99,13 @@ const MAX_LISTED_VIEWS = 2 ** 21;
 export function checkViewCount(op: string, count: number): void {
   if (count <= MAX_LISTED_VIEWS) return;
   throw new LimitError(`${op}: a list may have ${MAX_LISTED_VIEWS} arrays, but this takes ${count}`);
+}
+
+/** @throws {@link ShapeError} if `view` has fewer axes than `least`. */
+export function checkHasAxes(op: string, view: View, least: 1 | 2): View {
+  if (view.ndim >= least) return view;
+  const received = view.ndim === 0 ? "a 0-d array" : formatShape(view.shape);
+  throw new ShapeError(`${op}: expected at least ${least === 1 ? "1 axis" : "2 axes"}, received ${received}`);
 }
 
 export function denseLayout(shape: Dims, offset = 0): Layout {

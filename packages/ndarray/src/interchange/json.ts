@@ -6,11 +6,12 @@ import {
   type DType,
   describe,
   dtypeInfo,
+  isComplexDType,
   isInexact,
 } from "@ndkit/primitives";
 import { checkShape, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
-import { contiguous } from "../engine/compute.ts";
-import { allocate, denseLayout, type View } from "../engine/view.ts";
+import { reshapeView } from "../engine/compute.ts";
+import { allocate, type View } from "../engine/view.ts";
 import { NDArray } from "../ndarray.ts";
 import { isWideInteger } from "../values/exact.ts";
 import { itemWriter } from "../values/items.ts";
@@ -38,7 +39,7 @@ function encodeItem(item: unknown): unknown {
 
 /** The item that `value` was written for, or undefined if no item of `dtype` is written so. */
 function decodeItem(dtype: DType, value: unknown): unknown {
-  if (dtypeInfo[dtype].kind === "complex") {
+  if (isComplexDType(dtype)) {
     const parts = Array.isArray(value) ? value.map((part) => decodeItem("float64", part)) : [];
     return parts.length === 2 && !parts.includes(undefined)
       ? new Complex(...(parts as [number, number]))
@@ -62,8 +63,7 @@ function decodeItem(dtype: DType, value: unknown): unknown {
 }
 
 export function toJSON(view: View): ArrayJSON {
-  const dense = contiguous(view);
-  const data = toNested("toJSON", dense.withLayout(denseLayout([view.size], dense.offset)), encodeItem);
+  const data = toNested("toJSON", reshapeView(view, [view.size]), encodeItem);
   return { dtype: view.dtype, shape: [...view.shape], data: data as ArrayJSON["data"] };
 }
 
@@ -71,7 +71,7 @@ export function toJSON(view: View): ArrayJSON {
  * The array whose `toJSON` gave this value, after `JSON.parse`.
  *
  * @example
- * import { array, fromJSON } from "@ndkit/ndarray";
+ * import { fromJSON } from "@ndkit/ndarray";
  * const text = JSON.stringify(array([0.5, NaN]));
  * text; // => '{"dtype":"float64","shape":[2],"data":[0.5,"NaN"]}'
  * fromJSON(JSON.parse(text)).toArray(); // => [0.5, NaN]

@@ -1,4 +1,5 @@
 // Arrays on their way to another thread.
+
 import {
   ArgumentError,
   checkDType,
@@ -11,10 +12,11 @@ import {
   type TypedArray,
 } from "@ndkit/primitives";
 import { checkShape, formatShape, sizeOf } from "@ndkit/shape";
-import { allocate, denseLayout, View } from "../engine/view.ts";
-import { Storage, typedOver } from "../memory/storage.ts";
-import { NDArray, ownsStorage, viewOf } from "../ndarray.ts";
+import { allocate, type View } from "../engine/view.ts";
+import { NDArray, ownsStorage } from "../ndarray.ts";
+import { readArray } from "../values/output.ts";
 import { storedTexts } from "../values/texts.ts";
+import { wrap } from "../values/typed-arrays.ts";
 
 /** An array in a form that `postMessage` and `structuredClone` can carry. Only `fromMessage` should read it. */
 export interface ArrayMessage {
@@ -28,8 +30,7 @@ export interface ToMessageOptions {
   readonly transfer?: boolean;
 }
 
-function dataOf(array: NDArray, surrenders: boolean): ArrayMessage["data"] {
-  const view = viewOf(array);
+function dataOf(array: NDArray, view: View, surrenders: boolean): ArrayMessage["data"] {
   const { dtype, storage } = view;
   if (!isNumeric(dtype)) return storedTexts(view);
   const isWhole = view.isContiguous && array.nbytes === storage.byteLength;
@@ -52,10 +53,9 @@ export function toMessage(
 ): { message: ArrayMessage; transfer: ArrayBuffer[] } {
   const op = "toMessage";
   checkOptions(op, options, ["transfer"]);
-  if (!(array instanceof NDArray))
-    throw new ArgumentError(`${op}: expected an NDArray, received ${describe(array)}`);
+  const view = readArray(op, "the array to send", array);
   const transfers = checkFlag(op, "transfer", options?.transfer);
-  const data = dataOf(array, transfers && ownsStorage(array));
+  const data = dataOf(array, view, transfers && ownsStorage(array));
   if (transfers) array.dispose();
   return {
     message: { dtype: array.dtype, shape: array.shape, data },
@@ -76,9 +76,7 @@ export function fromMessage(message: ArrayMessage): NDArray {
     const { storage, itemSize } = dtypeInfo[dtype];
     const typed = data as TypedArray;
     if (typed?.[Symbol.toStringTag] === storage?.name && typed.byteLength === size * itemSize) {
-      const memory =
-        size === 0 ? new Uint8Array() : typedOver(dtype, typed.buffer, typed.byteOffset, typed.byteLength);
-      return new NDArray(new View(dtype, Storage.wrap(memory), denseLayout(shape)));
+      return new NDArray(wrap(op, dtype, typed, shape));
     }
   } else if (
     Array.isArray(data) &&

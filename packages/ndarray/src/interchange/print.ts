@@ -6,6 +6,7 @@ import {
   describe,
   encodeHalf,
   type Item,
+  isHalf,
   realDType,
 } from "@ndkit/primitives";
 import { type Dims, formatShape, sizeOf } from "@ndkit/shape";
@@ -20,7 +21,7 @@ const MAX_BYTES = 16;
 const GAP = "...";
 
 function roundTo(dtype: DType, value: number): number {
-  if (dtype === "float16" || dtype === "bfloat16") return decodeHalf(dtype, encodeHalf(dtype, value));
+  if (isHalf(dtype)) return decodeHalf(dtype, encodeHalf(dtype, value));
   return dtype === "float32" ? Math.fround(value) : value;
 }
 

@@ -2,6 +2,7 @@
 import {
   type ElementwiseName,
   elementwiseKernel,
+  foldKernel,
   type OrderedDType,
   orderKernel,
   searchKernels,
@@ -12,6 +13,7 @@ import {
   type DType,
   DTypeError,
   dtypeInfo,
+  isComplexDType,
   isInexact,
   isInteger,
   isNumeric,
@@ -19,7 +21,7 @@ import {
   promoteTypes,
 } from "@ndkit/primitives";
 import { allAxes } from "@ndkit/shape";
-import { copyView, map, reduce } from "../engine/compute.ts";
+import { castView, copyView, map, reduce } from "../engine/compute.ts";
 import { allocate, type View } from "../engine/view.ts";
 import { doesNotFit, itemReader, itemWriter } from "./items.ts";
 
@@ -66,6 +68,14 @@ export function compareExactly(
   return map(elementwiseKernel(op, common), [order, bRest ?? scalarView(op, common, 0)], output);
 }
 
+/** The greatest and the least item of a real array that has some. */
+export function extremesOf(view: View): (number | bigint)[] {
+  return (["max", "min"] as const).map((name) => {
+    const kernel = foldKernel(name, workingDType(view.dtype as NumericDType));
+    return itemReader(reduce(kernel, kernel, view, allAxes(view.ndim), [])[0])(0) as number | bigint;
+  });
+}
+
 /** The first item of `view`, in row-major order, that passes a comparison with `other`. */
 export function findItem(view: View, comparison: ElementwiseName, other: View): unknown {
   if (view.size === 0) return undefined;
@@ -82,7 +92,7 @@ export function checkCastable(op: string, from: DType, to: DType): void {
   if (from !== to && !(isNumeric(from) && isNumeric(to))) {
     throw new DTypeError(`${op}: cannot convert ${from} to ${to}; convert the items of toArray() instead`);
   }
-  if (dtypeInfo[from].kind !== "complex" || dtypeInfo[to].kind === "complex" || to === "bool") return;
+  if (!isComplexDType(from) || isComplexDType(to) || to === "bool") return;
   throw new DTypeError(`${op}: casting ${from} to ${to} would drop the imaginary parts; take real(x) first`);
 }
 
@@ -98,4 +108,9 @@ export function convertExactly(op: string, view: View, dtype: DType): View {
   const changed = isInteger(dtype) ? findItem(view, "notEqual", converted) : undefined;
   if (changed !== undefined) throw doesNotFit(op, changed, dtype);
   return converted;
+}
+
+/** As {@link convertExactly}, but the result always has that dtype. */
+export function castExactly(op: string, view: View, dtype: DType): View {
+  return castView(convertExactly(op, view, dtype), dtype);
 }

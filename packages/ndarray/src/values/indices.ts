@@ -1,27 +1,13 @@
 // Index arrays, from what a caller passed to positions that can be trusted.
-import { foldKernel, workingDType } from "@ndkit/kernels";
-import {
-  checkInteger,
-  DTypeError,
-  describe,
-  dtypeInfo,
-  isInteger,
-  type NumericDType,
-} from "@ndkit/primitives";
-import { allAxes, IndexError, normalizeAxis, normalizeIndex } from "@ndkit/shape";
-import { castView, contiguous, copyView, reduce, reshapeView } from "../engine/compute.ts";
-import { type Positions, positionDType, positionsOf } from "../engine/selection.ts";
+import { checkInteger, DTypeError, describe, dtypeInfo, isInteger } from "@ndkit/primitives";
+import { IndexError, normalizeAxis, normalizeIndex } from "@ndkit/shape";
+import { castView, contiguous, copyView, reshapeView } from "../engine/compute.ts";
+import { positionDType, positionsOf } from "../engine/selection.ts";
 import { allocate, type View } from "../engine/view.ts";
-import { checkCastable, findItem } from "./exact.ts";
-import { itemReader } from "./items.ts";
+import { checkCastable, extremesOf, findItem } from "./exact.ts";
 
 /** From this many indices on, kernels check them sooner than a loop does. */
 const MANY_INDICES = 2048;
-
-function extreme(op: "min" | "max", view: View): number {
-  const kernel = foldKernel(op, workingDType(view.dtype as NumericDType));
-  return Number(itemReader(reduce(kernel, kernel, view, allAxes(view.ndim), [])[0])(0));
-}
 
 /**
  * A new array of the indices, counted from the start of an axis of this length.
@@ -35,7 +21,7 @@ export function readPositions(op: string, indices: View, length: number, axis: n
     throw new DTypeError(`${op}: expected integer indices, received ${describe(indices.dtype)}`);
   }
   const dtype = positionDType(length);
-  if (indices.size >= MANY_INDICES && extreme("min", indices) >= 0 && extreme("max", indices) < length) {
+  if (indices.size >= MANY_INDICES && extremesOf(indices).every((index) => index >= 0 && index < length)) {
     const whole = copyView(indices, dtype);
     if (isInteger(indices.dtype)) return whole;
     if (dtype === "int32" && findItem(indices, "notEqual", whole) === undefined) return whole;
@@ -49,11 +35,6 @@ export function readPositions(op: string, indices: View, length: number, axis: n
     positions[i] = normalizeIndex(op, given[source.offset + i], length, axis);
   }
   return result;
-}
-
-/** As {@link readPositions}, for a loop to read. */
-export function readIndices(op: string, indices: View, length: number, axis: number): Positions {
-  return positionsOf(readPositions(op, indices, length, axis));
 }
 
 /**

@@ -10,6 +10,8 @@ import {
   encodeHalf,
   type Item,
   integerRange,
+  isComplexDType,
+  isHalf,
   isInteger,
   isNumeric,
   PrecisionError,
@@ -35,8 +37,8 @@ export function itemReader({ dtype, storage }: View): (position: number) => Item
   }
   const elements = storage.elements(dtype) as ArrayLike<number>;
   if (dtype === "bool") return (position) => elements[position] !== 0;
-  if (dtype === "float16" || dtype === "bfloat16") return (position) => decodeHalf(dtype, elements[position]);
-  if (dtypeInfo[dtype].kind !== "complex") return (position) => elements[position];
+  if (isHalf(dtype)) return (position) => decodeHalf(dtype, elements[position]);
+  if (!isComplexDType(dtype)) return (position) => elements[position];
   return (position) => new Complex(elements[2 * position], elements[2 * position + 1]);
 }
 
@@ -89,7 +91,7 @@ export function itemWriter(op: string, { dtype, storage }: View): (position: num
   }
   let encode: (value: number | bigint) => number | bigint = Number;
   if (dtype === "bool") encode = (value) => (Number(value) === 0 ? 0 : 1);
-  else if (dtype === "float16" || dtype === "bfloat16") encode = (value) => encodeHalf(dtype, Number(value));
+  else if (isHalf(dtype)) encode = (value) => encodeHalf(dtype, Number(value));
   else if (isInteger(dtype)) {
     encode = (value) => {
       if (!fitsInteger(dtype, value)) throw doesNotFit(op, value, dtype);

@@ -1,21 +1,23 @@
 // JavaScript values and nested lists, on their way to becoming arrays.
 import {
   ArgumentError,
+  checkDType,
   type DType,
   defaultDTypes,
   describe,
+  isNumeric,
   keepsKind,
   LimitError,
-  OrderedScalar,
   promoteTypes,
   promoteWeak,
+  StrongScalar,
   type WeakKind,
 } from "@ndkit/primitives";
 import { checkLimits, type Dims, formatShape, MAX_AXES, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
-import { castView, copyInto, reshapeView } from "../engine/compute.ts";
+import { copyInto, reshapeView } from "../engine/compute.ts";
 import { allocate, checkViewCount, denseLayout, View } from "../engine/view.ts";
 import { MAX_LIST_LENGTH } from "../memory/storage.ts";
-import { convertExactly } from "./exact.ts";
+import { castExactly, convertExactly } from "./exact.ts";
 import { itemWriter, type Scalar, weakKindOf } from "./items.ts";
 import { toNested } from "./nested.ts";
 import { textDTypeOf } from "./texts.ts";
@@ -25,6 +27,8 @@ export interface Literal {
   readonly shape: Dims;
   readonly kind: WeakKind;
   readonly values: readonly Scalar[];
+  /** The same values as float64, if they are a long list of numbers. */
+  readonly numbers?: View;
 }
 
 /** Shorter lists are not worth the kernels that would then convert them. */
@@ -32,28 +36,18 @@ const MIN_NUMBER_LIST = 256;
 /** Lists can hold one list many times over, and so stand for far more values than the heap does. */
 const MAX_NUMBERS = 2 ** 28;
 
-/** Lists of nothing but numbers, which go straight into float64. */
-class NumberList implements Literal {
-  readonly shape: Dims;
-  readonly kind = "number";
-  readonly #op: string;
-  readonly #view: View;
-  #values: number[] | undefined;
-
-  constructor(op: string, view: View) {
-    this.shape = view.shape;
-    this.#op = op;
-    this.#view = view;
-  }
-
-  get values(): readonly number[] {
-    this.#values ??= toNested(this.#op, reshapeView(this.#view, [this.#view.size])) as number[];
-    return this.#values;
-  }
-
-  as(dtype: DType): View {
-    return castView(convertExactly(this.#op, this.#view, dtype), dtype);
-  }
+/** Lists of nothing but numbers go straight into float64, and are listed again only on demand. */
+function numberList(op: string, numbers: View): Literal {
+  let values: number[] | undefined;
+  return {
+    shape: numbers.shape,
+    kind: "number",
+    numbers,
+    get values() {
+      values ??= toNested(op, reshapeView(numbers, [numbers.size])) as number[];
+      return values;
+    },
+  };
 }
 
 /** Copies the lists at one depth to `numbers`. It gives up, with -1, at anything but a number in its place. */
@@ -94,7 +88,8 @@ function join(op: string, pieces: readonly unknown[], shape: Dims, dtype: DType)
 
 /** @throws if `dtype` is an integer dtype that cannot hold a value exactly. */
 export function materialize(op: string, literal: Literal, dtype: DType): View {
-  return literal instanceof NumberList ? literal.as(dtype) : join(op, literal.values, literal.shape, dtype);
+  if (literal.numbers) return castExactly(op, literal.numbers, dtype);
+  return join(op, literal.values, literal.shape, dtype);
 }
 
 /**
@@ -119,8 +114,7 @@ export function readLists(
   if (shape.length > MAX_AXES) throw new LimitError(`${op}: the lists are nested more than ${MAX_AXES} deep`);
   if (typeof first === "number" && visits >= MIN_NUMBER_LIST && visits <= MAX_NUMBERS) {
     const view = allocate("float64", shape);
-    if (readNumbers(lists, shape, 0, view.storage.elements("float64"), 0) >= 0)
-      return new NumberList(op, view);
+    if (readNumbers(lists, shape, 0, view.storage.elements("float64"), 0) >= 0) return numberList(op, view);
   }
   if (visits > MAX_LIST_LENGTH) {
     throw new LimitError(
@@ -148,7 +142,7 @@ export function readLists(
       if (depth !== shape.length) throw ragged(describe(value));
       if (weak !== undefined && weak !== kind) kind = widerKind(kind, weak);
       pieces.push(value);
-    } else if (value instanceof OrderedScalar) {
+    } else if (value instanceof StrongScalar) {
       // A view of each would take ten times the heap that the scalar does.
       if (depth !== shape.length) throw ragged(describe(value));
       dtype = promoteTypes(op, dtype ?? value.dtype, value.dtype);
@@ -173,5 +167,8 @@ export function readLists(
   visit(lists);
 
   if (dtype === undefined) return { shape, kind: kind ?? "number", values: pieces as Scalar[] };
+  // On the way to the dtype that they are bound for, a common one could round the items.
+  if (expected !== undefined && isNumeric(checkDType(op, expected)) && isNumeric(dtype))
+    return join(op, pieces, shape, expected);
   return join(op, pieces, shape, kind === undefined ? dtype : promoteWeak(op, dtype, kind));
 }

@@ -1,8 +1,10 @@
 // An array's items as JavaScript lists.
-import { dtypeInfo, LimitError } from "@ndkit/primitives";
+
+import { isComplexDType, LimitError } from "@ndkit/primitives";
 import { formatShape } from "@ndkit/shape";
 import type { View } from "../engine/view.ts";
 import { MAX_LIST_LENGTH } from "../memory/storage.ts";
+import { isWideInteger } from "./exact.ts";
 import { itemReader } from "./items.ts";
 
 // Running out of heap ends the process, so lists are weighed first. These are bytes on V8's heap.
@@ -11,8 +13,8 @@ const LIST_BYTES = 56;
 
 function heapBytesOfItem({ dtype }: View): number {
   if (dtype === "bytes") return 200;
-  if (dtypeInfo[dtype].kind === "complex") return 80;
-  return dtype === "int64" || dtype === "uint64" ? 32 : 8;
+  if (isComplexDType(dtype)) return 80;
+  return isWideInteger(dtype) ? 32 : 8;
 }
 
 /** The items as nested lists, or the item itself for a 0-d view. `convert` may change each item. */

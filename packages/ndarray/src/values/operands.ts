@@ -5,9 +5,10 @@ import {
   defaultDTypes,
   describe,
   isInexact,
-  OrderedScalar,
+  type OrderedScalar,
   promoteTypes,
   promoteWeak,
+  StrongScalar,
   type WeakKind,
 } from "@ndkit/primitives";
 import { View } from "../engine/view.ts";
@@ -25,19 +26,22 @@ export type Operand = NDArray | AnyTypedArray | Scalar | OrderedScalar | string 
 export type Source = View | Literal;
 
 /** Whether an argument is an object such as `{ axis: 0 }`, and so no operand. */
-export function isRecord(value: unknown): value is object {
+export function isRecord<Options = object>(value: unknown): value is Options {
   const isObject = Object.prototype.toString.call(value) === "[object Object]";
-  return isObject && weakKindOf(value) === undefined && !(value instanceof OrderedScalar);
+  return isObject && weakKindOf(value) === undefined && !(value instanceof StrongScalar);
 }
 
 /** A value that has a dtype of its own, as a view. */
 function asView(op: string, value: unknown): View | undefined {
   if (value instanceof NDArray) return viewOf(value);
-  if (value instanceof OrderedScalar) return scalarView(op, value.dtype, value.data);
+  if (value instanceof StrongScalar) return scalarView(op, value.dtype, value.data);
   return dtypeOfTypedArray(value) === undefined ? undefined : wrapTypedArray(op, value as AnyTypedArray);
 }
 
-/** @param expected The dtype that the operand is bound for, if known. It makes a Uint8Array an item of `bytes`. */
+/**
+ * @param expected The dtype that the operand is bound for, if known. A list that holds arrays goes straight
+ * into it, and `bytes` makes a Uint8Array one item.
+ */
 export function toSource(op: string, operand: unknown, expected?: DType): Source {
   const text = textDTypeOf(operand, expected);
   if (text !== undefined) return scalarView(op, text, operand);
@@ -79,6 +83,11 @@ export function commonDType(op: string, sources: readonly Source[], numbersAreIn
  */
 export function readyFor(op: string, source: Source, dtype: DType): View {
   return source instanceof View ? convertExactly(op, source, dtype) : materialize(op, source, dtype);
+}
+
+/** An operand that is to be stored in an array of `dtype`, as {@link readyFor} gives it. */
+export function readValues(op: string, operand: unknown, dtype: DType): View {
+  return readyFor(op, toSource(op, operand, dtype), dtype);
 }
 
 /** An operand as a view. Weak values get their default dtype. */

@@ -15,11 +15,15 @@ export function checkWritable(op: string, view: View): View {
   );
 }
 
+/** The view behind an argument for which no list or typed array can stand. */
+export function readArray(op: string, name: string, value: unknown): View {
+  if (value instanceof NDArray) return viewOf(value);
+  throw new ArgumentError(`${op}: ${name} must be an NDArray, received ${describe(value)}`);
+}
+
 /** The view behind an `out` option, if one was given. */
 export function readOut(op: string, out: unknown): View | undefined {
-  if (out === undefined) return undefined;
-  if (out instanceof NDArray) return checkWritable(op, viewOf(out));
-  throw new ArgumentError(`${op}: out must be an NDArray, received ${describe(out)}`);
+  return out === undefined ? undefined : checkWritable(op, readArray(op, "out", out));
 }
 
 /** @throws unless `out` has the result's shape, and a dtype of the result's kind or a higher one. */

@@ -1,7 +1,9 @@
 // The items of `string` and `bytes` arrays. Both are stored as JavaScript strings, with a character for
 // each byte in the case of `bytes`, so that they are immutable and can be keys of a Map.
+
 import { ArgumentError, type DType, describe, LimitError } from "@ndkit/primitives";
 import { contiguous } from "../engine/compute.ts";
+import { gatherAlong } from "../engine/gather.ts";
 import { allocate, type View } from "../engine/view.ts";
 import { dtypeOfTypedArray } from "./typed-arrays.ts";
 
@@ -58,10 +60,10 @@ function byCodePoint(a: string, b: string): number {
 }
 
 /**
- * Replaces each item by its int32 place in `sorted`, the distinct items of all the views. Whatever compares
- * or sorts numbers then works on text, and {@link textsOfRanks} turns a result back.
+ * Replaces each item by its int32 place among the distinct items of all the views. Whatever compares
+ * or sorts numbers then works on text, and `textsOf` turns a new array of ranks back.
  */
-export function rankTexts(op: string, views: readonly View[]): { ranks: View[]; sorted: string[] } {
+export function rankTexts(op: string, views: readonly View[]): { ranks: View[]; textsOf(ranks: View): View } {
   const lists = views.map(storedTexts);
   const places = new Map<string, number>();
   for (const texts of lists) {
@@ -80,15 +82,10 @@ export function rankTexts(op: string, views: readonly View[]): { ranks: View[]; 
     for (let at = 0; at < texts.length; at++) items[at] = places.get(texts[at]) as number;
     return rank;
   });
-  return { ranks, sorted };
-}
-
-/** A new array of the items that int32 `ranks` stand for. */
-export function textsOfRanks(ranks: View, sorted: readonly string[], dtype: DType): View {
-  const { storage, offset, size } = contiguous(ranks);
-  const places = storage.elements("int32");
-  const result = allocate(dtype, ranks.shape);
-  const { texts } = result.storage;
-  for (let i = 0; i < size; i++) texts[i] = sorted[places[offset + i]];
-  return result;
+  const textsOf = (chosen: View) => {
+    const table = allocate(views[0].dtype, [sorted.length]);
+    for (const [place, text] of sorted.entries()) table.storage.texts[place] = text;
+    return gatherAlong(op, table, 0, chosen);
+  };
+  return { ranks, textsOf };
 }

@@ -81,7 +81,8 @@ export function wrapBytes(op: string, data: Bytes, wanted: unknown, shape: numbe
   return copy;
 }
 
-function wrap(op: string, dtype: NumericDType, bytes: ArrayBufferView, shape: number | Dims): View {
+/** A view that shares bytes which are known to be whole, aligned items. */
+export function wrap(op: string, dtype: NumericDType, bytes: ArrayBufferView, shape: number | Dims): View {
   const { buffer, byteOffset, byteLength } = bytes;
   const size = byteLength / dtypeInfo[dtype].itemSize;
   // Our own typed array has a fixed length, whatever becomes of a resizable buffer.

@@ -9,6 +9,7 @@ import {
   formatShape,
   normalizeAxes,
   normalizeAxis,
+  otherAxes,
   ShapeError,
   Span,
 } from "@ndkit/shape";
@@ -90,7 +91,7 @@ export function flip<const X extends Operand>(x: X, options?: AxesOptions): Like
  * A view with each `source` axis moved to its `destination`. The others keep their order.
  *
  * @example
- * import { moveaxis, zeros } from "@ndkit/ndarray";
+ * import { moveaxis } from "@ndkit/ndarray";
  * moveaxis(zeros([480, 640, 3]), -1, 0).shape; // => [3, 480, 640]
  */
 export function moveaxis<const X extends Operand>(x: X, source: Axes, destination: Axes): Like<X, Unknown> {
@@ -104,7 +105,7 @@ export function moveaxis<const X extends Operand>(x: X, source: Axes, destinatio
       `${op}: expected a destination for each of ${describe(from)}, received ${describe(destination)}`,
     );
   }
-  const others = allAxes(view.ndim).filter((axis) => !from.includes(axis));
+  const others = otherAxes(view.ndim, from);
   let next = 0;
   return new NDArray(
     view.permute(allAxes(view.ndim).map((axis) => from[to.indexOf(axis)] ?? others[next++])),
@@ -115,7 +116,7 @@ export function moveaxis<const X extends Operand>(x: X, source: Axes, destinatio
  * A view with two axes swapped.
  *
  * @example
- * import { swapaxes, zeros } from "@ndkit/ndarray";
+ * import { swapaxes } from "@ndkit/ndarray";
  * swapaxes(zeros([2, 3, 4]), 0, -1).shape; // => [4, 3, 2]
  */
 export function swapaxes<const X extends Operand, I extends number, J extends number>(
@@ -126,5 +127,5 @@ export function swapaxes<const X extends Operand, I extends number, J extends nu
   const op = "swapaxes";
   const view = toView(op, x);
   const [a, b] = [axis1, axis2].map((axis) => normalizeAxis(op, axis, view.ndim));
-  return new NDArray(view.permute(allAxes(view.ndim).with(a, b).with(b, a)));
+  return new NDArray(view.swap(a, b));
 }

@@ -4,8 +4,8 @@ import { checkOptions } from "@ndkit/primitives";
 import type { Reshaped, Unknown } from "@ndkit/shape";
 import { broadcastPair, checkLimits, checkShape, type Dims, normalizeAxis, Span } from "@ndkit/shape";
 import { copyInto, reshapeView } from "../../engine/compute.ts";
-import { gather } from "../../engine/gather.ts";
-import { positionDType, positionsOf, select } from "../../engine/selection.ts";
+import { gatherAlong } from "../../engine/gather.ts";
+import { positionDType, positionsOf } from "../../engine/selection.ts";
 import { allocate, denseLayout, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, ShapeOf } from "../../typing.ts";
@@ -77,7 +77,7 @@ export function repeat<const X extends Operand>(
   for (let i = 0, at = 0; i < counts.length; i++) {
     for (const end = at + counts[i]; at < end; at++) positions[at] = i;
   }
-  return new NDArray(gather(select(op, view, [axis], [picks])));
+  return new NDArray(gatherAlong(op, view, axis, picks));
 }
 
 /**

@@ -2,19 +2,13 @@
 
 import { ArgumentError, checkOptions, type DType, describe } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
-import {
-  checkLimits,
-  formatShape,
-  normalizeAxis,
-  rowMajorStrides,
-  ShapeError,
-  sameShape,
-} from "@ndkit/shape";
+import { checkLimits, normalizeAxis } from "@ndkit/shape";
 import { copyInto } from "../../engine/compute.ts";
 import { allocate, checkViewCount, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
 import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
+import { checkAlike, joinAlong } from "./pieces.ts";
 
 export interface AxisOptions {
   /** 0 by default. */
@@ -36,23 +30,6 @@ function readPieces(op: string, arrays: readonly Operand[]): { pieces: View[]; d
   return { pieces: sources.map((source) => readyFor(op, source, dtype)), dtype };
 }
 
-/** @throws {@link ShapeError} unless the pieces have one shape, but for their lengths along `free`. */
-function checkAlike(op: string, pieces: readonly View[], free?: number): void {
-  const [{ shape: first }] = pieces;
-  const odd = pieces.findIndex(
-    ({ shape }) =>
-      !sameShape(
-        first,
-        shape.map((length, axis) => (axis === free ? first[axis] : length)),
-      ),
-  );
-  if (odd < 0) return;
-  throw new ShapeError(
-    `${op}: expected every shape to be ${formatShape(first)}${free === undefined ? "" : `, except along axis ${free}`}; ` +
-      `array ${odd} has ${formatShape(pieces[odd].shape)}`,
-  );
-}
-
 /**
  * A new array of the arrays, one after another along an axis that they have. Their dtypes are promoted.
  *
@@ -68,19 +45,8 @@ export function concat<const X extends Operand>(
   const op = "concat";
   checkOptions(op, options, ["axis"]);
   const { pieces, dtype } = readPieces(op, arrays);
-  const flattens = options?.axis === null;
-  const axis = flattens ? 0 : normalizeAxis(op, options?.axis ?? 0, pieces[0].ndim);
-  if (!flattens) checkAlike(op, pieces, axis);
-  const lengthOf = ({ size, shape }: View) => (flattens ? size : shape[axis]);
-  const length = pieces.reduce((sum, piece) => sum + lengthOf(piece), 0);
-  const result = allocate(dtype, checkLimits(op, flattens ? [length] : pieces[0].shape.with(axis, length)));
-  let offset = 0;
-  for (const piece of pieces) {
-    const strides = flattens ? rowMajorStrides(piece.shape) : result.strides;
-    copyInto(result.withLayout({ shape: piece.shape, strides, offset }), piece);
-    offset += lengthOf(piece) * result.strides[axis];
-  }
-  return new NDArray(result);
+  const axis = options?.axis === null ? null : normalizeAxis(op, options?.axis ?? 0, pieces[0].ndim);
+  return new NDArray(joinAlong(op, pieces, axis, dtype));
 }
 
 /**

@@ -2,13 +2,13 @@ import { ArgumentError, checkChoice, checkOptions, describe } from "@ndkit/primi
 import type { Unknown } from "@ndkit/shape";
 import { checkLimits, normalizeAxis, ShapeError, Span } from "@ndkit/shape";
 import { copyInto } from "../../engine/compute.ts";
-import { gather } from "../../engine/gather.ts";
-import { listPositions, select } from "../../engine/selection.ts";
+import { gatherAlong } from "../../engine/gather.ts";
+import { listPositions } from "../../engine/selection.ts";
 import { allocate, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
 import { readIntegers } from "../../values/indices.ts";
-import { isRecord, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
+import { isRecord, type Operand, readValues, toView } from "../../values/operands.ts";
 import { zeroView } from "../../values/zero.ts";
 
 const modulo = (a: number, b: number) => ((a % b) + b) % b;
@@ -48,7 +48,7 @@ function readWidths(op: string, widths: PadWidths, ndim: number): number[] {
 }
 
 function readConstants(op: string, { dtype, ndim }: View, values: Operand | undefined): View {
-  const view = values === undefined ? zeroView(dtype) : readyFor(op, toSource(op, values, dtype), dtype);
+  const view = values === undefined ? zeroView(dtype) : readValues(op, values, dtype);
   return view.broadcastTo(op, [ndim, 2]);
 }
 
@@ -104,7 +104,7 @@ export function pad<const X extends Operand>(
         copyInto(target, constants.at(0, axis).at(0, side));
       } else {
         const positions = listPositions(width, (i) => sources[mode](start + i - before, length));
-        copyInto(target, gather(select(op, grown(axis), [axis], [positions])));
+        copyInto(target, gatherAlong(op, grown(axis), axis, positions));
       }
     }
   }

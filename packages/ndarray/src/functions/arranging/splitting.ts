@@ -10,8 +10,10 @@ import { readIntegers } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import type { AxisOptions } from "./joining.ts";
 
-function listPieces(op: string, count: number, pieceAt: (i: number) => View): NDArray[] {
+function listPieces(op: string, whole: View, count: number, pieceAt: (i: number) => View): NDArray[] {
   checkViewCount(op, count);
+  // The whole may have been a list or a typed array. Even so no piece owns it, or disposing that would end all.
+  whole.storage.isClaimed = true;
   return Array.from({ length: count }, (_, i) => new NDArray(pieceAt(i)));
 }
 
@@ -27,7 +29,7 @@ export function unstack<const X extends Operand>(x: X, options?: AxisOptions): L
   checkOptions(op, options, ["axis"]);
   const view = toView(op, x);
   const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);
-  return listPieces(op, view.shape[axis], (i) => view.at(axis, i));
+  return listPieces(op, view, view.shape[axis], (i) => view.at(axis, i));
 }
 
 /**
@@ -52,7 +54,7 @@ export function split<const X extends Operand>(
   const given = toView(op, parts);
   const cuts = readIntegers(op, "parts", given.broadcastTo(op, [given.size]));
   if (given.ndim > 0) {
-    return listPieces(op, cuts.length + 1, (i) => view.along(axis, new Span(cuts[i - 1], cuts[i])));
+    return listPieces(op, view, cuts.length + 1, (i) => view.along(axis, new Span(cuts[i - 1], cuts[i])));
   }
   const count = checkInteger(op, "parts", cuts[0], 1);
   const length = view.shape[axis] / count;
@@ -61,5 +63,5 @@ export function split<const X extends Operand>(
       `${op}: cannot cut the ${view.shape[axis]} items of axis ${axis} into ${count} equal parts`,
     );
   }
-  return listPieces(op, count, (i) => view.along(axis, new Span(i * length, (i + 1) * length)));
+  return listPieces(op, view, count, (i) => view.along(axis, new Span(i * length, (i + 1) * length)));
 }

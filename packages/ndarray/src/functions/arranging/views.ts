@@ -12,9 +12,9 @@ import {
   normalizeAxes,
   reshapeStrides,
   resolveShape,
-  ShapeError,
 } from "@ndkit/shape";
 import { copyView, reshapeView } from "../../engine/compute.ts";
+import { checkHasAxes } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, ShapeOf } from "../../typing.ts";
 import { type Operand, toView } from "../../values/operands.ts";
@@ -67,14 +67,12 @@ export function permuteDims<const X extends Operand, const Axes extends Dims | u
 
 /** A view with the last two axes swapped. */
 export function matrixTranspose<const X extends Operand>(x: X): Like<X, Swapped<ShapeOf<X>, -1, -2>> {
-  const view = toView("matrixTranspose", x);
-  const { ndim, shape } = view;
-  if (ndim < 2)
-    throw new ShapeError(`matrixTranspose: expected at least 2 axes, received ${formatShape(shape)}`);
-  return new NDArray(view.permute([...allAxes(ndim - 2), ndim - 1, ndim - 2]));
+  const op = "matrixTranspose";
+  const view = checkHasAxes(op, toView(op, x), 2);
+  return new NDArray(view.swap(view.ndim - 2, view.ndim - 1));
 }
 
-/** A read-only view that repeats `x` to fill `shape`. */
+/** A view that repeats `x` to fill `shape`. It is read-only, unless `x` has that shape already. */
 export function broadcastTo<const X extends Operand, const S extends number | Dims>(
   x: X,
   shape: S & Unless<Broadcast<ShapeOf<X>, Lengths<S>>>,

@@ -3,14 +3,14 @@
 import type { DType } from "@ndkit/primitives";
 import { checkInteger, checkOptions, isNumeric } from "@ndkit/primitives";
 import type { Lengths } from "@ndkit/shape";
-import { checkShape, ShapeError } from "@ndkit/shape";
-import { copyInto, copyView } from "../../engine/compute.ts";
-import { allocate } from "../../engine/view.ts";
+import { checkShape } from "@ndkit/shape";
+import { copyView } from "../../engine/compute.ts";
+import { allocate, checkHasAxes } from "../../engine/view.ts";
 import { wordFormat } from "../../engine/words.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, Or, Result, Typed } from "../../typing.ts";
-import { scalarView } from "../../values/exact.ts";
 import { isRecord, type Operand, toView } from "../../values/operands.ts";
+import { fillWith } from "../reductions/reduction.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
 
 export interface DiagonalOptions {
@@ -38,26 +38,26 @@ export function eye<N extends number, M extends number = never, D extends DType 
 ): Result<Or<D, "float64">, Lengths<[N, Or<M, N>]>>;
 export function eye(rows: number, second?: number | null | EyeOptions, third?: EyeOptions): NDArray {
   const op = "eye";
-  const [columns, options] = isRecord(second) ? [rows, second] : [second ?? rows, third];
+  const [columns, options] =
+    isRecord(second) && third === undefined ? [rows, second] : [(second ?? rows) as number, third];
   checkOptions(op, options, ["dtype", "k"]);
   const dtype = dtypeOption(op, options, "float64");
   const k = checkInteger(op, "k", options?.k ?? 0);
-  const matrix = copyInto(allocate(dtype, checkShape(op, [rows, columns])), scalarView(op, dtype, 0));
+  const matrix = fillWith(op, allocate(dtype, checkShape(op, [rows, columns])), 0);
   const length = Math.max(0, k < 0 ? Math.min(rows + k, columns) : Math.min(rows, columns - k));
   const diagonal = matrix.withLayout({
     shape: [length],
     strides: [columns + 1],
     offset: k < 0 ? -k * columns : k,
   });
-  copyInto(diagonal, scalarView(op, dtype, 1));
+  fillWith(op, diagonal, 1);
   return new NDArray(matrix);
 }
 
 function triangle(op: "tril" | "triu", x: Operand, options: DiagonalOptions | undefined): NDArray {
   checkOptions(op, options, ["k"]);
   const k = checkInteger(op, "k", options?.k ?? 0);
-  const view = toView(op, x);
-  if (view.ndim === 0) throw new ShapeError(`${op}: expected at least 1 axis, received a 0-d array`);
+  const view = checkHasAxes(op, toView(op, x), 1);
   // As in NumPy, a vector stands for every row of a square.
   const result = copyView(view.ndim === 1 ? view.broadcastTo(op, [view.size, view.size]) : view);
   const { dtype, storage, shape, size } = result;

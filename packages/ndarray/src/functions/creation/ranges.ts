@@ -9,25 +9,30 @@ import {
   checkOptions,
   type DType,
   describe,
-  dtypeInfo,
+  isComplexDType,
   isInexact,
   isInteger,
+  type OrderedScalar,
+  unwrapScalar,
 } from "@ndkit/primitives";
 import type { Counted, DTypeFrom, Inexact, Lengths, Promote, Unknown } from "@ndkit/shape";
 import { checkLimits, checkShape } from "@ndkit/shape";
-import { castView, copyView, reshapeView } from "../../engine/compute.ts";
+import { copyView, reshapeView } from "../../engine/compute.ts";
 import { allocate, numericDType, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, Typed } from "../../typing.ts";
-import { convertExactly } from "../../values/exact.ts";
+import { castExactly } from "../../values/exact.ts";
 import { itemWriter } from "../../values/items.ts";
 import { commonDType, isRecord, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
 import { onlyItem } from "../indexing/access.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
 
-type Bound = number | bigint;
+type Limit = number | bigint;
+type Bound = Limit | OrderedScalar;
+/** As in NumPy, a `Float` does not narrow the range. */
+type KindOfBound<X> = X extends OrderedScalar ? "number" : KindOf<X>;
 
-function countingInIntegers(op: string, bounds: Bound[], dtype: DType): View {
+function countingInIntegers(op: string, bounds: Limit[], dtype: DType): View {
   const [start, stop, step] = bounds.map(BigInt);
   const count = (stop - start + step - (step > 0n ? 1n : -1n)) / step;
   const result = allocate(dtype, checkShape(op, Math.max(0, Number(count))));
@@ -36,7 +41,7 @@ function countingInIntegers(op: string, bounds: Bound[], dtype: DType): View {
   return result;
 }
 
-function countingInFloats(op: string, bounds: Bound[], dtype: DType): View {
+function countingInFloats(op: string, bounds: Limit[], dtype: DType): View {
   const [start, stop, step] = bounds.map(Number);
   // The quotient can be too small for a float, though the range still holds its start.
   const count = (step > 0 ? start < stop : start > stop) ? Math.ceil((stop - start) / step) || 1 : 0;
@@ -46,7 +51,7 @@ function countingInFloats(op: string, bounds: Bound[], dtype: DType): View {
   const spacing = start + step - start;
   items.fill(start, 0, 1);
   for (let i = 1; i < items.length; i++) items[i] = start + i * spacing;
-  return castView(convertExactly(op, result, dtype), dtype);
+  return castExactly(op, result, dtype);
 }
 
 /**
@@ -60,24 +65,25 @@ function countingInFloats(op: string, bounds: Bound[], dtype: DType): View {
 export function arange<Stop extends Bound, D extends DType = never>(
   stop: Stop,
   options?: Typed<CreationOptions, D>,
-): Result<Or<D, KindOf<Stop>>, Counted<Stop>>;
+): Result<Or<D, KindOfBound<Stop>>, Counted<Stop>>;
 export function arange<Start extends Bound, Stop extends Bound, D extends DType = never>(
   start: Start,
   stop: Stop,
   options?: Typed<CreationOptions, D>,
-): Result<Or<D, Promote<KindOf<Start>, KindOf<Stop>>>, [Unknown]>;
+): Result<Or<D, Promote<KindOfBound<Start>, KindOfBound<Stop>>>, [Unknown]>;
 export function arange<Start extends Bound, Stop extends Bound, Step extends Bound, D extends DType = never>(
   start: Start,
   stop: Stop,
   step: Step,
   options?: Typed<CreationOptions, D>,
-): Result<Or<D, Promote<Promote<KindOf<Start>, KindOf<Stop>>, KindOf<Step>>>, [Unknown]>;
-export function arange(...args: unknown[]): NDArray {
+): Result<Or<D, Promote<Promote<KindOfBound<Start>, KindOfBound<Stop>>, KindOfBound<Step>>>, [Unknown]>;
+export function arange(...given: unknown[]): NDArray {
   const op = "arange";
+  const args: unknown[] = given.map(unwrapScalar);
   const hasOptions = args.length > 1 && (typeof args.at(-1) === "object" || args.at(-1) === undefined);
   const options = (hasOptions ? args.pop() : undefined) as CreationOptions | undefined;
   checkOptions(op, options, ["dtype"]);
-  const isBound = (value: unknown): value is Bound => typeof value === "bigint" || Number.isFinite(value);
+  const isBound = (value: unknown): value is Limit => typeof value === "bigint" || Number.isFinite(value);
   if (args.length < 1 || args.length > 3 || !args.every(isBound) || Number(args[2]) === 0) {
     throw new ArgumentError(
       `${op}: expected a finite start, stop and non-zero step, received ${describe(args)}`,
@@ -129,7 +135,7 @@ export function linspace<
   const bounds = [start, stop].map((bound) => toSource(op, bound));
   const common = numericDType(op, commonDType(op, bounds));
   const dtype = dtypeOption(op, options, isInexact(common) ? common : "float64");
-  const isComplex = dtypeInfo[common].kind === "complex";
+  const isComplex = isComplexDType(common);
   const wide = isComplex ? "complex128" : "float64";
   const [first, last] = bounds.map((bound) => {
     const item = onlyItem(op, readyFor(op, bound, wide));
@@ -150,7 +156,7 @@ export function linspace<
     }
     if (endpoint && num > 1) elements[(num - 1) * parts + part] = last[part];
   }
-  return new NDArray(castView(convertExactly(op, result, dtype), dtype));
+  return new NDArray(castExactly(op, result, dtype));
 }
 
 export interface MeshgridOptions {

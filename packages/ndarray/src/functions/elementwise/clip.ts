@@ -3,7 +3,7 @@ import type { Broadcast, IsUnknown, Promote, ShapeFrom, Unknown } from "@ndkit/s
 import { View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import type { KindOf, Result, ShapeOf, Together } from "../../typing.ts";
-import { type Operand, toSource } from "../../values/operands.ts";
+import { isRecord, type Operand, toSource } from "../../values/operands.ts";
 import { applyRow, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from "./apply.ts";
 
 /** A bound that is absent or `null` limits nothing. */
@@ -29,13 +29,6 @@ export type Clipped<X, Min, Max, Options> = [Min] extends [Bound]
   ? Limited<X, Min, Max, Options>
   : Limited<X, Field<Min, "min">, Field<Min, "max">, Min>;
 
-/** Whether the second argument is the options. Arrays, lists and the like are instances of some class. */
-function isOptions(value: unknown): value is ClipOptions {
-  return (
-    typeof value === "object" && value !== null && !Object.getPrototypeOf(Object.getPrototypeOf(value) ?? {})
-  );
-}
-
 /**
  * Limits each item to `[min, max]`. NaN in any of the three gives NaN, and `max` wins if the bounds cross.
  * The bounds broadcast and promote like any operand, so an integer array stays one with bigint bounds.
@@ -58,7 +51,7 @@ export function clip(
   options?: ElementwiseOptions,
 ): NDArray {
   const op = "clip";
-  if (isOptions(min) && max === undefined && options === undefined) {
+  if (isRecord<ClipOptions>(min) && max === undefined && options === undefined) {
     checkOptions(op, min, ["min", "max", ...ELEMENTWISE_OPTIONS]);
     return clip(x, min.min, min.max, { out: min.out, dtype: min.dtype });
   }
@@ -69,7 +62,8 @@ export function clip(
   const range = dtype && isInteger(dtype) ? integerRange(dtype) : undefined;
   const low = range && typeof min === "bigint" && min < range.min ? undefined : min;
   const high = range && typeof max === "bigint" && max > range.max ? undefined : max;
-  const bounds = [low, high].filter((bound) => bound != null).map((bound) => toSource(op, bound, dtype));
+  const expected = dtype === "bytes" ? dtype : undefined;
+  const bounds = [low, high].filter((bound) => bound != null).map((bound) => toSource(op, bound, expected));
   if (bounds.length === 2) return applyRow(op, op, [source, ...bounds], options);
   return applyRow(op, low != null ? "maximum" : "minimum", [source, bounds[0] ?? source], options);
 }

@@ -1,6 +1,6 @@
 // For the functions that take several elementwise steps.
 import type { ElementwiseName } from "@ndkit/kernels";
-import { dtypeInfo } from "@ndkit/primitives";
+import { isComplexDType } from "@ndkit/primitives";
 import type { View } from "../../engine/view.ts";
 import { viewOf } from "../../ndarray.ts";
 import type { Source } from "../../values/operands.ts";
@@ -13,7 +13,7 @@ export function evaluate(op: string, name: ElementwiseName, ...sources: Source[]
 
 /** Transforms a real array, or each of the two parts of a complex one. */
 export function byParts(op: string, view: View, transform: (part: View) => View): View {
-  if (dtypeInfo[view.dtype].kind !== "complex") return transform(view);
+  if (!isComplexDType(view.dtype)) return transform(view);
   return evaluate(
     op,
     "complex",

@@ -1,5 +1,5 @@
 import { type ElementwiseName, elementwiseRows } from "@ndkit/kernels";
-import { ArgumentError, checkOptions, type DType, dtypeInfo, isInteger } from "@ndkit/primitives";
+import { ArgumentError, checkOptions, type DType, isComplexDType, isInteger } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
 import { View } from "../../engine/view.ts";
 import type { BinaryFunction } from "../../typing.ts";
@@ -18,7 +18,7 @@ function scalarOf(source: Source): number {
 
 /** The unary row that gives this power more quickly, if there is one. */
 function shortcutFor(exponent: number, dtype: DType): ElementwiseName | undefined {
-  if (exponent === 0.5) return dtypeInfo[dtype].kind === "complex" ? "sqrt" : "powHalf";
+  if (exponent === 0.5) return isComplexDType(dtype) ? "sqrt" : "powHalf";
   if (exponent === 3 && isInteger(dtype)) return "powThree";
   return (["reciprocal", "powZero", "positive", "square"] as const).find((_, i) => i - 1 === exponent);
 }
@@ -29,7 +29,7 @@ function shortcutFor(exponent: number, dtype: DType): ElementwiseName | undefine
  *
  * @throws {@link ArgumentError} if the result is an integer and an exponent is negative.
  * @example
- * import { array, pow } from "@ndkit/ndarray";
+ * import { pow } from "@ndkit/ndarray";
  * pow([2, 10], [-1, 3]).toArray(); // => [0.5, 1000]
  * pow(array([2, 3], { dtype: "int32" }), 4n).toArray(); // => [16, 81]
  */

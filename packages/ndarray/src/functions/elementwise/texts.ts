@@ -4,7 +4,7 @@ import type { DType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import { copyInto, map } from "../../engine/compute.ts";
 import { allocate, type View } from "../../engine/view.ts";
-import { rankTexts, storedTexts, textsOfRanks } from "../../values/texts.ts";
+import { rankTexts, storedTexts } from "../../values/texts.ts";
 
 /** A new array of `shape` and `dtype`, which is the row's result for these inputs. */
 export function applyToTexts(
@@ -30,8 +30,8 @@ export function applyToTexts(
     for (let i = 0; i < a.length; i++) flags[i] = Number((a[i] === b[i]) === (name === "equal"));
     return result;
   }
-  const { ranks, sorted } = rankTexts(op, inputs);
+  const { ranks, textsOf } = rankTexts(op, inputs);
   const kernel = elementwiseKernel(name, "int32");
   if (dtype === "bool") return map(kernel, ranks, result);
-  return textsOfRanks(map(kernel, ranks, allocate("int32", shape)), sorted, dtype);
+  return textsOf(map(kernel, ranks, allocate("int32", shape)));
 }

@@ -1,12 +1,10 @@
 // Keeps JavaScript values from silently changing the integers that they meet.
 import { type DType, dtypes, isInexact, isInteger, PrecisionError } from "@ndkit/primitives";
 import { View } from "../../engine/view.ts";
-import { NDArray } from "../../ndarray.ts";
-import { isWideInteger } from "../../values/exact.ts";
+import { extremesOf, isWideInteger } from "../../values/exact.ts";
 import { fitsInteger, type Scalar } from "../../values/items.ts";
 import { materialize } from "../../values/literal.ts";
 import type { Source } from "../../values/operands.ts";
-import { max, min } from "../reductions/index.ts";
 
 /** `ids.add(1)` computes in float64, which would change an id beyond 2^53 without a word. */
 export function guardWideIntegers(op: string, [a, b]: Source[]): void {
@@ -14,8 +12,7 @@ export function guardWideIntegers(op: string, [a, b]: Source[]): void {
   if (!(array instanceof View) || literal instanceof View || !isWideInteger(array.dtype)) return;
   if (!literal.values.every((value) => typeof value !== "number" || Number.isInteger(value))) return;
   if (array.size === 0) return;
-  const extremes = [max, min].map((extreme) => extreme(new NDArray(array)).item() as bigint);
-  const inexact = extremes.find((item) => item > 2 ** 53 || item < -(2 ** 53));
+  const inexact = extremesOf(array).find((item) => item > 2 ** 53 || item < -(2 ** 53));
   if (inexact === undefined) return;
   throw new PrecisionError(
     `${op}: a number makes this ${array.dtype} array float64, which cannot hold its item ${inexact}; ` +
@@ -51,5 +48,5 @@ export function comparable(
   const view = materialize(op, source, exact ?? "float64");
   const errors = exact === undefined ? values.map(roundingError) : [];
   if (errors.every((error) => error === 0)) return { view };
-  return { view, rest: materialize(op, { ...source, values: errors }, "float64") };
+  return { view, rest: materialize(op, { shape: source.shape, kind, values: errors }, "float64") };
 }

@@ -14,7 +14,7 @@ import { numericDType, type View } from "../../engine/view.ts";
 import { LayoutError } from "../../errors.ts";
 import { typedOver } from "../../memory/storage.ts";
 import { itemReader, itemWriter, weakKindOf } from "../../values/items.ts";
-import { readyFor, toSource, toView } from "../../values/operands.ts";
+import { readValues, toView } from "../../values/operands.ts";
 import { checkWritable } from "../../values/output.ts";
 
 function positionOf(op: string, { shape, strides, offset }: View, index: readonly number[]): number {
@@ -81,7 +81,7 @@ export function stretchTo(op: string, values: View, shape: Dims): View {
 
 export function assign(op: string, target: View, values: unknown): void {
   checkWritable(op, target);
-  const source = readyFor(op, toSource(op, values, target.dtype), target.dtype);
+  const source = readValues(op, values, target.dtype);
   copyInto(target, stretchTo(op, source, target.shape));
 }
 

@@ -1,11 +1,11 @@
 import {
-  ArgumentError,
   canCastSafely,
   type DType,
   decodeHalf,
-  describe,
   dtypeInfo,
   encodeHalf,
+  isComplexDType,
+  isHalf,
   isInexact,
   type NumericDType,
   realDType,
@@ -14,11 +14,11 @@ import { castView } from "../../engine/compute.ts";
 import { type Loop, type Visitor, walk } from "../../engine/selection.ts";
 import { numericDType, type View } from "../../engine/view.ts";
 import { wordFormat } from "../../engine/words.ts";
-import { NDArray, viewOf } from "../../ndarray.ts";
+import type { NDArray } from "../../ndarray.ts";
 import { checkCastable } from "../../values/exact.ts";
 import { weakKindOf } from "../../values/items.ts";
-import { type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
-import { checkWritable } from "../../values/output.ts";
+import { type Operand, readValues, toView } from "../../values/operands.ts";
+import { checkWritable, readArray } from "../../values/output.ts";
 import { type IndexItem, selectItems, spreadOver } from "./advanced.ts";
 
 /** Any typed array. Those of bigints add just as those of numbers do. */
@@ -58,17 +58,17 @@ function elementDType(dtype: DType): NumericDType {
 }
 
 function adder(dtype: NumericDType): Visitor<Sums> {
-  const isEncoded = dtype === "bool" || dtype === "float16" || dtype === "bfloat16";
+  const isEncoded = dtype === "bool" || isHalf(dtype);
   return {
     elementsOf: (view) => view.storage.elements(elementDType(view.dtype)) as Sums,
-    perItem: dtypeInfo[dtype].kind === "complex" ? 2 : 1,
+    perItem: isComplexDType(dtype) ? 2 : 1,
     loop: isEncoded ? addingEncoded(dtype) : (adding[elementDType(dtype) as "int64"] ?? adding.words),
   };
 }
 
 /** What to add to an array of `dtype`. Floats keep their own precision, so that only the sum is rounded. */
 function readAddends(op: string, values: Operand, dtype: NumericDType): View {
-  if (!isInexact(dtype)) return castView(readyFor(op, toSource(op, values), dtype), dtype);
+  if (!isInexact(dtype)) return castView(readValues(op, values, dtype), dtype);
   const view = toView(op, values);
   checkCastable(op, view.dtype, dtype);
   const { kind, itemSize } = dtypeInfo[dtype];
@@ -84,7 +84,7 @@ function readAddends(op: string, values: Operand, dtype: NumericDType): View {
  *
  * @throws for a bad index, or a value that an integer dtype cannot hold exactly. `x` is unchanged then.
  * @example
- * import { addAt, zeros } from "@ndkit/ndarray";
+ * import { addAt } from "@ndkit/ndarray";
  * const counts = zeros(3);
  * addAt(counts, [0, 2, 2], 1);
  * counts.toArray(); // => [1, 0, 2]
@@ -94,10 +94,7 @@ function readAddends(op: string, values: Operand, dtype: NumericDType): View {
  */
 export function addAt(x: NDArray, indices: IndexItem | readonly IndexItem[], values: Operand): void {
   const op = "addAt";
-  if (!(x instanceof NDArray)) {
-    throw new ArgumentError(`${op}: expected an NDArray to add to, received ${describe(x)}`);
-  }
-  const target = checkWritable(op, viewOf(x));
+  const target = checkWritable(op, readArray(op, "the array to add to", x));
   const dtype = numericDType(op, target.dtype);
   // Unlike `some`, this stops at the first hole of a sparse list.
   const isPerAxis = Array.isArray(indices) && indices.findIndex((item) => !weakKindOf(item)) >= 0;

@@ -18,7 +18,7 @@ import { type Selection, select } from "../../engine/selection.ts";
 import type { View } from "../../engine/view.ts";
 import { readPositions } from "../../values/indices.ts";
 import { truePositions, unravel } from "../../values/masks.ts";
-import { type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
+import { type Operand, readValues, toView } from "../../values/operands.ts";
 import { checkWritable } from "../../values/output.ts";
 import { stretchTo } from "./access.ts";
 
@@ -132,6 +132,6 @@ export function index(view: View, items: readonly IndexItem[]): View {
 export function put(view: View, items: readonly IndexItem[], values: Operand): void {
   const op = "put";
   const selection = selectItems(op, checkWritable(op, view), items);
-  const source = readyFor(op, toSource(op, values, view.dtype), view.dtype);
+  const source = readValues(op, values, view.dtype);
   scatter(selection, spreadOver(op, selection, castView(source, view.dtype)));
 }

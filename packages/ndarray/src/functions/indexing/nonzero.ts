@@ -1,8 +1,8 @@
 import { LimitError } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
-import { ShapeError } from "@ndkit/shape";
 import { castView } from "../../engine/compute.ts";
 import { positionDType, positionsOf } from "../../engine/selection.ts";
+import { checkHasAxes } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Indices } from "../../typing.ts";
 import { truePositions, unravel } from "../../values/masks.ts";
@@ -18,8 +18,7 @@ import { type Operand, toView } from "../../values/operands.ts";
  */
 export function nonzero(x: Operand): Indices<[Unknown]>[] {
   const op = "nonzero";
-  const view = toView(op, x);
-  if (view.ndim === 0) throw new ShapeError(`${op}: expected at least 1 axis, received a 0-d array`);
+  const view = checkHasAxes(op, toView(op, x), 1);
   const flat = truePositions(op, view);
   return unravel(flat, view.shape).map((positions) => new NDArray(positions));
 }

@@ -2,7 +2,7 @@ import { checkOptions } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { allAxes, formatShape, ShapeError } from "@ndkit/shape";
 import { reshapeView } from "../../engine/compute.ts";
-import { gather } from "../../engine/gather.ts";
+import { gather, gatherAlong } from "../../engine/gather.ts";
 import { listPositions, select } from "../../engine/selection.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
@@ -32,7 +32,7 @@ export function take<const X extends Operand>(
   checkOptions(op, options, ["axis"]);
   const { view, axis } = axisOrFlat(op, toView(op, x), options?.axis);
   const positions = readPositions(op, toView(op, indices), view.shape[axis], axis);
-  return new NDArray(gather(select(op, view, [axis], [positions])));
+  return new NDArray(gatherAlong(op, view, axis, positions));
 }
 
 /**

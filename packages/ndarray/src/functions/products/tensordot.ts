@@ -5,6 +5,7 @@ import {
   checkLimits,
   formatShape,
   normalizeAxes,
+  otherAxes,
   ShapeError,
   sameShape,
   sizeOf,
@@ -42,7 +43,6 @@ function readAxes(axes: TensordotOptions["axes"] = 2, a: View, b: View): number[
 }
 
 const lengthsOf = ({ shape }: View, axes: number[]) => axes.map((axis) => shape[axis]);
-const otherAxes = ({ ndim }: View, axes: number[]) => allAxes(ndim).filter((axis) => !axes.includes(axis));
 
 function asMatrix(view: View, rows: number[], columns: number[]): View {
   const shape = [rows, columns].map((axes) => sizeOf(lengthsOf(view, axes)));
@@ -73,7 +73,7 @@ export function tensordot<const A extends Operand, const B extends Operand>(
         `axes ${formatShape(rightSummed)} of ${formatShape(right.shape)} must have the same lengths`,
     );
   }
-  const [rows, columns] = [otherAxes(left, leftSummed), otherAxes(right, rightSummed)];
+  const [rows, columns] = [otherAxes(left.ndim, leftSummed), otherAxes(right.ndim, rightSummed)];
   const shape = checkLimits(op, [...lengthsOf(left, rows), ...lengthsOf(right, columns)]);
   const product = multiplyStacks(
     op,

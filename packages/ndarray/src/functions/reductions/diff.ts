@@ -1,10 +1,11 @@
 import { elementwiseKernel, workingDType } from "@ndkit/kernels";
-import { checkInteger, checkOptions, type NumericDType } from "@ndkit/primitives";
-import { checkLimits, formatShape, normalizeAxis, ShapeError, sameShape, span } from "@ndkit/shape";
-import { copyInto, map } from "../../engine/compute.ts";
-import { allocate, numericDType, type View } from "../../engine/view.ts";
+import { checkInteger, checkOptions } from "@ndkit/primitives";
+import { normalizeAxis, span } from "@ndkit/shape";
+import { map } from "../../engine/compute.ts";
+import { allocate, numericDType } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
-import { commonDType, type Operand, readyFor, type Source, toSource, toView } from "../../values/operands.ts";
+import { commonDType, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
+import { joinAlong } from "../arranging/pieces.ts";
 
 const op = "diff";
 
@@ -17,25 +18,6 @@ export interface DiffOptions {
   readonly prepend?: Operand;
   /** Items to put after `x` first, in the same way. */
   readonly append?: Operand;
-}
-
-/** A new array of the sources, one after another along `axis`. All must fit `x`, which is among them. */
-function join(sources: Source[], x: View, axis: number, dtype: NumericDType): View {
-  const lengths = sources.map(({ shape }) => {
-    if (shape.length === 0) return 1;
-    if (sameShape(shape, x.shape.with(axis, shape[axis] ?? 0))) return shape[axis];
-    throw new ShapeError(
-      `${op}: cannot join ${formatShape(shape)} to ${formatShape(x.shape)}: only axis ${axis} may differ`,
-    );
-  });
-  const total = lengths.reduce((a, b) => a + b);
-  const joined = allocate(dtype, checkLimits(op, x.shape.with(axis, total)));
-  let start = 0;
-  for (const [i, source] of sources.entries()) {
-    copyInto(joined.along(axis, span(start, start + lengths[i])), readyFor(op, source, dtype));
-    start += lengths[i];
-  }
-  return joined;
 }
 
 /**
@@ -58,7 +40,11 @@ export function diff(x: Operand, options?: DiffOptions): NDArray {
   const dtype = numericDType(op, commonDType(op, sources, true));
   const kernel = elementwiseKernel(dtype === "bool" ? "notEqual" : "subtract", workingDType(dtype));
 
-  let items = sources.length > 1 || n === 0 ? join(sources, view, axis, dtype) : view;
+  const pieces = sources.map((source) => {
+    const piece = readyFor(op, source, dtype);
+    return piece.ndim === 0 ? piece.broadcastTo(op, view.shape.with(axis, 1)) : piece;
+  });
+  let items = pieces.length > 1 || n === 0 ? joinAlong(op, pieces, axis, dtype, view) : view;
   const left = Math.max(items.shape[axis] - n, 0);
   if (left === 0 || items.size === 0) return new NDArray(allocate(dtype, view.shape.with(axis, left)));
   for (let round = 0; round < n; round++) {

@@ -1,5 +1,5 @@
 import { foldRows, type SearchName, searchKernels } from "@ndkit/kernels";
-import { dtypeInfo, isNumeric, type NumericDType } from "@ndkit/primitives";
+import { isComplexDType, isNumeric, type NumericDType } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { castView, reduce } from "../../engine/compute.ts";
 import type { View } from "../../engine/view.ts";
@@ -7,7 +7,7 @@ import type { NDArray } from "../../ndarray.ts";
 import type { ReduceFunction } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
-import { rankTexts, textsOfRanks } from "../../values/texts.ts";
+import { rankTexts } from "../../values/texts.ts";
 import { checkCountable, fold, type ReduceOptions, type Reduction, readReduction } from "./reduction.ts";
 
 export interface SearchOptions extends Omit<ReduceOptions, "axis"> {
@@ -24,8 +24,8 @@ function asContest(reduction: Reduction) {
     );
   }
   if (isNumeric(view.dtype)) return { ...reduction, restore: (best: View) => castView(best, view.dtype) };
-  const { ranks, sorted } = rankTexts(op, [view]);
-  return { ...reduction, view: ranks[0], restore: (best: View) => textsOfRanks(best, sorted, view.dtype) };
+  const { ranks, textsOf } = rankTexts(op, [view]);
+  return { ...reduction, view: ranks[0], restore: textsOf };
 }
 
 /** The best items, and their positions. */
@@ -38,8 +38,7 @@ function applyExtreme(op: "max" | "min", x: Operand, options?: ReduceOptions): N
   const contest = asContest(readReduction(op, x, options));
   const dtype = contest.view.dtype as NumericDType;
   // Complex items that hold NaN are not all alike, and only a search gives the first.
-  const best =
-    dtypeInfo[dtype].kind === "complex" ? search(foldRows[op].search, contest)[0] : fold(op, contest, dtype);
+  const best = isComplexDType(dtype) ? search(foldRows[op].search, contest)[0] : fold(op, contest, dtype);
   return deliver(op, contest.restore(best), options?.out);
 }
 

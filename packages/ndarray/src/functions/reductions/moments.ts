@@ -7,7 +7,7 @@ import {
   type NumericDType,
   realDType,
 } from "@ndkit/primitives";
-import { asParts, castView, map } from "../../engine/compute.ts";
+import { asParts, castView, map, reducedShape } from "../../engine/compute.ts";
 import { denseLayout, type View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import type { ReduceFunction } from "../../typing.ts";
@@ -65,7 +65,7 @@ function applySpread(op: "var" | "std", x: Operand, options?: VarianceOptions): 
   if (!Number.isFinite(correction)) {
     throw new ArgumentError(`${op}: correction must be a finite number, received ${describe(correction)}`);
   }
-  const shape = view.shape.map((length, axis) => (axes.includes(axis) ? 1 : length));
+  const shape = reducedShape(view.shape, axes);
   const centres = average({ ...moment, shape }, dtype).broadcastTo(op, view.shape);
   const squares = sumTerms("squaredDistance", moment, workingDType(dtype), [centres]);
   const spread = divideBy(op, squares, count > Math.max(correction, 0) ? count - correction : Number.NaN);

@@ -20,7 +20,7 @@ import {
   type NumericDType,
 } from "@ndkit/primitives";
 import { type Dims, MAX_AXIS_LENGTH, normalizeAxes, normalizeAxis, sizeOf } from "@ndkit/shape";
-import { aroundAxes, copyInto, reduce, scan } from "../../engine/compute.ts";
+import { aroundAxes, copyInto, reduce, reducedShape, scan } from "../../engine/compute.ts";
 import { allocate, denseLayout, numericDType, type View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import { scalarView } from "../../values/exact.ts";
@@ -66,7 +66,7 @@ export function readReduction(
       ? normalizeAxes(op, given, view.ndim).sort((a, b) => a - b)
       : [normalizeAxis(op, given as number, view.ndim)];
   const shape = checkFlag(op, "keepdims", options?.keepdims)
-    ? view.shape.map((length, axis) => (axes.includes(axis) ? 1 : length))
+    ? reducedShape(view.shape, axes)
     : view.shape.filter((_, axis) => !axes.includes(axis));
   return { op, view, axes, count: sizeOf(axes.map((axis) => view.shape[axis])), shape };
 }

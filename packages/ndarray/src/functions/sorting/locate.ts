@@ -1,5 +1,5 @@
 // Binary search by the items' true values, whatever their dtypes.
-import { Complex, dtypeInfo } from "@ndkit/primitives";
+import { Complex, isComplexDType } from "@ndkit/primitives";
 import { contiguous, copyView } from "../../engine/compute.ts";
 import { allocate, View } from "../../engine/view.ts";
 import { itemReader, type Scalar } from "../../values/items.ts";
@@ -45,7 +45,7 @@ function approximate(source: Source): Float64Array {
 }
 
 const isComplex = (source: Source) =>
-  source instanceof View ? dtypeInfo[source.dtype].kind === "complex" : source.kind === "Complex";
+  source instanceof View ? isComplexDType(source.dtype) : source.kind === "Complex";
 
 /**
  * For each of `sought`, its int32 place in the 1-d `sorted`, and whether an equal item is there, which is never

@@ -1,16 +1,17 @@
 // Sorting along the last axis, for every dtype. The backends sort real items of 4 and 8 bytes, and all
 // other dtypes are brought down to those.
-import { dtypeInfo, isInexact, isNumeric, LimitError, realDType } from "@ndkit/primitives";
+
+import { dtypeInfo, isInexact, isNumeric, LimitError } from "@ndkit/primitives";
 import { checkLimits } from "@ndkit/shape";
 import { currentBackend } from "../../backends/select.ts";
 import { sortCapacity } from "../../backends/sort.ts";
 import { castView, contiguous, reshapeView } from "../../engine/compute.ts";
-import { allocate, denseLayout, View } from "../../engine/view.ts";
+import { allocate, denseLayout, type View } from "../../engine/view.ts";
 import { wordFormat } from "../../engine/words.ts";
 import { emptyShelves } from "../../memory/blocks.ts";
 import { hasRoomFor } from "../../memory/room.ts";
-import { compareExactly } from "../../values/exact.ts";
 import { rankTexts } from "../../values/texts.ts";
+import { evaluate } from "../elementwise/compose.ts";
 
 export interface RowOrder {
   readonly descending?: boolean;
@@ -25,8 +26,11 @@ export function asOneRow(op: string, view: View): View {
   return reshapeView(view, checkLimits(op, [view.size]));
 }
 
-/** A new array of the items that `indices` pick from each row. They are int32, row-major and in range. */
-export function gather(rows: View, indices: View): View {
+/**
+ * A new array of the items that `indices` pick from each row. They are int32, row-major and in range. The
+ * engine's gather would do, but planning one takes longer than a whole `topk` of a few thousand items.
+ */
+export function pickFromRows(rows: View, indices: View): View {
   const { dtype, storage, offset, shape } = contiguous(rows);
   const result = allocate(dtype, indices.shape);
   const { word, perItem } = wordFormat(dtype);
@@ -46,15 +50,11 @@ export function gather(rows: View, indices: View): View {
 
 /** NumPy orders by which parts are NaN, then by the real part, then by the imaginary: so sort by each, backwards. */
 function argsortComplex(op: string, rows: View, { descending, nanFirst, kept }: Required<RowOrder>): View {
-  const { dtype, storage, shape, offset } = rows;
-  const strides = rows.strides.map((stride) => 2 * stride);
-  const [real, imag] = [0, 1].map(
-    (part) => new View(realDType(dtype), storage, { shape, strides, offset: 2 * offset + part }),
-  );
-  const isNan = (part: View) => compareExactly("notEqual", part, part, allocate("bool", shape));
+  const [real, imag] = (["real", "imag"] as const).map((part) => evaluate(op, part, rows));
+  const isNan = (part: View) => evaluate(op, "isnan", part);
   let indices = sortRows(op, imag, "indices", { descending });
   const sortBy = (keys: View, order: RowOrder) => {
-    indices = gather(indices, sortRows(op, gather(keys, indices), "indices", order));
+    indices = pickFromRows(indices, sortRows(op, pickFromRows(keys, indices), "indices", order));
   };
   sortBy(real, { descending });
   sortBy(isNan(imag), { descending: nanFirst });
@@ -79,7 +79,7 @@ export function sortRows(op: string, rows: View, gives: "items" | "indices", ord
       kind === "complex"
         ? argsortComplex(op, rows, { descending, nanFirst, kept })
         : sortRows(op, rankTexts(op, [rows]).ranks[0], "indices", order);
-    return givesIndices ? indices : gather(rows, indices);
+    return givesIndices ? indices : pickFromRows(rows, indices);
   }
 
   const items = contiguous(itemSize >= 4 ? rows : castView(rows, isInexact(dtype) ? "float32" : "int32"));

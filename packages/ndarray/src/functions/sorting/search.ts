@@ -1,15 +1,16 @@
 import { checkChoice, checkFlag, checkOptions, defaultDTypes, isInexact, isNumeric } from "@ndkit/primitives";
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
+import { positionsOf } from "../../engine/selection.ts";
 import { allocate, View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Indices, Result, ShapeOf } from "../../typing.ts";
-import { compareExactly, scalarView } from "../../values/exact.ts";
-import { readIndices } from "../../values/indices.ts";
+import { readPositions } from "../../values/indices.ts";
 import { materialize } from "../../values/literal.ts";
 import { commonDType, type Operand, type Source, toSource, toView } from "../../values/operands.ts";
 import { rankTexts } from "../../values/texts.ts";
+import { evaluate } from "../elementwise/compose.ts";
 import { compareItems, locate } from "./locate.ts";
-import { asOneRow, gather, sortRows } from "./rows.ts";
+import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
 
 export interface SearchsortedOptions {
   /** Whether an item goes before those equal to it, which is the default, or after them. */
@@ -30,7 +31,7 @@ export interface IsinOptions {
 function readPair(op: string, x1: Operand, x2: Operand): Source[] {
   const beside = [x1, x2].find((x) => x instanceof NDArray)?.dtype;
   const sources = [x1, x2].map((x) => {
-    const source = toSource(op, x, beside);
+    const source = toSource(op, x, beside === "bytes" ? beside : undefined);
     // An empty list suits any dtype, text included.
     return source instanceof View || source.values.length > 0
       ? source
@@ -54,11 +55,9 @@ function arrange(op: string, list: Source, sorter: View): Source {
       `${op}: expected a sorter of shape ${formatShape(shape)}, received ${formatShape(sorter.shape)}`,
     );
   }
-  const positions = readIndices(op, sorter, shape[0], 0);
-  if (!(list instanceof View)) return { ...list, values: Array.from(positions, (at) => list.values[at]) };
-  const indices = allocate("int32", shape);
-  indices.storage.elements("int32").set(positions);
-  return gather(list, indices);
+  const positions = readPositions(op, sorter, shape[0], 0);
+  if (list instanceof View) return pickFromRows(list, positions);
+  return { ...list, values: Array.from(positionsOf(positions), (at) => list.values[at]) };
 }
 
 /**
@@ -111,5 +110,5 @@ export function isin<const X extends Operand>(
       ? sortRows(op, asOneRow(op, set), "items")
       : { ...set, shape: [set.values.length], values: set.values.toSorted(compareItems) };
   const { found } = locate(sorted, sought, "left");
-  return new NDArray(invert ? compareExactly("equal", found, scalarView(op, "bool", false), found) : found);
+  return new NDArray(invert ? evaluate(op, "logicalNot", found) : found);
 }

@@ -1,13 +1,13 @@
 import type { DType } from "@ndkit/primitives";
 import { ArgumentError, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
-import { allAxes, normalizeAxis } from "@ndkit/shape";
+import { normalizeAxis } from "@ndkit/shape";
 import { contiguous, copyView } from "../../engine/compute.ts";
 import type { View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
 import { type Operand, toView } from "../../values/operands.ts";
-import { asOneRow, gather, sortRows } from "./rows.ts";
+import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
 
 export interface SortOptions {
   /** The axis to sort along. The default is the last, and `null` sorts all the items as one row-major list. */
@@ -37,8 +37,7 @@ function readRows(op: string, x: Operand, axis: number | null = -1): [View, (res
   const last = view.ndim - 1;
   const along = normalizeAxis(op, axis ?? 0, view.ndim);
   if (along === last) return [view, (result) => new NDArray(result)];
-  const swap = allAxes(view.ndim).with(along, last).with(last, along);
-  return [view.permute(swap), (result) => new NDArray(copyView(result.permute(swap)))];
+  return [view.swap(along, last), (result) => new NDArray(copyView(result.swap(along, last)))];
 }
 
 function applySort(op: string, gives: "items" | "indices", x: Operand, options?: SortOptions): NDArray {
@@ -101,5 +100,5 @@ export function topk<const X extends Operand>(
   const rows = contiguous(view);
   // Adding 0 turns -0 into 0.
   const indices = sortRows(op, rows, "indices", { descending: largest, nanFirst: largest, kept: k + 0 });
-  return { values: restore(gather(rows, indices)), indices: restore(indices) };
+  return { values: restore(pickFromRows(rows, indices)), indices: restore(indices) };
 }

@@ -6,8 +6,8 @@ import { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
 import { compareExactly } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
-import { rankTexts, textsOfRanks } from "../../values/texts.ts";
-import { asOneRow, gather, sortRows } from "./rows.ts";
+import { rankTexts } from "../../values/texts.ts";
+import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
 
 export interface UniqueAllResult<D extends DType = Unknown> {
   /** The distinct items, as a sorted 1-d array. */
@@ -48,9 +48,9 @@ function group(op: string, x: Operand) {
   const sorted = sortRows(op, keys, "items");
   const groups = startsOf(sorted);
   const starts = groups.storage.elements("int32");
-  const values = gather(sorted, groups);
+  const values = pickFromRows(sorted, groups);
   return {
-    values: new NDArray(texts ? textsOfRanks(values, texts.sorted, items.dtype) : values),
+    values: new NDArray(texts?.textsOf(values) ?? values),
     counts() {
       const result = allocate("int32", groups.shape);
       const counts = result.storage.elements("int32");
@@ -65,7 +65,7 @@ function group(op: string, x: Operand) {
         index += +(i === starts[index + 1]);
         inverse[origins[i]] = index;
       }
-      return { indices: new NDArray(gather(order, groups)), inverseIndices: new NDArray(result) };
+      return { indices: new NDArray(pickFromRows(order, groups)), inverseIndices: new NDArray(result) };
     },
   };
 }
