@@ -14,7 +14,7 @@ export abstract class StrongScalar {
  * be read with this and then checked as a plain number.
  *
  * @example
- * import { unwrapScalar } from "@ndkit/primitives";
+ * import { Float, unwrapScalar } from "@ndkit/primitives";
  * [new Float(0.5), 2n].map(unwrapScalar); // => [0.5, 2n]
  */
 export function unwrapScalar<T>(value: T): Exclude<T, StrongScalar> | number {

@@ -71,7 +71,7 @@ export function toJSON(view: View): ArrayJSON {
  * The array whose `toJSON` gave this value, after `JSON.parse`.
  *
  * @example
- * import { fromJSON } from "@ndkit/ndarray";
+ * import { array, fromJSON } from "@ndkit/ndarray";
  * const text = JSON.stringify(array([0.5, NaN]));
  * text; // => '{"dtype":"float64","shape":[2],"data":[0.5,"NaN"]}'
  * fromJSON(JSON.parse(text)).toArray(); // => [0.5, NaN]

@@ -91,7 +91,7 @@ export function flip<const X extends Operand>(x: X, options?: AxesOptions): Like
  * A view with each `source` axis moved to its `destination`. The others keep their order.
  *
  * @example
- * import { moveaxis } from "@ndkit/ndarray";
+ * import { moveaxis, zeros } from "@ndkit/ndarray";
  * moveaxis(zeros([480, 640, 3]), -1, 0).shape; // => [3, 480, 640]
  */
 export function moveaxis<const X extends Operand>(x: X, source: Axes, destination: Axes): Like<X, Unknown> {
@@ -116,7 +116,7 @@ export function moveaxis<const X extends Operand>(x: X, source: Axes, destinatio
  * A view with two axes swapped.
  *
  * @example
- * import { swapaxes } from "@ndkit/ndarray";
+ * import { swapaxes, zeros } from "@ndkit/ndarray";
  * swapaxes(zeros([2, 3, 4]), 0, -1).shape; // => [4, 3, 2]
  */
 export function swapaxes<const X extends Operand, I extends number, J extends number>(

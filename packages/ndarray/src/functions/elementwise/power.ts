@@ -29,7 +29,7 @@ function shortcutFor(exponent: number, dtype: DType): ElementwiseName | undefine
  *
  * @throws {@link ArgumentError} if the result is an integer and an exponent is negative.
  * @example
- * import { pow } from "@ndkit/ndarray";
+ * import { array, pow } from "@ndkit/ndarray";
  * pow([2, 10], [-1, 3]).toArray(); // => [0.5, 1000]
  * pow(array([2, 3], { dtype: "int32" }), 4n).toArray(); // => [16, 81]
  */

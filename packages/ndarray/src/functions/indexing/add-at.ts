@@ -84,7 +84,7 @@ function readAddends(op: string, values: Operand, dtype: NumericDType): View {
  *
  * @throws for a bad index, or a value that an integer dtype cannot hold exactly. `x` is unchanged then.
  * @example
- * import { addAt } from "@ndkit/ndarray";
+ * import { addAt, zeros } from "@ndkit/ndarray";
  * const counts = zeros(3);
  * addAt(counts, [0, 2, 2], 1);
  * counts.toArray(); // => [1, 0, 2]
