@@ -31,23 +31,28 @@ const network = createNetwork(
   { inputs: inputs.train.shape[1], hidden: HIDDEN_UNITS, classes: mnist.classes.length },
   SEED,
 );
+const batchSize = Math.ceil(BATCH_SIZE / world.size);
 const batches = new nd.NDArrayIter({
   data: inputs.train,
   label: mnist.train.labels,
   numParts: world.size,
   partIndex: world.rank,
-  batchSize: Math.ceil(BATCH_SIZE / world.size),
+  batchSize,
   shuffle: true,
   seed: SEED + world.rank,
   // Every batch is then full, so the mean of the processes' gradients is that of all their images.
   lastBatchHandle: "discard",
 });
+// Parts may differ by an image, and a process that took one step more would wait for the others for ever.
+const steps = Math.floor(inputs.train.shape[0] / world.size / batchSize);
 
 for (let epoch = 0; epoch < EPOCHS; epoch++) {
   const learningRate = LEARNING_RATE * (1 - epoch / EPOCHS);
-  const losses = Array.from(batches, ({ data, label }) =>
-    trainStep(network, data[0], label[0], learningRate, world.average),
-  );
+  const losses: number[] = [];
+  for (const { data, label } of batches) {
+    losses.push(trainStep(network, data[0], label[0], learningRate, world.average));
+    if (losses.length === steps) break;
+  }
   const loss = nd.array(losses, { dtype: "float32" }).mean();
   world.average(loss);
   if (world.rank === 0) console.log(`epoch ${epoch + 1}/${EPOCHS}  loss ${loss.toNumber().toFixed(4)}`);
