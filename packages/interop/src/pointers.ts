@@ -83,8 +83,8 @@ export function fromPointer(source: Pointer | bigint, options?: FromPointerOptio
 }
 
 /**
- * A pointer to a contiguous array's items, without a copy. It keeps them alive, even if the array is disposed.
- * Its class follows the dtype, and is plain `Pointer` for the 16-bit floats and the complex dtypes.
+ * A pointer to a contiguous array's items, without a copy. It keeps them alive, even if the array is disposed,
+ * unless they are another pointer's and that frees them. Its class follows the dtype, and is plain `Pointer` for the 16-bit floats and the complex dtypes.
  *
  * @throws {@link LayoutError} unless the array is contiguous.
  * @example

@@ -52,6 +52,12 @@ export function viewAt(op: string, pointer: Pointer, arrangement: Arrangement, s
     skipped + first * itemSize,
     bytes,
   );
+  // The storage tells from this that its bytes have gone. Their buffer cannot say so while C is using it, or ever
+  // if it cannot be detached.
+  const { memory } = placeOf(pointer);
+  Object.defineProperty(items, "byteLength", {
+    get: () => (memory.isFreed ? 0 : items.length * items.BYTES_PER_ELEMENT),
+  });
   const layout = { shape, strides: [...strides], offset: 0 - first };
   return new View(dtype, Storage.wrap(items), layout, isReadOnly || mayRepeatItems(shape, strides));
 }

@@ -117,6 +117,23 @@ describe("fromPointer", () => {
     }
   });
 
+  test("throws once the pointer is deallocated, during or after an asynchronous call", async () => {
+    const p = new FloatPointer([1, 2]);
+    const array = fromPointer(p);
+    const call = libc.memcpy.async(array, Float32Array.of(3), 4);
+    p.deallocate();
+    expect(() => array.sum()).toThrow(gone);
+    await call;
+    expect(() => array.get(0)).toThrow(gone);
+  });
+
+  test("throws once a wrapped buffer's deallocator has run", () => {
+    const p = new IntPointer(Int32Array.of(1)).deallocator(() => {});
+    const array = fromPointer(p);
+    p.deallocate();
+    expect(() => array.get(0)).toThrow(gone);
+  });
+
   test("runs its deleter once, and no scope takes it", () => {
     const [raw, deleter, before] = [libc.malloc(64), vi.fn(libc.free), Pointer.totalBytes()];
     const scope = new PointerScope();

@@ -39,6 +39,13 @@ void fill_slowly(uint8_t *bytes, size_t count) {
   memset(bytes, 7, count);
 }
 
+void fill_first_slowly(uint8_t **list, size_t count) { fill_slowly(list[0], count); }
+
+void ask_then_fill(int (*callback)(int), uint8_t *bytes, size_t count) {
+  callback(0);
+  memset(bytes, 7, count);
+}
+
 int use_stack(size_t bytes) {
   volatile char room[bytes];
   for (size_t i = bytes; i > 0; i -= 1024) room[i - 1] = 1;

@@ -11,6 +11,7 @@ import {
   IntPointer,
   loadLibrary,
   Pointer,
+  PointerPointer,
   struct,
   ULongPointer,
 } from "@ndkit/pointer";
@@ -44,6 +45,20 @@ describe("libc", () => {
       ]);
       expect(() => found.get(3)).toThrow(failure("BoundsError", "outside the 4"));
     }
+  });
+
+  test("a pointer into a string argument outlasts the call", async () => {
+    const { strchr, strtol } = loadLibrary(null, {
+      strchr: { args: ["string", "int32"], returns: "int8*" },
+      strtol: { args: ["string", "pointer*", "int32"], returns: "int64" },
+    });
+    const ends = new PointerPointer(2);
+    const found = [strchr("a=b", 61), await strchr.async("c=d", 61)];
+    expect([strtol("12px", ends, 10), await strtol.async("3em", ends.getPointer(1), 10)]).toEqual([12n, 3n]);
+    libc.getenv("SOME_OTHER_TEXT");
+    const all = [...found, ends.get(BytePointer, 0), ends.get(BytePointer, 1)];
+    expect(all.map((text) => text.getString())).toEqual(["=b", "=d", "px", "em"]);
+    for (const text of all) expect(() => text.get(3)).toThrow(failure("BoundsError", "outside"));
   });
 
   test("errno comes with each result", async () => {
@@ -248,6 +263,8 @@ describe.skipIf(lacksCompiler)("our own library (needs a C compiler)", () => {
     expect(lib.weigh_nine(1, 2, 3, 4, 5, 6, 7, 8, 9)).toBe(285);
     expect([lib.count_up(), lib.counter.get(), lib.counter.put(7) && lib.count_up()]).toEqual([42, 42, 8]);
     expect(lib.handle(new Pointer(8n))).toBeInstanceOf(Handle);
+    const addresses = [0n, 2n ** 53n - 1n, 2n ** 53n + 1n, 2n ** 63n, 2n ** 64n - 1n];
+    expect(addresses.map((address) => lib.handle(address).address())).toEqual(addresses);
     expect(() => lib.handle(new IntPointer(1))).toThrow(failure("DTypeError", "instance of Handle"));
     expect(lib.lookUp(libc.abs.pointer).call(-2)).toBe(2);
   });

@@ -267,6 +267,8 @@ test.each([
   [() => new IntPointer(-1), "ArgumentError", "at least 0, received -1"],
   [() => new IntPointer(4n), "ArgumentError", "a count or an address"],
   [() => new IntPointer(1, 2), "ArgumentError", "also received [2]"],
+  [() => new IntPointer(4).put(1, 2, 3), "ArgumentError", "also received [2, 3]"],
+  [() => new IntPointer(4).get(1, 2), "ArgumentError", "also received [2]"],
   [() => new IntPointer("4"), "ArgumentError", 'received "4"'],
   [
     () => new IntPointer(new Float32Array(1)),

@@ -33,6 +33,8 @@ export const loadFixture = (path) =>
   loadLibrary(path, {
     ask_thrice: { args: [INT_TO_INT, "int32*"], returns: "void" },
     fill_slowly: { args: ["pointer", "size_t"], returns: "void" },
+    fill_first_slowly: { args: ["pointer*", "size_t"], returns: "void" },
+    ask_then_fill: { args: ["pointer", "pointer", "size_t"], returns: "void" },
     use_stack: { args: ["size_t"], returns: "int32" },
     record: { args: [MXCallbackList], returns: "int32" },
     retain: action,

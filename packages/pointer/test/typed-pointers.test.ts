@@ -91,6 +91,11 @@ describe("text", () => {
     expect(() => p.putString("hey")).toThrow(pointers.BoundsError);
   });
 
+  test("a Buffer is copied in and out", () => {
+    const [p, out] = [new BytePointer(2).put(Buffer.of(1, 255)), Buffer.alloc(2)];
+    expect([p.get(out).get(1), ...out]).toEqual([-1, 1, 255]);
+  });
+
   test("a Buffer is wrapped", () => {
     const bytes = Buffer.from("abc");
     new BytePointer(bytes).put(1, -1);

@@ -64,6 +64,17 @@ export const scenarios = {
     await until(() => Pointer.totalCount() === 0);
   },
 
+  "an array's buffer cannot be transferred from under a tensor"(path) {
+    const array = nd.ones(UNMAPPED, { dtype: "float32" });
+    const tensor = toDLPack(array.slice(":4"));
+    try {
+      // It throws or copies, depending on the Node.
+      structuredClone(0, { transfer: [array.data.buffer] });
+    } catch {}
+    gc();
+    deepEqual([loadFixture(path).weigh(tensor), array.get(0)], [10, 1]);
+  },
+
   "a deleter that is called twice throws, and tensors do not use up callbacks"() {
     const array = nd.zeros(1);
     const tensors = Array.from({ length: 9000 }, () => toDLPack(array));

@@ -1,4 +1,5 @@
 // C, called from JavaScript.
+import { compileFunction } from "node:vm";
 import { ArgumentError } from "@ndkit/primitives";
 import { koffi } from "../koffi.ts";
 import type { Memory } from "../memory/memory.ts";
@@ -6,6 +7,7 @@ import { type Pins, pins } from "../memory/pins.ts";
 import type { AnyFunction } from "./callbacks.ts";
 import { type AsyncCall, calls } from "./failures.ts";
 import type { Marshal, Prototype } from "./marshals.ts";
+import { stringsOf } from "./strings.ts";
 import { passTurn, takeTurn } from "./turns.ts";
 
 /** A function as koffi binds it. */
@@ -43,31 +45,25 @@ function withErrno({ native, returns }: Callee): Pick<Callee, "native" | "return
   return { native: clearAndCall as NativeFunction, returns: { ...returns, fromC } };
 }
 
-/** Converts the arguments and calls. A loop over them and a spread would cost more than koffi's whole call does. */
+/**
+ * Converts the arguments and calls, as in `(a0, a1) => native(toC0(a0, names[0]), toC1(a1, names[1]))`. Each function
+ * gets code of its own, in which V8 can inline its converters and call koffi directly. Shared code can do neither.
+ */
 function converting(native: AnyFunction, converters: Marshal["toC"][], names: string[]): AnyFunction {
-  const [A, B, C, D, E, F] = converters;
-  const [n1, n2, n3, n4, n5, n6] = names;
-  const byCount: AnyFunction[] = [
-    native,
-    (a) => native(A(a, n1)),
-    (a, b) => native(A(a, n1), B(b, n2)),
-    (a, b, c) => native(A(a, n1), B(b, n2), C(c, n3)),
-    (a, b, c, d) => native(A(a, n1), B(b, n2), C(c, n3), D(d, n4)),
-    (a, b, c, d, e) => native(A(a, n1), B(b, n2), C(c, n3), D(d, n4), E(e, n5)),
-    (a, b, c, d, e, f) => native(A(a, n1), B(b, n2), C(c, n3), D(d, n4), E(e, n5), F(f, n6)),
-  ];
-  return (
-    byCount[converters.length] ?? ((...args) => native(...converters.map((toC, i) => toC(args[i], names[i]))))
-  );
+  const list = (write: (i: number) => string) => converters.map((_, i) => write(i));
+  const source = `return (${list((i) => `a${i}`)}) => native(${list((i) => `toC${i}(a${i}, names[${i}])`)});`;
+  const make = compileFunction(source, ["native", "names", ...list((i) => `toC${i}`)]);
+  return make(native, names, ...converters);
 }
 
 export function bindSync(callee: Callee): AnyFunction {
   const { native, returns } = callee.reportsErrno ? withErrno(callee) : callee;
   const { fromC } = returns;
   const count = callee.args.length;
+  const { args: types, linkOutputs } = stringsOf(callee);
   const call = converting(
     native,
-    callee.args.map(({ toC }) => toC),
+    types.map(({ toC }) => toC),
     argumentNames(callee),
   );
   return (...args) => {
@@ -77,6 +73,7 @@ export function bindSync(callee: Callee): AnyFunction {
     try {
       const result = call(...args);
       if (calls.failure !== undefined) throw calls.failure.error;
+      linkOutputs?.(pins, ...args);
       return fromC(result, pins);
     } finally {
       calls.depth--;
@@ -90,13 +87,14 @@ export function bindSync(callee: Callee): AnyFunction {
 export function bindAsync(callee: Callee): (...args: unknown[]) => Promise<unknown> {
   const { native, returns, reportsErrno, code } = callee;
   const names = argumentNames(callee);
+  const { args: types, linkOutputs } = stringsOf(callee);
   return async (...args) => {
     if (args.length !== names.length) throw wrongCount(callee, args.length);
     const mark = pins.count;
     let converted: unknown[];
     try {
       if (code !== undefined) pins.add(code);
-      converted = callee.args.map(({ toC }, i) => toC(args[i], names[i]));
+      converted = types.map(({ toC }, i) => toC(args[i], names[i]));
     } catch (error) {
       pins.releaseDownTo(mark);
       throw error;
@@ -112,6 +110,7 @@ export function bindAsync(callee: Callee): (...args: unknown[]) => Promise<unkno
         native.async(...converted, finish);
       });
       if (call.failure !== undefined) throw call.failure.error;
+      linkOutputs?.(call.pins, ...args);
       const value = returns.fromC(result, call.pins);
       return reportsErrno ? { value, errno } : value;
     } finally {

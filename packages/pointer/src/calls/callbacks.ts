@@ -36,6 +36,8 @@ export function openCallback(op: string, prototype: Prototype, target: AnyFuncti
     const mark = pins.count;
     let failure: Failure | undefined;
     try {
+      // `target` may close or transfer what the calls below it were given.
+      pins.pinAll();
       for (let i = 0; i < types.length; i++) args[i] = types[i].fromC(args[i]);
       return returns.toC(target(...args), where);
     } catch (error) {

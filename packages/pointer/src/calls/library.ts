@@ -74,7 +74,9 @@ function bindFunction(handle: Handle, path: string | null, name: string, declara
   const { args, returns, symbol = name, errno } = declaration;
   const code = pointerAt(new Place(new Memory("code", addressOf(handle, path, symbol))));
   const types = prototype.args.map((type) => type.native());
-  const native = handle.func(symbol, prototype.returns.native(), types);
+  // An address is returned in the same way as an integer, for which koffi need not allocate a bigint.
+  const result = "toPointer" in prototype.returns ? "uint64" : prototype.returns.native();
+  const native = handle.func(symbol, result, types);
   const callee = { ...prototype, name, native, reportsErrno: checkFlag(where, "errno", errno) };
   return Object.defineProperties(bindSync(callee), {
     name: { value: name },

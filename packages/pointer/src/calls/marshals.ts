@@ -11,6 +11,7 @@ import {
   type NumericDType,
 } from "@ndkit/primitives";
 import { koffi } from "../koffi.ts";
+import { addressAsNumber } from "../memory/addresses.ts";
 import { bytesOf, wrongItems } from "../memory/buffers.ts";
 import { Memory } from "../memory/memory.ts";
 import { type Pins, pins } from "../memory/pins.ts";
@@ -99,19 +100,19 @@ export function pointerMarshal({ dtype, check, cast }: Pointee): PointerMarshal 
     native: () => "void *",
     cast,
     fromC(value, given) {
-      const address = (value as bigint | null) ?? 0n;
-      const within = given?.find(address);
-      return cast(
-        pointerAt(
-          within ? Place.borrowed(within.memory, within.offset) : new Place(new Memory("foreign", address)),
-        ),
-      );
+      const address = (value as number | bigint | null) ?? 0n;
+      const start = typeof address === "number" ? address : addressAsNumber(address);
+      const memory = given?.find(start);
+      const place = memory
+        ? Place.borrowed(memory, start - memory.start)
+        : new Place(new Memory("foreign", BigInt(address)));
+      return cast(pointerAt(place));
     },
     toC(value, where) {
       if (value instanceof Pointer) {
         const place = checkedPlace(value, where);
         if (place.isNull) return null;
-        const address = place.memory.addressAt(place.locate(where, 0, 0));
+        const address = place.currentAddress(where);
         pins.add(place.memory);
         return address;
       }

@@ -29,14 +29,12 @@ export function detachForeign(buffer: ArrayBuffer): void {
 }
 
 function refuseTransfer(): never {
-  throw new ArgumentError(
-    "transfer: this buffer lies over C's memory, and cannot be moved; slice() copies it",
-  );
+  throw new ArgumentError("transfer: C may be using this buffer, so it cannot be moved; slice() copies it");
 }
 
-/** A transfer would make a second buffer over the same memory, which nothing could detach. */
+/** A transfer would make a second buffer over the same memory, which nothing here could detach or keep alive. */
 export function forbidTransfer(buffer: ArrayBuffer): void {
   if (transfer === undefined) return;
-  const method = { value: refuseTransfer };
-  Object.defineProperties(buffer, { transfer: method, transferToFixedLength: method });
+  for (const name of ["transfer", "transferToFixedLength"])
+    Reflect.defineProperty(buffer, name, { value: refuseTransfer });
 }

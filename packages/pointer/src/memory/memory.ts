@@ -4,6 +4,8 @@ import { ArgumentError, LimitError, type TypedArray, type TypedArrayConstructor 
 import { BoundsError, FreedError } from "../errors.ts";
 import { type Bytes, koffi, libc } from "../koffi.ts";
 import type { Scalar } from "../scalars.ts";
+import { addressAsNumber } from "./addresses.ts";
+import { anchor, isAnchored } from "./anchors.ts";
 import { type Cleanup, runUnattended, track, untrack } from "./cleanups.ts";
 import { freeBuffer } from "./detach.ts";
 import { pins } from "./pins.ts";
@@ -31,7 +33,8 @@ export const lenderOf = (buffer: ArrayBufferLike): Memory | undefined => lenders
 export class Memory {
   readonly kind: MemoryKind;
   readonly address: bigint;
-  readonly isNull: boolean;
+  /** The address as a number. */
+  readonly start: number;
   /** In bytes, or Infinity if it is not known. */
   readonly size: number;
   /** How many references keep it from being freed. It is 0 if nothing here owns it. */
@@ -54,7 +57,7 @@ export class Memory {
   constructor(kind: MemoryKind, address: bigint, size = Infinity) {
     this.kind = kind;
     this.address = address;
-    this.isNull = address === 0n;
+    this.start = addressAsNumber(address);
     this.size = size;
   }
 
@@ -144,10 +147,11 @@ export class Memory {
     return this;
   }
 
-  /** Holds back the freeing of the bytes until {@link unpin}. */
+  /** Holds back the freeing of the bytes until {@link unpin}, and keeps others from taking them away. */
   pin(): void {
     this.#pins++;
-    this.#lender?.pin();
+    if (this.#lender !== undefined) this.#lender.pin();
+    else if (this.#sentinel !== undefined) anchor(this.#sentinel.buffer);
   }
 
   unpin(): void {
@@ -160,11 +164,19 @@ export class Memory {
 
   #finish(): void {
     const action = this.#cleanup?.action;
-    if (this.kind === "allocated" && this.#view) freeBuffer(this.#view.buffer as ArrayBuffer);
-    this.#windows?.detachAll();
+    const buffer = this.kind === "allocated" ? (this.#view?.buffer as ArrayBuffer | undefined) : undefined;
+    // An anchored buffer cannot be detached, so its bytes are left to the collector.
+    if (buffer !== undefined && !isAnchored(buffer)) freeBuffer(buffer);
+    const isUnreachable = this.#windows?.detachAll() ?? true;
     this.#view = this.#sentinel = this.#windows = this.#cleanup = this.#lender = this.links = undefined;
     kept.delete(this);
-    action?.();
+    if (isUnreachable) action?.();
+    else if (action !== undefined) {
+      throw new ArgumentError(
+        `cannot free ${hex(this.address)}: a buffer over it was transferred, as a byte stream does, and may still ` +
+          "be in use; give streams a copy, made with slice()",
+      );
+    }
   }
 
   /** Memory that was allocated here is its own deallocator. */
@@ -176,10 +188,15 @@ export class Memory {
     return `Memory[bytes=${this.size}]`;
   }
 
+  /** Whether it has been freed, or its buffer has been taken away. */
+  get isGone(): boolean {
+    return this.isFreed || this.#sentinel?.length === 0;
+  }
+
   /** @throws unless these bytes are there to be used. */
   check(op: string, offset: number, bytes: number): void {
     if (this.isFreed) throw new FreedError(`${op}: the pointer's memory has been freed`);
-    if (this.#sentinel?.length === 0) {
+    if (this.isGone) {
       throw new FreedError(`${op}: the pointer's buffer has been freed, transferred or shrunk`);
     }
     if (this.size === Infinity || (offset >= 0 && offset + bytes <= this.size)) return;
@@ -214,7 +231,7 @@ export class Memory {
     }
   }
 
-  /** A typed array over these bytes. It keeps the memory alive, and becomes empty when that is freed. */
+  /** A typed array over these bytes. It keeps the memory alive and, unless anchored, is empty once that is freed. */
   lend(op: string, Typed: TypedArrayConstructor, offset: number, bytes: number): TypedArray {
     const alignment = Typed.BYTES_PER_ELEMENT;
     if (bytes === 0) return new Typed(new ArrayBuffer(0));
@@ -228,6 +245,7 @@ export class Memory {
       ? { buffer: this.#view.buffer, start: -this.#view.byteOffset }
       : this.#windowOver(op, offset, bytes, alignment);
     if (this.kind === "allocated") this.#sentinel ??= new Uint8Array(buffer, 0, 1);
+    if (this.kind === "allocated" && this.#pins > 0) anchor(buffer);
     if (this.kind !== "wrapped") lenders.set(buffer, this);
     try {
       return new Typed(buffer, offset - start, bytes / alignment);

@@ -1,23 +1,39 @@
 // What the calls in progress have been given. None of it is collected or freed until they return.
 import { koffi } from "../koffi.ts";
+import { addressAsNumber } from "./addresses.ts";
+import { anchor } from "./anchors.ts";
 import { lenderOf, Memory } from "./memory.ts";
 
 type Item = Memory | ArrayBufferView;
 
-const memoryOf = (item: Item) => (ArrayBuffer.isView(item) ? lenderOf(item.buffer) : item);
+const holds = (start: number, size: number, address: number) => address >= start && address < start + size;
 
-/** Arithmetic on bigints is slow, and a result is most often the argument itself. */
-const distance = (from: bigint, to: bigint) => (from === to ? 0 : Number(to - from));
+/** Pins an item's memory, and all that C can reach through the addresses stored there. */
+function pinReachable(item: Item): Set<Memory> {
+  const reached = new Set<Memory>();
+  const first = ArrayBuffer.isView(item) ? lenderOf(item.buffer) : item;
+  if (first === undefined) anchor((item as ArrayBufferView).buffer);
+  else reached.add(first);
+  for (const memory of reached) {
+    memory.pin();
+    for (const { target } of memory.links?.values() ?? []) {
+      const next = target instanceof WeakRef ? target.deref() : target;
+      if (next !== undefined) reached.add(next);
+    }
+  }
+  return reached;
+}
 
 /**
- * A stack, on which being listed keeps an item from the collector. Items are pinned only once something is about to
- * be freed, which in most calls nothing is.
+ * A stack, on which being listed keeps an item from the collector. Items are pinned only once JavaScript is about to
+ * run or something is about to be freed, which in most calls never happens.
  */
 export class Pins {
   /** Counted by hand, since an array that is emptied after every call would be reallocated as often. */
   readonly #items: (Item | undefined)[] = [];
   count = 0;
-  #pinned = 0;
+  /** What has been pinned for each of the first items. */
+  readonly #pinned: Set<Memory>[] = [];
 
   add(item: Item): void {
     this.#items[this.count++] = item;
@@ -28,18 +44,20 @@ export class Pins {
   }
 
   pinAll(): void {
-    while (this.#pinned < this.count) memoryOf(this.#items[this.#pinned++] as Item)?.pin();
+    const pinned = this.#pinned;
+    while (pinned.length < this.count) pinned.push(pinReachable(this.#items[pinned.length] as Item));
   }
 
   /** Lets go of all but the first `count`. */
   releaseDownTo(count: number): void {
     while (this.count > count) {
-      const item = this.#items[--this.count] as Item;
-      this.#items[this.count] = undefined;
-      if (this.#pinned <= this.count) continue;
-      this.#pinned--;
-      memoryOf(item)?.unpin();
+      this.#items[--this.count] = undefined;
+      if (this.#pinned.length > this.count) this.#unpinLast();
     }
+  }
+
+  #unpinLast(): void {
+    for (const memory of this.#pinned.pop() as Set<Memory>) memory.unpin();
   }
 
   /** Moves all but the first `count` to a stack of their own, where they are pinned at once. */
@@ -55,15 +73,13 @@ export class Pins {
    * The argument that a result points into, as that of `strchr` does. Unless the result keeps that argument alive,
    * the collector may free it at any moment. C's own memory is left out, since `realloc` may have changed its size.
    */
-  find(address: bigint): { memory: Memory; offset: number } | undefined {
+  find(address: number): Memory | undefined {
     for (let i = 0; i < this.count; i++) {
       const item = this.#items[i] as Item;
       if (ArrayBuffer.isView(item)) {
-        const offset = distance(koffi().address(item), address);
-        if (offset >= 0 && offset < item.byteLength) return { memory: Memory.wrap(item), offset };
+        if (holds(addressAsNumber(koffi().address(item)), item.byteLength, address)) return Memory.wrap(item);
       } else if (item.kind === "allocated" || item.kind === "wrapped") {
-        const offset = distance(item.address, address);
-        if (offset >= 0 && offset < item.size) return { memory: item, offset };
+        if (holds(item.start, item.size, address)) return item;
       }
     }
     return undefined;

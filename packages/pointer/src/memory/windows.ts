@@ -15,6 +15,7 @@ export class Windows {
   readonly #address: bigint;
   readonly #byRange = new Map<string, Window>();
   #widest: Window | undefined;
+  #hasLostOne = false;
 
   constructor(address: bigint) {
     this.#address = address;
@@ -32,14 +33,21 @@ export class Windows {
         return widest;
     }
     const key = `${start}+${bytes}`;
-    const window = this.#byRange.get(key) ?? { buffer: this.#open(op, start, bytes), start };
+    let window = this.#byRange.get(key);
+    if (window?.buffer.byteLength === 0) this.#hasLostOne = true;
+    if (!window?.buffer.byteLength) window = { buffer: this.#open(op, start, bytes), start };
     this.#byRange.set(key, window);
     if (bytes > (widest?.buffer.byteLength ?? 0)) this.#widest = window;
     return window;
   }
 
-  detachAll(): void {
-    for (const { buffer } of this.#byRange.values()) detachForeign(buffer as ArrayBuffer);
+  /** Returns whether that ended them all. A byte stream moves a buffer's bytes to another, which is out of reach. */
+  detachAll(): boolean {
+    for (const { buffer } of this.#byRange.values()) {
+      if (buffer.byteLength === 0) this.#hasLostOne = true;
+      else detachForeign(buffer as ArrayBuffer);
+    }
+    return !this.#hasLostOne;
   }
 
   #open(op: string, start: number, bytes: number): ArrayBuffer {

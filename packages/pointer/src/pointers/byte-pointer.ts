@@ -36,10 +36,7 @@ export class BytePointer extends TypedPointer<"int8"> {
   static override readonly dtype = "int8";
 
   /** As for any typed pointer. Text is copied with a closing zero, which the limit leaves out. */
-  constructor(
-    source?: number | Pointer | Values<"int8"> | Uint8Array | string | null,
-    ...unexpected: never[]
-  ) {
+  constructor(source?: number | Pointer | Values<"int8"> | string | null, ...unexpected: never[]) {
     const text = typeof source === "string" ? terminated("BytePointer", source) : undefined;
     // Node keeps bytes of any kind in a Uint8Array.
     const bytes =

@@ -12,15 +12,18 @@ export interface Target {
   readonly memory: Memory | undefined;
 }
 
+export const encodeText = (op: string, text: unknown): Uint8Array =>
+  new TextEncoder().encode(`${checkText(op, text)}\0`);
+
 /** The element at a pointer's position, or a zero-terminated copy of a string. */
 export function targetOf(op: string, value: Pointer | string | null): Target {
   if (typeof value === "string") {
-    const memory = Memory.wrap(new TextEncoder().encode(`${checkText(op, value)}\0`));
+    const memory = Memory.wrap(encodeText(op, value));
     return { address: memory.address, memory };
   }
   const place = value === null ? undefined : placeOf(value);
   if (place === undefined || place.isNull) return { address: 0n, memory: undefined };
-  return { address: place.memory.addressAt(place.locate(op, 0, 0)), memory: place.memory };
+  return { address: place.currentAddress(op), memory: place.memory };
 }
 
 export function storeAddress(

@@ -47,13 +47,13 @@ export class Place {
 
   get address(): bigint {
     const { memory } = this;
-    const isGone = memory.isFreed && !memory.keepsAddress;
-    return this.isNull || isGone ? 0n : memory.addressAt(this.offset);
+    const hasEnded = memory.isFreed && !memory.keepsAddress;
+    return this.isNull || hasEnded ? 0n : memory.addressAt(this.offset);
   }
 
   /** Whether it is null for some other reason than that its memory was freed. */
   get isNull(): boolean {
-    return this.isSetNull || this.memory.isNull;
+    return this.isSetNull || this.memory.start === 0;
   }
 
   /** The memory, if it has an owner and this place shares in that. */
@@ -129,6 +129,14 @@ export class Place {
     }
     this.memory.check(op, this.offset + start, bytes);
     return this.offset + start;
+  }
+
+  /** The address of the element at the position, as C is given it. The place must not be null. */
+  currentAddress(op: string): bigint {
+    const { memory } = this;
+    // The start of memory is within any bounds, and is what nearly every call passes.
+    if (this.position === 0 && this.offset === 0 && !memory.isGone) return memory.address;
+    return memory.addressAt(this.locate(op, 0, 0));
   }
 
   /** As {@link locate}, for a range that is to be written. */

@@ -56,6 +56,7 @@ export class PointerPointer extends Pointer {
   /** Stores one address at the position, or a list from there on. A list's pointers and strings are kept alive. */
   override put(source: Pointer | null | readonly Entry[]): this;
   override put(...args: unknown[]): this {
+    if (args.length > 2) checkNoMore("put", args.slice(1));
     const [index, source] = args.length > 1 ? args : [0, args[0]];
     const isList = Array.isArray(source);
     const targets = targetsOf("put", isList ? source : [source]);

@@ -131,7 +131,7 @@ export class Pointer {
     if (pointer === null) return;
     const { address, memory, offset } = checkPointer("free", pointer).#place;
     if (address === 0n || memory.isFreed) return;
-    if (memory.kind !== "foreign" || memory.references > 0 || (memory.size < Infinity && offset !== 0)) {
+    if (memory.kind !== "foreign" || memory.references > 0 || offset !== 0) {
       throw new ArgumentError(
         `free: expected the start of a block from malloc that has no owner, received ${pointer}`,
       );

@@ -13,15 +13,20 @@ import { type CDType, type ScalarInput, type ScalarValue, scalars } from "../sca
 import { toIndex } from "./place.ts";
 import { checkNoMore, Pointer, type PointerSource, placeOf } from "./pointer.ts";
 
+type ItemsOf<D extends CDType> = TypedArrayOf<D> | (D extends "int8" ? Uint8Array : never);
+
 /** Several values: a list, whose items are each checked, or memory that already holds the dtype. */
-export type Values<D extends CDType> =
-  readonly ScalarInput<D>[] | TypedArrayOf<D> | RawBytes | ArrayWithData<D>;
+export type Values<D extends CDType> = readonly ScalarInput<D>[] | ItemsOf<D> | RawBytes | ArrayWithData<D>;
 
 const typedArrayOf = (dtype: CDType) => dtypeInfo[dtype].storage as TypedArrayConstructor;
 
+/** Node keeps bytes of any kind in a Uint8Array, so one will do for signed bytes too. */
+const heldAs = (values: unknown, dtype: CDType) =>
+  dtype === "int8" && values instanceof Uint8Array ? "uint8" : dtype;
+
 /** The values as bytes. All are checked before the caller writes any. */
 function encode(op: string, dtype: CDType, values: unknown): ArrayBufferView {
-  const bytes = bytesOf(op, values, dtype);
+  const bytes = bytesOf(op, values, heldAs(values, dtype));
   if (bytes !== undefined) return bytes;
   if (!Array.isArray(values))
     throw new ArgumentError(`${op}: expected a list or a typed array, received ${describe(values)}`);
@@ -62,16 +67,16 @@ export abstract class TypedPointer<D extends CDType> extends Pointer {
   /** The element `index` places after the position. 64-bit integers are bigints. */
   get(index?: number | bigint): ScalarValue<D>;
   /** Fills `target` with the elements from the position on. */
-  get(target: TypedArrayOf<D> | ArrayWithData<D>): this;
+  get(target: ItemsOf<D> | ArrayWithData<D>): this;
   get(which: unknown = 0, ...unexpected: unknown[]): unknown {
     const place = placeOf(this);
     const scalar = scalars[this.dtype];
-    const target = typeof which === "object" ? bytesOf("get", which, this.dtype) : undefined;
+    if (unexpected.length > 0) checkNoMore("get", unexpected);
+    const target = typeof which === "object" ? bytesOf("get", which, heldAs(which, this.dtype)) : undefined;
     if (target === undefined) {
       const from = toIndex("get", "the index", which) * scalar.size;
       return place.memory.read(scalar, place.locate("get", from, scalar.size));
     }
-    checkNoMore("get", unexpected);
     const bytes = target.byteLength;
     libc().memmove(target, place.memory.bytesAt(place.locate("get", 0, bytes), bytes), bytes);
     return this;
@@ -87,6 +92,7 @@ export abstract class TypedPointer<D extends CDType> extends Pointer {
   override put(source: ScalarInput<D> | Values<D> | Pointer): this;
   override put(...args: unknown[]): this {
     const [first] = args;
+    if (args.length > 2) checkNoMore("put", args.slice(1));
     if (args.length === 1 && first instanceof Pointer) return super.put(first);
     if (args.length === 1 && typeof first === "object")
       return this.#copyIn("put", encode("put", this.dtype, first));

@@ -3,7 +3,13 @@ import { deepEqual, equal, ok, rejects, throws } from "node:assert/strict";
 import { once } from "node:events";
 import { parentPort, Worker } from "node:worker_threads";
 import { collect, until } from "@ndkit/harness/collecting";
-import { CustomFunctionDelFunc, DoublePointer, FunctionPointer, Pointer } from "@ndkit/pointer";
+import {
+  CustomFunctionDelFunc,
+  DoublePointer,
+  FunctionPointer,
+  Pointer,
+  PointerPointer,
+} from "@ndkit/pointer";
 import { callbackList, INT_TO_INT, libc, loadFixture } from "../support.mjs";
 
 const UNMAPPED = 64 * 2 ** 20;
@@ -12,6 +18,38 @@ const freed = { name: "FreedError" };
 
 const callback = (target) => FunctionPointer.from(INT_TO_INT, target);
 const failsAtOne = (i) => (i === 1 ? JSON.parse("{") : 11);
+
+/** Tries each way of taking a buffer's bytes away. They throw or copy, depending on the Node. */
+function tryToTake(buffer) {
+  const ways = [
+    () => structuredClone(0, { transfer: [buffer] }),
+    () => buffer.transfer(0),
+    () => ArrayBuffer.prototype.transfer.call(buffer, 0),
+    () => buffer.resize(0),
+  ];
+  for (const take of ways) {
+    try {
+      take();
+    } catch {}
+  }
+  gc();
+  return 0;
+}
+
+/** What to give C, and how to get a typed array over it, for each kind of JavaScript memory. */
+function javaScriptMemories() {
+  const [plain, wrapped] = [new Uint8Array(UNMAPPED), new Uint8Array(UNMAPPED)];
+  const resizable = new Uint8Array(new ArrayBuffer(UNMAPPED, { maxByteLength: UNMAPPED }));
+  const [lentBefore, lentDuring] = [new Pointer(UNMAPPED), new Pointer(UNMAPPED)];
+  const lent = lentBefore.asByteBuffer();
+  return [
+    [plain, () => plain],
+    [resizable, () => resizable],
+    [new Pointer(wrapped), () => wrapped],
+    [lentBefore, () => lent],
+    [lentDuring, () => lentDuring.asByteBuffer()],
+  ];
+}
 
 function listenForWarnings() {
   const warnings = [];
@@ -125,13 +163,20 @@ export const scenarios = {
   "what a callback closes or drops lasts until the call returns"() {
     const items = () => new DoublePointer(UNMAPPED / 8).put([3, 2, 1]);
     const closing = (owner) => (p, q) => owner.close() ?? gc() ?? Math.sign(p.get() - q.get());
-    const [direct, lent, wrapped] = [items(), items(), items()];
+    const [direct, wrapped] = [items(), items()];
+    const lent = libc.malloc(UNMAPPED).deallocator(libc.free).getPointer(DoublePointer);
+    lent.capacity(3).put([3, 2, 1]);
     const buffer = lent.asBuffer();
     libc.qsort(direct, 3, 8, closing(direct));
-    libc.qsort(buffer, 3, 8, closing(lent));
+    libc.qsort(buffer, 3, 8, closing({ close: () => lent.deallocate() }));
     libc.qsort(new DoublePointer(wrapped.asBuffer()), 3, 8, closing(wrapped));
     libc.qsort(items(), 3, 8, closing(direct));
     equal(buffer.length, 0);
+    // This buffer is anchored by the call, so it keeps its items although its pointer has ended.
+    const owner = items();
+    const anchored = owner.asBuffer();
+    libc.qsort(anchored, 3, 8, closing(owner));
+    deepEqual([owner.isNull(), ...anchored.subarray(0, 3)], [true, 1, 2, 3]);
     const once = callback(() => once.close() ?? 5);
     equal(once.call(0), 5);
   },
@@ -147,6 +192,56 @@ export const scenarios = {
     equal(frees, 0);
     await Promise.all(calls);
     equal(frees, 1);
+  },
+
+  async "what an argument points to lasts until the call ends too"(path) {
+    const { fill_first_slowly } = loadFixture(path);
+    let frees = 0;
+    const owners = [new Pointer(UNMAPPED), libc.malloc(UNMAPPED).deallocator((p) => libc.free(p) ?? frees++)];
+    const calls = owners.map((owner) => {
+      const list = new PointerPointer([owner, null]);
+      return fill_first_slowly.async(list.put(1, list), UNMAPPED);
+    });
+    for (const owner of owners) owner.close();
+    equal(frees, 0);
+    await Promise.all(calls);
+    equal(frees, 1);
+  },
+
+  async "a buffer cannot be transferred or shrunk during an asynchronous call"(path) {
+    const { fill_slowly } = loadFixture(path);
+    for (const [given, bytes] of javaScriptMemories()) {
+      const call = fill_slowly.async(given, UNMAPPED);
+      tryToTake(bytes().buffer);
+      await call;
+      equal(bytes().at(-1), 7);
+      given.close?.();
+    }
+  },
+
+  "a callback cannot transfer or shrink a buffer that its caller was given"(path) {
+    const { ask_then_fill } = loadFixture(path);
+    for (const [given, bytes] of javaScriptMemories()) {
+      ask_then_fill(
+        callback(() => tryToTake(bytes().buffer)),
+        given,
+        UNMAPPED,
+      );
+      equal(bytes().at(-1), 7);
+    }
+  },
+
+  "a buffer can be transferred after a call in which no JavaScript ran"() {
+    const bytes = new Uint8Array(4);
+    libc.memset(bytes, 7, 4);
+    deepEqual([structuredClone(bytes, { transfer: [bytes.buffer] })[3], bytes.length], [7, 0]);
+  },
+
+  async "WebAssembly's memory can grow after C has used it"() {
+    const memory = new WebAssembly.Memory({ initial: 1 });
+    await libc.memset.async(memory.buffer, 7, 4);
+    memory.grow(1);
+    equal(new Uint8Array(memory.buffer)[3], 7);
   },
 
   async "a worker may be terminated during an asynchronous call"(path) {

@@ -64,6 +64,17 @@ export const scenarios = {
     if (buffer.transfer) throws(() => buffer.transfer(), { name: "ArgumentError" });
   },
 
+  async "C's memory is not freed under a byte stream that has taken its buffer"() {
+    const owner = fromC(UNMAPPED).fill(7);
+    const stream = new ReadableStream({
+      type: "bytes",
+      start: (queue) => queue.enqueue(owner.asByteBuffer()),
+    });
+    equal(owner.asByteBuffer().length, UNMAPPED);
+    throws(() => owner.close(), { name: "ArgumentError", message: /give streams a copy/ });
+    equal((await stream.getReader().read()).value.at(-1), 7);
+  },
+
   async "a double free frees once"() {
     const block = Pointer.malloc(64);
     for (const p of [block, block.getPointer(), null]) Pointer.free(p);
@@ -72,6 +83,7 @@ export const scenarios = {
       for (const free of ["close", "close", "deallocate", "releaseReference"]) p[free]();
       throws(() => libc.free(p), freed);
     }
+    throws(() => Pointer.free(libc.malloc(64).getPointer(1)), { name: "ArgumentError" });
     throws(() => fromC(64).deallocator(libc.free).close(), freed);
     await collect();
     equal(Pointer.totalCount(), 0);
