@@ -19,14 +19,14 @@ function inversionSampler(bits: Pcg64, n: number, p: number): () => number {
   };
 }
 
-/** What Stirling's formula leaves out of a log-factorial, with the leading constant that NumPy 2.4 has. */
+/** What Stirling's formula leaves out of the logarithm of `(x - 1)!`. */
 function stirlingRemainder(x: number): number {
   const square = x * x;
-  return (13680 - (462 - (132 - (99 - 140 / square) / square) / square) / square) / x / 166320;
+  return (13860 - (462 - (132 - (99 - 140 / square) / square) / square) / square) / x / 166320;
 }
 
 /** Whether `height` is at most the probability of `k`, as a fraction of that of `mode`. */
-function isUnderCurve(n: number, p: number, mode: number, k: number, height: number): boolean {
+export function isUnderCurve(n: number, p: number, mode: number, k: number, height: number): boolean {
   const q = 1 - p;
   const variance = n * p * q;
   const distance = Math.abs(k - mode);
@@ -47,8 +47,9 @@ function isUnderCurve(n: number, p: number, mode: number, k: number, height: num
     (mode + 0.5) * Math.log((mode + 1) / (k + 1)) +
     (n - mode + 0.5) * Math.log((n - mode + 1) / (n - k + 1)) +
     (k - mode) * Math.log(((n - k + 1) * p) / ((k + 1) * q));
-  const remainders = [mode + 1, n - mode + 1, k + 1, n - k + 1].map(stirlingRemainder);
-  return logHeight <= remainders.reduce((sum, remainder) => sum + remainder, logRatio);
+  // A count's probability has its two factorials in the denominator.
+  const remaindersOf = (count: number) => stirlingRemainder(count + 1) + stirlingRemainder(n - count + 1);
+  return logHeight <= logRatio + remaindersOf(mode) - remaindersOf(k);
 }
 
 /**

@@ -2,6 +2,7 @@
 import { array, matmul, mean, subtract } from "@ndkit/ndarray";
 import { defaultRng } from "@ndkit/random";
 import { describe, expect, test } from "vitest";
+import { isUnderCurve } from "../src/binomial.ts";
 
 const DRAWS = 100_000;
 
@@ -109,6 +110,23 @@ describe("draws fit their distribution", () => {
     const [low, high] = [Math.max(Math.floor(n * p - reach), 0), Math.min(Math.floor(n * p + reach), n)];
     const ratio = (k) => ((n - k + 1) * p) / (k * (1 - p));
     expect(discreteMisfit(draw("binomial", { n, p }), ratio, low, high)).toBeLessThan(3.5);
+  });
+
+  // An error here is too small for a sample of any practical size to show.
+  test.each([
+    [400, 0.2],
+    [1000, 0.5],
+    [1e5, 0.003],
+  ])("binomial, n %s and p %s, accepts a draw by its exact probability", (n, p) => {
+    const mode = Math.floor((n + 1) * p);
+    for (const step of [1, -1]) {
+      for (let k = mode + step, ratio = 1; Math.abs(k - mode) <= 60; k += step) {
+        const larger = Math.max(k, k - step);
+        ratio *= (((n - larger + 1) * p) / (larger * (1 - p))) ** step;
+        const verdicts = [1 - 1e-9, 1 + 1e-9].map((factor) => isUnderCurve(n, p, mode, k, ratio * factor));
+        expect(verdicts, `k = ${k}`).toEqual([true, false]);
+      }
+    }
   });
 
   test.each([0.3, 9.9, 10, 77, 1e5])("poisson, lam %s", (lam) => {
