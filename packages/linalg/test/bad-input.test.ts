@@ -317,3 +317,13 @@ test.each([[[1, 1]], [[1, 70]], [[70, 1]], [[64, 64]], [[3000, 3, 2]]])(
     }
   },
 );
+
+test("an elimination that overflows even after scaling is refused", () => {
+  // Wilkinson's matrix, whose last column doubles at each step.
+  const a = nd
+    .eye(300)
+    .multiply(2)
+    .subtract(nd.tril(nd.ones([300, 300])));
+  a.slice(":", -1).assign(1);
+  fails(() => la.solve(a.multiply(1e300), nd.ones([300])), "NonFiniteError", "overflows in elimination");
+});

@@ -22,6 +22,44 @@ everywhere((dtype) => {
     expectDigits(la.lstsq(a, [3, 1e-9, 2e-9]).solution, [1, 2]);
   });
 
+  test("entries near the end of the range give every result that is in range", () => {
+    const turn = array([
+      [1, 1],
+      [-1, 1],
+    ]);
+    const a = turn.multiply(1e308);
+    const mixed = nd.stack([turn, a, turn]);
+    expectDigits(la.solve(mixed, [1e308 / 4, 0]).at(1), [1 / 8, 1 / 8]);
+    expectDigits(la.inv(mixed).at(1).multiply(1e308), turn.T.divide(2));
+    expectDigits(
+      la.slogdet(mixed).logabsdet,
+      [0, 616 * Math.LN10, 0].map((log) => log + Math.LN2),
+    );
+    expectDigits(la.qr(nd.abs(a).astype(dtype)).R.at(0).abs(), [Math.SQRT2 * 1e308, Math.SQRT2 * 1e308]);
+    expectDigits(la.lstsq(array([[1e300], [1e300]]), [1.5e308, 1.5e308]).solution, [1.5e8]);
+    expectDigits(
+      la.det(
+        array([
+          [1e308, 0],
+          [0, 1e-307],
+        ]),
+      ),
+      10,
+    );
+  });
+
+  test("the condition number does not depend on scale", () => {
+    const turn = array([
+      [1, 1],
+      [-1, 1],
+    ]);
+    const single = dtype === "float64" ? "float32" : "complex64";
+    const extremes = [1.5e308, 1e-310].map((size) => turn.multiply(size));
+    for (const a of [...extremes, ...[3e38, 1e-39].map((size) => turn.multiply(size).astype(single))]) {
+      expectDigits(nd.stack([2, 1, "fro", "nuc"].map((p) => la.cond(a, { p }))), [1, 2, 2, 4]);
+    }
+  });
+
   test("a rotation has the eigenvalues ±i", () => {
     const values = la.eigvals(
       array([

@@ -1,5 +1,5 @@
 // The pseudoinverse, and least squares, from the singular values that count as other than zero.
-import { divideBy, norm, normalize, scale } from "../matrix/entries.ts";
+import { divideBy, makeHeadroom, norm, normalize, scale } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
 import { newMatrix } from "../matrix/temporaries.ts";
@@ -40,6 +40,7 @@ export function fitLeastSquares(
   { solution, residuals, values }: Fit,
 ): number {
   const firstUnit = normalize(a);
+  const unitOfB = makeHeadroom(b);
   let core = a;
   if (a.rows > a.columns) {
     // Q is applied to `b`, so that the tall U is never formed.
@@ -50,9 +51,10 @@ export function fitLeastSquares(
   const top = b.block(0, 0, core.rows);
   const reached = productOf(u.adjoint, top);
   scale(setProduct(solution, v, reached), 1 / (firstUnit * unit));
+  if (unitOfB !== 1) scale(solution, unitOfB);
   scale(values, firstUnit * unit);
   subtractProduct(top, u, reached);
   const missed = rank === core.rows ? b.block(rank, 0) : b;
-  for (let j = 0; j < b.columns; j++) residuals.setReal(j, 0, norm(missed.column(j)) ** 2);
+  for (let j = 0; j < b.columns; j++) residuals.setReal(j, 0, (unitOfB * norm(missed.column(j))) ** 2);
   return rank;
 }

@@ -1,13 +1,13 @@
 import type { NDArray, Operand } from "@ndkit/ndarray";
 import { realDType } from "@ndkit/primitives";
-import { factorLU } from "../algorithms/lu.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { magnitude, ONE, phase, type Scalar, scalar, scaled, times, ZERO } from "../matrix/scalar.ts";
 import { forEachMatrix, Stack } from "../matrix/stack.ts";
+import { eliminator, LARGE_UNIT } from "./elimination.ts";
 import { factorDType, readSquare } from "./operands.ts";
 
 /** A product is kept within this factor of 1, so that the next one cannot overflow or underflow. */
-const RANGE = 2 ** 256;
+const RANGE = LARGE_UNIT;
 
 /** The number `fraction × RANGE ** exponent`. */
 interface Wide {
@@ -22,10 +22,9 @@ function widen(fraction: Scalar, exponent: number): Wide {
   return { fraction, exponent };
 }
 
-/** `a` is used up. */
-function determinantOf(a: Matrix, pivots: Int32Array): Wide {
-  factorLU(a, pivots);
-  let product: Wide = { fraction: ONE, exponent: 0 };
+/** From the LU factors of a matrix that was divided by `unit`. */
+function productOfPivots(a: Matrix, pivots: Int32Array, unit: number): Wide {
+  let product: Wide = { fraction: ONE, exponent: unit === RANGE ? a.rows : 0 };
   for (let i = 0; i < a.rows; i++) {
     const { fraction, exponent } = widen(scaled(a.get(i, i), pivots[i] === i ? 1 : -1), product.exponent);
     // A complex product would make NaN of an infinite real one.
@@ -37,10 +36,12 @@ function determinantOf(a: Matrix, pivots: Int32Array): Wide {
   return magnitude(product.fraction) === 0 ? { fraction: ZERO, exponent: 0 } : product;
 }
 
-function readStack(op: string, x: Operand): { a: Stack; pivots: Int32Array } {
+function readStack(op: string, x: Operand): { a: Stack; determinantOf: (index: number) => Wide } {
   const view = readSquare(op, x);
   const a = Stack.of(op, view, factorDType(op, view.dtype), "rows");
-  return { a, pivots: new Int32Array(a.isEmpty ? 0 : a.rows) };
+  const factorize = eliminator(op, a, view);
+  const pivots = new Int32Array(a.isEmpty ? 0 : a.rows);
+  return { a, determinantOf: (index) => productOfPivots(a.at(index), pivots, factorize(index, pivots)) };
 }
 
 /**
@@ -53,10 +54,10 @@ function readStack(op: string, x: Operand): { a: Stack; pivots: Int32Array } {
  */
 export function det(x: Operand): NDArray {
   const op = "det";
-  const { a, pivots } = readStack(op, x);
+  const { a, determinantOf } = readStack(op, x);
   const result = new Stack(op, a.shape, 1, 1, a.dtype);
   forEachMatrix(op, [result], (i) => {
-    let { fraction, exponent } = determinantOf(a.at(i), pivots);
+    let { fraction, exponent } = determinantOf(i);
     for (; exponent !== 0; exponent -= Math.sign(exponent))
       fraction = scaled(fraction, exponent > 0 ? RANGE : 1 / RANGE);
     result.at(i).set(0, 0, fraction);
@@ -83,13 +84,13 @@ export interface SlogdetResult {
  */
 export function slogdet(x: Operand): SlogdetResult {
   const op = "slogdet";
-  const { a, pivots } = readStack(op, x);
+  const { a, determinantOf } = readStack(op, x);
   const [sign, logarithm] = [
     new Stack(op, a.shape, 1, 1, a.dtype),
     new Stack(op, a.shape, 1, 1, realDType(a.dtype)),
   ];
   forEachMatrix(op, [sign], (i) => {
-    const { fraction, exponent } = determinantOf(a.at(i), pivots);
+    const { fraction, exponent } = determinantOf(i);
     const size = magnitude(fraction);
     sign.at(i).set(0, 0, size > 0 ? phase(fraction) : fraction);
     logarithm.at(i).setReal(0, 0, Math.log(size) + exponent * Math.log(RANGE));

@@ -3,7 +3,7 @@ import { checkChoice, checkFlag, checkOptions, realDType } from "@ndkit/primitiv
 import { factorCholesky } from "../algorithms/cholesky.ts";
 import { factorQR } from "../algorithms/householder.ts";
 import { factorLU } from "../algorithms/lu.ts";
-import { clear, copy, keepLower } from "../matrix/entries.ts";
+import { clear, copy, keepLower, makeHeadroom, scale } from "../matrix/entries.ts";
 import { forEachMatrix, Stack } from "../matrix/stack.ts";
 import { finiteStack, lowerTriangle, readMatrices, readSquare, upperTriangle } from "./operands.ts";
 import { checkRoomForSquare } from "./room.ts";
@@ -65,7 +65,11 @@ export function qr(x: Operand, options?: QROptions): QRResult {
   const inner = mode === "complete" ? rows : Math.min(rows, columns);
   if (inner > columns) checkRoomForSquare(op, a, 'mode: "reduced"');
   const [q, r] = [new Stack(op, shape, rows, inner, dtype), new Stack(op, shape, inner, columns, dtype)];
-  forEachMatrix(op, [q, r], (i) => factorQR(a.at(i), r.at(i)).expand(q.at(i)));
+  forEachMatrix(op, [q, r], (i) => {
+    const unit = makeHeadroom(a.at(i));
+    factorQR(a.at(i), r.at(i)).expand(q.at(i));
+    if (unit !== 1) scale(r.at(i), unit);
+  });
   a.dispose();
   return { Q: q.toArray(), R: r.toArray() };
 }

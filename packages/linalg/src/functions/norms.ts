@@ -29,9 +29,9 @@ import {
   realDType,
 } from "@ndkit/primitives";
 import { formatShape, normalizeAxes, ShapeError } from "@ndkit/shape";
-import { clear } from "../matrix/entries.ts";
-import { isComplexDType } from "../matrix/stack.ts";
-import { checkSquare, factorDType, readMatrices } from "./operands.ts";
+import { clear, normalize } from "../matrix/entries.ts";
+import { forEachMatrix, isComplexDType } from "../matrix/stack.ts";
+import { checkSquare, factorDType, finiteStack, readMatrices } from "./operands.ts";
 import { singularValuesOf } from "./singular.ts";
 import { invert } from "./systems.ts";
 
@@ -200,6 +200,13 @@ export function cond(x: Operand, options?: CondOptions): NDArray {
       `${op}: is not defined for an empty matrix, received shape ${formatShape(view.shape)}`,
     );
   }
-  const condition = conditionOf(op, view, p).reshape(view.shape.slice(0, -2));
-  return where(isnan(condition), Infinity, condition);
+  // Scale does not change the answer, but could make either of the two norms overflow.
+  const dtype = factorDType(op, view.dtype);
+  const a = finiteStack(op, view, {
+    dtype: isComplexDType(dtype) ? "complex128" : "float64",
+    order: "dense",
+  });
+  forEachMatrix(op, [a], (i) => normalize(a.at(i)));
+  const condition = conditionOf(op, viewOf(a.toArray()), p).reshape(a.shape);
+  return where(isnan(condition), Infinity, condition).astype(realDType(dtype), { copy: false });
 }

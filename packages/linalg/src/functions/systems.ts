@@ -4,12 +4,13 @@ import { allocate, readFactors, type View } from "@ndkit/ndarray/internal";
 import { checkFlag, checkOptions, type NumericDType, realDType } from "@ndkit/primitives";
 import { broadcastPair, type Dims, formatShape, newaxis, ShapeError, sliceLayout } from "@ndkit/shape";
 import { fitLeastSquares } from "../algorithms/least-squares.ts";
-import { factorLU, solveLU } from "../algorithms/lu.ts";
+import { solveLU } from "../algorithms/lu.ts";
 import { substitute, zeroOnDiagonal } from "../algorithms/triangular.ts";
-import { SingularMatrixError } from "../errors.ts";
-import { setIdentity } from "../matrix/entries.ts";
+import { NonFiniteError, SingularMatrixError } from "../errors.ts";
+import { scale, setIdentity } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { forEachMatrix, Stack } from "../matrix/stack.ts";
+import { eliminator, hasOverflowed } from "./elimination.ts";
 import {
   checkMatrices,
   checkSquare,
@@ -71,6 +72,16 @@ function checkPivots(triangle: Matrix): void {
     );
 }
 
+/** Replaces `b` with the solution, from the LU factors of a matrix that was divided by `unit`. */
+function solveInUnits(factors: Matrix, pivots: Int32Array, unit: number, b: Matrix): void {
+  if (unit !== 1) {
+    if (hasOverflowed(factors))
+      throw new NonFiniteError("overflows in elimination; lstsq and pinv accept that");
+    scale(b, 1 / unit);
+  }
+  solveLU(factors, pivots, b);
+}
+
 /**
  * The `x` of `a x = b`, by LU factorisation with partial pivoting. A 1-d `b` is one vector, and any other is a
  * matrix or a stack of them. Stacks broadcast, and each matrix of `a` is factorised only once.
@@ -89,15 +100,17 @@ export function solve(a: Operand, b: Operand): NDArray {
   const size = factors.rows;
   const allPivots = allocate("int32", [factors.count * size]).storage.elements("int32");
   const pivots = new Int32Array(factors.isEmpty ? 0 : size);
+  const units = allocate("float64", [factors.isEmpty ? 0 : factors.count]).storage.elements("float64");
+  const factorize = eliminator(op, factors, system.a);
   forEachMatrix(op, [factors], (i) => {
-    factorLU(factors.at(i), pivots);
+    units[i] = factorize(i, pivots);
     checkPivots(factors.at(i));
     for (let j = 0; j < size; j++) allPivots[i * size + j] = pivots[j];
   });
   forEachMatrix(op, [x], (i) => {
     const source = broadcastSource(factors.shape, stack, i);
     for (let j = 0; j < size; j++) pivots[j] = allPivots[source * size + j];
-    solveLU(factors.at(source), pivots, x.at(i));
+    solveInUnits(factors.at(source), pivots, units[source], x.at(i));
   });
   factors.dispose();
   return x.toArray([size, ...system.columnAxes]);
@@ -145,11 +158,12 @@ export function invert(
   const a = finiteStack(op, view, { order: "rows" });
   const inverse = new Stack(op, a.shape, a.rows, a.rows, a.dtype);
   const pivots = new Int32Array(a.isEmpty ? 0 : a.rows);
+  const factorize = eliminator(op, a, view);
   forEachMatrix(op, [a], (i) => {
     const factors = a.at(i);
-    factorLU(factors, pivots);
+    const unit = factorize(i, pivots);
     if (zeroOnDiagonal(factors) >= 0) onSingular(factors, inverse.at(i));
-    else solveLU(factors, pivots, setIdentity(inverse.at(i)));
+    else solveInUnits(factors, pivots, unit, setIdentity(inverse.at(i)));
   });
   a.dispose();
   return inverse.toArray();

@@ -178,6 +178,16 @@ export function normalize(a: Matrix): number {
   return unit;
 }
 
+/**
+ * As {@link normalize}, but only if sums of the entries could overflow, and by so little that small entries
+ * keep their digits.
+ */
+export function makeHeadroom(a: Matrix): number {
+  if (!(norm(a) > 2 ** 1000)) return 1;
+  scale(a, 2 ** -64);
+  return 2 ** 64;
+}
+
 function swapRuns(data: Float64Array, first: number, second: number, step: number, count: number): void {
   if (step === 1 && count >= 3 * LONG_RUN) {
     withTemporaries(() => {
