@@ -98,6 +98,17 @@ describe("draws fit their distribution", () => {
     expect(continuousMisfit(logits, density, -2 - 16 / a, 2 + 16 / b)).toBeLessThan(3.5);
   });
 
+  // NumPy is no oracle here: 2.0 gives 0 for many of these draws.
+  test("beta, with parameters so small that its powers underflow", () => {
+    const [a, b] = [1e-3, 2e-3];
+    // Near 0, the share of draws below x is b / (a + b) × x^a. The bins are 30 decades wide, from 1e-330.
+    const shareBelow = (bin) =>
+      bin === 0 ? 0 : bin === 11 ? 1 : (b / (a + b)) * 10 ** (a * 30 * (bin - 11));
+    const weights = Array.from({ length: 11 }, (_, bin) => shareBelow(bin + 1) - shareBelow(bin));
+    const counts = histogram(draw("beta", { a, b }), 11, (x) => Math.log10(x) / 30 + 11);
+    expect(misfit(counts, weights)).toBeLessThan(3.5);
+  });
+
   test.each([
     [12, 0.3],
     [60, 0.5],

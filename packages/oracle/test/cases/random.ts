@@ -136,15 +136,6 @@ const floats = [
     ],
     { ulps: 16 },
   ),
-  // Powers that underflow, where an error in a logarithm's last bit is magnified by 1 / a.
-  drawing(
-    "beta",
-    () => [
-      { a: 1e-3, b: 2e-3 },
-      { a: 1e-3, b: 2e-3, shape: 1000 },
-    ],
-    { ulps: 2000, floor: 1e-300 },
-  ),
   drawing(
     "multivariateNormal",
     () => [
