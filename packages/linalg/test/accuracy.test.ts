@@ -130,9 +130,18 @@ everywhere((dtype, backend) => {
   forEachKind("lu", everyKind, shapes, checkLU);
   forEachKind("svd", everyKind, shapes, checkSVD);
   forEachKind("eigh", everyKind, squares, (a) => checkEigh(hermitianPart(a)));
-  // Balancing, as in LAPACK, bounds the residual for the balanced matrix, and this kind's is nothing like it.
-  const { "wildly scaled entries": _, ...balanceable } = everyKind;
+  // With this kind `eig` can give up balancing, and its values then need not be those of `eigvals`.
+  const { "wildly scaled entries": wild, ...balanceable } = everyKind;
   forEachKind("eig", balanceable, squares.slice(0, -1), checkEig);
+  forEachKind("eig", { "wildly scaled entries": wild }, squares.slice(0, -1), (a) => {
+    const { eigenvalues, eigenvectors } = la.eig(a);
+    expectSmall(
+      "the residual",
+      a.matmul(eigenvectors).subtract(eigenvectors.multiply(eigenvalues)),
+      oneNorm(a),
+      a,
+    );
+  });
   forEachKind("solve and inv", regular, squares, checkSolve);
 
   test.each(Object.entries(spectra))("known values are found: %s", (_, spectrum) => {

@@ -1,8 +1,9 @@
 // Answers that are known exactly, many of them ones that other libraries get wrong.
+import { Complex } from "@ndkit/primitives";
 import { expect, test } from "vitest";
 import { choosePlan } from "../src/einsum/order.ts";
 import { build, random } from "./matrices.ts";
-import { everywhere, la, largest, nd } from "./support.ts";
+import { everywhere, expectSmall, la, largest, nd, oneNorm } from "./support.ts";
 
 function expectDigits(actual, expected, digits = 14) {
   expect(actual.shape).toEqual(nd.asarray(expected).shape);
@@ -57,6 +58,22 @@ everywhere((dtype) => {
     const extremes = [1.5e308, 1e-310].map((size) => turn.multiply(size));
     for (const a of [...extremes, ...[3e38, 1e-39].map((size) => turn.multiply(size).astype(single))]) {
       expectDigits(nd.stack([2, 1, "fro", "nuc"].map((p) => la.cond(a, { p }))), [1, 2, 2, 4]);
+    }
+  });
+
+  test("eigenvectors have small residuals even where balancing would spoil them", () => {
+    const kahan = build(105, 105, (i, j) => (j < i ? 0 : 0.6 ** i * (i === j ? 1 : -0.8)));
+    const corner = build(20, 20, (i, j) =>
+      j === i + 1 || j === i ? i + 1 : i === 19 && j === 0 ? 1e-60 : 0,
+    );
+    for (const a of [kahan.add(nd.flip(kahan).multiply(new Complex(0, 1))), corner.astype(dtype)]) {
+      const { eigenvalues, eigenvectors } = la.eig(a);
+      expectSmall(
+        "the residual",
+        a.matmul(eigenvectors).subtract(eigenvectors.multiply(eigenvalues)),
+        oneNorm(a),
+        a,
+      );
     }
   });
 

@@ -61,8 +61,13 @@ function equalizeNorms(a: Matrix): Float64Array {
   return factors;
 }
 
-/** Balances `a`. Entry `i` of an eigenvector, times `factors[i]`, is entry `order[i]` of one of the original. */
-export function balance(a: Matrix): { order: number[]; factors: Float64Array } {
+/** Entry `i` of an eigenvector, times `factors[i]`, is entry `order[i]` of one of the original matrix. */
+export interface Balancing {
+  readonly order: readonly number[];
+  readonly factors: Float64Array;
+}
+
+export function balance(a: Matrix): Balancing {
   const order = triangularOrder(a);
   if (order.some((from, to) => from !== to)) {
     const columnsMoved = gatherColumns(newMatrix(a.rows, a.rows, a.isComplex), a, order);

@@ -11,10 +11,10 @@ import {
   setIdentity,
 } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { productOf, setProduct } from "../matrix/product.ts";
-import { conjugate, magnitude, minus, over, phase, scalar } from "../matrix/scalar.ts";
+import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
+import { conjugate, magnitude, minus, over, phase, scalar, scaled } from "../matrix/scalar.ts";
 import { newMatrix } from "../matrix/temporaries.ts";
-import { balance } from "./balance.ts";
+import { type Balancing, balance } from "./balance.ts";
 import { reduceToHessenberg } from "./reductions.ts";
 import { SchurIteration } from "./schur.ts";
 
@@ -62,10 +62,9 @@ function schurVectors(schur: Matrix, basis: Matrix, values: Matrix): Matrix {
   return schurVectors(triangle, complexBasis, values);
 }
 
-/** Writes the eigenvalues, and the eigenvectors if they are wanted. Both are complex. `a` is used up. */
-export function decomposeGeneral(a: Matrix, values: Matrix, vectors?: Matrix): void {
+/** Solves a balanced matrix, which is used up, and gives the vectors of the one that it was made from. */
+function decomposeBalanced(a: Matrix, { order, factors }: Balancing, values: Matrix, vectors?: Matrix): void {
   const size = a.rows;
-  const { order, factors } = balance(a);
   const unit = normalize(a);
   const { h, q } = reduceToHessenberg(a);
   const basis = vectors && setIdentity(a);
@@ -81,4 +80,29 @@ export function decomposeGeneral(a: Matrix, values: Matrix, vectors?: Matrix): v
     }
   }
   scale(values, unit);
+}
+
+/** Whether `a v − λ v` is no more than rounding explains, for every pair. */
+function hasSmallResiduals(original: Matrix, values: Matrix, vectors: Matrix): boolean {
+  const a = copyOf(original);
+  const unit = normalize(a);
+  const limit = 4 * a.rows * Number.EPSILON * norm(a);
+  const residuals = copyOf(vectors);
+  for (let j = 0; j < a.rows; j++) multiplyBy(residuals.column(j), scaled(values.get(j, 0), 1 / unit));
+  subtractProduct(residuals, a, vectors);
+  for (let j = 0; j < a.rows; j++) if (norm(residuals.column(j)) > limit) return false;
+  return true;
+}
+
+/** Writes the eigenvalues, and the eigenvectors if they are wanted. Both are complex. `a` is used up. */
+export function decomposeGeneral(a: Matrix, values: Matrix, vectors?: Matrix): void {
+  const original = vectors && copyOf(a);
+  const balancing = balance(a);
+  decomposeBalanced(a, balancing, values, vectors);
+  // Balancing nearly always helps, but undoing it can magnify the errors in the vectors (Watkins).
+  const { order, factors } = balancing;
+  if (!original || factors.every((factor) => factor === 1) || hasSmallResiduals(original, values, vectors))
+    return;
+  const untouched = { order: [...order.keys()], factors: factors.fill(1) };
+  decomposeBalanced(original, untouched, values, vectors);
 }
