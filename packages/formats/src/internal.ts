@@ -1,9 +1,11 @@
 // For ndkit's other packages, which stream files. It changes without notice.
 
+export { allFinished } from "./all-finished.ts";
+export { entriesByName, isPlainObject } from "./arguments.ts";
 export { IdxRows } from "./arrays/idx-rows.ts";
 export type { Progress } from "./bytes/input.ts";
 export type { ByteReader } from "./bytes/reader.ts";
-export { canReopen, openReader, withReader } from "./bytes/sources.ts";
+export { canReopen, openReader, sizeOfSource, withReader } from "./bytes/sources.ts";
 export type { Chunks } from "./bytes/streams.ts";
 export { collectChunks, writeChunks } from "./bytes/targets.ts";
 export { checkDialect, readRecord, skipRecord } from "./records/framing.ts";

@@ -1,7 +1,8 @@
 import { NDArray } from "@ndkit/ndarray";
 import type { View } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkDType, checkOptions, type DType, describe } from "@ndkit/primitives";
+import { checkDType, checkOptions, type DType } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
+import { checkTexts } from "./arguments.ts";
 import { type ArrayHeader, Contents, type Request } from "./arrays/contents.ts";
 import { readIdx } from "./arrays/idx.ts";
 import { readNpy } from "./arrays/npy/npy.ts";
@@ -45,12 +46,6 @@ export interface FileHeader {
 
 function dtypeOption(op: string, options: LoadOptions | undefined): DType | undefined {
   return options?.dtype === undefined ? undefined : checkDType(op, options.dtype);
-}
-
-function namesOption(op: string, names: unknown): Set<string> | undefined {
-  if (names === undefined) return undefined;
-  if (Array.isArray(names) && names.findIndex((name) => typeof name !== "string") < 0) return new Set(names);
-  throw new ArgumentError(`${op}: names must be a list of strings, received ${describe(names)}`);
 }
 
 async function formatOf(reader: ByteReader): Promise<FileFormat> {
@@ -116,7 +111,7 @@ export async function loadNamed<D extends DType = Unknown>(
 ): Promise<Map<string, NDArray<D>>> {
   const op = "loadNamed";
   checkOptions(op, options, ["dtype", "names"]);
-  const names = namesOption(op, options?.names);
+  const names = options?.names === undefined ? undefined : new Set(checkTexts(op, "names", options.names));
   const { contents } = await readAny(op, source, { reads: "named", names, dtype: dtypeOption(op, options) });
   const order = [...(names ?? contents.headers.keys())];
   return new Map(order.map((name) => [name, new NDArray(contents.arrays.get(name) as View)]));

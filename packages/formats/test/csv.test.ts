@@ -1,7 +1,10 @@
+import { execFileSync } from "node:child_process";
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { load, readCsv } from "@ndkit/formats";
 import { describe, expect, test } from "vitest";
-import { inChunks, rejects, saved } from "./support.ts";
+import { folder, inChunks, rejects, saved } from "./support.ts";
 
 const read = (text, options?) => readCsv(Buffer.from(text), options);
 const columnsOf = (table) => table.columns.map((name) => [name, table.column(name).toArray()]);
@@ -15,6 +18,10 @@ describe("files as people save them", () => {
     Object.entries({
       clean,
       gzip: gzipSync(clean),
+      "gzip in several members": Buffer.concat(
+        [clean.slice(0, 20), clean.slice(20), ""].map((part) => gzipSync(part)),
+      ),
+      "gzip padded with zeros": Buffer.concat([gzipSync(clean), Buffer.alloc(100_000)]),
       "byte-order mark": `\ufeff${clean}`,
       "UTF-16": utf16,
       "UTF-16, big-endian": Buffer.from(utf16).swap16(),
@@ -74,6 +81,21 @@ test.each([
   ["x,x,x.1\n1,2,3\n", { x: [1], "x.2": [2], "x.1": [3] }],
   ["Report,,\n1,2,3\n", { 0: [1], 1: [2], 2: [3] }],
   ['"Li, A",\nBo,2\n', { 0: ["Li, A", "Bo"], 1: [Number.NaN, 2] }],
+  ["name,city\nAda,Rome\nBo,Oslo\n", { name: ["Ada", "Bo"], city: ["Rome", "Oslo"] }],
+  ['"word"\nthe\nword\n', { word: ["the", "word"] }],
+  ["who,Why?\nAda,Fun\nBo,Why not?\n", { who: ["Ada", "Bo"], "Why?": ["Fun", "Why not?"] }],
+  ["cat.jpg,pet\nelk.jpg,wild\n", { 0: ["cat.jpg", "elk.jpg"], 1: ["pet", "wild"] }],
+  ["Ada,a@example.org\nBo,b@example.com\n", { 0: ["Ada", "Bo"], 1: ["a@example.org", "b@example.com"] }],
+  ["0,1\nAda,3\nBo,4\n", { 0: ["Ada", "Bo"], 1: [3, 4] }],
+  ["0,1,2\n5.1,3.0,0\n4.9,3.5,1\n", { 0: [5.1, 4.9], 1: [3, 3.5], 2: [0, 1] }],
+  ["0,1,2\n3,4,5\n", { 0: [0, 3], 1: [1, 4], 2: [2, 5] }],
+  ["0,1\n0.1,0.995\n", { 0: [0, 0.1], 1: [1, 0.995] }],
+  ["id\n1234567890123456789.00\n7.00\n", { id: [1234567890123456789n, 7n] }],
+  ["x\n100000000000000000000.0\n", { x: [1e20] }],
+  [
+    `code,n\n'-',1\n"split(x,'-')",2\n'@home',3\nit''s,4\n`,
+    { code: ["'-'", "split(x,'-')", "'@home'", "it''s"], n: [1, 2, 3, 4] },
+  ],
   ["a,b\n", { a: [], b: [] }],
   ['x\n1\n""\n?\n-Inf\nnan\nInfinity\n', { x: [1, Number.NaN, Number.NaN, -Infinity, Number.NaN, Infinity] }],
   ["ok,code\nTrue,NA\nFALSE,PE\n", { ok: [true, false], code: ["NA", "PE"] }],
@@ -102,6 +124,8 @@ test.each([
   ["a;b\n1.234;5\n", /line 2, column 1.*pass decimal/],
   ["price\n1,5\n2,25\n", /line 2.*pass decimal/],
   ["a,b\nkg,m\n1,2\n3,4\n", "line 2, column 1"],
+  ["0,1,2\n0.5,0.2,0.1\n", /line 1: .*pandas.*pass header/],
+  ["Ada,-,-\nBo,1,2\nCy,3,4\n", /line 1, column 2.*pass missing/],
   ["\n\n", "found no rows"],
   ["PK\x03\x04abcd", "Excel workbook"],
   ["<!DOCTYPE html>", "a web page"],
@@ -114,6 +138,8 @@ test.each([
   ["price\n1,5\n2\n", { decimal: "," }, { price: [1.5, 2] }],
   ["1::2\n", { delimiter: "::", names: ["a", "b"] }, { a: [1], b: [2] }],
   ["1,2\n3,4\n", { header: true }, { 1: [3], 2: [4] }],
+  ["0,1,2\n0.5,0.2,0.1\n", { header: true }, { 0: [0.5], 1: [0.2], 2: [0.1] }],
+  ["0,1,2\n0.5,0.2,0.1\n", { header: false }, { 0: [0, 0.5], 1: [1, 0.2], 2: [2, 0.1] }],
   ["a,b\nc,d\n", { header: false }, { 0: ["a", "c"], 1: ["b", "d"] }],
   [
     '"x\na,b\n%,"\n-999.0,-\n',
@@ -167,6 +193,22 @@ test("what a column is may show only in its last row, in a stream too", async ()
       9007199254740993n,
     ]);
   }
+});
+
+test.skipIf(process.platform === "win32")(
+  "so it may in a pipe, which has a path but cannot be read twice",
+  async () => {
+    const path = join(folder, "pipe");
+    execFileSync("mkfifo", [path]);
+    const [table] = await Promise.all([readCsv(path), writeFile(path, `zip\n${"10\n".repeat(2000)}007\n`)]);
+    expect([table.column(0).get(0), table.column(0).get(-1)]).toEqual(["10", "007"]);
+  },
+);
+
+test("a header that was taken for data is pointed out when a name is asked for", async () => {
+  const table = await read("word\nthe\nword\n");
+  expect(table.rowCount).toBe(3);
+  expect(() => table.column("word")).toThrow("pass header: true");
 });
 
 test("a block may end anywhere in a row", async () => {

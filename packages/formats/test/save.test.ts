@@ -279,3 +279,13 @@ describe("a file", () => {
     });
   });
 });
+
+test("an instance of a class is not saved as an empty file", () => {
+  class Model {
+    #weights = [1, 2];
+    get weights() {
+      return this.#weights;
+    }
+  }
+  return rejects(saveNamedToBytes(new Model()), "ArgumentError", "an instance of Model");
+});

@@ -2,7 +2,7 @@ import { createReadStream, existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { load, loadHeader, loadNamed } from "@ndkit/formats";
+import { load, loadHeader, loadNamed, openRecords, writeRecordsToBytes } from "@ndkit/formats";
 import { describe, expect, test, vi } from "vitest";
 import { folder, hex, idxFile, inChunks, rejects, saved } from "./support.ts";
 
@@ -175,4 +175,15 @@ describe("errors", () => {
     for (const path of paths) await expect(load(path)).rejects.toThrow();
     expect(readdirSync("/proc/self/fd").length).toBeLessThanOrEqual(before);
   });
+});
+
+test("a Blob is fetched in small slices after jumps, and in few when read in order", async () => {
+  const blob = new Blob([await writeRecordsToBytes(Array(1000).fill(new Uint8Array(4000)))]);
+  const slice = vi.spyOn(blob, "slice");
+  const file = await openRecords(blob);
+  expect(slice.mock.calls.length).toBeLessThan(12);
+  slice.mockClear();
+  for (let i = 0; i < 50; i++) await file.read((i * 379) % 1000);
+  await file.close();
+  expect(slice.mock.calls.reduce((sum, [start, end]) => sum + end - start, 0)).toBeLessThan(blob.size);
 });

@@ -61,6 +61,39 @@ test("any text reads back, and no cell of it begins as a formula does", async ()
   );
 });
 
+test("text thick with apostrophes and signs reads back", async () => {
+  const cell = fc.array(fc.constantFrom(..."''=-,\n\"a1"), { maxLength: 7 }).map((parts) => parts.join(""));
+  const cells = await fc.sample(cell, { seed: 4, numRuns: 5000 });
+  const text = await textOf({ cells });
+  expect(text).not.toMatch(/(^|[,\n])"*(=|-[a=])/);
+  const table = await readCsv(Buffer.from(text), { delimiter: ",", dtype: "string", header: true });
+  expect(table.column(0).toArray()).toEqual(cells);
+  expect(await textOf({ code: ["'-'"], n: [1] })).toBe("code,n\n'-',1\n");
+});
+
+test.each([
+  [
+    ["Ada", "Rome"],
+    ["Bo", "Oslo"],
+  ],
+  [["New York"], ["San Jose"]],
+  [
+    [0, 1, 2],
+    [0.5, 0.25, 0.125],
+  ],
+  [
+    [0, 1, 2],
+    [3, 4, 5],
+  ],
+])("a first row of %j is not lost as a header", async (...rows) => {
+  expect((await readCsv(await writeCsvToBytes(rows))).data.toArray()).toEqual(rows);
+});
+
+test("names over text are read as names, even if one comes again below", async () => {
+  const table = await readCsv(await writeCsvToBytes({ word: ["the", "word", "two words"] }));
+  expect(table.column("word").toArray()).toEqual(["the", "word", "two words"]);
+});
+
 test.each(["bool", "int8", "uint64", "float16", "bfloat16", "float32"])(
   "a view of %s reads back",
   async (dtype) => {

@@ -1,4 +1,5 @@
 // Turns the several ways of giving data and labels into one list of named, described arrays.
+import { entriesByName, isPlainObject } from "@ndkit/formats/internal";
 import { NDArray } from "@ndkit/ndarray";
 import { ArgumentError, type DType, describe } from "@ndkit/primitives";
 import { DataDesc, formatShape, ShapeError } from "@ndkit/shape";
@@ -59,18 +60,6 @@ export function describedSource(op: string, desc: unknown, value: unknown): Sour
   const { name, dtype, layout } = desc;
   const array = checkArray(op, name, value);
   return { desc: new DataDesc(name, array.shape, dtype, layout), array, axis: desc.batchAxis };
-}
-
-function isPlainObject(value: unknown): value is Record<string, unknown> {
-  if (Object.prototype.toString.call(value) !== "[object Object]") return false;
-  const prototype = Object.getPrototypeOf(value);
-  return prototype === null || Object.getPrototypeOf(prototype) === null;
-}
-
-/** The entries of a Map or a plain object, or undefined for anything else. */
-export function entriesByName(value: unknown): [string, unknown][] | undefined {
-  if (value instanceof Map) return [...value];
-  return isPlainObject(value) ? Object.entries(value) : undefined;
 }
 
 export function checkName(op: string, name: unknown): string {

@@ -1,6 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
 import { CSVIter, LibSVMIter } from "@ndkit/io";
 import * as fc from "fast-check";
@@ -109,6 +111,38 @@ test("a folder means its files, in order", async () => {
   await expect(epoch(csv("", { dataCsv }))).rejects.toThrow(/q\.csv.*header/);
   expect((await epoch(csv("", { dataCsv, columns: ["a", "b"] }))).data[2]).toEqual([5, 6]);
 });
+
+test("progress counts files that are still to come, and those that are done with", async () => {
+  const reports = [];
+  const onProgress = ({ bytesRead, totalBytes }) => reports.push([bytesRead, totalBytes]);
+  const dataCsv = [bytes("1,2\n"), new Blob(["3,4\n"]), bytes("5,6\n")];
+  await epoch(csv("", { dataCsv, batchSize: 1, onProgress }));
+  expect(reports).toEqual([4, 8, 12, 12].map((bytesRead) => [bytesRead, 12]));
+});
+
+test("files that have been read take no memory", async () => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const folder = mkdtempSync(join(tmpdir(), "ndkit-io-"));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const path = join(folder, "part.csv");
+  writeFileSync(path, `1,2\n#${"x".repeat(2 ** 18)}\n`);
+  const iter = csv("", { dataCsv: Array(100).fill(path), batchSize: 1 });
+  const held = () => {
+    // The second waits for the buffers that the first has found dead.
+    collect();
+    collect();
+    return process.memoryUsage().arrayBuffers;
+  };
+  const before = held();
+  for (let i = 0; i < 99; i++) await iter.next();
+  expect(held() - before).toBeLessThan(2 ** 23);
+  await iter.close();
+});
+
+test.skipIf(!existsSync("/dev/null"))("LibSVM's first pass does not use up a pipe or a device", () =>
+  expect(epoch(libsvm("", { dataLibsvm: "/dev/null" }))).rejects.toThrow("pass zeroBased"),
+);
 
 test("an endless stream is read only as far as needed, and closed by break", async () => {
   let [sent, isClosed] = [0, false];

@@ -1,7 +1,9 @@
 // Reads an IDX file some rows at a time.
+
 import type { View } from "@ndkit/ndarray/internal";
 import type { NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
+import { allFinished } from "../all-finished.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { type ArrayHeader, Contents } from "./contents.ts";
 import { readIdx } from "./idx.ts";
@@ -55,9 +57,7 @@ export class IdxRows {
       const target = { buffer, byteOffset: byteOffset + i * this.rowBytes, byteLength: this.rowBytes };
       return this.reader.fork(this.#start + row * this.rowBytes).readInto(target, `row ${row}`);
     });
-    // After a failure the memory may be recycled, so no read may still be writing to it by then.
-    await Promise.allSettled(reads);
-    await Promise.all(reads);
+    await allFinished(reads);
     return picked;
   }
 

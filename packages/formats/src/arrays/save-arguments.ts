@@ -1,7 +1,9 @@
 // Checks what a caller asks to have saved.
+
 import type { Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, describe, LimitError } from "@ndkit/primitives";
+import { entriesByName } from "../arguments.ts";
 import { MAX_ARRAYS, MAX_HEADER_BYTES, tooManyArrays } from "./contents.ts";
 import type { Outgoing } from "./outgoing.ts";
 import { type FileFormat, formatOfPath } from "./recognise.ts";
@@ -10,15 +12,6 @@ import { toUtf8 } from "./text.ts";
 /** Arrays by name, or a list of arrays that have none. */
 export type NamedArrays =
   Readonly<Record<string, Operand>> | ReadonlyMap<string, Operand> | readonly Operand[];
-
-/** By tag, so that those from another realm count too. */
-const hasTag = (value: unknown, tag: string) => Object.prototype.toString.call(value) === `[object ${tag}]`;
-
-function entriesOf(value: unknown): [unknown, unknown][] | undefined {
-  if (hasTag(value, "Map")) return [...(value as Map<unknown, unknown>)];
-  // A promise that was not awaited, say, has no entries, and would be saved as an empty file.
-  return hasTag(value, "Object") ? Object.entries(value as object) : undefined;
-}
 
 /** UTF-8 has no way to write half of a surrogate pair. */
 function checkText(op: string, what: string, value: unknown): string {
@@ -37,7 +30,7 @@ function checkTotalLength(op: string, what: string, texts: readonly string[]): v
 }
 
 export function checkNamedArrays(op: string, arrays: unknown): Outgoing[] {
-  const entries = Array.isArray(arrays) ? arrays : entriesOf(arrays);
+  const entries = Array.isArray(arrays) ? arrays : entriesByName(arrays);
   if (entries === undefined) {
     throw new ArgumentError(
       `${op}: expected an object, a Map or a list of arrays, received ${describe(arrays)}`,
@@ -53,7 +46,7 @@ export function checkNamedArrays(op: string, arrays: unknown): Outgoing[] {
 
 export function checkMetadata(op: string, metadata: unknown): Record<string, string> | undefined {
   if (metadata === undefined) return undefined;
-  const entries = entriesOf(metadata)?.map(([key, value]) => [
+  const entries = entriesByName(metadata)?.map(([key, value]) => [
     checkText(op, "a key of the metadata", key),
     checkText(op, `the metadata ${describe(key)}`, value),
   ]);

@@ -1,4 +1,5 @@
 // Reads files on disk.
+import { allFinished } from "../all-finished.ts";
 import { FileError, fileError } from "../errors.ts";
 import { bytesOf, type Input, type Region } from "./input.ts";
 import { type FileHandle, fileSystem, type Location } from "./locations.ts";
@@ -29,9 +30,7 @@ async function readInParallel(file: FileHandle, target: Region, position: number
   for (let start = 0; start < byteLength; start += step) {
     reads.push(readPiece(file, target, position, start, Math.min(start + step, byteLength)));
   }
-  // After a failure the target may be recycled, so no read may still be writing to it by then.
-  await Promise.allSettled(reads);
-  const ends = await Promise.all(reads);
+  const ends = await allFinished(reads);
   // If the file has shrunk, only the bytes before the first gap count.
   return ends.find((end, i) => end < (i + 1) * step) ?? byteLength;
 }
@@ -44,6 +43,7 @@ async function inputOf(label: string, file: FileHandle): Promise<Input> {
   return {
     label,
     canSeek,
+    isPipe: !stats.isFile(),
     size: canSeek ? stats.size : undefined,
     async chunkAt(position, scratch) {
       const buffer = scratch();

@@ -1,7 +1,7 @@
 import { NdkitError } from "@ndkit/primitives";
 import { reasonOf } from "../errors.ts";
 import { ByteReader } from "./reader.ts";
-import { type Chunks, outputOf, writeToStream } from "./streams.ts";
+import { type Chunks, copies, outputOf, writeToStream } from "./streams.ts";
 
 /** The platform may inflate a whole slice at once, to a thousand times its size. */
 const SLICE_BYTES = 2 ** 15;
@@ -10,6 +10,20 @@ export async function isGzip(reader: ByteReader): Promise<boolean> {
   const start = await reader.peek(9);
   // A safetensors file begins with a length, which may look like this. It has "{" where gzip has 0, 2 or 4.
   return start[0] === 0x1f && start[1] === 0x8b && start[8] !== 0x7b;
+}
+
+/**
+ * A gzip file may be several in a row, as `cat`, `bgzip` and appending make. Node's own zlib reads them all,
+ * where a DecompressionStream refuses the second.
+ */
+async function* inflate(chunks: Chunks): AsyncGenerator<Uint8Array, void> {
+  const zlib = globalThis.process?.getBuiltinModule?.("node:zlib");
+  if (zlib === undefined) {
+    yield* outputOf(new DecompressionStream("gzip"), (input) => writeToStream(input, chunks));
+  } else {
+    // An error anywhere in the pipeline comes out of its last stream.
+    yield* process.getBuiltinModule("node:stream").pipeline(copies(chunks), zlib.createGunzip(), () => {});
+  }
 }
 
 /** The inflated bytes of `compressed`. Closing them stops the inflating, and closes `compressed`. */
@@ -24,9 +38,10 @@ export function gunzip(compressed: ByteReader): ByteReader {
       throw error;
     }
   }
-  const output = outputOf(new DecompressionStream("gzip"), (input) => writeToStream(input, slices()));
+  const output = inflate(slices());
   const reader: ByteReader = new ByteReader({
     label: `${compressed.label} (gunzipped)`,
+    isPipe: compressed.isPipe,
     async chunkAt() {
       try {
         return (await output.next()).value ?? undefined;

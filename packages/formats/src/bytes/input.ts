@@ -32,6 +32,8 @@ export interface Input {
   /** The number of bytes in all, if that is known in advance. It is whenever `canSeek`. */
   readonly size?: number;
   readonly canSeek?: boolean;
+  /** Whether it has a path, such as /dev/stdin, that would not give the same bytes again. */
+  readonly isPipe?: boolean;
   /**
    * Some bytes from `position` on, or undefined at the end. Unless `canSeek`, the position is always where
    * the last chunk ended. If the input cannot seek, the next call may overwrite the chunk.

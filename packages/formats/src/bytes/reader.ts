@@ -16,6 +16,8 @@ export class ByteReader {
   readonly size: number | undefined;
   /** Whether it can go back, and jump ahead without reading. `size` is then known. */
   readonly canSeek: boolean;
+  /** Whether it has a path, such as /dev/stdin, that would not give the same bytes again. */
+  readonly isPipe: boolean;
   /** Whether forks that read at the same time are quicker than one reader, as is so of a file on disk. */
   readonly readsInParallel: boolean;
   readonly #input: Input;
@@ -31,6 +33,7 @@ export class ByteReader {
     this.label = input.label;
     this.size = input.size;
     this.canSeek = input.canSeek ?? false;
+    this.isPipe = input.isPipe ?? false;
     this.readsInParallel = input.readInto !== undefined;
   }
 
@@ -80,8 +83,12 @@ export class ByteReader {
 
   /** A copy of the next `count` bytes, or of as many as there are. `count` is allocated unchecked. */
   async readUpTo(count: number): Promise<Uint8Array<ArrayBuffer>> {
-    const bytes = newBytes(this.label, count);
-    return bytes.subarray(0, await this.#fill(bytes));
+    return this.readUpToInto(newBytes(this.label, count));
+  }
+
+  /** Reads as many bytes as `target` has room for, or as there are, and gives that part of it. */
+  async readUpToInto(target: Uint8Array<ArrayBuffer>): Promise<Uint8Array<ArrayBuffer>> {
+    return target.subarray(0, await this.#fill(target));
   }
 
   /**
@@ -179,6 +186,8 @@ export class ByteReader {
   /** Releases the source. It never throws, which would hide the result or the error of the reading. */
   async close(): Promise<void> {
     await this.#input.close().catch(() => {});
+    this.#scratch = undefined;
+    this.#pending = [];
   }
 
   async #fill(target: Region): Promise<number> {

@@ -19,8 +19,12 @@ export type Source =
   | ReadableStream<Uint8Array>
   | AsyncIterable<Uint8Array>;
 
-/** A browser fetches each slice of a Blob from another process. */
-const BLOB_SLICE_BYTES = 2 ** 22;
+/**
+ * A browser fetches each slice of a Blob from another process. So slices double while the reading goes
+ * forward, and start small again after a jump, which may be for one short record.
+ */
+const MIN_SLICE_BYTES = 2 ** 14;
+const MAX_SLICE_BYTES = 2 ** 22;
 
 function openBytes(label: string, region: Region): Input {
   return {
@@ -39,11 +43,11 @@ function openBlob(label: string, blob: Blob): Input {
     size: blob.size,
     canSeek: true,
     async chunkAt(at) {
-      if (at < latest.start || at >= latest.start + latest.bytes.length) {
-        latest = {
-          start: at,
-          bytes: new Uint8Array(await blob.slice(at, at + BLOB_SLICE_BYTES).arrayBuffer()),
-        };
+      const { start, bytes } = latest;
+      if (at < start || at >= start + bytes.length) {
+        const grown = at >= start && at < start + 2 * bytes.length ? 2 * bytes.length : 0;
+        const count = Math.min(Math.max(grown, MIN_SLICE_BYTES), MAX_SLICE_BYTES);
+        latest = { start: at, bytes: new Uint8Array(await blob.slice(at, at + count).arrayBuffer()) };
       }
       return latest.bytes.length > 0 ? latest.bytes.subarray(at - latest.start) : undefined;
     },
@@ -76,6 +80,16 @@ async function openInput(op: string, source: Source): Promise<Input> {
 /** Whether {@link openReader} can be given this source more than once. A stream or a response is used up. */
 export function canReopen(source: Source): boolean {
   return isLocation(source) || regionOf(source) !== undefined || source instanceof Blob;
+}
+
+/** The size of a source as it is stored, if that can be told without reading it. */
+export async function sizeOfSource(op: string, source: Source): Promise<number | undefined> {
+  if (!isLocation(source)) return source instanceof Blob ? source.size : regionOf(source)?.byteLength;
+  const fs = fileSystem();
+  const location = fs && locate(op, source);
+  // Opening it will say what is wrong with it.
+  const stats = location?.isFile ? await fs?.stat(location.address).catch(() => undefined) : undefined;
+  return stats?.isFile() ? stats.size : undefined;
 }
 
 /**

@@ -99,10 +99,11 @@ function undecodable(label: string, encoding: string, before: Block, bytes: Uint
  */
 export async function* readBlocks(reader: ByteReader, encoding?: string): AsyncGenerator<Block, void> {
   const decoder = new TextDecoder(await encodingOf(reader, encoding), { fatal: true });
+  const buffer = new Uint8Array(BLOCK_BYTES);
   let line = 1;
   let rest = "";
   for (let isLast = false; !isLast; ) {
-    const bytes = await reader.readUpTo(BLOCK_BYTES);
+    const bytes = await reader.readUpToInto(buffer);
     isLast = bytes.length < BLOCK_BYTES;
     let piece: string;
     try {

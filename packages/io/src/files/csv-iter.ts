@@ -20,7 +20,6 @@ import {
   blockOf,
   checkRowShape,
   checkTextSource,
-  eachFile,
   noRows,
   type TextSource,
   withLabels,
@@ -151,8 +150,7 @@ async function* readFiles(
 ) {
   const goesByName = selections.every(({ columns }) => columns?.every((key) => typeof key === "string"));
   let header: readonly string[] | undefined;
-  for await (const source of eachFile(OP, sources)) {
-    const reader = await files.open(source);
+  for await (const reader of files.openEach(sources)) {
     const file = await CsvFile.open(reader, settings);
     const own = file.layout.header;
     header ??= own;
@@ -162,6 +160,5 @@ async function* readFiles(
       );
     }
     yield* readMatrices(file, selections);
-    await reader.close();
   }
 }

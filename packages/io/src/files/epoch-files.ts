@@ -1,5 +1,12 @@
 import { FileError, type Source } from "@ndkit/formats";
-import { type ByteReader, canReopen, openReader, type Progress } from "@ndkit/formats/internal";
+import {
+  type ByteReader,
+  canReopen,
+  filesOf,
+  openReader,
+  type Progress,
+  sizeOfSource,
+} from "@ndkit/formats/internal";
 import { ArgumentError, describe } from "@ndkit/primitives";
 
 /** Streams and responses that have been read, and so would now seem to be empty. */
@@ -13,12 +20,20 @@ export function checkSource(op: string, name: string, source: Source): Source {
   );
 }
 
-/** The files that are open for one epoch. */
+export async function* eachFile(op: string, sources: readonly Source[]): AsyncGenerator<Source, void> {
+  for (const source of sources) yield* await filesOf(op, source);
+}
+
+/** The files of one epoch. Of those that it is done with, it keeps only a count of bytes. */
 export class EpochFiles {
   /** Replaces the readers' own progress, where their positions do not tell it. See {@link shareOf}. */
   measure: (() => Progress) | undefined;
   readonly #op: string;
-  readonly #readers: ByteReader[] = [];
+  readonly #readers = new Set<ByteReader>();
+  #finishedBytes = 0;
+  /** Of the files that wait their turn: the bytes that are known, and how many have no known size. */
+  readonly #waiting = { bytes: 0, unknown: 0 };
+  #hasOpened = false;
   #canReopen = true;
 
   constructor(op: string) {
@@ -30,11 +45,12 @@ export class EpochFiles {
     return this.#canReopen;
   }
 
-  /** The sum over the files opened so far. */
+  /** The sum over all the files. */
   get progress(): Progress {
     if (this.measure) return this.measure();
-    let bytesRead = 0;
-    let totalBytes = this.#readers.length > 0 ? 0 : Number.NaN;
+    let bytesRead = this.#finishedBytes;
+    let totalBytes =
+      this.#hasOpened && this.#waiting.unknown === 0 ? bytesRead + this.#waiting.bytes : Number.NaN;
     for (const { progress } of this.#readers) {
       bytesRead += progress.bytesRead;
       totalBytes += progress.totalBytes ?? Number.NaN;
@@ -59,12 +75,35 @@ export class EpochFiles {
       usedUp.add(source);
     }
     const reader = await openReader(this.#op, source);
-    this.#readers.push(reader);
+    this.#readers.add(reader);
+    this.#hasOpened = true;
     return reader;
   }
 
+  /** A reader for each file in turn, which is closed when the next is asked for. A folder stands for its files. */
+  async *openEach(sources: readonly Source[]): AsyncGenerator<ByteReader, void> {
+    const files: { source: Source; size: number | undefined }[] = [];
+    for await (const source of eachFile(this.#op, sources)) {
+      files.push({ source, size: await sizeOfSource(this.#op, source) });
+    }
+    for (const { size } of files) this.#countWaiting(size, 1);
+    for (const { source, size } of files) {
+      const reader = await this.open(source);
+      this.#countWaiting(size, -1);
+      yield reader;
+      await reader.close();
+      this.#readers.delete(reader);
+      this.#finishedBytes += reader.progress.bytesRead;
+    }
+  }
+
   async close(): Promise<void> {
-    await Promise.all(this.#readers.map((reader) => reader.close()));
+    await Promise.all(Array.from(this.#readers, (reader) => reader.close()));
+  }
+
+  #countWaiting(size: number | undefined, change: 1 | -1): void {
+    if (size === undefined) this.#waiting.unknown += change;
+    else this.#waiting.bytes += change * size;
   }
 }
 

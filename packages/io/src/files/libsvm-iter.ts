@@ -11,13 +11,12 @@ import type { NDArray } from "@ndkit/ndarray";
 import type { View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, checkFlag, describe } from "@ndkit/primitives";
 import { DataDesc } from "@ndkit/shape";
-import type { EpochFiles } from "./epoch-files.ts";
+import { type EpochFiles, eachFile } from "./epoch-files.ts";
 import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "./file-iter.ts";
 import {
   blockOf,
   checkRowShape,
   checkTextSource,
-  eachFile,
   noRows,
   type TextSource,
   withLabels,
@@ -67,10 +66,8 @@ class LibsvmFiles {
 
   async *read(files: EpochFiles): AsyncGenerator<View[], void> {
     this.#zeroBased ??= await findZeroBased(OP, eachFile(OP, this.#sources), this.#form);
-    for await (const source of eachFile(OP, this.#sources)) {
-      const reader = await files.open(source);
+    for await (const reader of files.openEach(this.#sources)) {
       yield* readLibsvmMatrices(reader, this.#form, this.#zeroBased);
-      await reader.close();
     }
   }
 }

@@ -1,6 +1,5 @@
 // What the iterators over text share: a list of files as one source, and labels that come from another.
 import { FormatError, type Source } from "@ndkit/formats";
-import { filesOf } from "@ndkit/formats/internal";
 import { NDArray } from "@ndkit/ndarray";
 import { allocate, reshapeView, type View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkInteger, type DType, describe, LimitError } from "@ndkit/primitives";
@@ -15,10 +14,6 @@ const MAX_ROW_ITEMS = 2 ** 31 - 1;
 
 export function checkTextSource(op: string, name: string, value: TextSource): Source[] {
   return Array.from(Array.isArray(value) ? value : [value], (source) => checkSource(op, name, source));
-}
-
-export async function* eachFile(op: string, sources: readonly Source[]): AsyncGenerator<Source, void> {
-  for (const source of sources) yield* await filesOf(op, source);
 }
 
 /** A copy of the shape of one row. */

@@ -1,4 +1,5 @@
 // Reads ahead while the caller works, after MXNet's PrefetchingIter.
+import { allFinished } from "@ndkit/formats/internal";
 import { NDArray } from "@ndkit/ndarray";
 import { copyView, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
@@ -19,12 +20,6 @@ export interface PrefetchingIterOptions extends PartOptions {
   readonly dataNames?: readonly Renaming[];
   /** The same for the labels. */
   readonly labelNames?: readonly Renaming[];
-}
-
-/** As `Promise.all`, but none is still at work when it fails. */
-async function allFinished<T>(promises: readonly Promise<T>[]): Promise<T[]> {
-  await Promise.allSettled(promises);
-  return Promise.all(promises);
 }
 
 function checkInStep(batches: readonly (DataBatch | undefined)[]): void {

@@ -1,5 +1,7 @@
 // safetensors: a header, then every tensor's items, row-major and little-endian.
+
 import { ArgumentError, describe, dtypeInfo } from "@ndkit/primitives";
+import { allFinished } from "../../all-finished.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
 import type { Chunks } from "../../bytes/streams.ts";
 import { checkRoom } from "../../room.ts";
@@ -35,8 +37,7 @@ async function severalAtOnce<T>(items: readonly T[], handle: (item: T) => Promis
       next = items.length;
     }
   });
-  await Promise.allSettled(workers);
-  await Promise.all(workers);
+  await allFinished(workers);
 }
 
 async function readTensor(

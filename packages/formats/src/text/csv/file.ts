@@ -84,7 +84,10 @@ function distinctNames(header: readonly string[]): string[] {
 }
 
 /** Finds columns by name or by position, which may count from the end. */
-export function columnFinder(names: readonly string[]): (op: string, key: unknown) => number {
+export function columnFinder(
+  names: readonly string[],
+  hasNames: boolean,
+): (op: string, key: unknown) => number {
   const positions = new Map(names.map((name, i) => [name, i]));
   return (op, key) => {
     const isPosition = Number.isInteger(key) && names.at(key as number) !== undefined;
@@ -99,7 +102,9 @@ export function columnFinder(names: readonly string[]): (op: string, key: unknow
       similar === undefined
         ? `the ${names.length} columns are ${describe(names)}`
         : `there is ${describe(similar)}`;
-    throw new ArgumentError(`${op}: there is no column ${describe(key)}; ${known}`);
+    const advice =
+      hasNames || typeof key !== "string" ? "" : "; if the first row holds names, pass header: true";
+    throw new ArgumentError(`${op}: there is no column ${describe(key)}; ${known}${advice}`);
   };
 }
 
@@ -108,6 +113,8 @@ export class CsvFile {
   readonly notation: Notation;
   readonly layout: Layout;
   readonly names: readonly string[];
+  /** Whether they are from the header or the options, and not just positions. */
+  readonly hasNames: boolean;
   /** The first rows of data, unchecked. {@link rows} gives them again. */
   readonly sample: readonly Row[];
   readonly #batches: AsyncIterable<Row[]>;
@@ -117,6 +124,7 @@ export class CsvFile {
     notation: Notation,
     layout: Layout,
     names: readonly string[],
+    hasNames: boolean,
     sample: readonly Row[],
     batches: AsyncIterable<Row[]>,
   ) {
@@ -124,6 +132,7 @@ export class CsvFile {
     this.notation = notation;
     this.layout = layout;
     this.names = names;
+    this.hasNames = hasNames;
     this.sample = sample.filter(this.#isData);
     this.#batches = batches;
   }
@@ -153,7 +162,8 @@ export class CsvFile {
     if (names.length < layout.width) {
       throw new ArgumentError(`${label}: has ${layout.width} columns, but names has ${names.length}`);
     }
-    return new CsvFile(label, notation, layout, names, sample, startingWith(rows, batches));
+    const hasNames = (layout.header ?? settings.names) !== undefined;
+    return new CsvFile(label, notation, layout, names, hasNames, sample, startingWith(rows, batches));
   }
 
   /**

@@ -2,9 +2,16 @@
 import type { Notation } from "./notation.ts";
 import type { Row } from "./split.ts";
 
-/** "likely" is for a row of text over columns of text, where nothing can prove it. */
-export type Verdict = "certain" | "likely" | "data";
+/**
+ * "likely" is for a row of text over columns of text, where nothing can prove it. "unclear" is for 0, 1, 2
+ * over fractions, which may as well be data.
+ */
+export type Verdict = "certain" | "likely" | "unclear" | "data";
 
+/** The mark of an e-mail address, a URL, a file's name or a sentence. */
+const KIND_OF_TEXT = /@|:\/\/|\.\w{2,4}$|[.!?]$/;
+/** With fewer columns, a row of 0 and 1 is too common in data. */
+const MIN_POSITIONS = 3;
 const MIN_EVEN_STEPS = 5;
 const isYear = (value: number) => Number.isInteger(value) && value >= 1500 && value <= 2200;
 
@@ -32,11 +39,17 @@ function hasEvenSteps(values: readonly number[]): boolean {
   );
 }
 
-/** Whether the same text, but for its digits, comes again below. A name does not; a date or a category does. */
+/**
+ * Whether the same text, but for its digits, comes again below, or most of what is below is of its kind. That
+ * is so of a date, a category or an address, but not of a name.
+ */
 function recurs(cell: string, column: number, below: readonly Row[]): boolean {
+  const others = below.map(({ cells }) => cells[column] ?? "");
   const shapeOf = (text: string) => text.replace(/\d+/g, "0");
-  const shape = shapeOf(cell);
-  return cell !== "" && below.some(({ cells }) => shapeOf(cells[column] ?? "") === shape);
+  const kindOf = (text: string) => KIND_OF_TEXT.exec(text)?.[0];
+  const [shape, kind] = [shapeOf(cell), kindOf(cell)];
+  if (cell !== "" && others.some((other) => shapeOf(other) === shape)) return true;
+  return kind !== undefined && 2 * others.filter((other) => kindOf(other) === kind).length > others.length;
 }
 
 function isQuotedThroughout({ cells, quoted }: Row): boolean {
@@ -44,10 +57,28 @@ function isQuotedThroughout({ cells, quoted }: Row): boolean {
   return marks >= 2 * cells.filter((cell) => /[^"]/.test(cell)).length && marks > 0;
 }
 
+/** Whether every cell is quoted, though at least one could do without. */
+function isQuotedNeedlessly(row: Row): boolean {
+  return isQuotedThroughout(row) && row.cells.some((cell) => /^[^\s",;|#<]+$/.test(cell));
+}
+
+/** For a row that is just 0, 1, 2 and so on, as pandas names the columns of an array. */
+function judgePositions(row: Row, below: readonly Row[], notation: Notation): Verdict {
+  const columns = row.cells.map((_, i) => below.map(({ cells }) => cells[i] ?? "").filter(Boolean));
+  const isText = (cell: string) => notation.read(cell).kind === "text";
+  if (columns.some((cells) => cells.length > 0 && cells.every(isText))) return "certain";
+  const isWhole = (cell: string) => /^-?\d+$/.test(cell);
+  const fractions = columns.filter((cells) => cells.length > 0 && !cells.some(isWhole));
+  if (columns.length < MIN_POSITIONS || 2 * fractions.length < columns.length) return "data";
+  // A program that writes 5.0 would have written 1.0 too.
+  return fractions.flat().some((cell) => /[.,]0$/.test(cell)) ? "certain" : "unclear";
+}
+
 export function judgeHeader(row: Row, below: readonly Row[], notation: Notation): Verdict {
   const { cells } = row;
   const columns = [...cells.keys()];
-  const kinds = cells.map((cell) => notation.read(cell).kind);
+  // A dash is a common way to show a gap, and no name.
+  const kinds = cells.map((cell) => (/^-+$/.test(cell) ? "missing" : notation.read(cell).kind));
   const texts = columns.filter((i) => kinds[i] === "text");
   const values = columns.filter((i) => kinds[i] !== "text" && kinds[i] !== "missing");
   const isTyped = columns.map((i) => holdsValues(below, i, notation));
@@ -59,6 +90,9 @@ export function judgeHeader(row: Row, below: readonly Row[], notation: Notation)
   if (words.length > values.length) return "certain";
   const quotesNeedlessly = columns.some((i) => isTyped[i] && /^[^,\s]+$/.test(cells[i]));
   if (quotesNeedlessly && isQuotedThroughout(row) && !below.some(isQuotedThroughout)) return "certain";
+  const isOverText = below.length > 0 && !isTyped.includes(true);
+  if (isOverText && isQuotedNeedlessly(row) && !below.some(isQuotedNeedlessly)) return "certain";
+  if (cells.every((cell, i) => cell === String(i))) return judgePositions(row, below, notation);
 
   const areTextsNames = () => !texts.some((i) => recurs(cells[i], i, below));
   if (values.length === 0) {

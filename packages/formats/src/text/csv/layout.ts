@@ -112,7 +112,7 @@ function commentedHeader(comment: Row, body: readonly Row[], { notation }: Conte
 }
 
 export function findLayout(sample: readonly Row[], context: Context): Layout {
-  const { delimiter, notation, settings } = context;
+  const { label, delimiter, notation, settings } = context;
   const isComment = commentTest(sample, context);
   const uncommented = sample.filter((row) => !isComment(row));
   const rows = uncommented.slice(countTitles(uncommented, context));
@@ -125,6 +125,12 @@ export function findLayout(sample: readonly Row[], context: Context): Layout {
     const below = rows.slice(1, 1 + JUDGED_ROWS);
     const top = lacksRowNames(first, below, notation) ? { ...first, cells: ["", ...first.cells] } : first;
     const verdict = judgeHeader(top, below, notation);
+    if (verdict === "unclear" && !settings.header) {
+      throw new FormatError(
+        `${placeOf(label, first.line)}: 0, 1, 2… may be the names that pandas gives columns, or a row of data; ` +
+          "pass header: true or header: false",
+      );
+    }
     const commented =
       verdict === "data" && above.length > 0 && commentedHeader(above[above.length - 1], rows, context);
     if (commented) {

@@ -65,7 +65,7 @@ export async function* readMatrices(
   selections: readonly Selection[],
 ): AsyncGenerator<View[], void> {
   if (file.names.length === 0) return;
-  const find = columnFinder(file.names);
+  const find = columnFinder(file.names, file.hasNames);
   const named = selections.map(({ columns }) => columns?.map((key) => find(file.label, key)));
   const taken = new Set(named.flat());
   const makers = selections.map(({ width, widthOption, dtype }, i) => {

@@ -114,6 +114,9 @@ export class Notation {
     }
     const value = Number(digits);
     if (this.#missingNumbers.includes(value)) return NO_VALUE;
+    // A database writes an id that it keeps as a decimal with zeros after it.
+    const id = /^([+-]?\d{16,20})\.0*$/.exec(digits)?.[1];
+    if (id !== undefined && BigInt(id) !== BigInt(value)) return { kind: "long", value, digits: id };
     if (!/^[+-]?\d+$/.test(digits)) return { kind: "number", value, digits };
     const kind = /^0\d/.test(digits) ? "code" : Number.isSafeInteger(value) ? "number" : "long";
     return { kind, value, digits };

@@ -1,4 +1,5 @@
 import { ArgumentError, checkOptions, type DType, describe } from "@ndkit/primitives";
+import { entriesByName } from "../../arguments.ts";
 import { ByteReader } from "../../bytes/reader.ts";
 import { canReopen, type Source, withReader } from "../../bytes/sources.ts";
 import { FileError, FormatError } from "../../errors.ts";
@@ -21,12 +22,9 @@ export interface ReadCsvOptions extends CsvOptions {
 const HEAP_BYTES_PER_COLUMN = 1024;
 
 function checkDTypes(op: string, dtypes: unknown = {}): [name: string, dtype: DType][] {
-  if (Object.prototype.toString.call(dtypes) !== "[object Object]") {
-    throw new ArgumentError(
-      `${op}: dtypes must be an object of dtypes by name, received ${describe(dtypes)}`,
-    );
-  }
-  return Object.entries(dtypes as object).map(([name, dtype]) => [name, checkCellDType(op, dtype)]);
+  const entries = entriesByName(dtypes);
+  if (entries) return entries.map(([name, dtype]) => [name, checkCellDType(op, dtype)]);
+  throw new ArgumentError(`${op}: dtypes must be an object of dtypes by name, received ${describe(dtypes)}`);
 }
 
 /** A reader of the same bytes, which leaves a copy of them in `kept`. */
@@ -84,13 +82,14 @@ export async function readCsv(source: Source, options?: ReadCsvOptions): Promise
   const keys = options?.columns === undefined ? undefined : checkKeys(op, "columns", options.columns);
   const dtype = options?.dtype === undefined ? undefined : checkCellDType(op, options.dtype);
   const namedDTypes = checkDTypes(op, options?.dtypes);
-  // A column that shows only late that it is text has to be read again, and a stream cannot be.
-  const kept: Uint8Array[] | undefined = dtype !== undefined || canReopen(source) ? undefined : [];
 
-  const { file, positions, collectors, rowCount } = await withReader(op, source, async (reader) => {
+  const { file, kept, positions, collectors, rowCount } = await withReader(op, source, async (reader) => {
+    // A column that shows only late that it is text has to be read again, and a stream or a pipe cannot be.
+    const mustKeep = dtype === undefined && (!canReopen(source) || reader.isPipe);
+    const kept: Uint8Array[] | undefined = mustKeep ? [] : undefined;
     const file = await CsvFile.open(kept ? recording(reader, kept) : reader, settings);
     if (file.names.length === 0) throw new FormatError(`${file.label}: expected a table, found no rows`);
-    const find = columnFinder(file.names);
+    const find = columnFinder(file.names, file.hasNames);
     const positions = keys?.map((key) => find(file.label, key)) ?? [...file.names.keys()];
     if (new Set(positions).size < positions.length) {
       throw new ArgumentError(`${op}: columns must all differ, received ${describe(keys)}`);
@@ -101,7 +100,7 @@ export async function readCsv(source: Source, options?: ReadCsvOptions): Promise
       const given = dtypes.get(position) ?? dtype;
       return given ? typedCollector(file, position, given) : new InferredColumn(file, position);
     });
-    return { file, positions, collectors, rowCount: await collect(file, collectors) };
+    return { file, kept, positions, collectors, rowCount: await collect(file, collectors) };
   });
 
   const late = [...collectors.keys()].filter(
@@ -112,21 +111,15 @@ export async function readCsv(source: Source, options?: ReadCsvOptions): Promise
     const changed = () => new FileError(`${file.label}: changed while it was being read`);
     if (again.names.length !== file.names.length) throw changed();
     for (const i of late) collectors[i] = new InferredColumn(again, positions[i], true);
-    if (
-      (await collect(
-        again,
-        late.map((i) => collectors[i]),
-      )) !== rowCount
-    )
-      throw changed();
+    const lateCollectors = late.map((i) => collectors[i]);
+    if ((await collect(again, lateCollectors)) !== rowCount) throw changed();
   }
   if (late.length > 0)
     await (kept ? readAgain(replaying(file.label, kept)) : withReader(op, source, readAgain));
 
-  const { header, preamble } = file.layout;
   return new Table(
     positions.map((position) => file.names[position]),
     collectors.map((collector) => collector.finish()),
-    { rowCount, hasNames: (header ?? settings.names) !== undefined, preamble },
+    { rowCount, hasNames: file.hasNames, preamble: file.layout.preamble },
   );
 }

@@ -1,5 +1,7 @@
 // The options that say how a CSV file is written, for when looking at it is not enough.
+
 import { ArgumentError, checkChoice, checkFlag, checkInteger, describe } from "@ndkit/primitives";
+import { checkTexts } from "../../arguments.ts";
 import { checkEncoding } from "../lines.ts";
 
 export type DecimalMark = "." | ",";
@@ -42,12 +44,6 @@ export const csvOptionNames = [
 
 export type CsvSettings = CsvOptions &
   Required<Pick<CsvOptions, "skipLines" | "missing" | "quoting" | "trim">>;
-
-/** A copy of a list of strings. */
-export function checkTexts(op: string, name: string, value: unknown): string[] {
-  if (Array.isArray(value) && value.findIndex((item) => typeof item !== "string") < 0) return [...value];
-  throw new ArgumentError(`${op}: ${name} must be a list of strings, received ${describe(value)}`);
-}
 
 export function checkNames(op: string, value: unknown): string[] {
   const names = checkTexts(op, "names", value);

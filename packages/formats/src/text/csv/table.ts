@@ -64,7 +64,7 @@ export class Table {
     this.hasNames = hasNames;
     this.preamble = Object.freeze([...preamble]);
     this.contents = contents;
-    this.#find = columnFinder(names);
+    this.#find = columnFinder(names, hasNames);
   }
 
   /**

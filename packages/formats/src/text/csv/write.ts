@@ -1,8 +1,10 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: a cell that holds one is quoted.
+
 import type { Operand } from "@ndkit/ndarray";
 import { toView, type View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, checkFlag, checkOptions, describe, LimitError } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
+import { entriesByName } from "../../arguments.ts";
 import type { Chunks } from "../../bytes/streams.ts";
 import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../../bytes/targets.ts";
 import { itemsOf } from "../number-list.ts";
@@ -27,7 +29,7 @@ export interface WriteCsvOptions extends WriteOptions {
   readonly decimal?: DecimalMark;
   /** A name for every column, in place of any that they have. */
   readonly names?: readonly string[];
-  /** Whether to write the names. By default, if there are any. */
+  /** Whether to write the names. By default, if there are any, or if all is text. */
   readonly header?: boolean;
   /** Begins with a byte-order mark, without which Excel misreads all but ASCII. The default is `false`. */
   readonly bom?: boolean;
@@ -41,12 +43,7 @@ interface Contents {
 
 function namedColumns(data: unknown): [unknown, unknown][] | undefined {
   if (data instanceof Table) return data.columns.map((name) => [name, data.column(name)]);
-  const tag = Object.prototype.toString.call(data);
-  if (tag === "[object Map]") return [...(data as Map<unknown, unknown>)];
-  const isPlain =
-    tag === "[object Object]" &&
-    Object.getPrototypeOf(Object.getPrototypeOf(data) ?? Object.prototype) === null;
-  return isPlain ? Object.entries(data as object) : undefined;
+  return entriesByName(data);
 }
 
 function contentsOf(op: string, data: CsvData): Contents {
@@ -99,10 +96,11 @@ function cellWriter(op: string, view: View, delimiter: string, decimal: DecimalM
       .replace(".", decimal);
 }
 
-function headerCells(op: string, names: readonly string[]): string[] {
-  // Quotes on all of them tell names such as "2024" from data.
+function headerCells(op: string, names: readonly string[], isOverText: boolean): string[] {
+  // Quotes on all of them tell names such as "2024" from data, and any names from text.
   const notation = new Notation(",", ".");
-  const isQuoted = names.some((name) => notation.read(name).kind !== "text" || /^[+-]?[.,]?\d/.test(name));
+  const isQuoted =
+    isOverText || names.some((name) => notation.read(name).kind !== "text" || /^[+-]?[.,]?\d/.test(name));
   return names.map((name) => textCell(op, name, isQuoted));
 }
 
@@ -126,23 +124,35 @@ function encodeCsv(op: string, path: string | undefined, data: CsvData, options?
   if (names !== undefined && names.length !== width) {
     throw new ArgumentError(`${op}: expected ${width} names, one for each column, received ${names.length}`);
   }
-  const header = checkFlag(op, "header", options?.header, names !== undefined)
-    ? headerCells(op, names ?? Array.from({ length: width }, (_, i) => String(i)))
+  // Without a header, a first row of text would be read as one.
+  const isText = parts.every(({ dtype }) => dtype === "string");
+  const header = checkFlag(op, "header", options?.header, names !== undefined || isText)
+    ? headerCells(op, names ?? Array.from({ length: width }, (_, i) => String(i)), isText)
     : undefined;
   const writers = parts.map((part) => cellWriter(op, part, delimiter, decimal));
 
+  const [rows] = parts[0].shape;
+
+  function lineOf(row: number): string {
+    let line = "";
+    for (const [part, write] of writers.entries()) {
+      for (let at = row * widths[part]; at < (row + 1) * widths[part]; at++) {
+        line += line === "" ? write(at) : delimiter + write(at);
+        checkRowLength(op, row, line.length);
+      }
+    }
+    return line;
+  }
+  /** Over anything but whole numbers, 0, 1, 2 could be read as the header that pandas writes. 0.0 cannot. */
+  function firstLine(): string {
+    const line = lineOf(0);
+    if (header !== undefined || rows < 2 || parts[0].dtype === "string") return line;
+    const isPositions = line.split(delimiter).every((cell, i) => cell === String(i));
+    return isPositions && /[^\d-]/.test(lineOf(1).replaceAll(delimiter, "")) ? `0${decimal}${line}` : line;
+  }
   function* lines(): Generator<string, void> {
     if (header !== undefined) yield header.join(delimiter);
-    for (let row = 0; row < parts[0].shape[0]; row++) {
-      let line = "";
-      for (const [part, write] of writers.entries()) {
-        for (let at = row * widths[part]; at < (row + 1) * widths[part]; at++) {
-          line += line === "" ? write(at) : delimiter + write(at);
-          checkRowLength(op, row, line.length);
-        }
-      }
-      yield line;
-    }
+    for (let row = 0; row < rows; row++) yield row === 0 ? firstLine() : lineOf(row);
   }
   function* chunks(): Generator<Uint8Array, void> {
     if (hasBom) yield Uint8Array.of(0xef, 0xbb, 0xbf);

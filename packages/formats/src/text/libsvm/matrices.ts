@@ -1,5 +1,6 @@
 // Reads a LibSVM file as a run of small dense matrices, for those who never hold all of it.
 import { allocate, type View } from "@ndkit/ndarray/internal";
+import { ArgumentError } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
 import { checkRoom } from "../../room.ts";
@@ -32,6 +33,11 @@ export async function findZeroBased(
   for await (const source of sources) {
     await withReader(op, source, async (reader) => {
       label = reader.label;
+      if (reader.isPipe) {
+        throw new ArgumentError(
+          `${label}: a pipe cannot be read twice to see where its indices start; pass zeroBased`,
+        );
+      }
       for await (const lines of readLibsvmLines(reader, form.encoding)) {
         for (const line of lines) base.check(line, parseLibsvmLine(line, form.classes !== undefined));
         if (base.isSettled) return;
