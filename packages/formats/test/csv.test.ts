@@ -231,6 +231,14 @@ test("a padded cell may hold millions of quotation marks", async () => {
   expect((await cellsOf(`a,b\n1, "${'""'.repeat(5e6)}"\n`)).b[0]).toHaveLength(5e6);
 });
 
+test.each([1, 8, 100_000])("gzip that goes on after %i zeros is not cut short in silence", (count) =>
+  rejects(
+    read(Buffer.concat([gzipSync("1,2\n"), Buffer.alloc(count), gzipSync("3,4\n")])),
+    "FormatError",
+    "the gzip data is damaged",
+  ),
+);
+
 test("windows-1252 is not Latin-1", async () => {
   expect(await cellsOf([97, 10, 0x80, 10], { encoding: "windows-1252" })).toEqual({ a: ["€"] });
 });

@@ -187,3 +187,13 @@ test("a Blob is fetched in small slices after jumps, and in few when read in ord
   await file.close();
   expect(slice.mock.calls.reduce((sum, [start, end]) => sum + end - start, 0)).toBeLessThan(blob.size);
 });
+
+test("without Node's modules, gzip is read by a DecompressionStream", async () => {
+  const lookUp = vi.spyOn(process, "getBuiltinModule").mockReturnValue(undefined);
+  try {
+    expect((await load(gzipSync(sample))).toArray()).toEqual(sampleItems);
+    await rejects(load(gzipSync(sample).subarray(0, -3)), "FormatError", "the gzip data is damaged");
+  } finally {
+    lookUp.mockRestore();
+  }
+});

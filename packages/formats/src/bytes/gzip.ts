@@ -16,14 +16,33 @@ export async function isGzip(reader: ByteReader): Promise<boolean> {
  * A gzip file may be several in a row, as `cat`, `bgzip` and appending make. Node's own zlib reads them all,
  * where a DecompressionStream refuses the second.
  */
-async function* inflate(chunks: Chunks): AsyncGenerator<Uint8Array, void> {
-  const zlib = globalThis.process?.getBuiltinModule?.("node:zlib");
-  if (zlib === undefined) {
-    yield* outputOf(new DecompressionStream("gzip"), (input) => writeToStream(input, chunks));
-  } else {
-    // An error anywhere in the pipeline comes out of its last stream.
-    yield* process.getBuiltinModule("node:stream").pipeline(copies(chunks), zlib.createGunzip(), () => {});
+function inflate(chunks: Chunks): AsyncGenerator<Uint8Array, void> {
+  if (globalThis.process?.getBuiltinModule?.("node:zlib")) return inflateWithZlib(chunks);
+  return outputOf(new DecompressionStream("gzip"), (input) => writeToStream(input, chunks));
+}
+
+async function* inflateWithZlib(chunks: Chunks): AsyncGenerator<Uint8Array, void> {
+  let [fedBytes, bytesBeforePadding] = [0, 0];
+  async function* counted() {
+    for await (const chunk of copies(chunks)) {
+      const last = chunk.findLastIndex((byte) => byte !== 0);
+      if (last >= 0) bytesBeforePadding = fedBytes + last + 1;
+      fedBytes += chunk.length;
+      yield chunk;
+    }
   }
+  const inflater = process.getBuiltinModule("node:zlib").createGunzip();
+  const feeding = process.getBuiltinModule("node:stream/promises").pipeline(counted(), inflater);
+  // The inflater throws the same error, and is asked first.
+  feeding.catch(() => {});
+  try {
+    yield* inflater.iterator({ destroyOnReturn: false });
+    await feeding;
+  } finally {
+    inflater.destroy();
+  }
+  // zlib takes a zero after a member for padding, and passes over all that follows.
+  if (bytesBeforePadding > inflater.bytesWritten) throw new Error("more data follows a run of zeros");
 }
 
 /** The inflated bytes of `compressed`. Closing them stops the inflating, and closes `compressed`. */
