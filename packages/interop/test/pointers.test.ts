@@ -206,3 +206,10 @@ test("C gets an array's own memory, if its dtype and layout suit", async () => {
   matrix.dispose();
   expect(() => libc.memcpy(matrix, null, 0)).toThrow(nd.DisposedError);
 });
+
+test("an array that an asynchronous call has used can still be sent to a worker", async () => {
+  const array = nd.zeros(2, { dtype });
+  await libc.memcpy.async(array, Float32Array.of(1, 2), 8);
+  const { message, transfer } = nd.toMessage(array, { transfer: true });
+  expect(nd.fromMessage(structuredClone(message, { transfer })).toArray()).toEqual([1, 2]);
+});

@@ -137,6 +137,8 @@ export class Storage {
   surrender(dtype: NumericDType): TypedArray | undefined {
     const { buffer, byteOffset } = this.memory;
     const isWhole = this.isExposed && buffer instanceof ArrayBuffer && buffer.byteLength === this.byteLength;
+    // A buffer that C has used in a call refuses to be transferred, through a method of its own.
+    if (Object.hasOwn(buffer, "transfer")) return undefined;
     if (this.isSharedWithC || (this.#loan === undefined && !isWhole)) return undefined;
     const items = typedOver(dtype, buffer, byteOffset, this.byteLength);
     if (this.#loan !== undefined) forget(this.#loan);
