@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { posix } from "node:path";
+import { MAX_THREADS } from "./addon.ts";
 
 function read(path: string): string {
   try {
@@ -44,4 +45,8 @@ export function cpuQuota(root = ""): number {
  */
 export function usableCores(): number {
   return Math.max(1, Math.min(availableParallelism(), Math.floor(cpuQuota())));
+}
+
+export function defaultThreads(): number {
+  return Math.min(usableCores(), MAX_THREADS);
 }

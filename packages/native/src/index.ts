@@ -1,2 +1,5 @@
 export * from "./addon.ts";
-export { usableCores } from "./cores.ts";
+export { defaultThreads, usableCores } from "./cores.ts";
+export * from "./jobs.ts";
+export { hasRoomFor } from "./room.ts";
+export * from "./watcher.ts";

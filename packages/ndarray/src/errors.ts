@@ -1,4 +1,4 @@
-import { NdkitError } from "@ndkit/primitives";
+import { LimitError, NdkitError } from "@ndkit/primitives";
 
 /** An array was used after its memory was disposed of, or transferred to another thread. */
 export class DisposedError extends NdkitError {
@@ -7,6 +7,10 @@ export class DisposedError extends NdkitError {
 
 export function disposedError(): DisposedError {
   return new DisposedError("the array, or the one it is a view of, has been disposed");
+}
+
+export function noRoomFor(what: string, options?: ErrorOptions): LimitError {
+  return new LimitError(`cannot allocate ${what}: that is more than memory can hold`, options);
 }
 
 /** An array's strides do not allow the request: writing to a broadcast view, or `data` of a strided one. */

@@ -1,5 +1,6 @@
 // Writes a graph of Values as straight-line C, one statement for each primitive.
 import type { NumericDType } from "@ndkit/primitives";
+import { checkOperands } from "../language/check.ts";
 import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
 import { type LibraryFunction, type Primitive, type Scalar, Value } from "../language/value.ts";
 
@@ -112,6 +113,7 @@ export class Statements {
   #nameOf(value: Value): string {
     const known = this.#names.get(value);
     if (known !== undefined) return known;
+    checkOperands(value);
     const operands = value.operands.map((operand) => this.#nameOf(operand));
     if (!(value.primitive in spellings)) {
       this.calls++;

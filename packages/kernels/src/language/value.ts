@@ -69,11 +69,9 @@ export class Value {
     return dtypeInfo[this.type].itemSize * 8;
   }
 
-  /** `operand` as a Value of this one's type. Nothing converts by itself, so another type is a mistake. */
+  /** `operand` as a Value of this one's type. Nothing converts by itself: check.ts refuses a mix of types. */
   like(operand: Operand): Value {
-    if (!(operand instanceof Value)) return constant(this.type, operand);
-    if (operand.type === this.type) return operand;
-    throw new TypeError(`a kernel mixes ${this.type} and ${operand.type} without converting`);
+    return operand instanceof Value ? operand : constant(this.type, operand);
   }
 
   #apply(primitive: Primitive, others: Operand[] = [], type = this.type): Value {
@@ -185,8 +183,7 @@ export class Value {
 
   /** The same bits, read as a float or an integer of the same width. */
   bitcast(type: Scalar): Value {
-    if (dtypeInfo[type].itemSize * 8 === this.bits) return this.#apply("bitcast", [], type);
-    throw new TypeError(`a kernel reads the bits of ${this.type} as ${type}, which has another width`);
+    return this.#apply("bitcast", [], type);
   }
 }
 
@@ -206,10 +203,7 @@ export function constant(type: Scalar, literal: number | bigint): Value {
 
 /** `condition ? whenTrue : whenFalse`, but both are computed. At least one of them must be a Value. */
 export function select(condition: Value, whenTrue: Operand, whenFalse: Operand): Value {
-  const model = whenTrue instanceof Value ? whenTrue : whenFalse;
-  if (condition.type !== "bool" || !(model instanceof Value)) {
-    throw new TypeError("select needs a bool condition, and a Value to take its type from");
-  }
+  const model = (whenTrue instanceof Value ? whenTrue : whenFalse) as Value;
   if (model.type === "bool") return condition.and(whenTrue).or(condition.not().and(whenFalse));
   return new Value("select", model.type, [condition, model.like(whenTrue), model.like(whenFalse)]);
 }

@@ -1,3 +1,4 @@
+import type { GatherPlan } from "@ndkit/native";
 import type { Dims } from "@ndkit/shape";
 import type { MatmulOperation } from "../engine/operations.ts";
 import type { Program } from "../engine/program.ts";
@@ -22,21 +23,6 @@ export interface TilePlan {
   readonly reduces: boolean;
   /** Where positions along axis 1 begin. The default is 0. */
   readonly first?: number;
-}
-
-/** Copy the picked slabs of `whole` to `part`, or back. `shape` is that of the part, and has items. */
-export interface GatherPlan {
-  readonly scatters: boolean;
-  readonly itemSize: number;
-  readonly shape: Dims;
-  /** The axis of the picks. Along it `whole` has `span` positions, the first of which is for the pick `lowest`. */
-  readonly place: number;
-  readonly lowest: number;
-  readonly span: number;
-  readonly whole: Operand;
-  readonly part: Operand;
-  /** Int32s, one after another. */
-  readonly picks: Storage;
 }
 
 export interface BackendInfo {

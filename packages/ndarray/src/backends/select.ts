@@ -2,7 +2,8 @@
 import type * as Native from "@ndkit/native";
 import { checkChoice, checkFlag, checkInteger, checkOptions, LimitError } from "@ndkit/primitives";
 import { BackendError } from "../errors.ts";
-import { setWatcher } from "../memory/pool.ts";
+import { LEAST_BUDGET, setWatcher } from "../memory/pool.ts";
+import { requireNative } from "../node-support.ts";
 import type { Backend, BackendInfo } from "./backend.ts";
 import { NativeBackend } from "./native.ts";
 import { Scratch } from "./scratch.ts";
@@ -46,11 +47,8 @@ function setting(settings: Settings, key: keyof Settings): [name: string, value:
 }
 
 function loadNative(): { native: typeof Native; addon: Native.Addon } | { failure: string } {
-  // Bundlers do not follow this, so a browser build never meets Node's modules or the addon.
-  const modules = globalThis.process?.getBuiltinModule?.("node:module");
-  if (modules === undefined) return { failure: "this runtime cannot load native addons" };
   try {
-    const native: typeof Native = modules.createRequire(import.meta.url)("@ndkit/native");
+    const native = requireNative();
     return { native, addon: native.loadAddon() };
   } catch (error) {
     return { failure: `the native addon did not load: ${(error as Error).message.split("\n")[0]}` };
@@ -93,14 +91,16 @@ function select(settings: Settings): Backend {
     throw new BackendError(`${op}: ${backendName} is "native", but ${loaded.failure}`);
   }
   const { native, addon } = loaded;
-  const isa = checkChoice(op, isaName, wantedIsa ?? addon.isas()[0], addon.isas());
-  const threads = threadLimit ?? Math.min(native.usableCores(), native.MAX_THREADS);
+  const isas = addon.isas();
+  const isa = checkChoice(op, isaName, wantedIsa ?? isas[0], isas);
+  const threads = threadLimit ?? native.defaultThreads();
   if (threads > native.MAX_THREADS) {
     throw new LimitError(`${op}: ${threadsName} may be at most ${native.MAX_THREADS}, received ${threads}`);
   }
-  setWatcher(recycles ? addon : undefined);
+  setWatcher(recycles ? new native.Watcher(addon, LEAST_BUDGET) : undefined);
   const reason = wanted === "native" ? `${backendName} is "native"` : "the native addon loaded";
-  return new NativeBackend(addon, { name: "native", isa, threads, reason });
+  addon.configure(isa, threads);
+  return new NativeBackend(new native.JobWriter(addon), { name: "native", isa, threads, reason });
 }
 
 export function currentBackend(): Backend {

@@ -3,8 +3,8 @@
 // The loops of a table are alike on purpose. V8 tunes a function to the kinds of array that it has met, and
 // one that met them all would be several times slower.
 
+import type { GatherPlan } from "@ndkit/native";
 import { type DType, dtypeInfo, isNumeric } from "@ndkit/primitives";
-import type { GatherPlan } from "../backends/backend.ts";
 import { currentBackend } from "../backends/select.ts";
 import { axesOf, type Loop, type Selection, select, type Visitor, walk, withFlatPicks } from "./selection.ts";
 import { allocate, type View } from "./view.ts";

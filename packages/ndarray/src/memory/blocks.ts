@@ -1,6 +1,6 @@
 // Large blocks of memory, and the shelves on which the free ones wait.
 import type { Addon } from "@ndkit/native";
-import { LimitError } from "@ndkit/primitives";
+import { noRoomFor } from "../errors.ts";
 import { hasRoomFor } from "./room.ts";
 
 export interface Block {
@@ -36,12 +36,11 @@ function capacityOf(sizeClass: number): number {
 
 /** @throws {@link LimitError} if the runtime or the machine has no room for it. */
 export function newBuffer(bytes: number): ArrayBuffer {
-  const refusal = `cannot allocate ${bytes} bytes: that is more than memory can hold`;
-  if (!hasRoomFor(bytes, emptyShelves)) throw new LimitError(refusal);
+  if (!hasRoomFor(bytes, emptyShelves)) throw noRoomFor(`${bytes} bytes`);
   try {
     return new ArrayBuffer(bytes);
   } catch (cause) {
-    throw new LimitError(refusal, { cause });
+    throw noRoomFor(`${bytes} bytes`, { cause });
   }
 }
 

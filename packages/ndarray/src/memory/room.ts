@@ -1,21 +1,14 @@
-// Linux grants memory that it does not have, and kills the process when that is written to. So a large
-// request is checked against the limit first.
-import { collectEverything } from "./collector.ts";
+import { requireNative } from "../node-support.ts";
 
 /** Asking the system takes microseconds, which only large requests can spare. */
 const MIN_CHECKED_BYTES = 64 * 2 ** 20;
 
-/** Whether the machine, or the container, could hold `bytes` more than the process does now, after `makeRoom` if need be. */
+/** False if the system would grant `bytes` and then kill the process, even after `makeRoom`. */
 export function hasRoomFor(bytes: number, makeRoom: () => void): boolean {
-  if (bytes < MIN_CHECKED_BYTES || globalThis.process?.platform !== "linux") return true;
-  const limit = Math.min(
-    process.getBuiltinModule("node:os").totalmem(),
-    process.constrainedMemory() || Infinity,
-  );
-  const fits = () => bytes + process.memoryUsage.rss() <= limit;
-  if (bytes > limit) return false;
-  if (fits()) return true;
-  makeRoom();
-  collectEverything();
-  return fits();
+  try {
+    return bytes < MIN_CHECKED_BYTES || requireNative().hasRoomFor(bytes, makeRoom);
+  } catch {
+    // A browser refuses by itself.
+    return true;
+  }
 }

@@ -1,13 +1,14 @@
 // Sorting along the last axis, for every dtype. The backends sort real items of 4 and 8 bytes, and all
 // other dtypes are brought down to those.
 
-import { dtypeInfo, isInexact, isNumeric, LimitError } from "@ndkit/primitives";
+import { dtypeInfo, isInexact, isNumeric } from "@ndkit/primitives";
 import { checkLimits } from "@ndkit/shape";
 import { currentBackend } from "../../backends/select.ts";
 import { sortCapacity } from "../../backends/sort.ts";
 import { castView, contiguous, reshapeView } from "../../engine/compute.ts";
 import { allocate, denseLayout, type View } from "../../engine/view.ts";
 import { wordFormat } from "../../engine/words.ts";
+import { noRoomFor } from "../../errors.ts";
 import { emptyShelves } from "../../memory/blocks.ts";
 import { hasRoomFor } from "../../memory/room.ts";
 import { rankTexts } from "../../values/texts.ts";
@@ -86,11 +87,7 @@ export function sortRows(op: string, rows: View, gives: "items" | "indices", ord
   const result = allocate(givesIndices ? "int32" : items.dtype, shape);
   // The result has not been written yet, so the system does not count it.
   const bytes = 16 * sortCapacity(length, kept) + result.storage.byteLength;
-  if (!hasRoomFor(bytes, emptyShelves)) {
-    throw new LimitError(
-      `${op}: sorting ${length} items takes ${bytes} bytes: that is more than memory can hold`,
-    );
-  }
+  if (!hasRoomFor(bytes, emptyShelves)) throw noRoomFor(`${bytes} bytes for ${op}`);
   const input = items.withLayout(denseLayout([size / length, length], items.offset));
   const output = result.withLayout(denseLayout([size / length, kept]));
   currentBackend().runSort({ input, output, descending, nanFirst, givesIndices });
