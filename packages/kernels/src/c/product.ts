@@ -47,6 +47,11 @@ static inline __attribute__((always_inline)) void ${name}_tile(const Product *p,
     }
   }
 }
+
+/* Nearly all the work. Among the other sizes, its strides would be kept on the stack. */
+static __attribute__((noinline)) void ${name}_whole_tile(const Product *p) {
+  ${name}_tile(p, TILE_ROWS, TILE_VECTORS);
+}
 ${emitMatrixVector(kernel)}
 
 void FOR_ISA(${name})(const Product *p) {
@@ -55,6 +60,10 @@ void FOR_ISA(${name})(const Product *p) {
     return;
   }
   const int vectors = (p->columns * sizeof(${item}) + VECTOR_BYTES - 1) / VECTOR_BYTES;
+  if (p->rows == TILE_ROWS && vectors == TILE_VECTORS) {
+    ${name}_whole_tile(p);
+    return;
+  }
   UNROLLED for (int r = 1; r <= TILE_ROWS; r++) {
     UNROLLED for (int v = 1; v <= TILE_VECTORS; v++) {
       if (r == p->rows && v == vectors) ${name}_tile(p, r, v);
