@@ -17,6 +17,7 @@ export { applyRow } from "./functions/elementwise/apply.ts";
 export { readFactors } from "./functions/products/stacks.ts";
 export { type Reduction, readReduction, sumTerms } from "./functions/reductions/reduction.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
+export { withoutReclaiming } from "./memory/pool.ts";
 export { hasRoomFor } from "./memory/room.ts";
 export { Storage } from "./memory/storage.ts";
 export { viewOf } from "./ndarray.ts";

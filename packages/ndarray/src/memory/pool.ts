@@ -70,3 +70,14 @@ export function borrow(bytes: number): { memory: Float64Array; loan: Loan } {
   }
   return { memory, loan };
 }
+
+/** Runs code whose arrays are all going to be kept, so that looking for dead ones meanwhile would be a waste. */
+export function withoutReclaiming<T>(run: () => T): T {
+  const lentBefore = lentThisRound;
+  lentThisRound = -Infinity;
+  try {
+    return run();
+  } finally {
+    lentThisRound = lentBefore;
+  }
+}

@@ -1,12 +1,13 @@
 // safetensors: a header, then every tensor's items, row-major and little-endian.
 
+import { withoutReclaiming } from "@ndkit/ndarray/internal";
 import { ArgumentError, describe, dtypeInfo } from "@ndkit/primitives";
 import { allFinished } from "../../all-finished.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
 import type { Chunks } from "../../bytes/streams.ts";
 import { checkRoom } from "../../room.ts";
 import type { Contents } from "../contents.ts";
-import { byteLengthOf, bytesOfItems, readItems } from "../items.ts";
+import { allocateFor, byteLengthOf, bytesOfItems, describeArray, memoryOf, readItems } from "../items.ts";
 import { codeOf, type Outgoing } from "../outgoing.ts";
 import { toUtf8 } from "../text.ts";
 import { isFloat8, readFloat8 } from "./float8.ts";
@@ -24,7 +25,7 @@ import {
 const ALIGNMENT = 8;
 const SPACE = 0x20;
 
-/** Enough to keep the threads that read busy while this one allocates, and collects garbage. */
+/** Enough to keep the threads that read busy. */
 const TENSORS_AT_ONCE = 16;
 
 /** After a failure no more are started, and those under way are waited for. */
@@ -52,6 +53,26 @@ async function readTensor(
   );
 }
 
+async function readInParallel(
+  reader: ByteReader,
+  tensors: readonly Tensor[],
+  contents: Contents,
+): Promise<void> {
+  // All at once. Between reads, V8 would make a full collection for every 64 MB.
+  const jobs = withoutReclaiming(() =>
+    tensors.map((tensor) => {
+      const dtype = dtypesByName.get(tensor.type);
+      return { tensor, array: dtype && allocateFor(reader, dtype, tensor.shape) };
+    }),
+  );
+  await severalAtOnce(jobs, async ({ tensor, array }) => {
+    const own = reader.fork(reader.position + tensor.start);
+    if (array === undefined) return readTensor(own, tensor, contents);
+    await own.readInto(memoryOf(array), describeArray(array.dtype, array.shape));
+    contents.arrays.set(tensor.name, array);
+  });
+}
+
 export async function readSafetensors(reader: ByteReader, contents: Contents): Promise<void> {
   const { tensors, metadata } = await readSafetensorsHeader(reader);
   contents.metadata = metadata;
@@ -73,9 +94,7 @@ export async function readSafetensors(reader: ByteReader, contents: Contents): P
   }
   if (reader.readsInParallel) {
     const wanted = stored.filter(({ name }) => contents.wants(name));
-    await severalAtOnce(wanted, (tensor) =>
-      readTensor(reader.fork(reader.position + tensor.start), tensor, contents),
-    );
+    await readInParallel(reader, wanted, contents);
     await reader.skip(size, "the tensors");
   } else {
     for (const tensor of stored) {
