@@ -108,7 +108,7 @@ const numpy = await startNumPy(threads);
 const folder = temporaryFolder();
 console.log(`ndkit ${name} (${isa}), threads: ${threads}, Node ${process.versions.node}`);
 console.log(`NumPy ${await numpy.call("lambda: np.__version__")}, ${cpus()[0]?.model}\n`);
-printLine("float32", "ndkit", "NumPy", "ratio", "target");
+printLine("float32 unless stated", "ndkit", "NumPy", "ratio", "target");
 const ratios = new Map<unknown, number>();
 for (const row of timedRows.filter(isChosen)) {
   const ratio = await compare(numpy, row, folder);

@@ -28,6 +28,13 @@ typedef struct {
   atomic_bool *strayed;
 } Gather;
 
+/* The pick has not been checked yet, but a prefetch never faults. */
+static inline __attribute__((always_inline)) void prefetch_slab(const char *whole, int64_t offset, int64_t run) {
+  for (int64_t at = 0; run >= CACHE_LINE && at < min(run, PREFETCHED_BYTES); at += CACHE_LINE) {
+    __builtin_prefetch((void *)((uintptr_t)whole + offset + at));
+  }
+}
+
 /* Moves the slabs of picks `first` to `end`. Inlined with a constant `run`, each memcpy is a single move. */
 static inline __attribute__((always_inline)) void move_slabs(const Gather *g, char *whole, char *part, int64_t first,
                                                              int64_t end, const int64_t run, const bool scatters) {
@@ -35,16 +42,14 @@ static inline __attribute__((always_inline)) void move_slabs(const Gather *g, ch
   const int64_t lowest = g->lowest, span = g->span;
   const int64_t stride = g->whole.strides[g->place], step = g->part.strides[g->place];
   const int inner = g->place + 1;
+  for (int64_t i = first; i < min(end, first + SLABS_AHEAD); i++) prefetch_slab(whole, (picks[i] - lowest) * stride, run);
   for (int64_t i = first; i < end; i++) {
     const int64_t position = picks[i] - lowest;
     if ((uint64_t)position >= (uint64_t)span) {
       *g->strayed = true;
       return;
     }
-    if (run >= CACHE_LINE && i + SLABS_AHEAD < end) {
-      const uintptr_t later = (uintptr_t)whole + (picks[i + SLABS_AHEAD] - lowest) * stride;
-      for (int64_t at = 0; at < min(run, PREFETCHED_BYTES); at += CACHE_LINE) __builtin_prefetch((void *)(later + at));
-    }
+    if (i + SLABS_AHEAD < end) prefetch_slab(whole, (picks[i + SLABS_AHEAD] - lowest) * stride, run);
     char *picked = whole + position * stride, *listed = part + i * step;
     if (run != 0) {
       memcpy(scatters ? picked : listed, scatters ? listed : picked, run);
