@@ -360,6 +360,13 @@ importers:
         version: link:../shape
 
   packages/native:
+    dependencies:
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
     devDependencies:
       '@ndkit/kernels':
         specifier: workspace:*

@@ -3,7 +3,7 @@ import { appendFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
 import * as nd from "ndkit";
 import { peakMemory } from "./measure.ts";
-import type { MemoryRow, Row } from "./row.ts";
+import type { Row, SoloRow } from "./row.ts";
 
 const COLUMNS = 20;
 /** About 10 MB, at six decimals. */
@@ -41,11 +41,11 @@ function peakOfEpoch(path: string): Promise<number> {
   );
 }
 
-export const csvMemoryRows: MemoryRow[] = [
+export const csvMemoryRows: SoloRow[] = [
   {
     name: "CSVIter, 1 GB against 100 MB",
-    bytes: async (folder) => ({
-      peak: await peakOfEpoch(await csvFile(folder, 1000)),
+    measure: async (folder) => ({
+      value: await peakOfEpoch(await csvFile(folder, 1000)),
       reference: await peakOfEpoch(await csvFile(folder, 100)),
     }),
     // The same, but for when the collector happens to run.

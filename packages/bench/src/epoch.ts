@@ -2,7 +2,7 @@
 import { loadMnist, toInputs } from "@ndkit/examples/dataset";
 import { createNetwork, MOMENTUM, trainEpoch } from "@ndkit/examples/network";
 import * as nd from "ndkit";
-import type { Row } from "./rows.ts";
+import type { Row } from "./row.ts";
 
 const SEED = 1;
 const HIDDEN = 128;

@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import * as nd from "ndkit";
 import { peakMemory } from "./measure.ts";
-import type { MemoryRow, Row } from "./row.ts";
+import type { Row, SoloRow } from "./row.ts";
 
 /** A gigabyte of float32, which in safetensors is split into layers as a model's weights are. */
 const SHAPE = [250, 1000, 1000];
@@ -39,21 +39,21 @@ export const fileRows: Row<string>[] = [
   },
 ];
 
-export const memoryRows: MemoryRow[] = [
+export const memoryRows: SoloRow[] = [
   {
     name: "load .npy, 1 GB",
-    async bytes(folder) {
+    async measure(folder) {
       const [path] = await weightFiles(folder);
-      return { peak: await peakMemory((nd, path) => nd.load(path), path), reference: statSync(path).size };
+      return { value: await peakMemory((nd, path) => nd.load(path), path), reference: statSync(path).size };
     },
     target: 1.2,
   },
   {
     name: "load .safetensors, 1 GB",
-    async bytes(folder) {
+    async measure(folder) {
       const [, path] = await weightFiles(folder);
       return {
-        peak: await peakMemory((nd, path) => nd.loadNamed(path), path),
+        value: await peakMemory((nd, path) => nd.loadNamed(path), path),
         reference: statSync(path).size,
       };
     },

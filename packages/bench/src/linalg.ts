@@ -47,11 +47,4 @@ export const linalgRows: Row[] = [
   ...atSizes("eigh", [200, 400], positiveDefinite),
   row("inv", "10k × 3²", () => noise([10_000, 3, 3]).map((a) => a.add(nd.eye(3).multiply(10)))),
   row("eigh", "10k × 3²", () => noise([10_000, 3, 3])),
-  {
-    name: "matrix × vector, 50k × 384",
-    inputs: () => noise([50_000, 384], [384]).map((x) => x.astype("float32")),
-    ndkit: (a, x) => nd.matmul(a, x),
-    numpy: "np.matmul",
-    tolerance: { ulps: 32, floor: 32 },
-  },
 ];

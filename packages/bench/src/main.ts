@@ -1,91 +1,30 @@
-// Times ndkit and NumPy side by side. Arguments, if any, choose the rows whose names contain them.
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+// Times ndkit and its peers side by side. A word chooses the table of that title, or else the rows whose
+// names contain it.
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
-import { difference, hasNumPy, NumPy, RawArray } from "@ndkit/oracle";
+import { hasNumPy } from "@ndkit/oracle";
 import * as nd from "ndkit";
-import { csvMemoryRows, csvRows } from "./csv.ts";
-import { memoryRows as fileMemoryRows, fileRows } from "./files.ts";
-import { asyncTimerFor, measure, timerFor } from "./measure.ts";
-import type { Row } from "./row.ts";
-import { rows } from "./rows.ts";
+import { drawChart } from "./chart.ts";
+import { startNumPy } from "./contenders.ts";
+import { csvMemoryRows } from "./csv.ts";
+import { memoryRows } from "./files.ts";
+import { chartPath, scale, stop, words } from "./options.ts";
+import { judge, printLine } from "./print.ts";
+import { processRows } from "./process.ts";
+import { type Ratios, runTable } from "./table.ts";
+import { tables } from "./targets.ts";
 
-const timedRows = [...rows, ...fileRows, ...csvRows];
-const memoryRows = [...fileMemoryRows, ...csvMemoryRows];
-const names = [...new Set([...timedRows, ...memoryRows].map(({ name }) => name))];
-const NAME_WIDTH = Math.max(...names.map(({ length }) => length)) + 1;
+const SOLO_TITLE = "process";
+const CHARTED = ["kernels", "jobs"];
 
-/** NumPy at its best: free to choose its own BLAS kernels, and with as many threads as we have. */
-async function startNumPy(threads: number): Promise<NumPy> {
-  const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...env } = process.env;
-  const numpy = new NumPy({ ...env, OPENBLAS_NUM_THREADS: String(threads) });
-  await numpy.setup(readFileSync(new URL("peer.py", import.meta.url), "utf8"));
-  return numpy;
-}
+const titles = [...Object.keys(tables), SOLO_TITLE];
+const titleWords = words.filter((word) => titles.includes(word));
+const rowWords = words.filter((word) => !titles.includes(word));
 
-function formatTime(seconds: number): string {
-  const [unit, scale] = seconds < 1e-3 ? ["µs", 1e6] : seconds < 1 ? ["ms", 1e3] : ["s", 1];
-  return `${Number((seconds * scale).toPrecision(3))} ${unit}`;
-}
-
-function printLine(name: string, ours: string, theirs: string, ratio: string, note: string): void {
-  console.log(
-    `${name.padEnd(NAME_WIDTH)}${ours.padStart(10)}${theirs.padStart(10)}${ratio.padStart(8)}  ${note}`.trimEnd(),
-  );
-}
-
-function verdictOn(ratio: number, target: number | undefined): string {
-  return target === undefined ? "" : `≤ ${target}, ${ratio <= target ? "met" : "MISSED"}`;
-}
-
-function printResult(
-  { name, target }: { name: string; target?: number },
-  values: number[],
-  format: (value: number) => string,
-) {
-  const [ours, theirs] = values;
-  const ratio = ours / theirs;
-  printLine(name, format(ours), format(theirs), ratio.toFixed(2), verdictOn(ratio, target));
-}
-
-/** Prints the geometric mean of each group whose rows were all timed. */
-function printGroups(ratios: Map<unknown, number>): void {
-  for (const group of new Set(timedRows.flatMap(({ group }) => group ?? []))) {
-    const logs = timedRows
-      .filter((row) => row.group === group)
-      .map((row) => Math.log(ratios.get(row) ?? Number.NaN));
-    const mean = Math.exp(logs.reduce((a, b) => a + b) / logs.length);
-    if (Number.isNaN(mean)) continue;
-    printLine(group.name, "geometric", "mean", mean.toFixed(2), verdictOn(mean, group.target));
-  }
-}
-
-/** Prints a row's times, and returns their ratio, or undefined if the two results disagree. */
-async function compare(
-  numpy: NumPy,
-  row: Row<nd.NDArray | string>,
-  folder: string,
-): Promise<number | undefined> {
-  const inputs = await row.inputs(folder);
-  const sent = inputs.map((input) => (typeof input === "string" ? input : RawArray.of(input)));
-  const expected = await numpy.call("prepare", row.numpy, row.digest?.numpy ?? "lambda x: x", ...sent);
-  const job = row.ndkit.bind(undefined, ...inputs);
-  const first = job();
-  const timer = first instanceof Promise ? asyncTimerFor(job) : timerFor(job);
-  const result = row.digest ? row.digest.ndkit((await first) as never) : await first;
-  const problem = difference(result, expected, row.tolerance);
-  if (problem !== undefined) {
-    printLine(row.name, "", "", "", `WRONG: ${problem}`);
-    return undefined;
-  }
-  const times = await measure([timer, (calls) => numpy.call("seconds_for", calls)]);
-  printResult(row, times, formatTime);
-  return times[0] / times[1];
-}
-
-function stop(message: string): never {
-  console.error(message);
-  process.exit(1);
+function choose<Row extends { name: string }>(title: string, rows: readonly Row[]): Row[] {
+  if (titleWords.length > 0 && !titleWords.includes(title)) return [];
+  return rows.filter(({ name }) => rowWords.length === 0 || rowWords.some((word) => name.includes(word)));
 }
 
 /** It is removed when the process ends, even by Ctrl-C, since it may hold gigabytes. */
@@ -96,33 +35,32 @@ function temporaryFolder(): string {
   return folder;
 }
 
-const wanted = process.argv.slice(2);
-const isChosen = ({ name }: { name: string }) =>
-  wanted.length === 0 || wanted.some((part) => name.includes(part));
-if (!names.some((name) => isChosen({ name })))
-  stop(`No row has such a name. The rows are: ${names.join("; ")}`);
+const soloRows = choose(SOLO_TITLE, [...processRows, ...memoryRows, ...csvMemoryRows]);
+const chosenTables = Object.entries(tables).filter(([title, { rows }]) => choose(title, rows).length > 0);
+if (chosenTables.length + soloRows.length === 0)
+  stop(`No row has such a name. The tables are: ${titles.join(", ")}`);
 if (!hasNumPy()) stop("The benchmark needs Python with NumPy 2, as python3 or named by the variable PYTHON.");
 
 const { name, isa, threads } = nd.backend();
 const numpy = await startNumPy(threads);
 const folder = temporaryFolder();
-console.log(`ndkit ${name} (${isa}), threads: ${threads}, Node ${process.versions.node}`);
-console.log(`NumPy ${await numpy.call("lambda: np.__version__")}, ${cpus()[0]?.model}\n`);
-printLine("float32 unless stated", "ndkit", "NumPy", "ratio", "target");
-const ratios = new Map<unknown, number>();
-for (const row of timedRows.filter(isChosen)) {
-  const ratio = await compare(numpy, row, folder);
-  if (ratio === undefined) process.exitCode = 1;
-  else ratios.set(row, ratio);
-}
-printGroups(ratios);
-numpy.close();
+const setting = `${cpus()[0]?.model}, ${isa}, ${threads} threads, Node ${process.versions.node}`;
+console.log(`ndkit ${name}: ${setting}. float32 unless stated, sizes × ${scale}.`);
 
-if (memoryRows.some(isChosen)) {
-  console.log();
-  printLine("memory", "peak", "against", "ratio", "target");
+const charted = new Map<string, Ratios>();
+for (const [title, { rows, start }] of chosenTables) {
+  const table = { title, rows, ...(await start(numpy, threads)) };
+  const ratios = await runTable(table, choose(title, rows), numpy, folder);
+  if (CHARTED.includes(title)) charted.set(title, ratios);
+  for (const contender of table.contenders) if (contender !== numpy) contender.close?.();
 }
-for (const row of memoryRows.filter(isChosen)) {
-  const { peak, reference } = await row.bytes(folder);
-  printResult(row, [peak, reference], (bytes) => `${Math.round(bytes / 1e6)} MB`);
+numpy.close?.();
+if (chartPath) writeFileSync(chartPath, drawChart(`Speed against ${numpy.name} (${setting})`, charted));
+
+nd.configure({ backend: undefined, threads: undefined });
+if (soloRows.length > 0) printLine(`\n${SOLO_TITLE}`, ["ndkit", "against", "ratio"]);
+for (const row of soloRows) {
+  const { value, reference } = await row.measure(folder);
+  const { format = (bytes) => `${Math.round(bytes / 1e6)} MB` } = row;
+  printLine(row.name, [format(value), format(reference), judge(value / reference, row.target)]);
 }

@@ -2,11 +2,11 @@ import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import type * as ndkit from "ndkit";
+import { rounds } from "./options.ts";
 
 /** Makes so many calls, and says how many seconds they took. */
 export type Timer = (calls: number) => Promise<number>;
 
-const ROUNDS = 7;
 /** Long enough to take in the garbage collections that the calls cause. */
 const ROUND_SECONDS = 0.15;
 /** Both libraries' threads spin for a while after their work, and must not do so in the other's time. */
@@ -39,15 +39,14 @@ async function callsPerRound(timer: Timer): Promise<number> {
 /** The median seconds per call of each timer. They take turns, so that a slow spell hits all of them. */
 export async function measure(timers: Timer[]): Promise<number[]> {
   const sides = [];
-  for (const timer of timers)
-    sides.push({ timer, calls: await callsPerRound(timer), rounds: [] as number[] });
-  for (let round = 0; round < ROUNDS; round++) {
-    for (const { timer, calls, rounds } of sides) {
+  for (const timer of timers) sides.push({ timer, calls: await callsPerRound(timer), times: [] as number[] });
+  for (let round = 0; round < rounds; round++) {
+    for (const { timer, calls, times } of sides) {
       await sleep(PAUSE_MILLISECONDS);
-      rounds.push((await timer(calls)) / calls);
+      times.push((await timer(calls)) / calls);
     }
   }
-  return sides.map(({ rounds }) => rounds.sort((a, b) => a - b)[ROUNDS >> 1]);
+  return sides.map(({ times }) => times.sort((a, b) => a - b)[rounds >> 1]);
 }
 
 /**

@@ -1,4 +1,4 @@
-"""NumPy's side of the benchmark."""
+"""NumPy's and PyTorch's side of the benchmark."""
 
 import time
 from functools import partial
@@ -15,12 +15,55 @@ def prepare(source, digest, *inputs):
     return eval(digest)(job())
 
 
+def start_torch(threads):
+    """Returns PyTorch's version, or None if it is not installed."""
+    global torch
+    try:
+        import torch
+    except ImportError:
+        return None
+    torch.set_num_threads(threads)
+    torch.set_grad_enabled(False)
+    return str(torch.__version__)
+
+
+def prepare_torch(source, *inputs):
+    # Copies, so that PyTorch's own allocator aligns them.
+    return prepare(source, "lambda x: x.numpy()", *(torch.tensor(array) for array in inputs))
+
+
 def seconds_for(calls):
     run = job
     start = time.perf_counter()
     for _ in range(calls):
         run()
     return time.perf_counter() - start
+
+
+def softmax(x):
+    terms = x - x.max(axis=-1, keepdims=True)
+    np.exp(terms, out=terms)
+    terms /= terms.sum(axis=-1, keepdims=True)
+    return terms
+
+
+def top(scores, k):
+    """The indices of the k greatest scores of each row, greatest first."""
+    best = np.argpartition(scores, -k)[:, -k:]
+    order = np.argsort(-np.take_along_axis(scores, best, axis=1))
+    return np.take_along_axis(best, order, axis=1).astype(np.int32)
+
+
+def training_step(x, target, w1, b1, w2, b2):
+    hidden = np.maximum(x @ w1 + b1, 0)
+    output_error = (softmax(hidden @ w2 + b2) - target) / len(x)
+    hidden_error = (output_error @ w2.T) * (hidden > 0)
+    return [
+        w1 - x.T @ hidden_error * 0.1,
+        b1 - hidden_error.sum(axis=0) * 0.1,
+        w2 - hidden.T @ output_error * 0.1,
+        b2 - output_error.sum(axis=0) * 0.1,
+    ]
 
 
 def train_epoch(x, y, seed, hidden, batch_size, learning_rate, momentum, classes=10):
@@ -39,9 +82,7 @@ def train_epoch(x, y, seed, hidden, batch_size, learning_rate, momentum, classes
         batch = order[start : start + batch_size]
         images, labels = x[batch], y[batch]
         activations = np.maximum(images @ w1 + b1, 0)
-        scores = activations @ w2 + b2
-        probabilities = np.exp(scores - scores.max(axis=1, keepdims=True))
-        probabilities /= probabilities.sum(axis=1, keepdims=True)
+        probabilities = softmax(activations @ w2 + b2)
         one_hot = labels[:, None] == np.arange(classes, dtype=np.int32)
 
         output_error = (probabilities - one_hot) / len(batch)

@@ -2,7 +2,7 @@
 import type { Tolerance } from "@ndkit/oracle";
 import type { NDArray } from "ndkit";
 
-/** Our time against NumPy's. The inputs are arrays, or the paths of files. */
+/** Our time against our peers'. The inputs are arrays, or the paths of files. */
 export interface Row<Input extends NDArray | string = NDArray> {
   readonly name: string;
   /** Both libraries get these same inputs. Making them is not timed. */
@@ -11,26 +11,26 @@ export interface Row<Input extends NDArray | string = NDArray> {
   ndkit(...inputs: Input[]): unknown;
   /** A Python expression for the same function. */
   readonly numpy: string;
-  /** For results too large to send from Python: a function for each side, whose results are compared instead. */
+  /** The same for PyTorch. */
+  readonly torch?: string;
+  /** The name of the same function in each module of ../peers. */
+  readonly js?: string;
+  /** For results that are too large to send, or may rightly differ: a function for each side, whose results are compared instead. */
   readonly digest?: { ndkit(result: never): unknown; readonly numpy: string };
   /** How closely the results must agree. By default, exactly. */
   readonly tolerance?: Tolerance;
   /** The most that our time may be, as a multiple of NumPy's. */
   readonly target?: number;
-  readonly group?: Group;
 }
 
-/** Rows that are also judged together. */
-export interface Group {
-  readonly name: string;
-  /** The most that the geometric mean of their ratios may be. */
-  readonly target: number;
-}
+export type AnyRow = Row<NDArray | string>;
 
-/** A peak of memory against some reference, such as a file's size or another peak. See `peakMemory`. */
-export interface MemoryRow {
+/** A figure of ours against some reference, such as a peak of memory against a file's size. */
+export interface SoloRow {
   readonly name: string;
-  bytes(folder: string): Promise<{ peak: number; reference: number }>;
-  /** The most that the peak may be, as a multiple of the reference. */
+  measure(folder: string): Promise<{ value: number; reference: number }>;
+  /** The most that the figure may be, as a multiple of the reference. */
   readonly target: number;
+  /** By default the figures are bytes. */
+  format?(value: number): string;
 }

@@ -2,7 +2,7 @@
 // indices and planning, and a cursor's rows need no check.
 import { NDArray, take } from "@ndkit/ndarray";
 import { allocate, currentBackend, type View, viewOf } from "@ndkit/ndarray/internal";
-import { dtypeInfo, isNumeric } from "@ndkit/primitives";
+import { isNumeric } from "@ndkit/primitives";
 import { checkLimits, sizeOf } from "@ndkit/shape";
 import type { Source } from "./sources.ts";
 
@@ -11,31 +11,22 @@ export type RowPicker = (rows: View) => NDArray;
 
 export function rowPicker({ array, axis }: Source): RowPicker {
   const takeRows: RowPicker = (rows) => take(array, new NDArray(rows), { axis });
-  const { dtype, shape, size, offset, isContiguous } = viewOf(array);
+  const { dtype, shape, size, isContiguous } = viewOf(array);
   if (axis !== 0 || !isContiguous || size === 0 || !isNumeric(dtype)) return takeRows;
 
-  const { itemSize } = dtypeInfo[dtype];
   const rowItems = sizeOf(shape.slice(1));
-  const strides = [rowItems, 1];
+  const withinRow = { length: rowItems, stride: 1, step: 1 };
+  const bounds = { first: 0, last: shape[0] - 1 };
   let batchShape = shape;
   return (rows) => {
     const backend = currentBackend();
     if (backend.runGather === undefined || rows.size === 0) return takeRows(rows);
     if (batchShape[0] !== rows.size) batchShape = checkLimits("next", shape.with(0, rows.size));
     // It throws if the source has been disposed since.
-    const { storage } = viewOf(array);
+    const whole = viewOf(array);
     const batch = allocate(dtype, batchShape);
-    backend.runGather({
-      scatters: false,
-      itemSize,
-      shape: [rows.size, rowItems],
-      place: 0,
-      lowest: 0,
-      span: shape[0],
-      whole: { storage, offset, strides },
-      part: { storage: batch.storage, offset: 0, strides },
-      picks: rows.storage,
-    });
+    const axes = [{ length: rows.size, stride: rowItems, step: rowItems, picks: rows }, withinRow];
+    backend.runGather({ scatters: false, whole, part: batch, axes, picks: rows.storage, bounds });
     return new NDArray(batch);
   };
 }

@@ -115,7 +115,14 @@ export const scanKernels = cached((op: FoldName, dtype: NumericDType) => {
 });
 
 function productKernel(type: Scalar): ProductKernel {
-  return { template: "product", name: `matmul_${type}`, inputs: [type, type], outputs: [type], type };
+  return {
+    template: "product",
+    name: `matmul_${type}`,
+    inputs: [type, type],
+    outputs: [type],
+    type,
+    depth: 256,
+  };
 }
 
 /** Integer products wrap, so these two integer types give the right low bits for all the others. */

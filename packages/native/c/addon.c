@@ -7,7 +7,7 @@
 
 #include "ndkit.h"
 
-enum { HUGE_PAGE = 2 << 20, PAGE = 4096, MAX_NAME = 128 };
+enum { HUGE_PAGE = 2 << 20, PAGE = 4096, MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
 
 /* Each load of the addon has one of these. */
 typedef struct {
@@ -53,6 +53,13 @@ static int read_typed_array(napi_env env, napi_value value, Buffer *buffer) {
   if (status != napi_ok || type > napi_biguint64_array) return 0;
   buffer->size = length * sizes[type];
   return sizes[type];
+}
+
+/* An ArrayBuffer takes a fifth of the time to open that a typed array does. */
+static bool read_buffer(napi_env env, napi_value value, Buffer *buffer) {
+  return napi_get_arraybuffer_info(env, value, (void **)&buffer->data, &buffer->size) == napi_ok ||
+         napi_get_dataview_info(env, value, &buffer->size, (void **)&buffer->data, NULL, NULL) == napi_ok ||
+         read_typed_array(env, value, buffer);
 }
 
 static bool read_name(napi_env env, napi_value value, char name[MAX_NAME]) {
@@ -105,11 +112,13 @@ static napi_value find_kernel(napi_env env, napi_callback_info info) {
 /* No JavaScript runs between reading the buffers' addresses and the end of the job, so none can be detached. */
 static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job *, Engine *)) {
   Call call;
-  read_call(env, info, 1 + MAX_OPERANDS, &call);
+  read_call(env, info, USUAL_ARGUMENTS, &call);
+  if (call.count > USUAL_ARGUMENTS) read_call(env, info, 1 + MAX_OPERANDS, &call);
   Buffer numbers, buffers[MAX_OPERANDS];
-  bool valid = call.count <= 1 + MAX_OPERANDS && read_typed_array(env, call.values[0], &numbers) == sizeof(double);
-  for (size_t i = 1; valid && i < call.count; i++) valid = read_typed_array(env, call.values[i], &buffers[i - 1]);
-  if (!valid) return refuse(env, "expected a job in a Float64Array, then a typed array for each operand");
+  bool valid = call.count <= 1 + MAX_OPERANDS && read_buffer(env, call.values[0], &numbers) &&
+               (uintptr_t)numbers.data % sizeof(double) == 0;
+  for (size_t i = 1; valid && i < call.count; i++) valid = read_buffer(env, call.values[i], &buffers[i - 1]);
+  if (!valid) return refuse(env, "expected a job of doubles, then an ArrayBuffer or a view of one for each operand");
 
   const double *first = (const double *)numbers.data;
   const double *end = first + numbers.size / sizeof *first;
@@ -120,6 +129,7 @@ static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job
 }
 
 static napi_value program(napi_env env, napi_callback_info info) { return run_job(env, info, run_program); }
+static napi_value loop(napi_env env, napi_callback_info info) { return run_job(env, info, run_loop); }
 static napi_value matmul(napi_env env, napi_callback_info info) { return run_job(env, info, run_matmul); }
 static napi_value gather(napi_env env, napi_callback_info info) { return run_job(env, info, run_gather); }
 static napi_value sort(napi_env env, napi_callback_info info) { return run_job(env, info, run_sort); }
@@ -208,6 +218,7 @@ NAPI_MODULE_INIT() {
       {"configure", .method = configure, .data = instance},
       {"findKernel", .method = find_kernel, .data = instance},
       {"runProgram", .method = program, .data = instance},
+      {"runLoop", .method = loop, .data = instance},
       {"runMatmul", .method = matmul, .data = instance},
       {"runGather", .method = gather, .data = instance},
       {"runSort", .method = sort, .data = instance},

@@ -14,7 +14,7 @@
 enum { SLABS_AHEAD = 4, PREFETCHED_BYTES = 1024, TASKS_PER_THREAD = 4 };
 
 /* Rough costs, good enough to tell whether threads would pay. */
-static const double NANOSECONDS_PER_SLAB = 1, NANOSECONDS_PER_BYTE = 0.05;
+static const double NANOSECONDS_PER_SLAB = 1, NANOSECONDS_PER_BYTE_PICKED = 0.05;
 
 typedef struct {
   bool scatters;
@@ -133,7 +133,7 @@ void run_gather(Job *job, Engine *engine) {
   g.slab_count = items / (bytes / item_size);
 
   /* One thread writes in the order of the picks, so that the last of two equal ones wins. */
-  const double nanoseconds = g.slab_count * (NANOSECONDS_PER_SLAB + bytes * NANOSECONDS_PER_BYTE);
+  const double nanoseconds = g.slab_count * (NANOSECONDS_PER_SLAB + bytes * NANOSECONDS_PER_BYTE_PICKED);
   const int threads = g.scatters ? 1 : threads_for(nanoseconds, engine->threads);
   g.slabs_per_task = threads == 1 ? g.slab_count : ceil_divide(g.slab_count, threads * TASKS_PER_THREAD);
   run_tasks(run_task, &g, ceil_divide(g.slab_count, g.slabs_per_task), threads);

@@ -5,19 +5,6 @@
 
 const char OUT_OF_MEMORY[] = "there is no memory for the job's scratch space";
 
-void require(Job *job, bool condition, const char *error) {
-  if (!condition && !job->error) job->error = error;
-}
-
-int64_t read_integer(Job *job, int64_t low, int64_t high) {
-  if (job->next < job->end) {
-    const double number = *job->next++;
-    if (number >= low && number <= high && number == (int64_t)number) return number;
-  }
-  require(job, false, "a number in the job is missing, fractional or out of range");
-  return low;
-}
-
 int64_t read_shape(Job *job, int64_t *shape, int ndim) {
   int64_t size = 1;
   for (int axis = 0; axis < ndim; axis++) {
@@ -33,23 +20,34 @@ const Kernel *read_kernel(Job *job, const Engine *engine) {
   return &engine->set->kernels[read_integer(job, 0, engine->set->count - 1)];
 }
 
+/* Doubles cannot wrap, and are exact for anything that fits in a buffer. */
+static char *locate(Job *job, int buffer, int64_t offset, int64_t item_size, double below, double above) {
+  const bool inside =
+      buffer < job->buffer_count && offset + below >= 0 && offset + above + item_size <= job->buffers[buffer].size;
+  require(job, inside, "an operand reaches outside its buffer");
+  char *address = inside ? job->buffers[buffer].data + offset : NULL;
+  /* A compiler may count on it. The larger items can be complex, and those are aligned only as their parts. */
+  const int64_t alignment = item_size >= 8 ? item_size / 2 : item_size;
+  require(job, ((uintptr_t)address & (alignment - 1)) == 0, "an operand is not aligned to its items");
+  return address;
+}
+
+char *read_address(Job *job, int buffer, int64_t item_size, int64_t length) {
+  const int64_t offset = read_integer(job, 0, MAX_SAFE_INTEGER);
+  return locate(job, buffer, offset, item_size, 0, (double)(length - 1) * item_size);
+}
+
 void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, const int64_t *shape, int ndim) {
   const int64_t offset = read_integer(job, 0, MAX_SAFE_INTEGER);
-  /* Doubles cannot wrap, and are exact for anything that fits in a buffer. */
-  double first = offset, last = offset;
+  double below = 0, above = 0;
   for (int axis = 0; axis < ndim; axis++) {
     operand->strides[axis] = read_integer(job, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER) * item_size;
     const double reach = (double)(shape[axis] - 1) * operand->strides[axis];
-    if (reach < 0) first += reach;
-    else last += reach;
+    if (reach < 0) below += reach;
+    else above += reach;
   }
-  const bool inside = buffer < job->buffer_count && first >= 0 && last + item_size <= job->buffers[buffer].size;
-  require(job, inside, "an operand reaches outside its buffer");
-  operand->data = inside ? job->buffers[buffer].data + offset : NULL;
+  operand->data = locate(job, buffer, offset, item_size, below, above);
   operand->item_size = item_size;
-  /* A compiler may count on it. The larger items can be complex, and those are aligned only as their parts. */
-  const int64_t alignment = item_size >= 8 ? item_size / 2 : item_size;
-  require(job, (uintptr_t)operand->data % alignment == 0, "an operand is not aligned to its items");
 }
 
 char *reserve_scratch(Job *job, Engine *engine, size_t size) {

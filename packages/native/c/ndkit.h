@@ -5,7 +5,7 @@
 
 #include "kernel.h"
 
-enum { MAX_AXES = 32, MAX_OPERANDS = 32, MAX_THREADS = 256, CACHE_LINE = 64 };
+enum { MAX_AXES = 32, MAX_OPERANDS = 64, MAX_THREADS = 256, CACHE_LINE = 64 };
 
 static const int64_t MAX_SAFE_INTEGER = (1LL << 53) - 1;
 
@@ -42,6 +42,9 @@ int supported_isas(Isa isas[MAX_ISAS]);
 
 /* `thread` is below the number of threads asked for, and no two tasks have the same one at once. */
 typedef void Task(const void *context, int64_t index, int thread);
+
+/* The rough cost of a map kernel, for each byte that it reads or writes and each of its operations. */
+static const double NANOSECONDS_PER_BYTE = 0.01, NANOSECONDS_PER_OPERATION = 0.01;
 
 /* How many threads, up to `limit`, are worth waking for so much work. */
 int threads_for(double nanoseconds, int limit);
@@ -94,20 +97,34 @@ typedef struct {
 
 extern const char OUT_OF_MEMORY[];
 
-void require(Job *job, bool condition, const char *error);
+static inline void require(Job *job, bool condition, const char *error) {
+  if (!condition && !job->error) job->error = error;
+}
+
 /* Gives `low` if the next number is missing, fractional or out of range. */
-int64_t read_integer(Job *job, int64_t low, int64_t high);
+static inline int64_t read_integer(Job *job, int64_t low, int64_t high) {
+  if (job->next < job->end) {
+    const double number = *job->next++;
+    if (number >= low && number <= high && number == (int64_t)number) return number;
+  }
+  require(job, false, "a number in the job is missing, fractional or out of range");
+  return low;
+}
+
 /* Reads the lengths of a shape, none of them 0, and returns their product. */
 int64_t read_shape(Job *job, int64_t *shape, int ndim);
 const Kernel *read_kernel(Job *job, const Engine *engine);
+/* Reads a byte offset, and checks that the buffer has `length` items from there on. */
+char *read_address(Job *job, int buffer, int64_t item_size, int64_t length);
 /* Reads `byteOffset, strides…`, and checks that the whole operand lies inside its buffer. */
 void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, const int64_t *shape, int ndim);
 /* Memory aligned to a cache line, which stays valid until the next job. */
 char *reserve_scratch(Job *job, Engine *engine, size_t size);
 
-/* tiles.c, matmul.c, gather.c, sort.c and pcg64.c */
+/* tiles.c, loop.c, matmul.c, gather.c, sort.c and pcg64.c */
 
 void run_program(Job *job, Engine *engine);
+void run_loop(Job *job, Engine *engine);
 void run_matmul(Job *job, Engine *engine);
 void run_gather(Job *job, Engine *engine);
 void run_sort(Job *job, Engine *engine);

@@ -12,11 +12,8 @@
  * so that each finds the totals of the one before in their slot. A job with no steps is a copy. */
 #include "ndkit.h"
 
-enum { MAX_SLOTS = 64, MAX_STEPS = 128, MAX_TILE_ITEMS = 1 << 16, MIDDLE_AXIS = 1 };
+enum { MAX_SLOTS = 192, MAX_STEPS = 128, MAX_TILE_ITEMS = 1 << 16, MIDDLE_AXIS = 1 };
 enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64 };
-
-/* Rough costs, good enough to tell whether threads would pay. */
-static const double NANOSECONDS_PER_BYTE = 0.01, NANOSECONDS_PER_OPERATION = 0.01;
 
 typedef struct {
   const Kernel *kernel;

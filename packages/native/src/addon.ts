@@ -4,6 +4,9 @@ import { fileURLToPath } from "node:url";
 /** The most threads that a job can use. */
 export const MAX_THREADS = 256;
 
+/** Memory that the addon can open. A job is a list of doubles in such memory. */
+export type Bytes = ArrayBufferLike | ArrayBufferView;
+
 /** What `c/addon.c` exports. Its settings and slots belong to whoever loaded it. */
 export interface Addon {
   /** The instruction sets that this processor can run, best first. */
@@ -12,15 +15,17 @@ export interface Addon {
   /** The number by which a job names a kernel. */
   findKernel(name: string): number;
   /** Runs a program over tiles. `c/tiles.c` gives the job's format. A job that is out of bounds throws. */
-  runProgram(job: Float64Array, ...operands: ArrayBufferView[]): void;
+  runProgram(job: Bytes, ...operands: Bytes[]): void;
+  /** Runs one kernel on whole, contiguous operands. `c/loop.c` gives the job's format. */
+  runLoop(job: Bytes, ...operands: Bytes[]): void;
   /** Multiplies stacks of matrices. `c/matmul.c` gives the job's format. */
-  runMatmul(job: Float64Array, a: ArrayBufferView, b: ArrayBufferView, c: ArrayBufferView): void;
+  runMatmul(job: Bytes, a: Bytes, b: Bytes, c: Bytes): void;
   /** Copies picked slabs from `whole` to `part`, or back. `c/gather.c` gives the job's format. */
-  runGather(job: Float64Array, whole: ArrayBufferView, part: ArrayBufferView, picks: ArrayBufferView): void;
+  runGather(job: Bytes, whole: Bytes, part: Bytes, picks: Bytes): void;
   /** Sorts rows, or picks the first items of each in sorted order. `c/sort.c` gives the job's format. */
-  runSort(job: Float64Array, input: ArrayBufferView, output: ArrayBufferView): void;
+  runSort(job: Bytes, input: Bytes, output: Bytes): void;
   /** Draws random bits or doubles, and moves the generator's registers on. `c/pcg64.c` gives their format. */
-  runPcg64(job: Float64Array, registers: ArrayBufferView, output: ArrayBufferView): void;
+  runPcg64(job: Bytes, registers: Bytes, output: Bytes): void;
   /** Asks for huge pages behind a large buffer, and returns the offset of its first whole one, or else cache line. */
   prepareBlock(buffer: ArrayBuffer): number;
   /** Holds `target` weakly in a numbered slot, or empties the slot when given none. */

@@ -1,5 +1,6 @@
 export * from "./addon.ts";
+export * from "./backend.ts";
 export { defaultThreads, usableCores } from "./cores.ts";
-export * from "./jobs.ts";
+export type { GatherJob } from "./plans.ts";
 export { hasRoomFor } from "./room.ts";
 export * from "./watcher.ts";

@@ -8,8 +8,8 @@ import { collectYoung } from "./collector.ts";
 export interface Watched {
   readonly block: { readonly capacity: number };
   /** The addon's slot that holds the borrower. */
-  slot?: number;
-  collectionsSurvived?: number;
+  slot: number | undefined;
+  collectionsSurvived: number;
 }
 
 const MIB = 2 ** 20;
@@ -17,11 +17,17 @@ const MAX_BUDGET = 128 * MIB;
 /** Milliseconds for each MiB of budget, above which collections cost more than a larger budget would. */
 const COSTLY = 0.1;
 
+/** V8 then moves an object to the old generation, where no minor collection will find it dead. */
+const PROMOTED_AFTER = 2;
+/** Even dead arrays survive while a major collection is under way, so the old are watched for a little longer. */
+const FORGOTTEN_AFTER = 8;
+
 export class Watcher<Loan extends Watched> {
   readonly addon: Addon;
   budget: number;
   readonly #leastBudget: number;
-  readonly #watched = new Set<Loan>();
+  /** The loan in each slot. */
+  readonly #watched: (Loan | undefined)[] = [];
   readonly #freeSlots: number[] = [];
   #costlyInARow = 0;
   #easyInARow = 0;
@@ -33,25 +39,30 @@ export class Watcher<Loan extends Watched> {
   }
 
   watch(loan: Loan, borrower: object): void {
-    loan.slot = this.#freeSlots.pop() ?? this.#watched.size;
-    loan.collectionsSurvived = 0;
+    loan.slot = this.#freeSlots.pop() ?? this.#watched.length;
     this.addon.watch(loan.slot, borrower);
-    this.#watched.add(loan);
+    this.#watched[loan.slot] = loan;
   }
 
   forget(loan: Loan): void {
-    if (!this.#watched.delete(loan)) return;
-    this.addon.watch(loan.slot as number);
-    this.#freeSlots.push(loan.slot as number);
+    // The slot's weak reference keeps nothing alive, so it stays until the slot is used again.
+    const { slot } = loan;
+    if (slot === undefined) return;
+    loan.slot = undefined;
+    this.#watched[slot] = undefined;
+    this.#freeSlots.push(slot);
   }
 
   forgetAll(): void {
-    for (const loan of this.#watched) this.forget(loan);
+    for (const loan of this.#watched) if (loan !== undefined) this.forget(loan);
+    this.#watched.length = 0;
+    this.#freeSlots.length = 0;
   }
 
   /** Passes each loan whose borrower has died to `repay`. It returns false if collections cannot be forced here. */
   reclaim(lentBytes: number, repay: (loan: Loan) => void): boolean {
-    if (this.#watched.size === 0 || this.#reclaimDead(repay) >= lentBytes / 2) return true;
+    if (this.#watched.length === this.#freeSlots.length || this.#reclaimDead(repay) >= lentBytes / 2)
+      return true;
     const start = performance.now();
     if (!collectYoung()) return false;
     const milliseconds = performance.now() - start;
@@ -63,7 +74,7 @@ export class Watcher<Loan extends Watched> {
   #reclaimDead(repay: (loan: Loan) => void): number {
     let bytes = 0;
     for (const loan of this.#watched) {
-      if (!this.addon.isCollected(loan.slot as number)) continue;
+      if (loan === undefined || !this.addon.isCollected(loan.slot as number)) continue;
       bytes += loan.block.capacity;
       this.forget(loan);
       repay(loan);
@@ -77,12 +88,11 @@ export class Watcher<Loan extends Watched> {
     let surviving = 0;
     let promoted = 0;
     for (const loan of this.#watched) {
-      surviving += loan.block.capacity;
-      loan.collectionsSurvived = (loan.collectionsSurvived ?? 0) + 1;
-      if (loan.collectionsSurvived < 2) continue;
-      // V8 has moved it to the old generation, where no minor collection will find it dead.
-      promoted += loan.block.capacity;
-      this.forget(loan);
+      if (loan === undefined) continue;
+      const survived = ++loan.collectionsSurvived;
+      if (survived <= PROMOTED_AFTER) surviving += loan.block.capacity;
+      if (survived === PROMOTED_AFTER) promoted += loan.block.capacity;
+      if (survived === FORGOTTEN_AFTER) this.forget(loan);
     }
     const cost = milliseconds / (budget / MIB);
     const isEasy = promoted === 0 && surviving <= budget / 4 && cost <= COSTLY / 2;

@@ -37,6 +37,7 @@ import type { Operand } from "./values/operands.ts";
 
 /** The View behind an array, for ndkit's own functions. It throws if the array has been disposed. */
 export let viewOf: (array: NDArray) => View;
+export let storageOf: (array: NDArray) => Storage;
 /** Whether disposing the array would end its storage, which is not so of a view. */
 export let ownsStorage: (array: NDArray) => boolean;
 
@@ -68,6 +69,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
       if (!array.#isDisposed && !array.#view.storage.isDisposed) return array.#view;
       throw disposedError();
     };
+    storageOf = (array) => array.#view.storage;
     ownsStorage = (array) => array.#ownsStorage;
   }
 
@@ -118,6 +120,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    */
   get data(): TypedArrayOf<D> {
     const view = viewOf(this);
+    view.storage.settle();
     // A typed array whose buffer has been transferred is empty, and asking again then throws.
     if (!this.#data?.length) this.#data = share(view) as TypedArrayOf<D>;
     return this.#data;

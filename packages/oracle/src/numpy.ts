@@ -3,10 +3,10 @@ import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import { decode, encode } from "./wire.ts";
 
-const python = process.env.PYTHON ?? "python3";
+const defaultPython = process.env.PYTHON ?? "python3";
 
 /** Whether there is a Python with NumPy 2. The variable `PYTHON` names the one to use. */
-export function hasNumPy(): boolean {
+export function hasNumPy(python = defaultPython): boolean {
   return spawnSync(python, ["-c", "import numpy; assert int(numpy.__version__[0]) >= 2"]).status === 0;
 }
 
@@ -18,7 +18,7 @@ export class NumPy {
   readonly #process;
   readonly #replies;
 
-  constructor(env = process.env) {
+  constructor(env = process.env, python = defaultPython) {
     const server = fileURLToPath(new URL("server.py", import.meta.url));
     this.#process = spawn(python, [server], { env, stdio: ["pipe", "pipe", "inherit"] });
     this.#replies = createInterface({ input: this.#process.stdout })[Symbol.asyncIterator]();

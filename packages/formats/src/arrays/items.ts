@@ -18,8 +18,8 @@ export const reversed = (view: View) => view.permute(allAxes(view.ndim).toRevers
 
 /** The memory behind a view. It may be recycled as soon as the view is unreachable, so keep that. */
 export function memoryOf({ storage }: View): Region {
-  const { buffer, byteOffset } = storage.memory;
-  return { buffer, byteOffset: byteOffset + storage.byteOffset, byteLength: storage.byteLength };
+  const { buffer } = storage.memory;
+  return { buffer, byteOffset: storage.byteOffset, byteLength: storage.byteLength };
 }
 
 /** As `allocate`, with a check of the limits and errors that name the place in the file. */

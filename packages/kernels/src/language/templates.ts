@@ -53,15 +53,14 @@ export interface ScanKernel extends Signature {
 
 /**
  * Multiplies a block of one matrix by a block of another, keeping a tile of sums in registers.
- * Each sum takes {@link PRODUCT_DEPTH} terms in order before it is added to the result. In C, a product with
+ * Each sum takes `depth` terms in order before it is added to the result. In C, a product with
  * a vector has an order of its own, which c/matrix-vector.ts gives.
  */
 export interface ProductKernel extends Signature {
   readonly template: "product";
   readonly type: Scalar;
+  readonly depth: number;
 }
-
-export const PRODUCT_DEPTH = 256;
 
 export type TileKernel = MapKernel | ReduceKernel | ScanKernel;
 export type Kernel = TileKernel | ProductKernel;

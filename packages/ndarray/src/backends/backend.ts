@@ -1,7 +1,9 @@
-import type { GatherPlan } from "@ndkit/native";
+import type { MapKernel } from "@ndkit/kernels";
+import type { GatherJob } from "@ndkit/native";
 import type { Dims } from "@ndkit/shape";
 import type { MatmulOperation } from "../engine/operations.ts";
 import type { Program } from "../engine/program.ts";
+import type { View } from "../engine/view.ts";
 import type { Storage } from "../memory/storage.ts";
 import type { SortPlan } from "./sort.ts";
 
@@ -39,10 +41,12 @@ export interface Backend {
   readonly info: BackendInfo;
   /** The size of tile that suits it. */
   readonly tileItems: number;
+  /** The inputs and then a new output. All are contiguous, and have one shape, with items, and the kernel's dtypes. */
+  runLoop(kernel: MapKernel, operands: readonly View[]): void;
   runTiles(plan: TilePlan): void;
   /** No axis of the operation may be empty. */
   runMatmul(operation: MatmulOperation): void;
   /** A backend that cannot reach the arrays where they lie leaves this to loops in TypeScript. */
-  runGather?(plan: GatherPlan): void;
+  runGather?(job: GatherJob): void;
   runSort(plan: SortPlan): void;
 }

@@ -1,15 +1,14 @@
 // Chooses the backend, at the first operation or when told to.
 import type * as Native from "@ndkit/native";
 import { checkChoice, checkFlag, checkInteger, checkOptions, LimitError } from "@ndkit/primitives";
-import { BackendError } from "../errors.ts";
-import { LEAST_BUDGET, setWatcher } from "../memory/pool.ts";
+import { BackendError, noRoomFor } from "../errors.ts";
+import { LEAST_BUDGET, type Loan, setWatcher } from "../memory/pool.ts";
 import { requireNative } from "../node-support.ts";
 import type { Backend, BackendInfo } from "./backend.ts";
-import { NativeBackend } from "./native.ts";
 import { Scratch } from "./scratch.ts";
 import { runSort } from "./sort.ts";
 import { runMatmul } from "./wasm-matmul.ts";
-import { runTiles } from "./wasm-tiles.ts";
+import { runLoop, runTiles, TILE_ITEMS } from "./wasm-tiles.ts";
 
 /** Each setting defaults to an environment variable: `NDKIT_BACKEND`, `NDKIT_ISA` and so on. */
 export interface Settings {
@@ -33,6 +32,7 @@ const FLAG_TEXTS = new Map([
 
 let overrides: Settings = {};
 let current: Backend | undefined;
+let watcher: Native.Watcher<Loan> | undefined;
 let scratch: Scratch | undefined;
 let loaded: ReturnType<typeof loadNative> | undefined;
 
@@ -64,8 +64,8 @@ function useWasm(reason: string): Backend {
   setWatcher(undefined);
   return {
     info: { name: "wasm", isa: "simd128", threads: 1, reason },
-    // Larger than the native tile, since each copy in and out has a fixed cost.
-    tileItems: 8192,
+    tileItems: TILE_ITEMS,
+    runLoop: (kernel, operands) => runLoop(memory, kernel, operands),
     runTiles: (plan) => runTiles(memory, plan),
     runMatmul: (operation) => runMatmul(memory, operation),
     runSort,
@@ -97,10 +97,11 @@ function select(settings: Settings): Backend {
   if (threads > native.MAX_THREADS) {
     throw new LimitError(`${op}: ${threadsName} may be at most ${native.MAX_THREADS}, received ${threads}`);
   }
-  setWatcher(recycles ? new native.Watcher(addon, LEAST_BUDGET) : undefined);
+  watcher ??= new native.Watcher(addon, LEAST_BUDGET);
+  setWatcher(recycles ? watcher : undefined);
   const reason = wanted === "native" ? `${backendName} is "native"` : "the native addon loaded";
   addon.configure(isa, threads);
-  return new NativeBackend(new native.JobWriter(addon), { name: "native", isa, threads, reason });
+  return new native.NativeBackend<BackendInfo>(addon, { name: "native", isa, threads, reason }, noRoomFor);
 }
 
 export function currentBackend(): Backend {

@@ -1,6 +1,6 @@
 // Multiplies on WebAssembly. A block of the result stays in scratch memory while the blocks of the
 // operands that make it are copied past.
-import { PRODUCT_DEPTH, WASM_PRODUCT_TILE } from "@ndkit/kernels";
+import { WASM_PRODUCT_TILE } from "@ndkit/kernels";
 import { dtypeInfo } from "@ndkit/primitives";
 import type { MatmulOperation } from "../engine/operations.ts";
 import { BoxCopier, wordFormat } from "../engine/words.ts";
@@ -17,11 +17,12 @@ const roundUp = (value: number, unit: number) => Math.ceil(value / unit) * unit;
 export function runMatmul(scratch: Scratch, { kernel, a, b, output, update }: MatmulOperation): void {
   const size = dtypeInfo[kernel.type].itemSize;
   const { word, perItem } = wordFormat(kernel.type);
+  const [aWords, bWords, cWords] = [a, b, output].map(({ storage }) => storage.readElements(word));
   const [rowAxis, columnAxis] = [output.ndim - 2, output.ndim - 1];
   const depth = a.shape[columnAxis];
   const blockRows = Math.min(output.shape[rowAxis], BLOCK_ROWS);
   const blockColumns = Math.min(output.shape[columnAxis], BLOCK_BYTES / size);
-  const blockDepth = Math.min(depth, PRODUCT_DEPTH);
+  const blockDepth = Math.min(depth, kernel.depth);
 
   const paddedRows = roundUp(blockRows, WASM_PRODUCT_TILE.rows);
   const rowStride = (roundUp(blockColumns * size, WASM_PRODUCT_TILE.bytes) + SKEW_BYTES) / size;
@@ -34,7 +35,6 @@ export function runMatmul(scratch: Scratch, { kernel, a, b, output, update }: Ma
   const words = scratch.words(kernel.type);
   const multiply = scratch.compile(kernel);
 
-  const [aWords, bWords, cWords] = [a, b, output].map(({ storage }) => storage.elements(word));
   const inOrder = (pair: readonly number[]) => (aIsTransposed ? pair.toReversed() : pair);
   const block = [...output.shape.slice(0, -2).fill(1), blockRows, blockColumns];
   forEachTile(output.shape, block, (start, lengths) => {

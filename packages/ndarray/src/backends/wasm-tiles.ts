@@ -1,10 +1,16 @@
 // Runs a plan on WebAssembly: each tile is gathered into scratch memory, worked on, and scattered.
-import { WASM_TILE_PADDING } from "@ndkit/kernels";
-import { dtypeInfo } from "@ndkit/primitives";
+import { type MapKernel, WASM_TILE_PADDING } from "@ndkit/kernels";
 import { allAxes, type Dims, rowMajorStrides, sizeOf } from "@ndkit/shape";
-import { BoxCopier, wordFormat } from "../engine/words.ts";
+import type { View } from "../engine/view.ts";
+import { BoxCopier, copyRun, wordFormat } from "../engine/words.ts";
 import type { TilePlan } from "./backend.ts";
 import type { Scratch } from "./scratch.ts";
+
+/** Larger than the native tile, since each copy in and out has a fixed cost. */
+export const TILE_ITEMS = 8192;
+
+/** The address of each operand of a loop. They have room for the widest items, within the least scratch memory. */
+const LOOP_SLOTS = [0, 1, 2].map((slot) => slot * 16 * (TILE_ITEMS + 64));
 
 const MIDDLE_AXIS = 1;
 
@@ -40,10 +46,31 @@ export function positionOf({ offset, strides }: { offset: number; strides: Dims 
   return position;
 }
 
+export function runLoop(scratch: Scratch, kernel: MapKernel, operands: readonly View[]): void {
+  const { size } = operands[0];
+  const arrays = operands.map(({ storage, dtype }) => storage.readElements(wordFormat(dtype).word));
+  const run = scratch.compile(kernel);
+  for (let start = 0; start < size; start += TILE_ITEMS) {
+    const count = Math.min(TILE_ITEMS, size - start);
+    for (let slot = 0; slot < operands.length; slot++) {
+      const { dtype, offset } = operands[slot];
+      const { perItem } = wordFormat(dtype);
+      const words = scratch.words(dtype);
+      const [inScratch, inArray] = [LOOP_SLOTS[slot] / words.BYTES_PER_ELEMENT, (offset + start) * perItem];
+      if (slot < operands.length - 1) {
+        copyRun(words, inScratch, arrays[slot], inArray, count * perItem);
+      } else {
+        run(1, count, 1, 0, LOOP_SLOTS[0], LOOP_SLOTS[1], LOOP_SLOTS[2]);
+        copyRun(arrays[slot], inArray, words, inScratch, count * perItem);
+      }
+    }
+  }
+}
+
 function runCopy({ program, operands: [source, target], shape }: TilePlan): void {
   const { word, perItem } = wordFormat(program.slots[0]);
   const copier = new BoxCopier(perItem, shape, target.strides, source.strides);
-  copier.copy(target.storage.elements(word), target.offset, source.storage.elements(word), source.offset);
+  copier.copy(target.storage.elements(word), target.offset, source.storage.readElements(word), source.offset);
 }
 
 export function runTiles(scratch: Scratch, plan: TilePlan): void {
@@ -52,10 +79,12 @@ export function runTiles(scratch: Scratch, plan: TilePlan): void {
     runCopy(plan);
     return;
   }
-  const capacity = sizeOf(tile);
-  const addresses = scratch.reserve(
-    program.slots.map((dtype) => (capacity + WASM_TILE_PADDING) * dtypeInfo[dtype].itemSize),
+  // This may run work that was put off, which has its own use for the scratch memory.
+  const arrays = operands.map(({ storage }, slot) =>
+    storage.readElements(wordFormat(program.slots[slot]).word),
   );
+  const capacity = sizeOf(tile);
+  const addresses = scratch.reserve(program.itemSizes.map((size) => (capacity + WASM_TILE_PADDING) * size));
   const steps = program.steps.map(({ kernel, slots }) => ({
     run: scratch.compile(kernel),
     template: kernel.template,
@@ -64,13 +93,13 @@ export function runTiles(scratch: Scratch, plan: TilePlan): void {
   const scans = steps.some(({ template }) => template === "scan");
   const ports = operands.map((operand, slot) => {
     const dtype = program.slots[slot];
-    const { word, perItem } = wordFormat(dtype);
-    const at = addresses[slot] / dtypeInfo[dtype].itemSize;
+    const { perItem } = wordFormat(dtype);
+    const at = addresses[slot] / program.itemSizes[slot];
     // `held` is the position of the full tile in the slot, so that a broadcast one is gathered only once.
     return {
       operand,
       perItem,
-      array: operand.storage.elements(word),
+      array: arrays[slot],
       slot: scratch.words(dtype),
       at,
       held: -1,

@@ -1,9 +1,10 @@
 import { isNumeric } from "@ndkit/primitives";
 import { currentBackend } from "../backends/select.ts";
 import { copyView } from "./compute.ts";
-import type { MapOperation, Operation, ReduceOperation } from "./operations.ts";
+import type { MapOperation, MatmulOperation, Operation, ReduceOperation } from "./operations.ts";
 import { clobbers } from "./overlap.ts";
 import { planMap, planReduce, planScan, reduceRun } from "./plan.ts";
+import { programFor } from "./program.ts";
 import { allocate, type View } from "./view.ts";
 
 /** Text lives on the JavaScript heap, out of any backend's reach. Copying is all that is done to it here. */
@@ -19,17 +20,23 @@ function copyTexts(target: View, source: View): void {
   walk(0, target.offset, source.offset);
 }
 
-function runMap(operation: MapOperation): void {
-  const { output } = operation;
+function runMap({ kernel, inputs, output }: MapOperation): void {
   if (output.size === 0) return;
   if (!isNumeric(output.dtype)) {
-    const [source] = operation.inputs;
+    const [source] = inputs;
     copyTexts(output, source.storage === output.storage ? copyView(source) : source);
     return;
   }
-  const inputs = operation.inputs.map((input) => (clobbers(output, input) ? copyView(input) : input));
+  output.storage.prepareToWrite();
+  const operands = inputs.map((input) => (clobbers(output, input) ? copyView(input) : input));
+  operands.push(output);
   const backend = currentBackend();
-  backend.runTiles(planMap({ type: "map", kernel: operation.kernel, inputs, output }, backend.tileItems));
+  backend.runTiles(planMap(programFor(kernel, operands), operands, backend.tileItems));
+}
+
+function runMatmul(operation: MatmulOperation): void {
+  operation.output.storage.prepareToWrite();
+  currentBackend().runMatmul(operation);
 }
 
 /**
@@ -51,11 +58,24 @@ function runReduce(operation: ReduceOperation): void {
   for (const { storage } of partials) storage.dispose();
 }
 
-/** Plans and runs an operation. All kernel work passes through here, so this is the place to intercept it. */
+/** It sees each operation first, and returns true if it has taken that over. */
+type Interceptor = (operation: Operation) => boolean;
+
+let interceptor: Interceptor | undefined;
+
+export function intercept(next: Interceptor | undefined): void {
+  interceptor = next;
+}
+
+export function isIntercepted(): boolean {
+  return interceptor !== undefined;
+}
+
+/** Plans and runs an operation. All kernel work passes through here. */
 export function dispatch(operation: Operation): void {
-  const backend = currentBackend();
+  if (interceptor?.(operation)) return;
   if (operation.type === "map") runMap(operation);
   else if (operation.type === "reduce") runReduce(operation);
-  else if (operation.type === "scan") backend.runTiles(planScan(operation, backend.tileItems));
-  else backend.runMatmul(operation);
+  else if (operation.type === "matmul") runMatmul(operation);
+  else currentBackend().runTiles(planScan(operation, currentBackend().tileItems));
 }

@@ -3,8 +3,7 @@
 // The loops of a table are alike on purpose. V8 tunes a function to the kinds of array that it has met, and
 // one that met them all would be several times slower.
 
-import type { GatherPlan } from "@ndkit/native";
-import { type DType, dtypeInfo, isNumeric } from "@ndkit/primitives";
+import { type DType, isNumeric } from "@ndkit/primitives";
 import { currentBackend } from "../backends/select.ts";
 import { axesOf, type Loop, type Selection, select, type Visitor, walk, withFlatPicks } from "./selection.ts";
 import { allocate, type View } from "./view.ts";
@@ -62,33 +61,22 @@ function wordVisitor(dtype: DType, loops: Loops): Visitor<Words> {
   };
 }
 
-function planGather(selection: Selection, values: View, scatters: boolean): GatherPlan {
-  const { slab, picks, stride, bounds } = selection;
-  const part = withFlatPicks(selection, values);
-  const axes = axesOf(selection, part, 1);
-  return {
-    scatters,
-    itemSize: dtypeInfo[slab.dtype].itemSize,
-    shape: axes.map(({ length }) => length),
-    place: axes.findIndex((axis) => axis.picks),
-    lowest: bounds.first,
-    span: bounds.last - bounds.first + 1,
-    whole: {
-      storage: slab.storage,
-      offset: slab.offset + bounds.first * stride,
-      strides: axes.map((axis) => axis.stride),
-    },
-    part: { storage: part.storage, offset: part.offset, strides: axes.map(({ step }) => step) },
-    picks: picks.storage,
-  };
-}
-
 function move(selection: Selection, part: View, loops: Loops): void {
   const backend = currentBackend();
   if (!isNumeric(part.dtype)) {
     walk(selection, part, { elementsOf: ({ storage }) => storage.texts, perItem: 1, loop: loops.texts });
   } else if (backend.runGather && selection.picks.dtype === "int32" && part.size > 0) {
-    backend.runGather(planGather(selection, part, loops === writing));
+    const { slab, picks, bounds } = selection;
+    const flat = withFlatPicks(selection, part);
+    const axes = axesOf(selection, flat, 1);
+    backend.runGather({
+      scatters: loops === writing,
+      whole: slab,
+      part: flat,
+      axes,
+      picks: picks.storage,
+      bounds,
+    });
   } else {
     walk(selection, part, wordVisitor(part.dtype, loops));
   }
@@ -108,5 +96,6 @@ export function gatherAlong(op: string, view: View, axis: number, positions: Vie
 
 /** Overwrites the selected items. `values` must have their shape and dtype, and lie in other memory. */
 export function scatter(selection: Selection, values: View): void {
+  selection.slab.storage.prepareToWrite();
   move(selection, values, writing);
 }

@@ -3,25 +3,25 @@ import { extentOf } from "@ndkit/shape";
 import type { View } from "./view.ts";
 
 /** Two SharedArrayBuffer objects can be the same memory, and there is no way to ask. */
-function maybeSameBuffer(a: ArrayBufferLike, b: ArrayBufferLike): boolean {
+function maybeSameBuffer(a: unknown, b: unknown): boolean {
   return a === b || !(a instanceof ArrayBuffer || b instanceof ArrayBuffer);
 }
 
 function byteAt({ dtype, storage }: View, position: number): number {
-  return storage.memory.byteOffset + storage.byteOffset + position * dtypeInfo[dtype].itemSize;
+  return storage.byteOffset + position * dtypeInfo[dtype].itemSize;
 }
 
 /** Two buffers can lie over the same memory of C's, where their offsets say nothing of each other. */
 function mayAliasInC({ storage: a }: View, { storage: b }: View): boolean {
   const eitherIsShared = a.isSharedWithC || b.isSharedWithC;
-  return eitherIsShared && a.isExposed && b.isExposed && a.memory.buffer !== b.memory.buffer;
+  return eitherIsShared && a.isExposed && b.isExposed && a.buffer !== b.buffer;
 }
 
 /** Whether the two lie in one storage, or in two that may wrap the same bytes. */
 export function mayShareMemory(x: View, y: View): boolean {
   if (mayAliasInC(x, y)) return true;
   const [a, b] = [x.storage, y.storage];
-  return a === b || (a.isExposed && b.isExposed && maybeSameBuffer(a.memory.buffer, b.memory.buffer));
+  return a === b || (a.isExposed && b.isExposed && maybeSameBuffer(a.buffer, b.buffer));
 }
 
 /** Whether writing `output` item by item might change an item of `input` before it is read. */

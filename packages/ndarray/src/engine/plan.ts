@@ -2,8 +2,8 @@
 // shape of a tile. Every choice about strides and the cache is made here, once, for both backends.
 import { broadcastStrides, type Dims, mergeAxes } from "@ndkit/shape";
 import type { Operand, TilePlan } from "../backends/backend.ts";
-import type { MapOperation, ReduceOperation, ScanOperation } from "./operations.ts";
-import { Program } from "./program.ts";
+import type { ReduceOperation, ScanOperation } from "./operations.ts";
+import { type Program, programFor } from "./program.ts";
 import type { View } from "./view.ts";
 
 /** How far a tile reaches along the axis that a transposed operand lies along. */
@@ -18,6 +18,9 @@ const MAX_COLUMN_RUN = 256;
 
 const MAX_COLUMNS = 1024;
 const TRANSPOSED_ROWS = 16;
+
+const DENSE = [1];
+const REPEATED = [0];
 
 const operandOf = ({ storage, offset }: View, strides: readonly number[]): Operand => ({
   storage,
@@ -52,12 +55,12 @@ function chooseTile(shape: Dims, strides: readonly (readonly number[])[], items:
   return tile;
 }
 
-export function planMap({ kernel, inputs, output }: MapOperation, tileItems: number): TilePlan {
-  const program = new Program(kernel, inputs, [output]);
-  const views = [...inputs, output];
+/** The program's outputs, which come last among `views`, all have one shape. */
+export function planMap(program: Program, views: readonly View[], tileItems: number): TilePlan {
+  const output = views[views.length - 1];
   // Most operations are on whole arrays and scalars, and have no axes worth merging.
   if (views.every((view) => view.size === 1 || (view.size === output.size && view.isContiguous))) {
-    const operands = views.map((view) => operandOf(view, [view.size === 1 ? 0 : 1]));
+    const operands = views.map((view) => operandOf(view, view.size === 1 ? REPEATED : DENSE));
     return {
       program,
       operands,
@@ -89,9 +92,10 @@ export function planReduce({ kernel, inputs, outputs, first }: ReduceOperation):
   const columns = Math.ceil(inner / Math.ceil(inner / MAX_COLUMNS));
   const isTransposed = inner === 1 && Math.abs(strides[0]) < Math.abs(strides[1]);
   const rows = Math.max(isTransposed ? TRANSPOSED_ROWS : 1, Math.floor(REDUCE_ITEMS / (run * columns)));
+  const operands = [...inputs, ...outputs];
   return {
-    program: new Program(kernel, inputs, outputs),
-    operands: [...inputs, ...outputs].map((view) => operandOf(view, view.strides)),
+    program: programFor(kernel, operands),
+    operands,
     shape,
     tile: [Math.min(outer, rows), run, columns],
     reduces: true,
@@ -114,7 +118,7 @@ export function planScan({ kernel, input, output }: ScanOperation, tileItems: nu
     tileItems,
   );
   return {
-    program: new Program(kernel, [input], [output]),
+    program: programFor(kernel, [input, output]),
     operands,
     shape,
     tile: [rows, run, columns],

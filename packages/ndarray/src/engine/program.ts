@@ -1,5 +1,5 @@
 import { castKernel, type TileKernel } from "@ndkit/kernels";
-import type { NumericDType } from "@ndkit/primitives";
+import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import type { View } from "./view.ts";
 
 export interface Step {
@@ -12,30 +12,55 @@ export interface Step {
 export class Program {
   readonly inputCount: number;
   readonly slots: NumericDType[] = [];
+  readonly itemSizes: number[] = [];
+  /** With none, the program copies its input. */
   readonly steps: Step[] = [];
 
-  /** Runs `kernel` with casts around it as needed. With no kernel it casts, or if it has no steps, copies. */
-  constructor(kernel: TileKernel | undefined, inputs: readonly View[], outputs: readonly View[]) {
-    this.inputCount = inputs.length;
-    for (const { dtype } of inputs) this.slots.push(dtype as NumericDType);
-    for (const { dtype } of outputs) this.slots.push(dtype as NumericDType);
+  /** @param operands The inputs, then the outputs. */
+  constructor(operands: readonly View[], inputCount: number) {
+    this.inputCount = inputCount;
+    for (const { dtype } of operands) this.addSlot(dtype as NumericDType);
+  }
+
+  addSlot(dtype: NumericDType): number {
+    this.itemSizes.push(dtypeInfo[dtype].itemSize);
+    return this.slots.push(dtype) - 1;
+  }
+
+  /** Runs `kernel` on the `given` slots, with casts around it as needed. With no kernel it only casts. */
+  addStep(kernel: TileKernel | undefined, given: readonly number[]): void {
     if (kernel === undefined) {
-      if (this.slots[0] !== this.slots[1]) this.#cast(0, 1);
+      this.#cast(given[0], given[1]);
       return;
     }
-    const dtypes = kernel.inputs.concat(kernel.outputs);
-    const operandCount = this.slots.length;
-    // An operand whose dtype is not the kernel's passes through a temporary. An unwanted output stays in one.
-    const slots = dtypes.map((dtype, slot) =>
-      slot < operandCount && dtype === this.slots[slot] ? slot : this.slots.push(dtype) - 1,
+    // A slot whose dtype is not the kernel's passes through a temporary. An unwanted output stays in one.
+    const slots = [...kernel.inputs, ...kernel.outputs].map((dtype, i) =>
+      dtype === this.slots[given[i]] ? given[i] : this.addSlot(dtype),
     );
-    for (let slot = 0; slot < inputs.length; slot++) this.#cast(slot, slots[slot]);
+    const inputCount = kernel.inputs.length;
+    for (let i = 0; i < inputCount; i++) this.#cast(given[i], slots[i]);
     this.steps.push({ kernel, slots });
-    for (let slot = inputs.length; slot < operandCount; slot++) this.#cast(slots[slot], slot);
+    for (let i = inputCount; i < given.length; i++) this.#cast(slots[i], given[i]);
   }
 
   #cast(from: number, to: number): void {
-    if (from !== to)
-      this.steps.push({ kernel: castKernel(this.slots[from], this.slots[to]), slots: [from, to] });
+    const { slots } = this;
+    if (slots[from] === slots[to]) return;
+    this.steps.push({ kernel: castKernel(slots[from], slots[to]), slots: [from, to] });
   }
+}
+
+/** For each kernel, its program on each list of dtypes that it has met. */
+const programs = new Map<TileKernel | undefined, Program[]>();
+
+/** The program of a single kernel. */
+export function programFor(kernel: TileKernel | undefined, operands: readonly View[]): Program {
+  const known = programs.get(kernel) ?? [];
+  for (const program of known) {
+    if (operands.every(({ dtype }, slot) => dtype === program.slots[slot])) return program;
+  }
+  const program = new Program(operands, kernel?.inputs.length ?? 1);
+  program.addStep(kernel, [...operands.keys()]);
+  programs.set(kernel, [program, ...known]);
+  return program;
 }

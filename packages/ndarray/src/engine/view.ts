@@ -118,11 +118,15 @@ export function numericDType(op: string, dtype: DType): NumericDType {
   throw new DTypeError(`${op}: expected a numeric dtype, received ${dtype}`);
 }
 
-/** A new row-major array. Its items are stale, so the caller must write every one. */
-export function allocate(dtype: DType, shape: Dims): View {
+/**
+ * A new row-major array. Its items are stale, so the caller must write every one.
+ *
+ * @param isLazy If so, it gets no memory until that is first used.
+ */
+export function allocate(dtype: DType, shape: Dims, isLazy = false): View {
   if (!isNumeric(dtype)) return new View(dtype, Storage.allocateTexts(sizeOf(shape)), denseLayout(shape));
   const { itemSize } = dtypeInfo[dtype];
   // The backend decides whether memory is recycled, so it is chosen before any is lent.
   currentBackend();
-  return new View(dtype, Storage.allocate(sizeOf(shape) * itemSize), denseLayout(shape));
+  return new View(dtype, Storage.allocate(sizeOf(shape) * itemSize, isLazy), denseLayout(shape));
 }

@@ -17,6 +17,17 @@ export function wordFormat(dtype: DType): { word: "uint8" | "uint16" | "int32"; 
 /** Below this many words, a loop beats making a subarray. */
 const SHORT_RUN = 48;
 
+export function copyRun(
+  target: Words,
+  targetAt: number,
+  source: Words,
+  sourceAt: number,
+  count: number,
+): void {
+  if (count >= SHORT_RUN) target.set(source.subarray(sourceAt, sourceAt + count), targetAt);
+  else for (let i = 0; i < count; i++) target[targetAt + i] = source[sourceAt + i];
+}
+
 /** Copies boxes of one shape between two strided layouts that do not overlap. Positions count items. */
 export class BoxCopier {
   readonly #perItem: number;
@@ -46,8 +57,8 @@ export class BoxCopier {
       for (let i = 0; i < count; i++) {
         this.copy(target, targetAt + i * targetStride, source, sourceAt + i * sourceStride, axis + 1);
       }
-    } else if (targetStride === 1 && sourceStride === 1 && count * perItem >= SHORT_RUN) {
-      target.set(source.subarray(sourceAt * perItem, (sourceAt + count) * perItem), targetAt * perItem);
+    } else if (targetStride === 1 && sourceStride === 1) {
+      copyRun(target, targetAt * perItem, source, sourceAt * perItem, count * perItem);
     } else if (targetStride === 1 && sourceStride === 0 && perItem === 1 && count >= SHORT_RUN) {
       target.fill(source[sourceAt], targetAt, targetAt + count);
     } else {

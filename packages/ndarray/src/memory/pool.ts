@@ -8,7 +8,7 @@ export interface Loan extends Watched {
 }
 
 /** The bytes lent in one round, unless the watcher asks for more. */
-export const LEAST_BUDGET = 12 * 2 ** 20;
+export const LEAST_BUDGET = 8 * 2 ** 20;
 const IDLE_MILLISECONDS = 1000;
 
 let watcher: Watcher<Loan> | undefined;
@@ -29,7 +29,7 @@ export function repay(loan: Loan): void {
 }
 
 export function setWatcher(next: Watcher<Loan> | undefined): void {
-  watcher?.forgetAll();
+  if (next !== watcher) watcher?.forgetAll();
   watcher = next;
 }
 
@@ -62,7 +62,7 @@ export function borrow(bytes: number): { memory: Float64Array; loan: Loan } {
   const block = takeBlock(bytes, watcher?.addon);
   // Eight-byte elements reach furthest where a typed array's length is limited, as in Node 20.
   const memory = new Float64Array(block.buffer, block.offset, Math.ceil(bytes / 8));
-  const loan = { block };
+  const loan = { block, slot: undefined, collectionsSurvived: 0 };
   lentThisRound += block.capacity;
   if (watcher !== undefined) {
     watcher.watch(loan, memory);

@@ -8,16 +8,26 @@ const MIN_PIECE_BYTES = 16;
 const PIECES_PER_SLAB = 32;
 const MAX_SLAB_BYTES = 64 * 1024;
 
-const slabs: { memory: Float64Array; used: number }[] = [];
+export interface Slab {
+  readonly buffer: ArrayBuffer;
+  readonly memory: Float64Array;
+  /** Where the piece that was cut last begins, and where the slab's last piece does. */
+  byteOffset: number;
+  readonly lastOffset: number;
+}
 
-export function cutFromSlab(bytes: number): { memory: Float64Array; byteOffset: number } {
+const slabs: Slab[] = [];
+
+export function cutFromSlab(bytes: number): Slab {
   const sizeClass = 32 - Math.clz32(Math.max(bytes, MIN_PIECE_BYTES) - 1);
   const piece = 1 << sizeClass;
-  let slab = slabs[sizeClass];
-  if (slab === undefined || slab.used === slab.memory.byteLength) {
-    slab = { memory: new Float64Array(Math.min(PIECES_PER_SLAB * piece, MAX_SLAB_BYTES) / 8), used: 0 };
-    slabs[sizeClass] = slab;
+  const slab = slabs[sizeClass];
+  if (slab !== undefined && slab.byteOffset < slab.lastOffset) {
+    slab.byteOffset += piece;
+    return slab;
   }
-  slab.used += piece;
-  return { memory: slab.memory, byteOffset: slab.used - piece };
+  const size = Math.min(PIECES_PER_SLAB * piece, MAX_SLAB_BYTES);
+  const buffer = new ArrayBuffer(size);
+  slabs[sizeClass] = { buffer, memory: new Float64Array(buffer), byteOffset: 0, lastOffset: size - piece };
+  return slabs[sizeClass];
 }

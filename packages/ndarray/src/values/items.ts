@@ -35,7 +35,7 @@ export function itemReader({ dtype, storage }: View): (position: number) => Item
     const { texts } = storage;
     return (position) => (dtype === "string" ? texts[position] : fromStoredBytes(texts[position]));
   }
-  const elements = storage.elements(dtype) as ArrayLike<number>;
+  const elements = storage.readElements(dtype) as ArrayLike<number>;
   if (dtype === "bool") return (position) => elements[position] !== 0;
   if (isHalf(dtype)) return (position) => decodeHalf(dtype, elements[position]);
   if (!isComplexDType(dtype)) return (position) => elements[position];

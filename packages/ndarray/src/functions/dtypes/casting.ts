@@ -1,7 +1,8 @@
 import { checkDType, checkFlag, checkOptions, type DType, dtypeInfo, realDType } from "@ndkit/primitives";
 import { checkLimits, formatShape } from "@ndkit/shape";
-import { copyView } from "../../engine/compute.ts";
-import { numericDType, View } from "../../engine/view.ts";
+import { copyInto, copyView } from "../../engine/compute.ts";
+import { isIntercepted } from "../../engine/dispatch.ts";
+import { allocate, numericDType, View } from "../../engine/view.ts";
 import { LayoutError } from "../../errors.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, Result, ShapeOf } from "../../typing.ts";
@@ -31,7 +32,8 @@ export function astype<const X extends Operand, D extends DType>(
   const view = toView(op, x);
   checkCastable(op, view.dtype, checkDType(op, dtype));
   const copies = checkFlag(op, "copy", options?.copy, true);
-  return !copies && x instanceof NDArray && x.dtype === dtype ? x : new NDArray(copyView(view, dtype));
+  if (!copies && x instanceof NDArray && x.dtype === dtype) return x;
+  return new NDArray(copyInto(allocate(dtype, view.shape, isIntercepted()), view));
 }
 
 /** A new row-major array with the same items. */
@@ -62,8 +64,7 @@ export function view<D extends DType>(x: Operand, dtype: D): Result<D> {
     offset: offset * scale,
   };
   const lastIsDense = ndim > 0 && (strides[ndim - 1] === 1 || shape[ndim - 1] === 1 || source.size === 0);
-  const start = storage.memory.byteOffset + storage.byteOffset;
-  const isAligned = start % dtypeInfo[realDType(dtype)].itemSize === 0;
+  const isAligned = storage.byteOffset % dtypeInfo[realDType(dtype)].itemSize === 0;
   const divides = [...layout.shape, ...layout.strides, layout.offset].every(Number.isInteger);
   if (!(scale === 1 || lastIsDense) || !isAligned || !divides) {
     throw new LayoutError(

@@ -22,6 +22,7 @@ import {
 } from "@ndkit/primitives";
 import { broadcastPair, type Dims } from "@ndkit/shape";
 import { map } from "../../engine/compute.ts";
+import { isIntercepted } from "../../engine/dispatch.ts";
 import { allocate, View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import { compareExactly } from "../../values/exact.ts";
@@ -125,7 +126,7 @@ export function applyRow(
     );
   const isPromoted = options?.dtype === undefined;
   if (row.guardsIntegers && isPromoted && dtype === "float64") guardWideIntegers(op, sources);
-  const output = out?.dtype === result ? out : allocate(result, shape);
+  const output = out?.dtype === result ? out : allocate(result, shape, isIntercepted());
   if (row.compares && isPromoted) {
     const a = comparable(op, sources[0], sources[1], dtype);
     const b = comparable(op, sources[1], sources[0], dtype);

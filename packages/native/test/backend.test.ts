@@ -1,6 +1,8 @@
-import { JobWriter } from "@ndkit/native";
+import { LimitError } from "@ndkit/primitives";
 import { expect, test } from "vitest";
-import { NativeBackend } from "../src/backends/native.ts";
+import { NativeBackend } from "../src/backend.ts";
+
+const noRoomFor = (what) => new LimitError(what);
 
 /** Sorts one item on a stand-in for the addon, which throws `error`. */
 function sortFailingWith(error) {
@@ -9,9 +11,9 @@ function sortFailingWith(error) {
       throw error;
     },
   };
-  const storage = { byteOffset: 0, memory: new Int32Array(1) };
+  const storage = { byteOffset: 0, handle: new Int32Array(1) };
   const view = { dtype: "int32", storage, shape: [1, 1], strides: [1, 1], offset: 0 };
-  new NativeBackend(new JobWriter(addon), {}).runSort({ input: view, output: view });
+  new NativeBackend(addon, {}, noRoomFor).runSort({ input: view, output: view });
 }
 
 test("the addon's running out of memory is a LimitError, and its other errors pass through", () => {

@@ -1,0 +1,96 @@
+// The tables: who is timed on which rows, and what the ratios must be.
+import { ndkitUnder } from "./conditions.ts";
+import { type Contender, JAVASCRIPT_PEERS, ndkit, startJavaScriptPeer, startTorch } from "./contenders.ts";
+import { jobRows } from "./jobs.ts";
+import { kernelRows } from "./kernels.ts";
+import { linalgRows } from "./linalg.ts";
+import { otherRows } from "./others.ts";
+import type { AnyRow } from "./row.ts";
+import { signalRows } from "./signals.ts";
+import type { Table } from "./table.ts";
+
+type Lineup = Pick<Table, "contenders" | "comparisons">;
+
+interface TableSource {
+  readonly rows: readonly AnyRow[];
+  /** Peers are started only for a table that is going to run. */
+  start(numpy: Contender, threads: number): Lineup | Promise<Lineup>;
+}
+
+const ours = ndkit("ndkit", {});
+const oneThread = ndkit("1 thread", { threads: 1 });
+const numericRows = [...linalgRows, ...signalRows];
+
+function present(name: string, peer: Contender | undefined): Contender[] {
+  if (peer === undefined) console.log(`${name} is absent. docs/performance.md says how to install it.`);
+  return peer === undefined ? [] : [peer];
+}
+
+export const tables: Record<string, TableSource> = {
+  kernels: {
+    rows: kernelRows,
+    async start(numpy, threads) {
+      const torch = present("PyTorch", await startTorch(threads));
+      return {
+        contenders: [ours, oneThread, numpy, ...torch],
+        comparisons: [
+          { title: "÷ NumPy", against: [numpy], mean: 0.5, worst: 1.5 },
+          { title: "÷ faster", against: torch.length > 0 ? [numpy, ...torch] : [], mean: 0.9, worst: 2 },
+        ],
+      };
+    },
+  },
+  jobs: {
+    rows: jobRows,
+    start: (numpy) => ({
+      contenders: [ours, oneThread, numpy],
+      comparisons: [{ title: "÷ NumPy", against: [numpy], mean: 0.6, worst: 1.5 }],
+    }),
+  },
+  wasm: {
+    rows: kernelRows,
+    async start() {
+      const peers: Contender[] = [];
+      for (const [name, packageName] of Object.entries(JAVASCRIPT_PEERS)) {
+        peers.push(...present(name, await startJavaScriptPeer(name, packageName)));
+      }
+      return {
+        contenders: [ndkit("ndkit", { backend: "wasm" }, { disposes: true }), ...peers],
+        comparisons: [{ title: "÷ fastest", against: peers, mean: 0.8, worst: 3 }],
+      };
+    },
+  },
+  heap: {
+    rows: kernelRows,
+    start() {
+      const contenders = [ndkitUnder("2M objects", { liveObjects: 2e6 }), ndkitUnder("empty heap", {})];
+      return { contenders, comparisons: [{ title: "ratio", against: contenders.slice(1), worst: 1.5 }] };
+    },
+  },
+  contention: {
+    rows: [...kernelRows, ...jobRows],
+    start(_, threads) {
+      const alone = ndkitUnder("1 thread", { threads: 1 });
+      const busy = ndkitUnder("busy cores", { spinners: threads - 1 });
+      const pair = ndkitUnder("two workers", { workers: 2 });
+      return {
+        contenders: [alone, busy, pair],
+        comparisons: [
+          { title: "busy ÷ 1", ours: busy, against: [alone], worst: 2 },
+          { title: "two ÷ 1", ours: pair, against: [alone], worst: 2 },
+        ],
+      };
+    },
+  },
+  numerics: {
+    rows: numericRows.filter(({ target }) => target),
+    start: (numpy) => ({
+      contenders: [ours, numpy],
+      comparisons: [{ title: "÷ NumPy", against: [numpy], mean: 1.5 }],
+    }),
+  },
+  others: {
+    rows: [...numericRows.filter(({ target }) => !target), ...otherRows],
+    start: (numpy) => ({ contenders: [ours, numpy], comparisons: [{ title: "÷ NumPy", against: [numpy] }] }),
+  },
+};

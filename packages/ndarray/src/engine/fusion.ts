@@ -1,0 +1,167 @@
+// Puts off a run of map operations on one shape, and then does them all as one program.
+//
+// Nothing waits past the moment when one of its arrays is touched. An array that only carries items from one
+// operation to the next gets no memory. But a caller may have kept it, so it remembers how to compute itself,
+// from snapshots of what it read.
+import { dtypeInfo, isNumeric, type NumericDType } from "@ndkit/primitives";
+import { sameShape } from "@ndkit/shape";
+import { currentBackend } from "../backends/select.ts";
+import type { Pending, Storage } from "../memory/storage.ts";
+import { intercept, isIntercepted } from "./dispatch.ts";
+import type { MapOperation, Operation } from "./operations.ts";
+import { mayShareMemory } from "./overlap.ts";
+import { planMap } from "./plan.ts";
+import { Program } from "./program.ts";
+import { View } from "./view.ts";
+
+/** Smaller arrays stay in the cache from one operation to the next, fused or not. */
+const MIN_ITEMS = 4096;
+/** These keep a program within the addon's limits, whatever its casts. */
+const MAX_OPERATIONS = 24;
+const MAX_OPERANDS = 64;
+
+function isSameView(a: View, b: View): boolean {
+  const samePlace = a.storage === b.storage && a.offset === b.offset && a.dtype === b.dtype;
+  return samePlace && sameShape(a.shape, b.shape) && sameShape(a.strides, b.strides);
+}
+
+/** Work for an array that was given no memory. It is made here, so that it holds on to nothing else. */
+function recipe({ kernel, inputs, output }: MapOperation): Pending {
+  const snapshots = inputs.map((input) => new View(input.dtype, input.storage.snapshot(), input));
+  return (storage, isNeeded) => {
+    if (!isNeeded) return;
+    for (const snapshot of snapshots) snapshot.storage.settle();
+    storage.pending = undefined;
+    const batch = new Batch();
+    batch.add({ type: "map", kernel, inputs: snapshots, output: new View(output.dtype, storage, output) });
+    batch.run([]);
+  };
+}
+
+class Batch {
+  #operations: MapOperation[] = [];
+  /** Each view that the operations use, once, and how many of them write to it. */
+  #writes = new Map<View, number>();
+  readonly #pending: Pending = (storage, isNeeded) => this.run(isNeeded ? [storage] : []);
+
+  /** Whether the operation can follow the others item by item, with the same results as if it came after them. */
+  accepts({ inputs, output }: MapOperation): boolean {
+    const { length } = this.#operations;
+    // An array that is updated in place is both an input and an output.
+    const operands = this.#writes.size + length + inputs.length + 2;
+    if (length === MAX_OPERATIONS || operands > MAX_OPERANDS) return false;
+    if (length > 0 && !sameShape(output.shape, this.#operations[0].output.shape)) return false;
+    const clash = (a: View, b: View) => mayShareMemory(a, b) && !isSameView(a, b);
+    for (const [view, writes] of this.#writes) {
+      if (clash(view, output) || (writes > 0 && inputs.some((input) => clash(view, input)))) return false;
+    }
+    return !inputs.some((input) => clash(output, input));
+  }
+
+  add({ kernel, inputs, output }: MapOperation): void {
+    for (const { storage } of [...inputs, output]) {
+      if (storage.pending !== this.#pending) storage.pending?.(storage, true);
+    }
+    const enrol = (given: View, writes = 0) => {
+      let view = given;
+      for (const known of this.#writes.keys()) if (isSameView(known, given)) view = known;
+      this.#writes.set(view, (this.#writes.get(view) ?? 0) + writes);
+      view.storage.pending = this.#pending;
+      return view;
+    };
+    this.#operations.push({
+      type: "map",
+      kernel,
+      inputs: inputs.map((input) => enrol(input)),
+      output: enrol(output, 1),
+    });
+  }
+
+  /** The outputs that need no memory: a later operation reads them, and they could be computed again. */
+  #temporaries(needed: readonly Storage[]): Set<View> {
+    const isNew = (view: View) => view.storage.isUnfilled && this.#writes.get(view) === 1;
+    const temporaries = new Set<View>();
+    for (const { inputs, output } of this.#operations) {
+      // A snapshot costs a copy of its whole storage if that is written to, and cannot see a user's writes.
+      const suitsSnapshot = (view: View) =>
+        (isNew(view) || this.#writes.get(view) === 0) &&
+        !view.storage.isExposed &&
+        view.storage.byteLength <= 2 * output.size * dtypeInfo[view.dtype].itemSize;
+      const isRead = this.#operations.some((later) => later.inputs.includes(output));
+      if (isRead && isNew(output) && !needed.includes(output.storage) && inputs.every(suitsSnapshot))
+        temporaries.add(output);
+    }
+    return temporaries;
+  }
+
+  /** Does the operations, and leaves the batch empty. */
+  run(needed: readonly Storage[]): void {
+    const operations = this.#operations;
+    if (operations.length === 0) return;
+    const temporaries = this.#temporaries(needed);
+    const views = [...this.#writes.keys()];
+    const unfilled = views.filter(({ storage }) => storage.isUnfilled);
+    const outputs = views.filter((view) => this.#writes.get(view) !== 0 && !temporaries.has(view));
+    const inputs = views.filter((view) =>
+      operations.find((op) => op.output === view || op.inputs.includes(view))?.inputs.includes(view),
+    );
+    for (const { storage } of views) storage.pending = undefined;
+    this.#operations = [];
+    this.#writes = new Map();
+
+    const operands = [...inputs, ...outputs];
+    const program = new Program(operands, inputs.length);
+    const slots = new Map(inputs.map((view, slot) => [view, slot]));
+    for (const { kernel, inputs, output } of operations) {
+      const read = inputs.map((input) => slots.get(input) as number);
+      const slot = temporaries.has(output)
+        ? program.addSlot(output.dtype as NumericDType)
+        : operands.lastIndexOf(output);
+      slots.set(output, slot);
+      program.addStep(kernel, [...read, slot]);
+    }
+    try {
+      for (const { storage } of outputs) storage.prepareToWrite();
+      const backend = currentBackend();
+      backend.runTiles(planMap(program, operands, backend.tileItems));
+    } catch (error) {
+      for (const { storage } of unfilled) storage.dispose();
+      throw error;
+    }
+    for (const operation of operations) {
+      if (temporaries.has(operation.output)) operation.output.storage.pending = recipe(operation);
+    }
+  }
+}
+
+function canWait(operation: Operation): operation is MapOperation {
+  if (operation.type !== "map") return false;
+  const { kernel, inputs, output } = operation;
+  // Loops in TypeScript copy into arrays whose typed arrays they already hold, so only a new array's cast waits.
+  const isNewCast = output.storage.isUnfilled && inputs[0].dtype !== output.dtype;
+  return output.size > MIN_ITEMS && isNumeric(output.dtype) && (kernel !== undefined || isNewCast);
+}
+
+/** Calls `f` with its operations fused. `storagesOf` says which arrays its result holds. */
+export function runFused<Result>(f: () => Result, storagesOf: (result: Result) => Storage[]): Result {
+  if (isIntercepted()) return f();
+  const batch = new Batch();
+  let needed: Storage[] = [];
+  intercept((operation) => {
+    if (!canWait(operation)) return false;
+    if (!batch.accepts(operation)) {
+      batch.run(operation.inputs.map(({ storage }) => storage));
+      if (!batch.accepts(operation)) return false;
+    }
+    batch.add(operation);
+    return true;
+  });
+  try {
+    const result = f();
+    needed = storagesOf(result);
+    return result;
+  } finally {
+    intercept(undefined);
+    batch.run(needed);
+  }
+}

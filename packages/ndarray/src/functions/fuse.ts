@@ -1,0 +1,29 @@
+import { ArgumentError, describe } from "@ndkit/primitives";
+import type { Unknown } from "@ndkit/shape";
+import { runFused } from "../engine/fusion.ts";
+import type { Storage } from "../memory/storage.ts";
+import { NDArray, storageOf } from "../ndarray.ts";
+import { isRecord } from "../values/operands.ts";
+
+function storagesOf(result: unknown): Storage[] {
+  const parts = Array.isArray(result) || isRecord(result) ? Object.values(result) : [result];
+  return parts.filter((part) => part instanceof NDArray).map(storageOf);
+}
+
+/**
+ * A function that does what `f` does, but runs each chain of elementwise operations in one pass over memory.
+ * `f` itself runs on every call, so it may branch, read changing values, use `out` and return several arrays.
+ * Whatever cannot be fused runs in order. While it runs, it must not write to a typed array that one of its
+ * arrays shares, or read one that it has changed through `out`, unless it asks for `data` again first.
+ *
+ * @example
+ * import { array, fuse, type NDArray } from "@ndkit/ndarray";
+ * const distance = fuse((x: NDArray, y: NDArray) => x.square().add(y.square()).sqrt());
+ * distance(array([3, 5]), array([4, 12])).toArray(); // => [5, 13]
+ */
+export function fuse<F extends (...args: Unknown[]) => unknown>(f: F): F {
+  if (typeof f !== "function") throw new ArgumentError(`fuse: expected a function, received ${describe(f)}`);
+  return function (this: unknown, ...args) {
+    return runFused(() => f.apply(this, args), storagesOf);
+  } as F;
+}
