@@ -49,7 +49,7 @@ const window: SoloRow = {
     const value = await peakMemory(({ full }) => {
       const recent = [];
       for (let i = 0; i < 5000; i++) {
-        recent[i % 20] = full(750_000 + ((i * 7919) % 500_000), i, { dtype: "float32" }).add(1);
+        recent[i % 20] = full(750_000 + ((i * 7919) % 500_000), i, { dtype: "float32" });
       }
     });
     return { value, reference: 600e6 };

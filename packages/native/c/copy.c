@@ -10,7 +10,38 @@ typedef struct {
   int64_t target_row, target_column, source_row, source_column;
 } Plane;
 
-enum { STRIP = 8, SHORT_ROW_BYTES = 32 };
+enum { STRIP = 8, LINE_ITEMS = CACHE_LINE / 4, SHORT_ROW_BYTES = 32 };
+
+typedef uint32_t Four __attribute__((vector_size(16), aligned(4), may_alias));
+
+/* Turns a square of 4 × 4 items of four bytes over, in registers. The rows of each side lie a stride apart. */
+static inline __attribute__((always_inline)) void transpose_square(char *target, int64_t target_stride,
+                                                                   const char *source, int64_t source_stride) {
+  Four rows[4], pairs[4];
+  for (int i = 0; i < 4; i++) rows[i] = *(const Four *)(source + i * source_stride);
+  for (int i = 0; i < 4; i += 2) {
+    const Four a = rows[i], b = rows[i + 1];
+    pairs[i] = (Four){a[0], b[0], a[1], b[1]};
+    pairs[i + 1] = (Four){a[2], b[2], a[3], b[3]};
+  }
+  for (int i = 0; i < 2; i++) {
+    const Four a = pairs[i], b = pairs[i + 2];
+    *(Four *)(target + 2 * i * target_stride) = (Four){a[0], a[1], b[0], b[1]};
+    *(Four *)(target + (2 * i + 1) * target_stride) = (Four){a[2], a[3], b[2], b[3]};
+  }
+}
+
+/* The same for 16 × 16. Rows a power of two apart evict each other, so each cache line is visited only once. */
+static inline __attribute__((always_inline)) void transpose_lines(char *target, int64_t target_stride,
+                                                                  const char *source, int64_t source_stride) {
+  _Alignas(CACHE_LINE) char lines[LINE_ITEMS][CACHE_LINE];
+  for (int c = 0; c < LINE_ITEMS; c += 4) {
+    for (int r = 0; r < LINE_ITEMS; r += 4) {
+      transpose_square(&lines[r][4 * c], CACHE_LINE, source + c * source_stride + 4 * r, source_stride);
+    }
+  }
+  for (int r = 0; r < LINE_ITEMS; r++) memcpy(target + r * target_stride, lines[r], CACHE_LINE);
+}
 
 /* Inlined with a constant `size`, so that each memcpy of an item is a single move. */
 static inline __attribute__((always_inline)) void copy_items(char *restrict target, const char *restrict source,
@@ -24,11 +55,17 @@ static inline __attribute__((always_inline)) void copy_items(char *restrict targ
   }
   /* A transposed source is read in strips, a few of its rows at a time, and each in order. */
   if (p.target_column == size && llabs(p.source_row) < llabs(p.source_column)) {
-    for (; done + STRIP <= p.columns; done += STRIP) {
-      for (int64_t r = 0; r < p.rows; r++) {
+    const int strip = size == 4 ? LINE_ITEMS : STRIP;
+    for (; done + strip <= p.columns; done += strip) {
+      int64_t r = 0;
+      for (; size == 4 && p.source_row == size && r + strip <= p.rows; r += strip) {
+        transpose_lines(target + r * p.target_row + done * size, p.target_row,
+                        source + r * size + done * p.source_column, p.source_column);
+      }
+      for (; r < p.rows; r++) {
         char *to = target + r * p.target_row + done * size;
         const char *from = source + r * p.source_row + done * p.source_column;
-        for (int c = 0; c < STRIP; c++) memcpy(to + c * size, from + c * p.source_column, size);
+        for (int c = 0; c < strip; c++) memcpy(to + c * size, from + c * p.source_column, size);
       }
     }
   }
@@ -37,7 +74,7 @@ static inline __attribute__((always_inline)) void copy_items(char *restrict targ
   }
 }
 
-static void copy_plane(char *target, const char *source, const Plane *p, int64_t size) {
+ALSO_FOR_AVX2 static void copy_plane(char *target, const char *source, const Plane *p, int64_t size) {
   const int64_t row_bytes = p->columns * size;
   if (p->target_column == size && p->source_column == size && row_bytes >= SHORT_ROW_BYTES) {
     for (int64_t r = 0; r < p->rows; r++) memcpy(target + r * p->target_row, source + r * p->source_row, row_bytes);

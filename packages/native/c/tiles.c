@@ -14,6 +14,8 @@
 
 enum { MAX_SLOTS = 192, MAX_STEPS = 128, MAX_TILE_ITEMS = 1 << 16, MIDDLE_AXIS = 1 };
 enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64 };
+/* A chain has many slots to keep in the first-level cache, so its tiles are small. */
+enum { MIN_CHAIN_STEPS = 3, CHAIN_TILE_ITEMS = 512 };
 
 typedef struct {
   const Kernel *kernel;
@@ -58,6 +60,20 @@ static void locate(const Program *p, int slot, const int64_t *place, const int64
   }
 }
 
+/* Whether the program is a long chain of steps over one run of items, as `fuse` makes. */
+static bool is_chain(const Program *p) { return p->ndim == 1 && p->step_count >= MIN_CHAIN_STEPS; }
+
+/* A step touches only some of the operands, so the processor would fetch each in turn and then sit computing. Instead
+ * every step asks for its share of what follows this tile in each operand. A prefetch never faults. */
+static void prefetch_next_tile(const Program *p, const Box *boxes, int64_t items, int step) {
+  for (int slot = 0; slot < p->operand_count; slot++) {
+    if (!boxes[slot].is_dense) continue;
+    const int64_t bytes = items * p->item_sizes[slot], share = round_up(bytes / p->step_count, CACHE_LINE);
+    const uintptr_t start = (uintptr_t)boxes[slot].data + bytes + step * share;
+    for (int64_t at = 0; at < share; at += CACHE_LINE) __builtin_prefetch((void *)(start + at));
+  }
+}
+
 /* `gathered` remembers the full tile that each input's slot holds, so that a broadcast one is copied once. */
 static void run_tile(const Program *p, const int64_t *place, char *scratch, const char **gathered) {
   int64_t lengths[MAX_AXES], items = 1;
@@ -97,6 +113,7 @@ static void run_tile(const Program *p, const int64_t *place, char *scratch, cons
     if (kernel->template != MAP) {
       extent = (Extent){lengths[0], lengths[1], lengths[2], p->first + place[MIDDLE_AXIS] * p->tile[MIDDLE_AXIS]};
     }
+    if (is_chain(p)) prefetch_next_tile(p, boxes, items, step - p->steps);
     kernel->loop(arguments, &extent);
   }
 
@@ -209,7 +226,8 @@ void run_program(Job *job, Engine *engine) {
   p.reduces = read_integer(job, 0, 1);
   p.first = read_integer(job, 0, MAX_SAFE_INTEGER);
   p.ndim = p.reduces ? read_integer(job, 3, 3) : read_integer(job, 1, MAX_AXES);
-  const int64_t items = read_shape(job, p.shape, p.ndim), tile_items = read_shape(job, p.tile, p.ndim);
+  const int64_t items = read_shape(job, p.shape, p.ndim);
+  int64_t tile_items = read_shape(job, p.tile, p.ndim);
   require(job, tile_items <= MAX_TILE_ITEMS, "the tile is too large");
   if (job->error) return;
   p.tile_count = 1;
@@ -218,6 +236,10 @@ void run_program(Job *job, Engine *engine) {
   read_steps(job, engine, &p);
   if (job->error) return;
 
+  if (is_chain(&p)) {
+    tile_items = p.tile[0] = min(p.tile[0], CHAIN_TILE_ITEMS);
+    p.tile_count = p.grid[0] = ceil_divide(p.shape[0], p.tile[0]);
+  }
   p.scratch_per_thread = 0;
   for (int slot = 0; slot < p.slot_count; slot++) {
     p.slot_offsets[slot] = p.scratch_per_thread;

@@ -21,6 +21,9 @@ const COSTLY = 0.1;
 const PROMOTED_AFTER = 2;
 /** Even dead arrays survive while a major collection is under way, so the old are watched for a little longer. */
 const FORGOTTEN_AFTER = 8;
+/** Patience, usually and after a halving that proved wrong. Each wrong one loses blocks to the old generation. */
+const QUICK = 2;
+const WARY = 16;
 
 export class Watcher<Loan extends Watched> {
   readonly addon: Addon;
@@ -31,6 +34,10 @@ export class Watcher<Loan extends Watched> {
   readonly #freeSlots: number[] = [];
   #costlyInARow = 0;
   #easyInARow = 0;
+  /** How many easy collections in a row halve the budget. */
+  #patience = QUICK;
+  #lastChange: "doubled" | "halved" | undefined;
+  #collectionsSinceChange = 0;
 
   constructor(addon: Addon, leastBudget: number) {
     this.addon = addon;
@@ -98,9 +105,21 @@ export class Watcher<Loan extends Watched> {
     const isEasy = promoted === 0 && surviving <= budget / 4 && cost <= COSTLY / 2;
     this.#costlyInARow = cost > COSTLY ? this.#costlyInARow + 1 : 0;
     this.#easyInARow = isEasy ? this.#easyInARow + 1 : 0;
-    if (promoted > budget / 16 || this.#costlyInARow === 2) this.budget = Math.min(2 * budget, MAX_BUDGET);
-    else if (this.#easyInARow === 2) this.budget = Math.max(budget / 2, this.#leastBudget);
-    else return;
+    // What is promoted just after a doubling was lent before it, or during the major collection that it set off.
+    const isSettled = ++this.#collectionsSinceChange > PROMOTED_AFTER || this.#lastChange !== "doubled";
+    if (isSettled && (promoted > budget / 16 || this.#costlyInARow >= 2)) {
+      const undoesHalving = this.#lastChange === "halved" && this.#collectionsSinceChange <= FORGOTTEN_AFTER;
+      this.#change("doubled", Math.min(2 * budget, MAX_BUDGET), undoesHalving ? WARY : QUICK);
+    } else if (this.#easyInARow >= this.#patience && budget > this.#leastBudget) {
+      this.#change("halved", budget / 2, QUICK);
+    }
+  }
+
+  #change(change: "doubled" | "halved", budget: number, patience: number): void {
+    this.budget = budget;
+    this.#patience = patience;
+    this.#lastChange = change;
+    this.#collectionsSinceChange = 0;
     this.#costlyInARow = 0;
     this.#easyInARow = 0;
   }

@@ -13,6 +13,13 @@ function readScores(op: string, x: Operand, options: SoftmaxOptions | undefined)
   return { ...floats, along: readAlong(op, options, floats.view.ndim) };
 }
 
+const shiftedExp = /* @__PURE__ */ nd.fuse(
+  (items: NDArray, peaks: NDArray, dtype: "float32" | "float64"): NDArray => {
+    const out: NDArray = items.subtract(peaks, { dtype });
+    return out.exp({ out });
+  },
+);
+
 /**
  * `exp(x) / sum(exp(x))`, computed so that large scores do not overflow. Integers give float64.
  *
@@ -23,8 +30,7 @@ function readScores(op: string, x: Operand, options: SoftmaxOptions | undefined)
 export const softmax: FloatFunction<SoftmaxOptions> = (x, options) => {
   const { items, dtype, working, along } = readScores("softmax", x, options);
   if (items.size === 0) return items.astype(dtype);
-  const out: NDArray = items.subtract(items.max(along), { dtype: working });
-  out.exp({ out });
+  const out = shiftedExp(items, items.max(along), working);
   return out.divide(out.sum(along), { out }).astype(dtype, { copy: false });
 };
 
@@ -47,8 +53,7 @@ export const logSoftmax: FloatFunction<SoftmaxOptions> = (x, options) => {
 function logOfSum(items: NDArray, axis: readonly number[], dtype: "float32" | "float64"): NDArray {
   const along = { axis, keepdims: true };
   const peaks = items.max(along).astype(dtype, { copy: false });
-  const terms: NDArray = items.subtract(peaks, { dtype });
-  terms.exp({ out: terms });
+  const terms = shiftedExp(items, peaks, dtype);
   // A peak's term is 1. It is summed apart, so that the others count even when they are far smaller.
   const ones = nd.floor(terms);
   const rest = terms.subtract(ones, { out: terms }).sum(along).add(ones.sum(along).subtract(1));

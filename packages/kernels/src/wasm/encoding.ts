@@ -88,6 +88,13 @@ export class FunctionBuilder {
     return this.#declare(V128, initial);
   }
 
+  /** A new v128 variable that is set when the function begins. */
+  invariant(initial: Code): Local {
+    const variable = this.vector(initial);
+    this.#body.unshift(this.#body.pop() as Code);
+    return variable;
+  }
+
   /** `for (index = from; index < limit; index += step) body(index)` */
   loop(from: Code, limit: Code, step: number, body: (index: Code) => void): Local {
     const index = this.integer(from);

@@ -2,13 +2,14 @@
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
 import { type Primitive, type Scalar, Value } from "../language/value.ts";
-import { type Code, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
+import { below, type Code, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
 import * as op from "./instructions.ts";
 import { forSign, type Lanes, lanesOf, type Opcode, scalarOpcodes, vectorOpcodes } from "./opcodes.ts";
 import {
   convert,
   eachLane,
   loadQuads,
+  mulAdd,
   narrow,
   type Quad,
   shuffle,
@@ -55,11 +56,14 @@ function lower(value: Value, operands: Quad[], code: FunctionBuilder): Quad {
   switch (primitive) {
     case "constant": {
       const literal = value.literal as number | bigint;
-      const register = vectorConstant(lanes, type === "bool" ? -literal : literal);
+      // V8 would build a constant afresh at each use, in three instructions. It cannot tell that this is one.
+      const zero = simd(op.splatI32, below(code.parameters[0], int(0)));
+      const bits = vectorConstant(lanes, type === "bool" ? -literal : literal);
+      const register = code.invariant(simd(vectorOpcodes.xor.i32, zero, bits)).get;
       return value.bits === 64 ? [register, register] : [register];
     }
     case "mulAdd":
-      return zip(vectorOpcodes.add[lanes], [zip(vectorOpcodes.multiply[lanes], [a, b]), c]);
+      return a.map((register, i) => mulAdd(lanes, register, b[i], c[i]));
     case "select": {
       const mask = value.bits === 64 ? [shuffle(4, [0, 0, 1, 1], a[0]), shuffle(4, [2, 2, 3, 3], a[0])] : a;
       return zip(op.bitselect, [b, c, mask]);
@@ -107,6 +111,13 @@ export class KernelBuilder extends FunctionBuilder {
     if (primitive === "ifFused") return this.quadOf(value.operands[1]);
     const operands = value.operands.map((operand) => this.quadOf(operand));
     return this.#keep(value, lower(value, operands, this));
+  }
+
+  /** Computes Values that have the same graph, a step of each in turn. */
+  interleave(values: Value[]): void {
+    if (this.#quads.has(values[0])) return;
+    for (const i of values[0].operands.keys()) this.interleave(values.map(({ operands }) => operands[i]));
+    for (const value of values) this.quadOf(value);
   }
 
   /** Reads items `index` to `index + 3` of the array at `base`. */

@@ -2,11 +2,14 @@
 import type { Kernel } from "../language/templates.ts";
 import { buildMap } from "./loops.ts";
 import { buildProduct } from "./product.ts";
+import { features } from "./quads.ts";
 import { buildReduce } from "./reduce.ts";
 import { buildScan } from "./scan.ts";
 
 export { WASM_TILE_PADDING } from "./loops.ts";
 export { WASM_PRODUCT_TILE } from "./product.ts";
+
+const builders = { map: buildMap, reduce: buildReduce, scan: buildScan, product: buildProduct };
 
 /**
  * A module that imports `env.memory` and `Math`, and exports the kernel as `run`, whose parameters are integers.
@@ -18,7 +21,8 @@ export { WASM_PRODUCT_TILE } from "./product.ts";
  *   row-major, and share `rowStride`.
  */
 export function emitWasm(kernel: Kernel): Uint8Array<ArrayBuffer> {
-  if (kernel.template === "product") return buildProduct(kernel).toModule();
-  if (kernel.template === "scan") return buildScan(kernel).toModule();
-  return (kernel.template === "map" ? buildMap(kernel) : buildReduce(kernel)).toModule();
+  const bytes = builders[kernel.template](kernel as never).toModule();
+  if (!features.isRelaxed || WebAssembly.validate(bytes)) return bytes;
+  features.isRelaxed = false;
+  return emitWasm(kernel);
 }

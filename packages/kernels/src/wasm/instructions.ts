@@ -23,6 +23,8 @@ export const f32ToI32 = [248, 249] as const;
 export const i32ToF32 = [250, 251] as const;
 export const f64ToI32 = [252, 253] as const;
 export const lowI32ToF64 = [254, 255] as const;
+export const mulAddF32 = 261;
+export const mulAddF64 = 263;
 
 // These work on one scalar.
 export const i64ToF32 = [0xb4, 0xb5] as const;

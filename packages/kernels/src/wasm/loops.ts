@@ -3,13 +3,13 @@
 // treated differently.
 import { usualPath } from "../language/rare.ts";
 import type { Kernel, MapKernel } from "../language/templates.ts";
-import type { Term } from "../language/term.ts";
-import { type Code, type FunctionBuilder, int, simd } from "./encoding.ts";
+import { partsOf, type Term } from "../language/term.ts";
+import { type Code, type FunctionBuilder, int, plus, simd } from "./encoding.ts";
 import { KernelBuilder } from "./expression.ts";
 import * as op from "./instructions.ts";
 
 /** The spare items that must follow every tile. */
-export const WASM_TILE_PADDING = 8;
+export const WASM_TILE_PADDING = 16;
 
 const EXTENT_PARAMETERS = 4;
 
@@ -28,15 +28,28 @@ export function begin({ inputs, outputs }: Kernel) {
   };
 }
 
+/** Each pass of a map takes a quad from these places. One quad's steps wait for each other, but not for another's. */
+const QUAD_STARTS = [0, 4, 8, 12];
+
 export function buildMap(kernel: MapKernel): FunctionBuilder {
   const { code, extent, loadInputs, storeOutputs } = begin(kernel);
-  code.loop(int(0), extent.length, 4, (i) => {
-    const items = loadInputs(i);
-    const { result, isRare } = usualPath(() => kernel.body(items));
-    const usual = () => storeOutputs(i, [result]);
-    if (isRare === undefined) usual();
-    else
-      code.branch(simd(op.anyTrue, code.quadOf(isRare)), () => storeOutputs(i, [kernel.body(items)]), usual);
+  code.loop(int(0), extent.length, 4 * QUAD_STARTS.length, (first) => {
+    const quads = QUAD_STARTS.map((start) => {
+      const i = plus(first, int(start));
+      const items = loadInputs(i);
+      return { i, items, ...usualPath(() => kernel.body(items)) };
+    });
+    code.interleave(quads.map(({ result }) => partsOf(result)[0]));
+    for (const { i, items, result, isRare } of quads) {
+      const usual = () => storeOutputs(i, [result]);
+      if (isRare === undefined) usual();
+      else
+        code.branch(
+          simd(op.anyTrue, code.quadOf(isRare)),
+          () => storeOutputs(i, [kernel.body(items)]),
+          usual,
+        );
+    }
   });
   return code;
 }

@@ -4,7 +4,7 @@ import type { ProductKernel } from "../language/templates.ts";
 import { access, below, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
 import * as op from "./instructions.ts";
 import { lanesOf, vectorOpcodes } from "./opcodes.ts";
-import { vectorConstant } from "./quads.ts";
+import { mulAdd, vectorConstant } from "./quads.ts";
 
 /** A block of a product is rounded up to whole tiles of this size. */
 export const WASM_PRODUCT_TILE = { rows: 4, bytes: 32 };
@@ -13,11 +13,6 @@ export function buildProduct({ type }: ProductKernel): FunctionBuilder {
   const code = new FunctionBuilder(10);
   const [rows, depth, rowBytes, a, aRowStride, aDepthStride, b, c, rowStride, update] = code.parameters;
   const lanes = lanesOf(type);
-  const [add, subtract, multiply] = [
-    vectorOpcodes.add[lanes],
-    vectorOpcodes.subtract[lanes],
-    vectorOpcodes.multiply[lanes],
-  ];
   const loadSplat = dtypeInfo[type].itemSize === 8 ? op.load64Splat : op.load32Splat;
   const tileRows = Array.from({ length: WASM_PRODUCT_TILE.rows }, (_, row) => int(row));
   const offsets = Array.from({ length: WASM_PRODUCT_TILE.bytes / 16 }, (_, register) => 16 * register);
@@ -31,7 +26,7 @@ export function buildProduct({ type }: ProductKernel): FunctionBuilder {
         const columns = offsets.map((offset) => code.vector(access(op.load, offset, right.get)).get);
         for (const [r, row] of tileRows.entries()) {
           const factor = code.vector(access(loadSplat, 0, plus(left.get, times(row, aRowStride)))).get;
-          code.emit(sums[r].map((sum, v) => sum.set(simd(add, sum.get, simd(multiply, factor, columns[v])))));
+          code.emit(sums[r].map((sum, v) => sum.set(mulAdd(lanes, factor, columns[v], sum.get))));
         }
         code.emit(left.set(plus(left.get, aDepthStride)), right.set(plus(right.get, rowStride)));
       });
@@ -42,7 +37,11 @@ export function buildProduct({ type }: ProductKernel): FunctionBuilder {
           code.emit(offsets.map((offset, v) => access(op.store, offset, target, total(v))));
         }
       };
-      code.branch(below(update, int(0)), store(subtract), store(add));
+      code.branch(
+        below(update, int(0)),
+        store(vectorOpcodes.subtract[lanes]),
+        store(vectorOpcodes.add[lanes]),
+      );
     });
   });
   return code;

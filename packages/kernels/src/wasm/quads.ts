@@ -32,6 +32,16 @@ export function shuffle(size: number, picks: number[], a: Code, b: Code = a): Co
   return [simd(op.shuffle, a, b), bytes];
 }
 
+/** Whether modules may use relaxed SIMD, which has the processor's own multiply-add. Node 20 and Safari lack it. */
+export const features = { isRelaxed: true };
+
+/** `a × b + c`, rounded once or twice. */
+export function mulAdd(lanes: Lanes, a: Code, b: Code, c: Code): Code {
+  if (features.isRelaxed && lanes[0] === "f")
+    return simd(lanes === "f32" ? op.mulAddF32 : op.mulAddF64, a, b, c);
+  return simd(vectorOpcodes.add[lanes], simd(vectorOpcodes.multiply[lanes], a, b), c);
+}
+
 /** The low half of each 64-bit lane. */
 export const narrow = ([low, high]: Quad): Code => shuffle(4, [0, 2, 4, 6], low, high);
 

@@ -11,7 +11,7 @@ export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
   /** The states of four neighbours in memory, whose positions step by `spacing`. */
   const statesAt = (o: Code, position: Code, column: Code, spacing: number) => {
     const positions = code.splat(plus(first, position)).add(code.lanes(0, spacing, 2 * spacing, 3 * spacing));
-    const index = plus(times(plus(times(o, length), position), inner), column);
+    const index = plus(times(plus(times(o, length), position), spacing ? int(1) : inner), column);
     return kernel.start(loadInputs(index), positions);
   };
 

@@ -39,6 +39,8 @@ interface Order {
   /** The bits to flip in the high word of a key. */
   readonly flip: number;
   readonly nanKey: number;
+  /** If so, a pair holds the item itself in place of its index, which spares fetching it afterwards. */
+  readonly carriesItems: boolean;
 }
 
 /** The high or the low word of the key of the item at `position`. Both zeros have one key, and so have all NaNs. */
@@ -96,7 +98,7 @@ function sortRow(
       bound = pairs[end - 2];
     }
     pairs[end++] = key;
-    pairs[end++] = index;
+    pairs[end++] = order.carriesItems ? order.words[first + index] : index;
   }
   putInOrder(order, first, pairs, spare, end);
 }
@@ -106,13 +108,14 @@ export function runSort({ input, output, descending, nanFirst, givesIndices }: S
   const kept = output.shape[1];
   const { kind, itemSize } = dtypeInfo[input.dtype];
   const isWide = itemSize === 8;
-  const words = input.storage.elements("int32");
+  const words = input.storage.readElements("int32");
   const order: Order = {
     words,
     isWide,
     infinity: kind !== "float" ? 0 : isWide ? 0x7ff00000 : 0x7f800000,
     flip: (kind === "unsigned" ? SIGN : 0) ^ (descending ? -1 : 0),
     nanKey: nanFirst ? SIGN : ~SIGN,
+    carriesItems: !isWide && !givesIndices,
   };
   const lists = [0, 1].map(() => allocate("int32", [sortCapacity(length, kept), 2]).storage);
   const [pairs, spare] = lists.map((list) => list.elements("int32"));
@@ -122,8 +125,7 @@ export function runSort({ input, output, descending, nanFirst, givesIndices }: S
     sortRow(order, first, length, kept, pairs, spare);
     for (let i = 0; i < kept; i++) {
       const index = pairs[2 * i + 1];
-      if (givesIndices) result[to++] = index;
-      else if (!isWide) result[to++] = words[first + index];
+      if (givesIndices || !isWide) result[to++] = index;
       else {
         result[to++] = words[2 * (first + index)];
         result[to++] = words[2 * (first + index) + 1];

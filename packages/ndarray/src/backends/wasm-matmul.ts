@@ -1,7 +1,8 @@
 // Multiplies on WebAssembly. A block of the result stays in scratch memory while the blocks of the
 // operands that make it are copied past.
-import { WASM_PRODUCT_TILE } from "@ndkit/kernels";
+import { summandKernels, WASM_PRODUCT_TILE } from "@ndkit/kernels";
 import { dtypeInfo } from "@ndkit/primitives";
+import { copyInto, reduce } from "../engine/compute.ts";
 import type { MatmulOperation } from "../engine/operations.ts";
 import { BoxCopier, wordFormat } from "../engine/words.ts";
 import type { Scratch } from "./scratch.ts";
@@ -14,7 +15,21 @@ const SKEW_BYTES = 64;
 
 const roundUp = (value: number, unit: number) => Math.ceil(value / unit) * unit;
 
-export function runMatmul(scratch: Scratch, { kernel, a, b, output, update }: MatmulOperation): void {
+/** A product with a column would leave most of a register tile idle, so it is a reduction of the rows instead. */
+function multiplyByColumn({ kernel, a, b, output }: MatmulOperation): void {
+  const { first, merge } = summandKernels("dot", kernel.type);
+  const row = b.swap(a.ndim - 2, a.ndim - 1).broadcastTo("matmul", a.shape);
+  const [totals] = reduce(first, merge, a, [a.ndim - 1], output.shape, [row]);
+  copyInto(output, totals);
+  totals.storage.dispose();
+}
+
+export function runMatmul(scratch: Scratch, operation: MatmulOperation): void {
+  const { kernel, a, b, output, update } = operation;
+  if (output.shape.at(-1) === 1 && update === 0) {
+    multiplyByColumn(operation);
+    return;
+  }
   const size = dtypeInfo[kernel.type].itemSize;
   const { word, perItem } = wordFormat(kernel.type);
   const [aWords, bWords, cWords] = [a, b, output].map(({ storage }) => storage.readElements(word));

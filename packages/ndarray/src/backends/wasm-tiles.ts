@@ -1,6 +1,7 @@
 // Runs a plan on WebAssembly: each tile is gathered into scratch memory, worked on, and scattered.
 import { type MapKernel, WASM_TILE_PADDING } from "@ndkit/kernels";
-import { allAxes, type Dims, rowMajorStrides, sizeOf } from "@ndkit/shape";
+import type { DType } from "@ndkit/primitives";
+import { allAxes, type Dims, rowMajorStrides, sameShape, sizeOf } from "@ndkit/shape";
 import type { View } from "../engine/view.ts";
 import { BoxCopier, copyRun, wordFormat } from "../engine/words.ts";
 import type { TilePlan } from "./backend.ts";
@@ -67,59 +68,61 @@ export function runLoop(scratch: Scratch, kernel: MapKernel, operands: readonly 
   }
 }
 
-function runCopy({ program, operands: [source, target], shape }: TilePlan): void {
-  const { word, perItem } = wordFormat(program.slots[0]);
-  const copier = new BoxCopier(perItem, shape, target.strides, source.strides);
-  copier.copy(target.storage.elements(word), target.offset, source.storage.readElements(word), source.offset);
+/** Copies a tile of any shape between two layouts. The copier of the last shape is kept, since most are alike. */
+function tileCopier(dtype: DType, stridesOf: (lengths: Dims) => [target: Dims, source: Dims]) {
+  let known: Dims = [];
+  let copier: BoxCopier;
+  return (lengths: Dims) => {
+    if (!sameShape(lengths, known))
+      copier = new BoxCopier(wordFormat(dtype).perItem, lengths, ...stridesOf(lengths));
+    known = lengths;
+    return copier;
+  };
 }
 
 export function runTiles(scratch: Scratch, plan: TilePlan): void {
   const { program, operands, shape, tile, reduces, first = 0 } = plan;
+  const { slots, itemSizes, inputCount } = program;
+  // This may run work that was put off, which has its own use for the scratch memory.
+  const arrays = operands.map(({ storage }, slot) => storage.readElements(wordFormat(slots[slot]).word));
   if (program.steps.length === 0) {
-    runCopy(plan);
+    const [source, target] = operands;
+    const copierFor = tileCopier(slots[0], () => [target.strides, source.strides]);
+    forEachTile(shape, tile, (start, lengths) =>
+      copierFor(lengths).copy(arrays[1], positionOf(target, start), arrays[0], positionOf(source, start)),
+    );
     return;
   }
-  // This may run work that was put off, which has its own use for the scratch memory.
-  const arrays = operands.map(({ storage }, slot) =>
-    storage.readElements(wordFormat(program.slots[slot]).word),
-  );
   const capacity = sizeOf(tile);
-  const addresses = scratch.reserve(program.itemSizes.map((size) => (capacity + WASM_TILE_PADDING) * size));
+  const addresses = scratch.reserve(itemSizes.map((size) => (capacity + WASM_TILE_PADDING) * size));
   const steps = program.steps.map(({ kernel, slots }) => ({
     run: scratch.compile(kernel),
     template: kernel.template,
     addresses: slots.map((slot) => addresses[slot]),
   }));
   const scans = steps.some(({ template }) => template === "scan");
-  const ports = operands.map((operand, slot) => {
-    const dtype = program.slots[slot];
-    const { perItem } = wordFormat(dtype);
-    const at = addresses[slot] / program.itemSizes[slot];
-    // `held` is the position of the full tile in the slot, so that a broadcast one is gathered only once.
-    return {
-      operand,
-      perItem,
-      array: arrays[slot],
-      slot: scratch.words(dtype),
-      at,
-      held: -1,
-    };
-  });
-  const inputs = ports.slice(0, program.inputCount);
-  const outputs = ports.slice(program.inputCount);
+  const ports = operands.map((operand, slot) => ({
+    operand,
+    array: arrays[slot],
+    words: scratch.words(slots[slot]),
+    at: addresses[slot] / itemSizes[slot],
+    copierFor: tileCopier(slots[slot], (lengths) =>
+      slot < inputCount
+        ? [rowMajorStrides(lengths), operand.strides]
+        : [operand.strides, rowMajorStrides(lengths)],
+    ),
+    // The position of the full tile in the slot, so that a broadcast one is gathered only once.
+    held: -1,
+  }));
+  const inputs = ports.slice(0, inputCount);
+  const outputs = ports.slice(inputCount);
 
   const runTile = (start: Dims, lengths: Dims) => {
     const items = sizeOf(lengths);
-    const dense = rowMajorStrides(lengths);
     for (const port of inputs) {
       const position = positionOf(port.operand, start);
       if (items === capacity && port.held === position) continue;
-      new BoxCopier(port.perItem, lengths, dense, port.operand.strides).copy(
-        port.slot,
-        port.at,
-        port.array,
-        position,
-      );
+      port.copierFor(lengths).copy(port.words, port.at, port.array, position);
       port.held = items === capacity ? position : -1;
     }
     // A scan asks only whether this is 0, which it must not wrap around to.
@@ -128,11 +131,10 @@ export function runTiles(scratch: Scratch, plan: TilePlan): void {
       if (step.template === "map") step.run(1, items, 1, 0, ...step.addresses);
       else step.run(lengths[0], lengths[1], lengths[2], along, ...step.addresses);
     }
-    const box = reduces ? lengths.with(MIDDLE_AXIS, 1) : lengths;
-    const index = reduces ? start.with(MIDDLE_AXIS, start[MIDDLE_AXIS] / tile[MIDDLE_AXIS]) : start;
-    for (const { operand, perItem, array, slot, at } of outputs) {
-      const copier = new BoxCopier(perItem, box, operand.strides, reduces ? rowMajorStrides(box) : dense);
-      copier.copy(array, positionOf(operand, index), slot, at);
+    const box = reduces ? [lengths[0], 1, lengths[2]] : lengths;
+    const index = reduces ? [start[0], start[MIDDLE_AXIS] / tile[MIDDLE_AXIS], start[2]] : start;
+    for (const { operand, array, words, at, copierFor } of outputs) {
+      copierFor(box).copy(array, positionOf(operand, index), words, at);
     }
   };
   // A scan moves fastest along its middle axis, so that each tile finds the totals of the one before.

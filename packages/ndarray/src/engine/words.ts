@@ -17,15 +17,20 @@ export function wordFormat(dtype: DType): { word: "uint8" | "uint16" | "int32"; 
 /** Below this many words, a loop beats making a subarray. */
 const SHORT_RUN = 48;
 
+/** Copies `count` words, which lie a step apart on each side. */
 export function copyRun(
   target: Words,
-  targetAt: number,
+  to: number,
   source: Words,
-  sourceAt: number,
+  from: number,
   count: number,
+  targetStep = 1,
+  sourceStep = 1,
 ): void {
-  if (count >= SHORT_RUN) target.set(source.subarray(sourceAt, sourceAt + count), targetAt);
-  else for (let i = 0; i < count; i++) target[targetAt + i] = source[sourceAt + i];
+  const isLong = count >= SHORT_RUN && targetStep === 1;
+  if (isLong && sourceStep === 1) target.set(source.subarray(from, from + count), to);
+  else if (isLong && sourceStep === 0) target.fill(source[from], to, to + count);
+  else for (let i = 0; i < count; i++) target[to + i * targetStep] = source[from + i * sourceStep];
 }
 
 /** Copies boxes of one shape between two strided layouts that do not overlap. Positions count items. */
@@ -59,15 +64,18 @@ export class BoxCopier {
       }
     } else if (targetStride === 1 && sourceStride === 1) {
       copyRun(target, targetAt * perItem, source, sourceAt * perItem, count * perItem);
-    } else if (targetStride === 1 && sourceStride === 0 && perItem === 1 && count >= SHORT_RUN) {
-      target.fill(source[sourceAt], targetAt, targetAt + count);
     } else {
-      const targetStep = targetStride * perItem;
-      const sourceStep = sourceStride * perItem;
       for (let word = 0; word < perItem; word++) {
-        let to = targetAt * perItem + word;
-        let from = sourceAt * perItem + word;
-        for (let i = 0; i < count; i++, to += targetStep, from += sourceStep) target[to] = source[from];
+        const to = targetAt * perItem + word;
+        copyRun(
+          target,
+          to,
+          source,
+          sourceAt * perItem + word,
+          count,
+          targetStride * perItem,
+          sourceStride * perItem,
+        );
       }
     }
   }
