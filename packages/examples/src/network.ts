@@ -59,10 +59,11 @@ export function forward({ hidden, output }: Network, images: nd.NDArray) {
   return { activations, probabilities: nd.softmax(scores, { axis: 1 }) };
 }
 
-function descend({ value, velocity }: Parameter, gradient: nd.NDArray, learningRate: number): void {
+/** Fused, so that the four operations take one pass over the parameter. */
+const descend = nd.fuse(({ value, velocity }: Parameter, gradient: nd.NDArray, learningRate: number) => {
   velocity.multiply(MOMENTUM, { out: velocity }).add(gradient, { out: velocity });
   value.subtract(velocity.multiply(learningRate), { out: value });
-}
+});
 
 /**
  * Learns from one batch, in place. Returns its mean cross-entropy, as it was before the step.

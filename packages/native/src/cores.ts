@@ -1,7 +1,8 @@
-import { readFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
-import { posix } from "node:path";
 import { MAX_THREADS } from "./addon.ts";
+
+const { readFileSync } = process.getBuiltinModule("node:fs");
+const { availableParallelism } = process.getBuiltinModule("node:os");
+const { posix } = process.getBuiltinModule("node:path");
 
 function read(path: string): string {
   try {

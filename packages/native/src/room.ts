@@ -1,6 +1,7 @@
 // Linux grants memory that it does not have, and kills the process when that is written to.
-import { totalmem } from "node:os";
 import { collectEverything } from "./collector.ts";
+
+const { totalmem } = process.getBuiltinModule("node:os");
 
 /** Whether the machine, or the container, could hold `bytes` more, after `makeRoom` and a collection if need be. */
 export function hasRoomFor(bytes: number, makeRoom: () => void): boolean {

@@ -120,7 +120,6 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    */
   get data(): TypedArrayOf<D> {
     const view = viewOf(this);
-    view.storage.settle();
     // A typed array whose buffer has been transferred is empty, and asking again then throws.
     if (!this.#data?.length) this.#data = share(view) as TypedArrayOf<D>;
     return this.#data;

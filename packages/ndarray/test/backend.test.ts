@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadAddon, usableCores } from "@ndkit/native";
-import { backend, configure, ones } from "@ndkit/ndarray";
+import { allclose, backend, configure, ones } from "@ndkit/ndarray";
 import { ArgumentError, LimitError } from "@ndkit/primitives";
 import { afterEach, describe, expect, onTestFinished, test } from "vitest";
 import { lacksAddon, runNode } from "./processes.ts";
@@ -152,4 +152,15 @@ describe("configure", () => {
     backend().threads = -1;
     expect(backend()).toEqual(before);
   });
+});
+
+test("WebAssembly without relaxed SIMD gives the same answers, to rounding", async () => {
+  const script = (prelude) => `${prelude};
+    const nd = await import("@ndkit/ndarray");
+    const x = nd.linspace(-3, 3, 400).reshape([20, 20]);
+    console.log(JSON.stringify(x.tanh().matmul(x.exp()).toArray()));`;
+  const run = (prelude) =>
+    runNode(["--input-type=module", "-e", script(prelude)], { env: { NDKIT_BACKEND: "wasm" } });
+  const [relaxed, strict] = [await run(""), await run("WebAssembly.validate = () => false")];
+  expect(allclose(relaxed, strict, { rtol: 0, atol: 1e-12 })).toBe(true);
 });

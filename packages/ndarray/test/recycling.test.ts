@@ -60,6 +60,16 @@ describe.skipIf(lacksAddon)("on the native backend", () => {
     expect(intact).toBe(1500 - 20);
     expect(peak).toBeLessThan(BOUND_MIB);
   });
+
+  test.each(["idle", "worker"])("memory returns to the system (%s)", async (place) => {
+    const { grown, left } = await runScenario("release", {
+      flags: ["--expose-gc"],
+      args: [place],
+      env: native,
+    });
+    expect(grown).toBeGreaterThan(80);
+    expect(left).toBeLessThanOrEqual(grown / 4);
+  });
 });
 
 test("temporaries run in bounded memory on WebAssembly", async () => {
@@ -76,5 +86,14 @@ test.for([native, wasm])(
       checked: 28,
       spoiled: [],
     });
+  },
+);
+
+test.for([native, wasm])(
+  "random operations, views, collections and workers corrupt nothing ($NDKIT_BACKEND)",
+  async (env, { skip }) => {
+    skip(env === native && lacksAddon, "the addon is not built");
+    const run = await runScenario("random-operations", { flags: ["--expose-gc"], args: [1, 1500], env });
+    expect(run).toEqual({ checked: 3000 });
   },
 );

@@ -85,11 +85,14 @@ export async function check(
   }
 
   const problems: string[] = [];
-  for (const settings of everyBackend()) {
+  const backends = everyBackend();
+  for (const settings of backends) {
     const { isa } = nd.configure(settings);
+    // `fuse` must change no function's answer, so one backend is tried inside it.
+    const run = settings === backends[1] ? nd.fuse(ours) : ours;
     for (const { call, answer } of trials) {
       const allowed = typeof tolerance === "function" ? tolerance(...(call as never[])) : tolerance;
-      const problem = disagreement(() => ours(...(spell(call, "forNdkit") as unknown[])), answer, allowed);
+      const problem = disagreement(() => run(...(spell(call, "forNdkit") as unknown[])), answer, allowed);
       if (problem !== undefined)
         problems.push(`${JSON.stringify(spell(call, "label"))} on ${isa}: ${problem}`);
       if (problems.length === MAX_PROBLEMS) return problems;

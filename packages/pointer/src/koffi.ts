@@ -1,7 +1,8 @@
 // The FFI library. It is loaded at first use, so that a program without pointers neither pays for it nor needs it.
-import { createRequire } from "node:module";
 import type Koffi from "koffi";
 import { LibraryError } from "./errors.ts";
+
+const { createRequire } = process.getBuiltinModule("node:module");
 
 /** Only 64-bit machines are supported, and all of koffi's are little-endian. */
 export const POINTER_SIZE = 8;

@@ -118,7 +118,31 @@ const columnProduct = {
 };
 const rowProduct = { ...matmulJob(addon), update: 1, lengths: [1, 70, 9], a: [0, 0, 1], b: [0, 1, 70] };
 
+const squareTranspose = {
+  ...transpose,
+  shape: [1, 17, 19],
+  tile: [1, 17, 19],
+  itemSizes: [4, 4],
+  a: [0, 0, 1, 17],
+  b: [0, 0, 19, 1],
+};
+const chain = {
+  ...addJob(addon, 700),
+  slots: 4,
+  itemSizes: [4, 4, 4, 4],
+  stepCount: 3,
+  steps: [
+    [kernel("add_float32"), 0, 1, 3],
+    [kernel("add_float32"), 3, 1, 3],
+    [kernel("add_float32"), 3, 0, 2],
+  ],
+};
+const loop = { kernel: kernel("less_float32"), length: 100, offsets: [0, 0, 0] };
+
 const samples = [
+  { method: "runLoop", parts: loop, bytes: [400, 400, 100] },
+  { method: "runProgram", parts: chain, bytes: [2800, 2800, 2800] },
+  { method: "runProgram", parts: squareTranspose, bytes: [1292, 1292] },
   { method: "runProgram", parts: addJob(addon, 100), bytes: [400, 400, 400] },
   { method: "runProgram", parts: castThenAdd, bytes: [66, 44, 264] },
   { method: "runProgram", parts: argmax, bytes: [1680, 48, 48] },

@@ -82,10 +82,9 @@ class Batch {
     const isNew = (view: View) => view.storage.isUnfilled && this.#writes.get(view) === 1;
     const temporaries = new Set<View>();
     for (const { inputs, output } of this.#operations) {
-      // A snapshot costs a copy of its whole storage if that is written to, and cannot see a user's writes.
+      // A snapshot costs a copy of its whole storage if that is written to.
       const suitsSnapshot = (view: View) =>
         (isNew(view) || this.#writes.get(view) === 0) &&
-        !view.storage.isExposed &&
         view.storage.byteLength <= 2 * output.size * dtypeInfo[view.dtype].itemSize;
       const isRead = this.#operations.some((later) => later.inputs.includes(output));
       if (isRead && isNew(output) && !needed.includes(output.storage) && inputs.every(suitsSnapshot))
@@ -154,6 +153,8 @@ export function runFused<Result>(f: () => Result, storagesOf: (result: Result) =
       if (!batch.accepts(operation)) return false;
     }
     batch.add(operation);
+    // Memory that others can reach may be read or written at any moment, unseen.
+    if ([...operation.inputs, operation.output].some(({ storage }) => storage.isExposed)) batch.run([]);
     return true;
   });
   try {

@@ -13,8 +13,8 @@ function storagesOf(result: unknown): Storage[] {
 /**
  * A function that does what `f` does, but runs each chain of elementwise operations in one pass over memory.
  * `f` itself runs on every call, so it may branch, read changing values, use `out` and return several arrays.
- * Whatever cannot be fused runs in order. While it runs, it must not write to a typed array that one of its
- * arrays shares, or read one that it has changed through `out`, unless it asks for `data` again first.
+ * Whatever cannot be fused runs in order. A chain ends at each operation on memory that is shared with a typed
+ * array, as after `asarray` or `data`, so make the arrays with `array` to gain the most.
  *
  * @example
  * import { array, fuse, type NDArray } from "@ndkit/ndarray";

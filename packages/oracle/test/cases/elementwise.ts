@@ -135,6 +135,12 @@ const addingInto = (chooseOut) => ({
 });
 
 export const cases = {
+  fuse: {
+    calls: () => [[5], [5000], [70, 1001]].map((shape) => [sample("float32", shape), sample("int16", shape)]),
+    ndkit: nd.fuse((x, n) => x.multiply(n).add(x).maximum(n.astype("float32"))),
+    numpy: "lambda x, n: np.maximum(x * n + x, n.astype(np.float32))",
+    tolerance: { anyZero: true },
+  },
   add: [
     binary(),
     addingInto({ ours: (a) => a, python: "lambda a, b: a" }),

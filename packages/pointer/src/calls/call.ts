@@ -1,5 +1,4 @@
 // C, called from JavaScript.
-import { compileFunction } from "node:vm";
 import { ArgumentError } from "@ndkit/primitives";
 import { koffi } from "../koffi.ts";
 import type { Memory } from "../memory/memory.ts";
@@ -9,6 +8,8 @@ import { type AsyncCall, calls } from "./failures.ts";
 import type { Marshal, Prototype } from "./marshals.ts";
 import { stringsOf } from "./strings.ts";
 import { passTurn, takeTurn } from "./turns.ts";
+
+const { compileFunction } = process.getBuiltinModule("node:vm");
 
 /** A function as koffi binds it. */
 export interface NativeFunction extends AnyFunction {

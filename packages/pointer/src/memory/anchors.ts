@@ -1,9 +1,10 @@
 // Keeps a buffer's bytes in place while both C and JavaScript can reach them. A transfer would hand them to a buffer
 // that nothing here keeps alive, and shrinking would unmap them. Node has no way to lift its mark, so it is for good.
-import { isSharedArrayBuffer } from "node:util/types";
-import { markAsUntransferable } from "node:worker_threads";
 import { ArgumentError } from "@ndkit/primitives";
 import { forbidTransfer } from "./detach.ts";
+
+const { isSharedArrayBuffer } = process.getBuiltinModule("node:util/types");
+const { markAsUntransferable } = process.getBuiltinModule("node:worker_threads");
 
 const WASM_PAGE_BYTES = 65536;
 

@@ -1,5 +1,4 @@
 // One piece of memory, shared by a pointer and all its views, so that they all know when it has gone.
-import { constants } from "node:buffer";
 import { ArgumentError, LimitError, type TypedArray, type TypedArrayConstructor } from "@ndkit/primitives";
 import { BoundsError, FreedError } from "../errors.ts";
 import { type Bytes, koffi, libc } from "../koffi.ts";
@@ -11,6 +10,8 @@ import { freeBuffer } from "./detach.ts";
 import { pins } from "./pins.ts";
 import { checkRoom, tooLarge } from "./room.ts";
 import { Windows } from "./windows.ts";
+
+const { constants } = process.getBuiltinModule("node:buffer");
 
 /**
  * - `allocated`: made here. It is an ordinary ArrayBuffer, whose bytes never move, so that the collector knows

@@ -1,7 +1,8 @@
-import { constants } from "node:buffer";
 import { LimitError } from "@ndkit/primitives";
 import { koffi } from "../koffi.ts";
 import { detachForeign, forbidTransfer } from "./detach.ts";
+
+const { constants } = process.getBuiltinModule("node:buffer");
 
 /** A buffer over part of some memory. */
 export interface Window {

@@ -1,4 +1,3 @@
-import { constants } from "node:buffer";
 import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
 import { BoundsError } from "../errors.ts";
 import { libc } from "../koffi.ts";
@@ -6,6 +5,8 @@ import { bytesOf } from "../memory/buffers.ts";
 import type { Place } from "./place.ts";
 import { type Pointer, placeOf } from "./pointer.ts";
 import { TypedPointer, type Values } from "./typed-pointers.ts";
+
+const { constants } = process.getBuiltinModule("node:buffer");
 
 const asSigned = ({ buffer, byteOffset, byteLength }: Uint8Array) =>
   new Int8Array(buffer, byteOffset, byteLength);

@@ -1,0 +1,191 @@
+import * as nd from "@ndkit/ndarray";
+import * as fc from "fast-check";
+import { expect, test } from "vitest";
+import { runScenario } from "./processes.ts";
+import { fails, onBothBackends } from "./support.ts";
+
+/** Square, so that a transposed view fits wherever the array does, and large enough to be fused. */
+const SIDE = 67;
+const SHAPE = [SIDE, SIDE];
+
+function ramp(salt, dtype = "float32") {
+  return nd
+    .arange(SIDE * SIDE)
+    .multiply(salt)
+    .remainder(19)
+    .subtract(9)
+    .reshape(SHAPE)
+    .astype(dtype);
+}
+
+/** Arrays of several kinds. The last two wrap the same memory of the user's. */
+function startingArrays() {
+  const shared = ramp(7).toTypedArray();
+  const wrap = () => nd.asarray(shared, { shape: SHAPE });
+  return [ramp(1), ramp(3), ramp(5, "float64"), ramp(2, "int16"), ramp(4, "float16"), wrap(), wrap()];
+}
+
+/** What a program can do with three earlier arrays and a number. The frequent ones are listed twice. */
+const elementwise = [
+  (a, b) => a.add(b),
+  (a, b) => a.multiply(b),
+  (a, _b, _c, number) => a.subtract(number),
+  (a) => a.tanh(),
+  (a, b, c) => nd.where(a.greater(b), b, c),
+  (a, b, c) => a.maximum(b, { out: c }),
+  (a, b) => a.subtract(b, { out: a }),
+  (a) => a.astype("float32"),
+];
+const instructions = [
+  ...elementwise,
+  ...elementwise,
+  (a) => a.T,
+  (a) => a.slice("::-1"),
+  (a, b) => a.add(b.at(0)),
+  (a, b) => a.add(b.sum({ axis: 1, keepdims: true })),
+  (a, b) => a.divide(b.max().toNumber()),
+  (a, b) => a.matmul(b),
+  (a, b, c) => a.matmul(b, { out: c }),
+  (a) => nd.sort(a),
+  (a) => a.cumulativeSum({ axis: 0 }),
+  (a) => a.index(nd.arange(SIDE - 1, -1, -1)),
+  (a, b) => a.assign(b),
+  (a, b) => a.put([b.greater(0)], 1),
+  (a, b) => a.slice("1:").add(b.slice(":-1"), { out: b.slice("1:") }) && b,
+  (a) => a.set([1, 2], 3) ?? a,
+  (a) => a.data.reverse() && a,
+  (a) => a.dispose() ?? a,
+];
+
+/** The result of `run`, or the name of the error that it throws. */
+function attempt(run) {
+  try {
+    return run();
+  } catch (error) {
+    if (error instanceof nd.DisposedError || /^(DType|Layout|Precision)Error$/.test(error.name))
+      return error.name;
+    throw error;
+  }
+}
+
+/** Each step adds its result to `arrays`, so every array that it makes stays within the caller's reach. */
+function runSteps(arrays, steps, errors) {
+  for (const { instruction, picks, number } of steps) {
+    const operands = picks.map((pick) => arrays.at(-1 - (pick % arrays.length)));
+    const result = attempt(() => instructions[instruction](...operands, number));
+    if (typeof result === "string") errors.push(result);
+    else arrays.push(result);
+  }
+  return [arrays.at(-1), arrays.at(-3)];
+}
+
+const step = fc.record({
+  instruction: fc.nat(instructions.length - 1),
+  picks: fc.array(fc.oneof(fc.nat(1), fc.nat(40)), { minLength: 3, maxLength: 3 }),
+  number: fc.integer({ min: -3, max: 3 }),
+});
+const steps = (maxLength) => fc.array(step, { maxLength, size: "max" });
+
+/** Two calls of one function, each followed by plain steps that may change what it read. */
+function outcome(wrap, [inside, outside]) {
+  const arrays = startingArrays();
+  const errors = [];
+  const run = wrap(() => runSteps(arrays, inside, errors));
+  for (let call = 0; call < 2; call++) {
+    run();
+    runSteps(arrays, outside, errors);
+  }
+  // NaN has many spellings, and the bytes of every other item must be the same.
+  const bytesOf = (array) =>
+    Buffer.from(nd.nanToNum(array, { nan: 99 }).toTypedArray().buffer).toString("latin1");
+  return {
+    errors,
+    contents: arrays.toReversed().map((array) => attempt(() => array.dtype + bytesOf(array))),
+  };
+}
+
+onBothBackends(() => {
+  test("a fused function leaves every array as the plain one does", async () => {
+    const law = fc.property(fc.tuple(steps(14), steps(4)), (program) => {
+      const [fused, plain] = [outcome(nd.fuse, program), outcome((f) => f, program)];
+      expect(fused.errors).toEqual(plain.errors);
+      expect(fused.contents.findIndex((content, i) => content !== plain.contents[i])).toBe(-1);
+    });
+    await fc.assert(law, { seed: 1, numRuns: 300 });
+  });
+
+  test("captured numbers and arrays are read afresh at each call", () => {
+    let [rate, offset] = [1, nd.full(SHAPE, 10)];
+    const f = nd.fuse((x) => x.multiply(rate).add(offset));
+    expect(f(nd.ones(SHAPE)).mean().item()).toBe(11);
+    [rate, offset] = [2, nd.full(SHAPE, 20)];
+    expect(f(nd.ones(SHAPE)).mean().item()).toBe(22);
+  });
+
+  test("an array that escapes keeps its items, whatever becomes of those that it was made from", () => {
+    const changes = [
+      (x) => x.fill(0),
+      (x) => x.data.fill(0),
+      (x) => x.dispose(),
+      (x) => nd.toMessage(x, { transfer: true }),
+    ];
+    for (const change of changes) {
+      const kept = [];
+      const x = nd.full(SHAPE, 3);
+      nd.fuse(() => {
+        kept.push(x.square().add(1));
+        return kept[0].negative();
+      })();
+      change(x);
+      nd.zeros(SHAPE);
+      expect([kept[0].min().item(), kept[0].max().item()]).toEqual([10, 10]);
+    }
+  });
+
+  test("a typed array may be refilled between two operations that read it", () => {
+    const scratch = new Float32Array(SIDE * SIDE);
+    const total = nd.fuse(() =>
+      [1, 2, 4].reduce((sum, item) => sum.add(scratch.fill(item)), nd.zeros(SIDE * SIDE)),
+    );
+    expect(total().mean().item()).toBe(7);
+  });
+
+  test("a chain longer and wider than one program is done in several", () => {
+    const terms = Array.from({ length: 150 }, (_, i) => ramp(i, i % 2 ? "int8" : "float16"));
+    const total = () => terms.reduce((sum, term) => nd.where(term, term, sum).add(term).astype("bfloat16"));
+    expect(nd.arrayEqual(nd.fuse(total)(), total())).toBe(true);
+  });
+
+  test("what came before an error is done, and later calls are fused as usual", () => {
+    const x = nd.ones(SHAPE);
+    const failing = nd.fuse(() => x.add(1, { out: x }).add([1, 2]));
+    fails(failing, "ShapeError", "cannot broadcast");
+    expect(
+      nd
+        .fuse(() => x.add(1).add(1))()
+        .mean()
+        .item(),
+    ).toBe(4);
+  });
+
+  test("fused functions nest, keep `this`, and return what they like", () => {
+    const inner = nd.fuse((x) => x.add(1));
+    const model = {
+      scale: 2,
+      run: nd.fuse(function (x) {
+        return { y: inner(x).multiply(this.scale), name: "y" };
+      }),
+    };
+    const { y, name } = model.run(nd.ones(SHAPE));
+    expect([y.mean().item(), name]).toEqual([4, "y"]);
+  });
+});
+
+test("fuse refuses what is not a function", () => {
+  fails(() => nd.fuse(5), "ArgumentError", "expected a function, received 5");
+});
+
+test("a fused chain takes memory only for its result", async () => {
+  const made = await runScenario("fused-buffers", { env: { NDKIT_RECYCLE: "0" } });
+  expect(made).toEqual({ plain: 4, fused: 1 });
+});
