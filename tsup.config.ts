@@ -9,6 +9,14 @@ export default defineConfig({
   external: [/^node:/],
   removeNodeProtocol: false,
   clean: true,
+  // It folds constants and branches that esbuild leaves. Names and line breaks stay, for readable stack traces.
+  minify: "terser",
+  terserOptions: {
+    module: true,
+    compress: { passes: 2, inline: false, reduce_funcs: false },
+    mangle: false,
+    format: { beautify: true, indent_level: 1, ascii_only: true, preserve_annotations: true },
+  },
   dts: {
     banner: '/// <reference lib="esnext.disposable" />',
     // tsup sets `baseUrl`, which TypeScript 6 deprecates.

@@ -11,6 +11,7 @@ const layers = [
   ["shape", "kernels", "pointer"],
   ["native"],
   ["ndarray"],
+  ["fuse"],
   ["random", "linalg", "fft", "stats", "nn", "formats"],
   ["io", "interop"],
   ["ndkit"],

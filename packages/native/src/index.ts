@@ -1,6 +1,6 @@
 export * from "./addon.ts";
-export * from "./backend.ts";
-export { defaultThreads, usableCores } from "./cores.ts";
+export { usableCores } from "./cores.ts";
+export { Engine } from "./engine.ts";
 export type { GatherJob } from "./plans.ts";
 export { hasRoomFor } from "./room.ts";
 export * from "./watcher.ts";

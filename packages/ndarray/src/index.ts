@@ -5,7 +5,6 @@ export * from "./functions/arranging/index.ts";
 export * from "./functions/creation/index.ts";
 export * from "./functions/dtypes/index.ts";
 export * from "./functions/elementwise/index.ts";
-export { fuse } from "./functions/fuse.ts";
 export * from "./functions/indexing/index.ts";
 export * from "./functions/products/index.ts";
 export * from "./functions/reductions/index.ts";

@@ -11,7 +11,11 @@ export {
   multiplyInto,
   reshapeView,
 } from "./engine/compute.ts";
-export type { Update } from "./engine/operations.ts";
+export { intercept, isIntercepted } from "./engine/dispatch.ts";
+export type { MapOperation, Operation, Update } from "./engine/operations.ts";
+export { mayShareMemory } from "./engine/overlap.ts";
+export { planMap } from "./engine/plan.ts";
+export { Program } from "./engine/program.ts";
 export { allocate, denseLayout, numericDType, View } from "./engine/view.ts";
 export { applyRow } from "./functions/elementwise/apply.ts";
 export { readFactors } from "./functions/products/stacks.ts";
@@ -19,8 +23,8 @@ export { type Reduction, readReduction, sumTerms } from "./functions/reductions/
 export { sortRows } from "./functions/sorting/rows.ts";
 export { withoutReclaiming } from "./memory/pool.ts";
 export { hasRoomFor } from "./memory/room.ts";
-export { Storage } from "./memory/storage.ts";
-export { viewOf } from "./ndarray.ts";
+export { type Pending, Storage } from "./memory/storage.ts";
+export { storageOf, viewOf } from "./ndarray.ts";
 export type * from "./typing.ts";
 export { convertExactly } from "./values/exact.ts";
 export { readPositions } from "./values/indices.ts";

@@ -88,12 +88,3 @@ test.for([native, wasm])(
     });
   },
 );
-
-test.for([native, wasm])(
-  "random operations, views, collections and workers corrupt nothing ($NDKIT_BACKEND)",
-  async (env, { skip }) => {
-    skip(env === native && lacksAddon, "the addon is not built");
-    const run = await runScenario("random-operations", { flags: ["--expose-gc"], args: [1, 1500], env });
-    expect(run).toEqual({ checked: 3000 });
-  },
-);

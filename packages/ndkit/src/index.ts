@@ -1,5 +1,6 @@
 export * as fft from "@ndkit/fft";
 export * from "@ndkit/formats";
+export * from "@ndkit/fuse";
 export * from "@ndkit/io";
 export * as linalg from "@ndkit/linalg";
 export * from "@ndkit/ndarray";

@@ -1,3 +1,4 @@
+import { fuse } from "@ndkit/fuse";
 import type { NDArray, Operand, ReduceOptions } from "@ndkit/ndarray";
 import * as nd from "@ndkit/ndarray";
 import { copyView, deliver, type ReduceFunction, readReduction, viewOf } from "@ndkit/ndarray/internal";
@@ -13,7 +14,7 @@ function readScores(op: string, x: Operand, options: SoftmaxOptions | undefined)
   return { ...floats, along: readAlong(op, options, floats.view.ndim) };
 }
 
-const shiftedExp = /* @__PURE__ */ nd.fuse(
+const shiftedExp = /* @__PURE__ */ fuse(
   (items: NDArray, peaks: NDArray, dtype: "float32" | "float64"): NDArray => {
     const out: NDArray = items.subtract(peaks, { dtype });
     return out.exp({ out });

@@ -1,6 +1,6 @@
 // Chooses the backend, at the first operation or when told to.
 import type * as Native from "@ndkit/native";
-import { checkChoice, checkFlag, checkInteger, checkOptions, LimitError } from "@ndkit/primitives";
+import { checkChoice, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
 import { BackendError, noRoomFor } from "../errors.ts";
 import { LEAST_BUDGET, type Loan, setWatcher } from "../memory/pool.ts";
 import { requireNative } from "../node-support.ts";
@@ -23,18 +23,12 @@ export interface Settings {
 }
 
 const ISAS = ["avx512", "avx2", "sse2", "neon", "simd128"];
-const FLAG_TEXTS = new Map([
-  ["0", false],
-  ["false", false],
-  ["1", true],
-  ["true", true],
-]);
 
 let overrides: Settings = {};
 let current: Backend | undefined;
-let watcher: Native.Watcher<Loan> | undefined;
 let scratch: Scratch | undefined;
-let loaded: ReturnType<typeof loadNative> | undefined;
+/** The addon, or the reason why it did not load. */
+let loaded: Native.Engine<Loan> | string | undefined;
 
 /** A setting, under the name by which it was given, for error messages. */
 function setting(settings: Settings, key: keyof Settings): [name: string, value: unknown] {
@@ -42,16 +36,15 @@ function setting(settings: Settings, key: keyof Settings): [name: string, value:
   const name = `NDKIT_${key.toUpperCase()}`;
   const text = globalThis.process?.env?.[name]?.trim().toLowerCase();
   if (!text) return [name, undefined];
-  if (key === "recycle") return [name, FLAG_TEXTS.get(text) ?? text];
+  if (key === "recycle" && /^(0|1|false|true)$/.test(text)) return [name, /1|true/.test(text)];
   return [name, /^\d+$/.test(text) ? Number(text) : text];
 }
 
-function loadNative(): { native: typeof Native; addon: Native.Addon } | { failure: string } {
+function loadNative(): Native.Engine<Loan> | string {
   try {
-    const native = requireNative();
-    return { native, addon: native.loadAddon() };
+    return new (requireNative().Engine)(LEAST_BUDGET, noRoomFor);
   } catch (error) {
-    return { failure: `the native addon did not load: ${(error as Error).message.split("\n")[0]}` };
+    return `the native addon did not load: ${(error as Error).message.split("\n")[0]}`;
   }
 }
 
@@ -75,33 +68,24 @@ function useWasm(reason: string): Backend {
 function select(settings: Settings): Backend {
   const op = "configure";
   const [backendName, wanted = "auto"] = setting(settings, "backend");
-  const [isaName, wantedIsa] = setting(settings, "isa");
-  const [threadsName, wantedThreads] = setting(settings, "threads");
+  const isa = setting(settings, "isa");
+  const threads = setting(settings, "threads");
   checkChoice(op, backendName, wanted, ["auto", "native", "wasm"]);
-  // WebAssembly has no use for it, but a misspelling should fail on every machine alike.
-  if (wantedIsa !== undefined) checkChoice(op, isaName, wantedIsa, ISAS);
-  const threadLimit =
-    wantedThreads === undefined ? undefined : checkInteger(op, threadsName, wantedThreads, 1);
+  // WebAssembly has no use for these, but a mistake should fail on every machine alike.
+  if (isa[1] !== undefined) checkChoice(op, ...isa, ISAS);
+  if (threads[1] !== undefined) checkInteger(op, ...threads, 1);
   const recycles = checkFlag(op, ...setting(settings, "recycle"), true);
-  if (wanted === "wasm") return useWasm(`${backendName} is "wasm"`);
+  const demand = wanted === "auto" ? undefined : `${backendName} is "${wanted}"`;
+  if (demand && wanted === "wasm") return useWasm(demand);
 
   loaded ??= loadNative();
-  if ("failure" in loaded) {
-    if (wanted === "auto") return useWasm(loaded.failure);
-    throw new BackendError(`${op}: ${backendName} is "native", but ${loaded.failure}`);
+  if (typeof loaded === "string") {
+    if (demand) throw new BackendError(`${op}: ${demand}, but ${loaded}`);
+    return useWasm(loaded);
   }
-  const { native, addon } = loaded;
-  const isas = addon.isas();
-  const isa = checkChoice(op, isaName, wantedIsa ?? isas[0], isas);
-  const threads = threadLimit ?? native.defaultThreads();
-  if (threads > native.MAX_THREADS) {
-    throw new LimitError(`${op}: ${threadsName} may be at most ${native.MAX_THREADS}, received ${threads}`);
-  }
-  watcher ??= new native.Watcher(addon, LEAST_BUDGET);
-  setWatcher(recycles ? watcher : undefined);
-  const reason = wanted === "native" ? `${backendName} is "native"` : "the native addon loaded";
-  addon.configure(isa, threads);
-  return new native.NativeBackend<BackendInfo>(addon, { name: "native", isa, threads, reason }, noRoomFor);
+  const backend = loaded.start(isa, threads, demand);
+  setWatcher(recycles ? loaded.watcher : undefined);
+  return backend;
 }
 
 export function currentBackend(): Backend {
@@ -111,7 +95,7 @@ export function currentBackend(): Backend {
 
 /** The addon, while the native backend is in use, for the other packages that have a loop in it. */
 export function currentAddon(): Native.Addon | undefined {
-  return currentBackend().info.name === "native" && loaded && "addon" in loaded ? loaded.addon : undefined;
+  return currentBackend().info.name === "native" && typeof loaded === "object" ? loaded.addon : undefined;
 }
 
 /**

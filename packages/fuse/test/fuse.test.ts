@@ -1,8 +1,8 @@
+import { fuse } from "@ndkit/fuse";
+import { failure } from "@ndkit/harness";
 import * as nd from "@ndkit/ndarray";
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
-import { runScenario } from "./processes.ts";
-import { fails, onBothBackends } from "./support.ts";
+import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 
 /** Square, so that a transposed view fits wherever the array does, and large enough to be fused. */
 const SIDE = 67;
@@ -104,10 +104,12 @@ function outcome(wrap, [inside, outside]) {
   };
 }
 
-onBothBackends(() => {
+describe.each(["auto", "wasm"])("on the %s backend", (backend) => {
+  beforeAll(() => void nd.configure({ backend }));
+
   test("a fused function leaves every array as the plain one does", async () => {
     const law = fc.property(fc.tuple(steps(14), steps(4)), (program) => {
-      const [fused, plain] = [outcome(nd.fuse, program), outcome((f) => f, program)];
+      const [fused, plain] = [outcome(fuse, program), outcome((f) => f, program)];
       expect(fused.errors).toEqual(plain.errors);
       expect(fused.contents.findIndex((content, i) => content !== plain.contents[i])).toBe(-1);
     });
@@ -116,7 +118,7 @@ onBothBackends(() => {
 
   test("captured numbers and arrays are read afresh at each call", () => {
     let [rate, offset] = [1, nd.full(SHAPE, 10)];
-    const f = nd.fuse((x) => x.multiply(rate).add(offset));
+    const f = fuse((x) => x.multiply(rate).add(offset));
     expect(f(nd.ones(SHAPE)).mean().item()).toBe(11);
     [rate, offset] = [2, nd.full(SHAPE, 20)];
     expect(f(nd.ones(SHAPE)).mean().item()).toBe(22);
@@ -132,7 +134,7 @@ onBothBackends(() => {
     for (const change of changes) {
       const kept = [];
       const x = nd.full(SHAPE, 3);
-      nd.fuse(() => {
+      fuse(() => {
         kept.push(x.square().add(1));
         return kept[0].negative();
       })();
@@ -144,7 +146,7 @@ onBothBackends(() => {
 
   test("a typed array may be refilled between two operations that read it", () => {
     const scratch = new Float32Array(SIDE * SIDE);
-    const total = nd.fuse(() =>
+    const total = fuse(() =>
       [1, 2, 4].reduce((sum, item) => sum.add(scratch.fill(item)), nd.zeros(SIDE * SIDE)),
     );
     expect(total().mean().item()).toBe(7);
@@ -153,13 +155,13 @@ onBothBackends(() => {
   test("a chain longer and wider than one program is done in several", () => {
     const terms = Array.from({ length: 150 }, (_, i) => ramp(i, i % 2 ? "int8" : "float16"));
     const total = () => terms.reduce((sum, term) => nd.where(term, term, sum).add(term).astype("bfloat16"));
-    expect(nd.arrayEqual(nd.fuse(total)(), total())).toBe(true);
+    expect(nd.arrayEqual(fuse(total)(), total())).toBe(true);
   });
 
   test("what came before an error is done, and later calls are fused as usual", () => {
     const x = nd.ones(SHAPE);
-    const failing = nd.fuse(() => x.add(1, { out: x }).add([1, 2]));
-    fails(failing, "ShapeError", "cannot broadcast");
+    const failing = fuse(() => x.add(1, { out: x }).add([1, 2]));
+    expect(failing).toThrow(failure("ShapeError", "cannot broadcast"));
     expect(
       nd
         .fuse(() => x.add(1).add(1))()
@@ -169,10 +171,10 @@ onBothBackends(() => {
   });
 
   test("fused functions nest, keep `this`, and return what they like", () => {
-    const inner = nd.fuse((x) => x.add(1));
+    const inner = fuse((x) => x.add(1));
     const model = {
       scale: 2,
-      run: nd.fuse(function (x) {
+      run: fuse(function (x) {
         return { y: inner(x).multiply(this.scale), name: "y" };
       }),
     };
@@ -182,10 +184,19 @@ onBothBackends(() => {
 });
 
 test("fuse refuses what is not a function", () => {
-  fails(() => nd.fuse(5), "ArgumentError", "expected a function, received 5");
+  expect(() => fuse(5)).toThrow(failure("ArgumentError", "expected a function, received 5"));
 });
 
-test("a fused chain takes memory only for its result", async () => {
-  const made = await runScenario("fused-buffers", { env: { NDKIT_RECYCLE: "0" } });
-  expect(made).toEqual({ plain: 4, fused: 1 });
+test("a fused chain takes memory only for its result", () => {
+  // Without recycling, every large array is a new buffer.
+  nd.configure({ backend: "auto", recycle: false });
+  const chain = (a, b, c) => a.multiply(b).add(c).tanh().multiply(a);
+  const inputs = [0, 1, 2].map(() => nd.ones(100_000));
+  const construct = vi.fn((Original, args) => new Original(...args));
+  vi.stubGlobal("ArrayBuffer", new Proxy(ArrayBuffer, { construct }));
+  onTestFinished(() => void vi.unstubAllGlobals());
+  chain(...inputs);
+  expect(construct).toHaveBeenCalledTimes(4);
+  fuse(chain)(...inputs);
+  expect(construct).toHaveBeenCalledTimes(5);
 });

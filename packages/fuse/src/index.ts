@@ -1,9 +1,8 @@
+import { NDArray } from "@ndkit/ndarray";
+import { isRecord, type Storage, storageOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, describe } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
-import { runFused } from "../engine/fusion.ts";
-import type { Storage } from "../memory/storage.ts";
-import { NDArray, storageOf } from "../ndarray.ts";
-import { isRecord } from "../values/operands.ts";
+import { runFused } from "./interception.ts";
 
 function storagesOf(result: unknown): Storage[] {
   const parts = Array.isArray(result) || isRecord(result) ? Object.values(result) : [result];
@@ -17,7 +16,8 @@ function storagesOf(result: unknown): Storage[] {
  * array, as after `asarray` or `data`, so make the arrays with `array` to gain the most.
  *
  * @example
- * import { array, fuse, type NDArray } from "@ndkit/ndarray";
+ * import { fuse } from "@ndkit/fuse";
+ * import { array, type NDArray } from "@ndkit/ndarray";
  * const distance = fuse((x: NDArray, y: NDArray) => x.square().add(y.square()).sqrt());
  * distance(array([3, 5]), array([4, 12])).toArray(); // => [5, 13]
  */

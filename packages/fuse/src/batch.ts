@@ -1,21 +1,22 @@
-// Puts off a run of map operations on one shape, and then does them all as one program.
+// A run of map operations on one shape, which are put off and then done as one program.
 //
 // Nothing waits past the moment when one of its arrays is touched. An array that only carries items from one
 // operation to the next gets no memory. But a caller may have kept it, so it remembers how to compute itself,
 // from snapshots of what it read.
-import { dtypeInfo, isNumeric, type NumericDType } from "@ndkit/primitives";
-import { sameShape } from "@ndkit/shape";
-import { currentBackend } from "../backends/select.ts";
-import type { Pending, Storage } from "../memory/storage.ts";
-import { intercept, isIntercepted } from "./dispatch.ts";
-import type { MapOperation, Operation } from "./operations.ts";
-import { mayShareMemory } from "./overlap.ts";
-import { planMap } from "./plan.ts";
-import { Program } from "./program.ts";
-import { View } from "./view.ts";
 
-/** Smaller arrays stay in the cache from one operation to the next, fused or not. */
-const MIN_ITEMS = 4096;
+import {
+  currentBackend,
+  type MapOperation,
+  mayShareMemory,
+  type Pending,
+  Program,
+  planMap,
+  type Storage,
+  View,
+} from "@ndkit/ndarray/internal";
+import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
+import { sameShape } from "@ndkit/shape";
+
 /** These keep a program within the addon's limits, whatever its casts. */
 const MAX_OPERATIONS = 24;
 const MAX_OPERANDS = 64;
@@ -38,7 +39,7 @@ function recipe({ kernel, inputs, output }: MapOperation): Pending {
   };
 }
 
-class Batch {
+export class Batch {
   #operations: MapOperation[] = [];
   /** Each view that the operations use, once, and how many of them write to it. */
   #writes = new Map<View, number>();
@@ -130,39 +131,5 @@ class Batch {
     for (const operation of operations) {
       if (temporaries.has(operation.output)) operation.output.storage.pending = recipe(operation);
     }
-  }
-}
-
-function canWait(operation: Operation): operation is MapOperation {
-  if (operation.type !== "map") return false;
-  const { kernel, inputs, output } = operation;
-  // Loops in TypeScript copy into arrays whose typed arrays they already hold, so only a new array's cast waits.
-  const isNewCast = output.storage.isUnfilled && inputs[0].dtype !== output.dtype;
-  return output.size > MIN_ITEMS && isNumeric(output.dtype) && (kernel !== undefined || isNewCast);
-}
-
-/** Calls `f` with its operations fused. `storagesOf` says which arrays its result holds. */
-export function runFused<Result>(f: () => Result, storagesOf: (result: Result) => Storage[]): Result {
-  if (isIntercepted()) return f();
-  const batch = new Batch();
-  let needed: Storage[] = [];
-  intercept((operation) => {
-    if (!canWait(operation)) return false;
-    if (!batch.accepts(operation)) {
-      batch.run(operation.inputs.map(({ storage }) => storage));
-      if (!batch.accepts(operation)) return false;
-    }
-    batch.add(operation);
-    // Memory that others can reach may be read or written at any moment, unseen.
-    if ([...operation.inputs, operation.output].some(({ storage }) => storage.isExposed)) batch.run([]);
-    return true;
-  });
-  try {
-    const result = f();
-    needed = storagesOf(result);
-    return result;
-  } finally {
-    intercept(undefined);
-    batch.run(needed);
   }
 }

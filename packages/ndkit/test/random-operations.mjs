@@ -2,7 +2,7 @@
 // It takes a seed and a number of steps for each thread, and needs --expose-gc.
 import { once } from "node:events";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
-import * as nd from "@ndkit/ndarray";
+import * as nd from "ndkit";
 
 const KEPT = 24;
 const STEPS_PER_WORKER = 2000;

@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Builds the addon with AddressSanitizer and UndefinedBehaviorSanitizer, and runs the tests that exercise it, then a
+# long run of random operations. It needs gcc on Linux. The next ordinary build replaces the binary.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+CC="cc -g -fsanitize=address,undefined -fno-sanitize-recover=all" node scripts/build-quietly.ts
+
+# Node itself is not built with the sanitizer, whose runtime has to come first. It keeps some memory until it exits.
+LD_PRELOAD=$(cc -print-file-name=libasan.so)
+export LD_PRELOAD ASAN_OPTIONS=detect_leaks=0 NDKIT_BACKEND=native
+vitest run packages/native packages/fuse oracle/test/determinism
+node --expose-gc packages/ndkit/test/random-operations.mjs 1 "${1:-20000}"
