@@ -473,6 +473,9 @@ importers:
 
   packages/oracle:
     dependencies:
+      '@ndkit/fuse':
+        specifier: workspace:*
+        version: link:../fuse
       '@ndkit/native':
         specifier: workspace:*
         version: link:../native

@@ -64,7 +64,7 @@ function geometricMean(ratios: number[]): number {
   return Math.exp(ratios.reduce((total, ratio) => total + Math.log(ratio), 0) / ratios.length);
 }
 
-/** Prints the chosen rows as they are timed. Their means are judged only if they are the whole table. */
+/** Prints the chosen rows as they are timed. A mean is shown only if it is of the whole table. */
 export async function runTable(
   table: Table,
   chosen: readonly AnyRow[],
@@ -88,7 +88,9 @@ export async function runTable(
     printLine(row.name, [...contenders.map((contender) => formatTime(times.get(contender))), ...verdicts]);
   }
   if (chosen.length === table.rows.length && comparisons.some(({ mean }) => mean)) {
-    const means = comparisons.map(({ mean }, i) => judge(geometricMean([...columns[i].values()]), mean));
+    const means = comparisons.map(({ mean }, i) =>
+      columns[i].size < chosen.length ? "" : judge(geometricMean([...columns[i].values()]), mean),
+    );
     printLine("geometric mean", [...contenders.map(() => ""), ...means]);
   }
   return columns[0] ?? new Map();

@@ -56,7 +56,14 @@ export const tables: Record<string, TableSource> = {
       }
       return {
         contenders: [ndkit("ndkit", { backend: "wasm" }, { disposes: true }), ...peers],
-        comparisons: [{ title: "÷ fastest", against: peers, mean: 0.8, worst: 3 }],
+        comparisons: [
+          {
+            title: "÷ fastest",
+            against: peers,
+            mean: peers.length === Object.keys(JAVASCRIPT_PEERS).length ? 0.8 : undefined,
+            worst: 3,
+          },
+        ],
       };
     },
   },

@@ -20,6 +20,9 @@ import { sameShape } from "@ndkit/shape";
 /** These keep a program within the addon's limits, whatever its casts. */
 const MAX_OPERATIONS = 24;
 const MAX_OPERANDS = 64;
+/** The most large arrays that one without memory may keep alive, in case it has escaped. */
+const MAX_PINNED = 4;
+const LARGE_BYTES = 4096;
 
 function isSameView(a: View, b: View): boolean {
   const samePlace = a.storage === b.storage && a.offset === b.offset && a.dtype === b.dtype;
@@ -48,8 +51,8 @@ export class Batch {
   /** Whether the operation can follow the others item by item, with the same results as if it came after them. */
   accepts({ inputs, output }: MapOperation): boolean {
     const { length } = this.#operations;
-    // An array that is updated in place is both an input and an output.
-    const operands = this.#writes.size + length + inputs.length + 2;
+    // Each operation may make one view count twice, as an input and as an output.
+    const operands = this.#writes.size + inputs.length + 1 + (length + 1);
     if (length === MAX_OPERATIONS || operands > MAX_OPERANDS) return false;
     if (length > 0 && !sameShape(output.shape, this.#operations[0].output.shape)) return false;
     const clash = (a: View, b: View) => mayShareMemory(a, b) && !isSameView(a, b);
@@ -78,18 +81,23 @@ export class Batch {
     });
   }
 
-  /** The outputs that need no memory: a later operation reads them, and they could be computed again. */
-  #temporaries(needed: readonly Storage[]): Set<View> {
+  /**
+   * The outputs that need no memory: a later operation reads them, and they could be computed again.
+   * Each comes with the large storages that it would be computed from.
+   */
+  #temporaries(needed: readonly Storage[]): Map<View, Storage[]> {
     const isNew = (view: View) => view.storage.isUnfilled && this.#writes.get(view) === 1;
-    const temporaries = new Set<View>();
+    const temporaries = new Map<View, Storage[]>();
     for (const { inputs, output } of this.#operations) {
+      const isRead = this.#operations.some((later) => later.inputs.includes(output));
+      if (!isRead || !isNew(output) || needed.includes(output.storage)) continue;
       // A snapshot costs a copy of its whole storage if that is written to.
       const suitsSnapshot = (view: View) =>
         (isNew(view) || this.#writes.get(view) === 0) &&
         view.storage.byteLength <= 2 * output.size * dtypeInfo[view.dtype].itemSize;
-      const isRead = this.#operations.some((later) => later.inputs.includes(output));
-      if (isRead && isNew(output) && !needed.includes(output.storage) && inputs.every(suitsSnapshot))
-        temporaries.add(output);
+      const sources = new Set(inputs.flatMap((view) => temporaries.get(view) ?? view.storage));
+      const pinned = [...sources].filter(({ byteLength }) => byteLength > LARGE_BYTES);
+      if (inputs.every(suitsSnapshot) && pinned.length <= MAX_PINNED) temporaries.set(output, pinned);
     }
     return temporaries;
   }

@@ -4,8 +4,13 @@ import { ArgumentError, describe } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { runFused } from "./interception.ts";
 
+/** The arrays in a result, or in its list or fields. Any that this misses is computed when it is first read. */
 function storagesOf(result: unknown): Storage[] {
-  const parts = Array.isArray(result) || isRecord(result) ? Object.values(result) : [result];
+  const hasParts = Array.isArray(result) || isRecord(result);
+  // Through descriptors, so that no getter runs.
+  const parts = hasParts
+    ? Object.values(Object.getOwnPropertyDescriptors(result)).map(({ value }) => value)
+    : [result];
   return parts.filter((part) => part instanceof NDArray).map(storageOf);
 }
 

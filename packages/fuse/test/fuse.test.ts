@@ -163,11 +163,32 @@ describe.each(["auto", "wasm"])("on the %s backend", (backend) => {
     const failing = fuse(() => x.add(1, { out: x }).add([1, 2]));
     expect(failing).toThrow(failure("ShapeError", "cannot broadcast"));
     expect(
-      nd
-        .fuse(() => x.add(1).add(1))()
+      fuse(() => x.add(1).add(1))()
         .mean()
         .item(),
     ).toBe(4);
+  });
+
+  test("an operation on memory that is gone fails alone", () => {
+    const typed = new Float64Array(SIDE * SIDE);
+    const [x, gone] = [nd.ones(SHAPE), nd.asarray(typed, { shape: SHAPE })];
+    structuredClone(typed.buffer, { transfer: [typed.buffer] });
+    expect(fuse(() => x.add(1, { out: x }).add(gone))).toThrow(failure("DisposedError", "transferred"));
+    expect(x.mean().item()).toBe(2);
+  });
+
+  test.runIf(process.platform === "linux")(
+    "a result that memory cannot hold fails where it is asked for",
+    () => {
+      const column = nd.ones([1e6, 1]);
+      fuse(() => expect(() => column.add(column.T)).toThrow(failure("LimitError", "cannot allocate")))();
+    },
+  );
+
+  test("a result's getters are not called", () => {
+    const get = vi.fn();
+    fuse(() => Object.defineProperty({}, "lazy", { get, enumerable: true }))();
+    expect(get).not.toHaveBeenCalled();
   });
 
   test("fused functions nest, keep `this`, and return what they like", () => {
@@ -187,7 +208,7 @@ test("fuse refuses what is not a function", () => {
   expect(() => fuse(5)).toThrow(failure("ArgumentError", "expected a function, received 5"));
 });
 
-test("a fused chain takes memory only for its result", () => {
+test("a fused chain takes memory only for its result, or so that no temporary depends on over four arrays", () => {
   // Without recycling, every large array is a new buffer.
   nd.configure({ backend: "auto", recycle: false });
   const chain = (a, b, c) => a.multiply(b).add(c).tanh().multiply(a);
@@ -199,4 +220,9 @@ test("a fused chain takes memory only for its result", () => {
   expect(construct).toHaveBeenCalledTimes(4);
   fuse(chain)(...inputs);
   expect(construct).toHaveBeenCalledTimes(5);
+
+  const terms = Array.from({ length: 12 }, () => nd.ones(100_000));
+  construct.mockClear();
+  fuse(() => terms.reduce((sum, term) => sum.add(term)))();
+  expect(construct).toHaveBeenCalledTimes(3);
 });

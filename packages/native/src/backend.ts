@@ -29,8 +29,7 @@ export class NativeBackend<Info> {
     const memories = writer.begin(operands);
     writer.putKernel(kernel);
     writer.put(operands[0].size);
-    for (const view of operands)
-      writer.put(view.storage.byteOffset + (view.offset && view.offset * itemSizeOf(view)));
+    for (const view of operands) writer.put(view.storage.byteOffset + view.offset * itemSizeOf(view));
     // It needs no working space, and a call without a spread is quicker.
     this.#addon.runLoop(job, memories[0], memories[1], memories[memories.length - 1]);
   }

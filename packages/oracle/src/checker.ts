@@ -1,4 +1,5 @@
 // Runs one function's calls through NumPy, and through ndkit on every backend.
+import { runFused } from "@ndkit/fuse/internal";
 import * as nd from "ndkit";
 import { everyBackend } from "./backends.ts";
 import { difference, roundToBfloat16, type Tolerance } from "./compare.ts";
@@ -86,10 +87,19 @@ export async function check(
 
   const problems: string[] = [];
   const backends = everyBackend();
-  for (const settings of backends) {
-    const { isa } = nd.configure(settings);
-    // `fuse` must change no function's answer, so one backend is tried inside it.
-    const run = settings === backends[1] ? nd.fuse(ours) : ours;
+  // `fuse` must change no function's answer. To show that on small arrays, here it puts off every operation.
+  const fused = (...args: unknown[]) =>
+    runFused(
+      () => ours(...args),
+      () => [],
+      1,
+    );
+  const passes = [
+    ...backends.map((settings) => ({ settings, run: ours })),
+    { settings: backends[0], run: fused },
+  ];
+  for (const { settings, run } of passes) {
+    const isa = nd.configure(settings).isa + (run === fused ? ", fused" : "");
     for (const { call, answer } of trials) {
       const allowed = typeof tolerance === "function" ? tolerance(...(call as never[])) : tolerance;
       const problem = disagreement(() => run(...(spell(call, "forNdkit") as unknown[])), answer, allowed);

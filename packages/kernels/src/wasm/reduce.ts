@@ -11,6 +11,7 @@ export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
   /** The states of four neighbours in memory, whose positions step by `spacing`. */
   const statesAt = (o: Code, position: Code, column: Code, spacing: number) => {
     const positions = code.splat(plus(first, position)).add(code.lanes(0, spacing, 2 * spacing, 3 * spacing));
+    // Positions differ only along a row, where `inner` is known to be 1.
     const index = plus(times(plus(times(o, length), position), spacing ? int(1) : inner), column);
     return kernel.start(loadInputs(index), positions);
   };
