@@ -88,10 +88,18 @@ export type Result<D, S = Unknown, Out = never> = [
 export type Like<X, S = ShapeOf<X>> = Result<KindOf<X>, S>;
 export type Indices<S = Unknown> = Result<"int32", S>;
 
+/**
+ * An option whose type is captured as `T`. An optional field alone would drop `undefined` from what the caller may
+ * pass, and so claim that the option was given. The second branch is never taken, but `T` is inferred from it too.
+ */
+export type Option<Name extends string, T> = { readonly [_ in Name]?: T } & ([T] extends [unknown]
+  ? unknown
+  : { readonly [_ in Name]: T });
+
 /** A function's options, which capture the caller's `dtype` as `D` and `out` as `Out`. */
 export type Typed<Options, D, Out = never> = Omit<Options, "dtype" | "out"> &
-  ("dtype" extends keyof Options ? { readonly dtype?: D } : unknown) &
-  ("out" extends keyof Options ? { readonly out?: Out } : unknown);
+  ("dtype" extends keyof Options ? Option<"dtype", D> : unknown) &
+  ("out" extends keyof Options ? Option<"out", Out> : unknown);
 
 export type AxisOption = number | readonly number[] | null | undefined;
 
@@ -167,10 +175,10 @@ interface ReductionDTypes<Input, D> {
 
 export type Family = keyof ReductionDTypes<never, never>;
 
-export type ReductionOptions<Options, X, Axis, Keep, D, Out> = Typed<Options, D, Out> & {
-  readonly axis?: Axis;
-  readonly keepdims?: Keep;
-} & Unless<Reduced<ShapeOf<X>, Axis, Keep>>;
+export type ReductionOptions<Options, X, Axis, Keep, D, Out> = Typed<Options, D, Out> &
+  Option<"axis", Axis> &
+  Option<"keepdims", Keep> &
+  Unless<Reduced<ShapeOf<X>, Axis, Keep>>;
 
 export type Reduction<F extends Family, X, Axis, Keep, D, Out> = OrBoolean<
   F,
@@ -202,7 +210,7 @@ export type ReduceFunction<F extends Family, Options> = <
   options?: ReductionOptions<Options, X, Axis, Keep, D, Out>,
 ) => Reduction<F, X, Axis, Keep, D, Out>;
 
-export type WithShape<X, S> = { readonly shape?: S & Unless<Rearranged<X, S>> };
+export type WithShape<X, S> = Option<"shape", S> & { readonly shape?: Unless<Rearranged<X, S>> };
 type Rearranged<X, S> = [S] extends [never] ? ShapeOf<X> : Reshaped<ShapeOf<X>, Lengths<S>>;
 
 /** What `array` and `asarray` give. With `bytes`, a Uint8Array is an item and not an axis. */

@@ -10,6 +10,7 @@ import {
   deliver,
   denseLayout,
   type KindOf,
+  type Option,
   type ReduceFunction,
   type Reduction,
   type ReductionOptions,
@@ -60,7 +61,7 @@ type QuantileFunction = <
 >(
   x: X,
   q: Q,
-  options?: ReductionOptions<QuantileOptions, X, Axis, Keep, never, Out> & { readonly method?: Method },
+  options?: ReductionOptions<QuantileOptions, X, Axis, Keep, never, Out> & Option<"method", Method>,
 ) => Result<QuantileDType<X, Q, Method>, Joined<ShapeOf<Q>, Reduced<ShapeOf<X>, Axis, Keep>>, Out>;
 
 type Blend = (low: number, high: number, fraction: number) => number;

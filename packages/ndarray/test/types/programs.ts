@@ -134,6 +134,25 @@ export function reductions(keepdims: boolean) {
   a.max({ dtype: "int8" });
 }
 
+export function anOptionMayBeLeftOut(maybe: {
+  dtype?: "int8";
+  axis?: 0;
+  keepdims?: true;
+  shape?: [2, 1];
+  out?: typeof a;
+}) {
+  const { dtype, axis, keepdims, shape, out } = maybe;
+  const along: { axis?: 0 } = maybe;
+  is<_, [2]>()(nd.zeros([2], { dtype }));
+  is<"float64", _>()(nd.array([1, 2], { shape }));
+  is<_, _>()(bytes.add(1n, { out }));
+  is<"float32", _>()(a.sum({ axis }));
+  is<"float32", _>()(a.sum(along));
+  is<"float32", _>()(a.sum({ keepdims }));
+  // @ts-expect-error without an axis it is a boolean
+  a.all({ axis }) satisfies NDArray;
+}
+
 export function products() {
   is<"float32", [2, 2]>()(a.matmul(a.T));
   is<"float32", [2]>()(nd.matmul(a, [1, 2, 3]));

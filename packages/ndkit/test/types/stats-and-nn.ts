@@ -11,7 +11,9 @@ declare const plain: nd.NDArray;
 const floats = nd.zeros([2, 3], { dtype: "float32" });
 const bytes = nd.zeros([2, 3], { dtype: "uint8" });
 
-export function statistics() {
+export function statistics(method?: "lower") {
+  // @ts-expect-error without a method it is float64
+  nd.quantile(bytes, 0.5, { method }) satisfies nd.NDArray<"uint8">;
   known(nd.median(bytes, { axis: 0 })) satisfies nd.NDArray<"float64", [3]>;
   known(nd.nansum(bytes)) satisfies nd.NDArray<"uint64", []>;
   known(nd.nanstd(floats, { axis: 1, keepdims: true, ddof: 1 })) satisfies nd.NDArray<"float32", [2, 1]>;
