@@ -1,6 +1,13 @@
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { numericDType, type Or, type Result, readPositions, type Typed } from "@ndkit/ndarray/internal";
+import {
+  castView,
+  numericDType,
+  type Or,
+  type Result,
+  readPositions,
+  type Typed,
+} from "@ndkit/ndarray/internal";
 import { checkDType, checkInteger, checkOptions, type DType } from "@ndkit/primitives";
 import { checkLimits, IndexError, normalizeAxis } from "@ndkit/shape";
 import { readReals } from "./arguments.ts";
@@ -41,7 +48,9 @@ export function oneHot<D extends DType = never>(
   }
   const length = checkInteger(op, "classes", classes ?? greatest + 1, 0);
   const shape = checkLimits(op, view.shape.toSpliced(axis, 0, length));
-  const positions = new NDArray(readPositions(op, view, length, axis));
+  const positions = new NDArray(
+    readPositions(op, view.dtype === "bool" ? castView(view, "int32") : view, length, axis),
+  );
   if (view.size === 0) return nd.zeros(shape, { dtype }) as NDArray;
   const everyClass = nd
     .arange(length, { dtype: "int32" })

@@ -78,6 +78,13 @@ test("an activation can work in place, or turn bytes into float32", () => {
   expect(nn.sigmoid(new Uint8Array(1), { dtype: "float32" }).toTypedArray()).toEqual(new Float32Array([0.5]));
 });
 
+test("oneHot takes bools as the labels 0 and 1", () => {
+  expect(nn.oneHot([true, false]).toArray()).toEqual([
+    [0, 1],
+    [1, 0],
+  ]);
+});
+
 describe("resize", () => {
   test("gives the values in PyTorch's documentation of Upsample", () => {
     const image = nd.arange(1, 5).reshape([1, 1, 2, 2]);
