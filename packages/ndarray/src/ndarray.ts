@@ -31,7 +31,7 @@ import { formatArray } from "./interchange/print.ts";
 import { newBuffer } from "./memory/blocks.ts";
 import { Storage, typedOver } from "./memory/storage.ts";
 import { defineMethods, type Methods } from "./methods.ts";
-import type { Like, ShapeOf } from "./typing.ts";
+import type { Like, Nested, ShapeOf } from "./typing.ts";
 import { toNested } from "./values/nested.ts";
 import type { Operand } from "./values/operands.ts";
 
@@ -150,8 +150,8 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   }
 
   /** The items as nested JavaScript arrays, or the item itself if the array is 0-d. */
-  toArray(): Unknown {
-    return toNested("toArray", viewOf(this));
+  toArray<X extends NDArray>(this: X): Nested<ItemOf<X["dtype"]>, ShapeOf<X>> {
+    return toNested("toArray", viewOf(this)) as Unknown;
   }
 
   /** What `JSON.stringify` writes. It loses nothing, and `fromJSON` reads it back. */

@@ -86,6 +86,15 @@ export type Result<D, S = Unknown, Out = never> = [
 
 /** An array with the dtype of `X`. */
 export type Like<X, S = ShapeOf<X>> = Result<KindOf<X>, S>;
+/** Lists of `Item`, as deep as `S` has axes. */
+export type Nested<Item, S> =
+  IsUnknown<S> extends true
+    ? Unknown
+    : S extends readonly [unknown, ...infer Rest]
+      ? Nested<Item, Rest>[]
+      : S extends readonly []
+        ? Item
+        : Unknown;
 export type Indices<S = Unknown> = Result<"int32", S>;
 
 /**

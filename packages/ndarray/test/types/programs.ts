@@ -200,3 +200,15 @@ export function genericLengthsCompile<M extends number, K extends number>(
 ): NDArray<"float32"> {
   return x.matmul(w).add(1).tanh();
 }
+
+export function aTriangleOfAVectorIsSquare() {
+  is<"float64", [3, 3]>()(nd.tril([1, 2, 3]));
+  is<"float32", [2, 3]>()(nd.triu(a));
+  is<_, _>()(nd.triu(plain));
+}
+
+export function listsHaveTheArraysDepth(): [number[][], bigint, string[]] {
+  // @ts-expect-error a row is a list
+  a.toArray()[0].toFixed();
+  return [a.toArray().map((row) => row.map((item) => item + 1)), nd.array(1n).toArray(), plain.toArray()];
+}

@@ -2,13 +2,13 @@
 
 import type { DType } from "@ndkit/primitives";
 import { checkInteger, checkOptions, isNumeric } from "@ndkit/primitives";
-import type { Lengths } from "@ndkit/shape";
+import type { IsUnknown, Lengths } from "@ndkit/shape";
 import { checkShape } from "@ndkit/shape";
 import { copyView } from "../../engine/compute.ts";
 import { allocate, checkHasAxes } from "../../engine/view.ts";
 import { wordFormat } from "../../engine/words.ts";
 import { NDArray } from "../../ndarray.ts";
-import type { Like, Or, Result, Typed } from "../../typing.ts";
+import type { Like, Or, Result, ShapeOf, Typed } from "../../typing.ts";
 import { isRecord, type Operand, toView } from "../../values/operands.ts";
 import { fillWith } from "../reductions/reduction.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
@@ -75,6 +75,12 @@ function triangle(op: "tril" | "triu", x: Operand, options: DiagonalOptions | un
   return new NDArray(result);
 }
 
+/** A vector stands for each row of a square matrix. */
+type Triangle<X, S = ShapeOf<X>> = Like<
+  X,
+  IsUnknown<S> extends true ? S : S extends readonly [infer N] ? [N, N] : S
+>;
+
 /**
  * A copy of a matrix, or of each in a stack, with zeros above diagonal `k`.
  *
@@ -82,7 +88,7 @@ function triangle(op: "tril" | "triu", x: Operand, options: DiagonalOptions | un
  * import { tril } from "@ndkit/ndarray";
  * tril([[1, 2], [3, 4]]).toArray(); // => [[1, 0], [3, 4]]
  */
-export function tril<const X extends Operand>(x: X, options?: DiagonalOptions): Like<X> {
+export function tril<const X extends Operand>(x: X, options?: DiagonalOptions): Triangle<X> {
   return triangle("tril", x, options);
 }
 
@@ -93,6 +99,6 @@ export function tril<const X extends Operand>(x: X, options?: DiagonalOptions): 
  * import { triu } from "@ndkit/ndarray";
  * triu([[1, 2], [3, 4]], { k: 1 }).toArray(); // => [[0, 2], [0, 0]]
  */
-export function triu<const X extends Operand>(x: X, options?: DiagonalOptions): Like<X> {
+export function triu<const X extends Operand>(x: X, options?: DiagonalOptions): Triangle<X> {
   return triangle("triu", x, options);
 }
