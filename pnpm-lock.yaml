@@ -458,9 +458,6 @@ importers:
 
   packages/nn:
     dependencies:
-      '@ndkit/fuse':
-        specifier: workspace:*
-        version: link:../fuse
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray

@@ -19,7 +19,7 @@ enum { SPIN_NANOSECONDS = 200000, NANOSECONDS_PER_THREAD = 4000 };
 typedef struct {
   /* Each thread begins with its own range of tasks, so that repeated jobs find their data in its cache. */
   _Alignas(CACHE_LINE) atomic_int_fast64_t next;
-  int64_t end;
+  int64_t start, end;
   _Alignas(CACHE_LINE) atomic_bool called;
   atomic_bool asleep;
   pthread_mutex_t lock;
@@ -32,6 +32,7 @@ static struct {
   Task *task;
   const void *context;
   int threads;
+  bool is_backwards;
   /* A helper may read the job only after counting itself in and then finding it open. */
   atomic_bool open;
   atomic_int inside;
@@ -58,7 +59,7 @@ static void work(int thread) {
   for (int i = 0; i < pool.threads; i++) {
     Member *owner = &pool.members[(thread + i) % pool.threads];
     for (int64_t index; (index = atomic_fetch_add(&owner->next, 1)) < owner->end;) {
-      pool.task(pool.context, index, thread);
+      pool.task(pool.context, pool.is_backwards ? owner->start + owner->end - 1 - index : index, thread);
     }
   }
 }
@@ -128,9 +129,12 @@ int threads_for(double nanoseconds, int limit) {
 }
 
 void run_tasks(Task *task, const void *context, int64_t count, int threads) {
+  /* Every other job runs from the end, and so begins with the memory that the last one left in the cache. */
+  static _Thread_local bool is_backwards;
+  if (count > 1) is_backwards = !is_backwards;
   threads = min(threads, count);
   if (threads <= 1 || atomic_exchange(&pool.taken, true)) {
-    for (int64_t index = 0; index < count; index++) task(context, index, 0);
+    for (int64_t index = 0; index < count; index++) task(context, is_backwards ? count - 1 - index : index, 0);
     return;
   }
   if (pool.started < threads - 1) start_helpers(threads - 1);
@@ -139,8 +143,9 @@ void run_tasks(Task *task, const void *context, int64_t count, int threads) {
   pool.task = task;
   pool.context = context;
   pool.threads = threads;
+  pool.is_backwards = is_backwards;
   for (int i = 0; i < threads; i++) {
-    pool.members[i].next = count * i / threads;
+    pool.members[i].next = pool.members[i].start = count * i / threads;
     pool.members[i].end = count * (i + 1) / threads;
   }
   pool.open = true;

@@ -8,8 +8,12 @@
  *
  * A job that reduces has the axes [outer, length, inner], its last step is the kernel that reduces, and its
  * outputs have one item along the middle axis for each tile. Positions along that axis count from `first`.
- * A job with a scan kernel has the same axes. One task takes all the tiles along the middle one, in order,
- * so that each finds the totals of the one before in their slot. A job with no steps is a copy. */
+ * In a job that does not reduce, a tile of whole rows, [outer, length, 1], may be reduced at any step. Each row's
+ * result is then repeated along it. A job with a scan kernel has the same three axes. One task takes all the
+ * tiles along the middle one, in order, so that each finds the totals of the one before in their slot. A job with no
+ * steps is a copy. */
+#include <string.h>
+
 #include "ndkit.h"
 
 enum { MAX_SLOTS = 192, MAX_STEPS = 128, MAX_TILE_ITEMS = 1 << 16, MIDDLE_AXIS = 1 };
@@ -60,17 +64,26 @@ static void locate(const Program *p, int slot, const int64_t *place, const int64
   }
 }
 
-/* Whether the program is a long chain of steps over one run of items, as `fuse` makes. */
-static bool is_chain(const Program *p) { return p->ndim == 1 && p->step_count >= MIN_CHAIN_STEPS; }
+/* Whether the program is a long chain of steps, as `fuse` makes. */
+static bool is_chain(const Program *p) { return p->step_count >= MIN_CHAIN_STEPS; }
 
 /* A step touches only some of the operands, so the processor would fetch each in turn and then sit computing. Instead
  * every step asks for its share of what follows this tile in each operand. A prefetch never faults. */
 static void prefetch_next_tile(const Program *p, const Box *boxes, int64_t items, int step) {
   for (int slot = 0; slot < p->operand_count; slot++) {
-    if (!boxes[slot].is_dense) continue;
+    if (!boxes[slot].is_dense || (p->reduces && slot >= p->input_count)) continue;
     const int64_t bytes = items * p->item_sizes[slot], share = round_up(bytes / p->step_count, CACHE_LINE);
     const uintptr_t start = (uintptr_t)boxes[slot].data + bytes + step * share;
     for (int64_t at = 0; at < share; at += CACHE_LINE) __builtin_prefetch((void *)(start + at));
+  }
+}
+
+/* Repeats each of the first `rows` items along a row of its own. It goes backwards, to overwrite none too early. */
+static void spread(char *slot, int64_t rows, int64_t length, int64_t size) {
+  for (int64_t row = rows - 1; row >= 0; row--) {
+    char item[16];
+    memcpy(item, slot + row * size, size);
+    copy_box(slot + row * length * size, &size, item, &(int64_t){0}, &length, 1, size);
   }
 }
 
@@ -115,6 +128,7 @@ static void run_tile(const Program *p, const int64_t *place, char *scratch, cons
     }
     if (is_chain(p)) prefetch_next_tile(p, boxes, items, step - p->steps);
     kernel->loop(arguments, &extent);
+    if (kernel->template == REDUCE && !p->reduces) spread(arguments[1], lengths[0], lengths[1], kernel->item_sizes[1]);
   }
 
   for (int slot = p->input_count; slot < p->operand_count; slot++) {
@@ -181,7 +195,9 @@ static void read_steps(Job *job, const Engine *engine, Program *p) {
     const Kernel *kernel = p->steps[s].kernel = read_kernel(job, engine);
     const bool reduces = p->reduces && s == p->step_count - 1;
     const bool scans = kernel->template == SCAN && p->ndim == 3 && p->first == 0;
-    require(job, scans || kernel->template == (reduces ? REDUCE : MAP), "a kernel does not suit its step");
+    const bool has_whole_rows = !p->reduces && p->ndim == 3 && p->tile[1] == p->shape[1] && p->shape[2] == 1;
+    const bool spreads = has_whole_rows && kernel->template == REDUCE && kernel->inputs + kernel->outputs == 2;
+    require(job, scans || spreads || kernel->template == (reduces ? REDUCE : MAP), "a kernel does not suit its step");
     p->scans |= scans;
     const int arguments = kernel->inputs + kernel->outputs;
     for (int i = 0; i < arguments; i++) {
@@ -236,7 +252,7 @@ void run_program(Job *job, Engine *engine) {
   read_steps(job, engine, &p);
   if (job->error) return;
 
-  if (is_chain(&p)) {
+  if (is_chain(&p) && p.ndim == 1) {
     tile_items = p.tile[0] = min(p.tile[0], CHAIN_TILE_ITEMS);
     p.tile_count = p.grid[0] = ceil_divide(p.shape[0], p.tile[0]);
   }

@@ -111,7 +111,7 @@ export class Watcher<Loan extends Watched> {
       const undoesHalving = this.#lastChange === "halved" && this.#collectionsSinceChange <= FORGOTTEN_AFTER;
       this.#change("doubled", Math.min(2 * budget, MAX_BUDGET), undoesHalving ? WARY : QUICK);
     } else if (this.#easyInARow >= this.#patience && budget > this.#leastBudget) {
-      this.#change("halved", budget / 2, QUICK);
+      this.#change("halved", Math.max(budget / 2, this.#leastBudget), QUICK);
     }
   }
 

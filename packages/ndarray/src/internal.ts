@@ -1,6 +1,6 @@
 // For ndkit's other packages, whose loops read and fill arrays directly. It changes without notice.
 
-export { type ActivationName, activationRows } from "@ndkit/kernels";
+export { type ActivationName, activationRows, elementwiseKernel, foldKernel } from "@ndkit/kernels";
 export { currentAddon, currentBackend } from "./backends/select.ts";
 export {
   aroundAxes,
@@ -14,7 +14,7 @@ export {
 export { intercept, isIntercepted } from "./engine/dispatch.ts";
 export type { MapOperation, Operation, Update } from "./engine/operations.ts";
 export { mayShareMemory } from "./engine/overlap.ts";
-export { planMap } from "./engine/plan.ts";
+export { planMap, reduceRun } from "./engine/plan.ts";
 export { Program } from "./engine/program.ts";
 export { allocate, denseLayout, numericDType, View } from "./engine/view.ts";
 export { applyRow } from "./functions/elementwise/apply.ts";

@@ -1,9 +1,16 @@
-import { fuse } from "@ndkit/fuse";
 import type { NDArray, Operand, ReduceOptions } from "@ndkit/ndarray";
 import * as nd from "@ndkit/ndarray";
-import { copyView, deliver, type ReduceFunction, readReduction, viewOf } from "@ndkit/ndarray/internal";
+import {
+  castView,
+  copyView,
+  deliver,
+  type ReduceFunction,
+  readReduction,
+  viewOf,
+} from "@ndkit/ndarray/internal";
 import { checkOptions } from "@ndkit/primitives";
 import { type AlongOptions, readAlong, readFloats } from "./arguments.ts";
+import { softmaxOfRows } from "./softmax-rows.ts";
 import type { FloatFunction } from "./typing.ts";
 
 export type SoftmaxOptions = AlongOptions;
@@ -14,13 +21,6 @@ function readScores(op: string, x: Operand, options: SoftmaxOptions | undefined)
   return { ...floats, along: readAlong(op, options, floats.view.ndim) };
 }
 
-const shiftedExp = /* @__PURE__ */ fuse(
-  (items: NDArray, peaks: NDArray, dtype: "float32" | "float64"): NDArray => {
-    const out: NDArray = items.subtract(peaks, { dtype });
-    return out.exp({ out });
-  },
-);
-
 /**
  * `exp(x) / sum(exp(x))`, computed so that large scores do not overflow. Integers give float64.
  *
@@ -29,9 +29,12 @@ const shiftedExp = /* @__PURE__ */ fuse(
  * softmax([[1000, 1000], [0, -Infinity]]).toArray(); // => [[0.5, 0.5], [1, 0]]
  */
 export const softmax: FloatFunction<SoftmaxOptions> = (x, options) => {
-  const { items, dtype, working, along } = readScores("softmax", x, options);
+  const { view, items, dtype, working, along } = readScores("softmax", x, options);
   if (items.size === 0) return items.astype(dtype);
-  const out = shiftedExp(items, items.max(along), working);
+  const inOnePass = softmaxOfRows(view, along.axis, working);
+  if (inOnePass !== undefined) return new nd.NDArray(castView(inOnePass, dtype));
+  const out: NDArray = items.subtract(items.max(along), { dtype: working });
+  out.exp({ out });
   return out.divide(out.sum(along), { out }).astype(dtype, { copy: false });
 };
 
@@ -54,7 +57,8 @@ export const logSoftmax: FloatFunction<SoftmaxOptions> = (x, options) => {
 function logOfSum(items: NDArray, axis: readonly number[], dtype: "float32" | "float64"): NDArray {
   const along = { axis, keepdims: true };
   const peaks = items.max(along).astype(dtype, { copy: false });
-  const terms = shiftedExp(items, peaks, dtype);
+  const terms: NDArray = items.subtract(peaks, { dtype });
+  terms.exp({ out: terms });
   // A peak's term is 1. It is summed apart, so that the others count even when they are far smaller.
   const ones = nd.floor(terms);
   const rest = terms.subtract(ones, { out: terms }).sum(along).add(ones.sum(along).subtract(1));

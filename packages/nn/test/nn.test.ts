@@ -2,7 +2,7 @@
 import * as nd from "@ndkit/ndarray";
 import * as nn from "@ndkit/nn";
 import * as fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 
 const functions = { ...nn };
 const matrix = nd.ones([2, 3]);
@@ -114,4 +114,22 @@ describe("resize", () => {
     nn.resize(matrix, [2, 3], bilinear).fill(0);
     expect(matrix.get(0, 0)).toBe(1);
   });
+});
+
+test.each(["auto", "wasm"])("softmax in one pass has the bits of its five steps (%s)", (backend) => {
+  nd.configure({ backend });
+  onTestFinished(() => void nd.configure({ backend: undefined }));
+  for (const dtype of ["float32", "float64"]) {
+    for (const length of [1, 2, 31, 33, 1000, 2049, 4096, 4097]) {
+      const rows = Math.ceil(30_000 / length);
+      const scores = nd
+        .sin(nd.arange(rows * length))
+        .multiply(9)
+        .astype(dtype);
+      for (const x of [scores.reshape([rows, length]), scores.reshape([length, rows]).T]) {
+        const terms = x.subtract(x.max({ axis: 1, keepdims: true })).exp();
+        expect(nd.arrayEqual(nn.softmax(x), terms.divide(terms.sum({ axis: 1, keepdims: true })))).toBe(true);
+      }
+    }
+  }
 });

@@ -113,13 +113,6 @@ export class KernelBuilder extends FunctionBuilder {
     return this.#keep(value, lower(value, operands, this));
   }
 
-  /** Computes Values that have the same graph, a step of each in turn. */
-  interleave(values: Value[]): void {
-    if (this.#quads.has(values[0])) return;
-    for (const i of values[0].operands.keys()) this.interleave(values.map(({ operands }) => operands[i]));
-    for (const value of values) this.quadOf(value);
-  }
-
   /** Reads items `index` to `index + 3` of the array at `base`. */
   load(dtype: NumericDType, base: Code, index: Code): Term {
     const { type, parts } = memoryFormat(dtype);

@@ -3,7 +3,7 @@
 // treated differently.
 import { usualPath } from "../language/rare.ts";
 import type { Kernel, MapKernel } from "../language/templates.ts";
-import { partsOf, type Term } from "../language/term.ts";
+import type { Term } from "../language/term.ts";
 import { type Code, type FunctionBuilder, int, plus, simd } from "./encoding.ts";
 import { KernelBuilder } from "./expression.ts";
 import * as op from "./instructions.ts";
@@ -28,19 +28,16 @@ export function begin({ inputs, outputs }: Kernel) {
   };
 }
 
-/** Each pass of a map takes a quad from these places. One quad's steps wait for each other, but not for another's. */
+/** Each pass of a map takes four quads, so that the loop itself costs little. */
 const QUAD_STARTS = [0, 4, 8, 12];
 
 export function buildMap(kernel: MapKernel): FunctionBuilder {
   const { code, extent, loadInputs, storeOutputs } = begin(kernel);
   code.loop(int(0), extent.length, 4 * QUAD_STARTS.length, (first) => {
-    const quads = QUAD_STARTS.map((start) => {
+    for (const start of QUAD_STARTS) {
       const i = plus(first, int(start));
       const items = loadInputs(i);
-      return { i, items, ...usualPath(() => kernel.body(items)) };
-    });
-    code.interleave(quads.map(({ result }) => partsOf(result)[0]));
-    for (const { i, items, result, isRare } of quads) {
+      const { result, isRare } = usualPath(() => kernel.body(items));
       const usual = () => storeOutputs(i, [result]);
       if (isRare === undefined) usual();
       else

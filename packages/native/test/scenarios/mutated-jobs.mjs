@@ -137,9 +137,23 @@ const chain = {
     [kernel("add_float32"), 3, 0, 2],
   ],
 };
+const centreRows = {
+  ...runningSum,
+  shape: [5, 9, 1],
+  tile: [2, 9, 1],
+  itemSizes: [4, 4, 4],
+  a: [0, 9, 1, 1],
+  b: [0, 9, 1, 1],
+  stepCount: 2,
+  steps: [
+    [kernel("max_float32"), 0, 2],
+    [kernel("subtract_float32"), 0, 2, 1],
+  ],
+};
 const loop = { kernel: kernel("less_float32"), length: 100, offsets: [0, 0, 0] };
 
 const samples = [
+  { method: "runProgram", parts: centreRows, bytes: [180, 180] },
   { method: "runLoop", parts: loop, bytes: [400, 400, 100] },
   { method: "runProgram", parts: chain, bytes: [2800, 2800, 2800] },
   { method: "runProgram", parts: squareTranspose, bytes: [1292, 1292] },
@@ -202,6 +216,8 @@ for (let trial = 0; trial < TRIALS; trial++) {
     job = pick(mutations)(job, randomBelow(job.length));
   const result = runBetweenMargins(sample, job, 0x11);
   if (result === undefined) continue;
+  // Jobs take their tasks in alternate directions, which shows where an output overlaps itself.
+  runBetweenMargins(sample, job, 0x11);
   // A result that depends on the margins was read from them.
   if (!result.equals(runBetweenMargins(sample, job, 0x77))) assert.fail(`read outside the operands: ${job}`);
   ran++;

@@ -21,7 +21,10 @@ export interface TilePlan {
   readonly operands: readonly Operand[];
   readonly shape: Dims;
   readonly tile: Dims;
-  /** If so, the outputs have one item along axis 1 for each tile. */
+  /**
+   * If so, the outputs have one item along axis 1 for each tile. If not, a step may still reduce the floats in a
+   * tile of whole rows, `[rows, length, 1]`, and each row's result is repeated along it.
+   */
   readonly reduces: boolean;
   /** Where positions along axis 1 begin. The default is 0. */
   readonly first?: number;

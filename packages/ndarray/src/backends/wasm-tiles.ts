@@ -3,7 +3,7 @@ import { type MapKernel, WASM_TILE_PADDING } from "@ndkit/kernels";
 import type { DType } from "@ndkit/primitives";
 import { allAxes, type Dims, rowMajorStrides, sameShape, sizeOf } from "@ndkit/shape";
 import type { View } from "../engine/view.ts";
-import { BoxCopier, copyRun, wordFormat } from "../engine/words.ts";
+import { BoxCopier, copyRun, type Words, wordFormat } from "../engine/words.ts";
 import type { TilePlan } from "./backend.ts";
 import type { Scratch } from "./scratch.ts";
 
@@ -80,6 +80,15 @@ function tileCopier(dtype: DType, stridesOf: (lengths: Dims) => [target: Dims, s
   };
 }
 
+/** Repeats each of the first items along a row of its own. It goes backwards, to overwrite none too early. */
+function spread(words: Words, address: number, [rows, length]: Dims, dtype: DType): void {
+  const { perItem } = wordFormat(dtype);
+  for (let word = rows * perItem - 1; word >= 0; word--) {
+    const from = address / 4 + word;
+    copyRun(words, from + (word - (word % perItem)) * (length - 1), words, from, length, perItem, 0);
+  }
+}
+
 export function runTiles(scratch: Scratch, plan: TilePlan): void {
   const { program, operands, shape, tile, reduces, first = 0 } = plan;
   const { slots, itemSizes, inputCount } = program;
@@ -98,6 +107,7 @@ export function runTiles(scratch: Scratch, plan: TilePlan): void {
   const steps = program.steps.map(({ kernel, slots }) => ({
     run: scratch.compile(kernel),
     template: kernel.template,
+    dtype: kernel.outputs[0],
     addresses: slots.map((slot) => addresses[slot]),
   }));
   const scans = steps.some(({ template }) => template === "scan");
@@ -130,6 +140,8 @@ export function runTiles(scratch: Scratch, plan: TilePlan): void {
     for (const step of steps) {
       if (step.template === "map") step.run(1, items, 1, 0, ...step.addresses);
       else step.run(lengths[0], lengths[1], lengths[2], along, ...step.addresses);
+      if (step.template === "reduce" && !reduces)
+        spread(scratch.words("int32"), step.addresses[1], lengths, step.dtype);
     }
     const box = reduces ? [lengths[0], 1, lengths[2]] : lengths;
     const index = reduces ? [start[0], start[MIDDLE_AXIS] / tile[MIDDLE_AXIS], start[2]] : start;

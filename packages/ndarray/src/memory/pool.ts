@@ -8,7 +8,7 @@ export interface Loan extends Watched {
 }
 
 /** The bytes lent in one round, unless the watcher asks for more. */
-export const LEAST_BUDGET = 8 * 2 ** 20;
+export const LEAST_BUDGET = 12 * 2 ** 20;
 const IDLE_MILLISECONDS = 1000;
 
 let watcher: Watcher<Loan> | undefined;
