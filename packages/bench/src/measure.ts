@@ -28,11 +28,12 @@ export function asyncTimerFor(job: () => unknown): Timer {
   };
 }
 
-/** Finds how many calls fill a round, which also warms the code up. */
+/** Finds how many calls fill a round, which also warms the code up. One long pause must not settle it. */
 async function callsPerRound(timer: Timer): Promise<number> {
   for (let calls = 1; ; calls *= 2) {
+    if ((await timer(calls)) < ROUND_SECONDS) continue;
     const seconds = await timer(calls);
-    if (seconds >= ROUND_SECONDS) return Math.ceil((calls * ROUND_SECONDS) / seconds);
+    if (seconds >= ROUND_SECONDS / 2) return Math.ceil((calls * ROUND_SECONDS) / seconds);
   }
 }
 

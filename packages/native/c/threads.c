@@ -15,6 +15,7 @@
 
 /* Jobs come in bursts and waking a thread takes tens of microseconds, so a helper waits before it sleeps. */
 enum { SPIN_NANOSECONDS = 200000, NANOSECONDS_PER_THREAD = 4000 };
+enum { PATIENCE_NANOSECONDS = 150000, NAP_NANOSECONDS = 20000 };
 
 typedef struct {
   /* Each thread begins with its own range of tasks, so that repeated jobs find their data in its cache. */
@@ -123,6 +124,16 @@ static void start_helpers(int wanted) {
   pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
+/* A helper that is long in finishing may have lost its core, and the system will give it ours only if that is idle. */
+static void wait_for_helpers(void) {
+  if (pool.inside == 0) return;
+  const int64_t deadline = now() + PATIENCE_NANOSECONDS;
+  for (unsigned turn = 0; pool.inside > 0; turn++) {
+    if (now() < deadline) relax(turn);
+    else nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+  }
+}
+
 int threads_for(double nanoseconds, int limit) {
   const double worthwhile = nanoseconds / NANOSECONDS_PER_THREAD;
   return worthwhile >= limit ? limit : max(worthwhile, 1);
@@ -152,6 +163,6 @@ void run_tasks(Task *task, const void *context, int64_t count, int threads) {
   for (int i = 1; i < threads; i++) call(&pool.members[i]);
   work(0);
   pool.open = false;
-  for (unsigned turn = 0; pool.inside > 0; turn++) relax(turn);
+  wait_for_helpers();
   pool.taken = false;
 }

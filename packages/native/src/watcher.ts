@@ -21,9 +21,17 @@ const COSTLY = 0.1;
 const PROMOTED_AFTER = 2;
 /** Even dead arrays survive while a major collection is under way, so the old are watched for a little longer. */
 const FORGOTTEN_AFTER = 8;
-/** Patience, usually and after a halving that proved wrong. Each wrong one loses blocks to the old generation. */
+/**
+ * The budget grows when arrays are promoted in this many of the last 16 collections. Fewer would not do, since a
+ * major collection promotes a whole round, and the fresh blocks of a larger budget would set off the next one.
+ */
+const STRIKES = 3;
+const STRIKE_MEMORY = 16;
+/** It also grows after this many costly collections in a row. */
+const COSTLY_STREAK = 8;
+/** It halves after this many easy ones: usually, and after a halving that proved wrong. */
 const QUICK = 2;
-const WARY = 16;
+const WARY = 32;
 
 export class Watcher<Loan extends Watched> {
   readonly addon: Addon;
@@ -36,8 +44,10 @@ export class Watcher<Loan extends Watched> {
   #easyInARow = 0;
   /** How many easy collections in a row halve the budget. */
   #patience = QUICK;
-  #lastChange: "doubled" | "halved" | undefined;
+  #lastChange: "grew" | "shrank" | undefined;
   #collectionsSinceChange = 0;
+  /** The collections, counted from the last change, in which arrays were promoted. */
+  #strikes: number[] = [];
 
   constructor(addon: Addon, leastBudget: number) {
     this.addon = addon;
@@ -105,21 +115,27 @@ export class Watcher<Loan extends Watched> {
     const isEasy = promoted === 0 && surviving <= budget / 4 && cost <= COSTLY / 2;
     this.#costlyInARow = cost > COSTLY ? this.#costlyInARow + 1 : 0;
     this.#easyInARow = isEasy ? this.#easyInARow + 1 : 0;
-    // What is promoted just after a doubling was lent before it, or during the major collection that it set off.
-    const isSettled = ++this.#collectionsSinceChange > PROMOTED_AFTER || this.#lastChange !== "doubled";
-    if (isSettled && (promoted > budget / 16 || this.#costlyInARow >= 2)) {
-      const undoesHalving = this.#lastChange === "halved" && this.#collectionsSinceChange <= FORGOTTEN_AFTER;
-      this.#change("doubled", Math.min(2 * budget, MAX_BUDGET), undoesHalving ? WARY : QUICK);
+    const now = ++this.#collectionsSinceChange;
+    // What is promoted just after it grew was lent before it.
+    if (promoted > budget / 16 && (now > PROMOTED_AFTER || this.#lastChange !== "grew")) {
+      this.#strikes = [...this.#strikes.filter((then) => now - then < STRIKE_MEMORY), now];
+    }
+    if (this.#strikes.length === STRIKES || this.#costlyInARow === COSTLY_STREAK) {
+      // If whole rounds outlive two collections, twice the budget would still be too little.
+      const factor = promoted > 0.75 * budget ? 4 : 2;
+      const undoesHalving = this.#lastChange === "shrank" && now <= STRIKE_MEMORY;
+      this.#change("grew", Math.min(factor * budget, MAX_BUDGET), undoesHalving ? WARY : QUICK);
     } else if (this.#easyInARow >= this.#patience && budget > this.#leastBudget) {
-      this.#change("halved", Math.max(budget / 2, this.#leastBudget), QUICK);
+      this.#change("shrank", Math.max(budget / 2, this.#leastBudget), QUICK);
     }
   }
 
-  #change(change: "doubled" | "halved", budget: number, patience: number): void {
+  #change(change: "grew" | "shrank", budget: number, patience: number): void {
     this.budget = budget;
     this.#patience = patience;
     this.#lastChange = change;
     this.#collectionsSinceChange = 0;
+    this.#strikes = [];
     this.#costlyInARow = 0;
     this.#easyInARow = 0;
   }

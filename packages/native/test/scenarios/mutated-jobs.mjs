@@ -123,8 +123,8 @@ const squareTranspose = {
   shape: [1, 17, 19],
   tile: [1, 17, 19],
   itemSizes: [4, 4],
-  a: [0, 0, 1, 17],
-  b: [0, 0, 19, 1],
+  a: [0, 323, 1, 17],
+  b: [0, 323, 19, 1],
 };
 const chain = {
   ...addJob(addon, 700),
