@@ -152,8 +152,11 @@ static napi_value prepare_block(napi_env env, napi_callback_info info) {
   if (napi_get_arraybuffer_info(env, call.values[0], &data, &size) != napi_ok) {
     return refuse(env, "prepareBlock: expected an ArrayBuffer");
   }
-  advise_huge_pages(data, size);
-  return integer(env, -(uintptr_t)data % (size >= 2 * HUGE_PAGE ? HUGE_PAGE : CACHE_LINE));
+  if (size < 2 * HUGE_PAGE) return integer(env, -(uintptr_t)data % CACHE_LINE);
+  /* One huge page of the size is slack. A last one that the block only partly fills would be mostly waste. */
+  const int32_t offset = -(uintptr_t)data % HUGE_PAGE;
+  advise_huge_pages((char *)data + offset, (size / HUGE_PAGE - 1) * HUGE_PAGE);
+  return integer(env, offset);
 }
 
 static napi_value watch(napi_env env, napi_callback_info info) {

@@ -19,8 +19,11 @@ const COSTLY = 0.1;
 
 /** V8 then moves an object to the old generation, where no minor collection will find it dead. */
 const PROMOTED_AFTER = 2;
-/** Even dead arrays survive while a major collection is under way, so the old are watched for a little longer. */
-const FORGOTTEN_AFTER = 8;
+/**
+ * A major collection promotes dead arrays too, and only the next one frees them. Replacing their blocks can set
+ * that off, and so on without end. So the old are watched for longer, as far as their size pays for the polling.
+ */
+const forgottenAfter = (bytes: number) => 8 + bytes / 2 ** 16;
 /**
  * The budget grows when arrays are promoted in this many of the last 16 collections. Fewer would not do, since a
  * major collection promotes a whole round, and the fresh blocks of a larger budget would set off the next one.
@@ -109,7 +112,7 @@ export class Watcher<Loan extends Watched> {
       const survived = ++loan.collectionsSurvived;
       if (survived <= PROMOTED_AFTER) surviving += loan.block.capacity;
       if (survived === PROMOTED_AFTER) promoted += loan.block.capacity;
-      if (survived === FORGOTTEN_AFTER) this.forget(loan);
+      if (survived >= forgottenAfter(loan.block.capacity)) this.forget(loan);
     }
     const cost = milliseconds / (budget / MIB);
     const isEasy = promoted === 0 && surviving <= budget / 4 && cost <= COSTLY / 2;
