@@ -3,6 +3,8 @@
 
 #include "ndkit.h"
 
+static const int64_t MAX_LONE_STRIDE = 1LL << 36;
+
 const char OUT_OF_MEMORY[] = "there is no memory for the job's scratch space";
 
 int64_t read_shape(Job *job, int64_t *shape, int ndim) {
@@ -42,6 +44,8 @@ void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, con
   double below = 0, above = 0;
   for (int axis = 0; axis < ndim; axis++) {
     operand->strides[axis] = read_integer(job, -MAX_SAFE_INTEGER, MAX_SAFE_INTEGER) * item_size;
+    /* The stride of an axis with one item can be anything, but loops do step by it, and must not wrap around. */
+    if (shape[axis] == 1 && llabs(operand->strides[axis]) > MAX_LONE_STRIDE) operand->strides[axis] = 0;
     const double reach = (double)(shape[axis] - 1) * operand->strides[axis];
     if (reach < 0) below += reach;
     else above += reach;
