@@ -9,6 +9,8 @@ export interface Loan extends Watched {
 
 /** The bytes lent in one round, unless the watcher asks for more. */
 export const LEAST_BUDGET = 12 * 2 ** 20;
+/** Small blocks lie on small pages, and do better in shorter rounds, so each loan counts for this much more. */
+const SURCHARGE = 40_000;
 const IDLE_MILLISECONDS = 1000;
 
 let watcher: Watcher<Loan> | undefined;
@@ -63,7 +65,7 @@ export function borrow(bytes: number): { memory: Float64Array; loan: Loan } {
   // Eight-byte elements reach furthest where a typed array's length is limited, as in Node 20.
   const memory = new Float64Array(block.buffer, block.offset, Math.ceil(bytes / 8));
   const loan = { block, slot: undefined, collectionsSurvived: 0 };
-  lentThisRound += block.capacity;
+  lentThisRound += block.capacity + SURCHARGE;
   if (watcher !== undefined) {
     watcher.watch(loan, memory);
     noteUse();
