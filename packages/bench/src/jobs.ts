@@ -78,6 +78,7 @@ export const jobRows: Row[] = [
     inputs: floats([scaled(1999), 517]),
     ndkit: (x) => nd.std(x, { axis: 0 }),
     numpy: "lambda x: x.std(axis=0)",
+    target: 1,
     tolerance: { ulps: 128 },
   },
   {
@@ -85,6 +86,7 @@ export const jobRows: Row[] = [
     inputs: floats([scaled(1999), 517]),
     ndkit: (x) => nd.argmax(x, { axis: 1 }),
     numpy: "lambda x: x.argmax(axis=1)",
+    target: 1,
     digest: { ndkit: (indices: nd.NDArray) => indices.astype("int64"), numpy: "lambda x: x" },
   },
   {
@@ -107,6 +109,7 @@ export const jobRows: Row[] = [
     inputs: floats([scaled(1_000_003)]),
     ndkit: (x) => nd.cumulativeSum(x),
     numpy: "np.cumulative_sum",
+    target: 1,
     // NumPy's float32 total drifts.
     tolerance: { ulps: 4096 },
   },

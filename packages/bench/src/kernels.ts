@@ -18,8 +18,8 @@ export const kernelRows: Row[] = [
   add("16", 16),
   add("10k", 10_000),
   add("100k", 100_000),
-  add("1M", 1_000_000),
-  add("10M", 10_000_000),
+  { ...add("1M", 1_000_000), target: 1 },
+  { ...add("10M", 10_000_000), target: 1 },
   {
     name: "exp, 1M",
     inputs: floats(MILLION),
@@ -27,6 +27,7 @@ export const kernelRows: Row[] = [
     numpy: "np.exp",
     torch: "torch.exp",
     js: "exp",
+    target: 1,
     tolerance: { ulps: 4 },
   },
   {
@@ -36,6 +37,7 @@ export const kernelRows: Row[] = [
     numpy: "np.sum",
     torch: "torch.sum",
     js: "sum",
+    target: 1,
     tolerance: { ulps: 8 },
   },
   {
@@ -80,6 +82,7 @@ export const kernelRows: Row[] = [
     numpy: "np.matmul",
     torch: "torch.matmul",
     js: "matmul",
+    target: 1.3,
     tolerance: { ulps: 64 },
   },
   {

@@ -14,7 +14,7 @@ export interface Comparison {
   readonly against: readonly Contender[];
   /** The most that the geometric mean may be. */
   readonly mean?: number;
-  /** The most that any row may be, unless it has a target of its own. */
+  /** The most that any row may be, unless it has a target of its own against NumPy. */
   readonly worst?: number;
 }
 
@@ -83,7 +83,8 @@ export async function runTable(
       if (rivals.length === 0) return "";
       const ratio = (times.get(ours) as number) / Math.min(...rivals);
       columns[i].set(row.name, ratio);
-      return judge(ratio, row.target ?? worst);
+      const isNumPyAlone = against.length === 1 && against[0] === numpy;
+      return judge(ratio, (isNumPyAlone && row.target) || worst);
     });
     printLine(row.name, [...contenders.map((contender) => formatTime(times.get(contender))), ...verdicts]);
   }
