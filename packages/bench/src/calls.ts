@@ -3,6 +3,7 @@ import { deepStrictEqual } from "node:assert";
 import koffi from "koffi";
 import * as nd from "ndkit";
 import { measure, timerFor } from "./measure.ts";
+import { formatTime, judge, printLine } from "./print.ts";
 
 /** The most that a call with scalar or pointer arguments may cost, as a multiple of koffi's. */
 const TARGET = 2;
@@ -40,16 +41,11 @@ const rows: [name: string, ndkit: () => unknown, koffi: () => unknown, target?: 
   ["two ndkit arrays", () => ours.memcmp(array, array, 16), () => theirs.memcmp(typed, typed, 16)],
 ];
 
-const printLine = (name: string, cells: string[], note: string) =>
-  console.log(`${name.padEnd(24)}${cells.map((cell) => cell.padStart(8)).join("")}  ${note}`.trimEnd());
-
 console.log(`koffi ${koffi.version}, Node ${process.versions.node}\n`);
-printLine("a call with", ["ndkit", "koffi", "ratio"], "target");
+printLine("a call with", ["ndkit", "koffi", "ratio"]);
 for (const [name, checked, bare, target] of rows) {
   const result = checked();
   deepStrictEqual(result instanceof nd.Pointer ? result.address() : result, bare());
   const times = await measure([timerFor(checked), timerFor(bare)]);
-  const ratio = times[0] / times[1];
-  const verdict = target === undefined ? "" : `≤ ${target}, ${ratio <= target ? "met" : "MISSED"}`;
-  printLine(name, [...times.map((seconds) => `${Math.round(seconds * 1e9)} ns`), ratio.toFixed(2)], verdict);
+  printLine(name, [...times.map(formatTime), judge(times[0] / times[1], target)]);
 }

@@ -32,21 +32,18 @@ export function ndkitUnder(name: string, conditions: Conditions): Contender {
       return new Worker(new URL("conditions-worker.ts", import.meta.url), options);
     });
   const spin = new Int32Array(new SharedArrayBuffer(4));
-  let workers: Worker[] | undefined;
-  let spinners: Worker[] = [];
+  const workers = start(conditions.workers ?? 1);
+  const spinners = start(conditions.spinners);
   return {
     name,
     async enter(row, arrays) {
-      if (workers === undefined)
-        [workers, spinners] = [start(conditions.workers ?? 1), start(conditions.spinners)];
-      const team = workers;
       const inputs = arrays.map((array) => nd.toMessage(array as nd.NDArray).message);
-      await Promise.all(team.map((worker) => ask(worker, { row: row.name, inputs })));
+      await Promise.all(workers.map((worker) => ask(worker, { row: row.name, inputs })));
       return {
         async timer(calls) {
           Atomics.store(spin, 0, 1);
           const spun = spinners.map((worker) => ask(worker, { spin }));
-          const times = await Promise.all(team.map((worker) => ask(worker, { calls })));
+          const times = await Promise.all(workers.map((worker) => ask(worker, { calls })));
           Atomics.store(spin, 0, 0);
           await Promise.all(spun);
           return Math.max(...times);
@@ -54,7 +51,7 @@ export function ndkitUnder(name: string, conditions: Conditions): Contender {
       };
     },
     close() {
-      for (const worker of [...(workers ?? []), ...spinners]) worker.terminate();
+      for (const worker of [...workers, ...spinners]) worker.terminate();
     },
   };
 }

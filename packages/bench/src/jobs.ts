@@ -21,6 +21,9 @@ function trainingStep(...[x, target, w1, b1, w2, b2]: nd.NDArray[]): nd.NDArray[
   ];
 }
 
+/** NumPy's indices are int64, and narrowing them must not count in its time. */
+const wideIndices = { ndkit: (indices: nd.NDArray) => indices.astype("int64"), numpy: "lambda x: x" };
+
 const BATCH = scaled(100);
 const HEADS = [12, scaled(197), 64];
 
@@ -87,7 +90,7 @@ export const jobRows: Row[] = [
     ndkit: (x) => nd.argmax(x, { axis: 1 }),
     numpy: "lambda x: x.argmax(axis=1)",
     target: 1,
-    digest: { ndkit: (indices: nd.NDArray) => indices.astype("int64"), numpy: "lambda x: x" },
+    digest: wideIndices,
   },
   {
     name: "selection by mask, 1M",
@@ -118,7 +121,7 @@ export const jobRows: Row[] = [
     inputs: floats([scaled(1_000_003)]),
     ndkit: (x) => nd.argsort(x),
     numpy: "lambda x: np.argsort(x, stable=True)",
-    digest: { ndkit: (indices: nd.NDArray) => indices.astype("int64"), numpy: "lambda x: x" },
+    digest: wideIndices,
   },
   {
     name: "matmul, f64 777²",

@@ -64,7 +64,7 @@ export class Batch {
 
   add({ kernel, inputs, output }: MapOperation): void {
     for (const { storage } of [...inputs, output]) {
-      if (storage.pending !== this.#pending) storage.pending?.(storage, true);
+      if (storage.pending !== this.#pending) storage.settle();
     }
     const enrol = (given: View, writes = 0) => {
       let view = given;

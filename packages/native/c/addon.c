@@ -39,8 +39,8 @@ static napi_value integer(napi_env env, int32_t number) {
   return value;
 }
 
-/* Returns the size of the array's elements, or 0 if it is not a typed array that we know. */
-static int read_typed_array(napi_env env, napi_value value, Buffer *buffer) {
+/* Returns false if it is not a typed array that we know. */
+static bool read_typed_array(napi_env env, napi_value value, Buffer *buffer) {
   static const int sizes[] = {
       [napi_int8_array] = 1,    [napi_uint8_array] = 1,     [napi_int16_array] = 2,   [napi_uint16_array] = 2,
       [napi_int32_array] = 4,   [napi_uint32_array] = 4,    [napi_float32_array] = 4, [napi_float64_array] = 8,
@@ -50,9 +50,9 @@ static int read_typed_array(napi_env env, napi_value value, Buffer *buffer) {
   napi_typedarray_type type = napi_uint8_clamped_array;
   size_t length;
   const napi_status status = napi_get_typedarray_info(env, value, &type, &length, (void **)&buffer->data, NULL, NULL);
-  if (status != napi_ok || type > napi_biguint64_array) return 0;
+  if (status != napi_ok || type > napi_biguint64_array) return false;
   buffer->size = length * sizes[type];
-  return sizes[type];
+  return true;
 }
 
 /* An ArrayBuffer takes a fifth of the time to open that a typed array does. */
@@ -177,7 +177,7 @@ static napi_value watch(napi_env env, napi_callback_info info) {
   }
   if (instance->watched[slot]) napi_delete_reference(env, instance->watched[slot]);
   instance->watched[slot] = NULL;
-  if (call.count > 1 && napi_create_reference(env, call.values[1], 0, &instance->watched[slot]) != napi_ok) {
+  if (napi_create_reference(env, call.values[1], 0, &instance->watched[slot]) != napi_ok) {
     return refuse(env, "watch: expected an object");
   }
   return NULL;

@@ -28,8 +28,8 @@ export interface Addon {
   runPcg64(job: Bytes, registers: Bytes, output: Bytes): void;
   /** Asks for huge pages behind a large buffer, and returns the offset of its first whole one, or else cache line. */
   prepareBlock(buffer: ArrayBuffer): number;
-  /** Holds `target` weakly in a numbered slot, or empties the slot when given none. */
-  watch(slot: number, target?: object): void;
+  /** Holds `target` weakly in a numbered slot, in place of what that held. */
+  watch(slot: number, target: object): void;
   /** Unlike a `WeakRef`, this sees a collection that happened in the middle of a synchronous loop. */
   isCollected(slot: number): boolean;
 }

@@ -44,7 +44,7 @@ export interface Backend {
   readonly info: BackendInfo;
   /** The size of tile that suits it. */
   readonly tileItems: number;
-  /** The inputs and then a new output. All are contiguous, and have one shape, with items, and the kernel's dtypes. */
+  /** One or two inputs, then a new output. All are contiguous, of one shape with items, in the kernel's dtypes. */
   runLoop(kernel: MapKernel, operands: readonly View[]): void;
   runTiles(plan: TilePlan): void;
   /** No axis of the operation may be empty. */

@@ -16,7 +16,7 @@ function wordsOf({ buffer }: WebAssembly.Memory) {
 }
 
 export class Scratch {
-  readonly #memory = new WebAssembly.Memory({ initial: 8 });
+  readonly #memory = new WebAssembly.Memory({ initial: 1 });
   readonly #compiled = new Map<Kernel, CompiledKernel>();
   #words = wordsOf(this.#memory);
 

@@ -124,11 +124,11 @@ export function runSort({ input, output, descending, nanFirst, givesIndices }: S
     const first = input.offset + row * length;
     sortRow(order, first, length, kept, pairs, spare);
     for (let i = 0; i < kept; i++) {
-      const index = pairs[2 * i + 1];
-      if (givesIndices || !isWide) result[to++] = index;
+      const payload = pairs[2 * i + 1];
+      if (givesIndices || !isWide) result[to++] = payload;
       else {
-        result[to++] = words[2 * (first + index)];
-        result[to++] = words[2 * (first + index) + 1];
+        result[to++] = words[2 * (first + payload)];
+        result[to++] = words[2 * (first + payload) + 1];
       }
     }
   }

@@ -10,8 +10,8 @@ import type { Scratch } from "./scratch.ts";
 /** Larger than the native tile, since each copy in and out has a fixed cost. */
 export const TILE_ITEMS = 8192;
 
-/** The address of each operand of a loop. They have room for the widest items, within the least scratch memory. */
-const LOOP_SLOTS = [0, 1, 2].map((slot) => slot * 16 * (TILE_ITEMS + 64));
+/** The bytes for each operand of a loop: a tile of the widest items, and more than its padding. */
+const LOOP_SLOTS = [0, 1, 2].map(() => 16 * (TILE_ITEMS + 64));
 
 const MIDDLE_AXIS = 1;
 
@@ -50,6 +50,7 @@ export function positionOf({ offset, strides }: { offset: number; strides: Dims 
 export function runLoop(scratch: Scratch, kernel: MapKernel, operands: readonly View[]): void {
   const { size } = operands[0];
   const arrays = operands.map(({ storage, dtype }) => storage.readElements(wordFormat(dtype).word));
+  const addresses = scratch.reserve(LOOP_SLOTS);
   const run = scratch.compile(kernel);
   for (let start = 0; start < size; start += TILE_ITEMS) {
     const count = Math.min(TILE_ITEMS, size - start);
@@ -57,11 +58,11 @@ export function runLoop(scratch: Scratch, kernel: MapKernel, operands: readonly 
       const { dtype, offset } = operands[slot];
       const { perItem } = wordFormat(dtype);
       const words = scratch.words(dtype);
-      const [inScratch, inArray] = [LOOP_SLOTS[slot] / words.BYTES_PER_ELEMENT, (offset + start) * perItem];
+      const [inScratch, inArray] = [addresses[slot] / words.BYTES_PER_ELEMENT, (offset + start) * perItem];
       if (slot < operands.length - 1) {
         copyRun(words, inScratch, arrays[slot], inArray, count * perItem);
       } else {
-        run(1, count, 1, 0, LOOP_SLOTS[0], LOOP_SLOTS[1], LOOP_SLOTS[2]);
+        run(1, count, 1, 0, addresses[0], addresses[1], addresses[2]);
         copyRun(arrays[slot], inArray, words, inScratch, count * perItem);
       }
     }

@@ -71,7 +71,7 @@ export function isIntercepted(): boolean {
   return interceptor !== undefined;
 }
 
-/** Plans and runs an operation. While there is an interceptor, all kernel work passes through here. */
+/** Plans and runs an operation. While there is an interceptor, every elementwise function passes through here. */
 export function dispatch(operation: Operation): void {
   if (interceptor?.(operation)) return;
   if (operation.type === "map") runMap(operation);

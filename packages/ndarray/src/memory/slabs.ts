@@ -8,12 +8,11 @@ const MIN_PIECE_BYTES = 16;
 const PIECES_PER_SLAB = 32;
 const MAX_SLAB_BYTES = 64 * 1024;
 
-export interface Slab {
+interface Slab {
   readonly buffer: ArrayBuffer;
   readonly memory: Float64Array;
-  /** Where the piece that was cut last begins, and where the slab's last piece does. */
+  /** Where the piece that was cut last begins. */
   byteOffset: number;
-  readonly lastOffset: number;
 }
 
 const slabs: Slab[] = [];
@@ -22,12 +21,11 @@ export function cutFromSlab(bytes: number): Slab {
   const sizeClass = 32 - Math.clz32(Math.max(bytes, MIN_PIECE_BYTES) - 1);
   const piece = 1 << sizeClass;
   const slab = slabs[sizeClass];
-  if (slab !== undefined && slab.byteOffset < slab.lastOffset) {
+  if (slab !== undefined && slab.byteOffset + piece < slab.memory.byteLength) {
     slab.byteOffset += piece;
     return slab;
   }
-  const size = Math.min(PIECES_PER_SLAB * piece, MAX_SLAB_BYTES);
-  const buffer = new ArrayBuffer(size);
-  slabs[sizeClass] = { buffer, memory: new Float64Array(buffer), byteOffset: 0, lastOffset: size - piece };
+  const buffer = new ArrayBuffer(Math.min(PIECES_PER_SLAB * piece, MAX_SLAB_BYTES));
+  slabs[sizeClass] = { buffer, memory: new Float64Array(buffer), byteOffset: 0 };
   return slabs[sizeClass];
 }
