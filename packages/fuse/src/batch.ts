@@ -23,6 +23,7 @@ const MAX_OPERANDS = 64;
 /** The most large arrays that one without memory may keep alive, in case it has escaped. */
 const MAX_PINNED = 4;
 const LARGE_BYTES = 4096;
+const MIN_CHAIN_STEPS = 3;
 
 function isSameView(a: View, b: View): boolean {
   const samePlace = a.storage === b.storage && a.offset === b.offset && a.dtype === b.dtype;
@@ -40,6 +41,14 @@ function recipe({ kernel, inputs, output }: MapOperation): Pending {
     batch.add({ type: "map", kernel, inputs: snapshots, output: new View(output.dtype, storage, output) });
     batch.run([]);
   };
+}
+
+function runProgram(program: Program, operands: readonly View[]): void {
+  const backend = currentBackend();
+  const plan = planMap(program, operands, backend.tileItems);
+  const isChain = program.steps.length >= MIN_CHAIN_STEPS && plan.shape.length === 1;
+  const tile = isChain ? [Math.min(plan.tile[0], backend.chainTileItems ?? Infinity)] : plan.tile;
+  backend.runTiles({ ...plan, tile });
 }
 
 export class Batch {
@@ -130,8 +139,7 @@ export class Batch {
     }
     try {
       for (const { storage } of outputs) storage.prepareToWrite();
-      const backend = currentBackend();
-      backend.runTiles(planMap(program, operands, backend.tileItems));
+      runProgram(program, operands);
     } catch (error) {
       for (const { storage } of unfilled) storage.dispose();
       throw error;

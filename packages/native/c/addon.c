@@ -90,7 +90,7 @@ static napi_value configure(napi_env env, napi_callback_info info) {
   Isa isas[MAX_ISAS];
   for (int i = 0, count = supported_isas(isas); i < count; i++) {
     if (strcmp(isas[i].name, name) != 0) continue;
-    call.instance->engine.set = isas[i].set;
+    call.instance->engine.isa = isas[i];
     call.instance->engine.threads = threads;
     return NULL;
   }
@@ -101,7 +101,7 @@ static napi_value find_kernel(napi_env env, napi_callback_info info) {
   Call call;
   read_call(env, info, 1, &call);
   char name[MAX_NAME];
-  const KernelSet *set = call.instance->engine.set;
+  const KernelSet *set = call.instance->engine.isa.set;
   if (!read_name(env, call.values[0], name)) return refuse(env, "findKernel: expected a name");
   for (int i = 0; i < set->count; i++) {
     if (strcmp(set->kernels[i].name, name) == 0) return integer(env, i);
@@ -213,7 +213,7 @@ NAPI_MODULE_INIT() {
   if (!instance) return refuse(env, "out of memory");
   Isa isas[MAX_ISAS];
   supported_isas(isas);
-  instance->engine = (Engine){.set = isas[0].set, .threads = 1};
+  instance->engine = (Engine){.isa = isas[0], .threads = 1};
   napi_set_instance_data(env, instance, free_instance, NULL);
 
   const napi_property_descriptor functions[] = {

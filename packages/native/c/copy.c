@@ -15,8 +15,7 @@ enum { STRIP = 8, LINE_ITEMS = CACHE_LINE / 4, SHORT_ROW_BYTES = 32 };
 typedef uint32_t Four __attribute__((vector_size(16), aligned(4), may_alias));
 
 /* Turns a square of 4 × 4 items of four bytes over, in registers. The rows of each side lie a stride apart. */
-static inline __attribute__((always_inline)) void transpose_square(char *target, int64_t target_stride,
-                                                                   const char *source, int64_t source_stride) {
+INLINED void transpose_square(char *target, int64_t target_stride, const char *source, int64_t source_stride) {
   Four rows[4], pairs[4];
   for (int i = 0; i < 4; i++) rows[i] = *(const Four *)(source + i * source_stride);
   for (int i = 0; i < 4; i += 2) {
@@ -32,8 +31,7 @@ static inline __attribute__((always_inline)) void transpose_square(char *target,
 }
 
 /* The same for 16 × 16. Rows a power of two apart evict each other, so each cache line is visited only once. */
-static inline __attribute__((always_inline)) void transpose_lines(char *target, int64_t target_stride,
-                                                                  const char *source, int64_t source_stride) {
+INLINED void transpose_lines(char *target, int64_t target_stride, const char *source, int64_t source_stride) {
   _Alignas(CACHE_LINE) char lines[LINE_ITEMS][CACHE_LINE];
   for (int c = 0; c < LINE_ITEMS; c += 4) {
     for (int r = 0; r < LINE_ITEMS; r += 4) {
@@ -44,8 +42,7 @@ static inline __attribute__((always_inline)) void transpose_lines(char *target, 
 }
 
 /* Inlined with a constant `size`, so that each memcpy of an item is a single move. */
-static inline __attribute__((always_inline)) void copy_items(char *restrict target, const char *restrict source,
-                                                             const Plane p, const int64_t size) {
+INLINED void copy_items(char *restrict target, const char *restrict source, const Plane p, const int64_t size) {
   int64_t done = 0;
   if (p.target_column == size && p.source_column == 0) {
     for (int64_t r = 0; r < p.rows; r++, target += p.target_row, source += p.source_row) {

@@ -29,15 +29,15 @@ typedef struct {
 } Gather;
 
 /* The pick has not been checked yet, but a prefetch never faults. */
-static inline __attribute__((always_inline)) void prefetch_slab(const char *whole, int64_t offset, int64_t run) {
+INLINED void prefetch_slab(const char *whole, int64_t offset, int64_t run) {
   for (int64_t at = 0; run >= CACHE_LINE && at < min(run, PREFETCHED_BYTES); at += CACHE_LINE) {
     __builtin_prefetch((void *)((uintptr_t)whole + offset + at));
   }
 }
 
 /* Moves the slabs of picks `first` to `end`. Inlined with a constant `run`, each memcpy is a single move. */
-static inline __attribute__((always_inline)) void move_slabs(const Gather *g, char *whole, char *part, int64_t first,
-                                                             int64_t end, const int64_t run, const bool scatters) {
+INLINED void move_slabs(const Gather *g, char *whole, char *part, int64_t first,
+                        int64_t end, const int64_t run, const bool scatters) {
   const int32_t *picks = g->picks;
   const int64_t lowest = g->lowest, span = g->span;
   const int64_t stride = g->whole.strides[g->place], step = g->part.strides[g->place];
@@ -61,8 +61,7 @@ static inline __attribute__((always_inline)) void move_slabs(const Gather *g, ch
   }
 }
 
-static inline __attribute__((always_inline)) void move_sized(const Gather *g, char *whole, char *part, int64_t first,
-                                                             int64_t end, const bool scatters) {
+INLINED void move_sized(const Gather *g, char *whole, char *part, int64_t first, int64_t end, const bool scatters) {
   if (g->run == 1) move_slabs(g, whole, part, first, end, 1, scatters);
   else if (g->run == 2) move_slabs(g, whole, part, first, end, 2, scatters);
   else if (g->run == 4) move_slabs(g, whole, part, first, end, 4, scatters);

@@ -19,7 +19,7 @@ int64_t read_shape(Job *job, int64_t *shape, int ndim) {
 }
 
 const Kernel *read_kernel(Job *job, const Engine *engine) {
-  return &engine->set->kernels[read_integer(job, 0, engine->set->count - 1)];
+  return &engine->isa.set->kernels[read_integer(job, 0, engine->isa.set->count - 1)];
 }
 
 /* Doubles cannot wrap, and are exact for anything that fits in a buffer. */

@@ -210,8 +210,8 @@ void run_matmul(Job *job, Engine *engine) {
   require(job, kernel->template == PRODUCT, "the kernel is not a product");
   m.multiply = kernel->product;
   m.size = kernel->item_sizes[0];
-  m.tile_rows = engine->set->tile_rows;
-  m.panel = engine->set->panel_bytes / m.size;
+  m.tile_rows = engine->isa.set->tile_rows;
+  m.panel = engine->isa.set->panel_bytes / m.size;
   m.slab = read_integer(job, 1, MAX_SLAB);
   m.update = read_integer(job, -1, 1);
   m.stack_axes = read_integer(job, 0, MAX_AXES - 2);

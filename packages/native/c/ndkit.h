@@ -9,6 +9,8 @@ enum { MAX_AXES = 32, MAX_OPERANDS = 64, MAX_THREADS = 256, CACHE_LINE = 64 };
 
 static const int64_t MAX_SAFE_INTEGER = (1LL << 53) - 1;
 
+#define INLINED static inline __attribute__((always_inline))
+
 static inline int64_t min(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t max(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t ceil_divide(int64_t a, int64_t b) { return (a + b - 1) / b; }
@@ -18,6 +20,40 @@ static inline int64_t round_up(int64_t a, int64_t unit) { return ceil_divide(a, 
 
 /* Asks for huge pages behind a large block. Only advice: if it is refused, the block works as it is. */
 void advise_huge_pages(void *block, size_t size);
+
+/* sort-steps.c */
+
+/* How an item becomes a key: a signed integer of its width, in the same order, from which it can be had back. */
+typedef struct {
+  bool is_float;
+  uint64_t flip;
+} Coding;
+
+typedef struct {
+  int64_t key_size;
+  int few; /* the most keys that fit the registers, or 0 if this instruction set has no such steps */
+  /* Returns false on meeting -0 or NaN, which equal items with other bits. */
+  bool (*encode)(Coding coding, const char *items, char *keys, int64_t count);
+  int64_t (*sample_median)(const char *keys, int64_t count, int samples);
+  /* Copies the keys, with those below the pivot first, and returns how many those are. */
+  int64_t (*partition)(const char *source, char *target, int64_t count, int64_t pivot);
+  /* These two turn keys back into items. */
+  void (*sort_few)(Coding coding, const char *keys, char *items, int count);
+  void (*fill)(Coding coding, int64_t key, char *items, int64_t count);
+} SortSteps;
+
+/* quicksort.c */
+
+typedef struct {
+  const SortSteps *steps;
+  Coding coding;
+  const char *items;
+  char *output, *spare;
+  int64_t count;
+} Quicksort;
+
+/* Returns false if the row needs radix.c instead. */
+bool quicksort(const Quicksort *row, int threads);
 
 /* cpu.c */
 
@@ -31,6 +67,7 @@ void advise_huge_pages(void *block, size_t size);
 typedef struct {
   const char *name;
   const KernelSet *set;
+  const SortSteps *narrow_sort, *wide_sort;
 } Isa;
 
 enum { MAX_ISAS = 3 };
@@ -70,7 +107,7 @@ Pair *sort_pairs(Pair *pairs, Pair *spare, int64_t count, int threads);
 
 /* The state of one JavaScript thread. */
 typedef struct {
-  const KernelSet *set;
+  Isa isa;
   int threads;
   char *scratch;
   size_t scratch_size;

@@ -1,7 +1,8 @@
 /* Sorts each row of a row-major matrix stably, and gives the first `kept` items of each, or their indices.
  *
  * An item is known by its key, an unsigned number in the same order, and radix.c sorts those. Every address
- * comes from our own scratch space, so items that change under us can spoil only the result. The job is:
+ * comes from our own scratch space, so items that change under us can spoil only the result. Where the order of
+ * equal items cannot show, quicksort.c takes the row instead. The job is:
  *
  *   itemSize, kind, descending, nanFirst, givesIndices, rows, length, kept,
  *   (byteOffset, strides…) of each of the input and the output */
@@ -9,8 +10,6 @@
 #include <string.h>
 
 #include "ndkit.h"
-
-#define INLINED static inline __attribute__((always_inline))
 
 enum { UNSIGNED, SIGNED, FLOAT };
 enum { BLOCK = 64, MIN_CANDIDATES = 32, TASK_ITEMS = 4096, MIN_SHARE = 1 << 14, MAX_PRIVATE_PAIRS = 1 << 17 };
@@ -26,6 +25,7 @@ typedef struct {
 
 typedef struct {
   Order order;
+  const SortSteps *steps;
   bool gives_indices;
   int64_t rows, length, kept;
   int64_t capacity; /* how many pairs of a row are held at once */
@@ -227,6 +227,14 @@ ALSO_FOR_AVX2 static void write_output(const void *context, int64_t share, int t
   }
 }
 
+static bool sort_unstably(const Row *row) {
+  const Sort *s = row->sort;
+  if (s->gives_indices || s->kept < s->length) return false;
+  /* Its keys are signed. */
+  const Coding coding = {s->order.is_float, s->order.flip ^ 1ULL << (s->order.is_wide ? 63 : 31)};
+  return quicksort(&(Quicksort){s->steps, coding, row->items, row->output, (char *)row->pairs, s->length}, row->shares);
+}
+
 static void sort_rows(const Sort *s, int64_t start, int64_t end, Pair *scratch, int shares) {
   int64_t starts[MAX_THREADS + 1];
   Range ranges[MAX_THREADS];
@@ -235,6 +243,7 @@ static void sort_rows(const Sort *s, int64_t start, int64_t end, Pair *scratch, 
   for (int64_t index = start; index < end; index++) {
     row.items = s->input.data + index * s->input.strides[0];
     row.output = s->output.data + index * s->output.strides[0];
+    if (sort_unstably(&row)) continue;
     row.count = s->capacity;
     row.is_picked = false;
     put_in_order(&row);
@@ -268,6 +277,7 @@ static void read_rows(Job *job, int buffer, Operand *operand, int64_t item_size,
 void run_sort(Job *job, Engine *engine) {
   Sort s = {.order = read_order(job)};
   const int64_t item_size = s.order.is_wide ? 8 : 4;
+  s.steps = s.order.is_wide ? engine->isa.wide_sort : engine->isa.narrow_sort;
   s.gives_indices = read_integer(job, 0, 1);
   s.rows = read_integer(job, 1, 1LL << 53);
   s.length = read_integer(job, 1, INT32_MAX);

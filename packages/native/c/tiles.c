@@ -18,8 +18,7 @@
 
 enum { MAX_SLOTS = 192, MAX_STEPS = 128, MAX_TILE_ITEMS = 1 << 16, MIDDLE_AXIS = 1 };
 enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64 };
-/* A chain has many slots to keep in the first-level cache, so its tiles are small. */
-enum { MIN_CHAIN_STEPS = 3, CHAIN_TILE_ITEMS = 512 };
+enum { MIN_CHAIN_STEPS = 3 };
 
 typedef struct {
   const Kernel *kernel;
@@ -243,7 +242,7 @@ void run_program(Job *job, Engine *engine) {
   p.first = read_integer(job, 0, MAX_SAFE_INTEGER);
   p.ndim = p.reduces ? read_integer(job, 3, 3) : read_integer(job, 1, MAX_AXES);
   const int64_t items = read_shape(job, p.shape, p.ndim);
-  int64_t tile_items = read_shape(job, p.tile, p.ndim);
+  const int64_t tile_items = read_shape(job, p.tile, p.ndim);
   require(job, tile_items <= MAX_TILE_ITEMS, "the tile is too large");
   if (job->error) return;
   p.tile_count = 1;
@@ -252,10 +251,6 @@ void run_program(Job *job, Engine *engine) {
   read_steps(job, engine, &p);
   if (job->error) return;
 
-  if (is_chain(&p) && p.ndim == 1) {
-    tile_items = p.tile[0] = min(p.tile[0], CHAIN_TILE_ITEMS);
-    p.tile_count = p.grid[0] = ceil_divide(p.shape[0], p.tile[0]);
-  }
   p.scratch_per_thread = 0;
   for (int slot = 0; slot < p.slot_count; slot++) {
     p.slot_offsets[slot] = p.scratch_per_thread;

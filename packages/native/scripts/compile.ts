@@ -23,7 +23,14 @@ const sources = (extension: string) =>
 
 const hash = (...parts: string[]) => createHash("sha256").update(parts.join("\0")).digest("hex").slice(0, 16);
 
-function handWrittenUnits(): Unit[] {
+/** The text of a file, and of each of our headers that it includes. */
+function withHeaders(path: string): string[] {
+  const text = readFileSync(path, "utf8");
+  const included = [...text.matchAll(/^#include "(.+)"/gm)].map(([, name]) => join(sourceFolder, name));
+  return [text, ...included.flatMap(withHeaders)];
+}
+
+function handWrittenUnits(isas: Record<string, string[]>): Unit[] {
   const { include_dir: nodeHeaders } = createRequire(import.meta.url)("node-api-headers");
   const flags = [
     "-Wall",
@@ -32,7 +39,13 @@ function handWrittenUnits(): Unit[] {
     "-DNAPI_VERSION=8",
     `-I${nodeHeaders}`,
   ];
-  return sources(".c").map((source) => ({ source, flags }));
+  const forEachSort = Object.entries(isas).flatMap(([isa, own]) =>
+    [32, 64].map((bits) => [`-DISA=${isa}`, `-DKEY_BITS=${bits}`, ...own]),
+  );
+  return sources(".c").flatMap((source) => {
+    const variants = basename(source) === "sort-steps.c" ? forEachSort : [[]];
+    return variants.map((variant) => ({ source, flags: [...flags, ...variant] }));
+  });
 }
 
 function emittedUnits(isas: Record<string, string[]>): Unit[] {
@@ -55,12 +68,11 @@ async function produce(output: string, args: string[]): Promise<void> {
 
 async function build(version: string, isas: Record<string, string[]>): Promise<void> {
   mkdirSync(objectFolder, { recursive: true });
-  const headers = sources(".h").map((path) => readFileSync(path, "utf8"));
-  const units = [...emittedUnits(isas), ...handWrittenUnits()].map(({ source, flags }) => {
+  const units = [...emittedUnits(isas), ...handWrittenUnits(isas)].map(({ source, flags }) => {
     const args = [...commonFlags, ...flags, "-c", source];
     // Paths are left out, so that moving the checkout keeps its objects.
     const settings = [...commonFlags, ...flags].filter((flag) => !flag.startsWith("-I"));
-    const key = hash(version, ...headers, ...settings, readFileSync(source, "utf8"));
+    const key = hash(version, ...settings, ...withHeaders(source));
     return { args, object: join(objectFolder, `${basename(source, ".c")}-${key}.o`) };
   });
 

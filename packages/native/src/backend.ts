@@ -13,6 +13,8 @@ export class NativeBackend<Info> {
   readonly info: Info;
   /** A few slots of this many items fit in the first-level cache. */
   readonly tileItems = 2048;
+  /** A chain has more slots to keep there. */
+  readonly chainTileItems = 512;
   readonly #addon: Addon;
   readonly #writer: JobWriter;
   readonly #noRoomFor: (what: string) => Error;

@@ -81,6 +81,14 @@ export function exp(x: Wide | Value, factor?: Value): Value {
   return timesPowerOfTwo(factor?.multiply(expR) ?? expR, k);
 }
 
+/** e^x + 1 for an x from 0 to 40, which spares the care that the ends of the range need. */
+export function expPlusOne(x: Value): Value {
+  const k = nearestMultiple(x, Math.LOG2E);
+  const r = k.mulAdd(-LN2_LOW, k.mulAdd(-LN2_HIGH, x));
+  const scale = powerOfTwo(k);
+  return r.multiply(r).mulAdd(higherTerms(r), r).mulAdd(scale, scale.add(1));
+}
+
 /** e^x in float64, with only the range and precision that a float32 result needs. */
 export function expForSingle(input: Value): Value {
   const x = clamp(input, -110, 110);

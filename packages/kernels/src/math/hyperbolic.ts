@@ -1,6 +1,6 @@
 import { select, type Value } from "../language/value.ts";
-import { exp, inversePowerOfTwo, reduceByLn2, reducedExp, timesPowerOfTwo } from "./exponential.ts";
-import { byWidth, copySign } from "./floats.ts";
+import { expPlusOne, inversePowerOfTwo, reduceByLn2, reducedExp, timesPowerOfTwo } from "./exponential.ts";
+import { atMost, byWidth, copySign, timesSign } from "./floats.ts";
 import { log } from "./logarithm.ts";
 import { polynomial, series } from "./polynomials.ts";
 import { selectWide, wide } from "./wide.ts";
@@ -36,13 +36,14 @@ function tanhCorrection(depth: number): { p: number[]; q: number[] } {
 
 /** 1 − 2 / (e^2x + 1), except near 0, where that would cancel. Both forms share one division. */
 export function tanh(input: Value): Value {
-  const x = input.abs();
+  // Past this the answer is 1.
+  const x = atMost(input.abs(), 20);
   const z = x.multiply(x);
   const { p, q } = tanhCorrection(byWidth(x, 4, 8));
   const small = x.less(0.625);
   const numerator = select(small, x.multiply(z).multiply(polynomial(z, p)), 2);
-  const denominator = select(small, polynomial(z, q), exp(x.add(x)).add(1));
-  return copySign(select(small, x, 1).subtract(numerator.divide(denominator)), input);
+  const denominator = select(small, polynomial(z, q), expPlusOne(x.add(x)));
+  return timesSign(select(small, x, 1).subtract(numerator.divide(denominator)), input);
 }
 
 /** Completes an odd function whose slope at 0 is 1. Near there it is x, which a sum with 1 would blur. */

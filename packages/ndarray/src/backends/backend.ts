@@ -44,6 +44,8 @@ export interface Backend {
   readonly info: BackendInfo;
   /** The size of tile that suits it. */
   readonly tileItems: number;
+  /** The size for a long chain of steps on contiguous arrays, if that is another. */
+  readonly chainTileItems?: number;
   /** One or two inputs, then a new output. All are contiguous, of one shape with items, in the kernel's dtypes. */
   runLoop(kernel: MapKernel, operands: readonly View[]): void;
   runTiles(plan: TilePlan): void;

@@ -30,7 +30,7 @@ export function copyRun(
   const isLong = count >= SHORT_RUN && targetStep === 1;
   if (isLong && sourceStep === 1) target.set(source.subarray(from, from + count), to);
   else if (isLong && sourceStep === 0) target.fill(source[from], to, to + count);
-  else for (let i = 0; i < count; i++) target[to + i * targetStep] = source[from + i * sourceStep];
+  else for (; count > 0; count--, to += targetStep, from += sourceStep) target[to] = source[from];
 }
 
 /** Copies boxes of one shape between two strided layouts that do not overlap. Positions count items. */
