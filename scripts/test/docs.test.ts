@@ -1,5 +1,5 @@
-// Runs the ```ts blocks of the manual and the @example blocks of the doc comments, against the built
-// packages. A statement followed by `// => value` must give that value.
+// Type-checks and runs the ```ts blocks of the manual and the @example blocks of the doc comments, against the
+// built packages. A statement followed by `// => value` must give that value.
 import { spawnSync } from "node:child_process";
 import { globSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -10,9 +10,11 @@ import { expect, onTestFinished, test } from "vitest";
 
 const root = join(import.meta.dirname, "../..");
 
-function examplesIn(file) {
+/** packages/examples runs the blocks marked `with-libraries`, which are only type-checked here. */
+function examplesIn(file, languages = "ts") {
   const text = readFileSync(join(root, file), "utf8");
-  if (file.endsWith(".md")) return [...text.matchAll(/^```ts\n([\s\S]*?)^```/gm)].map(([, code]) => code);
+  const fenced = new RegExp(`^\`\`\`(?:${languages})\\n([\\s\\S]*?)^\`\`\``, "gm");
+  if (file.endsWith(".md")) return [...text.matchAll(fenced)].map(([, code]) => code);
   const blocks = text.matchAll(/@example\n([\s\S]*?)(?= *\* @| *\*\/)/g);
   return [...blocks].map(([, code]) => code.replace(/^ *\* ?/gm, ""));
 }
@@ -51,6 +53,33 @@ function run(examples) {
   return spawnSync(process.execPath, ["--input-type=module", "-e", main], { cwd: folder, encoding: "utf8" });
 }
 
+/** What a user's strict compiler says of the examples, each of which is `{ file, code }`. */
+function typeErrors(examples) {
+  const declarations = (name) => [join(root, "packages", name, "dist/index.d.ts")];
+  const options = {
+    strict: true,
+    skipLibCheck: true,
+    module: ts.ModuleKind.Preserve,
+    moduleDetection: ts.ModuleDetectionKind.Force,
+    target: ts.ScriptTarget.ESNext,
+    types: ["node"],
+    paths: { ndkit: declarations("ndkit"), "@ndkit/*": declarations("*") },
+  };
+  const byPath = new Map(examples.map((example, i) => [join(root, `packages/examples/${i}.ts`), example]));
+  const host = ts.createCompilerHost(options);
+  const { readFile } = host;
+  host.readFile = (path) => byPath.get(path)?.code ?? readFile(path);
+  const program = ts.createProgram([...byPath.keys()], options, host);
+  return [...byPath].flatMap(([path, { file, code }]) => {
+    const source = program.getSourceFile(path);
+    const found = [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)];
+    return found.map(({ start, messageText }) => {
+      const line = code.split("\n")[source.getLineAndCharacterOfPosition(start).line];
+      return `${file}: ${line.trim()}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`;
+    });
+  });
+}
+
 const files = globSync(["*.md", "docs/*.md", "packages/*/README.md", "packages/*/src/**/*.ts"], {
   cwd: root,
 });
@@ -58,6 +87,16 @@ const files = globSync(["*.md", "docs/*.md", "packages/*/README.md", "packages/*
 test.each(files.filter((file) => examplesIn(file).length > 0))("the examples in %s", (file) => {
   const { status, stderr } = run(examplesIn(file));
   expect(status, stderr).toBe(0);
+});
+
+test("every example compiles", () => {
+  const examples = files.flatMap((file) => examplesIn(file, "ts.*").map((code) => ({ file, code })));
+  expect(typeErrors(examples)).toEqual([]);
+});
+
+test("an example with a wrong type fails", () => {
+  const code = 'import { zeros } from "ndkit";\nzeros([2]).add(zeros([3]));';
+  expect(typeErrors([{ file: "a.md", code }])).toEqual([expect.stringContaining("cannot broadcast")]);
 });
 
 test("an example that shows a wrong result fails", () => {

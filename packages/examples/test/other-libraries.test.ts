@@ -31,9 +31,9 @@ const guide = readFileSync(join(import.meta.dirname, "../../../docs/other-librar
 
 test.each(["onnxruntime-web", "TensorFlow.js", "Apache Arrow"])("the guide to %s", (library) => {
   const section = guide.split("\n## ").find((text) => text.startsWith(library));
-  const [, code] = /^```js\n([\s\S]*?)^```/m.exec(section);
+  const [, code] = /^```ts with-libraries\n([\s\S]*?)^```/m.exec(section);
   expect(code).toContain("assert.");
-  writeFileSync(join(folder, "example.mjs"), code);
-  const { status, stderr } = spawnSync(process.execPath, ["example.mjs"], { cwd: folder, encoding: "utf8" });
+  writeFileSync(join(folder, "example.mts"), code);
+  const { status, stderr } = spawnSync(process.execPath, ["example.mts"], { cwd: folder, encoding: "utf8" });
   expect(status, stderr).toBe(0);
 });

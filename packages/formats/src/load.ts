@@ -103,7 +103,7 @@ export async function load<D extends DType = Unknown>(
  * @example
  * import { loadNamed, saveNamedToBytes } from "@ndkit/formats";
  * const bytes = await saveNamedToBytes({ w: [1, 2], b: [3] }, { format: "safetensors" });
- * (await loadNamed(bytes, { names: ["b"] })).get("b").toArray(); // => [3]
+ * (await loadNamed(bytes, { names: ["b"] })).get("b")?.toArray(); // => [3]
  */
 export async function loadNamed<D extends DType = Unknown>(
   source: Source,

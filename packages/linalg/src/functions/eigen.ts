@@ -77,8 +77,9 @@ function solveGeneral(op: string, x: Operand, wantsVectors: boolean) {
  *
  * @example
  * import { eig } from "@ndkit/linalg";
+ * import { real } from "@ndkit/ndarray";
  * const { eigenvalues, eigenvectors } = eig([[2, 1], [0, 3]]);
- * eigenvalues.toArray().map(({ real }) => real); // => [2, 3]
+ * real(eigenvalues).toArray(); // => [2, 3]
  * eigenvectors.dtype; // => "complex128"
  */
 export function eig(x: Operand): EigResult {
@@ -90,7 +91,8 @@ export function eig(x: Operand): EigResult {
  *
  * @example
  * import { eigvals } from "@ndkit/linalg";
- * eigvals([[0, -1], [1, 0]]).toArray().map(({ imag }) => imag); // => [1, -1]
+ * import { imag } from "@ndkit/ndarray";
+ * imag(eigvals([[0, -1], [1, 0]])).toArray(); // => [1, -1]
  */
 export function eigvals(x: Operand): NDArray {
   return solveGeneral("eigvals", x, false).eigenvalues;
