@@ -1,13 +1,50 @@
-import { defineConfig } from "vitest/config";
+import { playwright } from "@vitest/browser-playwright";
+import { defineConfig, type TestProjectInlineConfiguration } from "vitest/config";
+import { chromiumLaunch, lacksChromium } from "./packages/harness/src/chromium.ts";
 
-export default defineConfig({
+// vitest starts its workers with this. WORKER_NODE names another Node for them, such as an emulated one.
+process.execPath = process.env.WORKER_NODE ?? process.execPath;
+
+const timeouts = { testTimeout: 120_000, hookTimeout: 60_000 };
+
+const inNode: TestProjectInlineConfiguration = {
   test: {
+    name: "node",
     include: ["packages/*/test/**/*.test.ts", "scripts/test/*.test.ts"],
     // Built packages run in Node just as they would for a user, not through Vite's module runner.
     server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
+    ...timeouts,
+  },
+};
+
+/** The same tests of the core again, in Chromium. Those that need Node's modules are in `*.node.test.ts`. */
+const inBrowser: TestProjectInlineConfiguration = {
+  // The test runner's own page has inline scripts. What matters here is that `eval` is refused.
+  server: { headers: { "Content-Security-Policy": "script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval'" } },
+  test: {
+    name: "browser",
+    include: ["packages/{primitives,shape,ndarray,fuse,random,linalg,fft,stats,nn}/test/*.test.ts"],
+    exclude: ["**/*.node.test.ts"],
+    browser: {
+      enabled: true,
+      headless: true,
+      screenshotFailures: false,
+      provider: playwright({ launchOptions: chromiumLaunch }),
+      instances: [{ browser: "chromium" }],
+    },
+    ...timeouts,
+  },
+};
+
+/** Installs ndkit in each way and on each runtime that it supports, which takes several minutes. */
+const beforeRelease: TestProjectInlineConfiguration = {
+  test: { name: "release", include: ["scripts/test/release/*.test.ts"], ...timeouts },
+};
+
+export default defineConfig({
+  test: {
+    projects: [inNode, ...(lacksChromium ? [] : [inBrowser]), beforeRelease],
     // The default leaves a core idle, which on a small machine is half of them.
     maxWorkers: "100%",
-    testTimeout: 120_000,
-    hookTimeout: 60_000,
   },
 });

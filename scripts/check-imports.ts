@@ -16,7 +16,7 @@ const layers = [
   ["ndkit"],
   ["oracle"],
   ["examples"],
-  ["bench"],
+  ["bench", "demo"],
 ];
 
 /** The published packages that may import Node's modules. The others have to bundle for a browser. */

@@ -1,54 +1,24 @@
-// Type-checks and runs the ```ts blocks of the manual and the @example blocks of the doc comments, against the
-// built packages. A statement followed by `// => value` must give that value.
+// Type-checks and runs every example in the manual and the doc comments, against the built packages.
 import { spawnSync } from "node:child_process";
-import { globSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { globSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import ts from "typescript";
 import { expect, onTestFinished, test } from "vitest";
+import { examplesIn, root, withAssertions } from "./examples.ts";
 
-const root = join(import.meta.dirname, "../..");
-
-/** packages/examples runs the blocks marked `with-libraries`, which are only type-checked here. */
-function examplesIn(file, languages = "ts") {
-  const text = readFileSync(join(root, file), "utf8");
-  const fenced = new RegExp(`^\`\`\`(?:${languages})\\n([\\s\\S]*?)^\`\`\``, "gm");
-  if (file.endsWith(".md")) return [...text.matchAll(fenced)].map(([, code]) => code);
-  const blocks = text.matchAll(/@example\n([\s\S]*?)(?= *\* @| *\*\/)/g);
-  return [...blocks].map(([, code]) => code.replace(/^ *\* ?/gm, ""));
-}
-
-function withAssertions(code) {
-  const source = ts.createSourceFile("example.ts", code, ts.ScriptTarget.Latest, true);
-  const edits = [];
-  const visit = (node) => {
-    const shown = ts.isExpressionStatement(node) && /^\s*\/\/ => (.*)/.exec(code.slice(node.end));
-    if (!shown) return ts.forEachChild(node, visit);
-    const text = `showsResult(${node.expression.getText()}, ${shown[1]}\n);`;
-    edits.unshift({ from: node.getStart(), to: node.end + shown[0].length, text });
-  };
-  visit(source);
-  expect(edits.length, `each "// =>" must follow an expression in:\n${code}`).toBe(
-    code.split("// =>").length - 1,
-  );
-  const checked = edits.reduce(
-    (text, edit) => text.slice(0, edit.from) + edit.text + text.slice(edit.to),
-    code,
-  );
+function importingBuilds(code) {
   const built = (name) => JSON.stringify(pathToFileURL(join(root, "packages", name, "dist/index.js")));
-  const resolved = checked.replace(
-    /from "(?:@ndkit\/(\w+)|ndkit)"/g,
-    (_, name = "ndkit") => `from ${built(name)}`,
-  );
-  return `import { deepStrictEqual as showsResult } from "node:assert";\n${resolved}`;
+  return code.replace(/from "(?:@ndkit\/(\w+)|ndkit)"/g, (_, name = "ndkit") => `from ${built(name)}`);
 }
 
 /** Runs examples one after another, in a folder of their own. */
 function run(examples) {
   const folder = mkdtempSync(join(tmpdir(), "ndkit-"));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  for (const [i, code] of examples.entries()) writeFileSync(join(folder, `${i}.mts`), withAssertions(code));
+  for (const [i, code] of examples.entries())
+    writeFileSync(join(folder, `${i}.mts`), importingBuilds(withAssertions(code)));
   const main = examples.map((_, i) => `await import("./${i}.mts");`).join("\n");
   return spawnSync(process.execPath, ["--input-type=module", "-e", main], { cwd: folder, encoding: "utf8" });
 }

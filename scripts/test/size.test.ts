@@ -1,11 +1,7 @@
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 import { expect, test } from "vitest";
-
-// The esbuild that tsup builds the packages with.
-const require = createRequire(import.meta.url);
-const { buildSync } = createRequire(require.resolve("tsup"))("esbuild");
 
 test("all of @ndkit/ndarray, with its dependencies, is at most 50 kB minified and gzipped", () => {
   const { outputFiles } = buildSync({

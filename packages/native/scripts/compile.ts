@@ -1,10 +1,12 @@
 // Emits the kernels as C, compiles them for each instruction set, and links the addon.
 // Objects are named after a hash of all that goes into them, so only what has changed is compiled again.
+// `--arch arm64` builds for that processor, with the compiler that CC names, and fails if it cannot.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { parseArgs } from "node:util";
 import { emitC } from "@ndkit/kernels/c";
 import { buildFolder, cc, commonFlags, compilerVersion, isaFlags, sourceFolder } from "./toolchain.ts";
 
@@ -13,8 +15,10 @@ interface Unit {
   readonly flags: string[];
 }
 
-const objectFolder = join(buildFolder, "objects");
-const binary = join(buildFolder, `../prebuilds/${process.platform}-${process.arch}/ndkit.node`);
+const { values: options } = parseArgs({ options: { arch: { type: "string" } } });
+const arch = options.arch ?? process.arch;
+const objectFolder = join(buildFolder, arch);
+const binary = join(buildFolder, `../prebuilds/${process.platform}-${arch}/ndkit.node`);
 
 const sources = (extension: string) =>
   readdirSync(sourceFolder)
@@ -92,8 +96,13 @@ async function build(version: string, isas: Record<string, string[]>): Promise<v
 }
 
 const version = compilerVersion();
-if (version !== undefined && isaFlags !== undefined && process.platform !== "win32") {
-  await build(version, isaFlags);
+const isas = isaFlags[arch];
+if (version !== undefined && isas !== undefined && process.platform !== "win32") {
+  await build(version, isas);
+} else if (options.arch !== undefined) {
+  throw new Error(
+    `cannot build for ${process.platform}-${arch}: it takes x64 or arm64, and a C compiler in CC`,
+  );
 } else {
   // A binary from older sources would no longer match the kernels.
   rmSync(binary, { force: true });

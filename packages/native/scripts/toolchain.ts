@@ -8,17 +8,15 @@ export const buildFolder = fileURLToPath(new URL("../build", import.meta.url));
 
 const [compiler, ...compilerFlags] = (process.env.CC?.trim() || "cc").split(/\s+/);
 
-/** The flags for each instruction set of this processor family. `c/cpu.c` checks for the same features. */
-export const isaFlags = (
-  {
-    x64: {
-      avx512: ["-mavx512f", "-mavx512vl", "-mavx512bw", "-mavx512dq", "-mfma", "-mprefer-vector-width=512"],
-      avx2: ["-mavx2", "-mfma"],
-      sse2: [],
-    },
-    arm64: { neon: [] },
-  } as Partial<Record<string, Record<string, string[]>>>
-)[process.arch];
+/** For each processor family, the flags of each instruction set. `c/cpu.c` checks for the same features. */
+export const isaFlags: Partial<Record<string, Record<string, string[]>>> = {
+  x64: {
+    avx512: ["-mavx512f", "-mavx512vl", "-mavx512bw", "-mavx512dq", "-mfma", "-mprefer-vector-width=512"],
+    avx2: ["-mavx2", "-mfma"],
+    sse2: [],
+  },
+  arm64: { neon: [] },
+};
 
 // Nothing here may change a result: no fast-math, and no fusing except where a kernel asks for it.
 export const commonFlags = [

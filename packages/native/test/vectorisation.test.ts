@@ -44,7 +44,7 @@ async function vectorisedLines(lines, isa, bytes) {
   onTestFinished(() => rmSync(folder, { recursive: true }));
   const source = join(folder, "kernels.c");
   writeFileSync(source, lines.map(({ text }) => text).join("\n"));
-  const flags = [...commonFlags, ...isaFlags[isa], `-DISA=${isa}`, "-fopt-info-vec-optimized"];
+  const flags = [...commonFlags, ...isaFlags.x64[isa], `-DISA=${isa}`, "-fopt-info-vec-optimized"];
   const report = await cc([...flags, "-S", source, "-o", join(folder, "kernels.s")]);
   const successes = report.matchAll(/:(\d+):\d+: optimized: loop vectorized using (?:masked )?(\d+) byte/g);
   return new Set(

@@ -1,0 +1,22 @@
+// What the page and the worker say to each other.
+
+export const EPOCHS = 3;
+
+/** A square drawing, with a byte of ink for each pixel. */
+export interface Drawing {
+  readonly side: number;
+  readonly ink: Uint8Array;
+}
+
+export type Report =
+  /** `epochs` counts fractions too. */
+  | { readonly type: "loss"; readonly epochs: number; readonly loss: number }
+  | {
+      readonly type: "trained";
+      readonly accuracy: number;
+      readonly seconds: number;
+      readonly backend: string;
+    }
+  /** The probability of each digit, or none for an empty drawing. */
+  | { readonly type: "answer"; readonly probabilities: number[] }
+  | { readonly type: "failed"; readonly message: string };

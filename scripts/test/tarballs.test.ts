@@ -1,0 +1,122 @@
+// What would be published, as npm's linters and a user's project see it.
+import { existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build as esbuild } from "esbuild";
+import { publint } from "publint";
+import { build as vite } from "vite";
+import { beforeAll, describe, expect, test } from "vitest";
+import { root } from "./examples.ts";
+import {
+  checkProgram,
+  checkTypes,
+  install,
+  packInto,
+  published,
+  readManifest,
+  resolutions,
+  run,
+  runExamples,
+  tarballOf,
+  temporaryFolder,
+  withDependencies,
+} from "./installing.ts";
+
+const tarballs = temporaryFolder();
+const project = temporaryFolder();
+const tarballsFor = (name) => withDependencies(name).map((manifest) => tarballOf(tarballs, manifest));
+const nodes = [process.execPath, process.env.SYSTEM_NODE].filter(Boolean);
+const hasAddon =
+  process.env.CI === "true" || globSync("packages/native/prebuilds/*/*.node", { cwd: root }).length > 0;
+
+beforeAll(async () => {
+  await packInto(tarballs);
+  await install(project, ...tarballsFor("ndkit"));
+}, 180_000);
+
+describe.each(published.map((manifest) => [manifest.name, manifest]))("%s", (name, manifest) => {
+  const installed = join(project, "node_modules", name);
+
+  test("has a README and the licence, and nothing to run when it is installed", () => {
+    expect(readFileSync(join(installed, "README.md"), "utf8")).toContain(`# ${name}\n`);
+    expect(readFileSync(join(installed, "LICENSE"), "utf8")).toContain("Apache License");
+    const { scripts = {}, ...fields } = readManifest(installed);
+    expect(Object.keys(scripts).filter((script) => /install|^prepare$/.test(script))).toEqual([]);
+    expect(existsSync(join(installed, "binding.gyp"))).toBe(false);
+    expect(fields).toMatchObject({
+      license: "Apache-2.0",
+      sideEffects: false,
+      engines: readManifest(root).engines,
+    });
+  });
+
+  test("passes publint", async () => {
+    const { messages } = await publint({ pkgDir: installed, pack: false });
+    expect(messages).toEqual([]);
+  });
+
+  test("passes attw", async () => {
+    const attw = join(root, "node_modules/.bin/attw");
+    const flags = ["--profile", "esm-only", "--no-definitely-typed", "--format", "json"];
+    const { analysis } = JSON.parse(await run(tarballs, attw, tarballOf(tarballs, manifest), ...flags));
+    expect(analysis.types).toEqual({ kind: "included" });
+  });
+});
+
+describe("ndkit, installed from the tarballs", () => {
+  test.each(nodes)("is imported and required by %s", (node) =>
+    checkProgram(project, node, hasAddon ? "native" : "wasm"),
+  );
+
+  test.each(Object.keys(resolutions))("has types under %s", (name) => checkTypes(project, resolutions[name]));
+
+  test("comes with the manual", () => {
+    expect(existsSync(join(project, "node_modules/ndkit/docs/getting-started.md"))).toBe(true);
+  });
+
+  // Only a function is imported, so this fails if a bundler shakes out the methods.
+  const page = `import { array, readCsv } from "ndkit";
+    readCsv(new Blob(["a\\n3\\n"])).then(({ data }) => console.log(String(array([2]).multiply(data).sum().item())));`;
+  const bundlers = {
+    async esbuild() {
+      const entryPoints = [join(project, "page.js")];
+      const { warnings } = await esbuild({ entryPoints, bundle: true, outdir: join(project, "esbuild") });
+      expect(warnings).toEqual([]);
+      return "esbuild/page.js";
+    },
+    async vite() {
+      writeFileSync(join(project, "index.html"), '<script type="module" src="page.js"></script>');
+      // The polyfill would need a document, and the bundle is run in Node. packages/demo runs one in a browser.
+      const { output } = await vite({ root: project, logLevel: "error", build: { modulePreload: false } });
+      return `dist/${output.find(({ isEntry }) => isEntry).fileName}`;
+    },
+  };
+
+  test.each(Object.keys(bundlers))("is bundled for a browser by %s", async (name) => {
+    writeFileSync(join(project, "page.js"), page);
+    expect(await run(project, process.execPath, await bundlers[name]())).toBe("6\n");
+  });
+});
+
+describe.each([
+  ["@ndkit/primitives", ["primitives"]],
+  ["@ndkit/shape", ["primitives", "shape"]],
+  ["@ndkit/pointer", ["pointer", "primitives"]],
+  ["@ndkit/io", ["formats", "io", "kernels", "native", "ndarray", "primitives", "random", "shape"]],
+])("%s, installed alone", (name, expected) => {
+  const alone = temporaryFolder();
+
+  test("runs its README with only its own dependencies", async () => {
+    await install(alone, ...tarballsFor(name));
+    expect(globSync("*", { cwd: join(alone, "node_modules/@ndkit") }).sort()).toEqual(expected);
+    const readme = join(withDependencies(name)[0].folder, "README.md");
+    for (const node of nodes) await runExamples(alone, readme, node);
+  });
+});
+
+test("an install from a git URL gets the libraries that the packages need", () => {
+  for (const field of ["dependencies", "optionalDependencies"]) {
+    const needed = published.flatMap((manifest) => Object.entries(manifest[field] ?? {}));
+    const others = needed.filter(([name]) => !name.startsWith("@ndkit/"));
+    expect(readManifest(root)[field]).toEqual(Object.fromEntries(others));
+  }
+});
