@@ -3,7 +3,7 @@ import { deepStrictEqual } from "node:assert";
 import koffi from "koffi";
 import * as nd from "ndkit";
 import { measure, timerFor } from "./measure.ts";
-import { formatTime, judge, printLine } from "./print.ts";
+import { formatTime, judge, printLine } from "./report/print.ts";
 
 /** The most that a call with scalar or pointer arguments may cost, as a multiple of koffi's. */
 const TARGET = 2;

@@ -1,7 +1,7 @@
-// Pieces of real programs, written plainly: no `fuse`, no `out`. peer.py has the longer ones in NumPy.
+// Pieces of real programs, written plainly: no `fuse`, no `out`. contenders/peer.py has the longer ones in NumPy.
 import * as nd from "ndkit";
-import { floats, rng, scaled, square } from "./inputs.ts";
-import type { Row } from "./row.ts";
+import { floats, rng, scaled, square } from "./rows/inputs.ts";
+import type { Row } from "./rows/row.ts";
 
 const dtype = "float32";
 

@@ -1,7 +1,7 @@
 // Single operations, which every peer has.
 import * as nd from "ndkit";
-import { floats, scaled, square } from "./inputs.ts";
-import type { Row } from "./row.ts";
+import { floats, scaled, square } from "./rows/inputs.ts";
+import type { Row } from "./rows/row.ts";
 
 const MILLION = [scaled(1_000_000)];
 

@@ -5,13 +5,13 @@ import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { hasNumPy } from "@ndkit/oracle";
 import * as nd from "ndkit";
-import { drawChart } from "./chart.ts";
-import { startNumPy } from "./contenders.ts";
-import { csvMemoryRows } from "./csv.ts";
-import { memoryRows } from "./files.ts";
+import { drawChart } from "./report/chart.ts";
+import { startNumPy } from "./contenders/python.ts";
+import { csvMemoryRows } from "./rows/csv.ts";
+import { fileMemoryRows } from "./rows/files.ts";
 import { chartPath, scale, stop, words } from "./options.ts";
-import { judge, printLine } from "./print.ts";
-import { processRows } from "./process.ts";
+import { judge, printLine } from "./report/print.ts";
+import { processRows } from "./rows/process.ts";
 import { type Ratios, runTable } from "./table.ts";
 import { tables } from "./targets.ts";
 
@@ -35,7 +35,7 @@ function temporaryFolder(): string {
   return folder;
 }
 
-const soloRows = choose(SOLO_TITLE, [...processRows, ...memoryRows, ...csvMemoryRows]);
+const soloRows = choose(SOLO_TITLE, [...processRows, ...fileMemoryRows, ...csvMemoryRows]);
 const chosenTables = Object.entries(tables).filter(([title, { rows }]) => choose(title, rows).length > 0);
 if (chosenTables.length + soloRows.length === 0)
   stop(`No row has such a name. The tables are: ${titles.join(", ")}`);

@@ -1,3 +1,4 @@
+// Measures time and memory.
 import { execFile } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";

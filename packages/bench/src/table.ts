@@ -1,10 +1,10 @@
 // Times a table of rows, and says which targets were met.
 import { difference, numbersOf, RawArray } from "@ndkit/oracle";
 import type { NDArray } from "ndkit";
-import type { Contender, Entry } from "./contenders.ts";
+import type { Contender, Entry } from "./contenders/contender.ts";
 import { measure } from "./measure.ts";
-import { formatTime, judge, printLine } from "./print.ts";
-import type { AnyRow } from "./row.ts";
+import { formatTime, judge, printLine } from "./report/print.ts";
+import type { AnyRow } from "./rows/row.ts";
 
 /** A column of ratios: our time over the least of some others'. */
 export interface Comparison {

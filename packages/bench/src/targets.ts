@@ -1,12 +1,15 @@
 // The tables: who is timed on which rows, and what the ratios must be.
-import { ndkitUnder } from "./conditions.ts";
-import { type Contender, JAVASCRIPT_PEERS, ndkit, startJavaScriptPeer, startTorch } from "./contenders.ts";
+import { ndkitUnder } from "./contenders/conditions.ts";
+import type { Contender } from "./contenders/contender.ts";
+import { JAVASCRIPT_PEERS, startJavaScriptPeer } from "./contenders/javascript.ts";
+import { ndkit } from "./contenders/ndkit.ts";
+import { startTorch } from "./contenders/python.ts";
 import { jobRows } from "./jobs.ts";
 import { kernelRows } from "./kernels.ts";
-import { linalgRows } from "./linalg.ts";
-import { otherRows } from "./others.ts";
-import type { AnyRow } from "./row.ts";
-import { signalRows } from "./signals.ts";
+import { linalgRows } from "./rows/linalg.ts";
+import { otherRows } from "./rows/others.ts";
+import type { AnyRow } from "./rows/row.ts";
+import { signalRows } from "./rows/signals.ts";
 import type { Table } from "./table.ts";
 
 type Lineup = Pick<Table, "contenders" | "comparisons">;

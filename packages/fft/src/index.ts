@@ -1,3 +1,3 @@
-export * from "./frequencies.ts";
-export type { FftnOptions, FftOptions, Norm } from "./options.ts";
-export * from "./transforms.ts";
+export * from "./functions/frequencies.ts";
+export type { FftnOptions, FftOptions, Norm } from "./functions/options.ts";
+export * from "./functions/transforms.ts";

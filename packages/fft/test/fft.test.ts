@@ -4,7 +4,7 @@ import { array, asarray, view, zeros } from "@ndkit/ndarray";
 import { ArgumentError, Double, DTypeError, LimitError } from "@ndkit/primitives";
 import { AxisError, ShapeError } from "@ndkit/shape";
 import { describe, expect, test } from "vitest";
-import { cachedTable } from "../src/tables.ts";
+import { cachedTable } from "../src/algorithms/tables.ts";
 
 /** Repeatable values in [-1, 1), by Park and Miller's generator. */
 function noise(count) {

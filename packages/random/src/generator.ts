@@ -9,10 +9,10 @@ import {
   unwrapScalar,
 } from "@ndkit/primitives";
 import { normalizeAxis } from "@ndkit/shape";
-import { chooseItems, choosePositions } from "./choice.ts";
-import { drawArray } from "./draw.ts";
-import { drawIntegers } from "./integers.ts";
-import { drawMultivariateNormal } from "./multivariate-normal.ts";
+import { chooseItems, choosePositions } from "./methods/choice.ts";
+import { drawArray } from "./methods/draw.ts";
+import { drawIntegers } from "./methods/integers.ts";
+import { drawMultivariateNormal } from "./methods/multivariate-normal.ts";
 import type {
   BetaOptions,
   BinomialOptions,
@@ -26,13 +26,13 @@ import type {
   PoissonOptions,
   ShuffleOptions,
   UniformOptions,
-} from "./options.ts";
-import { checkDTypeAmong } from "./parameters.ts";
-import { Pcg64, seededState } from "./pcg64.ts";
-import { fillPermutation } from "./permutation.ts";
-import { type FloatDType, filledArray, type IntegerDType, type WholeDType } from "./results.ts";
+} from "./methods/options.ts";
+import { checkDTypeAmong } from "./methods/parameters.ts";
+import { Pcg64, seededState } from "./bits/pcg64.ts";
+import { fillPermutation } from "./algorithms/permutation.ts";
+import { type FloatDType, filledArray, type IntegerDType, type WholeDType } from "./methods/results.ts";
 import { type GeneratorJSON, readState, writeState } from "./saved-state.ts";
-import { entropyOf, type Lineage, type Seed } from "./seed-sequence.ts";
+import { entropyOf, type Lineage, type Seed } from "./bits/seed-sequence.ts";
 
 /** Generators live on the JavaScript heap, which one call must not be able to exhaust. */
 const MAX_SPAWN = 2 ** 20;

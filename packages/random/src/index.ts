@@ -1,4 +1,4 @@
 export * from "./generator.ts";
-export type * from "./options.ts";
+export type * from "./methods/options.ts";
 export type { GeneratorJSON } from "./saved-state.ts";
-export type { Seed } from "./seed-sequence.ts";
+export type { Seed } from "./bits/seed-sequence.ts";

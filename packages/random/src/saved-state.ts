@@ -1,7 +1,7 @@
 // A generator as JSON. Users store this, so what is written today must always be read.
 import { ArgumentError, checkChoice, describe } from "@ndkit/primitives";
-import type { Pcg64State } from "./pcg64.ts";
-import type { Lineage } from "./seed-sequence.ts";
+import type { Pcg64State } from "./bits/pcg64.ts";
+import type { Lineage } from "./bits/seed-sequence.ts";
 
 /** What `JSON.stringify` writes for a generator. */
 export interface GeneratorJSON extends Lineage {

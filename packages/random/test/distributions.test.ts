@@ -2,7 +2,7 @@
 import { array, matmul, mean, subtract } from "@ndkit/ndarray";
 import { defaultRng } from "@ndkit/random";
 import { describe, expect, test } from "vitest";
-import { isUnderCurve } from "../src/binomial.ts";
+import { isUnderCurve } from "../src/algorithms/binomial.ts";
 
 const DRAWS = 100_000;
 

@@ -1,5 +1,5 @@
 // Reading the arguments that this package's functions have in common.
-import { copyView, numericDType, toView, type View } from "@ndkit/ndarray/internal";
+import { copyView, numericDType, type Reduction, toView, type View } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkDType,
@@ -65,6 +65,14 @@ export function checkShapeIs(op: string, name: string, view: View, shape: Dims):
   throw new ShapeError(
     `${op}: ${name} must have shape ${formatShape(shape)}, received ${formatShape(view.shape)}`,
   );
+}
+
+/** @throws {@link ShapeError} if no items go into each result. */
+export function checkHasItems({ op, view, axes, count }: Reduction): void {
+  if (count > 0) return;
+  throw new ShapeError(
+      `${op}: there are no items along axes ${formatShape(axes)} of ${formatShape(view.shape)}`,
+    );
 }
 
 /** The `dtype` option of a mean or a spread of items of dtype `own`. */

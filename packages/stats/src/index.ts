@@ -1,8 +1,8 @@
-export * from "./bincount.ts";
-export * from "./cdist.ts";
+export * from "./counting/bincount.ts";
+export * from "./distances/cdist.ts";
 export * from "./covariance.ts";
-export * from "./histogram.ts";
+export * from "./counting/histogram.ts";
 export * from "./interp.ts";
 export * from "./nan-reductions.ts";
-export type { QuantileMethod } from "./quantile-methods.ts";
-export * from "./quantiles.ts";
+export type { QuantileMethod } from "./quantiles/methods.ts";
+export * from "./quantiles/quantiles.ts";

@@ -12,9 +12,9 @@ import {
   viewOf,
 } from "@ndkit/ndarray/internal";
 import { Complex, checkDType, type DType, isInexact, realDType } from "@ndkit/primitives";
-import { formatShape, ShapeError } from "@ndkit/shape";
 import {
   type CorrectionOptions,
+  checkHasItems,
   isComplex,
   readCorrection,
   readInexactDType,
@@ -113,12 +113,8 @@ function applyExtreme(
   worst: number,
   out: NDArray | undefined,
 ): NDArray {
-  const { op, view, axes, count, items, along } = reading;
-  if (count === 0) {
-    throw new ShapeError(
-      `${op}: there are no items along axes ${formatShape(axes)} of ${formatShape(view.shape)}`,
-    );
-  }
+  checkHasItems(reading);
+  const { view, items, along } = reading;
   let best: NDArray = items[extreme](along);
   if (nd.any(nd.isnan(best))) {
     const missing = nd.isnan(items);

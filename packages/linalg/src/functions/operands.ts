@@ -22,7 +22,7 @@ export function factorDType(op: string, dtype: DType): NumericDType {
 }
 
 /** The gap between 1 and the next number, in the precision of a factorisation's dtype. */
-export function epsilonOf(dtype: NumericDType): number {
+function epsilonOf(dtype: NumericDType): number {
   return 2 ** -floatFormats[realDType(dtype) as "float32" | "float64"].fractionBits;
 }
 
@@ -46,7 +46,7 @@ export const readMatrices = (op: string, x: Operand) => checkMatrices(op, toView
 export const readSquare = (op: string, x: Operand) => checkSquare(op, toView(op, x));
 
 /** A test of whether an algorithm reads an entry. */
-export type Region = (row: number, column: number) => boolean;
+type Region = (row: number, column: number) => boolean;
 
 export const lowerTriangle: Region = (row, column) => row >= column;
 export const upperTriangle: Region = (row, column) => row <= column;

@@ -1,0 +1,53 @@
+// NumPy and PyTorch, each in a Python process that has loaded peer.py.
+import { readFileSync } from "node:fs";
+import { hasNumPy, NumPy, RawArray } from "@ndkit/oracle";
+import type { Contender, Entry, Inputs } from "./contender.ts";
+
+/** Python at its best: free to choose its own BLAS kernels, and with as many threads as we have. */
+async function startPython(threads: number, executable?: string): Promise<NumPy> {
+  const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...env } = process.env;
+  const python = new NumPy({ ...env, OPENBLAS_NUM_THREADS: String(threads) }, executable);
+  await python.setup(readFileSync(new URL("peer.py", import.meta.url), "utf8"));
+  return python;
+}
+
+async function enterPython(
+  python: NumPy,
+  prepare: string,
+  sources: string[],
+  inputs: Inputs,
+): Promise<Entry> {
+  const sent = inputs.map((input) => (typeof input === "string" ? input : RawArray.of(input)));
+  const result = await python.call(prepare, ...sources, ...sent);
+  return { result, timer: (calls) => python.call("seconds_for", calls) };
+}
+
+export async function startNumPy(threads: number): Promise<Contender> {
+  const python = await startPython(threads);
+  return {
+    name: `NumPy ${await python.call("lambda: np.__version__")}`,
+    enter: (row, inputs) =>
+      enterPython(python, "prepare", [row.numpy, row.digest?.numpy ?? "lambda x: x"], inputs),
+    close: () => python.close(),
+  };
+}
+
+/** It has a process of its own, and the variable TORCH_PYTHON may name another Python for it. */
+export async function startTorch(threads: number): Promise<Contender | undefined> {
+  const executable = process.env.TORCH_PYTHON;
+  if (!hasNumPy(executable)) return undefined;
+  const python = await startPython(threads, executable);
+  const version = await python.call("start_torch", threads);
+  if (!version) {
+    python.close();
+    return undefined;
+  }
+  return {
+    name: `PyTorch ${version}`,
+    isPeer: true,
+    enter: async ({ torch }, inputs) =>
+      torch ? enterPython(python, "prepare_torch", [torch], inputs) : undefined,
+    close: () => python.close(),
+  };
+}
+

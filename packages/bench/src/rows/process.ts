@@ -1,0 +1,59 @@
+// Rows that are about a whole process: how it starts, and how it fares over a long run.
+import { execFileSync } from "node:child_process";
+import * as nd from "ndkit";
+import { measure, peakMemory, timerFor } from "../measure.ts";
+import { formatTime } from "../report/print.ts";
+import type { SoloRow } from "./row.ts";
+
+const runNode = (script: string) => () =>
+  execFileSync(process.execPath, ["--input-type=module", "-e", script]);
+
+const startUp: SoloRow = {
+  name: "import and first result, against bare Node",
+  target: 2,
+  format: formatTime,
+  async measure() {
+    const first = `import * as nd from ${JSON.stringify(import.meta.resolve("ndkit"))}; nd.add([1], [2]).item();`;
+    const [value, reference] = await measure([timerFor(runNode(first)), timerFor(runNode(""))]);
+    return { value, reference };
+  },
+};
+
+const adam = nd.fuse((weights: nd.NDArray, mean: nd.NDArray, square: nd.NDArray, gradient: nd.NDArray) => {
+  mean.multiply(0.9).add(gradient.multiply(0.1), { out: mean });
+  square.multiply(0.999).add(gradient.square().multiply(0.001), { out: square });
+  weights.subtract(mean.multiply(0.001).divide(square.sqrt().add(1e-8)), { out: weights });
+});
+
+/** With no gradient the moments decay, and end as subnormal numbers that rounding keeps from reaching 0. */
+const longAdam: SoloRow = {
+  name: "Adam with subnormal moments, against normal",
+  target: 1.2,
+  format: formatTime,
+  async measure() {
+    const step = (moment: number, gradient: number) => {
+      const [w, m, v, g] = [1, moment, moment, gradient].map((item) =>
+        nd.full(100_000, item, { dtype: "float32" }),
+      );
+      return timerFor(() => adam(w, m, v, g));
+    };
+    const [value, reference] = await measure([step(1e-39, 0), step(0.1, 0.1)]);
+    return { value, reference };
+  },
+};
+
+const window: SoloRow = {
+  name: "window of twenty 4 MB arrays, against 600 MB",
+  target: 1,
+  async measure() {
+    const value = await peakMemory(({ full }) => {
+      const recent = [];
+      for (let i = 0; i < 5000; i++) {
+        recent[i % 20] = full(750_000 + ((i * 7919) % 500_000), i, { dtype: "float32" });
+      }
+    });
+    return { value, reference: 600e6 };
+  },
+};
+
+export const processRows = [startUp, longAdam, window];

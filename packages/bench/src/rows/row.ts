@@ -1,0 +1,36 @@
+// The kinds of row. Each is given a temporary folder for any files it needs, which all rows share.
+import type { Tolerance } from "@ndkit/oracle";
+import type { NDArray } from "ndkit";
+
+/** Our time against our peers'. The inputs are arrays, or the paths of files. */
+export interface Row<Input extends NDArray | string = NDArray> {
+  readonly name: string;
+  /** Both libraries get these same inputs. Making them is not timed. */
+  inputs(folder: string): Input[] | Promise<Input[]>;
+  /** If it returns a promise, each call is awaited before the next. */
+  ndkit(...inputs: Input[]): unknown;
+  /** A Python expression for the same function. */
+  readonly numpy: string;
+  /** The same for PyTorch. */
+  readonly torch?: string;
+  /** The name of the same function in each module of bench/peers. */
+  readonly js?: string;
+  /** For results that are too large to send, or may rightly differ: a function for each side, whose results are compared instead. */
+  readonly digest?: { ndkit(result: never): unknown; readonly numpy: string };
+  /** How closely the results must agree. By default, exactly. */
+  readonly tolerance?: Tolerance;
+  /** The most that our time may be, as a multiple of NumPy's. */
+  readonly target?: number;
+}
+
+export type AnyRow = Row<NDArray | string>;
+
+/** A figure of ours against some reference, such as a peak of memory against a file's size. */
+export interface SoloRow {
+  readonly name: string;
+  measure(folder: string): Promise<{ value: number; reference: number }>;
+  /** The most that the figure may be, as a multiple of the reference. */
+  readonly target: number;
+  /** By default the figures are bytes. */
+  format?(value: number): string;
+}

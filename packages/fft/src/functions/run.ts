@@ -1,0 +1,84 @@
+// What all ten transforms do: settle the shape and dtype, work axis by axis in double precision, and then
+// scale and round once.
+import { multiply, NDArray, view as reinterpret, zeros } from "@ndkit/ndarray";
+import { copyView, numericDType, type View } from "@ndkit/ndarray/internal";
+import { type DType, DTypeError, dtypeInfo, isInexact, realDType } from "@ndkit/primitives";
+import { checkLimits, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
+import { complexToComplex, complexToReal, realToComplex } from "./axis.ts";
+import type { Sign } from "../lanes/lanes.ts";
+import type { Request } from "./options.ts";
+
+export interface Transform {
+  readonly sign: Sign;
+  /** Which end holds real samples, if either does. The other then has half a spectrum along the last axis. */
+  readonly real?: "input" | "output";
+}
+
+function resultDType(op: string, dtype: DType, { real }: Transform, axisCount: number): DType {
+  numericDType(op, dtype);
+  if (real === "input" && dtypeInfo[dtype].kind === "complex") {
+    throw new DTypeError(`${op}: expected real samples, received ${dtype}; use fft or fftn for complex ones`);
+  }
+  const precision = isInexact(dtype) ? realDType(dtype) : "float64";
+  const complex = precision === "float64" ? "complex128" : "complex64";
+  if (real !== "output") return complex;
+  // As in NumPy, the 16-bit floats are widened only by a step that has a complex result.
+  return axisCount === 1 ? precision : realDType(complex);
+}
+
+/** The number of samples along each axis that is transformed. */
+function sampleCounts(
+  op: string,
+  { shape }: View,
+  { real }: Transform,
+  { axes, lengths }: Request,
+): number[] {
+  if (real !== undefined && axes.length === 0) throw new ShapeError(`${op}: expected an axis, received none`);
+  return axes.map((axis, i) => {
+    const isHalved = real === "output" && i === axes.length - 1;
+    const count = lengths[i] ?? (isHalved ? 2 * (shape[axis] - 1) : shape[axis]);
+    if (count >= 1) return count;
+    throw new ShapeError(
+      `${op}: axis ${axis} of ${formatShape(shape)} gives no samples; ` +
+        `expected a length of at least ${isHalved ? 2 : 1}, or the number of samples as an option`,
+    );
+  });
+}
+
+function transformAxes(
+  input: View,
+  { sign, real }: Transform,
+  axes: readonly number[],
+  counts: number[],
+): View {
+  const last = axes.length - 1;
+  let view = real === "input" ? realToComplex(input, axes[last], counts[last], sign) : input;
+  for (let i = real === undefined ? last : last - 1; i >= 0; i--) {
+    view = complexToComplex(view, axes[i], counts[i], sign, view !== input);
+  }
+  if (real === "output") return complexToReal(view, axes[last], counts[last], sign);
+  return view === input ? copyView(input, "complex128") : view;
+}
+
+export function runTransform(op: string, input: View, transform: Transform, request: Request): NDArray {
+  const { axes, norm } = request;
+  const dtype = resultDType(op, input.dtype, transform, axes.length);
+  const counts = sampleCounts(op, input, transform, request);
+  const shape = input.shape.map((length, axis) => counts[axes.indexOf(axis)] ?? length);
+  checkLimits(op, shape);
+  if (transform.real === "input") {
+    const halved = axes[axes.length - 1];
+    shape[halved] = Math.floor(shape[halved] / 2) + 1;
+  }
+  if (input.size === 0) return zeros(shape, { dtype });
+
+  const result = new NDArray(transformAxes(input, transform, axes, counts));
+  const isScaled = norm === "ortho" || norm === (transform.sign < 0 ? "forward" : "backward");
+  const samples = sizeOf(counts);
+  if (isScaled && samples > 1) {
+    // As real numbers, since a complex product would turn an infinite part into NaN in the other.
+    const parts = reinterpret(result, "float64");
+    multiply(parts, 1 / (norm === "ortho" ? Math.sqrt(samples) : samples), { out: parts });
+  }
+  return result.astype(dtype, { copy: false });
+}

@@ -1,0 +1,101 @@
+// The ways of picking positions from a population. Each fills `picks`, and uses bits just as NumPy does.
+import { numberBelow } from "./bounded.ts";
+import type { Pcg64 } from "../bits/pcg64.ts";
+import { allocate } from "@ndkit/ndarray/internal";
+
+/** Room to work in, whose items are stale. Unlike a typed array's constructor, it checks that memory allows it. */
+function doubles(count: number): Float64Array {
+  return allocate("float64", [count]).storage.elements("float64");
+}
+
+export function pickEvenly(bits: Pcg64, picks: Float64Array, population: number): void {
+  for (let i = 0; i < picks.length; i++) picks[i] = numberBelow(bits, population);
+}
+
+/** Fisher and Yates's shuffle, from the end, stopped once the last `count` items are settled. */
+function shuffleTail(bits: Pcg64, items: Float64Array, count: number): void {
+  for (let last = items.length - 1; last >= items.length - count; last--) {
+    const other = numberBelow(bits, last + 1);
+    const item = items[other];
+    items[other] = items[last];
+    items[last] = item;
+  }
+}
+
+/** Makes a function that notes a whole number, and says whether it is new. A `Set` holds too few. */
+function newcomerTest(capacity: number): (value: number) => boolean {
+  const slots = doubles(2 * capacity + 1).fill(-1);
+  return (value) => {
+    // Scattered, since a run of consecutive values would make every search among them long.
+    let slot = Math.floor((Math.imul(value, 0x9e3779b1) >>> 0) * 2 ** -32 * slots.length);
+    while (slots[slot] !== -1 && slots[slot] !== value) slot = slot + 1 === slots.length ? 0 : slot + 1;
+    const isNew = slots[slot] === -1;
+    slots[slot] = value;
+    return isNew;
+  };
+}
+
+export function pickDistinct(bits: Pcg64, picks: Float64Array, population: number, shuffles: boolean): void {
+  const count = picks.length;
+  // These limits decide the stream, so they are NumPy's.
+  if (population > 10_000 && count > Math.floor(population / (shuffles ? 50 : 20))) {
+    const everyone = doubles(population);
+    for (let i = 0; i < population; i++) everyone[i] = i;
+    shuffleTail(bits, everyone, count);
+    picks.set(everyone.subarray(population - count));
+    return;
+  }
+  // Floyd's method: the range grows by one for each pick, and its new top stands in for a repeat.
+  const isNew = newcomerTest(count);
+  for (let i = 0, top = population - count; i < count; i++, top++) {
+    picks[i] = numberBelow(bits, top + 1);
+    if (isNew(picks[i])) continue;
+    picks[i] = top;
+    isNew(top);
+  }
+  if (shuffles) shuffleTail(bits, picks, count);
+}
+
+/** Sets `shares` to the running total of the weights, as a fraction of their sum. */
+function accumulate(shares: Float64Array, weights: Float64Array): Float64Array {
+  let total = 0;
+  for (let i = 0; i < weights.length; i++) {
+    total += weights[i];
+    shares[i] = total;
+  }
+  for (let i = 0; i < shares.length; i++) shares[i] /= total;
+  return shares;
+}
+
+/** The first position whose running share is above `u`. The last share is 1, so there is one. */
+function locate(shares: Float64Array, u: number): number {
+  let low = 0;
+  let high = shares.length - 1;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (shares[middle] > u) high = middle;
+    else low = middle + 1;
+  }
+  return low;
+}
+
+export function pickWeighted(bits: Pcg64, picks: Float64Array, weights: Float64Array): void {
+  const shares = accumulate(doubles(weights.length), weights);
+  for (let i = 0; i < picks.length; i++) picks[i] = locate(shares, bits.nextDouble());
+}
+
+/**
+ * Draws as many as are still missing, drops the repeats, and starts again without those that were picked,
+ * whose weights it zeroes. There must be enough weights above zero.
+ */
+export function pickWeightedDistinct(bits: Pcg64, picks: Float64Array, weights: Float64Array): void {
+  const shares = doubles(weights.length);
+  for (let found = 0; found < picks.length; ) {
+    accumulate(shares, weights);
+    for (let missing = picks.length - found; missing > 0; missing--) {
+      const pick = locate(shares, bits.nextDouble());
+      if (weights[pick] > 0) picks[found++] = pick;
+      weights[pick] = 0;
+    }
+  }
+}

@@ -1,0 +1,91 @@
+// Checks a request for a sample, and chooses how to pick it.
+import { asarray, type NDArray, type Operand, take } from "@ndkit/ndarray";
+import {
+  ArgumentError,
+  checkFlag,
+  checkInteger,
+  checkOptions,
+  integerRange,
+  PrecisionError,
+} from "@ndkit/primitives";
+import { checkLimits, formatShape, normalizeAxis, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
+import type { ChoiceOptions } from "./options.ts";
+import { checkDTypeAmong, notNegative, readArray, resultShape, slackOf } from "./parameters.ts";
+import type { Pcg64 } from "../bits/pcg64.ts";
+import { filledArray, INTEGER_DTYPES, type IntegerDType } from "./results.ts";
+import { pickDistinct, pickEvenly, pickWeighted, pickWeightedDistinct } from "../algorithms/sampling.ts";
+
+const op = "choice";
+const COMMON_OPTIONS = ["shape", "replace", "p", "shuffle"];
+
+/** A copy of the probabilities, of which at least `needed` must be above zero. */
+function readWeights(p: Operand, population: number, needed: number): Float64Array {
+  const { view, dtype } = readArray(op, "p", notNegative, p);
+  if (!sameShape(view.shape, [population])) {
+    throw new ShapeError(`${op}: p must have shape [${population}], received ${formatShape(view.shape)}`);
+  }
+  const weights = view.storage.elements("float64");
+  let total = 0;
+  let possible = 0;
+  for (let i = 0; i < population; i++) {
+    total += weights[i];
+    if (weights[i] > 0) possible++;
+  }
+  if (Math.abs(total - 1) > slackOf(dtype)) {
+    throw new ArgumentError(`${op}: p must sum to 1, but sums to ${total}; divide it by its sum`);
+  }
+  if (possible < needed) {
+    throw new ArgumentError(
+      `${op}: cannot pick ${needed} without replacement when only ${possible} of p are above 0`,
+    );
+  }
+  return weights;
+}
+
+/** Positions below `population`, as float64. */
+function pickPositions(bits: Pcg64, population: number, options: ChoiceOptions | undefined): NDArray {
+  const replaces = checkFlag(op, "replace", options?.replace, true);
+  const shuffles = checkFlag(op, "shuffle", options?.shuffle, true);
+  const shape = resultShape(op, options?.shape, []);
+  const count = sizeOf(shape);
+  if (count > population && (population === 0 || !replaces)) {
+    throw new ArgumentError(
+      `${op}: cannot pick ${count} from ${population}${replaces ? "" : " without replacement"}`,
+    );
+  }
+  const p = options?.p ?? undefined;
+  const weights = p === undefined ? undefined : readWeights(p, population, replaces ? 0 : count);
+  return filledArray(op, shape, "float64", (picks) => {
+    if (weights !== undefined) (replaces ? pickWeighted : pickWeightedDistinct)(bits, picks, weights);
+    else if (replaces) pickEvenly(bits, picks, population);
+    else pickDistinct(bits, picks, population, shuffles);
+  });
+}
+
+export function choosePositions(
+  bits: Pcg64,
+  count: number,
+  options?: ChoiceOptions & { readonly dtype?: IntegerDType },
+): NDArray {
+  checkOptions(op, options, [...COMMON_OPTIONS, "dtype"]);
+  const population = checkInteger(op, "count", count, 0);
+  const dtype = checkDTypeAmong(op, options?.dtype ?? "int32", INTEGER_DTYPES);
+  if (population - 1 > integerRange(dtype).max) {
+    throw new PrecisionError(
+      `${op}: ${dtype} cannot hold every number below ${population}; pass dtype: "int64"`,
+    );
+  }
+  return pickPositions(bits, population, options).astype(dtype);
+}
+
+export function chooseItems(
+  bits: Pcg64,
+  x: Operand,
+  options?: ChoiceOptions & { readonly axis?: number },
+): NDArray {
+  checkOptions(op, options, [...COMMON_OPTIONS, "axis"]);
+  const source = asarray(x);
+  const axis = normalizeAxis(op, options?.axis ?? 0, source.ndim);
+  checkLimits(op, source.shape.toSpliced(axis, 1, ...resultShape(op, options?.shape, [])));
+  return take(source, pickPositions(bits, source.shape[axis], options), { axis });
+}

@@ -1,0 +1,95 @@
+// The distributions whose parameters broadcast, each as a row.
+import { ArgumentError } from "@ndkit/primitives";
+import { binomialSampler } from "../algorithms/binomial.ts";
+import { drawBeta, standardGamma } from "../algorithms/gamma.ts";
+import { finite, notNegative, positive, probability, type Rule } from "./parameters.ts";
+import type { Pcg64 } from "../bits/pcg64.ts";
+import { poissonSampler } from "../algorithms/poisson.ts";
+import { standardExponential, standardNormal } from "../algorithms/ziggurat.ts";
+
+export interface Distribution {
+  /** One or two, each with its default if it has one. */
+  readonly parameters: readonly { readonly name: string; readonly rule: Rule; readonly fallback?: number }[];
+  /** Whether its draws are whole numbers. */
+  readonly isDiscrete?: boolean;
+  /** Refuses values that are valid apart but not together. */
+  check?(first: number, second: number): void;
+  /** Draws the items from `start` up to `end`. Each row has a loop of its own, into which its draw is inlined. */
+  fill(
+    bits: Pcg64,
+    items: Float32Array | Float64Array,
+    start: number,
+    end: number,
+    first: number,
+    second: number,
+  ): void;
+}
+
+/** Counts are worked out as doubles, which hold every whole number up to 2^53 and halves up to 2^52. */
+const MAX_COUNT = 2 ** 52;
+
+const trials: Rule = {
+  expected: "a whole number from 0 to 2^52",
+  accepts: (n) => Number.isInteger(n) && n >= 0 && n <= MAX_COUNT,
+};
+const meanCount: Rule = { expected: "a number from 0 to 2^52", accepts: (x) => x >= 0 && x <= MAX_COUNT };
+
+const scaleParameter = { name: "scale", rule: notNegative, fallback: 1 };
+
+export const distributions = {
+  uniform: {
+    parameters: [
+      { name: "low", rule: finite, fallback: 0 },
+      { name: "high", rule: finite, fallback: 1 },
+    ],
+    check(low, high) {
+      if (notNegative.accepts(high - low)) return;
+      throw new ArgumentError(
+        `uniform: high - low must be ${notNegative.expected}, received low ${low} and high ${high}`,
+      );
+    },
+    fill: (bits, items, start, end, low, high) => bits.fillDoubles(items, start, end, low, high - low),
+  },
+  normal: {
+    parameters: [{ name: "loc", rule: finite, fallback: 0 }, scaleParameter],
+    fill: (bits, items, start, end, loc, scale) => standardNormal.fill(bits, items, start, end, loc, scale),
+  },
+  exponential: {
+    parameters: [scaleParameter],
+    fill: (bits, items, start, end, scale) => standardExponential.fill(bits, items, start, end, 0, scale),
+  },
+  gamma: {
+    parameters: [{ name: "alpha", rule: notNegative }, scaleParameter],
+    fill(bits, items, start, end, alpha, scale) {
+      for (let i = start; i < end; i++) items[i] = scale * standardGamma(bits, alpha);
+    },
+  },
+  beta: {
+    parameters: [
+      { name: "a", rule: positive },
+      { name: "b", rule: positive },
+    ],
+    fill(bits, items, start, end, a, b) {
+      for (let i = start; i < end; i++) items[i] = drawBeta(bits, a, b);
+    },
+  },
+  binomial: {
+    parameters: [
+      { name: "n", rule: trials },
+      { name: "p", rule: probability },
+    ],
+    isDiscrete: true,
+    fill(bits, items, start, end, n, p) {
+      const draw = binomialSampler(bits, n, p);
+      for (let i = start; i < end; i++) items[i] = draw();
+    },
+  },
+  poisson: {
+    parameters: [{ name: "lam", rule: meanCount, fallback: 1 }],
+    isDiscrete: true,
+    fill(bits, items, start, end, lam) {
+      const draw = poissonSampler(bits, lam);
+      for (let i = start; i < end; i++) items[i] = draw();
+    },
+  },
+} satisfies Record<string, Distribution>;

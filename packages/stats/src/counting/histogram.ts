@@ -1,0 +1,88 @@
+import type { NDArray, Operand } from "@ndkit/ndarray";
+import * as nd from "@ndkit/ndarray";
+import { reshapeView, type View } from "@ndkit/ndarray/internal";
+import { checkFlag, checkInteger, checkOptions, type DType, dtypeInfo, isInexact } from "@ndkit/primitives";
+import { checkLimits, span } from "@ndkit/shape";
+import { checkShapeIs, doublesOf, inexactDType, isComplex, readNumbers, readReals } from "../arguments.ts";
+import { type Bins, binsBetween, equalBins } from "./bins.ts";
+import { tally } from "./tally.ts";
+
+const op = "histogram";
+
+export interface HistogramOptions {
+  /** A number of equal bins, 10 by default, or the edges of the bins in ascending order. */
+  readonly bins?: Operand;
+  /** The first and last edges of equal bins. The default is the least and the greatest item. */
+  readonly range?: Operand | null;
+  /** What each item adds in place of 1. It has the shape of `x`. */
+  readonly weights?: Operand | null;
+  /** Scales the counts so that the area under the histogram is 1. */
+  readonly density?: boolean;
+}
+
+export interface Histogram {
+  /** int32, unless there are `weights` or `density` is set. */
+  counts: NDArray;
+  /** One more than there are bins. */
+  edges: NDArray;
+}
+
+/** Items are placed this many at a time, so that the temporary arrays stay in the cache. */
+const BLOCK_ITEMS = 2 ** 15;
+
+function readBins(items: View, { bins = 10, range = null }: HistogramOptions = {}): Bins {
+  if (typeof bins === "string") checkInteger(op, "bins", bins, 1);
+  const given = readReals(op, "bins", bins);
+  if (given.ndim > 0) return binsBetween(op, items, given);
+  const count = checkInteger(op, "bins", doublesOf(given)[0], 1);
+  if (range === null) return equalBins(op, items, count, undefined);
+  return equalBins(op, items, count, [
+    ...doublesOf(checkShapeIs(op, "range", readReals(op, "range", range), [2])),
+  ]);
+}
+
+function widestOfKind(dtype: DType): DType {
+  if (isInexact(dtype)) return isComplex(dtype) ? "complex128" : "float64";
+  return dtypeInfo[dtype].kind === "unsigned" ? "uint64" : "int64";
+}
+
+function totalsOf(items: View, { edges, place }: Bins, weights: View | undefined): NDArray {
+  const totals = nd.zeros(edges.size, { dtype: weights ? widestOfKind(weights.dtype) : "int32" });
+  // Placing a block may read every edge.
+  const step = Math.max(BLOCK_ITEMS, edges.size);
+  for (let start = 0; start < items.size; start += step) {
+    const block = span(start, start + step);
+    tally(totals, place(items.along(0, block)), weights?.along(0, block));
+  }
+  return totals.slice("1:");
+}
+
+/**
+ * Counts the items of `x`, whatever its shape, in bins. A bin holds its left edge, and the last holds its right edge
+ * too. NaN and items outside the edges are not counted.
+ *
+ * @throws {@link ArgumentError} if the edges descend, or equal bins have no finite range.
+ * @example
+ * import { histogram } from "@ndkit/stats";
+ * const { counts, edges } = histogram([0, 1, 2, 2, 4], { bins: 2 });
+ * counts.toArray(); // => [2, 3]
+ * edges.toArray(); // => [0, 2, 4]
+ */
+export function histogram(x: Operand, options?: HistogramOptions): Histogram {
+  checkOptions(op, options, ["bins", "range", "weights", "density"]);
+  const density = checkFlag(op, "density", options?.density);
+  const view = readReals(op, "x", x);
+  const flat = checkLimits(op, [view.size]);
+  const { weights: given = null } = options ?? {};
+  const weights =
+    given === null ? undefined : checkShapeIs(op, "weights", readNumbers(op, given), view.shape);
+  const bins = readBins(view, options);
+  const totals = totalsOf(reshapeView(view, flat), bins, weights && reshapeView(weights, flat));
+
+  const { edges } = bins;
+  if (density) {
+    const widths = nd.diff(edges.astype(inexactDType(edges.dtype))).astype("float64");
+    return { counts: totals.divide(widths).divide(totals.sum()), edges };
+  }
+  return { counts: totals.astype(weights && isInexact(weights.dtype) ? weights.dtype : totals.dtype), edges };
+}
