@@ -9,6 +9,9 @@ import {
   unwrapScalar,
 } from "@ndkit/primitives";
 import { normalizeAxis } from "@ndkit/shape";
+import { fillPermutation } from "./algorithms/permutation.ts";
+import { Pcg64, seededState } from "./bits/pcg64.ts";
+import { entropyOf, type Lineage, type Seed } from "./bits/seed-sequence.ts";
 import { chooseItems, choosePositions } from "./methods/choice.ts";
 import { drawArray } from "./methods/draw.ts";
 import { drawIntegers } from "./methods/integers.ts";
@@ -28,11 +31,8 @@ import type {
   UniformOptions,
 } from "./methods/options.ts";
 import { checkDTypeAmong } from "./methods/parameters.ts";
-import { Pcg64, seededState } from "./bits/pcg64.ts";
-import { fillPermutation } from "./algorithms/permutation.ts";
 import { type FloatDType, filledArray, type IntegerDType, type WholeDType } from "./methods/results.ts";
 import { type GeneratorJSON, readState, writeState } from "./saved-state.ts";
-import { entropyOf, type Lineage, type Seed } from "./bits/seed-sequence.ts";
 
 /** Generators live on the JavaScript heap, which one call must not be able to exhaust. */
 const MAX_SPAWN = 2 ** 20;

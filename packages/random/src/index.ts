@@ -1,4 +1,4 @@
+export type { Seed } from "./bits/seed-sequence.ts";
 export * from "./generator.ts";
 export type * from "./methods/options.ts";
 export type { GeneratorJSON } from "./saved-state.ts";
-export type { Seed } from "./bits/seed-sequence.ts";

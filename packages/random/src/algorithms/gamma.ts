@@ -6,7 +6,7 @@ import { standardExponential, standardNormal } from "./ziggurat.ts";
 function smallGamma(bits: Pcg64, alpha: number): number {
   for (;;) {
     const u = bits.nextDouble();
-    const allowance = standardExponential.draw(bits);
+    const allowance = standardExponential().draw(bits);
     const isInTail = u > 1 - alpha;
     const excess = isInTail ? -Math.log((1 - u) / alpha) : 0;
     const x = (isInTail ? 1 - alpha + alpha * excess : u) ** (1 / alpha);
@@ -19,7 +19,7 @@ function largeGamma(bits: Pcg64, alpha: number): number {
   const centre = alpha - 1 / 3;
   const spread = 1 / Math.sqrt(9 * centre);
   for (;;) {
-    const z = standardNormal.draw(bits);
+    const z = standardNormal().draw(bits);
     const root = 1 + spread * z;
     if (root <= 0) continue;
     const cube = root * root * root;
@@ -37,7 +37,7 @@ function largeGamma(bits: Pcg64, alpha: number): number {
 /** One draw from the gamma distribution with scale 1. */
 export function standardGamma(bits: Pcg64, alpha: number): number {
   if (alpha > 1) return largeGamma(bits, alpha);
-  if (alpha === 1) return standardExponential.draw(bits);
+  if (alpha === 1) return standardExponential().draw(bits);
   return alpha === 0 ? 0 : smallGamma(bits, alpha);
 }
 

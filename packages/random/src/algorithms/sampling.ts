@@ -1,7 +1,8 @@
 // The ways of picking positions from a population. Each fills `picks`, and uses bits just as NumPy does.
-import { numberBelow } from "./bounded.ts";
-import type { Pcg64 } from "../bits/pcg64.ts";
+
 import { allocate } from "@ndkit/ndarray/internal";
+import type { Pcg64 } from "../bits/pcg64.ts";
+import { numberBelow } from "./bounded.ts";
 
 /** Room to work in, whose items are stale. Unlike a typed array's constructor, it checks that memory allows it. */
 function doubles(count: number): Float64Array {

@@ -113,8 +113,7 @@ class Ziggurat {
 /** 1 over where the normal distribution's tail starts. */
 const NORMAL_TAIL_SCALE = 0.2736612373297583;
 
-/** The normal distribution with mean 0 and standard deviation 1. */
-export const standardNormal = new Ziggurat({
+const NORMAL: Design = {
   edges: NORMAL_EDGES,
   unusedBits: 0,
   isSigned: true,
@@ -128,14 +127,29 @@ export const standardNormal = new Ziggurat({
       if (y + y > x * x) return low & (1 << 17) ? -(start + x) : start + x;
     }
   },
-});
+};
 
-/** The exponential distribution with mean 1. */
-export const standardExponential = new Ziggurat({
+const EXPONENTIAL: Design = {
   edges: EXPONENTIAL_EDGES,
   unusedBits: 3,
   isSigned: false,
   positionBits: 53,
   density: (x) => Math.exp(-x),
   tail: (bits, start) => start - Math.log1p(-bits.nextDouble()),
-});
+};
+
+// Each is built at its first use, so that importing the package builds no tables.
+let normal: Ziggurat | undefined;
+let exponential: Ziggurat | undefined;
+
+/** The normal distribution with mean 0 and standard deviation 1. */
+export function standardNormal(): Ziggurat {
+  normal ??= new Ziggurat(NORMAL);
+  return normal;
+}
+
+/** The exponential distribution with mean 1. */
+export function standardExponential(): Ziggurat {
+  exponential ??= new Ziggurat(EXPONENTIAL);
+  return exponential;
+}

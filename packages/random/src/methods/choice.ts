@@ -9,11 +9,11 @@ import {
   PrecisionError,
 } from "@ndkit/primitives";
 import { checkLimits, formatShape, normalizeAxis, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
+import { pickDistinct, pickEvenly, pickWeighted, pickWeightedDistinct } from "../algorithms/sampling.ts";
+import type { Pcg64 } from "../bits/pcg64.ts";
 import type { ChoiceOptions } from "./options.ts";
 import { checkDTypeAmong, notNegative, readArray, resultShape, slackOf } from "./parameters.ts";
-import type { Pcg64 } from "../bits/pcg64.ts";
 import { filledArray, INTEGER_DTYPES, type IntegerDType } from "./results.ts";
-import { pickDistinct, pickEvenly, pickWeighted, pickWeightedDistinct } from "../algorithms/sampling.ts";
 
 const op = "choice";
 const COMMON_OPTIONS = ["shape", "replace", "p", "shuffle"];

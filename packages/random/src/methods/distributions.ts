@@ -2,10 +2,10 @@
 import { ArgumentError } from "@ndkit/primitives";
 import { binomialSampler } from "../algorithms/binomial.ts";
 import { drawBeta, standardGamma } from "../algorithms/gamma.ts";
-import { finite, notNegative, positive, probability, type Rule } from "./parameters.ts";
-import type { Pcg64 } from "../bits/pcg64.ts";
 import { poissonSampler } from "../algorithms/poisson.ts";
 import { standardExponential, standardNormal } from "../algorithms/ziggurat.ts";
+import type { Pcg64 } from "../bits/pcg64.ts";
+import { finite, notNegative, positive, probability, type Rule } from "./parameters.ts";
 
 export interface Distribution {
   /** One or two, each with its default if it has one. */
@@ -52,11 +52,11 @@ export const distributions = {
   },
   normal: {
     parameters: [{ name: "loc", rule: finite, fallback: 0 }, scaleParameter],
-    fill: (bits, items, start, end, loc, scale) => standardNormal.fill(bits, items, start, end, loc, scale),
+    fill: (bits, items, start, end, loc, scale) => standardNormal().fill(bits, items, start, end, loc, scale),
   },
   exponential: {
     parameters: [scaleParameter],
-    fill: (bits, items, start, end, scale) => standardExponential.fill(bits, items, start, end, 0, scale),
+    fill: (bits, items, start, end, scale) => standardExponential().fill(bits, items, start, end, 0, scale),
   },
   gamma: {
     parameters: [{ name: "alpha", rule: notNegative }, scaleParameter],

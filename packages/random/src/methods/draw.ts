@@ -3,10 +3,10 @@ import { NDArray } from "@ndkit/ndarray";
 import { convertExactly, viewOf } from "@ndkit/ndarray/internal";
 import { checkOptions, type DType } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
+import type { Pcg64 } from "../bits/pcg64.ts";
 import { type Distribution, distributions } from "./distributions.ts";
 import type { DrawOptions } from "./options.ts";
 import { checkDTypeAmong, readParameter, resultShape, spreadOver } from "./parameters.ts";
-import type { Pcg64 } from "../bits/pcg64.ts";
 import { FLOAT_DTYPES, filledArray, INTEGER_DTYPES } from "./results.ts";
 
 const COUNT_DTYPES: readonly DType[] = [...INTEGER_DTYPES, ...FLOAT_DTYPES];

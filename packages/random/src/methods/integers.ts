@@ -13,9 +13,9 @@ import {
 } from "@ndkit/primitives";
 import { type Dims, sizeOf } from "@ndkit/shape";
 import { fillLongs, longBelow, narrowSampler } from "../algorithms/bounded.ts";
+import type { Pcg64 } from "../bits/pcg64.ts";
 import type { IntegersOptions } from "./options.ts";
 import { checkDTypeAmong, resultShape, spreadOver } from "./parameters.ts";
-import type { Pcg64 } from "../bits/pcg64.ts";
 import { filledArray, WHOLE_DTYPES, type WholeDType } from "./results.ts";
 
 const op = "integers";

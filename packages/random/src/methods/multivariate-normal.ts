@@ -2,10 +2,10 @@ import { add, matmul, NDArray } from "@ndkit/ndarray";
 import { checkOptions } from "@ndkit/primitives";
 import { checkLimits, formatShape, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
 import { factorCovariance } from "../algorithms/covariance.ts";
+import type { Pcg64 } from "../bits/pcg64.ts";
 import { drawArray } from "./draw.ts";
 import type { MultivariateNormalOptions } from "./options.ts";
 import { checkDTypeAmong, finite, readArray, resultShape, slackOf } from "./parameters.ts";
-import type { Pcg64 } from "../bits/pcg64.ts";
 import { FLOAT_DTYPES, filledArray } from "./results.ts";
 
 export function drawMultivariateNormal(bits: Pcg64, options: MultivariateNormalOptions): NDArray {

@@ -23,4 +23,3 @@ export function filledArray<D extends NumericDType>(
   fill(view.storage.elements(dtype));
   return new NDArray(view);
 }
-
