@@ -1,13 +1,16 @@
 // Reading the arguments that this package's functions have in common.
 import { NDArray } from "@ndkit/ndarray";
 import { toView, type View } from "@ndkit/ndarray/internal";
-import { DTypeError, dtypeInfo, isInexact, isNumeric } from "@ndkit/primitives";
+import { ArgumentError, DTypeError, describe, dtypeInfo, isInexact, isNumeric } from "@ndkit/primitives";
 import { normalizeAxes } from "@ndkit/shape";
 
 export interface AlongOptions {
   /** The axis or axes to work along. The default is the last, and `null` means all. */
   readonly axis?: number | readonly number[] | null;
 }
+
+/** The dtypes that arithmetic is done in. */
+export type Working = "float32" | "float64";
 
 /** @throws {@link DTypeError} for complex items and text. */
 export function readReals(op: string, x: unknown): View {
@@ -20,7 +23,7 @@ export function readReals(op: string, x: unknown): View {
 export function readFloats(op: string, x: unknown) {
   const view = readReals(op, x);
   const dtype = isInexact(view.dtype) ? view.dtype : "float64";
-  const working: "float32" | "float64" = dtype === "float64" ? dtype : "float32";
+  const working: Working = dtype === "float64" ? dtype : "float32";
   return { view, items: new NDArray(view), dtype, working };
 }
 
@@ -28,4 +31,11 @@ export function readFloats(op: string, x: unknown) {
 export function readAlong(op: string, options: AlongOptions | undefined, ndim: number) {
   const { axis = ndim === 0 ? null : -1 } = options ?? {};
   return { axis: normalizeAxes(op, axis, ndim).sort((a, b) => a - b), keepdims: true };
+}
+
+export type Along = ReturnType<typeof readAlong>;
+
+export function checkEps(op: string, eps: number): void {
+  if (Number.isFinite(eps) && eps >= 0) return;
+  throw new ArgumentError(`${op}: eps must be a finite number of at least 0, received ${describe(eps)}`);
 }

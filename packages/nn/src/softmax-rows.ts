@@ -9,13 +9,10 @@ import {
   reduceRun,
   type View,
 } from "@ndkit/ndarray/internal";
+import type { Working } from "./arguments.ts";
 
 /** Gives undefined unless `axes` is the last one alone, and is short enough to be reduced at once. */
-export function softmaxOfRows(
-  view: View,
-  axes: readonly number[],
-  dtype: "float32" | "float64",
-): View | undefined {
+export function softmaxOfRows(view: View, axes: readonly number[], dtype: Working): View | undefined {
   if (axes.length !== 1 || axes[0] !== view.ndim - 1) return undefined;
   const length = view.shape[axes[0]];
   const shape = [view.size / length, length, 1];

@@ -9,7 +9,7 @@ import {
   viewOf,
 } from "@ndkit/ndarray/internal";
 import { checkOptions } from "@ndkit/primitives";
-import { type AlongOptions, readAlong, readFloats } from "./arguments.ts";
+import { type AlongOptions, readAlong, readFloats, type Working } from "./arguments.ts";
 import { softmaxOfRows } from "./softmax-rows.ts";
 import type { FloatFunction } from "./typing.ts";
 
@@ -54,7 +54,7 @@ export const logSoftmax: FloatFunction<SoftmaxOptions> = (x, options) => {
   return out.subtract(out.exp().sum(along).log(), { out }).astype(dtype, { copy: false });
 };
 
-function logOfSum(items: NDArray, axis: readonly number[], dtype: "float32" | "float64"): NDArray {
+function logOfSum(items: NDArray, axis: readonly number[], dtype: Working): NDArray {
   const along = { axis, keepdims: true };
   const peaks = items.max(along).astype(dtype, { copy: false });
   const terms: NDArray = items.subtract(peaks, { dtype });

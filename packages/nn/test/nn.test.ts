@@ -85,6 +85,46 @@ test("oneHot takes bools as the labels 0 and 1", () => {
   ]);
 });
 
+describe.each([
+  ["float32", 2 ** 127, 2 ** -149],
+  ["bfloat16", 2 ** 127, 2 ** -133],
+  ["float64", 2 ** 1023, 2 ** -1074],
+])("at the ends of the range of %s", (dtype, huge, tiny) => {
+  const rowsOf = (row, scales) =>
+    nd.array(
+      scales.map((scale) => row.map((item) => item * scale)),
+      { dtype },
+    );
+
+  test.each([
+    [0.5, 1 / 256],
+    [1, 1 / 16],
+    [2, 1 / 4],
+    [4, 1 / 2],
+    [Infinity, 1],
+  ])("normalize gives a direction for p = %d", (p, size) => {
+    const signs = Array.from({ length: 16 }, (_, i) => (i % 3 === 0 ? -1 : 1));
+    const result = nn.normalize(rowsOf(signs, [huge, 1, tiny]), { p, eps: 0 });
+    expect(result.toArray()).toEqual(rowsOf(signs, [size, size, size]).toArray());
+  });
+
+  test("layerNorm standardises", () => {
+    const result = nn.layerNorm(rowsOf([1, 1, -1, -1], [huge, Math.sqrt(huge * 0.5) * 4, 1, tiny]), {
+      eps: 0,
+    });
+    expect(result.toArray()).toEqual(Array(4).fill([1, 1, -1, -1]));
+    expect(nn.layerNorm(rowsOf([1, 1, 1], [huge])).toArray()).toEqual([[0, 0, 0]]);
+  });
+
+  test.each(["normalize", "layerNorm"])("%s of a row does not depend on the other rows", (name) => {
+    const firstRow = (scales) =>
+      functions[name](rowsOf([0.1, -1.7, 1.3], scales))
+        .at(0)
+        .toArray();
+    expect(firstRow([0.003, huge, Number.NaN])).toEqual(firstRow([0.003]));
+  });
+});
+
 describe("resize", () => {
   test("gives the values in PyTorch's documentation of Upsample", () => {
     const image = nd.arange(1, 5).reshape([1, 1, 2, 2]);

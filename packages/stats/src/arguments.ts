@@ -71,8 +71,8 @@ export function checkShapeIs(op: string, name: string, view: View, shape: Dims):
 export function checkHasItems({ op, view, axes, count }: Reduction): void {
   if (count > 0) return;
   throw new ShapeError(
-      `${op}: there are no items along axes ${formatShape(axes)} of ${formatShape(view.shape)}`,
-    );
+    `${op}: there are no items along axes ${formatShape(axes)} of ${formatShape(view.shape)}`,
+  );
 }
 
 /** The `dtype` option of a mean or a spread of items of dtype `own`. */

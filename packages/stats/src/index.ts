@@ -1,7 +1,7 @@
 export * from "./counting/bincount.ts";
-export * from "./distances/cdist.ts";
-export * from "./covariance.ts";
 export * from "./counting/histogram.ts";
+export * from "./covariance.ts";
+export * from "./distances/cdist.ts";
 export * from "./interp.ts";
 export * from "./nan-reductions.ts";
 export type { QuantileMethod } from "./quantiles/methods.ts";

@@ -1,11 +1,11 @@
 // The other end of conditions.ts. Every request gets a number of seconds in reply.
 import { parentPort, workerData } from "node:worker_threads";
 import * as nd from "ndkit";
-import type { Conditions, Request } from "./conditions.ts";
 import { jobRows } from "../jobs.ts";
 import { kernelRows } from "../kernels.ts";
 import { type Timer, timerFor } from "../measure.ts";
 import type { Row } from "../rows/row.ts";
+import type { Conditions, Request } from "./conditions.ts";
 
 const { threads, liveObjects = 0 } = workerData as Conditions;
 nd.configure({ threads });

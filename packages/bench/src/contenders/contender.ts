@@ -21,4 +21,3 @@ export interface Contender {
   enter(row: AnyRow, inputs: Inputs): Promise<Entry | undefined>;
   close?(): void;
 }
-

@@ -23,4 +23,3 @@ export function ndkit(name: string, settings: nd.Settings, { disposes = false } 
     },
   };
 }
-

@@ -50,4 +50,3 @@ export async function startTorch(threads: number): Promise<Contender | undefined
     close: () => python.close(),
   };
 }
-

@@ -3,9 +3,10 @@
 // A lane of even length is read as half as many complex items, and the spectra of its even and its odd
 // samples are untangled from theirs. One of odd length is transformed as complex items, less what symmetry
 // spares. Two lanes never share a transform, since one's NaN or rounding error would then reach the other.
-import { sweep } from "./bluestein.ts";
+
 import { clear, copyItems, copyReal, makeFirstReal } from "../lanes/copy.ts";
 import { Lanes, type Sign } from "../lanes/lanes.ts";
+import { sweep } from "./bluestein.ts";
 import { rootsOf } from "./roots.ts";
 import { cachedTable } from "./tables.ts";
 import { WorkspaceTile } from "./tiles.ts";

@@ -3,10 +3,10 @@
 import { copyItems } from "../lanes/copy.ts";
 import { complexRoom, Lanes, type Sign } from "../lanes/lanes.ts";
 import { ITEM_BYTES } from "../wasm/pass.ts";
+import { SIGNS_ADDRESS, TABLE_ADDRESS, Workspace } from "../wasm/workspace.ts";
 import { radicesOf } from "./radices.ts";
 import { setRoot } from "./roots.ts";
 import { cachedTable } from "./tables.ts";
-import { SIGNS_ADDRESS, TABLE_ADDRESS, Workspace } from "../wasm/workspace.ts";
 
 /** The workspace never shrinks, and takes 48 bytes for each item of the longest lane that it has held. */
 export const MAX_TILE_ITEMS = 2 ** 20;

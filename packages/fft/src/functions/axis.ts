@@ -1,9 +1,9 @@
 // The three kinds of transform along one axis of a view. Each gives a row-major array of double precision.
 import { allocate, copyInto, type View } from "@ndkit/ndarray/internal";
 import { sweep } from "../algorithms/bluestein.ts";
-import { Lanes, type Sign } from "../lanes/lanes.ts";
 import { plainTransform } from "../algorithms/long.ts";
 import { transformHalfSpectra, transformSamples } from "../algorithms/real.ts";
+import { Lanes, type Sign } from "../lanes/lanes.ts";
 
 /** A view of `length` items along an axis, from `start` on. */
 export function rangeAlong(view: View, axis: number, start: number, length: number): View {

@@ -4,8 +4,8 @@ import { multiply, NDArray, view as reinterpret, zeros } from "@ndkit/ndarray";
 import { copyView, numericDType, type View } from "@ndkit/ndarray/internal";
 import { type DType, DTypeError, dtypeInfo, isInexact, realDType } from "@ndkit/primitives";
 import { checkLimits, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
-import { complexToComplex, complexToReal, realToComplex } from "./axis.ts";
 import type { Sign } from "../lanes/lanes.ts";
+import { complexToComplex, complexToReal, realToComplex } from "./axis.ts";
 import type { Request } from "./options.ts";
 
 export interface Transform {

@@ -107,6 +107,22 @@ const curve = (exact, ulps, options = {}) => ({
   tolerance: within(ulps),
 });
 
+/** Rows whose squares, or even sums, are out of range. */
+function* extremeRows() {
+  const magnitudes = {
+    float32: [8e37, 1e30, 1e-30, 1e-42, 1, 0],
+    float64: [4e307, 1e200, 1e-200, 1e-320, 1, 0],
+  };
+  for (const [dtype, scales] of Object.entries(magnitudes)) {
+    yield sample(
+      dtype,
+      [scales.length, 9],
+      "dense",
+      (_, i) => scales[Math.floor(i / 9)] * ordinary(dtype, i),
+    );
+  }
+}
+
 function* layerNormCalls() {
   for (const [x, options] of alongCalls(someDTypes, scores)) {
     const axes = [options.axis ?? -1].flat().map((axis) => (axis + x.shape.length) % x.shape.length);
@@ -117,21 +133,15 @@ function* layerNormCalls() {
   yield [sample("float32", [40, 77], "dense", (_, i) => 1000.1 * Math.floor(i / 77))];
   yield [sample("float32", [3, 768], "dense", (dtype, i) => 1e5 + ordinary(dtype, i))];
   yield [sample("float16", [2, 4096], "dense", (dtype, i) => 1e4 * ordinary(dtype, i))];
+  for (const rows of extremeRows()) yield* [0, 1e-5].map((eps) => [rows, { eps }]);
 }
 
 function* normalizeCalls() {
   for (const [x, options] of alongCalls(someDTypes, scores)) {
     yield [x, { ...options, p: pick([2, 2, 1, 3, 0.5, Infinity]), eps: pick([1e-12, 3]) }];
   }
-  for (const p of [2, 3]) {
-    const magnitudes = [1e30, 1e-30, 1, 0];
-    const rows = sample(
-      "float32",
-      [4, 9],
-      "dense",
-      (dtype, i) => magnitudes[Math.floor(i / 9)] * ordinary(dtype, i),
-    );
-    yield* [0, 1e-12].map((eps) => [rows, { p, eps }]);
+  for (const p of [0.5, 1, 2, 3, Infinity]) {
+    for (const rows of extremeRows()) yield* [0, 1e-12].map((eps) => [rows, { p, eps }]);
     yield [specialRows("float64"), { p }];
   }
 }
