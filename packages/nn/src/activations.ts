@@ -14,6 +14,7 @@ import { checkChoice, checkOptions, type DType, isInexact } from "@ndkit/primiti
 import { readReals } from "./arguments.ts";
 import type { FloatFunction } from "./typing.ts";
 
+/** The options of {@link gelu}. */
 export interface GeluOptions extends ElementwiseOptions {
   /** "tanh" gives the approximation that GPT-2 and its successors were trained with. The default is "none". */
   readonly approximate?: "none" | "tanh";

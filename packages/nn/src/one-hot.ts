@@ -12,6 +12,7 @@ import { checkDType, checkInteger, checkOptions, type DType } from "@ndkit/primi
 import { checkLimits, IndexError, normalizeAxis } from "@ndkit/shape";
 import { readReals } from "./arguments.ts";
 
+/** The options of {@link oneHot}. */
 export interface OneHotOptions {
   /** The default is int32. */
   readonly dtype?: DType;

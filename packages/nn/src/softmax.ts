@@ -1,5 +1,5 @@
-import type { NDArray, Operand, ReduceOptions } from "@ndkit/ndarray";
 import * as nd from "@ndkit/ndarray";
+import { NDArray, type Operand, type ReduceOptions } from "@ndkit/ndarray";
 import {
   castView,
   copyView,
@@ -13,7 +13,8 @@ import { type AlongOptions, readAlong, readFloats, type Working } from "./argume
 import { softmaxOfRows } from "./softmax-rows.ts";
 import type { FloatFunction } from "./typing.ts";
 
-export type SoftmaxOptions = AlongOptions;
+/** The options of {@link softmax} and {@link logSoftmax}. */
+export interface SoftmaxOptions extends AlongOptions {}
 
 function readScores(op: string, x: Operand, options: SoftmaxOptions | undefined) {
   checkOptions(op, options, ["axis"]);
@@ -32,7 +33,7 @@ export const softmax: FloatFunction<SoftmaxOptions> = (x, options) => {
   const { view, items, dtype, working, along } = readScores("softmax", x, options);
   if (items.size === 0) return items.astype(dtype);
   const inOnePass = softmaxOfRows(view, along.axis, working);
-  if (inOnePass !== undefined) return new nd.NDArray(castView(inOnePass, dtype));
+  if (inOnePass !== undefined) return new NDArray(castView(inOnePass, dtype));
   const out: NDArray = items.subtract(items.max(along), { dtype: working });
   out.exp({ out });
   return out.divide(out.sum(along), { out }).astype(dtype, { copy: false });

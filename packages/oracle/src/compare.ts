@@ -38,7 +38,7 @@ export function roundToBfloat16(array: RawArray): RawArray {
 }
 
 /** The gap between the floats near `magnitude`. */
-export function ulpOf(dtype: DType, magnitude: number): number {
+function ulpOf(dtype: DType, magnitude: number): number {
   const { bias, fractionBits } = floatFormats[realDType(dtype) as FloatDType];
   return 2 ** (Math.max(Math.floor(Math.log2(magnitude)), 1 - bias) - fractionBits);
 }

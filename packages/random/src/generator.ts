@@ -37,7 +37,11 @@ import { type GeneratorJSON, readState, writeState } from "./saved-state.ts";
 /** Generators live on the JavaScript heap, which one call must not be able to exhaust. */
 const MAX_SPAWN = 2 ** 20;
 
-/** A stream of random arrays. Make one with {@link defaultRng}, not with `new`. */
+/**
+ * A stream of random arrays. Make one with {@link defaultRng}, not with `new`.
+ *
+ * A parameter that is out of range, NaN or infinite throws an {@link ArgumentError} before anything is drawn.
+ */
 export class Generator {
   readonly #bits: Pcg64;
   readonly #lineage: Lineage;
@@ -73,6 +77,7 @@ export class Generator {
   /**
    * New generators whose streams are independent of each other's and of this one's, from which it draws nothing.
    *
+   * @throws {@link LimitError} for more than 2^20 at a time.
    * @example
    * import { defaultRng } from "@ndkit/random";
    * defaultRng(42).spawn(2).map((child) => child.random().item()); // => [0.9167441575549085, 0.4674907799518424]
@@ -168,7 +173,7 @@ export class Generator {
   /**
    * Integers from `low` up to but not including `high`, int64 by default.
    *
-   * @throws if there is no such integer, or if `dtype` cannot hold them all.
+   * @throws {@link ArgumentError} if there is no such integer, and {@link PrecisionError} if `dtype` cannot hold them all.
    * @example
    * import { defaultRng } from "@ndkit/random";
    * defaultRng(42).integers({ high: 10, shape: 3, dtype: "int32" }).toArray(); // => [0, 7, 6]
@@ -178,17 +183,22 @@ export class Generator {
   }
 
   /**
-   * A sample of the numbers below `count`, int32 by default, or of the sub-arrays along one axis of an array.
+   * A sample of the numbers below `count`, int32 by default.
+   *
+   * @throws {@link ArgumentError} if there are too few to pick from, or `p` does not sum to 1.
+   */
+  choice<D extends IntegerDType = "int32">(
+    count: number | bigint | OrderedScalar,
+    options?: ChoiceOptions & DrawOptions<D>,
+  ): NDArray<NoInfer<D>>;
+  /**
+   * A sample of the sub-arrays along one axis of `x`, with `shape` in the place of that axis.
    *
    * @throws {@link ArgumentError} if there are too few to pick from, or `p` does not sum to 1.
    * @example
    * import { defaultRng } from "@ndkit/random";
    * defaultRng(42).choice([10, 20, 30], { shape: 4, p: [0.5, 0, 0.5] }).toArray(); // => [30, 10, 30, 30]
    */
-  choice<D extends IntegerDType = "int32">(
-    count: number | bigint | OrderedScalar,
-    options?: ChoiceOptions & DrawOptions<D>,
-  ): NDArray<NoInfer<D>>;
   choice(x: Operand, options?: ChoiceOptions & ShuffleOptions): NDArray;
   choice(x: Operand, options?: ChoiceOptions): NDArray {
     const count = countIn(x);
@@ -198,13 +208,14 @@ export class Generator {
   }
 
   /**
-   * The int32 numbers below `count` in a random order, or a shuffled copy of an array.
+   * The int32 numbers below `count` in a random order.
    *
    * @example
    * import { defaultRng } from "@ndkit/random";
    * defaultRng(42).permutation(5).toArray(); // => [4, 2, 3, 1, 0]
    */
   permutation(count: number | bigint | OrderedScalar): NDArray<"int32">;
+  /** A copy of `x`, shuffled along one axis. */
   permutation(x: Operand, options?: ShuffleOptions): NDArray;
   permutation(x: Operand, options?: ShuffleOptions): NDArray {
     const op = "permutation";

@@ -1,4 +1,5 @@
 export type { Seed } from "./bits/seed-sequence.ts";
 export * from "./generator.ts";
 export type * from "./methods/options.ts";
+export type { FloatDType, IntegerDType, WholeDType } from "./methods/results.ts";
 export type { GeneratorJSON } from "./saved-state.ts";

@@ -5,6 +5,7 @@ import type { Lineage } from "./bits/seed-sequence.ts";
 
 /** What `JSON.stringify` writes for a generator. */
 export interface GeneratorJSON extends Lineage {
+  /** The bit generator that the state is for. */
   readonly algorithm: "PCG64";
   /** 128 bits, in decimal. */
   readonly state: string;

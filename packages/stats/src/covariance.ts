@@ -15,6 +15,7 @@ import {
   workingDType,
 } from "./arguments.ts";
 
+/** The options of {@link corrcoef}. */
 export interface CorrcoefOptions {
   /** More variables, with the same observations. It may also be passed after `x`. */
   readonly y?: Operand | null;
@@ -24,6 +25,7 @@ export interface CorrcoefOptions {
   readonly dtype?: DType;
 }
 
+/** The options of {@link cov}. */
 export interface CovOptions extends CorrcoefOptions, CorrectionOptions {
   /** Makes the default `correction` 0, and not 1. */
   readonly bias?: boolean;
@@ -111,6 +113,7 @@ function finish(matrix: NDArray, dtype: DType): NDArray {
  * cov([[1, 6], [3, 2]], { rowvar: false, correction: 0 }).toArray(); // => [[1, -2], [-2, 4]]
  */
 export function cov(x: Operand, options?: CovOptions): NDArray;
+/** The covariances of the variables of `x` followed by those of `y`. */
 export function cov(x: Operand, y: Operand | null, options?: Omit<CovOptions, "y">): NDArray;
 export function cov(x: Operand, second?: unknown, third?: unknown): NDArray {
   const op = "cov";
@@ -128,6 +131,7 @@ export function cov(x: Operand, second?: unknown, third?: unknown): NDArray {
  * corrcoef([1, 2, 3], [6, 4, 2]).toArray(); // => [[1, -1], [-1, 1]]
  */
 export function corrcoef(x: Operand, options?: CorrcoefOptions): NDArray;
+/** The correlations of the variables of `x` followed by those of `y`. */
 export function corrcoef(x: Operand, y: Operand | null, options?: Omit<CorrcoefOptions, "y">): NDArray;
 export function corrcoef(x: Operand, second?: unknown, third?: unknown): NDArray {
   const op = "corrcoef";

@@ -15,6 +15,7 @@ import { lastAtOrBefore } from "./intervals.ts";
 
 const op = "interp";
 
+/** The options of {@link interp}. */
 export interface InterpOptions {
   /** The value before the first point. The default is that point's own. */
   readonly left?: Operand | null;

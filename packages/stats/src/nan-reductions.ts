@@ -21,6 +21,7 @@ import {
   workingDType,
 } from "./arguments.ts";
 
+/** The options of {@link nanvar} and {@link nanstd}. */
 export interface NanVarianceOptions extends SumOptions, CorrectionOptions {}
 
 function read(op: string, x: Operand, options: ReduceOptions | undefined, extra: string[] = []) {

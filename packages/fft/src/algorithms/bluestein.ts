@@ -81,7 +81,7 @@ class ChirpTile implements Tile {
   }
 }
 
-/** As `forEachTile`, for any length at all. */
+/** As `forEachTileOfAnySize`, whatever the prime factors of the length. */
 export function sweep(target: Lanes, source: Lanes, length: number, visit: Visitor): void {
   if (radicesOf(length) !== undefined) {
     forEachTileOfAnySize(target, source, length, visit);

@@ -16,6 +16,7 @@ import {
 import { checkLimits, normalizeAxes } from "@ndkit/shape";
 import { rangeAlong } from "./axis.ts";
 
+/** The options of {@link fftfreq} and {@link rfftfreq}. */
 export interface FftfreqOptions {
   /** The time or distance between samples. The default is 1. */
   readonly d?: number | OrderedScalar;
@@ -23,8 +24,9 @@ export interface FftfreqOptions {
   readonly dtype?: DTypeOfKind<"float">;
 }
 
+/** The options of {@link fftshift} and {@link ifftshift}. */
 export interface FftshiftOptions {
-  /** The default is all of them. */
+  /** The axes to shift. The default is all of them. */
   readonly axes?: number | readonly number[] | null;
 }
 

@@ -5,21 +5,23 @@ import { type Dims, formatShape, normalizeAxes, normalizeAxis, ShapeError } from
 /** Which direction is divided by the number of samples. `"ortho"` divides both by its square root. */
 export type Norm = "backward" | "ortho" | "forward";
 
+/** The options of the transforms along one axis, such as {@link fft}. */
 export interface FftOptions {
   /** The number of samples. The input is cut, or padded with zeros, to suit. */
   readonly n?: number | null;
-  /** The default is the last. */
+  /** The axis to transform. The default is the last. */
   readonly axis?: number;
-  /** The default is `"backward"`. */
+  /** Which direction is scaled. The default is `"backward"`. */
   readonly norm?: Norm;
 }
 
+/** The options of the transforms along several axes, such as {@link fftn}. */
 export interface FftnOptions {
   /** The number of samples along each of `axes`, where -1 is the input's own length. */
   readonly s?: readonly number[] | null;
-  /** The default is all of them, or the last `s.length`. */
+  /** The axes to transform. The default is all of them, or the last `s.length`. */
   readonly axes?: readonly number[] | null;
-  /** The default is `"backward"`. */
+  /** Which direction is scaled. The default is `"backward"`. */
   readonly norm?: Norm;
 }
 

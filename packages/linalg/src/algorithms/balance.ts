@@ -67,6 +67,7 @@ export interface Balancing {
   readonly factors: Float64Array;
 }
 
+/** Balances `a` in place, and says how to undo that in its eigenvectors. */
 export function balance(a: Matrix): Balancing {
   const order = triangularOrder(a);
   if (order.some((from, to) => from !== to)) {

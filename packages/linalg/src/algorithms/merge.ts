@@ -89,6 +89,7 @@ function unitColumns(vectors: Matrix, order: readonly number[], factors?: Float6
   return result;
 }
 
+/** Replaces the values and the vectors of the halves with those of the whole. */
 export function merge(halves: Halves): void {
   const { values, z, split, right, left } = halves;
   const { kept, finished, reach } = deflate(halves);

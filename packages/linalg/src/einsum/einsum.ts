@@ -91,6 +91,7 @@ function evaluate(plan: Plan, factors: readonly Factor[], needed: Labels): Facto
  *
  * The operands are multiplied in pairs by `matmul`, in the order that takes the least work.
  *
+ * @throws {@link ArgumentError} for malformed subscripts, and {@link ShapeError} if the operands do not fit them.
  * @example
  * import { einsum } from "@ndkit/linalg";
  * einsum("ij,j->i", [[1, 2], [3, 4]], [10, 1]).toArray(); // => [12, 34]

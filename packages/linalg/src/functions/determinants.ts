@@ -66,6 +66,7 @@ export function det(x: Operand): NDArray {
   return result.toArray([]);
 }
 
+/** What {@link slogdet} gives. */
 export interface SlogdetResult {
   /** 1, -1 or a complex number of magnitude 1; or 0 for a singular matrix. */
   readonly sign: NDArray;

@@ -2,6 +2,7 @@ import { NDArray, type Operand, sum } from "@ndkit/ndarray";
 import { checkInteger, checkOptions, type DType } from "@ndkit/primitives";
 import { readMatrices } from "./operands.ts";
 
+/** The options of {@link diagonal}. */
 export interface DiagonalOptions {
   /** How far the diagonal lies above the main one, or below it if negative. */
   readonly offset?: number;
@@ -35,6 +36,7 @@ export function diagonal(x: Operand, options?: DiagonalOptions): NDArray {
   return diagonalOf("diagonal", x, options?.offset);
 }
 
+/** The options of {@link trace}. */
 export interface TraceOptions extends DiagonalOptions {
   /** The dtype to sum in, as for `sum`. */
   readonly dtype?: DType;

@@ -5,12 +5,15 @@ import { decomposeHermitian } from "../algorithms/hermitian.ts";
 import { forEachMatrix, Stack } from "../matrix/stack.ts";
 import { finiteStack, lowerTriangle, readSquare, upperTriangle } from "./operands.ts";
 
+/** What {@link eig} and {@link eigh} give. */
 export interface EigResult {
+  /** Along the last axis: real and ascending from `eigh`, and complex from `eig`. */
   readonly eigenvalues: NDArray;
   /** As columns of length 1, in the order of the eigenvalues. */
   readonly eigenvectors: NDArray;
 }
 
+/** The options of {@link eigh} and {@link eigvalsh}. */
 export interface EighOptions {
   /** The triangle that is read: `"L"` for the lower, which is the default, or `"U"`. */
   readonly uplo?: "L" | "U";
@@ -38,6 +41,7 @@ function solveHermitian(op: string, x: Operand, options: EighOptions | undefined
  * The real eigenvalues, ascending, and the orthonormal eigenvectors of a symmetric or Hermitian matrix.
  * Only one triangle is read, and the other is taken to mirror it.
  *
+ * @throws {@link NonFiniteError} if that triangle holds NaN or an infinity.
  * @example
  * import { eigh } from "@ndkit/linalg";
  * const { eigenvalues, eigenvectors } = eigh([[5, 0], [0, 2]]);
@@ -75,6 +79,7 @@ function solveGeneral(op: string, x: Operand, wantsVectors: boolean) {
  * complex. The largest entry of each vector is real and positive. A real matrix has eigenvalues that are
  * exactly real or in conjugate pairs, and so are their vectors.
  *
+ * @throws {@link NonFiniteError} if the matrix holds NaN or an infinity.
  * @example
  * import { eig } from "@ndkit/linalg";
  * import { real } from "@ndkit/ndarray";

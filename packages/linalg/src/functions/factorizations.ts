@@ -8,6 +8,7 @@ import { forEachMatrix, Stack } from "../matrix/stack.ts";
 import { finiteStack, lowerTriangle, readMatrices, readSquare, upperTriangle } from "./operands.ts";
 import { checkRoomForSquare } from "./room.ts";
 
+/** The options of {@link cholesky}. */
 export interface CholeskyOptions {
   /** Reads the upper triangle, and returns the upper factor U of `x = Uᴴ U`. */
   readonly upper?: boolean;
@@ -35,11 +36,13 @@ export function cholesky(x: Operand, options?: CholeskyOptions): NDArray {
   return a.toArray();
 }
 
+/** The options of {@link qr}. */
 export interface QROptions {
   /** `"complete"` makes Q square. By default it has `min(rows, columns)` columns. */
   readonly mode?: "reduced" | "complete";
 }
 
+/** What {@link qr} gives. */
 export interface QRResult {
   /** With orthonormal columns. */
   readonly Q: NDArray;
@@ -50,6 +53,7 @@ export interface QRResult {
 /**
  * The factors of `x = Q R`, by Householder reflections.
  *
+ * @throws {@link NonFiniteError} if the matrix holds NaN or an infinity.
  * @example
  * import { qr } from "@ndkit/linalg";
  * const { Q, R } = qr([[3], [4]]);
@@ -74,11 +78,13 @@ export function qr(x: Operand, options?: QROptions): QRResult {
   return { Q: q.toArray(), R: r.toArray() };
 }
 
+/** The options of {@link lu}. */
 export interface LUOptions {
   /** Gives P as the int32 rows of `L U` that make up `x`, in place of a square matrix. */
   readonly pIndices?: boolean;
 }
 
+/** What {@link lu} gives. */
 export interface LUResult {
   /** A real permutation matrix. */
   readonly P: NDArray;
@@ -100,6 +106,7 @@ function writeDestinations(destinations: Int32Array, pivots: Int32Array): void {
  * The factors of `x = P L U`, by Gaussian elimination with partial pivoting. Every matrix has them: a singular
  * one has a zero on the diagonal of U.
  *
+ * @throws {@link NonFiniteError} if the matrix holds NaN or an infinity.
  * @example
  * import { lu } from "@ndkit/linalg";
  * const { P, L, U } = lu([[1, 3], [2, 4]]);

@@ -88,9 +88,11 @@ function finish(op: string, norms: NDArray, view: View, axes: readonly number[],
   return norms.reshape(shape).astype(dtype, { copy: false });
 }
 
+/** The options of {@link vectorNorm}. */
 export interface VectorNormOptions {
   /** The axis or axes whose items make up each vector. The default is all of them. */
   readonly axis?: number | readonly number[] | null;
+  /** Whether the reduced axes stay, with length 1. */
   readonly keepdims?: boolean;
   /** The `p` of `sum(|x|^p)^(1/p)`, 2 by default. ±Infinity takes the greatest or least `|x|`, and 0 counts non-zeros. */
   readonly ord?: number;
@@ -139,7 +141,9 @@ function normsOfMatrices(op: string, view: View, ord: MatrixOrder): NDArray {
   );
 }
 
+/** The options of {@link matrixNorm}. */
 export interface MatrixNormOptions {
+  /** Whether the last two axes stay, with length 1. */
   readonly keepdims?: boolean;
   /** The default is `"fro"`. */
   readonly ord?: MatrixOrder;
@@ -161,6 +165,7 @@ export function matrixNorm(x: Operand, options?: MatrixNormOptions): NDArray {
   return finish(op, normsOfMatrices(op, view, ord), view, [view.ndim - 2, view.ndim - 1], options?.keepdims);
 }
 
+/** The options of {@link cond}. */
 export interface CondOptions {
   /** The norm, as for {@link matrixNorm}. The default is 2. Only 2 and -2 suit a matrix that is not square. */
   readonly p?: MatrixOrder | null;
@@ -186,6 +191,7 @@ function conditionOf(op: string, view: View, p: MatrixOrder): NDArray {
  * The condition number: the norm of a matrix times that of its inverse. For a singular matrix it is Infinity,
  * or about 1 / ε after rounding. Solving with the matrix loses about `log10(cond)` digits.
  *
+ * @throws {@link NonFiniteError} if the matrix holds NaN or an infinity.
  * @example
  * import { cond } from "@ndkit/linalg";
  * cond([[8, 0], [0, 2]]).item(); // => 4

@@ -26,6 +26,7 @@ const formatShapes = (arrays: NDArray[]) => arrays.map(({ shape }) => formatShap
 /**
  * The matrix of the products of each item of one vector with each of another. Nothing is conjugated.
  *
+ * @throws {@link ShapeError} unless both are 1-d.
  * @example
  * import { outer } from "@ndkit/linalg";
  * outer([1, 2], [10, 100]).toArray(); // => [[10, 100], [20, 200]]
@@ -38,6 +39,7 @@ export function outer(a: Operand, b: Operand): NDArray {
   return multiply(left.reshape([left.size, 1]), right);
 }
 
+/** The options of {@link cross}. */
 export interface CrossOptions {
   /** The axis of each operand, and of the result, along which the vectors lie. The default is the last. */
   readonly axis?: number;
@@ -100,6 +102,7 @@ export function kron(a: Operand, b: Operand): NDArray {
  * A square matrix multiplied by itself `n` times, by repeated squaring. A negative `n` gives a power of the
  * inverse. Otherwise the dtype is kept, and integers wrap.
  *
+ * @throws {@link SingularMatrixError} if `n` is negative and there is no inverse.
  * @example
  * import { matrixPower } from "@ndkit/linalg";
  * matrixPower([[1, 1], [1, 0]], 10).toArray(); // => [[89, 55], [55, 34]]

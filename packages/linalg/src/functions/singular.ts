@@ -10,11 +10,13 @@ import { newMatrix } from "../matrix/temporaries.ts";
 import { finiteStack, readMatrices, readTolerances } from "./operands.ts";
 import { checkRoomForSquare } from "./room.ts";
 
+/** The options of {@link svd}. */
 export interface SVDOptions {
   /** Whether U and Vh are square, as they are by default. If not, they have one vector for each value. */
   readonly fullMatrices?: boolean;
 }
 
+/** What {@link svd} gives. */
 export interface SVDResult {
   /** The left singular vectors, as columns. */
   readonly U: NDArray;
@@ -28,6 +30,7 @@ export interface SVDResult {
  * The factors of `x = U diag(S) Vh`.
  *
  * @throws {@link LimitError} if square factors are too large for memory.
+ * @throws {@link NonFiniteError} if the matrix holds NaN or an infinity.
  * @example
  * import { svd } from "@ndkit/linalg";
  * const { U, S, Vh } = svd([[0, 2], [3, 0], [0, 0]], { fullMatrices: false });
@@ -71,6 +74,7 @@ export function svdvals(x: Operand): NDArray {
   return singularValuesOf("svdvals", readMatrices("svdvals", x));
 }
 
+/** The options of {@link matrixRank} and {@link pinv}. */
 export interface RankOptions {
   /**
    * Singular values up to this fraction of the largest count as 0: a number, or one for each matrix.
@@ -82,6 +86,7 @@ export interface RankOptions {
 /**
  * The number of singular values that are not negligible, as int32.
  *
+ * @throws {@link NonFiniteError} if the matrix holds NaN or an infinity.
  * @example
  * import { matrixRank } from "@ndkit/linalg";
  * matrixRank([[1, 2], [2, 4]]).item(); // => 1
@@ -104,6 +109,7 @@ export function matrixRank(x: Operand, options?: RankOptions): NDArray {
 /**
  * The Moore–Penrose pseudoinverse, from the singular values that are not negligible.
  *
+ * @throws {@link NonFiniteError} if the matrix holds NaN or an infinity.
  * @example
  * import { pinv } from "@ndkit/linalg";
  * pinv([[2, 0, 0], [0, 0, 0]]).toArray(); // => [[0.5, 0], [0, 0], [0, 0]]

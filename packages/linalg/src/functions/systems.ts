@@ -116,6 +116,7 @@ export function solve(a: Operand, b: Operand): NDArray {
   return x.toArray([size, ...system.columnAxes]);
 }
 
+/** The options of {@link solveTriangular}. */
 export interface SolveTriangularOptions {
   /** Reads the lower triangle of `a`. By default the upper one is read. */
   readonly lower?: boolean;
@@ -182,17 +183,21 @@ export function inv(x: Operand): NDArray {
   return invert(op, readSquare(op, x));
 }
 
+/** The options of {@link lstsq}. */
 export interface LstsqOptions {
   /** Singular values up to this fraction of the largest count as 0. The default is `max(rows, columns) × ε`. */
   readonly rcond?: Operand | null;
 }
 
+/** What {@link lstsq} gives. */
 export interface LstsqResult {
+  /** The `x`, with a column for each column of `b`, or a vector if `b` is one. */
   readonly solution: NDArray;
   /** The sum of the squared errors, for each column of `b`. */
   readonly residuals: NDArray;
   /** The rank of `a`, as int32. */
   readonly rank: NDArray;
+  /** Those of `a`, descending. */
   readonly singularValues: NDArray;
 }
 
@@ -200,6 +205,7 @@ export interface LstsqResult {
  * The `x` that minimises the length of `a x − b`, and the shortest if many do. `a` may have any shape and rank,
  * and `b` is as for {@link solve}.
  *
+ * @throws {@link NonFiniteError} if `a` holds NaN or an infinity.
  * @example
  * import { lstsq } from "@ndkit/linalg";
  * const { solution, rank } = lstsq([[0, 1], [1, 1], [2, 1]], [1, 3, 5]);

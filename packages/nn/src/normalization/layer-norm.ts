@@ -16,6 +16,7 @@ import { areSound, sumOfSquares, unitsOf } from "./sizes.ts";
 
 const op = "layerNorm";
 
+/** The options of {@link layerNorm}. */
 export interface LayerNormOptions extends AlongOptions {
   /** Multiplies the normalised items. It has the lengths of the chosen axes, or is one number. */
   readonly weight?: Operand | null;

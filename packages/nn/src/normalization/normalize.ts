@@ -13,6 +13,14 @@ import { areSound, sumOfSquares, unitsOf } from "./sizes.ts";
 
 const op = "normalize";
 
+/** The options of {@link normalize}. */
+export interface NormalizeOptions extends AlongOptions {
+  /** The order of the norm: any positive number, or Infinity. The default is 2. */
+  readonly p?: number;
+  /** The least divisor, which keeps a vector of zeros as it is. The default is 1e-12. */
+  readonly eps?: number;
+}
+
 function normsOf(items: NDArray, p: number, along: Along, working: Working): NDArray {
   if (p === 2) return sumOfSquares(op, items, along, working).sqrt();
   const out: NDArray = items.abs({ dtype: working });

@@ -28,6 +28,7 @@ import { type LinearOptions, linearTaps, nearestSources } from "./sampling.ts";
 const op = "resize";
 const MODES = ["nearest", "nearest-exact", "bilinear"] as const;
 
+/** The options of {@link resize}. */
 export interface ResizeOptions extends LinearOptions {
   /**
    * "nearest", the default, takes the pixel under each new one's top left corner, and "nearest-exact" the one

@@ -1,15 +1,20 @@
-// The options of a generator's methods. A distribution's parameter may be an array: the parameters broadcast
-// against each other, and to `shape` if there is one.
+// The options of a generator's methods.
 import type { Operand } from "@ndkit/ndarray";
 import type { Dims } from "@ndkit/shape";
 import type { FloatDType, IntegerDType, WholeDType } from "./results.ts";
 
+/**
+ * The options of {@link Generator.random}, which the other distributions share. Their parameters may be arrays,
+ * which broadcast against each other, and to `shape` if there is one.
+ */
 export interface DrawOptions<D> {
-  /** The default is that of the parameters, and so 0-d if they are single numbers. */
+  /** The result's shape. The default is that of the parameters, and so 0-d if they are single numbers. */
   readonly shape?: number | Dims;
+  /** The result's dtype. The default is float64, unless the method says otherwise. */
   readonly dtype?: D;
 }
 
+/** The options of {@link Generator.uniform}. */
 export interface UniformOptions<D = FloatDType> extends DrawOptions<D> {
   /** The default is 0. */
   readonly low?: Operand;
@@ -17,6 +22,7 @@ export interface UniformOptions<D = FloatDType> extends DrawOptions<D> {
   readonly high?: Operand;
 }
 
+/** The options of {@link Generator.normal}. */
 export interface NormalOptions<D = FloatDType> extends DrawOptions<D> {
   /** The mean. The default is 0. */
   readonly loc?: Operand;
@@ -24,11 +30,13 @@ export interface NormalOptions<D = FloatDType> extends DrawOptions<D> {
   readonly scale?: Operand;
 }
 
+/** The options of {@link Generator.exponential}. */
 export interface ExponentialOptions<D = FloatDType> extends DrawOptions<D> {
   /** The mean, which is 1 over the rate. The default is 1. */
   readonly scale?: Operand;
 }
 
+/** The options of {@link Generator.gamma}. */
 export interface GammaOptions<D = FloatDType> extends DrawOptions<D> {
   /** The distribution's shape parameter, which NumPy calls `shape`. */
   readonly alpha: Operand;
@@ -36,11 +44,15 @@ export interface GammaOptions<D = FloatDType> extends DrawOptions<D> {
   readonly scale?: Operand;
 }
 
+/** The options of {@link Generator.beta}. */
 export interface BetaOptions<D = FloatDType> extends DrawOptions<D> {
+  /** The first shape parameter, above 0. */
   readonly a: Operand;
+  /** The second shape parameter, above 0. */
   readonly b: Operand;
 }
 
+/** The options of {@link Generator.binomial}. */
 export interface BinomialOptions<D = IntegerDType | FloatDType> extends DrawOptions<D> {
   /** The number of trials. */
   readonly n: Operand;
@@ -48,19 +60,23 @@ export interface BinomialOptions<D = IntegerDType | FloatDType> extends DrawOpti
   readonly p: Operand;
 }
 
+/** The options of {@link Generator.poisson}. */
 export interface PoissonOptions<D = IntegerDType | FloatDType> extends DrawOptions<D> {
   /** The mean. The default is 1. */
   readonly lam?: Operand;
 }
 
+/** The options of {@link Generator.integers}. */
 export interface IntegersOptions<D = WholeDType> extends DrawOptions<D> {
   /** The default is 0. */
   readonly low?: Operand;
+  /** One more than the greatest integer that may be drawn, or with `endpoint`, that integer. */
   readonly high: Operand;
   /** Whether `high` itself may be drawn. */
   readonly endpoint?: boolean;
 }
 
+/** The options of {@link Generator.multivariateNormal}. */
 export interface MultivariateNormalOptions<D = FloatDType> {
   /** Of shape `[n]`. */
   readonly mean: Operand;
@@ -68,9 +84,11 @@ export interface MultivariateNormalOptions<D = FloatDType> {
   readonly cov: Operand;
   /** The result's shape, but for its last axis, of length `n`. */
   readonly shape?: number | Dims;
+  /** The result's dtype. The default is float64. */
   readonly dtype?: D;
 }
 
+/** The options of {@link Generator.choice}. */
 export interface ChoiceOptions {
   /** The shape of the sample. The default is a single pick. */
   readonly shape?: number | Dims;
@@ -82,6 +100,7 @@ export interface ChoiceOptions {
   readonly shuffle?: boolean;
 }
 
+/** The axis that {@link Generator.shuffle}, {@link Generator.permutation} and {@link Generator.choice} work along. */
 export interface ShuffleOptions {
   /** The axis whose sub-arrays are picked or change places. The default is the first. */
   readonly axis?: number;

@@ -4,8 +4,11 @@ import { allocate } from "@ndkit/ndarray/internal";
 import { type DTypeOfKind, dtypes, isInteger, type NumericDType, type TypedArrayOf } from "@ndkit/primitives";
 import { checkShape, type Dims } from "@ndkit/shape";
 
+/** The dtypes that a continuous distribution can give. */
 export type FloatDType = DTypeOfKind<"float">;
+/** The signed and unsigned integer dtypes. */
 export type IntegerDType = DTypeOfKind<"signed" | "unsigned">;
+/** The dtypes that {@link Generator.integers} can give. */
 export type WholeDType = IntegerDType | "bool";
 
 export const FLOAT_DTYPES: readonly FloatDType[] = ["float16", "bfloat16", "float32", "float64"];

@@ -6,6 +6,7 @@ import { checkLimits, IndexError } from "@ndkit/shape";
 import { checkAxes, checkShapeIs, readReals } from "../arguments.ts";
 import { tally } from "./tally.ts";
 
+/** The options of {@link bincount}. */
 export interface BincountOptions {
   /** What each item adds in place of 1. */
   readonly weights?: Operand | null;

@@ -9,6 +9,7 @@ import { tally } from "./tally.ts";
 
 const op = "histogram";
 
+/** The options of {@link histogram}. */
 export interface HistogramOptions {
   /** A number of equal bins, 10 by default, or the edges of the bins in ascending order. */
   readonly bins?: Operand;
@@ -20,10 +21,11 @@ export interface HistogramOptions {
   readonly density?: boolean;
 }
 
+/** What {@link histogram} gives. */
 export interface Histogram {
-  /** int32, unless there are `weights` or `density` is set. */
+  /** The total of each bin. It is int32, unless there are `weights` or `density` is set. */
   counts: NDArray;
-  /** One more than there are bins. */
+  /** The edges of the bins, of which there is one more than there are counts. */
   edges: NDArray;
 }
 

@@ -54,8 +54,10 @@ const metrics = {
   },
 } satisfies Record<string, Metric>;
 
+/** The metrics of {@link cdist}, by SciPy's names. */
 export type DistanceMetric = keyof typeof metrics;
 
+/** The options of {@link cdist}. */
 export interface CdistOptions {
   /** By SciPy's name. The default is "euclidean". */
   readonly metric?: DistanceMetric;

@@ -37,7 +37,9 @@ export const methods = {
   nearest: picking((count, q) => roundToEven((count - 1) * q)),
 };
 
+/** The ways to estimate a {@link quantile} that falls between two items, by NumPy's names. */
 export type QuantileMethod = keyof typeof methods;
+/** The methods that keep the dtype, since their result is always one of the items. */
 export type PickingMethod = {
   [M in QuantileMethod]: (typeof methods)[M]["picks"] extends true ? M : never;
 }[QuantileMethod];

@@ -39,6 +39,7 @@ import {
 import { checkHasItems, doublesOf, inexactDType, readReals } from "../arguments.ts";
 import { methods, type PickingMethod, type QuantileMethod } from "./methods.ts";
 
+/** The options of {@link quantile} and {@link percentile}, and of their forms that skip NaN. */
 export interface QuantileOptions extends ReduceOptions {
   /** How a quantile that falls between two items is estimated, by NumPy's name. The default is "linear". */
   readonly method?: QuantileMethod;
