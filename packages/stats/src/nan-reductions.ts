@@ -12,15 +12,16 @@ import {
   viewOf,
 } from "@ndkit/ndarray/internal";
 import { Complex, checkDType, type DType, isInexact, realDType } from "@ndkit/primitives";
-import { formatShape, ShapeError } from "@ndkit/shape";
 import {
   type CorrectionOptions,
+  checkHasItems,
   isComplex,
   readCorrection,
   readInexactDType,
   workingDType,
 } from "./arguments.ts";
 
+/** The options of {@link nanvar} and {@link nanstd}. */
 export interface NanVarianceOptions extends SumOptions, CorrectionOptions {}
 
 function read(op: string, x: Operand, options: ReduceOptions | undefined, extra: string[] = []) {
@@ -113,12 +114,8 @@ function applyExtreme(
   worst: number,
   out: NDArray | undefined,
 ): NDArray {
-  const { op, view, axes, count, items, along } = reading;
-  if (count === 0) {
-    throw new ShapeError(
-      `${op}: there are no items along axes ${formatShape(axes)} of ${formatShape(view.shape)}`,
-    );
-  }
+  checkHasItems(reading);
+  const { view, items, along } = reading;
   let best: NDArray = items[extreme](along);
   if (nd.any(nd.isnan(best))) {
     const missing = nd.isnan(items);
