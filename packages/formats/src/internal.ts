@@ -2,7 +2,7 @@
 
 export { allFinished } from "./all-finished.ts";
 export { entriesByName, isPlainObject } from "./arguments.ts";
-export { IdxRows } from "./arrays/idx-rows.ts";
+export { IdxRows } from "./arrays/idx/rows.ts";
 export type { Progress } from "./bytes/input.ts";
 export type { ByteReader } from "./bytes/reader.ts";
 export { canReopen, openReader, sizeOfSource, withReader } from "./bytes/sources.ts";
@@ -17,6 +17,6 @@ export { CsvFile } from "./text/csv/file.ts";
 export { readMatrices, type Selection } from "./text/csv/matrices.ts";
 export { type CsvSettings, checkCsvOptions, csvOptionNames } from "./text/csv/settings.ts";
 export { checkKeys } from "./text/csv/table.ts";
-export { filesOf } from "./text/folders.ts";
+export { filesOf } from "./bytes/folders.ts";
 export { findZeroBased, type LibsvmForm, readLibsvmMatrices } from "./text/libsvm/matrices.ts";
 export { checkEncoding } from "./text/lines.ts";

@@ -8,7 +8,7 @@ import { readItems } from "./items.ts";
 import { isNpy } from "./npy/header.ts";
 import { encodeNpy, readNpyArray } from "./npy/npy.ts";
 import type { Outgoing } from "./outgoing.ts";
-import { toUtf8 } from "./text.ts";
+import { toUtf8 } from "../bytes/strings.ts";
 
 const SUFFIX = ".npy";
 const MAX_MEMBER_NAME_BYTES = 2 ** 16 - 1;

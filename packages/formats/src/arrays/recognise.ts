@@ -1,6 +1,6 @@
 // Tells the formats apart: by their first bytes when reading, and by a file's name when writing.
 import type { ByteReader } from "../bytes/reader.ts";
-import { fromCodePoints } from "./text.ts";
+import { fromCodePoints } from "../bytes/strings.ts";
 
 export type FileFormat = "npy" | "idx" | "npz" | "safetensors" | "params";
 

@@ -7,7 +7,7 @@ import { entriesByName } from "../arguments.ts";
 import { MAX_ARRAYS, MAX_HEADER_BYTES, tooManyArrays } from "./contents.ts";
 import type { Outgoing } from "./outgoing.ts";
 import { type FileFormat, formatOfPath } from "./recognise.ts";
-import { toUtf8 } from "./text.ts";
+import { toUtf8 } from "../bytes/strings.ts";
 
 /** Arrays by name, or a list of arrays that have none. */
 export type NamedArrays =

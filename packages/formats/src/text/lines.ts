@@ -2,7 +2,7 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what tells other files from text.
 import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
 import { describeStart } from "../arrays/recognise.ts";
-import { fromCodePoints } from "../arrays/text.ts";
+import { fromCodePoints } from "../bytes/strings.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { FormatError } from "../errors.ts";
 import { checkHeapRoom } from "../room.ts";

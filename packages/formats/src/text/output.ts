@@ -1,7 +1,7 @@
 // What the writers of the text formats share.
 import { copyView, type View } from "@ndkit/ndarray/internal";
 import { dtypeInfo, LimitError, type NumericDType } from "@ndkit/primitives";
-import { toUtf8 } from "../arrays/text.ts";
+import { toUtf8 } from "../bytes/strings.ts";
 import { checkRoom } from "../room.ts";
 import { MAX_ROW_CHARACTERS } from "./lines.ts";
 import { carrierOf } from "./numbers.ts";

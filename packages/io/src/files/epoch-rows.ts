@@ -10,8 +10,8 @@ import {
   hasBatch,
   type LastBatchHandle,
   planBatch,
-} from "../last-batch.ts";
-import { type Part, paceOf } from "../parts.ts";
+} from "../epochs/last-batch.ts";
+import { type Part, paceOf } from "../epochs/parts.ts";
 import { joinRows, RowQueue, type Rows } from "./row-queue.ts";
 
 /** A batch's index is int32. */

@@ -1,6 +1,6 @@
 import { ArgumentError, describe } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
-import { checkIter, type DataIter, notSynchronous } from "../data-iter.ts";
+import { checkIter, type DataIter, notSynchronous } from "../base/data-iter.ts";
 
 const OP = "DataPack";
 

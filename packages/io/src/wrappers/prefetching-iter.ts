@@ -4,12 +4,12 @@ import { NDArray } from "@ndkit/ndarray";
 import { copyView, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
 import { type DataDesc, span } from "@ndkit/shape";
-import { AsyncDataIter, closedPartWay } from "../async-data-iter.ts";
-import { type Arrays, DataBatch } from "../data-batch.ts";
-import { checkIter, type DataIter } from "../data-iter.ts";
+import { AsyncDataIter, closedPartWay } from "../base/async-data-iter.ts";
+import { type Arrays, DataBatch } from "../base/data-batch.ts";
+import { checkIter, type DataIter } from "../base/data-iter.ts";
 import { OutOfStepError } from "../errors.ts";
-import type { LastBatchHandle } from "../last-batch.ts";
-import { checkPart, type Part, type PartOptions } from "../parts.ts";
+import type { LastBatchHandle } from "../epochs/last-batch.ts";
+import { checkPart, type Part, type PartOptions } from "../epochs/parts.ts";
 import { checkRenamings, type Renaming, renamed } from "./renaming.ts";
 
 const OP = "PrefetchingIter";

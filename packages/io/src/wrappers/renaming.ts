@@ -1,7 +1,7 @@
 import { entriesByName } from "@ndkit/formats/internal";
 import { ArgumentError, describe } from "@ndkit/primitives";
 import type { DataDesc } from "@ndkit/shape";
-import { checkName } from "../sources.ts";
+import { checkName } from "../base/sources.ts";
 
 /** New names, by the old ones. */
 export type Renaming = ReadonlyMap<string, string> | Readonly<Record<string, string>>;

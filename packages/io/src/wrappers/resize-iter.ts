@@ -1,13 +1,13 @@
 // Epochs of a chosen length, after MXNet's ResizeIter.
 import { checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
 import type { DataDesc, Unknown } from "@ndkit/shape";
-import { oneEpoch } from "../async-data-iter.ts";
-import type { DataBatch } from "../data-batch.ts";
-import { checkIter, DataIter, endOfEpoch, notSynchronous } from "../data-iter.ts";
+import { oneEpoch } from "../base/async-data-iter.ts";
+import type { DataBatch } from "../base/data-batch.ts";
+import { checkIter, DataIter, endOfEpoch, notSynchronous } from "../base/data-iter.ts";
 import { NoSuchElementError } from "../errors.ts";
-import type { LastBatchHandle } from "../last-batch.ts";
-import { checkPart, type Part, type PartOptions } from "../parts.ts";
-import { Turns } from "../turns.ts";
+import type { LastBatchHandle } from "../epochs/last-batch.ts";
+import { checkPart, type Part, type PartOptions } from "../epochs/parts.ts";
+import { Turns } from "../base/turns.ts";
 import { answer, runAwaiting, runNow, type Steps } from "./steps.ts";
 
 const OP = "ResizeIter";

@@ -3,7 +3,7 @@ import { describe, LimitError } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { describeStart, NPY_MAGIC } from "../recognise.ts";
-import { fromCodePoints, readUtf8 } from "../text.ts";
+import { fromCodePoints, readUtf8 } from "../../bytes/strings.ts";
 import { isShape, parseDescr, type RecordType } from "./descr.ts";
 import { parseLiteral } from "./literal.ts";
 

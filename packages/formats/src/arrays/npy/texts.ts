@@ -6,7 +6,7 @@ import { checkHeapRoom } from "../../room.ts";
 import { swapBytes } from "../byte-order.ts";
 import { PIECE_BYTES } from "../items.ts";
 import { type Outgoing, subjectOf } from "../outgoing.ts";
-import { fromCodePoints } from "../text.ts";
+import { fromCodePoints } from "../../bytes/strings.ts";
 import type { ItemType } from "./descr.ts";
 
 /** Below the longest string of every runtime. */

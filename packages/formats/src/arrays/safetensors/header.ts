@@ -6,7 +6,7 @@ import type { ByteReader } from "../../bytes/reader.ts";
 import { reasonOf } from "../../errors.ts";
 import { MAX_HEADER_BYTES } from "../contents.ts";
 import { describeArray } from "../items.ts";
-import { readUtf8 } from "../text.ts";
+import { readUtf8 } from "../../bytes/strings.ts";
 import { isFloat8 } from "./float8.ts";
 
 export const LENGTH_BYTES = 8;

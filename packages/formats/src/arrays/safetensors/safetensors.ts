@@ -9,7 +9,7 @@ import { checkRoom } from "../../room.ts";
 import type { Contents } from "../contents.ts";
 import { allocateFor, byteLengthOf, bytesOfItems, describeArray, memoryOf, readItems } from "../items.ts";
 import { codeOf, type Outgoing } from "../outgoing.ts";
-import { toUtf8 } from "../text.ts";
+import { toUtf8 } from "../../bytes/strings.ts";
 import { isFloat8, readFloat8 } from "./float8.ts";
 import {
   checkHeaderSize,

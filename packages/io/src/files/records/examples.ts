@@ -3,7 +3,7 @@ import { entriesByName } from "@ndkit/formats/internal";
 import { array, NDArray, type Operand } from "@ndkit/ndarray";
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
-import type { Sources } from "../sources.ts";
+import type { Sources } from "../../base/sources.ts";
 
 /** An array or anything that `array` takes, several of those by name, or a list of several NDArrays. */
 export type ExampleValues = Operand | ReadonlyMap<string, Operand> | Readonly<Record<string, Operand>>;

@@ -2,11 +2,11 @@
 // in four bytes, and then the items in row-major order. Everything is big-endian.
 import type { NumericDType } from "@ndkit/primitives";
 import { allAxes } from "@ndkit/shape";
-import type { ByteReader } from "../bytes/reader.ts";
-import type { Chunks } from "../bytes/streams.ts";
-import type { Contents } from "./contents.ts";
-import { byteLengthOf, bytesOfItems, describeArray, readItems } from "./items.ts";
-import { codeOf, type Outgoing } from "./outgoing.ts";
+import type { ByteReader } from "../../bytes/reader.ts";
+import type { Chunks } from "../../bytes/streams.ts";
+import type { Contents } from "../contents.ts";
+import { byteLengthOf, bytesOfItems, describeArray, readItems } from "../items.ts";
+import { codeOf, type Outgoing } from "../outgoing.ts";
 
 const dtypesByCode = new Map<number, NumericDType>([
   [0x08, "uint8"],

@@ -11,8 +11,8 @@ import type { NDArray } from "@ndkit/ndarray";
 import type { View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, checkFlag, describe } from "@ndkit/primitives";
 import { DataDesc } from "@ndkit/shape";
-import { type EpochFiles, eachFile } from "./epoch-files.ts";
-import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "./file-iter.ts";
+import { type EpochFiles, eachFile } from "../epoch-files.ts";
+import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "../file-iter.ts";
 import {
   blockOf,
   checkRowShape,

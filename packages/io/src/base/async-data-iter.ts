@@ -1,6 +1,6 @@
 import type { Arrays, DataBatch } from "./data-batch.ts";
 import { DataIter, endOfEpoch } from "./data-iter.ts";
-import { NoSuchElementError } from "./errors.ts";
+import { NoSuchElementError } from "../errors.ts";
 import { Turns } from "./turns.ts";
 
 export function closedPartWay(op: string): NoSuchElementError {

@@ -4,8 +4,8 @@ import { NDArray } from "@ndkit/ndarray";
 import { allocate, reshapeView, type View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkInteger, type DType, describe, LimitError } from "@ndkit/primitives";
 import { sizeOf, span } from "@ndkit/shape";
-import { checkSource } from "./epoch-files.ts";
-import type { RowBlock } from "./file-iter.ts";
+import { checkSource } from "../epoch-files.ts";
+import type { RowBlock } from "../file-iter.ts";
 
 /** A file, a folder that stands for all its files, or a list of these. */
 export type TextSource = Source | readonly Source[];

@@ -1,8 +1,8 @@
 // An NDArrayIter's place as JSON. Users store this, so what is written today must always be read.
 import { ArgumentError, checkChoice, checkInteger, describe } from "@ndkit/primitives";
 import { Generator, type GeneratorJSON } from "@ndkit/random";
-import { hasBatch, type LastBatchHandle } from "./last-batch.ts";
-import { type Part, paceOf, runOf } from "./parts.ts";
+import { hasBatch, type LastBatchHandle } from "../epochs/last-batch.ts";
+import { type Part, paceOf, runOf } from "../epochs/parts.ts";
 
 /** All that must agree for a place to mean the same rows. */
 export interface IterSettings extends Part {

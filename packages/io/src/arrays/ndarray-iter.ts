@@ -3,12 +3,12 @@ import { NDArray } from "@ndkit/ndarray";
 import { ArgumentError, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
 import type { Seed } from "@ndkit/random";
 import type { DataDesc, Unknown } from "@ndkit/shape";
-import { type Arrays, DataBatch } from "./data-batch.ts";
-import { endOfEpoch, SyncDataIter } from "./data-iter.ts";
-import { checkDiscard, checkLastBatchHandle, type LastBatchHandle } from "./last-batch.ts";
-import { checkPart, type PartOptions, paceOf, runOf } from "./parts.ts";
+import { type Arrays, DataBatch } from "../base/data-batch.ts";
+import { endOfEpoch, SyncDataIter } from "../base/data-iter.ts";
+import { checkDiscard, checkLastBatchHandle, type LastBatchHandle } from "../epochs/last-batch.ts";
+import { checkPart, type PartOptions, paceOf, runOf } from "../epochs/parts.ts";
 import { RowCursor } from "./row-cursor.ts";
-import { RowOrders } from "./row-orders.ts";
+import { RowOrders } from "../epochs/row-orders.ts";
 import { type RowPicker, rowPicker } from "./row-picker.ts";
 import { type IterSettings, type NDArrayIterJSON, readPlace, writePlace } from "./saved-place.ts";
 import {
@@ -19,7 +19,7 @@ import {
   readSources,
   type Source,
   type Sources,
-} from "./sources.ts";
+} from "../base/sources.ts";
 
 export interface NDArrayIterOptions<Data extends Sources = Sources, Label extends Sources = Sources>
   extends PartOptions {

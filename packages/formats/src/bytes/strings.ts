@@ -1,4 +1,4 @@
-import type { ByteReader } from "../bytes/reader.ts";
+import type { ByteReader } from "./reader.ts";
 
 /** @throws {@link FormatError} unless the next `count` bytes are UTF-8. */
 export async function readUtf8(reader: ByteReader, count: number, what: string): Promise<string> {

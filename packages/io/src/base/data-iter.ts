@@ -3,8 +3,8 @@ import type { NDArray } from "@ndkit/ndarray";
 import { ArgumentError, describe } from "@ndkit/primitives";
 import type { DataDesc, Dims } from "@ndkit/shape";
 import type { Arrays, DataBatch } from "./data-batch.ts";
-import { NoSuchElementError } from "./errors.ts";
-import type { LastBatchHandle } from "./last-batch.ts";
+import { NoSuchElementError } from "../errors.ts";
+import type { LastBatchHandle } from "../epochs/last-batch.ts";
 
 function shapesByName(descs: readonly DataDesc[]): Map<string, Dims> {
   return new Map(descs.map(({ name, shape }) => [name, shape]));

@@ -14,8 +14,8 @@ import { type NDArray, zeros } from "@ndkit/ndarray";
 import { numericDType, type View, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, describe, type NumericDType } from "@ndkit/primitives";
 import { DataDesc, sizeOf } from "@ndkit/shape";
-import type { EpochFiles } from "./epoch-files.ts";
-import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "./file-iter.ts";
+import type { EpochFiles } from "../epoch-files.ts";
+import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "../file-iter.ts";
 import {
   blockOf,
   checkRowShape,

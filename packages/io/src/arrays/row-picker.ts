@@ -4,7 +4,7 @@ import { NDArray, take } from "@ndkit/ndarray";
 import { allocate, currentBackend, type View, viewOf } from "@ndkit/ndarray/internal";
 import { isNumeric } from "@ndkit/primitives";
 import { checkLimits, sizeOf } from "@ndkit/shape";
-import type { Source } from "./sources.ts";
+import type { Source } from "../base/sources.ts";
 
 /** A copy of some rows. `rows` is a new int32 array, whose items are all in range. */
 export type RowPicker = (rows: View) => NDArray;

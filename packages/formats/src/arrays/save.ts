@@ -1,17 +1,17 @@
 import type { Operand } from "@ndkit/ndarray";
 import { copyView, toView, type View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkFlag, checkOptions, isNumeric, LimitError } from "@ndkit/primitives";
-import { writeIdx } from "./arrays/idx.ts";
-import { byteLengthOf } from "./arrays/items.ts";
-import { writeNpy } from "./arrays/npy/npy.ts";
-import { writeNpz } from "./arrays/npz.ts";
-import type { Outgoing } from "./arrays/outgoing.ts";
-import { writeParams } from "./arrays/params/params.ts";
-import { writeSafetensors } from "./arrays/safetensors/safetensors.ts";
-import { checkMetadata, checkNamedArrays, chooseFormat, type NamedArrays } from "./arrays/save-arguments.ts";
-import type { Chunks } from "./bytes/streams.ts";
-import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "./bytes/targets.ts";
-import { checkRoom } from "./room.ts";
+import { writeIdx } from "./idx/idx.ts";
+import { byteLengthOf } from "./items.ts";
+import { writeNpy } from "./npy/npy.ts";
+import { writeNpz } from "./npz.ts";
+import type { Outgoing } from "./outgoing.ts";
+import { writeParams } from "./params/params.ts";
+import { writeSafetensors } from "./safetensors/safetensors.ts";
+import { checkMetadata, checkNamedArrays, chooseFormat, type NamedArrays } from "./save-arguments.ts";
+import type { Chunks } from "../bytes/streams.ts";
+import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../bytes/targets.ts";
+import { checkRoom } from "../room.ts";
 
 export type { NamedArrays };
 

@@ -10,13 +10,13 @@ import {
 } from "@ndkit/formats/internal";
 import { ArgumentError, checkFlag, checkInteger, describe } from "@ndkit/primitives";
 import type { Seed } from "@ndkit/random";
-import { DecodeError } from "../errors.ts";
-import { runOf } from "../parts.ts";
-import { RowOrders } from "../row-orders.ts";
-import { checkSource, shareOf } from "./epoch-files.ts";
-import { checkRowCount } from "./epoch-rows.ts";
+import { DecodeError } from "../../errors.ts";
+import { runOf } from "../../epochs/parts.ts";
+import { RowOrders } from "../../epochs/row-orders.ts";
+import { checkSource, shareOf } from "../epoch-files.ts";
+import { checkRowCount } from "../epoch-rows.ts";
 import { checkForm, type Example, readExample } from "./examples.ts";
-import { type Epoch, FileIter, type FileIterOptions, type RowBlock, type RowBlocks } from "./file-iter.ts";
+import { type Epoch, FileIter, type FileIterOptions, type RowBlock, type RowBlocks } from "../file-iter.ts";
 import { mapAhead } from "./map-ahead.ts";
 
 const OP = "RecordIter";

@@ -1,5 +1,5 @@
-import { fileSystem, isLocation, locate } from "../bytes/locations.ts";
-import type { Source } from "../bytes/sources.ts";
+import { fileSystem, isLocation, locate } from "./locations.ts";
+import type { Source } from "./sources.ts";
 import { fileError } from "../errors.ts";
 
 const byName = (a: string, b: string) => a.localeCompare(b, "en", { numeric: true });

@@ -1,7 +1,7 @@
 import { allocate, type View } from "@ndkit/ndarray/internal";
-import { type BatchPlan, carriesRows, hasBatch, type LastBatchHandle, planBatch } from "./last-batch.ts";
-import type { Run } from "./parts.ts";
-import type { RowOrders } from "./row-orders.ts";
+import { type BatchPlan, carriesRows, hasBatch, type LastBatchHandle, planBatch } from "../epochs/last-batch.ts";
+import type { Run } from "../epochs/parts.ts";
+import type { RowOrders } from "../epochs/row-orders.ts";
 import type { Place } from "./saved-place.ts";
 
 export interface BatchRows {
