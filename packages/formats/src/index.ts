@@ -1,19 +1,29 @@
+export { ArgumentError, DTypeError, LimitError, NdkitError, PrecisionError } from "@ndkit/primitives";
+export { ShapeError } from "@ndkit/shape";
 export type { ArrayHeader } from "./arrays/contents.ts";
-export type { FileFormat } from "./arrays/recognise.ts";
-export type { Source } from "./bytes/sources.ts";
-export type { Target, WriteOptions } from "./bytes/targets.ts";
-export { FileError, FormatError } from "./errors.ts";
 export * from "./arrays/load.ts";
+export type { FileFormat } from "./arrays/recognise.ts";
+export * from "./arrays/save.ts";
+export type { NamedArrays } from "./arrays/save-arguments.ts";
+export type { Source } from "./bytes/sources.ts";
+export type { NodeWritable, Target, WriteOptions } from "./bytes/targets.ts";
+export { FileError, FormatError } from "./errors.ts";
 export type { RecordBody } from "./records/body.ts";
-export type { ReadRecordsOptions, RecordDialect } from "./records/framing.ts";
+export type { RecordDialect } from "./records/framing.ts";
 export * from "./records/image-record.ts";
-export { type OpenRecordsOptions, openRecords, RecordFile, readRecords } from "./records/read.ts";
+export {
+  type OpenRecordsOptions,
+  openRecords,
+  type ReadRecordsOptions,
+  RecordFile,
+  readRecords,
+} from "./records/read.ts";
 export type { RecordKey } from "./records/record-index.ts";
 export * from "./records/write.ts";
-export * from "./arrays/save.ts";
-export { type ReadCsvOptions, readCsv } from "./text/csv/read.ts";
-export type { CsvOptions } from "./text/csv/settings.ts";
-export type { ColumnKey, Table } from "./text/csv/table.ts";
-export { type CsvData, type WriteCsvOptions, writeCsv, writeCsvToBytes } from "./text/csv/write.ts";
-export { type LibsvmData, type ReadLibsvmOptions, readLibsvm } from "./text/libsvm/read.ts";
-export { type LibsvmInput, writeLibsvm, writeLibsvmToBytes } from "./text/libsvm/write.ts";
+export type { ColumnKey } from "./text/csv/keys.ts";
+export * from "./text/csv/read.ts";
+export type { CsvOptions, DecimalMark } from "./text/csv/settings.ts";
+export type { Table } from "./text/csv/table.ts";
+export * from "./text/csv/write.ts";
+export * from "./text/libsvm/read.ts";
+export * from "./text/libsvm/write.ts";

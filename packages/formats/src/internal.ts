@@ -1,22 +1,19 @@
-// For ndkit's other packages, which stream files. It changes without notice.
+// For @ndkit/io, which streams files. It changes without notice.
 
 export { allFinished } from "./all-finished.ts";
 export { entriesByName, isPlainObject } from "./arguments.ts";
 export { IdxRows } from "./arrays/idx/rows.ts";
+export { filesOf } from "./bytes/folders.ts";
 export type { Progress } from "./bytes/input.ts";
 export type { ByteReader } from "./bytes/reader.ts";
-export { canReopen, openReader, sizeOfSource, withReader } from "./bytes/sources.ts";
-export type { Chunks } from "./bytes/streams.ts";
-export { collectChunks, writeChunks } from "./bytes/targets.ts";
+export { canReopen, openReader, sizeOfSource } from "./bytes/sources.ts";
 export { checkDialect, readRecord, skipRecord } from "./records/framing.ts";
 export { indexOfRecords } from "./records/read.ts";
 export type { RecordIndex } from "./records/record-index.ts";
-export { checkHeapRoom, checkRoom } from "./room.ts";
 export { checkCellDType } from "./text/csv/cells.ts";
 export { CsvFile } from "./text/csv/file.ts";
+export { checkKeys } from "./text/csv/keys.ts";
 export { readMatrices, type Selection } from "./text/csv/matrices.ts";
 export { type CsvSettings, checkCsvOptions, csvOptionNames } from "./text/csv/settings.ts";
-export { checkKeys } from "./text/csv/table.ts";
-export { filesOf } from "./bytes/folders.ts";
 export { findZeroBased, type LibsvmForm, readLibsvmMatrices } from "./text/libsvm/matrices.ts";
 export { checkEncoding } from "./text/lines.ts";

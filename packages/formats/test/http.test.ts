@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import { gzipSync } from "node:zlib";
 import { load, loadHeader, loadNamed, save, saveNamedToBytes, saveToBytes } from "@ndkit/formats";
-import { withReader } from "@ndkit/formats/internal";
 import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { withReader } from "../src/bytes/sources.ts";
 import { entriesOf, rejects } from "./support.ts";
 
 let answer: RequestListener;

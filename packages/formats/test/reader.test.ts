@@ -1,9 +1,10 @@
 // The reader that formats and file iterators are built on.
 import { truncateSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { canReopen, collectChunks, withReader } from "@ndkit/formats/internal";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { canReopen, withReader } from "../src/bytes/sources.ts";
+import { collectChunks } from "../src/bytes/targets.ts";
 import { inChunks, rejects, saved } from "./support.ts";
 
 const bytes = Buffer.alloc(5_000_003, "a period that no chunk shares");

@@ -5,9 +5,9 @@ import { Writable } from "node:stream";
 import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { load, loadHeader, loadNamed, save, saveNamed, saveNamedToBytes, saveToBytes } from "@ndkit/formats";
-import { writeChunks } from "@ndkit/formats/internal";
 import { arange, array, broadcastTo } from "@ndkit/ndarray";
 import { beforeEach, describe, expect, test, vi } from "vitest";
+import { writeChunks } from "../src/bytes/targets.ts";
 import { entriesOf, folder, rejects } from "./support.ts";
 
 let here: string;

@@ -12,6 +12,7 @@ export const MAX_HEADER_BYTES = 100_000_000;
 export interface ArrayHeader {
   /** The dtype that it loads as, or undefined if it cannot be loaded. */
   readonly dtype: DType | undefined;
+  /** The shape that it loads with. */
   readonly shape: Dims;
   /** The file's own word for its type, such as `">f8"`, `"F8_E4M3"` or `"csr float32"`. */
   readonly storedAs: string;

@@ -14,7 +14,7 @@ const TRANSPOSED_PIECES = 16;
 
 export const byteLengthOf = (dtype: DType, shape: Dims) => sizeOf(shape) * dtypeInfo[dtype].itemSize;
 export const describeArray = (type: string, shape: Dims) => `${type} ${formatShape(shape)}`;
-export const reversed = (view: View) => view.permute(allAxes(view.ndim).toReversed());
+const reversed = (view: View) => view.permute(allAxes(view.ndim).toReversed());
 
 /** The memory behind a view. It may be recycled as soon as the view is unreachable, so keep that. */
 export function memoryOf({ storage }: View): Region {
@@ -40,7 +40,7 @@ export async function expectItems(reader: ByteReader, shape: Dims, itemBytes: nu
 }
 
 /** Views of at most `maxItems` that cover a view in row-major order. */
-export function* piecesOf(view: View, maxItems: number): Generator<View, void> {
+function* piecesOf(view: View, maxItems: number): Generator<View, void> {
   if (view.size <= maxItems) {
     if (view.size > 0) yield view;
     return;
@@ -58,7 +58,7 @@ export function* piecesOf(view: View, maxItems: number): Generator<View, void> {
   }
 }
 
-export interface ItemLayout {
+interface ItemLayout {
   readonly isBigEndian?: boolean;
   /** Whether the first axis varies fastest in the file. */
   readonly isColumnMajor?: boolean;

@@ -3,6 +3,10 @@ import type { View } from "@ndkit/ndarray/internal";
 import { checkDType, checkOptions, type DType } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { checkTexts } from "../arguments.ts";
+import type { ByteReader } from "../bytes/reader.ts";
+import { type Source, withReader } from "../bytes/sources.ts";
+import { FormatError } from "../errors.ts";
+import { refuseTextTable } from "../text/hint.ts";
 import { type ArrayHeader, Contents, type Request } from "./contents.ts";
 import { readIdx } from "./idx/idx.ts";
 import { readNpy } from "./npy/npy.ts";
@@ -10,10 +14,6 @@ import { readNpz } from "./npz.ts";
 import { readParams } from "./params/params.ts";
 import { type FileFormat, recognise } from "./recognise.ts";
 import { readSafetensors } from "./safetensors/safetensors.ts";
-import type { ByteReader } from "../bytes/reader.ts";
-import { type Source, withReader } from "../bytes/sources.ts";
-import { FormatError } from "../errors.ts";
-import { refuseTextTable } from "../text/hint.ts";
 
 // Two tables, so that a bundle that only calls `load` leaves the other formats out.
 const readersOfOne = { npy: readNpy, idx: readIdx };
@@ -25,11 +25,13 @@ const readers = {
   params: readParams,
 };
 
+/** The options of {@link load}. */
 export interface LoadOptions<D extends DType = DType> {
   /** The dtype that the file must have, which is then the result's type. Nothing is converted. */
   readonly dtype?: D;
 }
 
+/** The options of {@link loadNamed}. */
 export interface LoadNamedOptions<D extends DType = DType> extends LoadOptions<D> {
   /** Reads only these arrays, and gives them in this order. Each must be in the file. */
   readonly names?: readonly string[];
@@ -37,6 +39,7 @@ export interface LoadNamedOptions<D extends DType = DType> extends LoadOptions<D
 
 /** What {@link loadHeader} finds. */
 export interface FileHeader {
+  /** As its first bytes show it. */
   readonly format: FileFormat;
   /** By the names that {@link loadNamed} gives. */
   readonly arrays: Map<string, ArrayHeader>;

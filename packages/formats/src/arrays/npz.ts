@@ -2,13 +2,13 @@
 import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
 import type { ByteReader } from "../bytes/reader.ts";
 import type { Chunks } from "../bytes/streams.ts";
+import { toUtf8 } from "../bytes/strings.ts";
 import { listMembers, type Member, zip } from "../bytes/zip.ts";
 import { type Contents, MAX_ARRAYS } from "./contents.ts";
 import { readItems } from "./items.ts";
 import { isNpy } from "./npy/header.ts";
 import { encodeNpy, readNpyArray } from "./npy/npy.ts";
 import type { Outgoing } from "./outgoing.ts";
-import { toUtf8 } from "../bytes/strings.ts";
 
 const SUFFIX = ".npy";
 const MAX_MEMBER_NAME_BYTES = 2 ** 16 - 1;

@@ -1,7 +1,9 @@
-// Tells the formats apart: by their first bytes when reading, and by a file's name when writing.
+// Tells the formats of arrays apart by their first bytes.
+import { describeStart } from "../bytes/lookalikes.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { fromCodePoints } from "../bytes/strings.ts";
 
+/** The formats of arrays. "params" is MXNet's, and "idx" is that of MNIST. */
 export type FileFormat = "npy" | "idx" | "npz" | "safetensors" | "params";
 
 export const NPY_MAGIC = "\x93NUMPY";
@@ -27,28 +29,6 @@ const signatures: [FileFormat, (start: string) => boolean][] = [
   ["idx", (start) => start.startsWith("\0\0") && start[2] !== "\0"],
 ];
 
-/** What people have in hand when they think they have an array. */
-const lookalikes: [starts: string[], account: string][] = [
-  [["version https://git-lfs"], "a Git LFS pointer, which stands in for the real file"],
-  [["<!DOCTYPE", "<!doctype", "<html", "<?xml"], "a web page, perhaps from a failed download"],
-  [
-    ["\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"],
-    "a Python pickle, which can run code and is never loaded",
-  ],
-  [["\x89HDF"], "an HDF5 file"],
-  [["GGUF"], "a GGUF file"],
-  [["\x0a\x23\xd7\xce"], "RecordIO, which holds records and not arrays"],
-  [["BZh", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "\x1f\x8b"], "compressed data; only one layer of gzip is undone"],
-];
-
-export function describeStart(bytes: Uint8Array): string {
-  if (bytes.length === 0) return "an empty file";
-  const start = fromCodePoints(bytes);
-  const known = lookalikes.find(([starts]) => starts.some((one) => start.startsWith(one)));
-  const hex = Array.from(bytes.subarray(0, 8), (byte) => byte.toString(16).padStart(2, "0")).join(" ");
-  return known?.[1] ?? `${/^[\t\n\r -~]+$/.test(start) ? "text" : "one"} that starts ${hex}`;
-}
-
 /** @throws {@link FormatError} if the first bytes are those of no format. */
 export async function recognise(reader: ByteReader): Promise<FileFormat> {
   const bytes = await reader.peek(SIGNATURE_BYTES);
@@ -57,18 +37,4 @@ export async function recognise(reader: ByteReader): Promise<FileFormat> {
   if (match !== undefined) return match[0];
   const known = signatures.map(([format]) => format).join(", ");
   throw reader.error(`expected a file in a known format (${known}), found ${describeStart(bytes)}`);
-}
-
-const endings: [FileFormat, RegExp][] = [
-  ["npy", /\.npy$/i],
-  ["npz", /\.npz$/i],
-  ["safetensors", /\.safetensors$/i],
-  ["params", /\.(params|nd)$/i],
-  // MNIST's own names end as "-idx3-ubyte" does.
-  ["idx", /[.-]idx(\d+-\w+)?$/i],
-];
-
-export function formatOfPath(path: string): FileFormat | undefined {
-  const inner = path.replace(/\.gz$/i, "");
-  return endings.find(([, ending]) => ending.test(inner))?.[0];
 }

@@ -4,18 +4,17 @@ import type { Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, describe, LimitError } from "@ndkit/primitives";
 import { entriesByName } from "../arguments.ts";
+import { isWellFormed, toUtf8 } from "../bytes/strings.ts";
 import { MAX_ARRAYS, MAX_HEADER_BYTES, tooManyArrays } from "./contents.ts";
 import type { Outgoing } from "./outgoing.ts";
-import { type FileFormat, formatOfPath } from "./recognise.ts";
-import { toUtf8 } from "../bytes/strings.ts";
+import type { FileFormat } from "./recognise.ts";
 
 /** Arrays by name, or a list of arrays that have none. */
 export type NamedArrays =
   Readonly<Record<string, Operand>> | ReadonlyMap<string, Operand> | readonly Operand[];
 
-/** UTF-8 has no way to write half of a surrogate pair. */
 function checkText(op: string, what: string, value: unknown): string {
-  if (typeof value === "string" && !/\p{Surrogate}/u.test(value)) return value;
+  if (typeof value === "string" && isWellFormed(value)) return value;
   throw new ArgumentError(`${op}: ${what} must be a well-formed string, received ${describe(value)}`);
 }
 
@@ -57,6 +56,20 @@ export function checkMetadata(op: string, metadata: unknown): Record<string, str
   return Object.fromEntries(entries);
 }
 
+const endings: [FileFormat, RegExp][] = [
+  ["npy", /\.npy$/i],
+  ["npz", /\.npz$/i],
+  ["safetensors", /\.safetensors$/i],
+  ["params", /\.(params|nd)$/i],
+  // MNIST's own names end as "-idx3-ubyte" does.
+  ["idx", /[.-]idx(\d+-\w+)?$/i],
+];
+
+function formatOfPath(path: string): FileFormat | undefined {
+  const inner = path.replace(/\.gz$/i, "");
+  return endings.find(([, ending]) => ending.test(inner))?.[0];
+}
+
 /**
  * The format that the option names, or else the path's extension. With no path, it is the first choice.
  *
@@ -73,8 +86,8 @@ export function chooseFormat<F extends FileFormat>(
   const format = path === undefined ? choices[0] : formatOfPath(path);
   if (choices.includes(format as F)) return format as F;
   const advice = format === undefined ? "give the option format" : `${otherwise} writes ${format}`;
-  const endings = choices.map((choice) => `.${choice}`).join(", ");
+  const expected = choices.map((choice) => `.${choice}`).join(", ");
   throw new ArgumentError(
-    `${op}: expected a name that ends in one of ${endings}, received ${JSON.stringify(path)}; ${advice}`,
+    `${op}: expected a name that ends in one of ${expected}, received ${JSON.stringify(path)}; ${advice}`,
   );
 }

@@ -1,6 +1,9 @@
 import type { Operand } from "@ndkit/ndarray";
 import { copyView, toView, type View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkFlag, checkOptions, isNumeric, LimitError } from "@ndkit/primitives";
+import type { Chunks } from "../bytes/streams.ts";
+import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../bytes/targets.ts";
+import { checkRoom } from "../room.ts";
 import { writeIdx } from "./idx/idx.ts";
 import { byteLengthOf } from "./items.ts";
 import { writeNpy } from "./npy/npy.ts";
@@ -9,11 +12,6 @@ import type { Outgoing } from "./outgoing.ts";
 import { writeParams } from "./params/params.ts";
 import { writeSafetensors } from "./safetensors/safetensors.ts";
 import { checkMetadata, checkNamedArrays, chooseFormat, type NamedArrays } from "./save-arguments.ts";
-import type { Chunks } from "../bytes/streams.ts";
-import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../bytes/targets.ts";
-import { checkRoom } from "../room.ts";
-
-export type { NamedArrays };
 
 interface CommonOptions extends WriteOptions {
   /**
@@ -23,11 +21,13 @@ interface CommonOptions extends WriteOptions {
   readonly copy?: boolean;
 }
 
+/** The options of {@link save} and {@link saveToBytes}. */
 export interface SaveOptions extends CommonOptions {
   /** By default, what the file's name ends in, or "npy" where there is no name. */
   readonly format?: "npy" | "idx";
 }
 
+/** The options of {@link saveNamed} and {@link saveNamedToBytes}. */
 export interface SaveNamedOptions extends CommonOptions {
   /** By default, what the file's name ends in, or "npz" where there is no name. */
   readonly format?: "npz" | "safetensors" | "params";

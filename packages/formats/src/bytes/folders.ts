@@ -1,6 +1,6 @@
+import { fileError } from "../errors.ts";
 import { fileSystem, isLocation, locate } from "./locations.ts";
 import type { Source } from "./sources.ts";
-import { fileError } from "../errors.ts";
 
 const byName = (a: string, b: string) => a.localeCompare(b, "en", { numeric: true });
 

@@ -10,6 +10,15 @@ export interface Region {
   readonly byteLength: number;
 }
 
+/** The memory of a buffer, a typed array or a DataView. */
+export function regionOf(value: unknown): Region | undefined {
+  if (ArrayBuffer.isView(value)) return value;
+  // By tag, since `instanceof` fails for buffers from another realm.
+  if (!/^\[object (Shared)?ArrayBuffer]$/.test(Object.prototype.toString.call(value))) return undefined;
+  const buffer = value as ArrayBufferLike;
+  return { buffer, byteOffset: 0, byteLength: buffer.byteLength };
+}
+
 /** Up to `count` of a region's bytes, from `start` on. */
 export function bytesOf(
   { buffer, byteOffset, byteLength }: Region,

@@ -3,10 +3,10 @@ import { ArgumentError, describe } from "@ndkit/primitives";
 import { openFile } from "./files.ts";
 import { gunzip, isGzip } from "./gzip.ts";
 import { openResponse, openUrl } from "./http.ts";
-import { bytesOf, CHUNK_BYTES, type Input, type Region } from "./input.ts";
+import { bytesOf, CHUNK_BYTES, type Input, type Region, regionOf } from "./input.ts";
 import { fileSystem, isLocation, locate, nameOfUrl } from "./locations.ts";
 import { ByteReader } from "./reader.ts";
-import { openIterator, openStream, regionOf } from "./streams.ts";
+import { openIterator, openStream } from "./streams.ts";
 
 /** A path, a URL, bytes, a Blob, a response, a web stream, or an async iterable such as a Node stream. */
 export type Source =

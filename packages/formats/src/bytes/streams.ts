@@ -1,18 +1,9 @@
 // Between streams, async iterables and inputs.
 import { ArgumentError, describe } from "@ndkit/primitives";
-import { bytesOf, type Input, type Region } from "./input.ts";
+import { bytesOf, type Input, regionOf } from "./input.ts";
 
 /** Bytes on their way out. Their maker may overwrite each chunk once the next is asked for. */
 export type Chunks = Iterable<Uint8Array> | AsyncIterable<Uint8Array>;
-
-/** The memory of a buffer, a typed array or a DataView. */
-export function regionOf(value: unknown): Region | undefined {
-  if (ArrayBuffer.isView(value)) return value;
-  // By tag, since `instanceof` fails for buffers from another realm.
-  if (!/^\[object (Shared)?ArrayBuffer]$/.test(Object.prototype.toString.call(value))) return undefined;
-  const buffer = value as ArrayBufferLike;
-  return { buffer, byteOffset: 0, byteLength: buffer.byteLength };
-}
 
 export function openIterator(label: string, iterator: AsyncIterator<unknown>): Input {
   let isWaiting = false;

@@ -1,3 +1,4 @@
+// Between strings and bytes.
 import type { ByteReader } from "./reader.ts";
 
 /** @throws {@link FormatError} unless the next `count` bytes are UTF-8. */
@@ -9,6 +10,11 @@ export async function readUtf8(reader: ByteReader, count: number, what: string):
   } catch (cause) {
     throw reader.error(`expected UTF-8 for ${what}, found other bytes`, start, cause);
   }
+}
+
+/** UTF-8 has no way to write half of a surrogate pair, and `toUtf8` would replace it. */
+export function isWellFormed(text: string): boolean {
+  return !/\p{Surrogate}/u.test(text);
 }
 
 export function toUtf8(text: string): Uint8Array {

@@ -9,14 +9,18 @@ import { type Chunks, copies, writeToStream } from "./streams.ts";
 
 /** A Node stream, such as an HTTP response. It is spelt out so that the types do not need Node's. */
 export interface NodeWritable {
+  /** Takes the next bytes. */
   write(chunk: Uint8Array): unknown;
+  /** Called once the file is whole. */
   end(): unknown;
+  /** Reports a failure of the stream. */
   on(event: "error", listener: (error: Error) => void): unknown;
 }
 
 /** A path, a `file:` URL, a web stream or a Node stream. */
 export type Target = string | URL | WritableStream<Uint8Array> | NodeWritable;
 
+/** The options that every writer takes. */
 export interface WriteOptions {
   /** Compresses the whole file. By default, only if its name ends in `.gz`. */
   readonly gzip?: boolean;
@@ -74,6 +78,11 @@ export function pathOf(op: string, target: Target): string | undefined {
   return typeof address === "string" ? address : address.pathname;
 }
 
+/** Whether what is written to a target is to be compressed: as the option says, or else as its name does. */
+export function wantsGzip(op: string, target: Target, options: WriteOptions | undefined): boolean {
+  return checkFlag(op, "gzip", options?.gzip, /\.gz$/i.test(pathOf(op, target) ?? ""));
+}
+
 /** Runs `write` on the chunks as they are to be stored. An error of their maker is thrown as it is. */
 async function deliver(
   label: string,
@@ -105,8 +114,7 @@ async function deliver(
  */
 export async function writeChunks(op: string, target: Target, chunks: Chunks, options?: WriteOptions) {
   const { label, write } = openTarget(op, target);
-  const isGzipped = checkFlag(op, "gzip", options?.gzip, /\.gz$/i.test(pathOf(op, target) ?? ""));
-  await deliver(label, chunks, isGzipped, write);
+  await deliver(label, chunks, wantsGzip(op, target, options), write);
 }
 
 /** What {@link writeChunks} would write, in a buffer of its own. */

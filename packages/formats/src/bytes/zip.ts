@@ -36,7 +36,7 @@ export interface Member {
   open(): ByteReader;
 }
 
-export interface NewMember {
+interface NewMember {
   readonly name: string;
   readonly size: number;
   readonly chunks: Chunks;

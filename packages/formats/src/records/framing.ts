@@ -3,7 +3,7 @@
 // of four bytes. A writer splits a record wherever it holds the magic number at such a multiple, and leaves
 // those four bytes out.
 import { checkChoice, LimitError } from "@ndkit/primitives";
-import { describeStart } from "../arrays/recognise.ts";
+import { describeStart, inHex } from "../bytes/lookalikes.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { newBytes } from "../room.ts";
 
@@ -20,11 +20,6 @@ const LAST = 3;
 /** How the parts of a split record are joined: with the magic number between them, or with nothing. */
 export type RecordDialect = "mxnet" | "ml-io";
 
-export interface ReadRecordsOptions {
-  /** By default a record is joined as MXNet's, unless it is split where MXNet never would. */
-  readonly dialect?: RecordDialect;
-}
-
 export function checkDialect(op: string, dialect: unknown): RecordDialect | undefined {
   return dialect === undefined ? undefined : checkChoice(op, "dialect", dialect, ["mxnet", "ml-io"]);
 }
@@ -40,8 +35,10 @@ async function readHeader(reader: ByteReader, isFirst: boolean) {
   const start = reader.position;
   const bytes = await reader.readUpTo(HEADER_BYTES);
   if (!bytes.subarray(0, 4).every((byte, i) => byte === MAGIC_BYTES[i])) {
-    const hex = Array.from(bytes.subarray(0, 4), (byte) => byte.toString(16).padStart(2, "0")).join(" ");
-    const found = start === 0 ? describeStart(Uint8Array.of(...bytes, ...(await reader.readUpTo(24)))) : hex;
+    const found =
+      start === 0
+        ? describeStart(Uint8Array.of(...bytes, ...(await reader.readUpTo(24))))
+        : inHex(bytes.subarray(0, 4));
     throw reader.error(`expected RecordIO, whose parts start 0a 23 d7 ce, found ${found}`, start);
   }
   if (bytes.length < HEADER_BYTES) {

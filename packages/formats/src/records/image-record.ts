@@ -9,18 +9,23 @@ import { bytesOfBody, type RecordBody } from "./body.ts";
 
 const HEADER_BYTES = 24;
 
+/** What {@link packImageRecord} puts in front of a body. */
 export interface ImageRecordHeader {
   /** A number, or a list of at least one. The default is 0. */
   readonly label?: Operand;
   /** Usually the record's key. The default is 0. */
   readonly id?: number | bigint;
+  /** A second id, for any use. The default is 0. */
   readonly id2?: number | bigint;
 }
 
+/** What {@link unpackImageRecord} gives. */
 export interface ImageRecord {
   /** A list only if it was packed as one. */
   readonly label: number | Float32Array;
+  /** Usually the record's key. */
   readonly id: bigint;
+  /** A second id, which is usually 0. */
   readonly id2: bigint;
   /** Usually a JPEG or PNG file. It is a view of the record's bytes. */
   readonly body: Uint8Array;

@@ -3,9 +3,16 @@ import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
 import type { ByteReader } from "../bytes/reader.ts";
 import { openReader, type Source } from "../bytes/sources.ts";
 import { FileError } from "../errors.ts";
-import { checkDialect, type ReadRecordsOptions, type RecordDialect, readRecord } from "./framing.ts";
+import { checkDialect, type RecordDialect, readRecord } from "./framing.ts";
 import { checkKey, type RecordIndex, type RecordKey, readIndex, scanIndex } from "./record-index.ts";
 
+/** The options of {@link readRecords}. */
+export interface ReadRecordsOptions {
+  /** By default a record is joined as MXNet's, unless it is split where MXNet never would. */
+  readonly dialect?: RecordDialect;
+}
+
+/** The options of {@link openRecords}. */
 export interface OpenRecordsOptions extends ReadRecordsOptions {
   /** The `.idx` file. Without one, the records are read through once, and their keys count from 0. */
   readonly index?: Source;
@@ -58,6 +65,11 @@ export class RecordFile implements AsyncDisposable {
     this.#dialect = dialect;
   }
 
+  /**
+   * Whether there is a record with this key.
+   *
+   * @throws {@link ArgumentError} for a value that cannot be a key.
+   */
   has(key: RecordKey | bigint): boolean {
     return this.#index.positionOf(checkKey("has", key)) !== undefined;
   }
@@ -90,6 +102,7 @@ export class RecordFile implements AsyncDisposable {
     await this.#reader.close();
   }
 
+  /** As {@link close}, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }

@@ -1,16 +1,18 @@
 // Writes RecordIO files and their indexes.
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
 import { isLocation, locate } from "../bytes/locations.ts";
-import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../bytes/targets.ts";
+import { collectChunks, type Target, type WriteOptions, wantsGzip, writeChunks } from "../bytes/targets.ts";
 import { bytesOfBody, type RecordBody } from "./body.ts";
 import { frameRecord } from "./framing.ts";
 import { checkKey, RecordIndex, type RecordKey } from "./record-index.ts";
 
-type Entry = RecordBody | readonly [key: RecordKey | bigint, record: RecordBody];
+/** A record, alone or after its key. */
+export type RecordEntry = RecordBody | readonly [key: RecordKey | bigint, record: RecordBody];
 
 /** Records, or pairs of a key and a record such as a Map gives. A record with no key takes its position. */
-export type Records = Iterable<Entry> | AsyncIterable<Entry>;
+export type Records = Iterable<RecordEntry> | AsyncIterable<RecordEntry>;
 
+/** The options of {@link writeRecords} and {@link writeRecordsToBytes}. */
 export interface WriteRecordsOptions extends WriteOptions {
   /** Where to write the `.idx` file, which is the only place that keys are stored. */
   readonly index?: Target;
@@ -103,8 +105,7 @@ export async function writeRecords(
   if (options?.index !== undefined && identityOf(op, options.index) === identityOf(op, target)) {
     throw new ArgumentError(`${op}: the index needs a target of its own, received that of the records`);
   }
-  const isGzipped = (options?.gzip ?? /\.gz$/i.test(pathOf(op, target) ?? "")) === true;
-  await withIndex(op, options?.index, isGzipped, (index) =>
+  await withIndex(op, options?.index, wantsGzip(op, target, options), (index) =>
     writeChunks(op, target, frameAll(op, records, index), options),
   );
 }

@@ -1,9 +1,9 @@
 // Turns a source's bytes into blocks of whole lines, which know where in the file they are.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what tells other files from text.
 import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
-import { describeStart } from "../arrays/recognise.ts";
-import { fromCodePoints } from "../bytes/strings.ts";
+import { describeStart } from "../bytes/lookalikes.ts";
 import type { ByteReader } from "../bytes/reader.ts";
+import { fromCodePoints } from "../bytes/strings.ts";
 import { FormatError } from "../errors.ts";
 import { checkHeapRoom } from "../room.ts";
 

@@ -6,9 +6,9 @@ import type { Dims } from "@ndkit/shape";
 import { allFinished } from "../../all-finished.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { type ArrayHeader, Contents } from "../contents.ts";
-import { readIdx } from "./idx.ts";
 import { allocateFor, byteLengthOf, describeArray, memoryOf, readItems } from "../items.ts";
 import { recognise } from "../recognise.ts";
+import { readIdx } from "./idx.ts";
 
 /** The rows of a uint8 array, whose bytes have no order to be swapped. */
 export class IdxRows {

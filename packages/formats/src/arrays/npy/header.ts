@@ -1,9 +1,10 @@
 // A .npy file begins with its magic, a version, a length, and a Python dictionary padded to that length.
 import { describe, LimitError } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
+import { describeStart } from "../../bytes/lookalikes.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
-import { describeStart, NPY_MAGIC } from "../recognise.ts";
 import { fromCodePoints, readUtf8 } from "../../bytes/strings.ts";
+import { NPY_MAGIC } from "../recognise.ts";
 import { isShape, parseDescr, type RecordType } from "./descr.ts";
 import { parseLiteral } from "./literal.ts";
 

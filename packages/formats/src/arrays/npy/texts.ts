@@ -2,11 +2,11 @@
 import type { View } from "@ndkit/ndarray/internal";
 import { describe, LimitError, PrecisionError } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
+import { fromCodePoints } from "../../bytes/strings.ts";
 import { checkHeapRoom } from "../../room.ts";
 import { swapBytes } from "../byte-order.ts";
 import { PIECE_BYTES } from "../items.ts";
 import { type Outgoing, subjectOf } from "../outgoing.ts";
-import { fromCodePoints } from "../../bytes/strings.ts";
 import type { ItemType } from "./descr.ts";
 
 /** Below the longest string of every runtime. */

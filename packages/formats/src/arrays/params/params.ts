@@ -4,10 +4,10 @@ import type { View } from "@ndkit/ndarray/internal";
 import { mxnetDTypes } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
 import type { Chunks } from "../../bytes/streams.ts";
+import { readUtf8, toUtf8 } from "../../bytes/strings.ts";
 import { type Contents, MAX_ARRAYS, tooManyArrays } from "../contents.ts";
 import { byteLengthOf, bytesOfItems, describeArray, readItems } from "../items.ts";
 import { codeOf, type Outgoing } from "../outgoing.ts";
-import { readUtf8, toUtf8 } from "../../bytes/strings.ts";
 import { type RecordHead, readRecordHead, V2, V3 } from "./record.ts";
 import { ExpansionBudget, toDense } from "./sparse.ts";
 

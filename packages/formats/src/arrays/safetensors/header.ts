@@ -3,10 +3,10 @@
 import { describe, dtypeInfo, LimitError, type NumericDType } from "@ndkit/primitives";
 import { type Dims, sizeOf } from "@ndkit/shape";
 import type { ByteReader } from "../../bytes/reader.ts";
+import { readUtf8 } from "../../bytes/strings.ts";
 import { reasonOf } from "../../errors.ts";
 import { MAX_HEADER_BYTES } from "../contents.ts";
 import { describeArray } from "../items.ts";
-import { readUtf8 } from "../../bytes/strings.ts";
 import { isFloat8 } from "./float8.ts";
 
 export const LENGTH_BYTES = 8;
@@ -40,7 +40,7 @@ export interface Tensor {
   readonly end: number;
 }
 
-export interface SafetensorsHeader {
+interface SafetensorsHeader {
   /** In the header's order. */
   readonly tensors: readonly Tensor[];
   readonly metadata: Record<string, string>;

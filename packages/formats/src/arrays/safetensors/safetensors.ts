@@ -5,11 +5,11 @@ import { ArgumentError, describe, dtypeInfo } from "@ndkit/primitives";
 import { allFinished } from "../../all-finished.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
 import type { Chunks } from "../../bytes/streams.ts";
+import { toUtf8 } from "../../bytes/strings.ts";
 import { checkRoom } from "../../room.ts";
 import type { Contents } from "../contents.ts";
 import { allocateFor, byteLengthOf, bytesOfItems, describeArray, memoryOf, readItems } from "../items.ts";
 import { codeOf, type Outgoing } from "../outgoing.ts";
-import { toUtf8 } from "../../bytes/strings.ts";
 import { isFloat8, readFloat8 } from "./float8.ts";
 import {
   checkHeaderSize,

@@ -83,31 +83,6 @@ function distinctNames(header: readonly string[]): string[] {
   });
 }
 
-/** Finds columns by name or by position, which may count from the end. */
-export function columnFinder(
-  names: readonly string[],
-  hasNames: boolean,
-): (op: string, key: unknown) => number {
-  const positions = new Map(names.map((name, i) => [name, i]));
-  return (op, key) => {
-    const isPosition = Number.isInteger(key) && names.at(key as number) !== undefined;
-    const position = isPosition
-      ? ((key as number) + names.length) % names.length
-      : positions.get(key as string);
-    if (position !== undefined) return position;
-    const simplified = (name: unknown) =>
-      typeof name === "string" ? name.normalize().trim().toLowerCase() : name;
-    const similar = names.find((name) => simplified(name) === simplified(key));
-    const known =
-      similar === undefined
-        ? `the ${names.length} columns are ${describe(names)}`
-        : `there is ${describe(similar)}`;
-    const advice =
-      hasNames || typeof key !== "string" ? "" : "; if the first row holds names, pass header: true";
-    throw new ArgumentError(`${op}: there is no column ${describe(key)}; ${known}${advice}`);
-  };
-}
-
 export class CsvFile {
   readonly label: string;
   readonly notation: Notation;

@@ -6,7 +6,7 @@ import type { Row } from "./split.ts";
  * "likely" is for a row of text over columns of text, where nothing can prove it. "unclear" is for 0, 1, 2
  * over fractions, which may as well be data.
  */
-export type Verdict = "certain" | "likely" | "unclear" | "data";
+type Verdict = "certain" | "likely" | "unclear" | "data";
 
 /** The mark of an e-mail address, a URL, a file's name or a sentence. */
 const KIND_OF_TEXT = /@|:\/\/|\.\w{2,4}$|[.!?]$/;

@@ -6,9 +6,9 @@ import { placeOf } from "../lines.ts";
 import { itemsOf } from "../number-list.ts";
 import { carrierOf } from "../numbers.ts";
 import { cellError, cellParser } from "./cells.ts";
-import { type CsvFile, columnFinder } from "./file.ts";
+import type { CsvFile } from "./file.ts";
+import { type ColumnKey, columnFinder } from "./keys.ts";
 import type { Row } from "./split.ts";
-import type { ColumnKey } from "./table.ts";
 
 /** Some columns, to be read as one matrix. */
 export interface Selection {

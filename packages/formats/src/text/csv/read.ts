@@ -6,10 +6,12 @@ import { FileError, FormatError } from "../../errors.ts";
 import { checkHeapRoom, checkRoom } from "../../room.ts";
 import { checkCellDType } from "./cells.ts";
 import { type Collector, InferredColumn, typedCollector } from "./columns.ts";
-import { CsvFile, columnFinder } from "./file.ts";
+import { CsvFile } from "./file.ts";
+import { type ColumnKey, checkKeys, columnFinder } from "./keys.ts";
 import { type CsvOptions, checkCsvOptions, csvOptionNames } from "./settings.ts";
-import { type ColumnKey, checkKeys, Table } from "./table.ts";
+import { Table } from "./table.ts";
 
+/** The options of {@link readCsv}. */
 export interface ReadCsvOptions extends CsvOptions {
   /** Reads only these columns, and gives them in this order. */
   readonly columns?: readonly ColumnKey[];

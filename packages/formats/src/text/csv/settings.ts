@@ -4,8 +4,10 @@ import { ArgumentError, checkChoice, checkFlag, checkInteger, describe } from "@
 import { checkTexts } from "../../arguments.ts";
 import { checkEncoding } from "../lines.ts";
 
+/** What stands between a number's whole part and its fraction. */
 export type DecimalMark = "." | ",";
 
+/** How a CSV file is written. Most files need none of these. */
 export interface CsvOptions {
   /** What separates cells. `" "` stands for any run of spaces and tabs. By default it is found. */
   readonly delimiter?: string;

@@ -22,7 +22,7 @@ export interface Row {
   readonly quoted: string | undefined;
 }
 
-export interface Split {
+interface Split {
   /** Without the blank ones. */
   readonly rows: Row[];
   /** The row that ended the splitting, up to its faulty cell. */
@@ -31,7 +31,7 @@ export interface Split {
   readonly isOpen: boolean;
 }
 
-export type Splitter = (block: Block) => Split;
+type Splitter = (block: Block) => Split;
 
 /** At first use, so that a bundler can put it in a file of its own. */
 export async function loadPapa(): Promise<typeof Papa> {

@@ -1,32 +1,10 @@
 import { NDArray } from "@ndkit/ndarray";
 import { allocate, copyInto, copyView, type View } from "@ndkit/ndarray/internal";
-import {
-  ArgumentError,
-  type DType,
-  DTypeError,
-  describe,
-  isInexact,
-  PrecisionError,
-  promoteTypes,
-} from "@ndkit/primitives";
+import { type DType, DTypeError, describe, isInexact, PrecisionError, promoteTypes } from "@ndkit/primitives";
 import { checkHeapRoom } from "../../room.ts";
 import { itemsOf } from "../number-list.ts";
 import type { Column } from "./columns.ts";
-import { columnFinder } from "./file.ts";
-
-/** A column's name, or its position from 0. A negative one counts from the end. */
-export type ColumnKey = string | number;
-
-/** A copy of a list of keys, which are still to be looked up. */
-export function checkKeys(op: string, name: string, keys: unknown): ColumnKey[] {
-  if (
-    Array.isArray(keys) &&
-    keys.findIndex((key) => typeof key !== "string" && typeof key !== "number") < 0
-  ) {
-    return [...keys];
-  }
-  throw new ArgumentError(`${op}: ${name} must be a list of names or positions, received ${describe(keys)}`);
-}
+import { type ColumnKey, checkKeys, columnFinder } from "./keys.ts";
 
 /**
  * The columns of a CSV file, each with a dtype of its own. {@link readCsv} makes one.
@@ -41,7 +19,9 @@ export function checkKeys(op: string, name: string, keys: unknown): ColumnKey[] 
 export class Table {
   /** The names, in order. A column that has none is called "0", "1" and so on, by its position. */
   readonly columns: readonly string[];
+  /** The dtype of each column, in order. */
   readonly dtypes: readonly DType[];
+  /** The rows of data, without the header. */
   readonly rowCount: number;
   /** Whether the names were in the file or in the options. */
   readonly hasNames: boolean;

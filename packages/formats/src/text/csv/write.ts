@@ -6,6 +6,7 @@ import { ArgumentError, checkChoice, checkFlag, checkOptions, describe, LimitErr
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { entriesByName } from "../../arguments.ts";
 import type { Chunks } from "../../bytes/streams.ts";
+import { isWellFormed } from "../../bytes/strings.ts";
 import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../../bytes/targets.ts";
 import { itemsOf } from "../number-list.ts";
 import { formatNumber } from "../numbers.ts";
@@ -22,6 +23,7 @@ export type CsvData = Table | Readonly<Record<string, Operand>> | ReadonlyMap<st
 
 const DELIMITERS = [",", ";", "\t", "|", " "] as const;
 
+/** The options of {@link writeCsv} and {@link writeCsvToBytes}. */
 export interface WriteCsvOptions extends WriteOptions {
   /** By default a comma, a semicolon with decimal commas, or a tab where the name ends in `.tsv`. */
   readonly delimiter?: (typeof DELIMITERS)[number];
@@ -75,7 +77,7 @@ const quote = (text: string) => `"${text.replaceAll('"', '""')}"`;
 
 /** It is quoted wherever a reader that has to find the delimiter could go wrong. */
 function textCell(op: string, text: string, isQuoted = false): string {
-  if (/\p{Surrogate}/u.test(text)) {
+  if (!isWellFormed(text)) {
     throw new ArgumentError(
       `${op}: UTF-8 has no way to write half a surrogate pair, as in ${describe(text)}`,
     );

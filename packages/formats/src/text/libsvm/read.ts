@@ -19,6 +19,7 @@ import { checkClasses, fieldError, parseLibsvmLine, readLibsvmLines } from "./re
 
 type FloatDType = "float32" | "float64";
 
+/** The options of {@link readLibsvm}. */
 export interface ReadLibsvmOptions {
   /** Whether the first feature has index 0. By default the indices show it, or else it is 1. */
   readonly zeroBased?: boolean;
@@ -29,21 +30,22 @@ export interface ReadLibsvmOptions {
   /** With `multilabel`, the count of classes. By default, one more than the greatest. */
   readonly numClasses?: number;
   /** Of the data. The default is float64. */
-  readonly dtype?: FloatDType;
+  readonly dtype?: "float32" | "float64";
   /** For a file with no byte-order mark. The default is UTF-8. */
   readonly encoding?: string;
 }
 
+/** What {@link readLibsvm} gives. */
 export interface LibsvmData {
   /** Dense, with a row for each record. */
   readonly data: NDArray;
   /** A float64 for each row. With `multilabel`, a row of 0 and 1, with a column for each class. */
   readonly label: NDArray;
-  /** If any label has one. The others have 1. */
+  /** A float64 for each row, if any label has a weight. The others then have 1. */
   readonly weight: NDArray | undefined;
-  /** int64, if the rows have them. */
+  /** An int64 query id for each row, if the rows have them. */
   readonly qid: NDArray | undefined;
-  /** How the indices were read. */
+  /** Whether the first feature was taken to have index 0. */
   readonly zeroBased: boolean;
 }
 

@@ -16,12 +16,13 @@ import { type Items, itemsOf } from "../number-list.ts";
 import { formatNumber } from "../numbers.ts";
 import { checkRowLength, encodeLines, snapshot } from "../output.ts";
 
-/** What {@link readLibsvm} gives is one of these. */
+/** What {@link writeLibsvm} takes. The result of {@link readLibsvm} will do. */
 export interface LibsvmInput {
   /** A matrix, whose zeros are left out. */
   readonly data: Operand;
   /** A number for each row. A matrix of 0 and 1, with a column for each class, makes a multi-label file. */
   readonly label: Operand;
+  /** A number for each row. A multi-label file has none. */
   readonly weight?: Operand;
   /** A whole number for each row. */
   readonly qid?: Operand;
