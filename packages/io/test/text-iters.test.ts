@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { gzipSync } from "node:zlib";
-import { CSVIter, LibSVMIter } from "@ndkit/io";
+import { ArgumentError, CSVIter, FileError, FormatError, LibSVMIter, PrecisionError } from "@ndkit/io";
 import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 
@@ -197,3 +197,11 @@ test.each([
   [() => libsvm("", { dataShape: [2, 2] }), "one length"],
   [() => libsvm("", { labelLibsvm: bytes("") }), "more than one value"],
 ])("refusal %#", (make, message) => expect((async () => epoch(make()))()).rejects.toThrow(message));
+
+test("errors can be caught by class with no other package", async () => {
+  const first = (dataCsv, dataShape = [1]) => new CSVIter({ dataCsv, dataShape }).next();
+  await expect(first("no-such-file.csv")).rejects.toBeInstanceOf(FileError);
+  await expect(first(new Blob(["1,2\n"]))).rejects.toBeInstanceOf(FormatError);
+  await expect(first(new Blob(["16777217\n"]))).rejects.toBeInstanceOf(PrecisionError);
+  expect(() => first("a.csv", [0])).toThrow(ArgumentError);
+});

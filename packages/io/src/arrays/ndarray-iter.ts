@@ -5,25 +5,28 @@ import type { Seed } from "@ndkit/random";
 import type { DataDesc, Unknown } from "@ndkit/shape";
 import { type Arrays, DataBatch } from "../base/data-batch.ts";
 import { endOfEpoch, SyncDataIter } from "../base/data-iter.ts";
-import { checkDiscard, checkLastBatchHandle, type LastBatchHandle } from "../epochs/last-batch.ts";
-import { checkPart, type PartOptions, paceOf, runOf } from "../epochs/parts.ts";
-import { RowCursor } from "./row-cursor.ts";
-import { RowOrders } from "../epochs/row-orders.ts";
-import { type RowPicker, rowPicker } from "./row-picker.ts";
-import { type IterSettings, type NDArrayIterJSON, readPlace, writePlace } from "./saved-place.ts";
 import {
+  type ArraySource,
   type BatchArrays,
   countRows,
   describedSource,
   namedSource,
   readSources,
-  type Source,
   type Sources,
 } from "../base/sources.ts";
+import { checkDiscard, checkLastBatchHandle, type LastBatchHandle } from "../epochs/last-batch.ts";
+import { checkPart, type PartOptions, paceOf, runOf } from "../epochs/parts.ts";
+import { RowOrders } from "../epochs/row-orders.ts";
+import { RowCursor } from "./row-cursor.ts";
+import { type RowPicker, rowPicker } from "./row-picker.ts";
+import { type IterSettings, type NDArrayIterJSON, readPlace, writePlace } from "./saved-place.ts";
 
+/** The options of {@link NDArrayIter}. */
 export interface NDArrayIterOptions<Data extends Sources = Sources, Label extends Sources = Sources>
   extends PartOptions {
+  /** One array or several, all with the same number of rows. */
   readonly data: Data;
+  /** The same, for labels. The default is none. */
   readonly label?: Label;
   /** The default is 1. */
   readonly batchSize?: number;
@@ -55,7 +58,8 @@ const OPTIONS = [
 /**
  * Cuts arrays into batches of rows. Each `for…of` loop is one epoch, and each batch is a copy.
  *
- * @throws if there is no data, if the sources differ in length, or if `discard` would leave no batch.
+ * @throws {@link ArgumentError} if there is no data or `discard` would leave no batch, and {@link ShapeError} if the
+ * sources differ in rows.
  * @example
  * import { NDArrayIter } from "@ndkit/io";
  * import { arange } from "@ndkit/ndarray";
@@ -81,6 +85,7 @@ export class NDArrayIter<
   readonly #settings: IterSettings;
   readonly #cursor: RowCursor;
 
+  /** The arrays are not copied, and are read as each batch is asked for. */
   constructor(options: NDArrayIterOptions<Data, Label>) {
     super();
     const op = "NDArrayIter";
@@ -111,6 +116,7 @@ export class NDArrayIter<
     this.#cursor = new RowCursor(batchSize, lastBatchHandle, pace, run, new RowOrders(shuffle, options.seed));
   }
 
+  /** MXNet's way to make an iterator, a source at a time. */
   static builder(): NDArrayIterBuilder {
     return new NDArrayIterBuilder();
   }
@@ -181,23 +187,25 @@ export class NDArrayIter<
  * builder and returns it.
  */
 export class NDArrayIterBuilder {
-  readonly #data: Source[] = [];
-  readonly #label: Source[] = [];
+  readonly #data: ArraySource[] = [];
+  readonly #label: ArraySource[] = [];
   #batchSize: number | undefined;
   #lastBatchHandle: LastBatchHandle | undefined;
   #part: PartOptions = {};
 
+  /** Adds a data source, whose rows lie along axis 0. */
   addData(name: string, array: NDArray): this {
     this.#data.push(namedSource("addData", name, array));
     return this;
   }
 
+  /** Adds a label source, whose rows lie along axis 0. */
   addLabel(name: string, array: NDArray): this {
     this.#label.push(namedSource("addLabel", name, array));
     return this;
   }
 
-  /** The name, dtype and layout are reported from `desc`, and the shape from the array. Nothing is cast. */
+  /** Adds a data source with the name, dtype and layout of `desc`, and the shape of the array. Nothing is cast. */
   addDataWithDesc(desc: DataDesc, array: NDArray): this {
     this.#data.push(describedSource("addDataWithDesc", desc, array));
     return this;
@@ -209,11 +217,13 @@ export class NDArrayIterBuilder {
     return this;
   }
 
+  /** Sets the rows in a full batch. The default is 1. */
   setBatchSize(batchSize: number): this {
     this.#batchSize = checkInteger("setBatchSize", "batchSize", batchSize, 1);
     return this;
   }
 
+  /** Sets what becomes of the rows that do not fill a batch. The default is `keep`. */
   setLastBatchHandle(handle: LastBatchHandle): this {
     this.#lastBatchHandle = checkLastBatchHandle("setLastBatchHandle", handle);
     return this;

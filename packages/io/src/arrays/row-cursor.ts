@@ -1,10 +1,16 @@
 import { allocate, type View } from "@ndkit/ndarray/internal";
-import { type BatchPlan, carriesRows, hasBatch, type LastBatchHandle, planBatch } from "../epochs/last-batch.ts";
+import {
+  type BatchPlan,
+  carriesRows,
+  hasBatch,
+  type LastBatchHandle,
+  planBatch,
+} from "../epochs/last-batch.ts";
 import type { Run } from "../epochs/parts.ts";
 import type { RowOrders } from "../epochs/row-orders.ts";
 import type { Place } from "./saved-place.ts";
 
-export interface BatchRows {
+interface BatchRows {
   /** The source row for each row of the batch, filler included, as int32. */
   readonly rows: View;
   readonly plan: BatchPlan;

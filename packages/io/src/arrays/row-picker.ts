@@ -4,12 +4,12 @@ import { NDArray, take } from "@ndkit/ndarray";
 import { allocate, currentBackend, type View, viewOf } from "@ndkit/ndarray/internal";
 import { isNumeric } from "@ndkit/primitives";
 import { checkLimits, sizeOf } from "@ndkit/shape";
-import type { Source } from "../base/sources.ts";
+import type { ArraySource } from "../base/sources.ts";
 
 /** A copy of some rows. `rows` is a new int32 array, whose items are all in range. */
 export type RowPicker = (rows: View) => NDArray;
 
-export function rowPicker({ array, axis }: Source): RowPicker {
+export function rowPicker({ array, axis }: ArraySource): RowPicker {
   const takeRows: RowPicker = (rows) => take(array, new NDArray(rows), { axis });
   const { dtype, shape, size, isContiguous } = viewOf(array);
   if (axis !== 0 || !isContiguous || size === 0 || !isNumeric(dtype)) return takeRows;

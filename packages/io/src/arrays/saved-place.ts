@@ -6,13 +6,18 @@ import { type Part, paceOf, runOf } from "../epochs/parts.ts";
 
 /** All that must agree for a place to mean the same rows. */
 export interface IterSettings extends Part {
+  /** The rows in all parts together. */
   readonly rows: number;
+  /** The iterator's option of this name. */
   readonly batchSize: number;
+  /** The iterator's option of this name. */
   readonly lastBatchHandle: LastBatchHandle;
+  /** The iterator's option of this name. */
   readonly shuffle: boolean;
 }
 
 export interface Place {
+  /** The epoch's number, from 0. */
   readonly epoch: number;
   /** As it was before it drew this epoch's order. Null without shuffling. */
   readonly generator: GeneratorJSON | null;
@@ -28,6 +33,7 @@ export interface Place {
 
 /** What `JSON.stringify` writes for an NDArrayIter. */
 export interface NDArrayIterJSON extends IterSettings, Place {
+  /** That of this form, which `resume` checks. */
   readonly version: 1;
 }
 

@@ -1,6 +1,6 @@
+import { NoSuchElementError } from "../errors.ts";
 import type { Arrays, DataBatch } from "./data-batch.ts";
 import { DataIter, endOfEpoch } from "./data-iter.ts";
-import { NoSuchElementError } from "../errors.ts";
 import { Turns } from "./turns.ts";
 
 export function closedPartWay(op: string): NoSuchElementError {
@@ -71,6 +71,7 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
     return this.inTurn(() => this.release());
   }
 
+  /** As {@link close}, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }

@@ -5,15 +5,23 @@ import { DataDesc } from "@ndkit/shape";
 /** A batch's arrays, one for each source. */
 export type Arrays = readonly NDArray[];
 
+/** The parts of a {@link DataBatch}. */
 export interface DataBatchOptions<Data extends Arrays = Arrays, Label extends Arrays = Arrays> {
+  /** One array for each data source. */
   readonly data: Data;
+  /** One array for each label source. The default is none. */
   readonly label?: Label;
+  /** The source row of each row, as whole numbers. The default is none. */
   readonly index?: Operand;
+  /** How many rows at the end are filler. The default is 0. */
   readonly pad?: number;
   /** A name for each data array and then each label, for `get`. The default is the descriptors' names. */
   readonly names?: readonly string[];
+  /** Which group the batch is from, where rows are grouped by length. */
   readonly bucketKey?: unknown;
+  /** A descriptor for each data array. */
   readonly provideDataDesc?: readonly DataDesc[] | null;
+  /** A descriptor for each label array. */
   readonly provideLabelDesc?: readonly DataDesc[] | null;
 }
 
@@ -56,10 +64,17 @@ export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arra
   readonly pad: number;
   /** Which group the batch is from, where rows are grouped by length. Otherwise null. */
   readonly bucketKey: unknown;
+  /** A descriptor for each data array, or null if none were given. */
   readonly provideDataDesc: readonly DataDesc[] | null;
+  /** The same for the labels. */
   readonly provideLabelDesc: readonly DataDesc[] | null;
   readonly #names: readonly (string | undefined)[];
 
+  /**
+   * A batch of these arrays, which are not copied.
+   *
+   * @throws {@link ArgumentError} if there are not as many names or descriptors as arrays.
+   */
   constructor(options: DataBatchOptions<Data, Label>) {
     checkOptions(OP, options, OPTIONS);
     this.data = checkArrays("data", options?.data) as Data;
@@ -82,6 +97,7 @@ export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arra
     this.#names = [...names];
   }
 
+  /** MXNet's way to make a batch, a part at a time. */
   static builder(): DataBatchBuilder {
     return new DataBatchBuilder();
   }
@@ -99,11 +115,12 @@ export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arra
     );
   }
 
-  /** Disposes of the batch's arrays, which is never required. A `using` declaration calls it. */
+  /** Disposes of the batch's arrays, which is never required. */
   dispose(): void {
     for (const array of [...this.data, ...this.label, this.index]) array.dispose();
   }
 
+  /** As {@link dispose}, for `using`. */
   [Symbol.dispose](): void {
     this.dispose();
   }
@@ -113,35 +130,46 @@ export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arra
 export class DataBatchBuilder {
   #options: Partial<DataBatchOptions> = {};
 
+  /** Sets one array for each data source. */
   setData(data: readonly NDArray[]): this {
     return this.#set({ data });
   }
 
+  /** Sets one array for each label source. */
   setLabel(label: readonly NDArray[]): this {
     return this.#set({ label });
   }
 
+  /** Sets the source row of each row. */
   setIndex(index: Operand): this {
     return this.#set({ index });
   }
 
+  /** Sets how many rows at the end are filler. */
   setPad(pad: number): this {
     return this.#set({ pad });
   }
 
+  /** Sets which group the batch is from. */
   setBucketKey(bucketKey: unknown): this {
     return this.#set({ bucketKey });
   }
 
+  /** Sets a descriptor for each data array. */
   provideDataDesc(provideDataDesc: readonly DataDesc[]): this {
     return this.#set({ provideDataDesc });
   }
 
+  /** Sets a descriptor for each label array. */
   provideLabelDesc(provideLabelDesc: readonly DataDesc[]): this {
     return this.#set({ provideLabelDesc });
   }
 
-  /** @throws {@link ArgumentError} unless `setData` has been called. */
+  /**
+   * A new batch of the parts so far.
+   *
+   * @throws {@link ArgumentError} unless `setData` has been called.
+   */
   build(): DataBatch {
     return new DataBatch(this.#options as DataBatchOptions);
   }

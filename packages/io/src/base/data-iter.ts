@@ -2,9 +2,9 @@
 import type { NDArray } from "@ndkit/ndarray";
 import { ArgumentError, describe } from "@ndkit/primitives";
 import type { DataDesc, Dims } from "@ndkit/shape";
-import type { Arrays, DataBatch } from "./data-batch.ts";
-import { NoSuchElementError } from "../errors.ts";
 import type { LastBatchHandle } from "../epochs/last-batch.ts";
+import { NoSuchElementError } from "../errors.ts";
+import type { Arrays, DataBatch } from "./data-batch.ts";
 
 function shapesByName(descs: readonly DataDesc[]): Map<string, Dims> {
   return new Map(descs.map(({ name, shape }) => [name, shape]));
@@ -18,6 +18,7 @@ export function endOfEpoch(): NoSuchElementError {
 export abstract class DataIter<Data extends Arrays = Arrays, Label extends Arrays = Arrays> {
   /** Whether `hasNext`, `next` and `reset` answer with promises. */
   abstract readonly isAsync: boolean;
+  /** The rows in a full batch. */
   abstract readonly batchSize: number;
   /** What becomes of the rows that do not fill a batch, if the iterator has such a rule. */
   declare readonly lastBatchHandle?: LastBatchHandle;
@@ -30,7 +31,11 @@ export abstract class DataIter<Data extends Arrays = Arrays, Label extends Array
   /** Whether this epoch has another batch. It consumes nothing. */
   abstract hasNext(): boolean | Promise<boolean>;
 
-  /** @throws {@link NoSuchElementError} at the end of the epoch. */
+  /**
+   * The next batch.
+   *
+   * @throws {@link NoSuchElementError} at the end of the epoch.
+   */
   abstract next(): DataBatch<Data, Label> | Promise<DataBatch<Data, Label>>;
 
   /** Begins the next epoch. It does nothing until this one has given a batch or reported its end. */
@@ -59,7 +64,11 @@ export abstract class DataIter<Data extends Arrays = Arrays, Label extends Array
     return shapesByName(this.provideLabelDesc);
   }
 
-  /** The data of the batch last returned in this epoch. */
+  /**
+   * The data of the batch last returned in this epoch.
+   *
+   * @throws {@link NoSuchElementError} until there is one, as do `getLabel`, `getPad` and `getIndex`.
+   */
   getData(): Data {
     return this.#lastBatch("getData").data;
   }
@@ -91,7 +100,7 @@ export abstract class DataIter<Data extends Arrays = Arrays, Label extends Array
   }
 }
 
-/** An iterator that answers at once. */
+/** An iterator that answers at once. To write one, extend this, and pass the result of `next` through `setCurrent`. */
 export abstract class SyncDataIter<Data extends Arrays = Arrays, Label extends Arrays = Arrays>
   extends DataIter<Data, Label>
   implements Iterable<DataBatch<Data, Label>>

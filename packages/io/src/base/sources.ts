@@ -7,7 +7,9 @@ import type { Arrays } from "./data-batch.ts";
 
 /** An array with the name, dtype and layout to report for it. The descriptor's shape is not used. */
 export interface DescribedArray {
+  /** Its name, dtype and layout. Batches are cut along the axis that the layout calls `N`. */
   readonly desc: DataDesc;
+  /** All its rows. */
   readonly array: NDArray;
 }
 
@@ -36,7 +38,7 @@ export type BatchArrays<S> = 0 extends 1 & S
         ? readonly RowsOf<V>[]
         : readonly RowsOf<S[keyof S]>[];
 
-export interface Source extends DescribedArray {
+export interface ArraySource extends DescribedArray {
   /** The axis along which rows are counted and batches are cut. */
   readonly axis: number;
 }
@@ -49,12 +51,12 @@ function checkArray(op: string, name: string, array: unknown): NDArray {
   return array;
 }
 
-export function namedSource(op: string, name: string, value: unknown): Source {
+export function namedSource(op: string, name: string, value: unknown): ArraySource {
   const array = checkArray(op, name, value);
   return { desc: new DataDesc(name, array.shape, array.dtype), array, axis: 0 };
 }
 
-export function describedSource(op: string, desc: unknown, value: unknown): Source {
+export function describedSource(op: string, desc: unknown, value: unknown): ArraySource {
   if (!(desc instanceof DataDesc))
     throw new ArgumentError(`${op}: expected a DataDesc, received ${describe(desc)}`);
   const { name, dtype, layout } = desc;
@@ -68,7 +70,7 @@ export function checkName(op: string, name: unknown): string {
 }
 
 /** A lone array with no name is called `name`, and several are `name_0`, `name_1` and so on. */
-export function readSources(op: string, name: string, sources: unknown): Source[] {
+export function readSources(op: string, name: string, sources: unknown): ArraySource[] {
   checkName(op, name);
   const entries = entriesByName(sources);
   if (entries) return entries.map(([key, array]) => namedSource(op, key, array));
@@ -80,7 +82,7 @@ export function readSources(op: string, name: string, sources: unknown): Source[
 }
 
 /** @throws {@link ShapeError} unless every source has as many rows as the first. */
-export function countRows(op: string, sources: readonly Source[]): number {
+export function countRows(op: string, sources: readonly ArraySource[]): number {
   const [first] = sources;
   const count = first.desc.shape[first.axis];
   for (const { desc, axis } of sources) {

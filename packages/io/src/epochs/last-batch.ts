@@ -4,6 +4,8 @@ import { ArgumentError, checkChoice } from "@ndkit/primitives";
 const HANDLES = ["keep", "pad", "discard", "roll_over"] as const;
 
 /**
+ * What becomes of the rows that do not fill a batch.
+ *
  * - `keep`: they make a short batch.
  * - `pad`: rows from the start of the epoch fill the batch, and `pad` counts them.
  * - `discard`: they are left out.

@@ -2,6 +2,7 @@
 import { ArgumentError, checkInteger } from "@ndkit/primitives";
 import { type LastBatchHandle, readsEveryRow } from "./last-batch.ts";
 
+/** The options that share rows out among several readers. */
 export interface PartOptions {
   /**
    * Cuts the rows into this many parts, before any shuffling. Every part gives the same number of

@@ -28,10 +28,10 @@ import { ArgumentError, checkInteger, checkOptions, describe } from "@ndkit/prim
 import { type DataDesc, ShapeError } from "@ndkit/shape";
 import { AsyncDataIter, closedPartWay } from "../base/async-data-iter.ts";
 import { type Arrays, DataBatch } from "../base/data-batch.ts";
-import { NoSuchElementError } from "../errors.ts";
+import { type ArraySource, checkName, countRows, readSources, type Sources } from "../base/sources.ts";
 import { checkLastBatchHandle, type LastBatchHandle } from "../epochs/last-batch.ts";
 import { checkPart, type Part, type PartOptions } from "../epochs/parts.ts";
-import { checkName, countRows, readSources, type Source, type Sources } from "../base/sources.ts";
+import { NoSuchElementError } from "../errors.ts";
 import { EpochFiles } from "./epoch-files.ts";
 import { type Carried, EpochRows, NOTHING_CARRIED } from "./epoch-rows.ts";
 import { noRowsLike, type Rows } from "./row-queue.ts";
@@ -42,6 +42,7 @@ export interface FileProgress extends Progress {
   readonly rows: number;
 }
 
+/** The options that every iterator over files takes. */
 export interface FileIterOptions extends PartOptions {
   /** The default is 1. */
   readonly batchSize?: number;
@@ -129,7 +130,7 @@ export abstract class FileIter<
     this.#files = new EpochFiles(op);
   }
 
-  /** One epoch's rows. The top of this file says how to write it. */
+  /** One epoch's rows, in blocks. Only this package's iterators are meant to supply it. */
   protected abstract readRows(epoch: Epoch): RowBlocks;
 
   /** Describes a full batch of each data source. Where only the file tells, it is known after {@link open}. */
@@ -142,6 +143,7 @@ export abstract class FileIter<
     return this.#knownDescs("provideLabelDesc").label;
   }
 
+  /** How far this epoch has come. */
   get progress(): FileProgress {
     return { ...this.#files.progress, rows: this.#rows.given };
   }
@@ -277,7 +279,7 @@ export abstract class FileIter<
     const label = readSources(this.#op, this.labelName, block.label ?? []);
     const sources = [...data, ...label];
     countRows(this.#op, sources);
-    const descsOf = (list: readonly Source[]) => list.map(({ desc }) => desc);
+    const descsOf = (list: readonly ArraySource[]) => list.map(({ desc }) => desc);
     if (!this.#descs) this.declare(descsOf(data), descsOf(label));
     this.#checkLikeDescs(descsOf(sources));
 

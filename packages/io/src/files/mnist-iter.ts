@@ -18,6 +18,7 @@ const MAX_BLOCK_ROWS = 1024;
 /** To be shuffled, a part's images are held in memory, unless they take more than this and their file can seek. */
 const MAX_HELD_BYTES = 2 ** 28;
 
+/** The options of {@link MNISTIter}. */
 export interface MNISTIterOptions extends FileIterOptions {
   /** An IDX file of uint8 images, plain or gzipped. */
   readonly image: Source;
@@ -78,6 +79,7 @@ export class MNISTIter extends FileIter<Float32s, Float32s> {
   /** Kept between epochs, if the images are in memory. */
   #held: Shuffled | undefined;
 
+  /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: MNISTIterOptions) {
     super(OP, options, ["image", "label", "shuffle", "seed", "flat", "silent"], 128);
     this.#image = checkSource(OP, "image", options.image);

@@ -18,6 +18,7 @@ type BatchOf<Iter extends DataIter> = Awaited<ReturnType<Iter["next"]>>;
 export class DataPack<Iter extends DataIter = Unknown> {
   readonly #makeIter: () => Iter;
 
+  /** `makeIter` is called at the start of each loop. */
   constructor(makeIter: () => Iter) {
     if (typeof makeIter !== "function") {
       throw new ArgumentError(
@@ -27,13 +28,18 @@ export class DataPack<Iter extends DataIter = Unknown> {
     this.#makeIter = makeIter;
   }
 
+  /**
+   * One epoch of a fresh iterator.
+   *
+   * @throws {@link ArgumentError} if that iterator is asynchronous.
+   */
   *[Symbol.iterator](): Generator<BatchOf<Iter>, void, undefined> {
     const iter = checkIter(OP, this.#makeIter());
     if (iter.isAsync) throw notSynchronous(OP);
     while (iter.hasNext()) yield iter.next() as BatchOf<Iter>;
   }
 
-  /** The loop's iterator is closed however the loop ends. */
+  /** One epoch of a fresh iterator of either kind, which is closed however the loop ends. */
   async *[Symbol.asyncIterator](): AsyncGenerator<BatchOf<Iter>, void, undefined> {
     const iter = checkIter(OP, this.#makeIter());
     try {

@@ -7,14 +7,14 @@ import { type DataDesc, span } from "@ndkit/shape";
 import { AsyncDataIter, closedPartWay } from "../base/async-data-iter.ts";
 import { type Arrays, DataBatch } from "../base/data-batch.ts";
 import { checkIter, type DataIter } from "../base/data-iter.ts";
-import { OutOfStepError } from "../errors.ts";
 import type { LastBatchHandle } from "../epochs/last-batch.ts";
 import { checkPart, type Part, type PartOptions } from "../epochs/parts.ts";
+import { OutOfStepError } from "../errors.ts";
 import { checkRenamings, type Renaming, renamed } from "./renaming.ts";
 
 const OP = "PrefetchingIter";
 
-/** With parts, each takes every `numParts`th batch. */
+/** The options of {@link PrefetchingIter}. With parts, each takes every `numParts`th batch. */
 export interface PrefetchingIterOptions extends PartOptions {
   /** For each iterator, the new name of each of its data sources. */
   readonly dataNames?: readonly Renaming[];
@@ -63,7 +63,13 @@ export class PrefetchingIter extends AsyncDataIter {
   /** Whether a batch has been taken, or the end or an error seen. */
   #isTouched = false;
 
+  /**
+   * Nothing is read until the first batch is asked for.
+   *
+   * @throws {@link ArgumentError} if an iterator is given twice, or a renaming lacks one of its names.
+   */
   constructor(iters: DataIter | readonly DataIter[], options?: PrefetchingIterOptions);
+  /** MXNet's form, with the renamings as arguments. */
   constructor(
     iters: DataIter | readonly DataIter[],
     dataNames?: readonly Renaming[],

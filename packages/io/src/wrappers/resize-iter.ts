@@ -4,15 +4,18 @@ import type { DataDesc, Unknown } from "@ndkit/shape";
 import { oneEpoch } from "../base/async-data-iter.ts";
 import type { DataBatch } from "../base/data-batch.ts";
 import { checkIter, DataIter, endOfEpoch, notSynchronous } from "../base/data-iter.ts";
-import { NoSuchElementError } from "../errors.ts";
+import { Turns } from "../base/turns.ts";
 import type { LastBatchHandle } from "../epochs/last-batch.ts";
 import { checkPart, type Part, type PartOptions } from "../epochs/parts.ts";
-import { Turns } from "../base/turns.ts";
+import { NoSuchElementError } from "../errors.ts";
 import { answer, runAwaiting, runNow, type Steps } from "./steps.ts";
 
 const OP = "ResizeIter";
 
-/** With parts, each takes every `numParts`th batch of the inner iterator, and `size` of them in an epoch. */
+/**
+ * The options of {@link ResizeIter}. With parts, each takes every `numParts`th batch of the inner iterator, and
+ * `size` of them in an epoch.
+ */
 export interface ResizeIterOptions extends PartOptions {
   /** Whether `reset` also resets the inner iterator, as it does by default. Otherwise reading goes on. */
   readonly resetInternal?: boolean;
@@ -47,6 +50,7 @@ export class ResizeIter<Inner extends DataIter = Unknown>
   override readonly lastBatchHandle: LastBatchHandle | undefined;
   /** The batches in each epoch. */
   readonly size: number;
+  /** Whether `reset` also resets the inner iterator. */
   readonly resetInternal: boolean;
   readonly #inner: Inner;
   readonly #part: Part;
@@ -55,7 +59,11 @@ export class ResizeIter<Inner extends DataIter = Unknown>
   /** Set when the inner iterator has been closed or has failed, after which it cannot go on. */
   #mustResetInner = false;
 
-  /** @param options The options, or `resetInternal` alone. */
+  /**
+   * Wraps `iter`, whose cursor it then moves.
+   *
+   * @param options The options, or `resetInternal` alone.
+   */
   constructor(iter: Inner, size: number, options?: ResizeIterOptions | boolean) {
     super();
     const given = typeof options === "boolean" ? { resetInternal: options } : options;
@@ -85,11 +93,16 @@ export class ResizeIter<Inner extends DataIter = Unknown>
     return this.#run(this.#hasNext());
   }
 
-  /** @throws {@link NoSuchElementError} at the end of the epoch, or if the inner iterator has no batches at all. */
+  /**
+   * The inner iterator's next batch.
+   *
+   * @throws {@link NoSuchElementError} at the end of the epoch, or if the inner iterator has no batches at all.
+   */
   next(): Answer<Inner, BatchOf<Inner>> {
     return this.#run(this.#next());
   }
 
+  /** Begins another `size` batches, and resets the inner iterator if `resetInternal` is set. */
   reset(): Answer<Inner, void> {
     return this.#run(this.#reset());
   }
@@ -107,6 +120,7 @@ export class ResizeIter<Inner extends DataIter = Unknown>
     });
   }
 
+  /** As {@link close}, for `await using`. */
   [Symbol.asyncDispose](): Promise<void> {
     return this.close();
   }

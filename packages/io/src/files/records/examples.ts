@@ -10,11 +10,13 @@ export type ExampleValues = Operand | ReadonlyMap<string, Operand> | Readonly<Re
 
 /** One row of each source, without a batch axis. */
 export interface Example {
+  /** Its data, which must have the dtypes and shapes of the first example's. */
   readonly data: ExampleValues;
+  /** Its labels, by the same rule. A label of one item loses its axis. */
   readonly label?: ExampleValues;
 }
 
-export interface ExampleRow {
+interface ExampleRow {
   readonly data: Sources;
   readonly label: Sources;
   /** The names, dtypes and shapes, which must be the same for every record. */

@@ -10,19 +10,20 @@ import {
 } from "@ndkit/formats/internal";
 import { ArgumentError, checkFlag, checkInteger, describe } from "@ndkit/primitives";
 import type { Seed } from "@ndkit/random";
-import { DecodeError } from "../../errors.ts";
 import { runOf } from "../../epochs/parts.ts";
 import { RowOrders } from "../../epochs/row-orders.ts";
+import { DecodeError } from "../../errors.ts";
 import { checkSource, shareOf } from "../epoch-files.ts";
 import { checkRowCount } from "../epoch-rows.ts";
-import { checkForm, type Example, readExample } from "./examples.ts";
 import { type Epoch, FileIter, type FileIterOptions, type RowBlock, type RowBlocks } from "../file-iter.ts";
+import { checkForm, type Example, readExample } from "./examples.ts";
 import { mapAhead } from "./map-ahead.ts";
 
 const OP = "RecordIter";
 /** Twice as many as Node has threads for files, so that none of those waits. */
 const READS_AHEAD = 8;
 
+/** The options of {@link RecordIter}. */
 export interface RecordIterOptions extends FileIterOptions, ReadRecordsOptions {
   /** The `.rec` file. */
   readonly records: Source;
@@ -82,6 +83,7 @@ export class RecordIter extends FileIter {
   #known: { index: RecordIndex; size: number | undefined } | undefined;
   #form: string | undefined;
 
+  /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: RecordIterOptions) {
     super(OP, options, ["records", "index", "decode", "concurrency", "dialect", "shuffle", "seed"]);
     this.#records = checkSource(OP, "records", options.records);

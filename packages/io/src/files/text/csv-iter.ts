@@ -38,7 +38,9 @@ const OWN_OPTIONS = [
   "labelDType",
 ];
 
+/** The options of {@link CSVIter}. */
 export interface CSVIterOptions extends FileIterOptions, CsvOptions {
+  /** The CSV text, plain or gzipped, with a row for each example. */
   readonly dataCsv: TextSource;
   /** The shape of one example, which a row fills in row-major order. */
   readonly dataShape: readonly number[];
@@ -92,6 +94,7 @@ export class CSVIter extends FileIter<readonly [NDArray], readonly [NDArray]> {
   readonly #label: Selection;
   readonly #settings: CsvSettings;
 
+  /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: CSVIterOptions) {
     super(OP, options, [...OWN_OPTIONS, ...csvOptionNames]);
     const { labelCsv, labelColumns, dtype, labelDType = dtype } = options;

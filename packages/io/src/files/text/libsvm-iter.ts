@@ -25,7 +25,9 @@ import {
 
 const OP = "LibSVMIter";
 
+/** The options of {@link LibSVMIter}. */
 export interface LibSVMIterOptions extends FileIterOptions {
+  /** The LibSVM text, plain or gzipped, with a line for each example. */
   readonly dataLibsvm: TextSource;
   /** The count of features, as a list of one length. */
   readonly dataShape: readonly number[];
@@ -91,6 +93,7 @@ export class LibSVMIter extends FileIter<readonly [NDArray], readonly [NDArray]>
   readonly #labelShape: readonly number[];
   readonly #dtype: LibsvmForm["dtype"];
 
+  /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: LibSVMIterOptions) {
     super(OP, options, [
       "dataLibsvm",
