@@ -1,5 +1,5 @@
 // The structs and codes of DLPack 1 (https://dmlc.github.io/dlpack), under the names that its header gives them.
-import { struct } from "@ndkit/pointer";
+import { deferredStruct } from "@ndkit/pointer/internal";
 import { DTypeError, dtypeInfo, dtypes, isNumeric, type NumericDType } from "@ndkit/primitives";
 
 export const VERSION = { major: 1, minor: 0 };
@@ -11,11 +11,11 @@ export const HOST_DEVICES = [CPU, 3, 11, 13];
 
 export const DELETER = { args: ["pointer"], returns: "void" } as const;
 
-class DLPackVersion extends struct({ major: "uint32", minor: "uint32" }) {}
-class DLDevice extends struct({ device_type: "int32", device_id: "int32" }) {}
-class DLDataType extends struct({ code: "uint8", bits: "uint8", lanes: "uint16" }) {}
+class DLPackVersion extends deferredStruct(() => ({ major: "uint32", minor: "uint32" })) {}
+class DLDevice extends deferredStruct(() => ({ device_type: "int32", device_id: "int32" })) {}
+class DLDataType extends deferredStruct(() => ({ code: "uint8", bits: "uint8", lanes: "uint16" })) {}
 
-export class DLTensor extends struct({
+export class DLTensor extends deferredStruct(() => ({
   data: "pointer",
   device: DLDevice.byValue,
   ndim: "int32",
@@ -23,16 +23,16 @@ export class DLTensor extends struct({
   shape: "int64*",
   strides: "int64*",
   byte_offset: "uint64",
-}) {}
+})) {}
 
 /** A tensor with the means to free it. As a C type, the class stands for a pointer to one. */
-export class DLManagedTensorVersioned extends struct({
+export class DLManagedTensorVersioned extends deferredStruct(() => ({
   version: DLPackVersion.byValue,
   manager_ctx: "pointer",
   deleter: DELETER,
   flags: "uint64",
   dl_tensor: DLTensor.byValue,
-}) {}
+})) {}
 
 const CODES = { signed: 0, unsigned: 1, float: 2, complex: 5, bool: 6 };
 const BFLOAT_CODE = 4;

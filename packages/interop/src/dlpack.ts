@@ -57,6 +57,7 @@ function deleterAddress(op: string): bigint {
  * The tensor and the memory last until its consumer calls its deleter, from any thread. If it is never handed over,
  * `close()` it.
  *
+ * @throws `DTypeError` for an array of `string` or `bytes`.
  * @example
  * import { toDLPack } from "@ndkit/interop";
  * import { zeros } from "@ndkit/ndarray";

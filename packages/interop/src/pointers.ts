@@ -1,18 +1,12 @@
 import { LayoutError, type NDArray } from "@ndkit/ndarray";
 import { numericDType } from "@ndkit/ndarray/internal";
-import { type Deallocator, Pointer } from "@ndkit/pointer";
-import {
-  adopt,
-  checkDeallocator,
-  checkPointer,
-  type PointerTo,
-  placeOf,
-  pointerClassOf,
-} from "@ndkit/pointer/internal";
+import { type Deallocator, Pointer, type PointerTo } from "@ndkit/pointer";
+import { adopt, checkDeallocator, checkPointer, placeOf, pointerClassOf } from "@ndkit/pointer/internal";
 import { ArgumentError, checkDType, checkOptions, type DType, describe, dtypeInfo } from "@ndkit/primitives";
 import { checkShape, type Dims, formatShape, resolveShape, ShapeError, sizeOf } from "@ndkit/shape";
 import { arrayHolding, numericViewOf, shareWithC, viewAt } from "./sharing.ts";
 
+/** The options of {@link fromPointer}. */
 export interface FromPointerOptions {
   /** The default is a typed pointer's own. The bytes are never converted. */
   readonly dtype?: DType;
@@ -52,7 +46,7 @@ function checkStrides(op: string, strides: unknown, shape: Dims): void {
  * It holds a reference of its own, so the memory lasts until both the pointer and the array are closed or collected.
  * After the pointer's `deallocate()`, using the array throws. If this throws, the memory is still the caller's.
  *
- * @throws {@link BoundsError} if the array would reach past the pointer's capacity.
+ * @throws `BoundsError` if the array would reach past the pointer's capacity.
  * @example
  * import { fromPointer } from "@ndkit/interop";
  * import { Pointer } from "@ndkit/pointer";
@@ -84,7 +78,8 @@ export function fromPointer(source: Pointer | bigint, options?: FromPointerOptio
 
 /**
  * A pointer to a contiguous array's items, without a copy. It keeps them alive, even if the array is disposed,
- * unless they are another pointer's and that frees them. Its class follows the dtype, and is plain `Pointer` for the 16-bit floats and the complex dtypes.
+ * unless they are another pointer's and that frees them. Its class follows the dtype, and is plain `Pointer` for
+ * the 16-bit floats and the complex dtypes.
  *
  * @throws {@link LayoutError} unless the array is contiguous.
  * @example

@@ -13,7 +13,7 @@ import {
 } from "@ndkit/primitives";
 import { type Dims, extentOf, rowMajorStrides, sizeOf } from "@ndkit/shape";
 
-export interface Arrangement {
+interface Arrangement {
   readonly dtype: NumericDType;
   readonly shape: Dims;
   /** In items. Without them, the array is row-major. */

@@ -7,14 +7,31 @@ export {
   type LoadLibraryOptions,
   loadLibrary,
 } from "./calls/library.ts";
-export type { ByValue, Callback, CType, Signature } from "./calls/signature.ts";
+export type {
+  Arguments,
+  ByValue,
+  Callback,
+  CType,
+  FromC,
+  PointerType,
+  Signature,
+  ToC,
+} from "./calls/signature.ts";
 export { BoundsError, FreedError, LibraryError, NullPointerError } from "./errors.ts";
 export type { ArrayWithData, RawBytes } from "./memory/buffers.ts";
 export { BytePointer } from "./pointers/byte-pointer.ts";
+export type { PointerTo } from "./pointers/classes.ts";
 export type { Deallocator } from "./pointers/deallocators.ts";
 export { Pointer, type PointerClass, type PointerSource } from "./pointers/pointer.ts";
 export { PointerPointer } from "./pointers/pointer-pointer.ts";
 export { PointerScope } from "./pointers/scope.ts";
 export * from "./pointers/typed-pointers.ts";
 export type { CDType, ScalarInput, ScalarValue } from "./scalars.ts";
-export { type StructClass, type StructOptions, StructPointer, struct } from "./structs/struct.ts";
+export {
+  type Members,
+  type MemberValues,
+  type StructClass,
+  type StructOptions,
+  StructPointer,
+  struct,
+} from "./structs/struct.ts";

@@ -2,8 +2,6 @@
 import type Koffi from "koffi";
 import { LibraryError } from "./errors.ts";
 
-const { createRequire } = process.getBuiltinModule("node:module");
-
 /** Only 64-bit machines are supported, and all of koffi's are little-endian. */
 export const POINTER_SIZE = 8;
 
@@ -13,7 +11,7 @@ const STACK_BYTES = 8 * 2 ** 20;
 function load(): typeof Koffi {
   let library: typeof Koffi;
   try {
-    library = createRequire(import.meta.url)("koffi");
+    library = process.getBuiltinModule("node:module").createRequire(import.meta.url)("koffi");
   } catch (cause) {
     throw new LibraryError(
       `pointers need the package koffi, which cannot be loaded on ${process.platform}-${process.arch}: ` +

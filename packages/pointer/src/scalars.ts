@@ -24,10 +24,11 @@ const C_DTYPES = [
   "float64",
 ] as const;
 
+/** The dtypes that C has a portable type for. */
 export type CDType = (typeof C_DTYPES)[number];
 /** What is read from a scalar. 64-bit integers are always bigints. */
 export type ScalarValue<D extends CDType> = ItemOf<D>;
-/** What may be stored in one. */
+/** What may be stored in a scalar. */
 export type ScalarInput<D extends CDType> = D extends "bool" ? boolean : number | bigint;
 
 type Value = number | bigint | boolean;
@@ -95,9 +96,3 @@ export const scalars = Object.fromEntries(C_DTYPES.map((dtype) => [dtype, define
   CDType,
   Scalar
 >;
-
-/** @throws {@link ArgumentError} unless `value` is a string that C would read to its end. */
-export function checkText(where: string, value: unknown): string {
-  if (typeof value === "string" && !value.includes("\0")) return value;
-  throw new ArgumentError(`${where}: expected a string with no zero character, received ${describe(value)}`);
-}

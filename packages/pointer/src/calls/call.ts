@@ -5,14 +5,13 @@ import type { Memory } from "../memory/memory.ts";
 import { type Pins, pins } from "../memory/pins.ts";
 import type { AnyFunction } from "./callbacks.ts";
 import { type AsyncCall, calls } from "./failures.ts";
-import type { Marshal, Prototype } from "./marshals.ts";
+import type { Marshal } from "./marshals.ts";
+import type { Prototype } from "./prototypes.ts";
 import { stringsOf } from "./strings.ts";
 import { passTurn, takeTurn } from "./turns.ts";
 
-const { compileFunction } = process.getBuiltinModule("node:vm");
-
 /** A function as koffi binds it. */
-export interface NativeFunction extends AnyFunction {
+interface NativeFunction extends AnyFunction {
   async(...args: unknown[]): void;
 }
 
@@ -53,6 +52,7 @@ function withErrno({ native, returns }: Callee): Pick<Callee, "native" | "return
 function converting(native: AnyFunction, converters: Marshal["toC"][], names: string[]): AnyFunction {
   const list = (write: (i: number) => string) => converters.map((_, i) => write(i));
   const source = `return (${list((i) => `a${i}`)}) => native(${list((i) => `toC${i}(a${i}, names[${i}])`)});`;
+  const { compileFunction } = process.getBuiltinModule("node:vm");
   const make = compileFunction(source, ["native", "names", ...list((i) => `toC${i}`)]);
   return make(native, names, ...converters);
 }

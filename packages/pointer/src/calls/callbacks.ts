@@ -5,7 +5,8 @@ import { POINTER_SIZE } from "../koffi.ts";
 import { Memory } from "../memory/memory.ts";
 import { pins } from "../memory/pins.ts";
 import { calls, type Failure, reportFailure } from "./failures.ts";
-import { type Marshal, nativePrototype, type Prototype, stringMarshal } from "./marshals.ts";
+import { type Marshal, stringMarshal } from "./marshals.ts";
+import { nativePrototype, type Prototype } from "./prototypes.ts";
 import { retireSlot, takeSlot } from "./slots.ts";
 
 export type AnyFunction = (...args: unknown[]) => unknown;

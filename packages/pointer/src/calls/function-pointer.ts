@@ -7,14 +7,8 @@ import { Place } from "../pointers/place.ts";
 import { Pointer, placeOf, takeReference } from "../pointers/pointer.ts";
 import { bindAsync, bindSync, type Callee } from "./call.ts";
 import { type AnyFunction, openCallback } from "./callbacks.ts";
-import {
-  formatPrototype,
-  nativePrototype,
-  type PointerMarshal,
-  type Prototype,
-  pointerMarshal,
-  prototypeOf,
-} from "./marshals.ts";
+import { type PointerMarshal, pointerMarshal } from "./marshals.ts";
+import { formatPrototype, nativePrototype, type Prototype, prototypeOf } from "./prototypes.ts";
 import type { Arguments, Callback, FromC, Signature } from "./signature.ts";
 
 let prototypeOfPointer: (pointer: FunctionPointer) => Prototype;
@@ -28,7 +22,9 @@ let prototypeOfPointer: (pointer: FunctionPointer) => Prototype;
  */
 // biome-ignore lint/suspicious/noExplicitAny: a plain `FunctionPointer` has to stand for one of any signature.
 export class FunctionPointer<S extends Signature = any> extends Pointer {
+  /** Spelt out, since bundlers rename a class that refers to itself. */
   static override readonly name: string = "FunctionPointer";
+  /** A subclass's signature, which its constructor uses unless it is given another. */
   static readonly signature: Signature | undefined;
 
   readonly #signature: S;
@@ -96,11 +92,16 @@ export class FunctionPointer<S extends Signature = any> extends Pointer {
     );
   }
 
+  /** 8, the bytes in an address. */
   override sizeof(): number {
     return POINTER_SIZE;
   }
 
-  /** @throws {@link NullPointerError} if the pointer is null or closed, or no function is bound to it. */
+  /**
+   * Calls the function, and gives its result.
+   *
+   * @throws {@link NullPointerError} if the pointer is null or closed, or no function is bound to it.
+   */
   call(...args: Arguments<S>): FromC<S["returns"]> {
     if (this.#forwards)
       throw new NullPointerError(`call: no function is bound; ${this.constructor.name} must override call`);
@@ -183,6 +184,7 @@ const DELETER = { args: ["pointer"], returns: "int32" } as const;
  * using state = Pointer.malloc(16).deallocator(deleter);
  */
 export class CustomFunctionDelFunc extends FunctionPointer<typeof DELETER> {
+  /** Takes a pointer, and returns an int32. */
   static override readonly signature = DELETER;
 
   /** Runs the function on `state`, which may be null. */

@@ -4,12 +4,14 @@ import { koffi } from "../koffi.ts";
 import { Memory } from "../memory/memory.ts";
 import { Place } from "../pointers/place.ts";
 import { pointerAt } from "../pointers/pointer.ts";
-import { checkText } from "../scalars.ts";
+import { checkText } from "../text.ts";
 import { bindAsync, bindSync } from "./call.ts";
 import { FunctionPointer } from "./function-pointer.ts";
-import { marshalOf, prototypeOf } from "./marshals.ts";
+import { marshalOf } from "./marshals.ts";
+import { prototypeOf } from "./prototypes.ts";
 import type { Arguments, FromC, PointerType, Signature } from "./signature.ts";
 
+/** A function for {@link loadLibrary} to bind. */
 export interface Declaration extends Signature {
   /** The function's name in the library, if that is not its key. */
   readonly symbol?: string;
@@ -17,6 +19,7 @@ export interface Declaration extends Signature {
   readonly errno?: boolean;
 }
 
+/** The options of {@link loadLibrary}. */
 export interface LoadLibraryOptions {
   /** Lets libraries that are loaded later see this one's symbols, as plugins need. It is `RTLD_GLOBAL`. */
   readonly global?: boolean;
@@ -26,7 +29,13 @@ type Result<S extends Declaration> = S["errno"] extends true
   ? { value: FromC<S["returns"]>; errno: number }
   : FromC<S["returns"]>;
 
+/** A C function that {@link loadLibrary} has bound. */
 export interface CFunction<S extends Declaration> {
+  /**
+   * Calls it on this thread.
+   *
+   * @throws before C runs if an argument does not suit its type, and afterwards whatever a callback threw.
+   */
   (...args: Arguments<S>): Result<S>;
   /** Runs it on Node's thread pool. Its arguments' memory is kept until it returns. */
   async(...args: Arguments<S>): Promise<Result<S>>;
@@ -34,6 +43,7 @@ export interface CFunction<S extends Declaration> {
   readonly pointer: FunctionPointer<S>;
 }
 
+/** What {@link loadLibrary} gives: a function for each declaration, and a pointer for each variable. */
 export type Library<Symbols> = {
   readonly [Name in keyof Symbols]: Symbols[Name] extends Declaration
     ? CFunction<Symbols[Name]>

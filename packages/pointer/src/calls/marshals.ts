@@ -1,16 +1,6 @@
 // How a value of each C type passes between JavaScript and koffi. Nothing reaches koffi unchecked, since it would
 // wrap an integer, take `undefined` for NULL, and take any typed array for any pointer.
-import {
-  ArgumentError,
-  checkOptions,
-  DTypeError,
-  describe,
-  dtypes,
-  isNumeric,
-  LimitError,
-  type NumericDType,
-} from "@ndkit/primitives";
-import { koffi } from "../koffi.ts";
+import { ArgumentError, DTypeError, describe, dtypes, isNumeric, type NumericDType } from "@ndkit/primitives";
 import { addressAsNumber } from "../memory/addresses.ts";
 import { bytesOf, wrongItems } from "../memory/buffers.ts";
 import { Memory } from "../memory/memory.ts";
@@ -20,8 +10,10 @@ import { pointerClassOf } from "../pointers/classes.ts";
 import { checkAddress, Place } from "../pointers/place.ts";
 import { cast, isPointerClass, Pointer, type PointerClass, placeOf, pointerAt } from "../pointers/pointer.ts";
 import { PointerPointer } from "../pointers/pointer-pointer.ts";
-import { checkText, type Scalar, scalars } from "../scalars.ts";
+import { type Scalar, scalars } from "../scalars.ts";
+import { checkText } from "../text.ts";
 import { functionMarshal } from "./function-pointer.ts";
+import { prototypeOf } from "./prototypes.ts";
 import type { Signature } from "./signature.ts";
 
 export interface Marshal {
@@ -46,15 +38,6 @@ export interface PointerMarshal extends Marshal {
   cast(pointer: Pointer): Pointer;
 }
 
-/** A signature that has been checked. */
-export interface Prototype {
-  readonly args: readonly Marshal[];
-  readonly returns: Marshal;
-}
-
-const MAX_ARGUMENTS = 64;
-const MAX_NESTING = 16;
-
 const unchanged = (value: unknown) => value;
 
 function scalarMarshal(scalar: Scalar): ScalarMarshal {
@@ -65,8 +48,6 @@ function scalarMarshal(scalar: Scalar): ScalarMarshal {
   }[scalar.dtype as string];
   return { scalar, native: () => scalar.dtype, toC: scalar.check, fromC: widened ?? unchanged };
 }
-
-export const voidMarshal: Marshal = { native: () => "void", toC: () => undefined, fromC: () => undefined };
 
 export const stringMarshal: Marshal = {
   native: () => "char *",
@@ -188,40 +169,4 @@ export function marshalOf(where: string, type: unknown, depth = 0): Marshal {
     `${where}: ${describe(type)} is not a C type; expected one of ${names}, ` +
       'a pointer such as "float32*", a pointer class or a signature',
   );
-}
-
-/** @throws unless `signature` is `{ args, returns }`, with no other keys than `extras`. */
-export function prototypeOf(where: string, signature: unknown, extras: string[] = [], depth = 0): Prototype {
-  checkOptions(where, signature, ["args", "returns", ...extras]);
-  const { args, returns } = (signature ?? {}) as Signature;
-  if (!Array.isArray(args))
-    throw new ArgumentError(`${where}: args must be a list of C types, received ${describe(args)}`);
-  if (args.length > MAX_ARGUMENTS) {
-    throw new LimitError(
-      `${where}: a function may have ${MAX_ARGUMENTS} arguments, but this has ${args.length}`,
-    );
-  }
-  if (depth > MAX_NESTING)
-    throw new LimitError(`${where}: signatures may be nested ${MAX_NESTING} deep, but this is deeper`);
-  return {
-    args: Array.from(args, (type) => marshalOf(where, type, depth)),
-    returns: returns === "void" ? voidMarshal : marshalOf(`${where}: returns`, returns, depth),
-  };
-}
-
-/** The prototype as C would write it. */
-export function formatPrototype({ args, returns }: Prototype): string {
-  return `${returns.native()} (${args.map((type) => type.native()).join(", ")})`;
-}
-
-const nativePrototypes = new Map<string, unknown>();
-
-/** koffi never frees a type, so each is made once. */
-export function nativePrototype(prototype: Prototype): never {
-  const key = formatPrototype(prototype);
-  if (!nativePrototypes.has(key)) {
-    const args = prototype.args.map((type) => type.native());
-    nativePrototypes.set(key, koffi().proto(prototype.returns.native(), args));
-  }
-  return nativePrototypes.get(key) as never;
 }

@@ -16,17 +16,22 @@ type Resolved<T> = T extends keyof Aliases ? Aliases[T] : T;
 
 /** A struct itself, where its class would mean a pointer to it. Each struct class has one as `byValue`. */
 export interface ByValue<P extends Pointer = Pointer> {
+  /** The struct's class. */
   readonly struct: PointerClass<P>;
 }
 
+/** The C types that are addresses: `void *`, `void **`, a pointer to items, a pointer class or a signature. */
 export type PointerType =
   "pointer" | "pointer*" | `${NumericDType | keyof Aliases}*` | PointerClass | Signature;
 
-/** A pointer class stands for a pointer of that class, and a signature for a pointer to such a function. */
+/** A C type. A pointer class stands for a pointer of that class, and a signature for a pointer to such a function. */
 export type CType = CDType | keyof Aliases | "string" | PointerType | ByValue;
 
+/** The type of a C function. */
 export interface Signature {
+  /** The types of its arguments, of which there may be 64. */
   readonly args: readonly CType[];
+  /** The type of its result. */
   readonly returns: CType | "void";
 }
 

@@ -2,12 +2,14 @@
 // koffi's own copy of a string is overwritten by the next call, so these are given bytes that such a pointer can keep.
 import { POINTER_SIZE } from "../koffi.ts";
 import { type Pins, pins } from "../memory/pins.ts";
-import { encodeText, storeAddress } from "../pointers/links.ts";
+import { storeAddress } from "../pointers/links.ts";
 import { Pointer, placeOf } from "../pointers/pointer.ts";
 import { scalars } from "../scalars.ts";
-import { type Marshal, marshalOf, type Prototype, stringMarshal } from "./marshals.ts";
+import { encodeText } from "../text.ts";
+import { type Marshal, marshalOf, stringMarshal } from "./marshals.ts";
+import type { Prototype } from "./prototypes.ts";
 
-export interface Strings {
+interface Strings {
   /** What to convert the arguments with. */
   readonly args: readonly Marshal[];
   /** To be run once C has returned. */

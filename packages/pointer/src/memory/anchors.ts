@@ -4,7 +4,6 @@ import { ArgumentError } from "@ndkit/primitives";
 import { forbidTransfer } from "./detach.ts";
 
 const { isSharedArrayBuffer } = process.getBuiltinModule("node:util/types");
-const { markAsUntransferable } = process.getBuiltinModule("node:worker_threads");
 
 const WASM_PAGE_BYTES = 65536;
 
@@ -43,7 +42,8 @@ export function anchor(buffer: ArrayBufferLike): void {
   anchored.add(buffer);
   const own = buffer as Resizable;
   if (mayBeWebAssemblys(own)) return;
-  markAsUntransferable(own);
+  // Looked up here, since Node takes milliseconds to load this module.
+  process.getBuiltinModule("node:worker_threads").markAsUntransferable(own);
   forbidTransfer(own);
   if (own.resizable) Reflect.defineProperty(own, "resize", { value: growOnly });
 }

@@ -4,8 +4,11 @@ import { FreedError } from "../errors.ts";
 
 /** What this package needs of an ndkit array. Its `data` throws unless the items are contiguous. */
 export interface ArrayWithData<D extends DType = DType> {
+  /** The type of its items. */
   readonly dtype: D;
+  /** Whether they lie in row-major order with no gaps. */
   readonly isContiguous: boolean;
+  /** Their own memory, not a copy. */
   readonly data: ArrayBufferView;
 }
 

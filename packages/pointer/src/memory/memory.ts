@@ -20,7 +20,7 @@ const { constants } = process.getBuiltinModule("node:buffer");
  * - `foreign`: an address from C.
  * - `code`: the address of a function.
  */
-export type MemoryKind = "allocated" | "wrapped" | "foreign" | "code";
+type MemoryKind = "allocated" | "wrapped" | "foreign" | "code";
 
 /** The memory behind each buffer that has been handed out. Through this, a buffer keeps its memory alive. */
 const lenders = new WeakMap<ArrayBufferLike, Memory>();
@@ -264,7 +264,7 @@ export class Memory {
 }
 
 /** What a stored address points to. A weak link does not keep it alive. */
-export interface Link {
+interface Link {
   readonly address: bigint;
   readonly target: Memory | WeakRef<Memory>;
 }

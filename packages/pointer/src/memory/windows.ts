@@ -5,7 +5,7 @@ import { detachForeign, forbidTransfer } from "./detach.ts";
 const { constants } = process.getBuiltinModule("node:buffer");
 
 /** A buffer over part of some memory. */
-export interface Window {
+interface Window {
   readonly buffer: ArrayBufferLike;
   /** The offset within the memory of the buffer's first byte. */
   readonly start: number;

@@ -2,7 +2,8 @@
 // it knows that memory's size, and whether it has been freed.
 import { POINTER_SIZE } from "../koffi.ts";
 import { Memory } from "../memory/memory.ts";
-import { checkText, scalars } from "../scalars.ts";
+import { scalars } from "../scalars.ts";
+import { encodeText } from "../text.ts";
 import { Place } from "./place.ts";
 import { type Pointer, placeOf, pointerAt } from "./pointer.ts";
 
@@ -11,9 +12,6 @@ export interface Target {
   readonly address: bigint;
   readonly memory: Memory | undefined;
 }
-
-export const encodeText = (op: string, text: unknown): Uint8Array =>
-  new TextEncoder().encode(`${checkText(op, text)}\0`);
 
 /** The element at a pointer's position, or a zero-terminated copy of a string. */
 export function targetOf(op: string, value: Pointer | string | null): Target {

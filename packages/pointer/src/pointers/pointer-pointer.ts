@@ -36,12 +36,14 @@ export class PointerPointer extends Pointer {
     if (targets) this.#store(0, targets, true);
   }
 
+  /** 8, the bytes in an address. */
   override sizeof(): number {
     return POINTER_SIZE;
   }
 
   /** The address `index` places after the position, as a pointer that owns nothing, or null if it is 0. */
   get(index?: number | bigint): Pointer | null;
+  /** The same, as a pointer of this class. */
   get<P extends Pointer>(type: PointerClass<P>, index?: number | bigint): P | null;
   get(first?: PointerClass | number | bigint, second?: number | bigint): Pointer | null {
     const [type, index = 0] = typeof first === "function" ? [first, second] : [Pointer, first];

@@ -44,7 +44,7 @@ let made = 0;
  * numbers.position(0).limit(4).asBuffer(); // => Int32Array.of(1, 0, 0, 4)
  */
 export class Pointer {
-  // Bundlers rename a class that refers to itself.
+  /** Spelt out, since bundlers rename a class that refers to itself. */
   static readonly name: string = "Pointer";
 
   // The real state is private. Without this, deep equality would find all pointers alike.
@@ -126,7 +126,11 @@ export class Pointer {
     return pointerAt(new Place(new Memory("foreign", address, bytes)).bound(bytes));
   }
 
-  /** C's `free`, after which the pointer and its views are null. It does nothing to a null pointer. */
+  /**
+   * C's `free`, after which the pointer and its views are null. It does nothing to a null pointer.
+   *
+   * @throws {@link ArgumentError} for memory that is not C's or has an owner here, and for a pointer into a block.
+   */
   static free(pointer: Pointer | null): void {
     if (pointer === null) return;
     const { address, memory, offset } = checkPointer("free", pointer).#place;
@@ -145,6 +149,7 @@ export class Pointer {
     return this.#place.address;
   }
 
+  /** Whether the address is 0, as it also is once the memory has been freed. */
   isNull(): boolean {
     return this.address() === 0n;
   }
@@ -156,6 +161,7 @@ export class Pointer {
 
   /** The current element. It is checked when it is used, not when it is set. */
   position(): number;
+  /** Moves to an element, counted from the address, and returns this pointer. */
   position(position: number | bigint): this;
   position(position?: number | bigint): number | this {
     if (position === undefined) return this.#place.position;
@@ -165,6 +171,7 @@ export class Pointer {
 
   /** One past the window's last element, or 0 if that is not known. */
   limit(): number;
+  /** Sets the end of the window, and returns this pointer. */
   limit(limit: number | bigint): this;
   limit(limit?: number | bigint): number | this {
     if (limit === undefined) return this.#place.limit;
@@ -172,8 +179,9 @@ export class Pointer {
     return this;
   }
 
-  /** The number of elements, or 0 if that is not known. Setting it sets the limit too, and allocates nothing. */
+  /** The number of elements, or 0 if that is not known. */
   capacity(): number;
+  /** Declares how many elements there are, sets the limit to match, and returns this pointer. It allocates nothing. */
   capacity(capacity: number | bigint): this;
   capacity(capacity?: number | bigint): number | this {
     const place = this.#place;
@@ -200,14 +208,14 @@ export class Pointer {
   }
 
   /**
-   * A view whose address is `offset` elements further on. Given a class, the view is of that class, and the
-   * position, limit, capacity and offset count its elements.
+   * A view whose address is `offset` elements further on. It frees nothing when it is closed.
    *
    * @example
    * import { IntPointer, ShortPointer } from "@ndkit/pointer";
    * new IntPointer(8).getPointer(ShortPointer, 1).capacity(); // => 15
    */
   getPointer(offset?: number | bigint): this;
+  /** A view of another class, whose position, limit, capacity and `offset` count the elements of that class. */
   getPointer<P extends Pointer>(type: PointerClass<P>, offset?: number | bigint): P;
   getPointer(first?: PointerClass | number | bigint, second?: number | bigint): Pointer {
     const op = "getPointer";
@@ -239,6 +247,7 @@ export class Pointer {
     return this;
   }
 
+  /** Sets every byte of the window to 0. */
   zero(): this {
     return this.fill(0);
   }
@@ -301,6 +310,7 @@ export class Pointer {
     return this.#place.owned?.references ?? -1;
   }
 
+  /** Adds one to the count, if the memory has an owner here. */
   retainReference(): this {
     const memory = this.#place.owned;
     if (memory === undefined) return this;
@@ -322,6 +332,7 @@ export class Pointer {
     this.releaseReference();
   }
 
+  /** As {@link close}, for `using`. */
   [Symbol.dispose](): void {
     this.close();
   }
@@ -340,6 +351,7 @@ export class Pointer {
     return Number(BigInt.asIntN(32, this.address()));
   }
 
+  /** The class, the address, the position, the limit, the capacity and the deallocator. */
   toString(): string {
     const { address, position, limit, capacity } = this.#place;
     return (
@@ -348,6 +360,7 @@ export class Pointer {
     );
   }
 
+  /** What `console.log` shows, which is {@link toString}. */
   [Symbol.for("nodejs.util.inspect.custom")](): string {
     return this.toString();
   }

@@ -50,6 +50,7 @@ export class PointerScope {
     open.push(this);
   }
 
+  /** The newest scope that is still open on this thread, or null. */
   static getInnerScope(): PointerScope | null {
     return open.at(-1) ?? null;
   }
@@ -86,6 +87,7 @@ export class PointerScope {
     else this.#empty((memory) => memory.release());
   }
 
+  /** As {@link close}, for `using`. */
   [Symbol.dispose](): void {
     this.close();
   }

@@ -45,6 +45,7 @@ function encode(op: string, dtype: CDType, values: unknown): ArrayBufferView {
  * halves.position(1).get(1); // => 2.5
  */
 export abstract class TypedPointer<D extends CDType> extends Pointer {
+  /** The dtype of this class's elements. */
   declare static readonly dtype: CDType;
 
   /** As for a plain pointer. A list of values is copied into new memory, but a typed array is wrapped. */
@@ -56,10 +57,12 @@ export abstract class TypedPointer<D extends CDType> extends Pointer {
     if (values) this.#copyIn(name, values);
   }
 
+  /** The dtype of its elements. */
   get dtype(): D {
     return (this.constructor as typeof TypedPointer).dtype as D;
   }
 
+  /** The bytes in one element. */
   override sizeof(): number {
     return scalars[this.dtype].size;
   }
@@ -125,44 +128,52 @@ export abstract class TypedPointer<D extends CDType> extends Pointer {
 type BufferOf<D extends CDType> = (D extends "int8" ? Uint8Array | null : TypedArrayOf<D>) &
   (TypedArray | null);
 
+/** A pointer to C's `bool`. */
 export class BoolPointer extends TypedPointer<"bool"> {
   static override readonly dtype = "bool";
 }
 
+/** A pointer to C's `uint8_t`. */
 export class UBytePointer extends TypedPointer<"uint8"> {
   static override readonly dtype = "uint8";
 }
 
+/** A pointer to C's `int16_t`. */
 export class ShortPointer extends TypedPointer<"int16"> {
   static override readonly dtype = "int16";
 }
 
-/** Java's `char`: an unsigned 16-bit integer. */
+/** A pointer to C's `uint16_t`, which is Java's `char`. */
 export class CharPointer extends TypedPointer<"uint16"> {
   static override readonly dtype = "uint16";
 }
 
+/** A pointer to C's `int32_t`. */
 export class IntPointer extends TypedPointer<"int32"> {
   static override readonly dtype = "int32";
 }
 
+/** A pointer to C's `uint32_t`. */
 export class UIntPointer extends TypedPointer<"uint32"> {
   static override readonly dtype = "uint32";
 }
 
+/** A pointer to C's `int64_t`. Its elements are bigints. */
 export class LongPointer extends TypedPointer<"int64"> {
   static override readonly dtype = "int64";
 }
 
-/** Also C's `size_t`. */
+/** A pointer to C's `uint64_t` or `size_t`. Its elements are bigints. */
 export class ULongPointer extends TypedPointer<"uint64"> {
   static override readonly dtype = "uint64";
 }
 
+/** A pointer to C's `float`. */
 export class FloatPointer extends TypedPointer<"float32"> {
   static override readonly dtype = "float32";
 }
 
+/** A pointer to C's `double`. */
 export class DoublePointer extends TypedPointer<"float64"> {
   static override readonly dtype = "float64";
 }

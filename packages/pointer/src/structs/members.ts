@@ -12,7 +12,7 @@ import { BytePointer } from "../pointers/byte-pointer.ts";
 import { loadAddress, storeAddress, targetOf } from "../pointers/links.ts";
 import type { Place } from "../pointers/place.ts";
 import { cast, Pointer, type PointerClass, placeOf, pointerAt } from "../pointers/pointer.ts";
-import { checkText } from "../scalars.ts";
+import { checkText } from "../text.ts";
 
 /** A struct by value, as a member of another. */
 export interface StructMarshal extends Marshal {
@@ -24,7 +24,7 @@ export interface StructMarshal extends Marshal {
 }
 
 /** Both take the place of the whole struct, and the member's offset from there. */
-export interface MemberType {
+interface MemberType {
   readonly size: number;
   readonly alignment: number;
   /** The type as koffi takes it. */

@@ -24,11 +24,13 @@ type Written<T> = T extends readonly [infer Item, number] ? ArrayLike<ToC<Item>>
 /** Values for some of a struct's members. */
 export type MemberValues<M extends Members> = { readonly [Name in keyof M]?: Written<M[Name]> };
 
+/** The options of {@link struct}. */
 export interface StructOptions {
   /** Leaves out all padding, as `__attribute__((packed))` does. */
   readonly packed?: boolean;
 }
 
+/** What {@link struct} gives: a class to extend, or to use as it is. */
 export interface StructClass<M extends Members> {
   /** As for a plain pointer, except that nothing, or an object of members, allocates one struct. */
   new (source?: PointerSource | MemberValues<M>): StructPointer<M>;
@@ -43,6 +45,7 @@ const layoutOf = (type: object) => (type as { layout: Layout }).layout;
 
 /** A pointer to structs. `get` and `put` reach the members of the one at the position. */
 export abstract class StructPointer<M extends Members = Members> extends Pointer {
+  /** As for a plain pointer, except that nothing, or an object of members, allocates one struct. */
   constructor(source: PointerSource | MemberValues<M> = 1) {
     // Filled apart, so that a bad value allocates nothing.
     const filled = isPlainObject(source) ? filledStruct(new.target as never, source) : undefined;
@@ -50,16 +53,18 @@ export abstract class StructPointer<M extends Members = Members> extends Pointer
     if (filled) super.put(filled);
   }
 
-  /** One for each class, so that a subclass's values are of that subclass. */
+  /** The C type of the struct itself. Each class has its own, so that a subclass's values are of that subclass. */
   static get byValue(): ByValue {
     // biome-ignore lint/complexity/noThisInStatic: it is the subclass that is wanted.
     return byValueOf(this as never);
   }
 
+  /** The bytes in one struct, with its padding. */
   override sizeof(): number {
     return layoutOf(this.constructor).size;
   }
 
+  /** A member's offset in bytes, or -1 if there is none. */
   override offsetof(member: string): number {
     return layoutOf(this.constructor).members.get(member)?.offset ?? super.offsetof(member);
   }
@@ -147,6 +152,7 @@ function structMarshal(type: PointerClass): StructMarshal {
 /**
  * A pointer class for a C struct, laid out as a C compiler would.
  *
+ * @throws {@link DTypeError} for a member whose type is no C type.
  * @example
  * import { struct } from "@ndkit/pointer";
  * class Sample extends struct({ valid: "bool", value: "float64" }) {}
@@ -163,5 +169,16 @@ export function struct<const M extends Members>(members: M, options?: StructOpti
   const layout = layOut(members, checkFlag("struct", "packed", options?.packed));
   return class Struct extends StructPointer<M> {
     static readonly layout = layout;
+  } as never;
+}
+
+/** As {@link struct}, but laid out at first use, so that a package can declare one at no cost when it is imported. */
+export function deferredStruct<const M extends Members>(members: () => M): StructClass<M> {
+  let layout: Layout | undefined;
+  return class Struct extends StructPointer<M> {
+    static get layout(): Layout {
+      layout ??= layOut(members(), false);
+      return layout;
+    }
   } as never;
 }
