@@ -14,8 +14,8 @@ import { type NDArray, zeros } from "@ndkit/ndarray";
 import { numericDType, type View, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, describe, type NumericDType } from "@ndkit/primitives";
 import { DataDesc, sizeOf } from "@ndkit/shape";
-import type { EpochFiles } from "./epoch-files.ts";
-import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "./file-iter.ts";
+import type { EpochFiles } from "../epoch-files.ts";
+import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "../file-iter.ts";
 import {
   blockOf,
   checkRowShape,
@@ -38,7 +38,9 @@ const OWN_OPTIONS = [
   "labelDType",
 ];
 
+/** The options of {@link CSVIter}. */
 export interface CSVIterOptions extends FileIterOptions, CsvOptions {
+  /** The CSV text, plain or gzipped, with a row for each example. */
   readonly dataCsv: TextSource;
   /** The shape of one example, which a row fills in row-major order. */
   readonly dataShape: readonly number[];
@@ -92,6 +94,7 @@ export class CSVIter extends FileIter<readonly [NDArray], readonly [NDArray]> {
   readonly #label: Selection;
   readonly #settings: CsvSettings;
 
+  /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: CSVIterOptions) {
     super(OP, options, [...OWN_OPTIONS, ...csvOptionNames]);
     const { labelCsv, labelColumns, dtype, labelDType = dtype } = options;

@@ -3,18 +3,20 @@ import { entriesByName } from "@ndkit/formats/internal";
 import { array, NDArray, type Operand } from "@ndkit/ndarray";
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
-import type { Sources } from "../sources.ts";
+import type { Sources } from "../../base/sources.ts";
 
 /** An array or anything that `array` takes, several of those by name, or a list of several NDArrays. */
 export type ExampleValues = Operand | ReadonlyMap<string, Operand> | Readonly<Record<string, Operand>>;
 
 /** One row of each source, without a batch axis. */
 export interface Example {
+  /** Its data, which must have the dtypes and shapes of the first example's. */
   readonly data: ExampleValues;
+  /** Its labels, by the same rule. A label of one item loses its axis. */
   readonly label?: ExampleValues;
 }
 
-export interface ExampleRow {
+interface ExampleRow {
   readonly data: Sources;
   readonly label: Sources;
   /** The names, dtypes and shapes, which must be the same for every record. */

@@ -11,8 +11,8 @@ import type { NDArray } from "@ndkit/ndarray";
 import type { View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, checkFlag, describe } from "@ndkit/primitives";
 import { DataDesc } from "@ndkit/shape";
-import { type EpochFiles, eachFile } from "./epoch-files.ts";
-import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "./file-iter.ts";
+import { type EpochFiles, eachFile } from "../epoch-files.ts";
+import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "../file-iter.ts";
 import {
   blockOf,
   checkRowShape,
@@ -25,7 +25,9 @@ import {
 
 const OP = "LibSVMIter";
 
+/** The options of {@link LibSVMIter}. */
 export interface LibSVMIterOptions extends FileIterOptions {
+  /** The LibSVM text, plain or gzipped, with a line for each example. */
   readonly dataLibsvm: TextSource;
   /** The count of features, as a list of one length. */
   readonly dataShape: readonly number[];
@@ -91,6 +93,7 @@ export class LibSVMIter extends FileIter<readonly [NDArray], readonly [NDArray]>
   readonly #labelShape: readonly number[];
   readonly #dtype: LibsvmForm["dtype"];
 
+  /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: LibSVMIterOptions) {
     super(OP, options, [
       "dataLibsvm",

@@ -1,18 +1,23 @@
 // An NDArrayIter's place as JSON. Users store this, so what is written today must always be read.
 import { ArgumentError, checkChoice, checkInteger, describe } from "@ndkit/primitives";
 import { Generator, type GeneratorJSON } from "@ndkit/random";
-import { hasBatch, type LastBatchHandle } from "./last-batch.ts";
-import { type Part, paceOf, runOf } from "./parts.ts";
+import { hasBatch, type LastBatchHandle } from "../epochs/last-batch.ts";
+import { type Part, paceOf, runOf } from "../epochs/parts.ts";
 
 /** All that must agree for a place to mean the same rows. */
 export interface IterSettings extends Part {
+  /** The rows in all parts together. */
   readonly rows: number;
+  /** The iterator's option of this name. */
   readonly batchSize: number;
+  /** The iterator's option of this name. */
   readonly lastBatchHandle: LastBatchHandle;
+  /** The iterator's option of this name. */
   readonly shuffle: boolean;
 }
 
 export interface Place {
+  /** The epoch's number, from 0. */
   readonly epoch: number;
   /** As it was before it drew this epoch's order. Null without shuffling. */
   readonly generator: GeneratorJSON | null;
@@ -28,6 +33,7 @@ export interface Place {
 
 /** What `JSON.stringify` writes for an NDArrayIter. */
 export interface NDArrayIterJSON extends IterSettings, Place {
+  /** That of this form, which `resume` checks. */
   readonly version: 1;
 }
 

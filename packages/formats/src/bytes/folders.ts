@@ -1,6 +1,6 @@
-import { fileSystem, isLocation, locate } from "../bytes/locations.ts";
-import type { Source } from "../bytes/sources.ts";
 import { fileError } from "../errors.ts";
+import { fileSystem, isLocation, locate } from "./locations.ts";
+import type { Source } from "./sources.ts";
 
 const byName = (a: string, b: string) => a.localeCompare(b, "en", { numeric: true });
 
