@@ -34,8 +34,10 @@ typedef struct {
   int few; /* the most keys that fit the registers, or 0 if this instruction set has no such steps */
   /* Returns false on meeting -0 or NaN, which equal items with other bits. */
   bool (*encode)(Coding coding, const char *items, char *keys, int64_t count);
+  /* `samples` is at most `few`, and `count` is more. */
   int64_t (*sample_median)(const char *keys, int64_t count, int samples);
-  /* Copies the keys, with those below the pivot first, and returns how many those are. */
+  /* Copies the keys, with those below the pivot first, and returns how many those are. There must be more than
+   * `few`, and the pivot must be above the least key that there could be. */
   int64_t (*partition)(const char *source, char *target, int64_t count, int64_t pivot);
   /* These two turn keys back into items. */
   void (*sort_few)(Coding coding, const char *keys, char *items, int count);
@@ -48,7 +50,7 @@ typedef struct {
   const SortSteps *steps;
   Coding coding;
   const char *items;
-  char *output, *spare;
+  char *output, *spare; /* each with room for `count` items */
   int64_t count;
 } Quicksort;
 
@@ -85,7 +87,7 @@ static const double NANOSECONDS_PER_BYTE = 0.01, NANOSECONDS_PER_OPERATION = 0.0
 
 /* How many threads, up to `limit`, are worth waking for so much work. */
 int threads_for(double nanoseconds, int limit);
-/* Runs tasks 0 to count - 1, in any order, and returns when all are done. */
+/* Runs tasks 0 to count - 1, in any order, and returns when all are done. A task may call this too. */
 void run_tasks(Task *task, const void *context, int64_t count, int threads);
 
 /* copy.c */

@@ -141,8 +141,10 @@ int threads_for(double nanoseconds, int limit) {
 
 void run_tasks(Task *task, const void *context, int64_t count, int threads) {
   /* Every other job runs from the end, and so begins with the memory that the last one left in the cache. */
-  static _Thread_local bool is_backwards;
-  if (count > 1) is_backwards = !is_backwards;
+  static _Thread_local bool was_backwards;
+  if (count > 1) was_backwards = !was_backwards;
+  /* A copy, since a task may run tasks of its own. */
+  const bool is_backwards = was_backwards;
   threads = min(threads, count);
   if (threads <= 1 || atomic_exchange(&pool.taken, true)) {
     for (int64_t index = 0; index < count; index++) task(context, is_backwards ? count - 1 - index : index, 0);

@@ -172,6 +172,28 @@ test.each([1, 3, 40])("the order is the same on %i threads", (threads) => {
   for (const name of ["outlier-led", "random 64-bit"]) checkPattern(patterns[name], 100_003);
 });
 
+// Sorting such a row, or such a bucket, is a list of tasks inside a task.
+test.each([1, 3])("each of several long rows is sorted on %i threads", (threads) => {
+  nd.configure({ threads });
+  for (const length of [40_000, 100_000]) {
+    const x = nd.asarray(
+      new Int32Array(4 * length).map((_, i) => scrambled(i)),
+      { shape: [4, length] },
+    );
+    const [sorted, indices] = [nd.sort(x), nd.argsort(x)];
+    for (let row = 0; row < 4; row++) {
+      const items = x.at(row).toTypedArray();
+      expect(nd.arrayEqual(sorted.at(row), items.toSorted())).toBe(true);
+      expect(firstFault(items, indices.at(row).toTypedArray())).toBe(-1);
+    }
+  }
+});
+
+test.each([1, 3])("a row with one crowded bucket among many is sorted on %i threads", (threads) => {
+  nd.configure({ threads });
+  checkPattern((i) => (i % 2 === 0 ? scrambled(i) : 2 ** 30 + (scrambled(i) & 0xffff)), 200_000);
+});
+
 test("a row of millions, whose scratch space is given back, is sorted on many threads", () => {
   nd.configure({ threads: 40 });
   const items = new Int32Array(2_200_000).map((_, i) => scrambled(i));
