@@ -23,6 +23,7 @@ const MAX_OPERANDS = 64;
 /** The most large arrays that one without memory may keep alive, in case it has escaped. */
 const MAX_PINNED = 4;
 const LARGE_BYTES = 4096;
+/** From this many steps on, a program takes the smaller tile of a chain, and native/c/tiles.c prefetches for it. */
 const MIN_CHAIN_STEPS = 3;
 
 function isSameView(a: View, b: View): boolean {

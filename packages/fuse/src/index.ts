@@ -20,6 +20,7 @@ function storagesOf(result: unknown): Storage[] {
  * Whatever cannot be fused runs in order. A chain ends at each operation on memory that is shared with a typed
  * array, as after `asarray` or `data`, so make the arrays with `array` to gain the most.
  *
+ * @throws {@link ArgumentError} if `f` is not a function.
  * @example
  * import { fuse } from "@ndkit/fuse";
  * import { array, type NDArray } from "@ndkit/ndarray";

@@ -1,5 +1,29 @@
-export * from "./catalogue.ts";
-export * from "./language/templates.ts";
+export { cached } from "./catalogue/cached.ts";
+export {
+  accepts,
+  castKernel,
+  elementwiseKernel,
+  type OrderedDType,
+  orderKernel,
+  resultDType,
+  rowKernel,
+  workingDType,
+} from "./catalogue/maps.ts";
+export {
+  foldKernel,
+  productKernels,
+  scanKernels,
+  searchKernels,
+  summandKernels,
+} from "./catalogue/reductions.ts";
+export type {
+  Kernel,
+  MapKernel,
+  ProductKernel,
+  ReduceKernel,
+  ScanKernel,
+  TileKernel,
+} from "./language/templates.ts";
 export * from "./ops/activations.ts";
 export * from "./ops/elementwise.ts";
 export {
@@ -10,5 +34,4 @@ export {
   type SummandName,
 } from "./ops/reductions.ts";
 export type { ElementwiseRow } from "./ops/row.ts";
-export * from "./reduction-catalogue.ts";
 export * from "./wasm/index.ts";

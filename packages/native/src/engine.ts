@@ -2,7 +2,7 @@ import { checkChoice, LimitError } from "@ndkit/primitives";
 import { loadAddon, MAX_THREADS } from "./addon.ts";
 import { NativeBackend } from "./backend.ts";
 import { defaultThreads } from "./cores.ts";
-import { type Watched, Watcher } from "./watcher.ts";
+import { type Watched, Watcher } from "./memory/watcher.ts";
 
 /** A value, if one was chosen, after the name by which it was given. */
 type Setting = readonly [name: string, value: unknown];

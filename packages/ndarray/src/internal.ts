@@ -5,7 +5,6 @@ export { currentAddon, currentBackend } from "./backends/select.ts";
 export {
   aroundAxes,
   castView,
-  contiguous,
   copyInto,
   copyView,
   multiplyInto,
@@ -16,7 +15,7 @@ export type { MapOperation, Operation, Update } from "./engine/operations.ts";
 export { mayShareMemory } from "./engine/overlap.ts";
 export { planMap, reduceRun } from "./engine/plan.ts";
 export { Program } from "./engine/program.ts";
-export { allocate, denseLayout, numericDType, View } from "./engine/view.ts";
+export { allocate, denseLayout, View } from "./engine/view.ts";
 export { applyRow } from "./functions/elementwise/apply.ts";
 export { readFactors } from "./functions/products/stacks.ts";
 export { type Reduction, readReduction, sumTerms } from "./functions/reductions/reduction.ts";
@@ -26,6 +25,7 @@ export { hasRoomFor } from "./memory/room.ts";
 export { type Pending, Storage } from "./memory/storage.ts";
 export { storageOf, viewOf } from "./ndarray.ts";
 export type * from "./typing.ts";
+export { numericDType } from "./values/checks.ts";
 export { convertExactly } from "./values/exact.ts";
 export { readPositions } from "./values/indices.ts";
 export { commonDType, isRecord, readyFor, toSource, toView } from "./values/operands.ts";

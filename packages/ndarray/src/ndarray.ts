@@ -12,7 +12,7 @@ import {
   type Unknown,
 } from "@ndkit/shape";
 import { copyInto } from "./engine/compute.ts";
-import { denseLayout, numericDType, View } from "./engine/view.ts";
+import { denseLayout, View } from "./engine/view.ts";
 import { DisposedError, disposedError } from "./errors.ts";
 import { matrixTranspose, permuteDims } from "./functions/arranging/index.ts";
 import {
@@ -32,11 +32,13 @@ import { newBuffer } from "./memory/blocks.ts";
 import { Storage, typedOver } from "./memory/storage.ts";
 import { defineMethods, type Methods } from "./methods.ts";
 import type { Like, Nested, ShapeOf } from "./typing.ts";
+import { numericDType } from "./values/checks.ts";
 import { toNested } from "./values/nested.ts";
 import type { Operand } from "./values/operands.ts";
 
 /** The View behind an array, for ndkit's own functions. It throws if the array has been disposed. */
 export let viewOf: (array: NDArray) => View;
+/** The storage behind an array, even a disposed one. */
 export let storageOf: (array: NDArray) => Storage;
 /** Whether disposing the array would end its storage, which is not so of a view. */
 export let ownsStorage: (array: NDArray) => boolean;
@@ -83,6 +85,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     view.storage.isClaimed = true;
   }
 
+  /** The type of the items. */
   get dtype(): D {
     return this.#view.dtype as D;
   }
@@ -93,6 +96,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     return this.#shape as Unknown;
   }
 
+  /** The number of axes. */
   get ndim(): number {
     return this.#view.ndim;
   }
@@ -125,31 +129,53 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     return this.#data;
   }
 
-  /** The item at an index, with one integer for each axis. A negative one counts from the end. */
+  /**
+   * The item at an index, with one integer for each axis. A negative one counts from the end.
+   *
+   * @throws {@link IndexError} for an index that is missing, fractional or out of range.
+   */
   get(...index: number[]): ItemOf<D> {
     return getItem(viewOf(this), index) as ItemOf<D>;
   }
 
-  /** Stores one item. Floats round, and a value that an integer dtype cannot hold exactly throws. */
+  /**
+   * Stores one item. Floats round.
+   *
+   * @throws as {@link get} does, {@link PrecisionError} for a value that an integer dtype cannot hold exactly,
+   * and {@link LayoutError} on a broadcast view.
+   */
   set(index: readonly number[], value: Operand): void {
     setItem(viewOf(this), index, value);
   }
 
-  /** The item of an array that has just one. 64-bit integers are bigints. */
+  /**
+   * The item of an array that has just one. 64-bit integers are bigints.
+   *
+   * @throws {@link ShapeError} for an array of any other size.
+   */
   item(): ItemOf<D> {
     return onlyItem("item", viewOf(this)) as ItemOf<D>;
   }
 
-  /** The only item, as a number. It throws if that would be inexact. `+x` does the same. */
+  /**
+   * The only item, as a number. `+x` does the same.
+   *
+   * @throws as {@link item} does, and {@link PrecisionError} if no number is exactly that item.
+   */
   toNumber(): number {
     return toNumber(viewOf(this));
   }
 
+  /** The same as {@link toNumber}, which lets `+x` and `Math` read an array of one item. */
   valueOf(): number {
     return this.toNumber();
   }
 
-  /** The items as nested JavaScript arrays, or the item itself if the array is 0-d. */
+  /**
+   * The items as nested JavaScript arrays, or the item itself if the array is 0-d.
+   *
+   * @throws {@link LimitError} if they would take more than 800 MB of the JavaScript heap.
+   */
   toArray<X extends NDArray>(this: X): Nested<ItemOf<X["dtype"]>, ShapeOf<X>> {
     return toNested("toArray", viewOf(this)) as Unknown;
   }
@@ -169,11 +195,16 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     }
   }
 
+  /** Makes Node's `console.log` show {@link toString}. */
   [Symbol.for("nodejs.util.inspect.custom")](): string {
     return this.toString();
   }
 
-  /** A copy of the items, in row-major order. */
+  /**
+   * A copy of the items, in row-major order. The 16-bit floats are bit patterns, and complex items are pairs.
+   *
+   * @throws {@link DTypeError} for `string` and `bytes`.
+   */
   toTypedArray(): TypedArrayOf<D> {
     const view = viewOf(this);
     const typed = typedOver(numericDType("toTypedArray", view.dtype), newBuffer(this.nbytes), 0, this.nbytes);
@@ -181,7 +212,11 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     return typed as TypedArrayOf<D>;
   }
 
-  /** A view of the sub-array at these positions along the first axes. */
+  /**
+   * A view of the sub-array at these positions along the first axes.
+   *
+   * @throws {@link IndexError} for a position that is fractional or out of range, or more of them than axes.
+   */
   at<X extends NDArray, Index extends number[]>(this: X, ...index: Index): Like<X, Inner<ShapeOf<X>, Index>> {
     return new NDArray(at(viewOf(this), index));
   }
@@ -251,13 +286,18 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     });
   }
 
-  /** Overwrites every item with `values`, which broadcast and may overlap this array. */
+  /**
+   * Overwrites every item with `values`, which broadcast and may overlap this array.
+   *
+   * @throws {@link PrecisionError} for a value that an integer dtype cannot hold exactly, and {@link
+   * LayoutError} on a broadcast view.
+   */
   assign(values: Operand): this {
     assign("assign", viewOf(this), values);
     return this;
   }
 
-  /** Overwrites every item with one value. */
+  /** Overwrites every item with one value, by the rules of {@link assign}. */
   fill(value: Operand): this {
     assign("fill", viewOf(this), value);
     return this;
@@ -273,10 +313,12 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     this.#data = undefined;
   }
 
+  /** The name that `Object.prototype.toString` shows. */
   get [Symbol.toStringTag](): string {
     return "NDArray";
   }
 
+  /** The same as {@link dispose}, for `using`. */
   [Symbol.dispose](): void {
     this.dispose();
   }
@@ -286,7 +328,11 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     return permuteDims(this as NDArray);
   }
 
-  /** A view with the last two axes swapped. */
+  /**
+   * A view with the last two axes swapped.
+   *
+   * @throws {@link ShapeError} if there are fewer than two.
+   */
   get mT(): NDArray<D, ShapeFrom<Swapped<Lengths<S>, -1, -2>>> {
     return matrixTranspose(this as NDArray);
   }

@@ -189,7 +189,7 @@ export type ReductionOptions<Options, X, Axis, Keep, D, Out> = Typed<Options, D,
   Option<"keepdims", Keep> &
   Unless<Reduced<ShapeOf<X>, Axis, Keep>>;
 
-export type Reduction<F extends Family, X, Axis, Keep, D, Out> = OrBoolean<
+export type ReductionResult<F extends Family, X, Axis, Keep, D, Out> = OrBoolean<
   F,
   Axis,
   Keep,
@@ -217,7 +217,7 @@ export type ReduceFunction<F extends Family, Options> = <
 >(
   x: X,
   options?: ReductionOptions<Options, X, Axis, Keep, D, Out>,
-) => Reduction<F, X, Axis, Keep, D, Out>;
+) => ReductionResult<F, X, Axis, Keep, D, Out>;
 
 export type WithShape<X, S> = Option<"shape", S> & { readonly shape?: Unless<Rearranged<X, S>> };
 type Rearranged<X, S> = [S] extends [never] ? ShapeOf<X> : Reshaped<ShapeOf<X>, Lengths<S>>;

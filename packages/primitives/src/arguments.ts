@@ -1,7 +1,8 @@
 // Checks that every package applies to what a caller passed, so that their messages read alike.
-import { Complex } from "./complex.ts";
+
 import { ArgumentError } from "./errors.ts";
-import { StrongScalar } from "./strong-scalar.ts";
+import { Complex } from "./scalars/complex.ts";
+import { StrongScalar } from "./scalars/strong.ts";
 
 const MAX_DESCRIBED_ITEMS = 8;
 const MAX_DESCRIBED_CHARACTERS = 60;
@@ -66,21 +67,33 @@ export function checkOptions(op: string, options: unknown, known: readonly strin
   );
 }
 
-/** @throws {@link ArgumentError} unless `value` is an integer of at least `minimum`. */
+/**
+ * Returns `value`, the argument `name` of the function `op`, as a safe integer.
+ *
+ * @throws {@link ArgumentError} unless `value` is an integer of at least `minimum`.
+ */
 export function checkInteger(op: string, name: string, value: unknown, minimum = -Infinity): number {
   if (typeof value === "number" && Number.isSafeInteger(value) && value >= minimum) return value;
   const bound = minimum === -Infinity ? "" : ` of at least ${minimum}`;
   throw new ArgumentError(`${op}: ${name} must be an integer${bound}, received ${describe(value)}`);
 }
 
-/** @throws {@link ArgumentError} unless `value` is a boolean, or undefined, which gives `fallback`. */
+/**
+ * Returns `value`, the argument `name` of the function `op`, as a boolean.
+ *
+ * @throws {@link ArgumentError} unless `value` is a boolean, or undefined, which gives `fallback`.
+ */
 export function checkFlag(op: string, name: string, value: unknown, fallback = false): boolean {
   if (value === undefined) return fallback;
   if (typeof value === "boolean") return value;
   throw new ArgumentError(`${op}: ${name} must be true or false, received ${describe(value)}`);
 }
 
-/** @throws {@link ArgumentError} unless `value` is one of `choices`. */
+/**
+ * Returns `value`, the argument `name` of the function `op`, with the type of the choices.
+ *
+ * @throws {@link ArgumentError} unless `value` is one of `choices`.
+ */
 export function checkChoice<const T>(op: string, name: string, value: unknown, choices: readonly T[]): T {
   if (choices.includes(value as T)) return value as T;
   const expected = choices.map((choice) => describe(choice)).join(", ");

@@ -1,10 +1,11 @@
 // The C emitter, which runs when the addon is built. What it writes is compiled once for each
 // instruction set, against the addon's kernel.h.
 import { dtypeInfo } from "@ndkit/primitives";
-import { mapFamilies } from "../catalogue.ts";
+import { mapFamilies } from "../catalogue/maps.ts";
+import { reductionFamilies } from "../catalogue/reductions.ts";
 import type { Kernel, TileKernel } from "../language/templates.ts";
-import { reductionFamilies } from "../reduction-catalogue.ts";
-import { type EmittedLoop, emitMap } from "./loops.ts";
+import type { EmittedLoop } from "./loops.ts";
+import { emitMap } from "./map.ts";
 import { emitProduct } from "./product.ts";
 import { emitReduce } from "./reduce.ts";
 import { emitScan } from "./scan.ts";

@@ -4,7 +4,7 @@ import { call, select, type Value } from "../language/value.ts";
 import { copySign, fromBits, toBits } from "./floats.ts";
 
 /** `a = quotient × b + remainder`, where the remainder has the sign of `b`. */
-export interface Division {
+interface Division {
   readonly quotient: Value;
   readonly remainder: Value;
 }

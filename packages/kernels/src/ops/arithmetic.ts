@@ -9,7 +9,7 @@ import {
   partwise,
   signComplex,
   subtractComplex,
-} from "../math/complex-arithmetic.ts";
+} from "../math/complex/arithmetic.ts";
 import { divideDown } from "../math/division.ts";
 import { type ElementwiseRow, floats, numbers, reals } from "./row.ts";
 

@@ -1,6 +1,6 @@
 import { type Pair, partsOf, selectTerm, type Term } from "../language/term.ts";
 import { select, type Value } from "../language/value.ts";
-import { equalComplex, isNanComplex, lessComplex, lessEqualComplex } from "../math/complex-arithmetic.ts";
+import { equalComplex, isNanComplex, lessComplex, lessEqualComplex } from "../math/complex/arithmetic.ts";
 import { clamp } from "../math/floats.ts";
 import { type ElementwiseRow, reals } from "./row.ts";
 

@@ -1,6 +1,6 @@
 import type { NumericDType } from "@ndkit/primitives";
 import type { Value } from "../language/value.ts";
-import { multiplyComplex } from "../math/complex-arithmetic.ts";
+import { multiplyComplex } from "../math/complex/arithmetic.ts";
 import type { ElementwiseName } from "./elementwise.ts";
 
 /** A reduction, or a running total, that folds the items with an elementwise op. */

@@ -2,13 +2,13 @@
 import type { HalfDType } from "@ndkit/primitives";
 import type { Pair } from "../language/term.ts";
 import { constant, select, type Value } from "../language/value.ts";
-import { isNanComplex } from "../math/complex-arithmetic.ts";
+import { isNanComplex } from "../math/complex/arithmetic.ts";
 import { copySign, fromBits, isInfinite, signBitOf, toBits } from "../math/floats.ts";
 import { widenHalf } from "../math/halves.ts";
 import { type ElementwiseRow, floats, numbers, reals } from "./row.ts";
 
 const classifies = { kinds: reals, result: "bool" } as const;
-const onFloats = { kinds: floats, others: "widen" } as const;
+const widens = { kinds: floats, others: "widen" } as const;
 
 const isfinite = (x: Value) => (x.isFloat ? x.abs().less(Infinity) : constant("bool", 1));
 const isinf = (x: Value) => (x.isFloat ? isInfinite(x) : constant("bool", 0));
@@ -24,15 +24,15 @@ export const representation = {
   isfinite: { ...classifies, body: isfinite, complex: (z: Pair) => isfinite(z.real).and(isfinite(z.imag)) },
   isinf: { ...classifies, body: isinf, complex: (z: Pair) => isinf(z.real).or(isinf(z.imag)) },
   isnan: { ...classifies, body: (x) => x.isNan(), complex: isNanComplex },
-  signbit: { ...onFloats, result: "bool", body: (x) => signBitOf(toBits(x)).notEqual(0) },
+  signbit: { ...widens, result: "bool", body: (x) => signBitOf(toBits(x)).notEqual(0) },
   copysign: {
-    ...onFloats,
+    ...widens,
     result: "same",
     body: copySign,
     half: (_, a, b) => a.xor(signBitOf(a.xor(b))),
   },
   nextafter: {
-    ...onFloats,
+    ...widens,
     result: "same",
     body: (a, b) => fromBits(nextBits(a, b, toBits(a), toBits(b))),
     half: (dtype: HalfDType, a, b) => nextBits(widenHalf(dtype, a), widenHalf(dtype, b), a, b),
@@ -46,5 +46,5 @@ export const representation = {
     body: (x) => x,
     complex: (z: Pair) => ({ real: z.real, imag: z.imag.negate() }),
   },
-  complex: { ...onFloats, result: "complex", body: (real, imag) => ({ real, imag }) },
+  complex: { ...widens, result: "complex", body: (real, imag) => ({ real, imag }) },
 } as const satisfies Record<string, ElementwiseRow>;

@@ -1,5 +1,5 @@
 import { select, type Value } from "../language/value.ts";
-import { partwise } from "../math/complex-arithmetic.ts";
+import { partwise } from "../math/complex/arithmetic.ts";
 import { divideDown } from "../math/division.ts";
 import { type ElementwiseRow, numbers, reals } from "./row.ts";
 

@@ -1,16 +1,16 @@
 import type { Pair } from "../language/term.ts";
 import type { Value } from "../language/value.ts";
 import { acos, asin, atan, atan2 } from "../math/arctangent.ts";
-import { complexOne, partwise, scaleComplex } from "../math/complex-arithmetic.ts";
+import { complexOne, partwise, scaleComplex } from "../math/complex/arithmetic.ts";
 import {
   coshComplex,
   expComplex,
   expm1Complex,
   sinhComplex,
   tanhComplex,
-} from "../math/complex-exponential.ts";
-import { acosComplex, acoshComplex, asinComplex, atanhComplex } from "../math/complex-inverses.ts";
-import { log1pComplex, logComplex, powComplex, sqrtComplex } from "../math/complex-logarithm.ts";
+} from "../math/complex/exponential.ts";
+import { acosComplex, acoshComplex, asinComplex, atanhComplex } from "../math/complex/inverses.ts";
+import { log1pComplex, logComplex, powComplex, sqrtComplex } from "../math/complex/logarithm.ts";
 import { exp, expm1 } from "../math/exponential.ts";
 import { acosh, asinh, atanh, cosh, sinh, tanh } from "../math/hyperbolic.ts";
 import { hypot } from "../math/hypot.ts";

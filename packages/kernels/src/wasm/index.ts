@@ -1,6 +1,6 @@
 // The WebAssembly emitter, which runs at a kernel's first use.
 import type { Kernel } from "../language/templates.ts";
-import { buildMap } from "./loops.ts";
+import { buildMap } from "./map.ts";
 import { buildProduct } from "./product.ts";
 import { features } from "./quads.ts";
 import { buildReduce } from "./reduce.ts";

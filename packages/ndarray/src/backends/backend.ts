@@ -5,7 +5,7 @@ import type { MatmulOperation } from "../engine/operations.ts";
 import type { Program } from "../engine/program.ts";
 import type { View } from "../engine/view.ts";
 import type { Storage } from "../memory/storage.ts";
-import type { SortPlan } from "./sort.ts";
+import type { SortPlan } from "./sort-plan.ts";
 
 /** Where an input or an output lies. The offset and strides count items. */
 export interface Operand {
@@ -30,7 +30,9 @@ export interface TilePlan {
   readonly first?: number;
 }
 
+/** What {@link backend} and {@link configure} report. */
 export interface BackendInfo {
+  /** `"native"` is the Node-API addon, and `"wasm"` is WebAssembly. */
   readonly name: "native" | "wasm";
   /** `avx512`, `avx2`, `sse2` or `neon` on the native backend, and `simd128` on WebAssembly. */
   readonly isa: string;
@@ -40,6 +42,7 @@ export interface BackendInfo {
   readonly reason: string;
 }
 
+/** What runs the kernels. Every plan that it is given is already known to be valid. */
 export interface Backend {
   readonly info: BackendInfo;
   /** The size of tile that suits it. */

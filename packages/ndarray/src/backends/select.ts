@@ -5,10 +5,10 @@ import { BackendError, noRoomFor } from "../errors.ts";
 import { LEAST_BUDGET, type Loan, setWatcher } from "../memory/pool.ts";
 import { requireNative } from "../node-support.ts";
 import type { Backend, BackendInfo } from "./backend.ts";
-import { Scratch } from "./scratch.ts";
-import { runSort } from "./sort.ts";
-import { runMatmul } from "./wasm-matmul.ts";
-import { runLoop, runTiles, TILE_ITEMS } from "./wasm-tiles.ts";
+import { runMatmul } from "./wasm/matmul.ts";
+import { Scratch } from "./wasm/scratch.ts";
+import { runSort } from "./wasm/sort.ts";
+import { runLoop, runTiles, TILE_ITEMS } from "./wasm/tiles.ts";
 
 /** Each setting defaults to an environment variable: `NDKIT_BACKEND`, `NDKIT_ISA` and so on. */
 export interface Settings {

@@ -1,3 +1,4 @@
+// The one way from a valid operation to a backend, and the place where `fuse` steps in.
 import { isNumeric } from "@ndkit/primitives";
 import { currentBackend } from "../backends/select.ts";
 import { copyView } from "./compute.ts";

@@ -5,8 +5,9 @@
 
 import { type DType, isNumeric } from "@ndkit/primitives";
 import { currentBackend } from "../backends/select.ts";
-import { axesOf, type Loop, type Selection, select, type Visitor, walk, withFlatPicks } from "./selection.ts";
+import { type Selection, select } from "./selection.ts";
 import { allocate, type View } from "./view.ts";
+import { axesOf, type Loop, type Visitor, walk, withFlatPicks } from "./walk.ts";
 import { type Words, wordFormat } from "./words.ts";
 
 interface Loops {

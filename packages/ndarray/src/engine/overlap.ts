@@ -1,3 +1,4 @@
+// Finds out whether writing one view could change another.
 import { dtypeInfo } from "@ndkit/primitives";
 import { extentOf } from "@ndkit/shape";
 import type { View } from "./view.ts";

@@ -18,8 +18,11 @@ import { itemWriter } from "../values/items.ts";
 import { toNested } from "../values/nested.ts";
 import { fromStoredBytes, toStoredText } from "../values/texts.ts";
 
+/** An array as `toJSON` writes it and {@link fromJSON} reads it. */
 export interface ArrayJSON {
+  /** The type of the items. */
   dtype: DType;
+  /** The length of each axis. */
   shape: number[];
   /**
    * The items in row-major order. What JSON's numbers cannot say is a string: `"NaN"`, `"Infinity"`,
@@ -70,6 +73,7 @@ export function toJSON(view: View): ArrayJSON {
 /**
  * The array whose `toJSON` gave this value, after `JSON.parse`.
  *
+ * @throws if a field is missing, if `data` does not fill the shape, or if an item is not one of the dtype.
  * @example
  * import { array, fromJSON } from "@ndkit/ndarray";
  * const text = JSON.stringify(array([0.5, NaN]));

@@ -20,11 +20,15 @@ import { wrap } from "../values/typed-arrays.ts";
 
 /** An array in a form that `postMessage` and `structuredClone` can carry. Only `fromMessage` should read it. */
 export interface ArrayMessage {
+  /** The type of the items. */
   readonly dtype: DType;
+  /** The length of each axis. */
   readonly shape: readonly number[];
+  /** The items as they are stored, in row-major order. */
   readonly data: TypedArray | readonly string[];
 }
 
+/** The options of {@link toMessage}. */
 export interface ToMessageOptions {
   /** Hands over the array's own memory where it has any, in place of a copy. The array is then disposed. */
   readonly transfer?: boolean;
@@ -63,7 +67,11 @@ export function toMessage(
   };
 }
 
-/** The array that {@link toMessage} sent. It takes over the message's memory, without a copy. */
+/**
+ * The array that {@link toMessage} sent. It takes over the message's memory, without a copy.
+ *
+ * @throws {@link ArgumentError} for any other value, and for a message whose memory has been sent away.
+ */
 export function fromMessage(message: ArrayMessage): NDArray {
   const op = "fromMessage";
   if (message?.data === undefined) {

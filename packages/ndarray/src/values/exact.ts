@@ -21,19 +21,14 @@ import {
   promoteTypes,
 } from "@ndkit/primitives";
 import { allAxes } from "@ndkit/shape";
-import { castView, copyView, map, reduce } from "../engine/compute.ts";
+import { castView, copyView, map } from "../engine/compute.ts";
+import { reduce } from "../engine/reduce.ts";
 import { allocate, type View } from "../engine/view.ts";
-import { doesNotFit, itemReader, itemWriter } from "./items.ts";
+import { scalarView } from "./constants.ts";
+import { doesNotFit, itemReader } from "./items.ts";
 
 export function isWideInteger(dtype: DType): dtype is "int64" | "uint64" {
   return dtype === "int64" || dtype === "uint64";
-}
-
-/** A new 0-d array. */
-export function scalarView(op: string, dtype: DType, value: unknown): View {
-  const view = allocate(dtype, []);
-  itemWriter(op, view)(0, value);
-  return view;
 }
 
 function orderedDTypeOf({ dtype }: View): OrderedDType {

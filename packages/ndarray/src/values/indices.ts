@@ -55,6 +55,6 @@ export function axisOrFlat(
   view: View,
   axis: number | null | undefined,
 ): { view: View; axis: number } {
-  const along = (axis ?? undefined) === undefined || view.ndim === 0 ? reshapeView(view, [view.size]) : view;
+  const along = axis == null || view.ndim === 0 ? reshapeView(view, [view.size]) : view;
   return { view: along, axis: normalizeAxis(op, axis ?? 0, along.ndim) };
 }

@@ -15,8 +15,9 @@ import {
 } from "@ndkit/primitives";
 import { checkLimits, type Dims, formatShape, MAX_AXES, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
 import { copyInto, reshapeView } from "../engine/compute.ts";
-import { allocate, checkViewCount, denseLayout, View } from "../engine/view.ts";
+import { allocate, denseLayout, View } from "../engine/view.ts";
 import { MAX_LIST_LENGTH } from "../memory/storage.ts";
+import { checkViewCount } from "./checks.ts";
 import { castExactly, convertExactly } from "./exact.ts";
 import { itemWriter, type Scalar, weakKindOf } from "./items.ts";
 import { toNested } from "./nested.ts";

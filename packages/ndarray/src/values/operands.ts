@@ -13,7 +13,8 @@ import {
 } from "@ndkit/primitives";
 import { View } from "../engine/view.ts";
 import { NDArray, viewOf } from "../ndarray.ts";
-import { convertExactly, scalarView } from "./exact.ts";
+import { scalarView } from "./constants.ts";
+import { convertExactly } from "./exact.ts";
 import { type Scalar, weakKindOf } from "./items.ts";
 import { type Literal, materialize, readLists, widerKind } from "./literal.ts";
 import { textDTypeOf } from "./texts.ts";

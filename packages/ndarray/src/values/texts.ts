@@ -7,7 +7,7 @@ import { gatherAlong } from "../engine/gather.ts";
 import { allocate, type View } from "../engine/view.ts";
 import { dtypeOfTypedArray } from "./typed-arrays.ts";
 
-export type TextDType = "string" | "bytes";
+type TextDType = "string" | "bytes";
 
 /** Below the longest string of every runtime. */
 const MAX_ITEM_BYTES = 2 ** 28;

@@ -1,3 +1,4 @@
+// Views over memory that the caller owns: typed arrays, buffers and DataViews.
 import {
   ArgumentError,
   checkDType,
@@ -9,9 +10,10 @@ import {
   type TypedArray,
 } from "@ndkit/primitives";
 import { checkLimits, type Dims, resolveShape, ShapeError } from "@ndkit/shape";
-import { allocate, denseLayout, numericDType, View } from "../engine/view.ts";
+import { allocate, denseLayout, View } from "../engine/view.ts";
 import { DisposedError } from "../errors.ts";
 import { Storage, typedOver } from "../memory/storage.ts";
+import { numericDType } from "./checks.ts";
 
 export type AnyTypedArray = TypedArray | Uint8ClampedArray;
 

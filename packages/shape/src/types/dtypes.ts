@@ -2,8 +2,8 @@
 import type { DType, DTypeOfKind, DTypeTable, defaultDTypes, WeakKind } from "@ndkit/primitives";
 import type { IsUnknown, Sealed, Unknown } from "./unknown.ts";
 
-export type IntegerDType = DTypeOfKind<"signed" | "unsigned">;
-export type InexactDType = DTypeOfKind<"float" | "complex">;
+type IntegerDType = DTypeOfKind<"signed" | "unsigned">;
+type InexactDType = DTypeOfKind<"float" | "complex">;
 
 /** A rule's dtype, for a result. Weak values take their default. No dtype at all, or every one, is unknown. */
 export type DTypeFrom<T> = Sealed<

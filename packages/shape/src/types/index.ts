@@ -2,4 +2,4 @@
 // which fits everywhere and spreads to whatever is made from it, so only a provable mistake is an error.
 export type * from "./dtypes.ts";
 export type * from "./shapes.ts";
-export type * from "./unknown.ts";
+export type { IsUnknown, Literal, Unknown, Unless } from "./unknown.ts";

@@ -51,6 +51,7 @@ type StretchAll<A, B, Done extends unknown[], Problem> = [A, B] extends [
     : StretchAll<RestA, RestB, [Stretch<M, N>, ...Done], Problem>
   : [...Extract<A extends [] ? B : A, unknown[]>, ...Done];
 
+/** The shape that two shapes stretch to. */
 export type Broadcast<A, B> =
   IsUnknown<A | B> extends true
     ? Unknown
@@ -60,6 +61,7 @@ type Stack<S> = S extends [...infer Outer, unknown, unknown] ? Outer : [];
 type Rows<S> = S extends [...unknown[], infer N, unknown] ? [N] : [];
 type Last<S> = S extends [...unknown[], infer N] ? N : never;
 
+/** The shape that `matmul` gives. */
 export type MatrixProduct<A, B, Problem = `cannot multiply ${Show<A>} by ${Show<B>}`> =
   IsUnknown<A | B> extends true
     ? Unknown
@@ -72,6 +74,7 @@ type Fill<To, Free> = {
 };
 type Member<S> = S extends unknown[] ? S[number] : never;
 
+/** The shape `To`, with its -1 worked out, if it has as many items as `From`. */
 export type Reshaped<From, To, Problem = `cannot reshape ${Show<From>} to ${Show<To>}`> =
   IsUnknown<From | To | Member<From> | Member<To>> extends true
     ? IsUnknown<To> extends true
@@ -87,6 +90,7 @@ export type Reshaped<From, To, Problem = `cannot reshape ${Show<From>} to ${Show
         ? To
         : Problem;
 
+/** `S` with its axes in reverse order. */
 export type Reversed<S> =
   IsUnknown<S> extends true ? Unknown : S extends [infer N, ...infer Rest] ? [...Reversed<Rest>, N] : [];
 
@@ -125,6 +129,7 @@ export type Permuted<S, Order, Axes = Lengths<Order>> =
       ? Reversed<S>
       : AlongAxes<S, Axes, { [I in keyof Axes]: LengthAt<S, Axes[I]> }>;
 
+/** `S` with two axes swapped. */
 export type Swapped<S, First, Second, AxisNames = Names<S>> = AlongAxes<
   S,
   Lengths<[First, Second]>,

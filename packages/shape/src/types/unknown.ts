@@ -15,7 +15,7 @@ export type Literal<T, Wide, Whole = T> = Wide extends T
     : never;
 
 /** The message, if a rule gave one in place of a shape. */
-export type ProblemOf<Result> = IsUnknown<Result> extends true ? never : Extract<Result, string>;
+type ProblemOf<Result> = IsUnknown<Result> extends true ? never : Extract<Result, string>;
 
 /**
  * Intersect a parameter with this to refuse arguments for which a rule gives a message. It is a lookup, not a

@@ -1,7 +1,6 @@
 // Views that add, drop, move or reverse axes.
 
 import { checkOptions, describe } from "@ndkit/primitives";
-import type { Swapped, Unknown, Unless } from "@ndkit/shape";
 import {
   AxisError,
   allAxes,
@@ -11,16 +10,22 @@ import {
   normalizeAxis,
   otherAxes,
   ShapeError,
-  Span,
+  type Swapped,
+  span,
+  type Unknown,
+  type Unless,
 } from "@ndkit/shape";
 import { reshapeView } from "../../engine/compute.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, ShapeOf } from "../../typing.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
+/** One axis, or a list of them. A negative one counts from the end. */
 export type Axes = number | readonly number[];
 
+/** The options of {@link expandDims}, {@link squeeze}, {@link flip} and {@link roll}. */
 export interface AxesOptions {
+  /** The axis or axes to work on. Each function says what it does without any. */
   readonly axis?: Axes | null;
 }
 
@@ -84,7 +89,7 @@ export function flip<const X extends Operand>(x: X, options?: AxesOptions): Like
   checkOptions(op, options, ["axis"]);
   const view = toView(op, x);
   const axes = normalizeAxes(op, options?.axis, view.ndim);
-  return new NDArray(axes.reduce((flipped, axis) => flipped.along(axis, new Span(null, null, -1)), view));
+  return new NDArray(axes.reduce((flipped, axis) => flipped.along(axis, span(null, null, -1)), view));
 }
 
 /**

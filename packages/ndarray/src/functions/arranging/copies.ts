@@ -1,8 +1,16 @@
 // New arrays with the items of one array, repeated or in another order.
 
 import { checkOptions } from "@ndkit/primitives";
-import type { Reshaped, Unknown } from "@ndkit/shape";
-import { broadcastPair, checkLimits, checkShape, type Dims, normalizeAxis, Span } from "@ndkit/shape";
+import {
+  broadcastPair,
+  checkLimits,
+  checkShape,
+  type Dims,
+  normalizeAxis,
+  type Reshaped,
+  span,
+  type Unknown,
+} from "@ndkit/shape";
 import { copyInto, reshapeView } from "../../engine/compute.ts";
 import { gatherAlong } from "../../engine/gather.ts";
 import { positionDType, positionsOf } from "../../engine/selection.ts";
@@ -13,6 +21,7 @@ import { axisOrFlat, readIntegers } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import type { Axes, AxesOptions } from "./axes.ts";
 
+/** The options of {@link repeat}. */
 export interface RepeatOptions {
   /** By default `x` is read as one row-major list. */
   readonly axis?: number | null;
@@ -111,18 +120,8 @@ function copyRolled(target: View, source: View, shifts: readonly number[], axis 
   if (axis === shifts.length) copyInto(target, source);
   else if (shift === 0) copyRolled(target, source, shifts, axis + 1);
   else {
-    copyRolled(
-      target.along(axis, new Span(shift)),
-      source.along(axis, new Span(0, -shift)),
-      shifts,
-      axis + 1,
-    );
-    copyRolled(
-      target.along(axis, new Span(0, shift)),
-      source.along(axis, new Span(-shift)),
-      shifts,
-      axis + 1,
-    );
+    copyRolled(target.along(axis, span(shift)), source.along(axis, span(0, -shift)), shifts, axis + 1);
+    copyRolled(target.along(axis, span(0, shift)), source.along(axis, span(-shift)), shifts, axis + 1);
   }
 }
 

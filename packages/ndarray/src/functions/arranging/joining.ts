@@ -1,20 +1,22 @@
 // Many arrays into one.
 
 import { ArgumentError, checkOptions, type DType, describe } from "@ndkit/primitives";
-import type { Unknown } from "@ndkit/shape";
-import { checkLimits, normalizeAxis } from "@ndkit/shape";
+import { checkLimits, normalizeAxis, type Unknown } from "@ndkit/shape";
 import { copyInto } from "../../engine/compute.ts";
-import { allocate, checkViewCount, type View } from "../../engine/view.ts";
+import { allocate, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
+import { checkViewCount } from "../../values/checks.ts";
 import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
 import { checkAlike, joinAlong } from "./pieces.ts";
 
+/** The options of {@link stack}, {@link unstack} and {@link split}. */
 export interface AxisOptions {
   /** 0 by default. */
   readonly axis?: number;
 }
 
+/** The options of {@link concat}. */
 export interface ConcatOptions {
   /** 0 by default. `null` reads each array as one row-major list. */
   readonly axis?: number | null;

@@ -1,15 +1,14 @@
 import { ArgumentError, checkChoice, checkOptions, describe } from "@ndkit/primitives";
-import type { Unknown } from "@ndkit/shape";
-import { checkLimits, normalizeAxis, ShapeError, Span } from "@ndkit/shape";
+import { checkLimits, normalizeAxis, ShapeError, span, type Unknown } from "@ndkit/shape";
 import { copyInto } from "../../engine/compute.ts";
 import { gatherAlong } from "../../engine/gather.ts";
 import { listPositions } from "../../engine/selection.ts";
 import { allocate, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
+import { zeroView } from "../../values/constants.ts";
 import { readIntegers } from "../../values/indices.ts";
 import { isRecord, type Operand, readValues, toView } from "../../values/operands.ts";
-import { zeroView } from "../../values/zero.ts";
 
 const modulo = (a: number, b: number) => ((a % b) + b) % b;
 
@@ -22,8 +21,10 @@ const sources = {
   wrap: modulo,
 };
 
+/** What {@link pad} fills with: a constant, or the items of the array itself. */
 export type PadMode = "constant" | keyof typeof sources;
 
+/** The options of {@link pad}. */
 export interface PadOptions {
   /** Around `1 2 3`, edge puts `1 1 | 3 3`, reflect `3 2 | 2 1`, symmetric `2 1 | 3 2` and wrap `2 3 | 1 2`. */
   readonly mode?: PadMode;
@@ -90,7 +91,7 @@ export function pad<const X extends Operand>(
   const grown = (axes: number) =>
     view.shape.reduce(
       (part, length, axis) =>
-        axis < axes ? part : part.along(axis, new Span(sides[2 * axis], sides[2 * axis] + length)),
+        axis < axes ? part : part.along(axis, span(sides[2 * axis], sides[2 * axis] + length)),
       result,
     );
   copyInto(grown(0), view);
@@ -99,7 +100,7 @@ export function pad<const X extends Operand>(
     for (const [side, start] of [0, before + length].entries()) {
       const width = sides[2 * axis + side];
       if (width === 0) continue;
-      const target = grown(axis + 1).along(axis, new Span(start, start + width));
+      const target = grown(axis + 1).along(axis, span(start, start + width));
       if (mode === "constant") {
         copyInto(target, constants.at(0, axis).at(0, side));
       } else {

@@ -1,11 +1,11 @@
 // One array into many views.
 
 import { checkInteger, checkOptions } from "@ndkit/primitives";
-import type { Unknown } from "@ndkit/shape";
-import { normalizeAxis, ShapeError, Span } from "@ndkit/shape";
-import { checkViewCount, type View } from "../../engine/view.ts";
+import { normalizeAxis, ShapeError, span, type Unknown } from "@ndkit/shape";
+import type { View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
+import { checkViewCount } from "../../values/checks.ts";
 import { readIntegers } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import type { AxisOptions } from "./joining.ts";
@@ -54,7 +54,7 @@ export function split<const X extends Operand>(
   const given = toView(op, parts);
   const cuts = readIntegers(op, "parts", given.broadcastTo(op, [given.size]));
   if (given.ndim > 0) {
-    return listPieces(op, view, cuts.length + 1, (i) => view.along(axis, new Span(cuts[i - 1], cuts[i])));
+    return listPieces(op, view, cuts.length + 1, (i) => view.along(axis, span(cuts[i - 1], cuts[i])));
   }
   const count = checkInteger(op, "parts", cuts[0], 1);
   const length = view.shape[axis] / count;
@@ -63,5 +63,5 @@ export function split<const X extends Operand>(
       `${op}: cannot cut the ${view.shape[axis]} items of axis ${axis} into ${count} equal parts`,
     );
   }
-  return listPieces(op, view, count, (i) => view.along(axis, new Span(i * length, (i + 1) * length)));
+  return listPieces(op, view, count, (i) => view.along(axis, span(i * length, (i + 1) * length)));
 }

@@ -1,24 +1,30 @@
 // Functions that show the same memory in another arrangement.
 
 import { ArgumentError, checkFlag, checkOptions, describe } from "@ndkit/primitives";
-import type { Broadcast, Lengths, Permuted, Reshaped, Swapped, Unless } from "@ndkit/shape";
 import {
   AxisError,
   allAxes,
+  type Broadcast,
   checkShape,
   commonShape,
   type Dims,
   formatShape,
+  type Lengths,
   normalizeAxes,
+  type Permuted,
+  type Reshaped,
   reshapeStrides,
   resolveShape,
+  type Swapped,
+  type Unless,
 } from "@ndkit/shape";
 import { copyView, reshapeView } from "../../engine/compute.ts";
-import { checkHasAxes } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, ShapeOf } from "../../typing.ts";
+import { checkHasAxes } from "../../values/checks.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
+/** The options of {@link reshape}. */
 export interface ReshapeOptions {
   /** `true` always copies, and `false` throws where a copy would be needed. */
   readonly copy?: boolean | null;
@@ -28,6 +34,7 @@ export interface ReshapeOptions {
  * The same items, in row-major order, under another shape. One length may be -1. The result is a view
  * where the strides allow, and otherwise a copy.
  *
+ * @throws {@link ShapeError} if the number of items would change.
  * @example
  * import { reshape } from "@ndkit/ndarray";
  * reshape([1, 2, 3, 4], [-1, 2]).toArray(); // => [[1, 2], [3, 4]]
@@ -51,7 +58,11 @@ export function reshape<const X extends Operand, const S extends number | Dims>(
   return new NDArray(reshapeView(view, target));
 }
 
-/** A view whose axis `i` is axis `axes[i]` of `x`. By default the axes are reversed. */
+/**
+ * A view whose axis `i` is axis `axes[i]` of `x`. By default the axes are reversed.
+ *
+ * @throws {@link AxisError} unless `axes` names each axis once.
+ */
 export function permuteDims<const X extends Operand, const Axes extends Dims | undefined = undefined>(
   x: X,
   axes?: Axes & Unless<Permuted<ShapeOf<X>, Axes>>,
@@ -65,14 +76,22 @@ export function permuteDims<const X extends Operand, const Axes extends Dims | u
   return new NDArray(view.permute(order));
 }
 
-/** A view with the last two axes swapped. */
+/**
+ * A view with the last two axes swapped.
+ *
+ * @throws {@link ShapeError} if there are fewer than two.
+ */
 export function matrixTranspose<const X extends Operand>(x: X): Like<X, Swapped<ShapeOf<X>, -1, -2>> {
   const op = "matrixTranspose";
   const view = checkHasAxes(op, toView(op, x), 2);
   return new NDArray(view.swap(view.ndim - 2, view.ndim - 1));
 }
 
-/** A view that repeats `x` to fill `shape`. It is read-only, unless `x` has that shape already. */
+/**
+ * A view that repeats `x` to fill `shape`. It is read-only, unless `x` has that shape already.
+ *
+ * @throws {@link ShapeError} if `x` does not stretch to that shape.
+ */
 export function broadcastTo<const X extends Operand, const S extends number | Dims>(
   x: X,
   shape: S & Unless<Broadcast<ShapeOf<X>, Lengths<S>>>,

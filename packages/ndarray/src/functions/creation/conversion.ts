@@ -1,7 +1,6 @@
 // Arrays from lists, typed arrays, buffers and other arrays.
 
-import type { DType } from "@ndkit/primitives";
-import { ArgumentError, checkFlag, checkOptions } from "@ndkit/primitives";
+import { ArgumentError, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
 import { type Dims, resolveShape } from "@ndkit/shape";
 import { castView, copyView, reshapeView } from "../../engine/compute.ts";
 import { View } from "../../engine/view.ts";
@@ -18,11 +17,13 @@ import {
 } from "../../values/typed-arrays.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
 
+/** The options of {@link array}. */
 export interface ArrayOptions extends CreationOptions {
   /** Arranges the items in this shape. One length may be -1. */
   readonly shape?: number | Dims;
 }
 
+/** The options of {@link asarray}. */
 export interface AsarrayOptions extends ArrayOptions {
   /** `true` always copies, and `false` throws where a copy would be needed. */
   readonly copy?: boolean | null;

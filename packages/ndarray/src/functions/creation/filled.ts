@@ -1,13 +1,12 @@
 // Arrays with one value everywhere.
 
 import { checkOptions, type DType } from "@ndkit/primitives";
-import type { Lengths } from "@ndkit/shape";
-import { checkShape, type Dims } from "@ndkit/shape";
+import { checkShape, type Dims, type Lengths } from "@ndkit/shape";
 import { copyView } from "../../engine/compute.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, ShapeOf, Typed } from "../../typing.ts";
+import { zeroView } from "../../values/constants.ts";
 import { commonDType, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
-import { zeroView } from "../../values/zero.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
 
 /** Stands for the zero of whichever dtype is chosen. */

@@ -1,23 +1,24 @@
 // Matrices made by their diagonals.
 
-import type { DType } from "@ndkit/primitives";
-import { checkInteger, checkOptions, isNumeric } from "@ndkit/primitives";
-import type { IsUnknown, Lengths } from "@ndkit/shape";
-import { checkShape } from "@ndkit/shape";
+import { checkInteger, checkOptions, type DType, isNumeric } from "@ndkit/primitives";
+import { checkShape, type IsUnknown, type Lengths } from "@ndkit/shape";
 import { copyView } from "../../engine/compute.ts";
-import { allocate, checkHasAxes } from "../../engine/view.ts";
+import { allocate } from "../../engine/view.ts";
 import { wordFormat } from "../../engine/words.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, Or, Result, ShapeOf, Typed } from "../../typing.ts";
+import { checkHasAxes } from "../../values/checks.ts";
+import { fillWith } from "../../values/constants.ts";
 import { isRecord, type Operand, toView } from "../../values/operands.ts";
-import { fillWith } from "../reductions/reduction.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
 
+/** The options of {@link tril} and {@link triu}. */
 export interface DiagonalOptions {
   /** Which diagonal: 0, the default, is the main one, and positive is above it. */
   readonly k?: number;
 }
 
+/** The options of {@link eye}. */
 export interface EyeOptions extends CreationOptions, DiagonalOptions {}
 
 /**

@@ -15,12 +15,21 @@ import {
   type OrderedScalar,
   unwrapScalar,
 } from "@ndkit/primitives";
-import type { Counted, DTypeFrom, Inexact, Lengths, Promote, Unknown } from "@ndkit/shape";
-import { checkLimits, checkShape } from "@ndkit/shape";
+import {
+  type Counted,
+  checkLimits,
+  checkShape,
+  type DTypeFrom,
+  type Inexact,
+  type Lengths,
+  type Promote,
+  type Unknown,
+} from "@ndkit/shape";
 import { copyView, reshapeView } from "../../engine/compute.ts";
-import { allocate, numericDType, type View } from "../../engine/view.ts";
+import { allocate, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, Typed } from "../../typing.ts";
+import { numericDType } from "../../values/checks.ts";
 import { castExactly } from "../../values/exact.ts";
 import { itemWriter } from "../../values/items.ts";
 import { commonDType, isRecord, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
@@ -102,6 +111,7 @@ export function arange(...given: unknown[]): NDArray {
   return new NDArray((needsIntegers ? countingInIntegers : countingInFloats)(op, bounds, dtype));
 }
 
+/** The options of {@link linspace}. */
 export interface LinspaceOptions extends CreationOptions {
   /** Whether the last value is `stop`, as it is by default, or one step short of it. */
   readonly endpoint?: boolean;
@@ -159,6 +169,7 @@ export function linspace<
   return new NDArray(castExactly(op, result, dtype));
 }
 
+/** The options of {@link meshgrid}. */
 export interface MeshgridOptions {
   /** With "ij", vector `i` runs along axis `i`. The default, "xy", swaps the first two, as an image has them. */
   readonly indexing?: "xy" | "ij";

@@ -2,13 +2,15 @@ import { checkDType, checkFlag, checkOptions, type DType, dtypeInfo, realDType }
 import { checkLimits, formatShape } from "@ndkit/shape";
 import { copyInto, copyView } from "../../engine/compute.ts";
 import { isIntercepted } from "../../engine/dispatch.ts";
-import { allocate, numericDType, View } from "../../engine/view.ts";
+import { allocate, View } from "../../engine/view.ts";
 import { LayoutError } from "../../errors.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, Result, ShapeOf } from "../../typing.ts";
+import { numericDType } from "../../values/checks.ts";
 import { checkCastable } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
+/** The options of {@link astype}. */
 export interface AstypeOptions {
   /** `false` returns `x` itself if it already has the dtype. */
   readonly copy?: boolean;
@@ -18,6 +20,7 @@ export interface AstypeOptions {
  * A copy in another dtype. This is the only function that changes values silently: integers wrap, and
  * floats are truncated and then saturate, with NaN as 0.
  *
+ * @throws {@link DTypeError} between text and any other dtype, or if imaginary parts would be dropped.
  * @example
  * import { astype } from "@ndkit/ndarray";
  * astype([1.9, -7, 300, NaN], "uint8").toArray(); // => [1, 0, 255, 0]

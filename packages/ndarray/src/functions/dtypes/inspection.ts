@@ -25,8 +25,11 @@ import type { AnyTypedArray } from "../../values/typed-arrays.ts";
 /** A dtype, or an array that has one. */
 export type DTypeSource = DType | NDArray | AnyTypedArray;
 
+/** What {@link finfo} gives. */
 export interface FloatInfo {
+  /** The dtype described, which for a complex one is that of its parts. */
   readonly dtype: FloatDType;
+  /** The width of one float. */
   readonly bits: number;
   /** The gap between 1 and the next float above it. */
   readonly eps: number;
@@ -38,11 +41,15 @@ export interface FloatInfo {
   readonly smallestNormal: number;
 }
 
-/** The limits are bigints, which as operands leave an integer array's dtype alone. */
+/** What {@link iinfo} gives. The limits are bigints, which as operands leave an integer array's dtype alone. */
 export interface IntegerInfo {
+  /** The dtype described. */
   readonly dtype: DType;
+  /** The width of one item. */
   readonly bits: number;
+  /** The greatest value. */
   readonly max: bigint;
+  /** The least value. */
   readonly min: bigint;
 }
 
@@ -77,6 +84,7 @@ export function canCast(from: DTypeSource, to: DType): boolean {
 /**
  * The limits of a float dtype, or of the parts of a complex one.
  *
+ * @throws {@link DTypeError} for any other dtype.
  * @example
  * import { finfo } from "@ndkit/ndarray";
  * finfo("float16").max; // => 65504
@@ -93,6 +101,7 @@ export function finfo(type: DTypeSource): FloatInfo {
 /**
  * The limits of an integer dtype.
  *
+ * @throws {@link DTypeError} for any other dtype.
  * @example
  * import { iinfo } from "@ndkit/ndarray";
  * iinfo("int8").min; // => -128n

@@ -31,6 +31,7 @@ import { checkOut, deliver, readOut } from "../../values/output.ts";
 import { applyToTexts } from "./texts.ts";
 import { comparable, guardWideIntegers } from "./weak.ts";
 
+/** The options of the functions that work item by item, such as {@link add}. */
 export interface ElementwiseOptions {
   /** An array to hold the result. It may overlap the operands, and they broadcast to its shape. */
   readonly out?: NDArray;

@@ -9,8 +9,11 @@ import { applyRow, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from "./apply.
 /** A bound that is absent or `null` limits nothing. */
 export type Bound = Operand | null | undefined;
 
+/** The options of {@link clip}, when its bounds are given by name. */
 export interface ClipOptions extends ElementwiseOptions {
+  /** The lower bound. Without one, nothing is raised. */
   readonly min?: Bound;
+  /** The upper bound. Without one, nothing is lowered. */
   readonly max?: Bound;
 }
 

@@ -2,23 +2,25 @@
 
 import { elementwiseRows } from "@ndkit/kernels";
 import { checkFlag, checkOptions, isNumeric, promoteWeak } from "@ndkit/primitives";
-import type { Unless } from "@ndkit/shape";
-import { sameShape, sizeOf } from "@ndkit/shape";
+import { sameShape, sizeOf, type Unless } from "@ndkit/shape";
 import { castView } from "../../engine/compute.ts";
-import { numericDType, View } from "../../engine/view.ts";
+import { View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Result, Together } from "../../typing.ts";
+import { numericDType } from "../../values/checks.ts";
 import { materialize } from "../../values/literal.ts";
 import { commonDType, type Operand, type Source, toSource } from "../../values/operands.ts";
 import { all } from "../reductions/index.ts";
 import { readOperands } from "./apply.ts";
 import { evaluate } from "./compose.ts";
 
+/** The options of {@link arrayEqual}. */
 export interface ArrayEqualOptions {
   /** Lets NaN match NaN. */
   readonly equalNan?: boolean;
 }
 
+/** The options of {@link isclose} and {@link allclose}. */
 export interface IscloseOptions extends ArrayEqualOptions {
   /** The difference allowed, as a share of `abs(b)`. The default is 1e-5. */
   readonly rtol?: Operand;

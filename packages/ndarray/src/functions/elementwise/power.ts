@@ -3,7 +3,8 @@ import { ArgumentError, checkOptions, type DType, isComplexDType, isInteger } fr
 import { sizeOf } from "@ndkit/shape";
 import { View } from "../../engine/view.ts";
 import type { BinaryFunction } from "../../typing.ts";
-import { findItem, scalarView } from "../../values/exact.ts";
+import { scalarView } from "../../values/constants.ts";
+import { findItem } from "../../values/exact.ts";
 import { itemReader } from "../../values/items.ts";
 import { readyFor, type Source, toSource } from "../../values/operands.ts";
 import { readOut } from "../../values/output.ts";

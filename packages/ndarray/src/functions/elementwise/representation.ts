@@ -1,9 +1,10 @@
 import { checkOptions, isInexact } from "@ndkit/primitives";
 import { copyView } from "../../engine/compute.ts";
-import { numericDType, type View } from "../../engine/view.ts";
+import type { View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import type { KindOf, Result, ShapeOf, Typed } from "../../typing.ts";
-import { scalarView } from "../../values/exact.ts";
+import { numericDType } from "../../values/checks.ts";
+import { scalarView } from "../../values/constants.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
 import { finfo } from "../dtypes/inspection.ts";
@@ -46,6 +47,7 @@ export const conj = unary("conj");
  */
 export const complex = binary("complex");
 
+/** The options of {@link nanToNum}. */
 export interface NanToNumOptions {
   /** What replaces NaN. The default is 0. */
   readonly nan?: number;

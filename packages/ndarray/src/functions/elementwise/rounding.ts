@@ -3,7 +3,7 @@ import { checkInteger, checkOptions, isInteger, type NumericDType } from "@ndkit
 import { castView } from "../../engine/compute.ts";
 import type { View } from "../../engine/view.ts";
 import type { UnaryFunction } from "../../typing.ts";
-import { scalarView } from "../../values/exact.ts";
+import { scalarView } from "../../values/constants.ts";
 import { fitsInteger } from "../../values/items.ts";
 import { readyFor, toSource } from "../../values/operands.ts";
 import { deliver, readOut } from "../../values/output.ts";
@@ -18,6 +18,7 @@ export const floor = unary("floor");
 /** Rounds toward zero to a whole number. */
 export const trunc = unary("trunc");
 
+/** The options of {@link round}. */
 export interface RoundOptions extends ElementwiseOptions {
   /** How many decimal places to keep. The default is 0; −2 rounds to hundreds. */
   readonly decimals?: number;

@@ -10,9 +10,10 @@ import {
   sliceLayout,
 } from "@ndkit/shape";
 import { copyInto, reshapeView } from "../../engine/compute.ts";
-import { numericDType, type View } from "../../engine/view.ts";
+import type { View } from "../../engine/view.ts";
 import { LayoutError } from "../../errors.ts";
 import { typedOver } from "../../memory/storage.ts";
+import { numericDType } from "../../values/checks.ts";
 import { itemReader, itemWriter, weakKindOf } from "../../values/items.ts";
 import { readValues, toView } from "../../values/operands.ts";
 import { checkWritable } from "../../values/output.ts";

@@ -11,10 +11,11 @@ import {
   realDType,
 } from "@ndkit/primitives";
 import { castView } from "../../engine/compute.ts";
-import { type Loop, type Visitor, walk } from "../../engine/selection.ts";
-import { numericDType, type View } from "../../engine/view.ts";
+import type { View } from "../../engine/view.ts";
+import { type Loop, type Visitor, walk } from "../../engine/walk.ts";
 import { wordFormat } from "../../engine/words.ts";
 import type { NDArray } from "../../ndarray.ts";
+import { numericDType } from "../../values/checks.ts";
 import { checkCastable } from "../../values/exact.ts";
 import { weakKindOf } from "../../values/items.ts";
 import { type Operand, readValues, toView } from "../../values/operands.ts";

@@ -2,9 +2,9 @@ import { LimitError } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { castView } from "../../engine/compute.ts";
 import { positionDType, positionsOf } from "../../engine/selection.ts";
-import { checkHasAxes } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Indices } from "../../typing.ts";
+import { checkHasAxes } from "../../values/checks.ts";
 import { truePositions, unravel } from "../../values/masks.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 

@@ -1,6 +1,5 @@
 import { checkOptions } from "@ndkit/primitives";
-import type { Unknown } from "@ndkit/shape";
-import { allAxes, formatShape, ShapeError } from "@ndkit/shape";
+import { allAxes, formatShape, ShapeError, type Unknown } from "@ndkit/shape";
 import { reshapeView } from "../../engine/compute.ts";
 import { gather, gatherAlong } from "../../engine/gather.ts";
 import { listPositions, select } from "../../engine/selection.ts";
@@ -9,6 +8,7 @@ import type { Like } from "../../typing.ts";
 import { axisOrFlat, readPositions } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
+/** The options of {@link take} and {@link takeAlongAxis}. */
 export interface TakeOptions {
   /** The axis to pick along. `null` reads `x` as one row-major list. */
   readonly axis?: number | null;

@@ -1,6 +1,14 @@
 import { checkOptions } from "@ndkit/primitives";
-import type { MatrixProduct, Promote, Unless } from "@ndkit/shape";
-import { broadcastPair, formatShape, newaxis, ShapeError, sliceLayout } from "@ndkit/shape";
+import {
+  broadcastPair,
+  formatShape,
+  type MatrixProduct,
+  newaxis,
+  type Promote,
+  ShapeError,
+  sliceLayout,
+  type Unless,
+} from "@ndkit/shape";
 import { denseLayout } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import type { KindOf, Result, ShapeOf, Typed } from "../../typing.ts";
@@ -10,6 +18,7 @@ import { multiplyStacks, readFactors } from "./stacks.ts";
 
 const op = "matmul";
 
+/** The options of {@link matmul}. */
 export interface MatmulOptions {
   /** An array of the result's shape to hold it. It may overlap the operands. */
   readonly out?: NDArray;

@@ -1,11 +1,12 @@
 // Products of stacks of matrices in every dtype, from the four kernels that there are.
 import { elementwiseKernel, productKernels, workingDType } from "@ndkit/kernels";
-import { dtypeInfo, isInexact, type NumericDType, realDType } from "@ndkit/primitives";
+import { dtypeInfo, isComplexDType, isInexact, type NumericDType, realDType } from "@ndkit/primitives";
 import { checkLimits, type Dims, span } from "@ndkit/shape";
 import { asParts, castView, copyInto, copyView, map, multiplyInto } from "../../engine/compute.ts";
-import { allocate, denseLayout, numericDType, type View } from "../../engine/view.ts";
+import { allocate, denseLayout, type View } from "../../engine/view.ts";
+import { numericDType } from "../../values/checks.ts";
+import { fillWith } from "../../values/constants.ts";
 import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
-import { fillWith } from "../reductions/reduction.ts";
 
 /** The operands of a product, and their common dtype, to which they can be cast. */
 export function readFactors(op: string, a: Operand, b: Operand): [View, View, NumericDType] {
@@ -41,7 +42,7 @@ export function multiplyStacks(op: string, a: View, b: View, stack: Dims, dtype:
   const working = dtypeInfo[lifted].itemSize === dtypeInfo[dtype].itemSize ? dtype : lifted;
   const output = allocate(working, checkLimits(op, [...stack, a.shape[a.ndim - 2], b.shape[b.ndim - 1]]));
   if (a.size === 0 || b.size === 0) return castView(fillWith(op, output, 0), dtype);
-  const isComplex = working === "complex64" || working === "complex128";
+  const isComplex = isComplexDType(working);
   const left = isComplex && a.strides[a.ndim - 1] !== 1 ? copyView(a, working) : castView(a, working);
   const right = isComplex ? realForm(op, b, working) : castView(b, working);
   const stacked = (view: View) => view.broadcastTo(op, [...stack, ...view.shape.slice(-2)]);

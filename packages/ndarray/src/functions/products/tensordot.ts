@@ -1,11 +1,11 @@
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
-import type { Promote } from "@ndkit/shape";
 import {
   allAxes,
   checkLimits,
   formatShape,
   normalizeAxes,
   otherAxes,
+  type Promote,
   ShapeError,
   sameShape,
   sizeOf,
@@ -15,12 +15,12 @@ import { denseLayout, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { KindOf, Result } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
+import type { Axes } from "../arranging/axes.ts";
 import { multiplyStacks, readFactors } from "./stacks.ts";
 
 const op = "tensordot";
 
-type Axes = number | readonly number[];
-
+/** The options of {@link tensordot}. */
 export interface TensordotOptions {
   /**
    * The axes of `a` and those of `b` to sum over, in matching order. A count means that many last axes of `a`

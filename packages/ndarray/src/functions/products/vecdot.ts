@@ -1,6 +1,13 @@
 import { checkOptions } from "@ndkit/primitives";
-import type { Promote, Unknown } from "@ndkit/shape";
-import { allAxes, broadcastPair, formatShape, normalizeAxis, ShapeError } from "@ndkit/shape";
+import {
+  allAxes,
+  broadcastPair,
+  formatShape,
+  normalizeAxis,
+  type Promote,
+  ShapeError,
+  type Unknown,
+} from "@ndkit/shape";
 import { castView } from "../../engine/compute.ts";
 import type { View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
@@ -12,6 +19,7 @@ import { productDType, readFactors } from "./stacks.ts";
 
 const op = "vecdot";
 
+/** The options of {@link vecdot}. */
 export interface VecdotOptions {
   /** The axis of each operand along which its vectors lie. The default is the last. */
   readonly axis?: number;

@@ -1,16 +1,25 @@
 import { foldRows } from "@ndkit/kernels";
 import { checkFlag, checkOptions, type DType } from "@ndkit/primitives";
-import type { Unknown, Widened } from "@ndkit/shape";
-import { AxisError, checkLimits, formatShape, normalizeAxis, span } from "@ndkit/shape";
+import {
+  AxisError,
+  checkLimits,
+  formatShape,
+  normalizeAxis,
+  span,
+  type Unknown,
+  type Widened,
+} from "@ndkit/shape";
 import { aroundAxes, reshapeView, scan } from "../../engine/compute.ts";
 import { allocate } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Or, Result, Typed } from "../../typing.ts";
+import { fillWith } from "../../values/constants.ts";
 import { convertExactly } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
-import { fillWith, scanKernelsFor, totalDType } from "./reduction.ts";
+import { scanKernelsFor, totalDType } from "./reduction.ts";
 
+/** The options of {@link cumulativeSum} and {@link cumulativeProd}. */
 export interface CumulativeOptions {
   /** The axis to run along. It may be left out only if there is no other. */
   readonly axis?: number | null;
@@ -26,7 +35,7 @@ function applyScan(op: string, name: "sum" | "prod", x: Operand, options?: Cumul
   checkOptions(op, options, ["axis", "dtype", "includeInitial", "out"]);
   const given = toView(op, x);
   const view = given.ndim === 0 ? reshapeView(given, [1]) : given;
-  if (view.ndim > 1 && (options?.axis ?? null) === null) {
+  if (view.ndim > 1 && options?.axis == null) {
     throw new AxisError(`${op}: an array of shape ${formatShape(view.shape)} needs an axis`);
   }
   const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);

@@ -2,13 +2,15 @@ import { elementwiseKernel, workingDType } from "@ndkit/kernels";
 import { checkInteger, checkOptions } from "@ndkit/primitives";
 import { normalizeAxis, span } from "@ndkit/shape";
 import { map } from "../../engine/compute.ts";
-import { allocate, numericDType } from "../../engine/view.ts";
+import { allocate } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
+import { numericDType } from "../../values/checks.ts";
 import { commonDType, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
 import { joinAlong } from "../arranging/pieces.ts";
 
 const op = "diff";
 
+/** The options of {@link diff}. */
 export interface DiffOptions {
   /** The default is the last. */
   readonly axis?: number;

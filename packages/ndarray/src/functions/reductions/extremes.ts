@@ -1,7 +1,8 @@
 import { foldRows, type SearchName, searchKernels } from "@ndkit/kernels";
 import { isComplexDType, isNumeric, type NumericDType } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
-import { castView, reduce } from "../../engine/compute.ts";
+import { castView } from "../../engine/compute.ts";
+import { reduce } from "../../engine/reduce.ts";
 import type { View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import type { ReduceFunction } from "../../typing.ts";
@@ -10,6 +11,7 @@ import { deliver } from "../../values/output.ts";
 import { rankTexts } from "../../values/texts.ts";
 import { checkCountable, fold, type ReduceOptions, type Reduction, readReduction } from "./reduction.ts";
 
+/** The options of {@link argmax} and {@link argmin}. */
 export interface SearchOptions extends Omit<ReduceOptions, "axis"> {
   /** The axis to search along. By default the index counts through all items, in row-major order. */
   readonly axis?: number | null;

@@ -7,15 +7,18 @@ import {
   type NumericDType,
   realDType,
 } from "@ndkit/primitives";
-import { asParts, castView, map, reducedShape } from "../../engine/compute.ts";
+import { asParts, castView, map } from "../../engine/compute.ts";
+import { reducedShape } from "../../engine/reduce.ts";
 import { denseLayout, type View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import type { ReduceFunction } from "../../typing.ts";
-import { convertExactly, scalarView } from "../../values/exact.ts";
+import { scalarView } from "../../values/constants.ts";
+import { convertExactly } from "../../values/exact.ts";
 import type { Operand } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";
 import { fold, type Reduction, readReduction, type SumOptions, sumTerms, totalDType } from "./reduction.ts";
 
+/** The options of {@link variance} and {@link std}. */
 export interface VarianceOptions extends SumOptions {
   /** Taken from the count before dividing: 0, the default, for a population, and 1 for a sample. */
   readonly correction?: number;

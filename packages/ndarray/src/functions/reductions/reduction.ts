@@ -20,12 +20,15 @@ import {
   type NumericDType,
 } from "@ndkit/primitives";
 import { type Dims, MAX_AXIS_LENGTH, normalizeAxes, normalizeAxis, sizeOf } from "@ndkit/shape";
-import { aroundAxes, copyInto, reduce, reducedShape, scan } from "../../engine/compute.ts";
-import { allocate, denseLayout, numericDType, type View } from "../../engine/view.ts";
+import { aroundAxes, scan } from "../../engine/compute.ts";
+import { reduce, reducedShape } from "../../engine/reduce.ts";
+import { allocate, denseLayout, type View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
-import { scalarView } from "../../values/exact.ts";
+import { numericDType } from "../../values/checks.ts";
+import { fillWith } from "../../values/constants.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
+/** The options of every reduction, such as {@link max}. */
 export interface ReduceOptions {
   /** The axis or axes to reduce. The default is all of them. */
   readonly axis?: number | readonly number[] | null;
@@ -35,6 +38,7 @@ export interface ReduceOptions {
   readonly out?: NDArray;
 }
 
+/** The options of {@link sum}, {@link prod} and {@link mean}. */
 export interface SumOptions extends ReduceOptions {
   /** The dtype to compute in, and of the result. */
   readonly dtype?: DType;
@@ -85,10 +89,7 @@ export function checkCountable({ op, count }: Reduction): void {
   throw new LimitError(`${op}: an int32 cannot count through ${count} items; give an axis`);
 }
 
-export function fillWith(op: string, target: View, value: number): View {
-  return copyInto(target, scalarView(op, target.dtype, value));
-}
-
+/** Integer totals wrap, so the int64 kernels serve them all. */
 export function scanKernelsFor(name: FoldName, dtype: NumericDType) {
   return scanKernels(name, isInexact(dtype) ? workingDType(dtype) : "int64");
 }

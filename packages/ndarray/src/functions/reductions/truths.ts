@@ -1,8 +1,8 @@
 // Reductions of whether items are nonzero. NaN counts as nonzero.
 
 import type { Unknown } from "@ndkit/shape";
-import { numericDType } from "../../engine/view.ts";
 import type { ReduceFunction } from "../../typing.ts";
+import { numericDType } from "../../values/checks.ts";
 import { itemReader } from "../../values/items.ts";
 import type { Operand } from "../../values/operands.ts";
 import { deliver } from "../../values/output.ts";

@@ -4,7 +4,7 @@
 import { dtypeInfo, isInexact, isNumeric } from "@ndkit/primitives";
 import { checkLimits } from "@ndkit/shape";
 import { currentBackend } from "../../backends/select.ts";
-import { sortCapacity } from "../../backends/sort.ts";
+import { sortCapacity } from "../../backends/sort-plan.ts";
 import { castView, contiguous, reshapeView } from "../../engine/compute.ts";
 import { allocate, denseLayout, type View } from "../../engine/view.ts";
 import { wordFormat } from "../../engine/words.ts";
@@ -14,7 +14,7 @@ import { hasRoomFor } from "../../memory/room.ts";
 import { rankTexts } from "../../values/texts.ts";
 import { evaluate } from "../elementwise/compose.ts";
 
-export interface RowOrder {
+interface RowOrder {
   readonly descending?: boolean;
   /** By default NaN comes last, whichever way the numbers run. */
   readonly nanFirst?: boolean;

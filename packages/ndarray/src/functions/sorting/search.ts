@@ -12,6 +12,7 @@ import { evaluate } from "../elementwise/compose.ts";
 import { compareItems, locate } from "./locate.ts";
 import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
 
+/** The options of {@link searchsorted}. */
 export interface SearchsortedOptions {
   /** Whether an item goes before those equal to it, which is the default, or after them. */
   readonly side?: "left" | "right";
@@ -19,6 +20,7 @@ export interface SearchsortedOptions {
   readonly sorter?: Operand | null;
 }
 
+/** The options of {@link isin}. */
 export interface IsinOptions {
   /** Asks which items are absent instead. */
   readonly invert?: boolean;

@@ -1,7 +1,5 @@
-import type { DType } from "@ndkit/primitives";
-import { ArgumentError, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
-import type { Unknown } from "@ndkit/shape";
-import { normalizeAxis } from "@ndkit/shape";
+import { ArgumentError, checkFlag, checkInteger, checkOptions, type DType } from "@ndkit/primitives";
+import { normalizeAxis, type Unknown } from "@ndkit/shape";
 import { contiguous, copyView } from "../../engine/compute.ts";
 import type { View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
@@ -9,6 +7,7 @@ import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
 
+/** The options of {@link sort} and {@link argsort}. */
 export interface SortOptions {
   /** The axis to sort along. The default is the last, and `null` sorts all the items as one row-major list. */
   readonly axis?: number | null;
@@ -18,12 +17,15 @@ export interface SortOptions {
   readonly stable?: boolean;
 }
 
+/** The options of {@link topk}. */
 export interface TopkOptions extends Pick<SortOptions, "axis"> {
   /** `false` picks the least items, least first. */
   readonly largest?: boolean;
 }
 
+/** What {@link topk} gives. */
 export interface TopkResult<D extends DType = Unknown> {
+  /** The `k` items picked from each line along the axis, in order. */
   readonly values: Result<D>;
   /** The int32 position of each value along the axis. */
   readonly indices: Indices;

@@ -1,5 +1,4 @@
-import type { DType } from "@ndkit/primitives";
-import { isNumeric } from "@ndkit/primitives";
+import { type DType, isNumeric } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { allocate, denseLayout, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
@@ -9,6 +8,7 @@ import { type Operand, toView } from "../../values/operands.ts";
 import { rankTexts } from "../../values/texts.ts";
 import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
 
+/** What {@link uniqueAll} gives. */
 export interface UniqueAllResult<D extends DType = Unknown> {
   /** The distinct items, as a sorted 1-d array. */
   readonly values: Result<D>;

@@ -1,0 +1,100 @@
+// The kernels that work item by item: those of the rows in the op tables, casts, and exact comparisons.
+
+import {
+  type DType,
+  dtypeInfo,
+  dtypes,
+  isComplexDType,
+  isHalf,
+  isNumeric,
+  type NumericDType,
+  realDType,
+} from "@ndkit/primitives";
+import type { Kernel, MapKernel } from "../language/templates.ts";
+import type { Term } from "../language/term.ts";
+import { activationRows } from "../ops/activations.ts";
+import { cast } from "../ops/casts.ts";
+import { exactOrder } from "../ops/comparison.ts";
+import { type ElementwiseName, elementwiseRows } from "../ops/elementwise.ts";
+import type { ElementwiseRow } from "../ops/row.ts";
+import { cached } from "./cached.ts";
+
+/** The dtype in which the items of `dtype` are computed. */
+export function workingDType(dtype: NumericDType): NumericDType {
+  return isHalf(dtype) ? "float32" : dtype;
+}
+
+/** Whether a row has a body for this dtype. */
+export function accepts(row: ElementwiseRow, dtype: DType): dtype is NumericDType {
+  const { kind } = dtypeInfo[dtype];
+  return kind === "complex" ? row.complex !== undefined : row.kinds.includes(kind);
+}
+
+/** The dtype of a row's result, given that of its operands. */
+export function resultDType<D extends DType>(row: ElementwiseRow, dtype: D): D | NumericDType {
+  const { result } = row;
+  if (result === "same") return dtype;
+  if (result === "complex") return dtype === "float64" ? "complex128" : "complex64";
+  return result === "real" ? realDType(dtype) : "bool";
+}
+
+/** The row must accept `dtype`, which must be a working dtype unless the row has a `half` body. */
+export const rowKernel = cached((op: string, dtype: NumericDType, row: ElementwiseRow): MapKernel => {
+  const whole = isComplexDType(dtype) ? row.complex : row.body;
+  const body = (isHalf(dtype) ? row.half?.bind(row, dtype) : whole) as (...items: Term[]) => Term;
+  return {
+    template: "map",
+    name: `${op}_${dtype}`,
+    inputs: Array.from({ length: row.body.length }, (_, i) => (i === 0 && row.conditional ? "bool" : dtype)),
+    outputs: [resultDType(row, dtype)],
+    body: (items) => body(...items),
+  };
+});
+
+export function elementwiseKernel(op: ElementwiseName, dtype: NumericDType): MapKernel {
+  return rowKernel(op, dtype, elementwiseRows[op]);
+}
+
+export const castKernel = cached(
+  (from: NumericDType, to: NumericDType): MapKernel => ({
+    template: "map",
+    name: `cast_${from}_${to}`,
+    inputs: [from],
+    outputs: [to],
+    body: ([item]) => cast(item, from, to),
+  }),
+);
+
+const orderedDTypes = ["int64", "uint64", "float64", "complex128"] as const;
+export type OrderedDType = (typeof orderedDTypes)[number];
+
+/** Gives what compares with 0 as `a` does with `b`, without rounding either. */
+export const orderKernel = cached(
+  (a: OrderedDType, b: OrderedDType): MapKernel => ({
+    template: "map",
+    name: `order_${a}_${b}`,
+    inputs: [a, b],
+    outputs: [a === "complex128" ? a : b === "complex128" ? b : "float64"],
+    body: ([left, right]) => exactOrder(left, right),
+  }),
+);
+
+/** Every map kernel that can be requested, in families: what has to be compiled ahead of time. */
+export function mapFamilies(): Map<string, Kernel[]> {
+  const numeric = dtypes.filter(isNumeric);
+  const between = <D>(choices: readonly D[], make: (a: D, b: D) => Kernel) =>
+    choices.flatMap((a) => choices.filter((b) => a !== b).map((b) => make(a, b)));
+
+  const families = new Map<string, Kernel[]>([
+    ["cast", between(numeric, castKernel)],
+    ["order", [...between(orderedDTypes, orderKernel), orderKernel("float64", "float64")]],
+  ]);
+  for (const [op, row] of Object.entries<ElementwiseRow>({ ...elementwiseRows, ...activationRows })) {
+    const accepted = numeric.filter((dtype) => (row.half || !isHalf(dtype)) && accepts(row, dtype));
+    families.set(
+      op,
+      accepted.map((dtype) => rowKernel(op, dtype, row)),
+    );
+  }
+  return families;
+}

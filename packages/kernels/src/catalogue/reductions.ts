@@ -1,0 +1,164 @@
+// The kernels that combine many items into one: folds, scans, searches and products.
+import {
+  dtypeInfo,
+  dtypes,
+  isComplexDType,
+  isHalf,
+  isNumeric,
+  type NumericDType,
+  realDType,
+} from "@ndkit/primitives";
+import type { Kernel, ProductKernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
+import { partsOf, selectTerm, type Term, termOf } from "../language/term.ts";
+import { type Scalar, select, type Value } from "../language/value.ts";
+import { cast } from "../ops/casts.ts";
+import { elementwiseRows } from "../ops/elementwise.ts";
+import {
+  type FoldName,
+  type FoldRow,
+  foldRows,
+  inexactDTypes,
+  type SearchName,
+  type SummandName,
+  type SummandRow,
+  searchRows,
+  summandRows,
+} from "../ops/reductions.ts";
+import { cached } from "./cached.ts";
+import { accepts, elementwiseKernel, workingDType } from "./maps.ts";
+
+export const foldKernel = cached((op: FoldName, dtype: NumericDType): ReduceKernel => {
+  const step = elementwiseKernel(foldRows[op].folds, dtype);
+  return {
+    template: "reduce",
+    name: `${op}_${dtype}`,
+    inputs: [dtype],
+    outputs: [dtype],
+    // NumPy's sums begin at 0, so a sum of negative zeros is positive.
+    start: ([item]) => [op === "sum" ? termOf(partsOf(item).map((part) => part.add(0))) : item],
+    combine: ([a], [b]) => [step.body([a, b])],
+  };
+});
+
+/** `first` sums the terms of each tile, and `merge` those sums. */
+export const summandKernels = cached((op: SummandName, dtype: NumericDType) => {
+  const { result, term }: SummandRow = summandRows[op];
+  const merge = foldKernel("sum", { same: dtype, real: realDType(dtype), int32: "int32" as const }[result]);
+  const first: ReduceKernel = {
+    ...merge,
+    name: `${op}_${dtype}`,
+    inputs: Array.from({ length: term.length }, () => dtype),
+    start: (items, position) => merge.start([termOf(term(...items.map(partsOf)))], position),
+  };
+  return { first, merge };
+});
+
+const searchKernelsIn = cached((op: SearchName, dtype: NumericDType) => {
+  const [noBetter, differs] = [searchRows[op], "notEqual" as const].map((row) =>
+    elementwiseKernel(row, dtype),
+  );
+  // Nothing beats NaN, so that the position found is that of the item `max` or `min` gives.
+  const yields = (a: Term, b: Term) => (noBetter.body([a, b]) as Value).or(differs.body([b, b]) as Value);
+  const first: ReduceKernel = {
+    template: "reduce",
+    name: `${op}_${dtype}`,
+    inputs: [dtype],
+    outputs: [dtype, "int32"],
+    start: ([item], position) => [item, position],
+    combine: (a, b, inOrder) => {
+      // A tie goes to the earlier position.
+      let keepsA = yields(b[0], a[0]);
+      if (!inOrder) keepsA = select((b[1] as Value).less(a[1] as Value), yields(a[0], b[0]).not(), keepsA);
+      return a.map((term, i) => selectTerm(keepsA, term, b[i]));
+    },
+  };
+  const merge: ReduceKernel = {
+    ...first,
+    name: `${first.name}_merge`,
+    inputs: first.outputs,
+    start: (best) => best,
+  };
+  return { first, merge };
+});
+
+/** Searches take long to compile, so narrow dtypes share the kernels of wider ones that hold them exactly. */
+function searchedDType(dtype: NumericDType): NumericDType {
+  if (dtype === "complex64") return "complex128";
+  return dtypeInfo[workingDType(dtype)].itemSize < 4 ? "int32" : workingDType(dtype);
+}
+
+/**
+ * `first` finds the best item and position of each tile, and `merge` the best among those. The item may come
+ * back in a wider dtype.
+ */
+export function searchKernels(op: SearchName, dtype: NumericDType) {
+  return searchKernelsIn(op, searchedDType(dtype));
+}
+
+/** Carried in single precision, a running sum would drift, and stall at 2^24 times its items. */
+const carriers: Partial<Record<NumericDType, NumericDType>> = { float32: "float64", complex64: "complex128" };
+
+/** `running` gives the total after each item, and `last` only the final one. */
+export const scanKernels = cached((op: FoldName, dtype: NumericDType) => {
+  const carrier = (op === "sum" && carriers[dtype]) || dtype;
+  const step = elementwiseKernel(foldRows[op].folds, carrier);
+  const running: ScanKernel = {
+    template: "scan",
+    name: `running_${op}_${dtype}`,
+    inputs: [dtype],
+    outputs: [dtype, carrier],
+    start: (item) => cast(item, dtype, carrier),
+    combine: (a, b) => step.body([a, b]),
+    finish: (total) => cast(total, carrier, dtype),
+  };
+  const last: ScanKernel = { ...running, name: `${op}_${dtype}`, outputs: [carrier], finish: undefined };
+  return { running, last };
+});
+
+function productKernel(type: Scalar): ProductKernel {
+  return {
+    template: "product",
+    name: `matmul_${type}`,
+    inputs: [type, type],
+    outputs: [type],
+    type,
+    depth: 256,
+  };
+}
+
+/** Integer products wrap, so these two integer types give the right low bits for all the others. */
+export const productKernels = {
+  int32: productKernel("int32"),
+  int64: productKernel("int64"),
+  float32: productKernel("float32"),
+  float64: productKernel("float64"),
+};
+
+function foldFamily(op: FoldName, working: NumericDType[]): Kernel[] {
+  const { folds, widens, inOrder, search }: FoldRow = foldRows[op];
+  // Integer totals wrap, so int64 gives the right low bits for all the others.
+  const scanned = ["int64", ...inexactDTypes] as const;
+  const scans = widens ? scanned.map((dtype) => scanKernels(op, dtype)) : [];
+  // The best complex item is found by a search.
+  const folded = working.filter(
+    (dtype) => accepts(elementwiseRows[folds], dtype) && !(search && isComplexDType(dtype)),
+  );
+  return [
+    ...(inOrder ? scans.map(({ last }) => last) : folded.map((dtype) => foldKernel(op, dtype))),
+    ...scans.map(({ running }) => running),
+  ];
+}
+
+/** Every kernel here that can be requested, in families. */
+export function reductionFamilies(): Map<string, Kernel[]> {
+  const working = dtypes.filter(isNumeric).filter((dtype) => !isHalf(dtype));
+  const families = new Map<string, Kernel[]>([["matmul", Object.values(productKernels)]]);
+  const add = <Name extends string>(rows: Record<Name, unknown>, kernelsOf: (op: Name) => Kernel[]) => {
+    for (const op of Object.keys(rows) as Name[]) families.set(op, kernelsOf(op));
+  };
+  add(foldRows, (op) => foldFamily(op, working));
+  add(summandRows, (op) => summandRows[op].dtypes.map((dtype) => summandKernels(op, dtype).first));
+  const searched = [...new Set(working.map(searchedDType))];
+  add(searchRows, (op) => searched.flatMap((dtype) => Object.values(searchKernels(op, dtype))));
+  return families;
+}

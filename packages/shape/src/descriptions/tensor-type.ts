@@ -1,0 +1,248 @@
+// What a tensor must be, as a value that can be stored, sent and checked, after MLeap's TensorType.
+import { ArgumentError, checkChoice, checkFlag, describe } from "@ndkit/primitives";
+import { type Dims, formatShape, sameShape } from "../layout/dims.ts";
+import { readDeclaredLengths } from "./declared-lengths.ts";
+import { mismatchError, readTensor, shapeDifferences } from "./mismatch.ts";
+import type { IsAny, Narrowed, Varies } from "./narrowing.ts";
+import {
+  type BaseName,
+  type BaseNamed,
+  baseDTypes,
+  type DTypeOfBase,
+  readBase,
+  type TensorBase,
+} from "./tensor-bases.ts";
+
+/** A tensor type in one of MLeap's schemas. */
+export interface TensorTypeJSON {
+  /** Tells it from MLeap's other kinds of type. */
+  type: "tensor";
+  /** The type of the items. */
+  base: TensorBase;
+  /** Absent if any shape fits. */
+  dimensions?: number[];
+  /** Absent means true. */
+  isNullable?: boolean;
+}
+
+const JSON_FIELDS = ["type", "base", "dimensions", "isNullable"];
+
+/** What a `T` is once `Type` has accepted it. */
+export type Accepted<Type extends TensorType, T = unknown> =
+  Narrowed<T, Type["dtype"], Type["dimensions"]> | (true extends Type["isNullable"] ? T & null : never);
+
+/**
+ * `Type` if a guard made from it is right about a `T` both ways. A refusal says what a value is not only when
+ * the compiler knows every field, and `any` has to stay as it is.
+ */
+type Guarding<Type extends TensorType, T> = true extends
+  | Varies<Type["base"]>
+  | Varies<Type["dimensions"]>
+  | Varies<Type["isNullable"]>
+  | IsAny<T>
+  ? never
+  : Type;
+
+/**
+ * A base, optional dimensions, and whether the whole tensor may be null. It is immutable. A dimension of -1
+ * stands for any length. Absent dimensions stand for any shape, whereas `[]` is rank 0.
+ *
+ * @throws if the base is unknown, or if the dimensions are not a list of up to 1,024 integers.
+ * @example
+ * import { TensorType } from "@ndkit/shape";
+ * TensorType.Float(-1, 3).accepts({ dtype: "float32", shape: [8, 3] }); // => true
+ */
+export class TensorType<
+  B extends TensorBase = TensorBase,
+  const S extends Dims | undefined = Dims | undefined,
+  N extends boolean = boolean,
+> {
+  /** MLeap's name for the type of the items. {@link dtype} is ndkit's. */
+  readonly base: B;
+  /** The length of each axis, with -1 for any, or undefined if any shape fits. */
+  readonly dimensions: S;
+  /** Whether null fits, as it does by default. */
+  readonly isNullable: N;
+
+  constructor(base: BaseName<B>, dimensions?: S, isNullable?: N) {
+    const op = "TensorType";
+    this.base = readBase(op, base) as B;
+    this.dimensions = (dimensions === undefined ? undefined : readDeclaredLengths(op, dimensions)) as S;
+    this.isNullable = checkFlag(op, "isNullable", isNullable, true) as N;
+    Object.freeze(this);
+  }
+
+  /** A nullable type of any base, which may also be named by its dtype. Without `dimensions`, any shape fits. */
+  static of<Name extends BaseName>(base: Name): TensorType<BaseNamed<Name>, undefined, true>;
+  static of<Name extends BaseName, const S extends Dims | undefined>(
+    base: Name,
+    dimensions: S,
+  ): TensorType<BaseNamed<Name>, S, true>;
+  static of(base: BaseName, dimensions?: Dims): TensorType {
+    return new TensorType(base, dimensions);
+  }
+
+  /** A nullable tensor of `bool`. As in each of these nine factories, no dimensions means rank 0. */
+  static Boolean<const S extends Dims>(...dimensions: S): TensorType<"boolean", S, true> {
+    return TensorType.of("boolean", dimensions);
+  }
+
+  /** A nullable tensor of `int8`. */
+  static Byte<const S extends Dims>(...dimensions: S): TensorType<"byte", S, true> {
+    return TensorType.of("byte", dimensions);
+  }
+
+  /** A nullable tensor of `int16`. */
+  static Short<const S extends Dims>(...dimensions: S): TensorType<"short", S, true> {
+    return TensorType.of("short", dimensions);
+  }
+
+  /** A nullable tensor of `int32`. */
+  static Int<const S extends Dims>(...dimensions: S): TensorType<"int", S, true> {
+    return TensorType.of("int", dimensions);
+  }
+
+  /** A nullable tensor of `int64`. */
+  static Long<const S extends Dims>(...dimensions: S): TensorType<"long", S, true> {
+    return TensorType.of("long", dimensions);
+  }
+
+  /** A nullable tensor of `float32`. */
+  static Float<const S extends Dims>(...dimensions: S): TensorType<"float", S, true> {
+    return TensorType.of("float", dimensions);
+  }
+
+  /** A nullable tensor of `float64`. */
+  static Double<const S extends Dims>(...dimensions: S): TensorType<"double", S, true> {
+    return TensorType.of("double", dimensions);
+  }
+
+  /** A nullable tensor of `string`. */
+  static String<const S extends Dims>(...dimensions: S): TensorType<"string", S, true> {
+    return TensorType.of("string", dimensions);
+  }
+
+  /** A nullable tensor of `bytes`, whose items are byte sequences of any length. */
+  static ByteString<const S extends Dims>(...dimensions: S): TensorType<"byte_string", S, true> {
+    return TensorType.of("byte_string", dimensions);
+  }
+
+  /**
+   * Reads what {@link toJSON} and MLeap write, once it is parsed. A field that is null counts as absent.
+   *
+   * @throws for any other kind of type, and for an unknown field, which may be a misspelt constraint.
+   * @example
+   * import { TensorType } from "@ndkit/shape";
+   * TensorType.fromJSON({ type: "tensor", base: "long", dimensions: [2] }).dtype; // => "int64"
+   */
+  static fromJSON(json: unknown): TensorType {
+    const op = "TensorType.fromJSON";
+    if (Object.prototype.toString.call(json) !== "[object Object]") {
+      throw new ArgumentError(
+        `${op}: expected a parsed object { ${JSON_FIELDS.join(", ")} }, received ${describe(json)}`,
+      );
+    }
+    const fields = json as Record<string, unknown>;
+    checkChoice(op, "type", fields.type, ["tensor"]);
+    for (const key of Object.keys(fields)) checkChoice(op, "each field", key, JSON_FIELDS);
+    const dimensions = fields.dimensions ?? undefined;
+    return new TensorType(
+      readBase(op, fields.base),
+      dimensions === undefined ? undefined : readDeclaredLengths(op, dimensions),
+      checkFlag(op, "isNullable", fields.isNullable ?? true),
+    );
+  }
+
+  /** The dtype of the arrays that fit. */
+  get dtype(): DTypeOfBase<B> {
+    return baseDTypes[this.base];
+  }
+
+  /** A copy with the flag changed. */
+  setNullable<Nullable extends boolean>(isNullable: Nullable): TensorType<B, S, Nullable> {
+    // The constructor would take a missing flag for true.
+    checkChoice("setNullable", "isNullable", isNullable, [true, false]);
+    return new TensorType<B, S, Nullable>(this.base, this.dimensions, isNullable);
+  }
+
+  /** A copy that accepts null. */
+  asNullable(): TensorType<B, S, true> {
+    return this.setNullable(true);
+  }
+
+  /** A copy that refuses null. */
+  nonNullable(): TensorType<B, S, false> {
+    return this.setNullable(false);
+  }
+
+  /**
+   * Whether `value` has exactly this dtype and a shape that fits, or is null where that is allowed. Any
+   * object with a `dtype` and a `shape` is an array here. It is a type guard if this type is made of literals.
+   */
+  accepts<Type extends TensorType, T>(
+    this: Type & Guarding<Type, T>,
+    value: T,
+  ): value is Extract<Accepted<Type, T>, T>;
+  accepts(value: unknown): boolean;
+  accepts(value: unknown): boolean {
+    if (value === null) return this.isNullable;
+    const tensor = readTensor(value);
+    return tensor?.dtype === this.dtype && shapeDifferences(tensor.shape, this.dimensions).length === 0;
+  }
+
+  /**
+   * Returns `value`, with a narrower type, if this {@link accepts} it.
+   *
+   * @param name What the error calls the value.
+   * @throws {@link DTypeError} if the dtype differs, {@link ShapeError} if only the shape does, and
+   * {@link ArgumentError} if `value` is no array. The message lists every difference.
+   * @example
+   * import { TensorType } from "@ndkit/shape";
+   * TensorType.Int(-1).assert({ dtype: "int32", shape: [5] }, "labels").shape; // => [5]
+   */
+  // TypeScript would allow `asserts value is` only where the receiver is a name with a type annotation.
+  assert<Type extends TensorType, T>(
+    this: Type,
+    value: T,
+    name?: string,
+  ): IsAny<T> extends true ? T : Accepted<Type, T>;
+  assert(value: unknown, name = "TensorType.assert"): unknown {
+    if (typeof name !== "string") {
+      throw new ArgumentError(`TensorType.assert: name must be a string, received ${describe(name)}`);
+    }
+    if (this.accepts(value)) return value;
+    throw mismatchError(name, value, this.dtype, this.dimensions);
+  }
+
+  /** Whether all three fields are the same. -1 equals only -1, and absent dimensions equal only absent ones. */
+  equals(other: unknown): boolean {
+    if (!(other instanceof TensorType) || this.base !== other.base || this.isNullable !== other.isNullable)
+      return false;
+    const [a, b] = [this.dimensions, other.dimensions];
+    return a && b ? sameShape(a, b) : a === b;
+  }
+
+  /** MLeap's JSON, which leaves out absent dimensions, and `isNullable` when it is true. */
+  toJSON(): TensorTypeJSON {
+    const json: TensorTypeJSON = { type: "tensor", base: this.base };
+    if (this.dimensions) json.dimensions = [...this.dimensions];
+    if (!this.isNullable) json.isNullable = false;
+    return json;
+  }
+
+  /** MLeap's name for this kind of type. */
+  get simpleString(): "tensor" {
+    return "tensor";
+  }
+
+  /** MLeap's text, such as `tensor(base=double,nullable=true)`. */
+  get printString(): string {
+    return `tensor(base=${this.base},nullable=${this.isNullable})`;
+  }
+
+  /** {@link printString}, with the dimensions if there are any. */
+  toString(): string {
+    if (!this.dimensions) return this.printString;
+    return `tensor(base=${this.base},dimensions=${formatShape(this.dimensions)},nullable=${this.isNullable})`;
+  }
+}

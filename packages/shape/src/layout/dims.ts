@@ -1,0 +1,112 @@
+import { describe, LimitError } from "@ndkit/primitives";
+import { ShapeError } from "../errors.ts";
+
+/** The length of each axis of an array. */
+export type Dims = readonly number[];
+
+/** The most axes that an array may have. */
+export const MAX_AXES = 32;
+/** The most items along one axis, so that every index fits an int32. */
+export const MAX_AXIS_LENGTH = 2 ** 31 - 1;
+
+/** A shape as messages show it: `[2, 3]`. */
+export function formatShape(shape: Dims): string {
+  return `[${shape.join(", ")}]`;
+}
+
+/** The number of items in an array of this shape. */
+export function sizeOf(shape: Dims): number {
+  let size = 1;
+  for (let axis = 0; axis < shape.length; axis++) size *= shape[axis];
+  return size;
+}
+
+/** Whether two shapes have the same lengths. */
+export function sameShape(a: Dims, b: Dims): boolean {
+  if (a === b) return true;
+  if (a.length !== b.length) return false;
+  for (let axis = 0; axis < a.length; axis++) if (a[axis] !== b[axis]) return false;
+  return true;
+}
+
+/**
+ * Refuses more axes than an array may have.
+ *
+ * @throws {@link LimitError} past 32 axes.
+ */
+export function checkAxisCount(op: string, ndim: number): void {
+  if (ndim <= MAX_AXES) return;
+  throw new LimitError(`${op}: an array may have ${MAX_AXES} axes, but this would have ${ndim}`);
+}
+
+/**
+ * Returns `shape` if an array may have it.
+ *
+ * @throws {@link LimitError} past 32 axes, 2^31 − 1 items along one, or 2^53 − 1 items in all.
+ */
+export function checkLimits(op: string, shape: Dims): Dims {
+  checkAxisCount(op, shape.length);
+  // Empty axes count as 1, so that strides stay exact in an array with no items.
+  let span = 1;
+  for (const length of shape) {
+    if (length > MAX_AXIS_LENGTH) {
+      throw new LimitError(
+        `${op}: an axis may have ${MAX_AXIS_LENGTH} items, but the shape would be ${formatShape(shape)}`,
+      );
+    }
+    span *= length || 1;
+  }
+  if (span <= Number.MAX_SAFE_INTEGER) return shape;
+  throw new LimitError(
+    `${op}: an array may have 2^53 - 1 items, but the shape would be ${formatShape(shape)}`,
+  );
+}
+
+/** A copy of a caller's list of whole numbers, none below `least`. */
+function readLengths(op: string, shape: unknown, least: number): number[] {
+  const given: unknown[] = Array.isArray(shape) ? shape : [shape];
+  // Before copying, since a sparse list can be longer than the heap could hold.
+  checkAxisCount(op, given.length);
+  return Array.from(given, (length) => {
+    // Adding 0 turns -0 into 0.
+    if (typeof length === "number" && Number.isInteger(length) && length >= least) return length + 0;
+    throw new ShapeError(`${op}: expected a shape of whole numbers, received ${describe(shape)}`);
+  });
+}
+
+/**
+ * A checked copy of a shape that a caller gave. A lone number is the length of a single axis.
+ *
+ * @throws {@link ShapeError} unless every length is a whole number, and as {@link checkLimits} does.
+ * @example
+ * import { checkShape } from "@ndkit/shape";
+ * checkShape("zeros", 3); // => [3]
+ */
+export function checkShape(op: string, shape: unknown): Dims {
+  return checkLimits(op, readLengths(op, shape, 0));
+}
+
+/**
+ * The shape that `requested` means for the items of `current`, with its one -1, if any, worked out.
+ *
+ * @throws {@link ShapeError} if the number of items would change.
+ * @example
+ * import { resolveShape } from "@ndkit/shape";
+ * resolveShape("reshape", [2, 6], [-1, 4]); // => [3, 4]
+ */
+export function resolveShape(op: string, current: Dims, requested: number | Dims): Dims {
+  const lengths = readLengths(op, requested, -1);
+  const free = lengths.indexOf(-1);
+  if (free !== lengths.lastIndexOf(-1)) {
+    throw new ShapeError(`${op}: only one length may be -1, received ${describe(requested)}`);
+  }
+  const size = sizeOf(current);
+  const known = free < 0 ? lengths : lengths.with(free, 1);
+  const knownSize = sizeOf(known);
+  if (free < 0 ? knownSize !== size : size % knownSize !== 0) {
+    throw new ShapeError(
+      `${op}: cannot arrange the ${size} items of ${formatShape(current)} as ${formatShape(lengths)}`,
+    );
+  }
+  return checkLimits(op, free < 0 ? known : known.with(free, size / knownSize));
+}
