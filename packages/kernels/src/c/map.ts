@@ -1,3 +1,4 @@
+// The map template as a plain C loop, left for the compiler to vectorise.
 import { usualPath } from "../language/rare.ts";
 import type { MapKernel } from "../language/templates.ts";
 import type { Value } from "../language/value.ts";

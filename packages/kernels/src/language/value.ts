@@ -92,7 +92,7 @@ export class Value {
     return this.type === "bool" ? this.and(other) : this.#apply("multiply", [other]);
   }
 
-  /** On integers this truncates, and the kernel must rule out a zero divisor and overflow: both trap. */
+  /** On floats, or on 64-bit integers, where it truncates and the kernel must rule out 0 and overflow: both trap. */
   divide(other: Operand): Value {
     return this.#apply("divide", [other]);
   }
@@ -181,7 +181,7 @@ export class Value {
     return this.type === "bool" ? select(this, constant(type, 1), 0) : this.#apply("convert", [], type);
   }
 
-  /** The same bits, read as a float or an integer of the same width. */
+  /** The bits of a float as an integer of the same width, or the reverse. */
   bitcast(type: Scalar): Value {
     return this.#apply("bitcast", [], type);
   }

@@ -60,6 +60,9 @@ function termsFrom(first: number, r: Value, count: number): Value {
 
 const higherTerms = (r: Value) => termsFrom(2, r, byWidth(r, 5, 11));
 
+/** e^r − 1 for a reduced r, as a plain float. */
+const plainExpm1 = (r: Value) => r.multiply(r).mulAdd(higherTerms(r), r);
+
 /** e^r − 1 for a reduced r. Its `low` holds all but the first term of the series. */
 function reducedExpm1({ high, low }: Wide): Wide {
   const correction = (low as Value).mulAdd(high, low as Value);
@@ -73,11 +76,8 @@ export function reducedExp(r: Wide): Wide {
 
 /** e^x, times a `factor` that is applied before the result can underflow. */
 export function exp(x: Wide | Value, factor?: Value): Value {
-  const {
-    k,
-    r: { high: r },
-  } = reduceByLn2(x);
-  const expR = r.multiply(r).mulAdd(higherTerms(r), r).add(1);
+  const { k, r } = reduceByLn2(x);
+  const expR = plainExpm1(r.high).add(1);
   return timesPowerOfTwo(factor?.multiply(expR) ?? expR, k);
 }
 
@@ -86,7 +86,7 @@ export function expPlusOne(x: Value): Value {
   const k = nearestMultiple(x, Math.LOG2E);
   const r = k.mulAdd(-LN2_LOW, k.mulAdd(-LN2_HIGH, x));
   const scale = powerOfTwo(k);
-  return r.multiply(r).mulAdd(higherTerms(r), r).mulAdd(scale, scale.add(1));
+  return plainExpm1(r).mulAdd(scale, scale.add(1));
 }
 
 /** e^x in float64, with only the range and precision that a float32 result needs. */

@@ -35,8 +35,17 @@ export function copySign(x: Value, sign: Value): Value {
   return timesSign(x.abs(), sign);
 }
 
+/** Neither infinite nor NaN. */
+export function isBounded(x: Value): Value {
+  return x.abs().less(Infinity);
+}
+
 export function isInfinite(x: Value): Value {
   return x.abs().equal(Infinity);
+}
+
+export function eitherIsInfinite(x: Value, y: Value): Value {
+  return isInfinite(x).or(isInfinite(y));
 }
 
 /** The greater of two floats. If either is NaN it is `x`. */

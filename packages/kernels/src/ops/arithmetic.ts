@@ -7,6 +7,7 @@ import {
   divideComplex,
   multiplyComplex,
   partwise,
+  quarterTurn,
   signComplex,
   subtractComplex,
 } from "../math/complex/arithmetic.ts";
@@ -42,13 +43,8 @@ export const arithmetic = {
     body: (x) => (x.isFloat ? x.like(1).divide(x) : select(x.abs().equal(1), x, 0)),
     complex: (z: Pair) => divideComplex(complexOne(z.real), z),
   },
-  // `i × z`, for complex matrix products. A complex product would make NaN of an infinite part.
-  quarterTurn: {
-    kinds: [],
-    result: "same",
-    body: (x) => x,
-    complex: (z: Pair) => ({ real: z.imag.negate(), imag: z.real }),
-  },
+  // For complex matrix products.
+  quarterTurn: { kinds: [], result: "same", body: (x) => x, complex: quarterTurn },
   floorDivide: { ...onNumbers, guardsIntegers: true, body: (a, b) => divideDown(a, b).quotient },
   remainder: { ...onNumbers, guardsIntegers: true, body: (a, b) => divideDown(a, b).remainder },
 } as const satisfies Record<string, ElementwiseRow>;

@@ -3,14 +3,14 @@ import type { HalfDType } from "@ndkit/primitives";
 import type { Pair } from "../language/term.ts";
 import { constant, select, type Value } from "../language/value.ts";
 import { isNanComplex } from "../math/complex/arithmetic.ts";
-import { copySign, fromBits, isInfinite, signBitOf, toBits } from "../math/floats.ts";
+import { copySign, fromBits, isBounded, isInfinite, signBitOf, toBits } from "../math/floats.ts";
 import { widenHalf } from "../math/halves.ts";
 import { type ElementwiseRow, floats, numbers, reals } from "./row.ts";
 
 const classifies = { kinds: reals, result: "bool" } as const;
 const widens = { kinds: floats, others: "widen" } as const;
 
-const isfinite = (x: Value) => (x.isFloat ? x.abs().less(Infinity) : constant("bool", 1));
+const isfinite = (x: Value) => (x.isFloat ? isBounded(x) : constant("bool", 1));
 const isinf = (x: Value) => (x.isFloat ? isInfinite(x) : constant("bool", 0));
 
 /** The bits of the float that follows `a` toward `b`. Floats of one sign are in the order of their bits. */

@@ -1,7 +1,7 @@
 import type { Pair } from "../language/term.ts";
 import type { Value } from "../language/value.ts";
 import { acos, asin, atan, atan2 } from "../math/arctangent.ts";
-import { complexOne, partwise, scaleComplex } from "../math/complex/arithmetic.ts";
+import { complexOne, partwise, quarterTurn, scaleComplex } from "../math/complex/arithmetic.ts";
 import {
   coshComplex,
   expComplex,
@@ -68,7 +68,7 @@ export const transcendental = {
   sin: onInexact((x) => cis(x).imag, turned(sinhComplex)),
   cos: onInexact(
     (x) => cis(x).real,
-    (z) => coshComplex({ real: z.imag.negate(), imag: z.real }),
+    (z) => coshComplex(quarterTurn(z)),
   ),
   tan: onInexact(tan, turned(tanhComplex)),
   asin: onInexact(asin, asinComplex),

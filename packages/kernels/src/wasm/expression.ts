@@ -19,7 +19,7 @@ import {
 } from "./quads.ts";
 
 /** The primitives whose result can leave the range of a narrow integer. */
-const overflowing: Primitive[] = ["add", "subtract", "multiply", "divide", "shiftLeft"];
+const overflowing: Primitive[] = ["add", "subtract", "multiply", "shiftLeft"];
 
 function zip(opcode: number, operands: Quad[]): Quad {
   return operands[0].map((_, register) => simd(opcode, ...operands.map((quad) => quad[register])));
@@ -71,7 +71,7 @@ function lower(value: Value, operands: Quad[], code: FunctionBuilder): Quad {
     case "convert":
       return convert(a, value.operands[0].type, type);
     case "bitcast":
-      return a.map((register) => wrap(type, register));
+      return a;
     default: {
       // What has no instruction is a function of the library.
       if (!(primitive in vectorOpcodes))

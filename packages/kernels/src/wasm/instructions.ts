@@ -1,4 +1,5 @@
-// The instructions that stand for no one primitive, as those in opcodes.ts do. A pair is for signed, then unsigned, integers.
+// The instructions that stand for no one primitive; opcodes.ts has those that do. A pair is for signed, then
+// unsigned, integers.
 
 // These follow a 0xfd prefix.
 export const load = 0;

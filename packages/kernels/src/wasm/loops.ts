@@ -1,3 +1,5 @@
+// What the map, reduce and scan templates share in WebAssembly. No loop has a scalar tail: it runs on past the
+// end of its tile, and what it reads and writes there is never used. So the last items cannot be treated differently.
 import type { Kernel } from "../language/templates.ts";
 import type { Term } from "../language/term.ts";
 import type { Code } from "./encoding.ts";

@@ -45,7 +45,7 @@ export const vectorOpcodes = {
 
 /** What has no SIMD form, and is done one lane at a time. */
 export const scalarOpcodes: OpcodeTable = {
-  divide: { i32: [0x6d, 0x6e], i64: [0x7f, 0x80] },
+  divide: { i64: [0x7f, 0x80] },
   shiftLeft: { i32: 0x74, i64: 0x86 },
   shiftRight: { i32: [0x75, 0x76], i64: [0x87, 0x88] },
 };

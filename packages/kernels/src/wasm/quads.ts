@@ -69,7 +69,7 @@ export function eachLane(from: Lanes, to: Lanes, operands: Quad[], instruction: 
   return result;
 }
 
-/** Converts between number types. `quad` must be cheap to repeat, as reading a variable is. */
+/** Converts between two different number types. `quad` must be cheap to repeat, as reading a variable is. */
 export function convert(quad: Quad, from: Scalar, to: Scalar): Quad {
   const widen = (opcode: number) => [simd(opcode, quad[0]), simd(opcode, shuffle(8, [1], quad[0]))];
   const join = (opcode: number) => shuffle(8, [0, 2], simd(opcode, quad[0]), simd(opcode, quad[1]));
@@ -78,7 +78,7 @@ export function convert(quad: Quad, from: Scalar, to: Scalar): Quad {
   // A narrow integer is also a valid int32, and the signed conversions are the faster ones.
   const signedFrom = isSigned(from) || sizeOf(from) < 4;
   const signedTo = isSigned(to) || sizeOf(to) < 4;
-  const conversions: Record<Lanes, Record<Lanes, () => Quad>> = {
+  const conversions: Record<Lanes, Record<string, () => Quad>> = {
     i32: {
       i32: () => [wrap(to, quad[0])],
       i64: () => widen(forSign(op.extendLowI32, signedFrom)),
@@ -94,14 +94,12 @@ export function convert(quad: Quad, from: Scalar, to: Scalar): Quad {
     f32: {
       i32: () => [simd(forSign(op.f32ToI32, signedTo), quad[0])],
       i64: () => toI64(widen(op.promoteLow)),
-      f32: () => quad,
       f64: () => widen(op.promoteLow),
     },
     f64: {
       i32: () => [join(forSign(op.f64ToI32, signedTo))],
       i64: () => toI64(quad),
       f32: () => [join(op.demote)],
-      f64: () => quad,
     },
   };
   return conversions[lanesOf(from)][lanesOf(to)]();

@@ -1,3 +1,4 @@
+// What both backends are asked to sort, and the room that they take for it.
 import type { View } from "../engine/view.ts";
 
 /** Sort each row stably, with -0 equal to 0, and give as many of the first items as the output has room for. */

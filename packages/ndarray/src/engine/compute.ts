@@ -1,6 +1,6 @@
 // The engine's own vocabulary: operations on Views that are already known to be valid.
 import type { MapKernel, ProductKernel, ScanKernel } from "@ndkit/kernels";
-import { type DType, realDType } from "@ndkit/primitives";
+import { type DType, isComplexDType, realDType } from "@ndkit/primitives";
 import { type Dims, otherAxes, reshapeStrides, sizeOf } from "@ndkit/shape";
 import { dispatch } from "./dispatch.ts";
 import type { Update } from "./operations.ts";
@@ -41,7 +41,7 @@ export function reshapeView(view: View, shape: Dims): View {
 /** Complex items as their parts, along a last axis that must have stride 1 and becomes twice as long. */
 export function asParts(view: View): View {
   const { dtype, storage, shape, strides, offset, ndim } = view;
-  if (realDType(dtype) === dtype) return view;
+  if (!isComplexDType(dtype)) return view;
   return new View(realDType(dtype), storage, {
     shape: shape.with(-1, 2 * shape[ndim - 1]),
     strides: strides.map((stride) => 2 * stride).with(-1, 1),

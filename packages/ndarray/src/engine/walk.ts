@@ -1,7 +1,9 @@
+// Visits the items of a Selection in TypeScript, in an order that suits the cache.
 import { mergeAxes } from "@ndkit/shape";
 import { reshapeView } from "./compute.ts";
 import { listPositions, type Positions, positionsOf, type Selection } from "./selection.ts";
 import type { View } from "./view.ts";
+import { SHORT_RUN } from "./words.ts";
 
 /**
  * The innermost loop of a walk. For each `i` from `first` up to `end`, it pairs `whole[at + picks[i] * stride]`
@@ -39,8 +41,6 @@ interface Axis {
 
 /** A shorter loop is not worth its call. */
 const MIN_LOOP = 16;
-/** Below this many elements, a loop beats making a subarray. */
-const MIN_RUN = 48;
 /** A loop stops after this many turns, so that the one beside it finds the same lines in the cache. */
 const CHUNK = 512;
 
@@ -89,7 +89,7 @@ export function walk<Elements>(selection: Selection, values: View, visitor: Visi
   const axes = axesOf(selection, flat, perItem);
   let { loop } = visitor;
   const last = axes[axes.length - 1];
-  if (loopOverRuns && !last.picks && last.stride === 1 && last.step === 1 && last.length >= MIN_RUN) {
+  if (loopOverRuns && !last.picks && last.stride === 1 && last.step === 1 && last.length >= SHORT_RUN) {
     loop = loopOverRuns(last.length);
     axes.pop();
   }

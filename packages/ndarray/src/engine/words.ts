@@ -15,7 +15,7 @@ export function wordFormat(dtype: DType): { word: "uint8" | "uint16" | "int32"; 
 }
 
 /** Below this many words, a loop beats making a subarray. */
-const SHORT_RUN = 48;
+export const SHORT_RUN = 48;
 
 /** Copies `count` words, which lie a step apart on each side. */
 export function copyRun(

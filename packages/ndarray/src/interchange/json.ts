@@ -5,9 +5,9 @@ import {
   checkDType,
   type DType,
   describe,
-  dtypeInfo,
   isComplexDType,
   isInexact,
+  isNumeric,
 } from "@ndkit/primitives";
 import { checkShape, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
 import { reshapeView } from "../engine/compute.ts";
@@ -52,7 +52,7 @@ function decodeItem(dtype: DType, value: unknown): unknown {
   if (typeof value === "number") {
     // A larger number has already lost digits in JSON.parse.
     const isIntact = !isWideInteger(dtype) || Math.abs(value) <= Number.MAX_SAFE_INTEGER;
-    return isIntact && dtypeInfo[dtype].itemSize > 0 ? value : undefined;
+    return isIntact && isNumeric(dtype) ? value : undefined;
   }
   if (typeof value !== "string") return undefined;
   if (dtype === "string") return value;

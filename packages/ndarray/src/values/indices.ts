@@ -17,7 +17,7 @@ const MANY_INDICES = 2048;
 export function readPositions(op: string, indices: View, length: number, axis: number): View {
   const { kind } = dtypeInfo[indices.dtype];
   if (kind === "bool") throw new IndexError(`${op}: expected integer indices, received a mask`);
-  if (kind !== "signed" && kind !== "unsigned" && kind !== "float") {
+  if (!isInteger(indices.dtype) && kind !== "float") {
     throw new DTypeError(`${op}: expected integer indices, received ${describe(indices.dtype)}`);
   }
   const dtype = positionDType(length);

@@ -56,7 +56,7 @@ export function toSource(op: string, operand: unknown, expected?: DType): Source
   );
 }
 
-function isInexactView(source: Source): source is View {
+export function isInexactView(source: Source): source is View {
   return source instanceof View && isInexact(source.dtype);
 }
 

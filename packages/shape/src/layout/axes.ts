@@ -36,7 +36,7 @@ export function normalizeAxes(
   axes: number | readonly number[] | null | undefined,
   ndim: number,
 ): number[] {
-  if (axes === undefined || axes === null) return allAxes(ndim);
+  if (axes == null) return allAxes(ndim);
   if (!Array.isArray(axes)) return [normalizeAxis(op, axes as number, ndim)];
   const normalized = Array.from(axes, (axis) => normalizeAxis(op, axis, ndim));
   if (new Set(normalized).size === normalized.length) return normalized;

@@ -16,7 +16,7 @@ export class Span {
 
   constructor(start?: number | null, stop?: number | null, step?: number | null) {
     const part = (name: string, value?: number | null) =>
-      value === undefined || value === null ? undefined : checkInteger("span", name, value);
+      value == null ? undefined : checkInteger("span", name, value);
     this.start = part("start", start);
     this.stop = part("stop", stop);
     this.step = part("step", step) ?? 1;

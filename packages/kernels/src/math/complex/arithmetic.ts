@@ -21,6 +21,11 @@ export function complexOne(model: Value): Pair {
   return { real: model.like(1), imag: model.like(0) };
 }
 
+/** `i × z`. A complex product would make NaN of an infinite part. */
+export function quarterTurn(z: Pair): Pair {
+  return { real: z.imag.negate(), imag: z.real };
+}
+
 /** `z` times a real number. */
 export function scaleComplex(z: Pair, factor: Value): Pair {
   return { real: z.real.multiply(factor), imag: z.imag.multiply(factor) };

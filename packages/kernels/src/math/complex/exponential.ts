@@ -3,7 +3,7 @@
 import { type Pair, selectTerm } from "../../language/term.ts";
 import { call, select, type Value } from "../../language/value.ts";
 import { exp } from "../exponential.ts";
-import { atMost, clamp, copySign, isInfinite, timesSign } from "../floats.ts";
+import { atMost, clamp, copySign, isBounded, isInfinite, timesSign } from "../floats.ts";
 import { cis, libraryCis } from "../trigonometric.ts";
 
 /** A product in which an exact zero outweighs infinity and NaN, as it does in the limit along an axis. */
@@ -14,7 +14,7 @@ function limitProduct(a: Value, b: Value): Value {
 
 /** Whether the result is infinite or zero, and y gives it no direction. C then takes cos y as 1. */
 function isAdrift({ real: x, imag: y }: Pair): Value {
-  return isInfinite(x).and(y.abs().less(Infinity).not());
+  return isInfinite(x).and(isBounded(y).not());
 }
 
 /**

@@ -2,7 +2,7 @@
 // quadrant and given its signs afterwards, so a signed zero picks the side of a branch cut.
 import type { Pair } from "../../language/term.ts";
 import { call, select, type Value } from "../../language/value.ts";
-import { copySign, isInfinite } from "../floats.ts";
+import { copySign, eitherIsInfinite, isInfinite } from "../floats.ts";
 import { hypot } from "../hypot.ts";
 import { sqrtComplex } from "./logarithm.ts";
 
@@ -22,7 +22,7 @@ function triangle(z: Pair): { side: Value; depth: Value } {
   const depth = call("asinh", a.real.mulAdd(b.imag, a.imag.multiply(b.real)));
   return {
     side: select(x.equal(0), 1, select(isLarge, y, side)),
-    depth: select(isInfinite(x).or(isInfinite(y)), Infinity, select(isLarge, depth.add(2 * Math.LN2), depth)),
+    depth: select(eitherIsInfinite(x, y), Infinity, select(isLarge, depth.add(2 * Math.LN2), depth)),
   };
 }
 

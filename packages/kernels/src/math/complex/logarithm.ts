@@ -3,7 +3,7 @@
 import { rarely } from "../../language/rare.ts";
 import { type Pair, selectTerm } from "../../language/term.ts";
 import { call, select, type Value } from "../../language/value.ts";
-import { atLeast, copySign, isInfinite } from "../floats.ts";
+import { atLeast, copySign, eitherIsInfinite, isInfinite } from "../floats.ts";
 import { log } from "../logarithm.ts";
 import { isWhole } from "../power.ts";
 import { type Wide, wide } from "../wide.ts";
@@ -22,7 +22,7 @@ function logOf(x: Wide, y: Value): Pair {
   const squares = x.scale(scale).squared.add(wide(y.multiply(scale)).squared);
   const real = log(squares, byRange(x.high, y, 1200, -1200, 0)).multiply(0.5);
   return {
-    real: select(isInfinite(x.high).or(isInfinite(y)), Infinity, real),
+    real: select(eitherIsInfinite(x.high, y), Infinity, real),
     imag: call("atan2", y, x.high),
   };
 }
@@ -44,7 +44,7 @@ export function sqrtComplex({ real: x, imag: y }: Pair): Pair {
     .multiply(0.5)
     .sqrt()
     .multiply(byRange(x, y, 2 ** 300, 2 ** -300, 1));
-  const larger = select(isInfinite(x).or(isInfinite(y)), Infinity, root);
+  const larger = select(eitherIsInfinite(x, y), Infinity, root);
   const smaller = select(isInfinite(y).or(larger.equal(0)), larger, y.abs().divide(larger.add(larger)));
   const isLeft = x.less(0);
   return { real: select(isLeft, smaller, larger), imag: copySign(select(isLeft, larger, smaller), y) };

@@ -71,14 +71,13 @@ export function runMatmul(scratch: Scratch, operation: MatmulOperation): void {
       aCopier.copy(words, aAddress / size, aWords, positionOf(a, start.with(columnAxis, k)));
       const bCopier = new BoxCopier(perItem, [terms, columns], [rowStride, 1], b.strides.slice(-2));
       bCopier.copy(words, bAddress / size, bWords, positionOf(b, start.with(rowAxis, k)));
-      const [aRowBytes, aDepthBytes] = [aStrides[0] * size, aStrides[1] * size];
       multiply(
         rows,
         terms,
         columns * size,
         aAddress,
-        aRowBytes,
-        aDepthBytes,
+        aStrides[0] * size,
+        aStrides[1] * size,
         bAddress,
         cAddress,
         rowStride * size,

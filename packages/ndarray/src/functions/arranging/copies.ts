@@ -19,7 +19,7 @@ import { NDArray } from "../../ndarray.ts";
 import type { Like, ShapeOf } from "../../typing.ts";
 import { axisOrFlat, readIntegers } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
-import type { Axes, AxesOptions } from "./axes.ts";
+import type { AxesOptions } from "./axes.ts";
 
 /** The options of {@link repeat}. */
 export interface RepeatOptions {
@@ -138,8 +138,8 @@ export function roll<const X extends Operand>(x: X, shift: Operand, options?: Ax
   const op = "roll";
   checkOptions(op, options, ["axis"]);
   const whole = toView(op, x);
-  const given: Axes | undefined = options?.axis ?? undefined;
-  const view = given === undefined ? reshapeView(whole, [whole.size]) : whole;
+  const given = options?.axis;
+  const view = given == null ? reshapeView(whole, [whole.size]) : whole;
   const axes = Array.from(Array.isArray(given) ? given : [given ?? 0], (axis) =>
     normalizeAxis(op, axis, view.ndim),
   );

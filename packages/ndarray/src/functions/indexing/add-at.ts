@@ -72,8 +72,8 @@ function readAddends(op: string, values: Operand, dtype: NumericDType): View {
   if (!isInexact(dtype)) return castView(readValues(op, values, dtype), dtype);
   const view = toView(op, values);
   checkCastable(op, view.dtype, dtype);
-  const { kind, itemSize } = dtypeInfo[dtype];
-  const widest = kind === "complex" ? "complex128" : "float64";
+  const { itemSize } = dtypeInfo[dtype];
+  const widest = isComplexDType(dtype) ? "complex128" : "float64";
   return castView(view, itemSize > 2 && canCastSafely(view.dtype, dtype) ? dtype : widest);
 }
 

@@ -1,4 +1,4 @@
-import { checkChoice, checkFlag, checkOptions, defaultDTypes, isInexact, isNumeric } from "@ndkit/primitives";
+import { checkChoice, checkFlag, checkOptions, defaultDTypes, isNumeric } from "@ndkit/primitives";
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
 import { positionsOf } from "../../engine/selection.ts";
 import { allocate, View } from "../../engine/view.ts";
@@ -6,7 +6,14 @@ import { NDArray } from "../../ndarray.ts";
 import type { Indices, Result, ShapeOf } from "../../typing.ts";
 import { readPositions } from "../../values/indices.ts";
 import { materialize } from "../../values/literal.ts";
-import { commonDType, type Operand, type Source, toSource, toView } from "../../values/operands.ts";
+import {
+  commonDType,
+  isInexactView,
+  type Operand,
+  type Source,
+  toSource,
+  toView,
+} from "../../values/operands.ts";
 import { rankTexts } from "../../values/texts.ts";
 import { evaluate } from "../elementwise/compose.ts";
 import { compareItems, locate } from "./locate.ts";
@@ -41,7 +48,7 @@ function readPair(op: string, x1: Operand, x2: Operand): Source[] {
   });
   const common = commonDType(op, sources);
   if (!isNumeric(common)) return rankTexts(op, sources as View[]).ranks;
-  const rounds = sources.some((source) => source instanceof View && isInexact(source.dtype));
+  const rounds = sources.some(isInexactView);
   return sources.map((source) => {
     if (source instanceof View) return source;
     if (rounds) return materialize(op, source, common);
