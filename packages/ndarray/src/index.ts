@@ -13,4 +13,6 @@ export { type ArrayJSON, fromJSON } from "./interchange/json.ts";
 export * from "./interchange/messages.ts";
 export { NDArray } from "./ndarray.ts";
 export type * from "./tensor-class.ts";
+export type { Scalar } from "./values/items.ts";
 export type { Operand } from "./values/operands.ts";
+export type { AnyTypedArray, Bytes } from "./values/typed-arrays.ts";

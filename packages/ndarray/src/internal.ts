@@ -1,6 +1,7 @@
 // For ndkit's other packages, whose loops read and fill arrays directly. It changes without notice.
 
 export { type ActivationName, activationRows, elementwiseKernel, foldKernel } from "@ndkit/kernels";
+export type { TilePlan } from "./backends/backend.ts";
 export { currentAddon, currentBackend } from "./backends/select.ts";
 export {
   aroundAxes,

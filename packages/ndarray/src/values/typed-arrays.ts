@@ -15,6 +15,7 @@ import { DisposedError } from "../errors.ts";
 import { Storage, typedOver } from "../memory/storage.ts";
 import { numericDType } from "./checks.ts";
 
+/** Any typed array that can stand for an array. A `Uint8ClampedArray` is read as uint8. */
 export type AnyTypedArray = TypedArray | Uint8ClampedArray;
 
 // By name, since `instanceof` fails for arrays from another realm, as in some test runners.
