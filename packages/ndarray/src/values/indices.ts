@@ -17,7 +17,7 @@ const MANY_INDICES = 2048;
 export function readPositions(op: string, indices: View, length: number, axis: number): View {
   const { kind } = dtypeInfo[indices.dtype];
   if (kind === "bool") throw new IndexError(`${op}: expected integer indices, received a mask`);
-  if (kind !== "signed" && kind !== "unsigned" && kind !== "float") {
+  if (!isInteger(indices.dtype) && kind !== "float") {
     throw new DTypeError(`${op}: expected integer indices, received ${describe(indices.dtype)}`);
   }
   const dtype = positionDType(length);
@@ -55,6 +55,6 @@ export function axisOrFlat(
   view: View,
   axis: number | null | undefined,
 ): { view: View; axis: number } {
-  const along = (axis ?? undefined) === undefined || view.ndim === 0 ? reshapeView(view, [view.size]) : view;
+  const along = axis == null || view.ndim === 0 ? reshapeView(view, [view.size]) : view;
   return { view: along, axis: normalizeAxis(op, axis ?? 0, along.ndim) };
 }

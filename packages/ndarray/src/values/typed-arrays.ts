@@ -1,3 +1,4 @@
+// Views over memory that the caller owns: typed arrays, buffers and DataViews.
 import {
   ArgumentError,
   checkDType,
@@ -9,10 +10,12 @@ import {
   type TypedArray,
 } from "@ndkit/primitives";
 import { checkLimits, type Dims, resolveShape, ShapeError } from "@ndkit/shape";
-import { allocate, denseLayout, numericDType, View } from "../engine/view.ts";
+import { allocate, denseLayout, View } from "../engine/view.ts";
 import { DisposedError } from "../errors.ts";
 import { Storage, typedOver } from "../memory/storage.ts";
+import { numericDType } from "./checks.ts";
 
+/** Any typed array that can stand for an array. A `Uint8ClampedArray` is read as uint8. */
 export type AnyTypedArray = TypedArray | Uint8ClampedArray;
 
 // By name, since `instanceof` fails for arrays from another realm, as in some test runners.

@@ -1,8 +1,16 @@
 // New arrays with the items of one array, repeated or in another order.
 
 import { checkOptions } from "@ndkit/primitives";
-import type { Reshaped, Unknown } from "@ndkit/shape";
-import { broadcastPair, checkLimits, checkShape, type Dims, normalizeAxis, Span } from "@ndkit/shape";
+import {
+  broadcastPair,
+  checkLimits,
+  checkShape,
+  type Dims,
+  normalizeAxis,
+  type Reshaped,
+  span,
+  type Unknown,
+} from "@ndkit/shape";
 import { copyInto, reshapeView } from "../../engine/compute.ts";
 import { gatherAlong } from "../../engine/gather.ts";
 import { positionDType, positionsOf } from "../../engine/selection.ts";
@@ -11,8 +19,9 @@ import { NDArray } from "../../ndarray.ts";
 import type { Like, ShapeOf } from "../../typing.ts";
 import { axisOrFlat, readIntegers } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
-import type { Axes, AxesOptions } from "./axes.ts";
+import type { AxesOptions } from "./axes.ts";
 
+/** The options of {@link repeat}. */
 export interface RepeatOptions {
   /** By default `x` is read as one row-major list. */
   readonly axis?: number | null;
@@ -111,18 +120,8 @@ function copyRolled(target: View, source: View, shifts: readonly number[], axis 
   if (axis === shifts.length) copyInto(target, source);
   else if (shift === 0) copyRolled(target, source, shifts, axis + 1);
   else {
-    copyRolled(
-      target.along(axis, new Span(shift)),
-      source.along(axis, new Span(0, -shift)),
-      shifts,
-      axis + 1,
-    );
-    copyRolled(
-      target.along(axis, new Span(0, shift)),
-      source.along(axis, new Span(-shift)),
-      shifts,
-      axis + 1,
-    );
+    copyRolled(target.along(axis, span(shift)), source.along(axis, span(0, -shift)), shifts, axis + 1);
+    copyRolled(target.along(axis, span(0, shift)), source.along(axis, span(-shift)), shifts, axis + 1);
   }
 }
 
@@ -139,8 +138,8 @@ export function roll<const X extends Operand>(x: X, shift: Operand, options?: Ax
   const op = "roll";
   checkOptions(op, options, ["axis"]);
   const whole = toView(op, x);
-  const given: Axes | undefined = options?.axis ?? undefined;
-  const view = given === undefined ? reshapeView(whole, [whole.size]) : whole;
+  const given = options?.axis;
+  const view = given == null ? reshapeView(whole, [whole.size]) : whole;
   const axes = Array.from(Array.isArray(given) ? given : [given ?? 0], (axis) =>
     normalizeAxis(op, axis, view.ndim),
   );
