@@ -19,8 +19,17 @@ const inNode: TestProjectInlineConfiguration = {
 
 /** The same tests of the core again, in Chromium. Those that need Node's modules are in `*.node.test.ts`. */
 const inBrowser: TestProjectInlineConfiguration = {
-  // The test runner's own page has inline scripts. What matters here is that `eval` is refused.
-  server: { headers: { "Content-Security-Policy": "script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval'" } },
+  server: {
+    headers: {
+      // The test runner's own page has inline scripts. What matters here is that `eval` is refused.
+      "Content-Security-Policy": "script-src 'self' 'unsafe-inline' 'wasm-unsafe-eval'",
+      // These two allow SharedArrayBuffer.
+      "Cross-Origin-Opener-Policy": "same-origin",
+      "Cross-Origin-Embedder-Policy": "require-corp",
+    },
+  },
+  // Found only during the run, it would make Vite reload the page.
+  optimizeDeps: { include: ["fast-check"] },
   test: {
     name: "browser",
     include: ["packages/{primitives,shape,ndarray,fuse,random,linalg,fft,stats,nn}/test/*.test.ts"],

@@ -14,7 +14,8 @@ export function load(app: Application): void {
     if (!symbol || !topic || !reflection.parent?.kindOf(ReflectionKind.ExportContainer)) return;
     reflection.comment ??= new Comment();
     const { blockTags } = reflection.comment;
-    if (reflection.parent.isProject()) blockTags.push(new CommentTag("@category", [{ kind: "text", text: topic }]));
+    if (reflection.parent.isProject())
+      blockTags.push(new CommentTag("@category", [{ kind: "text", text: topic }]));
     // Most operations are constants made from a row, which TypeDoc would list as variables.
     const isCallable = context.checker.getTypeOfSymbol(symbol).getCallSignatures().length > 0;
     if (isCallable) blockTags.push(new CommentTag("@group", [{ kind: "text", text: "Functions" }]));

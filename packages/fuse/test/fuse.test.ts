@@ -1,5 +1,5 @@
 import { fuse } from "@ndkit/fuse";
-import { failure } from "@ndkit/harness";
+import { failure } from "@ndkit/harness/failure";
 import * as nd from "@ndkit/ndarray";
 import * as fc from "fast-check";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -96,8 +96,7 @@ function outcome(wrap, [inside, outside]) {
     runSteps(arrays, outside, errors);
   }
   // NaN has many spellings, and the bytes of every other item must be the same.
-  const bytesOf = (array) =>
-    Buffer.from(nd.nanToNum(array, { nan: 99 }).toTypedArray().buffer).toString("latin1");
+  const bytesOf = (array) => new TextDecoder("latin1").decode(nd.nanToNum(array, { nan: 99 }).toTypedArray());
   return {
     errors,
     contents: arrays.toReversed().map((array) => attempt(() => array.dtype + bytesOf(array))),
@@ -177,7 +176,7 @@ describe.each(["auto", "wasm"])("on the %s backend", (backend) => {
     expect(x.mean().item()).toBe(2);
   });
 
-  test.runIf(process.platform === "linux")(
+  test.runIf(globalThis.process?.platform === "linux")(
     "a result that memory cannot hold fails where it is asked for",
     () => {
       const column = nd.ones([1e6, 1]);

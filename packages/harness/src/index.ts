@@ -6,6 +6,8 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, describe, expect, test } from "vitest";
 
+export { failure } from "./failure.ts";
+
 /** Under CI, a test whose tools are missing runs, and fails. */
 export const isCI = process.env.CI === "true";
 
@@ -22,10 +24,6 @@ export function compileLibrary(source: URL): string {
   if (!lacksCompiler) execFileSync(compiler, [...compilerFlags, ...flags, fileURLToPath(source), "-o", path]);
   return path;
 }
-
-/** Expects an error of that name, whose message contains `message`. */
-export const failure = (name: string, message: string) =>
-  expect.objectContaining({ name, message: expect.stringContaining(message) });
 
 /** The Node that runs the tests, and the one that `.ci/run` was started with, which is usually older. */
 const nodes: [name: string, path: string | undefined][] = [

@@ -1,7 +1,6 @@
-import { runInNewContext } from "node:vm";
 import * as nd from "@ndkit/ndarray";
 import { describe, expect, test } from "vitest";
-import { fails, onBothBackends } from "./support.ts";
+import { fails, nodeModule, onBothBackends } from "./support.ts";
 
 test("the zeros of text are empty", () => {
   expect(nd.zeros(2, { dtype: "string" }).toArray()).toEqual(["", ""]);
@@ -26,7 +25,7 @@ onBothBackends(() => {
       expect([a.dtype, Array.from(all, Number)]).toEqual([dtype, [0, 0, 0, 7, 7, 7, 0, 0]]);
     });
 
-    test("is shared through a Buffer at an odd offset", () => {
+    test.runIf(nodeModule)("is shared through a Buffer at an odd offset", () => {
       const buffer = Buffer.from(new Memory(6), 3, 2);
       nd.asarray(buffer).fill(9);
       expect([...new Uint8Array(buffer.buffer)]).toEqual([0, 0, 0, 9, 9, 0]);
@@ -69,7 +68,8 @@ onBothBackends(() => {
   });
 });
 
-test("buffers from another realm are read", () => {
+test.runIf(nodeModule)("buffers from another realm are read", () => {
+  const { runInNewContext } = nodeModule("node:vm");
   expect(nd.asarray(runInNewContext("Int16Array.of(1, -2).buffer"), { dtype: "int16" }).toArray()).toEqual([
     1, -2,
   ]);

@@ -1,9 +1,8 @@
 // What NumPy cannot vouch for: aliasing, failures part-way, JavaScript's own protocols, and limits.
-import assert from "node:assert";
 import * as nd from "@ndkit/ndarray";
 import { Complex } from "@ndkit/primitives";
 import { describe, expect, test } from "vitest";
-import { fails, onBothBackends } from "./support.ts";
+import { fails, nodeModule, onBothBackends } from "./support.ts";
 
 const ints = (values) => nd.array(values, { dtype: "int32" });
 const grid = () => nd.arange(6, { dtype: "int32" }).reshape([2, 3]);
@@ -168,13 +167,13 @@ describe("iteration", () => {
       for (const b of arrays.filter((other) => other !== a)) {
         expect(a).not.toEqual(b);
         expect([a]).not.toStrictEqual([b]);
-        assert.notDeepStrictEqual(a, b);
+        nodeModule?.("node:assert").notDeepStrictEqual(a, b);
       }
     }
     for (const shape of [[], [2]]) {
       const [a, b] = [nd.zeros(shape), nd.ones(shape)];
       fails(() => expect(a).toEqual(b), "AssertionError", "to deeply equal");
-      fails(() => assert.deepStrictEqual(a, b), "AssertionError", "");
+      if (nodeModule) fails(() => nodeModule("node:assert").deepStrictEqual(a, b), "AssertionError", "");
     }
   });
 });

@@ -1,10 +1,7 @@
-import { once } from "node:events";
-import { inspect } from "node:util";
-import { Worker } from "node:worker_threads";
 import * as nd from "@ndkit/ndarray";
 import { Complex, dtypes } from "@ndkit/primitives";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { fails } from "./support.ts";
+import { fails, nodeModule } from "./support.ts";
 
 /** A matrix of each dtype's least convenient items. */
 function awkward(dtype) {
@@ -22,6 +19,8 @@ function awkward(dtype) {
 
 const contents = (a) => [a.dtype, a.shape, a.toArray()];
 const lines = (...parts) => parts.join("\n");
+
+const inspect = nodeModule?.("node:util").inspect ?? String;
 
 describe("printing", () => {
   test("numbers line up at the point, with the fewest digits that tell them apart", () => {
@@ -165,7 +164,7 @@ describe("messages", () => {
     fails(() => nd.fromMessage(null), "ArgumentError", "received null");
   });
 
-  test("a worker receives an array and answers with one", async () => {
+  test.runIf(nodeModule)("a worker receives an array and answers with one", async () => {
     const source = `
       import { parentPort } from "node:worker_threads";
       import * as nd from ${JSON.stringify(new URL("../dist/index.js", import.meta.url))};
@@ -173,11 +172,12 @@ describe("messages", () => {
         const { message, transfer } = nd.toMessage(nd.fromMessage(received).multiply(2), { transfer: true });
         parentPort.postMessage(message, transfer);
       });`;
+    const { Worker } = nodeModule("node:worker_threads");
     const worker = new Worker(new URL(`data:text/javascript,${encodeURIComponent(source)}`));
     onTestFinished(() => worker.terminate());
     const { message, transfer } = nd.toMessage(nd.arange(10_000), { transfer: true });
     worker.postMessage(message, transfer);
-    const [answer] = await once(worker, "message");
+    const [answer] = await nodeModule("node:events").once(worker, "message");
     expect(nd.fromMessage(answer).toArray()).toEqual(Array.from({ length: 10_000 }, (_, i) => 2 * i));
   });
 });

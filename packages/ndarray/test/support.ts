@@ -1,6 +1,9 @@
 import * as nd from "@ndkit/ndarray";
 import { afterAll, beforeAll, describe, expect } from "vitest";
 
+/** The tests also run in a browser, where this is undefined. */
+export const nodeModule = globalThis.process?.getBuiltinModule;
+
 /** Expects an error of that name, whose message contains `message`. */
 export const fails = (run, name, message) =>
   expect(run).toThrow(expect.objectContaining({ name, message: expect.stringContaining(message) }));

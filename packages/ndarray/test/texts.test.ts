@@ -19,7 +19,9 @@ test("strings are stored, viewed and assigned", () => {
 
 test("a Uint8Array is an item only where bytes are expected", () => {
   expect(nd.array([bytes(1, 2), bytes(3, 4)]).shape).toEqual([2, 2]);
-  const a = nd.array([bytes(0, 255), bytes(), Buffer.from("A")], { dtype: "bytes" });
+  const a = nd.array([bytes(0, 255), bytes(), (globalThis.Buffer ?? Uint8Array).from([65])], {
+    dtype: "bytes",
+  });
   a.set([1], bytes(128));
   expect(a.toArray()).toEqual([bytes(0, 255), bytes(128), bytes(65)]);
   expect(a.fill(bytes(7, 7, 7)).get(2)).toEqual(bytes(7, 7, 7));

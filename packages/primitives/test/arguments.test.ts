@@ -1,4 +1,3 @@
-import { runInNewContext } from "node:vm";
 import {
   ArgumentError,
   Complex,
@@ -43,7 +42,8 @@ test("checkOptions takes any object with only known keys", () => {
 });
 
 test("checkOptions names an unknown key, from any realm", () => {
-  for (const options of [{ axes: 0 }, { axes: undefined }, runInNewContext("({ axes: 0 })")]) {
+  const foreign = globalThis.process?.getBuiltinModule("node:vm").runInNewContext("[{ axes: 0 }]") ?? [];
+  for (const options of [{ axes: 0 }, { axes: undefined }, ...foreign]) {
     expect(() => checkOptions("sum", options, ["axis", "out"])).toThrow(
       new ArgumentError('sum: unknown option "axes"; expected one of axis, out'),
     );

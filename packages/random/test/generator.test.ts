@@ -1,5 +1,4 @@
 // The expected draws are those of NumPy 2.4's default_rng.
-import { createHash } from "node:crypto";
 import { arange, array, zeros } from "@ndkit/ndarray";
 import { ArgumentError, Double, DTypeError, Float, LimitError, PrecisionError } from "@ndkit/primitives";
 import { defaultRng, Generator } from "@ndkit/random";
@@ -54,11 +53,12 @@ describe("floats", () => {
     expect(draws.toArray()).toEqual([10.609434159508863, 7.920031787519009, 11.500902391612914]);
   });
 
-  test("normal follows NumPy through every layer, the rejections and the tail", () => {
+  test("normal follows NumPy through every layer, the rejections and the tail", async () => {
     const draws = defaultRng(1).normal({ shape: 100_000 }).data;
     const isInTail = (x: number) => Math.abs(x) > 3.654152885361009;
     const body = draws.filter((x) => !isInTail(x));
-    expect(createHash("sha256").update(body).digest("hex")).toBe(
+    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", body));
+    expect(Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("")).toBe(
       "c3291a6d7c5570e7b023b136635bbef5668490cbc17de39a4c2d0c8ccfd3ed60",
     );
     // The tail takes a logarithm, whose last bit is up to the engine.
