@@ -34,6 +34,7 @@ const inBrowser: TestProjectInlineConfiguration = {
     name: "browser",
     include: ["packages/{primitives,shape,ndarray,fuse,random,linalg,fft,stats,nn}/test/*.test.ts"],
     exclude: ["**/*.node.test.ts"],
+    setupFiles: ["scripts/test/refusing-eval.ts"],
     browser: {
       enabled: true,
       headless: true,

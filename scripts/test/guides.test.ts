@@ -1,0 +1,34 @@
+// The parts of the pages that are not programs: their links, and the changes that CONTRIBUTING.md walks through.
+import { existsSync, globSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { root } from "./examples.ts";
+
+const read = (path) => readFileSync(join(root, path), "utf8");
+
+function anchorsIn(page) {
+  const headings = [...read(page).matchAll(/^#+ (.*)/gm)];
+  return headings.map(([, title]) =>
+    title
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
+
+test.each(globSync(["*.md", "docs/*.md"], { cwd: root }))("the links in %s lead somewhere", (page) => {
+  const prose = read(page).replace(/```[\s\S]*?```/g, "");
+  const broken = [...prose.matchAll(/\]\((?!https:)([^)#]*)(?:#([^)]+))?\)/g)].filter(([, path, anchor]) => {
+    const target = path ? join(dirname(page), path) : page;
+    return !existsSync(join(root, target)) || (anchor && !anchorsIn(target).includes(anchor));
+  });
+  expect(broken.map(([link]) => link)).toEqual([]);
+});
+
+test("the changes in CONTRIBUTING.md fit the source", () => {
+  const changes = [...read("CONTRIBUTING.md").matchAll(/^--- (.*)\n((?:(?!---)[ +-].*\n)+)/gm)];
+  expect(changes).not.toEqual([]);
+  for (const [, path, lines] of changes) {
+    expect(read(path)).toContain(lines.replace(/^\+.*\n/gm, "").replace(/^[ -]/gm, ""));
+  }
+});
