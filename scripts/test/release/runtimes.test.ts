@@ -25,9 +25,11 @@ function runtime(name, version) {
 }
 
 const nodes = ["20.19.0", "24", "26"].map((version) => [version, runtime("node", version)]);
+const deno = runtime("deno", "2");
 const others = [
   ["Bun", [runtime("bun", "1")]],
-  ["Deno", [runtime("deno", "2"), "run", "--allow-read", "--allow-env", "--allow-ffi", "--allow-sys"]],
+  ["Deno", [deno, "run", "--allow-read", "--allow-env", "--allow-ffi"]],
+  ["Deno, with no permissions,", [deno, "run"]],
 ];
 
 const tarballs = temporaryFolder();

@@ -6,7 +6,6 @@ import { LEAST_BUDGET, type Loan, setWatcher } from "../memory/pool.ts";
 import { requireNative } from "../node-support.ts";
 import type { Backend, BackendInfo } from "./backend.ts";
 import { runMatmul } from "./wasm/matmul.ts";
-import { Scratch } from "./wasm/scratch.ts";
 import { runSort } from "./wasm/sort.ts";
 import { runLoop, runTiles, TILE_ITEMS } from "./wasm/tiles.ts";
 
@@ -26,15 +25,23 @@ const ISAS = ["avx512", "avx2", "sse2", "neon", "simd128"];
 
 let overrides: Settings = {};
 let current: Backend | undefined;
-let scratch: Scratch | undefined;
 /** The addon, or the reason why it did not load. */
 let loaded: Native.Engine<Loan> | string | undefined;
+
+function variable(name: string): string | undefined {
+  try {
+    return process.env[name]?.trim().toLowerCase();
+  } catch {
+    // A browser has no environment, and Deno may forbid reading it.
+    return undefined;
+  }
+}
 
 /** A setting, under the name by which it was given, for error messages. */
 function setting(settings: Settings, key: keyof Settings): [name: string, value: unknown] {
   if (settings[key] !== undefined) return [key, settings[key]];
   const name = `NDKIT_${key.toUpperCase()}`;
-  const text = globalThis.process?.env?.[name]?.trim().toLowerCase();
+  const text = variable(name);
   if (!text) return [name, undefined];
   if (key === "recycle" && /^(0|1|false|true)$/.test(text)) return [name, /1|true/.test(text)];
   return [name, /^\d+$/.test(text) ? Number(text) : text];
@@ -52,15 +59,13 @@ function useWasm(reason: string): Backend {
   if (typeof WebAssembly === "undefined") {
     throw new BackendError(`configure: this runtime has no WebAssembly, and ${reason}`);
   }
-  scratch ??= new Scratch();
-  const memory = scratch;
   setWatcher(undefined);
   return {
     info: { name: "wasm", isa: "simd128", threads: 1, reason },
     tileItems: TILE_ITEMS,
-    runLoop: (kernel, operands) => runLoop(memory, kernel, operands),
-    runTiles: (plan) => runTiles(memory, plan),
-    runMatmul: (operation) => runMatmul(memory, operation),
+    runLoop,
+    runTiles,
+    runMatmul,
     runSort,
   };
 }
@@ -95,7 +100,7 @@ export function currentBackend(): Backend {
 
 /** The addon, while the native backend is in use, for the other packages that have a loop in it. */
 export function currentAddon(): Native.Addon | undefined {
-  return currentBackend().info.name === "native" && typeof loaded === "object" ? loaded.addon : undefined;
+  return currentBackend().info.name === "native" ? (loaded as Native.Engine<Loan>).addon : undefined;
 }
 
 /**

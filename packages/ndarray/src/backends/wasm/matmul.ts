@@ -6,7 +6,7 @@ import { copyInto } from "../../engine/compute.ts";
 import type { MatmulOperation } from "../../engine/operations.ts";
 import { reduce } from "../../engine/reduce.ts";
 import { BoxCopier, wordFormat } from "../../engine/words.ts";
-import type { Scratch } from "./scratch.ts";
+import { getScratch } from "./scratch.ts";
 import { forEachTile, positionOf } from "./tiles.ts";
 
 const BLOCK_ROWS = 256;
@@ -25,7 +25,7 @@ function multiplyByColumn({ kernel, a, b, output }: MatmulOperation): void {
   totals.storage.dispose();
 }
 
-export function runMatmul(scratch: Scratch, operation: MatmulOperation): void {
+export function runMatmul(operation: MatmulOperation): void {
   const { kernel, a, b, output, update } = operation;
   if (output.shape.at(-1) === 1 && update === 0) {
     multiplyByColumn(operation);
@@ -47,6 +47,7 @@ export function runMatmul(scratch: Scratch, operation: MatmulOperation): void {
   const aStrides = aIsTransposed ? [1, paddedRows + SKEW_BYTES / size] : [blockDepth, 1];
   const aItems = Math.max(paddedRows * aStrides[0], blockDepth * aStrides[1]);
   const regions = [aItems, blockDepth * rowStride, paddedRows * rowStride];
+  const scratch = getScratch();
   const [aAddress, bAddress, cAddress] = scratch.reserve(regions.map((items) => items * size));
   const words = scratch.words(kernel.type);
   const multiply = scratch.compile(kernel);

@@ -15,7 +15,7 @@ function wordsOf({ buffer }: WebAssembly.Memory) {
   return { uint8: new Uint8Array(buffer), uint16: new Uint16Array(buffer), int32: new Int32Array(buffer) };
 }
 
-export class Scratch {
+class Scratch {
   readonly #memory = new WebAssembly.Memory({ initial: 1 });
   readonly #compiled = new Map<Kernel, CompiledKernel>();
   #words = wordsOf(this.#memory);
@@ -51,4 +51,12 @@ export class Scratch {
     }
     return compiled;
   }
+}
+
+let scratch: Scratch | undefined;
+
+/** This thread's, made at first use. */
+export function getScratch(): Scratch {
+  scratch ??= new Scratch();
+  return scratch;
 }

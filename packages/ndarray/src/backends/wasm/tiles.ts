@@ -5,7 +5,7 @@ import { allAxes, type Dims, rowMajorStrides, sameShape, sizeOf } from "@ndkit/s
 import type { View } from "../../engine/view.ts";
 import { BoxCopier, copyRun, type Words, wordFormat } from "../../engine/words.ts";
 import type { TilePlan } from "../backend.ts";
-import type { Scratch } from "./scratch.ts";
+import { getScratch } from "./scratch.ts";
 
 /** Larger than the native tile, since each copy in and out has a fixed cost. */
 export const TILE_ITEMS = 8192;
@@ -47,9 +47,10 @@ export function positionOf({ offset, strides }: { offset: number; strides: Dims 
   return position;
 }
 
-export function runLoop(scratch: Scratch, kernel: MapKernel, operands: readonly View[]): void {
+export function runLoop(kernel: MapKernel, operands: readonly View[]): void {
   const { size } = operands[0];
   const arrays = operands.map(({ storage, dtype }) => storage.readElements(wordFormat(dtype).word));
+  const scratch = getScratch();
   const addresses = scratch.reserve(LOOP_SLOTS);
   const run = scratch.compile(kernel);
   for (let start = 0; start < size; start += TILE_ITEMS) {
@@ -90,7 +91,7 @@ function spread(words: Words, address: number, [rows, length]: Dims, dtype: DTyp
   }
 }
 
-export function runTiles(scratch: Scratch, plan: TilePlan): void {
+export function runTiles(plan: TilePlan): void {
   const { program, operands, shape, tile, reduces, first = 0 } = plan;
   const { slots, itemSizes, inputCount } = program;
   // This may run work that was put off, which has its own use for the scratch memory.
@@ -104,6 +105,7 @@ export function runTiles(scratch: Scratch, plan: TilePlan): void {
     return;
   }
   const capacity = sizeOf(tile);
+  const scratch = getScratch();
   const addresses = scratch.reserve(itemSizes.map((size) => (capacity + WASM_TILE_PADDING) * size));
   const steps = program.steps.map(({ kernel, slots }) => ({
     run: scratch.compile(kernel),
