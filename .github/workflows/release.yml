@@ -43,16 +43,15 @@ jobs:
           - { runner: macos-15, arch: arm64 }
           - { runner: macos-15-intel, arch: x64 }
     runs-on: ${{ matrix.runner }}
-    env:
-      MACOSX_DEPLOYMENT_TARGET: "12.0"
-      NDKIT_BACKEND: native
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v6
         with:
           node-version: 24
+      # The reference values need a long double, which NumPy lacks on Apple's own processors.
       - uses: actions/setup-python@v6
         with:
+          architecture: x64
           python-version: "3.13"
       - run: pip install "numpy==2.4.*"
       - run: $PNPM install --frozen-lockfile

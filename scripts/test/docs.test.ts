@@ -23,6 +23,15 @@ function run(examples) {
   return spawnSync(process.execPath, ["--input-type=module", "-e", main], { cwd: folder, encoding: "utf8" });
 }
 
+/** A declaration that is followed by `// NDArray<…>` must have that type. */
+function misstatedTypes(source, checker) {
+  return source.statements.filter(ts.isVariableStatement).flatMap(({ end, declarationList }) => {
+    const shown = /^ *\/\/ (NDArray<.*>)/.exec(source.text.slice(end))?.[1];
+    const actual = shown && checker.typeToString(checker.getTypeAtLocation(declarationList.declarations[0]));
+    return shown === actual ? [] : [`it shows ${shown}, but the type is ${actual}`];
+  });
+}
+
 /** What a user's strict compiler says of the examples, each of which is `{ file, code }`. */
 function typeErrors(examples) {
   const declarations = (name) => [join(root, "packages", name, "dist/index.d.ts")];
@@ -43,10 +52,14 @@ function typeErrors(examples) {
   return [...byPath].flatMap(([path, { file, code }]) => {
     const source = program.getSourceFile(path);
     const found = [...program.getSyntacticDiagnostics(source), ...program.getSemanticDiagnostics(source)];
-    return found.map(({ start, messageText }) => {
+    const errors = found.map(({ start, messageText }) => {
       const line = code.split("\n")[source.getLineAndCharacterOfPosition(start).line];
       return `${file}: ${line.trim()}: ${ts.flattenDiagnosticMessageText(messageText, " ")}`;
     });
+    return [
+      ...errors,
+      ...misstatedTypes(source, program.getTypeChecker()).map((error) => `${file}: ${error}`),
+    ];
   });
 }
 
@@ -67,6 +80,11 @@ test("every example compiles", () => {
 test("an example with a wrong type fails", () => {
   const code = 'import { zeros } from "ndkit";\nzeros([2]).add(zeros([3]));';
   expect(typeErrors([{ file: "a.md", code }])).toEqual([expect.stringContaining("cannot broadcast")]);
+});
+
+test("an example that shows a wrong type fails", () => {
+  const code = 'import { zeros } from "ndkit";\nconst a = zeros([2]); // NDArray<"float64", [3]>';
+  expect(typeErrors([{ file: "a.md", code }])).toEqual([expect.stringContaining("but the type is")]);
 });
 
 test("an example that shows a wrong result fails", () => {

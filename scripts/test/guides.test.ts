@@ -29,6 +29,8 @@ test("the changes in CONTRIBUTING.md fit the source", () => {
   const changes = [...read("CONTRIBUTING.md").matchAll(/^--- (.*)\n((?:(?!---)[ +-].*\n)+)/gm)];
   expect(changes).not.toEqual([]);
   for (const [, path, lines] of changes) {
-    expect(read(path)).toContain(lines.replace(/^\+.*\n/gm, "").replace(/^[ -]/gm, ""));
+    expect(read(path), `CONTRIBUTING.md must follow ${path}`).toContain(
+      lines.replace(/^\+.*\n/gm, "").replace(/^[ -]/gm, ""),
+    );
   }
 });

@@ -69,6 +69,23 @@ describe("ndkit, installed from the tarballs", () => {
 
   test.each(Object.keys(resolutions))("has types under %s", (name) => checkTypes(project, resolutions[name]));
 
+  test("lets a library infer declarations that name no package but ndkit", async () => {
+    const library = `import * as nd from "ndkit";
+      export const [add, sum, sort, softmax] = [nd.add, nd.sum, nd.sort, nd.softmax] as const;
+      export const draws = nd.random.defaultRng(1).normal({ shape: [2] });
+      export const next = <D extends nd.DType>(x: nd.NDArray<D>) => x.add(1);
+      export const mean = <D extends nd.DType>(x: nd.NDArray<D>) => nd.mean(x);
+      export const turn = <S extends readonly number[]>(x: nd.NDArray<"float32", S>) => x.T;
+      export const grow = <X extends nd.Operand>(x: X) => nd.exp(x);
+      export const list = <D extends nd.DType>(x: nd.NDArray<D>) => x.toArray();`;
+    const options = { module: "nodenext" };
+    const emitting = { ...options, noEmit: false, declaration: true, emitDeclarationOnly: true };
+    await checkTypes(project, { options: emitting, source: library });
+    const declarations = readFileSync(join(project, "typed.d.ts"), "utf8");
+    expect(declarations.match(/import\("@ndkit.*?\)\.\w+/g)).toBeNull();
+    await checkTypes(project, { options, source: declarations.replace(/^export declare/gm, "declare") });
+  });
+
   test("comes with the manual", () => {
     expect(existsSync(join(project, "node_modules/ndkit/docs/getting-started.md"))).toBe(true);
   });

@@ -39,7 +39,8 @@ const soloRows = choose(SOLO_TITLE, [...processRows, ...fileMemoryRows, ...csvMe
 const chosenTables = Object.entries(tables).filter(([title, { rows }]) => choose(title, rows).length > 0);
 if (chosenTables.length + soloRows.length === 0)
   stop(`No row has such a name. The tables are: ${titles.join(", ")}`);
-if (!hasNumPy()) stop("The benchmark needs Python with NumPy 2, as python3 or named by the variable PYTHON.");
+if (!hasNumPy())
+  stop("The benchmark needs Python with NumPy 2.1 or later, as python3 or named by the variable PYTHON.");
 
 const { name, isa, threads } = nd.backend();
 const numpy = await startNumPy(threads);

@@ -65,6 +65,14 @@ test("reads that overlap each get their own bytes", async () => {
   expect(parts).toEqual(places.map((at) => large.slice(at, at + 3)));
 });
 
+test("asks again without a range if that request fails", async () => {
+  const url = serve((request, response) =>
+    request.headers.range ? response.destroy() : response.end(small),
+  );
+  expect((await load(url)).toArray()).toEqual([1, 2]);
+  expect(ranges).toEqual(["bytes=0-", undefined]);
+});
+
 test("follows a redirect, and takes a URL object or a Response", async () => {
   const url = serve((request, response) =>
     request.url === "/file" ? response.writeHead(302, { location: "/moved" }).end() : response.end(small),

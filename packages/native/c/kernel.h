@@ -71,6 +71,9 @@ typedef struct {
 #endif
 
 #ifdef __clang__
+/* Emitted code may compare a value with itself, and not every loop can be vectorised. */
+#pragma clang diagnostic ignored "-Wtautological-compare"
+#pragma clang diagnostic ignored "-Wpass-failed"
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")

@@ -8,7 +8,15 @@ import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { emitC } from "@ndkit/kernels/c";
-import { buildFolder, cc, commonFlags, compilerVersion, isaFlags, sourceFolder } from "./toolchain.ts";
+import {
+  buildFolder,
+  cc,
+  commonFlags,
+  compilerVersion,
+  isaFlags,
+  sourceFolder,
+  systemFlags,
+} from "./toolchain.ts";
 
 interface Unit {
   readonly source: string;
@@ -89,7 +97,7 @@ async function build(version: string, isas: Record<string, string[]>): Promise<v
   const objects = units.map(({ object }) => object);
   const nodeSymbols = process.platform === "darwin" ? ["-undefined", "dynamic_lookup"] : [];
   mkdirSync(dirname(binary), { recursive: true });
-  await produce(binary, ["-shared", ...nodeSymbols, ...objects, "-pthread", "-lm", "-ldl"]);
+  await produce(binary, ["-shared", ...systemFlags, ...nodeSymbols, ...objects, "-pthread", "-lm", "-ldl"]);
   for (const name of readdirSync(objectFolder)) {
     if (!objects.includes(join(objectFolder, name))) rmSync(join(objectFolder, name));
   }

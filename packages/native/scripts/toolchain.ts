@@ -18,6 +18,9 @@ export const isaFlags: Partial<Record<string, Record<string, string[]>>> = {
   arm64: { neon: [] },
 };
 
+/** For the compiler and the linker. Without it, a binary would need the macOS that built it. */
+export const systemFlags = process.platform === "darwin" ? ["-mmacosx-version-min=12.0"] : [];
+
 // Nothing here may change a result: no fast-math, and no fusing except where a kernel asks for it.
 export const commonFlags = [
   "-std=gnu11",
@@ -28,6 +31,7 @@ export const commonFlags = [
   "-fno-math-errno",
   "-fno-trapping-math",
   "-ffp-contract=off",
+  ...systemFlags,
   `-I${sourceFolder}`,
 ];
 

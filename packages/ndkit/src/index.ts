@@ -46,3 +46,4 @@ export {
   type TensorTypeJSON,
 } from "@ndkit/shape";
 export * from "@ndkit/stats";
+export type * from "./typing.ts";

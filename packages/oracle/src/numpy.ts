@@ -5,9 +5,10 @@ import { decode, encode } from "./wire.ts";
 
 const defaultPython = process.env.PYTHON ?? "python3";
 
-/** Whether there is a Python with NumPy 2. The variable `PYTHON` names the one to use. */
+/** Whether there is a Python with NumPy 2.1 or later. The variable `PYTHON` names the one to use. */
 export function hasNumPy(python = defaultPython): boolean {
-  return spawnSync(python, ["-c", "import numpy; assert int(numpy.__version__[0]) >= 2"]).status === 0;
+  const check = "import numpy; assert numpy.lib.NumpyVersion(numpy.__version__) >= '2.1.0'";
+  return spawnSync(python, ["-c", check]).status === 0;
 }
 
 /** What a function returned, or the error with which it refused its arguments. */

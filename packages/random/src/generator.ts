@@ -1,4 +1,5 @@
 import { asarray, NDArray, type Operand, take } from "@ndkit/ndarray";
+import type { Option } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkInteger,
@@ -20,6 +21,7 @@ import type {
   BetaOptions,
   BinomialOptions,
   ChoiceOptions,
+  Drawn,
   DrawOptions,
   ExponentialOptions,
   GammaOptions,
@@ -28,6 +30,7 @@ import type {
   NormalOptions,
   PoissonOptions,
   ShuffleOptions,
+  Size,
   UniformOptions,
 } from "./methods/options.ts";
 import { checkDTypeAmong } from "./methods/parameters.ts";
@@ -96,7 +99,9 @@ export class Generator {
   }
 
   /** Floats in [0, 1). As in NumPy, float32 has a stream of its own, which uses half as many bits. */
-  random<D extends "float32" | "float64" = "float64">(options?: DrawOptions<D>): NDArray<NoInfer<D>> {
+  random<D extends "float32" | "float64" = "float64", const S extends Size = never>(
+    options?: DrawOptions<D> & Option<"shape", S>,
+  ): Drawn<D, S> {
     const op = "random";
     checkOptions(op, options, ["shape", "dtype"]);
     const dtype = checkDTypeAmong(op, options?.dtype ?? "float64", ["float32", "float64"]);
@@ -108,7 +113,9 @@ export class Generator {
   }
 
   /** Floats spread evenly from `low` to `high`. Only rounding can give `high` itself. */
-  uniform<D extends FloatDType = "float64">(options?: UniformOptions<D>): NDArray<NoInfer<D>> {
+  uniform<D extends FloatDType = "float64", const S extends Size = never>(
+    options?: UniformOptions<D> & Option<"shape", S>,
+  ): Drawn<D, S> {
     return drawArray("uniform", this.#bits, options);
   }
 
@@ -119,22 +126,30 @@ export class Generator {
    * import { defaultRng } from "@ndkit/random";
    * defaultRng(42).normal({ loc: [0, 100], shape: [3, 2] }).shape; // => [3, 2]
    */
-  normal<D extends FloatDType = "float64">(options?: NormalOptions<D>): NDArray<NoInfer<D>> {
+  normal<D extends FloatDType = "float64", const S extends Size = never>(
+    options?: NormalOptions<D> & Option<"shape", S>,
+  ): Drawn<D, S> {
     return drawArray("normal", this.#bits, options);
   }
 
   /** Floats from the exponential distribution. */
-  exponential<D extends FloatDType = "float64">(options?: ExponentialOptions<D>): NDArray<NoInfer<D>> {
+  exponential<D extends FloatDType = "float64", const S extends Size = never>(
+    options?: ExponentialOptions<D> & Option<"shape", S>,
+  ): Drawn<D, S> {
     return drawArray("exponential", this.#bits, options);
   }
 
   /** Floats from the gamma distribution, whose mean is `alpha × scale`. */
-  gamma<D extends FloatDType = "float64">(options: GammaOptions<D>): NDArray<NoInfer<D>> {
+  gamma<D extends FloatDType = "float64", const S extends Size = never>(
+    options: GammaOptions<D> & Option<"shape", S>,
+  ): Drawn<D, S> {
     return drawArray("gamma", this.#bits, options);
   }
 
   /** Floats from 0 to 1, from the beta distribution, whose mean is `a / (a + b)`. */
-  beta<D extends FloatDType = "float64">(options: BetaOptions<D>): NDArray<NoInfer<D>> {
+  beta<D extends FloatDType = "float64", const S extends Size = never>(
+    options: BetaOptions<D> & Option<"shape", S>,
+  ): Drawn<D, S> {
     return drawArray("beta", this.#bits, options);
   }
 
@@ -143,7 +158,9 @@ export class Generator {
    *
    * @throws {@link PrecisionError} if an integer `dtype` cannot hold a draw.
    */
-  binomial<D extends IntegerDType | FloatDType = "int64">(options: BinomialOptions<D>): NDArray<NoInfer<D>> {
+  binomial<D extends IntegerDType | FloatDType = "int64", const S extends Size = never>(
+    options: BinomialOptions<D> & Option<"shape", S>,
+  ): Drawn<D, S> {
     return drawArray("binomial", this.#bits, options);
   }
 
@@ -152,7 +169,9 @@ export class Generator {
    *
    * @throws {@link PrecisionError} if an integer `dtype` cannot hold a draw.
    */
-  poisson<D extends IntegerDType | FloatDType = "int64">(options?: PoissonOptions<D>): NDArray<NoInfer<D>> {
+  poisson<D extends IntegerDType | FloatDType = "int64", const S extends Size = never>(
+    options?: PoissonOptions<D> & Option<"shape", S>,
+  ): Drawn<D, S> {
     return drawArray("poisson", this.#bits, options);
   }
 
@@ -178,7 +197,9 @@ export class Generator {
    * import { defaultRng } from "@ndkit/random";
    * defaultRng(42).integers({ high: 10, shape: 3, dtype: "int32" }).toArray(); // => [0, 7, 6]
    */
-  integers<D extends WholeDType = "int64">(options: IntegersOptions<D>): NDArray<NoInfer<D>> {
+  integers<D extends WholeDType = "int64", const S extends Size = never>(
+    options: IntegersOptions<D> & Option<"shape", S>,
+  ): Drawn<D, S> {
     return drawIntegers(this.#bits, options);
   }
 

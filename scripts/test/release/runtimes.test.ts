@@ -1,7 +1,8 @@
 // Each way of installing ndkit, on each runtime. The git URL installs the last commit, not the working tree.
+import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { beforeAll, describe, test } from "vitest";
+import { beforeAll, describe, expect, test } from "vitest";
 import { root } from "../examples.ts";
 import {
   checkProgram,
@@ -10,6 +11,7 @@ import {
   packInto,
   published,
   resolutions,
+  run,
   runExamples,
   tarballOf,
   temporaryFolder,
@@ -27,9 +29,9 @@ function runtime(name, version) {
 const nodes = ["20.19.0", "24", "26"].map((version) => [version, runtime("node", version)]);
 const deno = runtime("deno", "2");
 const others = [
-  ["Bun", [runtime("bun", "1")]],
-  ["Deno", [deno, "run", "--allow-read", "--allow-env", "--allow-ffi"]],
-  ["Deno, with no permissions,", [deno, "run"]],
+  ["Bun", "native", [runtime("bun", "1")]],
+  ["Deno", "native", [deno, "run", "--allow-read", "--allow-ffi"]],
+  ["Deno with no permissions", "wasm", [deno, "run"]],
 ];
 
 const tarballs = temporaryFolder();
@@ -51,7 +53,12 @@ describe.each(Object.keys(sources))("installed from %s", (source) => {
     checkTypes(project, resolutions[name]),
   );
 
-  test.each(others)("%s runs the README's example", (_, command) =>
-    runExamples(project, "README.md", ...command),
-  );
+  test.each(others)("%s runs the README's example, on the %s backend", async (_, backend, command) => {
+    await runExamples(project, "README.md", ...command);
+    writeFileSync(
+      join(project, "backend.js"),
+      'import { backend } from "ndkit"; console.log(backend().name);',
+    );
+    expect(await run(project, ...command, "backend.js")).toBe(`${backend}\n`);
+  });
 });

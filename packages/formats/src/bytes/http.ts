@@ -35,13 +35,15 @@ export async function openResponse(label: string, response: Response): Promise<I
   return { ...body, size: isKnown ? Number(length) : undefined };
 }
 
-async function requestFrom(label: string, url: URL, position: number): Promise<Response> {
+async function request(label: string, url: URL, headers = {}): Promise<Response> {
   try {
-    return await fetch(url, { headers: { range: `bytes=${position}-` } });
+    return await fetch(url, { headers });
   } catch (error) {
     throw fileError(label, "read", error);
   }
 }
+
+const rangeFrom = (position: number) => ({ range: `bytes=${position}-` });
 
 async function openRanges(label: string, url: URL, first: Response, size: number): Promise<Input> {
   let body = await openResponse(label, first);
@@ -54,7 +56,7 @@ async function openRanges(label: string, url: URL, first: Response, size: number
 
   async function jumpTo(position: number): Promise<void> {
     await body.close();
-    const response = await requestFrom(label, url, position);
+    const response = await request(label, url, rangeFrom(position));
     body = await openResponse(label, response);
     const range = rangeOf(response);
     if (range?.start !== position || range.size !== size || versionOf(response) !== versionOf(first)) {
@@ -105,7 +107,8 @@ export async function openUrl(label: string, url: URL): Promise<Input> {
       `${label}: a URL cannot carry a user or a password; pass the Response of a fetch`,
     );
   }
-  const response = await requestFrom(label, url, 0);
+  // Chromium fails a request for a range if the answer is compressed, as Vite's is for a .gz file.
+  const response = await request(label, url, rangeFrom(0)).catch(() => request(label, url));
   // Only an empty file has no range that starts at 0.
   if (response.status === RANGE_NOT_SATISFIABLE) {
     await response.body?.cancel();

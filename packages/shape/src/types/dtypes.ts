@@ -1,15 +1,16 @@
 // Promotion, derived from the dtype table as it is at run time. A union of dtypes gives a union of results.
 import type { DType, DTypeOfKind, DTypeTable, defaultDTypes, WeakKind } from "@ndkit/primitives";
-import type { IsUnknown, Sealed, Unknown } from "./unknown.ts";
+import type { IsUnknown, Unknown } from "./unknown.ts";
 
 type IntegerDType = DTypeOfKind<"signed" | "unsigned">;
 type InexactDType = DTypeOfKind<"float" | "complex">;
 
 /** A rule's dtype, for a result. Weak values take their default. No dtype at all, or every one, is unknown. */
-export type DTypeFrom<T> = Sealed<
-  [T] extends [never] ? Unknown : DType extends T ? Unknown : Strong<T>,
-  DType
->;
+export type DTypeFrom<T> = Sealed<[T] extends [never] ? Unknown : DType extends T ? Unknown : Strong<T>>;
+
+/** It uses `infer` for the same reason as `ShapeFrom`. */
+type Sealed<T> = [T] extends [infer Known extends DType] ? Known : Unknown;
+
 type Strong<T> = T extends WeakKind ? (typeof defaultDTypes)[T] : T;
 
 type Above<D> = D extends DType ? Holders<DTypeTable[D]["widensTo"][number]> : never;

@@ -1,6 +1,6 @@
 // Each rule takes shapes that are tuples or unknown. It gives one of those, or a message if they cannot fit.
 import type { Divide, Product, ToNumber } from "./arithmetic.ts";
-import type { IsUnknown, Literal, Sealed, Unknown } from "./unknown.ts";
+import type { IsUnknown, Literal, Unknown } from "./unknown.ts";
 
 /** What a caller wrote for a shape or a list of axes, with all that is not literal made unknown. */
 export type Lengths<S> = [S] extends [number]
@@ -13,8 +13,11 @@ export type Lengths<S> = [S] extends [number]
       : { -readonly [I in keyof S]: Literal<S[I], number> }
     : Unknown;
 
-/** A rule's shape, for a result. A message has already been reported at the argument. */
-export type ShapeFrom<Result> = Sealed<Result, readonly number[]>;
+/**
+ * A rule's shape, for a result. A message has already been reported at the argument. With `infer`, the compiler takes
+ * it for a shape at once in generic code, and does not explore every branch of the rules, which would take minutes.
+ */
+export type ShapeFrom<Result> = [Result] extends [infer Known extends readonly number[]] ? Known : Unknown;
 
 /** The shape of the whole numbers below `Stop`. */
 export type Counted<Stop> = `${Stop & (number | bigint)}` extends

@@ -26,9 +26,3 @@ export type Unless<Result> = { fits: unknown; [problem: number]: ProblemOf<Resul
 ] extends [never]
   ? "fits"
   : never];
-
-/**
- * `T` if it is a `Bound`, and otherwise unknown. In generic code the compiler takes it for a `Bound` at once,
- * and does not explore every branch of the rules behind it, which would take minutes.
- */
-export type Sealed<T, Bound> = [T] extends [infer Known extends Bound] ? Known : Unknown;
