@@ -75,14 +75,17 @@ typedef struct {
 #pragma clang diagnostic ignored "-Wtautological-compare"
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+/* Given a count, clang would unroll by it before inlining has made the bounds known. */
+#define UNROLLED _Pragma("clang loop unroll(full)")
+#define ROLLED
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
-#endif
-/* Keeps the compiler from spending time on vectorising a loop that seldom runs. */
-#define SCALAR __asm__ volatile("");
 #define UNROLLED _Pragma("GCC unroll 8")
 /* A short loop that is unrolled too early never reaches the vectoriser. */
 #define ROLLED _Pragma("GCC unroll 4")
+#endif
+/* Keeps the compiler from spending time on vectorising a loop that seldom runs. */
+#define SCALAR __asm__ volatile("");
 
 /* GCC makes a loop that only copies into a memcpy, whose narrow stores then stall the wide loads after it.
  * Before version 12, this attribute would also undo the command line's options. */

@@ -30,7 +30,11 @@ typedef int32_t Words __attribute__((vector_size(VECTOR_BYTES)));
 
 enum { LANES = VECTOR_BYTES / sizeof(Key), KEY_WORDS = sizeof(Key) / 4, MAX_VECTORS = 16 };
 
+#ifdef __clang__
+#define EVERY(index, count) UNROLLED for (int index = 0; index < (count); index++)
+#else
 #define EVERY(index, count) _Pragma("GCC unroll 16") for (int index = 0; index < (count); index++)
+#endif
 
 INLINED Words word_numbers(void) {
   Words numbers;
