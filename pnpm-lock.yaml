@@ -425,6 +425,10 @@ importers:
       '@ndkit/shape':
         specifier: workspace:*
         version: link:../shape
+    devDependencies:
+      '@ndkit/harness':
+        specifier: workspace:*
+        version: link:../harness
 
   packages/native:
     dependencies:
@@ -453,6 +457,10 @@ importers:
       '@ndkit/shape':
         specifier: workspace:*
         version: link:../shape
+    devDependencies:
+      '@ndkit/harness':
+        specifier: workspace:*
+        version: link:../harness
     optionalDependencies:
       '@ndkit/native':
         specifier: workspace:*

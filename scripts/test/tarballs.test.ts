@@ -77,6 +77,7 @@ describe("ndkit, installed from the tarballs", () => {
       export const mean = <D extends nd.DType>(x: nd.NDArray<D>) => nd.mean(x);
       export const turn = <S extends readonly number[]>(x: nd.NDArray<"float32", S>) => x.T;
       export const grow = <X extends nd.Operand>(x: X) => nd.exp(x);
+      export const square = <D extends nd.DType, S extends readonly number[]>(x: nd.NDArray<D, S>) => x.matmul(x.mT);
       export const list = <D extends nd.DType>(x: nd.NDArray<D>) => x.toArray();`;
     const options = { module: "nodenext" };
     const emitting = { ...options, noEmit: false, declaration: true, emitDeclarationOnly: true };

@@ -1,5 +1,5 @@
 import { fuse } from "@ndkit/fuse";
-import { failure } from "@ndkit/harness/failure";
+import { backends, failure } from "@ndkit/harness/portable";
 import * as nd from "@ndkit/ndarray";
 import * as fc from "fast-check";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
@@ -103,7 +103,7 @@ function outcome(wrap, [inside, outside]) {
   };
 }
 
-describe.each(["auto", "wasm"])("on the %s backend", (backend) => {
+describe.each(backends)("on the %s backend", (backend) => {
   beforeAll(() => void nd.configure({ backend }));
 
   test("a fused function leaves every array as the plain one does", async () => {

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { afterAll, describe, expect, test } from "vitest";
 
-export { failure } from "./failure.ts";
+export { failure } from "./portable.ts";
 
 /** Under CI, a test whose tools are missing runs, and fails. */
 export const isCI = process.env.CI === "true";

@@ -1,3 +1,4 @@
+import { backends } from "@ndkit/harness/portable";
 import * as la from "@ndkit/linalg";
 import * as nd from "@ndkit/ndarray";
 import { afterAll, beforeAll, describe, expect } from "vitest";
@@ -8,7 +9,7 @@ export const fails = (run, name, message) =>
 
 /** Defines the same tests for each backend, with real and with complex entries. */
 export function everywhere(defineTests) {
-  const settings = ["auto", "wasm"].flatMap((backend) => [
+  const settings = backends.flatMap((backend) => [
     [backend, "float64"],
     [backend, "complex128"],
   ]);

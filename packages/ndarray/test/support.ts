@@ -1,3 +1,4 @@
+import { backends } from "@ndkit/harness/portable";
 import * as nd from "@ndkit/ndarray";
 import { afterAll, beforeAll, describe, expect } from "vitest";
 
@@ -10,7 +11,7 @@ export const fails = (run, name, message) =>
 
 /** Defines the same tests for the default backend and for WebAssembly. */
 export function onBothBackends(defineTests) {
-  describe.each(["auto", "wasm"])("on the %s backend", (backend) => {
+  describe.each(backends)("on the %s backend", (backend) => {
     beforeAll(() => void nd.configure({ backend }));
     afterAll(() => void nd.configure({ backend: undefined }));
     defineTests();

@@ -1,5 +1,6 @@
 // The types that results are worked out with. A library whose declarations are inferred has to be able to name them.
 export type {
+  AxisOption,
   BinaryFunction,
   Converted,
   DTypeOf,
@@ -19,16 +20,29 @@ export type {
   Together,
   Typed,
   UnaryFunction,
+  WithShape,
 } from "@ndkit/ndarray/internal";
 export type { WeakKind } from "@ndkit/primitives";
 export type {
   Broadcast,
+  Counted,
   DTypeFrom,
+  Holders,
   Inexact,
+  Inner,
   IsUnknown,
   Lengths,
+  Literal,
+  MatrixProduct,
+  Narrowest,
+  Permuted,
+  Promote,
+  RealOf,
   Reduced,
   Reshaped,
+  Reversed,
   ShapeFrom,
+  Swapped,
   Unless,
+  Widened,
 } from "@ndkit/shape";
