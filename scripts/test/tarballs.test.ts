@@ -78,6 +78,8 @@ describe("ndkit, installed from the tarballs", () => {
       export const turn = <S extends readonly number[]>(x: nd.NDArray<"float32", S>) => x.T;
       export const grow = <X extends nd.Operand>(x: X) => nd.exp(x);
       export const square = <D extends nd.DType, S extends readonly number[]>(x: nd.NDArray<D, S>) => x.matmul(x.mT);
+      export const fold = <S extends readonly number[]>(x: nd.NDArray<"float32", S>) => x.sum({ axis: 0 }).reshape([-1]);
+      export const swap = <S extends readonly number[]>(x: nd.NDArray<"float32", S>) => nd.permuteDims(x, [1, 0]);
       export const list = <D extends nd.DType>(x: nd.NDArray<D>) => x.toArray();`;
     const options = { module: "nodenext" };
     const emitting = { ...options, noEmit: false, declaration: true, emitDeclarationOnly: true };

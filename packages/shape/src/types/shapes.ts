@@ -116,9 +116,12 @@ type LengthAt<S, Axis, AxisNames = Names<S>> = Member<{
   [I in keyof AxisNames]: Axis extends AxisNames[I] ? S[I & keyof S] : never;
 }>;
 
-/** `Result`, if the shape and the axes are known and every axis exists. */
+/**
+ * `Result`, if the axes are known and every one exists. Each rule asks first whether `S` is known, so that generic code
+ * waits at the rule, and a declaration that is inferred there names the rule and does not spell it out.
+ */
 type AlongAxes<S, Axes, Result> =
-  IsUnknown<S | Axes | Member<Axes>> extends true
+  IsUnknown<Axes | Member<Axes>> extends true
     ? Unknown
     : [Member<Axes>] extends [Member<Names<S>>]
       ? Result
@@ -126,24 +129,27 @@ type AlongAxes<S, Axes, Result> =
 
 /** With no `Order`, the axes are reversed. */
 export type Permuted<S, Order, Axes = Lengths<Order>> =
-  IsUnknown<Order> extends true
+  IsUnknown<S | Order> extends true
     ? Unknown
     : [Order] extends [undefined]
       ? Reversed<S>
       : AlongAxes<S, Axes, { [I in keyof Axes]: LengthAt<S, Axes[I]> }>;
 
 /** `S` with two axes swapped. */
-export type Swapped<S, First, Second, AxisNames = Names<S>> = AlongAxes<
-  S,
-  Lengths<[First, Second]>,
-  {
-    [I in keyof S]: First extends AxisNames[I & keyof AxisNames]
-      ? LengthAt<S, Second>
-      : Second extends AxisNames[I & keyof AxisNames]
-        ? LengthAt<S, First>
-        : S[I];
-  }
->;
+export type Swapped<S, First, Second, AxisNames = Names<S>> =
+  IsUnknown<S> extends true
+    ? Unknown
+    : AlongAxes<
+        S,
+        Lengths<[First, Second]>,
+        {
+          [I in keyof S]: First extends AxisNames[I & keyof AxisNames]
+            ? LengthAt<S, Second>
+            : Second extends AxisNames[I & keyof AxisNames]
+              ? LengthAt<S, First>
+              : S[I];
+        }
+      >;
 
 type Collapse<S, AxisNames, Axis, Keep> = [S, AxisNames] extends [
   [infer N, ...infer Rest],
@@ -157,7 +163,7 @@ type Collapse<S, AxisNames, Axis, Keep> = [S, AxisNames] extends [
 
 /** `Axis` and `Keep` are a reduction's `axis` and `keepdims` options. */
 export type Reduced<S, Axis, Keep> =
-  IsUnknown<Axis | Literal<Keep, unknown>> extends true
+  IsUnknown<Axis | Literal<Keep, unknown> | ([Axis] extends [null | undefined] ? never : S)> extends true
     ? Unknown
     : [Axis] extends [null | undefined]
       ? Keep extends true
