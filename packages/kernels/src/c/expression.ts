@@ -70,6 +70,8 @@ export class Statements {
   readonly #names = new Map<Value, string>();
   /** How many of the statements call libm. One is enough to keep a loop from being vectorised. */
   calls = 0;
+  /** How many of the statements choose between two values. */
+  selects = 0;
 
   /** A Value that stands for a C expression. */
   input(type: Scalar, expression: string): Value {
@@ -119,6 +121,7 @@ export class Statements {
       this.calls++;
       return this.#declare(value, floatFunction(`__builtin_${value.primitive}`)(operands, value));
     }
+    if (value.primitive === "select") this.selects++;
     const spell = spellings[value.primitive as keyof typeof spellings];
     if (value.primitive === "constant") return `((${registerType(value.type)})${spell(operands, value)})`;
     return this.#declare(value, spell(operands, value));

@@ -6,6 +6,8 @@ import { block, defineFunction, type EmittedLoop, HOT_LOOP, hotLoop, typeOf } fr
 
 /** The kept lanes of this many rows are folded together. One row's are too few for a vector, and would branch. */
 const BATCH_ROWS = 32;
+/** Down the columns, a pass takes this many rows, so that the states are loaded and stored less often. */
+const PASS_ROWS = 4;
 
 export function emitReduce(kernel: ReduceKernel): EmittedLoop {
   const { inputs, outputs } = kernel;
@@ -13,24 +15,27 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
   const stateAt = (pass: Statements, prefix: string, index: string) =>
     outputs.map((dtype, i) => pass.load(dtype, `${prefix}${i}`, index));
 
-  /** Puts the item at `position` and `column` into a state, replacing it or combining with it. */
-  const take = (
-    mode: "begin" | "combine",
-    prefix: string,
-    index: string,
-    position: string,
-    column?: string,
-  ) => {
-    const pass = new Statements();
+  /** The state of the item at `position` and `column` alone. */
+  const start = (pass: Statements, position: string, column?: string) => {
     const row = `o * length + ${position}`;
     const source = column === undefined ? row : `(${row}) * inner + ${column}`;
     const items = inputs.map((dtype, i) => pass.load(dtype, `in${i}`, source));
-    const state = kernel.start(items, pass.input("int32", `first + (int32_t)(${position})`));
-    pass.store(
-      mode === "begin" ? state : kernel.combine(stateAt(pass, prefix, index), state, true),
-      named(prefix),
-      index,
-    );
+    return kernel.start(items, pass.input("int32", `first + (int32_t)(${position})`));
+  };
+  /** Sets a state from the item at `position`. */
+  const begin = (prefix: string, index: string, position: string, column?: string) => {
+    const pass = new Statements();
+    pass.store(start(pass, position, column), named(prefix), index);
+    return pass;
+  };
+  /** Takes the `count` items from `position` on into a state, one by one. */
+  const take = (prefix: string, index: string, position: string, column?: string, count = 1) => {
+    const pass = new Statements();
+    let state = stateAt(pass, prefix, index);
+    for (let n = 0; n < count; n++) {
+      state = kernel.combine(state, start(pass, `${position} + ${n}`, column), true);
+    }
+    pass.store(state, named(prefix), index);
     return pass;
   };
   /** Combines the state at `index` with another, in place. */
@@ -51,12 +56,12 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
   const eachLane = (count: number, pass: Statements, mark = "") =>
     `ROLLED\n${block(`for (int l = 0; l < ${count}; l++) ${mark}`, pass)}`;
 
-  const step = take("combine", "lanes", "l", "i + l");
+  const step = take("lanes", "l", "i + l");
   const keptOfRow = `(o - top) * ${KEPT_LANES}`;
   const stretch = [
     `const int64_t to = from + ${STRETCH} < whole ? from + ${STRETCH} : whole;`,
     ...declare("lanes", ACCUMULATORS),
-    eachLane(ACCUMULATORS, take("begin", "lanes", "l", "from + l"), HOT_LOOP),
+    eachLane(ACCUMULATORS, begin("lanes", "l", "from + l"), HOT_LOOP),
     block(
       `for (int64_t i = from + ${ACCUMULATORS}; i < to; i += ${ACCUMULATORS})`,
       eachLane(ACCUMULATORS, step, HOT_LOOP),
@@ -74,13 +79,14 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
     `const int64_t whole = length - length % ${ACCUMULATORS};`,
     // The last folds run over all the kept lanes as one list. Only the first of each row's is then of use.
     ...declare("kept", (BATCH_ROWS + 1) * KEPT_LANES),
-    ...named("kept").map((name) => `__builtin_memset(${name}, 0, sizeof ${name});`),
     block(
       `for (int64_t top = 0; top < outer; top += ${BATCH_ROWS})`,
       `const int64_t bottom = top + ${BATCH_ROWS} < outer ? top + ${BATCH_ROWS} : outer;`,
       block(
         "if (whole > 0)",
         eachRow(block(`for (int64_t from = 0; from < whole; from += ${STRETCH})`, ...stretch)),
+        // The folds read a little past the last row, and must find values there.
+        eachLane(KEPT_LANES, copy("kept", "l", "kept", `(bottom - top) * ${KEPT_LANES} + l`)),
         "#pragma GCC unroll 1",
         block(
           `for (int half = ${KEPT_LANES / 2}; half > 0; half /= 2)`,
@@ -90,18 +96,23 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
       eachRow(
         ...declare("total", 1),
         block("if (whole > 0)", copy("kept", keptOfRow, "total", "0")),
-        block("else", take("begin", "total", "0", "0")),
-        block("for (int64_t i = whole > 0 ? whole : 1; i < length; i++)", take("combine", "total", "0", "i")),
+        block("else", begin("total", "0", "0")),
+        block("for (int64_t i = whole > 0 ? whole : 1; i < length; i++)", take("total", "0", "i")),
         block("", copy("total", "0", "out", "o")),
       ),
     ),
   ];
+  // Compilers turn a chain of selects back into branches, and then cannot vectorise it.
+  const passRows = step.selects === 0 ? [PASS_ROWS, 1] : [1];
   const downColumns = block(
     "for (int64_t o = 0; o < outer; o++)",
-    hotLoop("j", "inner", take("begin", "out", "o * inner + j", "0", "j")),
-    block(
-      "for (int64_t i = 1; i < length; i++)",
-      hotLoop("j", "inner", take("combine", "out", "o * inner + j", "i", "j")),
+    hotLoop("j", "inner", begin("out", "o * inner + j", "0", "j")),
+    "int64_t i = 1;",
+    ...passRows.map((rows) =>
+      block(
+        `for (; i + ${rows} <= length; i += ${rows})`,
+        hotLoop("j", "inner", take("out", "o * inner + j", "i", "j", rows)),
+      ),
     ),
   );
   const source = defineFunction(
