@@ -2,10 +2,14 @@
 #pragma once
 #include <stdint.h>
 
+enum { MAX_ARGUMENTS = 4 };
+
 /* Reduce and scan kernels work along the middle of [outer, length, inner]. A map kernel reads only `length`. */
 typedef struct {
   int64_t outer, length, inner;
   int64_t first; /* the tile's position along the middle axis */
+  /* For a reduce kernel with `inner` above 1: the items from one row of each input to the next. */
+  int64_t row_strides[MAX_ARGUMENTS];
 } Extent;
 
 enum { MAX_COLUMN_BYTES = 8192 };
@@ -24,8 +28,6 @@ typedef struct {
 /* `arguments` holds the address of each input, then of each output. */
 typedef void LoopFunction(char *const *arguments, const Extent *extent);
 typedef void ProductFunction(const Product *product);
-
-enum { MAX_ARGUMENTS = 4 };
 
 typedef struct {
   const char *name;

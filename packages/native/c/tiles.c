@@ -44,22 +44,36 @@ typedef struct {
   char *data;
   int64_t lengths[MAX_AXES];
   int64_t dense_strides[MAX_AXES];
-  bool is_dense;
+  bool in_place;      /* whether the kernels use it where it lies */
+  int64_t row_stride; /* in items, as a kernel that reduces columns will find it */
 } Box;
+
+/* A kernel that reduces columns can step over the gaps between rows, which wide arrays and their slices have. */
+static bool reads_rows_apart(const Program *p, int slot, const int64_t *lengths) {
+  const Operand *operand = &p->operands[slot];
+  const bool is_input_of_reduce = p->reduces && slot < p->input_count && p->steps[0].kernel->template == REDUCE;
+  return is_input_of_reduce && p->step_count == 1 && lengths[0] == 1 && lengths[2] > 1 &&
+         operand->strides[2] == operand->item_size;
+}
 
 static void locate(const Program *p, int slot, const int64_t *place, const int64_t *lengths, Box *box) {
   const Operand *operand = &p->operands[slot];
   const bool is_reduced = p->reduces && slot >= p->input_count;
   int64_t stride = operand->item_size;
   box->data = operand->data;
-  box->is_dense = true;
+  box->in_place = true;
   for (int axis = p->ndim - 1; axis >= 0; axis--) {
     const bool shrinks = is_reduced && axis == MIDDLE_AXIS;
     box->data += place[axis] * (shrinks ? 1 : p->tile[axis]) * operand->strides[axis];
     box->lengths[axis] = shrinks ? 1 : lengths[axis];
     box->dense_strides[axis] = stride;
-    if (box->lengths[axis] > 1 && operand->strides[axis] != stride) box->is_dense = false;
+    if (box->lengths[axis] > 1 && operand->strides[axis] != stride) box->in_place = false;
     stride *= box->lengths[axis];
+  }
+  box->row_stride = lengths[p->ndim - 1];
+  if (!box->in_place && reads_rows_apart(p, slot, lengths)) {
+    box->in_place = true;
+    box->row_stride = operand->strides[MIDDLE_AXIS] / operand->item_size;
   }
 }
 
@@ -70,7 +84,7 @@ static bool is_chain(const Program *p) { return p->step_count >= MIN_CHAIN_STEPS
  * every step asks for its share of what follows this tile in each operand. A prefetch never faults. */
 static void prefetch_next_tile(const Program *p, const Box *boxes, int64_t items, int step) {
   for (int slot = 0; slot < p->operand_count; slot++) {
-    if (!boxes[slot].is_dense || (p->reduces && slot >= p->input_count)) continue;
+    if (!boxes[slot].in_place || (p->reduces && slot >= p->input_count)) continue;
     const int64_t bytes = items * p->item_sizes[slot], share = round_up(bytes / p->step_count, CACHE_LINE);
     const uintptr_t start = (uintptr_t)boxes[slot].data + bytes + step * share;
     for (int64_t at = 0; at < share; at += CACHE_LINE) __builtin_prefetch((void *)(start + at));
@@ -106,12 +120,12 @@ static void run_tile(const Program *p, const int64_t *place, char *scratch, cons
 
   char *slots[MAX_SLOTS];
   for (int slot = 0; slot < p->slot_count; slot++) {
-    const bool in_place = slot < p->operand_count && boxes[slot].is_dense;
+    const bool in_place = slot < p->operand_count && boxes[slot].in_place;
     slots[slot] = in_place ? boxes[slot].data : scratch + p->slot_offsets[slot];
   }
   for (int slot = 0; slot < p->input_count; slot++) {
     const Box *box = &boxes[slot];
-    if (box->is_dense || (is_full && gathered[slot] == box->data)) continue;
+    if (box->in_place || (is_full && gathered[slot] == box->data)) continue;
     copy_box(slots[slot], box->dense_strides, box->data, p->operands[slot].strides, lengths, p->ndim,
              p->item_sizes[slot]);
     gathered[slot] = is_full ? box->data : NULL;
@@ -123,7 +137,11 @@ static void run_tile(const Program *p, const int64_t *place, char *scratch, cons
     for (int i = 0; i < kernel->inputs + kernel->outputs; i++) arguments[i] = slots[step->slots[i]];
     Extent extent = {.length = items};
     if (kernel->template != MAP) {
-      extent = (Extent){lengths[0], lengths[1], lengths[2], p->first + place[MIDDLE_AXIS] * p->tile[MIDDLE_AXIS]};
+      const int64_t first = p->first + place[MIDDLE_AXIS] * p->tile[MIDDLE_AXIS];
+      extent = (Extent){.outer = lengths[0], .length = lengths[1], .inner = lengths[2], .first = first};
+      for (int i = 0; i < kernel->inputs; i++) {
+        extent.row_strides[i] = step->slots[i] < p->input_count ? boxes[step->slots[i]].row_stride : extent.inner;
+      }
     }
     if (is_chain(p)) prefetch_next_tile(p, boxes, items, step - p->steps);
     kernel->loop(arguments, &extent);
@@ -132,7 +150,7 @@ static void run_tile(const Program *p, const int64_t *place, char *scratch, cons
 
   for (int slot = p->input_count; slot < p->operand_count; slot++) {
     const Box *box = &boxes[slot];
-    if (box->is_dense) continue;
+    if (box->in_place) continue;
     copy_box(box->data, p->operands[slot].strides, slots[slot], box->dense_strides, box->lengths, p->ndim,
              p->item_sizes[slot]);
   }

@@ -108,6 +108,34 @@ onBothBackends(() => {
     });
   });
 
+  test.each([2, 130, 1025, 2051])("%i columns are reduced the same however their rows lie", (columns) => {
+    const whole = nd
+      .arange(71 * (columns + 3))
+      .multiply(7919)
+      .remainder(1009)
+      .reshape([71, -1]);
+    const sliced = whole.slice(":", "2:-1");
+    const repeated = nd.broadcastTo(sliced.slice("5:6"), [37, columns]);
+    const stacked = sliced.slice("1:").reshape([2, 35, columns]).slice("::-1", "::2");
+    for (const view of [
+      sliced.copy(),
+      sliced,
+      sliced.slice("::-1"),
+      sliced.slice("::3"),
+      repeated,
+      stacked,
+    ]) {
+      const lines = nd
+        .moveaxis(view, -2, -1)
+        .reshape([-1, view.shape.at(-2)])
+        .toArray();
+      const down = (reduction, x = view) => reduction(x, { axis: -2 }).reshape([-1]).toArray();
+      expect(down(nd.sum)).toEqual(lines.map((line) => line.reduce((a, b) => a + b)));
+      expect(down(nd.argmax)).toEqual(lines.map((line) => line.indexOf(Math.max(...line))));
+      expect(down(nd.std)).toEqual(down(nd.std, view.copy()));
+    }
+  });
+
   test("reductions that are done in halves count every item once, and in its place", () => {
     const [rows, columns] = [2049, 2051];
     const x = nd.arange(rows * columns, { dtype: "int32" }).reshape([rows, columns]);

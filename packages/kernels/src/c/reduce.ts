@@ -18,8 +18,9 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
   /** The state of the item at `position` and `column` alone. */
   const start = (pass: Statements, position: string, column?: string) => {
     const row = `o * length + ${position}`;
-    const source = column === undefined ? row : `(${row}) * inner + ${column}`;
-    const items = inputs.map((dtype, i) => pass.load(dtype, `in${i}`, source));
+    const items = inputs.map((dtype, i) =>
+      pass.load(dtype, `in${i}`, column === undefined ? row : `(${row}) * row_stride${i} + ${column}`),
+    );
     return kernel.start(items, pass.input("int32", `first + (int32_t)(${position})`));
   };
   /** Sets a state from the item at `position`. */
@@ -119,6 +120,7 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
     kernel,
     "const int64_t outer = extent->outer, inner = extent->inner;",
     "const int32_t first = extent->first;",
+    ...inputs.map((_, i) => `const int64_t row_stride${i} = extent->row_strides[${i}];`),
     block("if (inner == 1)", ...alongRows),
     block("else", downColumns),
   );

@@ -1,5 +1,5 @@
-// The kinds of loop that a scalar body can be put in. All of them see only contiguous tiles:
-// strides, broadcasting and threads are the runner's business.
+// The kinds of loop that a scalar body can be put in. They see contiguous tiles, or in C contiguous rows of
+// columns to reduce. Strides, broadcasting and threads are otherwise the runner's business.
 import type { NumericDType } from "@ndkit/primitives";
 import type { Term } from "./term.ts";
 import type { Scalar, Value } from "./value.ts";
