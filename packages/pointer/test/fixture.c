@@ -127,3 +127,15 @@ void release_on_thread(void) {
   pthread_create(&thread, NULL, release_and_end, NULL);
   pthread_detach(thread);
 }
+
+static void *wait_for_work(void *unused) {
+  for (;;) usleep(100);
+  return unused;
+}
+
+// Leaves a thread running in this library's code, as a thread pool does.
+void start_pool(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, wait_for_work, NULL);
+  pthread_detach(thread);
+}

@@ -40,6 +40,7 @@ export const loadFixture = (path) =>
     retain: action,
     release: action,
     release_on_thread: action,
+    start_pool: action,
     backward: question,
     last_deleter_result: question,
   });

@@ -57,11 +57,23 @@ type Handle = ReturnType<ReturnType<typeof koffi>["load"]>;
 /** None is ever unloaded, since any pointer from C may lead into its code or its data. */
 const handles = new Map<string, Handle>();
 
+const RTLD_LAZY = 1;
+
+/** koffi closes its libraries when a worker or the process ends, though their threads may still be running. */
+function openForGood(path: string): void {
+  const { load } = koffi();
+  if (process.platform === "win32") load("kernel32.dll").func("void *LoadLibraryW(str16)")(path);
+  else load(null).func("void *dlopen(const char *, int)")(path, RTLD_LAZY);
+}
+
 function open(path: string | null, global: boolean): Handle {
   const { load } = koffi();
   const key = JSON.stringify([path, global]);
+  const known = handles.get(key);
+  if (known !== undefined) return known;
   try {
-    const handle = handles.get(key) ?? load(path, { global });
+    const handle = load(path, { global });
+    if (path !== null) openForGood(path);
     handles.set(key, handle);
     return handle;
   } catch (cause) {

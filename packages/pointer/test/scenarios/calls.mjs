@@ -1,6 +1,7 @@
 // Ways in which calls and callbacks kill a process. Each takes the path of the library built from fixture.c.
 import { deepEqual, equal, ok, rejects, throws } from "node:assert/strict";
 import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { parentPort, Worker } from "node:worker_threads";
 import { collect, until } from "@ndkit/harness/collecting";
 import {
@@ -255,6 +256,17 @@ export const scenarios = {
     const address = loadFixture(path).use_stack.pointer.address();
     await collect();
     equal(FunctionPointer.from({ args: ["size_t"], returns: "int32" }, address).call(1024), 1);
+  },
+
+  "a library's threads may still be running when the process ends"(path) {
+    loadFixture(path).start_pool();
+  },
+
+  async "a library's threads outlive the worker that loaded it"(path) {
+    const support = JSON.stringify(new URL("../support.mjs", import.meta.url));
+    const source = `import(${support}).then((module) => module.loadFixture(${JSON.stringify(path)}).start_pool())`;
+    deepEqual(await once(new Worker(source, { eval: true, execArgv: [] }), "exit"), [0]);
+    await sleep(50);
   },
 
   async "C may use megabytes of stack"(path) {
