@@ -51,9 +51,8 @@ typedef struct {
 /* A kernel that reduces columns can step over the gaps between rows, which wide arrays and their slices have. */
 static bool reads_rows_apart(const Program *p, int slot, const int64_t *lengths) {
   const Operand *operand = &p->operands[slot];
-  const bool is_input_of_reduce = p->reduces && slot < p->input_count && p->steps[0].kernel->template == REDUCE;
-  return is_input_of_reduce && p->step_count == 1 && lengths[0] == 1 && lengths[2] > 1 &&
-         operand->strides[2] == operand->item_size;
+  const bool is_input_of_reduce = p->reduces && !p->scans && p->step_count == 1 && slot < p->input_count;
+  return is_input_of_reduce && lengths[0] == 1 && lengths[2] > 1 && operand->strides[2] == operand->item_size;
 }
 
 static void locate(const Program *p, int slot, const int64_t *place, const int64_t *lengths, Box *box) {
