@@ -7,6 +7,7 @@ export { filesOf } from "./bytes/folders.ts";
 export type { Progress } from "./bytes/input.ts";
 export type { ByteReader } from "./bytes/reader.ts";
 export { canReopen, openReader, sizeOfSource } from "./bytes/sources.ts";
+export { Mutex } from "./mutex.ts";
 export { checkDialect, readRecord, skipRecord } from "./records/framing.ts";
 export { indexOfRecords } from "./records/read.ts";
 export type { RecordIndex } from "./records/record-index.ts";

@@ -1,7 +1,7 @@
+import { Mutex } from "@ndkit/formats/internal";
 import { NoSuchElementError } from "../errors.ts";
 import type { Arrays, DataBatch } from "./data-batch.ts";
 import { DataIter, endOfEpoch } from "./data-iter.ts";
-import { Turns } from "./turns.ts";
 
 export function closedPartWay(op: string): NoSuchElementError {
   return new NoSuchElementError(`${op}: this epoch was closed part-way, as by break; reset() begins another`);
@@ -27,7 +27,7 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
   implements AsyncIterable<DataBatch<Data, Label>>, AsyncDisposable
 {
   readonly isAsync = true;
-  readonly #turns = new Turns();
+  readonly #mutex = new Mutex();
 
   /** Reads as far as is needed to know the descriptors. */
   protected abstract prepare(): Promise<void>;
@@ -83,6 +83,6 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
 
   /** Runs `step` once every earlier call has settled. */
   protected inTurn<T>(step: () => Promise<T>): Promise<T> {
-    return this.#turns.take(step);
+    return this.#mutex.run(step);
   }
 }

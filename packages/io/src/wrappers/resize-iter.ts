@@ -1,10 +1,11 @@
 // Epochs of a chosen length, after MXNet's ResizeIter.
+
+import { Mutex } from "@ndkit/formats/internal";
 import { checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
 import type { DataDesc, Unknown } from "@ndkit/shape";
 import { oneEpoch } from "../base/async-data-iter.ts";
 import type { DataBatch } from "../base/data-batch.ts";
 import { checkIter, DataIter, endOfEpoch, notSynchronous } from "../base/data-iter.ts";
-import { Turns } from "../base/turns.ts";
 import type { LastBatchHandle } from "../epochs/last-batch.ts";
 import { checkPart, type Part, type PartOptions } from "../epochs/parts.ts";
 import { NoSuchElementError } from "../errors.ts";
@@ -54,7 +55,7 @@ export class ResizeIter<Inner extends DataIter = Unknown>
   readonly resetInternal: boolean;
   readonly #inner: Inner;
   readonly #part: Part;
-  readonly #turns = new Turns();
+  readonly #mutex = new Mutex();
   #given = 0;
   /** Set when the inner iterator has been closed or has failed, after which it cannot go on. */
   #mustResetInner = false;
@@ -108,13 +109,13 @@ export class ResizeIter<Inner extends DataIter = Unknown>
   }
 
   override async open(): Promise<this> {
-    await this.#turns.take(() => this.#inner.open());
+    await this.#mutex.run(() => this.#inner.open());
     return this;
   }
 
   /** Closes the inner iterator's files. Its next epoch then starts afresh, even without `resetInternal`. */
   override close(): Promise<void> {
-    return this.#turns.take(() => {
+    return this.#mutex.run(() => {
       this.#mustResetInner = this.isAsync;
       return this.#inner.close();
     });
@@ -139,7 +140,7 @@ export class ResizeIter<Inner extends DataIter = Unknown>
 
   #run<T>(steps: Steps<T>): Answer<Inner, T> {
     if (!this.isAsync) return runNow(steps) as Answer<Inner, T>;
-    return this.#turns.take(() => runAwaiting(steps)) as Answer<Inner, T>;
+    return this.#mutex.run(() => runAwaiting(steps)) as Answer<Inner, T>;
   }
 
   *#hasNext(): Steps<boolean> {

@@ -1,8 +1,8 @@
 /** Runs asynchronous steps one after another, in the order they were asked for. */
-export class Turns {
+export class Mutex {
   #last: Promise<unknown> = Promise.resolve();
 
-  take<T>(step: () => Promise<T>): Promise<T> {
+  run<T>(step: () => Promise<T>): Promise<T> {
     const turn = this.#last.then(step);
     this.#last = turn.catch(() => {});
     return turn;
