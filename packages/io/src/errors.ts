@@ -5,7 +5,7 @@ export class NoSuchElementError extends NdkitError {
   override name = "NoSuchElementError";
 }
 
-/** Iterators that are read together differ in a batch's length or pad, or in where they end. */
+/** Iterators that are read together differ in a batch's rows or in where they end, or two loops share an iterator. */
 export class OutOfStepError extends NdkitError {
   override name = "OutOfStepError";
 }

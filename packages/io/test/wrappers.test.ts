@@ -1,9 +1,10 @@
-import { setImmediate } from "node:timers/promises";
+import { setImmediate, setTimeout } from "node:timers/promises";
 import {
   DataBatch,
   DataPack,
   NDArrayIter,
   NoSuchElementError,
+  OutOfStepError,
   PrefetchingIter,
   RecordIter,
   ResizeIter,
@@ -233,6 +234,97 @@ test("a DataPack's loops are independent", async () => {
   const files = new DataPack(() => inFile(8));
   expect(await Promise.all([epoch(files), epoch(files)])).toEqual(["0123 4567", "0123 4567"]);
   expect(() => [...files]).toThrow("loop with for await");
+});
+
+describe("PrefetchingIter's read ahead", () => {
+  /** How many records' decoding had begun when each step began. */
+  async function begunAtEachStep(decodeOne, options) {
+    let begun = 0;
+    const counted = (bytes) => {
+      begun++;
+      return decodeOne(bytes);
+    };
+    const records = new RecordIter({ ...recordFiles(32), decode: counted, batchSize: 8, ...options });
+    return collect(new PrefetchingIter(records), () => begun);
+  }
+
+  test("has started its waits before a step that might block", async () => {
+    const slowly = (bytes) => setTimeout(20, decode(bytes));
+    const begun = await begunAtEachStep(slowly, { concurrency: 8 });
+    expect(begun.map((count, step) => count > 8 * (step + 1) + 7)).toEqual([true, true, true, false]);
+  });
+
+  test("does not keep a step waiting for work that only computes", async () => {
+    expect((await begunAtEachStep(decode))[1]).toBeLessThan(24);
+  });
+});
+
+describe.each(both)("shuffles of %s", (_, over) => {
+  const shuffled = (options) => over(100, { shuffle: true, batchSize: 50, ...options });
+
+  test.each([
+    ["no seeds", {}, {}],
+    ["two seeds", { seed: 1 }, { seed: 2 }],
+    ["one in order", { seed: 1 }, { shuffle: false }],
+    ["two parts", { seed: 1, numParts: 2 }, { seed: 1, numParts: 2, partIndex: 1 }],
+  ])("are not joined with %s, unless their rows are unrelated", async (_, ...options) => {
+    const joined = (extra) => collect(new PrefetchingIter(options.map(shuffled), extra));
+    expect(await failureOf(joined())).toMatch(/^OutOfStepError: .* gives row \d+ where .*sameRows: false/);
+    expect((await joined({ sameRows: false }))[0].data).toHaveLength(2);
+  });
+
+  test("with one seed are joined row by row", async () => {
+    const batches = await collect(new PrefetchingIter([shuffled({ seed: 3 }), shuffled({ seed: 3 })]));
+    expect(batches.map(({ data }) => data[0].equal(data[1]).all())).toEqual([true, true]);
+  });
+
+  test.each([
+    ["ResizeIter", (iter, options) => new ResizeIter(iter, 1, options)],
+    ["PrefetchingIter", (iter, options) => new PrefetchingIter(iter, options)],
+  ])("need a seed to be cut into parts by %s", async (_, wrap) => {
+    for (const inner of [shuffled(), new ResizeIter(shuffled(), 2), new PrefetchingIter(shuffled())])
+      expect(() => wrap(inner, { numParts: 2 })).toThrow("shuffles with no seed");
+    const rows = [];
+    for (const partIndex of [0, 1]) {
+      for await (const { index } of wrap(shuffled({ seed: 0 }), { numParts: 2, partIndex }))
+        rows.push(...index.toArray());
+    }
+    expect(new Set(rows).size).toBe(100);
+  });
+});
+
+describe.each(both)("two loops over %s", (_, over) => {
+  const itself = (iter) => iter;
+  const resized = (iter) => new ResizeIter(iter, 3);
+  const prefetched = (iter) => new PrefetchingIter(iter);
+  const packed = (iter) => new DataPack(() => iter);
+  const forms = [itself, resized, prefetched, packed];
+
+  test.each(forms.flatMap((outer) => forms.map((inner) => [outer.name, inner.name, outer, inner])))(
+    "are refused when nested (%s, %s)",
+    async (_outer, _inner, outer, inner) => {
+      const iter = over(10);
+      const nested = async () => {
+        for await (const _ of outer(iter)) await collect(inner(iter));
+      };
+      await expect(nested).rejects.toThrow(OutOfStepError);
+      expect(await epoch(iter)).toBe("0123 4567 8901/2");
+    },
+  );
+
+  test("side by side, the later gets every row and the earlier is refused", async () => {
+    const iter = new PrefetchingIter(over(10));
+    const [earlier, later] = await Promise.all([failureOf(epoch(iter)), epoch(iter)]);
+    expect([earlier, later]).toEqual([expect.stringContaining("another loop"), "0123 4567 8901/2"]);
+  });
+});
+
+test("nested synchronous loops are refused, but not an abandoned loop or a step by hand", () => {
+  for (const iter of [inMemory(10), new ResizeIter(inMemory(10), 3)]) {
+    expect(() => Array.from(iter, () => [...iter])).toThrow(OutOfStepError);
+    iter[Symbol.iterator]().next();
+    expect(Array.from(iter, () => iter.hasNext() && spell(iter.next()))).toEqual(["4567", false]);
+  }
 });
 
 test("an iterator of one's own can be wrapped, and its bucket keys come through", async () => {

@@ -72,6 +72,11 @@ export class Generator {
     return new Generator(new Pcg64(bits), lineage, spawned);
   }
 
+  /** The name that `Object.prototype.toString` shows. It also keeps Vue from proxying the private fields away. */
+  get [Symbol.toStringTag](): string {
+    return "random.Generator";
+  }
+
   /** All that decides the draws and the children still to come. */
   toJSON(): GeneratorJSON {
     return writeState({ bits: this.#bits.save(), lineage: this.#lineage, spawned: this.#spawned });

@@ -83,6 +83,7 @@ export class NDArrayIter<
   readonly #label: readonly RowPicker[];
   readonly #names: readonly string[];
   readonly #settings: IterSettings;
+  readonly #orders: RowOrders;
   readonly #cursor: RowCursor;
 
   /** The arrays are not copied, and are read as each batch is asked for. */
@@ -113,7 +114,8 @@ export class NDArrayIter<
     this.#label = label.map(rowPicker);
     this.#names = sources.map(({ desc }) => desc.name);
     this.#settings = { rows, batchSize, lastBatchHandle, shuffle, ...part };
-    this.#cursor = new RowCursor(batchSize, lastBatchHandle, pace, run, new RowOrders(shuffle, options.seed));
+    this.#orders = new RowOrders(shuffle, options.seed);
+    this.#cursor = new RowCursor(batchSize, lastBatchHandle, pace, run, this.#orders);
   }
 
   /** MXNet's way to make an iterator, a source at a time. */
@@ -124,6 +126,10 @@ export class NDArrayIter<
   /** The number of the epoch that the cursor is in, from 0. */
   get epoch(): number {
     return this.#cursor.epoch;
+  }
+
+  override get isRepeatable(): boolean {
+    return this.#orders.isRepeatable;
   }
 
   hasNext(): boolean {
@@ -233,6 +239,11 @@ export class NDArrayIterBuilder {
   setPart(numParts: number, partIndex: number): this {
     this.#part = checkPart("setPart", { numParts, partIndex });
     return this;
+  }
+
+  /** The name that `Object.prototype.toString` shows. It also keeps Vue from proxying the private fields away. */
+  get [Symbol.toStringTag](): string {
+    return "NDArrayIterBuilder";
   }
 
   /** A new iterator, which later changes to the builder leave alone. It throws if there is no data. */

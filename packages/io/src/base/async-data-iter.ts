@@ -2,23 +2,10 @@ import { Mutex } from "@ndkit/formats/internal";
 import { NoSuchElementError } from "../errors.ts";
 import type { Arrays, DataBatch } from "./data-batch.ts";
 import { DataIter, endOfEpoch } from "./data-iter.ts";
+import { oneEpoch } from "./loops.ts";
 
 export function closedPartWay(op: string): NoSuchElementError {
   return new NoSuchElementError(`${op}: this epoch was closed part-way, as by break; reset() begins another`);
-}
-
-/** Resets, then gives one epoch. One that is left early is closed, and one that ends has closed its own files. */
-export async function* oneEpoch<Data extends Arrays, Label extends Arrays>(
-  iter: DataIter<Data, Label>,
-): AsyncGenerator<DataBatch<Data, Label>, void, undefined> {
-  let hasEnded = false;
-  try {
-    await iter.reset();
-    while (await iter.hasNext()) yield await iter.next();
-    hasEnded = true;
-  } finally {
-    if (!hasEnded) await iter.close();
-  }
 }
 
 /** An iterator that answers with promises. Calls that overlap take effect in the order they were made. */
@@ -76,7 +63,7 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
     return this.close();
   }
 
-  /** Resets, then gives one epoch. All loops share the iterator's one cursor. */
+  /** Resets, then gives one epoch. It throws {@link OutOfStepError} if it goes on after another loop has begun. */
   [Symbol.asyncIterator](): AsyncGenerator<DataBatch<Data, Label>, void, undefined> {
     return oneEpoch(this);
   }

@@ -115,6 +115,11 @@ export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arra
     );
   }
 
+  /** The name that `Object.prototype.toString` shows. It also keeps Vue from proxying the private fields away. */
+  get [Symbol.toStringTag](): string {
+    return "DataBatch";
+  }
+
   /** Disposes of the batch's arrays, which is never required. */
   dispose(): void {
     for (const array of [...this.data, ...this.label, this.index]) array.dispose();
@@ -172,6 +177,11 @@ export class DataBatchBuilder {
    */
   build(): DataBatch {
     return new DataBatch(this.#options as DataBatchOptions);
+  }
+
+  /** The name that `Object.prototype.toString` shows. It also keeps Vue from proxying the private fields away. */
+  get [Symbol.toStringTag](): string {
+    return "DataBatchBuilder";
   }
 
   #set(options: Partial<DataBatchOptions>): this {

@@ -5,6 +5,7 @@ import type { DataDesc, Dims } from "@ndkit/shape";
 import type { LastBatchHandle } from "../epochs/last-batch.ts";
 import { NoSuchElementError } from "../errors.ts";
 import type { Arrays, DataBatch } from "./data-batch.ts";
+import { oneEpochSync } from "./loops.ts";
 
 function shapesByName(descs: readonly DataDesc[]): Map<string, Dims> {
   return new Map(descs.map(({ name, shape }) => [name, shape]));
@@ -52,6 +53,16 @@ export abstract class DataIter<Data extends Arrays = Arrays, Label extends Array
   /** Null, unless an iterator groups rows by length. */
   get defaultBucketKey(): unknown {
     return null;
+  }
+
+  /** Whether an iterator made in the same way gives the same batches, as all do but a shuffle with no seed. */
+  get isRepeatable(): boolean {
+    return true;
+  }
+
+  /** The name that `Object.prototype.toString` shows. It also keeps Vue from proxying the private fields away. */
+  get [Symbol.toStringTag](): string {
+    return "DataIter";
   }
 
   /** The shapes in {@link provideDataDesc}, by name. */
@@ -111,10 +122,9 @@ export abstract class SyncDataIter<Data extends Arrays = Arrays, Label extends A
   abstract override next(): DataBatch<Data, Label>;
   abstract override reset(): void;
 
-  /** Resets, then gives one epoch. All loops share the iterator's one cursor. */
-  *[Symbol.iterator](): Generator<DataBatch<Data, Label>, void, undefined> {
-    this.reset();
-    while (this.hasNext()) yield this.next();
+  /** Resets, then gives one epoch. It throws {@link OutOfStepError} if it goes on after another loop has begun. */
+  [Symbol.iterator](): Generator<DataBatch<Data, Label>, void, undefined> {
+    return oneEpochSync(this);
   }
 }
 

@@ -8,10 +8,13 @@ export class RowOrders {
   /** The same for the epoch after, once it is known. */
   #nextStart: GeneratorJSON | undefined;
   #epoch = 0;
+  /** False while the orders come from a seed that no one chose. */
+  isRepeatable: boolean;
 
   constructor(shuffle: boolean, seed: Seed | undefined) {
     const generator = defaultRng(seed);
     this.#start = shuffle ? generator.toJSON() : null;
+    this.isRepeatable = !shuffle || seed !== undefined;
   }
 
   /** What decides the order last asked for, and all later ones. */
@@ -22,6 +25,7 @@ export class RowOrders {
   restore(epoch: number, generator: GeneratorJSON | null): void {
     this.#epoch = epoch;
     this.#start = generator;
+    this.isRepeatable = true;
     this.#nextStart = undefined;
   }
 

@@ -1,6 +1,7 @@
 import { ArgumentError, describe } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { checkIter, type DataIter, notSynchronous } from "../base/data-iter.ts";
+import { oneEpoch, oneEpochSync } from "../base/loops.ts";
 
 const OP = "DataPack";
 
@@ -28,6 +29,11 @@ export class DataPack<Iter extends DataIter = Unknown> {
     this.#makeIter = makeIter;
   }
 
+  /** The name that `Object.prototype.toString` shows. It also keeps Vue from proxying the private fields away. */
+  get [Symbol.toStringTag](): string {
+    return "DataPack";
+  }
+
   /**
    * One epoch of a fresh iterator.
    *
@@ -36,14 +42,14 @@ export class DataPack<Iter extends DataIter = Unknown> {
   *[Symbol.iterator](): Generator<BatchOf<Iter>, void, undefined> {
     const iter = checkIter(OP, this.#makeIter());
     if (iter.isAsync) throw notSynchronous(OP);
-    while (iter.hasNext()) yield iter.next() as BatchOf<Iter>;
+    for (const batch of oneEpochSync(iter)) yield batch as BatchOf<Iter>;
   }
 
   /** One epoch of a fresh iterator of either kind, which is closed however the loop ends. */
   async *[Symbol.asyncIterator](): AsyncGenerator<BatchOf<Iter>, void, undefined> {
     const iter = checkIter(OP, this.#makeIter());
     try {
-      while (await iter.hasNext()) yield (await iter.next()) as BatchOf<Iter>;
+      for await (const batch of oneEpoch(iter)) yield batch as BatchOf<Iter>;
     } finally {
       await iter.close();
     }

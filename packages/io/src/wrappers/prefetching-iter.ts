@@ -1,16 +1,18 @@
 // Reads ahead while the caller works, after MXNet's PrefetchingIter.
 import { allFinished } from "@ndkit/formats/internal";
-import { NDArray } from "@ndkit/ndarray";
+import { arrayEqual, NDArray } from "@ndkit/ndarray";
 import { copyView, viewOf } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import { ArgumentError, checkFlag, checkOptions, describe } from "@ndkit/primitives";
 import { type DataDesc, span } from "@ndkit/shape";
 import { AsyncDataIter, closedPartWay } from "../base/async-data-iter.ts";
 import { type Arrays, DataBatch } from "../base/data-batch.ts";
 import { checkIter, type DataIter } from "../base/data-iter.ts";
+import { cursorsOf, setWrapped } from "../base/loops.ts";
 import type { LastBatchHandle } from "../epochs/last-batch.ts";
-import { checkPart, type Part, type PartOptions } from "../epochs/parts.ts";
+import type { Part, PartOptions } from "../epochs/parts.ts";
 import { OutOfStepError } from "../errors.ts";
 import { checkRenamings, type Renaming, renamed } from "./renaming.ts";
+import { checkWrapperPart } from "./wrapper-part.ts";
 
 const OP = "PrefetchingIter";
 
@@ -20,6 +22,8 @@ export interface PrefetchingIterOptions extends PartOptions {
   readonly dataNames?: readonly Renaming[];
   /** The same for the labels. */
   readonly labelNames?: readonly Renaming[];
+  /** Whether the iterators must give the same source rows, as by default. Pass `false` to join unrelated data sets. */
+  readonly sameRows?: boolean;
 }
 
 function checkInStep(batches: readonly (DataBatch | undefined)[]): void {
@@ -38,11 +42,36 @@ function checkInStep(batches: readonly (DataBatch | undefined)[]): void {
   );
 }
 
+function checkSameRows(batches: readonly DataBatch[]): void {
+  const indexed = [...batches.entries()].filter(([, { index }]) => index.size > 0);
+  for (const [i, { index }] of indexed.slice(1)) {
+    const [first, { index: expected }] = indexed[0];
+    if (arrayEqual(index, expected)) continue;
+    const at = index.notEqual(expected).argmax().toNumber();
+    throw new OutOfStepError(
+      `${OP}: iterator ${first} gives row ${expected.get(at)} where iterator ${i} gives row ${index.get(at)}; ` +
+        "give them the same shuffle, seed and part, or pass sameRows: false if their rows are unrelated",
+    );
+  }
+}
+
+/** Resolves to false when `read` settles, or to true if it is still waiting once the event loop has had a turn. */
+function isLeftWaiting(read: Promise<unknown>): Promise<boolean> {
+  return new Promise((resolve) => {
+    const timer = setTimeout(resolve, 0, true);
+    const settled = () => {
+      clearTimeout(timer);
+      resolve(false);
+    };
+    read.then(settled, settled);
+  });
+}
+
 /**
  * Reads one batch ahead from each of several iterators, and joins their data and their labels in order.
  * The index, the pad and the batch size are the first one's.
  *
- * @throws {@link OutOfStepError} on reaching batches that differ in length or pad, or the end of only some.
+ * @throws {@link OutOfStepError} on reaching batches that differ in their rows or pad, or the end of only some.
  * @example
  * import { NDArrayIter, PrefetchingIter } from "@ndkit/io";
  * import { arange } from "@ndkit/ndarray";
@@ -57,8 +86,13 @@ export class PrefetchingIter extends AsyncDataIter {
   readonly #dataNames: readonly ReadonlyMap<string, string>[] | undefined;
   readonly #labelNames: readonly ReadonlyMap<string, string>[] | undefined;
   readonly #part: Part;
+  readonly #sameRows: boolean;
   /** The next batch, or undefined for the end. If it has failed, it stays so until a reset. */
   #ahead: Promise<DataBatch | undefined> | undefined;
+  /** Whether the latest read has had to wait for anything. */
+  #readWaits = Promise.resolve(false);
+  /** Settles when that read has gone as far as it should before the caller gets the batch before it. */
+  #headStart: Promise<unknown> | undefined;
   #found: DataBatch | undefined;
   /** Whether a batch has been taken, or the end or an error seen. */
   #isTouched = false;
@@ -85,17 +119,20 @@ export class PrefetchingIter extends AsyncDataIter {
     const options = (isPositional ? { dataNames: second, labelNames: third } : second) as
       | PrefetchingIterOptions
       | undefined;
-    checkOptions(OP, options, ["dataNames", "labelNames", "numParts", "partIndex"]);
+    checkOptions(OP, options, ["dataNames", "labelNames", "sameRows", "numParts", "partIndex"]);
     this.#iters = Array.from(Array.isArray(iters) ? iters : [iters], (iter) => checkIter(OP, iter));
     const count = this.#iters.length;
-    if (count === 0 || new Set(this.#iters).size < count) {
+    const cursors = this.#iters.flatMap(cursorsOf);
+    if (count === 0 || new Set(cursors).size < cursors.length) {
       throw new ArgumentError(`${OP}: expected one or more distinct iterators, received ${describe(iters)}`);
     }
     this.batchSize = this.#iters[0].batchSize;
     this.lastBatchHandle = this.#iters[0].lastBatchHandle;
     this.#dataNames = checkRenamings(OP, "dataNames", options?.dataNames, count);
     this.#labelNames = checkRenamings(OP, "labelNames", options?.labelNames, count);
-    this.#part = checkPart(OP, options ?? {});
+    this.#part = checkWrapperPart(OP, options ?? {}, this.#iters);
+    this.#sameRows = checkFlag(OP, "sameRows", options?.sameRows, true);
+    setWrapped(this, this.#iters);
     // A file may not have told its names yet, and is checked with its first batch.
     if (!this.#iters.some(({ isAsync }) => isAsync)) this.#descs();
   }
@@ -114,6 +151,16 @@ export class PrefetchingIter extends AsyncDataIter {
 
   override get defaultBucketKey(): unknown {
     return this.#iters[0].defaultBucketKey;
+  }
+
+  override get isRepeatable(): boolean {
+    return this.#iters.every(({ isRepeatable }) => isRepeatable);
+  }
+
+  override async next(): Promise<DataBatch> {
+    const batch = await super.next();
+    await this.#headStart;
+    return batch;
   }
 
   /** MXNet's name for `close`. */
@@ -175,7 +222,13 @@ export class PrefetchingIter extends AsyncDataIter {
   }
 
   #readAhead(): Promise<DataBatch | undefined> {
-    return this.#setAhead(this.#closingOnError(() => this.#readRound()));
+    const ahead = this.#setAhead(this.#closingOnError(() => this.#readRound()));
+    const [waited, waits] = [this.#readWaits, isLeftWaiting(ahead)];
+    this.#readWaits = waits;
+    // A step that blocks the thread overlaps only with timers and requests that have begun, so a read runs up to
+    // its first wait before the step does. Reads that only compute are left to overlap with a step that awaits.
+    this.#headStart = waited.then((didWait) => didWait && waits);
+    return ahead;
   }
 
   #setAhead(ahead: Promise<DataBatch | undefined>): Promise<DataBatch | undefined> {
@@ -204,6 +257,7 @@ export class PrefetchingIter extends AsyncDataIter {
     checkInStep(found);
     if (!found[0]) return undefined;
     const batches = found as DataBatch[];
+    if (this.#sameRows) checkSameRows(batches);
     const { index, pad, bucketKey } = found[0];
     return new DataBatch({
       data: batches.flatMap(({ data }) => data),

@@ -3,13 +3,14 @@
 import { Mutex } from "@ndkit/formats/internal";
 import { checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
 import type { DataDesc, Unknown } from "@ndkit/shape";
-import { oneEpoch } from "../base/async-data-iter.ts";
 import type { DataBatch } from "../base/data-batch.ts";
 import { checkIter, DataIter, endOfEpoch, notSynchronous } from "../base/data-iter.ts";
+import { oneEpoch, oneEpochSync, setWrapped } from "../base/loops.ts";
 import type { LastBatchHandle } from "../epochs/last-batch.ts";
-import { checkPart, type Part, type PartOptions } from "../epochs/parts.ts";
+import type { Part, PartOptions } from "../epochs/parts.ts";
 import { NoSuchElementError } from "../errors.ts";
 import { answer, runAwaiting, runNow, type Steps } from "./steps.ts";
+import { checkWrapperPart } from "./wrapper-part.ts";
 
 const OP = "ResizeIter";
 
@@ -75,7 +76,8 @@ export class ResizeIter<Inner extends DataIter = Unknown>
     this.lastBatchHandle = iter.lastBatchHandle;
     this.size = checkInteger(OP, "size", size, 0);
     this.resetInternal = checkFlag(OP, "resetInternal", given?.resetInternal, true);
-    this.#part = checkPart(OP, given ?? {});
+    this.#part = checkWrapperPart(OP, given ?? {}, [iter]);
+    setWrapped(this, [iter]);
   }
 
   get provideDataDesc(): readonly DataDesc[] {
@@ -88,6 +90,10 @@ export class ResizeIter<Inner extends DataIter = Unknown>
 
   override get defaultBucketKey(): unknown {
     return this.#inner.defaultBucketKey;
+  }
+
+  override get isRepeatable(): boolean {
+    return this.#inner.isRepeatable;
   }
 
   hasNext(): Answer<Inner, boolean> {
@@ -129,13 +135,12 @@ export class ResizeIter<Inner extends DataIter = Unknown>
   /** Resets, then gives one epoch of an iterator that answers at once. */
   *[Symbol.iterator](): Generator<BatchOf<Inner>, void, undefined> {
     if (this.isAsync) throw notSynchronous(OP);
-    runNow(this.#reset());
-    while (this.#given < this.size) yield runNow(this.#next());
+    for (const batch of oneEpochSync(this)) yield batch as BatchOf<Inner>;
   }
 
   /** Resets, then gives one epoch. Files stay open only if it ends in full and the next is to read on from there. */
   [Symbol.asyncIterator](): AsyncGenerator<BatchOf<Inner>, void, undefined> {
-    return oneEpoch(this);
+    return oneEpoch<BatchOf<Inner>>(this);
   }
 
   #run<T>(steps: Steps<T>): Answer<Inner, T> {

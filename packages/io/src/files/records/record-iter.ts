@@ -98,6 +98,10 @@ export class RecordIter extends FileIter {
     this.#orders = new RowOrders(this.#shuffle, options.seed);
   }
 
+  override get isRepeatable(): boolean {
+    return this.#orders.isRepeatable;
+  }
+
   protected async *readRows(epoch: Epoch): RowBlocks {
     const reader = await epoch.files.open(this.#records);
     const isIndexed = this.#shuffle || this.#indexSource !== undefined;
