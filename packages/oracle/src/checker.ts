@@ -2,8 +2,9 @@
 import { runFused } from "@ndkit/fuse/internal";
 import * as nd from "ndkit";
 import { everyBackend } from "./backends.ts";
-import { difference, roundToBfloat16, type Tolerance } from "./compare.ts";
+import { difference, numbersOf, RoundedArray, rawArrayOf, type Tolerance } from "./compare.ts";
 import type { Answer, NumPy } from "./numpy.ts";
+import { missedErrors } from "./planting.ts";
 import { type ArraySample, isSample, seed } from "./samples.ts";
 import { RawArray } from "./wire.ts";
 
@@ -29,31 +30,40 @@ function spell(value: unknown, side: "forNdkit" | "forNumPy" | "label"): unknown
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [rename(key), spell(item, side)]));
 }
 
-/** Takes the values from a float32 run, and rounds those that a float16 run gives as float16. */
-function asBfloat16(wide: unknown, half: unknown): unknown {
-  if (wide instanceof RawArray) return (half as RawArray).dtype === "float16" ? roundToBfloat16(wide) : wide;
-  if (typeof wide !== "object" || wide === null) return half === "float16" ? "bfloat16" : wide;
+/** Takes the values from a float32 run, and rounds to `dtype` those that a float16 run gives as float16. */
+function rounded(wide: unknown, half: unknown, dtype: nd.DType): unknown {
+  if (wide instanceof RawArray) {
+    if ((half as RawArray).dtype !== "float16") return wide;
+    return new RoundedArray(rawArrayOf(dtype, wide.shape, numbersOf(wide)), wide);
+  }
+  if (typeof wide !== "object" || wide === null) return half === "float16" ? dtype : wide;
   const parts = half as Record<string, unknown>;
-  return Object.fromEntries(Object.entries(wide).map(([key, part]) => [key, asBfloat16(part, parts[key])]));
+  return Object.fromEntries(
+    Object.entries(wide).map(([key, part]) => [key, rounded(part, parts[key], dtype)]),
+  );
 }
 
-async function askNumPy(numpy: NumPy, source: string, call: unknown[]): Promise<Answer> {
+async function askNumPy(
+  numpy: NumPy,
+  source: string,
+  call: unknown[],
+  tolerance: Tolerance,
+): Promise<Answer> {
   const args = spell(call, "forNumPy") as unknown[];
   const options = isPlain(call.at(-1)) ? (args.pop() as object) : {};
-  const answer = await numpy.ask(source, args, options);
-  const hasBfloat16 = call
-    .flat()
-    .some((argument) => (argument as ArraySample | undefined)?.dtype === "bfloat16");
-  if (!hasBfloat16 || answer.refusal !== undefined) return answer;
-  const half = await numpy.ask(source, args, options, "float16");
-  return half.refusal === undefined ? { value: asBfloat16(answer.value, half.value) } : answer;
+  // NumPy has no bfloat16, and rounds each step of some float16 functions.
+  const widened: nd.DType[] = tolerance.roundedOnce ? ["bfloat16", "float16"] : ["bfloat16"];
+  const dtype = widened.find((one) =>
+    call.flat().some((argument) => (argument as ArraySample)?.dtype === one),
+  );
+  if (dtype === undefined) return numpy.ask(source, args, options);
+  const wide = await numpy.ask(source, args, options, { [dtype]: "float32" });
+  if (wide.refusal !== undefined) return wide;
+  const half = await numpy.ask(source, args, options, { [dtype]: "float16" });
+  return half.refusal === undefined ? { value: rounded(wide.value, half.value, dtype) } : wide;
 }
 
-function disagreement(
-  run: () => unknown,
-  answer: Answer,
-  tolerance: Tolerance | undefined,
-): string | undefined {
+function disagreement(run: () => unknown, answer: Answer, tolerance: Tolerance): string | undefined {
   let result: unknown;
   try {
     result = run();
@@ -67,11 +77,14 @@ function disagreement(
 
 const MAX_PROBLEMS = 8;
 
-/** The calls on which ndkit and NumPy disagree. Where NumPy refuses, ndkit must throw a named error. */
+/**
+ * The calls on which ndkit and NumPy disagree, and the planted errors that the tolerance lets through. Where NumPy
+ * refuses, ndkit must throw a named error.
+ */
 export async function check(
   numpy: NumPy,
   name: string,
-  { calls, tolerance, ...sides }: Case,
+  { calls, tolerance = {}, ...sides }: Case,
 ): Promise<string[]> {
   const exported = name
     .split(".")
@@ -80,7 +93,11 @@ export async function check(
   const source = sides.numpy ?? `np.${snakeCase(name)}`;
   seed(name);
   const trials = [];
-  for (const call of [...calls()]) trials.push({ call, answer: await askNumPy(numpy, source, call) });
+  for (const call of [...calls()]) {
+    const allowed = typeof tolerance === "function" ? tolerance(...(call as never[])) : tolerance;
+    const label = JSON.stringify(spell(call, "label"));
+    trials.push({ call, label, allowed, answer: await askNumPy(numpy, source, call, allowed) });
+  }
   if (trials.every(({ answer }) => answer.refusal !== undefined)) {
     return [`NumPy answers none of the calls: ${trials[0]?.answer.refusal}`];
   }
@@ -100,13 +117,11 @@ export async function check(
   ];
   for (const { settings, run } of passes) {
     const isa = nd.configure(settings).isa + (run === fused ? ", fused" : "");
-    for (const { call, answer } of trials) {
-      const allowed = typeof tolerance === "function" ? tolerance(...(call as never[])) : tolerance;
+    for (const { call, label, allowed, answer } of trials) {
       const problem = disagreement(() => run(...(spell(call, "forNdkit") as unknown[])), answer, allowed);
-      if (problem !== undefined)
-        problems.push(`${JSON.stringify(spell(call, "label"))} on ${isa}: ${problem}`);
+      if (problem !== undefined) problems.push(`${label} on ${isa}: ${problem}`);
       if (problems.length === MAX_PROBLEMS) return problems;
     }
   }
-  return problems;
+  return [...problems, ...missedErrors(trials)];
 }

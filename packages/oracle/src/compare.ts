@@ -7,6 +7,8 @@ import {
   encodeHalf,
   type FloatDType,
   floatFormats,
+  type HalfDType,
+  isHalf,
   isInexact,
   realDType,
   type TypedArrayConstructor,
@@ -20,21 +22,45 @@ export interface Tolerance {
   readonly ulps?: number;
   /** Smaller results are allowed the error of one this large, as befits sums that cancel. */
   readonly floor?: number;
+  /** Raises the floor to the largest finite item of each array, as befits a factorisation or a solution. */
+  readonly normwise?: boolean;
   /** Lets 0 match -0. A `floor` does so too. */
   readonly anyZero?: boolean;
+  /**
+   * Holds a 16-bit result to one rounding of a float32 one, to which `ulps` and `floor` then apply. Counted in
+   * 16 bits, an allowance that suits a float32 sum would pass almost anything.
+   */
+  readonly roundedOnce?: boolean;
+}
+
+/** One of NumPy's 16-bit results, with the answer to the same call in float32. */
+export class RoundedArray extends RawArray {
+  readonly unrounded: RawArray;
+
+  constructor({ dtype, shape, content }: RawArray, unrounded: RawArray) {
+    super(dtype, shape, content);
+    this.unrounded = unrounded;
+  }
 }
 
 /** The items of a numeric array, with complex ones as pairs. */
 export function numbersOf({ dtype, content }: RawArray): ArrayLike<number | bigint> {
   const Typed = dtypeInfo[dtype].storage as TypedArrayConstructor;
   const elements = new Typed((content as Uint8Array).slice().buffer);
-  if (dtype !== "float16" && dtype !== "bfloat16") return elements;
+  if (!isHalf(dtype)) return elements;
   return Array.from(elements as Uint16Array, (bits) => decodeHalf(dtype, bits));
 }
 
-export function roundToBfloat16(array: RawArray): RawArray {
-  const bits = Uint16Array.from(numbersOf(array), (item) => encodeHalf("bfloat16", Number(item)));
-  return new RawArray("bfloat16", array.shape, new Uint8Array(bits.buffer));
+/** An array of a float or complex dtype, with these items rounded to it. */
+export function rawArrayOf(
+  dtype: DType,
+  shape: readonly number[],
+  numbers: ArrayLike<number | bigint>,
+): RawArray {
+  const elements = new (dtypeInfo[dtype].storage as TypedArrayConstructor)(numbers.length);
+  for (let i = 0; i < numbers.length; i++)
+    elements[i] = isHalf(dtype) ? encodeHalf(dtype, Number(numbers[i])) : numbers[i];
+  return new RawArray(dtype, shape, new Uint8Array(elements.buffer));
 }
 
 /** The gap between the floats near `magnitude`. */
@@ -43,14 +69,33 @@ function ulpOf(dtype: DType, magnitude: number): number {
   return 2 ** (Math.max(Math.floor(Math.log2(magnitude)), 1 - bias) - fractionBits);
 }
 
-function itemDifference(actual: RawArray, expected: RawArray, tolerance: Tolerance): string | undefined {
+function largestOf(numbers: ArrayLike<number | bigint>): number {
+  const sizes = Array.from(numbers, (item) => Math.abs(Number(item)));
+  return sizes.reduce((largest, size) => (size > largest && size < Infinity ? size : largest), 0);
+}
+
+/** Says how two numeric arrays of one dtype and shape differ, or gives undefined. */
+export function itemDifference(
+  actual: RawArray,
+  expected: RawArray,
+  tolerance: Tolerance,
+): string | undefined {
   const { dtype } = expected;
-  const { ulps = 0, floor = 0, anyZero = floor > 0 } = tolerance;
   const [ours, theirs] = [numbersOf(actual), numbersOf(expected)];
+  const floor = Math.max(tolerance.floor ?? 0, tolerance.normwise ? largestOf(theirs) : 0);
+  const { ulps = 0, anyZero = floor > 0, roundedOnce } = tolerance;
   const parts = dtypeInfo[dtype].kind === "complex" ? 2 : 1;
+  const unrounded =
+    roundedOnce && expected instanceof RoundedArray ? numbersOf(expected.unrounded) : undefined;
   const isClose = (i: number) => {
     const [a, b] = [Number(ours[i]), Number(theirs[i])];
     if (a === b) return anyZero;
+    if (unrounded) {
+      const wide = Number(unrounded[i]);
+      const error = ulps * ulpOf("float32", Math.max(Math.abs(wide), floor));
+      const round = (value: number) => decodeHalf(dtype as HalfDType, encodeHalf(dtype as HalfDType, value));
+      return round(wide - error) <= a && a <= round(wide + error);
+    }
     const partner = parts === 2 ? Math.abs(Number(theirs[i ^ 1])) : 0;
     const magnitude = Math.max(Math.abs(b), Number.isFinite(partner) ? partner : 0, floor);
     return Number.isFinite(b) && Math.abs(a - b) <= ulps * ulpOf(dtype, magnitude);

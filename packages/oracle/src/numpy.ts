@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from "node:child_process";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import type { DType } from "@ndkit/primitives";
 import { decode, encode } from "./wire.ts";
 
 const defaultPython = process.env.PYTHON ?? "python3";
@@ -30,18 +31,18 @@ export class NumPy {
     await this.#request({ setup: source });
   }
 
-  /** Calls the function that a Python expression gives. bfloat16 arrays arrive as the dtype `bfloat16` names. */
+  /** Calls the function that a Python expression gives. `standIns` converts arrays of some dtypes first. */
   async ask(
     source: string,
     args: readonly unknown[] = [],
     options = {},
-    bfloat16 = "float32",
+    standIns: Partial<Record<DType, DType>> = {},
   ): Promise<Answer> {
     const reply = await this.#request({
       function: source,
       arguments: encode(args),
       options: encode(options),
-      bfloat16,
+      standIns,
     });
     return reply.refusal === undefined ? { value: decode(reply.value) } : { refusal: reply.refusal };
   }

@@ -12,7 +12,7 @@ np.seterr(all="ignore")
 namespace = {"np": np}
 
 
-def decode_array(value, bfloat16):
+def decode_array(value, stand_ins):
     dtype, shape = value["dtype"], value["shape"]
     if dtype == "string":
         return np.array(value["items"], dtype=np.dtypes.StringDType()).reshape(shape)
@@ -23,23 +23,23 @@ def decode_array(value, bfloat16):
     data = bytearray(base64.b64decode(value["data"]))
     if dtype == "bfloat16":
         wide = (np.frombuffer(data, np.uint16).astype(np.uint32) << 16).view(np.float32)
-        return wide.astype(bfloat16).reshape(shape)
+        return wide.astype(stand_ins.get(dtype, "float32")).reshape(shape)
     # A copy, so that NumPy's own allocator places it.
-    return np.frombuffer(data, dtype).reshape(shape).copy()
+    return np.frombuffer(data, dtype).reshape(shape).astype(stand_ins.get(dtype, dtype))
 
 
-def decode(value, bfloat16):
-    """NumPy has no bfloat16, so such arrays become the dtype that `bfloat16` names."""
+def decode(value, stand_ins):
+    """`stand_ins` maps an array's dtype to the one it is given in. NumPy has no bfloat16, so that defaults to float32."""
     if isinstance(value, list):
-        return tuple(decode(item, bfloat16) for item in value)
+        return tuple(decode(item, stand_ins) for item in value)
     if not isinstance(value, dict):
         return value
     if "python" in value:
-        names = {name: decode(item, bfloat16) for name, item in value.get("names", {}).items()}
+        names = {name: decode(item, stand_ins) for name, item in value.get("names", {}).items()}
         return eval(value["python"], {**namespace, **names})
     if "fields" in value:
-        return {name: decode(item, bfloat16) for name, item in value["fields"].items()}
-    return decode_array(value, bfloat16)
+        return {name: decode(item, stand_ins) for name, item in value["fields"].items()}
+    return decode_array(value, stand_ins)
 
 
 def encode(value):
@@ -65,8 +65,8 @@ def answer(request):
         return None
     # Mistakes in the request itself must not pass for NumPy refusing the call.
     function = eval(request["function"], namespace)
-    arguments = decode(request["arguments"], request["bfloat16"])
-    options = decode(request["options"], request["bfloat16"])
+    arguments = decode(request["arguments"], request["standIns"])
+    options = decode(request["options"], request["standIns"])
     try:
         result = function(*arguments, **options)
     except (TypeError, ValueError, IndexError, ArithmeticError) as error:

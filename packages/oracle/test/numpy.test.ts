@@ -2,7 +2,7 @@
 // `python`, statements that define what those cases use, and `notInNumPy`, exports that have no counterpart.
 import * as nd from "ndkit";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { check, everyBackend, hasNumPy, listed, NumPy, sample } from "../src/index.ts";
+import { check, everyBackend, hasNumPy, listed, NumPy, ordinary, sample } from "../src/index.ts";
 
 const files = Object.entries(import.meta.glob("./cases/*.ts", { eager: true }));
 const isCI = Boolean(process.env.CI);
@@ -44,6 +44,38 @@ describe.skipIf(!isCI && !hasNumPy())("against NumPy (needs Python with NumPy 2)
   ])("the checker notices %s", async (_, ndkit, message) => {
     const problems = await check(numpy, "copy", { ndkit, calls: () => [[listed("float32", [1, -0])]] });
     expect(problems[0]).toContain(message);
+  });
+
+  describe.each(["matmul", "tensordot", "vecdot"])("the tolerance of %s", (name) => {
+    const [{ tolerance }] = [files.find(([, { cases }]) => name in cases)[1].cases[name]].flat();
+
+    test.each([
+      ["bfloat16", "bfloat16", 1.05],
+      ["bfloat16", "int8", 0],
+      // About one ulp.
+      ["bfloat16", "bfloat16", 1 + 2 ** -8],
+      ["float16", "float16", 1 + 2 ** -11],
+      ["float16", "bool", 0],
+      ["float32", "float32", 1.0001],
+    ])("refuses a product of %s and %s that is multiplied by %f", async (left, right, factor) => {
+      const calls = () => [[left, right].map((dtype) => sample(dtype, [20, 20], "dense", ordinary))];
+      const scaled = (by) => (a, b) => {
+        const product = nd[name](a, b);
+        return product.astype("float64").multiply(by).astype(product.dtype);
+      };
+      expect(await check(numpy, name, { calls, tolerance, ndkit: scaled(1) })).toEqual([]);
+      const [problem] = await check(numpy, name, { calls, tolerance, ndkit: scaled(factor) });
+      expect(problem).toContain("where NumPy has");
+    });
+  });
+
+  test.each([
+    ["a scaled result in bfloat16", "bfloat16", { ulps: 16 }],
+    ["a result of zeros in float16", "float16", { ulps: 32, floor: 512 }],
+    ["one wrong item in float32", "float32", { ulps: 2 ** 12 }],
+  ])("the checker notices a tolerance that passes %s", async (plant, dtype, tolerance) => {
+    const calls = () => [[sample(dtype, [9], "dense", ordinary)]];
+    expect(await check(numpy, "copy", { calls, tolerance })).toContainEqual(expect.stringContaining(plant));
   });
 
   test("the checker notices an answer where NumPy refuses", async () => {

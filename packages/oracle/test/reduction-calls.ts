@@ -49,3 +49,7 @@ export function* scanCalls(dtypes, values) {
   yield [sample(dtypes[0], [2, 3])];
   yield [sample(dtypes[0], [2, 3]), { axis: 2 }];
 }
+
+/** The items that go into each result of a reduction. */
+export const countOf = ({ shape }, options) =>
+  [options?.axis ?? [...shape.keys()]].flat().reduce((count, axis) => count * (shape.at(axis) ?? 1), 1);

@@ -201,7 +201,7 @@ export const cases = {
         ["float32", "complex128", "int32"].flatMap((dtype) =>
           [-1, -3].map((n) => [sample(dtype, [2, 3, 3], "dense", (_, i) => (i * i) % 7), n]),
         ),
-      tolerance: { ulps: 256, floor: 1 },
+      tolerance: { ulps: 64, normwise: true },
     },
   ],
   "linalg.vectorNorm": {
@@ -217,7 +217,7 @@ export const cases = {
       }
       yield [operand("float16", [5], ordinary)];
     },
-    tolerance: { ulps: 64 },
+    tolerance: { ulps: 64, roundedOnce: true },
   },
   "linalg.matrixNorm": {
     *calls() {
@@ -233,7 +233,7 @@ export const cases = {
         ].map((shape) => [operand("float64", shape), { ord }]);
       }
     },
-    tolerance: { ulps: 16, floor: 8 },
+    tolerance: { ulps: 16, floor: 4 },
   },
   "linalg.einsum": {
     numpy: "np.einsum",

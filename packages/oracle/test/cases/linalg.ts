@@ -34,6 +34,8 @@ def least_squares(a, b, rcond=None):
     x, _, rank, values = np.linalg.lstsq(a, b, rcond)
     wide = a.astype(complex)
     residuals = (abs(wide @ np.linalg.lstsq(wide, b, rcond)[0] - b) ** 2).sum(0).astype(values.dtype)
+    if rank == len(a):
+        residuals = np.zeros_like(residuals)
     return {"solution": x, "residuals": residuals, "rank": np.int32(rank), "singularValues": values}
 
 def as_complex(x):
@@ -88,8 +90,9 @@ const each = (shapes, ...variants) =>
 
 /** Both sides compute single precision in double, so only double precision shows the conditioning. */
 const tolerance = (...operands) => ({
-  ulps: operands.every(({ dtype }) => !dtype || /32|x64/.test(dtype)) ? 8 : 2 ** 14,
-  floor: 4,
+  ulps: operands.every(({ dtype }) => !dtype || /float32|complex64/.test(dtype)) ? 2 : 2 ** 12,
+  floor: 2 ** -10,
+  normwise: true,
 });
 
 const square = [...squares, [0, 2, 2], [2, 0, 0], [2, 3]];
@@ -235,7 +238,7 @@ export const cases = {
   },
   "linalg.svdvals": {
     calls: () => [...each([...rectangles, ...empties])(), [singular]],
-    tolerance: { ulps: 32, floor: 16 },
+    tolerance: { ulps: 32, normwise: true },
   },
   "linalg.matrixRank": {
     numpy: "lambda x, **options: np.int32(np.linalg.matrix_rank(x, **options))",
@@ -244,7 +247,7 @@ export const cases = {
   "linalg.pinv": {
     numpy: "lambda x, rtol=None: np.linalg.pinv(x * 1.0, rtol=rtol)",
     calls: rankCalls,
-    tolerance: (x) => ({ ulps: tolerance(x).ulps * 8, floor: 4 }),
+    tolerance: (x) => ({ ...tolerance(x), ulps: tolerance(x).ulps * 8 }),
   },
   "linalg.eigh": {
     numpy: "lambda x, uplo='L': [abs(part) if i else part for i, part in enumerate(np.linalg.eigh(x, uplo))]",
@@ -258,7 +261,7 @@ export const cases = {
   "linalg.eigvalsh": {
     numpy: "lambda x, uplo='L': np.linalg.eigvalsh(x, uplo)",
     calls: each(square, {}, { uplo: "U" }),
-    tolerance: { ulps: 32, floor: 16 },
+    tolerance: { ulps: 32, normwise: true },
   },
   "linalg.eig": {
     numpy: "sorted_eig",
@@ -277,7 +280,7 @@ export const cases = {
     numpy: "lambda x: np.sort(as_complex(np.linalg.eigvals(x)))",
     ndkit: (x) => nd.sort(linalg.eigvals(x)),
     calls: each(square),
-    tolerance: { ulps: 128, floor: 16 },
+    tolerance: { ulps: 64, normwise: true },
   },
   "linalg.cond": {
     *calls() {

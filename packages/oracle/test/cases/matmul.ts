@@ -53,11 +53,11 @@ const boundaries = [
 const values = (dtype, i) => (dtype.includes("int") ? awkward(dtype, i) : ordinary(dtype, i));
 const pair = (dtype, shapes) => shapes.map((shape) => sample(dtype, shape, pick(layouts), values));
 
-// Repeated items round alike, so the bound is that of the sum of magnitudes.
-const allowedFor = (a, b, terms) =>
-  a.dtype === b.dtype && a.dtype.endsWith("float16")
-    ? { ulps: 16, floor: 1 }
-    : { ulps: 32, floor: 16 * terms };
+/** Rounding errors mostly cancel, and grow as the root of the terms. Repeated items round alike, and theirs do not. */
+function allowedFor(a, b, terms) {
+  const repeats = [a, b].some(({ label }) => label.startsWith("broadcast"));
+  return { ulps: repeats ? 96 : 48, floor: 4 * Math.sqrt(terms), roundedOnce: true };
+}
 
 /** Small whole numbers multiply exactly, so these show where NaN and infinity spread. */
 const special = () =>
@@ -124,16 +124,6 @@ const vectorPairs = [
   [[2, 3], [3], -2],
 ];
 
-export const python = `
-def widened(function):
-    """NumPy rounds each step of some float16 products."""
-    def run(a, b, **options):
-        if np.result_type(a, b) != np.float16:
-            return function(a, b, **options)
-        return function(a.astype(np.float32), b.astype(np.float32), **options).astype(np.float16)
-    return run
-`;
-
 export const cases = {
   matmul: [
     {
@@ -156,6 +146,17 @@ export const cases = {
           yield shapes.map((shape) => sample("float32", shape, "transposed", values));
           yield shapes.map((shape) => sample("float32", shape, "dense", values));
         }
+        for (const dtype of ["float16", "bfloat16"]) {
+          for (const [rows, depth, columns] of [
+            [1, 300, 1],
+            [7, 257, 65],
+            [19, 2100, 1],
+          ])
+            yield pair(dtype, [
+              [rows, depth],
+              [depth, columns],
+            ]);
+        }
         yield* mixedCalls(numericDTypes, ordinary, []);
       },
       tolerance: (a, b) => allowedFor(a, b, a.shape.at(-1)),
@@ -176,7 +177,6 @@ export const cases = {
     },
   ],
   tensordot: {
-    numpy: "widened(np.tensordot)",
     *calls() {
       for (const dtype of numericDTypes) {
         for (const [a, b, axes] of contractions)
@@ -195,14 +195,17 @@ export const cases = {
             ],
           },
         ];
-        yield [sample(dtype, [4, 5], "dense", values), sample("uint8", [5, 3]), { axes: 1 }];
+        yield [
+          sample(dtype, [4, 5], "dense", values),
+          sample("uint8", [5, 3], "dense", ordinary),
+          { axes: 1 },
+        ];
       }
     },
-    tolerance: (a, b) => allowedFor(a, b, Math.max(20, ...a.shape)),
+    tolerance: (a, b) => allowedFor(a, b, Math.max(4, ...a.shape) * 4),
   },
   vecdot: [
     {
-      numpy: "widened(np.vecdot)",
       *calls() {
         for (const a of spread(numericDTypes, values)) yield [a, partner(a, values), { axis: pick([0, -1]) }];
         for (const [a, b, axis] of vectorPairs) {

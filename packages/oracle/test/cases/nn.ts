@@ -92,9 +92,7 @@ const scoreCalls = (dtypes) => () => [
   ...["float16", "float32", "float64"].map((dtype) => [specialRows(dtype), { axis: 1 }]),
 ];
 
-/** The 16-bit floats are rounded once, from float32. */
-const within = (ulps, floor?) => (x) =>
-  x.dtype.endsWith("float16") ? { ulps: 1, floor: floor && 2 ** -6 } : { ulps, floor };
+const within = (ulps, floor?) => ({ ulps, floor, roundedOnce: true });
 
 /** The rows themselves are swept with the other transcendental functions, whose references these are. */
 const curve = (exact, ulps, options = {}) => ({
@@ -237,7 +235,7 @@ export const cases = {
       numpy: "resize_image",
       calls: () => resizeCalls(["float16", "bfloat16", "float32", "float64"], blending, ordinary),
       // In float64, the rounding of a position shows.
-      tolerance: (x) => within(x.dtype === "float64" ? 64 : 4, 4)(x),
+      tolerance: (x) => within(x.dtype === "float64" ? 64 : 4, 4),
     },
     {
       // These weights are exact in binary, so that halves round the same way on both sides.

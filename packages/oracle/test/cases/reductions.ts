@@ -10,7 +10,7 @@ import {
   uniform,
   weak,
 } from "../../src/index.ts";
-import { reductionCalls, scanCalls } from "../reduction-calls.ts";
+import { countOf, reductionCalls, scanCalls } from "../reduction-calls.ts";
 
 export const python = `
 def accumulating(function):
@@ -54,9 +54,6 @@ const summable = (dtype, i) => {
   if (dtype.includes("int")) return awkward(dtype, i);
   return dtype !== "bool" && uniform() < 0.002 ? pick([Number.NaN, Infinity, -Infinity]) : ordinary(dtype, i);
 };
-
-const countOf = ({ shape }, { axis = [...shape.keys()] } = {}) =>
-  [axis].flat().reduce((count, one) => count * (shape.at(one) ?? 1), 1);
 
 const complexDTypes = numericDTypes.filter((dtype) => dtype.startsWith("complex"));
 const realDTypes = numericDTypes.filter((dtype) => !complexDTypes.includes(dtype));
@@ -119,7 +116,7 @@ const product = (name, callsOf) => {
     {
       numpy,
       calls: () => callsOf(complexDTypes, turns),
-      tolerance: (x, options) => ({ ulps: 2 * countOf(x, { axis: options?.axis ?? undefined }) }),
+      tolerance: (x, options) => ({ ulps: 4 * Math.sqrt(countOf(x, options)) }),
     },
   ];
 };
@@ -134,7 +131,7 @@ const spreadOf = (name) => ({
     yield [sample("int16", [99], "dense", ordinary), { dtype: "float32" }];
   },
   // The mean of equal items may be rounded, which leaves a spread that is not quite 0.
-  tolerance: (x) => ({ ulps: x.dtype.endsWith("float16") ? 1 : 32, floor: 4 }),
+  tolerance: { ulps: 32, floor: 1, roundedOnce: true },
 });
 
 /** Nearly all true, or nearly all false, so that the answer hangs on single items. */
@@ -158,11 +155,12 @@ export const cases = {
         ...reductionCalls(["float32", "float64"], ordinary),
         ...["int16", "float32", "float64"].map((dtype) => [sample("uint8", [999]), { dtype }]),
       ],
-      // Repeated items round alike, so the bound is that of the sum of magnitudes. A column takes up to 256
+      // Rounding errors grow as the root of the count, but repeated items round alike. A column takes up to 256
       // items one by one, and if they are all the same it can lose a quarter of an ulp for each.
       tolerance: (x, options) => ({
-        ulps: x.label.startsWith("broadcast") && !x.dtype.endsWith("float16") ? 64 : 16,
-        floor: x.dtype.endsWith("float16") ? 0.1 : countOf(x, options),
+        ulps: x.label.startsWith("broadcast") ? 64 : 16,
+        floor: 2 * Math.sqrt(countOf(x, options)),
+        roundedOnce: true,
       }),
     },
     { calls: () => [1, 2, 100].map((n) => [sample("float32", [n, 2], "dense", () => -0), { axis: 0 }]) },
@@ -171,7 +169,7 @@ export const cases = {
   mean: {
     numpy: "accumulating(np.mean)",
     calls: () => reductionCalls(numericDTypes, ordinary),
-    tolerance: (x) => ({ ulps: x.dtype.endsWith("float16") ? 1 : 16, floor: 1 }),
+    tolerance: (x, options) => ({ ulps: 16, floor: 2 / Math.sqrt(countOf(x, options)), roundedOnce: true }),
   },
   var: spreadOf("var"),
   variance: { ...spreadOf("var"), calls: () => [[listed("float64", [1, 2, 6]), { correction: 1 }]] },
@@ -191,8 +189,7 @@ export const cases = {
       ...withDTypes({ includeInitial: true }),
       [listed("float32", [-0, -0, 0])],
     ],
-    // The 16-bit floats are rounded twice, by way of float32.
-    tolerance: (x) => ({ ulps: x.dtype === "float16" ? 1 : 0 }),
+    tolerance: { roundedOnce: true },
   },
   cumulativeProd: product("cumulative_prod", scanCalls),
   diff: {

@@ -14,7 +14,7 @@ import {
   uniform,
   weak,
 } from "../../src/index.ts";
-import { reductionCalls } from "../reduction-calls.ts";
+import { countOf, reductionCalls } from "../reduction-calls.ts";
 
 export const python = `
 def rounded_once(function):
@@ -132,8 +132,7 @@ function quantileCases(name, dtypes) {
 }
 
 const holed = sprinkled(0.3, [...Array(100).fill(Number.NaN), ...infinities]);
-const sumTolerance = (floor) => (x) =>
-  x.dtype.endsWith("float16") ? { ulps: 1, floor: 1 } : { ulps: 24, floor: floor(x) };
+const sumTolerance = (floor) => ({ ulps: 24, floor, roundedOnce: true });
 
 /** Complex items are never infinite, since which of their parts then turn NaN depends on the order of the steps. */
 const nanCalls = () => [
@@ -149,7 +148,7 @@ const nanSpread = (name) => ({
       x,
       { ...options, correction: isInexact(x.dtype) ? pick([0, 1, 1.5]) : 0 },
     ]),
-  tolerance: sumTolerance(() => 1),
+  tolerance: sumTolerance(1),
 });
 
 const nanExtreme = (name) => ({
@@ -327,9 +326,13 @@ export const cases = {
   nansum: {
     numpy: "accumulating(np.nansum)",
     calls: nanCalls,
-    tolerance: sumTolerance((x) => 4 * Math.sqrt(sizeOf(x))),
+    tolerance: (x, options) => sumTolerance(2 * Math.sqrt(countOf(x, options))),
   },
-  nanmean: { numpy: "accumulating(np.nanmean)", calls: nanCalls, tolerance: sumTolerance(() => 1) },
+  nanmean: {
+    numpy: "accumulating(np.nanmean)",
+    calls: nanCalls,
+    tolerance: (x, options) => sumTolerance(2 / Math.sqrt(countOf(x, options))),
+  },
   nanvar: nanSpread("nanvar"),
   nanstd: nanSpread("nanstd"),
   nanmin: nanExtreme("nanmin"),
@@ -337,7 +340,11 @@ export const cases = {
 
   histogram: [
     { numpy: "named_histogram", calls: histogramCalls },
-    { numpy: "named_histogram", calls: weightedHistogramCalls, tolerance: { ulps: 16 } },
+    {
+      numpy: "named_histogram",
+      calls: weightedHistogramCalls,
+      tolerance: (_, { weights, density }) => ({ ulps: weights.dtype === "float16" && !density ? 0 : 16 }),
+    },
     {
       ndkit: (x, options) => nd.histogram(x.astype("bfloat16"), options),
       numpy: "named_histogram",

@@ -183,7 +183,8 @@ function activation(name, exact, tolerance, values = anywhere) {
       ...sweep(floatDTypes, 5000, values),
       ...floatDTypes.map((dtype) => [listed(dtype, landmarks)]),
     ],
-    tolerance,
+    // Bools and bytes give float16.
+    tolerance: (x) => (/bool|int8/.test(x.dtype) ? { ulps: 1 } : { ...tolerance, roundedOnce: true }),
   };
 }
 
