@@ -145,3 +145,31 @@ test.each([
   expect(call).toThrow(kind);
   expect(call).toThrow(message);
 });
+
+describe("a result that is in range does not overflow on the way", () => {
+  const HUGE = 2 ** 1023;
+  const parts = (x) => view(x, "float64").toArray();
+
+  test.each([
+    ["ifft", [1, 1, 1, 1], {}],
+    ["fft", [1, 1, 1, 1, 1, 1], { norm: "forward" }],
+    ["fft", [1, 1], { norm: "ortho" }],
+    ["rfft", [1.5, 0, 0, 0], {}],
+    ["irfft", [1, 1, 1], {}],
+    [
+      "ifftn",
+      [
+        [1, 1],
+        [1, -1],
+      ],
+      {},
+    ],
+  ])("%s of %j with %j", (name, items, options) => {
+    const transform = (size) => parts({ ...fft }[name](array(items).multiply(size), options).reshape(-1));
+    expect(transform(HUGE)).toEqual(transform(1).map((part) => part * HUGE));
+  });
+
+  test("nor do frequencies", () => {
+    expect(fft.fftfreq(4, { d: HUGE }).toArray()).toEqual([0, 0.25 / HUGE, -0.5 / HUGE, -0.25 / HUGE]);
+  });
+});

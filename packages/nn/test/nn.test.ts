@@ -173,3 +173,11 @@ test.each(["auto", "wasm"])("softmax in one pass has the bits of its five steps 
     }
   }
 });
+
+test("bilinear resizing keeps 64-bit integers exact, or refuses them", () => {
+  const [fits, tooLong] = [2n ** 48n - 1n, -(2n ** 60n) - 1n];
+  expect(nn.resize([fits, fits, fits], [7], bilinear).toArray()).toEqual(Array(7).fill(fits));
+  expect(() => nn.resize([0n, tooLong], [3], bilinear)).toThrow(
+    expect.objectContaining({ name: "PrecisionError", message: expect.stringContaining(`${tooLong}`) }),
+  );
+});

@@ -57,7 +57,8 @@ export function rawArrayOf(
   shape: readonly number[],
   numbers: ArrayLike<number | bigint>,
 ): RawArray {
-  const elements = new (dtypeInfo[dtype].storage as TypedArrayConstructor)(numbers.length);
+  const Typed = dtypeInfo[dtype].storage as TypedArrayConstructor;
+  const elements = new Typed(new ArrayBuffer(numbers.length * dtypeInfo[realDType(dtype)].itemSize));
   for (let i = 0; i < numbers.length; i++)
     elements[i] = isHalf(dtype) ? encodeHalf(dtype, Number(numbers[i])) : numbers[i];
   return new RawArray(dtype, shape, new Uint8Array(elements.buffer));

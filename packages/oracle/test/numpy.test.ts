@@ -46,7 +46,8 @@ describe.skipIf(!isCI && !hasNumPy())("against NumPy (needs Python with NumPy 2)
     expect(problems[0]).toContain(message);
   });
 
-  describe.each(["matmul", "tensordot", "vecdot"])("the tolerance of %s", (name) => {
+  const { matmul, tensordot, vecdot } = nd;
+  describe.each(Object.entries({ matmul, tensordot, vecdot }))("the tolerance of %s", (name, multiply) => {
     const [{ tolerance }] = [files.find(([, { cases }]) => name in cases)[1].cases[name]].flat();
 
     test.each([
@@ -60,7 +61,7 @@ describe.skipIf(!isCI && !hasNumPy())("against NumPy (needs Python with NumPy 2)
     ])("refuses a product of %s and %s that is multiplied by %f", async (left, right, factor) => {
       const calls = () => [[left, right].map((dtype) => sample(dtype, [20, 20], "dense", ordinary))];
       const scaled = (by) => (a, b) => {
-        const product = nd[name](a, b);
+        const product = multiply(a, b);
         return product.astype("float64").multiply(by).astype(product.dtype);
       };
       expect(await check(numpy, name, { calls, tolerance, ndkit: scaled(1) })).toEqual([]);

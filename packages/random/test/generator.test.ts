@@ -206,7 +206,7 @@ test("bad input is refused before any bits are drawn", () => {
   expect(() => rng.random({ shape: [-1] })).toThrow(ShapeError);
   expect(() => rng.random({ shape: [2 ** 26, 2 ** 26] })).toThrow(LimitError);
   expect(() => rng.uniform({ low: 2, high: 1 })).toThrow(ArgumentError);
-  expect(() => rng.uniform({ low: -1e308, high: 1e308 })).toThrow(/high - low/);
+  expect(() => rng.choice(5, { shuffle: false })).toThrow("needs replace: false");
   expect(() => rng.normal({ scale: -1 })).toThrow(ArgumentError);
   expect(() => rng.normal({ loc: Number.NaN })).toThrow(ArgumentError);
   expect(() => rng.integers(undefined as never)).toThrow(/high must be a whole number/);
@@ -246,4 +246,16 @@ test("bad input is refused before any bits are drawn", () => {
   expect(() => rng.choice([1, 2], { axis: 1 })).toThrow(AxisError);
   expect(() => new Generator(42 as never)).toThrow(/defaultRng/);
   expect(rng.random().item()).toBe(0.7739560485559633);
+});
+
+test.each([
+  ["uniform", (size) => ({ low: -1.5 * size, high: 1.5 * size })],
+  ["normal", (size) => ({ loc: -1.5 * size, scale: 1.5 * size })],
+])("%s with huge parameters overflows only where the draw does", (method, parameters) => {
+  const draws = (size) => defaultRng(1)[method]({ ...parameters(size), shape: 3000 });
+  expect(draws(2 ** 1023).toArray()).toEqual(
+    draws(1)
+      .multiply(2 ** 1023)
+      .toArray(),
+  );
 });

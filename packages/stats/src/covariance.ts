@@ -2,7 +2,7 @@ import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { commonDType, isRecord, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkFlag, checkOptions, type DType, promoteTypes } from "@ndkit/primitives";
-import { formatShape, newaxis, ShapeError } from "@ndkit/shape";
+import { formatShape, newaxis, ShapeError, span } from "@ndkit/shape";
 import {
   type CorrectionOptions,
   checkShapeIs,
@@ -14,6 +14,7 @@ import {
   readReals,
   workingDType,
 } from "./arguments.ts";
+import { outOfRange, rescaled, unitsOf } from "./scaling.ts";
 
 /** The options of {@link corrcoef}. */
 export interface CorrcoefOptions {
@@ -27,7 +28,7 @@ export interface CorrcoefOptions {
 
 /** The options of {@link cov}. */
 export interface CovOptions extends CorrcoefOptions, CorrectionOptions {
-  /** Makes the default `correction` 0, and not 1. */
+  /** Another way to say `correction: 0`. */
   readonly bias?: boolean;
   /** How many times each observation occurred. */
   readonly fweights?: Operand | null;
@@ -76,26 +77,46 @@ function readWeights(op: string, name: "fweights" | "aweights", options: CovOpti
   throw new ArgumentError(`${op}: ${name} must be ${kind} numbers of at least 0, received ${stray}`);
 }
 
-/** The covariance matrix. The means are taken out first, so that a large offset costs no accuracy. */
-function covariances(op: string, variables: NDArray, options: CovOptions): NDArray {
+/** The real diagonal of a square matrix, as a column. */
+function diagonalOf(matrix: NDArray): NDArray {
+  return nd.real(matrix.reshape(-1).slice(span(0, matrix.size, matrix.shape[0] + 1), newaxis));
+}
+
+/**
+ * The covariance matrix of the variables, each divided by its unit if there are `units`. The means are taken out
+ * first, so that a large offset costs no accuracy.
+ */
+function covariances(op: string, variables: NDArray, options: CovOptions): { out: NDArray; units?: NDArray } {
   const { dtype, shape } = viewOf(variables);
-  const correction = readCorrection(op, options, checkFlag(op, "bias", options.bias) ? 0 : 1);
+  const isBiased = checkFlag(op, "bias", options.bias);
+  const correction = readCorrection(op, options, isBiased ? 0 : 1);
+  if (isBiased && correction !== 0) {
+    throw new ArgumentError(`${op}: bias means a correction of 0, received ${correction}`);
+  }
   const frequencies = readWeights(op, "fweights", options, shape[1]);
-  const importances = readWeights(op, "aweights", options, shape[1]);
+  const given = readWeights(op, "aweights", options, shape[1]);
+  const importances = given && rescaled(given, { axis: null, keepdims: false });
   const weights =
     frequencies && importances ? frequencies.multiply(importances) : (frequencies ?? importances);
   const total = weights ? weights.sum().toNumber() : shape[1];
   if (total === 0 && shape[1] > 0) throw new ArgumentError(`${op}: the weights must not all be 0`);
   const weigh = (items: NDArray): NDArray => (weights ? items.multiply(weights, { dtype }) : items);
 
-  const meansOf = (items: NDArray): NDArray => weigh(items).sum({ axis: 1, keepdims: true }).divide(total);
-  const gaps: NDArray = variables.subtract(meansOf(variables));
-  // The first mean is rounded, and what that leaves of a constant variable would pass for variance.
-  gaps.subtract(meansOf(gaps), { out: gaps });
-  const weighted = weigh(gaps);
-  const out: NDArray = gaps.matmul((isComplex(dtype) ? nd.conj(weighted) : weighted).T);
+  const along = { axis: 1, keepdims: true };
+  const meansOf = (items: NDArray): NDArray => weigh(items).sum(along).divide(total);
+  const productsOf = (items: NDArray) => {
+    const gaps: NDArray = items.subtract(meansOf(items));
+    // The first mean is rounded, and what that leaves of a constant variable would pass for variance.
+    gaps.subtract(meansOf(gaps), { out: gaps });
+    const weighted = weigh(gaps);
+    return { gaps, out: gaps.matmul((isComplex(dtype) ? nd.conj(weighted) : weighted).T) as NDArray };
+  };
+  const plain = productsOf(variables);
+  const lost = outOfRange(diagonalOf(plain.out), plain.gaps, along);
+  const units = lost && unitsOf(variables, along, lost);
+  const { out } = units ? productsOf(variables.divide(units).astype(dtype)) : plain;
   const meanImportance = weights && importances ? nd.vecdot(weights, importances).toNumber() / total : 1;
-  return out.divide(Math.max(total - correction * meanImportance, 0), { out });
+  return { out: out.divide(Math.max(total - correction * meanImportance, 0), { out }), units };
 }
 
 function finish(matrix: NDArray, dtype: DType): NDArray {
@@ -119,7 +140,10 @@ export function cov(x: Operand, second?: unknown, third?: unknown): NDArray {
   const op = "cov";
   const options = readOptions(op, second, third, ["correction", "ddof", "bias", "fweights", "aweights"]);
   const { variables, dtype } = readVariables(op, x, options);
-  return finish(covariances(op, variables, options), dtype);
+  const { out, units } = covariances(op, variables, options);
+  if (!units) return finish(out, dtype);
+  // The smaller unit goes first, so that the product overflows only if the covariance does.
+  return finish(out.multiply(units.minimum(units.T)).multiply(units.maximum(units.T)), dtype);
 }
 
 /**
@@ -136,10 +160,9 @@ export function corrcoef(x: Operand, y: Operand | null, options?: Omit<CorrcoefO
 export function corrcoef(x: Operand, second?: unknown, third?: unknown): NDArray {
   const op = "corrcoef";
   const { variables, dtype } = readVariables(op, x, readOptions(op, second, third, []));
-  const out = covariances(op, variables, {});
-  const diagonal = nd.arange(out.shape[0]);
-  const spreads = nd.real(out.index(diagonal, diagonal)).sqrt();
-  out.divide(spreads.slice(":", newaxis), { out }).divide(spreads, { out });
+  const { out } = covariances(op, variables, {});
+  const spreads = diagonalOf(out).sqrt();
+  out.divide(spreads, { out }).divide(spreads.T, { out });
   // Rounding can carry a perfect correlation past 1.
   const limit = (part: NDArray): NDArray => nd.clip(part, -1, 1);
   return finish(isComplex(dtype) ? nd.complex(limit(nd.real(out)), limit(nd.imag(out))) : limit(out), dtype);

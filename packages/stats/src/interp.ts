@@ -11,9 +11,10 @@ import {
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
 import { type Promote, ShapeError } from "@ndkit/shape";
 import { checkAxes, checkShapeIs, doublesOf, isComplex, readNumbers, readReals } from "./arguments.ts";
-import { lastAtOrBefore } from "./intervals.ts";
+import { lastAtOrBefore, lerp } from "./intervals.ts";
 
 const op = "interp";
+const LEAST_NORMAL = 2 ** -1022;
 
 /** The options of {@link interp}. */
 export interface InterpOptions {
@@ -30,8 +31,22 @@ function between(points: Float64Array, values: Float64Array, at: number, x: numb
   if (points[at] === x || values[at] === values[at + 1]) return values[at];
   const slope = (values[at + 1] - values[at]) / (points[at + 1] - points[at]);
   const value = slope * (x - points[at]) + values[at];
+  const isInRange = Math.abs(value) < Infinity && Math.abs(slope) >= LEAST_NORMAL;
+  return isInRange ? value : betweenExtremes(points, values, at, x);
+}
+
+/** As {@link between}, where the slope overflows or underflows, or an end is not finite. */
+function betweenExtremes(points: Float64Array, values: Float64Array, at: number, x: number): number {
+  const [start, end] = [points[at], points[at + 1]];
+  if ([start, end, values[at], values[at + 1]].every(Number.isFinite)) {
+    // Halving keeps the width of any interval finite.
+    const unit = Number.isFinite(end - start) ? 1 : 2;
+    return lerp(values[at], values[at + 1], (x / unit - start / unit) / (end / unit - start / unit));
+  }
+  const slope = (values[at + 1] - values[at]) / (end - start);
+  const value = slope * (x - start) + values[at];
   // An infinite end gives NaN when the line is drawn from it, but not when it is drawn from the other.
-  return Number.isNaN(value) ? slope * (x - points[at + 1]) + values[at + 1] : value;
+  return Number.isNaN(value) ? slope * (x - end) + values[at + 1] : value;
 }
 
 /** @param padded The value at each point, followed by those to the left and to the right of them all. */
@@ -101,6 +116,9 @@ export function interp<const X extends Operand, const F extends Operand>(
       throw new ArgumentError(
         `${op}: period must be a finite number other than 0, received ${describe(period)}`,
       );
+    }
+    if ((options?.left ?? options?.right ?? null) !== null) {
+      throw new ArgumentError(`${op}: points with a period have no ends, but received left or right`);
     }
     arrays = withinPeriod(arrays[0], arrays[1], arrays[2], Math.abs(period));
   }

@@ -8,3 +8,10 @@ export function lastAtOrBefore(points: Float64Array, count: number, x: number): 
   }
   return at;
 }
+
+/** The point `fraction` of the way from `low` to `high`. It steps from the nearer end, so it never passes the other. */
+export function lerp(low: number, high: number, fraction: number): number {
+  const gap = high - low;
+  if (!Number.isFinite(gap)) return low * (1 - fraction) + high * fraction;
+  return fraction < 0.5 ? low + gap * fraction : high - gap * (1 - fraction);
+}

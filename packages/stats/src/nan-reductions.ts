@@ -20,6 +20,7 @@ import {
   readInexactDType,
   workingDType,
 } from "./arguments.ts";
+import { type Along, outOfRange, unitsOf } from "./scaling.ts";
 
 /** The options of {@link nanvar} and {@link nanstd}. */
 export interface NanVarianceOptions extends SumOptions, CorrectionOptions {}
@@ -40,6 +41,14 @@ function finish({ op, shape }: Reduction, result: NDArray, dtype: DType, out: ND
   return deliver(op, copyView(viewOf(result.reshape(shape)), dtype), out);
 }
 
+/** The sums of `items`. Where one overflows there is also a `retry`, in double precision and in `units`. */
+function sumsOf(items: NDArray, along: Along, dtype: DType | undefined) {
+  const sums: NDArray = nd.sum(items, { ...along, dtype });
+  if (!isInexact(items.dtype) || nd.all(nd.isfinite(sums))) return { sums };
+  const units = unitsOf(items, along, nd.logicalNot(nd.isfinite(sums)));
+  return { sums, retry: units && { sums: items.divide(units).sum(along) as NDArray, units } };
+}
+
 /**
  * The sum of the items that are not NaN, or 0 if there are none.
  *
@@ -53,16 +62,19 @@ export const nansum: ReduceFunction<"total", SumOptions> = (x, options) => {
   const { items, along } = reading;
   const dtype = options?.dtype === undefined ? undefined : checkDType(op, options.dtype);
   const present = isInexact(items.dtype) ? nd.where(nd.isnan(items), 0, items) : items;
-  const sums = nd.sum(present, { ...along, dtype });
-  return finish(reading, sums, sums.dtype, options?.out);
+  const { sums, retry } = sumsOf(present, along, dtype);
+  return finish(reading, retry ? retry.sums.multiply(retry.units) : sums, sums.dtype, options?.out);
 };
 
 function meansOf({ items, along, count }: Reading, dtype: DType) {
   const working = { dtype: workingDType(dtype) };
   const missing = nd.isnan(items);
   const counts = nd.subtract(count, nd.countNonzero(missing, along));
-  const sums = nd.sum(nd.where(missing, false, items), { ...along, ...working });
-  return { missing, counts, means: nd.divide(sums, counts, working) };
+  const { sums, retry } = sumsOf(nd.where(missing, false, items), along, working.dtype);
+  const means: NDArray = retry
+    ? retry.sums.divide(counts).multiply(retry.units)
+    : nd.divide(sums, counts, working);
+  return { missing, counts, means };
 }
 
 /**
@@ -78,18 +90,36 @@ export const nanmean: ReduceFunction<"mean", SumOptions> = (x, options) => {
   return finish(reading, meansOf(reading, dtype).means, dtype, options?.out);
 };
 
-function applySpread(op: "nanvar" | "nanstd", x: Operand, options: NanVarianceOptions | undefined): NDArray {
-  const reading = read(op, x, options, ["dtype", "correction", "ddof"]);
-  const dtype = readInexactDType(op, options?.dtype, reading.view.dtype);
-  const correction = readCorrection(op, options, 0);
+/** The items' distances from their means, and the sums of the squares of those. */
+function deviationsOf(reading: Reading, dtype: DType) {
   const working = workingDType(dtype);
   const { missing, counts, means } = meansOf(reading, dtype);
   const gaps: NDArray = nd.subtract(reading.items, means, { dtype: working });
   nd.where(missing, 0, gaps, { out: gaps });
-  const squares = sumTerms("dot", readReduction(op, gaps, reading.along), working, [viewOf(gaps)]);
+  const squares = sumTerms("dot", readReduction(reading.op, gaps, reading.along), working, [viewOf(gaps)]);
+  return { missing, counts, gaps, squares: nd.real(new NDArray(squares)) as NDArray };
+}
+
+function applySpread(op: "nanvar" | "nanstd", x: Operand, options: NanVarianceOptions | undefined): NDArray {
+  const reading = read(op, x, options, ["dtype", "correction", "ddof"]);
+  const { items, along } = reading;
+  const dtype = readInexactDType(op, options?.dtype, items.dtype);
+  const correction = readCorrection(op, options, 0);
+  let { missing, counts, gaps, squares } = deviationsOf(reading, dtype);
+  const lost = outOfRange(squares, gaps, along);
+  const units = lost && unitsOf(nd.where(missing, 0, items), along, lost);
+  if (units) {
+    const scaled = { ...reading, items: items.divide(units) };
+    // Centred twice, since in a constant lane even the rounding error of one mean could overflow once it is scaled back.
+    const means = meansOf(scaled, dtype).means;
+    const centred = scaled.items.subtract(nd.where(nd.logicalAnd(lost, nd.isfinite(means)), means, 0));
+    ({ squares } = deviationsOf({ ...reading, items: centred }, dtype));
+  }
   const freedom = nd.where(counts.greater(Math.max(correction, 0)), counts.subtract(correction), Number.NaN);
-  const variances = nd.real(new NDArray(squares)).divide(freedom);
-  return finish(reading, op === "nanstd" ? variances.sqrt() : variances, realDType(dtype), options?.out);
+  let spreads: NDArray = squares.divide(freedom);
+  if (op === "nanstd") spreads = spreads.sqrt();
+  else if (units) spreads = spreads.multiply(units);
+  return finish(reading, units ? spreads.multiply(units) : spreads, realDType(dtype), options?.out);
 }
 
 /**

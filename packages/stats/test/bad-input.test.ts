@@ -25,7 +25,11 @@ const refusals = {
       stats.histogram([1], { bins: [0, Number.NaN] }),
     "histogram: the items span [1, Infinity]": () => stats.histogram([1, Infinity]),
     "histogram: range must be finite and in ascending order": () => stats.histogram([1], { range: [2, 1] }),
-    "histogram: float32 cannot hold 11 distinct edges": () => stats.histogram(new Float32Array([1e9])),
+    "histogram: float64 cannot hold 11 distinct edges": () =>
+      stats.histogram([1], { range: [1, 1 + 2 ** -52] }),
+    "histogram: range needs a number of bins": () => stats.histogram([1], { bins: [0, 2], range: [0, 1] }),
+    "cov: bias means a correction of 0, received 1": () => stats.cov([1, 2], { bias: true, ddof: 1 }),
+    "interp: points with a period have no ends": () => stats.interp(1, [1], [1], { period: 2, left: 0 }),
     "bincount: minlength must be an integer of at least 0": () => stats.bincount([1], { minlength: -1 }),
     'corrcoef: unknown option "ddof"': () => stats.corrcoef(matrix, { ddof: 1 }),
     'cov: unknown option "y"': () => stats.cov(matrix, matrix, { y: matrix }),

@@ -44,7 +44,11 @@ function frequencies(op: string, n: number, options: FftfreqOptions | undefined,
   const result = allocate("float64", checkLimits(op, [isHalf ? Math.floor(n / 2) + 1 : n]));
   const items = result.storage.elements("float64");
   const step = 1 / (n * spacing);
-  for (let k = 0; k < items.length; k++) items[k] = (isHalf || 2 * k < n ? k : k - n) * step;
+  const isInRange = step !== 0 && Number.isFinite(step);
+  for (let k = 0; k < items.length; k++) {
+    const cycles = isHalf || 2 * k < n ? k : k - n;
+    items[k] = isInRange ? cycles * step : cycles / n / spacing;
+  }
   return new NDArray(result).astype(dtype, { copy: false });
 }
 

@@ -1,7 +1,7 @@
 // What all ten transforms do: settle the shape and dtype, work axis by axis in double precision, and then
 // scale and round once.
-import { multiply, NDArray, view as reinterpret, zeros } from "@ndkit/ndarray";
-import { copyView, numericDType, type View } from "@ndkit/ndarray/internal";
+import { isfinite, multiply, NDArray, view as reinterpret, where, zeros } from "@ndkit/ndarray";
+import { copyView, numericDType, type View, viewOf } from "@ndkit/ndarray/internal";
 import { type DType, DTypeError, dtypeInfo, isInexact, realDType } from "@ndkit/primitives";
 import { checkLimits, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
 import type { Sign } from "../lanes/lanes.ts";
@@ -60,6 +60,33 @@ function transformAxes(
   return view === input ? copyView(input, "complex128") : view;
 }
 
+/** If a sum overflows, the samples are divided by this and transformed again, since the result may be in range. */
+const HEADROOM = 2 ** 96;
+
+const partsOf = (array: NDArray): NDArray => reinterpret(array, "float64");
+
+/** It is finite only if every part is. A short array is summed in less time than a call of `sum` takes. */
+function sumOfParts(array: NDArray): number {
+  if (array.size > 4096) return partsOf(array).sum().toNumber();
+  const parts = viewOf(array).storage.elements("float64");
+  // Two totals, from both ends, so that the additions overlap. A middle part that counts twice does no harm.
+  let [front, back] = [0, 0];
+  for (let i = 0, j = parts.length - 1; i <= j; i++, j--) {
+    front += parts[i];
+    back += parts[j];
+  }
+  return front + back;
+}
+
+/** Scales in place, as real numbers, since a complex product would turn an infinite part into NaN in the other. */
+function scale(view: View, factor: number): NDArray {
+  const array: NDArray = new NDArray(view);
+  if (factor === 1) return array;
+  const parts = partsOf(array);
+  multiply(parts, factor, { out: parts });
+  return array;
+}
+
 export function runTransform(op: string, input: View, transform: Transform, request: Request): NDArray {
   const { axes, norm } = request;
   const dtype = resultDType(op, input.dtype, transform, axes.length);
@@ -72,13 +99,16 @@ export function runTransform(op: string, input: View, transform: Transform, requ
   }
   if (input.size === 0) return zeros(shape, { dtype });
 
-  const result = new NDArray(transformAxes(input, transform, axes, counts));
   const isScaled = norm === "ortho" || norm === (transform.sign < 0 ? "forward" : "backward");
   const samples = sizeOf(counts);
-  if (isScaled && samples > 1) {
-    // As real numbers, since a complex product would turn an infinite part into NaN in the other.
-    const parts = reinterpret(result, "float64");
-    multiply(parts, 1 / (norm === "ortho" ? Math.sqrt(samples) : samples), { out: parts });
+  const factor = isScaled ? 1 / (norm === "ortho" ? Math.sqrt(samples) : samples) : 1;
+  const result = scale(transformAxes(input, transform, axes, counts), factor);
+  // Sums of narrower items cannot overflow a double.
+  if (realDType(input.dtype) === "float64" && !Number.isFinite(sumOfParts(result))) {
+    const shrunk = viewOf(scale(copyView(input), 1 / HEADROOM));
+    const again = scale(transformAxes(shrunk, transform, axes, counts), factor * HEADROOM);
+    const out = partsOf(result);
+    where(isfinite(out), out, partsOf(again), { out });
   }
   return result.astype(dtype, { copy: false });
 }

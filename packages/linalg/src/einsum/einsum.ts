@@ -2,6 +2,7 @@ import { matmul, multiply, NDArray, type Operand, sum } from "@ndkit/ndarray";
 import {
   castView,
   commonDType,
+  convertExactly,
   copyView,
   denseLayout,
   numericDType,
@@ -11,7 +12,7 @@ import {
   type View,
   viewOf,
 } from "@ndkit/ndarray/internal";
-import { LimitError } from "@ndkit/primitives";
+import { isHalf, LimitError } from "@ndkit/primitives";
 import { checkLimits, sizeOf } from "@ndkit/shape";
 import { choosePlan, type Plan } from "./order.ts";
 import { type Labels, readSubscripts } from "./subscripts.ts";
@@ -39,8 +40,12 @@ function sumOthers(factor: Factor, needed: Labels): Factor {
   const { view, labels } = factor;
   const axis = labels.flatMap((label, i) => (needed.includes(label) ? [] : [i]));
   if (axis.length === 0) return factor;
-  const total = sum(new NDArray(view), { axis, dtype: view.dtype });
-  return { view: viewOf(total), labels: labels.filter((label) => needed.includes(label)) };
+  // An explicit int32 would wrap.
+  const total = sum(new NDArray(view), { axis, dtype: view.dtype === "int32" ? "int64" : view.dtype });
+  return {
+    view: total.dtype === view.dtype ? viewOf(total) : convertExactly(op, viewOf(total), view.dtype),
+    labels: labels.filter((label) => needed.includes(label)),
+  };
 }
 
 const lengthsOf = ({ view, labels }: Factor, wanted: Labels) =>
@@ -113,9 +118,11 @@ export function einsum(subscripts: string, ...operands: Operand[]): NDArray {
   const dtype = numericDType(op, commonDType(op, sources));
   const views = sources.map((source) => readyFor(op, source, dtype));
   const given = views.map((view, i) => toFactor(view, inputs[i]));
+  // The 16-bit floats are rounded once, at the end, so that no partial result overflows.
+  const working = isHalf(dtype) ? "float32" : dtype;
   const factors = given.map(({ view, labels }, i) => {
     const elsewhere = given.toSpliced(i, 1).flatMap((other) => other.labels);
-    return sumOthers({ view: castView(view, dtype), labels }, [...output, ...elsewhere]);
+    return sumOthers({ view: castView(castView(view, dtype), working), labels }, [...output, ...elsewhere]);
   });
   const plan = choosePlan(
     factors.map(({ labels }) => labels),
@@ -128,6 +135,7 @@ export function einsum(subscripts: string, ...operands: Operand[]): NDArray {
       output.map((label) => [label]),
     ),
   );
-  const isNew = result.isContiguous && views.every(({ storage }) => storage !== result.storage);
-  return new NDArray((isNew ? result : copyView(result)).withLayout(denseLayout(shape)));
+  const isNew =
+    working === dtype && result.isContiguous && views.every(({ storage }) => storage !== result.storage);
+  return new NDArray((isNew ? result : copyView(result, dtype)).withLayout(denseLayout(shape)));
 }

@@ -3,7 +3,7 @@ import { realDType } from "@ndkit/primitives";
 import type { Matrix } from "../matrix/matrix.ts";
 import { magnitude, ONE, phase, type Scalar, scalar, scaled, times, ZERO } from "../matrix/scalar.ts";
 import { forEachMatrix, Stack } from "../matrix/stack.ts";
-import { eliminator, LARGE_UNIT } from "./elimination.ts";
+import { eliminator, LARGE_UNIT, type RowUnits } from "./elimination.ts";
 import { factorDType, readSquare } from "./operands.ts";
 
 /** A product is kept within this factor of 1, so that the next one cannot overflow or underflow. */
@@ -22,9 +22,13 @@ function widen(fraction: Scalar, exponent: number): Wide {
   return { fraction, exponent };
 }
 
-/** From the LU factors of a matrix that was divided by `unit`. */
-function productOfPivots(a: Matrix, pivots: Int32Array, unit: number): Wide {
-  let product: Wide = { fraction: ONE, exponent: unit === RANGE ? a.rows : 0 };
+/** From the LU factors of a matrix whose rows were divided by `units`. */
+function productOfPivots(a: Matrix, pivots: Int32Array, units: RowUnits): Wide {
+  let product: Wide = { fraction: ONE, exponent: 0 };
+  for (const unit of units ?? []) {
+    const { fraction, exponent } = widen(scalar(unit), product.exponent);
+    product = widen(times(product.fraction, fraction), exponent);
+  }
   for (let i = 0; i < a.rows; i++) {
     const { fraction, exponent } = widen(scaled(a.get(i, i), pivots[i] === i ? 1 : -1), product.exponent);
     // A complex product would make NaN of an infinite real one.

@@ -1,11 +1,11 @@
 // LU factorisation for the functions whose results can be in range where U itself is not.
 import type { View } from "@ndkit/ndarray/internal";
 import { factorLU } from "../algorithms/lu.ts";
-import { copy, scale } from "../matrix/entries.ts";
+import { copy, harmlessUnit, norm, normalize, scale } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { Stack } from "../matrix/stack.ts";
 
-/** What a matrix is divided by if its elimination overflows. */
+/** What the large rows of a matrix are divided by if its elimination overflows. */
 export const LARGE_UNIT = 2 ** 256;
 
 /** An overflow anywhere in U spreads down its column, and so reaches the diagonal. */
@@ -14,23 +14,45 @@ export function hasOverflowed(factors: Matrix): boolean {
   return false;
 }
 
+/** Whether the pivots lie so far apart that a multiplier, one row's entry over another's, may have underflowed. */
+function mayHaveUnderflowed(factors: Matrix): boolean {
+  let [least, greatest] = [Infinity, 0];
+  for (let i = 0; i < factors.rows; i++) {
+    const pivot = factors.magnitude(i, i);
+    least = Math.min(least, pivot);
+    greatest = Math.max(greatest, pivot);
+  }
+  return greatest > 2 ** 50 && least < greatest * 2 ** -900;
+}
+
+/** What each row was divided by, or undefined if none was. */
+export type RowUnits = readonly number[] | undefined;
+
 /**
- * Makes a function that factorises one matrix of `stack`, which is a copy of `view`. It returns the number that
- * the matrix was divided by: 1 or {@link LARGE_UNIT}. Scaling every matrix would take time, and lose tiny entries.
+ * Makes a function that factorises one matrix of `stack`, which is a copy of `view`. If that goes out of range, it
+ * equilibrates the rows and starts again. Scaling every matrix would take time, and lose tiny entries.
  */
 export function eliminator(
   op: string,
   stack: Stack,
   view: View,
-): (index: number, pivots: Int32Array) => number {
+): (index: number, pivots: Int32Array) => RowUnits {
   let originals: Stack | undefined;
   return (index, pivots) => {
     const a = stack.at(index);
     factorLU(a, pivots);
-    if (!hasOverflowed(a)) return 1;
+    const isLarge = hasOverflowed(a);
+    if (!isLarge && !mayHaveUnderflowed(a)) return undefined;
     originals ??= Stack.of(op, view, stack.dtype, "rows");
-    scale(copy(a, originals.at(index)), 1 / LARGE_UNIT);
+    copy(a, originals.at(index));
+    const units = Array.from({ length: a.rows }, (_, i) => {
+      const row = a.row(i);
+      if (norm(row) < 1) return normalize(row);
+      const unit = isLarge ? LARGE_UNIT : harmlessUnit(row);
+      scale(row, 1 / unit);
+      return unit;
+    });
     factorLU(a, pivots);
-    return LARGE_UNIT;
+    return units;
   };
 }

@@ -1,6 +1,9 @@
 import {
+  all,
   broadcastTo,
+  divide,
   eye,
+  isfinite,
   matmul,
   moveaxis,
   multiply,
@@ -8,9 +11,17 @@ import {
   type Operand,
   stack,
   subtract,
+  where,
 } from "@ndkit/ndarray";
 import { castView, copyView, numericDType, readFactors } from "@ndkit/ndarray/internal";
-import { checkInteger, checkOptions, DTypeError } from "@ndkit/primitives";
+import {
+  checkInteger,
+  checkOptions,
+  DTypeError,
+  isInexact,
+  promoteTypes,
+  realDType,
+} from "@ndkit/primitives";
 import { allAxes, broadcastPair, checkLimits, formatShape, normalizeAxis, ShapeError } from "@ndkit/shape";
 import { readSquare } from "./operands.ts";
 import { invert } from "./systems.ts";
@@ -39,6 +50,12 @@ export function outer(a: Operand, b: Operand): NDArray {
   return multiply(left.reshape([left.size, 1]), right);
 }
 
+function crossAlongFirst(x: NDArray, y: NDArray, resultAxis: number): NDArray {
+  const component = (i: number, j: number) =>
+    subtract(multiply(x.at(i), y.at(j)), multiply(x.at(j), y.at(i)));
+  return stack([component(1, 2), component(2, 0), component(0, 1)], { axis: resultAxis });
+}
+
 /** The options of {@link cross}. */
 export interface CrossOptions {
   /** The axis of each operand, and of the result, along which the vectors lie. The default is the last. */
@@ -65,9 +82,16 @@ export function cross(a: Operand, b: Operand, options?: CrossOptions): NDArray {
   }
   if (x.dtype === "bool") throw new DTypeError(`${op}: is not defined for bool`);
   broadcastPair(op, x.shape.slice(1), y.shape.slice(1));
-  const component = (i: number, j: number) =>
-    subtract(multiply(x.at(i), y.at(j)), multiply(x.at(j), y.at(i)));
-  return stack([component(1, 2), component(2, 0), component(0, 1)], { axis });
+  const plain = crossAlongFirst(x, y, axis);
+  // Their sum is finite only if they all are.
+  if (!isInexact(plain.dtype) || all(isfinite(plain.sum()))) return plain;
+  // Two products can overflow where their difference does not. Those of narrower floats fit in a double as they are.
+  const unit = realDType(plain.dtype) === "float64" ? 2 ** 520 : 1;
+  const [u, v] = [x, y].map((vectors) =>
+    divide(vectors, unit, { dtype: promoteTypes(op, plain.dtype, "float64") }),
+  );
+  const careful = crossAlongFirst(u, v, axis).multiply(unit).multiply(unit);
+  return where(isfinite(plain), plain, careful.astype(plain.dtype));
 }
 
 /**

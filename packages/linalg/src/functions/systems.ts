@@ -7,10 +7,10 @@ import { fitLeastSquares } from "../algorithms/least-squares.ts";
 import { solveLU } from "../algorithms/lu.ts";
 import { substitute, zeroOnDiagonal } from "../algorithms/triangular.ts";
 import { NonFiniteError, SingularMatrixError } from "../errors.ts";
-import { scale, setIdentity } from "../matrix/entries.ts";
+import { harmlessUnit, norm, scale, setIdentity } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { forEachMatrix, Stack } from "../matrix/stack.ts";
-import { eliminator, hasOverflowed } from "./elimination.ts";
+import { eliminator, hasOverflowed, type RowUnits } from "./elimination.ts";
 import {
   checkMatrices,
   checkSquare,
@@ -72,14 +72,41 @@ function checkPivots(triangle: Matrix): void {
     );
 }
 
-/** Replaces `b` with the solution, from the LU factors of a matrix that was divided by `unit`. */
-function solveInUnits(factors: Matrix, pivots: Int32Array, unit: number, b: Matrix): void {
-  if (unit !== 1) {
+/** Replaces `b` with the solution, from the LU factors of a matrix whose rows were divided by `units`. */
+function solveInUnits(factors: Matrix, pivots: Int32Array, units: RowUnits, b: Matrix): void {
+  if (units) {
     if (hasOverflowed(factors))
       throw new NonFiniteError("overflows in elimination; lstsq and pinv accept that");
-    scale(b, 1 / unit);
+    for (const [i, unit] of units.entries()) scale(b.row(i), 1 / unit);
   }
   solveLU(factors, pivots, b);
+}
+
+/** The solutions, of which `solveInPlace` finds one. Entries that overflow on the way are taken from a second try. */
+function solveEach(
+  op: string,
+  { b, dtype }: System,
+  solveInPlace: (index: number, b: Matrix) => void,
+): Stack {
+  const x = Stack.of(op, b, dtype, "dense");
+  let retries: Stack | undefined;
+  forEachMatrix(op, [x], (i) => {
+    const first = x.at(i);
+    solveInPlace(i, first);
+    if (norm(first) < Infinity) return;
+    retries ??= Stack.of(op, b, dtype, "dense");
+    const second = retries.at(i);
+    const unit = Math.max(harmlessUnit(second), 2 ** 64);
+    scale(second, 1 / unit);
+    solveInPlace(i, second);
+    scale(second, unit);
+    for (let row = 0; row < x.rows; row++) {
+      for (let column = 0; column < x.columns; column++)
+        if (!(first.magnitude(row, column) < Infinity)) first.set(row, column, second.get(row, column));
+    }
+  });
+  retries?.dispose();
+  return x;
 }
 
 /**
@@ -96,21 +123,21 @@ export function solve(a: Operand, b: Operand): NDArray {
   const system = readSystem(op, a, b, checkSquare);
   const { dtype, stack } = system;
   const factors = finiteStack(op, system.a, { dtype, order: "rows" });
-  const x = Stack.of(op, system.b, dtype, "dense");
   const size = factors.rows;
   const allPivots = allocate("int32", [factors.count * size]).storage.elements("int32");
   const pivots = new Int32Array(factors.isEmpty ? 0 : size);
-  const units = allocate("float64", [factors.isEmpty ? 0 : factors.count]).storage.elements("float64");
+  const units = new Map<number, RowUnits>();
   const factorize = eliminator(op, factors, system.a);
   forEachMatrix(op, [factors], (i) => {
-    units[i] = factorize(i, pivots);
+    const rowUnits = factorize(i, pivots);
+    if (rowUnits) units.set(i, rowUnits);
     checkPivots(factors.at(i));
     for (let j = 0; j < size; j++) allPivots[i * size + j] = pivots[j];
   });
-  forEachMatrix(op, [x], (i) => {
+  const x = solveEach(op, system, (i, b) => {
     const source = broadcastSource(factors.shape, stack, i);
     for (let j = 0; j < size; j++) pivots[j] = allPivots[source * size + j];
-    solveInUnits(factors.at(source), pivots, units[source], x.at(i));
+    solveInUnits(factors.at(source), pivots, units.get(source), b);
   });
   factors.dispose();
   return x.toArray([size, ...system.columnAxes]);
@@ -142,9 +169,8 @@ export function solveTriangular(a: Operand, b: Operand, options?: SolveTriangula
   const region = (row: number, column: number) => (row === column ? !isUnit : row < column === isUpper);
   const triangles = finiteStack(op, system.a, { dtype, region, order: "rows" });
   if (!isUnit) forEachMatrix(op, [triangles], (i) => checkPivots(triangles.at(i)));
-  const x = Stack.of(op, system.b, dtype, "dense");
-  forEachMatrix(op, [x], (i) => {
-    substitute(triangles.at(broadcastSource(triangles.shape, stack, i)), x.at(i), { isUpper, isUnit });
+  const x = solveEach(op, system, (i, b) => {
+    substitute(triangles.at(broadcastSource(triangles.shape, stack, i)), b, { isUpper, isUnit });
   });
   triangles.dispose();
   return x.toArray([x.rows, ...system.columnAxes]);
@@ -162,9 +188,9 @@ export function invert(
   const factorize = eliminator(op, a, view);
   forEachMatrix(op, [a], (i) => {
     const factors = a.at(i);
-    const unit = factorize(i, pivots);
+    const units = factorize(i, pivots);
     if (zeroOnDiagonal(factors) >= 0) onSingular(factors, inverse.at(i));
-    else solveInUnits(factors, pivots, unit, setIdentity(inverse.at(i)));
+    else solveInUnits(factors, pivots, units, setIdentity(inverse.at(i)));
   });
   a.dispose();
   return inverse.toArray();

@@ -188,6 +188,14 @@ export function makeHeadroom(a: Matrix): number {
   return 2 ** 64;
 }
 
+/** A power of two near the least entry that is not 0, and at least 1. Dividing by it makes no entry underflow. */
+export function harmlessUnit(a: Matrix): number {
+  let least = Infinity;
+  for (let i = 0; i < a.rows; i++)
+    for (let j = 0; j < a.columns; j++) least = Math.min(least, a.magnitude(i, j) || least);
+  return Math.max(powerOfTwoNear(least), 1);
+}
+
 function swapRuns(data: Float64Array, first: number, second: number, step: number, count: number): void {
   if (step === 1 && count >= 3 * LONG_RUN) {
     withTemporaries(() => {

@@ -13,6 +13,7 @@ import {
   describe,
   dtypeInfo,
   isInteger,
+  PrecisionError,
 } from "@ndkit/primitives";
 import {
   allAxes,
@@ -81,8 +82,20 @@ function blendAlong(
   return terms.sum({ axis });
 }
 
+/** Blending is done in float64, whose rounding errors reach a whole number's last digit above this. */
+const MAX_BLENDED = 2 ** 48;
+
+function checkBlendable(image: NDArray): void {
+  const stray = [image.min().item(), image.max().item()].find((item) => Math.abs(Number(item)) > MAX_BLENDED);
+  if (stray === undefined) return;
+  throw new PrecisionError(
+    `${op}: "bilinear" blends integers up to ±2^48 exactly, received ${stray}; cast them to float64 first`,
+  );
+}
+
 function blend(image: NDArray<DType>, shape: Dims, axes: number[], options: LinearOptions): NDArray {
   const { dtype } = image;
+  if (dtype === "int64" || dtype === "uint64") checkBlendable(image);
   const working = canCastSafely(dtype, "float32") ? "float32" : "float64";
   let out: NDArray = image;
   for (const axis of axes) out = blendAlong(out, axis, shape[axis], working, options);

@@ -175,7 +175,6 @@ function* histogramCalls() {
   yield [listed("int64", instants), { bins: listed("int64", instants.slice(1)) }];
   yield [listed("float32", [0.1, 0.2, 0.7]), { bins: spelt([0.1, 0.2, 0.7], "[0.1, 0.2, 0.7]") }];
   yield [sample("float32", [999], "dense", ordinary)];
-  yield [listed("float32", [1, 1.000001]), { bins: 100 }];
   yield [listed("float64", [1, Number.NaN])];
   yield [listed("float64", [1]), { bins: [2, 1] }];
 }

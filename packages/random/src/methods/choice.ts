@@ -54,6 +54,9 @@ function pickPositions(bits: Pcg64, population: number, options: ChoiceOptions |
     );
   }
   const p = options?.p ?? undefined;
+  if (!shuffles && (replaces || p !== undefined)) {
+    throw new ArgumentError(`${op}: shuffle: false needs replace: false and no p`);
+  }
   const weights = p === undefined ? undefined : readWeights(p, population, replaces ? 0 : count);
   return filledArray(op, shape, "float64", (picks) => {
     if (weights !== undefined) (replaces ? pickWeighted : pickWeightedDistinct)(bits, picks, weights);

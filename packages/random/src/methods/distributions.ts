@@ -36,6 +36,18 @@ const meanCount: Rule = { expected: "a number from 0 to 2^52", accepts: (x) => x
 
 const scaleParameter = { name: "scale", rule: notNegative, fallback: 1 };
 
+/**
+ * For draws that scale with both parameters. With huge ones, `loc + scale × z` can overflow on the way to a finite
+ * draw, so they are halved and the draws doubled, which is exact.
+ */
+function withHeadroom(fill: Distribution["fill"]): Distribution["fill"] {
+  return (bits, items, start, end, first, second) => {
+    const unit = Math.abs(first) + Math.abs(second) < 2 ** 1000 ? 1 : 2;
+    fill(bits, items, start, end, first / unit, second / unit);
+    if (unit !== 1) for (let i = start; i < end; i++) items[i] *= unit;
+  };
+}
+
 export const distributions = {
   uniform: {
     parameters: [
@@ -43,16 +55,18 @@ export const distributions = {
       { name: "high", rule: finite, fallback: 1 },
     ],
     check(low, high) {
-      if (notNegative.accepts(high - low)) return;
-      throw new ArgumentError(
-        `uniform: high - low must be ${notNegative.expected}, received low ${low} and high ${high}`,
-      );
+      if (high < low)
+        throw new ArgumentError(`uniform: high must be at least low, received low ${low} and high ${high}`);
     },
-    fill: (bits, items, start, end, low, high) => bits.fillDoubles(items, start, end, low, high - low),
+    fill: /* @__PURE__ */ withHeadroom((bits, items, start, end, low, high) =>
+      bits.fillDoubles(items, start, end, low, high - low),
+    ),
   },
   normal: {
     parameters: [{ name: "loc", rule: finite, fallback: 0 }, scaleParameter],
-    fill: (bits, items, start, end, loc, scale) => standardNormal().fill(bits, items, start, end, loc, scale),
+    fill: /* @__PURE__ */ withHeadroom((bits, items, start, end, loc, scale) =>
+      standardNormal().fill(bits, items, start, end, loc, scale),
+    ),
   },
   exponential: {
     parameters: [scaleParameter],

@@ -33,10 +33,30 @@ function spaceEvenly(edges: Float64Array, [low, high]: number[], round: Rounding
   edges[count] = last;
 }
 
+/** The next float64 below or above a normal one (Rump, Zimmermann, Boldo and Melquiond's predecessor and successor). */
+const nextAfter = (value: number, direction: 1 | -1) =>
+  value + direction * Math.abs(value) * (2 ** -53 + 2 ** -105);
+
+const isLong = (dtype: DType): dtype is "int64" | "uint64" =>
+  isInteger(dtype) && dtypeInfo[dtype].itemSize === 8;
+
+/** The items as float64, each on the same side of every edge as the item itself, though a 64-bit integer is rounded. */
+function valuesOf(items: View, edges: Float64Array): Float64Array {
+  const values = doublesOf(items);
+  if (!isLong(items.dtype)) return values;
+  const exact = copyView(items).storage.elements(items.dtype);
+  for (let i = 0; i < values.length; i++) {
+    if (Math.abs(values[i]) < 2 ** 53) continue;
+    if (exact[i] < values[i]) values[i] = nextAfter(values[i], -1);
+    if (exact[i] > edges[edges.length - 1]) values[i] = Number.NaN;
+  }
+  return values;
+}
+
 function placeEvenly(items: View, edges: Float64Array): View {
   const result = allocate("int32", items.shape);
   const places = result.storage.elements("int32");
-  const values = doublesOf(items);
+  const values = valuesOf(items, edges);
   const count = edges.length - 1;
   const [first, last] = [edges[0], edges[count]];
   // Halved, so that the width of any range is finite.
@@ -57,7 +77,34 @@ function placeEvenly(items: View, edges: Float64Array): View {
 
 function rangeOf(items: View): number[] {
   if (items.size === 0) return [0, 1];
-  return [nd.min, nd.max].map((extreme) => Number(extreme(new NDArray(items)).item()));
+  const [least, greatest] = [nd.min, nd.max].map(
+    (extreme) => extreme(new NDArray(items)).item() as number | bigint,
+  );
+  const [low, high] = [Number(least), Number(greatest)];
+  return [low > least ? nextAfter(low, -1) : low, high < greatest ? nextAfter(high, 1) : high];
+}
+
+/** A range about `ends` with room for `count` bins, each a few floats wide. */
+function widened([low, high]: number[], count: number): number[] {
+  const margin = 2 * count * Math.max(Math.abs(low) * Number.EPSILON, Number.MIN_VALUE);
+  return [Math.max(low - margin, -Number.MAX_VALUE), Math.min(high + margin, Number.MAX_VALUE)];
+}
+
+/** Equal bins with edges of this dtype, unless it cannot tell them apart. */
+function tryEqualBins(
+  op: string,
+  ends: number[],
+  count: number,
+  dtype: DType,
+  round: Rounding = Number,
+): Bins | undefined {
+  const spaced = allocate("float64", checkLimits(op, [count + 1]));
+  spaceEvenly(spaced.storage.elements("float64"), ends, round);
+  const edges = castView(spaced, dtype);
+  const values = doublesOf(edges);
+  if (!values.every((edge, i) => Number.isFinite(edge) && (i === 0 || values[i - 1] < edge)))
+    return undefined;
+  return { edges: new NDArray(edges), place: (block) => placeEvenly(block, values) };
 }
 
 /** `count` equal bins over `range`, or else over that of the items. */
@@ -72,26 +119,19 @@ export function equalBins(op: string, items: View, count: number, range: number[
   }
   // bfloat16 has too few digits to tell the edges of an ordinary histogram apart.
   const dtype = items.dtype === "bfloat16" ? "float32" : inexactDType(items.dtype);
-  const spaced = allocate("float64", checkLimits(op, [count + 1]));
-  spaceEvenly(
-    spaced.storage.elements("float64"),
-    ends,
-    roundingTo(range || items.size === 0 ? "float64" : dtype),
-  );
-  const edges = castView(spaced, dtype);
-  const values = doublesOf(edges);
-  if (!values.every((edge, i) => Number.isFinite(edge) && (i === 0 || values[i - 1] < edge))) {
-    throw new ArgumentError(
-      `${op}: ${dtype} cannot hold ${count + 1} distinct edges in ${formatShape(ends)}`,
-    );
-  }
-  return { edges: new NDArray(edges), place: (block) => placeEvenly(block, values) };
+  const mayWiden = range === undefined || ends[0] === ends[1];
+  const bins =
+    tryEqualBins(op, ends, count, dtype, roundingTo(range || items.size === 0 ? "float64" : dtype)) ??
+    tryEqualBins(op, ends, count, "float64") ??
+    (mayWiden && tryEqualBins(op, widened(ends, count), count, "float64"));
+  if (bins) return bins;
+  throw new ArgumentError(`${op}: float64 cannot hold ${count + 1} distinct edges in ${formatShape(ends)}`);
 }
 
 function placeBySearch(items: View, edges: Float64Array): View {
   const result = allocate("int32", items.shape);
   const places = result.storage.elements("int32");
-  const values = doublesOf(items);
+  const values = valuesOf(items, edges);
   const count = edges.length - 1;
   for (let i = 0; i < values.length; i++) {
     const value = values[i];
@@ -120,7 +160,7 @@ export function binsBetween(op: string, items: View, given: View): Bins {
       `${op}: the edges must ascend, but ${edges.get(at + 1)} follows ${edges.get(at)}`,
     );
   }
-  if ([items, given].every(({ dtype }) => isInteger(dtype) && dtypeInfo[dtype].itemSize === 8)) {
+  if (isLong(items.dtype) && isLong(given.dtype)) {
     return { edges, place: (block) => placeExactly(new NDArray(block), edges) };
   }
   const values = doublesOf(given);

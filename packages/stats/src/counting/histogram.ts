@@ -1,9 +1,18 @@
-import type { NDArray, Operand } from "@ndkit/ndarray";
 import * as nd from "@ndkit/ndarray";
-import { reshapeView, type View } from "@ndkit/ndarray/internal";
-import { checkFlag, checkInteger, checkOptions, type DType, dtypeInfo, isInexact } from "@ndkit/primitives";
+import { NDArray, type Operand } from "@ndkit/ndarray";
+import { reshapeView, type View, viewOf } from "@ndkit/ndarray/internal";
+import {
+  ArgumentError,
+  checkFlag,
+  checkInteger,
+  checkOptions,
+  type DType,
+  dtypeInfo,
+  isInexact,
+} from "@ndkit/primitives";
 import { checkLimits, span } from "@ndkit/shape";
 import { checkShapeIs, doublesOf, inexactDType, isComplex, readNumbers, readReals } from "../arguments.ts";
+import { rescaled } from "../scaling.ts";
 import { type Bins, binsBetween, equalBins } from "./bins.ts";
 import { tally } from "./tally.ts";
 
@@ -35,7 +44,10 @@ const BLOCK_ITEMS = 2 ** 15;
 function readBins(items: View, { bins = 10, range = null }: HistogramOptions = {}): Bins {
   if (typeof bins === "string") checkInteger(op, "bins", bins, 1);
   const given = readReals(op, "bins", bins);
-  if (given.ndim > 0) return binsBetween(op, items, given);
+  if (given.ndim > 0) {
+    if (range === null) return binsBetween(op, items, given);
+    throw new ArgumentError(`${op}: range needs a number of bins, but received a list of edges`);
+  }
   const count = checkInteger(op, "bins", doublesOf(given)[0], 1);
   if (range === null) return equalBins(op, items, count, undefined);
   return equalBins(op, items, count, [
@@ -59,6 +71,17 @@ function totalsOf(items: View, { edges, place }: Bins, weights: View | undefined
   return totals.slice("1:");
 }
 
+function densityOf(totals: NDArray, edges: NDArray): NDArray {
+  const widths = nd.diff(edges.astype(inexactDType(edges.dtype))).astype("float64");
+  const fits = nd.isfinite(widths);
+  // Half a width is finite even where the whole overflows.
+  const halves = nd.diff(edges.astype("float64").divide(2));
+  return totals
+    .divide(nd.where(fits, widths, halves))
+    .divide(totals.sum())
+    .divide(nd.where(fits, 1, 2));
+}
+
 /**
  * Counts the items of `x`, whatever its shape, in bins. A bin holds its left edge, and the last holds its right edge
  * too. NaN and items outside the edges are not counted.
@@ -76,15 +99,13 @@ export function histogram(x: Operand, options?: HistogramOptions): Histogram {
   const view = readReals(op, "x", x);
   const flat = checkLimits(op, [view.size]);
   const { weights: given = null } = options ?? {};
-  const weights =
-    given === null ? undefined : checkShapeIs(op, "weights", readNumbers(op, given), view.shape);
+  let weights = given === null ? undefined : checkShapeIs(op, "weights", readNumbers(op, given), view.shape);
+  if (density && weights && isInexact(weights.dtype))
+    weights = viewOf(rescaled(new NDArray(weights), { axis: null, keepdims: false }));
   const bins = readBins(view, options);
   const totals = totalsOf(reshapeView(view, flat), bins, weights && reshapeView(weights, flat));
 
   const { edges } = bins;
-  if (density) {
-    const widths = nd.diff(edges.astype(inexactDType(edges.dtype))).astype("float64");
-    return { counts: totals.divide(widths).divide(totals.sum()), edges };
-  }
+  if (density) return { counts: densityOf(totals, edges), edges };
   return { counts: totals.astype(weights && isInexact(weights.dtype) ? weights.dtype : totals.dtype), edges };
 }

@@ -4,13 +4,16 @@ import { castView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, checkOptions, describe } from "@ndkit/primitives";
 import { formatShape, ShapeError, type Unknown } from "@ndkit/shape";
 import { checkAxes, readReals } from "../arguments.ts";
-import { measureDirectly, squaredDistances } from "./pairs.ts";
+import { rescaled } from "../scaling.ts";
+import { euclidean, measureDirectly, rootsOf } from "./pairs.ts";
 
 const op = "cdist";
 
 interface Metric {
   /** The distance between points with no coordinates. */
   readonly empty: number;
+  /** Whether the coordinates keep their dtype, and are not made float64, which can round two integers to one. */
+  readonly keepsDType?: boolean;
   between(a: NDArray, b: NDArray, p: number): NDArray;
 }
 
@@ -21,10 +24,7 @@ function ofGaps(reduce: (gaps: NDArray, p: number) => NDArray): Metric {
   return { empty: 0, between };
 }
 
-function euclidean(a: NDArray, b: NDArray): NDArray {
-  const out = squaredDistances(a, b);
-  return out.sqrt({ out });
-}
+const sumsOfPowers = ofGaps((gaps, p) => nd.pow(gaps, p, { out: gaps }).sum({ axis: 0 })).between;
 
 /** Dividing by the largest coordinate first keeps the squares from overflowing or vanishing. */
 function directions(points: NDArray): NDArray {
@@ -34,22 +34,27 @@ function directions(points: NDArray): NDArray {
 
 /** 1 − cos θ cancels for a small angle. Half the squared distance between the directions equals it, and does not. */
 function cosine(a: NDArray, b: NDArray): NDArray {
-  const out = squaredDistances(directions(a), directions(b));
+  const out = euclidean(directions(a), directions(b), { isSquared: true });
   return out.multiply(0.5, { out }).minimum(2, { out });
 }
 
-const centred = (points: NDArray): NDArray => points.subtract(points.mean({ axis: 1, keepdims: true }));
+function centred(points: NDArray): NDArray {
+  const along = { axis: 1, keepdims: true };
+  const scaled = rescaled(points, along);
+  return scaled.subtract(scaled.mean(along));
+}
 
 const metrics = {
-  euclidean: { empty: 0, between: euclidean },
-  sqeuclidean: { empty: 0, between: squaredDistances },
+  euclidean: { empty: 0, between: (a, b) => euclidean(a, b, { isSquared: false }) },
+  sqeuclidean: { empty: 0, between: (a, b) => euclidean(a, b, { isSquared: true }) },
   cityblock: ofGaps((gaps) => gaps.sum({ axis: 0 })),
   chebyshev: ofGaps((gaps) => gaps.max({ axis: 0 })),
-  minkowski: ofGaps((gaps, p) => nd.pow(nd.pow(gaps, p, { out: gaps }).sum({ axis: 0 }), 1 / p)),
+  minkowski: { empty: 0, between: (a, b, p) => rootsOf(sumsOfPowers(a, b, p), a, b, p) },
   cosine: { empty: Number.NaN, between: cosine },
   correlation: { empty: Number.NaN, between: (a, b) => cosine(centred(a), centred(b)) },
   hamming: {
     empty: Number.NaN,
+    keepsDType: true,
     between: (a, b) => measureDirectly(a, b, (u, v) => u.notEqual(v).mean({ axis: 0 })),
   },
 } satisfies Record<string, Metric>;
@@ -109,5 +114,6 @@ export function cdist(
     );
   }
   if (from.size === 0 || to.size === 0) return nd.full([from.shape[0], to.shape[0]], metric.empty);
-  return metric.between(new NDArray(castView(from, "float64")), new NDArray(castView(to, "float64")), p);
+  const [u, v] = [from, to].map((view) => new NDArray(metric.keepsDType ? view : castView(view, "float64")));
+  return metric.between(u, v, p);
 }

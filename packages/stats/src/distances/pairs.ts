@@ -1,10 +1,11 @@
-// Two ways to measure each row of one float64 matrix against each row of another.
+// Two ways to measure each row of one matrix against each row of another.
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
 import { allocate, viewOf } from "@ndkit/ndarray/internal";
 import { newaxis, span } from "@ndkit/shape";
 import { doublesOf } from "../arguments.ts";
 import { nanquantile } from "../quantiles/quantiles.ts";
+import { LEAST_SAFE_SUM } from "../scaling.ts";
 
 /** The coordinates that are compared at a time, few enough to stay in the cache. */
 const BLOCK_ITEMS = 2 ** 18;
@@ -57,11 +58,30 @@ function squaredGap(a: Float64Array, row: number, b: Float64Array, column: numbe
   return total;
 }
 
+/** The `p`-norm of the gap between two points, in units of its largest part, so that no power overflows or vanishes. */
+function scaledGap(
+  a: Float64Array,
+  row: number,
+  b: Float64Array,
+  column: number,
+  length: number,
+  p: number,
+): number {
+  const [i, j] = [row * length, column * length];
+  let unit = 0;
+  for (let k = 0; k < length; k++) unit = Math.max(unit, Math.abs(a[i + k] - b[j + k]));
+  if (unit === 0 || unit === Infinity) return unit;
+  let total = 0;
+  for (let k = 0; k < length; k++) total += (Math.abs(a[i + k] - b[j + k]) / unit) ** p;
+  return unit * total ** (1 / p);
+}
+
 /**
- * Squared Euclidean distances, from one matrix product. That loses the distance between points which are far nearer
- * to one another than to the origin, so the origin is moved among them, and such pairs as remain are measured directly.
+ * Euclidean distances or their squares, from one matrix product. That loses the distance between points which are far
+ * nearer to one another than to the origin, so the origin is moved among them, and such pairs as remain are measured
+ * directly.
  */
-export function squaredDistances(a: NDArray, b: NDArray): NDArray {
+export function euclidean(a: NDArray, b: NDArray, { isSquared }: { isSquared: boolean }): NDArray {
   const centre = centreOf(b);
   const [u, v] = [a, b].map((points): NDArray => points.subtract(centre));
   const [uSquares, vSquares] = [u, v].map((points) => doublesOf(viewOf(nd.vecdot(points, points))));
@@ -69,14 +89,32 @@ export function squaredDistances(a: NDArray, b: NDArray): NDArray {
   const result = u.matmul(v.T);
   const items = viewOf(result).storage.elements("float64");
   const [, length] = a.shape;
+  const least = LEAST_SAFE_SUM.float64;
   for (let row = 0, at = 0; row < uSquares.length; row++) {
     for (let column = 0; column < vSquares.length; column++, at++) {
       const squares = uSquares[row] + vSquares[column];
       const estimate = squares - 2 * items[at];
       // NaN and infinite coordinates fail this test too.
       const isTrusted = estimate > LEAST_TRUSTED_SHARE * squares;
-      items[at] = isTrusted ? estimate : squaredGap(aItems, row, bItems, column, length);
+      const square = isTrusted ? estimate : squaredGap(aItems, row, bItems, column, length);
+      if (isSquared) items[at] = square;
+      else if (square < least || square === Infinity)
+        items[at] = scaledGap(aItems, row, bItems, column, length, 2);
+      else items[at] = Math.sqrt(square);
     }
   }
   return result;
+}
+
+/** Turns the sums of the `p`th powers of the gaps into distances, in place. Pairs whose sums are out of range are redone. */
+export function rootsOf(sums: NDArray, a: NDArray, b: NDArray, p: number): NDArray {
+  const out = nd.pow(sums, 1 / p, { out: sums });
+  const items = viewOf(out).storage.elements("float64");
+  const [[columns, length], least] = [b.shape, LEAST_SAFE_SUM.float64 ** (1 / p)];
+  const [aItems, bItems] = [a, b].map((points) => doublesOf(viewOf(points)));
+  for (let at = 0; at < items.length; at++) {
+    if (!(items[at] < least || items[at] === Infinity)) continue;
+    items[at] = scaledGap(aItems, Math.floor(at / columns), bItems, at % columns, length, p);
+  }
+  return out;
 }

@@ -37,6 +37,7 @@ import {
   type Unknown,
 } from "@ndkit/shape";
 import { checkHasItems, doublesOf, inexactDType, readReals } from "../arguments.ts";
+import { lerp } from "../intervals.ts";
 import { methods, type PickingMethod, type QuantileMethod } from "./methods.ts";
 
 /** The options of {@link quantile} and {@link percentile}, and of their forms that skip NaN. */
@@ -64,13 +65,6 @@ type QuantileFunction = <
 ) => Result<QuantileDType<X, Q, Method>, Joined<ShapeOf<Q>, Reduced<ShapeOf<X>, Axis, Keep>>, Out>;
 
 type Blend = (low: number, high: number, fraction: number) => number;
-
-/** Steps from the nearer end, so that the result never passes the other. */
-const interpolate: Blend = (low, high, fraction) => {
-  const gap = high - low;
-  if (!Number.isFinite(gap)) return low * (1 - fraction) + high * fraction;
-  return fraction < 0.5 ? low + gap * fraction : high - gap * (1 - fraction);
-};
 
 const average: Blend = (low, high) => (Number.isFinite(low + high) ? (low + high) / 2 : low / 2 + high / 2);
 
@@ -154,7 +148,7 @@ function applyQuantile(op: string, x: Operand, q: Operand, options: QuantileOpti
   const positions = locate(sorted, fractions, method, skipsNan);
   const result = picks
     ? copyView(pick(sorted, positions))
-    : castView(blendAt(sorted, positions, isMedian ? average : interpolate), dtype);
+    : castView(blendAt(sorted, positions, isMedian ? average : lerp), dtype);
   return deliver(op, result.withLayout(denseLayout(shape)), out);
 }
 
