@@ -279,6 +279,26 @@ importers:
         specifier: workspace:*
         version: link:../harness
 
+  packages/engine:
+    dependencies:
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
+    devDependencies:
+      '@ndkit/harness':
+        specifier: workspace:*
+        version: link:../harness
+    optionalDependencies:
+      '@ndkit/native':
+        specifier: workspace:*
+        version: link:../native
+
   packages/examples:
     dependencies:
       cli-progress:
@@ -315,6 +335,9 @@ importers:
 
   packages/fft:
     dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@ndkit/kernels':
         specifier: workspace:*
         version: link:../kernels
@@ -330,6 +353,9 @@ importers:
 
   packages/formats:
     dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray
@@ -352,6 +378,12 @@ importers:
 
   packages/fuse:
     dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray
@@ -370,6 +402,9 @@ importers:
 
   packages/interop:
     dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray
@@ -389,6 +424,9 @@ importers:
 
   packages/io:
     dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@ndkit/formats':
         specifier: workspace:*
         version: link:../formats
@@ -413,6 +451,9 @@ importers:
 
   packages/linalg:
     dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@ndkit/kernels':
         specifier: workspace:*
         version: link:../kernels
@@ -435,19 +476,22 @@ importers:
       '@ndkit/primitives':
         specifier: workspace:*
         version: link:../primitives
-      '@ndkit/shape':
-        specifier: workspace:*
-        version: link:../shape
     devDependencies:
       '@ndkit/kernels':
         specifier: workspace:*
         version: link:../kernels
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
       node-api-headers:
         specifier: ^1.9.0
         version: 1.9.0
 
   packages/ndarray:
     dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@ndkit/kernels':
         specifier: workspace:*
         version: link:../kernels
@@ -461,7 +505,6 @@ importers:
       '@ndkit/harness':
         specifier: workspace:*
         version: link:../harness
-    optionalDependencies:
       '@ndkit/native':
         specifier: workspace:*
         version: link:../native
@@ -510,6 +553,9 @@ importers:
 
   packages/nn:
     dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray
@@ -556,6 +602,9 @@ importers:
 
   packages/random:
     dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@ndkit/kernels':
         specifier: workspace:*
         version: link:../kernels
@@ -577,6 +626,9 @@ importers:
 
   packages/stats:
     dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray

@@ -10,6 +10,7 @@ const layers = [
   ["primitives", "harness"],
   ["shape", "kernels", "pointer"],
   ["native"],
+  ["engine"],
   ["ndarray"],
   ["fuse", "random", "linalg", "fft", "stats", "nn", "formats"],
   ["io", "interop"],

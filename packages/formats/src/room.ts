@@ -1,7 +1,8 @@
 // Running out of memory ends the process, and a file can get there in many small steps. So readers
 // announce what they are about to keep, and are refused while there is still room to say so.
-import { hasRoomFor } from "@ndkit/ndarray/internal";
+
 import { LimitError } from "@ndkit/primitives";
+import { canAllocate } from "@ndkit/primitives/internal";
 
 const MIB = 2 ** 20;
 /** Asking the system is slow, so it is done once in this many bytes. */
@@ -24,7 +25,7 @@ export function checkRoom(label: string, bytes: number): void {
   uncheckedBytes += bytes;
   if (uncheckedBytes < BYTES_PER_CHECK) return;
   uncheckedBytes = 0;
-  if (!hasRoomFor(Math.max(bytes, BYTES_PER_CHECK), () => {})) throw noRoom(label, bytes);
+  if (!canAllocate(Math.max(bytes, BYTES_PER_CHECK))) throw noRoom(label, bytes);
 }
 
 /** @throws {@link LimitError} if the JavaScript heap, where text lives, cannot hold `bytes` more. */

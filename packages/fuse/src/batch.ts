@@ -5,26 +5,31 @@
 // from snapshots of what it read.
 
 import {
-  currentBackend,
-  type MapOperation,
+  apply,
+  intercept,
+  type Link,
+  type Mapping,
   mayShareMemory,
+  ops,
   type Pending,
-  Program,
-  planMap,
   type Storage,
   View,
-} from "@ndkit/ndarray/internal";
-import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
+} from "@ndkit/engine";
+import { limits } from "@ndkit/kernels";
 import { sameShape } from "@ndkit/shape";
 
-/** These keep a program within the addon's limits, whatever its casts. */
-const MAX_OPERATIONS = 24;
-const MAX_OPERANDS = 64;
+/** A map, with the array that it writes to. */
+export interface MapOperation {
+  readonly mapping: Mapping;
+  readonly inputs: readonly View[];
+  readonly output: View;
+}
+
+/** A kernel may need four casts around it. */
+const MAX_OPERATIONS = Math.floor(limits.MAX_STEPS / 5) - 1;
 /** The most large arrays that one without memory may keep alive, in case it has escaped. */
 const MAX_PINNED = 4;
 const LARGE_BYTES = 4096;
-/** From this many steps on, a program takes the smaller tile of a chain, and native/c/tiles.c prefetches for it. */
-const MIN_CHAIN_STEPS = 3;
 
 function isSameView(a: View, b: View): boolean {
   const samePlace = a.storage === b.storage && a.offset === b.offset && a.dtype === b.dtype;
@@ -32,24 +37,16 @@ function isSameView(a: View, b: View): boolean {
 }
 
 /** Work for an array that was given no memory. It is made here, so that it holds on to nothing else. */
-function recipe({ kernel, inputs, output }: MapOperation): Pending {
-  const snapshots = inputs.map((input) => new View(input.dtype, input.storage.snapshot(), input));
+function recipe({ mapping, inputs, output }: MapOperation): Pending {
+  const snapshots = inputs.map((input) => new View(input.descriptor, input.storage.snapshot(), input.offset));
   return (storage, isNeeded) => {
     if (!isNeeded) return;
-    for (const snapshot of snapshots) snapshot.storage.settle();
+    for (const snapshot of snapshots) snapshot.storage.materialize();
     storage.pending = undefined;
     const batch = new Batch();
-    batch.add({ type: "map", kernel, inputs: snapshots, output: new View(output.dtype, storage, output) });
+    batch.add({ mapping, inputs: snapshots, output: new View(output.descriptor, storage, output.offset) });
     batch.run([]);
   };
-}
-
-function runProgram(program: Program, operands: readonly View[]): void {
-  const backend = currentBackend();
-  const plan = planMap(program, operands, backend.tileItems);
-  const isChain = program.steps.length >= MIN_CHAIN_STEPS && plan.shape.length === 1;
-  const tile = isChain ? [Math.min(plan.tile[0], backend.chainTileItems ?? Infinity)] : plan.tile;
-  backend.runTiles({ ...plan, tile });
 }
 
 export class Batch {
@@ -63,7 +60,7 @@ export class Batch {
     const { length } = this.#operations;
     // Each operation may make one view count twice, as an input and as an output.
     const operands = this.#writes.size + inputs.length + 1 + (length + 1);
-    if (length === MAX_OPERATIONS || operands > MAX_OPERANDS) return false;
+    if (length === MAX_OPERATIONS || operands > limits.MAX_OPERANDS) return false;
     if (length > 0 && !sameShape(output.shape, this.#operations[0].output.shape)) return false;
     const clash = (a: View, b: View) => mayShareMemory(a, b) && !isSameView(a, b);
     for (const [view, writes] of this.#writes) {
@@ -72,9 +69,9 @@ export class Batch {
     return !inputs.some((input) => clash(output, input));
   }
 
-  add({ kernel, inputs, output }: MapOperation): void {
+  add({ mapping, inputs, output }: MapOperation): void {
     for (const { storage } of [...inputs, output]) {
-      if (storage.pending !== this.#pending) storage.settle();
+      if (storage.pending !== this.#pending) storage.materialize();
     }
     const enrol = (given: View, writes = 0) => {
       let view = given;
@@ -84,8 +81,7 @@ export class Batch {
       return view;
     };
     this.#operations.push({
-      type: "map",
-      kernel,
+      mapping,
       inputs: inputs.map((input) => enrol(input)),
       output: enrol(output, 1),
     });
@@ -104,7 +100,7 @@ export class Batch {
       // A snapshot costs a copy of its whole storage if that is written to.
       const suitsSnapshot = (view: View) =>
         (isNew(view) || this.#writes.get(view) === 0) &&
-        view.storage.byteLength <= 2 * output.size * dtypeInfo[view.dtype].itemSize;
+        view.storage.byteLength <= 2 * output.size * view.descriptor.unit;
       const sources = new Set(inputs.flatMap((view) => temporaries.get(view) ?? view.storage));
       const pinned = [...sources].filter(({ byteLength }) => byteLength > LARGE_BYTES);
       if (inputs.every(suitsSnapshot) && pinned.length <= MAX_PINNED) temporaries.set(output, pinned);
@@ -127,23 +123,21 @@ export class Batch {
     this.#operations = [];
     this.#writes = new Map();
 
-    const operands = [...inputs, ...outputs];
-    const program = new Program(operands, inputs.length);
-    const slots = new Map(inputs.map((view, slot) => [view, slot]));
-    for (const { kernel, inputs, output } of operations) {
-      const read = inputs.map((input) => slots.get(input) as number);
-      const slot = temporaries.has(output)
-        ? program.addSlot(output.dtype as NumericDType)
-        : operands.lastIndexOf(output);
-      slots.set(output, slot);
-      program.addStep(kernel, [...read, slot]);
-    }
+    const values = new Map(inputs.map((view, value) => [view, value]));
+    const links = operations.map(({ mapping, inputs: read, output }, i): Link => {
+      const link = [mapping, ...read.map((input) => values.get(input) as number)] as const;
+      values.set(output, inputs.length + i);
+      return link;
+    });
+    const stored = outputs.map((output) => values.get(output) as number);
+    const interceptor = intercept(undefined);
     try {
-      for (const { storage } of outputs) storage.prepareToWrite();
-      runProgram(program, operands);
+      apply(ops.chain, [...inputs, ...outputs], { links, stored });
     } catch (error) {
       for (const { storage } of unfilled) storage.dispose();
       throw error;
+    } finally {
+      intercept(interceptor);
     }
     for (const operation of operations) {
       if (temporaries.has(operation.output)) operation.output.storage.pending = recipe(operation);

@@ -1,5 +1,6 @@
+import type { Storage } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { isRecord, type Storage, storageOf } from "@ndkit/ndarray/internal";
+import { isRecord, uncheckedViewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, describe } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { runFused } from "./interception.ts";
@@ -11,7 +12,7 @@ function storagesOf(result: unknown): Storage[] {
   const parts = hasParts
     ? Object.values(Object.getOwnPropertyDescriptors(result)).map(({ value }) => value)
     : [result];
-  return parts.filter((part) => part instanceof NDArray).map(storageOf);
+  return parts.filter((part) => part instanceof NDArray).map((part) => uncheckedViewOf(part).storage);
 }
 
 /**

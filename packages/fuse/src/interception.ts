@@ -1,27 +1,63 @@
 // Takes over the operations that can wait, for as long as a function runs.
 import {
-  hasRoomFor,
+  describeDense,
+  type Interceptor,
   intercept,
-  isIntercepted,
-  type MapOperation,
-  type Operation,
-  type Storage,
-} from "@ndkit/ndarray/internal";
+  Mapping,
+  mappedShape,
+  ops,
+  Storage,
+  View,
+} from "@ndkit/engine";
 import { isNumeric } from "@ndkit/primitives";
-import { Batch } from "./batch.ts";
+import { canAllocate } from "@ndkit/primitives/internal";
+import { sizeOf } from "@ndkit/shape";
+import { Batch, type MapOperation } from "./batch.ts";
 
 /** Smaller arrays stay in the cache from one operation to the next, fused or not. */
 const MIN_ITEMS = 4096;
 
-function canWait(operation: Operation, minItems: number): operation is MapOperation {
-  if (operation.type !== "map") return false;
-  const { kernel, inputs, output } = operation;
-  // Loops in TypeScript copy into arrays whose typed arrays they already hold, so only a new array's cast waits.
-  const isNewCast = output.storage.isUnfilled && inputs[0].dtype !== output.dtype;
-  if (output.size < minItems || !isNumeric(output.dtype) || (kernel === undefined && !isNewCast))
-    return false;
-  // An operation that memory cannot hold has to fail where it is called.
-  return !output.storage.isUnfilled || hasRoomFor(output.storage.byteLength, () => {});
+let isFusing = false;
+
+/** The call as an operation that can wait, if it is one. A new result gets no memory yet. */
+function asOperation(
+  op: unknown,
+  operands: readonly View[],
+  mapping: unknown,
+  minItems: number,
+): MapOperation | undefined {
+  if (!(mapping instanceof Mapping) || !isNumeric(mapping.dtype)) return undefined;
+  const { kernel, dtype } = mapping;
+  // An error has to come from the call that causes it.
+  if (kernel?.canFail || kernel?.tables) return undefined;
+  if (op === ops.assign) {
+    const [output, ...inputs] = operands;
+    return kernel !== undefined && output.size >= minItems ? { mapping, inputs, output } : undefined;
+  }
+  const shape = mappedShape(operands, mapping);
+  if (sizeOf(shape) < minItems || (kernel === undefined && operands[0].dtype === dtype)) return undefined;
+  const descriptor = describeDense(dtype, shape);
+  const bytes = descriptor.size * descriptor.unit;
+  if (!canAllocate(bytes)) return undefined;
+  return { mapping, inputs: operands, output: new View(descriptor, Storage.allocateLazily(bytes), 0) };
+}
+
+function deferringTo(batch: Batch, minItems: number): Interceptor {
+  return (op, inputs, params, proceed) => {
+    const operation = asOperation(op, inputs, params, minItems);
+    if (operation === undefined) return proceed(op, inputs, params);
+    if (!batch.accepts(operation)) {
+      batch.run(operation.inputs.map(({ storage }) => storage));
+      if (!batch.accepts(operation)) return proceed(op, inputs, params);
+    }
+    const exposed = [...operation.inputs, operation.output].filter(({ storage }) => storage.isExposed);
+    // This throws if the memory is gone, which must not cost the earlier operations their turn.
+    for (const { storage } of exposed) storage.prepareToRead();
+    batch.add(operation);
+    // Others may read or write such memory at any moment, unseen.
+    if (exposed.length > 0) batch.run([]);
+    return operation.output as never;
+  };
 }
 
 /** Calls `f` with its operations fused. `storagesOf` says which arrays its result holds. */
@@ -30,29 +66,18 @@ export function runFused<Result>(
   storagesOf: (result: Result) => Storage[],
   minItems = MIN_ITEMS,
 ): Result {
-  if (isIntercepted()) return f();
+  if (isFusing) return f();
   const batch = new Batch();
   let needed: Storage[] = [];
-  intercept((operation) => {
-    if (!canWait(operation, minItems)) return false;
-    if (!batch.accepts(operation)) {
-      batch.run(operation.inputs.map(({ storage }) => storage));
-      if (!batch.accepts(operation)) return false;
-    }
-    const exposed = [...operation.inputs, operation.output].filter(({ storage }) => storage.isExposed);
-    // This throws if the memory is gone, which must not cost the earlier operations their turn.
-    for (const { storage } of exposed) void storage.memory;
-    batch.add(operation);
-    // Others may read or write such memory at any moment, unseen.
-    if (exposed.length > 0) batch.run([]);
-    return true;
-  });
+  const outer = intercept(deferringTo(batch, minItems));
+  isFusing = true;
   try {
     const result = f();
     needed = storagesOf(result);
     return result;
   } finally {
-    intercept(undefined);
+    isFusing = false;
+    intercept(outer);
     batch.run(needed);
   }
 }

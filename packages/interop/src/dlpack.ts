@@ -1,6 +1,7 @@
 // Arrays to and from DLPack's versioned tensors, without copies.
+
+import type { View } from "@ndkit/engine";
 import type { NDArray } from "@ndkit/ndarray";
-import type { View } from "@ndkit/ndarray/internal";
 import { FreedError, type LongPointer, NullPointerError, Pointer } from "@ndkit/pointer";
 import {
   adopt,
@@ -186,7 +187,7 @@ export function fromDLPack(source: Pointer | bigint): NDArray {
       (tensor.get("flags") & READ_ONLY_FLAG) !== 0n,
     );
     // Memory that is already known here has an owner of its own, so the deleter is tied to a wrapper around it.
-    const owner = placeOf(placeOf(data).isBorrowed ? new Pointer(view.storage.memory) : data);
+    const owner = placeOf(placeOf(data).isBorrowed ? new Pointer(view.storage.expose()) : data);
     adopt(op, owner, remove, view.storage.byteLength);
     return arrayHolding(view, owner.memory);
   } catch (error) {

@@ -1,6 +1,8 @@
 // One piece of memory as both an array's storage and a pointer's.
+
+import { Storage, View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { numericDType, Storage, View, viewOf } from "@ndkit/ndarray/internal";
+import { numericDType, viewOf } from "@ndkit/ndarray/internal";
 import type { Pointer } from "@ndkit/pointer";
 import { type Memory, placeOf } from "@ndkit/pointer/internal";
 import {
@@ -36,7 +38,7 @@ function mayRepeatItems(shape: Dims, strides: readonly number[]): boolean {
 export function viewAt(op: string, pointer: Pointer, arrangement: Arrangement, skipped = 0): View {
   const { dtype, shape, strides = rowMajorStrides(shape), isReadOnly = false } = arrangement;
   if (sizeOf(shape) === 0) {
-    return new View(
+    return View.over(
       dtype,
       Storage.wrap(new Uint8Array()),
       { shape, strides: rowMajorStrides(shape), offset: 0 },
@@ -59,7 +61,7 @@ export function viewAt(op: string, pointer: Pointer, arrangement: Arrangement, s
     get: () => (memory.isFreed ? 0 : items.length * items.BYTES_PER_ELEMENT),
   });
   const layout = { shape, strides: [...strides], offset: 0 - first };
-  return new View(dtype, Storage.wrap(items), layout, isReadOnly || mayRepeatItems(shape, strides));
+  return View.over(dtype, Storage.wrap(items), layout, isReadOnly || mayRepeatItems(shape, strides));
 }
 
 /** The array for such a view. Disposing it gives up one reference to `owner`, which the caller has taken for it. */
@@ -79,7 +81,7 @@ export function numericViewOf(op: string, array: NDArray): View & { dtype: Numer
 
 /** All of a storage's bytes, at an address that they will keep. */
 export function shareWithC(storage: Storage): TypedArray {
-  storage.expose();
+  const bytes = storage.expose();
   storage.isSharedWithC = true;
-  return storage.memory;
+  return bytes;
 }

@@ -1,12 +1,13 @@
 export { cached } from "./catalogue/cached.ts";
 export {
   accepts,
+  auxiliaryKernel,
   castKernel,
+  checkedKernel,
   elementwiseKernel,
   type OrderedDType,
   orderKernel,
   resultDType,
-  rowKernel,
   workingDType,
 } from "./catalogue/maps.ts";
 export {
@@ -24,7 +25,8 @@ export type {
   ScanKernel,
   TileKernel,
 } from "./language/templates.ts";
-export * from "./ops/activations.ts";
+export { limits } from "./limits.ts";
+export type { AuxiliaryName } from "./ops/auxiliary.ts";
 export * from "./ops/elementwise.ts";
 export {
   type FoldName,
@@ -32,6 +34,7 @@ export {
   foldRows,
   type SearchName,
   type SummandName,
+  searchRows,
 } from "./ops/reductions.ts";
 export type { ElementwiseRow } from "./ops/row.ts";
 export * from "./wasm/index.ts";

@@ -7,7 +7,7 @@
 
 #include "ndkit.h"
 
-enum { HUGE_PAGE = 2 << 20, PAGE = 4096, MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
+enum { PAGE = 4096, MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
 
 /* Each load of the addon has one of these. */
 typedef struct {
@@ -125,11 +125,10 @@ static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job
   Job job = {.next = first, .end = end, .buffers = buffers, .buffer_count = call.count - 1};
   run(&job, &call.instance->engine);
   if (job.error) napi_throw_range_error(env, job.error == OUT_OF_MEMORY ? "ENOMEM" : NULL, job.error);
-  return NULL;
+  return job.failed ? integer(env, 1) : NULL;
 }
 
 static napi_value program(napi_env env, napi_callback_info info) { return run_job(env, info, run_program); }
-static napi_value loop(napi_env env, napi_callback_info info) { return run_job(env, info, run_loop); }
 static napi_value matmul(napi_env env, napi_callback_info info) { return run_job(env, info, run_matmul); }
 static napi_value gather(napi_env env, napi_callback_info info) { return run_job(env, info, run_gather); }
 static napi_value sort(napi_env env, napi_callback_info info) { return run_job(env, info, run_sort); }
@@ -221,7 +220,6 @@ NAPI_MODULE_INIT() {
       {"configure", .method = configure, .data = instance},
       {"findKernel", .method = find_kernel, .data = instance},
       {"runProgram", .method = program, .data = instance},
-      {"runLoop", .method = loop, .data = instance},
       {"runMatmul", .method = matmul, .data = instance},
       {"runGather", .method = gather, .data = instance},
       {"runSort", .method = sort, .data = instance},

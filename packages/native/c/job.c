@@ -34,8 +34,7 @@ static char *locate(Job *job, int buffer, int64_t offset, int64_t item_size, dou
   return address;
 }
 
-char *read_address(Job *job, int buffer, int64_t item_size, int64_t length) {
-  const int64_t offset = read_integer(job, 0, MAX_SAFE_INTEGER);
+char *locate_items(Job *job, int buffer, int64_t offset, int64_t item_size, int64_t length) {
   return locate(job, buffer, offset, item_size, 0, (double)(length - 1) * item_size);
 }
 

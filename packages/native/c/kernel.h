@@ -2,14 +2,20 @@
 #pragma once
 #include <stdint.h>
 
-enum { MAX_ARGUMENTS = 4 };
+/* The build writes this, from the limits that TypeScript states. */
+#include "constants.h"
 
-/* Reduce and scan kernels work along the middle of [outer, length, inner]. A map kernel reads only `length`. */
+/* Reduce and scan kernels work along the middle of [outer, length, inner]. A map kernel has that axis alone. */
 typedef struct {
   int64_t outer, length, inner;
   int64_t first; /* the tile's position along the middle axis */
-  /* For a reduce kernel with `inner` above 1: the items from one row of each input to the next. */
-  int64_t row_strides[MAX_ARGUMENTS];
+  int *failed;
+  union {
+    /* For a reduce kernel with `inner` above 1: the items from one row of each input to the next. */
+    int64_t row_strides[MAX_ARGUMENTS];
+    /* For a map kernel: the items in each input that is a table. */
+    int64_t table_lengths[MAX_ARGUMENTS];
+  };
 } Extent;
 
 enum { MAX_COLUMN_BYTES = 8192 };
@@ -34,6 +40,7 @@ typedef struct {
   enum { MAP, REDUCE, SCAN, PRODUCT } template;
   int inputs, outputs;
   int item_sizes[MAX_ARGUMENTS];
+  int tables; /* how many of the last inputs are whole vectors, which it reads anywhere */
   int cost; /* operations for each item */
   LoopFunction *loop;
   ProductFunction *product;
@@ -51,6 +58,9 @@ typedef struct {
 #define JOIN_EXPANDED(name, isa) name##_##isa
 #define JOIN(name, isa) JOIN_EXPANDED(name, isa)
 #define FOR_ISA(name) JOIN(name, ISA)
+
+/* Several threads may fail at once. */
+#define FAIL(extent) __atomic_store_n((extent)->failed, 1, __ATOMIC_RELAXED)
 
 #define BITCAST(From, To, value) (((union { From from; To to; }){value}).to)
 

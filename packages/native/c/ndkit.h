@@ -5,8 +5,6 @@
 
 #include "kernel.h"
 
-enum { MAX_AXES = 32, MAX_OPERANDS = 64, MAX_THREADS = 256, CACHE_LINE = 64 };
-
 static const int64_t MAX_SAFE_INTEGER = (1LL << 53) - 1;
 
 #define INLINED static inline __attribute__((always_inline))
@@ -126,6 +124,7 @@ typedef struct {
   const Buffer *buffers;
   int buffer_count;
   const char *error; /* the first thing found wrong; a job with an error must not run */
+  int failed;        /* whether a kernel's check on its items has failed */
 } Job;
 
 typedef struct {
@@ -153,17 +152,16 @@ static inline int64_t read_integer(Job *job, int64_t low, int64_t high) {
 /* Reads the lengths of a shape, none of them 0, and returns their product. */
 int64_t read_shape(Job *job, int64_t *shape, int ndim);
 const Kernel *read_kernel(Job *job, const Engine *engine);
-/* Reads a byte offset, and checks that the buffer has `length` items from there on. */
-char *read_address(Job *job, int buffer, int64_t item_size, int64_t length);
+/* Checks that the buffer has `length` items from a byte offset on. */
+char *locate_items(Job *job, int buffer, int64_t offset, int64_t item_size, int64_t length);
 /* Reads `byteOffset, strides…`, and checks that the whole operand lies inside its buffer. */
 void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, const int64_t *shape, int ndim);
 /* Memory aligned to a cache line, which stays valid until the next job. */
 char *reserve_scratch(Job *job, Engine *engine, size_t size);
 
-/* tiles.c, loop.c, matmul.c, gather.c, sort.c and pcg64.c */
+/* tiles.c, matmul.c, gather.c, sort.c and pcg64.c */
 
 void run_program(Job *job, Engine *engine);
-void run_loop(Job *job, Engine *engine);
 void run_matmul(Job *job, Engine *engine);
 void run_gather(Job *job, Engine *engine);
 void run_sort(Job *job, Engine *engine);

@@ -3,9 +3,10 @@
  * A program works on slots: its inputs, then its outputs, then temporaries. A tile that is already
  * contiguous is used where it lies. The job is:
  *
- *   reduces, first, ndim, shape…, tile…, inputs, operands, slots, itemSize of each slot…,
+ *   reduces, first, ndim, shape…, tile…, inputs, tables, operands, slots, itemSize of each slot…,
  *   (byteOffset, strides…) of each operand, steps, (kernel, slot of each argument…) of each step
  *
+ * The last inputs are tables, which every tile sees whole. Each has its length in place of strides.
  * A job that reduces has the axes [outer, length, inner], its last step is the kernel that reduces, and its
  * outputs have one item along the middle axis for each tile. Positions along that axis count from `first`.
  * In a job that does not reduce, a tile of whole rows, [outer, length, 1], may be reduced at any step. Each row's
@@ -16,9 +17,8 @@
 
 #include "ndkit.h"
 
-enum { MAX_SLOTS = 192, MAX_STEPS = 128, MAX_TILE_ITEMS = 1 << 16, MIDDLE_AXIS = 1 };
+enum { MAX_TILE_ITEMS = 1 << 16, MIDDLE_AXIS = 1 };
 enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64 };
-enum { MIN_CHAIN_STEPS = 3 };
 
 typedef struct {
   const Kernel *kernel;
@@ -28,11 +28,13 @@ typedef struct {
 typedef struct {
   bool reduces, scans;
   int64_t first;
-  int ndim, input_count, operand_count, slot_count, step_count;
+  int *failed;
+  int ndim, first_table, input_count, operand_count, slot_count, step_count;
   int64_t shape[MAX_AXES], tile[MAX_AXES];
   int64_t grid[MAX_AXES]; /* tiles along each axis */
   int64_t item_sizes[MAX_SLOTS];
   Operand operands[MAX_OPERANDS];
+  int64_t table_lengths[MAX_OPERANDS];
   Step steps[MAX_STEPS];
   int64_t tile_count, tiles_per_task;
   char *scratch;
@@ -48,6 +50,8 @@ typedef struct {
   int64_t row_stride; /* in items, as a kernel that reduces columns will find it */
 } Box;
 
+static bool is_table(const Program *p, int slot) { return slot >= p->first_table && slot < p->input_count; }
+
 /* A kernel that reduces columns can step over the gaps between rows, which wide arrays and their slices have. */
 static bool reads_rows_apart(const Program *p, int slot, const int64_t *lengths) {
   const Operand *operand = &p->operands[slot];
@@ -61,6 +65,7 @@ static void locate(const Program *p, int slot, const int64_t *place, const int64
   int64_t stride = operand->item_size;
   box->data = operand->data;
   box->in_place = true;
+  if (is_table(p, slot)) return;
   for (int axis = p->ndim - 1; axis >= 0; axis--) {
     const bool shrinks = is_reduced && axis == MIDDLE_AXIS;
     box->data += place[axis] * (shrinks ? 1 : p->tile[axis]) * operand->strides[axis];
@@ -134,10 +139,17 @@ static void run_tile(const Program *p, const int64_t *place, char *scratch, cons
     const Kernel *kernel = step->kernel;
     char *arguments[MAX_ARGUMENTS];
     for (int i = 0; i < kernel->inputs + kernel->outputs; i++) arguments[i] = slots[step->slots[i]];
-    Extent extent = {.length = items};
-    if (kernel->template != MAP) {
-      const int64_t first = p->first + place[MIDDLE_AXIS] * p->tile[MIDDLE_AXIS];
-      extent = (Extent){.outer = lengths[0], .length = lengths[1], .inner = lengths[2], .first = first};
+    Extent extent;
+    extent.failed = p->failed;
+    if (kernel->template == MAP) {
+      extent.length = items;
+      extent.first = place[0] * p->tile[0];
+      for (int i = kernel->inputs - kernel->tables; i < kernel->inputs; i++) {
+        extent.table_lengths[i] = p->table_lengths[step->slots[i]];
+      }
+    } else {
+      extent.outer = lengths[0], extent.length = lengths[1], extent.inner = lengths[2];
+      extent.first = p->first + place[MIDDLE_AXIS] * p->tile[MIDDLE_AXIS];
       for (int i = 0; i < kernel->inputs; i++) {
         extent.row_strides[i] = step->slots[i] < p->input_count ? boxes[step->slots[i]].row_stride : extent.inner;
       }
@@ -179,8 +191,15 @@ static void run_task(const void *context, int64_t task, int thread) {
   }
 }
 
+static void read_table(Job *job, Program *p, int slot) {
+  const int64_t offset = read_integer(job, 0, MAX_SAFE_INTEGER);
+  p->table_lengths[slot] = read_integer(job, 1, INT32_MAX);
+  p->operands[slot].data = locate_items(job, slot, offset, p->item_sizes[slot], p->table_lengths[slot]);
+}
+
 static void read_slots(Job *job, Program *p) {
   p->input_count = read_integer(job, 1, MAX_OPERANDS - 1);
+  p->first_table = p->input_count - read_integer(job, 0, p->input_count - 1);
   p->operand_count = read_integer(job, p->input_count + 1, MAX_OPERANDS);
   p->slot_count = read_integer(job, p->operand_count, MAX_SLOTS);
   for (int slot = 0; slot < p->slot_count; slot++) {
@@ -188,6 +207,10 @@ static void read_slots(Job *job, Program *p) {
     require(job, (size & (size - 1)) == 0, "an item size is not a power of two");
   }
   for (int slot = 0; slot < p->operand_count; slot++) {
+    if (is_table(p, slot)) {
+      read_table(job, p, slot);
+      continue;
+    }
     const int64_t *shape = p->shape;
     int64_t reduced[3];
     if (p->reduces && slot >= p->input_count) {
@@ -219,6 +242,8 @@ static void read_steps(Job *job, const Engine *engine, Program *p) {
     for (int i = 0; i < arguments; i++) {
       const int slot = p->steps[s].slots[i] = read_integer(job, 0, p->slot_count - 1);
       require(job, p->item_sizes[slot] == kernel->item_sizes[i], "a slot does not suit its kernel");
+      const bool takes_table = i < kernel->inputs && i >= kernel->inputs - kernel->tables;
+      require(job, is_table(p, slot) == takes_table, "a table and a tile have changed places");
       const bool is_reduced = p->reduces && slot >= p->input_count && slot < p->operand_count;
       const bool shrinks = scans ? i == arguments - 1 : reduces && i >= kernel->inputs;
       require(job, is_reduced == (reduces && shrinks), "only a kernel that reduces may write a reduced slot");
@@ -248,13 +273,14 @@ static double nanoseconds_per_item(const Program *p) {
 static bool needs_no_scratch(const Program *p) {
   bool is_dense = p->ndim == 1 && p->slot_count == p->operand_count;
   for (int slot = 0; is_dense && slot < p->operand_count; slot++) {
-    is_dense = p->operands[slot].strides[0] == p->item_sizes[slot];
+    is_dense = is_table(p, slot) || p->operands[slot].strides[0] == p->item_sizes[slot];
   }
   return is_dense;
 }
 
 void run_program(Job *job, Engine *engine) {
   Program p;
+  p.failed = &job->failed;
   p.reduces = read_integer(job, 0, 1);
   p.first = read_integer(job, 0, MAX_SAFE_INTEGER);
   p.ndim = p.reduces ? read_integer(job, 3, 3) : read_integer(job, 1, MAX_AXES);
@@ -263,7 +289,9 @@ void run_program(Job *job, Engine *engine) {
   require(job, tile_items <= MAX_TILE_ITEMS, "the tile is too large");
   if (job->error) return;
   p.tile_count = 1;
-  for (int axis = 0; axis < p.ndim; axis++) p.tile_count *= p.grid[axis] = ceil_divide(p.shape[axis], p.tile[axis]);
+  for (int axis = 0; axis < p.ndim; axis++) {
+    p.tile_count *= p.grid[axis] = p.shape[axis] == p.tile[axis] ? 1 : ceil_divide(p.shape[axis], p.tile[axis]);
+  }
   read_slots(job, &p);
   read_steps(job, engine, &p);
   if (job->error) return;
@@ -272,6 +300,15 @@ void run_program(Job *job, Engine *engine) {
   for (int slot = 0; slot < p.slot_count; slot++) {
     p.slot_offsets[slot] = p.scratch_per_thread;
     p.scratch_per_thread += round_up(tile_items * p.item_sizes[slot], CACHE_LINE);
+  }
+  /* A small job would spend longer on sharing out its work than on doing it. */
+  if (p.tile_count == 1) {
+    static const int64_t ORIGIN[MAX_AXES];
+    const char *gathered[MAX_OPERANDS];
+    for (int slot = 0; slot < p.input_count; slot++) gathered[slot] = NULL;
+    char *scratch = reserve_scratch(job, engine, p.scratch_per_thread);
+    if (!job->error) run_tile(&p, ORIGIN, scratch, gathered);
+    return;
   }
   const int64_t inseparable = p.scans ? p.grid[MIDDLE_AXIS] : 1;
   const int threads = threads_for(items * nanoseconds_per_item(&p), min(engine->threads, p.tile_count / inseparable));

@@ -7,7 +7,8 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { emitC } from "@ndkit/kernels/c";
+import { emitC, limits } from "@ndkit/kernels/c";
+import { MAX_AXES } from "@ndkit/shape";
 import {
   buildFolder,
   cc,
@@ -22,6 +23,8 @@ interface Unit {
   readonly source: string;
   readonly flags: string[];
 }
+
+const CONSTANTS = "constants.h";
 
 const { values: options } = parseArgs({ options: { arch: { type: "string" } } });
 const arch = options.arch ?? process.arch;
@@ -38,8 +41,15 @@ const hash = (...parts: string[]) => createHash("sha256").update(parts.join("\0"
 /** The text of a file, and of each of our headers that it includes. */
 function withHeaders(path: string): string[] {
   const text = readFileSync(path, "utf8");
-  const included = [...text.matchAll(/^#include "(.+)"/gm)].map(([, name]) => join(sourceFolder, name));
+  const included = [...text.matchAll(/^#include "(.+)"/gm)].map(([, name]) =>
+    join(name === CONSTANTS ? buildFolder : sourceFolder, name),
+  );
   return [text, ...included.flatMap(withHeaders)];
+}
+
+function writeConstants(): void {
+  const lines = Object.entries({ ...limits, MAX_AXES }).map(([name, value]) => `  ${name} = ${value},`);
+  writeFileSync(join(buildFolder, CONSTANTS), `#pragma once\nenum {\n${lines.join("\n")}\n};\n`);
 }
 
 function handWrittenUnits(isas: Record<string, string[]>): Unit[] {
@@ -80,6 +90,7 @@ async function produce(output: string, args: string[]): Promise<void> {
 
 async function build(version: string, isas: Record<string, string[]>): Promise<void> {
   mkdirSync(objectFolder, { recursive: true });
+  writeConstants();
   const units = [...emittedUnits(isas), ...handWrittenUnits(isas)].map(({ source, flags }) => {
     const args = [...commonFlags, ...flags, "-c", source];
     // Paths are left out, so that moving the checkout keeps its objects.

@@ -33,6 +33,7 @@ export const commonFlags = [
   "-ffp-contract=off",
   ...systemFlags,
   `-I${sourceFolder}`,
+  `-I${buildFolder}`,
 ];
 
 /** What identifies the compiler, or undefined if there is none that works. */

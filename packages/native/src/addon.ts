@@ -1,9 +1,6 @@
 const { existsSync } = process.getBuiltinModule("node:fs");
 const { fileURLToPath } = process.getBuiltinModule("node:url");
 
-/** The most threads that a job can use. */
-export const MAX_THREADS = 256;
-
 /** Memory that the addon can open. A job is a list of doubles in such memory. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
@@ -14,10 +11,11 @@ export interface Addon {
   configure(isa: string, threads: number): void;
   /** The number by which a job names a kernel. */
   findKernel(name: string): number;
-  /** Runs a program over tiles. `c/tiles.c` gives the job's format. A job that is out of bounds throws. */
-  runProgram(job: Bytes, ...operands: Bytes[]): void;
-  /** Runs one kernel on whole, contiguous operands. `c/loop.c` gives the job's format. */
-  runLoop(job: Bytes, ...operands: Bytes[]): void;
+  /**
+   * Runs a program over tiles, and gives 1 if a kernel's check on its items failed. `c/tiles.c` gives the job's
+   * format. A job that is out of bounds throws.
+   */
+  runProgram(job: Bytes, ...operands: Bytes[]): 1 | undefined;
   /** Multiplies stacks of matrices. `c/matmul.c` gives the job's format. */
   runMatmul(job: Bytes, a: Bytes, b: Bytes, c: Bytes): void;
   /** Copies picked slabs from `whole` to `part`, or back. `c/gather.c` gives the job's format. */

@@ -11,6 +11,7 @@ export function addJob(addon, length) {
     shape: [length],
     tile: [Math.min(length, 2048)],
     inputs: 2,
+    tables: 0,
     operands: 3,
     slots: 3,
     itemSizes: [4, 4, 4],

@@ -67,6 +67,7 @@ describe.skipIf(lacksAddon)("the addon", () => {
         shape: [1, 8, 1],
         tile: [1, 3, 1],
         inputs: 1,
+        tables: 0,
         operands: 2,
         itemSizes: [4, 4, 4],
       };

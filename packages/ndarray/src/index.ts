@@ -1,6 +1,14 @@
-export type { BackendInfo } from "./backends/backend.ts";
-export { backend, configure, type Settings } from "./backends/select.ts";
-export { BackendError, DisposedError, LayoutError } from "./errors.ts";
+import "./methods.ts";
+
+export {
+  BackendError,
+  type BackendInfo,
+  backend,
+  configure,
+  DisposedError,
+  LayoutError,
+  type Settings,
+} from "@ndkit/engine";
 export * from "./functions/arranging/index.ts";
 export * from "./functions/creation/index.ts";
 export * from "./functions/dtypes/index.ts";
@@ -9,7 +17,8 @@ export * from "./functions/indexing/index.ts";
 export * from "./functions/products/index.ts";
 export * from "./functions/reductions/index.ts";
 export * from "./functions/sorting/index.ts";
-export { type ArrayJSON, fromJSON } from "./interchange/json.ts";
+export { fromJSON } from "./interchange/from-json.ts";
+export type { ArrayJSON } from "./interchange/json.ts";
 export * from "./interchange/messages.ts";
 export { NDArray } from "./ndarray.ts";
 export type * from "./tensor-class.ts";

@@ -1,33 +1,44 @@
-// For ndkit's other packages, whose loops read and fill arrays directly. It changes without notice.
+// For ndkit's other packages: how arguments are read, and how results are typed. It changes without notice.
+import "./methods.ts";
 
-export { type ActivationName, activationRows, elementwiseKernel, foldKernel } from "@ndkit/kernels";
-export type { TilePlan } from "./backends/backend.ts";
-export { currentAddon, currentBackend } from "./backends/select.ts";
-export {
-  aroundAxes,
-  castView,
-  copyInto,
-  copyView,
-  multiplyInto,
-  reshapeView,
-} from "./engine/compute.ts";
-export { intercept, isIntercepted } from "./engine/dispatch.ts";
-export type { MapOperation, Operation, Update } from "./engine/operations.ts";
-export { mayShareMemory } from "./engine/overlap.ts";
-export { planMap, reduceRun } from "./engine/plan.ts";
-export { Program } from "./engine/program.ts";
-export { allocate, denseLayout, View } from "./engine/view.ts";
-export { applyRow } from "./functions/elementwise/apply.ts";
-export { readFactors } from "./functions/products/stacks.ts";
-export { type Reduction, readReduction, sumTerms } from "./functions/reductions/reduction.ts";
+export { applyRow } from "./functions/elementwise/call.ts";
+export { readFactors } from "./functions/products/factors.ts";
+export { defineReduction, describeReduction, type Reduction } from "./functions/reductions/reduction.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
-export { withoutReclaiming } from "./memory/pool.ts";
-export { hasRoomFor } from "./memory/room.ts";
-export { type Pending, Storage } from "./memory/storage.ts";
-export { storageOf, viewOf } from "./ndarray.ts";
+export { uncheckedViewOf, viewOf } from "./handle.ts";
 export type * from "./typing.ts";
 export { numericDType } from "./values/checks.ts";
+export { deliver } from "./values/deliver.ts";
 export { convertExactly } from "./values/exact.ts";
-export { readPositions } from "./values/indices.ts";
+export { readNumbers, readPositions } from "./values/indices.ts";
+export { scalarView } from "./values/items.ts";
+export { inSafeUnits } from "./values/norms.ts";
 export { commonDType, isRecord, readyFor, toSource, toView } from "./values/operands.ts";
-export { deliver } from "./values/output.ts";
+export { paramsOf } from "./values/options.ts";
+
+// TEMPORARY: remove when nn and stats use defineReduction.
+import { reduce, type View } from "@ndkit/engine";
+import { checkOptions, type NumericDType } from "@ndkit/primitives";
+import {
+  describeReduction as describeIt,
+  type Reduction as R,
+  type ReduceOptions,
+} from "./functions/reductions/reduction.ts";
+import { type Operand, toView as toViewNow } from "./values/operands.ts";
+export function readReduction(
+  op: string,
+  x: Operand,
+  options: ReduceOptions | undefined,
+  extra: string[] = [],
+): R {
+  checkOptions(op, options, ["axis", "keepdims", "out", ...extra]);
+  return describeIt(op, toViewNow(op, x), options);
+}
+export function sumTerms(
+  name: "dot",
+  { view, axes, shape }: R,
+  working: NumericDType,
+  others: View[] = [],
+): View {
+  return reduce(name, working, [view, ...others], axes, shape);
+}

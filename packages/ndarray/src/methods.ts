@@ -1,7 +1,7 @@
 // The everyday functions as methods, so that a chain of them reads from left to right. Each is the function of
 // its name with the array as first argument. `sort` is left out, since on JavaScript's arrays it works in place.
 import type { ElementwiseName } from "@ndkit/kernels";
-import type { DType } from "@ndkit/primitives";
+import { checkArity, type DType } from "@ndkit/primitives";
 import type {
   Dims,
   Lengths,
@@ -14,76 +14,15 @@ import type {
   Unless,
   Widened,
 } from "@ndkit/shape";
-import {
-  expandDims,
-  flatten,
-  permuteDims,
-  type ReshapeOptions,
-  reshape,
-  squeeze,
-  swapaxes,
-} from "./functions/arranging/index.ts";
-import { type AstypeOptions, astype, copy, view } from "./functions/dtypes/index.ts";
+import * as arranging from "./functions/arranging/index.ts";
+import * as dtypes from "./functions/dtypes/index.ts";
 import type { Bound, Clipped } from "./functions/elementwise/clip.ts";
-import {
-  abs,
-  add,
-  type ClipOptions,
-  ceil,
-  clip,
-  cos,
-  divide,
-  type ElementwiseOptions,
-  equal,
-  exp,
-  floor,
-  floorDivide,
-  greater,
-  greaterEqual,
-  less,
-  lessEqual,
-  log,
-  logicalAnd,
-  logicalNot,
-  logicalOr,
-  maximum,
-  minimum,
-  multiply,
-  negative,
-  notEqual,
-  pow,
-  type RoundOptions,
-  remainder,
-  round,
-  sin,
-  sqrt,
-  square,
-  subtract,
-  tanh,
-} from "./functions/elementwise/index.ts";
-import { type TakeOptions, take } from "./functions/indexing/index.ts";
-import { type MatmulOptions, matmul } from "./functions/products/index.ts";
-import {
-  all,
-  any,
-  argmax,
-  argmin,
-  type CumulativeOptions,
-  cumulativeSum,
-  max,
-  mean,
-  min,
-  prod,
-  type ReduceOptions,
-  type SearchOptions,
-  type SumOptions,
-  std,
-  sum,
-  type VarianceOptions,
-  variance,
-} from "./functions/reductions/index.ts";
-import { argsort, type SortOptions } from "./functions/sorting/index.ts";
-import type { NDArray } from "./ndarray.ts";
+import * as elementwise from "./functions/elementwise/index.ts";
+import * as indexing from "./functions/indexing/index.ts";
+import * as products from "./functions/products/index.ts";
+import * as reductions from "./functions/reductions/index.ts";
+import * as sorting from "./functions/sorting/index.ts";
+import { NDArray } from "./ndarray.ts";
 import type {
   AxisOption,
   DTypeOf,
@@ -102,7 +41,7 @@ import type {
 } from "./typing.ts";
 import type { Operand } from "./values/operands.ts";
 
-type Unary<Op extends ElementwiseName, Options = ElementwiseOptions> = <
+type Unary<Op extends ElementwiseName, Options = elementwise.ElementwiseOptions> = <
   X,
   D extends DType = never,
   Out extends NDArray = never,
@@ -119,7 +58,7 @@ type Binary<Op extends ElementwiseName> = <
 >(
   this: X,
   other: B & Unless<Together<X, B>>,
-  options?: Typed<ElementwiseOptions, D, Out>,
+  options?: Typed<elementwise.ElementwiseOptions, D, Out>,
 ) => Elementwise<Op, X, B, D, Out>;
 
 type Reduce<F extends Family, Options> = <
@@ -133,210 +72,192 @@ type Reduce<F extends Family, Options> = <
   options?: ReductionOptions<Options, X, Axis, Keep, D, Out>,
 ) => ReductionResult<F, X, Axis, Keep, D, Out>;
 
+/** The methods whose types follow from their rows. */
+const unary = {
+  /** The magnitude of each item. See {@link elementwise.abs}. */
+  abs: elementwise.abs,
+  /** Each item rounded up. See {@link elementwise.ceil}. */
+  ceil: elementwise.ceil,
+  /** The cosine of each item. See {@link elementwise.cos}. */
+  cos: elementwise.cos,
+  /** e to the power of each item. See {@link elementwise.exp}. */
+  exp: elementwise.exp,
+  /** Each item rounded down. See {@link elementwise.floor}. */
+  floor: elementwise.floor,
+  /** The natural logarithm of each item. See {@link elementwise.log}. */
+  log: elementwise.log,
+  /** Whether each item is false, or zero. See {@link elementwise.logicalNot}. */
+  logicalNot: elementwise.logicalNot,
+  /** `−this`. See {@link elementwise.negative}. */
+  negative: elementwise.negative,
+  /** The sine of each item. See {@link elementwise.sin}. */
+  sin: elementwise.sin,
+  /** The square root of each item. See {@link elementwise.sqrt}. */
+  sqrt: elementwise.sqrt,
+  /** `this × this`. See {@link elementwise.square}. */
+  square: elementwise.square,
+  /** The hyperbolic tangent of each item. See {@link elementwise.tanh}. */
+  tanh: elementwise.tanh,
+};
+
+const binary = {
+  /** `this + other`. See {@link elementwise.add}. */
+  add: elementwise.add,
+  /** `this / other`. See {@link elementwise.divide}. */
+  divide: elementwise.divide,
+  /** `this == other`. See {@link elementwise.equal}. */
+  equal: elementwise.equal,
+  /** `this / other`, rounded down. See {@link elementwise.floorDivide}. */
+  floorDivide: elementwise.floorDivide,
+  /** `this > other`. See {@link elementwise.greater}. */
+  greater: elementwise.greater,
+  /** `this >= other`. See {@link elementwise.greaterEqual}. */
+  greaterEqual: elementwise.greaterEqual,
+  /** `this < other`. See {@link elementwise.less}. */
+  less: elementwise.less,
+  /** `this <= other`. See {@link elementwise.lessEqual}. */
+  lessEqual: elementwise.lessEqual,
+  /** Whether both items are true. See {@link elementwise.logicalAnd}. */
+  logicalAnd: elementwise.logicalAnd,
+  /** Whether either item is true. See {@link elementwise.logicalOr}. */
+  logicalOr: elementwise.logicalOr,
+  /** The greater of each pair. See {@link elementwise.maximum}. */
+  maximum: elementwise.maximum,
+  /** The lesser of each pair. See {@link elementwise.minimum}. */
+  minimum: elementwise.minimum,
+  /** `this × other`, item by item. See {@link elementwise.multiply}. */
+  multiply: elementwise.multiply,
+  /** `this != other`. See {@link elementwise.notEqual}. */
+  notEqual: elementwise.notEqual,
+  /** `this` to the power `other`. See {@link elementwise.pow}. */
+  pow: elementwise.pow,
+  /** What `floorDivide` leaves over, with the sign of `other`. See {@link elementwise.remainder}. */
+  remainder: elementwise.remainder,
+  /** `this − other`. See {@link elementwise.subtract}. */
+  subtract: elementwise.subtract,
+};
+
+type UnaryMethods = { [Op in keyof typeof unary]: Unary<Op> };
+type BinaryMethods = { [Op in keyof typeof binary]: Binary<Op> };
+
 /** Each method takes the array's type through `this`. So the class's own parameters stay cheap to compare. */
-export interface Methods {
-  /** The magnitude of each item. See {@link abs}. */
-  abs: Unary<"abs">;
-  /** Each item rounded up. See {@link ceil}. */
-  ceil: Unary<"ceil">;
-  /** The cosine of each item. See {@link cos}. */
-  cos: Unary<"cos">;
-  /** e to the power of each item. See {@link exp}. */
-  exp: Unary<"exp">;
-  /** Each item rounded down. See {@link floor}. */
-  floor: Unary<"floor">;
-  /** The natural logarithm of each item. See {@link log}. */
-  log: Unary<"log">;
-  /** Whether each item is false, or zero. See {@link logicalNot}. */
-  logicalNot: Unary<"logicalNot">;
-  /** `−this`. See {@link negative}. */
-  negative: Unary<"negative">;
-  /** The sine of each item. See {@link sin}. */
-  sin: Unary<"sin">;
-  /** The square root of each item. See {@link sqrt}. */
-  sqrt: Unary<"sqrt">;
-  /** `this × this`. See {@link square}. */
-  square: Unary<"square">;
-  /** The hyperbolic tangent of each item. See {@link tanh}. */
-  tanh: Unary<"tanh">;
-  /** Each item rounded to the nearest, with ties to even. See {@link round}. */
-  round: Unary<"round", RoundOptions>;
+export interface Methods extends UnaryMethods, BinaryMethods {
+  /** Each item rounded to the nearest, with ties to even. See {@link elementwise.round}. */
+  round: Unary<"round", elementwise.RoundOptions>;
 
-  /** `this + other`. See {@link add}. */
-  add: Binary<"add">;
-  /** `this / other`. See {@link divide}. */
-  divide: Binary<"divide">;
-  /** `this == other`. See {@link equal}. */
-  equal: Binary<"equal">;
-  /** `this / other`, rounded down. See {@link floorDivide}. */
-  floorDivide: Binary<"floorDivide">;
-  /** `this > other`. See {@link greater}. */
-  greater: Binary<"greater">;
-  /** `this >= other`. See {@link greaterEqual}. */
-  greaterEqual: Binary<"greaterEqual">;
-  /** `this < other`. See {@link less}. */
-  less: Binary<"less">;
-  /** `this <= other`. See {@link lessEqual}. */
-  lessEqual: Binary<"lessEqual">;
-  /** Whether both items are true. See {@link logicalAnd}. */
-  logicalAnd: Binary<"logicalAnd">;
-  /** Whether either item is true. See {@link logicalOr}. */
-  logicalOr: Binary<"logicalOr">;
-  /** The greater of each pair. See {@link maximum}. */
-  maximum: Binary<"maximum">;
-  /** The lesser of each pair. See {@link minimum}. */
-  minimum: Binary<"minimum">;
-  /** `this × other`, item by item. See {@link multiply}. */
-  multiply: Binary<"multiply">;
-  /** `this != other`. See {@link notEqual}. */
-  notEqual: Binary<"notEqual">;
-  /** `this` to the power `other`. See {@link pow}. */
-  pow: Binary<"pow">;
-  /** What `floorDivide` leaves over, with the sign of `other`. See {@link remainder}. */
-  remainder: Binary<"remainder">;
-  /** `this − other`. See {@link subtract}. */
-  subtract: Binary<"subtract">;
+  /** Whether every item is nonzero. See {@link reductions.all}. */
+  all: Reduce<"truth", reductions.ReduceOptions>;
+  /** Whether some item is nonzero. See {@link reductions.any}. */
+  any: Reduce<"truth", reductions.ReduceOptions>;
+  /** The index of the first greatest item. See {@link reductions.argmax}. */
+  argmax: Reduce<"index", reductions.SearchOptions>;
+  /** The index of the first least item. See {@link reductions.argmin}. */
+  argmin: Reduce<"index", reductions.SearchOptions>;
+  /** The greatest item. See {@link reductions.max}. */
+  max: Reduce<"same", reductions.ReduceOptions>;
+  /** The least item. See {@link reductions.min}. */
+  min: Reduce<"same", reductions.ReduceOptions>;
+  /** The arithmetic mean. See {@link reductions.mean}. */
+  mean: Reduce<"mean", reductions.SumOptions>;
+  /** The sum of the items. See {@link reductions.sum}. */
+  sum: Reduce<"total", reductions.SumOptions>;
+  /** The product of the items. See {@link reductions.prod}. */
+  prod: Reduce<"total", reductions.SumOptions>;
+  /** The standard deviation. See {@link reductions.std}. */
+  std: Reduce<"spread", reductions.VarianceOptions>;
+  /** The mean squared distance from the mean. See {@link reductions.variance}. */
+  var: Reduce<"spread", reductions.VarianceOptions>;
 
-  /** Whether every item is nonzero. See {@link all}. */
-  all: Reduce<"truth", ReduceOptions>;
-  /** Whether some item is nonzero. See {@link any}. */
-  any: Reduce<"truth", ReduceOptions>;
-  /** The index of the first greatest item. See {@link argmax}. */
-  argmax: Reduce<"index", SearchOptions>;
-  /** The index of the first least item. See {@link argmin}. */
-  argmin: Reduce<"index", SearchOptions>;
-  /** The greatest item. See {@link max}. */
-  max: Reduce<"same", ReduceOptions>;
-  /** The least item. See {@link min}. */
-  min: Reduce<"same", ReduceOptions>;
-  /** The arithmetic mean. See {@link mean}. */
-  mean: Reduce<"mean", SumOptions>;
-  /** The sum of the items. See {@link sum}. */
-  sum: Reduce<"total", SumOptions>;
-  /** The product of the items. See {@link prod}. */
-  prod: Reduce<"total", SumOptions>;
-  /** The standard deviation. See {@link std}. */
-  std: Reduce<"spread", VarianceOptions>;
-  /** The mean squared distance from the mean. See {@link variance}. */
-  var: Reduce<"spread", VarianceOptions>;
-
-  /** The indices that would sort the items. See {@link argsort}. */
-  argsort(options?: SortOptions): Indices;
-  /** A copy in another dtype, which may truncate or wrap. See {@link astype}. */
-  astype<X, D extends DType>(this: X, dtype: D, options?: AstypeOptions): Result<D, ShapeOf<X>>;
-  /** Each item limited to `[min, max]`. See {@link clip}. */
+  /** The indices that would sort the items. See {@link sorting.argsort}. */
+  argsort(options?: sorting.SortOptions): Indices;
+  /** A copy in another dtype, which may truncate or wrap. See {@link dtypes.astype}. */
+  astype<X, D extends DType>(this: X, dtype: D, options?: dtypes.AstypeOptions): Result<D, ShapeOf<X>>;
+  /** Each item limited to `[min, max]`. See {@link elementwise.clip}. */
   clip<
     X,
-    const Min extends Bound | ClipOptions = undefined,
+    const Min extends Bound | elementwise.ClipOptions = undefined,
     const Max extends Bound = undefined,
-    const Options extends ElementwiseOptions = never,
+    const Options extends elementwise.ElementwiseOptions = never,
   >(this: X, min?: Min, max?: Max, options?: Options): Clipped<X, Min, Max, Options>;
-  /** A new row-major array with the same items. See {@link copy}. */
+  /** A new row-major array with the same items. See {@link dtypes.copy}. */
   copy<X>(this: X): Like<X>;
-  /** The running sums along an axis. See {@link cumulativeSum}. */
+  /** The running sums along an axis. See {@link reductions.cumulativeSum}. */
   cumulativeSum<X, D extends DType = never, Out extends NDArray = never>(
     this: X,
-    options?: Typed<CumulativeOptions, D, Out>,
+    options?: Typed<reductions.CumulativeOptions, D, Out>,
   ): Result<Or<D, Widened<DTypeOf<X>>>, Unknown, Out>;
-  /** A view with new axes of length 1. See {@link expandDims}. */
-  expandDims<X>(this: X, axis?: Parameters<typeof expandDims>[1]): Like<X, Unknown>;
-  /** A new vector of the items, in row-major order. See {@link flatten}. */
+  /** A view with new axes of length 1. See {@link arranging.expandDims}. */
+  expandDims<X>(this: X, axis?: Parameters<typeof arranging.expandDims>[1]): Like<X, Unknown>;
+  /** A new vector of the items, in row-major order. See {@link arranging.flatten}. */
   flatten<X>(this: X): Like<X, Reshaped<ShapeOf<X>, [-1]>>;
-  /** The matrix product. See {@link matmul}. */
-  matmul<X, const B extends Operand, Out extends NDArray = never>(
+  /** The matrix product. See {@link products.matmul}. */
+  matmul<X, const B extends Operand, D extends DType = never, Out extends NDArray = never>(
     this: X,
     other: B & Unless<MatrixProduct<ShapeOf<X>, ShapeOf<B>>>,
-    options?: Typed<MatmulOptions, never, Out>,
-  ): Result<Promote<KindOf<X>, KindOf<B>>, MatrixProduct<ShapeOf<X>, ShapeOf<B>>, Out>;
-  /** A view with the axes in another order. See {@link permuteDims}. */
+    options?: Typed<products.MatmulOptions, D, Out>,
+  ): Result<Or<D, Promote<KindOf<X>, KindOf<B>>>, MatrixProduct<ShapeOf<X>, ShapeOf<B>>, Out>;
+  /** A view with the axes in another order. See {@link arranging.permuteDims}. */
   permuteDims<X, const Axes extends Dims | undefined = undefined>(
     this: X,
     axes?: Axes & Unless<Permuted<ShapeOf<X>, Axes>>,
   ): Like<X, Permuted<ShapeOf<X>, Axes>>;
-  /** The same items under another shape, as a view where the strides allow. See {@link reshape}. */
+  /** The same items under another shape, as a view where the strides allow. See {@link arranging.reshape}. */
   reshape<X, const S extends number | Dims>(
     this: X,
     shape: S & Unless<Reshaped<ShapeOf<X>, Lengths<S>>>,
-    options?: ReshapeOptions,
+    options?: arranging.ReshapeOptions,
   ): Like<X, Reshaped<ShapeOf<X>, Lengths<S>>>;
-  /** A view without axes of length 1. See {@link squeeze}. */
-  squeeze<X>(this: X, axis?: Parameters<typeof squeeze>[1]): Like<X, Unknown>;
-  /** A view with two axes swapped. See {@link swapaxes}. */
+  /** A view without axes of length 1. See {@link arranging.squeeze}. */
+  squeeze<X>(this: X, axis?: Parameters<typeof arranging.squeeze>[1]): Like<X, Unknown>;
+  /** A view with two axes swapped. See {@link arranging.swapaxes}. */
   swapaxes<X, I extends number, J extends number>(
     this: X,
     axis1: I,
     axis2: J & Unless<Swapped<ShapeOf<X>, I, J>>,
   ): Like<X, Swapped<ShapeOf<X>, I, J>>;
-  /** A new array of the items or sub-arrays at `indices`. See {@link take}. */
-  take<X>(this: X, indices: Operand, options?: TakeOptions): Like<X, Unknown>;
-  /** A view of the same bytes as another dtype. See {@link view}. */
+  /** A new array of the items or sub-arrays at `indices`. See {@link indexing.take}. */
+  take<X>(this: X, indices: Operand, options?: indexing.TakeOptions): Like<X, Unknown>;
+  /** A view of the same bytes as another dtype. See {@link dtypes.view}. */
   view<D extends DType>(dtype: D): Result<D>;
 }
 
-/** The class and the functions import each other, so this must wait until all have loaded. */
-export function defineMethods(prototype: NDArray): void {
-  const functions: Record<keyof Methods, unknown> = {
-    abs,
-    add,
-    all,
-    any,
-    argmax,
-    argmin,
-    argsort,
-    astype,
-    ceil,
-    clip,
-    copy,
-    cos,
-    cumulativeSum,
-    divide,
-    equal,
-    exp,
-    expandDims,
-    flatten,
-    floor,
-    floorDivide,
-    greater,
-    greaterEqual,
-    less,
-    lessEqual,
-    log,
-    logicalAnd,
-    logicalNot,
-    logicalOr,
-    matmul,
-    max,
-    maximum,
-    mean,
-    min,
-    minimum,
-    multiply,
-    negative,
-    notEqual,
-    permuteDims,
-    pow,
-    prod,
-    remainder,
-    reshape,
-    round,
-    sin,
-    sqrt,
-    square,
-    squeeze,
-    std,
-    subtract,
-    sum,
-    swapaxes,
-    take,
-    tanh,
-    var: variance,
-    view,
+const functions: Record<keyof Methods, (...args: never[]) => unknown> = {
+  ...unary,
+  ...binary,
+  round: elementwise.round,
+  all: reductions.all,
+  any: reductions.any,
+  argmax: reductions.argmax,
+  argmin: reductions.argmin,
+  max: reductions.max,
+  min: reductions.min,
+  mean: reductions.mean,
+  sum: reductions.sum,
+  prod: reductions.prod,
+  std: reductions.std,
+  var: reductions.variance,
+  argsort: sorting.argsort,
+  astype: dtypes.astype,
+  clip: elementwise.clip,
+  copy: dtypes.copy,
+  cumulativeSum: reductions.cumulativeSum,
+  expandDims: arranging.expandDims,
+  flatten: arranging.flatten,
+  matmul: products.matmul,
+  permuteDims: arranging.permuteDims,
+  reshape: arranging.reshape,
+  squeeze: arranging.squeeze,
+  swapaxes: arranging.swapaxes,
+  take: indexing.take,
+  view: dtypes.view,
+};
+
+for (const [name, run] of Object.entries(functions) as [string, (...args: unknown[]) => unknown][]) {
+  const count = run.length - 1;
+  // No method takes more than three arguments, and naming them is quicker than spreading.
+  const value = function (this: NDArray, first: unknown, second: unknown, third: unknown) {
+    checkArity(name, arguments, count);
+    return run(this, first, second, third);
   };
-  for (const [name, run] of Object.entries(functions) as [string, (...args: unknown[]) => unknown][]) {
-    // No method takes more than three arguments, and naming them is quicker than spreading.
-    const value = function (this: NDArray, first: unknown, second: unknown, third: unknown) {
-      return run(this, first, second, third);
-    };
-    Object.defineProperty(prototype, name, { value, writable: true, configurable: true });
-  }
+  Object.defineProperty(NDArray.prototype, name, { value, writable: true, configurable: true });
 }

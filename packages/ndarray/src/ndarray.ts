@@ -1,4 +1,5 @@
-import { ArgumentError, type DType, dtypeInfo, type ItemOf, type TypedArrayOf } from "@ndkit/primitives";
+import { DisposedError, permute } from "@ndkit/engine";
+import { type DType, dtypeInfo, type ItemOf, type TypedArrayOf } from "@ndkit/primitives";
 import {
   type Dims,
   type Inner,
@@ -11,40 +12,27 @@ import {
   type Swapped,
   type Unknown,
 } from "@ndkit/shape";
-import { copyInto } from "./engine/compute.ts";
-import { denseLayout, View } from "./engine/view.ts";
-import { DisposedError, disposedError } from "./errors.ts";
-import { matrixTranspose, permuteDims } from "./functions/arranging/index.ts";
 import {
   assign,
   at,
   getItem,
-  onlyItem,
+  reversedAxes,
   setItem,
-  share,
   slice,
+  swapLastAxes,
   toNumber,
 } from "./functions/indexing/access.ts";
-import { type IndexItem, index, put } from "./functions/indexing/advanced.ts";
+import { index, put } from "./functions/indexing/advanced.ts";
+import type { IndexItem } from "./functions/indexing/selection.ts";
+import { Handle, isLive, uncheckedViewOf, viewOf } from "./handle.ts";
 import { type ArrayJSON, toJSON } from "./interchange/json.ts";
 import { formatArray } from "./interchange/print.ts";
-import { newBuffer } from "./memory/blocks.ts";
-import { Storage, typedOver } from "./memory/storage.ts";
-import { defineMethods, type Methods } from "./methods.ts";
+import type { Methods } from "./methods.ts";
 import type { Like, Nested, ShapeOf } from "./typing.ts";
-import { numericDType } from "./values/checks.ts";
+import { onlyItem } from "./values/items.ts";
 import { toNested } from "./values/nested.ts";
 import type { Operand } from "./values/operands.ts";
-
-/** The View behind an array, for ndkit's own functions. It throws if the array has been disposed. */
-export let viewOf: (array: NDArray) => View;
-/** The storage behind an array, even a disposed one. */
-export let storageOf: (array: NDArray) => Storage;
-/** Whether disposing the array would end its storage, which is not so of a view. */
-export let ownsStorage: (array: NDArray) => boolean;
-
-const UNCLONABLE = Symbol("an NDArray; send it with toMessage()");
-let made = 0;
+import { copyToTypedArray, share } from "./values/typed-arrays.ts";
 
 // biome-ignore lint/correctness/noUnusedVariables: a declaration that merges must repeat them
 export interface NDArray<D extends DType, S extends Dims> extends Methods {}
@@ -53,57 +41,28 @@ export interface NDArray<D extends DType, S extends Dims> extends Methods {}
  * An n-dimensional array. It is garbage-collected like any other object.
  * Make one with `array`, `asarray`, `zeros` and the like, not with `new`.
  */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the first array to be made defines the methods
-export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
-  // The real state is private, so that other arrays' bytes cannot leak through it. Without these two,
-  // deep equality would find all arrays alike, and structuredClone would quietly return an empty object.
-  protected readonly serial = made++;
-  protected readonly unclonable = UNCLONABLE;
-
-  readonly #view: View;
-  readonly #ownsStorage: boolean;
-  #isDisposed = false;
-  #shape: Dims | undefined;
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: methods.ts defines the methods
+export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extends Handle {
   #data: TypedArrayOf<D> | undefined;
-
-  static {
-    viewOf = (array) => {
-      if (!array.#isDisposed && !array.#view.storage.isDisposed) return array.#view;
-      throw disposedError();
-    };
-    storageOf = (array) => array.#view.storage;
-    ownsStorage = (array) => array.#ownsStorage;
-  }
-
-  /** @internal */
-  constructor(view: View) {
-    if (this.serial === 0) defineMethods(NDArray.prototype);
-    if (!(view instanceof View))
-      throw new ArgumentError("NDArray: make arrays with array() or asarray(), not new");
-    this.#view = view;
-    this.#ownsStorage = !view.storage.isClaimed;
-    view.storage.isClaimed = true;
-  }
 
   /** The type of the items. */
   get dtype(): D {
-    return this.#view.dtype as D;
+    return uncheckedViewOf(this).dtype as D;
   }
 
   /** The length of each axis. The list is frozen. */
   get shape(): IsUnknown<S> extends true ? Dims : Readonly<S> {
-    this.#shape ??= Object.freeze([...this.#view.shape]);
-    return this.#shape as Unknown;
+    return uncheckedViewOf(this).descriptor.frozenShape as Unknown;
   }
 
   /** The number of axes. */
   get ndim(): number {
-    return this.#view.ndim;
+    return uncheckedViewOf(this).ndim;
   }
 
   /** The number of items. */
   get size(): number {
-    return this.#view.size;
+    return uncheckedViewOf(this).size;
   }
 
   /** The bytes that the items would fill, laid end to end. Text lives on the JavaScript heap, and counts 0. */
@@ -113,7 +72,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
 
   /** Whether the items lie one after another in row-major order, as `data` needs. */
   get isContiguous(): boolean {
-    return this.#view.isContiguous;
+    return uncheckedViewOf(this).isContiguous;
   }
 
   /**
@@ -167,14 +126,14 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   }
 
   /** The same as {@link toNumber}, which lets `+x` and `Math` read an array of one item. */
-  valueOf(): number {
+  override valueOf(): number {
     return this.toNumber();
   }
 
   /**
    * The items as nested JavaScript arrays, or the item itself if the array is 0-d.
    *
-   * @throws {@link LimitError} if they would take more than 800 MB of the JavaScript heap.
+   * @throws {@link LimitError} if they would take more than 800 MB, or more than the JavaScript heap has left.
    */
   toArray<X extends NDArray>(this: X): Nested<ItemOf<X["dtype"]>, ShapeOf<X>> {
     return toNested("toArray", viewOf(this)) as Unknown;
@@ -186,7 +145,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   }
 
   /** The dtype, the shape and an aligned grid of the items, shortened past 1,000. `console.log` shows the same. */
-  toString(): string {
+  override toString(): string {
     try {
       return formatArray(this.dtype, this.shape, viewOf(this));
     } catch (error) {
@@ -206,10 +165,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    * @throws {@link DTypeError} for `string` and `bytes`.
    */
   toTypedArray(): TypedArrayOf<D> {
-    const view = viewOf(this);
-    const typed = typedOver(numericDType("toTypedArray", view.dtype), newBuffer(this.nbytes), 0, this.nbytes);
-    copyInto(new View(view.dtype, Storage.wrap(typed), denseLayout(view.shape)), view);
-    return typed as TypedArrayOf<D>;
+    return copyToTypedArray(viewOf(this)) as TypedArrayOf<D>;
   }
 
   /**
@@ -279,8 +235,8 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     // which would throw. So an array that cannot be iterated gives a new stand-in, and compares as different.
     Object.defineProperty(NDArray.prototype, "constructor", {
       get(this: object) {
-        const throws =
-          #view in this && (this.ndim === 0 || this.#isDisposed || this.#view.storage.isDisposed);
+        const live = isLive(this);
+        const throws = live === false || (live && (this as NDArray).ndim === 0);
         return throws ? new Proxy(NDArray, {}) : NDArray;
       },
     });
@@ -308,8 +264,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    * but disposing a view leaves its base alone. A `using` declaration calls it.
    */
   dispose(): void {
-    if (this.#ownsStorage) this.#view.storage.dispose();
-    this.#isDisposed = true;
+    this.release();
     this.#data = undefined;
   }
 
@@ -325,7 +280,8 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
 
   /** A view with the axes reversed. */
   get T(): NDArray<D, ShapeFrom<Reversed<Lengths<S>>>> {
-    return permuteDims(this as NDArray);
+    const view = viewOf(this);
+    return new NDArray(permute(view, reversedAxes(view)));
   }
 
   /**
@@ -334,6 +290,6 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    * @throws {@link ShapeError} if there are fewer than two.
    */
   get mT(): NDArray<D, ShapeFrom<Swapped<Lengths<S>, -1, -2>>> {
-    return matrixTranspose(this as NDArray);
+    return new NDArray(swapLastAxes("matrixTranspose", viewOf(this)));
   }
 }

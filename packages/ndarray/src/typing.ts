@@ -19,7 +19,7 @@ import type {
   Unless,
   Widened,
 } from "@ndkit/shape";
-import type { ElementwiseOptions } from "./functions/elementwise/apply.ts";
+import type { ElementwiseOptions } from "./functions/elementwise/call.ts";
 import type { NDArray } from "./ndarray.ts";
 import type { Operand } from "./values/operands.ts";
 import type { DTypesByName } from "./values/typed-arrays.ts";

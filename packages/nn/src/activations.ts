@@ -1,7 +1,5 @@
 import type { ElementwiseOptions, NDArray, Operand } from "@ndkit/ndarray";
 import {
-  type ActivationName,
-  activationRows,
   applyRow,
   type DTypeOf,
   type Or,
@@ -22,10 +20,15 @@ export interface GeluOptions extends ElementwiseOptions {
 
 const OPTIONS = ["out", "dtype"];
 
-function applyCurve(op: string, name: ActivationName, x: Operand, options: ElementwiseOptions = {}): NDArray {
+function applyCurve(
+  op: string,
+  name: "sigmoid" | "erf" | "gelu" | "geluTanh",
+  x: Operand,
+  options: ElementwiseOptions = {},
+): NDArray {
   const view = readReals(op, x);
   const { out, dtype = isInexact(view.dtype) ? view.dtype : "float64" } = options;
-  return applyRow(op, name, [view], { out, dtype }, activationRows[name]);
+  return applyRow(op, name, [view], { out, dtype });
 }
 
 /**

@@ -1,6 +1,8 @@
 // Reading the arguments that this package's functions have in common.
+
+import type { View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { toView, type View } from "@ndkit/ndarray/internal";
+import { toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, DTypeError, describe, dtypeInfo, isInexact, isNumeric } from "@ndkit/primitives";
 import { normalizeAxes } from "@ndkit/shape";
 

@@ -1,13 +1,7 @@
+import { castView } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import {
-  castView,
-  numericDType,
-  type Or,
-  type Result,
-  readPositions,
-  type Typed,
-} from "@ndkit/ndarray/internal";
+import { numericDType, type Or, type Result, readPositions, type Typed } from "@ndkit/ndarray/internal";
 import { checkDType, checkInteger, checkOptions, type DType } from "@ndkit/primitives";
 import { checkLimits, IndexError, normalizeAxis } from "@ndkit/shape";
 import { readReals } from "./arguments.ts";

@@ -1,16 +1,9 @@
+import { copyView } from "@ndkit/engine";
+import type { NDArray, Operand, ReduceOptions } from "@ndkit/ndarray";
 import * as nd from "@ndkit/ndarray";
-import { NDArray, type Operand, type ReduceOptions } from "@ndkit/ndarray";
-import {
-  castView,
-  copyView,
-  deliver,
-  type ReduceFunction,
-  readReduction,
-  viewOf,
-} from "@ndkit/ndarray/internal";
+import { deliver, type ReduceFunction, readReduction, viewOf } from "@ndkit/ndarray/internal";
 import { checkOptions } from "@ndkit/primitives";
 import { type AlongOptions, readAlong, readFloats, type Working } from "./arguments.ts";
-import { softmaxOfRows } from "./softmax-rows.ts";
 import type { FloatFunction } from "./typing.ts";
 
 /** The options of {@link softmax} and {@link logSoftmax}. */
@@ -30,10 +23,8 @@ function readScores(op: string, x: Operand, options: SoftmaxOptions | undefined)
  * softmax([[1000, 1000], [0, -Infinity]]).toArray(); // => [[0.5, 0.5], [1, 0]]
  */
 export const softmax: FloatFunction<SoftmaxOptions> = (x, options) => {
-  const { view, items, dtype, working, along } = readScores("softmax", x, options);
+  const { items, dtype, working, along } = readScores("softmax", x, options);
   if (items.size === 0) return items.astype(dtype);
-  const inOnePass = softmaxOfRows(view, along.axis, working);
-  if (inOnePass !== undefined) return new NDArray(castView(inOnePass, dtype));
   const out: NDArray = items.subtract(items.max(along), { dtype: working });
   out.exp({ out });
   return out.divide(out.sum(along), { out }).astype(dtype, { copy: false });

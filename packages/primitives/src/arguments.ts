@@ -1,48 +1,31 @@
 // Checks that every package applies to what a caller passed, so that their messages read alike.
 
+import { describe } from "./describe.ts";
 import { ArgumentError } from "./errors.ts";
-import { Complex } from "./scalars/complex.ts";
-import { StrongScalar } from "./scalars/strong.ts";
-
-const MAX_DESCRIBED_ITEMS = 8;
-const MAX_DESCRIBED_CHARACTERS = 60;
-
-/** An object may have anything for a constructor or for its name, getters that throw included. */
-function className(value: object): string {
-  try {
-    // Bundlers put an underscore before the name of a class that refers to itself.
-    return value.constructor.name.replace(/^_/, "").slice(0, MAX_DESCRIBED_CHARACTERS) || "Object";
-  } catch {
-    return "Object";
-  }
-}
-
-/**
- * A short account of any value, for an error message.
- *
- * @example
- * import { describe } from "@ndkit/primitives";
- * describe([1n, "a"]); // => '[1n, "a"]'
- */
-export function describe(value: unknown, depth = 2): string {
-  if (typeof value === "string") {
-    const cut = value.length > MAX_DESCRIBED_CHARACTERS;
-    return JSON.stringify(cut ? `${value.slice(0, MAX_DESCRIBED_CHARACTERS)}…` : value);
-  }
-  if (typeof value === "bigint") return `${value}n`;
-  if (typeof value === "function") return "a function";
-  if (value instanceof StrongScalar) return `${value.dtype}(${value})`;
-  if (typeof value !== "object" || value === null || value instanceof Complex) return String(value);
-  if (!Array.isArray(value)) return `an instance of ${className(value)}`;
-  if (depth === 0) return "[…]";
-  const items = Array.from(value.slice(0, MAX_DESCRIBED_ITEMS), (item) => describe(item, depth - 1));
-  return `[${items.join(", ")}${value.length > items.length ? ", …" : ""}]`;
-}
 
 /** Judged by the length of the prototype chain, so that objects from another realm count too. */
 function isPlainObject(value: object): boolean {
   const prototype = Object.getPrototypeOf(value);
   return prototype === null || Object.getPrototypeOf(prototype) === null;
+}
+
+function unknownKey(options: object, known: readonly string[]): string | undefined {
+  for (const key in options) if (known.indexOf(key) < 0 && Object.hasOwn(options, key)) return key;
+  return undefined;
+}
+
+/**
+ * Refuses arguments that would otherwise be ignored, as in `x.flatten(1)`.
+ *
+ * @throws {@link ArgumentError} if any of `given` after the first `count` is not undefined.
+ */
+export function checkArity(op: string, given: ArrayLike<unknown>, count: number): void {
+  for (let i = count; i < given.length; i++) if (given[i] !== undefined) throw surplus(op, given[i], count);
+}
+
+function surplus(op: string, value: unknown, count: number): ArgumentError {
+  const expected = count === 0 ? "no arguments" : `at most ${count} argument${count === 1 ? "" : "s"}`;
+  return new ArgumentError(`${op}: expected ${expected}, but also received ${describe(value)}`);
 }
 
 /**
@@ -52,8 +35,8 @@ function isPlainObject(value: object): boolean {
  */
 export function checkOptions(op: string, options: unknown, known: readonly string[]): void {
   if (options === undefined) return;
-  if (Object.prototype.toString.call(options) === "[object Object]") {
-    const unknown = Object.keys(options as object).find((key) => !known.includes(key));
+  if (options?.constructor === Object || Object.prototype.toString.call(options) === "[object Object]") {
+    const unknown = unknownKey(options as object, known);
     if (unknown === undefined) return;
     // An array in the place of the options is better named than its fields are.
     if (isPlainObject(options as object)) {

@@ -1,4 +1,5 @@
 export * from "./arguments.ts";
+export { describe } from "./describe.ts";
 export * from "./dtypes/floats.ts";
 export * from "./dtypes/mxnet-codes.ts";
 export * from "./dtypes/promotion.ts";
@@ -6,4 +7,3 @@ export * from "./dtypes/table.ts";
 export * from "./errors.ts";
 export * from "./scalars/complex.ts";
 export * from "./scalars/ordered.ts";
-export * from "./scalars/strong.ts";

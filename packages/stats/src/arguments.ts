@@ -1,5 +1,6 @@
 // Reading the arguments that this package's functions have in common.
-import { copyView, numericDType, type Reduction, toView, type View } from "@ndkit/ndarray/internal";
+import { copyView, type View } from "@ndkit/engine";
+import { numericDType, type Reduction, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkDType,
@@ -52,7 +53,7 @@ export function readReals(op: string, name: string, x: unknown): View {
 
 /** A copy of the items in row-major order, for a loop to read. */
 export function doublesOf(view: View): Float64Array {
-  return copyView(view, "float64").storage.elements("float64");
+  return copyView(view, "float64").storage.write("float64");
 }
 
 export function checkAxes(op: string, name: string, view: View, ndim: number): View {

@@ -1,13 +1,7 @@
+import { copyView, type View } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import {
-  copyView,
-  type DTypeOf,
-  type Result,
-  type ShapeOf,
-  type View,
-  viewOf,
-} from "@ndkit/ndarray/internal";
+import { type DTypeOf, type Result, type ShapeOf, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
 import { type Promote, ShapeError } from "@ndkit/shape";
 import { checkAxes, checkShapeIs, doublesOf, isComplex, readNumbers, readReals } from "./arguments.ts";
@@ -52,7 +46,7 @@ function betweenExtremes(points: Float64Array, values: Float64Array, at: number,
 /** @param padded The value at each point, followed by those to the left and to the right of them all. */
 function interpolate(x: View, points: Float64Array, padded: NDArray): NDArray {
   const result = copyView(x, "float64");
-  const items = result.storage.elements("float64");
+  const items = result.storage.write("float64");
   const values = doublesOf(viewOf(padded));
   const { length } = points;
   for (let i = 0, at = 0; i < items.length; i++) {

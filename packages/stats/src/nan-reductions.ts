@@ -1,8 +1,9 @@
 // Reductions that leave NaN out. A complex item is NaN if either part is.
+
+import { copyView } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand, type ReduceOptions, type SumOptions } from "@ndkit/ndarray";
 import {
-  copyView,
   deliver,
   numericDType,
   type ReduceFunction,

@@ -1,8 +1,10 @@
 // Sums and squares of very large or very small items overflow or underflow, even where the statistic is in range.
 // Those lanes are computed again, divided by a power of two near their largest item, which is exact.
+
+import { copyView } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
-import { copyView, viewOf } from "@ndkit/ndarray/internal";
+import { viewOf } from "@ndkit/ndarray/internal";
 import { doublesOf } from "./arguments.ts";
 
 export interface Along {
@@ -20,7 +22,7 @@ export const LEAST_SAFE_SUM = { float32: 1e-25, float64: 1e-280 };
 export function unitsOf(items: NDArray, along: Along, chosen: NDArray | true = true): NDArray | undefined {
   if (items.size === 0) return undefined;
   const units = copyView(viewOf(nd.where(chosen, items.abs().max(along), false)), "float64");
-  const peaks = units.storage.elements("float64");
+  const peaks = units.storage.write("float64");
   peaks.set(peaks.map((peak) => (peak > 0 ? 2 ** Math.min(Math.floor(Math.log2(peak)), 1023) : 1)));
   return peaks.every((unit) => unit === 1) ? undefined : new NDArray(units);
 }

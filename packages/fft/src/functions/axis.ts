@@ -1,5 +1,5 @@
 // The three kinds of transform along one axis of a view. Each gives a row-major array of double precision.
-import { allocate, copyInto, type View } from "@ndkit/ndarray/internal";
+import { allocate, copyInto, type View } from "@ndkit/engine";
 import { sweep } from "../algorithms/bluestein.ts";
 import { plainTransform } from "../algorithms/long.ts";
 import { transformHalfSpectra, transformSamples } from "../algorithms/real.ts";
@@ -21,7 +21,7 @@ function fitted(view: View, axis: number, length: number, dtype: "float64" | "co
   const isPadded = kept.shape[axis] < length;
   if (!isPadded && kept.dtype === dtype && kept.isContiguous) return kept;
   const copy = allocate(dtype, view.shape.with(axis, length));
-  if (isPadded) copy.storage.elements("float64").fill(0);
+  if (isPadded) copy.storage.write("float64").fill(0);
   copyInto(rangeAlong(copy, axis, 0, kept.shape[axis]), kept);
   return copy;
 }

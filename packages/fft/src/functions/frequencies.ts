@@ -1,6 +1,8 @@
 // The frequency of each item of a spectrum, and moving frequency zero to the middle and back.
+
+import { allocate, copyInto, copyView, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { allocate, copyInto, copyView, toView, type View } from "@ndkit/ndarray/internal";
+import { toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkDType,
@@ -42,7 +44,7 @@ function frequencies(op: string, n: number, options: FftfreqOptions | undefined,
     throw new DTypeError(`${op}: expected a float dtype, received ${dtype}`);
 
   const result = allocate("float64", checkLimits(op, [isHalf ? Math.floor(n / 2) + 1 : n]));
-  const items = result.storage.elements("float64");
+  const items = result.storage.write("float64");
   const step = 1 / (n * spacing);
   const isInRange = step !== 0 && Number.isFinite(step);
   for (let k = 0; k < items.length; k++) {

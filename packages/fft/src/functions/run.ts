@@ -1,7 +1,9 @@
 // What all ten transforms do: settle the shape and dtype, work axis by axis in double precision, and then
 // scale and round once.
+
+import { copyView, type View } from "@ndkit/engine";
 import { isfinite, multiply, NDArray, view as reinterpret, where, zeros } from "@ndkit/ndarray";
-import { copyView, numericDType, type View, viewOf } from "@ndkit/ndarray/internal";
+import { numericDType, viewOf } from "@ndkit/ndarray/internal";
 import { type DType, DTypeError, dtypeInfo, isInexact, realDType } from "@ndkit/primitives";
 import { checkLimits, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
 import type { Sign } from "../lanes/lanes.ts";
@@ -68,7 +70,7 @@ const partsOf = (array: NDArray): NDArray => reinterpret(array, "float64");
 /** It is finite only if every part is. A short array is summed in less time than a call of `sum` takes. */
 function sumOfParts(array: NDArray): number {
   if (array.size > 4096) return partsOf(array).sum().toNumber();
-  const parts = viewOf(array).storage.elements("float64");
+  const parts = viewOf(array).storage.write("float64");
   // Two totals, from both ends, so that the additions overlap. A middle part that counts twice does no harm.
   let [front, back] = [0, 0];
   for (let i = 0, j = parts.length - 1; i <= j; i++, j--) {

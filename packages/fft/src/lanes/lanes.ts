@@ -1,5 +1,5 @@
 // The form in which the algorithms see an array: doubles, with one axis singled out.
-import { allocate, type View } from "@ndkit/ndarray/internal";
+import { allocate, type View } from "@ndkit/engine";
 import { sizeOf } from "@ndkit/shape";
 
 /** The sign of the exponent: -1 for a forward transform and 1 for an inverse one. Neither is scaled. */
@@ -46,7 +46,7 @@ export class Lanes {
   static along({ dtype, storage, offset, shape }: View, axis: number): Lanes {
     const perItem = dtype === "float64" ? 1 : 2;
     const [outer, inner] = [sizeOf(shape.slice(0, axis)), sizeOf(shape.slice(axis + 1))];
-    return new Lanes(storage.elements("float64"), offset * perItem, outer, shape[axis], inner, perItem);
+    return new Lanes(storage.write("float64"), offset * perItem, outer, shape[axis], inner, perItem);
   }
 
   /** Where a slab begins. */
@@ -89,5 +89,5 @@ export class Lanes {
 
 /** Room for `count` complex numbers, whose values are stale. */
 export function complexRoom(count: number): Float64Array {
-  return allocate("complex128", [count]).storage.elements("float64");
+  return allocate("complex128", [count]).storage.write("float64");
 }

@@ -1,5 +1,5 @@
 // What a file turns out to hold. Each format declares its arrays here, and learns which of them to read.
-import type { View } from "@ndkit/ndarray/internal";
+import type { View } from "@ndkit/engine";
 import { ArgumentError, type DType, DTypeError, describe, LimitError } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import type { ByteReader } from "../bytes/reader.ts";

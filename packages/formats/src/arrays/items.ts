@@ -1,5 +1,5 @@
 // Moves the items of numeric arrays between a file and memory.
-import { allocate, copyInto, denseLayout, Storage, View } from "@ndkit/ndarray/internal";
+import { allocate, copyInto, denseLayout, permute, Storage, View } from "@ndkit/engine";
 import { type DType, dtypeInfo, LimitError, type NumericDType } from "@ndkit/primitives";
 import { allAxes, checkLimits, type Dims, formatShape, sizeOf } from "@ndkit/shape";
 import type { Region } from "../bytes/input.ts";
@@ -14,11 +14,11 @@ const TRANSPOSED_PIECES = 16;
 
 export const byteLengthOf = (dtype: DType, shape: Dims) => sizeOf(shape) * dtypeInfo[dtype].itemSize;
 export const describeArray = (type: string, shape: Dims) => `${type} ${formatShape(shape)}`;
-const reversed = (view: View) => view.permute(allAxes(view.ndim).toReversed());
+const reversed = (view: View) => permute(view, allAxes(view.ndim).toReversed());
 
 /** The memory behind a view. It may be recycled as soon as the view is unreachable, so keep that. */
 export function memoryOf({ storage }: View): Region {
-  const { buffer } = storage.memory;
+  const { buffer } = storage.write("float64");
   return { buffer, byteOffset: storage.byteOffset, byteLength: storage.byteLength };
 }
 
@@ -96,7 +96,7 @@ export function* bytesOfItems(view: View, { isBigEndian = false } = {}): Generat
   const scratch = new Uint8Array(Math.min(PIECE_BYTES, view.size * itemSize));
   const storage = Storage.wrap(scratch);
   for (const piece of piecesOf(view, PIECE_BYTES / itemSize)) {
-    copyInto(new View(dtype, storage, denseLayout(piece.shape)), piece);
+    copyInto(View.over(dtype, storage, denseLayout(piece.shape)), piece);
     const bytes = scratch.subarray(0, piece.size * itemSize);
     if (isBigEndian) swapBytes(bytes, dtype);
     yield bytes;

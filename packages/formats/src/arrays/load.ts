@@ -1,5 +1,5 @@
+import type { View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import type { View } from "@ndkit/ndarray/internal";
 import { checkDType, checkOptions, type DType } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { checkTexts } from "../arguments.ts";

@@ -1,5 +1,5 @@
 // What the writers of all formats are given, and the checks that they share.
-import type { View } from "@ndkit/ndarray/internal";
+import type { View } from "@ndkit/engine";
 import { type DType, DTypeError, describe } from "@ndkit/primitives";
 
 /** An array to be saved. Writers check all of them before they return their first chunk. */

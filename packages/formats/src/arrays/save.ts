@@ -1,5 +1,6 @@
+import { copyView, type View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
-import { copyView, toView, type View } from "@ndkit/ndarray/internal";
+import { toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkFlag, checkOptions, isNumeric, LimitError } from "@ndkit/primitives";
 import type { Chunks } from "../bytes/streams.ts";
 import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../bytes/targets.ts";

@@ -1,4 +1,4 @@
-import { allocate, castView, type View } from "@ndkit/ndarray/internal";
+import { allocate, castView, type View } from "@ndkit/engine";
 import { dtypeInfo, LimitError, type NumericDType, type TypedArrayConstructor } from "@ndkit/primitives";
 import { newBytes } from "../room.ts";
 import { carrierOf } from "./numbers.ts";
@@ -14,7 +14,7 @@ export interface Items {
 }
 
 export function itemsOf(view: View): Items {
-  return view.storage.elements(view.dtype as NumericDType) as unknown as Items;
+  return view.storage.write(view.dtype as NumericDType) as unknown as Items;
 }
 
 /** Numbers whose count is not known in advance, kept outside the JavaScript heap. */

@@ -1,5 +1,5 @@
 // What the writers of the text formats share.
-import { copyView, type View } from "@ndkit/ndarray/internal";
+import { copyView, type View } from "@ndkit/engine";
 import { dtypeInfo, LimitError, type NumericDType } from "@ndkit/primitives";
 import { toUtf8 } from "../bytes/strings.ts";
 import { checkRoom } from "../room.ts";

@@ -1,5 +1,7 @@
 // Batches from arrays in memory, after MXNet's NDArrayIter.
+import { gatherAlong } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
+import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
 import type { Seed } from "@ndkit/random";
 import type { DataDesc, Unknown } from "@ndkit/shape";
@@ -18,7 +20,6 @@ import { checkDiscard, checkLastBatchHandle, type LastBatchHandle } from "../epo
 import { checkPart, type PartOptions, paceOf, runOf } from "../epochs/parts.ts";
 import { RowOrders } from "../epochs/row-orders.ts";
 import { RowCursor } from "./row-cursor.ts";
-import { type RowPicker, rowPicker } from "./row-picker.ts";
 import { type IterSettings, type NDArrayIterJSON, readPlace, writePlace } from "./saved-place.ts";
 
 /** The options of {@link NDArrayIter}. */
@@ -79,8 +80,8 @@ export class NDArrayIter<
   readonly provideDataDesc: readonly DataDesc[];
   readonly provideLabelDesc: readonly DataDesc[];
 
-  readonly #data: readonly RowPicker[];
-  readonly #label: readonly RowPicker[];
+  readonly #data: readonly ArraySource[];
+  readonly #label: readonly ArraySource[];
   readonly #names: readonly string[];
   readonly #settings: IterSettings;
   readonly #orders: RowOrders;
@@ -110,8 +111,8 @@ export class NDArrayIter<
     this.numSource = sources.length;
     this.provideDataDesc = Object.freeze(data.map(({ desc }) => desc.withBatchSize(batchSize)));
     this.provideLabelDesc = Object.freeze(label.map(({ desc }) => desc.withBatchSize(batchSize)));
-    this.#data = data.map(rowPicker);
-    this.#label = label.map(rowPicker);
+    this.#data = data;
+    this.#label = label;
     this.#names = sources.map(({ desc }) => desc.name);
     this.#settings = { rows, batchSize, lastBatchHandle, shuffle, ...part };
     this.#orders = new RowOrders(shuffle, options.seed);
@@ -139,7 +140,8 @@ export class NDArrayIter<
   next(): DataBatch<BatchArrays<Data>, BatchArrays<Label>> {
     const picked = this.#cursor.peek();
     if (!picked) throw endOfEpoch();
-    const cut = (pick: RowPicker) => pick(picked.rows);
+    const cut = ({ array, axis }: ArraySource) =>
+      new NDArray(gatherAlong("next", viewOf(array), axis, picked.rows));
     const batch = new DataBatch({
       data: this.#data.map(cut) as Arrays as BatchArrays<Data>,
       label: this.#label.map(cut) as Arrays as BatchArrays<Label>,

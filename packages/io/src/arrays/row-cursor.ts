@@ -1,4 +1,4 @@
-import { allocate, type View } from "@ndkit/ndarray/internal";
+import { allocate, type View } from "@ndkit/engine";
 import {
   type BatchPlan,
   carriesRows,
@@ -61,7 +61,7 @@ export class RowCursor {
     const start = this.#position;
     const plan = planBatch(this.#handle, this.#batchSize, this.#due, order.length - start) as BatchPlan;
     const rows = allocate("int32", [plan.count + plan.pad]);
-    const items = rows.storage.elements("int32");
+    const items = rows.storage.write("int32");
     for (let i = 0; i < plan.count; i++) items[i] = order[start + i];
     // A part with no rows of its own is padded with row 0.
     for (let i = 0; i < plan.pad; i++) items[plan.count + i] = order.length > 0 ? order[i % order.length] : 0;

@@ -1,6 +1,6 @@
 // One epoch's rows on their way from a file to batches. It does for a stream, whose length is known only
 // at its end, what RowCursor does for arrays.
-import { copyView, type View } from "@ndkit/ndarray/internal";
+import { along, copyView, type View } from "@ndkit/engine";
 import { LimitError } from "@ndkit/primitives";
 import { span } from "@ndkit/shape";
 import {
@@ -88,7 +88,7 @@ export class EpochRows {
     const skipped = (partIndex - (start % numParts) + numParts) % numParts;
     // A copy lets go of the other parts' rows.
     const own =
-      numParts === 1 ? views : views.map((view) => copyView(view.along(0, span(skipped, count, numParts))));
+      numParts === 1 ? views : views.map((view) => copyView(along(view, 0, span(skipped, count, numParts))));
     const index = new Int32Array(own[0].shape[0]).map((_, i) => start + skipped + i * numParts);
     this.addOwn({ views: own, index });
   }
@@ -104,7 +104,7 @@ export class EpochRows {
   /** @param views The file's first rows. */
   addSpare(views: readonly View[]): void {
     this.#spare.push({
-      views: views.map((view) => copyView(view.along(0, span(0, 1)))),
+      views: views.map((view) => copyView(along(view, 0, span(0, 1)))),
       index: Int32Array.of(0),
     });
   }

@@ -1,5 +1,5 @@
 // Rows that have been read and wait for their batch.
-import { allocate, copyInto, type View } from "@ndkit/ndarray/internal";
+import { allocate, along, copyInto, type View } from "@ndkit/engine";
 import { span } from "@ndkit/shape";
 
 /** Some rows of every source, along axis 0. Nothing writes to them. */
@@ -11,7 +11,7 @@ export interface Rows {
 }
 
 function sliceRows({ views, index }: Rows, start: number, end: number): Rows {
-  return { views: views.map((view) => view.along(0, span(start, end))), index: index.subarray(start, end) };
+  return { views: views.map((view) => along(view, 0, span(start, end))), index: index.subarray(start, end) };
 }
 
 /** A copy of the runs, one after another, that repeats itself if `length` is more than they have. */

@@ -1,7 +1,8 @@
 // Reads ahead while the caller works, after MXNet's PrefetchingIter.
+import { along, copyView } from "@ndkit/engine";
 import { allFinished } from "@ndkit/formats/internal";
 import { arrayEqual, NDArray } from "@ndkit/ndarray";
-import { copyView, viewOf } from "@ndkit/ndarray/internal";
+import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkFlag, checkOptions, describe } from "@ndkit/primitives";
 import { type DataDesc, span } from "@ndkit/shape";
 import { AsyncDataIter, closedPartWay } from "../base/async-data-iter.ts";
@@ -276,7 +277,7 @@ export class PrefetchingIter extends AsyncDataIter {
     if (this.lastBatchHandle === "pad")
       return new DataBatch({ data, label, index, bucketKey, names, pad: this.batchSize });
     const noRows: Arrays = [...data, ...label].map(
-      (array, i) => new NDArray(copyView(viewOf(array).along(descs[i].batchAxis, span(0, 0)))),
+      (array, i) => new NDArray(copyView(along(viewOf(array), descs[i].batchAxis, span(0, 0)))),
     );
     return new DataBatch({
       data: noRows.slice(0, data.length),

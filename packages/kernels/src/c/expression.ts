@@ -37,6 +37,7 @@ const floatFunction =
 // Each statement assigns to a variable of the Value's own type, which wraps the narrow integers.
 const spellings: Record<Exclude<Primitive, "input" | LibraryFunction>, Spelling> = {
   constant: (_, { literal }) => literalText(literal as number | bigint),
+  load: ([position], { literal }) => `in${literal}[${position}]`,
   add: infix("+"),
   subtract: infix("-"),
   multiply: infix("*"),

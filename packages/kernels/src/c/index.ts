@@ -10,6 +10,7 @@ import { emitProduct } from "./product.ts";
 import { emitReduce } from "./reduce.ts";
 import { emitScan } from "./scan.ts";
 
+export { limits } from "../limits.ts";
 export { HOT_LOOP } from "./loops.ts";
 
 export interface SourceFile {
@@ -36,15 +37,16 @@ function emitKernel(kernel: Kernel): { source: string; declaration: string; entr
     };
   }
   const { source, cost } = emitLoop(kernel);
+  const tables = kernel.template === "map" ? (kernel.tables ?? 0) : 0;
   return {
     source,
     declaration: `LoopFunction FOR_ISA(${name});`,
-    entry: `{${fields}, .cost = ${cost}, .loop = FOR_ISA(${name})},`,
+    entry: `{${fields}, .tables = ${tables}, .cost = ${cost}, .loop = FOR_ISA(${name})},`,
   };
 }
 
-/** A file for each family of kernels, and one with the table of them all. */
-export function emitC(): SourceFile[] {
+/** A file for each family of kernels, and one with the table of them all. By default they are all of ndkit's. */
+export function emitC(families = new Map([...mapFamilies(), ...reductionFamilies()])): SourceFile[] {
   const file = (name: string, parts: string[], contracts = false) => ({
     name: `${name}.c`,
     text: `#include "kernel.h"\n\n${parts.join("\n")}\n`,
@@ -53,7 +55,7 @@ export function emitC(): SourceFile[] {
   const files: SourceFile[] = [];
   const declarations: string[] = [];
   const entries: string[] = [];
-  for (const [family, kernels] of [...mapFamilies(), ...reductionFamilies()]) {
+  for (const [family, kernels] of families) {
     const emitted = kernels.map(emitKernel);
     const sources = emitted.map(({ source }) => `${source}\n`);
     files.push(file(family, sources, kernels[0].template === "product"));

@@ -1,4 +1,5 @@
 // The map template as a plain C loop, left for the compiler to vectorise.
+import { traceItem } from "../language/loop.ts";
 import { usualPath } from "../language/rare.ts";
 import type { MapKernel } from "../language/templates.ts";
 import type { Value } from "../language/value.ts";
@@ -11,31 +12,45 @@ const CALL_COST = 1000;
 const BLOCK_ITEMS = 256;
 
 export function emitMap(kernel: MapKernel): EmittedLoop {
-  const begin = () => {
-    const pass = new Statements();
-    const items = kernel.inputs.map((dtype, i) => pass.load(dtype, `in${i}`, "i"));
-    return { pass, body: () => kernel.body(items) };
+  const trace = (pass: Statements) =>
+    traceItem(kernel, {
+      item: (input) => pass.load(kernel.inputs[input], `in${input}`, "i"),
+      tableLength: (input) => pass.input("int32", `length${input}`),
+      index: () => pass.input("int32", "first + (int32_t)i"),
+    });
+  const finish = (pass: Statements, { result, fails }: ReturnType<typeof trace>) => {
+    if (kernel.canFail) pass.raise("failed", fails);
+    pass.store([result], ["out0"], "i");
+    return pass;
   };
-  const usual = begin();
-  const { result, isRare } = usualPath(usual.body);
-  usual.pass.store([result], ["out0"], "i");
-  const cost = usual.pass.count + usual.pass.calls * CALL_COST;
-  if (isRare === undefined)
-    return { source: defineFunction(kernel, hotLoop("i", "length", usual.pass)), cost };
+  const define = (loop: string) => {
+    const tables = [...kernel.inputs.keys()].slice(kernel.inputs.length - (kernel.tables ?? 0));
+    return defineFunction(
+      kernel,
+      ...tables.map((input) => `const int32_t length${input} = extent->table_lengths[${input}];`),
+      ...(kernel.isIndexed ? ["const int32_t first = extent->first;"] : []),
+      ...(kernel.canFail ? ["int failed = 0;", loop, "if (failed) FAIL(extent);"] : [loop]),
+    );
+  };
+
+  const usual = new Statements();
+  const { result, isRare } = usualPath(() => trace(usual));
+  finish(usual, result);
+  const cost = usual.count + usual.calls * CALL_COST;
+  if (isRare === undefined) return { source: define(hotLoop("i", "length", usual)), cost };
 
   // A block is checked before any of it is written, because the output may lie on top of an input.
-  const check = begin();
-  check.pass.raise("is_rare", usualPath(check.body).isRare as Value);
-  const whole = begin();
-  whole.pass.store([whole.body()], ["out0"], "i");
+  const [check, whole] = [new Statements(), new Statements()];
+  check.raise("is_rare", usualPath(() => trace(check)).isRare as Value);
+  finish(whole, trace(whole));
   const eachItem = "for (int64_t i = start; i < end; i++)";
   const eachBlock = block(
     `for (int64_t start = 0; start < length; start += ${BLOCK_ITEMS})`,
     `const int64_t end = length - start < ${BLOCK_ITEMS} ? length : start + ${BLOCK_ITEMS};`,
     "int is_rare = 0;",
-    block(`${eachItem} ${HOT_LOOP}`, check.pass),
-    block("if (is_rare)", block(eachItem, "SCALAR", whole.pass)),
-    block("else", "INDEPENDENT", block(`${eachItem} ${HOT_LOOP}`, usual.pass)),
+    block(`${eachItem} ${HOT_LOOP}`, check),
+    block("if (is_rare)", block(eachItem, "SCALAR", whole)),
+    block("else", "INDEPENDENT", block(`${eachItem} ${HOT_LOOP}`, usual)),
   );
-  return { source: defineFunction(kernel, eachBlock), cost };
+  return { source: define(eachBlock), cost };
 }

@@ -12,7 +12,9 @@ import {
 } from "@ndkit/primitives";
 import type { Kernel, MapKernel } from "../language/templates.ts";
 import type { Term } from "../language/term.ts";
-import { activationRows } from "../ops/activations.ts";
+import type { Value } from "../language/value.ts";
+import { hasWrapped } from "../math/overflow.ts";
+import { type AuxiliaryName, type AuxiliaryRow, auxiliaryRows } from "../ops/auxiliary.ts";
 import { cast } from "../ops/casts.ts";
 import { exactOrder } from "../ops/comparison.ts";
 import { type ElementwiseName, elementwiseRows } from "../ops/elementwise.ts";
@@ -39,7 +41,8 @@ export function resultDType<D extends DType>(row: ElementwiseRow, dtype: D): D |
 }
 
 /** The row must accept `dtype`, which must be a working dtype unless the row has a `half` body. */
-export const rowKernel = cached((op: string, dtype: NumericDType, row: ElementwiseRow): MapKernel => {
+export const elementwiseKernel = cached((op: ElementwiseName, dtype: NumericDType): MapKernel => {
+  const row: ElementwiseRow = elementwiseRows[op];
   const whole = isComplexDType(dtype) ? row.complex : row.body;
   const body = (isHalf(dtype) ? row.half?.bind(row, dtype) : whole) as (...items: Term[]) => Term;
   return {
@@ -51,9 +54,37 @@ export const rowKernel = cached((op: string, dtype: NumericDType, row: Elementwi
   };
 });
 
-export function elementwiseKernel(op: ElementwiseName, dtype: NumericDType): MapKernel {
-  return rowKernel(op, dtype, elementwiseRows[op]);
-}
+/** The int32 kernel of a row that `overflows`, which fails where it would wrap. */
+export const checkedKernel = cached((op: ElementwiseName): MapKernel => {
+  const { body }: ElementwiseRow = elementwiseRows[op];
+  return {
+    ...elementwiseKernel(op, "int32"),
+    name: `${op}_int32_checked`,
+    canFail: true,
+    body(items, loop) {
+      const result = body(...(items as Value[])) as Value;
+      const estimate = body(...(items as Value[]).map((item) => item.convert("float32"))) as Value;
+      loop.failIf(hasWrapped(result, estimate));
+      return result;
+    },
+  };
+});
+
+/** `dtype` must be one of the row's. */
+export const auxiliaryKernel = cached((op: AuxiliaryName, dtype: NumericDType): MapKernel => {
+  const { inputs, tables = [], result, isIndexed, canFail, body }: AuxiliaryRow = auxiliaryRows[op];
+  const resolve = (slot: typeof result) => (slot === "own" ? dtype : slot);
+  return {
+    template: "map",
+    name: `${op}_${dtype}`,
+    inputs: [...inputs, ...tables].map(resolve),
+    outputs: [resolve(result)],
+    tables: tables.length,
+    isIndexed,
+    canFail,
+    body: (items, loop) => body(loop, ...items),
+  };
+});
 
 export const castKernel = cached(
   (from: NumericDType, to: NumericDType): MapKernel => ({
@@ -89,12 +120,15 @@ export function mapFamilies(): Map<string, Kernel[]> {
     ["cast", between(numeric, castKernel)],
     ["order", [...between(orderedDTypes, orderKernel), orderKernel("float64", "float64")]],
   ]);
-  for (const [op, row] of Object.entries<ElementwiseRow>({ ...elementwiseRows, ...activationRows })) {
+  for (const [op, row] of Object.entries(elementwiseRows) as [ElementwiseName, ElementwiseRow][]) {
     const accepted = numeric.filter((dtype) => (row.half || !isHalf(dtype)) && accepts(row, dtype));
-    families.set(
-      op,
-      accepted.map((dtype) => rowKernel(op, dtype, row)),
-    );
+    const kernels = accepted.map((dtype) => elementwiseKernel(op, dtype));
+    families.set(op, row.overflows ? [...kernels, checkedKernel(op)] : kernels);
   }
+  const auxiliary = Object.entries(auxiliaryRows) as [AuxiliaryName, AuxiliaryRow][];
+  families.set(
+    "auxiliary",
+    auxiliary.flatMap(([op, row]) => row.dtypes.map((dtype) => auxiliaryKernel(op, dtype))),
+  );
   return families;
 }

@@ -8,6 +8,7 @@ import {
   type NumericDType,
   realDType,
 } from "@ndkit/primitives";
+import { inline } from "../language/loop.ts";
 import type { Kernel, ProductKernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
 import { partsOf, selectTerm, type Term, termOf } from "../language/term.ts";
 import { type Scalar, select, type Value } from "../language/value.ts";
@@ -36,7 +37,7 @@ export const foldKernel = cached((op: FoldName, dtype: NumericDType): ReduceKern
     outputs: [dtype],
     // NumPy's sums begin at 0, so a sum of negative zeros is positive.
     start: ([item]) => [op === "sum" ? termOf(partsOf(item).map((part) => part.add(0))) : item],
-    combine: ([a], [b]) => [step.body([a, b])],
+    combine: ([a], [b]) => [inline(step, a, b)],
   };
 });
 
@@ -58,7 +59,7 @@ const searchKernelsIn = cached((op: SearchName, dtype: NumericDType) => {
     elementwiseKernel(row, dtype),
   );
   // Nothing beats NaN, so that the position found is that of the item `max` or `min` gives.
-  const yields = (a: Term, b: Term) => (noBetter.body([a, b]) as Value).or(differs.body([b, b]) as Value);
+  const yields = (a: Term, b: Term) => (inline(noBetter, a, b) as Value).or(inline(differs, b, b) as Value);
   const first: ReduceKernel = {
     template: "reduce",
     name: `${op}_${dtype}`,
@@ -108,7 +109,7 @@ export const scanKernels = cached((op: FoldName, dtype: NumericDType) => {
     inputs: [dtype],
     outputs: [dtype, carrier],
     start: (item) => cast(item, dtype, carrier),
-    combine: (a, b) => step.body([a, b]),
+    combine: (a, b) => inline(step, a, b),
     finish: (total) => cast(total, carrier, dtype),
   };
   const last: ScanKernel = { ...running, name: `${op}_${dtype}`, outputs: [carrier], finish: undefined };

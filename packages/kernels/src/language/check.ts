@@ -1,5 +1,4 @@
-// Catches mistakes in a kernel's body. Every kernel passes through here when the addon is built, so users
-// need not carry these checks.
+// Catches mistakes in a kernel's body. Each emitter calls it on every primitive.
 import type { Value } from "./value.ts";
 
 /** @throws {TypeError} unless a primitive's operands have the types that it needs. */
@@ -14,6 +13,9 @@ export function checkOperands({ primitive, type, bits, isFloat, operands }: Valu
     throw new TypeError(
       `a kernel reads the bits of ${first.type} as ${type}; expected a float and an integer of one width`,
     );
+  }
+  if (primitive === "load" && (first.type !== "int32" || bits < 32)) {
+    throw new TypeError(`a kernel loads ${type} by ${first.type}; expected 4 or 8 bytes, by an int32`);
   }
   if (primitive === "divide" && !isFloat && bits < 64) {
     throw new TypeError(`a kernel divides ${type}; expected floats or 64-bit integers`);

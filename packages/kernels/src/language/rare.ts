@@ -16,7 +16,7 @@ export function rarely<T extends Term>(condition: Value, rare: () => T, usual: T
 }
 
 /** Runs a body without its rare work. The result is right unless `isRare`, which is absent if there is none. */
-export function usualPath(body: () => Term): { result: Term; isRare?: Value } {
+export function usualPath<T>(body: () => T): { result: T; isRare?: Value } {
   conditions = [];
   try {
     const result = body();

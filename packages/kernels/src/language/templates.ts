@@ -11,10 +11,33 @@ interface Signature {
   readonly outputs: readonly NumericDType[];
 }
 
+/** A whole vector, of which any item can be read. */
+export interface Table {
+  /** The int32 position of its last item. */
+  readonly last: Value;
+  /** The item at an int32 position. One past either end gives that end's item. */
+  at(position: Value): Value;
+}
+
+/** What a map's body can reach besides its items. */
+export interface Loop {
+  /** The int32 position of the item. Only a kernel that `isIndexed` has it. */
+  readonly index: Value;
+  readonly tables: readonly Table[];
+  /** Makes the job fail if `condition` holds of any item. Its output is then of no use. */
+  failIf(condition: Value): void;
+}
+
 /** Computes each of `length` output items from the input items at the same place. */
 export interface MapKernel extends Signature {
   readonly template: "map";
-  body(items: Term[]): Term;
+  /** It reads `loop.index`, and so runs only along a single axis. */
+  readonly isIndexed?: boolean;
+  /** How many of the last inputs are tables, which have real items of 4 or 8 bytes. */
+  readonly tables?: number;
+  /** It calls `loop.failIf`. */
+  readonly canFail?: boolean;
+  body(items: Term[], loop: Loop): Term;
 }
 
 /**

@@ -13,6 +13,7 @@ export type LibraryFunction =
 export type Primitive =
   | "input"
   | "constant"
+  | "load"
   | "add"
   | "subtract"
   | "multiply"
@@ -47,7 +48,7 @@ export class Value {
   readonly primitive: Primitive;
   readonly type: Scalar;
   readonly operands: readonly Value[];
-  /** What a constant holds: a number for the floats, and otherwise a bigint. */
+  /** What a constant holds: a number for the floats, and otherwise a bigint. For a load, which input is its table. */
   readonly literal: number | bigint | undefined;
 
   constructor(primitive: Primitive, type: Scalar, operands: Value[] = [], literal?: number | bigint) {

@@ -14,7 +14,7 @@ import {
 import { divideDown } from "../math/division.ts";
 import { type ElementwiseRow, floats, numbers, reals } from "./row.ts";
 
-const guarded = { result: "same", guardsIntegers: true } as const;
+const guarded = { result: "same", guardsIntegers: true, overflows: true } as const;
 const onNumbers = { kinds: numbers, others: "int8", result: "same" } as const;
 
 /** NaN stays, and both zeros give +0. */
@@ -37,7 +37,12 @@ export const arithmetic = {
   abs: { kinds: reals, result: "real", body: (x) => x.abs(), complex: absComplex },
   positive: { kinds: numbers, result: "same", body: (x) => x, complex: (z: Pair) => z },
   sign: { kinds: numbers, result: "same", body: sign, complex: signComplex },
-  square: { ...onNumbers, body: (x) => x.multiply(x), complex: (z: Pair) => multiplyComplex(z, z) },
+  square: {
+    ...onNumbers,
+    overflows: true,
+    body: (x) => x.multiply(x),
+    complex: (z: Pair) => multiplyComplex(z, z),
+  },
   reciprocal: {
     ...onNumbers,
     body: (x) => (x.isFloat ? x.like(1).divide(x) : select(x.abs().equal(1), x, 0)),

@@ -5,7 +5,7 @@ import { clamp } from "../math/floats.ts";
 import { type ElementwiseRow, reals } from "./row.ts";
 
 const compares = { kinds: reals, result: "bool", compares: true, texts: true } as const;
-const chooses = { kinds: reals, result: "same", texts: true } as const;
+const chooses = { kinds: reals, result: "same", texts: true, guardsIntegers: true } as const;
 
 // NaN wins on either side, which the processor's own maximum does not promise.
 const maximum = (a: Value, b: Value) => select(a.greater(b).or(a.isNan()), a, b);

@@ -1,3 +1,4 @@
+import { activations } from "./activations.ts";
 import { arithmetic } from "./arithmetic.ts";
 import { bitwise } from "./bitwise.ts";
 import { comparison } from "./comparison.ts";
@@ -15,6 +16,7 @@ export const elementwiseRows = {
   ...rounding,
   ...representation,
   ...transcendental,
+  ...activations,
 };
 
 export type ElementwiseRows = typeof elementwiseRows;

@@ -1,6 +1,7 @@
 import type { NumericDType } from "@ndkit/primitives";
 import type { Value } from "../language/value.ts";
 import { multiplyComplex } from "../math/complex/arithmetic.ts";
+import { formatOf, fromBits, toBits } from "../math/floats.ts";
 import type { ElementwiseName } from "./elementwise.ts";
 
 /** A reduction, or a running total, that folds the items with an elementwise op. */
@@ -47,6 +48,20 @@ export interface SummandRow {
 
 export const inexactDTypes = ["float32", "float64", "complex64", "complex128"] as const;
 
+/**
+ * A part that is not 0 adds at least the least normal float, which rounding drops from any square that matters. So a
+ * total of 0 is exact, and one that has underflowed can be told from it.
+ */
+function sumOfSquares(parts: Value[]): Value {
+  const squares = parts.map((part) => {
+    const isNonzero = toBits(part.abs())
+      .negate()
+      .shiftRight(part.bits - 1);
+    return part.multiply(part).add(fromBits(isNonzero.shiftLeft(formatOf(part).fractionBits)));
+  });
+  return squares.reduce((a, b) => a.add(b));
+}
+
 export const summandRows = {
   count: { dtypes: ["bool"], result: "int32", term: ([x]) => [x.convert("int32")] },
   /** The conjugate of the first operand, times the second. */
@@ -60,13 +75,11 @@ export const summandRows = {
       return [product.imag, product.real];
     },
   },
+  squaredMagnitude: { dtypes: inexactDTypes, result: "real", term: (x) => [sumOfSquares(x)] },
   squaredDistance: {
     dtypes: inexactDTypes,
     result: "real",
-    term: (x, y) => {
-      const gaps = x.map((part, i) => part.subtract(y[i]));
-      return [gaps.map((gap) => gap.multiply(gap)).reduce((a, b) => a.add(b))];
-    },
+    term: (x, y) => [sumOfSquares(x.map((part, i) => part.subtract(y[i])))],
   },
 } as const satisfies Record<string, SummandRow>;
 

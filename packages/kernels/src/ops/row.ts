@@ -26,6 +26,8 @@ export interface ElementwiseRow {
   readonly compares?: true;
   /** People expect a whole `number` to leave 64-bit integers exact here, so it throws where it would not. */
   readonly guardsIntegers?: true;
+  /** An int32 result can overflow, which is an error unless the caller asked for that dtype. */
+  readonly overflows?: true;
   /** The op takes as many operands as this has parameters. */
   readonly body: (...operands: Value[]) => Term;
   /** The body for the bits of 16-bit floats, where going through float32 would give another answer. */

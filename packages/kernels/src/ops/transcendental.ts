@@ -45,10 +45,10 @@ const logTimes = (factor: number) => (z: Pair) => scaleComplex(logComplex(z), z.
 export const transcendental = {
   sqrt: onInexact((x) => x.sqrt(), sqrtComplex),
   hypot: onFloats(hypot),
-  pow: { ...onInexact(pow, powComplex), kinds: numbers },
+  pow: { ...onInexact(pow, powComplex), kinds: numbers, overflows: true },
   // What `pow` runs for these exponents. The other simple ones have rows already.
   powHalf: onFloats(powHalf),
-  powThree: { kinds: integers, result: "same", body: (x) => x.multiply(x).multiply(x) },
+  powThree: { kinds: integers, result: "same", overflows: true, body: (x) => x.multiply(x).multiply(x) },
   powZero: {
     ...onInexact(
       (x) => x.like(1),

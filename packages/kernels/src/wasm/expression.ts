@@ -1,10 +1,19 @@
 // Writes a graph of Values as WebAssembly SIMD instructions, with a variable for each primitive.
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
+import { checkOperands } from "../language/check.ts";
 import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
 import { type Primitive, type Scalar, Value } from "../language/value.ts";
-import { below, type Code, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
+import { access, below, type Code, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
 import * as op from "./instructions.ts";
-import { forSign, type Lanes, lanesOf, type Opcode, scalarOpcodes, vectorOpcodes } from "./opcodes.ts";
+import {
+  extractLane,
+  forSign,
+  type Lanes,
+  lanesOf,
+  type Opcode,
+  scalarOpcodes,
+  vectorOpcodes,
+} from "./opcodes.ts";
 import {
   convert,
   eachLane,
@@ -17,6 +26,9 @@ import {
   vectorConstant,
   wrap,
 } from "./quads.ts";
+
+/** The parameters that come before the address of the first input. */
+export const EXTENT_PARAMETERS = 4;
 
 /** The primitives whose result can leave the range of a narrow integer. */
 const overflowing: Primitive[] = ["add", "subtract", "multiply", "shiftLeft"];
@@ -49,6 +61,19 @@ function lowerUniform({ primitive, operands: [first, second] }: Value, operands:
   return zip(chosen, operands);
 }
 
+/** Reads an item for each of four positions, one lane at a time. */
+function loadLanes(type: Scalar, table: Code, positions: Code): Quad {
+  const perRegister = 16 / dtypeInfo[type].itemSize;
+  const quad: Code[] = Array.from({ length: 4 / perRegister }, () => positions);
+  for (let item = 0; item < 4; item++) {
+    const address = addressOf(type, table, [simd(extractLane.i32, positions), item]);
+    const register = Math.floor(item / perRegister);
+    const opcode = perRegister === 4 ? op.load32Lane : op.load64Lane;
+    quad[register] = [access(opcode, 0, address, quad[register]), item % perRegister];
+  }
+  return quad;
+}
+
 function lower(value: Value, operands: Quad[], code: FunctionBuilder): Quad {
   const { primitive, type } = value;
   const lanes = lanesOf(type);
@@ -62,6 +87,8 @@ function lower(value: Value, operands: Quad[], code: FunctionBuilder): Quad {
       const register = code.invariant(simd(vectorOpcodes.xor.i32, zero, bits)).get;
       return value.bits === 64 ? [register, register] : [register];
     }
+    case "load":
+      return loadLanes(type, code.parameters[EXTENT_PARAMETERS + Number(value.literal)], a[0]);
     case "mulAdd":
       return a.map((register, i) => mulAdd(lanes, register, b[i], c[i]));
     case "select": {
@@ -107,6 +134,7 @@ export class KernelBuilder extends FunctionBuilder {
   quadOf(value: Value): Quad {
     const known = this.#quads.get(value);
     if (known !== undefined) return known;
+    checkOperands(value);
     const { primitive } = value;
     if (primitive === "ifFused") return this.quadOf(value.operands[1]);
     const operands = value.operands.map((operand) => this.quadOf(operand));

@@ -1,15 +1,11 @@
+import { castView, copyView, denseLayout, permute, reshapeView, type View } from "@ndkit/engine";
 import { matmul, multiply, NDArray, type Operand, sum } from "@ndkit/ndarray";
 import {
-  castView,
   commonDType,
   convertExactly,
-  copyView,
-  denseLayout,
   numericDType,
   readyFor,
-  reshapeView,
   toSource,
-  type View,
   viewOf,
 } from "@ndkit/ndarray/internal";
 import { isHalf, LimitError } from "@ndkit/primitives";
@@ -61,7 +57,7 @@ function grouped(factor: Factor, groups: readonly Labels[]): NDArray {
     op,
     groups.map((group) => sizeOf(lengthsOf(factor, group))),
   );
-  return new NDArray(reshapeView(factor.view.permute(axes), shape));
+  return new NDArray(reshapeView(permute(factor.view, axes), shape));
 }
 
 /** Multiplies two factors, and sums over the labels that they share and that are not needed afterwards. */

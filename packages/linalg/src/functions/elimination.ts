@@ -1,5 +1,5 @@
 // LU factorisation for the functions whose results can be in range where U itself is not.
-import type { View } from "@ndkit/ndarray/internal";
+import type { View } from "@ndkit/engine";
 import { factorLU } from "../algorithms/lu.ts";
 import { copy, harmlessUnit, norm, normalize, scale } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";

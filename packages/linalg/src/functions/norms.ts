@@ -1,3 +1,4 @@
+import { aroundAxes, castView, type View } from "@ndkit/engine";
 import {
   abs,
   countNonzero,
@@ -18,7 +19,7 @@ import {
   vecdot,
   where,
 } from "@ndkit/ndarray";
-import { aroundAxes, castView, toView, type View, viewOf } from "@ndkit/ndarray/internal";
+import { toView, viewOf } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkChoice,
@@ -56,7 +57,7 @@ function powerNorm(x: NDArray, ord: number): NDArray {
   const total = sumOfPowers(x, ord);
   const dtype = total.dtype as "float32" | "float64";
   const least = LEAST_SAFE_SUM[dtype];
-  const totals = viewOf(total).storage.elements(dtype);
+  const totals = viewOf(total).storage.write(dtype);
   if (x.size === 0 || totals.every((one) => one > least && one < Infinity)) return root(total);
   const sizes = abs(x);
   const extreme = (ord > 0 ? max : min)(sizes, { ...ALONG, keepdims: true });

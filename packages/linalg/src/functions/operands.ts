@@ -1,6 +1,7 @@
 // Reading and checking what the functions are given.
+import { broadcastView, copyView, type View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
-import { copyView, numericDType, toView, type View } from "@ndkit/ndarray/internal";
+import { numericDType, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   type DType,
@@ -101,7 +102,7 @@ export function readTolerances(
     );
   const view = toView(op, given);
   if (!["float", "signed", "unsigned"].includes(dtypeInfo[view.dtype].kind)) throw refuse(given);
-  const tolerances = copyView(view.broadcastTo(op, a.shape), "float64").storage.elements("float64");
+  const tolerances = copyView(broadcastView(op, view, a.shape), "float64").storage.write("float64");
   for (const tolerance of tolerances) if (!(tolerance >= 0)) throw refuse(tolerance);
   return (index) => tolerances[index];
 }

@@ -1,3 +1,4 @@
+import { castView, copyView } from "@ndkit/engine";
 import {
   all,
   broadcastTo,
@@ -13,7 +14,7 @@ import {
   subtract,
   where,
 } from "@ndkit/ndarray";
-import { castView, copyView, numericDType, readFactors } from "@ndkit/ndarray/internal";
+import { numericDType, readFactors } from "@ndkit/ndarray/internal";
 import {
   checkInteger,
   checkOptions,

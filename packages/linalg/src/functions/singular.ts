@@ -1,6 +1,7 @@
 // The singular value decomposition, and what follows from it.
+
+import type { View } from "@ndkit/engine";
 import type { NDArray, Operand } from "@ndkit/ndarray";
-import type { View } from "@ndkit/ndarray/internal";
 import { checkFlag, checkOptions, realDType } from "@ndkit/primitives";
 import { pseudoinvert } from "../algorithms/least-squares.ts";
 import { decomposeSingular, rankOf } from "../algorithms/svd.ts";

@@ -1,6 +1,7 @@
 // Systems of equations: solving them, inverting, and least squares.
+import { allocate, broadcastView, type View } from "@ndkit/engine";
 import type { NDArray, Operand } from "@ndkit/ndarray";
-import { allocate, readFactors, type View } from "@ndkit/ndarray/internal";
+import { readFactors } from "@ndkit/ndarray/internal";
 import { checkFlag, checkOptions, type NumericDType, realDType } from "@ndkit/primitives";
 import { broadcastPair, type Dims, formatShape, newaxis, ShapeError, sliceLayout } from "@ndkit/shape";
 import { fitLeastSquares } from "../algorithms/least-squares.ts";
@@ -44,7 +45,7 @@ function readSystem(op: string, first: Operand, second: Operand, check: typeof c
   const columnAxes = given.ndim === 1 ? [] : b.shape.slice(-1);
   return {
     a,
-    b: b.broadcastTo(op, [...stack, ...b.shape.slice(-2)]),
+    b: broadcastView(op, b, [...stack, ...b.shape.slice(-2)]),
     stack,
     dtype: factorDType(op, common),
     columnAxes,
@@ -124,7 +125,7 @@ export function solve(a: Operand, b: Operand): NDArray {
   const { dtype, stack } = system;
   const factors = finiteStack(op, system.a, { dtype, order: "rows" });
   const size = factors.rows;
-  const allPivots = allocate("int32", [factors.count * size]).storage.elements("int32");
+  const allPivots = allocate("int32", [factors.count * size]).storage.write("int32");
   const pivots = new Int32Array(factors.isEmpty ? 0 : size);
   const units = new Map<number, RowUnits>();
   const factorize = eliminator(op, factors, system.a);
@@ -244,7 +245,7 @@ export function lstsq(a: Operand, b: Operand, options?: LstsqOptions): LstsqResu
   const system = readSystem(op, a, b, checkMatrices);
   const { dtype, stack, columnAxes } = system;
   const [rows, columns] = system.a.shape.slice(-2);
-  const left = finiteStack(op, system.a.broadcastTo(op, [...stack, rows, columns]), { dtype });
+  const left = finiteStack(op, broadcastView(op, system.a, [...stack, rows, columns]), { dtype });
   const right = Stack.of(op, system.b, dtype);
   const toleranceOf = readTolerances(op, "rcond", options?.rcond, left);
   const solution = new Stack(op, stack, columns, right.columns, dtype);

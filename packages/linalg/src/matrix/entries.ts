@@ -1,5 +1,5 @@
 // Operations that visit each entry of a matrix once.
-import { copyInto } from "@ndkit/ndarray/internal";
+import { copyInto } from "@ndkit/engine";
 import { isNative, type Matrix } from "./matrix.ts";
 import { conjugate, isSafeSquare, over, powerOfTwoNear, type Scalar } from "./scalar.ts";
 import { newMatrix, withTemporaries } from "./temporaries.ts";

@@ -3,7 +3,7 @@
 // A complex matrix keeps its real and imaginary parts in separate planes. Its products are then real products
 // of those planes, conjugation is only a sign, and a real matrix pays for none of it. The algorithms are
 // written over the few operations of this folder, which alone tell real from complex.
-import { currentBackend, type Storage, View } from "@ndkit/ndarray/internal";
+import { hostDevice, type Storage, View } from "@ndkit/engine";
 import { hypot, type Scalar, scalar } from "./scalar.ts";
 
 /** Doubles that both the engine and loops written here can reach. */
@@ -12,7 +12,7 @@ export interface Memory {
   readonly data: Float64Array;
 }
 
-export const isNative = () => currentBackend().info.name === "native";
+export const isNative = () => hostDevice().info.name === "native";
 
 export class Matrix {
   // These are only declared, since a field that begins as undefined makes V8 treat it as any value.
@@ -90,11 +90,15 @@ export class Matrix {
   /** The engine's view of the real or imaginary parts, which start at `offset`. */
   plane(offset: number): View {
     const { rows, columns, rowStride, columnStride } = this;
-    return new View("float64", this.memory.storage, {
+    return View.over("float64", this.memory.storage, {
       shape: [rows, columns],
       strides: [rowStride, columnStride],
       offset,
     });
+  }
+
+  place(offset: number) {
+    return { storage: this.memory.storage, offset, strides: [this.rowStride, this.columnStride] as const };
   }
 
   column(column: number, top = 0): Matrix {

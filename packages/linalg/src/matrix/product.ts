@@ -1,6 +1,7 @@
 // Products, in which the algorithms spend nearly all their time. The result must not overlap the factors.
+
+import { host, type Update } from "@ndkit/engine";
 import { productKernels } from "@ndkit/kernels";
-import { multiplyInto, type Update } from "@ndkit/ndarray/internal";
 import { clear } from "./entries.ts";
 import { isNative, type Matrix } from "./matrix.ts";
 import { newMatrix } from "./temporaries.ts";
@@ -81,7 +82,13 @@ function multiplyPlanes(
   // The engine writes whole rows or a single column, and the loops want many rows.
   const flips = usesEngine ? columns > 1 && (rows === 1 || c.columnStride !== 1) : rows < 4 && columns >= 4;
   if (flips) multiplyPlanes(c.transpose, cAt, b.transpose, bAt, a.transpose, aAt, update);
-  else if (usesEngine) multiplyInto(productKernels.float64, c.plane(cAt), a.plane(aAt), b.plane(bAt), update);
+  else if (usesEngine)
+    host.multiply(
+      productKernels.float64,
+      [rows, a.columns, columns],
+      [a.place(aAt), b.place(bAt), c.place(cAt)],
+      update,
+    );
   else multiplyInLoops(c, cAt, a, aAt, b, bAt, update);
 }
 

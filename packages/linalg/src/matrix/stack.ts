@@ -1,6 +1,7 @@
 // Stacks of matrices: how arrays become the algorithms' matrices, and results become arrays.
+
+import { allocate, copyInto, denseLayout, View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { allocate, copyInto, denseLayout, View } from "@ndkit/ndarray/internal";
 import { dtypeInfo, type NumericDType, realDType } from "@ndkit/primitives";
 import { checkLimits, type Dims, formatShape, rowMajorStrides, sizeOf } from "@ndkit/shape";
 import { LinAlgError } from "../errors.ts";
@@ -15,7 +16,7 @@ export const isComplexDType = (dtype: NumericDType) => dtypeInfo[dtype].kind ===
 function partOf(view: View, part: number): View {
   const { dtype, storage, shape, strides, offset } = view;
   if (realDType(dtype) === dtype) return view;
-  return new View(realDType(dtype), storage, {
+  return View.over(realDType(dtype), storage, {
     shape,
     strides: strides.map((stride) => 2 * stride),
     offset: 2 * offset + part,
@@ -107,7 +108,7 @@ export class Stack {
 
   #plane(part: number): View {
     const stackStrides = rowMajorStrides(this.shape).map((stride) => stride * this.#matrixStride);
-    return new View("float64", this.#memory.storage, {
+    return View.over("float64", this.#memory.storage, {
       shape: [...this.shape, this.rows, this.columns],
       strides: [...stackStrides, this.#rowStride, this.#columnStride],
       offset: part * this.#imaginary,

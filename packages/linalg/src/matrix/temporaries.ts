@@ -2,7 +2,7 @@
 //
 // Left to the collector, large ones would grow old before they died, and never be recycled. Small ones, which a
 // stack of small matrices needs by the million, are cut from the top of one shared chunk.
-import { allocate } from "@ndkit/ndarray/internal";
+import { allocate } from "@ndkit/engine";
 import { Matrix, type Memory } from "./matrix.ts";
 
 const CHUNK_LENGTH = 16384;
@@ -15,7 +15,7 @@ const borrowed: Memory[] = [];
 /** Its contents are stale. */
 export function newMemory(length: number): Memory {
   const { storage } = allocate("float64", [length]);
-  return { storage, data: storage.elements("float64") };
+  return { storage, data: storage.write("float64") };
 }
 
 /** Lines that lie a multiple of a large power of two apart would compete for a few places in the cache. */

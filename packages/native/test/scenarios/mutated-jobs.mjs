@@ -150,11 +150,9 @@ const centreRows = {
     [kernel("subtract_float32"), 0, 2, 1],
   ],
 };
-const loop = { kernel: kernel("less_float32"), length: 100, offsets: [0, 0, 0] };
 
 const samples = [
   { method: "runProgram", parts: centreRows, bytes: [180, 180] },
-  { method: "runLoop", parts: loop, bytes: [400, 400, 100] },
   { method: "runProgram", parts: chain, bytes: [2800, 2800, 2800] },
   { method: "runProgram", parts: squareTranspose, bytes: [1292, 1292] },
   { method: "runProgram", parts: addJob(addon, 100), bytes: [400, 400, 400] },

@@ -1,5 +1,6 @@
 // Arrays on their way to another thread.
 
+import { apply, constant, host, routine, type View } from "@ndkit/engine";
 import {
   ArgumentError,
   checkDType,
@@ -12,11 +13,11 @@ import {
   type TypedArray,
 } from "@ndkit/primitives";
 import { checkShape, formatShape, sizeOf } from "@ndkit/shape";
-import { allocate, type View } from "../engine/view.ts";
-import { NDArray, ownsStorage } from "../ndarray.ts";
+import { ownsStorage } from "../handle.ts";
+import { NDArray } from "../ndarray.ts";
 import { readArray } from "../values/output.ts";
 import { storedTexts } from "../values/texts.ts";
-import { wrap } from "../values/typed-arrays.ts";
+import { copyToTypedArray, wrap } from "../values/typed-arrays.ts";
 
 /** An array in a form that `postMessage` and `structuredClone` can carry. Only `fromMessage` should read it. */
 export interface ArrayMessage {
@@ -34,12 +35,12 @@ export interface ToMessageOptions {
   readonly transfer?: boolean;
 }
 
-function dataOf(array: NDArray, view: View, surrenders: boolean): ArrayMessage["data"] {
-  const { dtype, storage } = view;
+const dataOp = routine("toMessage", ([view], surrenders: boolean): ArrayMessage["data"] => {
+  const { dtype, descriptor, storage } = view;
   if (!isNumeric(dtype)) return storedTexts(view);
-  const isWhole = view.isContiguous && array.nbytes === storage.byteLength;
-  return (surrenders && isWhole ? storage.surrender(dtype) : undefined) ?? array.toTypedArray();
-}
+  const isWhole = view.isContiguous && view.size * descriptor.unit === storage.byteLength;
+  return (surrenders && isWhole ? storage.surrender(dtype) : undefined) ?? copyToTypedArray(view);
+});
 
 /**
  * The two arguments for `postMessage`. The message holds this array's items and no others, and may be placed
@@ -59,7 +60,7 @@ export function toMessage(
   checkOptions(op, options, ["transfer"]);
   const view = readArray(op, "the array to send", array);
   const transfers = checkFlag(op, "transfer", options?.transfer);
-  const data = dataOf(array, view, transfers && ownsStorage(array));
+  const data = apply(dataOp, [view], transfers && ownsStorage(array));
   if (transfers) array.dispose();
   return {
     message: { dtype: array.dtype, shape: array.shape, data },
@@ -91,9 +92,11 @@ export function fromMessage(message: ArrayMessage): NDArray {
     data.length === size &&
     data.findIndex((text) => typeof text !== "string") < 0
   ) {
-    const view = allocate(dtype, shape);
-    for (const [i, text] of data.entries()) view.storage.texts[i] = text;
-    return new NDArray(view);
+    const fill = (view: View) => {
+      const texts = host.writeTexts(view);
+      for (const [i, text] of data.entries()) texts[i] = text;
+    };
+    return new NDArray(constant(dtype, shape, fill));
   }
   throw new ArgumentError(
     `${op}: expected the items of ${dtype} ${formatShape(shape)}, received ${describe(data)} ` +

@@ -1,4 +1,6 @@
 // Arrays as text for people: a heading, then an aligned grid with the middle of long axes left out.
+
+import { apply, routine, type View } from "@ndkit/engine";
 import {
   Complex,
   type DType,
@@ -10,7 +12,6 @@ import {
   realDType,
 } from "@ndkit/primitives";
 import { type Dims, formatShape, sizeOf } from "@ndkit/shape";
-import type { View } from "../engine/view.ts";
 import { itemReader } from "../values/items.ts";
 
 const MAX_ITEMS = 1000;
@@ -104,10 +105,12 @@ function grid(view: View): string {
   return block(0);
 }
 
+const printOp = routine("toString", ([view]) => grid(view));
+
 /** `view` is undefined for an array whose memory has gone, which can still be logged. */
 export function formatArray(dtype: DType, shape: Dims, view: View | undefined): string {
   const heading = `NDArray ${dtype} ${formatShape(shape)}`;
   if (view === undefined) return `${heading} (disposed)`;
   if (view.size === 0) return heading;
-  return heading + (view.ndim === 0 ? " " : "\n") + grid(view);
+  return heading + (view.ndim === 0 ? " " : "\n") + apply(printOp, [view], undefined);
 }

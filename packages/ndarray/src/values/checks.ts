@@ -1,14 +1,22 @@
 // Checks that many functions make on their operands.
+
+import { checkHeap, type View } from "@ndkit/engine";
 import { type DType, DTypeError, isNumeric, LimitError, type NumericDType } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
-import type { View } from "../engine/view.ts";
 
-/** Each view takes a few hundred bytes of the JavaScript heap, and running out of that ends the process. */
 const MAX_LISTED_VIEWS = 2 ** 21;
+/** What an array and its view take of the JavaScript heap, with their place in a list. */
+const VIEW_BYTES = 136;
 
-/** @throws {@link LimitError} for more views than one call may make. */
-export function checkViewCount(op: string, count: number): void {
-  if (count <= MAX_LISTED_VIEWS) return;
+/**
+ * @param added How many of them have yet to be made.
+ * @throws {@link LimitError} for more views than one call may make, or than the heap can hold.
+ */
+export function checkViewCount(op: string, count: number, added = count): void {
+  if (count <= MAX_LISTED_VIEWS) {
+    checkHeap(op, added * VIEW_BYTES);
+    return;
+  }
   throw new LimitError(`${op}: a list may have ${MAX_LISTED_VIEWS} arrays, but this takes ${count}`);
 }
 

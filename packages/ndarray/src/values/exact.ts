@@ -1,13 +1,19 @@
 // Comparing and converting without silent loss.
 import {
-  type ElementwiseName,
-  elementwiseKernel,
-  foldKernel,
-  type OrderedDType,
-  orderKernel,
-  searchKernels,
-  workingDType,
-} from "@ndkit/kernels";
+  apply,
+  castView,
+  composite,
+  contiguous,
+  copyView,
+  Mapping,
+  map,
+  mapRow,
+  reduce,
+  search,
+  unlikely,
+  type View,
+} from "@ndkit/engine";
+import { cached, type ElementwiseName, type MapKernel, type OrderedDType, orderKernel } from "@ndkit/kernels";
 import {
   canCastSafely,
   type DType,
@@ -20,12 +26,8 @@ import {
   type NumericDType,
   promoteTypes,
 } from "@ndkit/primitives";
-import { allAxes } from "@ndkit/shape";
-import { castView, copyView, map } from "../engine/compute.ts";
-import { reduce } from "../engine/reduce.ts";
-import { allocate, type View } from "../engine/view.ts";
-import { scalarView } from "./constants.ts";
-import { doesNotFit, itemReader } from "./items.ts";
+import { allAxes, broadcastPair } from "@ndkit/shape";
+import { doesNotFit, itemAt, onlyItem, scalarView } from "./items.ts";
 
 export function isWideInteger(dtype: DType): dtype is "int64" | "uint64" {
   return dtype === "int64" || dtype === "uint64";
@@ -38,48 +40,45 @@ function orderedDTypeOf({ dtype }: View): OrderedDType {
   return kind === "signed" ? "int64" : "uint64";
 }
 
+/** Whether the common dtype of two arrays would round the integers of one. */
+export function roundsIntegers(a: DType, b: DType, common: DType): boolean {
+  return isInexact(common) && (isWideInteger(a) || isWideInteger(b));
+}
+
+const ordering = cached((kernel: MapKernel, dtype: DType) => new Mapping(kernel.name, kernel, dtype));
+
 /**
  * Applies a comparison to the operands' true values, even where their common dtype would round them.
  *
  * @param aRest What was left out of `a`, if its values were rounded to float64. `bRest` is the same for `b`.
  */
-export function compareExactly(
-  op: ElementwiseName,
-  a: View,
-  b: View,
-  output: View,
-  aRest?: View,
-  bRest?: View,
-): View {
+export function compareExactly(op: ElementwiseName, a: View, b: View, aRest?: View, bRest?: View): View {
   const common = promoteTypes(op, a.dtype, b.dtype) as NumericDType;
-  const rounds = isInexact(common) && (isWideInteger(a.dtype) || isWideInteger(b.dtype));
-  if (!rounds && !aRest && !bRest) return map(elementwiseKernel(op, workingDType(common)), [a, b], output);
-  const order = map(
-    orderKernel(orderedDTypeOf(a), orderedDTypeOf(b)),
-    [a, b],
-    allocate(common, output.shape),
+  if (!roundsIntegers(a.dtype, b.dtype, common) && !aRest && !bRest) return mapRow(op, common, a, b);
+  broadcastPair(op, a.shape, b.shape);
+  const order = map(ordering(orderKernel(orderedDTypeOf(a), orderedDTypeOf(b)), common), [a, b]);
+  return mapRow(
+    op,
+    common,
+    aRest ? mapRow("add", common, order, aRest) : order,
+    bRest ?? scalarView(op, common, 0),
   );
-  if (aRest) map(elementwiseKernel("add", common), [order, aRest], order);
-  return map(elementwiseKernel(op, common), [order, bRest ?? scalarView(op, common, 0)], output);
 }
 
 /** The greatest and the least item of a real array that has some. */
 export function extremesOf(view: View): (number | bigint)[] {
-  return (["max", "min"] as const).map((name) => {
-    const kernel = foldKernel(name, workingDType(view.dtype as NumericDType));
-    return itemReader(reduce(kernel, kernel, view, allAxes(view.ndim), [])[0])(0) as number | bigint;
-  });
+  const dtype = view.dtype as NumericDType;
+  return (["max", "min"] as const).map(
+    (name) => onlyItem(name, reduce(name, dtype, [view], allAxes(view.ndim), [])) as number | bigint,
+  );
 }
 
-/** The first item of `view`, in row-major order, that passes a comparison with `other`. */
-export function findItem(view: View, comparison: ElementwiseName, other: View): unknown {
-  if (view.size === 0) return undefined;
-  const passes = compareExactly(comparison, view, other, allocate("bool", view.shape));
-  const { first, merge } = searchKernels("argmax", "bool");
-  const [found, index] = reduce(first, merge, passes, allAxes(view.ndim), []);
-  if (!itemReader(found)(0)) return undefined;
+/** The first item of `view`, in row-major order, at which a mask of its shape is true. There must be one. */
+export function firstWhere(view: View, mask: View): unknown {
+  const [, index] = search("argmax", mask, allAxes(view.ndim), []);
+  const items = contiguous(view);
   // Positions wrap at 32 bits.
-  return itemReader(copyView(view))((itemReader(index)(0) as number) >>> 0);
+  return itemAt(items, items.offset + ((onlyItem("argmax", index) as number) >>> 0));
 }
 
 /** @throws {@link DTypeError} if the cast would drop imaginary parts, or is to or from text. */
@@ -91,18 +90,22 @@ export function checkCastable(op: string, from: DType, to: DType): void {
   throw new DTypeError(`${op}: casting ${from} to ${to} would drop the imaginary parts; take real(x) first`);
 }
 
+const exactCast = composite("convertExactly", ([view], { op, dtype }: { op: string; dtype: DType }) => {
+  checkCastable(op, view.dtype, dtype);
+  const converted = copyView(view, dtype);
+  if (!isInteger(dtype)) return converted;
+  const changed = compareExactly("notEqual", view, converted);
+  if (unlikely(changed)) throw doesNotFit(op, firstWhere(view, changed), dtype);
+  return converted;
+});
+
 /**
  * `view` itself if `dtype` holds all that its own dtype does, and otherwise a copy in `dtype`.
  *
  * @throws if `dtype` is an integer dtype that cannot hold an item exactly.
  */
 export function convertExactly(op: string, view: View, dtype: DType): View {
-  if (canCastSafely(view.dtype, dtype)) return view;
-  checkCastable(op, view.dtype, dtype);
-  const converted = copyView(view, dtype);
-  const changed = isInteger(dtype) ? findItem(view, "notEqual", converted) : undefined;
-  if (changed !== undefined) throw doesNotFit(op, changed, dtype);
-  return converted;
+  return canCastSafely(view.dtype, dtype) ? view : apply(exactCast, [view], { op, dtype });
 }
 
 /** As {@link convertExactly}, but the result always has that dtype. */

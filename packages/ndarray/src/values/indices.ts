@@ -1,13 +1,66 @@
 // Index arrays, from what a caller passed to positions that can be trusted.
-import { checkInteger, DTypeError, describe, dtypeInfo, isInteger } from "@ndkit/primitives";
+import {
+  apply,
+  castView,
+  composite,
+  contiguous,
+  host,
+  immediate,
+  Mapping,
+  map,
+  positionDType,
+  reshapeView,
+  routine,
+  type View,
+} from "@ndkit/engine";
+import { auxiliaryKernel } from "@ndkit/kernels";
+import { canCastSafely, checkInteger, DTypeError, describe, dtypeInfo, isInteger } from "@ndkit/primitives";
 import { IndexError, normalizeAxis, normalizeIndex } from "@ndkit/shape";
-import { castView, contiguous, copyView, reshapeView } from "../engine/compute.ts";
-import { positionDType, positionsOf } from "../engine/selection.ts";
-import { allocate, type View } from "../engine/view.ts";
-import { checkCastable, extremesOf, findItem } from "./exact.ts";
+import { checkCastable } from "./exact.ts";
 
-/** From this many indices on, kernels check them sooner than a loop does. */
-const MANY_INDICES = 2048;
+const readNumbersOp = routine(
+  "readNumbers",
+  ([view]): Float64Array => {
+    const doubles = contiguous(castView(view, "float64"));
+    const all = host.read(doubles, "float64");
+    if (doubles.size === all.length) return all;
+    // Only the whole keeps the memory from being reused.
+    return Object.assign(all.subarray(doubles.offset, doubles.offset + doubles.size), { all });
+  },
+  { isPure: true },
+);
+
+/** The items of a real array in row-major order, to be read at once. It may be the array's own memory. */
+export function readNumbers(view: View): Float64Array {
+  return apply(readNumbersOp, [view], undefined);
+}
+
+interface Axis {
+  readonly op: string;
+  readonly length: number;
+  readonly axis: number;
+}
+
+function explain({ op, length, axis }: Axis, indices: View): Error {
+  // An integer that float64 rounds is far out of range either way.
+  for (const index of readNumbers(indices)) normalizeIndex(op, index, length, axis);
+  return new IndexError(`${op}: another thread changed the indices while they were being read`);
+}
+
+const positionsOp = composite("positions", ([indices], along: Axis) => {
+  const { op, length } = along;
+  const { kind } = dtypeInfo[indices.dtype];
+  if (kind === "bool") throw new IndexError(`${op}: expected integer indices, received a mask`);
+  if (!isInteger(indices.dtype) && kind !== "float") {
+    throw new DTypeError(`${op}: expected integer indices, received ${describe(indices.dtype)}`);
+  }
+  const isWide = positionDType(length + 1) !== "int32";
+  const exact = (["int32", "int64"] as const).find((dtype) => !isWide && canCastSafely(indices.dtype, dtype));
+  const dtype = exact ?? "float64";
+  const kernel = auxiliaryKernel(isWide ? "widePosition" : "position", dtype);
+  const mapping = new Mapping(op, kernel, kernel.outputs[0], () => explain(along, indices));
+  return map(mapping, [indices, immediate(dtype, dtype === "int64" ? BigInt(length) : length)]);
+});
 
 /**
  * A new array of the indices, counted from the start of an axis of this length.
@@ -15,36 +68,17 @@ const MANY_INDICES = 2048;
  * @throws {@link IndexError} for a fractional index or one out of range.
  */
 export function readPositions(op: string, indices: View, length: number, axis: number): View {
-  const { kind } = dtypeInfo[indices.dtype];
-  if (kind === "bool") throw new IndexError(`${op}: expected integer indices, received a mask`);
-  if (!isInteger(indices.dtype) && kind !== "float") {
-    throw new DTypeError(`${op}: expected integer indices, received ${describe(indices.dtype)}`);
-  }
-  const dtype = positionDType(length);
-  if (indices.size >= MANY_INDICES && extremesOf(indices).every((index) => index >= 0 && index < length)) {
-    const whole = copyView(indices, dtype);
-    if (isInteger(indices.dtype)) return whole;
-    if (dtype === "int32" && findItem(indices, "notEqual", whole) === undefined) return whole;
-  }
-  // An integer that float64 rounds is far out of range either way.
-  const source = contiguous(indices.dtype === "int32" ? indices : castView(indices, "float64"));
-  const given = source.storage.elements(source.dtype as "int32" | "float64");
-  const result = allocate(dtype, indices.shape);
-  const positions = positionsOf(result);
-  for (let i = 0; i < positions.length; i++) {
-    positions[i] = normalizeIndex(op, given[source.offset + i], length, axis);
-  }
-  return result;
+  return apply(positionsOp, [indices], { op, length, axis });
 }
 
 /**
- * Counts, widths and the like, in row-major order.
+ * Counts, widths and the like, in row-major order, to be read at once.
  *
  * @throws {@link ArgumentError} unless each is an integer of at least `minimum`.
  */
 export function readIntegers(op: string, name: string, view: View, minimum?: number): Float64Array {
   checkCastable(op, view.dtype, "float64");
-  const integers = copyView(view, "float64").storage.elements("float64");
+  const integers = readNumbers(view);
   for (let i = 0; i < integers.length; i++) checkInteger(op, name, integers[i], minimum);
   return integers;
 }

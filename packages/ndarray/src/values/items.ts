@@ -1,4 +1,15 @@
 // Single items, between JavaScript's values and an array's storage.
+
+import {
+  apply,
+  constant,
+  fitsImmediate,
+  host,
+  immediate,
+  routine,
+  type View,
+  zerosView,
+} from "@ndkit/engine";
 import {
   ArgumentError,
   Complex,
@@ -10,14 +21,14 @@ import {
   encodeHalf,
   type Item,
   integerRange,
-  isComplexDType,
   isHalf,
   isInteger,
   isNumeric,
+  type NumericDType,
   PrecisionError,
   type WeakKind,
 } from "@ndkit/primitives";
-import type { View } from "../engine/view.ts";
+import { formatShape, ShapeError } from "@ndkit/shape";
 import { fromStoredBytes, toStoredText } from "./texts.ts";
 
 /** A JavaScript value that can be an item of a numeric array. */
@@ -29,23 +40,46 @@ export function weakKindOf(value: unknown): WeakKind | undefined {
   return value instanceof Complex ? "Complex" : undefined;
 }
 
-/** A function that reads the item at a position in the view's storage. Make it again after calling user code. */
-export function itemReader({ dtype, storage }: View): (position: number) => Item {
-  if (!isNumeric(dtype)) {
-    const { texts } = storage;
-    return (position) => (dtype === "string" ? texts[position] : fromStoredBytes(texts[position]));
+function decode(dtype: DType, elements: ArrayLike<number>, position: number): Item {
+  if (dtype === "bool") return elements[position] !== 0;
+  if (dtype === "float16" || dtype === "bfloat16") return decodeHalf(dtype, elements[position]);
+  if (dtype !== "complex64" && dtype !== "complex128") return elements[position];
+  return new Complex(elements[2 * position], elements[2 * position + 1]);
+}
+
+/** For routines: a function that reads the item at a position in the view's storage. */
+export function itemReader(view: View): (position: number) => Item {
+  const { dtype } = view;
+  if (isNumeric(dtype)) {
+    const elements = host.read(view, dtype) as ArrayLike<number>;
+    return (position) => decode(dtype, elements, position);
   }
-  const elements = storage.readElements(dtype) as ArrayLike<number>;
-  if (dtype === "bool") return (position) => elements[position] !== 0;
-  if (isHalf(dtype)) return (position) => decodeHalf(dtype, elements[position]);
-  if (!isComplexDType(dtype)) return (position) => elements[position];
-  return (position) => new Complex(elements[2 * position], elements[2 * position + 1]);
+  const texts = host.readTexts(view);
+  return (position) => (dtype === "string" ? texts[position] : fromStoredBytes(texts[position]));
+}
+
+const getOp = routine("get", (inputs, position: number) => {
+  const view = inputs[0];
+  if (view.descriptor.isText) return itemReader(view)(position);
+  return decode(view.dtype, host.peek(view, view.dtype as NumericDType) as ArrayLike<number>, position);
+});
+
+/** The item at a position in the view's storage. */
+export function itemAt(view: View, position: number): Item {
+  return apply(getOp, [view], position);
+}
+
+export function onlyItem(op: string, view: View): Item {
+  if (view.size === 1) return itemAt(view, view.offset);
+  throw new ShapeError(`${op}: expected an array of one item, received shape ${formatShape(view.shape)}`);
 }
 
 const ranges: Partial<Record<DType, { min: bigint; max: bigint }>> = {};
 
 /** Whether an integer dtype holds exactly this value. */
 export function fitsInteger(dtype: DType, value: number | bigint): boolean {
+  // Comparing a number with a bigint is slow.
+  if (dtype === "int32" && typeof value === "number") return (value | 0) === value;
   ranges[dtype] ??= integerRange(dtype);
   const { min, max } = ranges[dtype];
   return (typeof value === "bigint" || Number.isInteger(value)) && value >= min && value <= max;
@@ -69,36 +103,51 @@ function realValue(op: string, dtype: DType, value: unknown): number | bigint {
   );
 }
 
-/**
- * A function that stores a value at a position in the view's storage. Floats round, and a value that an
- * integer dtype cannot hold exactly throws.
- */
-export function itemWriter(op: string, { dtype, storage }: View): (position: number, value: unknown) => void {
-  if (!isNumeric(dtype)) {
-    const { texts } = storage;
+/** The element that a real dtype stores for a value. Floats round, and integers must be exact. */
+function encode(op: string, dtype: DType, given: unknown): number | bigint {
+  const value = realValue(op, dtype, given);
+  if (dtype === "float64" || dtype === "float32") return Number(value);
+  if (dtype === "bool") return Number(value) === 0 ? 0 : 1;
+  if (isHalf(dtype)) return encodeHalf(dtype, Number(value));
+  if (!isInteger(dtype)) return Number(value);
+  if (!fitsInteger(dtype, value)) throw doesNotFit(op, value, dtype);
+  return dtypeInfo[dtype].itemSize === 8 ? BigInt(value) : Number(value);
+}
+
+/** For routines: a function that stores a value at a position in the view's storage, by the rules of `set`. */
+export function itemWriter(op: string, view: View): (position: number, value: unknown) => void {
+  const { dtype } = view;
+  if (view.descriptor.isText) {
+    const texts = host.writeTexts(view);
     return (position, value) => {
       texts[position] = toStoredText(op, dtype, value);
     };
   }
-  const elements = storage.elements(dtype) as Record<number, number | bigint>;
-  const { kind, itemSize } = dtypeInfo[dtype];
-  if (kind === "complex") {
+  const elements = host.write(view, dtype as NumericDType) as Record<number, number | bigint>;
+  if (dtype === "complex64" || dtype === "complex128") {
     return (position, value) => {
       const isComplex = value instanceof Complex;
-      elements[2 * position] = isComplex ? value.real : Number(realValue(op, dtype, value));
+      elements[2 * position] = isComplex ? value.real : encode(op, dtype, value);
       elements[2 * position + 1] = isComplex ? value.imag : 0;
     };
   }
-  let encode: (value: number | bigint) => number | bigint = Number;
-  if (dtype === "bool") encode = (value) => (Number(value) === 0 ? 0 : 1);
-  else if (isHalf(dtype)) encode = (value) => encodeHalf(dtype, Number(value));
-  else if (isInteger(dtype)) {
-    encode = (value) => {
-      if (!fitsInteger(dtype, value)) throw doesNotFit(op, value, dtype);
-      return itemSize === 8 ? BigInt(value) : Number(value);
-    };
-  }
   return (position, value) => {
-    elements[position] = encode(realValue(op, dtype, value));
+    elements[position] = encode(op, dtype, value);
   };
+}
+
+export const setOp = routine("set", (inputs, { position, value }: { position: number; value: unknown }) =>
+  itemWriter("set", inputs[0])(position, value),
+);
+
+/** A new 0-d array. */
+export function scalarView(op: string, dtype: DType, value: unknown): View {
+  if (!fitsImmediate(dtype)) return constant(dtype, [], (view) => itemWriter(op, view)(0, value));
+  if (dtype === "complex64" && value instanceof Complex) return immediate(dtype, value.real, value.imag);
+  return immediate(dtype, encode(op, dtype, value));
+}
+
+/** A new 0-d array that holds zero, false or an empty text. */
+export function zeroView(dtype: DType): View {
+  return zerosView(dtype, []);
 }

@@ -1,4 +1,16 @@
 // JavaScript values and nested lists, on their way to becoming arrays.
+
+import {
+  apply,
+  checkHeap,
+  copyInto,
+  denseLayout,
+  host,
+  MAX_LIST_LENGTH,
+  reshapeView,
+  routine,
+  View,
+} from "@ndkit/engine";
 import {
   ArgumentError,
   checkDType,
@@ -8,18 +20,15 @@ import {
   isNumeric,
   keepsKind,
   LimitError,
+  OrderedScalar,
   promoteTypes,
   promoteWeak,
-  StrongScalar,
   type WeakKind,
 } from "@ndkit/primitives";
 import { checkLimits, type Dims, formatShape, MAX_AXES, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
-import { copyInto, reshapeView } from "../engine/compute.ts";
-import { allocate, denseLayout, View } from "../engine/view.ts";
-import { MAX_LIST_LENGTH } from "../memory/storage.ts";
 import { checkViewCount } from "./checks.ts";
 import { castExactly, convertExactly } from "./exact.ts";
-import { itemWriter, type Scalar, weakKindOf } from "./items.ts";
+import { itemWriter, type Scalar, scalarView, weakKindOf } from "./items.ts";
 import { toNested } from "./nested.ts";
 import { textDTypeOf } from "./texts.ts";
 
@@ -29,11 +38,17 @@ export interface Literal {
   readonly kind: WeakKind;
   readonly values: readonly Scalar[];
   /** The same values as float64, if they are a long list of numbers. */
-  readonly numbers?: View;
+  readonly numbers: View | undefined;
+}
+
+const NO_AXES: Dims = [];
+
+export function scalarLiteral(value: Scalar, kind: WeakKind): Literal {
+  return { shape: NO_AXES, kind, values: [value], numbers: undefined };
 }
 
 /** Shorter lists are not worth the kernels that would then convert them. */
-const MIN_NUMBER_LIST = 256;
+const MIN_NUMBER_LIST = 16;
 /** Lists can hold one list many times over, and so stand for far more values than the heap does. */
 const MAX_NUMBERS = 2 ** 28;
 
@@ -67,30 +82,53 @@ function readNumbers(list: unknown, shape: Dims, depth: number, numbers: Float64
   return at + length;
 }
 
+const readNumberLists = routine(
+  "readLists",
+  (_, { lists, shape }: { lists: unknown; shape: Dims }) => {
+    const view = host.allocate("float64", shape);
+    return readNumbers(lists, shape, 0, host.write(view, "float64"), 0) < 0 ? undefined : view;
+  },
+  { isPure: true },
+);
+
 export function widerKind(a: WeakKind | undefined, b: WeakKind): WeakKind {
   return a === undefined || keepsKind(defaultDTypes[a], defaultDTypes[b]) ? b : a;
 }
 
-/** A new array of the pieces, one after another. */
-function join(op: string, pieces: readonly unknown[], shape: Dims, dtype: DType): View {
-  const result = allocate(dtype, shape);
-  const write = itemWriter(op, result);
-  let position = 0;
-  for (const piece of pieces) {
-    if (piece instanceof View) {
-      copyInto(result.withLayout(denseLayout(piece.shape, position)), convertExactly(op, piece, dtype));
-      position += piece.size;
-    } else {
-      write(position++, piece);
-    }
-  }
-  return result;
+interface Pieces {
+  readonly op: string;
+  readonly pieces: readonly unknown[];
+  readonly shape: Dims;
+  readonly dtype: DType;
 }
+
+/** Its inputs are those of the pieces that are arrays. */
+const joinOp = routine(
+  "join",
+  (_, { op, pieces, shape, dtype }: Pieces) => {
+    const result = host.allocate(dtype, shape);
+    const write = itemWriter(op, result);
+    let position = 0;
+    for (const piece of pieces) {
+      if (piece instanceof View) {
+        copyInto(result.withLayout(denseLayout(piece.shape, position)), convertExactly(op, piece, dtype));
+        position += piece.size;
+      } else {
+        write(position++, piece);
+      }
+    }
+    return result;
+  },
+  { isPure: true },
+);
 
 /** @throws if `dtype` is an integer dtype that cannot hold a value exactly. */
 export function materialize(op: string, literal: Literal, dtype: DType): View {
   if (literal.numbers) return castExactly(op, literal.numbers, dtype);
-  return join(op, literal.values, literal.shape, dtype);
+  const { values: pieces, shape } = literal;
+  return shape.length === 0
+    ? scalarView(op, dtype, pieces[0])
+    : apply(joinOp, [], { op, pieces, shape, dtype });
 }
 
 /**
@@ -114,8 +152,8 @@ export function readLists(
   if (text === undefined) shape.push(...(asView(first)?.shape ?? []));
   if (shape.length > MAX_AXES) throw new LimitError(`${op}: the lists are nested more than ${MAX_AXES} deep`);
   if (typeof first === "number" && visits >= MIN_NUMBER_LIST && visits <= MAX_NUMBERS) {
-    const view = allocate("float64", shape);
-    if (readNumbers(lists, shape, 0, view.storage.elements("float64"), 0) >= 0) return numberList(op, view);
+    const numbers = apply(readNumberLists, [], { lists, shape });
+    if (numbers !== undefined) return numberList(op, numbers);
   }
   if (visits > MAX_LIST_LENGTH) {
     throw new LimitError(
@@ -124,10 +162,12 @@ export function readLists(
     );
   }
   checkLimits(op, shape);
+  // A list grows by half at a time, and holds both copies meanwhile.
+  checkHeap(op, 20 * visits);
 
   const pieces: unknown[] = [];
   const path: number[] = [];
-  let views = 0;
+  const views: View[] = [];
   let kind: WeakKind | undefined;
   let dtype: DType | undefined = text;
   const ragged = (found: string) =>
@@ -143,7 +183,7 @@ export function readLists(
       if (depth !== shape.length) throw ragged(describe(value));
       if (weak !== undefined && weak !== kind) kind = widerKind(kind, weak);
       pieces.push(value);
-    } else if (value instanceof StrongScalar) {
+    } else if (value instanceof OrderedScalar) {
       // A view of each would take ten times the heap that the scalar does.
       if (depth !== shape.length) throw ragged(describe(value));
       dtype = promoteTypes(op, dtype ?? value.dtype, value.dtype);
@@ -161,15 +201,16 @@ export function readLists(
       }
       if (!sameShape(view.shape, shape.slice(depth))) throw ragged(`shape ${formatShape(view.shape)}`);
       dtype = promoteTypes(op, dtype ?? view.dtype, view.dtype);
-      checkViewCount(op, ++views);
+      checkViewCount(op, views.push(view), 1);
       pieces.push(view);
     }
   };
   visit(lists);
 
-  if (dtype === undefined) return { shape, kind: kind ?? "number", values: pieces as Scalar[] };
+  if (dtype === undefined)
+    return { shape, kind: kind ?? "number", values: pieces as Scalar[], numbers: undefined };
   // On the way to the dtype that they are bound for, a common one could round the items.
-  if (expected !== undefined && isNumeric(checkDType(op, expected)) && isNumeric(dtype))
-    return join(op, pieces, shape, expected);
-  return join(op, pieces, shape, kind === undefined ? dtype : promoteWeak(op, dtype, kind));
+  if (expected !== undefined && isNumeric(checkDType(op, expected)) && isNumeric(dtype)) dtype = expected;
+  else if (kind !== undefined) dtype = promoteWeak(op, dtype, kind);
+  return apply(joinOp, views, { op, pieces, shape, dtype });
 }

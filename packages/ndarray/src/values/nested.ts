@@ -1,13 +1,13 @@
 // An array's items as JavaScript lists.
 
+import { apply, checkHeap, MAX_LIST_LENGTH, routine, type View } from "@ndkit/engine";
 import { isComplexDType, LimitError } from "@ndkit/primitives";
 import { formatShape } from "@ndkit/shape";
-import type { View } from "../engine/view.ts";
-import { MAX_LIST_LENGTH } from "../memory/storage.ts";
 import { isWideInteger } from "./exact.ts";
 import { itemReader } from "./items.ts";
 
-// Running out of heap ends the process, so lists are weighed first. These are bytes on V8's heap.
+// Running out of heap ends the process, so lists are weighed first. These are bytes on V8's heap. A browser does not
+// say how many it has left.
 const MAX_HEAP_BYTES = 800e6;
 const LIST_BYTES = 56;
 
@@ -17,24 +17,38 @@ function heapBytesOfItem({ dtype }: View): number {
   return isWideInteger(dtype) ? 32 : 8;
 }
 
-/** The items as nested lists, or the item itself for a 0-d view. `convert` may change each item. */
-export function toNested(op: string, view: View, convert?: (item: unknown) => unknown): unknown {
+const REMEDY = "use toTypedArray(), or a part of the array";
+
+type Convert = ((item: unknown) => unknown) | undefined;
+
+const toNestedOp = routine("toArray", ([view], convert: Convert): unknown => {
   const { shape, strides } = view;
-  const lists = shape.reduceRight((below, length) => 1 + length * below, 0);
-  // A converted number no longer lies unboxed in its list.
-  const itemBytes = heapBytesOfItem(view) + (convert ? 16 : 0);
-  if (lists * LIST_BYTES + view.size * itemBytes > MAX_HEAP_BYTES) {
-    throw new LimitError(
-      `${op}: the lists for ${view.dtype} ${formatShape(shape)} would take more than ${MAX_HEAP_BYTES / 1e6} MB ` +
-        "of the JavaScript heap; use toTypedArray(), or a part of the array",
-    );
-  }
   const read = itemReader(view);
-  const walk = (axis: number, position: number): unknown => {
-    if (axis === shape.length) return convert ? convert(read(position)) : read(position);
-    const list = shape[axis] <= MAX_LIST_LENGTH ? new Array(shape[axis]) : [];
-    for (let i = 0; i < shape[axis]; i++) list[i] = walk(axis + 1, position + i * strides[axis]);
+  const itemAt = convert ? (position: number) => convert(read(position)) : read;
+  const walk = (axis: number, position: number): unknown[] => {
+    const [length, stride] = [shape[axis], strides[axis]];
+    const list = length <= MAX_LIST_LENGTH ? new Array(length) : [];
+    if (axis === shape.length - 1) for (let i = 0; i < length; i++) list[i] = itemAt(position + i * stride);
+    else for (let i = 0; i < length; i++) list[i] = walk(axis + 1, position + i * stride);
     return list;
   };
-  return walk(0, view.offset);
+  return shape.length === 0 ? itemAt(view.offset) : walk(0, view.offset);
+});
+
+/** The items as nested lists, or the item itself for a 0-d view. `convert` may change each item. */
+export function toNested(op: string, view: View, convert?: Convert): unknown {
+  const { shape } = view;
+  const lists = shape.reduceRight((below, length) => 1 + length * below, 0);
+  // A converted number no longer lies unboxed in its list.
+  const bytes = lists * LIST_BYTES + view.size * (heapBytesOfItem(view) + (convert ? 16 : 0));
+  if (bytes > MAX_HEAP_BYTES) {
+    throw new LimitError(
+      `${op}: the lists for ${view.dtype} ${formatShape(shape)} would take more than ${MAX_HEAP_BYTES / 1e6} MB ` +
+        `of the JavaScript heap; ${REMEDY}`,
+    );
+  }
+  // The longest list is copied when it grows, and when it first takes an item that is no small integer.
+  const longest = shape.at(-1) ?? 0;
+  checkHeap(op, bytes + longest * (longest > MAX_LIST_LENGTH ? 12 : 8), REMEDY);
+  return apply(toNestedOp, [view], convert);
 }

@@ -1,24 +1,25 @@
 // Everything that a function accepts in place of an array, and the dtype that a mix of such things has.
+
+import { View } from "@ndkit/engine";
 import {
   ArgumentError,
   type DType,
   defaultDTypes,
   describe,
   isInexact,
-  type OrderedScalar,
+  OrderedScalar,
   promoteTypes,
   promoteWeak,
-  StrongScalar,
   type WeakKind,
 } from "@ndkit/primitives";
-import { View } from "../engine/view.ts";
-import { NDArray, viewOf } from "../ndarray.ts";
-import { scalarView } from "./constants.ts";
+import { Handle, viewOf } from "../handle.ts";
+import type { NDArray } from "../ndarray.ts";
 import { convertExactly } from "./exact.ts";
-import { type Scalar, weakKindOf } from "./items.ts";
-import { type Literal, materialize, readLists, widerKind } from "./literal.ts";
+import { type Scalar, scalarView, weakKindOf } from "./items.ts";
+import { type Literal, materialize, readLists, scalarLiteral, widerKind } from "./literal.ts";
 import { textDTypeOf } from "./texts.ts";
 import { type AnyTypedArray, dtypeOfTypedArray, wrapTypedArray } from "./typed-arrays.ts";
+import { guardWideIntegers } from "./wide-integers.ts";
 
 /** An array, a typed array, a JavaScript value, a `Float` or a `Double`, or nested lists of those. */
 export type Operand = NDArray | AnyTypedArray | Scalar | OrderedScalar | string | readonly Operand[];
@@ -28,14 +29,15 @@ export type Source = View | Literal;
 
 /** Whether an argument is an object such as `{ axis: 0 }`, and so no operand. */
 export function isRecord<Options = object>(value: unknown): value is Options {
+  if (typeof value !== "object" || value instanceof Handle) return false;
   const isObject = Object.prototype.toString.call(value) === "[object Object]";
-  return isObject && weakKindOf(value) === undefined && !(value instanceof StrongScalar);
+  return isObject && weakKindOf(value) === undefined && !(value instanceof OrderedScalar);
 }
 
 /** A value that has a dtype of its own, as a view. */
 function asView(op: string, value: unknown): View | undefined {
-  if (value instanceof NDArray) return viewOf(value);
-  if (value instanceof StrongScalar) return scalarView(op, value.dtype, value.data);
+  if (value instanceof Handle) return viewOf(value);
+  if (value instanceof OrderedScalar) return scalarView(op, value.dtype, value.data);
   return dtypeOfTypedArray(value) === undefined ? undefined : wrapTypedArray(op, value as AnyTypedArray);
 }
 
@@ -44,12 +46,16 @@ function asView(op: string, value: unknown): View | undefined {
  * into it, and `bytes` makes a Uint8Array one item.
  */
 export function toSource(op: string, operand: unknown, expected?: DType): Source {
+  return operand instanceof Handle ? viewOf(operand) : readValue(op, operand, expected);
+}
+
+function readValue(op: string, operand: unknown, expected?: DType): Source {
+  const kind = weakKindOf(operand);
+  if (kind !== undefined) return scalarLiteral(operand as Scalar, kind);
   const text = textDTypeOf(operand, expected);
   if (text !== undefined) return scalarView(op, text, operand);
   const view = asView(op, operand);
   if (view !== undefined) return view;
-  const kind = weakKindOf(operand);
-  if (kind !== undefined) return { shape: [], kind, values: [operand as Scalar] };
   if (Array.isArray(operand)) return readLists(op, operand, (value) => asView(op, value), expected);
   throw new ArgumentError(
     `${op}: expected an array, a typed array, a list, a number or a string, received ${describe(operand)}`,
@@ -94,5 +100,7 @@ export function readValues(op: string, operand: unknown, dtype: DType): View {
 /** An operand as a view. Weak values get their default dtype. */
 export function toView(op: string, operand: unknown, expected?: DType): View {
   const source = toSource(op, operand, expected);
-  return source instanceof View ? source : materialize(op, source, defaultDTypes[source.kind]);
+  if (source instanceof View) return source;
+  if (source.kind === "number") guardWideIntegers(op, [source]);
+  return materialize(op, source, defaultDTypes[source.kind]);
 }

@@ -1,11 +1,19 @@
 // The `out` option, and writing into existing arrays.
-import { ArgumentError, type DType, DTypeError, describe, keepsKind } from "@ndkit/primitives";
+
+import { LayoutError, type View } from "@ndkit/engine";
+import {
+  ArgumentError,
+  type DType,
+  DTypeError,
+  describe,
+  isInexact,
+  keepsKind,
+  type NumericDType,
+  promoteTypes,
+  realDType,
+} from "@ndkit/primitives";
 import { type Dims, formatShape, ShapeError, sameShape } from "@ndkit/shape";
-import { copyInto } from "../engine/compute.ts";
-import type { View } from "../engine/view.ts";
-import { LayoutError } from "../errors.ts";
-import { NDArray, viewOf } from "../ndarray.ts";
-import { convertExactly } from "./exact.ts";
+import { Handle, viewOf } from "../handle.ts";
 
 /** @throws {@link LayoutError} for a broadcast view. */
 export function checkWritable(op: string, view: View): View {
@@ -17,7 +25,7 @@ export function checkWritable(op: string, view: View): View {
 
 /** The view behind an argument for which no list or typed array can stand. */
 export function readArray(op: string, name: string, value: unknown): View {
-  if (value instanceof NDArray) return viewOf(value);
+  if (value instanceof Handle) return viewOf(value);
   throw new ArgumentError(`${op}: ${name} must be an NDArray, received ${describe(value)}`);
 }
 
@@ -38,11 +46,12 @@ export function checkOut(op: string, out: View, shape: Dims, dtype: DType): void
   }
 }
 
-/** Returns a finished result, or moves it into `out` if one was given. If it does not fit, `out` is untouched. */
-export function deliver(op: string, result: View, out: NDArray | undefined): NDArray {
-  const target = readOut(op, out);
-  if (target === undefined) return new NDArray(result);
-  checkOut(op, target, result.shape, result.dtype);
-  copyInto(target, convertExactly(op, result, target.dtype));
-  return out as NDArray;
+/**
+ * The dtype to accumulate in, where the result would be `natural` and goes into an `out` of another dtype. A wider
+ * `out` gets the digits that it has room for, and not a result that has been rounded or wrapped on the way.
+ */
+export function widenedFor(op: string, natural: NumericDType, out: DType | undefined): NumericDType {
+  if (out === undefined || natural === "bool" || !keepsKind(natural, out)) return natural;
+  const wider = promoteTypes(op, natural, realDType(out)) as NumericDType;
+  return isInexact(wider) && !isInexact(out) ? natural : wider;
 }

@@ -1,10 +1,19 @@
 // The items of `string` and `bytes` arrays. Both are stored as JavaScript strings, with a character for
 // each byte in the case of `bytes`, so that they are immutable and can be keys of a Map.
 
+import {
+  apply,
+  broadcastView,
+  checkHeap,
+  contiguous,
+  copyView,
+  gatherAlong,
+  host,
+  routine,
+  type View,
+} from "@ndkit/engine";
 import { ArgumentError, type DType, describe, LimitError } from "@ndkit/primitives";
-import { contiguous } from "../engine/compute.ts";
-import { gatherAlong } from "../engine/gather.ts";
-import { allocate, type View } from "../engine/view.ts";
+import type { Dims, Unknown } from "@ndkit/shape";
 import { dtypeOfTypedArray } from "./typed-arrays.ts";
 
 type TextDType = "string" | "bytes";
@@ -45,10 +54,33 @@ export function fromStoredBytes(text: string): Uint8Array {
   return bytes;
 }
 
-/** The stored items, in row-major order. */
+/** For routines: the stored items, in row-major order. */
 export function storedTexts(view: View): string[] {
-  const { storage, offset, size } = contiguous(view);
-  return storage.texts.slice(offset, offset + size);
+  checkHeap("text", 8 * view.size);
+  const items = contiguous(view);
+  return host.readTexts(items).slice(items.offset, items.offset + items.size);
+}
+
+type TextRule = (...items: Unknown[]) => number | string;
+
+const evaluateOp = routine(
+  "evaluateTexts",
+  (views, { dtype, shape, rule }: { dtype: DType; shape: Dims; rule: TextRule }) => {
+    const [a, b = a, c = a] = views.map((view) => {
+      const spread = broadcastView("text", view, shape);
+      return view.descriptor.isText ? storedTexts(spread) : host.read(copyView(spread, "bool"), "bool");
+    });
+    const result = host.allocate(dtype, shape);
+    const items: Record<number, unknown> =
+      dtype === "bool" ? host.write(result, dtype) : host.writeTexts(result);
+    for (let i = 0; i < a.length; i++) items[i] = rule(a[i], b[i], c[i]);
+    return result;
+  },
+);
+
+/** A new bool or text array of a rule on the items of up to three arrays. It sees text as stored, and all else as 0 or 1. */
+export function evaluateTexts(views: readonly View[], dtype: DType, shape: Dims, rule: TextRule): View {
+  return apply(evaluateOp, views, { dtype, shape, rule });
 }
 
 /** NumPy orders by code point. JavaScript's `<` orders by UTF-16 unit, which puts emoji before U+E000. */
@@ -59,33 +91,43 @@ function byCodePoint(a: string, b: string): number {
   return (a.codePointAt(i) ?? -1) - (b.codePointAt(i) ?? -1);
 }
 
+/** What a text takes in the Map and the list by which it is ranked. */
+const RANKED_BYTES = 80;
+
+const rankOp = routine("rankTexts", (views, op: string) => {
+  const lists = views.map(storedTexts);
+  const places = new Map<string, number>();
+  for (const texts of lists) {
+    for (const text of texts) {
+      if (places.has(text)) continue;
+      if (places.size === MAX_DISTINCT_TEXTS) {
+        throw new LimitError(`${op}: cannot order more than ${MAX_DISTINCT_TEXTS} distinct texts`);
+      }
+      // The Map doubles all at once.
+      if ((places.size & (places.size - 1)) === 0) checkHeap(op, RANKED_BYTES * places.size);
+      places.set(text, 0);
+    }
+  }
+  const distinct = host.allocate(views[0].dtype, [places.size]);
+  const sorted = host.writeTexts(distinct);
+  for (const [place, text] of [...places.keys()].sort(byCodePoint).entries()) {
+    places.set(text, place);
+    sorted[place] = text;
+  }
+  const ranks = lists.map((texts, i) => {
+    const rank = host.allocate("int32", views[i].shape);
+    const items = host.write(rank, "int32");
+    for (let at = 0; at < texts.length; at++) items[at] = places.get(texts[at]) as number;
+    return rank;
+  });
+  return { ranks, distinct };
+});
+
 /**
  * Replaces each item by its int32 place among the distinct items of all the views. Whatever compares
  * or sorts numbers then works on text, and `textsOf` turns a new array of ranks back.
  */
 export function rankTexts(op: string, views: readonly View[]): { ranks: View[]; textsOf(ranks: View): View } {
-  const lists = views.map(storedTexts);
-  const places = new Map<string, number>();
-  for (const texts of lists) {
-    for (const text of texts) {
-      if (places.size === MAX_DISTINCT_TEXTS && !places.has(text)) {
-        throw new LimitError(`${op}: cannot order more than ${MAX_DISTINCT_TEXTS} distinct texts`);
-      }
-      places.set(text, 0);
-    }
-  }
-  const sorted = [...places.keys()].sort(byCodePoint);
-  for (const [place, text] of sorted.entries()) places.set(text, place);
-  const ranks = lists.map((texts, i) => {
-    const rank = allocate("int32", views[i].shape);
-    const items = rank.storage.elements("int32");
-    for (let at = 0; at < texts.length; at++) items[at] = places.get(texts[at]) as number;
-    return rank;
-  });
-  const textsOf = (chosen: View) => {
-    const table = allocate(views[0].dtype, [sorted.length]);
-    for (const [place, text] of sorted.entries()) table.storage.texts[place] = text;
-    return gatherAlong(op, table, 0, chosen);
-  };
-  return { ranks, textsOf };
+  const { ranks, distinct } = apply(rankOp, views, op);
+  return { ranks, textsOf: (chosen) => gatherAlong(op, distinct, 0, chosen) };
 }

@@ -1,4 +1,19 @@
 // Views over memory that the caller owns: typed arrays, buffers and DataViews.
+
+import {
+  apply,
+  constant,
+  copyInto,
+  DisposedError,
+  describeDense,
+  host,
+  LayoutError,
+  newBuffer,
+  routine,
+  Storage,
+  typedOver,
+  View,
+} from "@ndkit/engine";
 import {
   ArgumentError,
   checkDType,
@@ -9,10 +24,7 @@ import {
   realDType,
   type TypedArray,
 } from "@ndkit/primitives";
-import { checkLimits, type Dims, resolveShape, ShapeError } from "@ndkit/shape";
-import { allocate, denseLayout, View } from "../engine/view.ts";
-import { DisposedError } from "../errors.ts";
-import { Storage, typedOver } from "../memory/storage.ts";
+import { checkLimits, type Dims, formatShape, resolveShape, ShapeError } from "@ndkit/shape";
 import { numericDType } from "./checks.ts";
 
 /** Any typed array that can stand for an array. A `Uint8ClampedArray` is read as uint8. */
@@ -79,9 +91,9 @@ export function wrapBytes(op: string, data: Bytes, wanted: unknown, shape: numbe
     );
   }
   if (byteOffset % dtypeInfo[realDType(dtype)].itemSize === 0) return wrap(op, dtype, bytes, shape);
-  const copy = allocate(dtype, resolveShape(op, [byteLength / itemSize], shape));
-  copy.storage.elements("uint8").set(typedOver("uint8", buffer, byteOffset, byteLength));
-  return copy;
+  return constant(dtype, resolveShape(op, [byteLength / itemSize], shape), (copy) =>
+    host.write(copy, "uint8").set(typedOver("uint8", buffer, byteOffset, byteLength)),
+  );
 }
 
 /** A view that shares bytes which are known to be whole, aligned items. */
@@ -91,5 +103,37 @@ export function wrap(op: string, dtype: NumericDType, bytes: ArrayBufferView, sh
   // Our own typed array has a fixed length, whatever becomes of a resizable buffer.
   const memory = size === 0 ? new Uint8Array() : typedOver(dtype, buffer, byteOffset, byteLength);
   const dims = shape === -1 ? checkLimits(op, [size]) : resolveShape(op, [size], shape);
-  return new View(dtype, Storage.wrap(memory), denseLayout(dims));
+  return new View(describeDense(dtype, dims), Storage.wrap(memory), 0);
+}
+
+const shareOp = routine("data", ([view]): TypedArray => {
+  const op = "data";
+  const { descriptor, storage, shape, strides, offset, size } = view;
+  const dtype = numericDType(op, view.dtype);
+  if (!view.isContiguous) {
+    throw new LayoutError(
+      `${op}: the items of shape ${formatShape(shape)} with strides ${formatShape(strides)} are not contiguous; ` +
+        "use toTypedArray() for a copy",
+    );
+  }
+  const { buffer, byteOffset } = storage.expose();
+  return typedOver(
+    dtype,
+    buffer,
+    byteOffset + (size === 0 ? 0 : offset * descriptor.unit),
+    size * descriptor.unit,
+  );
+});
+
+/** A typed array that shares the view's memory. */
+export function share(view: View): TypedArray {
+  return apply(shareOp, [view], undefined);
+}
+
+export function copyToTypedArray(view: View): TypedArray {
+  const dtype = numericDType("toTypedArray", view.dtype);
+  const bytes = view.size * view.descriptor.unit;
+  const typed = typedOver(dtype, newBuffer(bytes), 0, bytes);
+  copyInto(new View(describeDense(dtype, view.shape), Storage.wrap(typed), 0), view);
+  return typed;
 }

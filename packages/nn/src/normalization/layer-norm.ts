@@ -1,5 +1,5 @@
+import type { View } from "@ndkit/engine";
 import { divide, NDArray, type Operand } from "@ndkit/ndarray";
-import type { View } from "@ndkit/ndarray/internal";
 import { checkOptions } from "@ndkit/primitives";
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
 import {

@@ -10,7 +10,7 @@ const LEAST_SOUND_SIZE = 1e-15;
 const isSound = (size: number) => size > LEAST_SOUND_SIZE && size < Infinity;
 
 /** The items of a new array, which fills its storage. */
-const itemsOf = (array: NDArray, working: Working) => viewOf(array).storage.elements(working);
+const itemsOf = (array: NDArray, working: Working) => viewOf(array).storage.write(working);
 
 export function sumOfSquares(op: string, items: NDArray, along: Along, working: Working): NDArray {
   return new NDArray(sumTerms("dot", readReduction(op, items, along), working, [viewOf(items)]));

@@ -1,6 +1,7 @@
+import { allocate } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { allocate, type Like, toView } from "@ndkit/ndarray/internal";
+import { type Like, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   canCastSafely,

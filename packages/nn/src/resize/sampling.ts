@@ -1,6 +1,7 @@
 // Which items of an axis go into each item of a resized one. The rules are those of PyTorch's `interpolate`.
+
+import { allocate } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { allocate } from "@ndkit/ndarray/internal";
 
 export interface LinearOptions {
   /** Maps the centres of the corner pixels onto one another, and not the outer edges of the image. */
@@ -15,7 +16,7 @@ export interface LinearOptions {
  */
 export function nearestSources(from: number, to: number, shift: number): NDArray {
   const sources = allocate("int32", [to]);
-  const elements = sources.storage.elements("int32");
+  const elements = sources.storage.write("int32");
   const scale = Math.fround(from / to);
   for (let i = 0; i < to; i++) elements[i] = Math.min(Math.floor(Math.fround((i + shift) * scale)), from - 1);
   return new NDArray(sources);
@@ -33,7 +34,7 @@ export function linearTaps(from: number, to: number, { alignCorners, antialias }
   const shift = alignCorners && !antialias ? 0 : 0.5;
   const taps = Math.min(Math.ceil(2 * radius), from);
   const [sources, weights] = [allocate("int32", [taps, to]), allocate("float64", [taps, to])];
-  const [sourceAt, weightAt] = [sources.storage.elements("int32"), weights.storage.elements("float64")];
+  const [sourceAt, weightAt] = [sources.storage.write("int32"), weights.storage.write("float64")];
 
   for (let i = 0; i < to; i++) {
     const centre = scale * (i + shift) - shift;

@@ -1,4 +1,4 @@
-import { activationRows, applyRow, toSource } from "@ndkit/ndarray/internal";
+import { applyRow, toSource } from "@ndkit/ndarray/internal";
 import { floatFormats, integerRange, isInteger, realDType } from "@ndkit/primitives";
 import * as nd from "ndkit";
 import {
@@ -177,7 +177,7 @@ function binary(numpyName, tolerance) {
 function activation(name, exact, tolerance, values = anywhere) {
   return {
     numpy: `precisely(np.exp, ${exact})`,
-    ndkit: (x) => applyRow(name, name, [toSource(name, x)], undefined, activationRows[name]),
+    ndkit: (x) => applyRow(name, name, [toSource(name, x)]),
     calls: () => [
       ...sweep(realDTypes, 100, ordinary),
       ...sweep(floatDTypes, 5000, values),

@@ -1,5 +1,5 @@
 // The numbers by which MXNet names dtypes, in its files and its C interface.
-import { describe } from "../arguments.ts";
+import { describe } from "../describe.ts";
 import { DTypeError } from "../errors.ts";
 import { checkDType, type DType } from "./table.ts";
 

@@ -1,4 +1,4 @@
-import { describe } from "../arguments.ts";
+import { describe } from "../describe.ts";
 import { DTypeError } from "../errors.ts";
 import type { Complex } from "../scalars/complex.ts";
 

@@ -1,6 +1,6 @@
+import { DESCRIBE } from "../describe.ts";
 import { ArgumentError } from "../errors.ts";
-import type { OrderedScalar } from "./ordered.ts";
-import { unwrapScalar } from "./strong.ts";
+import { type OrderedScalar, unwrapScalar } from "./ordered.ts";
 
 /**
  * An item of a complex array. As an operand it is weak, like Python's `complex`.
@@ -29,5 +29,10 @@ export class Complex {
   toString(): string {
     const negative = this.imag < 0 || Object.is(this.imag, -0);
     return `${this.real}${negative ? "-" : "+"}${Math.abs(this.imag)}j`;
+  }
+
+  /** @internal */
+  [DESCRIBE](): string {
+    return this.toString();
   }
 }

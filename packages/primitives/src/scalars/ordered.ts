@@ -1,9 +1,24 @@
 // Numbers that carry their precision and have a total order, after MXNet's MX_PRIMITIVE_TYPE.
 
-import { checkChoice, describe } from "../arguments.ts";
+import { checkChoice } from "../arguments.ts";
+import { DESCRIBE, describe } from "../describe.ts";
 import { ArgumentError } from "../errors.ts";
 import { shortestFloat32 } from "./decimals.ts";
-import { type ScalarDType, StrongScalar, unwrapScalar } from "./strong.ts";
+
+/** The dtype of a `Float` or of a `Double`. */
+export type ScalarDType = "float32" | "float64";
+
+/**
+ * The number inside a `Float` or a `Double`. Any other value is returned as it is, so that a parameter can
+ * be read with this and then checked as a plain number.
+ *
+ * @example
+ * import { Float, unwrapScalar } from "@ndkit/primitives";
+ * [new Float(0.5), 2n].map(unwrapScalar); // => [0.5, 2n]
+ */
+export function unwrapScalar<T>(value: T): Exclude<T, OrderedScalar> | number {
+  return value instanceof OrderedScalar ? value.data : (value as Exclude<T, OrderedScalar>);
+}
 
 function numberOf(op: string, value: unknown): number {
   const number = unwrapScalar(value);
@@ -18,18 +33,22 @@ function numberOf(op: string, value: unknown): number {
  *
  * As an operand of an array function, a scalar is strong: it promotes as a 0-d array of its dtype does.
  */
-export abstract class OrderedScalar<D extends ScalarDType = ScalarDType> extends StrongScalar {
+export abstract class OrderedScalar<D extends ScalarDType = ScalarDType> {
   /** The precision. */
-  override readonly dtype: D;
+  readonly dtype: D;
   /** The value, exactly. */
-  override readonly data: number;
+  readonly data: number;
 
   protected constructor(op: string, dtype: D, value: number | OrderedScalar) {
-    super();
     this.dtype = checkChoice(op, "dtype", dtype, ["float32", "float64"]) as D;
     const number = numberOf(op, value);
     this.data = dtype === "float32" ? Math.fround(number) : number;
     Object.freeze(this);
+  }
+
+  /** @internal */
+  [DESCRIBE](): string {
+    return `${this.dtype}(${this})`;
   }
 
   /**
@@ -82,12 +101,12 @@ export abstract class OrderedScalar<D extends ScalarDType = ScalarDType> extends
   abstract negate(): OrderedScalar<D>;
 
   /** Lets `+x` and `Math` read the value. JavaScript's `<` then follows its own order, not {@link compare}. */
-  override valueOf(): number {
+  valueOf(): number {
     return this.data;
   }
 
   /** The fewest digits that give the value back in its own precision, in JavaScript's notation. -0 keeps its sign. */
-  abstract override toString(): string;
+  abstract toString(): string;
 }
 
 function formatNumber(value: number): string {

@@ -1,6 +1,6 @@
 // Melissa O'Neill's PCG64 (XSL RR 128/64), seeded and consumed as NumPy does it. Its bits are made a block
 // at a time, ahead of need.
-import { currentAddon } from "@ndkit/ndarray/internal";
+import { currentAddon } from "@ndkit/engine";
 import { type Draws, MULTIPLIER, REGISTER_WORDS } from "./pcg64-registers.ts";
 import { drawInWasm } from "./pcg64-wasm.ts";
 import { generateState, type Lineage } from "./seed-sequence.ts";

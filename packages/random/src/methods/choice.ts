@@ -24,7 +24,7 @@ function readWeights(p: Operand, population: number, needed: number): Float64Arr
   if (!sameShape(view.shape, [population])) {
     throw new ShapeError(`${op}: p must have shape [${population}], received ${formatShape(view.shape)}`);
   }
-  const weights = view.storage.elements("float64");
+  const weights = view.storage.write("float64");
   let total = 0;
   let possible = 0;
   for (let i = 0; i < population; i++) {

@@ -60,7 +60,7 @@ export function drawArray(
   );
   const size = sizeOf(shape);
   const values = given.map((value) => {
-    return typeof value === "number" ? value : spreadOver(op, shape, value).storage.elements("float64");
+    return typeof value === "number" ? value : spreadOver(op, shape, value).storage.write("float64");
   });
   if (check !== undefined) forEachRun(size, values, (_start, _end, first, second) => check(first, second));
 

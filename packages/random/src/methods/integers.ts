@@ -1,6 +1,8 @@
 // Arrays of integers between bounds, which may be arrays themselves.
+
+import type { View } from "@ndkit/engine";
 import type { NDArray } from "@ndkit/ndarray";
-import { convertExactly, toView, type View } from "@ndkit/ndarray/internal";
+import { convertExactly, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkFlag,
@@ -37,7 +39,7 @@ function readBound(name: string, given: unknown): bigint | View {
 function boundsOver(shape: Dims, bound: bigint | View): (i: number) => bigint {
   if (typeof bound === "bigint") return () => bound;
   const dtype = bound.dtype === "uint64" ? "uint64" : "int64";
-  const items = spreadOver(op, shape, bound, dtype).storage.elements(dtype);
+  const items = spreadOver(op, shape, bound, dtype).storage.write(dtype);
   return (i) => items[i];
 }
 

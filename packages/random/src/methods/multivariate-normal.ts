@@ -23,7 +23,7 @@ export function drawMultivariateNormal(bits: Pcg64, options: MultivariateNormalO
   }
   const shape = checkLimits(op, [...resultShape(op, options.shape, []), n]);
   const factor = filledArray(op, [n, n], "float64", (items) => {
-    factorCovariance(op, { items: cov.storage.elements("float64"), n }, items, slackOf(covDType));
+    factorCovariance(op, { items: cov.storage.write("float64"), n }, items, slackOf(covDType));
   });
 
   const independent = drawArray("normal", bits, { shape });

@@ -1,5 +1,6 @@
 // Reads the parameters of distributions. All the checks run before any bits are drawn.
-import { copyView, toView, type View } from "@ndkit/ndarray/internal";
+import { broadcastView, copyView, type View } from "@ndkit/engine";
+import { toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkDType,
@@ -45,7 +46,7 @@ export function readArray(
     throw new DTypeError(`${op}: ${name} must hold real numbers, received ${given.dtype}`);
   }
   const view = copyView(given, "float64");
-  const items = view.storage.elements("float64");
+  const items = view.storage.write("float64");
   for (let i = 0; i < items.length; i++) if (!rule.accepts(items[i])) throw refusal(op, name, rule, items[i]);
   return { view, dtype: given.dtype };
 }
@@ -72,7 +73,7 @@ export function resultShape(op: string, shape: number | Dims | undefined, arrays
 
 /** A row-major array with a parameter's value for each draw. */
 export function spreadOver(op: string, shape: Dims, array: View, dtype = array.dtype): View {
-  return copyView(array.broadcastTo(op, shape), dtype);
+  return copyView(broadcastView(op, array, shape), dtype);
 }
 
 export function checkDTypeAmong<D extends DType>(op: string, value: unknown, allowed: readonly D[]): D {

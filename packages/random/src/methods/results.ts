@@ -1,6 +1,7 @@
 // The arrays that draws go into.
+
+import { allocate } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { allocate } from "@ndkit/ndarray/internal";
 import { type DTypeOfKind, dtypes, isInteger, type NumericDType, type TypedArrayOf } from "@ndkit/primitives";
 import { checkShape, type Dims } from "@ndkit/shape";
 
@@ -23,6 +24,6 @@ export function filledArray<D extends NumericDType>(
   fill: (items: TypedArrayOf<D>) => void,
 ): NDArray {
   const view = allocate(dtype, shape === undefined ? [] : checkShape(op, shape));
-  fill(view.storage.elements(dtype));
+  fill(view.storage.write(dtype));
   return new NDArray(view);
 }

@@ -16,8 +16,8 @@ export function normalizeAxis(op: string, axis: number, ndim: number): number {
 
 /** The axes 0 to `ndim - 1`. */
 export function allAxes(ndim: number): number[] {
-  const axes: number[] = [];
-  for (let axis = 0; axis < ndim; axis++) axes.push(axis);
+  const axes = new Array<number>(ndim);
+  for (let axis = 0; axis < ndim; axis++) axes[axis] = axis;
   return axes;
 }
 
@@ -38,8 +38,14 @@ export function normalizeAxes(
 ): number[] {
   if (axes == null) return allAxes(ndim);
   if (!Array.isArray(axes)) return [normalizeAxis(op, axes as number, ndim)];
-  const normalized = Array.from(axes, (axis) => normalizeAxis(op, axis, ndim));
-  if (new Set(normalized).size === normalized.length) return normalized;
+  const normalized: number[] = [];
+  let repeats = false;
+  for (let i = 0; i < axes.length; i++) {
+    const axis = normalizeAxis(op, axes[i], ndim);
+    if (normalized.indexOf(axis) >= 0) repeats = true;
+    else normalized.push(axis);
+  }
+  if (!repeats) return normalized;
   throw new AxisError(`${op}: ${describe(axes)} names an axis of a ${ndim}-d array twice`);
 }
 

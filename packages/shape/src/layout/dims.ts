@@ -48,7 +48,8 @@ export function checkLimits(op: string, shape: Dims): Dims {
   checkAxisCount(op, shape.length);
   // Empty axes count as 1, so that strides stay exact in an array with no items.
   let span = 1;
-  for (const length of shape) {
+  for (let axis = 0; axis < shape.length; axis++) {
+    const length = shape[axis];
     if (length > MAX_AXIS_LENGTH) {
       throw new LimitError(
         `${op}: an axis may have ${MAX_AXIS_LENGTH} items, but the shape would be ${formatShape(shape)}`,
@@ -67,11 +68,16 @@ function readLengths(op: string, shape: unknown, least: number): number[] {
   const given: unknown[] = Array.isArray(shape) ? shape : [shape];
   // Before copying, since a sparse list can be longer than the heap could hold.
   checkAxisCount(op, given.length);
-  return Array.from(given, (length) => {
-    // Adding 0 turns -0 into 0.
-    if (typeof length === "number" && Number.isInteger(length) && length >= least) return length + 0;
-    throw new ShapeError(`${op}: expected a shape of whole numbers, received ${describe(shape)}`);
-  });
+  const lengths = new Array<number>(given.length);
+  for (let axis = 0; axis < lengths.length; axis++) {
+    const length = given[axis];
+    if (typeof length !== "number" || !Number.isInteger(length) || length < least) {
+      throw new ShapeError(`${op}: expected a shape of whole numbers, received ${describe(shape)}`);
+    }
+    // This turns -0 into 0.
+    lengths[axis] = length === 0 ? 0 : length;
+  }
+  return lengths;
 }
 
 /**
@@ -96,17 +102,19 @@ export function checkShape(op: string, shape: unknown): Dims {
  */
 export function resolveShape(op: string, current: Dims, requested: number | Dims): Dims {
   const lengths = readLengths(op, requested, -1);
-  const free = lengths.indexOf(-1);
-  if (free !== lengths.lastIndexOf(-1)) {
-    throw new ShapeError(`${op}: only one length may be -1, received ${describe(requested)}`);
+  let free = -1;
+  let knownSize = 1;
+  for (let axis = 0; axis < lengths.length; axis++) {
+    if (lengths[axis] >= 0) knownSize *= lengths[axis];
+    else if (free < 0) free = axis;
+    else throw new ShapeError(`${op}: only one length may be -1, received ${describe(requested)}`);
   }
   const size = sizeOf(current);
-  const known = free < 0 ? lengths : lengths.with(free, 1);
-  const knownSize = sizeOf(known);
   if (free < 0 ? knownSize !== size : size % knownSize !== 0) {
     throw new ShapeError(
       `${op}: cannot arrange the ${size} items of ${formatShape(current)} as ${formatShape(lengths)}`,
     );
   }
-  return checkLimits(op, free < 0 ? known : known.with(free, size / knownSize));
+  if (free >= 0) lengths[free] = size / knownSize;
+  return checkLimits(op, lengths);
 }

@@ -5,6 +5,10 @@ import { normalizeIndex } from "./axes.ts";
 import { checkLimits } from "./dims.ts";
 import type { Layout } from "./strides.ts";
 
+function clamp(index: number, length: number, lowest: number): number {
+  return Math.min(Math.max(index < 0 ? index + length : index, lowest), length + lowest);
+}
+
 /** `start:stop:step`, with Python's defaults where a part is undefined. Made by {@link span}. */
 export class Span {
   /** The first position. A negative one counts from the end. */
@@ -15,11 +19,9 @@ export class Span {
   readonly step: number;
 
   constructor(start?: number | null, stop?: number | null, step?: number | null) {
-    const part = (name: string, value?: number | null) =>
-      value == null ? undefined : checkInteger("span", name, value);
-    this.start = part("start", start);
-    this.stop = part("stop", stop);
-    this.step = part("step", step) ?? 1;
+    this.start = start == null ? undefined : checkInteger("span", "start", start);
+    this.stop = stop == null ? undefined : checkInteger("span", "stop", stop);
+    this.step = step == null ? 1 : checkInteger("span", "step", step);
     if (this.step === 0) throw new IndexError("span: the step must not be 0");
     Object.freeze(this);
   }
@@ -27,10 +29,10 @@ export class Span {
   /** Where the span begins on an axis of this length, and how many items it takes. */
   resolve(length: number): { first: number; count: number } {
     const forward = this.step > 0;
-    const [lowest, highest] = forward ? [0, length] : [-1, length - 1];
-    const clamp = (index: number) => Math.min(Math.max(index < 0 ? index + length : index, lowest), highest);
-    const first = this.start === undefined ? (forward ? lowest : highest) : clamp(this.start);
-    const end = this.stop === undefined ? (forward ? highest : lowest) : clamp(this.stop);
+    const lowest = forward ? 0 : -1;
+    const highest = length + lowest;
+    const first = this.start === undefined ? (forward ? lowest : highest) : clamp(this.start, length, lowest);
+    const end = this.stop === undefined ? (forward ? highest : lowest) : clamp(this.stop, length, lowest);
     return { first, count: Math.max(0, Math.ceil((end - first) / this.step)) };
   }
 }
@@ -61,8 +63,22 @@ function parseBound(text: string | undefined): number | undefined {
   return Math.min(Math.max(Number(text), Number.MIN_SAFE_INTEGER), Number.MAX_SAFE_INTEGER);
 }
 
+/** Parsing takes longer than all the rest of a slice, and a program has few texts. */
+const parsed = new Map<unknown, Span>();
+const MAX_PARSED = 256;
+
 function toSpan(op: string, item: unknown): Span {
   if (item instanceof Span) return item;
+  let known = parsed.get(item);
+  if (known === undefined) {
+    if (parsed.size === MAX_PARSED) parsed.clear();
+    known = parseSpan(op, item);
+    parsed.set(item, known);
+  }
+  return known;
+}
+
+function parseSpan(op: string, item: unknown): Span {
   const parts = typeof item === "string" ? SLICE_TEXT.exec(item) : null;
   if (parts === null) {
     throw new IndexError(
@@ -80,37 +96,43 @@ function toSpan(op: string, item: unknown): Span {
  * @throws {@link IndexError} for a malformed item, an integer out of range, or more items than axes.
  */
 export function sliceLayout(op: string, layout: Layout, items: readonly SliceItem[]): Layout {
-  const ndim = layout.shape.length;
-  if (items.indexOf("...") !== items.lastIndexOf("...")) {
-    throw new IndexError(`${op}: "..." may appear only once, received ${describe(items)}`);
+  const { shape: lengths, strides: steps } = layout;
+  const ndim = lengths.length;
+  let indexed = 0;
+  let dropped = 0;
+  let ellipses = 0;
+  for (let i = 0; i < items.length; i++) {
+    if (typeof items[i] === "number") dropped++;
+    if (items[i] === "...") ellipses++;
+    else if (items[i] !== newaxis) indexed++;
   }
-  const indexed = items.filter((item) => item !== newaxis && item !== "...").length;
+  if (ellipses > 1) throw new IndexError(`${op}: "..." may appear only once, received ${describe(items)}`);
   if (indexed > ndim) throw new IndexError(`${op}: received ${indexed} indices for a ${ndim}-d array`);
 
-  const shape: number[] = [];
-  const strides: number[] = [];
+  const added = items.length - indexed - ellipses;
+  const shape = new Array<number>(ndim - dropped + added);
+  const strides = new Array<number>(shape.length);
   let offset = layout.offset;
-  let axis = 0;
-  for (const item of items.includes("...") ? items : [...items, "..."]) {
-    if (item === newaxis) {
-      shape.push(1);
-      strides.push(0);
+  // Without an ellipsis, there is one after the last item.
+  for (let i = 0, axis = 0, to = 0; i <= items.length - ellipses; i++) {
+    const item = i < items.length ? items[i] : "...";
+    if (typeof item === "number") {
+      offset += normalizeIndex(op, item, lengths[axis], axis) * steps[axis++];
+    } else if (item === newaxis) {
+      shape[to] = 1;
+      strides[to++] = 0;
     } else if (item === "...") {
       for (const end = axis + ndim - indexed; axis < end; axis++) {
-        shape.push(layout.shape[axis]);
-        strides.push(layout.strides[axis]);
+        shape[to] = lengths[axis];
+        strides[to++] = steps[axis];
       }
-    } else if (typeof item === "number") {
-      offset += normalizeIndex(op, item, layout.shape[axis], axis) * layout.strides[axis];
-      axis++;
     } else {
       const slice = toSpan(op, item);
-      const { first, count } = slice.resolve(layout.shape[axis]);
-      if (count > 0) offset += first * layout.strides[axis];
-      shape.push(count);
-      strides.push(layout.strides[axis] * (count > 1 ? slice.step : 1));
-      axis++;
+      const { first, count } = slice.resolve(lengths[axis]);
+      if (count > 0) offset += first * steps[axis];
+      shape[to] = count;
+      strides[to++] = steps[axis++] * (count > 1 ? slice.step : 1);
     }
   }
-  return { shape: checkLimits(op, shape), strides, offset };
+  return { shape: added > 0 ? checkLimits(op, shape) : shape, strides, offset };
 }

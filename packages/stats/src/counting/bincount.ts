@@ -1,6 +1,7 @@
+import { castView } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { castView, readPositions } from "@ndkit/ndarray/internal";
+import { readPositions } from "@ndkit/ndarray/internal";
 import { checkInteger, checkOptions } from "@ndkit/primitives";
 import { checkLimits, IndexError } from "@ndkit/shape";
 import { checkAxes, checkShapeIs, readReals } from "../arguments.ts";

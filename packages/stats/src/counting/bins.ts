@@ -1,7 +1,9 @@
 // The two kinds of histogram bins: equal ones over a range, and those between given edges.
+
+import { allocate, castView, copyView, type View } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
-import { allocate, castView, copyView, type View, viewOf } from "@ndkit/ndarray/internal";
+import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, type DType, decodeHalf, dtypeInfo, encodeHalf, isInteger } from "@ndkit/primitives";
 import { checkLimits, formatShape, ShapeError } from "@ndkit/shape";
 import { doublesOf, inexactDType } from "../arguments.ts";
@@ -44,7 +46,7 @@ const isLong = (dtype: DType): dtype is "int64" | "uint64" =>
 function valuesOf(items: View, edges: Float64Array): Float64Array {
   const values = doublesOf(items);
   if (!isLong(items.dtype)) return values;
-  const exact = copyView(items).storage.elements(items.dtype);
+  const exact = copyView(items).storage.write(items.dtype);
   for (let i = 0; i < values.length; i++) {
     if (Math.abs(values[i]) < 2 ** 53) continue;
     if (exact[i] < values[i]) values[i] = nextAfter(values[i], -1);
@@ -55,7 +57,7 @@ function valuesOf(items: View, edges: Float64Array): Float64Array {
 
 function placeEvenly(items: View, edges: Float64Array): View {
   const result = allocate("int32", items.shape);
-  const places = result.storage.elements("int32");
+  const places = result.storage.write("int32");
   const values = valuesOf(items, edges);
   const count = edges.length - 1;
   const [first, last] = [edges[0], edges[count]];
@@ -99,7 +101,7 @@ function tryEqualBins(
   round: Rounding = Number,
 ): Bins | undefined {
   const spaced = allocate("float64", checkLimits(op, [count + 1]));
-  spaceEvenly(spaced.storage.elements("float64"), ends, round);
+  spaceEvenly(spaced.storage.write("float64"), ends, round);
   const edges = castView(spaced, dtype);
   const values = doublesOf(edges);
   if (!values.every((edge, i) => Number.isFinite(edge) && (i === 0 || values[i - 1] < edge)))
@@ -130,7 +132,7 @@ export function equalBins(op: string, items: View, count: number, range: number[
 
 function placeBySearch(items: View, edges: Float64Array): View {
   const result = allocate("int32", items.shape);
-  const places = result.storage.elements("int32");
+  const places = result.storage.write("int32");
   const values = valuesOf(items, edges);
   const count = edges.length - 1;
   for (let i = 0; i < values.length; i++) {

@@ -1,6 +1,7 @@
+import { along, reshapeView, type View } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { reshapeView, type View, viewOf } from "@ndkit/ndarray/internal";
+import { viewOf } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkFlag,
@@ -66,7 +67,7 @@ function totalsOf(items: View, { edges, place }: Bins, weights: View | undefined
   const step = Math.max(BLOCK_ITEMS, edges.size);
   for (let start = 0; start < items.size; start += step) {
     const block = span(start, start + step);
-    tally(totals, place(items.along(0, block)), weights?.along(0, block));
+    tally(totals, place(along(items, 0, block)), weights && along(weights, 0, block));
   }
   return totals.slice("1:");
 }

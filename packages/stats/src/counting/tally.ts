@@ -1,6 +1,7 @@
+import type { View } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
-import { type View, viewOf } from "@ndkit/ndarray/internal";
+import { viewOf } from "@ndkit/ndarray/internal";
 
 /**
  * Adds each weight to the total at its place, or without weights, 1 to an int32 total.
@@ -12,6 +13,6 @@ export function tally(totals: NDArray, places: View, weights: View | undefined):
     nd.addAt(totals, new NDArray(places), new NDArray(weights));
     return;
   }
-  const [counts, indices] = [viewOf(totals), places].map(({ storage }) => storage.elements("int32"));
+  const [counts, indices] = [viewOf(totals), places].map(({ storage }) => storage.write("int32"));
   for (let i = 0; i < indices.length; i++) counts[indices[i]]++;
 }

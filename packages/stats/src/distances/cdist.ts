@@ -1,6 +1,6 @@
+import { castView } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { castView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, checkOptions, describe } from "@ndkit/primitives";
 import { formatShape, ShapeError, type Unknown } from "@ndkit/shape";
 import { checkAxes, readReals } from "../arguments.ts";

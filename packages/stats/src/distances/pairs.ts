@@ -1,7 +1,9 @@
 // Two ways to measure each row of one matrix against each row of another.
+
+import { allocate } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
-import { allocate, viewOf } from "@ndkit/ndarray/internal";
+import { viewOf } from "@ndkit/ndarray/internal";
 import { newaxis, span } from "@ndkit/shape";
 import { doublesOf } from "../arguments.ts";
 import { nanquantile } from "../quantiles/quantiles.ts";
@@ -87,7 +89,7 @@ export function euclidean(a: NDArray, b: NDArray, { isSquared }: { isSquared: bo
   const [uSquares, vSquares] = [u, v].map((points) => doublesOf(viewOf(nd.vecdot(points, points))));
   const [aItems, bItems] = [a, b].map((points) => doublesOf(viewOf(points)));
   const result = u.matmul(v.T);
-  const items = viewOf(result).storage.elements("float64");
+  const items = viewOf(result).storage.write("float64");
   const [, length] = a.shape;
   const least = LEAST_SAFE_SUM.float64;
   for (let row = 0, at = 0; row < uSquares.length; row++) {
@@ -109,7 +111,7 @@ export function euclidean(a: NDArray, b: NDArray, { isSquared }: { isSquared: bo
 /** Turns the sums of the `p`th powers of the gaps into distances, in place. Pairs whose sums are out of range are redone. */
 export function rootsOf(sums: NDArray, a: NDArray, b: NDArray, p: number): NDArray {
   const out = nd.pow(sums, 1 / p, { out: sums });
-  const items = viewOf(out).storage.elements("float64");
+  const items = viewOf(out).storage.write("float64");
   const [[columns, length], least] = [b.shape, LEAST_SAFE_SUM.float64 ** (1 / p)];
   const [aItems, bItems] = [a, b].map((points) => doublesOf(viewOf(points)));
   for (let at = 0; at < items.length; at++) {

@@ -1,14 +1,11 @@
+import { allocate, castView, copyView, denseLayout, permute, reshapeView, type View } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand, type ReduceOptions } from "@ndkit/ndarray";
 import {
   type AxisOption,
-  allocate,
-  castView,
   commonDType,
-  copyView,
   type DTypeOf,
   deliver,
-  denseLayout,
   type KindOf,
   type Option,
   type ReduceFunction,
@@ -16,11 +13,9 @@ import {
   type ReductionOptions,
   type Result,
   readReduction,
-  reshapeView,
   type ShapeOf,
   sortRows,
   toSource,
-  type View,
   viewOf,
 } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, isInexact } from "@ndkit/primitives";
@@ -71,7 +66,7 @@ const average: Blend = (low, high) => (Number.isFinite(low + high) ? (low + high
 /** The items of each result as a row, in order, with NaN last. */
 function sortedRows({ op, view, axes, count, shape }: Reduction): NDArray {
   const kept = allAxes(view.ndim).filter((axis) => !axes.includes(axis));
-  const rows = reshapeView(view.permute([...kept, ...axes]), checkLimits(op, [sizeOf(shape), count]));
+  const rows = reshapeView(permute(view, [...kept, ...axes]), checkLimits(op, [sizeOf(shape), count]));
   return new NDArray(sortRows(op, rows, "items"));
 }
 
@@ -88,7 +83,7 @@ function locate(
   // Without NaN all rows are alike, and one stands for them all.
   const nans = hasNan ? doublesOf(viewOf(nd.countNonzero(nd.isnan(sorted), { axis: 1 }))) : [0];
   const positions = allocate("float64", [fractions.length, hasNan ? rows : 1]);
-  const elements = positions.storage.elements("float64");
+  const elements = positions.storage.write("float64");
   for (let i = 0, at = 0; i < fractions.length; i++) {
     for (let row = 0; row < nans.length; row++) {
       const count = length - nans[row];
@@ -110,7 +105,7 @@ function pick(sorted: NDArray, positions: NDArray): View {
 function blendAt(sorted: NDArray, positions: NDArray, blend: Blend): View {
   const below = nd.floor(positions);
   const result = copyView(pick(sorted, below), "float64");
-  const lows = result.storage.elements("float64");
+  const lows = result.storage.write("float64");
   const highs = doublesOf(pick(sorted, nd.ceil(positions)));
   const fractions = doublesOf(viewOf(nd.broadcastTo(positions.subtract(below), result.shape)));
   for (let i = 0; i < lows.length; i++)

@@ -1,6 +1,6 @@
 // Reads an IDX file some rows at a time.
 
-import type { View } from "@ndkit/ndarray/internal";
+import type { View } from "@ndkit/engine";
 import type { NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import { allFinished } from "../../all-finished.ts";

@@ -1,5 +1,5 @@
 // Reads the arrays of a .npy file that cannot go straight into memory: text, and the fields of records.
-import { copyInto, copyView, denseLayout, Storage, View } from "@ndkit/ndarray/internal";
+import { copyInto, copyView, denseLayout, permute, Storage, View } from "@ndkit/engine";
 import { type DType, isNumeric } from "@ndkit/primitives";
 import { allAxes, checkLimits, formatShape, sizeOf } from "@ndkit/shape";
 import { bytesOf } from "../../bytes/input.ts";
@@ -23,8 +23,8 @@ function gather(target: Uint8Array, records: Uint8Array, recordBytes: number, fi
   const shape = [records.length / recordBytes, ...field.shape, field.type.bytes];
   const layout = { shape, strides: [recordBytes, ...field.strides, 1], offset: field.offset };
   copyInto(
-    new View("uint8", Storage.wrap(target), denseLayout(shape)),
-    new View("uint8", Storage.wrap(records), layout),
+    View.over("uint8", Storage.wrap(target), denseLayout(shape)),
+    View.over("uint8", Storage.wrap(records), layout),
   );
 }
 
@@ -80,7 +80,7 @@ export async function readFields(
   if (!isColumnMajor || shape.length < 2) return columns;
   return columns.map((column) => {
     const axes = allAxes(column.ndim).map((axis) => (axis < shape.length ? shape.length - 1 - axis : axis));
-    const rowMajor = copyView(column.permute(axes));
+    const rowMajor = copyView(permute(column, axes));
     column.storage.dispose();
     return rowMajor;
   });

@@ -1,5 +1,5 @@
 // NumPy's text items all have one width, and are padded with zeros: UTF-32 for strings, bytes for bytes.
-import type { View } from "@ndkit/ndarray/internal";
+import type { View } from "@ndkit/engine";
 import { describe, LimitError, PrecisionError } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { fromCodePoints } from "../../bytes/strings.ts";

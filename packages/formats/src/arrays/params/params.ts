@@ -1,6 +1,6 @@
 // MXNet's list of arrays, as in .params checkpoints: a magic number, the arrays, and then their names.
 // Everything is little-endian, and nothing is aligned.
-import type { View } from "@ndkit/ndarray/internal";
+import type { View } from "@ndkit/engine";
 import { mxnetDTypes } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
 import type { Chunks } from "../../bytes/streams.ts";

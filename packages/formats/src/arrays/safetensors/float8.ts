@@ -1,5 +1,5 @@
 // The 8-bit floats of safetensors. ndkit has no such dtype, so they are widened to float32, which holds them exactly.
-import type { View } from "@ndkit/ndarray/internal";
+import type { View } from "@ndkit/engine";
 import type { Dims } from "@ndkit/shape";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { allocateFor, describeArray, expectItems, PIECE_BYTES } from "../items.ts";
@@ -43,7 +43,7 @@ export async function readFloat8(reader: ByteReader, type: string, shape: Dims):
   for (let first = 0; first < array.size; first += PIECE_BYTES) {
     const bytes = scratch.subarray(0, array.size - first);
     await reader.readInto(bytes, bytes.length === array.size ? what : `a part of ${what}`);
-    widen(array.storage.elements("float32"), first, bytes, values);
+    widen(array.storage.write("float32"), first, bytes, values);
   }
   return array;
 }

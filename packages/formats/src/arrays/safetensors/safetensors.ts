@@ -1,6 +1,6 @@
 // safetensors: a header, then every tensor's items, row-major and little-endian.
 
-import { withoutReclaiming } from "@ndkit/ndarray/internal";
+import { withoutReclaiming } from "@ndkit/engine";
 import { ArgumentError, describe, dtypeInfo } from "@ndkit/primitives";
 import { allFinished } from "../../all-finished.ts";
 import type { ByteReader } from "../../bytes/reader.ts";

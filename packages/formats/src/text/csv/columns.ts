@@ -1,5 +1,5 @@
 // Gathers a column's cells into an array, of a dtype that is given or that the cells themselves show.
-import { allocate, castView, type View } from "@ndkit/ndarray/internal";
+import { allocate, castView, type View } from "@ndkit/engine";
 import { type DType, describe, LimitError, type NumericDType } from "@ndkit/primitives";
 import type { FormatError } from "../../errors.ts";
 import { checkHeapRoom } from "../../room.ts";

@@ -1,5 +1,5 @@
 // Reads a CSV file as a run of small matrices, for those who never hold all of it.
-import { allocate, castView, type View } from "@ndkit/ndarray/internal";
+import { allocate, castView, type View } from "@ndkit/engine";
 import { describe, type NumericDType, PrecisionError } from "@ndkit/primitives";
 import { FormatError } from "../../errors.ts";
 import { placeOf } from "../lines.ts";

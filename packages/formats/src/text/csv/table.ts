@@ -1,5 +1,5 @@
+import { allocate, along, copyInto, copyView, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { allocate, copyInto, copyView, type View } from "@ndkit/ndarray/internal";
 import { type DType, DTypeError, describe, isInexact, PrecisionError, promoteTypes } from "@ndkit/primitives";
 import { checkHeapRoom } from "../../room.ts";
 import { itemsOf } from "../number-list.ts";
@@ -86,7 +86,7 @@ export class Table {
     const matrix = allocate(dtype, [this.rowCount, positions.length]);
     for (const [i, position] of positions.entries()) {
       if (isInexact(dtype)) this.#checkExactAsFloat(op, position);
-      copyInto(matrix.at(1, i), this.contents[position].view);
+      copyInto(along(matrix, 1, i), this.contents[position].view);
     }
     return matrix;
   }

@@ -1,7 +1,8 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: a cell that holds one is quoted.
 
+import type { View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
-import { toView, type View } from "@ndkit/ndarray/internal";
+import { toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, checkFlag, checkOptions, describe, LimitError } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { entriesByName } from "../../arguments.ts";

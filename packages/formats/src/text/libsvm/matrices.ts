@@ -1,5 +1,5 @@
 // Reads a LibSVM file as a run of small dense matrices, for those who never hold all of it.
-import { allocate, type View } from "@ndkit/ndarray/internal";
+import { allocate, type View } from "@ndkit/engine";
 import { ArgumentError } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
@@ -66,7 +66,7 @@ export async function* readLibsvmMatrices(
         allocate(dtype, [lines.length, features]),
         allocate(dtype, [lines.length, labelWidth]),
       ];
-      const [values, labels] = [data, label].map(({ storage }) => storage.elements(dtype).fill(0));
+      const [values, labels] = [data, label].map(({ storage }) => storage.write(dtype).fill(0));
       for (const [row, line] of lines.entries()) {
         const record = parseLibsvmLine(line, classes !== undefined);
         base.check(line, record);

@@ -1,5 +1,5 @@
+import { allocate, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { allocate, type View } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkChoice,
@@ -90,7 +90,7 @@ class SparseRows {
     }
     checkRoom(`${this.#label}, as a dense [${rows}, ${width}]`, bytes);
     const dense = allocate(dtype, [rows, width]);
-    const items = dense.storage.elements(dtype).fill(0);
+    const items = dense.storage.write(dtype).fill(0);
     const [ends, indices, values] = [this.#ends, this.#indices, this.#values].map(
       ({ items }) => items as ArrayLike<number>,
     );

@@ -1,5 +1,6 @@
+import type { View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
-import { convertExactly, toView, type View } from "@ndkit/ndarray/internal";
+import { convertExactly, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkFlag,

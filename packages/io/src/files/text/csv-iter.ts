@@ -1,4 +1,6 @@
 // Batches from CSV files of numbers.
+
+import type { View } from "@ndkit/engine";
 import { type ColumnKey, type CsvOptions, FormatError, type Source } from "@ndkit/formats";
 import {
   CsvFile,
@@ -11,7 +13,7 @@ import {
   type Selection,
 } from "@ndkit/formats/internal";
 import { type NDArray, zeros } from "@ndkit/ndarray";
-import { numericDType, type View, viewOf } from "@ndkit/ndarray/internal";
+import { numericDType, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, describe, type NumericDType } from "@ndkit/primitives";
 import { DataDesc, sizeOf } from "@ndkit/shape";
 import type { EpochFiles } from "../epoch-files.ts";

@@ -1,4 +1,6 @@
 // Dense batches from LibSVM files.
+
+import type { View } from "@ndkit/engine";
 import type { Source } from "@ndkit/formats";
 import {
   canReopen,
@@ -8,7 +10,6 @@ import {
   readLibsvmMatrices,
 } from "@ndkit/formats/internal";
 import type { NDArray } from "@ndkit/ndarray";
-import type { View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, checkFlag, describe } from "@ndkit/primitives";
 import { DataDesc } from "@ndkit/shape";
 import { type EpochFiles, eachFile } from "../epoch-files.ts";

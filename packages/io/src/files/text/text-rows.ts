@@ -1,7 +1,7 @@
 // What the iterators over text share: a list of files as one source, and labels that come from another.
+import { allocate, along, reshapeView, type View } from "@ndkit/engine";
 import { FormatError, type Source } from "@ndkit/formats";
 import { NDArray } from "@ndkit/ndarray";
-import { allocate, reshapeView, type View } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkInteger, type DType, describe, LimitError } from "@ndkit/primitives";
 import { sizeOf, span } from "@ndkit/shape";
 import { checkSource } from "../epoch-files.ts";
@@ -74,8 +74,8 @@ export async function* withLabels(
       if (label === undefined)
         throw new FormatError(`${op}: the labels end after ${paired} rows, but the data has more`);
       const count = Math.min(matrix.shape[0] - start, label.shape[0]);
-      yield [matrix.along(0, span(start, start + count)), label.along(0, span(0, count))];
-      spare = label.along(0, span(count, label.shape[0]));
+      yield [along(matrix, 0, span(start, start + count)), along(label, 0, span(0, count))];
+      spare = along(label, 0, span(count, label.shape[0]));
       start += count;
       paired += count;
     }

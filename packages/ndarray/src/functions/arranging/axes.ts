@@ -1,5 +1,6 @@
 // Views that add, drop, move or reverse axes.
 
+import { along, apply, composite, permute, reshapeView, swapAxes } from "@ndkit/engine";
 import { checkOptions, describe } from "@ndkit/primitives";
 import {
   AxisError,
@@ -15,7 +16,6 @@ import {
   type Unknown,
   type Unless,
 } from "@ndkit/shape";
-import { reshapeView } from "../../engine/compute.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, ShapeOf } from "../../typing.ts";
 import { type Operand, toView } from "../../values/operands.ts";
@@ -36,6 +36,16 @@ function readAxes(op: string, given: Axes | AxesOptions | undefined): Axes | und
   return (given as AxesOptions | undefined)?.axis ?? undefined;
 }
 
+const expandOp = composite("expandDims", ([view], given: Axes) => {
+  const op = "expandDims";
+  const ndim = view.ndim + (Array.isArray(given) ? given.length : 1);
+  checkAxisCount(op, ndim);
+  const added = normalizeAxes(op, given, ndim);
+  let next = 0;
+  const shape = allAxes(ndim).map((i) => (added.includes(i) ? 1 : view.shape[next++]));
+  return reshapeView(view, shape);
+});
+
 /**
  * A view with a new axis of length 1 at each `axis`, 0 by default. They count the axes of the result.
  *
@@ -45,15 +55,20 @@ function readAxes(op: string, given: Axes | AxesOptions | undefined): Axes | und
  */
 export function expandDims<const X extends Operand>(x: X, axis?: Axes | AxesOptions): Like<X, Unknown> {
   const op = "expandDims";
-  const view = toView(op, x);
-  const given = readAxes(op, axis) ?? 0;
-  const ndim = view.ndim + (Array.isArray(given) ? given.length : 1);
-  checkAxisCount(op, ndim);
-  const added = normalizeAxes(op, given, ndim);
-  let next = 0;
-  const shape = allAxes(ndim).map((i) => (added.includes(i) ? 1 : view.shape[next++]));
-  return new NDArray(reshapeView(view, shape));
+  return new NDArray(apply(expandOp, [toView(op, x)], readAxes(op, axis) ?? 0));
 }
+
+const squeezeOp = composite("squeeze", ([view], given: Axes | undefined) => {
+  const op = "squeeze";
+  const axes = normalizeAxes(op, given, view.ndim);
+  if (given !== undefined && axes.some((i) => view.shape[i] !== 1)) {
+    throw new ShapeError(
+      `${op}: expected length 1 along axis ${describe(given)}, received ${formatShape(view.shape)}`,
+    );
+  }
+  const shape = view.shape.filter((length, i) => length !== 1 || !axes.includes(i));
+  return reshapeView(view, shape);
+});
 
 /**
  * A view without the axes named, or by default without all those of length 1.
@@ -65,17 +80,15 @@ export function expandDims<const X extends Operand>(x: X, axis?: Axes | AxesOpti
  */
 export function squeeze<const X extends Operand>(x: X, axis?: Axes | AxesOptions): Like<X, Unknown> {
   const op = "squeeze";
-  const view = toView(op, x);
-  const given = readAxes(op, axis);
-  const axes = normalizeAxes(op, given, view.ndim);
-  if (given !== undefined && axes.some((i) => view.shape[i] !== 1)) {
-    throw new ShapeError(
-      `${op}: expected length 1 along axis ${describe(given)}, received ${formatShape(view.shape)}`,
-    );
-  }
-  const shape = view.shape.filter((length, i) => length !== 1 || !axes.includes(i));
-  return new NDArray(reshapeView(view, shape));
+  return new NDArray(apply(squeezeOp, [toView(op, x)], readAxes(op, axis)));
 }
+
+const flipOp = composite("flip", ([view], given: AxesOptions["axis"]) =>
+  normalizeAxes("flip", given, view.ndim).reduce(
+    (flipped, axis) => along(flipped, axis, span(null, null, -1)),
+    view,
+  ),
+);
 
 /**
  * A view with the items in reverse order along the axes named, or by default along all.
@@ -87,10 +100,31 @@ export function squeeze<const X extends Operand>(x: X, axis?: Axes | AxesOptions
 export function flip<const X extends Operand>(x: X, options?: AxesOptions): Like<X> {
   const op = "flip";
   checkOptions(op, options, ["axis"]);
-  const view = toView(op, x);
-  const axes = normalizeAxes(op, options?.axis, view.ndim);
-  return new NDArray(axes.reduce((flipped, axis) => flipped.along(axis, span(null, null, -1)), view));
+  return new NDArray(apply(flipOp, [toView(op, x)], options?.axis));
 }
+
+const moveOp = composite(
+  "moveaxis",
+  ([view], { source, destination }: { source: Axes; destination: Axes }) => {
+    const op = "moveaxis";
+    const [from, to] = [source, destination].map((axes) =>
+      Array.isArray(axes)
+        ? normalizeAxes(op, axes, view.ndim)
+        : [normalizeAxis(op, axes as number, view.ndim)],
+    );
+    if (from.length !== to.length) {
+      throw new AxisError(
+        `${op}: expected a destination for each of ${describe(from)}, received ${describe(destination)}`,
+      );
+    }
+    const others = otherAxes(view.ndim, from);
+    let next = 0;
+    return permute(
+      view,
+      allAxes(view.ndim).map((axis) => from[to.indexOf(axis)] ?? others[next++]),
+    );
+  },
+);
 
 /**
  * A view with each `source` axis moved to its `destination`. The others keep their order.
@@ -100,21 +134,7 @@ export function flip<const X extends Operand>(x: X, options?: AxesOptions): Like
  * moveaxis(zeros([480, 640, 3]), -1, 0).shape; // => [3, 480, 640]
  */
 export function moveaxis<const X extends Operand>(x: X, source: Axes, destination: Axes): Like<X, Unknown> {
-  const op = "moveaxis";
-  const view = toView(op, x);
-  const [from, to] = [source, destination].map((axes) =>
-    Array.isArray(axes) ? normalizeAxes(op, axes, view.ndim) : [normalizeAxis(op, axes as number, view.ndim)],
-  );
-  if (from.length !== to.length) {
-    throw new AxisError(
-      `${op}: expected a destination for each of ${describe(from)}, received ${describe(destination)}`,
-    );
-  }
-  const others = otherAxes(view.ndim, from);
-  let next = 0;
-  return new NDArray(
-    view.permute(allAxes(view.ndim).map((axis) => from[to.indexOf(axis)] ?? others[next++])),
-  );
+  return new NDArray(apply(moveOp, [toView("moveaxis", x)], { source, destination }));
 }
 
 /**
@@ -131,6 +151,7 @@ export function swapaxes<const X extends Operand, I extends number, J extends nu
 ): Like<X, Swapped<ShapeOf<X>, I, J>> {
   const op = "swapaxes";
   const view = toView(op, x);
-  const [a, b] = [axis1, axis2].map((axis) => normalizeAxis(op, axis, view.ndim));
-  return new NDArray(view.swap(a, b));
+  return new NDArray(
+    swapAxes(view, normalizeAxis(op, axis1, view.ndim), normalizeAxis(op, axis2, view.ndim)),
+  );
 }

@@ -1,13 +1,13 @@
 // Many arrays into one.
 
-import { ArgumentError, checkOptions, type DType, describe } from "@ndkit/primitives";
-import { checkLimits, normalizeAxis, type Unknown } from "@ndkit/shape";
-import { copyInto } from "../../engine/compute.ts";
-import { allocate, type View } from "../../engine/view.ts";
+import { apply, composite, concatViews, reshapeView, View } from "@ndkit/engine";
+import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import { checkAxisCount, normalizeAxis, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
 import { checkViewCount } from "../../values/checks.ts";
-import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
+import { commonDType, type Operand, readyFor, type Source, toSource } from "../../values/operands.ts";
+import { guardWideIntegers } from "../../values/wide-integers.ts";
 import { checkAlike, joinAlong } from "./pieces.ts";
 
 /** The options of {@link stack}, {@link unstack} and {@link split}. */
@@ -22,15 +22,39 @@ export interface ConcatOptions {
   readonly axis?: number | null;
 }
 
-function readPieces(op: string, arrays: readonly Operand[]): { pieces: View[]; dtype: DType } {
+/** JavaScript values take the common dtype here. The arrays are cast to it as they are joined. */
+function readPieces(op: string, arrays: readonly Operand[]): View[] {
   if (!Array.isArray(arrays) || arrays.length === 0) {
     throw new ArgumentError(`${op}: expected a list of at least one array, received ${describe(arrays)}`);
   }
   checkViewCount(op, arrays.length);
-  const sources = Array.from(arrays, (x) => toSource(op, x));
+  const sources: Source[] = [];
+  for (let i = 0; i < arrays.length; i++) sources.push(toSource(op, arrays[i]));
+  if (sources.every((source) => source instanceof View)) return sources;
   const dtype = commonDType(op, sources);
-  return { pieces: sources.map((source) => readyFor(op, source, dtype)), dtype };
+  if (dtype === "float64") guardWideIntegers(op, sources);
+  return sources.map((source) => readyFor(op, source, dtype));
 }
+
+const concatOp = composite("concat", (pieces, axis: number | null) => {
+  const op = "concat";
+  const dtype = commonDType(op, pieces);
+  if (axis !== null) return joinAlong(op, pieces, normalizeAxis(op, axis, pieces[0].ndim), dtype);
+  const lists = pieces.map((piece) => reshapeView(piece, [piece.size]));
+  return concatViews(op, lists, 0, dtype);
+});
+
+const stackOp = composite("stack", (pieces, given: number) => {
+  const op = "stack";
+  const dtype = commonDType(op, pieces);
+  checkAlike(op, pieces);
+  const [{ shape, ndim }] = pieces;
+  const axis = normalizeAxis(op, given, ndim + 1);
+  checkAxisCount(op, ndim + 1);
+  const expanded = shape.toSpliced(axis, 0, 1);
+  const slabs = pieces.map((piece) => reshapeView(piece, expanded));
+  return concatViews(op, slabs, axis, dtype);
+});
 
 /**
  * A new array of the arrays, one after another along an axis that they have. Their dtypes are promoted.
@@ -46,9 +70,8 @@ export function concat<const X extends Operand>(
 ): Like<X[], Unknown> {
   const op = "concat";
   checkOptions(op, options, ["axis"]);
-  const { pieces, dtype } = readPieces(op, arrays);
-  const axis = options?.axis === null ? null : normalizeAxis(op, options?.axis ?? 0, pieces[0].ndim);
-  return new NDArray(joinAlong(op, pieces, axis, dtype));
+  const { axis = 0 } = options ?? {};
+  return new NDArray(apply(concatOp, readPieces(op, arrays), axis));
 }
 
 /**
@@ -65,11 +88,5 @@ export function stack<const X extends Operand>(
 ): Like<X[], Unknown> {
   const op = "stack";
   checkOptions(op, options, ["axis"]);
-  const { pieces, dtype } = readPieces(op, arrays);
-  checkAlike(op, pieces);
-  const [{ shape, ndim }] = pieces;
-  const axis = normalizeAxis(op, options?.axis ?? 0, ndim + 1);
-  const result = allocate(dtype, checkLimits(op, shape.toSpliced(axis, 0, pieces.length)));
-  for (const [i, piece] of pieces.entries()) copyInto(result.at(axis, i), piece);
-  return new NDArray(result);
+  return new NDArray(apply(stackOp, readPieces(op, arrays), options?.axis ?? 0));
 }

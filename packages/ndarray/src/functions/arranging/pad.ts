@@ -1,28 +1,14 @@
+import { apply, broadcastView, composite, ops, padSources } from "@ndkit/engine";
 import { ArgumentError, checkChoice, checkOptions, describe } from "@ndkit/primitives";
-import { checkLimits, normalizeAxis, ShapeError, span, type Unknown } from "@ndkit/shape";
-import { copyInto } from "../../engine/compute.ts";
-import { gatherAlong } from "../../engine/gather.ts";
-import { listPositions } from "../../engine/selection.ts";
-import { allocate, type View } from "../../engine/view.ts";
+import { checkLimits, normalizeAxis, ShapeError, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
-import { zeroView } from "../../values/constants.ts";
 import { readIntegers } from "../../values/indices.ts";
+import { zeroView } from "../../values/items.ts";
 import { isRecord, type Operand, readValues, toView } from "../../values/operands.ts";
 
-const modulo = (a: number, b: number) => ((a % b) + b) % b;
-
-/** For a position before or after an axis of some length, the one inside whose item it takes. */
-const sources = {
-  edge: (at: number, length: number) => (at < 0 ? 0 : length - 1),
-  reflect: (at: number, length: number) =>
-    length - 1 - Math.abs(modulo(at, 2 * length - 2 || 1) - length + 1),
-  symmetric: (at: number, length: number) => Math.min(modulo(at, 2 * length), modulo(-1 - at, 2 * length)),
-  wrap: modulo,
-};
-
 /** What {@link pad} fills with: a constant, or the items of the array itself. */
-export type PadMode = "constant" | keyof typeof sources;
+export type PadMode = "constant" | "edge" | "reflect" | "symmetric" | "wrap";
 
 /** The options of {@link pad}. */
 export interface PadOptions {
@@ -38,7 +24,7 @@ export type PadWidths = Operand | { readonly [axis: number]: number | readonly n
 /** Before and after, for each axis in turn. */
 function readWidths(op: string, widths: PadWidths, ndim: number): number[] {
   const read = (given: unknown, axes: number) =>
-    readIntegers(op, "a width", toView(op, given).broadcastTo(op, [axes, 2]), 0);
+    readIntegers(op, "a width", broadcastView(op, toView(op, given), [axes, 2]), 0);
   if (!isRecord(widths)) return [...read(widths, ndim)];
   const sides = new Array(2 * ndim).fill(0);
   for (const [key, pair] of Object.entries(widths)) {
@@ -48,10 +34,25 @@ function readWidths(op: string, widths: PadWidths, ndim: number): number[] {
   return sides;
 }
 
-function readConstants(op: string, { dtype, ndim }: View, values: Operand | undefined): View {
-  const view = values === undefined ? zeroView(dtype) : readValues(op, values, dtype);
-  return view.broadcastTo(op, [ndim, 2]);
-}
+/** Its second input, if there is one, has the constants. */
+const padOp = composite("pad", ([view, values], params: { widths: PadWidths; mode: PadMode }) => {
+  const op = "pad";
+  const mode = checkChoice(op, "mode", params.mode, ["constant", ...Object.keys(padSources)] as PadMode[]);
+  if (mode !== "constant" && values !== undefined) {
+    throw new ArgumentError(`${op}: constantValues needs the mode "constant", received ${describe(mode)}`);
+  }
+  const sides = readWidths(op, params.widths, view.ndim);
+  const constants = broadcastView(op, values ?? zeroView(view.dtype), [view.ndim, 2]);
+  const shape = view.shape.map((length, axis) => sides[2 * axis] + length + sides[2 * axis + 1]);
+  const empty = view.shape.findIndex((length, axis) => length === 0 && shape[axis] > 0);
+  if (mode !== "constant" && empty >= 0) {
+    throw new ShapeError(
+      `${op}: the mode ${describe(mode)} needs items to extend, but axis ${empty} has none`,
+    );
+  }
+  checkLimits(op, shape);
+  return apply(ops.pad, [view, constants], { mode, sides });
+});
 
 /**
  * A new array with items added before and after each axis. A pad may be wider than the array.
@@ -69,45 +70,8 @@ export function pad<const X extends Operand>(
 ): Like<X, Unknown> {
   const op = "pad";
   checkOptions(op, options, ["mode", "constantValues"]);
-  const modes = ["constant", ...Object.keys(sources)] as PadMode[];
-  const mode = checkChoice(op, "mode", options?.mode ?? "constant", modes);
-  if (mode !== "constant" && options?.constantValues !== undefined) {
-    throw new ArgumentError(`${op}: constantValues needs the mode "constant", received ${describe(mode)}`);
-  }
   const view = toView(op, x);
-  const sides = readWidths(op, widths, view.ndim);
-  const constants = readConstants(op, view, options?.constantValues);
-  const shape = view.shape.map((length, axis) => sides[2 * axis] + length + sides[2 * axis + 1]);
-  const empty = view.shape.findIndex((length, axis) => length === 0 && shape[axis] > 0);
-  if (mode !== "constant" && empty >= 0) {
-    throw new ShapeError(
-      `${op}: the mode ${describe(mode)} needs items to extend, but axis ${empty} has none`,
-    );
-  }
-  const result = allocate(view.dtype, checkLimits(op, shape));
-  if (result.size === 0) return new NDArray(result);
-
-  // The part that has been written grows by an axis at a time, so corners follow from the sides before them.
-  const grown = (axes: number) =>
-    view.shape.reduce(
-      (part, length, axis) =>
-        axis < axes ? part : part.along(axis, span(sides[2 * axis], sides[2 * axis] + length)),
-      result,
-    );
-  copyInto(grown(0), view);
-  for (const [axis, length] of view.shape.entries()) {
-    const before = sides[2 * axis];
-    for (const [side, start] of [0, before + length].entries()) {
-      const width = sides[2 * axis + side];
-      if (width === 0) continue;
-      const target = grown(axis + 1).along(axis, span(start, start + width));
-      if (mode === "constant") {
-        copyInto(target, constants.at(0, axis).at(0, side));
-      } else {
-        const positions = listPositions(width, (i) => sources[mode](start + i - before, length));
-        copyInto(target, gatherAlong(op, grown(axis), axis, positions));
-      }
-    }
-  }
-  return new NDArray(result);
+  const values = options?.constantValues;
+  const inputs = values === undefined ? [view] : [view, readValues(op, values, view.dtype)];
+  return new NDArray(apply(padOp, inputs, { widths, mode: options?.mode ?? "constant" }));
 }

@@ -1,8 +1,8 @@
 // One array into many views.
 
+import { along, broadcastView, type View } from "@ndkit/engine";
 import { checkInteger, checkOptions } from "@ndkit/primitives";
 import { normalizeAxis, ShapeError, span, type Unknown } from "@ndkit/shape";
-import type { View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
 import { checkViewCount } from "../../values/checks.ts";
@@ -14,7 +14,9 @@ function listPieces(op: string, whole: View, count: number, pieceAt: (i: number)
   checkViewCount(op, count);
   // The whole may have been a list or a typed array. Even so no piece owns it, or disposing that would end all.
   whole.storage.isClaimed = true;
-  return Array.from({ length: count }, (_, i) => new NDArray(pieceAt(i)));
+  const pieces = new Array<NDArray>(count);
+  for (let i = 0; i < count; i++) pieces[i] = new NDArray(pieceAt(i));
+  return pieces;
 }
 
 /**
@@ -29,7 +31,7 @@ export function unstack<const X extends Operand>(x: X, options?: AxisOptions): L
   checkOptions(op, options, ["axis"]);
   const view = toView(op, x);
   const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);
-  return listPieces(op, view, view.shape[axis], (i) => view.at(axis, i));
+  return listPieces(op, view, view.shape[axis], (i) => along(view, axis, i));
 }
 
 /**
@@ -52,9 +54,9 @@ export function split<const X extends Operand>(
   const view = toView(op, x);
   const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);
   const given = toView(op, parts);
-  const cuts = readIntegers(op, "parts", given.broadcastTo(op, [given.size]));
+  const cuts = readIntegers(op, "parts", broadcastView(op, given, [given.size]));
   if (given.ndim > 0) {
-    return listPieces(op, view, cuts.length + 1, (i) => view.along(axis, span(cuts[i - 1], cuts[i])));
+    return listPieces(op, view, cuts.length + 1, (i) => along(view, axis, span(cuts[i - 1], cuts[i])));
   }
   const count = checkInteger(op, "parts", cuts[0], 1);
   const length = view.shape[axis] / count;
@@ -63,5 +65,5 @@ export function split<const X extends Operand>(
       `${op}: cannot cut the ${view.shape[axis]} items of axis ${axis} into ${count} equal parts`,
     );
   }
-  return listPieces(op, view, count, (i) => view.along(axis, span(i * length, (i + 1) * length)));
+  return listPieces(op, view, count, (i) => along(view, axis, span(i * length, (i + 1) * length)));
 }

@@ -1,9 +1,9 @@
 // Functions that show the same memory in another arrangement.
 
+import { broadcastView, copyView, permute, reshapeView } from "@ndkit/engine";
 import { ArgumentError, checkFlag, checkOptions, describe } from "@ndkit/primitives";
 import {
   AxisError,
-  allAxes,
   type Broadcast,
   checkShape,
   commonShape,
@@ -18,11 +18,10 @@ import {
   type Swapped,
   type Unless,
 } from "@ndkit/shape";
-import { copyView, reshapeView } from "../../engine/compute.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, ShapeOf } from "../../typing.ts";
-import { checkHasAxes } from "../../values/checks.ts";
 import { type Operand, toView } from "../../values/operands.ts";
+import { reversedAxes, swapLastAxes } from "../indexing/access.ts";
 
 /** The options of {@link reshape}. */
 export interface ReshapeOptions {
@@ -69,11 +68,11 @@ export function permuteDims<const X extends Operand, const Axes extends Dims | u
 ): Like<X, Permuted<ShapeOf<X>, Axes>> {
   const op = "permuteDims";
   const view = toView(op, x);
-  const order = axes === undefined ? allAxes(view.ndim).reverse() : normalizeAxes(op, axes, view.ndim);
+  const order = axes === undefined ? reversedAxes(view) : normalizeAxes(op, axes, view.ndim);
   if (order.length !== view.ndim || axes === null) {
     throw new AxisError(`${op}: expected each of the ${view.ndim} axes once, received ${describe(axes)}`);
   }
-  return new NDArray(view.permute(order));
+  return new NDArray(permute(view, order));
 }
 
 /**
@@ -83,8 +82,7 @@ export function permuteDims<const X extends Operand, const Axes extends Dims | u
  */
 export function matrixTranspose<const X extends Operand>(x: X): Like<X, Swapped<ShapeOf<X>, -1, -2>> {
   const op = "matrixTranspose";
-  const view = checkHasAxes(op, toView(op, x), 2);
-  return new NDArray(view.swap(view.ndim - 2, view.ndim - 1));
+  return new NDArray(swapLastAxes(op, toView(op, x)));
 }
 
 /**
@@ -97,7 +95,7 @@ export function broadcastTo<const X extends Operand, const S extends number | Di
   shape: S & Unless<Broadcast<ShapeOf<X>, Lengths<S>>>,
 ): Like<X, Lengths<S>> {
   const op = "broadcastTo";
-  return new NDArray(toView(op, x).broadcastTo(op, checkShape(op, shape)));
+  return new NDArray(broadcastView(op, toView(op, x), checkShape(op, shape)));
 }
 
 /**
@@ -125,5 +123,5 @@ export function broadcastArrays(...arrays: Operand[]): NDArray[] {
   const views = arrays.map((x) => toView(op, x));
   const shapes = views.map(({ shape }) => shape);
   const shape = commonShape(op, shapes);
-  return views.map((view) => new NDArray(view.broadcastTo(op, shape)));
+  return views.map((view) => new NDArray(broadcastView(op, view, shape)));
 }

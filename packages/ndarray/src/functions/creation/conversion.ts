@@ -1,9 +1,8 @@
 // Arrays from lists, typed arrays, buffers and other arrays.
 
+import { castView, copyView, reshapeView, View } from "@ndkit/engine";
 import { ArgumentError, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
 import { type Dims, resolveShape } from "@ndkit/shape";
-import { castView, copyView, reshapeView } from "../../engine/compute.ts";
-import { View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Converted, Typed, WithShape } from "../../typing.ts";
 import { commonDType, type Operand, readyFor, type Source, toSource } from "../../values/operands.ts";
@@ -15,6 +14,7 @@ import {
   wrapBytes,
   wrapTypedArray,
 } from "../../values/typed-arrays.ts";
+import { guardWideIntegers } from "../../values/wide-integers.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
 
 /** The options of {@link array}. */
@@ -30,7 +30,9 @@ export interface AsarrayOptions extends ArrayOptions {
 }
 
 /** Memory takes its shape at once, since it may hold more items than one axis can. */
-function readData(op: string, data: Operand | Bytes, { dtype, shape }: ArrayOptions = {}): Source {
+function readData(op: string, data: Operand | Bytes, options?: ArrayOptions): Source {
+  if (data instanceof NDArray) return toSource(op, data);
+  const { dtype, shape } = options ?? {};
   if (isBytes(data)) return wrapBytes(op, data, dtype, shape);
   const isMemory = dtype !== "bytes" && dtypeOfTypedArray(data) !== undefined;
   return isMemory ? wrapTypedArray(op, data as AnyTypedArray, shape) : toSource(op, data, dtype);
@@ -44,6 +46,8 @@ function convert(
 ): NDArray {
   const source = readData(op, data, options);
   const dtype = dtypeOption(op, options, commonDType(op, [source]));
+  if (options?.dtype === undefined && !(source instanceof View) && source.kind === "number")
+    guardWideIntegers(op, [source]);
   const shape = options?.shape === undefined ? undefined : resolveShape(op, source.shape, options.shape);
   let view = castView(readyFor(op, source, dtype), dtype);
   if (shape !== undefined) view = reshapeView(view, shape);

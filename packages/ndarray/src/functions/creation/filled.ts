@@ -1,11 +1,10 @@
 // Arrays with one value everywhere.
 
+import { broadcastView, copyView, zerosView } from "@ndkit/engine";
 import { checkOptions, type DType } from "@ndkit/primitives";
 import { checkShape, type Dims, type Lengths } from "@ndkit/shape";
-import { copyView } from "../../engine/compute.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, ShapeOf, Typed } from "../../typing.ts";
-import { zeroView } from "../../values/constants.ts";
 import { commonDType, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
 
@@ -21,13 +20,10 @@ function filled(
 ): NDArray {
   checkOptions(op, options, ["dtype"]);
   const dims = checkShape(op, shape);
-  const source =
-    value === ZERO
-      ? zeroView(dtypeOption(op, options, like ?? "float64"))
-      : toSource(op, value, options?.dtype ?? like);
+  if (value === ZERO) return new NDArray(zerosView(dtypeOption(op, options, like ?? "float64"), dims));
+  const source = toSource(op, value, options?.dtype ?? like);
   const dtype = dtypeOption(op, options, like ?? commonDType(op, [source]));
-  const items = readyFor(op, source, dtype).broadcastTo(op, dims);
-  return new NDArray(copyView(items, dtype));
+  return new NDArray(copyView(broadcastView(op, readyFor(op, source, dtype), dims), dtype));
 }
 
 function filledLike(

@@ -1,15 +1,26 @@
 // Matrices made by their diagonals.
 
-import { checkInteger, checkOptions, type DType, isNumeric } from "@ndkit/primitives";
-import { checkShape, type IsUnknown, type Lengths } from "@ndkit/shape";
-import { copyView } from "../../engine/compute.ts";
-import { allocate } from "../../engine/view.ts";
-import { wordFormat } from "../../engine/words.ts";
+import {
+  apply,
+  bitcast,
+  broadcastView,
+  composite,
+  copyInto,
+  immediate,
+  iota,
+  mapRow,
+  type View,
+  windowOf,
+  zerosView,
+} from "@ndkit/engine";
+import { checkInteger, checkOptions, type DType, isHalf } from "@ndkit/primitives";
+import { checkShape, type Dims, type IsUnknown, type Lengths } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, Or, Result, ShapeOf, Typed } from "../../typing.ts";
 import { checkHasAxes } from "../../values/checks.ts";
-import { fillWith } from "../../values/constants.ts";
+import { scalarView, zeroView } from "../../values/items.ts";
 import { isRecord, type Operand, toView } from "../../values/operands.ts";
+import { evaluate } from "../elementwise/compose.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
 
 /** The options of {@link tril} and {@link triu}. */
@@ -20,6 +31,15 @@ export interface DiagonalOptions {
 
 /** The options of {@link eye}. */
 export interface EyeOptions extends CreationOptions, DiagonalOptions {}
+
+const eyeOp = composite("eye", (_, { shape, k, dtype }: { shape: Dims; k: number; dtype: DType }) => {
+  const [rows, columns] = shape;
+  const one = scalarView("eye", dtype, 1);
+  const matrix = zerosView(dtype, shape);
+  const length = Math.max(0, k < 0 ? Math.min(rows + k, columns) : Math.min(rows, columns - k));
+  copyInto(windowOf(matrix, [length], [columns + 1], k < 0 ? -k * columns : k), one);
+  return matrix;
+});
 
 /**
  * A matrix with ones on a diagonal and zeros elsewhere. It is square unless `columns` is given.
@@ -44,36 +64,43 @@ export function eye(rows: number, second?: number | null | EyeOptions, third?: E
   checkOptions(op, options, ["dtype", "k"]);
   const dtype = dtypeOption(op, options, "float64");
   const k = checkInteger(op, "k", options?.k ?? 0);
-  const matrix = fillWith(op, allocate(dtype, checkShape(op, [rows, columns])), 0);
-  const length = Math.max(0, k < 0 ? Math.min(rows + k, columns) : Math.min(rows, columns - k));
-  const diagonal = matrix.withLayout({
-    shape: [length],
-    strides: [columns + 1],
-    offset: k < 0 ? -k * columns : k,
-  });
-  fillWith(op, diagonal, 1);
-  return new NDArray(matrix);
+  return new NDArray(apply(eyeOp, [], { shape: checkShape(op, [rows, columns]), k, dtype }));
 }
+
+/** The bits of the items, so that choosing among them changes no NaN. */
+function asBits(view: View): View {
+  return isHalf(view.dtype) ? bitcast(view, "uint16") : view;
+}
+
+const triangleOp = composite("triangle", ([given], { op, k }: { op: "tril" | "triu"; k: number }) => {
+  checkHasAxes(op, given, 1);
+  // As in NumPy, a vector stands for every row of a square.
+  const view = given.ndim === 1 ? broadcastView(op, given, [given.size, given.size]) : given;
+  if (view.size === 0) return zerosView(view.dtype, view.shape);
+  const [rows, columns] = view.shape.slice(-2);
+  // Each item's column less its row is its diagonal. Going down a row goes back one in a single list of them.
+  const diagonals = iota(rows + columns - 1, immediate("float64", 1 - rows), immediate("float64", 1));
+  const isKept = mapRow(
+    op === "tril" ? "lessEqual" : "greaterEqual",
+    "float64",
+    diagonals,
+    immediate("float64", k),
+  );
+  const items = asBits(view);
+  const result = evaluate(
+    op,
+    "where",
+    windowOf(isKept, [rows, columns], [-1, 1], rows - 1),
+    items,
+    zeroView(items.dtype),
+  );
+  return items === view ? result : bitcast(result, view.dtype);
+});
 
 function triangle(op: "tril" | "triu", x: Operand, options: DiagonalOptions | undefined): NDArray {
   checkOptions(op, options, ["k"]);
   const k = checkInteger(op, "k", options?.k ?? 0);
-  const view = checkHasAxes(op, toView(op, x), 1);
-  // As in NumPy, a vector stands for every row of a square.
-  const result = copyView(view.ndim === 1 ? view.broadcastTo(op, [view.size, view.size]) : view);
-  const { dtype, storage, shape, size } = result;
-  const [rows, columns] = shape.slice(-2);
-  const { word, perItem } = wordFormat(dtype);
-  const clear = isNumeric(dtype)
-    ? (from: number, to: number) => storage.elements(word).fill(0, from * perItem, to * perItem)
-    : (from: number, to: number) => storage.texts.fill("", from, to);
-  const keepsLeft = op === "tril";
-  for (let start = 0, row = 0; start < size; start += columns, row = (row + 1) % rows) {
-    const cut = start + Math.min(Math.max(row + k + (keepsLeft ? 1 : 0), 0), columns);
-    if (keepsLeft) clear(cut, start + columns);
-    else clear(start, cut);
-  }
-  return new NDArray(result);
+  return new NDArray(apply(triangleOp, [toView(op, x)], { op, k }));
 }
 
 /** A vector stands for each row of a square matrix. */

@@ -1,9 +1,5 @@
-import { checkDType, checkFlag, checkOptions, type DType, dtypeInfo, realDType } from "@ndkit/primitives";
-import { checkLimits, formatShape } from "@ndkit/shape";
-import { copyInto, copyView } from "../../engine/compute.ts";
-import { isIntercepted } from "../../engine/dispatch.ts";
-import { allocate, View } from "../../engine/view.ts";
-import { LayoutError } from "../../errors.ts";
+import { bitcast, copyView } from "@ndkit/engine";
+import { checkDType, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, Result, ShapeOf } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
@@ -36,7 +32,7 @@ export function astype<const X extends Operand, D extends DType>(
   checkCastable(op, view.dtype, checkDType(op, dtype));
   const copies = checkFlag(op, "copy", options?.copy, true);
   if (!copies && x instanceof NDArray && x.dtype === dtype) return x;
-  return new NDArray(copyInto(allocate(dtype, view.shape, isIntercepted()), view));
+  return new NDArray(copyView(view, dtype));
 }
 
 /** A new row-major array with the same items. */
@@ -55,26 +51,7 @@ export function copy<const X extends Operand>(x: X): Like<X> {
 export function view<D extends DType>(x: Operand, dtype: D): Result<D> {
   const op = "view";
   const source = toView(op, x);
-  const { shape, strides, offset, storage, ndim, isReadOnly } = source;
-  const to = dtypeInfo[numericDType(op, checkDType(op, dtype))].itemSize;
-  const scale = dtypeInfo[numericDType(op, source.dtype)].itemSize / to;
-  const layout = {
-    shape: shape.map((length, axis) => (axis === ndim - 1 ? length * scale : length)),
-    strides: strides.map((stride, axis) => {
-      if (scale === 1) return stride;
-      return axis === ndim - 1 ? 1 : shape[axis] > 1 ? stride * scale : 0;
-    }),
-    offset: offset * scale,
-  };
-  const lastIsDense = ndim > 0 && (strides[ndim - 1] === 1 || shape[ndim - 1] === 1 || source.size === 0);
-  const isAligned = storage.byteOffset % dtypeInfo[realDType(dtype)].itemSize === 0;
-  const divides = [...layout.shape, ...layout.strides, layout.offset].every(Number.isInteger);
-  if (!(scale === 1 || lastIsDense) || !isAligned || !divides) {
-    throw new LayoutError(
-      `${op}: the last axis of this ${source.dtype} array of shape ${formatShape(shape)} does not lie as whole, ` +
-        `aligned ${dtype} items; a copy does if its length divides`,
-    );
-  }
-  checkLimits(op, layout.shape);
-  return new NDArray(new View(dtype, storage, layout, isReadOnly));
+  const to = numericDType(op, checkDType(op, dtype));
+  numericDType(op, source.dtype);
+  return new NDArray(bitcast(source, to));
 }

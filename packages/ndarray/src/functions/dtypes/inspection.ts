@@ -1,4 +1,5 @@
 // Questions about dtypes.
+import { zerosView } from "@ndkit/engine";
 import {
   ArgumentError,
   canCastSafely,
@@ -16,7 +17,6 @@ import {
   type Kind,
   realDType,
 } from "@ndkit/primitives";
-import { allocate } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import type { Scalar } from "../../values/items.ts";
 import { commonDType, toSource, toView } from "../../values/operands.ts";
@@ -142,7 +142,7 @@ export function resultType(...operands: (DTypeSource | Scalar)[]): DType {
   if (operands.length === 0)
     throw new ArgumentError(`${op}: expected a dtype, an array or a value, received none`);
   const sources = operands.map((operand) =>
-    typeof operand === "string" ? allocate(checkDType(op, operand), [0]) : toSource(op, operand),
+    typeof operand === "string" ? zerosView(checkDType(op, operand), [0]) : toSource(op, operand),
   );
   return commonDType(op, sources);
 }

@@ -1,8 +1,10 @@
 import { binary, unary } from "./define.ts";
 
 /**
- * `a + b`. Integers wrap, and bools are or-ed.
+ * `a + b`. Bools are or-ed, and integers wrap, except for int32.
  *
+ * @throws {@link PrecisionError} if an int32 result overflows, unless `dtype` is given. So do `subtract`, `multiply`,
+ * `square` and `pow`.
  * @example
  * import { add } from "@ndkit/ndarray";
  * add([[1], [2]], [10, 20]).toArray(); // => [[11, 21], [12, 22]]

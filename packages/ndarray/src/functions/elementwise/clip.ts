@@ -1,10 +1,10 @@
+import { View } from "@ndkit/engine";
 import { checkOptions, integerRange, isInteger } from "@ndkit/primitives";
 import type { Broadcast, IsUnknown, Promote, ShapeFrom, Unknown } from "@ndkit/shape";
-import { View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
 import type { KindOf, Result, ShapeOf, Together } from "../../typing.ts";
 import { isRecord, type Operand, toSource } from "../../values/operands.ts";
-import { applyRow, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from "./apply.ts";
+import { applyRow, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from "./call.ts";
 
 /** A bound that is absent or `null` limits nothing. */
 export type Bound = Operand | null | undefined;
@@ -66,7 +66,7 @@ export function clip(
   const low = range && typeof min === "bigint" && min < range.min ? undefined : min;
   const high = range && typeof max === "bigint" && max > range.max ? undefined : max;
   const expected = dtype === "bytes" ? dtype : undefined;
-  const bounds = [low, high].filter((bound) => bound != null).map((bound) => toSource(op, bound, expected));
-  if (bounds.length === 2) return applyRow(op, op, [source, ...bounds], options);
-  return applyRow(op, low != null ? "maximum" : "minimum", [source, bounds[0] ?? source], options);
+  const read = (bound: unknown) => (bound == null ? source : toSource(op, bound, expected));
+  if (low != null && high != null) return applyRow(op, op, [source, read(low), read(high)], options);
+  return applyRow(op, low != null ? "maximum" : "minimum", [source, read(low ?? high)], options);
 }

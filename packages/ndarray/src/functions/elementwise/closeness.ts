@@ -1,17 +1,15 @@
 // Comparing arrays as wholes, and within a tolerance.
 
-import { elementwiseRows } from "@ndkit/kernels";
+import { apply, castView, composite, reduce, View } from "@ndkit/engine";
 import { checkFlag, checkOptions, isNumeric, promoteWeak } from "@ndkit/primitives";
-import { sameShape, sizeOf, type Unless } from "@ndkit/shape";
-import { castView } from "../../engine/compute.ts";
-import { View } from "../../engine/view.ts";
+import { allAxes, sameShape, sizeOf, type Unless } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Result, Together } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
+import { onlyItem } from "../../values/items.ts";
 import { materialize } from "../../values/literal.ts";
 import { commonDType, type Operand, type Source, toSource } from "../../values/operands.ts";
-import { all } from "../reductions/index.ts";
-import { readOperands } from "./apply.ts";
+import { elementwise } from "./call.ts";
 import { evaluate } from "./compose.ts";
 
 /** The options of {@link arrayEqual}. */
@@ -34,16 +32,24 @@ function orBothNan(op: string, matches: View, a: Source, b: Source): View {
   return evaluate(op, "logicalOr", matches, evaluate(op, "logicalAnd", nanIn(a), nanIn(b)));
 }
 
-function closeItems(op: string, left: Operand, right: Operand, options?: IscloseOptions): View {
-  checkOptions(op, options, ["rtol", "atol", "equalNan"]);
-  const equalNan = checkFlag(op, "equalNan", options?.equalNan);
-  const [rtol, atol] = [options?.rtol ?? 1e-5, options?.atol ?? 1e-8].map((value) => toSource(op, value));
-  const sources = [toSource(op, left), toSource(op, right)];
-  const common = numericDType(op, commonDType(op, sources));
-  // Integers become floats, or their difference could wrap.
-  const [a, b] = sources.map((source) =>
-    source instanceof View ? source : materialize(op, source, promoteWeak(op, common, "number")),
-  );
+const everyItem = composite("all", ([matches]) =>
+  reduce("all", "bool", [matches], allAxes(matches.ndim), []),
+);
+
+function holdsOfAll(op: string, matches: View): boolean {
+  return onlyItem(op, apply(everyItem, [matches], undefined)) as boolean;
+}
+
+interface Closeness {
+  readonly op: string;
+  readonly equalNan: boolean;
+  /** A tolerance that is a number is part of the plan. */
+  readonly rtol: Operand;
+  readonly atol: Operand;
+}
+
+const closeOp = composite("isclose", ([a, b], { op, equalNan, ...tolerances }: Closeness) => {
+  const [rtol, atol] = [toSource(op, tolerances.rtol), toSource(op, tolerances.atol)];
   const reference = castView(b, promoteWeak(op, b.dtype, "number"));
   const distance = evaluate(op, "abs", evaluate(op, "subtract", a, reference));
   const limit = evaluate(op, "add", atol, evaluate(op, "multiply", rtol, evaluate(op, "abs", reference)));
@@ -51,6 +57,18 @@ function closeItems(op: string, left: Operand, right: Operand, options?: Isclose
   const isNear = evaluate(op, "logicalAnd", isWithin, evaluate(op, "isfinite", reference));
   const matches = evaluate(op, "logicalOr", isNear, evaluate(op, "equal", a, reference));
   return equalNan ? orBothNan(op, matches, a, b) : matches;
+});
+
+function closeItems(op: string, left: Operand, right: Operand, options?: IscloseOptions): View {
+  checkOptions(op, options, ["rtol", "atol", "equalNan"]);
+  const equalNan = checkFlag(op, "equalNan", options?.equalNan);
+  const sources = [toSource(op, left), toSource(op, right)];
+  const common = numericDType(op, commonDType(op, sources));
+  // Integers become floats, or their difference could wrap.
+  const views = sources.map((source) =>
+    source instanceof View ? source : materialize(op, source, promoteWeak(op, common, "number")),
+  );
+  return apply(closeOp, views, { op, equalNan, rtol: options?.rtol ?? 1e-5, atol: options?.atol ?? 1e-8 });
 }
 
 /**
@@ -70,7 +88,7 @@ export function isclose<const A extends Operand, const B extends Operand>(
 
 /** Whether {@link isclose} holds for every item. The operands broadcast. */
 export function allclose(a: Operand, b: Operand, options?: IscloseOptions): boolean {
-  return all(new NDArray(closeItems("allclose", a, b, options)));
+  return holdsOfAll("allclose", closeItems("allclose", a, b, options));
 }
 
 /**
@@ -85,7 +103,7 @@ export function arrayEqual(a: Operand, b: Operand, options?: ArrayEqualOptions):
   const op = "arrayEqual";
   checkOptions(op, options, ["equalNan"]);
   const equalNan = checkFlag(op, "equalNan", options?.equalNan);
-  const [left, right] = readOperands(op, elementwiseRows.equal, [a, b]);
+  const [left, right] = elementwise(op, "equal").read([a, b]);
   if (!sameShape(left.shape, right.shape)) return false;
   if (sizeOf(left.shape) === 0) return true;
   const [leftText, rightText] = [left, right].map((source) =>
@@ -93,5 +111,5 @@ export function arrayEqual(a: Operand, b: Operand, options?: ArrayEqualOptions):
   );
   if (leftText !== rightText) return false;
   const matches = evaluate(op, "equal", left, right);
-  return all(new NDArray(equalNan ? orBothNan(op, matches, left, right) : matches));
+  return holdsOfAll(op, equalNan ? orBothNan(op, matches, left, right) : matches);
 }

@@ -1,9 +1,9 @@
-import type { DType } from "@ndkit/primitives";
+import { checkOptions, type DType } from "@ndkit/primitives";
 import type { Broadcast, ShapeFrom, Unless } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
 import type { KindOf, Result, RowDType, ShapeOf, Together, Typed } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
-import { applyElementwise, type ElementwiseOptions } from "./apply.ts";
+import { ELEMENTWISE_OPTIONS, type ElementwiseOptions, elementwise } from "./call.ts";
 import { binary } from "./define.ts";
 
 /**
@@ -29,6 +29,8 @@ export const maximum = binary("maximum");
 /** The lesser of each pair, or NaN if either is. */
 export const minimum = binary("minimum");
 
+const choice = elementwise("where", "where");
+
 /**
  * The item of `a` where `condition` is true, or not zero, and of `b` elsewhere.
  *
@@ -48,5 +50,6 @@ export function where<
   b: B & Unless<Together<A, B>> & Unless<Together<C, B>>,
   options?: Typed<ElementwiseOptions, D, Out>,
 ): Result<RowDType<"where", KindOf<A>, KindOf<B>, D>, Broadcast<ShapeOf<C>, ShapeFrom<Together<A, B>>>, Out> {
-  return applyElementwise("where", [condition, a, b], options);
+  checkOptions("where", options, ELEMENTWISE_OPTIONS);
+  return choice.call(choice.read([condition, a, b]), options);
 }

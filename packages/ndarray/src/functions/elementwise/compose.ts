@@ -1,14 +1,13 @@
 // For the functions that take several elementwise steps.
+import type { View } from "@ndkit/engine";
 import type { ElementwiseName } from "@ndkit/kernels";
 import { isComplexDType } from "@ndkit/primitives";
-import type { View } from "../../engine/view.ts";
-import { viewOf } from "../../ndarray.ts";
 import type { Source } from "../../values/operands.ts";
-import { applyRow } from "./apply.ts";
+import { elementwise } from "./call.ts";
 
 /** Applies the row `name` as a step of `op`, which is what errors will name. */
 export function evaluate(op: string, name: ElementwiseName, ...sources: Source[]): View {
-  return viewOf(applyRow(op, name, sources));
+  return elementwise(op, name).evaluate(sources);
 }
 
 /** Transforms a real array, or each of the two parts of a complex one. */

@@ -1,16 +1,25 @@
 // Makes a public function of a row in @ndkit/kernels. Operands broadcast, and dtypes promote as in NumPy.
 
 import type { ElementwiseName } from "@ndkit/kernels";
+import { checkArity, checkOptions } from "@ndkit/primitives";
 import type { BinaryFunction, UnaryFunction } from "../../typing.ts";
-import { applyToAlike } from "./alike.ts";
-import { applyElementwise } from "./apply.ts";
+import { toSource } from "../../values/operands.ts";
+import { ELEMENTWISE_OPTIONS, elementwise } from "./call.ts";
 
 export function unary<Op extends ElementwiseName>(op: Op): UnaryFunction<Op> {
-  return (x, options) =>
-    (options === undefined && applyToAlike(op, x, x)) || applyElementwise(op, [x], options);
+  const row = elementwise(op, op);
+  return function (x, options) {
+    checkArity(op, arguments, 2);
+    checkOptions(op, options, ELEMENTWISE_OPTIONS);
+    return row.call([toSource(op, x)], options);
+  };
 }
 
 export function binary<Op extends ElementwiseName>(op: Op): BinaryFunction<Op> {
-  return (a, b, options) =>
-    (options === undefined && applyToAlike(op, a, b)) || applyElementwise(op, [a, b], options);
+  const row = elementwise(op, op);
+  return function (a, b, options) {
+    checkArity(op, arguments, 3);
+    checkOptions(op, options, ELEMENTWISE_OPTIONS);
+    return row.call(row.read([a, b]), options);
+  };
 }

@@ -1,31 +1,44 @@
-import { type ElementwiseName, elementwiseRows } from "@ndkit/kernels";
+import { apply, composite, mapRow, unlikely, View } from "@ndkit/engine";
+import type { ElementwiseName } from "@ndkit/kernels";
 import { ArgumentError, checkOptions, type DType, isComplexDType, isInteger } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
-import { View } from "../../engine/view.ts";
 import type { BinaryFunction } from "../../typing.ts";
-import { scalarView } from "../../values/constants.ts";
-import { findItem } from "../../values/exact.ts";
-import { itemReader } from "../../values/items.ts";
+import { firstWhere } from "../../values/exact.ts";
+import { onlyItem, scalarView } from "../../values/items.ts";
 import { readyFor, type Source, toSource } from "../../values/operands.ts";
 import { readOut } from "../../values/output.ts";
-import { applyRow, chooseDType, ELEMENTWISE_OPTIONS } from "./apply.ts";
+import { applyRow, ELEMENTWISE_OPTIONS, elementwise } from "./call.ts";
+
+const op = "pow";
+const power = elementwise(op, op);
 
 /** The value of an operand that is one real number, and otherwise NaN. */
 function scalarOf(source: Source): number {
   if (source.shape.length > 0) return Number.NaN;
-  const value = source instanceof View ? itemReader(source)(source.offset) : source.values[0];
+  const value = source instanceof View ? onlyItem(op, source) : source.values[0];
   return typeof value === "object" ? Number.NaN : Number(value);
 }
+
+const checkExponents = composite("checkExponents", ([exponents], dtype: DType): View[] => {
+  const isNegative = mapRow("less", dtype, exponents, scalarView(op, dtype, 0));
+  if (!unlikely(isNegative)) return [];
+  throw new ArgumentError(
+    `pow: expected exponents of 0 or more for ${dtype}, received ${firstWhere(exponents, isNegative)}; ` +
+      'pass { dtype: "float64" } for fractions',
+  );
+});
+
+const FROM_MINUS_ONE = ["reciprocal", "powZero", "positive", "square"] as const;
 
 /** The unary row that gives this power more quickly, if there is one. */
 function shortcutFor(exponent: number, dtype: DType): ElementwiseName | undefined {
   if (exponent === 0.5) return isComplexDType(dtype) ? "sqrt" : "powHalf";
   if (exponent === 3 && isInteger(dtype)) return "powThree";
-  return (["reciprocal", "powZero", "positive", "square"] as const).find((_, i) => i - 1 === exponent);
+  return Number.isInteger(exponent) ? FROM_MINUS_ONE[exponent + 1] : undefined;
 }
 
 /**
- * `a` to the power `b`. Integers wrap. Floats have C's special cases, not JavaScript's: `pow(1, NaN)` is 1.
+ * `a` to the power `b`. Integers overflow as in {@link add}. Floats have C's special cases, not JavaScript's: `pow(1, NaN)` is 1.
  * A negative real `a` gives NaN unless `b` is whole.
  *
  * @throws {@link ArgumentError} if the result is an integer and an exponent is negative.
@@ -35,26 +48,20 @@ function shortcutFor(exponent: number, dtype: DType): ElementwiseName | undefine
  * pow(array([2, 3], { dtype: "int32" }), 4n).toArray(); // => [16, 81]
  */
 export const pow: BinaryFunction<"pow"> = (a, b, options) => {
-  checkOptions("pow", options, ELEMENTWISE_OPTIONS);
-  const sources = [toSource("pow", a), toSource("pow", b)];
-  const [base, exponent] = sources;
-  const dtype = chooseDType(
-    "pow",
-    elementwiseRows.pow,
-    sources,
-    options?.dtype,
-    readOut("pow", options?.out),
-  );
+  checkOptions(op, options, ELEMENTWISE_OPTIONS);
+  const base = toSource(op, a);
+  const exponent = toSource(op, b);
+  const { dtype } = power.ruleFor([base, exponent], options?.dtype, readOut(op, options?.out));
   const scalar = scalarOf(exponent);
   if (isInteger(dtype) && !(Number.isInteger(scalar) && scalar >= 0)) {
-    const negative = findItem(readyFor("pow", exponent, dtype), "less", scalarView("pow", dtype, 0));
-    if (negative !== undefined && sizeOf(base.shape) > 0) {
-      throw new ArgumentError(
-        `pow: expected exponents of 0 or more for ${dtype}, received ${negative}; pass { dtype: "float64" } for fractions`,
-      );
-    }
+    const exponents = readyFor(op, exponent, dtype);
+    if (sizeOf(base.shape) > 0) apply(checkExponents, [exponents], dtype);
   }
+  // A shortcut is told its dtype, and an int32 that is asked for by name would not be checked.
+  const isChecked = dtype === "int32" && options?.dtype === undefined;
   const shortcut = shortcutFor(scalar, dtype);
-  if (shortcut === undefined) return applyRow("pow", "pow", sources, options);
-  return applyRow("pow", shortcut, [base], { out: options?.out, dtype });
+  if (shortcut === undefined || (isChecked && !(base instanceof View && base.dtype === dtype))) {
+    return power.call([base, exponent], options);
+  }
+  return applyRow(op, shortcut, [base], { out: options?.out, dtype: isChecked ? undefined : dtype });
 };

@@ -1,12 +1,12 @@
-import { checkOptions, isInexact } from "@ndkit/primitives";
-import { copyView } from "../../engine/compute.ts";
-import type { View } from "../../engine/view.ts";
+import { apply, composite, copyView, type View } from "@ndkit/engine";
+import { isInexact } from "@ndkit/primitives";
 import type { NDArray } from "../../ndarray.ts";
 import type { KindOf, Result, ShapeOf, Typed } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
-import { scalarView } from "../../values/constants.ts";
+import { deliver } from "../../values/deliver.ts";
+import { scalarView } from "../../values/items.ts";
 import { type Operand, toView } from "../../values/operands.ts";
-import { deliver } from "../../values/output.ts";
+import { type Params, paramsOf } from "../../values/options.ts";
 import { finfo } from "../dtypes/inspection.ts";
 import { byParts, evaluate } from "./compose.ts";
 import { binary, unary } from "./define.ts";
@@ -59,6 +59,21 @@ export interface NanToNumOptions {
   readonly out?: NDArray;
 }
 
+const nanToNumOp = composite("nanToNum", ([view], options?: Params<NanToNumOptions>) => {
+  const op = "nanToNum";
+  if (!isInexact(numericDType(op, view.dtype))) return copyView(view);
+  const { max, min } = finfo(view.dtype);
+  return byParts(op, view, (part) => {
+    const scalar = (value: unknown) => scalarView(op, part.dtype, value);
+    const replace = (items: View, mask: View, value: unknown) =>
+      evaluate(op, "where", mask, scalar(value), items);
+    const equals = (value: number) => evaluate(op, "equal", part, scalar(value));
+    const numbers = replace(part, evaluate(op, "isnan", part), options?.nan ?? 0);
+    const capped = replace(numbers, equals(Infinity), options?.posinf ?? max);
+    return replace(capped, equals(-Infinity), options?.neginf ?? min);
+  });
+});
+
 /**
  * Replaces NaN and the infinities with numbers, in each part of a complex item. The dtype stays.
  *
@@ -71,18 +86,6 @@ export function nanToNum<const X extends Operand, Out extends NDArray = never>(
   options?: Typed<NanToNumOptions, never, Out>,
 ): Result<KindOf<X>, ShapeOf<X>, Out> {
   const op = "nanToNum";
-  checkOptions(op, options, ["nan", "posinf", "neginf", "out"]);
-  const view = toView(op, x);
-  if (!isInexact(numericDType(op, view.dtype))) return deliver(op, copyView(view), options?.out);
-  const { max, min } = finfo(view.dtype);
-  const result = byParts(op, view, (part) => {
-    const scalar = (value: unknown) => scalarView(op, part.dtype, value);
-    const replace = (items: View, mask: View, value: unknown) =>
-      evaluate(op, "where", mask, scalar(value), items);
-    const equals = (value: number) => evaluate(op, "equal", part, scalar(value));
-    const numbers = replace(part, evaluate(op, "isnan", part), options?.nan ?? 0);
-    const capped = replace(numbers, equals(Infinity), options?.posinf ?? max);
-    return replace(capped, equals(-Infinity), options?.neginf ?? min);
-  });
-  return deliver(op, result, options?.out);
+  const params = paramsOf<NanToNumOptions>(op, options, ["nan", "posinf", "neginf", "out"]);
+  return deliver(op, apply(nanToNumOp, [toView(op, x)], params), options?.out);
 }

@@ -1,13 +1,12 @@
-import { elementwiseRows, workingDType } from "@ndkit/kernels";
+import { apply, castView, composite, type View } from "@ndkit/engine";
+import { workingDType } from "@ndkit/kernels";
 import { checkInteger, checkOptions, isInteger, type NumericDType } from "@ndkit/primitives";
-import { castView } from "../../engine/compute.ts";
-import type { View } from "../../engine/view.ts";
 import type { UnaryFunction } from "../../typing.ts";
-import { scalarView } from "../../values/constants.ts";
-import { fitsInteger } from "../../values/items.ts";
+import { deliver } from "../../values/deliver.ts";
+import { fitsInteger, scalarView } from "../../values/items.ts";
 import { readyFor, toSource } from "../../values/operands.ts";
-import { deliver, readOut } from "../../values/output.ts";
-import { applyRow, chooseDType, type ElementwiseOptions } from "./apply.ts";
+import { readOut } from "../../values/output.ts";
+import { type ElementwiseOptions, elementwise } from "./call.ts";
 import { byParts, evaluate } from "./compose.ts";
 import { unary } from "./define.ts";
 
@@ -32,6 +31,11 @@ function roundToDecimals(op: string, x: View, decimals: number): View {
   return castView(evaluate(op, decimals > 0 ? "roundToFraction" : "roundToStep", x, factor), x.dtype);
 }
 
+const decimalsOp = composite("round", ([view], decimals: number) =>
+  byParts("round", view, (part) => roundToDecimals("round", part, decimals)),
+);
+const rounding = elementwise("round", "round");
+
 /**
  * Rounds to the nearest whole number, or to `decimals` places. Unlike `Math.round`, a tie goes to the even side.
  *
@@ -45,13 +49,9 @@ export const round: UnaryFunction<"round", RoundOptions> = (x, options) => {
   checkOptions(op, options, ["decimals", "out", "dtype"]);
   const decimals = checkInteger(op, "decimals", options?.decimals ?? 0);
   const source = toSource(op, x);
-  if (decimals === 0) return applyRow(op, op, [source], options);
-  const dtype = chooseDType(op, elementwiseRows.round, [source], options?.dtype, readOut(op, options?.out));
-  if (decimals > 0 && isInteger(dtype)) return applyRow(op, op, [source], options);
+  if (decimals === 0) return rounding.call([source], options);
+  const { dtype } = rounding.ruleFor([source], options?.dtype, readOut(op, options?.out));
+  if (decimals > 0 && isInteger(dtype)) return rounding.call([source], options);
   const view = castView(readyFor(op, source, dtype), dtype);
-  return deliver(
-    op,
-    byParts(op, view, (part) => roundToDecimals(op, part, decimals)),
-    options?.out,
-  );
+  return deliver(op, apply(decimalsOp, [view], decimals), options?.out);
 };

@@ -1,71 +1,30 @@
 import {
-  canCastSafely,
-  type DType,
-  decodeHalf,
-  dtypeInfo,
-  encodeHalf,
-  isComplexDType,
-  isHalf,
-  isInexact,
-  type NumericDType,
-  realDType,
-} from "@ndkit/primitives";
-import { castView } from "../../engine/compute.ts";
-import type { View } from "../../engine/view.ts";
-import { type Loop, type Visitor, walk } from "../../engine/walk.ts";
-import { wordFormat } from "../../engine/words.ts";
+  apply,
+  castView,
+  composite,
+  copyView,
+  gather,
+  immediate,
+  mapRow,
+  type Picking,
+  pickedShape,
+  reduce,
+  scatter,
+  unlikely,
+  type View,
+} from "@ndkit/engine";
+import { canCastSafely, dtypeInfo, isComplexDType, isInexact, type NumericDType } from "@ndkit/primitives";
+import { allAxes } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
 import { numericDType } from "../../values/checks.ts";
 import { checkCastable } from "../../values/exact.ts";
 import { weakKindOf } from "../../values/items.ts";
 import { type Operand, readValues, toView } from "../../values/operands.ts";
 import { checkWritable, readArray } from "../../values/output.ts";
-import { type IndexItem, selectItems, spreadOver } from "./advanced.ts";
-
-/** Any typed array. Those of bigints add just as those of numbers do. */
-type Sums = Record<number, number>;
-
-// Alike on purpose, as the loops in engine/gather.ts are.
-const adding: Record<"float32" | "float64" | "int64" | "words", Loop<Sums>> = {
-  float32(whole, at, stride, picks, first, end, part, partAt, step) {
-    for (let i = first; i < end; i++, partAt += step) whole[at + picks[i] * stride] += part[partAt];
-  },
-  float64(whole, at, stride, picks, first, end, part, partAt, step) {
-    for (let i = first; i < end; i++, partAt += step) whole[at + picks[i] * stride] += part[partAt];
-  },
-  int64(whole, at, stride, picks, first, end, part, partAt, step) {
-    for (let i = first; i < end; i++, partAt += step) whole[at + picks[i] * stride] += part[partAt];
-  },
-  words(whole, at, stride, picks, first, end, part, partAt, step) {
-    for (let i = first; i < end; i++, partAt += step) whole[at + picks[i] * stride] += part[partAt];
-  },
-};
-
-/** For the dtypes whose elements JavaScript cannot add: bools, and the bit patterns of 16-bit floats. */
-function addingEncoded(dtype: "bool" | "float16" | "bfloat16"): Loop<Sums> {
-  return (whole, at, stride, picks, first, end, part, partAt, step) => {
-    for (let i = first; i < end; i++, partAt += step) {
-      const to = at + picks[i] * stride;
-      if (dtype === "bool") whole[to] |= part[partAt];
-      else whole[to] = encodeHalf(dtype, decodeHalf(dtype, whole[to]) + part[partAt]);
-    }
-  };
-}
-
-/** Integers wrap, so signed and unsigned ones can share their typed arrays. */
-function elementDType(dtype: DType): NumericDType {
-  if (isInexact(dtype)) return realDType(dtype) as NumericDType;
-  return dtypeInfo[dtype].itemSize === 8 ? "int64" : wordFormat(dtype).word;
-}
-
-function adder(dtype: NumericDType): Visitor<Sums> {
-  const isEncoded = dtype === "bool" || isHalf(dtype);
-  return {
-    elementsOf: (view) => view.storage.elements(elementDType(view.dtype)) as Sums,
-    perItem: isComplexDType(dtype) ? 2 : 1,
-    loop: isEncoded ? addingEncoded(dtype) : (adding[elementDType(dtype) as "int64"] ?? adding.words),
-  };
-}
+import { overflowError } from "../../values/overflow.ts";
+import { stretchTo } from "./access.ts";
+import { apartFrom } from "./advanced.ts";
+import { type IndexItem, type Placing, resolve, select, withoutMasks } from "./selection.ts";
 
 /** What to add to an array of `dtype`. Floats keep their own precision, so that only the sum is rounded. */
 function readAddends(op: string, values: Operand, dtype: NumericDType): View {
@@ -77,13 +36,42 @@ function readAddends(op: string, values: Operand, dtype: NumericDType): View {
   return castView(view, itemSize > 2 && canCastSafely(view.dtype, dtype) ? dtype : widest);
 }
 
+/** Whether an int32 total could overflow, even if every addend went to the greatest of the picked items. */
+function mayOverflow(target: View, addends: View, positions: readonly View[], picking: Picking): boolean {
+  if (addends.size === 0) return false;
+  const fold = (name: "max" | "sum", view: View) =>
+    reduce(name, "float64", [mapRow("abs", "float64", view)], allAxes(view.ndim), []);
+  const picked = target.size < addends.size ? target : gather(target, positions, picking);
+  const bound = mapRow("add", "float64", fold("max", picked), fold("sum", addends));
+  return unlikely(mapRow("greaterEqual", "float64", bound, immediate("float64", 2 ** 31)));
+}
+
+const addAtOp = composite(
+  "addAt",
+  ([target, values, ...indices], placing: Placing | undefined) => {
+    const op = "addAt";
+    const { positions, picking } = resolve(op, target, indices, placing);
+    const addends = stretchTo(op, values, pickedShape(target, positions, picking));
+    const adding = { ...picking, action: "add" as const };
+    if (target.dtype !== "int32" || !mayOverflow(target, addends, positions, picking)) {
+      return scatter(target, addends, positions, adding);
+    }
+    const totals = scatter(copyView(target, "int64"), castView(addends, "int64"), positions, adding);
+    const narrowed = castView(totals, "int32");
+    if (unlikely(mapRow("notEqual", "int64", totals, narrowed))) throw overflowError(op, false);
+    return scatter(target, gather(narrowed, positions, picking), positions, { ...picking, action: "write" });
+  },
+  { writes: true },
+);
+
 /**
  * Adds `values` to `x` in place, as NumPy's `add.at` does: an item that is picked twice is added to twice.
  *
  * `indices` is an index array, a mask or a flat list for the first axis. Any other list has an item for each
  * axis, as in `put`.
  *
- * @throws for a bad index, or a value that an integer dtype cannot hold exactly. `x` is unchanged then.
+ * @throws for a bad index, a value that an integer dtype cannot hold exactly, or an int32 total that overflows.
+ * `x` is unchanged then.
  * @example
  * import { addAt, zeros } from "@ndkit/ndarray";
  * const counts = zeros(3);
@@ -99,6 +87,6 @@ export function addAt(x: NDArray, indices: IndexItem | readonly IndexItem[], val
   const dtype = numericDType(op, target.dtype);
   // Unlike `some`, this stops at the first hole of a sparse list.
   const isPerAxis = Array.isArray(indices) && indices.findIndex((item) => !weakKindOf(item)) >= 0;
-  const selection = selectItems(op, target, isPerAxis ? indices : [indices]);
-  walk(selection, spreadOver(op, selection, readAddends(op, values, dtype)), adder(dtype));
+  const { view, arrays, placing } = withoutMasks(op, select(op, target, isPerAxis ? indices : [indices]));
+  apply(addAtOp, [view, apartFrom(view, readAddends(op, values, dtype)), ...arrays], placing);
 }

@@ -1,137 +1,134 @@
 // Indexing with masks and index arrays. `NDArray`'s methods `index` and `put` document it.
-import { describe } from "@ndkit/primitives";
 import {
-  formatShape,
-  IndexError,
-  MAX_AXES,
-  newaxis,
-  reshapeStrides,
-  type SliceItem,
-  Span,
-  sameShape,
-  sliceLayout,
-} from "@ndkit/shape";
-import { castView, copyView } from "../../engine/compute.ts";
-import { gather, scatter } from "../../engine/gather.ts";
-import { mayShareMemory } from "../../engine/overlap.ts";
-import { type Selection, select } from "../../engine/selection.ts";
-import type { View } from "../../engine/view.ts";
-import { readPositions } from "../../values/indices.ts";
-import { truePositions, unravel } from "../../values/masks.ts";
-import { type Operand, readValues, toView } from "../../values/operands.ts";
+  along,
+  apply,
+  castView,
+  composite,
+  copyInto,
+  copyView,
+  gather,
+  host,
+  mayShareMemory,
+  pickedShape,
+  reduce,
+  routine,
+  scatter,
+  type View,
+} from "@ndkit/engine";
+import { allAxes, checkLimits, type Dims, span } from "@ndkit/shape";
+import { onlyItem } from "../../values/items.ts";
+import { type Operand, readValues } from "../../values/operands.ts";
 import { checkWritable } from "../../values/output.ts";
 import { stretchTo } from "./access.ts";
+import {
+  type IndexItem,
+  loneMask,
+  type Placing,
+  resolve,
+  type Selection,
+  select,
+  withoutMasks,
+} from "./selection.ts";
 
-/** Whatever `slice` takes, a mask, or an index array. Plain lists and typed arrays count as arrays. */
-export type IndexItem = SliceItem | Operand;
+/** A larger mask is taken in pieces, since the positions of its items would take several times its own memory. */
+const MAX_MASK_ITEMS = 2 ** 21;
 
-/** Every axis dropped, as many added, and an ellipsis. */
-const MAX_ITEMS = 2 * MAX_AXES + 1;
+const indexOp = composite("index", ([view, ...indices], placing: Placing | undefined) => {
+  const { positions, picking } = resolve("index", view, indices, placing);
+  return gather(view, positions, picking);
+});
 
-function isSliceItem(item: unknown): item is SliceItem {
-  return typeof item === "number" || typeof item === "string" || item === newaxis || item instanceof Span;
+const putOp = composite(
+  "put",
+  ([view, values, ...indices], placing: Placing | undefined) => {
+    const { positions, picking } = resolve("put", view, indices, placing);
+    const spread = stretchTo("put", castView(values, view.dtype), pickedShape(view, positions, picking));
+    return scatter(view, spread, positions, { ...picking, action: "write" });
+  },
+  { writes: true },
+);
+
+/** `view`, or a copy if writing to `target` could change it. */
+export function apartFrom(target: View, view: View): View {
+  return mayShareMemory(target, view) ? copyView(view) : view;
 }
 
-const WHOLE_AXIS = new Span();
-
-/** The axis that `slices[at]` stands at, among `ndim` axes that the slices passing `hasAxis` account for. */
-function axisOf(
-  slices: readonly SliceItem[],
-  at: number,
-  ndim: number,
-  hasAxis: (item: SliceItem) => boolean,
-): number {
-  const followsEllipsis = slices.lastIndexOf("...", at) >= 0;
-  return followsEllipsis
-    ? ndim - slices.slice(at).filter(hasAxis).length
-    : slices.slice(0, at).filter(hasAxis).length;
+function read({ view, arrays, placing }: Selection): View {
+  return apply(indexOp, arrays.length === 1 ? [view, arrays[0]] : [view, ...arrays], placing);
 }
 
-/**
- * Takes the arrays out of the items, and leaves slices that keep whole the axes they will pick along. A 0-d mask
- * picks along a new one.
- */
-function readItems(op: string, items: readonly unknown[]) {
-  if (!Array.isArray(items) || items.length > MAX_ITEMS) {
-    throw new IndexError(
-      `${op}: expected a list with an item for each axis, such as [mask], received ${describe(items)}`,
-    );
-  }
-  const slices: SliceItem[] = [];
-  const arrays: { array: View; at: number }[] = [];
-  // Runs of arrays and integers with nothing else between them.
-  let groups = 0;
-  let inGroup = false;
-  for (const item of items) {
-    const picks = typeof item === "number" || !isSliceItem(item);
-    if (picks && !inGroup) groups++;
-    inGroup = picks;
-    if (isSliceItem(item)) {
-      slices.push(item);
-      continue;
+/** The indices become positions in new memory before anything is written, so they may overlap the target. */
+function write({ view, arrays, placing }: Selection, values: View): void {
+  apply(putOp, [view, values, ...arrays], placing);
+}
+
+/** The shape of what a lone mask picks. */
+function maskedShape(op: string, { view, arrays: [mask], placing }: Selection): Dims {
+  const { axes, place } = placing as Placing;
+  const count = Number(onlyItem(op, reduce("sum", "int64", [mask], allAxes(mask.ndim), [])));
+  return checkLimits(op, view.shape.toSpliced(axes[0], mask.ndim).toSpliced(place, 0, count));
+}
+
+/** Visits the pieces of a lone mask's selection in order, each with the part of `picked` that belongs to it. */
+function forEachPiece(
+  op: string,
+  whole: Selection,
+  picked: View,
+  visit: (piece: Selection, part: View) => void,
+): void {
+  const { axes, place } = whole.placing as Placing;
+  let done = 0;
+  const split = (view: View, mask: View): void => {
+    if (mask.size > MAX_MASK_ITEMS) {
+      const axis = mask.shape.findIndex((length) => length > 1);
+      const middle = mask.shape[axis] >> 1;
+      for (const half of [span(0, middle), span(middle)])
+        split(along(view, axes[0] + axis, half), along(mask, axis, half));
+      return;
     }
-    const array = toView(op, item);
-    arrays.push({ array, at: slices.length });
-    const covered = array.dtype === "bool" ? array.ndim : 1;
-    if (covered === 0) slices.push(newaxis);
-    for (let i = 0; i < covered; i++) slices.push(WHOLE_AXIS);
-  }
-  return { slices, arrays, groups };
+    const piece = withoutMasks(op, { ...whole, view, arrays: [mask] });
+    const start = done;
+    done += piece.arrays[0].size;
+    visit(piece, along(picked, place, span(start, done)));
+    for (const positions of piece.arrays) host.free(positions);
+  };
+  split(whole.view, whole.arrays[0]);
 }
 
-/** What NumPy's `view[items]` refers to. Every index has been checked by the time it returns. */
-export function selectItems(op: string, view: View, items: readonly unknown[]): Selection {
-  const { slices, arrays, groups } = readItems(op, items);
-  const sliced = view.withLayout(sliceLayout(op, view, slices));
-  const axes: number[] = [];
-  const positions: View[] = [];
-  // The picks' axes replace those they index, unless that would be more than one place.
-  const placeOf = (axis = 0) => (groups === 1 ? axis : 0);
-  for (const { array, at } of arrays) {
-    const axis = axisOf(slices, at, sliced.ndim, (item) => typeof item !== "number");
-    // Messages name the axis as the caller knows it.
-    const givenAxis = axisOf(slices, at, view.ndim, (item) => item !== newaxis);
-    if (array.dtype !== "bool") {
-      axes.push(axis);
-      positions.push(readPositions(op, array, sliced.shape[axis], givenAxis));
-      continue;
-    }
-    const covered = sliced.shape.slice(axis, axis + (array.ndim || 1));
-    if (array.ndim > 0 && !sameShape(array.shape, covered)) {
-      throw new IndexError(
-        `${op}: expected a mask of shape ${formatShape(covered)} from axis ${givenAxis} on, received ${formatShape(array.shape)}`,
-      );
-    }
-    const flat = truePositions(op, array);
-    // A lone mask over axes that lie as one needs no position along each of them.
-    const shape = sliced.shape.toSpliced(axis, covered.length, array.size);
-    const strides = arrays.length === 1 && reshapeStrides(sliced, shape);
-    if (strides)
-      return select(
-        op,
-        sliced.withLayout({ shape, strides, offset: sliced.offset }),
-        [axis],
-        [flat],
-        placeOf(axis),
-      );
-    axes.push(...covered.map((_, i) => axis + i));
-    positions.push(...unravel(flat, covered));
-  }
-  return select(op, sliced, axes, positions, placeOf(axes[0]));
+const readInPieces = routine("indexByMask", (_, selection: Selection) => {
+  const result = host.allocate(selection.view.dtype, maskedShape("index", selection));
+  forEachPiece("index", selection, result, (piece, part) => {
+    const items = read(piece);
+    copyInto(part, items);
+    host.free(items);
+  });
+  return result;
+});
+
+const writeInPieces = routine("putByMask", ([, , values], selection: Selection) =>
+  forEachPiece("put", selection, stretchTo("put", values, maskedShape("put", selection)), write),
+);
+
+export function index(whole: View, items: readonly IndexItem[]): View {
+  const selection = select("index", whole, items);
+  const mask = loneMask(selection);
+  if (mask !== undefined && mask.size > MAX_MASK_ITEMS)
+    return apply(readInPieces, [selection.view, mask], selection);
+  return read(withoutMasks("index", selection));
 }
 
-/** `values` in the selection's shape, and safe from what is written to it. */
-export function spreadOver(op: string, { slab, shape }: Selection, values: View): View {
-  return stretchTo(op, mayShareMemory(slab, values) ? copyView(values) : values, shape);
-}
-
-export function index(view: View, items: readonly IndexItem[]): View {
-  return gather(selectItems("index", view, items));
-}
-
-export function put(view: View, items: readonly IndexItem[], values: Operand): void {
+export function put(whole: View, items: readonly IndexItem[], values: Operand): void {
   const op = "put";
-  const selection = selectItems(op, checkWritable(op, view), items);
-  const source = readValues(op, values, view.dtype);
-  scatter(selection, spreadOver(op, selection, castView(source, view.dtype)));
+  const selection = select(op, checkWritable(op, whole), items);
+  const source = apartFrom(whole, readValues(op, values, whole.dtype));
+  const mask = loneMask(selection);
+  if (mask === undefined || mask.size <= MAX_MASK_ITEMS) {
+    write(withoutMasks(op, selection), source);
+    return;
+  }
+  const steady = apartFrom(whole, mask);
+  apply(writeInPieces, [selection.view, steady, castView(source, whole.dtype)], {
+    ...selection,
+    arrays: [steady],
+  });
 }

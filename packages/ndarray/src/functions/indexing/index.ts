@@ -1,4 +1,4 @@
 export * from "./add-at.ts";
-export type { IndexItem } from "./advanced.ts";
 export * from "./nonzero.ts";
+export type { IndexItem } from "./selection.ts";
 export * from "./take.ts";

@@ -1,11 +1,11 @@
+import { castView, positionDType } from "@ndkit/engine";
 import { LimitError } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
-import { castView } from "../../engine/compute.ts";
-import { positionDType, positionsOf } from "../../engine/selection.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Indices } from "../../typing.ts";
 import { checkHasAxes } from "../../values/checks.ts";
-import { truePositions, unravel } from "../../values/masks.ts";
+import { itemAt } from "../../values/items.ts";
+import { trueIndices, truePositions } from "../../values/masks.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
 /**
@@ -19,8 +19,7 @@ import { type Operand, toView } from "../../values/operands.ts";
 export function nonzero(x: Operand): Indices<[Unknown]>[] {
   const op = "nonzero";
   const view = checkHasAxes(op, toView(op, x), 1);
-  const flat = truePositions(op, view);
-  return unravel(flat, view.shape).map((positions) => new NDArray(positions));
+  return trueIndices(op, view).map((positions) => new NDArray(positions));
 }
 
 /**
@@ -34,7 +33,7 @@ export function nonzero(x: Operand): Indices<[Unknown]>[] {
 export function flatnonzero(x: Operand): Indices<[Unknown]> {
   const op = "flatnonzero";
   const flat = truePositions(op, toView(op, x));
-  const last = positionsOf(flat).at(-1) ?? 0;
+  const last = flat.dtype === "int32" || flat.size === 0 ? 0 : (itemAt(flat, flat.size - 1) as number);
   if (positionDType(last + 1) !== "int32") {
     throw new LimitError(`${op}: the position ${last} does not fit int32; nonzero gives one for each axis`);
   }

@@ -1,8 +1,6 @@
+import { apply, composite, gather, gatherAlong, positionsUpTo, reshapeView } from "@ndkit/engine";
 import { checkOptions } from "@ndkit/primitives";
 import { allAxes, formatShape, ShapeError, type Unknown } from "@ndkit/shape";
-import { reshapeView } from "../../engine/compute.ts";
-import { gather, gatherAlong } from "../../engine/gather.ts";
-import { listPositions, select } from "../../engine/selection.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
 import { axisOrFlat, readPositions } from "../../values/indices.ts";
@@ -13,6 +11,11 @@ export interface TakeOptions {
   /** The axis to pick along. `null` reads `x` as one row-major list. */
   readonly axis?: number | null;
 }
+
+const takeOp = composite("take", ([whole, indices], given: TakeOptions["axis"]) => {
+  const { view, axis } = axisOrFlat("take", whole, given);
+  return gatherAlong("take", view, axis, readPositions("take", indices, view.shape[axis], axis));
+});
 
 /**
  * A new array of the items, rows or slabs at `indices`, whose shape replaces that axis. A negative index
@@ -30,10 +33,27 @@ export function take<const X extends Operand>(
 ): Like<X, Unknown> {
   const op = "take";
   checkOptions(op, options, ["axis"]);
-  const { view, axis } = axisOrFlat(op, toView(op, x), options?.axis);
-  const positions = readPositions(op, toView(op, indices), view.shape[axis], axis);
-  return new NDArray(gatherAlong(op, view, axis, positions));
+  return new NDArray(apply(takeOp, [toView(op, x), toView(op, indices)], options?.axis));
 }
+
+const takeAlongOp = composite("takeAlongAxis", ([whole, picks], given: TakeOptions["axis"]) => {
+  const op = "takeAlongAxis";
+  const { view, axis } = axisOrFlat(op, whole, given);
+  const clashes = (length: number, i: number) =>
+    i !== axis && length !== 1 && ![1, length].includes(picks.shape[i]);
+  if (picks.ndim !== view.ndim || view.shape.some(clashes)) {
+    throw new ShapeError(
+      `${op}: expected indices that broadcast with ${formatShape(view.shape)} except along axis ${axis}, ` +
+        `and have as many axes, received ${formatShape(picks.shape)}`,
+    );
+  }
+  const positions = view.shape.map((length, i) => {
+    if (i === axis) return readPositions(op, picks, length, axis);
+    const alongAxis = view.shape.map((_, other) => (other === i ? length : 1));
+    return reshapeView(positionsUpTo(length), alongAxis);
+  });
+  return gather(view, positions, { op, axes: allAxes(view.ndim), place: 0 });
+});
 
 /**
  * A new array that picks from each line of `x` along `axis`, the last by default, with the matching line of
@@ -52,20 +72,5 @@ export function takeAlongAxis<const X extends Operand>(
   const op = "takeAlongAxis";
   checkOptions(op, options, ["axis"]);
   const { axis: wanted = -1 } = options ?? {};
-  const { view, axis } = axisOrFlat(op, toView(op, x), wanted);
-  const picks = toView(op, indices);
-  const clashes = (length: number, i: number) =>
-    i !== axis && length !== 1 && ![1, length].includes(picks.shape[i]);
-  if (picks.ndim !== view.ndim || view.shape.some(clashes)) {
-    throw new ShapeError(
-      `${op}: expected indices that broadcast with ${formatShape(view.shape)} except along axis ${axis}, ` +
-        `and have as many axes, received ${formatShape(picks.shape)}`,
-    );
-  }
-  const positions = view.shape.map((length, i) => {
-    if (i === axis) return readPositions(op, picks, length, axis);
-    const alongAxis = view.shape.map((_, other) => (other === i ? length : 1));
-    return reshapeView(listPositions(length, Number), alongAxis);
-  });
-  return new NDArray(gather(select(op, view, allAxes(view.ndim), positions)));
+  return new NDArray(apply(takeAlongOp, [toView(op, x), toView(op, indices)], wanted));
 }

@@ -1,3 +1,4 @@
+export type { ProductOptions } from "./factors.ts";
 export * from "./matmul.ts";
 export * from "./tensordot.ts";
 export * from "./vecdot.ts";

@@ -1,4 +1,6 @@
-import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import { apply, composite, gemm, permute, reshapeView, type View } from "@ndkit/engine";
+import type { DType } from "@ndkit/primitives";
+import { ArgumentError, describe } from "@ndkit/primitives";
 import {
   allAxes,
   checkLimits,
@@ -10,18 +12,17 @@ import {
   sameShape,
   sizeOf,
 } from "@ndkit/shape";
-import { reshapeView } from "../../engine/compute.ts";
-import { denseLayout, type View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
-import type { KindOf, Result } from "../../typing.ts";
+import type { KindOf, Or, Result, Typed } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
+import { type Params, paramsOf } from "../../values/options.ts";
 import type { Axes } from "../arranging/axes.ts";
-import { multiplyStacks, readFactors } from "./stacks.ts";
+import { accumulate, type ProductOptions, readInputs } from "./factors.ts";
 
 const op = "tensordot";
 
 /** The options of {@link tensordot}. */
-export interface TensordotOptions {
+export interface TensordotOptions extends ProductOptions {
   /**
    * The axes of `a` and those of `b` to sum over, in matching order. A count means that many last axes of `a`
    * and first axes of `b`. The default is 2.
@@ -46,8 +47,22 @@ const lengthsOf = ({ shape }: View, axes: number[]) => axes.map((axis) => shape[
 
 function asMatrix(view: View, rows: number[], columns: number[]): View {
   const shape = [rows, columns].map((axes) => sizeOf(lengthsOf(view, axes)));
-  return reshapeView(view.permute([...rows, ...columns]), checkLimits(op, shape));
+  return reshapeView(permute(view, [...rows, ...columns]), checkLimits(op, shape));
 }
+
+const tensordotOp = composite(op, ([left, right], options?: Params<TensordotOptions>) => {
+  const [leftSummed, rightSummed] = readAxes(options?.axes, left, right);
+  if (!sameShape(lengthsOf(left, leftSummed), lengthsOf(right, rightSummed))) {
+    throw new ShapeError(
+      `${op}: axes ${formatShape(leftSummed)} of ${formatShape(left.shape)} and ` +
+        `axes ${formatShape(rightSummed)} of ${formatShape(right.shape)} must have the same lengths`,
+    );
+  }
+  const [rows, columns] = [otherAxes(left.ndim, leftSummed), otherAxes(right.ndim, rightSummed)];
+  const shape = checkLimits(op, [...lengthsOf(left, rows), ...lengthsOf(right, columns)]);
+  const matrices = [asMatrix(left, rows, leftSummed), asMatrix(right, rightSummed, columns)];
+  return reshapeView(accumulate(op, matrices, options, gemm), shape);
+});
 
 /**
  * Multiplies two arrays and sums over pairs of their axes. The result has the other axes of `a`, then those of
@@ -59,28 +74,11 @@ function asMatrix(view: View, rows: number[], columns: number[]): View {
  * tensordot([[1, 2], [3, 4]], [10, 1], { axes: [[0], [0]] }).toArray(); // => [13, 24]
  * tensordot([1, 2], [10, 1], { axes: 0 }).toArray(); // => [[10, 1], [20, 2]]
  */
-export function tensordot<const A extends Operand, const B extends Operand>(
+export function tensordot<const A extends Operand, const B extends Operand, D extends DType = never>(
   a: A,
   b: B,
-  options?: TensordotOptions,
-): Result<Promote<KindOf<A>, KindOf<B>>> {
-  checkOptions(op, options, ["axes"]);
-  const [left, right, dtype] = readFactors(op, a, b);
-  const [leftSummed, rightSummed] = readAxes(options?.axes, left, right);
-  if (!sameShape(lengthsOf(left, leftSummed), lengthsOf(right, rightSummed))) {
-    throw new ShapeError(
-      `${op}: axes ${formatShape(leftSummed)} of ${formatShape(left.shape)} and ` +
-        `axes ${formatShape(rightSummed)} of ${formatShape(right.shape)} must have the same lengths`,
-    );
-  }
-  const [rows, columns] = [otherAxes(left.ndim, leftSummed), otherAxes(right.ndim, rightSummed)];
-  const shape = checkLimits(op, [...lengthsOf(left, rows), ...lengthsOf(right, columns)]);
-  const product = multiplyStacks(
-    op,
-    asMatrix(left, rows, leftSummed),
-    asMatrix(right, rightSummed, columns),
-    [],
-    dtype,
-  );
-  return new NDArray(product.withLayout(denseLayout(shape)));
+  options?: Typed<TensordotOptions, D>,
+): Result<Or<D, Promote<KindOf<A>, KindOf<B>>>> {
+  const params = paramsOf<TensordotOptions>(op, options, ["axes", "dtype"]);
+  return new NDArray(apply(tensordotOp, readInputs(op, a, b, params?.dtype), params));
 }

@@ -1,4 +1,14 @@
-import { checkOptions } from "@ndkit/primitives";
+import {
+  apply,
+  broadcastView,
+  castView,
+  composite,
+  permute,
+  productDType,
+  reduce,
+  type View,
+} from "@ndkit/engine";
+import type { DType } from "@ndkit/primitives";
 import {
   allAxes,
   broadcastPair,
@@ -8,19 +18,17 @@ import {
   ShapeError,
   type Unknown,
 } from "@ndkit/shape";
-import { castView } from "../../engine/compute.ts";
-import type { View } from "../../engine/view.ts";
 import type { NDArray } from "../../ndarray.ts";
-import type { KindOf, Result, Typed } from "../../typing.ts";
+import type { KindOf, Or, Result, Typed } from "../../typing.ts";
+import { deliver } from "../../values/deliver.ts";
 import type { Operand } from "../../values/operands.ts";
-import { deliver } from "../../values/output.ts";
-import { sumTerms } from "../reductions/reduction.ts";
-import { productDType, readFactors } from "./stacks.ts";
+import { type Params, paramsOf } from "../../values/options.ts";
+import { accumulate, type ProductOptions, readInputs } from "./factors.ts";
 
 const op = "vecdot";
 
 /** The options of {@link vecdot}. */
-export interface VecdotOptions {
+export interface VecdotOptions extends ProductOptions {
   /** The axis of each operand along which its vectors lie. The default is the last. */
   readonly axis?: number;
   /** An array of the result's shape to hold it. */
@@ -29,26 +37,11 @@ export interface VecdotOptions {
 
 /** The same items, with axis `from` moved to `to`. */
 function moveAxis(view: View, from: number, to: number): View {
-  return view.permute(allAxes(view.ndim).toSpliced(from, 1).toSpliced(to, 0, from));
+  return permute(view, allAxes(view.ndim).toSpliced(from, 1).toSpliced(to, 0, from));
 }
 
-/**
- * The dot products of the vectors along one axis, with those of `a` conjugated. The other axes broadcast.
- * The products are summed in a tree, as by {@link sum}, and are never all in memory.
- *
- * @throws {@link ShapeError} if the vectors differ in length.
- * @example
- * import { vecdot } from "@ndkit/ndarray";
- * vecdot([[1, 2], [3, 4]], [10, 1]).toArray(); // => [12, 34]
- */
-export function vecdot<const A extends Operand, const B extends Operand, Out extends NDArray = never>(
-  a: A,
-  b: B,
-  options?: Typed<VecdotOptions, never, Out>,
-): Result<Promote<KindOf<A>, KindOf<B>>, Unknown, Out> {
-  checkOptions(op, options, ["axis", "out"]);
-  const [left, right, dtype] = readFactors(op, a, b);
-  const { axis = -1, out } = options ?? {};
+const vecdotOp = composite(op, ([left, right], params?: Params<VecdotOptions>) => {
+  const { axis = -1 } = params ?? {};
   const axes = [left, right].map(({ ndim }) => normalizeAxis(op, axis, ndim));
   const count = left.shape[axes[0]];
   if (count !== right.shape[axes[1]]) {
@@ -59,10 +52,39 @@ export function vecdot<const A extends Operand, const B extends Operand, Out ext
   const shape = broadcastPair(op, left.shape.toSpliced(axes[0], 1), right.shape.toSpliced(axes[1], 1));
   // The vectors could lie along any axis. Keeping that of `a` reads its items in order.
   const place = axes[0] + shape.length + 1 - left.ndim;
-  const [view, other] = [left, right].map((factor, i) => {
-    const stretched = moveAxis(factor, axes[i], factor.ndim - 1).broadcastTo(op, [...shape, count]);
-    return moveAxis(stretched, shape.length, place);
-  });
-  const sums = sumTerms("dot", { op, view, axes: [place], count, shape }, productDType(dtype), [other]);
-  return deliver(op, castView(sums, dtype), out);
+  const lineUp = (factor: View, from: number) =>
+    moveAxis(
+      broadcastView(op, moveAxis(factor, from, factor.ndim - 1), [...shape, count]),
+      shape.length,
+      place,
+    );
+  return accumulate(op, [left, right], params, (a, b, dtype) =>
+    castView(
+      reduce("dot", productDType(dtype), [lineUp(a, axes[0]), lineUp(b, axes[1])], [place], shape),
+      dtype,
+    ),
+  );
+});
+
+/**
+ * The dot products of the vectors along one axis, with those of `a` conjugated. The other axes broadcast.
+ * The products are summed in a tree, as by {@link sum}, and are never all in memory.
+ *
+ * @throws {@link ShapeError} if the vectors differ in length.
+ * @example
+ * import { vecdot } from "@ndkit/ndarray";
+ * vecdot([[1, 2], [3, 4]], [10, 1]).toArray(); // => [12, 34]
+ */
+export function vecdot<
+  const A extends Operand,
+  const B extends Operand,
+  D extends DType = never,
+  Out extends NDArray = never,
+>(
+  a: A,
+  b: B,
+  options?: Typed<VecdotOptions, D, Out>,
+): Result<Or<D, Promote<KindOf<A>, KindOf<B>>>, Unknown, Out> {
+  const params = paramsOf<VecdotOptions>(op, options, ["axis", "dtype", "out"]);
+  return deliver(op, apply(vecdotOp, readInputs(op, a, b, params?.dtype), params), options?.out);
 }

@@ -1,23 +1,13 @@
-import { foldRows } from "@ndkit/kernels";
-import { checkFlag, checkOptions, type DType } from "@ndkit/primitives";
-import {
-  AxisError,
-  checkLimits,
-  formatShape,
-  normalizeAxis,
-  span,
-  type Unknown,
-  type Widened,
-} from "@ndkit/shape";
-import { aroundAxes, reshapeView, scan } from "../../engine/compute.ts";
-import { allocate } from "../../engine/view.ts";
+import { apply, composite, reshapeView, scan } from "@ndkit/engine";
+import { checkFlag, type DType } from "@ndkit/primitives";
+import { AxisError, checkLimits, formatShape, normalizeAxis, type Unknown, type Widened } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Or, Result, Typed } from "../../typing.ts";
-import { fillWith } from "../../values/constants.ts";
+import { deliver } from "../../values/deliver.ts";
 import { convertExactly } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
-import { deliver } from "../../values/output.ts";
-import { scanKernelsFor, totalDType } from "./reduction.ts";
+import { type Params, paramsOf } from "../../values/options.ts";
+import { totalDType } from "./reduction.ts";
 
 /** The options of {@link cumulativeSum} and {@link cumulativeProd}. */
 export interface CumulativeOptions {
@@ -31,24 +21,26 @@ export interface CumulativeOptions {
   readonly out?: NDArray;
 }
 
-function applyScan(op: string, name: "sum" | "prod", x: Operand, options?: CumulativeOptions): NDArray {
-  checkOptions(op, options, ["axis", "dtype", "includeInitial", "out"]);
-  const given = toView(op, x);
-  const view = given.ndim === 0 ? reshapeView(given, [1]) : given;
-  if (view.ndim > 1 && options?.axis == null) {
-    throw new AxisError(`${op}: an array of shape ${formatShape(view.shape)} needs an axis`);
-  }
-  const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);
-  const dtype = totalDType(op, view, options?.dtype);
-  const start = checkFlag(op, "includeInitial", options?.includeInitial) ? 1 : 0;
-
-  const result = allocate(dtype, checkLimits(op, view.shape.with(axis, start + view.shape[axis])));
-  const lines = aroundAxes(result, [axis]);
-  if (start > 0) fillWith(op, lines.at(1, 0), foldRows[name].identity);
-  const input = aroundAxes(convertExactly(op, view, dtype), [axis]);
-  scan(scanKernelsFor(name, dtype).running, input, lines.along(1, span(start)));
-  return deliver(op, result, options?.out);
+function defineScan(op: string, name: "sum" | "prod") {
+  const planned = composite(op, ([given], options: Params<CumulativeOptions> | undefined = {}) => {
+    const view = given.ndim === 0 ? reshapeView(given, [1]) : given;
+    if (view.ndim > 1 && options.axis == null) {
+      throw new AxisError(`${op}: an array of shape ${formatShape(view.shape)} needs an axis`);
+    }
+    const axis = normalizeAxis(op, options.axis ?? 0, view.ndim);
+    const dtype = totalDType(op, view, options);
+    const includeInitial = checkFlag(op, "includeInitial", options.includeInitial);
+    checkLimits(op, view.shape.with(axis, +includeInitial + view.shape[axis]));
+    return scan(convertExactly(op, view, dtype), { name, dtype, axis, includeInitial });
+  });
+  return (x: Operand, options?: CumulativeOptions): NDArray => {
+    const params = paramsOf(op, options, ["axis", "dtype", "includeInitial", "out"]);
+    return deliver(op, apply(planned, [toView(op, x)], params), options?.out);
+  };
 }
+
+const runningSums = defineScan("cumulativeSum", "sum");
+const runningProducts = defineScan("cumulativeProd", "prod");
 
 /**
  * The running sums along an axis, with the dtype that {@link sum} gives. Floats of every width are added one
@@ -63,7 +55,7 @@ export function cumulativeSum<const X extends Operand, D extends DType = never, 
   x: X,
   options?: Typed<CumulativeOptions, D, Out>,
 ): Result<Or<D, Widened<DTypeOf<X>>>, Unknown, Out> {
-  return applyScan("cumulativeSum", "sum", x, options);
+  return runningSums(x, options);
 }
 
 /**
@@ -78,5 +70,5 @@ export function cumulativeProd<const X extends Operand, D extends DType = never,
   x: X,
   options?: Typed<CumulativeOptions, D, Out>,
 ): Result<Or<D, Widened<DTypeOf<X>>>, Unknown, Out> {
-  return applyScan("cumulativeProd", "prod", x, options);
+  return runningProducts(x, options);
 }

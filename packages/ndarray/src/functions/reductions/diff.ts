@@ -1,11 +1,11 @@
-import { elementwiseKernel, workingDType } from "@ndkit/kernels";
+import { along, apply, broadcastView, composite, Mapping, map, rowMapping, zerosView } from "@ndkit/engine";
+import { checkedKernel } from "@ndkit/kernels";
 import { checkInteger, checkOptions } from "@ndkit/primitives";
 import { normalizeAxis, span } from "@ndkit/shape";
-import { map } from "../../engine/compute.ts";
-import { allocate } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import { numericDType } from "../../values/checks.ts";
 import { commonDType, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
+import { overflowError } from "../../values/overflow.ts";
 import { joinAlong } from "../arranging/pieces.ts";
 
 const op = "diff";
@@ -22,9 +22,33 @@ export interface DiffOptions {
   readonly append?: Operand;
 }
 
+const checkedDifference = new Mapping(op, checkedKernel("subtract"), "int32", () => overflowError(op, false));
+
+/** Its inputs are the pieces in order, of which the one at `main` is `x`. */
+const diffOp = composite(
+  op,
+  (inputs, { axis: given, n, main }: { axis: number; n: number; main: number }) => {
+    const view = inputs[main];
+    const axis = normalizeAxis(op, given, view.ndim);
+    checkInteger(op, "n", n, 0);
+    const dtype = numericDType(op, commonDType(op, inputs));
+    const pieces = inputs.map((piece) =>
+      piece.ndim === 0 ? broadcastView(op, piece, view.shape.with(axis, 1)) : piece,
+    );
+    let items = pieces.length > 1 || n === 0 ? joinAlong(op, pieces, axis, dtype, view) : view;
+    const left = Math.max(items.shape[axis] - n, 0);
+    if (left === 0 || items.size === 0) return zerosView(dtype, view.shape.with(axis, left));
+    const mapping =
+      dtype === "int32" ? checkedDifference : rowMapping(dtype === "bool" ? "notEqual" : "subtract", dtype);
+    for (let round = 0; round < n; round++)
+      items = map(mapping, [along(items, axis, span(1)), along(items, axis, span(0, -1))]);
+    return items;
+  },
+);
+
 /**
- * Each item less the one before it along an axis. The dtype stays, so unsigned differences wrap, and bools
- * give whether the two differ. Beside integers, a `number` in `prepend` or `append` must be whole.
+ * Each item less the one before it along an axis. The dtype stays, so unsigned differences wrap, an int32 one that
+ * overflows throws, and bools give whether the two differ. Beside integers, a `number` in `prepend` or `append` must be whole.
  *
  * @example
  * import { diff } from "@ndkit/ndarray";
@@ -33,27 +57,13 @@ export interface DiffOptions {
  */
 export function diff(x: Operand, options?: DiffOptions): NDArray {
   checkOptions(op, options, ["axis", "n", "prepend", "append"]);
-  const { axis: given = -1, n = 1, prepend, append } = options ?? {};
+  const { axis = -1, n = 1, prepend, append } = options ?? {};
   const view = toView(op, x);
-  const axis = normalizeAxis(op, given, view.ndim);
-  checkInteger(op, "n", n, 0);
+  if (prepend === undefined && append === undefined)
+    return new NDArray(apply(diffOp, [view], { axis, n, main: 0 }));
   const read = (end?: Operand) => (end === undefined ? [] : [toSource(op, end)]);
   const sources = [...read(prepend), view, ...read(append)];
   const dtype = numericDType(op, commonDType(op, sources, true));
-  const kernel = elementwiseKernel(dtype === "bool" ? "notEqual" : "subtract", workingDType(dtype));
-
-  const pieces = sources.map((source) => {
-    const piece = readyFor(op, source, dtype);
-    return piece.ndim === 0 ? piece.broadcastTo(op, view.shape.with(axis, 1)) : piece;
-  });
-  let items = pieces.length > 1 || n === 0 ? joinAlong(op, pieces, axis, dtype, view) : view;
-  const left = Math.max(items.shape[axis] - n, 0);
-  if (left === 0 || items.size === 0) return new NDArray(allocate(dtype, view.shape.with(axis, left)));
-  for (let round = 0; round < n; round++) {
-    const pairs = [items.along(axis, span(1)), items.along(axis, span(0, -1))];
-    const previous = items;
-    items = map(kernel, pairs, allocate(dtype, pairs[0].shape));
-    if (previous !== view) previous.storage.dispose();
-  }
-  return new NDArray(items);
+  const pieces = sources.map((source) => readyFor(op, source, dtype));
+  return new NDArray(apply(diffOp, pieces, { axis, n, main: prepend === undefined ? 0 : 1 }));
 }

@@ -1,15 +1,10 @@
-import { foldRows, type SearchName, searchKernels } from "@ndkit/kernels";
+import { castView, reduce, search, type View } from "@ndkit/engine";
+import { foldRows, type SearchName } from "@ndkit/kernels";
 import { isComplexDType, isNumeric, type NumericDType } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
-import { castView } from "../../engine/compute.ts";
-import { reduce } from "../../engine/reduce.ts";
-import type { View } from "../../engine/view.ts";
-import type { NDArray } from "../../ndarray.ts";
 import type { ReduceFunction } from "../../typing.ts";
-import type { Operand } from "../../values/operands.ts";
-import { deliver } from "../../values/output.ts";
 import { rankTexts } from "../../values/texts.ts";
-import { checkCountable, fold, type ReduceOptions, type Reduction, readReduction } from "./reduction.ts";
+import { checkCountable, defineReduction, type ReduceOptions, type Reduction } from "./reduction.ts";
 
 /** The options of {@link argmax} and {@link argmin}. */
 export interface SearchOptions extends Omit<ReduceOptions, "axis"> {
@@ -30,24 +25,26 @@ function asContest(reduction: Reduction) {
   return { ...reduction, view: ranks[0], restore: textsOf };
 }
 
-/** The best items, and their positions. */
-function search(name: SearchName, { view, axes, shape }: Reduction): View[] {
-  const { first, merge } = searchKernels(name, view.dtype as NumericDType);
-  return reduce(first, merge, view, axes, shape);
+function defineExtreme(op: "max" | "min") {
+  return defineReduction(op, [], (reduction) => {
+    const { view, axes, shape, restore } = asContest(reduction);
+    const dtype = view.dtype as NumericDType;
+    // Complex items that hold NaN are not all alike, and only a search gives the first.
+    return restore(
+      isComplexDType(dtype)
+        ? search(foldRows[op].search, view, axes, shape)[0]
+        : reduce(op, dtype, [view], axes, shape),
+    );
+  });
 }
 
-function applyExtreme(op: "max" | "min", x: Operand, options?: ReduceOptions): NDArray {
-  const contest = asContest(readReduction(op, x, options));
-  const dtype = contest.view.dtype as NumericDType;
-  // Complex items that hold NaN are not all alike, and only a search gives the first.
-  const best = isComplexDType(dtype) ? search(foldRows[op].search, contest)[0] : fold(op, contest, dtype);
-  return deliver(op, contest.restore(best), options?.out);
-}
-
-function applySearch(op: SearchName, x: Operand, options?: SearchOptions): NDArray {
-  const contest = asContest(readReduction(op, x, options, [], false));
-  checkCountable(contest);
-  return deliver(op, search(op, contest)[1], options?.out);
+function defineSearch(op: SearchName) {
+  const find = (reduction: Reduction) => {
+    const { view, axes, shape } = asContest(reduction);
+    checkCountable(reduction);
+    return search(op, view, axes, shape)[1];
+  };
+  return defineReduction(op, [], find, false);
 }
 
 /**
@@ -60,10 +57,10 @@ function applySearch(op: SearchName, x: Operand, options?: SearchOptions): NDArr
  * max([[1, 9], [7, 2]], { axis: 0 }).toArray(); // => [7, 9]
  * max(["pear", "apple"]).item(); // => "pear"
  */
-export const max: ReduceFunction<"same", ReduceOptions> = (x, options) => applyExtreme("max", x, options);
+export const max: ReduceFunction<"same", ReduceOptions> = defineExtreme("max");
 
 /** The least item, with the same rules as {@link max}. */
-export const min: ReduceFunction<"same", ReduceOptions> = (x, options) => applyExtreme("min", x, options);
+export const min: ReduceFunction<"same", ReduceOptions> = defineExtreme("min");
 
 /**
  * The int32 index of the first greatest item, or of the first NaN. Items are ordered as for {@link max}.
@@ -73,9 +70,7 @@ export const min: ReduceFunction<"same", ReduceOptions> = (x, options) => applyE
  * import { argmax } from "@ndkit/ndarray";
  * argmax([[1, 9, 9], [7, 2, 3]], { axis: 1 }).toArray(); // => [1, 0]
  */
-export const argmax: ReduceFunction<"index", SearchOptions> = (x, options) =>
-  applySearch("argmax", x, options);
+export const argmax: ReduceFunction<"index", SearchOptions> = defineSearch("argmax");
 
 /** The int32 index of the first least item, or of the first NaN. */
-export const argmin: ReduceFunction<"index", SearchOptions> = (x, options) =>
-  applySearch("argmin", x, options);
+export const argmin: ReduceFunction<"index", SearchOptions> = defineSearch("argmin");

@@ -1,4 +1,17 @@
-import { elementwiseKernel, workingDType } from "@ndkit/kernels";
+import {
+  asParts,
+  bitcast,
+  broadcastView,
+  castView,
+  copyView,
+  mapRow,
+  reduce,
+  reducedShape,
+  reshapeView,
+  unlikely,
+  type View,
+} from "@ndkit/engine";
+import { workingDType } from "@ndkit/kernels";
 import {
   ArgumentError,
   DTypeError,
@@ -7,16 +20,12 @@ import {
   type NumericDType,
   realDType,
 } from "@ndkit/primitives";
-import { asParts, castView, map } from "../../engine/compute.ts";
-import { reducedShape } from "../../engine/reduce.ts";
-import { denseLayout, type View } from "../../engine/view.ts";
-import type { NDArray } from "../../ndarray.ts";
 import type { ReduceFunction } from "../../typing.ts";
-import { scalarView } from "../../values/constants.ts";
 import { convertExactly } from "../../values/exact.ts";
-import type { Operand } from "../../values/operands.ts";
-import { deliver } from "../../values/output.ts";
-import { fold, type Reduction, readReduction, type SumOptions, sumTerms, totalDType } from "./reduction.ts";
+import { scalarView } from "../../values/items.ts";
+import { inSafeUnits } from "../../values/norms.ts";
+import type { Params } from "../../values/options.ts";
+import { defineReduction, type Reduction, type SumOptions, totalDType } from "./reduction.ts";
 
 /** The options of {@link variance} and {@link std}. */
 export interface VarianceOptions extends SumOptions {
@@ -24,29 +33,41 @@ export interface VarianceOptions extends SumOptions {
   readonly correction?: number;
 }
 
-function readMoment(op: string, x: Operand, options: SumOptions | undefined, extra: string[]) {
-  const reduction = readReduction(op, x, options, extra);
-  const { view } = reduction;
-  const { dtype: requested = isInexact(view.dtype) ? view.dtype : "float64" } = options ?? {};
-  const dtype = totalDType(op, view, requested);
-  if (!isInexact(dtype))
-    throw new DTypeError(`${op}: dtype must be a float or complex dtype, received ${dtype}`);
-  return { ...reduction, view: convertExactly(op, view, dtype), dtype };
+function momentDType(
+  { op, view }: Reduction,
+  { dtype: requested, out }: Partial<Params<SumOptions>>,
+): NumericDType {
+  const dtype = totalDType(op, view, {
+    dtype: requested ?? (isInexact(view.dtype) ? undefined : "float64"),
+    out,
+  });
+  if (isInexact(dtype)) return dtype;
+  throw new DTypeError(`${op}: dtype must be a float or complex dtype, received ${dtype}`);
 }
 
-/** Divides a new array in place. The parts of a complex item stay apart, so that NaN in one spares the other. */
-function divideBy(op: string, total: View, divisor: number): View {
-  const parts = asParts(total.withLayout(denseLayout([total.size])));
-  map(
-    elementwiseKernel("divide", parts.dtype as NumericDType),
-    [parts, scalarView(op, parts.dtype, divisor)],
-    parts,
-  );
-  return total;
+/** The parts of a complex item stay apart, so that NaN in one spares the other. `view` must be row-major. */
+function divideBy(op: string, view: View, divisor: number): View {
+  const parts = asParts(reshapeView(view, [view.size]));
+  const quotients = mapRow("divide", parts.dtype, parts, scalarView(op, parts.dtype, divisor));
+  return reshapeView(bitcast(quotients, view.dtype), view.shape);
 }
 
-function average(reduction: Reduction, dtype: NumericDType): View {
-  return divideBy(reduction.op, fold("sum", reduction, dtype), reduction.count);
+function average({ op, axes, count, shape }: Reduction, items: View, dtype: NumericDType): View {
+  return divideBy(op, reduce("sum", dtype, [items], axes, shape), count);
+}
+
+function meanOf(reduction: Reduction, options: Partial<Params<SumOptions>>): View {
+  const { op, view, count } = reduction;
+  const dtype = momentDType(reduction, options);
+  const working = workingDType(dtype);
+  const items = convertExactly(op, view, dtype);
+  const means = average(reduction, items, working);
+  if (!isInexact(view.dtype) || count < 2 || !unlikely(means, "isNotFinite")) return castView(means, dtype);
+  // The sum may have overflowed. That of these shares cannot, and dividing by a power of two is exact.
+  const unit = 2 ** Math.ceil(Math.log2(count));
+  const shares = divideBy(op, copyView(items, working), unit);
+  const again = divideBy(op, average(reduction, shares, working), 1 / unit);
+  return castView(mapRow("where", working, mapRow("isfinite", working, means), means, again), dtype);
 }
 
 /**
@@ -56,25 +77,39 @@ function average(reduction: Reduction, dtype: NumericDType): View {
  * import { mean } from "@ndkit/ndarray";
  * mean([[1, 2], [3, 6]], { axis: 0 }).toArray(); // => [2, 4]
  */
-export const mean: ReduceFunction<"mean", SumOptions> = (x, options) => {
-  const moment = readMoment("mean", x, options, ["dtype"]);
-  return deliver("mean", castView(average(moment, moment.dtype), moment.dtype), options?.out);
-};
+export const mean: ReduceFunction<"mean", SumOptions> = defineReduction<SumOptions>(
+  "mean",
+  ["dtype"],
+  meanOf,
+);
 
-function applySpread(op: "var" | "std", x: Operand, options?: VarianceOptions): NDArray {
-  const moment = readMoment(op, x, options, ["dtype", "correction"]);
-  const { view, axes, count, dtype } = moment;
-  const { correction = 0 } = options ?? {};
+function spreadOf(reduction: Reduction, options: Partial<Params<VarianceOptions>>): View {
+  const { op, view, axes, count, shape } = reduction;
+  const dtype = momentDType(reduction, options);
+  const { correction = 0 } = options;
   if (!Number.isFinite(correction)) {
     throw new ArgumentError(`${op}: correction must be a finite number, received ${describe(correction)}`);
   }
-  const shape = reducedShape(view.shape, axes);
-  const centres = average({ ...moment, shape }, dtype).broadcastTo(op, view.shape);
-  const squares = sumTerms("squaredDistance", moment, workingDType(dtype), [centres]);
-  const spread = divideBy(op, squares, count > Math.max(correction, 0) ? count - correction : Number.NaN);
-  if (op === "std") map(elementwiseKernel("sqrt", spread.dtype as NumericDType), [spread], spread);
-  return deliver(op, castView(spread, realDType(dtype)), options?.out);
+  const working = workingDType(dtype);
+  const real = realDType(working);
+  const keptShape = reducedShape(view.shape, axes);
+  const { totals, units } = inSafeUnits(convertExactly(op, view, dtype), axes, working, (items) => {
+    const centres = broadcastView(
+      op,
+      average({ ...reduction, shape: keptShape }, items, working),
+      view.shape,
+    );
+    return reduce("squaredDistance", working, [items, centres], axes, keptShape);
+  });
+  let spread = divideBy(op, totals, count > Math.max(correction, 0) ? count - correction : Number.NaN);
+  if (op === "std") spread = mapRow("sqrt", real, spread);
+  else if (units) spread = mapRow("multiply", real, spread, units);
+  if (units) spread = mapRow("multiply", real, spread, units);
+  return castView(reshapeView(spread, shape), realDType(dtype));
 }
+
+const defineSpread = (op: "var" | "std") =>
+  defineReduction<VarianceOptions>(op, ["dtype", "correction"], spreadOf);
 
 /**
  * The mean squared distance from the mean, which is found first, so that a large offset costs no accuracy.
@@ -85,8 +120,7 @@ function applySpread(op: "var" | "std", x: Operand, options?: VarianceOptions): 
  * import { variance } from "@ndkit/ndarray";
  * variance([1, 2, 6], { correction: 1 }).item(); // => 7
  */
-export const variance: ReduceFunction<"spread", VarianceOptions> = (x, options) =>
-  applySpread("var", x, options);
+export const variance: ReduceFunction<"spread", VarianceOptions> = defineSpread("var");
 
 export { variance as var };
 
@@ -97,4 +131,4 @@ export { variance as var };
  * import { std } from "@ndkit/ndarray";
  * std([[1, 10], [3, 20]], { axis: 0 }).toArray(); // => [1, 5]
  */
-export const std: ReduceFunction<"spread", VarianceOptions> = (x, options) => applySpread("std", x, options);
+export const std: ReduceFunction<"spread", VarianceOptions> = defineSpread("std");

@@ -1,32 +1,22 @@
-// What the reductions share: reading their arguments, and running a row of the kernel tables.
+// What the reductions share: reading their arguments, once for each plan.
+import { apply, composite, reducedShape, type View } from "@ndkit/engine";
 import {
-  type FoldName,
-  type FoldRow,
-  foldKernel,
-  foldRows,
-  type SummandName,
-  scanKernels,
-  summandKernels,
-  workingDType,
-} from "@ndkit/kernels";
-import {
+  checkArity,
   checkDType,
   checkFlag,
-  checkOptions,
   type DType,
   dtypeInfo,
   isInexact,
   LimitError,
   type NumericDType,
 } from "@ndkit/primitives";
-import { type Dims, MAX_AXIS_LENGTH, normalizeAxes, normalizeAxis, sizeOf } from "@ndkit/shape";
-import { aroundAxes, scan } from "../../engine/compute.ts";
-import { reduce, reducedShape } from "../../engine/reduce.ts";
-import { allocate, denseLayout, type View } from "../../engine/view.ts";
+import { type Dims, MAX_AXIS_LENGTH, normalizeAxes, normalizeAxis, sizeOf, type Unknown } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
 import { numericDType } from "../../values/checks.ts";
-import { fillWith } from "../../values/constants.ts";
+import { deliver } from "../../values/deliver.ts";
 import { type Operand, toView } from "../../values/operands.ts";
+import { type Params, paramsOf } from "../../values/options.ts";
+import { widenedFor } from "../../values/output.ts";
 
 /** The options of every reduction, such as {@link max}. */
 export interface ReduceOptions {
@@ -55,15 +45,13 @@ export interface Reduction {
   readonly shape: Dims;
 }
 
-export function readReduction(
+/** @param takesLists Whether `axis` may name several axes. */
+export function describeReduction(
   op: string,
-  x: Operand,
-  options: ReduceOptions | undefined,
-  extra: string[] = [],
+  view: View,
+  options: Omit<ReduceOptions, "out"> | undefined,
   takesLists = true,
 ): Reduction {
-  checkOptions(op, options, ["axis", "keepdims", "out", ...extra]);
-  const view = toView(op, x);
   const given = options?.axis ?? null;
   const axes =
     takesLists || given === null
@@ -75,11 +63,38 @@ export function readReduction(
   return { op, view, axes, count: sizeOf(axes.map((axis) => view.shape[axis])), shape };
 }
 
-/** The dtype of a sum or a product: the one asked for, or else that of `view`, with integers widened. */
-export function totalDType(op: string, view: View, requested: unknown): NumericDType {
+/**
+ * A public function that is a composite of one array.
+ *
+ * @param extra Its options besides `axis`, `keepdims` and `out`.
+ * @param compose Gives the result, in the reduction's shape.
+ */
+export function defineReduction<Options extends ReduceOptions>(
+  op: string,
+  extra: readonly (keyof Options & string)[],
+  compose: (reduction: Reduction, options: Partial<Params<Options>>) => View,
+  takesLists = true,
+): (x: Operand, options?: Unknown) => Unknown {
+  const known = ["axis", "keepdims", "out", ...extra];
+  const planned = composite(op, ([view], params?: Params<Options>) =>
+    compose(describeReduction(op, view, params, takesLists), params ?? {}),
+  );
+  return function (x, options?: Options): NDArray {
+    checkArity(op, arguments, 2);
+    const params = paramsOf(op, options, known);
+    return deliver(op, apply(planned, [toView(op, x)], params), options?.out);
+  };
+}
+
+/** The dtype of a sum or a product: the one asked for, or else that of `view`, widened for integers and for a wider `out`. */
+export function totalDType(
+  op: string,
+  view: View,
+  { dtype, out }: Pick<Params<SumOptions>, "dtype" | "out">,
+): NumericDType {
   const own = numericDType(op, view.dtype);
-  if (requested !== undefined) return numericDType(op, checkDType(op, requested));
-  if (isInexact(own)) return own;
+  if (dtype !== undefined) return numericDType(op, checkDType(op, dtype));
+  if (isInexact(own)) return widenedFor(op, own, out);
   return dtypeInfo[own].kind === "unsigned" ? "uint64" : "int64";
 }
 
@@ -87,37 +102,4 @@ export function totalDType(op: string, view: View, requested: unknown): NumericD
 export function checkCountable({ op, count }: Reduction): void {
   if (count <= MAX_AXIS_LENGTH) return;
   throw new LimitError(`${op}: an int32 cannot count through ${count} items; give an axis`);
-}
-
-/** Integer totals wrap, so the int64 kernels serve them all. */
-export function scanKernelsFor(name: FoldName, dtype: NumericDType) {
-  return scanKernels(name, isInexact(dtype) ? workingDType(dtype) : "int64");
-}
-
-/** Folds the items as `dtype`, but may leave the result in a wider one. Without an identity there must be items. */
-export function fold(name: FoldName, { op, view, axes, count, shape }: Reduction, dtype: NumericDType): View {
-  const { identity, inOrder }: FoldRow = foldRows[name];
-  if (count === 0 && identity !== undefined)
-    return fillWith(op, allocate(workingDType(dtype), shape), identity);
-  if (inOrder) {
-    const { last } = scanKernelsFor(name, dtype);
-    const input = aroundAxes(view, axes);
-    return scan(last, input, allocate(last.outputs[0], input.shape.with(1, 1))).withLayout(
-      denseLayout(shape),
-    );
-  }
-  const kernel = foldKernel(name, workingDType(dtype));
-  return reduce(kernel, kernel, view, axes, shape)[0];
-}
-
-/** Sums a term of each item, and of those at the same place in `others`, which are all cast to `working`. */
-export function sumTerms(
-  name: SummandName,
-  { op, view, axes, count, shape }: Reduction,
-  working: NumericDType,
-  others?: View[],
-): View {
-  const { first, merge } = summandKernels(name, working);
-  if (count === 0) return fillWith(op, allocate(merge.outputs[0], shape), 0);
-  return reduce(first, merge, view, axes, shape, others)[0];
 }

@@ -1,16 +1,13 @@
-import { castView } from "../../engine/compute.ts";
-import type { NDArray } from "../../ndarray.ts";
+import { castView, reduce } from "@ndkit/engine";
 import type { ReduceFunction } from "../../typing.ts";
 import { convertExactly } from "../../values/exact.ts";
-import type { Operand } from "../../values/operands.ts";
-import { deliver } from "../../values/output.ts";
-import { fold, readReduction, type SumOptions, totalDType } from "./reduction.ts";
+import { defineReduction, type SumOptions, totalDType } from "./reduction.ts";
 
-function applyTotal(op: "sum" | "prod", x: Operand, options?: SumOptions): NDArray {
-  const reduction = readReduction(op, x, options, ["dtype"]);
-  const dtype = totalDType(op, reduction.view, options?.dtype);
-  const total = fold(op, { ...reduction, view: convertExactly(op, reduction.view, dtype) }, dtype);
-  return deliver(op, castView(total, dtype), options?.out);
+function defineTotal(op: "sum" | "prod") {
+  return defineReduction<SumOptions>(op, ["dtype"], ({ view, axes, shape }, options) => {
+    const dtype = totalDType(op, view, options);
+    return castView(reduce(op, dtype, [convertExactly(op, view, dtype)], axes, shape), dtype);
+  });
 }
 
 /**
@@ -21,7 +18,7 @@ function applyTotal(op: "sum" | "prod", x: Operand, options?: SumOptions): NDArr
  * import { sum } from "@ndkit/ndarray";
  * sum([[1, 2], [3, 4]], { axis: 0 }).toArray(); // => [4, 6]
  */
-export const sum: ReduceFunction<"total", SumOptions> = (x, options) => applyTotal("sum", x, options);
+export const sum: ReduceFunction<"total", SumOptions> = defineTotal("sum");
 
 /**
  * The product of the items, taken one by one in row-major order, or 1 if there are none. Bools and integers
@@ -31,4 +28,4 @@ export const sum: ReduceFunction<"total", SumOptions> = (x, options) => applyTot
  * import { prod } from "@ndkit/ndarray";
  * prod([[1, 2], [3, 4]], { axis: 1 }).toArray(); // => [2, 12]
  */
-export const prod: ReduceFunction<"total", SumOptions> = (x, options) => applyTotal("prod", x, options);
+export const prod: ReduceFunction<"total", SumOptions> = defineTotal("prod");

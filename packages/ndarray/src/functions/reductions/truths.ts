@@ -1,20 +1,24 @@
 // Reductions of whether items are nonzero. NaN counts as nonzero.
 
+import { reduce } from "@ndkit/engine";
+import { checkArity } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import type { ReduceFunction } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
-import { itemReader } from "../../values/items.ts";
 import type { Operand } from "../../values/operands.ts";
-import { deliver } from "../../values/output.ts";
-import { checkCountable, fold, type ReduceOptions, readReduction, sumTerms } from "./reduction.ts";
+import { checkCountable, defineReduction, type ReduceOptions } from "./reduction.ts";
 
-function applyTruth(op: "all" | "any", x: Operand, options?: ReduceOptions): Unknown {
-  const reduction = readReduction(op, x, options);
-  numericDType(op, reduction.view.dtype);
-  const truth = fold(op, reduction, "bool");
-  const { axis = null, keepdims, out } = options ?? {};
-  // An array would be truthy whatever it held.
-  return axis === null && !keepdims && out === undefined ? itemReader(truth)(0) : deliver(op, truth, out);
+function defineTruth(op: "all" | "any") {
+  const truths = defineReduction(op, [], ({ view, axes, shape }) => {
+    numericDType(op, view.dtype);
+    return reduce(op, "bool", [view], axes, shape);
+  });
+  return function (x: Operand, options?: ReduceOptions): Unknown {
+    checkArity(op, arguments, 2);
+    const result = truths(x, options);
+    // An array would be truthy whatever it held.
+    return options?.axis == null && !options?.keepdims && options?.out === undefined ? result.item() : result;
+  };
 }
 
 /**
@@ -26,7 +30,7 @@ function applyTruth(op: "all" | "any", x: Operand, options?: ReduceOptions): Unk
  * all([1, NaN]); // => true
  * all([[1, 0], [2, 3]], { axis: 1 }).toArray(); // => [false, true]
  */
-export const all: ReduceFunction<"truth", ReduceOptions> = (x, options) => applyTruth("all", x, options);
+export const all: ReduceFunction<"truth", ReduceOptions> = defineTruth("all");
 
 /**
  * Whether some item is nonzero. The answer takes the same forms as that of {@link all}.
@@ -35,7 +39,7 @@ export const all: ReduceFunction<"truth", ReduceOptions> = (x, options) => apply
  * import { any } from "@ndkit/ndarray";
  * any([0, -0]); // => false
  */
-export const any: ReduceFunction<"truth", ReduceOptions> = (x, options) => applyTruth("any", x, options);
+export const any: ReduceFunction<"truth", ReduceOptions> = defineTruth("any");
 
 /**
  * How many items are nonzero, as int32.
@@ -45,10 +49,13 @@ export const any: ReduceFunction<"truth", ReduceOptions> = (x, options) => apply
  * import { countNonzero } from "@ndkit/ndarray";
  * countNonzero([[0, 5], [NaN, 2]], { axis: 0 }).toArray(); // => [1, 2]
  */
-export const countNonzero: ReduceFunction<"index", ReduceOptions> = (x, options) => {
-  const op = "countNonzero";
-  const reduction = readReduction(op, x, options);
-  numericDType(op, reduction.view.dtype);
-  checkCountable(reduction);
-  return deliver(op, sumTerms("count", reduction, "bool"), options?.out);
-};
+export const countNonzero: ReduceFunction<"index", ReduceOptions> = defineReduction(
+  "countNonzero",
+  [],
+  (reduction) => {
+    const { op, view, axes, shape } = reduction;
+    numericDType(op, view.dtype);
+    checkCountable(reduction);
+    return reduce("count", "bool", [view], axes, shape);
+  },
+);

@@ -1,7 +1,7 @@
 // Binary search by the items' true values, whatever their dtypes.
+import { apply, contiguous, host, routine, View } from "@ndkit/engine";
 import { Complex, isComplexDType } from "@ndkit/primitives";
-import { contiguous, copyView } from "../../engine/compute.ts";
-import { allocate, View } from "../../engine/view.ts";
+import { readNumbers } from "../../values/indices.ts";
 import { itemReader, type Scalar } from "../../values/items.ts";
 import type { Source } from "../../values/operands.ts";
 
@@ -41,27 +41,26 @@ function readerOf(source: Source): (index: number) => Scalar {
 
 function approximate(source: Source): Float64Array {
   if (!(source instanceof View)) return Float64Array.from(source.values, Number);
-  return copyView(source, "float64").storage.elements("float64");
+  return readNumbers(source);
 }
 
 const isComplex = (source: Source) =>
   source instanceof View ? isComplexDType(source.dtype) : source.kind === "Complex";
 
+interface Search {
+  readonly sorted: Source;
+  readonly sought: Source;
+  readonly side: "left" | "right";
+}
+
 /**
- * For each of `sought`, its int32 place in the 1-d `sorted`, and whether an equal item is there, which is never
- * so of NaN.
- *
  * All the searches take each step together, and without a branch, so that their reads from memory overlap.
  * Most steps are settled by float64 approximations, and only their ties by the items themselves.
  */
-export function locate(
-  sorted: Source,
-  sought: Source,
-  side: "left" | "right",
-): { places: View; found: View } {
-  const result = { places: allocate("int32", sought.shape), found: allocate("bool", sought.shape) };
-  const places = result.places.storage.elements("int32").fill(0);
-  const found = result.found.storage.elements("bool").fill(0);
+const searchOp = routine("searchsorted", (_, { sorted, sought, side }: Search) => {
+  const result = { places: host.allocate("int32", sought.shape), found: host.allocate("bool", sought.shape) };
+  const places = host.write(result.places, "int32").fill(0);
+  const found = host.write(result.found, "bool").fill(0);
   const [length] = sorted.shape;
   const [readSorted, readSought] = [sorted, sought].map(readerOf);
   const approximates = places.length * ITEMS_PER_SEARCH >= length && ![sorted, sought].some(isComplex);
@@ -87,4 +86,10 @@ export function locate(
   };
   for (let size = length; size > 0; size >>= 1) step(size >> 1, size - (size >> 1));
   return result;
+});
+
+/** For each of `sought`, its int32 place in the 1-d `sorted`, and whether an equal item is there, as NaN never is. */
+export function locate(sorted: Source, sought: Source, side: Search["side"]): { places: View; found: View } {
+  const arrays = [sorted, sought].filter((source) => source instanceof View);
+  return apply(searchOp, arrays, { sorted, sought, side });
 }

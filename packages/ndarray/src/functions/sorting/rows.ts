@@ -1,16 +1,16 @@
-// Sorting along the last axis, for every dtype. The backends sort real items of 4 and 8 bytes, and all
-// other dtypes are brought down to those.
+// Sorting along the last axis, for every dtype. The engine sorts real numbers, and the others are brought down to those.
 
-import { dtypeInfo, isInexact, isNumeric } from "@ndkit/primitives";
+import {
+  gather,
+  gatherAlong,
+  positionsUpTo,
+  reshapeView,
+  sortReals,
+  type View,
+  zerosView,
+} from "@ndkit/engine";
+import { isComplexDType, isNumeric } from "@ndkit/primitives";
 import { checkLimits } from "@ndkit/shape";
-import { currentBackend } from "../../backends/select.ts";
-import { sortCapacity } from "../../backends/sort-plan.ts";
-import { castView, contiguous, reshapeView } from "../../engine/compute.ts";
-import { allocate, denseLayout, type View } from "../../engine/view.ts";
-import { wordFormat } from "../../engine/words.ts";
-import { noRoomFor } from "../../errors.ts";
-import { emptyShelves } from "../../memory/blocks.ts";
-import { hasRoomFor } from "../../memory/room.ts";
 import { rankTexts } from "../../values/texts.ts";
 import { evaluate } from "../elementwise/compose.ts";
 
@@ -27,26 +27,15 @@ export function asOneRow(op: string, view: View): View {
   return reshapeView(view, checkLimits(op, [view.size]));
 }
 
-/**
- * A new array of the items that `indices` pick from each row. They are int32, row-major and in range. The
- * engine's gather would do, but planning one takes longer than a whole `topk` of a few thousand items.
- */
+/** A new array of the items that `indices` pick from each row. They are int32, and in range. */
 export function pickFromRows(rows: View, indices: View): View {
-  const { dtype, storage, offset, shape } = contiguous(rows);
-  const result = allocate(dtype, indices.shape);
-  const { word, perItem } = wordFormat(dtype);
-  const [to, from] = [result.storage, storage].map((side) =>
-    isNumeric(dtype) ? side.elements(word) : side.texts,
-  );
-  const picks = indices.storage.elements("int32");
-  const [length, kept] = [shape[shape.length - 1], indices.shape[shape.length - 1]];
-  for (let i = 0, first = offset; i < indices.size; first += length) {
-    for (const end = i + kept; i < end; i++) {
-      const at = (first + picks[i]) * perItem;
-      for (let part = 0; part < perItem; part++) to[i * perItem + part] = from[at + part];
-    }
-  }
-  return result;
+  const op = "sort";
+  if (rows.ndim === 1) return gatherAlong(op, rows, 0, indices);
+  if (indices.size === 0) return zerosView(rows.dtype, indices.shape);
+  const count = rows.size / rows.shape[rows.ndim - 1];
+  const [matrix, picks] = [rows, indices].map((view) => reshapeView(view, [count, view.size / count]));
+  const rowOfEach = reshapeView(positionsUpTo(count), [count, 1]);
+  return reshapeView(gather(matrix, [rowOfEach, picks], { op, axes: [0, 1], place: 0 }), indices.shape);
 }
 
 /** NumPy orders by which parts are NaN, then by the real part, then by the imaginary: so sort by each, backwards. */
@@ -68,28 +57,14 @@ function argsortComplex(op: string, rows: View, { descending, nanFirst, kept }: 
  * equal to 0, and for numbers takes linear time.
  */
 export function sortRows(op: string, rows: View, gives: "items" | "indices", order: RowOrder = {}): View {
-  const { dtype, size } = rows;
-  const { kind, itemSize } = dtypeInfo[dtype];
-  const length = rows.shape[rows.ndim - 1];
-  const { descending = false, nanFirst = false, kept = length } = order;
-  const shape = rows.shape.with(-1, kept);
+  const { dtype, shape } = rows;
+  const { descending = false, nanFirst = false, kept = shape[rows.ndim - 1] } = order;
   const givesIndices = gives === "indices";
-  if (size * kept === 0) return allocate(givesIndices ? "int32" : dtype, shape);
-  if (kind === "complex" || !isNumeric(dtype)) {
-    const indices =
-      kind === "complex"
-        ? argsortComplex(op, rows, { descending, nanFirst, kept })
-        : sortRows(op, rankTexts(op, [rows]).ranks[0], "indices", order);
-    return givesIndices ? indices : pickFromRows(rows, indices);
-  }
-
-  const items = contiguous(itemSize >= 4 ? rows : castView(rows, isInexact(dtype) ? "float32" : "int32"));
-  const result = allocate(givesIndices ? "int32" : items.dtype, shape);
-  // The result has not been written yet, so the system does not count it.
-  const bytes = 16 * sortCapacity(length, kept) + result.storage.byteLength;
-  if (!hasRoomFor(bytes, emptyShelves)) throw noRoomFor(`${bytes} bytes for ${op}`);
-  const input = items.withLayout(denseLayout([size / length, length], items.offset));
-  const output = result.withLayout(denseLayout([size / length, kept]));
-  currentBackend().runSort({ input, output, descending, nanFirst, givesIndices });
-  return givesIndices ? result : castView(result, dtype);
+  if (rows.size * kept === 0) return zerosView(givesIndices ? "int32" : dtype, shape.with(-1, kept));
+  if (isNumeric(dtype) && !isComplexDType(dtype))
+    return sortReals(rows, { op, givesIndices, descending, nanFirst, kept });
+  const indices = isNumeric(dtype)
+    ? argsortComplex(op, rows, { descending, nanFirst, kept })
+    : sortRows(op, rankTexts(op, [rows]).ranks[0], "indices", order);
+  return givesIndices ? indices : pickFromRows(rows, indices);
 }

@@ -1,10 +1,9 @@
+import { View, zerosView } from "@ndkit/engine";
 import { checkChoice, checkFlag, checkOptions, defaultDTypes, isNumeric } from "@ndkit/primitives";
-import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
-import { positionsOf } from "../../engine/selection.ts";
-import { allocate, View } from "../../engine/view.ts";
+import { formatShape, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Indices, Result, ShapeOf } from "../../typing.ts";
-import { readPositions } from "../../values/indices.ts";
+import { readNumbers, readPositions } from "../../values/indices.ts";
 import { materialize } from "../../values/literal.ts";
 import {
   commonDType,
@@ -42,9 +41,9 @@ function readPair(op: string, x1: Operand, x2: Operand): Source[] {
   const sources = [x1, x2].map((x) => {
     const source = toSource(op, x, beside === "bytes" ? beside : undefined);
     // An empty list suits any dtype, text included.
-    return source instanceof View || source.values.length > 0
+    return source instanceof View || sizeOf(source.shape) > 0
       ? source
-      : allocate(beside ?? "bool", source.shape);
+      : zerosView(beside ?? "bool", source.shape);
   });
   const common = commonDType(op, sources);
   if (!isNumeric(common)) return rankTexts(op, sources as View[]).ranks;
@@ -52,7 +51,8 @@ function readPair(op: string, x1: Operand, x2: Operand): Source[] {
   return sources.map((source) => {
     if (source instanceof View) return source;
     if (rounds) return materialize(op, source, common);
-    const hasBigint = source.values.some((value) => typeof value === "bigint");
+    const hasBigint =
+      source.numbers === undefined && source.values.some((value) => typeof value === "bigint");
     return hasBigint ? source : materialize(op, source, defaultDTypes[source.kind]);
   });
 }
@@ -66,7 +66,7 @@ function arrange(op: string, list: Source, sorter: View): Source {
   }
   const positions = readPositions(op, sorter, shape[0], 0);
   if (list instanceof View) return pickFromRows(list, positions);
-  return { ...list, values: Array.from(positionsOf(positions), (at) => list.values[at]) };
+  return { ...list, values: Array.from(readNumbers(positions), (at) => list.values[at]) };
 }
 
 /**

@@ -1,10 +1,10 @@
+import { apply, composite, contiguous, copyView, swapAxes, type View } from "@ndkit/engine";
 import { ArgumentError, checkFlag, checkInteger, checkOptions, type DType } from "@ndkit/primitives";
 import { normalizeAxis, type Unknown } from "@ndkit/shape";
-import { contiguous, copyView } from "../../engine/compute.ts";
-import type { View } from "../../engine/view.ts";
 import { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
 import { type Operand, toView } from "../../values/operands.ts";
+import { paramsOf } from "../../values/options.ts";
 import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
 
 /** The options of {@link sort} and {@link argsort}. */
@@ -32,23 +32,30 @@ export interface TopkResult<D extends DType = Unknown> {
 }
 
 /** `x` with `axis` moved to the end, and a function that moves it back in a result. */
-function readRows(op: string, x: Operand, axis: number | null = -1): [View, (result: View) => NDArray] {
-  const given = toView(op, x);
+function readRows(op: string, given: View, axis: number | null = -1): [View, (result: View) => View] {
   // NumPy's argsort, unlike its sort, reads a 0-d array as one item.
   const view = axis === null || (op === "argsort" && given.ndim === 0) ? asOneRow(op, given) : given;
   const last = view.ndim - 1;
   const along = normalizeAxis(op, axis ?? 0, view.ndim);
-  if (along === last) return [view, (result) => new NDArray(result)];
-  return [view.swap(along, last), (result) => new NDArray(copyView(result.swap(along, last)))];
+  if (along === last) return [view, (result) => result];
+  return [swapAxes(view, along, last), (result) => copyView(swapAxes(result, along, last))];
 }
 
-function applySort(op: string, gives: "items" | "indices", x: Operand, options?: SortOptions): NDArray {
-  checkOptions(op, options, ["axis", "descending", "stable"]);
-  checkFlag(op, "stable", options?.stable);
-  const descending = checkFlag(op, "descending", options?.descending);
-  const [rows, restore] = readRows(op, x, options?.axis);
-  return restore(sortRows(op, rows, gives, { descending }));
+function defineSort(op: string, gives: "items" | "indices") {
+  const planned = composite(op, ([view], options?: SortOptions) => {
+    checkFlag(op, "stable", options?.stable);
+    const descending = checkFlag(op, "descending", options?.descending);
+    const [rows, restore] = readRows(op, view, options?.axis);
+    return restore(sortRows(op, rows, gives, { descending }));
+  });
+  return (x: Operand, options?: SortOptions): NDArray => {
+    const params = paramsOf(op, options, ["axis", "descending", "stable"]);
+    return new NDArray(apply(planned, [toView(op, x)], params));
+  };
 }
+
+const sortItems = defineSort("sort", "items");
+const sortIndices = defineSort("argsort", "indices");
 
 /**
  * A sorted copy. Equal items, -0 and 0 among them, keep their order, and NaN comes last. Complex numbers are
@@ -61,7 +68,7 @@ function applySort(op: string, gives: "items" | "indices", x: Operand, options?:
  * sort([[1, 4], [3, 2]], { axis: 0, descending: true }).toArray(); // => [[3, 4], [1, 2]]
  */
 export function sort<const X extends Operand>(x: X, options?: SortOptions): Like<X, Unknown> {
-  return applySort("sort", "items", x, options);
+  return sortItems(x, options);
 }
 
 /**
@@ -72,8 +79,22 @@ export function sort<const X extends Operand>(x: X, options?: SortOptions): Like
  * argsort([5, 7, 5, 6], { descending: true }).toArray(); // => [1, 3, 0, 2]
  */
 export function argsort(x: Operand, options?: SortOptions): Indices {
-  return applySort("argsort", "indices", x, options);
+  return sortIndices(x, options);
 }
+
+const topkOp = composite("topk", ([given], { k, ...options }: TopkOptions & { k: number }) => {
+  const op = "topk";
+  const largest = checkFlag(op, "largest", options.largest, true);
+  const [view, restore] = readRows(op, given, options.axis);
+  const length = view.shape[view.ndim - 1];
+  if (checkInteger(op, "k", k, 0) > length) {
+    throw new ArgumentError(`${op}: k may be at most ${length}, the length of the axis, received ${k}`);
+  }
+  const rows = contiguous(view);
+  // Adding 0 turns -0 into 0.
+  const indices = sortRows(op, rows, "indices", { descending: largest, nanFirst: largest, kept: k + 0 });
+  return [restore(pickFromRows(rows, indices)), restore(indices)];
+});
 
 /**
  * The `k` greatest items along an axis, greatest first, and their indices. Of equal items the earlier comes
@@ -93,14 +114,10 @@ export function topk<const X extends Operand>(
 ): TopkResult<DTypeOf<X>> {
   const op = "topk";
   checkOptions(op, options, ["axis", "largest"]);
-  const largest = checkFlag(op, "largest", options?.largest, true);
-  const [view, restore] = readRows(op, x, options?.axis);
-  const length = view.shape[view.ndim - 1];
-  if (checkInteger(op, "k", k, 0) > length) {
-    throw new ArgumentError(`${op}: k may be at most ${length}, the length of the axis, received ${k}`);
-  }
-  const rows = contiguous(view);
-  // Adding 0 turns -0 into 0.
-  const indices = sortRows(op, rows, "indices", { descending: largest, nanFirst: largest, kept: k + 0 });
-  return { values: restore(pickFromRows(rows, indices)), indices: restore(indices) };
+  const [values, indices] = apply(topkOp, [toView(op, x)], {
+    k,
+    axis: options?.axis,
+    largest: options?.largest,
+  });
+  return { values: new NDArray(values), indices: new NDArray(indices) };
 }

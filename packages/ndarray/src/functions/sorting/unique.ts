@@ -1,9 +1,23 @@
-import { type DType, isNumeric } from "@ndkit/primitives";
-import type { Unknown } from "@ndkit/shape";
-import { allocate, denseLayout, type View } from "../../engine/view.ts";
+import {
+  along,
+  apply,
+  composite,
+  concatViews,
+  copyInto,
+  immediate,
+  mapInto,
+  mapRow,
+  nonzeroPositions,
+  reshapeView,
+  rowMapping,
+  scan,
+  scatter,
+  zerosView,
+} from "@ndkit/engine";
+import { type DType, isNumeric, type NumericDType } from "@ndkit/primitives";
+import { span, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
-import { compareExactly } from "../../values/exact.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { rankTexts } from "../../values/texts.ts";
 import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
@@ -20,24 +34,32 @@ export interface UniqueAllResult<D extends DType = Unknown> {
   readonly counts: Indices;
 }
 
-/** Where each group of equal items starts in a new sorted row. Its length follows, just past the view's end. */
-function startsOf(sorted: View): View {
-  const { size } = sorted;
-  const neighbours = [Math.max(size - 1, 0)];
-  const [earlier, later] = [0, 1].map((offset) => sorted.withLayout(denseLayout(neighbours, offset)));
-  const changes = compareExactly("notEqual", earlier, later, allocate("bool", neighbours));
-  const differs = changes.storage.elements("bool");
-  const result = allocate("int32", [size + 1]);
-  const starts = result.storage.elements("int32");
-  starts[0] = 0;
-  let count = Math.min(size, 1);
-  for (let i = 1; i < size; i++) {
-    starts[count] = i;
-    count += differs[i - 1];
-  }
-  starts[count] = size;
-  return result.withLayout(denseLayout([count]));
-}
+/** The items in order, and whether each begins a group of equal ones. */
+const groupsOp = composite("groups", ([keys], op: string) => {
+  const sorted = sortRows(op, keys, "items");
+  const isFirst = zerosView("bool", sorted.shape);
+  const [later, earlier] = [along(sorted, 0, span(1)), along(sorted, 0, span(0, -1))];
+  copyInto(along(isFirst, 0, span(0, 1)), immediate("bool", 1));
+  mapInto(along(isFirst, 0, span(1)), rowMapping("notEqual", sorted.dtype as NumericDType), [later, earlier]);
+  return [sorted, isFirst];
+});
+
+/** Its inputs are where each group starts, and the number of items. */
+const countsOp = composite("groupCounts", ([starts, size], op: string) => {
+  const ends = concatViews(op, [starts, reshapeView(size, [1])], 0, "int32");
+  return mapRow("subtract", "int32", along(ends, 0, span(1)), starts);
+});
+
+/** The indices that sort the items, and the group of each item. */
+const inverseOp = composite("groupInverse", ([keys, isFirst], op: string) => {
+  const order = sortRows(op, keys, "indices");
+  const counted = scan(isFirst, { name: "sum", dtype: "int32", axis: 0, includeInitial: false });
+  const groups = mapRow("subtract", "int32", counted, immediate("int32", 1));
+  return [
+    order,
+    scatter(zerosView("int32", keys.shape), groups, [order], { op, axes: [0], place: 0, action: "write" }),
+  ];
+});
 
 /** Groups the equal items of `x`. All but the values are worked out only if asked for. */
 function group(op: string, x: Operand) {
@@ -45,27 +67,18 @@ function group(op: string, x: Operand) {
   const items = asOneRow(op, view);
   const texts = isNumeric(items.dtype) ? undefined : rankTexts(op, [items]);
   const keys = texts?.ranks[0] ?? items;
-  const sorted = sortRows(op, keys, "items");
-  const groups = startsOf(sorted);
-  const starts = groups.storage.elements("int32");
-  const values = pickFromRows(sorted, groups);
+  const [sorted, isFirst] = apply(groupsOp, [keys], op);
+  const starts = nonzeroPositions(op, isFirst);
+  const values = pickFromRows(sorted, starts);
   return {
     values: new NDArray(texts?.textsOf(values) ?? values),
-    counts() {
-      const result = allocate("int32", groups.shape);
-      const counts = result.storage.elements("int32");
-      for (let i = 0; i < counts.length; i++) counts[i] = starts[i + 1] - starts[i];
-      return new NDArray(result);
-    },
+    counts: () => new NDArray(apply(countsOp, [starts, immediate("int32", items.size)], op)),
     positions() {
-      const order = sortRows(op, keys, "indices");
-      const result = allocate("int32", view.shape);
-      const [inverse, origins] = [result, order].map(({ storage }) => storage.elements("int32"));
-      for (let i = 0, index = 0; i < inverse.length; i++) {
-        index += +(i === starts[index + 1]);
-        inverse[origins[i]] = index;
-      }
-      return { indices: new NDArray(pickFromRows(order, groups)), inverseIndices: new NDArray(result) };
+      const [order, inverse] = apply(inverseOp, [keys, isFirst], op);
+      return {
+        indices: new NDArray(pickFromRows(order, starts)),
+        inverseIndices: new NDArray(reshapeView(inverse, view.shape)),
+      };
     },
   };
 }

@@ -1,0 +1,119 @@
+// A device turns the geometry of some work into a job, once. The job then runs on whatever memory it is given.
+import type { ProductKernel } from "@ndkit/kernels";
+import type { DType, NumericDType } from "@ndkit/primitives";
+import type { Dims } from "@ndkit/shape";
+import type { Descriptor } from "../descriptor.ts";
+import type { Program } from "../lowering/program.ts";
+import type { View } from "../view.ts";
+
+/** Where one of a job's arrays lies: so many bytes past the start of a view in the frame. */
+export interface Operand {
+  readonly descriptor: Descriptor;
+  readonly slot: number;
+  readonly byteOffset: number;
+  readonly isWritten: boolean;
+}
+
+/** The arrays of one run of a plan. Their storages have been prepared. */
+export type Frame = readonly View[];
+
+export interface Job {
+  /** Gives false if a kernel's check on its items has failed. */
+  run(frame: Frame, operands: readonly Operand[]): boolean;
+}
+
+/** Strides count items, here and in the other geometries. */
+type Strides = readonly number[];
+
+/** Cut `shape`, which has items, into boxes of shape `tile`, and run the program on each. */
+export interface TileGeometry {
+  readonly program: Program;
+  /** Those of the inputs, then the outputs. A table has its length instead. */
+  readonly strides: readonly Strides[];
+  readonly shape: Dims;
+  readonly tile: Dims;
+  /**
+   * If so, the outputs have one item along axis 1 for each tile. If not, a step may still reduce the floats in a
+   * tile of whole rows, `[rows, length, 1]`, and each row's result is repeated along it.
+   */
+  readonly reduces: boolean;
+  /** Where positions along axis 1 begin. The default is 0. */
+  readonly first?: number;
+}
+
+/** What a product does to its output: 0 replaces it, 1 adds to it, and -1 subtracts from it. */
+export type Update = 0 | 1 | -1;
+
+/**
+ * Multiply `[...stack, rows, depth]` by `[...stack, depth, columns]`. No axis is empty. The operands are the two
+ * factors and the output, which overlaps neither, and has the items of each row in order.
+ */
+export interface GemmGeometry {
+  readonly kernel: ProductKernel;
+  readonly stack: Dims;
+  readonly rows: number;
+  readonly depth: number;
+  readonly columns: number;
+  readonly strides: readonly [a: Strides, b: Strides, output: Strides];
+  readonly update: Update;
+}
+
+/**
+ * Move items between a whole array and a part. The operands are those two, and the picks: int32 or float64
+ * positions, one after another, all in range. An item that is picked twice is written in the order of the picks.
+ */
+export interface GatherGeometry {
+  readonly action: "read" | "write" | "add";
+  readonly wholeDType: DType;
+  readonly picksDType: "int32" | "float64";
+  /** None is empty. An item's neighbour is `stride` away in the whole, and `step` in the part. */
+  readonly axes: readonly { readonly length: number; readonly stride: number; readonly step: number }[];
+  /** The axis along which the part has a slab for each pick, and the whole has it `pick × stride` along. */
+  readonly place: number;
+  /** No pick lies outside these. */
+  readonly bounds: { readonly first: number; readonly last: number };
+}
+
+/**
+ * Sort each row of a row-major matrix stably, with -0 equal to 0, and give its first `kept` items. The operands are
+ * that matrix and the result. Neither is empty.
+ */
+export interface SortGeometry {
+  /** A real one of 4 or 8 bytes. */
+  readonly dtype: NumericDType;
+  readonly rows: number;
+  readonly length: number;
+  readonly kept: number;
+  readonly descending: boolean;
+  /** NaN comes first or last whichever way the numbers run. */
+  readonly nanFirst: boolean;
+  /** If so, the result has the items' int32 positions in their rows. */
+  readonly givesIndices: boolean;
+}
+
+/** What {@link backend} and {@link configure} report. */
+export interface BackendInfo {
+  /** `"native"` is the Node-API addon, and `"wasm"` is WebAssembly. */
+  readonly name: "native" | "wasm";
+  /** `avx512`, `avx2`, `sse2` or `neon` on the native backend, and `simd128` on WebAssembly. */
+  readonly isa: string;
+  /** The most threads that one operation uses. */
+  readonly threads: number;
+  /** Why this backend is the one in use. */
+  readonly reason: string;
+}
+
+/** Every geometry that a device is given is already known to be valid. */
+export interface Device {
+  readonly info: BackendInfo;
+  /** The size of tile that suits it. */
+  readonly tileItems: number;
+  /** The size for a long chain of steps on contiguous arrays. */
+  readonly chainTileItems: number;
+  /** Whether its products suit a single column. Otherwise those are reductions of the rows. */
+  readonly multipliesColumns: boolean;
+  tiles(geometry: TileGeometry): Job;
+  gemm(geometry: GemmGeometry): Job;
+  gather(geometry: GatherGeometry): Job;
+  sort(geometry: SortGeometry): Job;
+}

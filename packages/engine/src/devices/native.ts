@@ -1,0 +1,167 @@
+// The addon as a device. A job is a list of numbers, whose format the file in native/c that reads it gives. Only the
+// operands' addresses change from one run to the next.
+import { limits } from "@ndkit/kernels";
+import type { Addon, Bytes } from "@ndkit/native";
+import { dtypeInfo, LimitError } from "@ndkit/primitives";
+import type {
+  BackendInfo,
+  Device,
+  Frame,
+  GatherGeometry,
+  GemmGeometry,
+  Job,
+  Operand,
+  SortGeometry,
+  TileGeometry,
+} from "./device.ts";
+import { walkJob } from "./walk.ts";
+
+/** Enough for the most operands, each with the most axes, and the most steps. */
+const MAX_NUMBERS = 4096;
+
+/** Every job crosses in this. After its numbers comes room for each operand to be an immediate. */
+const message = new ArrayBuffer(8 * (MAX_NUMBERS + limits.MAX_OPERANDS));
+const numbers = new Float64Array(message);
+const immediates = new Int32Array(message, 8 * MAX_NUMBERS);
+
+type Entry = (job: Bytes, ...operands: Bytes[]) => unknown;
+
+class NativeJob implements Job {
+  readonly #entry: Entry;
+  readonly #numbers: number[] = [];
+  /** Where each operand's byte offset goes among the numbers. What stands there is added to it. */
+  readonly #places: number[] = [];
+
+  constructor(entry: Entry) {
+    this.#entry = entry;
+  }
+
+  put(list: readonly number[]): this {
+    for (let i = 0; i < list.length; i++) this.#numbers.push(list[i]);
+    return this;
+  }
+
+  putOperand(strides: readonly number[], skippedBytes = 0): this {
+    this.#places.push(this.#numbers.push(skippedBytes) - 1);
+    return this.put(strides);
+  }
+
+  /** Writes an operand's byte offset into the message, and gives the memory that it counts from. */
+  #bind(frame: Frame, operands: readonly Operand[], i: number): Bytes {
+    const operand = operands[i];
+    const { storage, offset, descriptor } = frame[operand.slot];
+    const at = offset * descriptor.unit + operand.byteOffset;
+    if (storage.buffer !== undefined) {
+      numbers[this.#places[i]] += at + storage.byteOffset;
+      return storage.handle;
+    }
+    immediates[2 * i] = storage.low;
+    immediates[2 * i + 1] = storage.high;
+    numbers[this.#places[i]] += at + 8 * (MAX_NUMBERS + i);
+    return message;
+  }
+
+  #call(frame: Frame, operands: readonly Operand[]): unknown {
+    const entry = this.#entry;
+    const first = this.#bind(frame, operands, 0);
+    const second = this.#bind(frame, operands, 1);
+    // A call without a spread is quicker.
+    if (operands.length === 2) return entry(message, first, second);
+    const third = this.#bind(frame, operands, 2);
+    if (operands.length === 3) return entry(message, first, second, third);
+    const rest: Bytes[] = [];
+    for (let i = 3; i < operands.length; i++) rest.push(this.#bind(frame, operands, i));
+    return entry(message, first, second, third, ...rest);
+  }
+
+  run(frame: Frame, operands: readonly Operand[]): boolean {
+    const own = this.#numbers;
+    for (let i = 0; i < own.length; i++) numbers[i] = own[i];
+    try {
+      if (this.#call(frame, operands) !== undefined) return false;
+    } catch (cause) {
+      if ((cause as { code?: string }).code !== "ENOMEM") throw cause;
+      throw new LimitError("cannot allocate working space: that is more than memory can hold", { cause });
+    }
+    for (let i = 0; i < operands.length; i++) {
+      const { storage } = frame[operands[i].slot];
+      if (!operands[i].isWritten || storage.buffer !== undefined) continue;
+      storage.low = immediates[2 * i];
+      storage.high = immediates[2 * i + 1];
+    }
+    return true;
+  }
+}
+
+export class NativeDevice implements Device {
+  readonly info: BackendInfo;
+  readonly addon: Addon;
+  /** A few slots of this many items fit in the first-level cache. */
+  readonly tileItems = 2048;
+  /** A chain has more slots to keep there. */
+  readonly chainTileItems = 512;
+  readonly multipliesColumns = true;
+  readonly #kernelNumbers = new Map<string, number>();
+
+  constructor(addon: Addon, info: BackendInfo) {
+    this.addon = addon;
+    this.info = info;
+  }
+
+  #numberOf({ name }: { name: string }): number {
+    let number = this.#kernelNumbers.get(name);
+    if (number === undefined) {
+      number = this.addon.findKernel(name);
+      this.#kernelNumbers.set(name, number);
+    }
+    return number;
+  }
+
+  tiles({ program, strides, shape, tile, reduces, first = 0 }: TileGeometry): Job {
+    const { inputCount, tableCount, itemSizes, steps } = program;
+    const job = new NativeJob(this.addon.runProgram)
+      .put([+reduces, first, shape.length])
+      .put(shape)
+      .put(tile);
+    job.put([inputCount, tableCount, strides.length, itemSizes.length]).put(itemSizes);
+    for (const own of strides) job.putOperand(own);
+    job.put([steps.length]);
+    for (const { kernel, slots } of steps) job.put([this.#numberOf(kernel)]).put(slots);
+    return job;
+  }
+
+  gemm({ kernel, stack, rows, depth, columns, strides, update }: GemmGeometry): Job {
+    const job = new NativeJob(this.addon.runMatmul);
+    job
+      .put([this.#numberOf(kernel), kernel.depth, update, stack.length])
+      .put(stack)
+      .put([rows, depth, columns]);
+    for (const own of strides) job.putOperand(own);
+    return job;
+  }
+
+  gather(geometry: GatherGeometry): Job {
+    const { action, wholeDType, picksDType, axes, place, bounds } = geometry;
+    const { itemSize } = dtypeInfo[wholeDType];
+    if (action === "add" || itemSize === 0 || picksDType !== "int32") return walkJob(geometry);
+    return new NativeJob(this.addon.runGather)
+      .put([+(action === "write"), itemSize, axes.length])
+      .put(axes.map(({ length }) => length))
+      .put([place, bounds.first, bounds.last - bounds.first + 1])
+      .putOperand(
+        axes.map(({ stride }) => stride),
+        bounds.first * axes[place].stride * itemSize,
+      )
+      .putOperand(axes.map(({ step }) => step))
+      .putOperand([1]);
+  }
+
+  sort({ dtype, rows, length, kept, descending, nanFirst, givesIndices }: SortGeometry): Job {
+    const { itemSize, kind } = dtypeInfo[dtype];
+    return new NativeJob(this.addon.runSort)
+      .put([itemSize, ["unsigned", "signed", "float"].indexOf(kind)])
+      .put([+descending, +nanFirst, +givesIndices, rows, length, kept])
+      .putOperand([length, 1])
+      .putOperand([kept, 1]);
+  }
+}

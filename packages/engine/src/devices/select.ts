@@ -1,0 +1,144 @@
+// Chooses the device that serves the host's memory, at the first operation or when told to.
+import { limits } from "@ndkit/kernels";
+import type * as Native from "@ndkit/native";
+import { checkChoice, checkFlag, checkInteger, checkOptions, LimitError } from "@ndkit/primitives";
+import { BackendError } from "../errors.ts";
+import { type Allocation, LEAST_BUDGET, setWatcher } from "../memory/pool.ts";
+import { Watcher } from "../memory/watcher.ts";
+import type { BackendInfo, Device } from "./device.ts";
+import { NativeDevice } from "./native.ts";
+import { wasmDevice } from "./wasm/device.ts";
+
+/** Each setting defaults to an environment variable: `NDKIT_BACKEND`, `NDKIT_ISA` and so on. */
+export interface Settings {
+  /** `"auto"`, the default, is the native backend where it loads and WebAssembly elsewhere. */
+  readonly backend?: "auto" | "native" | "wasm" | undefined;
+  /** The native backend's instruction set. The default is the best that the processor has. */
+  readonly isa?: string | undefined;
+  /** The native backend's threads. The default is the number of cores that the process may use. */
+  readonly threads?: number | undefined;
+  /** Whether the native backend may force minor collections to reuse the memory of dead arrays. */
+  readonly recycle?: boolean | undefined;
+}
+
+const ISAS = ["avx512", "avx2", "sse2", "neon", "simd128"];
+
+let overrides: Settings = {};
+let current: Device | undefined;
+/** The addon, or the reason why it did not load. */
+let loaded: ReturnType<typeof loadNative> | undefined;
+
+function variable(name: string): string | undefined {
+  try {
+    return process.env[name]?.trim().toLowerCase();
+  } catch {
+    // A browser has no environment, and Deno may forbid reading it.
+    return undefined;
+  }
+}
+
+/** A setting, under the name by which it was given, for error messages. */
+function setting(settings: Settings, key: keyof Settings): [name: string, value: unknown] {
+  if (settings[key] !== undefined) return [key, settings[key]];
+  const name = `NDKIT_${key.toUpperCase()}`;
+  const text = variable(name);
+  if (!text) return [name, undefined];
+  if (key === "recycle" && /^(0|1|false|true)$/.test(text)) return [name, /1|true/.test(text)];
+  return [name, /^\d+$/.test(text) ? Number(text) : text];
+}
+
+function loadNative() {
+  try {
+    // Bundlers do not follow this, so browsers never get the package.
+    const modules = globalThis.process?.getBuiltinModule?.("node:module");
+    if (modules === undefined) throw new Error("this runtime cannot load native addons");
+    const { loadAddon, usableCores }: typeof Native = modules.createRequire(import.meta.url)("@ndkit/native");
+    const addon = loadAddon();
+    return { addon, usableCores, watcher: new Watcher<Allocation>(addon, LEAST_BUDGET) };
+  } catch (error) {
+    return `the native addon did not load: ${(error as Error).message.split("\n")[0]}`;
+  }
+}
+
+function useWasm(reason: string): Device {
+  if (typeof WebAssembly === "undefined") {
+    throw new BackendError(`configure: this runtime has no WebAssembly, and ${reason}`);
+  }
+  setWatcher(undefined);
+  return wasmDevice(reason);
+}
+
+function select(settings: Settings): Device {
+  const op = "configure";
+  const [backendName, wanted = "auto"] = setting(settings, "backend");
+  const isa = setting(settings, "isa");
+  const threads = setting(settings, "threads");
+  checkChoice(op, backendName, wanted, ["auto", "native", "wasm"]);
+  // WebAssembly has no use for these, but a mistake should fail on every machine alike.
+  if (isa[1] !== undefined) checkChoice(op, ...isa, ISAS);
+  if (threads[1] !== undefined) checkInteger(op, ...threads, 1);
+  const recycles = checkFlag(op, ...setting(settings, "recycle"), true);
+  const demand = wanted === "auto" ? undefined : `${backendName} is "${wanted}"`;
+  if (demand && wanted === "wasm") return useWasm(demand);
+
+  loaded ??= loadNative();
+  if (typeof loaded === "string") {
+    if (demand) throw new BackendError(`${op}: ${demand}, but ${loaded}`);
+    return useWasm(loaded);
+  }
+  const { addon, usableCores, watcher } = loaded;
+  const isas = addon.isas();
+  const info = {
+    name: "native" as const,
+    isa: checkChoice(op, isa[0], isa[1] ?? isas[0], isas),
+    threads: (threads[1] as number | undefined) ?? Math.min(usableCores(), limits.MAX_THREADS),
+    reason: demand ?? "the native addon loaded",
+  };
+  if (info.threads > limits.MAX_THREADS) {
+    throw new LimitError(
+      `${op}: ${threads[0]} may be at most ${limits.MAX_THREADS}, received ${info.threads}`,
+    );
+  }
+  addon.configure(info.isa, info.threads);
+  setWatcher(recycles ? watcher : undefined);
+  return new NativeDevice(addon, info);
+}
+
+export function hostDevice(): Device {
+  current ??= select(overrides);
+  return current;
+}
+
+/** The addon, while it is the device in use, for the routines that have a loop in it. */
+export function currentAddon(): Native.Addon | undefined {
+  const device = hostDevice();
+  return device instanceof NativeDevice ? device.addon : undefined;
+}
+
+/**
+ * Says what runs the kernels, and why.
+ *
+ * @example
+ * import { backend } from "@ndkit/ndarray";
+ * ["native", "wasm"].includes(backend().name); // => true
+ */
+export function backend(): BackendInfo {
+  return { ...hostDevice().info };
+}
+
+/**
+ * Changes the settings named, for this thread, and keeps the others. `undefined` restores a default.
+ * Existing arrays stay valid.
+ *
+ * @throws if a setting is invalid or cannot be had here. Nothing changes then.
+ * @example
+ * import { configure } from "@ndkit/ndarray";
+ * configure({ backend: "wasm" }).name; // => "wasm"
+ */
+export function configure(settings: Settings): BackendInfo {
+  checkOptions("configure", settings, ["backend", "isa", "threads", "recycle"]);
+  const merged = { ...overrides, ...settings };
+  current = select(merged);
+  overrides = merged;
+  return backend();
+}

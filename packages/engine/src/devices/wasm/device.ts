@@ -1,0 +1,22 @@
+// WebAssembly as a device. Arrays never live in its memory, which could not be collected, so kernels work on copies.
+import type { Device } from "../device.ts";
+import { walkJob } from "../walk.ts";
+import { gemmJob } from "./matmul.ts";
+import { sortJob } from "./sort.ts";
+import { tilesJob } from "./tiles.ts";
+
+/** Larger than the native tile, since each copy in and out has a fixed cost. */
+const TILE_ITEMS = 8192;
+
+export function wasmDevice(reason: string): Device {
+  return {
+    info: { name: "wasm", isa: "simd128", threads: 1, reason },
+    tileItems: TILE_ITEMS,
+    chainTileItems: TILE_ITEMS,
+    multipliesColumns: false,
+    tiles: tilesJob,
+    gemm: gemmJob,
+    gather: walkJob,
+    sort: sortJob,
+  };
+}

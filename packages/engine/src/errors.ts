@@ -1,0 +1,20 @@
+import { NdkitError } from "@ndkit/primitives";
+
+/** An array was used after its memory was disposed of, or transferred to another thread. */
+export class DisposedError extends NdkitError {
+  override name = "DisposedError";
+}
+
+export function disposedError(): DisposedError {
+  return new DisposedError("the array, or the one it is a view of, has been disposed");
+}
+
+/** An array's strides do not allow the request: writing to a broadcast view, or `data` of a strided one. */
+export class LayoutError extends NdkitError {
+  override name = "LayoutError";
+}
+
+/** The backend that was asked for cannot run here. */
+export class BackendError extends NdkitError {
+  override name = "BackendError";
+}

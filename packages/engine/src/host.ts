@@ -1,0 +1,101 @@
+// How a routine reaches memory. Each access says whether it reads or writes, and is refused outside a routine.
+import type { ProductKernel } from "@ndkit/kernels";
+import type { DType, NumericDType, TypedArrayOf } from "@ndkit/primitives";
+import type { Dims } from "@ndkit/shape";
+import { describeDense } from "./descriptor.ts";
+import type { Update } from "./devices/device.ts";
+import { hostDevice } from "./devices/select.ts";
+import { Storage } from "./memory/storage.ts";
+import { View } from "./view.ts";
+
+let depth = 0;
+
+export function enterRoutine(): void {
+  depth++;
+}
+
+export function leaveRoutine(): void {
+  depth--;
+}
+
+function checkInRoutine(): void {
+  if (depth === 0) throw new Error("host memory is in reach only while a routine runs");
+}
+
+/**
+ * A new row-major array, uninitialised, so the caller must write every item. Outside routines it serves only the
+ * packages that read items in from files and other libraries.
+ */
+export function allocate(dtype: DType, shape: Dims): View {
+  const descriptor = describeDense(dtype, shape);
+  if (descriptor.isText) return new View(descriptor, Storage.allocateTexts(descriptor.size), 0);
+  // The device decides whether memory is recycled, so it is chosen before any is allocated.
+  hostDevice();
+  return new View(descriptor, Storage.allocate(descriptor.size * descriptor.unit), 0);
+}
+
+/** A matrix in a routine's working memory. Its offset and strides count items. */
+export interface Plane {
+  readonly storage: Storage;
+  readonly offset: number;
+  readonly strides: readonly [row: number, column: number];
+}
+
+export const host = {
+  allocate(dtype: DType, shape: Dims): View {
+    checkInRoutine();
+    return allocate(dtype, shape);
+  },
+
+  /** Gives back an array that the routine allocated, and has not returned. */
+  free({ storage }: View): void {
+    checkInRoutine();
+    storage.dispose();
+  },
+
+  /** All of a view's storage as elements of `dtype`, in which the view begins at its `offset`. */
+  read<D extends NumericDType>({ storage }: View, dtype: D): TypedArrayOf<D> {
+    checkInRoutine();
+    return storage.read(dtype);
+  },
+
+  write<D extends NumericDType>({ storage }: View, dtype: D): TypedArrayOf<D> {
+    checkInRoutine();
+    return storage.write(dtype);
+  },
+
+  /** As `read`, but valid only until the next access. It is quicker for a 0-d array. */
+  peek<D extends NumericDType>({ storage }: View, dtype: D): TypedArrayOf<D> {
+    checkInRoutine();
+    return storage.peek(dtype);
+  },
+
+  readTexts({ storage }: View): readonly string[] {
+    checkInRoutine();
+    return storage.texts;
+  },
+
+  writeTexts({ storage }: View): string[] {
+    checkInRoutine();
+    storage.prepareToWrite();
+    return storage.texts;
+  },
+
+  /**
+   * Updates `c` with `a × b`, on the device. A factorisation makes thousands of products that differ in shape, so
+   * this makes no plan. The items of each row of `c` must lie in order, and no length may be 0.
+   */
+  multiply(
+    kernel: ProductKernel,
+    [rows, depth, columns]: Dims,
+    [a, b, c]: readonly Plane[],
+    update: Update,
+  ): void {
+    // TEMPORARY: call checkInRoutine() here once linalg's factorisations are routines.
+    const descriptor = describeDense(kernel.type, []);
+    const frame = [a, b, c].map(({ storage, offset }) => new View(descriptor, storage, offset));
+    const operands = frame.map((_, slot) => ({ descriptor, slot, byteOffset: 0, isWritten: slot === 2 }));
+    const strides = [a.strides, b.strides, c.strides] as const;
+    hostDevice().gemm({ kernel, stack: [], rows, depth, columns, strides, update }).run(frame, operands);
+  },
+};

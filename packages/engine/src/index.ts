@@ -1,0 +1,61 @@
+// For ndkit's other packages. It changes without notice.
+export { apply, type Interceptor, intercept } from "./apply.ts";
+export { describeDense } from "./descriptor.ts";
+export type { BackendInfo, Update } from "./devices/device.ts";
+export { backend, configure, currentAddon, hostDevice, type Settings } from "./devices/select.ts";
+export { BackendError, DisposedError, disposedError, LayoutError } from "./errors.ts";
+export { allocate, host, type Plane } from "./host.ts";
+export { Keyed } from "./key.ts";
+export { checkCanAllocate, newBuffer } from "./memory/blocks.ts";
+export { checkHeap } from "./memory/heap.ts";
+export { withoutReclaiming } from "./memory/pool.ts";
+export { MAX_LIST_LENGTH, type Pending, Storage } from "./memory/storage.ts";
+export { typedOver } from "./memory/typed-arrays.ts";
+export { composite, type Op, routine } from "./op.ts";
+export { canFoldInChain, chain, type Link } from "./ops/chain.ts";
+export { concatViews } from "./ops/concat.ts";
+export { gather, gatherAlong, type Picking, pickedShape, positionDType, scatter } from "./ops/gather.ts";
+export { gemm, productDType } from "./ops/gemm.ts";
+export { unlikely } from "./ops/guard.ts";
+export {
+  castView,
+  contiguous,
+  copyInto,
+  copyView,
+  Mapping,
+  map,
+  mapAuxiliary,
+  mapInto,
+  mappedShape,
+  mapRow,
+  rowMapping,
+} from "./ops/map.ts";
+export {
+  along,
+  aroundAxes,
+  asParts,
+  bitcast,
+  broadcastView,
+  permute,
+  reshapeView,
+  sliceView,
+  swapAxes,
+  windowOf,
+} from "./ops/movement.ts";
+export { nonzeroPositions } from "./ops/nonzero.ts";
+export { type Padding, padSources } from "./ops/pad.ts";
+export { reduce, reducedShape, search } from "./ops/reduce.ts";
+export { scan } from "./ops/scan.ts";
+export { sortReals } from "./ops/sort.ts";
+export {
+  constant,
+  constantList,
+  fitsImmediate,
+  immediate,
+  iota,
+  positionsUpTo,
+  zerosView,
+} from "./ops/sources.ts";
+export { ops } from "./ops/table.ts";
+export { mayShareMemory } from "./overlap.ts";
+export { denseLayout, View } from "./view.ts";

@@ -1,0 +1,365 @@
+import {
+  DTypeError,
+  LimitError,
+  type NumericDType,
+  type TypedArray,
+  type TypedArrayOf,
+} from "@ndkit/primitives";
+import type { Device } from "../devices/device.ts";
+import { DisposedError, disposedError } from "../errors.ts";
+import { NEVER_USED, newBuffer } from "./blocks.ts";
+import { checkHeap } from "./heap.ts";
+import { abandon, allocateBlock, allocateUnwatched, free, type Owner } from "./pool.ts";
+import { cutFromSlab, MAX_PIECE_BYTES } from "./slabs.ts";
+import { register, registerWords, typedOver } from "./typed-arrays.ts";
+
+/** V8 keeps a longer list that is made all at once as a hash table, which can exhaust the heap. */
+export const MAX_LIST_LENGTH = 2 ** 25;
+
+/** This many bytes are kept in the storage object itself, and travel with each job as an immediate. */
+export const MAX_IMMEDIATE_BYTES = 8;
+
+/** Work that has been put off. `isNeeded` is false if the storage is only about to be disposed. */
+export type Pending = (storage: Storage, isNeeded: boolean) => void;
+
+/** What few storages have. Keeping it apart keeps the others small, and a single test tells that there is none. */
+class Extras {
+  pending: Pending | undefined;
+  snapshot: Storage | undefined;
+  texts: string[] | undefined;
+  /** Just the bytes, once a user can see them. It shrinks if they are taken away. */
+  exposed: TypedArray | undefined;
+  /** The addon cannot open a SharedArrayBuffer, except through a view. */
+  sharedHandle: DataView | undefined;
+  onDispose: (() => void) | undefined;
+  isSharedWithC = false;
+  isUnfilled = false;
+}
+
+/** The extras of every storage that has been disposed. */
+const DISPOSED = new Extras();
+
+/** The bytes, or the texts, that an array and all its views share. */
+export class Storage {
+  readonly byteLength: number;
+  /** The device whose memory this is. Without one it is the host's, which the addon and WebAssembly both serve. */
+  readonly device: Device | undefined;
+  /** How many times it has been written to by ndkit. Writes through exposed memory cannot be counted. */
+  version = 0;
+  /** Whether an `NDArray` owns it yet. Any later one is a view. */
+  isClaimed = false;
+  /** Where the bytes lie, after `prepareToRead`. An immediate has no buffer, and holds them as two words. */
+  buffer: ArrayBufferLike | undefined;
+  byteOffset = 0;
+  low = 0;
+  high = 0;
+  /** Keeps the block from being reused. A slab's is shared by all its pieces. */
+  #owner: Owner | undefined;
+  #extras: Extras | undefined;
+  /** The typed array that was asked for last. */
+  #elements: (TypedArray & { dtype: NumericDType; owner: Owner | undefined }) | undefined;
+
+  protected constructor(byteLength: number) {
+    this.byteLength = byteLength;
+  }
+
+  /** The bytes may be those of a dead array, so all of them must be written before any is read. */
+  static allocate(bytes: number): Storage {
+    const storage = new Storage(bytes);
+    if (bytes > MAX_IMMEDIATE_BYTES) storage.#reserve();
+    return storage;
+  }
+
+  /** Pages that are fresh from the system are left untouched. */
+  static allocateZeros(bytes: number): Storage {
+    const storage = Storage.allocate(bytes);
+    const isFresh = storage.#ownsBlock && storage.#owner?.allocation.block.freedIn === NEVER_USED;
+    if (storage.buffer === undefined || isFresh) return storage;
+    // Every piece and block ends on a whole word.
+    new Int32Array(storage.buffer, storage.byteOffset, Math.ceil(bytes / 4)).fill(0);
+    return storage;
+  }
+
+  /** For a caller that will dispose of it. */
+  static allocateTemporary(bytes: number): Storage {
+    if (bytes <= MAX_PIECE_BYTES) return Storage.allocate(bytes);
+    const storage = new Storage(bytes);
+    storage.#useBlock(allocateUnwatched(bytes));
+    return storage;
+  }
+
+  /** It gets no memory until that is first used. */
+  static allocateLazily(bytes: number): Storage {
+    const storage = new Storage(bytes);
+    storage.#rare.isUnfilled = true;
+    return storage;
+  }
+
+  /** Room for the items of a `string` or `bytes` array, all empty. */
+  static allocateTexts(count: number): Storage {
+    if (count > MAX_LIST_LENGTH) {
+      throw new LimitError(
+        `an array of text may have ${MAX_LIST_LENGTH} items, but this would have ${count}`,
+      );
+    }
+    checkHeap("allocate", 8 * count);
+    const storage = new Storage(0);
+    storage.#rare.texts = new Array(count).fill("");
+    return storage;
+  }
+
+  /** An immediate of the first bytes in {@link register}. */
+  static fromRegister(bytes: number): Storage {
+    const storage = new Storage(bytes);
+    storage.low = registerWords[0];
+    storage.high = registerWords[1];
+    return storage;
+  }
+
+  /** Shares memory that is the caller's. */
+  static wrap(memory: TypedArray): Storage {
+    const storage = new Storage(memory.byteLength);
+    storage.#useExposed(memory);
+    return storage;
+  }
+
+  /** Memory that lasts as long as the thread, and that no user sees. */
+  static reserved(buffer: ArrayBuffer, byteOffset: number, bytes: number): Storage {
+    const storage = new Storage(bytes);
+    storage.#use(buffer, byteOffset, undefined);
+    return storage;
+  }
+
+  get #rare(): Extras {
+    if (this.#extras === DISPOSED) throw disposedError();
+    this.#extras ??= new Extras();
+    return this.#extras;
+  }
+
+  get #ownsBlock(): boolean {
+    return this.#owner !== undefined && this.byteLength > MAX_PIECE_BYTES;
+  }
+
+  #use(buffer: ArrayBufferLike | undefined, byteOffset: number, owner: Owner | undefined): void {
+    this.buffer = buffer;
+    this.byteOffset = byteOffset;
+    this.#owner = owner;
+    this.#elements = undefined;
+  }
+
+  #useBlock(owner: Owner): void {
+    const { buffer, offset } = owner.allocation.block;
+    this.#use(buffer, offset, owner);
+  }
+
+  #useExposed(memory: TypedArray): void {
+    const { buffer, byteOffset } = memory;
+    this.#use(buffer, byteOffset, undefined);
+    this.#rare.exposed = memory;
+    if (!(buffer instanceof ArrayBuffer)) this.#rare.sharedHandle = new DataView(buffer);
+  }
+
+  #reserve(): void {
+    if (this.byteLength > MAX_PIECE_BYTES) {
+      this.#useBlock(allocateBlock(this.byteLength));
+    } else {
+      const slab = cutFromSlab(Math.max(this.byteLength, MAX_IMMEDIATE_BYTES));
+      this.#use(slab.buffer, slab.byteOffset, slab.owner);
+    }
+  }
+
+  get isDisposed(): boolean {
+    return this.#extras === DISPOSED;
+  }
+
+  /** Whether it was allocated lazily, and has no memory yet. */
+  get isUnfilled(): boolean {
+    return this.#extras?.isUnfilled === true;
+  }
+
+  /** Whether code outside ndkit can see these bytes, and so may have wrapped them a second time. */
+  get isExposed(): boolean {
+    return this.#extras?.exposed !== undefined;
+  }
+
+  /** Whether C may have the address of these bytes, so that they must not be given to another thread. */
+  get isSharedWithC(): boolean {
+    return this.#extras?.isSharedWithC === true;
+  }
+
+  set isSharedWithC(isShared: boolean) {
+    this.#rare.isSharedWithC = isShared;
+  }
+
+  /** Lets go of bytes that are a pointer's. */
+  set onDispose(release: () => void) {
+    this.#rare.onDispose = release;
+  }
+
+  /** What has to be done before anything else touches the bytes. */
+  get pending(): Pending | undefined {
+    return this.#extras?.pending;
+  }
+
+  set pending(pending: Pending | undefined) {
+    if (pending !== undefined || this.pending !== undefined) this.#rare.pending = pending;
+  }
+
+  /** Does the work that has been put off. */
+  materialize(): void {
+    this.#extras?.pending?.(this, true);
+  }
+
+  /** Whatever reads the bytes calls this first. It throws if they are gone. */
+  prepareToRead(): void {
+    if (this.#extras !== undefined) this.#prepareRarely();
+  }
+
+  #prepareRarely(): void {
+    this.materialize();
+    const extras = this.#rare;
+    if (extras.isUnfilled) {
+      this.#reserve();
+      extras.isUnfilled = false;
+      // It has no bytes to share, and will compute its own.
+      extras.snapshot = undefined;
+    }
+    if (extras.exposed !== undefined && extras.exposed.byteLength < this.byteLength) {
+      throw new DisposedError("the array's buffer has been freed, transferred or shrunk");
+    }
+  }
+
+  /** Whatever writes to the bytes calls this first. */
+  prepareToWrite(): void {
+    this.version++;
+    if (this.#extras === undefined) return;
+    this.#prepareRarely();
+    const { snapshot } = this.#rare;
+    if (snapshot === undefined) return;
+    this.#rare.snapshot = undefined;
+    const carrier = this.#carrier;
+    snapshot.#reserve();
+    snapshot.read(carrier).set(this.read(carrier));
+  }
+
+  /** What the addon receives. It opens a buffer more quickly than a view of one. */
+  get handle(): ArrayBufferLike | DataView {
+    return this.#extras?.sharedHandle ?? (this.buffer as ArrayBufferLike);
+  }
+
+  /** The items of a `string` or `bytes` array, each as a JavaScript string. */
+  get texts(): string[] {
+    this.prepareToRead();
+    const texts = this.#extras?.texts;
+    if (texts !== undefined) return texts;
+    throw new DTypeError("expected an array of text, received numbers");
+  }
+
+  /**
+   * Just these bytes, as the typed array of `dtype`. It keeps them from being reused, but its subarrays and its buffer
+   * do not, and hold other arrays' bytes too. So it must never reach a user. Ask again after calling user code.
+   */
+  read<D extends NumericDType>(dtype: D): TypedArrayOf<D> {
+    this.prepareToRead();
+    if (this.#elements?.dtype === dtype) return this.#elements as TypedArray as TypedArrayOf<D>;
+    if (this.buffer === undefined) this.#leaveImmediate();
+    const elements = typedOver(
+      dtype as NumericDType,
+      this.buffer as ArrayBufferLike,
+      this.byteOffset,
+      this.byteLength,
+    );
+    const pinning = elements as TypedArray & { dtype: NumericDType; owner: Owner | undefined };
+    pinning.dtype = dtype;
+    pinning.owner = this.#owner;
+    this.#elements = pinning;
+    return elements as TypedArrayOf<D>;
+  }
+
+  /** As {@link read}, for a loop that writes. */
+  write<D extends NumericDType>(dtype: D): TypedArrayOf<D> {
+    this.prepareToWrite();
+    return this.read(dtype);
+  }
+
+  /** As {@link read}, but valid only until the engine is next used, which spares an immediate from getting memory. */
+  peek<D extends NumericDType>(dtype: D): TypedArrayOf<D> {
+    this.prepareToRead();
+    if (this.buffer !== undefined) return this.read(dtype);
+    registerWords[0] = this.low;
+    registerWords[1] = this.high;
+    return register(dtype);
+  }
+
+  #leaveImmediate(): void {
+    this.#reserve();
+    const words = new Int32Array(this.buffer as ArrayBufferLike, this.byteOffset, 2);
+    words[0] = this.low;
+    words[1] = this.high;
+  }
+
+  /** A copy-on-write snapshot, which must not be exposed. */
+  snapshot(): Storage {
+    const extras = this.#rare;
+    if (extras.snapshot === undefined) {
+      const snapshot = new Storage(this.byteLength);
+      snapshot.#use(this.buffer, this.byteOffset, this.#owner);
+      [snapshot.low, snapshot.high] = [this.low, this.high];
+      Object.assign(snapshot.#rare, { pending: extras.pending, isUnfilled: extras.isUnfilled });
+      extras.snapshot = snapshot;
+    }
+    return extras.snapshot;
+  }
+
+  /** The dtype in which to copy the bytes. Node 20 limits the length of a typed array. */
+  get #carrier(): "int32" | "uint8" {
+    return this.byteLength % 4 === 0 ? "int32" : "uint8";
+  }
+
+  /** The bytes, in a buffer that is never reused, so that a user may see them. The first call moves them there. */
+  expose(): TypedArray {
+    this.prepareToRead();
+    if (!this.isExposed) {
+      const carrier = this.#carrier;
+      const bytes = typedOver(carrier, newBuffer(this.byteLength), 0, this.byteLength);
+      bytes.set(this.read(carrier));
+      this.#release();
+      this.#useExposed(bytes);
+    }
+    return this.#rare.exposed as TypedArray;
+  }
+
+  /** Ends the storage and gives its buffer away, unless other arrays or threads have bytes in that buffer. */
+  surrender(dtype: NumericDType): TypedArray | undefined {
+    this.prepareToWrite();
+    const { buffer, byteOffset, byteLength } = this;
+    if (!(buffer instanceof ArrayBuffer) || this.isSharedWithC) return undefined;
+    // A buffer that C has used in a call refuses to be transferred, through a method of its own.
+    if (Object.hasOwn(buffer, "transfer")) return undefined;
+    if (this.#ownsBlock) abandon((this.#owner as Owner).allocation);
+    else if (!this.isExposed || buffer.byteLength !== byteLength) return undefined;
+    this.#owner = undefined;
+    // The rest of a block still holds what earlier arrays left there.
+    new Uint8Array(buffer, 0, byteOffset).fill(0);
+    new Uint8Array(buffer, byteOffset + byteLength).fill(0);
+    this.dispose();
+    return typedOver(dtype, buffer, byteOffset, byteLength);
+  }
+
+  #release(): void {
+    // A snapshot may still be using the block, which is then freed only when that dies.
+    if (this.#ownsBlock && this.#extras?.snapshot === undefined) free((this.#owner as Owner).allocation);
+    if (this.#extras !== undefined) this.#extras.snapshot = undefined;
+    this.#use(undefined, 0, undefined);
+  }
+
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.#extras?.pending?.(this, false);
+    if (this.isDisposed) return;
+    const onDispose = this.#extras?.onDispose;
+    this.#release();
+    this.#extras = DISPOSED;
+    onDispose?.();
+  }
+}

@@ -1,0 +1,29 @@
+// Lets a composite branch on its items. Its plan holds only the usual path, and a check that the path is right.
+import { auxiliaryKernel, workingDType } from "@ndkit/kernels";
+import type { NumericDType } from "@ndkit/primitives";
+import { apply } from "../apply.ts";
+import { primitive } from "../op.ts";
+import { currentTrace } from "../trace.ts";
+import type { View } from "../view.ts";
+import { emitMap } from "./map.ts";
+
+type Condition = "isTrue" | "isNotFinite" | "isOutOfRange";
+
+/** It gives its input back if the condition holds of any item, and otherwise nothing. */
+export const guardOp = primitive(
+  "guard",
+  ([view], condition: Condition): readonly View[] => {
+    const kernel = auxiliaryKernel(condition, workingDType(view.dtype as NumericDType));
+    emitMap(kernel, [view], currentTrace().allocate("bool", view.shape));
+    return [];
+  },
+  { onFailure: (inputs) => inputs },
+);
+
+/**
+ * Whether any item meets the condition. While a composite is traced the answer is no. If a run of its plan finds
+ * otherwise, the composite begins again on the real items.
+ */
+export function unlikely(view: View, condition: Condition = "isTrue"): boolean {
+  return apply(guardOp, [view], condition).length > 0;
+}

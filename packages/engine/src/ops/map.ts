@@ -1,0 +1,172 @@
+// Item by item: `map` gives a new array, and `assign` writes to an old one. Casts and copies are maps too.
+import {
+  type AuxiliaryName,
+  auxiliaryKernel,
+  cached,
+  type ElementwiseName,
+  type ElementwiseRow,
+  elementwiseKernel,
+  elementwiseRows,
+  type MapKernel,
+  resultDType,
+  workingDType,
+} from "@ndkit/kernels";
+import type { DType, NumericDType } from "@ndkit/primitives";
+import { broadcastPair, broadcastStrides, type Dims } from "@ndkit/shape";
+import { apply } from "../apply.ts";
+import { HostJob } from "../devices/host-job.ts";
+import { Keyed } from "../key.ts";
+import { programFor } from "../lowering/program.ts";
+import { tileMap } from "../lowering/tiling.ts";
+import { primitive } from "../op.ts";
+import { clobbers } from "../overlap.ts";
+import { currentTrace } from "../trace.ts";
+import type { View } from "../view.ts";
+
+/** The params of a map. Inputs are broadcast together and cast to the kernel's dtypes, and its result to `dtype`. */
+export class Mapping extends Keyed {
+  /** What errors call it. */
+  readonly name: string;
+  /** With none it only casts. */
+  readonly kernel: MapKernel | undefined;
+  readonly dtype: DType;
+  /** The error, if the kernel can fail. */
+  readonly explain: ((inputs: readonly View[]) => Error) | undefined;
+
+  constructor(name: string, kernel: MapKernel | undefined, dtype: DType, explain?: Mapping["explain"]) {
+    super();
+    this.name = name;
+    this.kernel = kernel;
+    this.dtype = dtype;
+    this.explain = explain;
+  }
+}
+
+/** Text lives on the JavaScript heap, out of any device's reach. Copying is all that is done to it here. */
+function copyTexts([source, target]: readonly View[]): void {
+  const [from, to] = [source.storage.texts, target.storage.texts];
+  const { shape } = target;
+  const strides = broadcastStrides("copy", source, shape);
+  const walk = (axis: number, targetAt: number, sourceAt: number): void => {
+    if (axis === shape.length) to[targetAt] = from[sourceAt];
+    for (let i = 0; i < shape[axis]; i++) {
+      walk(axis + 1, targetAt + i * target.strides[axis], sourceAt + i * strides[axis]);
+    }
+  };
+  walk(0, target.offset, source.offset);
+}
+
+export function emitMap(kernel: MapKernel | undefined, inputs: readonly View[], output: View): View {
+  if (output.size === 0) return output;
+  const trace = currentTrace();
+  const firstTable = inputs.length - (kernel?.tables ?? 0);
+  const operands = inputs.map((input, i) =>
+    i < firstTable ? input : contiguous(castView(input, kernel?.inputs[i] as DType)),
+  );
+  operands.push(output);
+  const job = output.descriptor.isText
+    ? new HostJob(copyTexts)
+    : trace.device.tiles(tileMap(programFor(kernel, operands), operands, trace.device.tileItems));
+  trace.emit(job, operands, [output], kernel?.canFail);
+  return output;
+}
+
+/** The shape of a map's result. */
+export function mappedShape(inputs: readonly View[], { name, kernel }: Mapping): Dims {
+  let { shape } = inputs[0];
+  for (let i = 1; i < inputs.length - (kernel?.tables ?? 0); i++)
+    shape = broadcastPair(name, shape, inputs[i].shape);
+  return shape;
+}
+
+function fail(inputs: readonly View[], mapping: Mapping): never {
+  throw mapping.explain?.(inputs);
+}
+
+function lowerMap(inputs: readonly View[], mapping: Mapping): View {
+  return emitMap(
+    mapping.kernel,
+    inputs,
+    currentTrace().allocate(mapping.dtype, mappedShape(inputs, mapping)),
+  );
+}
+
+export const mapOp = primitive("map", lowerMap, { onFailure: fail });
+
+/** The first input is the target, to whose shape the others broadcast. */
+export const assignOp = primitive(
+  "assign",
+  ([target, ...inputs], mapping: Mapping) =>
+    // A failure must leave the target as it was.
+    mapping.kernel?.canFail
+      ? emitMap(undefined, [lowerMap(inputs, mapping)], target)
+      : emitMap(mapping.kernel, inputs, target),
+  { writes: true, onFailure: (inputs, mapping) => fail(inputs.slice(1), mapping) },
+);
+
+export function map(mapping: Mapping, inputs: readonly View[]): View {
+  return apply(mapOp, inputs, mapping);
+}
+
+/** Writes a map's result to `target`, which the inputs may overlap, and returns that. */
+export function mapInto(target: View, mapping: Mapping, inputs: readonly View[]): View {
+  const operands = [target];
+  for (let i = 0; i < inputs.length; i++)
+    operands.push(clobbers(target, inputs[i]) ? copyView(inputs[i]) : inputs[i]);
+  return apply(assignOp, operands, mapping);
+}
+
+const casts = new Map<DType, Mapping>();
+
+function castTo(dtype: DType): Mapping {
+  let mapping = casts.get(dtype);
+  if (mapping === undefined) {
+    mapping = new Mapping("copy", undefined, dtype);
+    casts.set(dtype, mapping);
+  }
+  return mapping;
+}
+
+/** Broadcasts `source` into `target`, casting as `astype` does. They may overlap. */
+export function copyInto(target: View, source: View): View {
+  return mapInto(target, castTo(target.dtype), [source]);
+}
+
+/** A new row-major array with the same items, cast as `astype` does. */
+export function copyView(view: View, dtype: DType = view.dtype): View {
+  return apply(mapOp, [view], castTo(dtype));
+}
+
+/** `view` itself if it has that dtype, and otherwise a cast copy. */
+export function castView(view: View, dtype: DType): View {
+  return view.dtype === dtype ? view : copyView(view, dtype);
+}
+
+/** `view` itself if its items are in row-major order, and otherwise a copy. */
+export function contiguous(view: View): View {
+  return view.isContiguous ? view : copyView(view);
+}
+
+/** The mapping of a row in a dtype that it accepts, with no checks. Integers wrap. */
+export const rowMapping = cached((name: ElementwiseName, dtype: NumericDType) => {
+  const row: ElementwiseRow = elementwiseRows[name];
+  return new Mapping(
+    name,
+    elementwiseKernel(name, row.half ? dtype : workingDType(dtype)),
+    resultDType(row, dtype),
+  );
+});
+
+export function mapRow(name: ElementwiseName, dtype: DType, ...inputs: View[]): View {
+  return map(rowMapping(name, dtype as NumericDType), inputs);
+}
+
+const auxiliaryMapping = cached((name: AuxiliaryName, dtype: NumericDType) => {
+  const kernel = auxiliaryKernel(name, dtype);
+  return new Mapping(name, kernel, kernel.outputs[0]);
+});
+
+/** Applies an auxiliary row that cannot fail. Its tables come last, and must have items. */
+export function mapAuxiliary(name: AuxiliaryName, dtype: NumericDType, ...inputs: View[]): View {
+  return map(auxiliaryMapping(name, dtype), inputs);
+}

@@ -1,0 +1,152 @@
+// Other views of the same memory. Their arguments have been checked, except where they say what they throw.
+import { type DType, dtypeInfo, realDType } from "@ndkit/primitives";
+import {
+  allAxes,
+  broadcastStrides,
+  checkLimits,
+  type Dims,
+  formatShape,
+  type Layout,
+  otherAxes,
+  reshapeStrides,
+  type SliceItem,
+  Span,
+  sameShape,
+  sizeOf,
+  sliceLayout,
+} from "@ndkit/shape";
+import { apply } from "../apply.ts";
+import { describeDense, describeLayout } from "../descriptor.ts";
+import { LayoutError } from "../errors.ts";
+import { movement } from "../op.ts";
+import { View } from "../view.ts";
+import { copyView } from "./map.ts";
+
+export const reshapeOp = movement("reshape", (inputs, shape: Dims) => {
+  const { descriptor, storage, offset } = inputs[0];
+  const { dtype, isContiguous, isReadOnly } = descriptor;
+  if (isContiguous && !isReadOnly) return new View(describeDense(dtype, shape), storage, offset);
+  return inputs[0].withLayout({ shape, strides: reshapeStrides(inputs[0], shape) as number[], offset });
+});
+
+/** The same items under a shape of the same size: a view where the strides allow, and otherwise a copy. */
+export function reshapeView(view: View, shape: Dims): View {
+  const fits = view.isContiguous || reshapeStrides(view, shape) !== undefined;
+  return apply(reshapeOp, [fits ? view : copyView(view)], shape);
+}
+
+export const permuteOp = movement("permute", (inputs, axes: readonly number[]) => {
+  const { descriptor, storage, offset } = inputs[0];
+  const shape = new Array<number>(axes.length);
+  const strides = new Array<number>(axes.length);
+  for (let i = 0; i < axes.length; i++) {
+    shape[i] = descriptor.shape[axes[i]];
+    strides[i] = descriptor.strides[axes[i]];
+  }
+  return new View(describeLayout(descriptor.dtype, shape, strides, descriptor.isReadOnly), storage, offset);
+});
+
+export function permute(view: View, axes: readonly number[]): View {
+  return apply(permuteOp, [view], axes);
+}
+
+export function swapAxes(view: View, a: number, b: number): View {
+  const axes = allAxes(view.ndim);
+  axes[a] = b;
+  axes[b] = a;
+  return permute(view, axes);
+}
+
+export const sliceOp = movement(
+  "slice",
+  (inputs, { op, items }: { op: string; items: readonly SliceItem[] }) =>
+    inputs[0].withLayout(sliceLayout(op, inputs[0], items)),
+);
+
+/** @throws {@link IndexError} in the name of `op`, for items that do not suit the view. */
+export function sliceView(op: string, view: View, items: readonly SliceItem[]): View {
+  return apply(sliceOp, [view], { op, items });
+}
+
+const WHOLE_AXIS = new Span();
+
+/** A slice of one axis, or with a position, the sub-array there. */
+export function along(view: View, axis: number, part: Span | number): View {
+  const items: SliceItem[] = [];
+  while (items.length < axis) items.push(WHOLE_AXIS);
+  items.push(part);
+  return sliceView("slice", view, items);
+}
+
+export const broadcastOp = movement("broadcast", (inputs, { op, shape }: { op: string; shape: Dims }) => {
+  const { dtype, storage, offset } = inputs[0];
+  return new View(
+    describeLayout(dtype, shape, broadcastStrides(op, inputs[0], shape), true),
+    storage,
+    offset,
+  );
+});
+
+/** @throws {@link ShapeError} in the name of `op`, if the view does not stretch to `shape`. */
+export function broadcastView(op: string, view: View, shape: Dims): View {
+  return sameShape(shape, view.shape) ? view : apply(broadcastOp, [view], { op, shape });
+}
+
+export const windowOp = movement("window", (inputs, { shape, strides, offset }: Layout) =>
+  inputs[0].withLayout({ shape, strides, offset: inputs[0].offset + offset }),
+);
+
+/** Any walk through a view's items, like NumPy's `as_strided`. `offset` counts from the view's own. */
+export function windowOf(view: View, shape: Dims, strides: readonly number[], offset = 0): View {
+  return apply(windowOp, [view], { shape, strides, offset });
+}
+
+export const bitcastOp = movement("bitcast", ([source], dtype: DType) => {
+  const { shape, strides, offset, storage, ndim, isReadOnly } = source;
+  const scale = source.descriptor.unit / dtypeInfo[dtype].itemSize;
+  if (scale === 1 && realDType(source.dtype) === source.dtype) {
+    return new View(describeLayout(dtype, shape, strides, isReadOnly), storage, offset);
+  }
+  const layout = {
+    shape: shape.map((length, axis) => (axis === ndim - 1 ? length * scale : length)),
+    strides: strides.map((stride, axis) => {
+      if (scale === 1) return stride;
+      return axis === ndim - 1 ? 1 : shape[axis] > 1 ? stride * scale : 0;
+    }),
+    offset: offset * scale,
+  };
+  const lastIsDense = ndim > 0 && (strides[ndim - 1] === 1 || shape[ndim - 1] === 1 || source.size === 0);
+  const isAligned = storage.byteOffset % dtypeInfo[realDType(dtype)].itemSize === 0;
+  const divides = [...layout.shape, ...layout.strides, layout.offset].every(Number.isInteger);
+  if (!(scale === 1 || lastIsDense) || !isAligned || !divides) {
+    throw new LayoutError(
+      `view: the last axis of this ${source.dtype} array of shape ${formatShape(shape)} does not lie as whole, ` +
+        `aligned ${dtype} items; a copy does if its length divides`,
+    );
+  }
+  checkLimits("view", layout.shape);
+  return View.over(dtype, storage, layout, isReadOnly);
+});
+
+/**
+ * The same bytes as another numeric dtype. If the item size changes, so does the length of the last axis.
+ *
+ * @throws {@link LayoutError} unless the bytes divide into whole, aligned items.
+ */
+export function bitcast(view: View, dtype: DType): View {
+  return apply(bitcastOp, [view], dtype);
+}
+
+/** Complex items as their parts, along a last axis that must have stride 1 and becomes twice as long. */
+export function asParts(view: View): View {
+  return realDType(view.dtype) === view.dtype ? view : bitcast(view, realDType(view.dtype));
+}
+
+/** The items as `[outer, length, inner]`, where `length` spans `axes`, which must be in ascending order. */
+export function aroundAxes(view: View, axes: readonly number[]): View {
+  const last = axes.at(-1) ?? view.ndim;
+  const kept = otherAxes(view.ndim, axes);
+  const groups = [kept.filter((axis) => axis < last), axes, kept.filter((axis) => axis > last)];
+  const shape = groups.map((group) => sizeOf(group.map((axis) => view.shape[axis])));
+  return reshapeView(permute(view, [...groups[0], ...groups[1], ...groups[2]]), shape);
+}

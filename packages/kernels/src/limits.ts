@@ -1,0 +1,17 @@
+/** The numbers that TypeScript and the addon must agree on. The addon's build writes them into a C header. */
+export const limits = {
+  /** The inputs and outputs of one kernel. */
+  MAX_ARGUMENTS: 8,
+  /** The arrays that one job reads and writes. */
+  MAX_OPERANDS: 64,
+  /** Those, and a program's temporaries. */
+  MAX_SLOTS: 192,
+  MAX_STEPS: 128,
+  /** From this many steps on, a program takes a smaller tile, and prefetches the next. */
+  MIN_CHAIN_STEPS: 3,
+  MAX_THREADS: 256,
+  /** The fewest candidates that a partial sort holds beside the items that it keeps. */
+  MIN_CANDIDATES: 32,
+  CACHE_LINE: 64,
+  HUGE_PAGE: 2 * 2 ** 20,
+} as const;

@@ -1,0 +1,3 @@
+// For ndkit's other packages. It changes without notice.
+export * from "./system/cgroups.ts";
+export * from "./system/memory.ts";
