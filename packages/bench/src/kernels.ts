@@ -68,8 +68,9 @@ export const kernelRows: Row[] = [
     tolerance: { ulps: 16 },
   },
   {
-    name: "transposed copy, 1024²",
-    inputs: floats(square(1024)),
+    // Not a power of two, at which NumPy's copy thrashes the cache.
+    name: "transposed copy, 1000²",
+    inputs: floats(square(1000)),
     ndkit: (x) => x.T.copy(),
     numpy: "lambda x: x.T.copy()",
     torch: "lambda x: x.T.contiguous()",

@@ -6,7 +6,9 @@ import { join } from "node:path";
 import { hasNumPy } from "@ndkit/oracle";
 import * as nd from "ndkit";
 import { startNumPy } from "./contenders/python.ts";
-import { chartPath, scale, stop, words } from "./options.ts";
+import { drawSize, functionRows } from "./functions/index.ts";
+import { runFunctions } from "./functions/run.ts";
+import { chartPath, scale, seed, sizeNames, stop, threadCounts, words } from "./options.ts";
 import { drawChart } from "./report/chart.ts";
 import { judge, printLine } from "./report/print.ts";
 import { csvMemoryRows } from "./rows/csv.ts";
@@ -15,10 +17,11 @@ import { processRows } from "./rows/process.ts";
 import { type Ratios, runTable } from "./table.ts";
 import { tables } from "./targets.ts";
 
+const FUNCTIONS_TITLE = "functions";
 const SOLO_TITLE = "process";
 const CHARTED = ["kernels", "jobs"];
 
-const titles = [...Object.keys(tables), SOLO_TITLE];
+const titles = [...Object.keys(tables), FUNCTIONS_TITLE, SOLO_TITLE];
 const titleWords = words.filter((word) => titles.includes(word));
 const rowWords = words.filter((word) => !titles.includes(word));
 
@@ -36,8 +39,9 @@ function temporaryFolder(): string {
 }
 
 const soloRows = choose(SOLO_TITLE, [...processRows, ...fileMemoryRows, ...csvMemoryRows]);
+const chosenFunctions = choose(FUNCTIONS_TITLE, functionRows);
 const chosenTables = Object.entries(tables).filter(([title, { rows }]) => choose(title, rows).length > 0);
-if (chosenTables.length + soloRows.length === 0)
+if (chosenTables.length + chosenFunctions.length + soloRows.length === 0)
   stop(`No row has such a name. The tables are: ${titles.join(", ")}`);
 if (!hasNumPy())
   stop("The benchmark needs Python with NumPy 2.1 or later, as python3 or named by the variable PYTHON.");
@@ -46,7 +50,7 @@ const { name, isa, threads } = nd.backend();
 const numpy = await startNumPy(threads);
 const folder = temporaryFolder();
 const setting = `${cpus()[0]?.model}, ${isa}, ${threads} threads, Node ${process.versions.node}`;
-console.log(`ndkit ${name}: ${setting}. float32 unless stated, sizes × ${scale}.`);
+console.log(`ndkit ${name}: ${setting}, ${numpy.name}. Sizes × ${scale}, seed ${seed}.`);
 
 const charted = new Map<string, Ratios>();
 for (const [title, { rows, start }] of chosenTables) {
@@ -57,6 +61,11 @@ for (const [title, { rows, start }] of chosenTables) {
 }
 numpy.close?.();
 if (chartPath) writeFileSync(chartPath, drawChart(`Speed against ${numpy.name} (${setting})`, charted));
+
+if (chosenFunctions.length > 0) {
+  const sizes = sizeNames.map((name) => drawSize(name, seed));
+  await runFunctions(chosenFunctions, sizes, [...new Set(threadCounts ?? [threads, 1])]);
+}
 
 nd.configure({ backend: undefined, threads: undefined });
 if (soloRows.length > 0) printLine(`\n${SOLO_TITLE}`, ["ndkit", "against", "ratio"]);

@@ -1,6 +1,6 @@
 // Measures time and memory.
 import { execFile } from "node:child_process";
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { promisify } from "node:util";
 import type * as ndkit from "ndkit";
 import { rounds } from "./options.ts";
@@ -8,15 +8,27 @@ import { rounds } from "./options.ts";
 /** Makes so many calls, and says how many seconds they took. */
 export type Timer = (calls: number) => Promise<number>;
 
-/** Long enough to take in the garbage collections that the calls cause. */
-const ROUND_SECONDS = 0.15;
-/** Both libraries' threads spin for a while after their work, and must not do so in the other's time. */
-const PAUSE_MILLISECONDS = 150;
+export interface Pace {
+  readonly roundSeconds: number;
+  /** Threads spin for a while after their work, and must not do so in another library's time. */
+  readonly pauseMilliseconds: number;
+  readonly average: "median" | "mean";
+}
+
+/** Each round is long enough to take in the garbage collections that its calls cause. */
+const LONG_ROUNDS: Pace = { roundSeconds: 0.15, pauseMilliseconds: 150, average: "median" };
+
+const mean = (values: number[]) => values.reduce((total, value) => total + value, 0) / values.length;
+const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
+
+export const geometricMean = (ratios: number[]) => Math.exp(mean(ratios.map(Math.log)));
 
 export function timerFor(job: () => unknown): Timer {
   return async (calls) => {
     const start = performance.now();
     for (let i = 0; i < calls; i++) job();
+    // Finalizers wait for the event loop, and are part of what the calls cost.
+    await setImmediate();
     return (performance.now() - start) / 1000;
   };
 }
@@ -30,25 +42,27 @@ export function asyncTimerFor(job: () => unknown): Timer {
 }
 
 /** Finds how many calls fill a round, which also warms the code up. One long pause must not settle it. */
-async function callsPerRound(timer: Timer): Promise<number> {
+async function callsPerRound(timer: Timer, roundSeconds: number): Promise<number> {
   for (let calls = 1; ; calls *= 2) {
-    if ((await timer(calls)) < ROUND_SECONDS) continue;
+    if ((await timer(calls)) < roundSeconds) continue;
     const seconds = await timer(calls);
-    if (seconds >= ROUND_SECONDS / 2) return Math.ceil((calls * ROUND_SECONDS) / seconds);
+    if (seconds >= roundSeconds / 2) return Math.ceil((calls * roundSeconds) / seconds);
   }
 }
 
-/** The median seconds per call of each timer. They take turns, so that a slow spell hits all of them. */
-export async function measure(timers: Timer[]): Promise<number[]> {
+/** The seconds per call of each timer. They take turns, so that a slow spell hits all of them. */
+export async function measure(timers: Timer[], pace = LONG_ROUNDS): Promise<number[]> {
   const sides = [];
-  for (const timer of timers) sides.push({ timer, calls: await callsPerRound(timer), times: [] as number[] });
+  for (const timer of timers) {
+    sides.push({ timer, calls: await callsPerRound(timer, pace.roundSeconds), times: [] as number[] });
+  }
   for (let round = 0; round < rounds; round++) {
     for (const { timer, calls, times } of sides) {
-      await sleep(PAUSE_MILLISECONDS);
+      if (pace.pauseMilliseconds > 0) await sleep(pace.pauseMilliseconds);
       times.push((await timer(calls)) / calls);
     }
   }
-  return sides.map(({ times }) => times.sort((a, b) => a - b)[rounds >> 1]);
+  return sides.map(({ times }) => ({ mean, median })[pace.average](times));
 }
 
 /**

@@ -2,7 +2,7 @@
 import { difference, numbersOf, RawArray } from "@ndkit/oracle";
 import type { NDArray } from "ndkit";
 import type { Contender, Entry } from "./contenders/contender.ts";
-import { measure } from "./measure.ts";
+import { geometricMean, measure } from "./measure.ts";
 import { formatTime, judge, printLine } from "./report/print.ts";
 import type { AnyRow } from "./rows/row.ts";
 
@@ -58,10 +58,6 @@ async function timeRow(row: AnyRow, table: Table, numpy: Contender, folder: stri
   const times = await measure([...entries.values()].map(({ timer }) => timer));
   for (const entry of entries.values()) entry.release?.();
   return new Map([...entries.keys()].map((contender, i) => [contender, times[i]]));
-}
-
-function geometricMean(ratios: number[]): number {
-  return Math.exp(ratios.reduce((total, ratio) => total + Math.log(ratio), 0) / ratios.length);
 }
 
 /** Prints the chosen rows as they are timed. A mean is shown only if it is of the whole table. */

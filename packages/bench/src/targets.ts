@@ -3,14 +3,14 @@ import { ndkitUnder } from "./contenders/conditions.ts";
 import type { Contender } from "./contenders/contender.ts";
 import { JAVASCRIPT_PEERS, startJavaScriptPeer } from "./contenders/javascript.ts";
 import { ndkit } from "./contenders/ndkit.ts";
-import { startTorch } from "./contenders/python.ts";
+import { startNumPy, startTorch } from "./contenders/python.ts";
 import { jobRows } from "./jobs.ts";
 import { kernelRows } from "./kernels.ts";
 import { linalgRows } from "./rows/linalg.ts";
 import { otherRows } from "./rows/others.ts";
 import type { AnyRow } from "./rows/row.ts";
 import { signalRows } from "./rows/signals.ts";
-import type { Table } from "./table.ts";
+import type { Comparison, Table } from "./table.ts";
 
 type Lineup = Pick<Table, "contenders" | "comparisons">;
 
@@ -29,15 +29,24 @@ function present(name: string, peer: Contender | undefined): Contender[] {
   return peer === undefined ? [] : [peer];
 }
 
+/** Most of NumPy has only one thread, so this ratio shows what is left of ours without the others. */
+function oneThreadEach(numpyAlone: Contender): Comparison {
+  return { title: "1 thread each", ours: oneThread, against: [numpyAlone] };
+}
+
+const startNumPyAlone = () => startNumPy(1, "NumPy, 1 thread");
+
 export const tables: Record<string, TableSource> = {
   kernels: {
     rows: kernelRows,
     async start(numpy, threads) {
       const torch = present("PyTorch", await startTorch(threads));
+      const numpyAlone = await startNumPyAlone();
       return {
-        contenders: [ours, oneThread, numpy, ...torch],
+        contenders: [ours, oneThread, numpy, numpyAlone, ...torch],
         comparisons: [
           { title: "÷ NumPy", against: [numpy], mean: 0.5, worst: 1.5 },
+          oneThreadEach(numpyAlone),
           { title: "÷ faster", against: torch.length > 0 ? [numpy, ...torch] : [], mean: 0.9, worst: 2 },
         ],
       };
@@ -45,10 +54,16 @@ export const tables: Record<string, TableSource> = {
   },
   jobs: {
     rows: jobRows,
-    start: (numpy) => ({
-      contenders: [ours, oneThread, numpy],
-      comparisons: [{ title: "÷ NumPy", against: [numpy], mean: 0.6, worst: 1.5 }],
-    }),
+    async start(numpy) {
+      const numpyAlone = await startNumPyAlone();
+      return {
+        contenders: [ours, oneThread, numpy, numpyAlone],
+        comparisons: [
+          { title: "÷ NumPy", against: [numpy], mean: 0.6, worst: 1.5 },
+          oneThreadEach(numpyAlone),
+        ],
+      };
+    },
   },
   wasm: {
     rows: kernelRows,

@@ -1,11 +1,16 @@
 """NumPy's and PyTorch's side of the benchmark."""
 
+import itertools
+import re
 import time
+import timeit
 from functools import partial
 
 import numpy as np
 
 job = None
+torch = None
+statement_timers = {}
 
 
 def prepare(source, digest, *inputs):
@@ -38,6 +43,59 @@ def seconds_for(calls):
     for _ in range(calls):
         run()
     return time.perf_counter() - start
+
+
+def parts(result):
+    """A result as a list of arrays."""
+    is_several = isinstance(result, tuple) or (isinstance(result, list) and hasattr(result[0], "shape"))
+    return [np.asarray(part) for part in (result if is_several else [result])]
+
+
+def prepare_statement(slot, statement, inputs, derivations, outcome):
+    """Runs a statement once and keeps a timer for it. Returns the parts of `outcome`, which may use `result`."""
+    modules = {"np": np, "torch": torch, "itertools": itertools}
+    if "scipy." in statement:
+        import scipy
+
+        modules["scipy"] = scipy
+    names = inputs | {name: eval(source, modules | inputs) for name, source in derivations.items()}
+    if "torch." in statement:
+        names = {name: torch.tensor(x) if isinstance(x, np.ndarray) else x for name, x in names.items()}
+
+    # The timed loop holds the bare statement, with its inputs and functions in local variables.
+    def hoist(path):
+        name = path[0].replace(".", "_")
+        names[name] = eval(path[0], modules)
+        return name
+
+    statement = re.sub(r"\b(np|scipy|torch)(\.\w+)+", hoist, statement)
+    setup = "; ".join(f"{name} = names[{name!r}]" for name in names)
+    statement_timers[slot] = timeit.Timer(statement, setup, globals={"names": names})
+
+    scope = modules | names
+    exec(statement if outcome in names else f"result = {statement}", scope)
+    return parts(eval(outcome, scope))
+
+
+def pool_seconds():
+    """The CPU time of every thread but this one."""
+    return time.process_time() - time.thread_time()
+
+
+def statement_seconds(slot, calls):
+    before = pool_seconds()
+    seconds = statement_timers[slot].timeit(calls)
+    # BLAS and OpenMP threads spin for up to 0.2 s after their work, which must not be in the other side's time.
+    while pool_seconds() - before > 1e-4:
+        before = pool_seconds()
+        time.sleep(0.01)
+    return seconds
+
+
+def load_safetensors(path):
+    from safetensors.numpy import load_file
+
+    return load_file(path)
 
 
 def softmax(x):

@@ -4,9 +4,11 @@ import { hasNumPy, NumPy, RawArray } from "@ndkit/oracle";
 import type { Contender, Entry, Inputs } from "./contender.ts";
 
 /** Python at its best: free to choose its own BLAS kernels, and with as many threads as we have. */
-async function startPython(threads: number, executable?: string): Promise<NumPy> {
+export async function startPython(threads: number, executable?: string): Promise<NumPy> {
   const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...env } = process.env;
-  const python = new NumPy({ ...env, OPENBLAS_NUM_THREADS: String(threads) }, executable);
+  const count = String(threads);
+  const limits = { OPENBLAS_NUM_THREADS: count, MKL_NUM_THREADS: count, OMP_NUM_THREADS: count };
+  const python = new NumPy({ ...env, ...limits }, executable);
   await python.setup(readFileSync(new URL("peer.py", import.meta.url), "utf8"));
   return python;
 }
@@ -22,10 +24,10 @@ async function enterPython(
   return { result, timer: (calls) => python.call("seconds_for", calls) };
 }
 
-export async function startNumPy(threads: number): Promise<Contender> {
+export async function startNumPy(threads: number, name?: string): Promise<Contender> {
   const python = await startPython(threads);
   return {
-    name: `NumPy ${await python.call("lambda: np.__version__")}`,
+    name: name ?? `NumPy ${await python.call("lambda: np.__version__")}`,
     enter: (row, inputs) =>
       enterPython(python, "prepare", [row.numpy, row.digest?.numpy ?? "lambda x: x"], inputs),
     close: () => python.close(),

@@ -1,8 +1,9 @@
 const NAME_WIDTH = 42;
 const CELL_WIDTH = 16;
 
-export function printLine(name: string, cells: readonly string[]): void {
-  console.log((name.padEnd(NAME_WIDTH) + cells.map((cell) => cell.padStart(CELL_WIDTH)).join(" ")).trimEnd());
+export function printLine(name: string, cells: readonly string[], note = ""): void {
+  const columns = cells.map((cell) => cell.padStart(CELL_WIDTH)).join(" ");
+  console.log(`${name.padEnd(NAME_WIDTH)}${columns}   ${note}`.trimEnd());
 }
 
 export function formatTime(seconds: number | undefined): string {

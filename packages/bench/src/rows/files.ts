@@ -19,23 +19,27 @@ async function weightFiles(folder: string): Promise<[npy: string, safetensors: s
   return [npy, safetensors];
 }
 
-/** A column of every layer, which has an item from every page of the file. */
-const digestOf = (layers: Iterable<nd.NDArray>) => nd.array([...layers].map((layer) => layer.slice(":", 7)));
-const loading = { inputs: weightFiles, numpy: "lambda npy, _: np.load(npy)", target: 1.2 };
-const numpyDigest = "lambda x: x[:, :, 7]";
-
+// Each digest is a column of every layer, which has an item from every page of the file.
 export const fileRows: Row<string>[] = [
   {
-    ...loading,
     name: "load .npy, 1 GB",
+    inputs: weightFiles,
     ndkit: (npy) => nd.load(npy),
-    digest: { ndkit: (x: nd.NDArray) => x.slice("...", 7), numpy: numpyDigest },
+    numpy: "lambda npy, _: np.load(npy)",
+    digest: { ndkit: (x: nd.NDArray) => x.slice("...", 7), numpy: "lambda x: x[:, :, 7]" },
+    target: 1.2,
   },
   {
-    ...loading,
     name: "load .safetensors, 1 GB",
+    inputs: weightFiles,
     ndkit: (_, safetensors) => nd.loadNamed(safetensors),
-    digest: { ndkit: (layers: Map<string, nd.NDArray>) => digestOf(layers.values()), numpy: numpyDigest },
+    numpy: "lambda _, safetensors: load_safetensors(safetensors)",
+    digest: {
+      ndkit: (layers: Map<string, nd.NDArray>) =>
+        Object.fromEntries([...layers].map(([name, layer]) => [name, layer.slice(":", 7)])),
+      numpy: "lambda layers: {name: layer[:, 7] for name, layer in layers.items()}",
+    },
+    target: 1.2,
   },
 ];
 

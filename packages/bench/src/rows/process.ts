@@ -1,5 +1,8 @@
-// Rows that are about a whole process: how it starts, and how it fares over a long run.
+// Rows that are about a whole process: what it loads, how it starts, and how it fares over a long run.
 import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
+import { gzipSync } from "node:zlib";
+import { buildSync } from "esbuild";
 import * as nd from "ndkit";
 import { measure, peakMemory, timerFor } from "../measure.ts";
 import { formatTime } from "../report/print.ts";
@@ -16,6 +19,24 @@ const startUp: SoloRow = {
     const first = `import * as nd from ${JSON.stringify(import.meta.resolve("ndkit"))}; nd.add([1], [2]).item();`;
     const [value, reference] = await measure([timerFor(runNode(first)), timerFor(runNode(""))]);
     return { value, reference };
+  },
+};
+
+/** All of @ndkit/ndarray and what it imports, as a bundler gives it to a browser. */
+const bundleSize: SoloRow = {
+  name: "@ndkit/ndarray gzipped, against 80 kB",
+  target: 1,
+  format: (bytes) => `${(bytes / 1000).toFixed(1)} kB`,
+  async measure() {
+    const entry = fileURLToPath(new URL("../../../ndarray/dist/index.js", import.meta.url));
+    const { outputFiles } = buildSync({
+      entryPoints: [entry],
+      bundle: true,
+      minify: true,
+      format: "esm",
+      write: false,
+    });
+    return { value: gzipSync(outputFiles[0].contents, { level: 9 }).length, reference: 80_000 };
   },
 };
 
@@ -56,4 +77,4 @@ const window: SoloRow = {
   },
 };
 
-export const processRows = [startUp, longAdam, window];
+export const processRows = [bundleSize, startUp, longAdam, window];

@@ -1,0 +1,33 @@
+// Every function that computes, in its common call forms. Calling a row needs no Python:
+// `row.call(row.inputs(drawSize("small", seed)))`.
+import type { FunctionRow } from "./row.ts";
+import { creationRows } from "./rows/creation.ts";
+import { elementwiseRows } from "./rows/elementwise.ts";
+import { fftRows } from "./rows/fft.ts";
+import { indexingRows } from "./rows/indexing.ts";
+import { linalgRows } from "./rows/linalg.ts";
+import { manipulationRows } from "./rows/manipulation.ts";
+import { nnRows } from "./rows/nn.ts";
+import { randomRows } from "./rows/random.ts";
+import { reductionRows } from "./rows/reductions.ts";
+import { sortingRows } from "./rows/sorting.ts";
+import { statsRows } from "./rows/stats.ts";
+
+export type { FunctionRow } from "./row.ts";
+export { drawSize, type Size } from "./sizes.ts";
+
+export const families: Record<string, readonly FunctionRow[]> = {
+  elementwise: elementwiseRows,
+  reductions: reductionRows,
+  creation: creationRows,
+  manipulation: manipulationRows,
+  indexing: indexingRows,
+  sorting: sortingRows,
+  linalg: linalgRows,
+  fft: fftRows,
+  stats: statsRows,
+  nn: nnRows,
+  random: randomRows,
+};
+
+export const functionRows = Object.values(families).flat();

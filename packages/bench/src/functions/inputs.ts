@@ -1,0 +1,159 @@
+// The inputs of the rows, under names that mean the same in TypeScript and in Python.
+import * as nd from "ndkit";
+import type { Size } from "./sizes.ts";
+
+type Draw = (rng: nd.random.Generator, size: Size) => nd.NDArray;
+
+function uniform(shapeOf: (size: Size) => number[], dtype: "float32" | "float64" = "float64"): Draw {
+  return (rng, size) => rng.random({ shape: shapeOf(size), dtype });
+}
+
+function between(low: number, high: number): Draw {
+  return (rng, { items }) => rng.uniform({ low, high, shape: items });
+}
+
+function integers(low: number, high: number): Draw {
+  return (rng, { items }) => rng.integers({ low, high, shape: items, dtype: "int32" });
+}
+
+function complex(shapeOf: (size: Size) => number[]): Draw {
+  return (rng, size) => nd.complex(uniform(shapeOf)(rng, size), uniform(shapeOf)(rng, size));
+}
+
+const vector = ({ items }: Size) => [items];
+const matrix = ({ rows, columns }: Size) => [rows, columns];
+const tall = ({ rows, columns }: Size) => [columns, rows];
+const triples = ({ items }: Size) => [Math.round(items / 3), 3];
+const mask: Draw = (rng, { items }) => rng.random({ shape: items }).less(0.5);
+
+/** So many that a cache of plans cannot simply remember the last few. */
+const VARIED_SHAPES = 1000;
+
+/** Arrays that Python gets a copy of. Floats are float64 and lie in [0, 1), unless stated. */
+const drawn = {
+  a: uniform(vector),
+  b: uniform(vector),
+  a32: uniform(vector, "float32"),
+  b32: uniform(vector, "float32"),
+  signed: between(-3, 3),
+  aboveOne: between(1, 3),
+  /** Their product neither overflows nor vanishes. */
+  nearOne: between(0.999, 1.001),
+  ascending: (rng, { items }) => nd.sort(rng.random({ shape: items })),
+  /** float32 with no ties, so that every sort gives the same indices. */
+  distinct: (rng, { items }) => rng.permutation(items).astype("float32"),
+  i: integers(0, 1000),
+  j: integers(1, 20),
+  mask,
+  otherMask: mask,
+  z: complex(vector),
+  m: uniform(matrix),
+  m32: uniform(matrix, "float32"),
+  mz: complex(matrix),
+  mNearOne: (rng, size) => rng.uniform({ low: 0.999, high: 1.001, shape: matrix(size) }),
+  mMask: (rng, size) => rng.random({ shape: matrix(size) }).less(0.5),
+  /** A tenth of the items are NaN, but none in the first column. */
+  gappy(rng, size) {
+    const x = rng.random({ shape: matrix(size) });
+    return x.put([nd.logicalAnd(x.less(0.1), nd.arange(size.columns).greater(0))], Number.NaN);
+  },
+  tall: uniform(tall),
+  tall32: uniform(tall, "float32"),
+  row: uniform(({ columns }) => [columns]),
+  row32: uniform(({ columns }) => [columns], "float32"),
+  column: uniform(({ rows }) => [rows, 1]),
+  points: uniform(triples),
+  otherPoints: uniform(triples),
+  cube: uniform(({ items }) => [Math.round(items / 9), 3, 3]),
+  block: uniform(() => [3, 3]),
+  single: uniform(() => [1]),
+  image: uniform(({ rows, columns }) => [1, 1, rows, columns], "float32"),
+  square: (rng, { order }) => rng.normal({ scale: order ** -0.5, shape: [order, order] }),
+  positiveDefinite(rng, { order }) {
+    const x = rng.normal({ scale: order ** -0.5, shape: [order, order] });
+    return x.matmul(x.T).add(nd.eye(order));
+  },
+  overdetermined: uniform(({ order }) => [order, Math.ceil(order / 2)]),
+  rhs: uniform(({ order }) => [order]),
+  indices32: (rng, { items }) => rng.integers({ high: items, shape: items, dtype: "int32" }),
+  rowIndices32: (rng, { rows }) => rng.integers({ high: rows, shape: rows, dtype: "int32" }),
+  ranks32: (rng, size) => rng.integers({ high: size.columns, shape: matrix(size), dtype: "int32" }),
+  /** Shapes of three axes, each with between half and all of a vector's items. */
+  shapes(rng, { items }) {
+    const high = Math.floor(Math.cbrt(items)) + 1;
+    const outer = rng.integers({ low: 1, high: high + 1, shape: [VARIED_SHAPES, 2], dtype: "int32" });
+    const sizes = rng.uniform({ low: items / 2, high: items, shape: [VARIED_SHAPES, 1] });
+    const inner = sizes.floorDivide(outer.prod({ axis: 1, keepdims: true }).astype("float64"));
+    return nd.concat([outer, inner.astype("int32")], { axis: 1 });
+  },
+  /** What a row writes to has a name that starts with `out`. */
+  out: uniform(vector),
+  outMatrix: uniform(matrix),
+} satisfies Record<string, Draw>;
+
+type Drawn = Record<keyof typeof drawn, nd.NDArray> & Omit<Size, "name">;
+
+function cycle<T>(items: readonly T[]): () => T {
+  let turn = 0;
+  return () => items[turn++ % items.length];
+}
+
+const pair = <T>(ndkit: (inputs: Drawn) => T, python: string) => ({ ndkit, python });
+
+/** What each side makes for itself from the drawn arrays, before the clock starts. */
+const derived = {
+  transposed: pair(({ tall }) => tall.T, "tall.T"),
+  twin: pair(({ a }) => a.copy(), "a.copy()"),
+  // NumPy would convert int32 indices on every call.
+  indices: pair(({ indices32 }) => indices32, "indices32.astype(np.intp)"),
+  rowIndices: pair(({ rowIndices32 }) => rowIndices32, "rowIndices32.astype(np.intp)"),
+  ranks: pair(({ ranks32 }) => ranks32, "ranks32.astype(np.intp)"),
+  labels: pair(({ j }) => j, "j.astype(np.intp)"),
+  list: pair(({ a }): number[] => a.toArray(), "a.tolist()"),
+  nested: pair(({ m }): number[][] => m.toArray(), "m.tolist()"),
+  buffer: pair(({ a }): Float64Array => a.toTypedArray(), "bytearray(a.tobytes())"),
+  rng: pair(({ seed }) => nd.random.defaultRng(seed), "np.random.default_rng(seed)"),
+  /** Gives a view of another shape on each call. */
+  nextArray: pair(({ a, shapes }) => {
+    const viewAs = (shape: number[]): nd.NDArray =>
+      a.slice(`:${shape[0] * shape[1] * shape[2]}`).reshape(shape);
+    return cycle((shapes.toArray() as number[][]).map(viewAs));
+  }, "itertools.cycle([a[: shape.prod()].reshape(shape) for shape in shapes]).__next__"),
+};
+
+/** A row gets only those that its peers' statements name. */
+export type Inputs = Drawn & { [Name in keyof typeof derived]: ReturnType<(typeof derived)[Name]["ndkit"]> };
+
+/** The variables in Python source: its words, less attributes and keyword arguments. */
+const variablesIn = (sources: readonly string[]) => new Set(sources.join(" ").match(/(?<![.\w])\w+\b(?!=)/g));
+
+function named<T>(table: Record<string, T>, sources: readonly string[]): [string, T][] {
+  const variables = variablesIn(sources);
+  return Object.entries(table).filter(([name]) => variables.has(name));
+}
+
+/** For each derived input that `statements` name, the Python that makes it. */
+export function derivationsFor(statements: readonly string[]): Record<string, string> {
+  return Object.fromEntries(named(derived, statements).map(([name, { python }]) => [name, python]));
+}
+
+/** The lengths and new arrays that `statements` need. An array's items depend only on its name and the size. */
+export function drawInputs(statements: readonly string[], size: Size): Record<string, nd.NDArray | number> {
+  const { name: _, ...lengths } = size;
+  const sources = [...statements, ...Object.values(derivationsFor(statements))];
+  const arrays = named<Draw>(drawn, sources).map(([name, draw]) => {
+    const rng = nd.random.defaultRng([size.seed, ...new TextEncoder().encode(name)]);
+    return [name, draw(rng, size)];
+  });
+  return { ...lengths, ...Object.fromEntries(arrays) };
+}
+
+/** ndkit's side of the inputs that `statements` name. */
+export function makeInputs(statements: readonly string[], size: Size): Inputs {
+  const inputs = drawInputs(statements, size) as Drawn;
+  const made = named<{ ndkit(inputs: Drawn): unknown }>(derived, statements);
+  return {
+    ...inputs,
+    ...Object.fromEntries(made.map(([name, { ndkit }]) => [name, ndkit(inputs)])),
+  } as Inputs;
+}

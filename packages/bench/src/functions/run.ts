@@ -1,0 +1,117 @@
+// Times the table of functions at one size.
+import { type NumPy, RawArray } from "@ndkit/oracle";
+import * as nd from "ndkit";
+import { startPython } from "../contenders/python.ts";
+import { measure, type Pace, type Timer, timerFor } from "../measure.ts";
+import { formatTime, judge, printLine } from "../report/print.ts";
+import { mismatch } from "./check.ts";
+import { functionRows } from "./index.ts";
+import { derivationsFor, drawInputs } from "./inputs.ts";
+import type { FunctionRow } from "./row.ts";
+import { drawSize, type Size, type SizeName } from "./sizes.ts";
+import { printSummary, type Target } from "./summary.ts";
+
+const targets: Record<SizeName, Target> = { small: { mean: 0.7, worst: 3 }, medium: {}, large: {} };
+
+/** A round may be too short to take in a garbage collection, which a median would then leave out. */
+const pace = (roundSeconds: number, pauseMilliseconds: number): Pace => ({
+  roundSeconds,
+  pauseMilliseconds,
+  average: "mean",
+});
+const paces: Record<SizeName, Pace> = { small: pace(0.002, 0), medium: pace(0.005, 1), large: pace(0.02, 2) };
+
+/** For V8 to optimise a row's own code, just before it is timed. */
+const WARM_UP_MILLISECONDS = 15;
+/** For V8 to record what each call site meets in a row. */
+const FEEDBACK_MILLISECONDS = 2;
+
+function repeatFor(milliseconds: number, job: () => unknown): void {
+  const end = performance.now() + milliseconds;
+  while (performance.now() < end) job();
+}
+
+/** Runs every row, chosen or not, so that ndkit's call sites are as polymorphic as in a large program. */
+function mixCallSites(seed: number): void {
+  const size = drawSize("small", seed);
+  for (const row of functionRows) {
+    const job = row.call.bind(undefined, row.inputs(size));
+    job();
+    repeatFor(FEEDBACK_MILLISECONDS, job);
+  }
+}
+
+const usesTorch = (statement: string) => statement.includes("torch.");
+
+/** The seconds per call of ours and of the quickest peer. It throws if any peer's result is not ours. */
+async function timeRow(row: FunctionRow, size: Size, pythonFor: (statement: string) => NumPy) {
+  const inputs = row.inputs(size);
+  const job = row.call.bind(undefined, inputs);
+  const [written, target] = Object.entries(inputs).find(([name]) => name.startsWith("out")) ?? [];
+  const first = job();
+  const result = target ?? (row.digest ? row.digest.ndkit(first as never) : first);
+
+  const timers: Timer[] = [timerFor(job)];
+  for (const [slot, statement] of row.peers.entries()) {
+    const python = pythonFor(statement);
+    const drawn = Object.entries(drawInputs([statement], size));
+    const expected = await python.call<RawArray[]>(
+      "prepare_statement",
+      slot,
+      statement,
+      Object.fromEntries(drawn.map(([name, x]) => [name, typeof x === "number" ? x : RawArray.of(x)])),
+      derivationsFor([statement]),
+      written ?? row.digest?.python ?? "result",
+    );
+    const problem = mismatch(result, expected);
+    if (problem) throw new Error(`against ${statement}, ${problem}`);
+    timers.push((calls) => python.call("statement_seconds", slot, calls));
+  }
+
+  repeatFor(WARM_UP_MILLISECONDS, job);
+  const [ours, ...times] = await measure(timers, paces[size.name]);
+  const theirs = Math.min(...times);
+  return { ours, theirs, statement: row.peers[times.indexOf(theirs)] };
+}
+
+/** Prints each row as it is timed, with so many threads on each side, and returns the ratios. */
+async function timeRows(rows: readonly FunctionRow[], size: Size, threads: number) {
+  nd.configure({ backend: undefined, threads });
+  const numpy = await startPython(threads);
+  const needsTorch = rows.some(({ peers }) => peers.some(usesTorch));
+  const torch = needsTorch ? await startPython(threads, process.env.TORCH_PYTHON) : numpy;
+  if (needsTorch && !(await torch.call("start_torch", threads)))
+    throw new Error("These rows need PyTorch. docs/performance.md says how to install it.");
+
+  console.log();
+  printLine(`functions, ${size.name}, threads: ${threads}`, ["ndkit", "peer", "ratio"]);
+  const ratios = new Map<FunctionRow, number>();
+  for (const row of rows) {
+    try {
+      const { ours, theirs, statement } = await timeRow(row, size, (peer) =>
+        usesTorch(peer) ? torch : numpy,
+      );
+      ratios.set(row, ours / theirs);
+      const verdict = judge(ours / theirs, targets[size.name].worst);
+      printLine(row.name, [formatTime(ours), formatTime(theirs), verdict], statement);
+    } catch (error) {
+      // The other rows still run, but the summary counts this one as failed.
+      printLine(row.name, ["FAILED"], String(error));
+      process.exitCode = 1;
+    }
+  }
+  for (const python of new Set([numpy, torch])) python.close();
+  return ratios;
+}
+
+/** Times `rows` at each size with each number of threads, and then sums up every size. */
+export async function runFunctions(rows: readonly FunctionRow[], sizes: Size[], threadCounts: number[]) {
+  mixCallSites(sizes[0].seed);
+  const results = [];
+  for (const size of sizes) {
+    const columns = new Map<number, Map<FunctionRow, number>>();
+    for (const threads of threadCounts) columns.set(threads, await timeRows(rows, size, threads));
+    results.push({ size, columns });
+  }
+  for (const { size, columns } of results) printSummary(size, rows.length, columns, targets[size.name]);
+}
