@@ -19,25 +19,20 @@ const pace = (roundSeconds: number, pauseMilliseconds: number): Pace => ({
   pauseMilliseconds,
   average: "mean",
 });
-const paces: Record<SizeName, Pace> = { small: pace(0.002, 0), medium: pace(0.005, 1), large: pace(0.02, 2) };
+const paces: Record<SizeName, Pace> = { small: pace(0.0015, 0), medium: pace(0.005, 1), large: pace(0.02, 2) };
 
-/** For V8 to optimise a row's own code, just before it is timed. */
-const WARM_UP_MILLISECONDS = 15;
-/** For V8 to record what each call site meets in a row. */
-const FEEDBACK_MILLISECONDS = 2;
+/** V8 optimises a function after some thousands of calls. A row too slow for that many stops at the time limit. */
+const WARM_UP = { calls: 10_000, milliseconds: 60 };
+/** Enough for V8 to record what each call site meets. */
+const FEEDBACK = { calls: 200, milliseconds: 3 };
 
-function repeatFor(milliseconds: number, job: () => unknown): void {
-  const end = performance.now() + milliseconds;
-  while (performance.now() < end) job();
-}
-
-/** Runs every row, chosen or not, so that ndkit's call sites are as polymorphic as in a large program. */
-function mixCallSites(seed: number): void {
-  const size = drawSize("small", seed);
-  for (const row of functionRows) {
-    const job = row.call.bind(undefined, row.inputs(size));
-    job();
-    repeatFor(FEEDBACK_MILLISECONDS, job);
+function rehearse(rows: readonly FunctionRow[], size: Size, { calls, milliseconds }: typeof WARM_UP): void {
+  for (const row of rows) {
+    const inputs = row.inputs(size);
+    // The first call may compile a kernel.
+    row.call(inputs);
+    const end = performance.now() + milliseconds;
+    for (let i = 0; i < calls && performance.now() < end; i++) row.call(inputs);
   }
 }
 
@@ -68,7 +63,6 @@ async function timeRow(row: FunctionRow, size: Size, pythonFor: (statement: stri
     timers.push((calls) => python.call("statement_seconds", slot, calls));
   }
 
-  repeatFor(WARM_UP_MILLISECONDS, job);
   const [ours, ...times] = await measure(timers, paces[size.name]);
   const theirs = Math.min(...times);
   return { ours, theirs, statement: row.peers[times.indexOf(theirs)] };
@@ -106,9 +100,11 @@ async function timeRows(rows: readonly FunctionRow[], size: Size, threads: numbe
 
 /** Times `rows` at each size with each number of threads, and then sums up every size. */
 export async function runFunctions(rows: readonly FunctionRow[], sizes: Size[], threadCounts: number[]) {
-  mixCallSites(sizes[0].seed);
+  // Every row, chosen or not, so that ndkit's call sites are as polymorphic as in a large program.
+  rehearse(functionRows, drawSize("small", sizes[0].seed), FEEDBACK);
   const results = [];
   for (const size of sizes) {
+    rehearse(rows, size, WARM_UP);
     const columns = new Map<number, Map<FunctionRow, number>>();
     for (const threads of threadCounts) columns.set(threads, await timeRows(rows, size, threads));
     results.push({ size, columns });
