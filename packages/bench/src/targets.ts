@@ -3,7 +3,7 @@ import { ndkitUnder } from "./contenders/conditions.ts";
 import type { Contender } from "./contenders/contender.ts";
 import { JAVASCRIPT_PEERS, startJavaScriptPeer } from "./contenders/javascript.ts";
 import { ndkit } from "./contenders/ndkit.ts";
-import { startNumPy, startTorch } from "./contenders/python.ts";
+import { startNumPyOnOneThread, startTorch } from "./contenders/python.ts";
 import { jobRows } from "./jobs.ts";
 import { kernelRows } from "./kernels.ts";
 import { linalgRows } from "./rows/linalg.ts";
@@ -34,14 +34,12 @@ function oneThreadEach(numpyAlone: Contender): Comparison {
   return { title: "1 thread each", ours: oneThread, against: [numpyAlone] };
 }
 
-const startNumPyAlone = () => startNumPy(1, "NumPy, 1 thread");
-
 export const tables: Record<string, TableSource> = {
   kernels: {
     rows: kernelRows,
     async start(numpy, threads) {
       const torch = present("PyTorch", await startTorch(threads));
-      const numpyAlone = await startNumPyAlone();
+      const numpyAlone = await startNumPyOnOneThread();
       return {
         contenders: [ours, oneThread, numpy, numpyAlone, ...torch],
         comparisons: [
@@ -55,7 +53,7 @@ export const tables: Record<string, TableSource> = {
   jobs: {
     rows: jobRows,
     async start(numpy) {
-      const numpyAlone = await startNumPyAlone();
+      const numpyAlone = await startNumPyOnOneThread();
       return {
         contenders: [ours, oneThread, numpy, numpyAlone],
         comparisons: [

@@ -24,13 +24,23 @@ async function enterPython(
   return { result, timer: (calls) => python.call("seconds_for", calls) };
 }
 
-export async function startNumPy(threads: number, name?: string): Promise<Contender> {
+export async function startNumPy(threads: number): Promise<Contender> {
   const python = await startPython(threads);
   return {
-    name: name ?? `NumPy ${await python.call("lambda: np.__version__")}`,
+    name: `NumPy ${await python.call("lambda: np.__version__")}`,
     enter: (row, inputs) =>
       enterPython(python, "prepare", [row.numpy, row.digest?.numpy ?? "lambda x: x"], inputs),
     close: () => python.close(),
+  };
+}
+
+/** Only its time is wanted, since the results that ours must match come from the same code. */
+export async function startNumPyOnOneThread(): Promise<Contender> {
+  const { enter, close } = await startNumPy(1);
+  return {
+    name: "NumPy, 1 thread",
+    enter: async (row, inputs) => ({ timer: ((await enter(row, inputs)) as Entry).timer }),
+    close,
   };
 }
 

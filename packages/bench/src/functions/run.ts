@@ -19,7 +19,11 @@ const pace = (roundSeconds: number, pauseMilliseconds: number): Pace => ({
   pauseMilliseconds,
   average: "mean",
 });
-const paces: Record<SizeName, Pace> = { small: pace(0.0015, 0), medium: pace(0.005, 1), large: pace(0.02, 2) };
+const paces: Record<SizeName, Pace> = {
+  small: pace(0.0015, 0),
+  medium: pace(0.005, 1),
+  large: pace(0.02, 2),
+};
 
 /** V8 optimises a function after some thousands of calls. A row too slow for that many stops at the time limit. */
 const WARM_UP = { calls: 10_000, milliseconds: 60 };
