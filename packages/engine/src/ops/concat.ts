@@ -9,7 +9,7 @@ import { copyInto } from "./map.ts";
 import { along } from "./movement.ts";
 import { emptyOp } from "./sources.ts";
 
-interface Joining {
+export interface Joining {
   /** What errors call it. */
   readonly op: string;
   readonly axis: number;

@@ -37,7 +37,7 @@ export function iota(length: number, start: View, step: View): View {
   return apply(iotaOp, [start, step], length);
 }
 
-interface Constant {
+export interface Constant {
   readonly dtype: DType;
   readonly shape: Dims;
   fill(view: View): void;
