@@ -346,6 +346,9 @@ importers:
         specifier: ^5.7.2
         version: 5.7.2
     devDependencies:
+      '@ndkit/harness':
+        specifier: workspace:*
+        version: link:../harness
       '@types/papaparse':
         specifier: ^5.5.3
         version: 5.5.3

@@ -6,7 +6,8 @@ export default defineConfig({
   format: "esm",
   target: "es2023",
   platform: "neutral",
-  external: [/^node:/],
+  // A "#" import is left for the runtime or the user's bundler to choose by its conditions.
+  external: [/^node:/, /^#/],
   removeNodeProtocol: false,
   clean: true,
   // It folds constants and branches that esbuild leaves. Names and line breaks stay, for readable stack traces.

@@ -19,12 +19,16 @@ const layers = [
   ["bench", "demo"],
 ];
 
-/** The published packages that may import Node's modules. The others have to bundle for a browser. */
+/**
+ * The published packages that may import Node's modules. The others have to bundle for a browser, and
+ * keep such code in src/node, which only the "node" condition of their `imports` leads to.
+ */
 const nodeOnly = ["native", "pointer", "interop"];
 
 interface Manifest {
   name: string;
   private?: boolean;
+  imports?: Record<string, unknown>;
   dependencies?: Record<string, string>;
   optionalDependencies?: Record<string, string>;
   devDependencies?: Record<string, string>;
@@ -49,18 +53,26 @@ function* layerProblems(manifest: Manifest): Generator<string> {
 function* importProblems(folder: string, manifest: Manifest): Generator<string> {
   const shipped = { ...manifest.dependencies, ...manifest.optionalDependencies };
   const forDevelopment = { ...shipped, ...manifest.devDependencies, ...readManifest(root).devDependencies };
+  const isInNodeFolder = (path: string) =>
+    manifest.imports !== undefined && !relative(join(folder, "src/node"), path).startsWith("..");
   for (const file of globSync("{src,scripts,test}/**/*.{ts,mts,js,mjs}", { cwd: folder })) {
     const path = join(folder, file);
     const isShipped = file.startsWith("src") && !manifest.private;
+    const isForNode = nodeOnly.includes(shortName(manifest.name)) || isInNodeFolder(path);
     for (const { fileName: specifier } of ts.preProcessFile(readFileSync(path, "utf8"), true, true)
       .importedFiles) {
       const problem = `${relative(root, path)} imports ${specifier}`;
       if (specifier.startsWith(".")) {
-        if (relative(folder, resolve(dirname(path), specifier)).startsWith(".."))
-          yield `${problem}, outside its package`;
+        const imported = resolve(dirname(path), specifier);
+        if (relative(folder, imported).startsWith("..")) yield `${problem}, outside its package`;
+        else if (isShipped && !isForNode && isInNodeFolder(imported)) yield `${problem}, which browsers lack`;
+      } else if (specifier.startsWith("#")) {
+        const isDeclared = Object.keys(manifest.imports ?? {}).some((key) =>
+          specifier.startsWith(key.replace("*", "")),
+        );
+        if (!isDeclared) yield `${problem}, which ${manifest.name} does not declare`;
       } else if (isBuiltin(specifier)) {
-        if (isShipped && !nodeOnly.includes(shortName(manifest.name)))
-          yield `${problem}, which browsers lack`;
+        if (isShipped && !isForNode) yield `${problem}, which browsers lack`;
       } else {
         const name = packageOf(specifier);
         const isDeclared = name === manifest.name || name in (isShipped ? shipped : forDevelopment);

@@ -25,3 +25,10 @@ export function fileError(label: string, failedToBe: "read" | "written", cause: 
   if (cause instanceof NdkitError) return cause;
   return new FileError(`${label}: cannot be ${failedToBe}: ${reasonOf(cause)}`, { cause });
 }
+
+/** For `catch`: gives undefined where a system error has one of these codes. */
+export const unless =
+  (...codes: string[]) =>
+  (error: NodeJS.ErrnoException) => {
+    if (!codes.includes(error.code ?? "")) throw error;
+  };

@@ -5,6 +5,7 @@ export * from "./arrays/load.ts";
 export type { FileFormat } from "./arrays/recognise.ts";
 export * from "./arrays/save.ts";
 export type { NamedArrays } from "./arrays/save-arguments.ts";
+export type { ReadOptions } from "./bytes/read-options.ts";
 export type { Source } from "./bytes/sources.ts";
 export type { NodeWritable, Target, WriteOptions } from "./bytes/targets.ts";
 export { FileError, FormatError } from "./errors.ts";

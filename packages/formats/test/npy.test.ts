@@ -15,6 +15,7 @@ import {
   npyWithHeader,
   rejects,
   u16,
+  zipFile,
 } from "./support.ts";
 
 test.each([
@@ -134,6 +135,29 @@ test("arrays that were saved one after another are all read, or refused, but nev
   ]);
   expect(entriesOf(await loadNamed(inChunks(file, 7), { names: ["1"] }))).toEqual([["1", "int16", 2]]);
   await rejects(load(file), "FormatError", "found another after it");
+  expect([...(await loadHeader(file)).arrays.keys()]).toEqual(["0", "1"]);
+});
+
+test.each(["<V2", "|V2"])("%s is bfloat16 if the caller says so, as in JAX's files", async (descr) => {
+  const [items, dtype] = [u16(0x3fc0, 0xc000, 0x4040, 0x4080), "bfloat16"];
+  const file = npyFile(descr, [2, 2], items, { fortran: true });
+  expect(entriesOf(await loadNamed(zipFile([["w.npy", file]]), { dtype }))).toEqual([
+    [
+      "w",
+      dtype,
+      [
+        [1.5, 3],
+        [-2, 4],
+      ],
+    ],
+  ]);
+  expect((await load(npyFile(descr, [4], items), { dtype })).toArray()).toEqual([1.5, -2, 3, 4]);
+  const table = npyFile(`[('x', '${descr}'), ('y', '${descr}')]`, [2], items);
+  expect(entriesOf(await loadNamed(table, { dtype, names: ["y"] }))).toEqual([["y", dtype, [-2, 4]]]);
+  expect((await load(file)).dtype).toBe("bytes");
+  // astype could not convert bytes, so it is not advised.
+  await rejects(load(file, { dtype: "float16" }), "DTypeError", /the array is bytes$/);
+  await rejects(load(npyFile("|V4", [2], items), { dtype }), "DTypeError", /the array is bytes$/);
 });
 
 test("the header is read without the items", async () => {

@@ -19,6 +19,8 @@ test.each([
   { deflate: true, zip64: false },
   { deflate: false, zip64: true },
   { deflate: true, zip64: true },
+  { deflate: false, zip64: true, zip64End: true },
+  { deflate: true, zip64: true, zip64End: true },
 ])("reads an archive with %o, from a source that can seek or not", async (options) => {
   const file = zipFile(members, options);
   for (const source of [file, inChunks(file, 13), gzipSync(file)]) {
@@ -86,6 +88,7 @@ test("reads an archive that a person or another library made", async () => {
 
 const flipped = (file, at) => Buffer.from(file).fill(file[at] ^ 1, at, at + 1);
 const stored = zipFile(members);
+const large = zipFile(members, { zip64End: true });
 const zeros = npyFile("|u1", [4000], Buffer.alloc(4000));
 
 test.each([
@@ -94,6 +97,21 @@ test.each([
     "a count that leaves a member out",
     Buffer.from(stored).fill(1, stored.length - 12, stored.length - 11),
     /ZIP directory/,
+  ],
+  [
+    "end records that disagree",
+    Buffer.from(large).fill(1, large.length - 12, large.length - 11),
+    /ZIP directory/,
+  ],
+  [
+    "a changed checksum of deflated data",
+    zipFile([["a.npy", a, { checksum: 1 }]], { deflate: true }),
+    /CRC32/,
+  ],
+  [
+    "fewer bytes than declared",
+    zipFile([["a.npy", a, { size: 999 }]], { deflate: true }),
+    /uncompressed size/,
   ],
   ["a name that differs in the directory", flipped(stored, 30), /"a.npy" .*filename/],
   ["a cut-off end", stored.subarray(0, -30), /the ZIP directory .*truncated/],
@@ -110,6 +128,7 @@ test.each([
     /uncompressed size/,
   ],
   ["bzip2", zipFile([["a.npy", a, { method: 12 }]]), /Compression method not supported/],
+  ["Deflate64", zipFile([["a.npy", a, { method: 9 }]]), /stored or deflated, found method 9/],
   [
     "two members of one name",
     zipFile([
@@ -142,6 +161,24 @@ test("does not allocate what a lying member asks for", async () => {
     );
   }
 });
+
+test("a ZIP64 end record is found behind appended bytes", async () => {
+  expect(entriesOf(await loadNamed(concat(large, Buffer.alloc(2 ** 16))))).toEqual(expected);
+});
+
+test.each([load, loadNamed, loadHeader])(
+  "%o names what torch.save wrote, and says what to do",
+  async (read) => {
+    const checkpoint = zipFile(
+      [
+        ["model/data.pkl", hex("8002")],
+        ["model/data/0", f32(1)],
+      ],
+      { zip64End: true },
+    );
+    await rejects(read(checkpoint), "FormatError", /found a PyTorch checkpoint.*safetensors/);
+  },
+);
 
 test("load points to loadNamed", async () => {
   await rejects(load(stored), "FormatError", "found a npz file of named ones; loadNamed");

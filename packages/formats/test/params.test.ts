@@ -69,6 +69,12 @@ test("the device, the reserved field and what follows the names make no differen
   for (const source of [odd, gzipSync(odd)]) expect([...(await loadNamed(source)).keys()]).toEqual(["w"]);
 });
 
+test("a second list in one file is refused, not dropped", async () => {
+  const twice = concat(example, example);
+  for (const source of [twice, gzipSync(twice)])
+    await rejects(loadNamed(source), "FormatError", "found another");
+});
+
 test("a list may be empty", async () => {
   expect(await read()).toEqual([]);
   expect(await write({})).toEqual(paramsFile([]));

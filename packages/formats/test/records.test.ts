@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { existsSync, promises, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
@@ -11,7 +11,7 @@ import {
   writeRecordsToBytes,
 } from "@ndkit/formats";
 import * as fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { concat, f32, folder, hex, i32, i64, inChunks, rejects, saved } from "./support.ts";
 
 const M = hex("0a23d7ce");
@@ -324,6 +324,42 @@ describe("writing", () => {
     await rejects(writeRecords(path, records(), options), name, message);
     expect(onDisk()).toEqual(before);
     expect(readdirSync(folder).filter((name) => name.endsWith(".tmp"))).toEqual([]);
+  });
+
+  const strayFiles = () => readdirSync(folder).filter((name) => name.startsWith(".ndkit-"));
+
+  test.each([1, 2, 3, 4])(
+    "if rename %i fails, both old files stay, and at no time are old and new mixed",
+    async (failing) => {
+      await writeRecords(path, ["old"], { index });
+      const [before, rename] = [onDisk(), promises.rename];
+      const ages = [];
+      using _renames = vi.spyOn(promises, "rename").mockImplementation(async (from, to) => {
+        const isOld = [path, index].flatMap((file, i) =>
+          existsSync(file) ? [readFileSync(file, "latin1") === before[i]] : [],
+        );
+        if (ages.push(new Set(isOld).size) === failing) throw new Error("unplugged");
+        return rename(from, to);
+      });
+      await rejects(writeRecords(path, ["new", "er"], { index }), "FileError", "unplugged");
+      expect([onDisk(), strayFiles(), ages.includes(2)]).toEqual([before, [], false]);
+    },
+  );
+
+  test("an index that fails as it is written leaves the old records", async () => {
+    await writeRecords(path, ["old"], { index });
+    const before = onDisk();
+    const full = new WritableStream({ write: () => Promise.reject(new Error("no space")) });
+    await rejects(writeRecords(path, ["new", "er"], { index: full }), "FileError", "no space");
+    expect([onDisk(), strayFiles()]).toEqual([before, []]);
+  });
+
+  test("of two calls at once, the later has both files", async () => {
+    await Promise.all([
+      writeRecords(path, Array(50).fill(new Uint8Array(10 ** 5)), { index }),
+      writeRecords(path, [["k", "later"]], { index }),
+    ]);
+    expect([await byKey(path, { index }), strayFiles()]).toEqual([[["k", "later"]], []]);
   });
 
   // Users keep such files, so these must open for ever: add, but never replace.

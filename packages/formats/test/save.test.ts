@@ -199,10 +199,38 @@ describe("a file", () => {
     ]);
   });
 
-  test("that is saved many times at once ends up as one of them", async () => {
-    await Promise.all([1, 2, 3, 4].map((value) => save(at("x.npy"), new Uint8Array(3e6).fill(value))));
-    const x = await load(at("x.npy"));
-    expect([x.min().item(), fs.readdirSync(here)]).toEqual([x.max().item(), ["x.npy"]]);
+  test("that is saved many times at once ends up as the last call, however it is spelt", async () => {
+    fs.symlinkSync("x.npy", at("link.npy"));
+    const paths = [at("x.npy"), at("link.npy"), pathToFileURL(at("x.npy")), `${here}/./x.npy`];
+    await Promise.all(paths.map((path, i) => save(path, new Uint8Array(10 ** (7 - 2 * i)).fill(i))));
+    expect([await itemsAt(at("x.npy")), fs.readdirSync(here)]).toEqual([
+      Array(10).fill(3),
+      ["link.npy", "x.npy"],
+    ]);
+  });
+
+  test.each([
+    ["succeeds", () => [Buffer.from("later")], "later"],
+    ["fails", () => [null], "earlier"],
+  ])("does not make a later save wait, and is right if that %s", async (_, chunks, expected) => {
+    async function* slow() {
+      yield Buffer.from("earlier");
+      await writeChunks("test", at("x"), chunks()).catch(() => {});
+    }
+    await writeChunks("test", at("x"), slow());
+    expect([fs.readFileSync(at("x"), "utf8"), fs.readdirSync(here)]).toEqual([expected, ["x"]]);
+  });
+
+  // Root may write anywhere, and only root may mount, so the system's answers are played back.
+  test.each([
+    ["a mount point", "rename", "EBUSY"],
+    ["in a read-only folder", "open", "EACCES"],
+    ["in a read-only file system", "open", "EROFS"],
+  ])("that is %s stays whole, and the error says to use a stream", async (_, call, code) => {
+    fs.writeFileSync(at("x.npy"), "old");
+    using _refusal = vi.spyOn(fs.promises, call).mockRejectedValue(Object.assign(new Error(code), { code }));
+    await rejects(save(at("x.npy"), [1]), "FileError", /cannot be replaced safely.*save to a stream/);
+    expect([fs.readFileSync(at("x.npy"), "utf8"), fs.readdirSync(here)]).toEqual(["old", ["x.npy"]]);
   });
 
   test("may have the longest name that there is", async () => {

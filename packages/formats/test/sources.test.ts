@@ -1,10 +1,11 @@
-import { createReadStream, existsSync, readdirSync } from "node:fs";
+import { createReadStream, existsSync, readdirSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { load, loadHeader, loadNamed, openRecords, writeRecordsToBytes } from "@ndkit/formats";
+import { load, loadHeader, loadNamed, openRecords, readRecords, writeRecordsToBytes } from "@ndkit/formats";
 import { describe, expect, test, vi } from "vitest";
-import { folder, hex, idxFile, inChunks, rejects, saved } from "./support.ts";
+import { withReader } from "../src/bytes/sources.ts";
+import { folder, hex, idxFile, inChunks, rejects, saved, zipFile } from "./support.ts";
 
 const sample = idxFile(0x0b, [2, 2], hex("0001fffe012c8000"));
 const sampleItems = [
@@ -75,6 +76,9 @@ describe("errors", () => {
     ["version https://git-lfs.github.com/spec/v1", "Git LFS pointer"],
     ["<!DOCTYPE html>", "web page"],
     ["\x80\x04\x95", "Python pickle"],
+    ["\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9", /PyTorch checkpoint.*safetensors/],
+    ["%%MatrixMarket matrix coordinate real general\n3 3 1\n1 1 2.5\n", /MatrixMarket file.*mmread/],
+    ["MATLAB 5.0 MAT-file, Platform: posix", "MATLAB file"],
     ["\x89HDF\r\n", "HDF5"],
     ["BZh91AY", "compressed data"],
     ["hello\n", "text that starts 68 65"],
@@ -188,12 +192,60 @@ test("a Blob is fetched in small slices after jumps, and in few when read in ord
   expect(slice.mock.calls.reduce((sum, [start, end]) => sum + end - start, 0)).toBeLessThan(blob.size);
 });
 
-test("without Node's modules, gzip is read by a DecompressionStream", async () => {
-  const lookUp = vi.spyOn(process, "getBuiltinModule").mockReturnValue(undefined);
-  try {
-    expect((await load(gzipSync(sample))).toArray()).toEqual(sampleItems);
-    await rejects(load(gzipSync(sample).subarray(0, -3)), "FormatError", "the gzip data is damaged");
-  } finally {
-    lookUp.mockRestore();
-  }
+test("a Blob past 4 GiB is read, though Node before 26 would abort on slicing it there", async ({ skip }) => {
+  const zeros = new Blob([new Uint8Array(2 ** 22)]);
+  skip(process.versions.node.startsWith("20."), "Node 20 has no such Blob");
+  const blob = new Blob([...Array(1025).fill(zeros), "end"]);
+  const last = await withReader("test", blob, async (reader) => {
+    await reader.seek(blob.size - 3);
+    return reader.read(3, "the end");
+  });
+  expect(new TextDecoder().decode(last)).toBe("end");
+});
+
+describe("a signal", () => {
+  const reason = new Error("enough");
+  const aborted = AbortSignal.abort(reason);
+
+  test("that has aborted stops every reader before it opens anything", async () => {
+    const next = (source, options) => readRecords(source, options).next();
+    for (const read of [load, loadNamed, loadHeader, openRecords, next]) {
+      await expect(read(join(folder, "missing"), { signal: aborted })).rejects.toBe(reason);
+      await rejects(read(sample, { signal: {} }), "ArgumentError", "must be an AbortSignal");
+    }
+  });
+
+  test.each([
+    ["plain", sample],
+    ["gzipped", gzipSync(sample)],
+    ["ZIP", zipFile([["a.npy", sample]])],
+  ])("ends the wait for a stalled %s stream, and cancels it", async (_, bytes) => {
+    const [controller, cancel] = [new AbortController(), vi.fn()];
+    const start = (stream) => stream.enqueue(bytes.subarray(0, -2));
+    const stream = new ReadableStream(
+      { start, pull: () => controller.abort(reason), cancel },
+      { highWaterMark: 0 },
+    );
+    await expect(loadNamed(stream, { signal: controller.signal })).rejects.toBe(reason);
+    expect(cancel).toHaveBeenCalledOnce();
+  });
+
+  test("stops records that have arrived already, and a file that is open", async () => {
+    const path = saved(await writeRecordsToBytes(["a", "b"]));
+    const controller = new AbortController();
+    const records = readRecords(path, { signal: controller.signal });
+    const file = await openRecords(path, { signal: controller.signal });
+    await records.next();
+    controller.abort(reason);
+    await expect(records.next()).rejects.toBe(reason);
+    await expect(file.read(0)).rejects.toBe(reason);
+  });
+});
+
+test("a file that is cut between two records meanwhile is an error, not its end", async () => {
+  const path = saved(await writeRecordsToBytes(Array(4).fill(new Uint8Array(2 ** 18 - 8))));
+  const records = readRecords(path);
+  await records.next();
+  truncateSync(path, 2 ** 18);
+  await rejects(records.next(), "FileError", "changed while it was being read");
 });

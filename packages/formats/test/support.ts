@@ -75,15 +75,23 @@ export function safetensorsFile(header, body = "", length = 0) {
   return concat(i64(json.length), json, body);
 }
 
-/** `members` is a list of [name, bytes, overrides]. With `zip64`, local sizes are written as NumPy does. */
-export function zipFile(members, { deflate = false, zip64 = false } = {}) {
+/**
+ * `members` is a list of [name, bytes, overrides]. With `zip64`, local sizes are written as NumPy does. With
+ * `zip64End`, there is a ZIP64 end record that no field of the ordinary one points to, as Python writes past 2 GiB.
+ */
+export function zipFile(members, { deflate = false, zip64 = false, zip64End = false } = {}) {
   const [locals, directory] = [[], []];
   let position = 0;
   for (const [text, bytes, overrides] of members) {
     const name = Buffer.from(text);
     const data = deflate ? deflateRawSync(bytes) : bytes;
-    const { method = deflate ? 8 : 0, size = bytes.length, offset = position } = overrides ?? {};
-    const common = [u16(45, 0x800, method, 0, 33), i32(crc32(bytes))];
+    const {
+      method = deflate ? 8 : 0,
+      size = bytes.length,
+      offset = position,
+      checksum = crc32(bytes),
+    } = overrides ?? {};
+    const common = [u16(45, 0x800, method, 0, 33), i32(checksum)];
     const sizes = i32(data.length, size);
     const extra = zip64 ? concat(u16(1, 16), i64(size, data.length)) : "";
     const local = concat(
@@ -108,7 +116,16 @@ export function zipFile(members, { deflate = false, zip64 = false } = {}) {
     i32(concat(directory).length, position),
     u16(0),
   ];
-  return concat(locals, directory, end);
+  const { length } = concat(directory);
+  const record = [
+    "PK\x06\x06",
+    i64(44),
+    u16(45, 45),
+    i32(0, 0),
+    i64(members.length, members.length, length, position),
+  ];
+  const locator = ["PK\x06\x07", i32(0), i64(position + length), i32(1)];
+  return concat(locals, directory, zip64End ? [record, locator] : [], end);
 }
 
 export const [V1, V2, V3] = [0xf993fac8, 0xf993fac9, 0xf993faca];

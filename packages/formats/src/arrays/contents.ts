@@ -1,6 +1,6 @@
 // What a file turns out to hold. Each format declares its arrays here, and learns which of them to read.
 import type { View } from "@ndkit/ndarray/internal";
-import { ArgumentError, type DType, DTypeError, describe, LimitError } from "@ndkit/primitives";
+import { ArgumentError, type DType, DTypeError, describe, isNumeric, LimitError } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import type { ByteReader } from "../bytes/reader.ts";
 
@@ -76,9 +76,9 @@ export class Contents {
       );
     }
     if (dtype !== undefined && dtype !== header.dtype) {
-      throw new DTypeError(
-        `${reader.label}: expected ${dtype}, but ${subject} is ${header.dtype}; to convert it, use astype after loading`,
-      );
+      const advice =
+        isNumeric(header.dtype) && isNumeric(dtype) ? "; to convert it, use astype after loading" : "";
+      throw new DTypeError(`${reader.label}: expected ${dtype}, but ${subject} is ${header.dtype}${advice}`);
     }
     return true;
   }

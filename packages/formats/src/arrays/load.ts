@@ -3,16 +3,15 @@ import type { View } from "@ndkit/ndarray/internal";
 import { checkDType, checkOptions, type DType } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { checkTexts } from "../arguments.ts";
+import { checkReadOptions, type ReadOptions, readOptionNames } from "../bytes/read-options.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { type Source, withReader } from "../bytes/sources.ts";
-import { FormatError } from "../errors.ts";
-import { refuseTextTable } from "../text/hint.ts";
 import { type ArrayHeader, Contents, type Request } from "./contents.ts";
 import { readIdx } from "./idx/idx.ts";
 import { readNpy } from "./npy/npy.ts";
 import { readNpz } from "./npz.ts";
 import { readParams } from "./params/params.ts";
-import { type FileFormat, recognise } from "./recognise.ts";
+import { type FileFormat, recognise, refuseKnownFormat } from "./recognise.ts";
 import { readSafetensors } from "./safetensors/safetensors.ts";
 
 // Two tables, so that a bundle that only calls `load` leaves the other formats out.
@@ -25,9 +24,15 @@ const readers = {
   params: readParams,
 };
 
+/** Enough to hold the name of an archive's first member. */
+const ZIP_START_BYTES = 512;
+
 /** The options of {@link load}. */
-export interface LoadOptions<D extends DType = DType> {
-  /** The dtype that the file must have, which is then the result's type. Nothing is converted. */
+export interface LoadOptions<D extends DType = DType> extends ReadOptions {
+  /**
+   * The dtype that the file must have, which is then the result's type. Nothing is converted.
+   * `"bfloat16"` also says that NumPy's raw type `V2` holds that dtype, as it does in files from JAX.
+   */
   readonly dtype?: D;
 }
 
@@ -51,23 +56,15 @@ function dtypeOption(op: string, options: LoadOptions | undefined): DType | unde
   return options?.dtype === undefined ? undefined : checkDType(op, options.dtype);
 }
 
-async function formatOf(reader: ByteReader): Promise<FileFormat> {
-  try {
-    return await recognise(reader);
-  } catch (error) {
-    if (error instanceof FormatError) await refuseTextTable(reader);
-    throw error;
-  }
-}
-
-function readAny(op: string, source: Source, request: Request) {
-  return withReader(op, source, async (reader) => {
-    const format = await formatOf(reader);
+function readAny(op: string, source: Source, request: Request, options: ReadOptions | undefined) {
+  async function read(reader: ByteReader) {
+    const format = await recognise(reader);
     const contents = new Contents(request);
     await readers[format](reader, contents);
     contents.checkNoneMissing(reader.label);
     return { format, contents };
-  });
+  }
+  return withReader(op, source, read, checkReadOptions(op, options));
 }
 
 /**
@@ -85,17 +82,19 @@ export async function load<D extends DType = Unknown>(
   options?: LoadOptions<D>,
 ): Promise<NDArray<D>> {
   const op = "load";
-  checkOptions(op, options, ["dtype"]);
+  checkOptions(op, options, ["dtype", ...readOptionNames]);
   const contents = new Contents({ reads: "one", dtype: dtypeOption(op, options) });
-  return withReader(op, source, async (reader) => {
-    const format = await formatOf(reader);
+  async function read(reader: ByteReader): Promise<NDArray<D>> {
+    const format = await recognise(reader);
     if (format !== "npy" && format !== "idx") {
+      if (format === "npz") await refuseKnownFormat(reader, ZIP_START_BYTES);
       throw reader.error(`expected one array, found a ${format} file of named ones; loadNamed reads those`);
     }
     await readersOfOne[format](reader, contents);
     const [view] = contents.arrays.values();
     return new NDArray(view);
-  });
+  }
+  return withReader(op, source, read, checkReadOptions(op, options));
 }
 
 /**
@@ -113,9 +112,14 @@ export async function loadNamed<D extends DType = Unknown>(
   options?: LoadNamedOptions<D>,
 ): Promise<Map<string, NDArray<D>>> {
   const op = "loadNamed";
-  checkOptions(op, options, ["dtype", "names"]);
+  checkOptions(op, options, ["dtype", "names", ...readOptionNames]);
   const names = options?.names === undefined ? undefined : new Set(checkTexts(op, "names", options.names));
-  const { contents } = await readAny(op, source, { reads: "named", names, dtype: dtypeOption(op, options) });
+  const { contents } = await readAny(
+    op,
+    source,
+    { reads: "named", names, dtype: dtypeOption(op, options) },
+    options,
+  );
   const order = [...(names ?? contents.headers.keys())];
   return new Map(order.map((name) => [name, new NDArray(contents.arrays.get(name) as View)]));
 }
@@ -130,7 +134,9 @@ export async function loadNamed<D extends DType = Unknown>(
  * format; // => "npy"
  * arrays.get("0"); // => { dtype: "float64", shape: [1, 3], storedAs: "<f8" }
  */
-export async function loadHeader(source: Source): Promise<FileHeader> {
-  const { format, contents } = await readAny("loadHeader", source, { reads: "headers" });
+export async function loadHeader(source: Source, options?: ReadOptions): Promise<FileHeader> {
+  const op = "loadHeader";
+  checkOptions(op, options, readOptionNames);
+  const { format, contents } = await readAny(op, source, { reads: "headers" }, options);
   return { format, arrays: contents.headers, metadata: contents.metadata };
 }

@@ -1,5 +1,6 @@
 // NumPy's .npz: a ZIP archive with a .npy file for each array.
 import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
+import { PYTORCH_CHECKPOINT } from "../bytes/lookalikes.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import type { Chunks } from "../bytes/streams.ts";
 import { toUtf8 } from "../bytes/strings.ts";
@@ -53,10 +54,7 @@ export async function readNpz(reader: ByteReader, contents: Contents): Promise<v
   const members = (await listMembers(reader, MAX_ARRAYS)).filter(({ name }) => !FINDER_DATA.test(name));
   const hasArrays = members.some(hasSuffix);
   if (!hasArrays && members.some(({ name }) => PYTORCH_PICKLE.test(name))) {
-    throw reader.error(
-      "expected .npy members, found a PyTorch checkpoint, whose pickle can run code and is never loaded",
-      0,
-    );
+    throw reader.error(`expected .npy members, found ${PYTORCH_CHECKPOINT}`, 0);
   }
   const { names } = contents.request;
   const chosen = names && membersFor(names, new Set(members.map(arrayNameOf)));

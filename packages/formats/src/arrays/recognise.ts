@@ -1,7 +1,8 @@
 // Tells the formats of arrays apart by their first bytes.
-import { describeStart } from "../bytes/lookalikes.ts";
+import { describeStart, nameOfFormat } from "../bytes/lookalikes.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { fromCodePoints } from "../bytes/strings.ts";
+import { refuseTextTable } from "../text/hint.ts";
 
 /** The formats of arrays. "params" is MXNet's, and "idx" is that of MNIST. */
 export type FileFormat = "npy" | "idx" | "npz" | "safetensors" | "params";
@@ -29,12 +30,20 @@ const signatures: [FileFormat, (start: string) => boolean][] = [
   ["idx", (start) => start.startsWith("\0\0") && start[2] !== "\0"],
 ];
 
+/** @throws {@link FormatError} if the first `count` bytes show a format that ndkit does not load. */
+export async function refuseKnownFormat(reader: ByteReader, count: number): Promise<void> {
+  const name = nameOfFormat(await reader.peek(count));
+  if (name !== undefined) throw reader.error(`expected a file of arrays that ndkit reads, found ${name}`);
+}
+
 /** @throws {@link FormatError} if the first bytes are those of no format. */
 export async function recognise(reader: ByteReader): Promise<FileFormat> {
   const bytes = await reader.peek(SIGNATURE_BYTES);
   const start = fromCodePoints(bytes);
   const match = signatures.find(([, matches]) => matches(start));
   if (match !== undefined) return match[0];
+  await refuseKnownFormat(reader, SIGNATURE_BYTES);
+  await refuseTextTable(reader);
   const known = signatures.map(([format]) => format).join(", ");
   throw reader.error(`expected a file in a known format (${known}), found ${describeStart(bytes)}`);
 }

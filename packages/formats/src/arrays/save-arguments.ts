@@ -4,7 +4,7 @@ import type { Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, describe, LimitError } from "@ndkit/primitives";
 import { entriesByName } from "../arguments.ts";
-import { isWellFormed, toUtf8 } from "../bytes/strings.ts";
+import { toUtf8 } from "../bytes/strings.ts";
 import { MAX_ARRAYS, MAX_HEADER_BYTES, tooManyArrays } from "./contents.ts";
 import type { Outgoing } from "./outgoing.ts";
 import type { FileFormat } from "./recognise.ts";
@@ -14,7 +14,7 @@ export type NamedArrays =
   Readonly<Record<string, Operand>> | ReadonlyMap<string, Operand> | readonly Operand[];
 
 function checkText(op: string, what: string, value: unknown): string {
-  if (typeof value === "string" && isWellFormed(value)) return value;
+  if (typeof value === "string" && value.isWellFormed()) return value;
   throw new ArgumentError(`${op}: ${what} must be a well-formed string, received ${describe(value)}`);
 }
 

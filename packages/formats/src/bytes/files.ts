@@ -45,12 +45,16 @@ async function inputOf(label: string, file: FileHandle): Promise<Input> {
     canSeek,
     isPipe: !stats.isFile(),
     size: canSeek ? stats.size : undefined,
+    version: canSeek ? `${stats.size} ${stats.mtimeMs}` : undefined,
     async chunkAt(position, scratch) {
       const buffer = scratch();
       const count = canSeek ? Math.min(buffer.length, stats.size - position) : buffer.length;
       if (count <= 0) return undefined;
       const { bytesRead } = await file.read(buffer, 0, count, canSeek ? position : null);
-      return bytesRead > 0 ? buffer.subarray(0, bytesRead) : undefined;
+      if (bytesRead > 0) return buffer.subarray(0, bytesRead);
+      // The files of /sys end before their size, but keep that size.
+      if (!canSeek || (await file.stat()).size === stats.size) return undefined;
+      throw new FileError(`${label}: changed while it was being read`);
     },
     readInto: canSeek ? (target, position) => readInParallel(file, target, position) : undefined,
     close: () => file.close(),

@@ -1,119 +1,233 @@
-// Reads URLs with `fetch`. Where the server sends ranges, a jump is a new request.
-import { ArgumentError } from "@ndkit/primitives";
+// Reads a URL as one file, however many responses that takes. A jump, a capped range and a dropped
+// connection are all the same thing: a new request from the place that is wanted, for the same version.
+import { ArgumentError, NdkitError } from "@ndkit/primitives";
 import { FileError, fileError } from "../errors.ts";
+import { Mutex } from "../mutex.ts";
+import { request, TransientStatus, withRetries } from "./http-request.ts";
+import {
+  answerOf,
+  hasContent,
+  openBody,
+  PARTIAL_CONTENT,
+  type Part,
+  partOf,
+  validatorOf,
+} from "./http-response.ts";
 import type { Input } from "./input.ts";
-import { openStream } from "./streams.ts";
+import { unlessAborted } from "./lifetime.ts";
+import type { ReadContext } from "./read-options.ts";
 
 const SCHEMES = ["http:", "https:", "blob:", "data:"];
-/** Reading through a shorter gap is quicker than asking again. */
-const MIN_JUMP_BYTES = 2 ** 20;
 const RANGE_NOT_SATISFIABLE = 416;
+/** Reading through a shorter gap is quicker than asking again, or than making a new connection. */
+const MIN_JUMP_BYTES = 2 ** 20;
+/** Enough to tell the format of a file that will be read out of order. */
+const PROBE_BYTES = 2 ** 12;
+/** A server that sends ranges has the file at hand, so a silence this long means a dead connection. */
+const STALL_MS = 30_000;
 
-/** `fetch` decodes the body, after which the headers' sizes are no longer its own. */
-const isEncoded = ({ headers }: Response) => (headers.get("content-encoding") ?? "identity") !== "identity";
+/** Wraps a wait for the server, to break it off if it stalls. */
+type Watch = <T>(waiting: Promise<T>) => Promise<T>;
 
-/** Where a partial response starts, and how long the whole file is. */
-function rangeOf(response: Response): { start: number; size: number } | undefined {
-  const match = /^bytes (\d+)-\d+\/(\d+)$/.exec(response.headers.get("content-range") ?? "");
-  if (response.status !== 206 || match === null || isEncoded(response)) return undefined;
-  return { start: Number(match[1]), size: Number(match[2]) };
-}
+const noScratch = () => new Uint8Array();
 
-const versionOf = ({ headers }: Response) => `${headers.get("etag")} ${headers.get("last-modified")}`;
+/** One response, and how far its body has been read. */
+class Download {
+  readonly response: Response;
+  readonly part: Part;
+  readonly #body: Input;
+  /** The chunk that came last, and the place in the file just after it. */
+  #latest: Uint8Array = new Uint8Array();
+  #end: number;
 
-export async function openResponse(label: string, response: Response): Promise<Input> {
-  if (response.bodyUsed) throw new ArgumentError(`${label}: its body has been read already`);
-  const body = openStream(label, response.body ?? new Blob().stream());
-  if (!response.ok) {
-    await body.close().catch(() => {});
-    const status = `${response.status} ${response.statusText}`.trim();
-    throw new FileError(`${label}: cannot be read: the server answered ${status}`);
+  constructor(label: string, response: Response, part: Part) {
+    this.response = response;
+    this.part = part;
+    this.#body = openBody(label, response);
+    this.#end = part.start;
   }
-  const length = response.headers.get("content-length") ?? "";
-  // Across origins, a browser hides whether the body was encoded.
-  const isKnown = /^\d+$/.test(length) && !isEncoded(response) && response.type !== "cors";
-  return { ...body, size: isKnown ? Number(length) : undefined };
-}
 
-async function request(label: string, url: URL, headers = {}): Promise<Response> {
-  try {
-    return await fetch(url, { headers });
-  } catch (error) {
-    throw fileError(label, "read", error);
+  /** Whether reading on comes to `position` soon. */
+  reaches(position: number): boolean {
+    const isAhead = position >= this.#end - this.#latest.length;
+    return isAhead && position < this.part.stop && position - this.#end < MIN_JUMP_BYTES;
   }
-}
 
-const rangeFrom = (position: number) => ({ range: `bytes=${position}-` });
-
-async function openRanges(label: string, url: URL, first: Response, size: number): Promise<Input> {
-  let body = await openResponse(label, first);
-  /** The chunk that came last, and the place just after it, from which `body` goes on. */
-  let latest: Uint8Array = new Uint8Array();
-  let end = 0;
-  let requestedFrom = 0;
-  let isClosed = false;
-  let queue: Promise<unknown> = Promise.resolve();
-
-  async function jumpTo(position: number): Promise<void> {
-    await body.close();
-    const response = await request(label, url, rangeFrom(position));
-    body = await openResponse(label, response);
-    const range = rangeOf(response);
-    if (range?.start !== position || range.size !== size || versionOf(response) !== versionOf(first)) {
-      await body.close();
-      throw new FileError(`${label}: changed on the server while it was being read`);
+  async chunkAt(position: number, watch: Watch): Promise<Uint8Array | undefined> {
+    while (this.#end <= position) {
+      const chunk = await watch(this.#body.chunkAt(this.#end, noScratch, 0));
+      if (chunk === undefined) {
+        if (this.part.size === undefined && this.#end === position) return undefined;
+        throw new Error(`the response ended early, at byte ${this.#end}`);
+      }
+      this.#latest = chunk.subarray(0, this.part.stop - this.#end);
+      this.#end += chunk.length;
     }
-    if (isClosed) await body.close();
-    [latest, end, requestedFrom] = [new Uint8Array(), position, position];
+    const start = Math.min(this.#end, this.part.stop) - this.#latest.length;
+    return this.#latest.subarray(position - start);
   }
 
-  async function chunkAt(position: number, scratch: () => Uint8Array): Promise<Uint8Array | undefined> {
-    if (position >= size || isClosed) return undefined;
-    if (position < end - latest.length || position - end >= MIN_JUMP_BYTES) await jumpTo(position);
-    while (end <= position) {
-      const chunk = await body.chunkAt(end, scratch);
-      if (chunk !== undefined) [latest, end] = [chunk, end + chunk.length];
-      else if (end === requestedFrom || isClosed) return undefined;
-      // A server may send a shorter range than was asked for.
-      else await jumpTo(position);
+  /** Reads to the end if that is near, since only then can the connection serve another request. */
+  async drain(watch: Watch): Promise<void> {
+    while (this.#end <= this.part.stop && this.part.stop - this.#end < MIN_JUMP_BYTES) {
+      const chunk = await watch(this.#body.chunkAt(this.#end, noScratch, 0));
+      if (chunk === undefined) return;
+      this.#end += chunk.length;
     }
-    const start = end - latest.length;
-    return latest.subarray(position - start, size - start);
+  }
+}
+
+class HttpFile {
+  readonly #label: string;
+  readonly #url: URL;
+  readonly #headers: Headers;
+  /** There is one response at a time, so reads that overlap take turns. */
+  readonly #mutex = new Mutex();
+  readonly #closing = new AbortController();
+  #request: AbortController | undefined;
+  #download: Download | undefined;
+  #size: number | undefined;
+  #validator: string | undefined;
+  #canSeek = false;
+
+  constructor(label: string, url: URL, headers: Headers) {
+    this.#label = label;
+    this.#url = url;
+    this.#headers = headers;
   }
 
-  return {
-    label,
-    size,
-    canSeek: true,
-    chunkAt(position, scratch) {
-      // There is one response at a time, so calls that overlap take turns.
-      const chunk = queue.then(() => chunkAt(position, scratch));
-      queue = chunk;
-      return chunk;
-    },
-    close() {
-      isClosed = true;
-      return body.close();
-    },
+  async open(willJump: boolean): Promise<Input> {
+    const { response, part } = await this.#retrying(() =>
+      willJump
+        ? this.#ask(0, PROBE_BYTES)
+        : this.#ask(0, Infinity).catch((error) => {
+            if (error instanceof NdkitError || error instanceof TransientStatus) throw error;
+            // Chromium fails a request for a range if the answer is compressed, as Vite's is for a .gz file.
+            return this.#ask();
+          }),
+    );
+    this.#size = part.size;
+    this.#validator = validatorOf(response);
+    this.#canSeek = response.status === PARTIAL_CONTENT;
+    return {
+      label: this.#label,
+      size: this.#size,
+      canSeek: this.#canSeek,
+      version: this.#validator,
+      chunkAt: (position, _, wanted) =>
+        this.#mutex.run(() => this.#retrying(() => this.#read(position, wanted))),
+      close: async () => this.close(),
+    };
+  }
+
+  close(): void {
+    this.#closing.abort(new FileError(`${this.#label}: has been closed`));
+    this.#hangUp();
+  }
+
+  #hangUp(): void {
+    this.#request?.abort();
+    this.#download = undefined;
+  }
+
+  #retrying<T>(step: () => Promise<T>): Promise<T> {
+    return withRetries(this.#label, this.#url, this.#closing.signal, () =>
+      step().catch((error) => {
+        this.#hangUp();
+        throw error;
+      }),
+    );
+  }
+
+  readonly #watch: Watch = (waiting) => {
+    if (!this.#canSeek) return waiting;
+    const stalled = () => this.#request?.abort(new Error(`the server sent nothing for ${STALL_MS / 1000} s`));
+    const timer = setTimeout(stalled, STALL_MS);
+    return waiting.finally(() => clearTimeout(timer));
   };
+
+  /** Requests `count` bytes from `position`, or the whole file. What comes may begin sooner, and end anywhere after. */
+  async #ask(position?: number, count = Infinity): Promise<Download> {
+    this.#hangUp();
+    this.#closing.signal.throwIfAborted();
+    this.#request = new AbortController();
+    const range =
+      position === undefined
+        ? undefined
+        : `bytes=${position}-${count === Infinity ? "" : position + count - 1}`;
+    const response = await this.#watch(
+      request(this.#label, this.#url, this.#headers, range, this.#request.signal),
+    );
+    const part = partOf(response);
+    if (part !== undefined && part.start <= (position ?? 0)) {
+      this.#download = new Download(this.#label, response, part);
+      return this.#download;
+    }
+    // An empty file has no range, and a range may not say whether it is all there is.
+    const mayHaveWhole = hasContent(response) || response.status === RANGE_NOT_SATISFIABLE;
+    if (range !== undefined && mayHaveWhole) return this.#ask();
+    const problem = hasContent(response) ? ", with part of a file and no way to find the rest" : "";
+    throw new FileError(`${this.#label}: cannot be read: ${answerOf(response)}${problem}`);
+  }
+
+  /** Ranges are closed, so that each can be read to its end. They double while the reading goes forward. */
+  async #moveTo(position: number, wanted: number): Promise<Download> {
+    const { start = 0, stop = 0 } = this.#download?.part ?? {};
+    const goesOn = position >= stop && position - stop < stop - start;
+    const count = Math.min(Math.max(wanted, goesOn ? 2 * (stop - start) : 1), (this.#size ?? 0) - position);
+    await this.#download?.drain(this.#watch).catch(() => {});
+    const download = await this.#ask(position, this.#canSeek ? count : Infinity);
+    const { response, part } = download;
+    this.#size ??= part.size;
+    if (validatorOf(response) !== this.#validator || (part.size ?? this.#size) !== this.#size) {
+      throw new FileError(`${this.#label}: changed on the server while it was being read`);
+    }
+    // A server with neither ranges nor a validator may make the file anew for each request.
+    if (this.#validator === undefined && response.status !== PARTIAL_CONTENT && position > 0) {
+      throw new FileError(
+        `${this.#label}: cannot be read from byte ${position} on, since the server sent no range`,
+      );
+    }
+    if (position < part.stop) return download;
+    throw new FileError(
+      `${this.#label}: expected a range with byte ${position}, received one that ends sooner`,
+    );
+  }
+
+  async #read(position: number, wanted: number): Promise<Uint8Array | undefined> {
+    if (position >= (this.#size ?? Infinity)) return undefined;
+    const download = this.#download?.reaches(position)
+      ? this.#download
+      : await this.#moveTo(position, wanted);
+    try {
+      const chunk = await download.chunkAt(position, this.#watch);
+      if (chunk !== undefined || this.#size === undefined) return chunk;
+      throw new Error(`the response ended early, at byte ${position}`);
+    } catch (error) {
+      const canResume = position === 0 || (this.#validator ?? this.#size) !== undefined;
+      throw canResume ? error : fileError(this.#label, "read", error);
+    }
+  }
 }
 
-export async function openUrl(label: string, url: URL): Promise<Input> {
+/** @param willJump Whether it will be read out of order, so that a request for all of it would be wasted. */
+export async function openUrl(
+  label: string,
+  url: URL,
+  { headers = new Headers(), signal }: ReadContext,
+  willJump: boolean,
+): Promise<Input> {
   if (!SCHEMES.includes(url.protocol)) {
     throw new ArgumentError(`${label}: expected a URL that starts with file: or ${SCHEMES.join(", ")}`);
   }
   if (url.username || url.password) {
-    throw new ArgumentError(
-      `${label}: a URL cannot carry a user or a password; pass the Response of a fetch`,
-    );
+    throw new ArgumentError(`${label}: a URL cannot carry a user or a password; give the option headers`);
   }
-  // Chromium fails a request for a range if the answer is compressed, as Vite's is for a .gz file.
-  const response = await request(label, url, rangeFrom(0)).catch(() => request(label, url));
-  // Only an empty file has no range that starts at 0.
-  if (response.status === RANGE_NOT_SATISFIABLE) {
-    await response.body?.cancel();
-    return openResponse(label, new Response());
+  const file = new HttpFile(label, url, headers);
+  try {
+    return await unlessAborted(file.open(willJump), signal);
+  } catch (error) {
+    file.close();
+    throw error;
   }
-  const range = rangeOf(response);
-  return range?.start === 0 ? openRanges(label, url, response, range.size) : openResponse(label, response);
 }

@@ -43,13 +43,18 @@ export interface Input {
   readonly canSeek?: boolean;
   /** Whether it has a path, such as /dev/stdin, that would not give the same bytes again. */
   readonly isPipe?: boolean;
+  /** Differs once the file has changed. Without one, nothing shows that a second pass reads the same bytes. */
+  readonly version?: string;
+  /** Once it aborts, reading throws its reason. */
+  readonly signal?: AbortSignal;
   /**
    * Some bytes from `position` on, or undefined at the end. Unless `canSeek`, the position is always where
    * the last chunk ended. If the input cannot seek, the next call may overwrite the chunk.
    *
    * @param scratch Gives memory of the reader's own, for an input that has to put the bytes somewhere.
+   * @param wanted How many bytes are likely to be read from here, for an input that has to order them.
    */
-  chunkAt(position: number, scratch: () => Uint8Array): Promise<Uint8Array | undefined>;
+  chunkAt(position: number, scratch: () => Uint8Array, wanted: number): Promise<Uint8Array | undefined>;
   /** Fills `target` with no copy in between, and says how many bytes there were for it. */
   readInto?(target: Region, position: number): Promise<number>;
   /** Given by an input whose bytes are not the source's own. */

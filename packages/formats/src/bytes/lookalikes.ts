@@ -1,19 +1,43 @@
 // Says what a file is, for the error when it is not what was expected.
+// biome-ignore-all lint/suspicious/noControlCharactersInRegex: magic numbers are made of them.
 import { fromCodePoints } from "./strings.ts";
 
-/** What people have in hand when they think they have an array. */
-const lookalikes: [starts: string[], account: string][] = [
-  [["version https://git-lfs"], "a Git LFS pointer, which stands in for the real file"],
-  [["<!DOCTYPE", "<!doctype", "<html", "<?xml"], "a web page, perhaps from a failed download"],
+export const PYTORCH_CHECKPOINT =
+  "a PyTorch checkpoint, whose pickle can run code and is never loaded; " +
+  "in Python, save its tensors with safetensors.torch.save_file or numpy.savez";
+
+/** What people have in hand when they think they have an array, by its first bytes. The first match wins. */
+const MAGIC_NUMBERS: [start: RegExp, name: string][] = [
+  [/^version https:\/\/git-lfs/, "a Git LFS pointer, which stands in for the real file"],
+  [/^<(?:!doctype|html|\?xml)/i, "a web page, perhaps from a failed download"],
+  // A ZIP archive that starts with the pickle, or the format before PyTorch 1.6.
+  [/^PK\x03\x04.{26}[^/]*\/data\.pkl|^\x80\x02\x8a\x0a\x6c\xfc\x9c\x46/s, PYTORCH_CHECKPOINT],
   [
-    ["\x80\x02", "\x80\x03", "\x80\x04", "\x80\x05"],
-    "a Python pickle, which can run code and is never loaded",
+    /^\x80[\x02-\x05]/,
+    "a Python pickle, which can run code and is never loaded; in Python, save its arrays with numpy.savez",
   ],
-  [["\x89HDF"], "an HDF5 file"],
-  [["GGUF"], "a GGUF file"],
-  [["\x0a\x23\xd7\xce"], "RecordIO, which holds records and not arrays"],
-  [["BZh", "\xfd7zXZ", "\x28\xb5\x2f\xfd", "\x1f\x8b"], "compressed data; only one layer of gzip is undone"],
+  [
+    /^%%?MatrixMarket/i,
+    "a MatrixMarket file; in Python, read it with scipy.io.mmread and save it, dense, with numpy.save",
+  ],
+  [
+    /^MATLAB \d/,
+    "a MATLAB file; in Python, read it with scipy.io.loadmat or h5py and save it with numpy.savez",
+  ],
+  [/^\x89HDF/, "an HDF5 file; in Python, read it with h5py and save it with numpy.savez"],
+  [/^CDF[\x01\x02\x05]/, "a NetCDF file; in Python, read it with xarray and save it with numpy.savez"],
+  [/^PAR1\x15/, "a Parquet file; read it with an Arrow library, whose columns are typed arrays"],
+  [/^ARROW1\0/, "an Arrow file; read it with an Arrow library, whose columns are typed arrays"],
+  [/^GGUF/, "a GGUF file"],
+  [/^\x0a\x23\xd7\xce/, "RecordIO, which holds records and not arrays; readRecords reads those"],
+  [/^(?:BZh|\xfd7zXZ|\x28\xb5\x2f\xfd|\x1f\x8b)/, "compressed data; only one layer of gzip is undone"],
 ];
+
+/** The name of a format that ndkit does not load, with what to do about it, to follow "found". */
+export function nameOfFormat(bytes: Uint8Array): string | undefined {
+  const start = fromCodePoints(bytes);
+  return MAGIC_NUMBERS.find(([magic]) => magic.test(start))?.[1];
+}
 
 export function inHex(bytes: Uint8Array): string {
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join(" ");
@@ -22,10 +46,6 @@ export function inHex(bytes: Uint8Array): string {
 /** What a file with these first bytes seems to be, to follow "found". */
 export function describeStart(bytes: Uint8Array): string {
   if (bytes.length === 0) return "an empty file";
-  const start = fromCodePoints(bytes);
-  const known = lookalikes.find(([starts]) => starts.some((one) => start.startsWith(one)));
-  return (
-    known?.[1] ??
-    `${/^[\t\n\r -~]+$/.test(start) ? "text" : "one"} that starts ${inHex(bytes.subarray(0, 8))}`
-  );
+  const kind = /^[\t\n\r -~]+$/.test(fromCodePoints(bytes)) ? "text" : "one";
+  return nameOfFormat(bytes) ?? `${kind} that starts ${inHex(bytes.subarray(0, 8))}`;
 }

@@ -18,11 +18,17 @@ export class ByteReader {
   readonly canSeek: boolean;
   /** Whether it has a path, such as /dev/stdin, that would not give the same bytes again. */
   readonly isPipe: boolean;
+  /** Differs once the file has changed. Without one, nothing shows that a second pass reads the same bytes. */
+  readonly version: string | undefined;
+  /** Once it aborts, reading throws its reason. */
+  readonly signal: AbortSignal | undefined;
   /** Whether forks that read at the same time are quicker than one reader, as is so of a file on disk. */
   readonly readsInParallel: boolean;
   readonly #input: Input;
   /** A fork is for one piece of the source, so it does not read ahead. */
   #isFork = false;
+  /** Where that piece is expected to end. */
+  #expectedEnd: number | undefined;
   #scratch: Uint8Array | undefined;
   /** Bytes that have arrived and are still to be read. None of the chunks is empty. */
   #pending: Uint8Array[] = [];
@@ -34,6 +40,8 @@ export class ByteReader {
     this.size = input.size;
     this.canSeek = input.canSeek ?? false;
     this.isPipe = input.isPipe ?? false;
+    this.version = input.version;
+    this.signal = input.signal;
     this.readsInParallel = input.readInto !== undefined;
   }
 
@@ -57,7 +65,7 @@ export class ByteReader {
 
   /** At least one byte and at most `limit`, or undefined at the end. They are valid until the next call. */
   async next(limit = CHUNK_BYTES): Promise<Uint8Array | undefined> {
-    if (await this.isAtEnd()) return undefined;
+    if (!(await this.#hasMore(limit))) return undefined;
     const [chunk] = this.#pending;
     if (chunk.length > limit) this.#pending[0] = chunk.subarray(limit);
     else this.#pending.shift();
@@ -120,12 +128,17 @@ export class ByteReader {
     return this.fork(position).readUpTo(Math.max(0, Math.min(count, (this.size as number) - position)));
   }
 
-  /** Another reader of a source that can seek, which may be used at the same time. Only this one is to be closed. */
-  fork(position: number): ByteReader {
+  /**
+   * Another reader of a source that can seek, which may be used at the same time. Only this one is to be closed.
+   *
+   * @param expectedEnd How much to ask a server for. Reading may go further.
+   */
+  fork(position: number, expectedEnd?: number): ByteReader {
     if (!this.canSeek) throw this.#cannotSeek(position);
     const other = new ByteReader(this.#input);
     other.#position = position;
     other.#isFork = true;
+    other.#expectedEnd = expectedEnd;
     return other;
   }
 
@@ -170,12 +183,7 @@ export class ByteReader {
 
   /** Finding the end is also what makes gzip and ZIP verify their checksums. */
   async isAtEnd(): Promise<boolean> {
-    while (this.#pending.length === 0) {
-      const chunk = await this.#input.chunkAt(this.#position, this.#scratchOf).catch(this.#fail);
-      if (chunk === undefined) return true;
-      if (chunk.length > 0) this.#pending.push(chunk);
-    }
-    return false;
+    return !(await this.#hasMore(1));
   }
 
   /** @throws {@link FormatError} if any bytes remain. It does not read on to count them. */
@@ -190,7 +198,22 @@ export class ByteReader {
     this.#pending = [];
   }
 
+  async #hasMore(needed: number): Promise<boolean> {
+    this.signal?.throwIfAborted();
+    while (this.#pending.length === 0) {
+      const expected = this.#expectedEnd === undefined ? CHUNK_BYTES : this.#expectedEnd - this.#position;
+      const arriving = this.#input.chunkAt(this.#position, this.#scratchOf, Math.max(needed, expected));
+      const chunk = await arriving.catch(this.#fail);
+      // A stream that an abort has cancelled seems to end.
+      this.signal?.throwIfAborted();
+      if (chunk === undefined) return false;
+      if (chunk.length > 0) this.#pending.push(chunk);
+    }
+    return true;
+  }
+
   async #fill(target: Region): Promise<number> {
+    this.signal?.throwIfAborted();
     const { buffer, byteOffset, byteLength } = target;
     let filled = 0;
     while (filled < byteLength) {
@@ -228,6 +251,7 @@ export class ByteReader {
   };
 
   readonly #fail = (cause: unknown): never => {
+    this.signal?.throwIfAborted();
     throw fileError(this.label, "read", cause);
   };
 }

@@ -1,6 +1,7 @@
-// Writes a file on disk so that its path holds either the old bytes or all the new ones, even after a crash.
-import { FileError } from "../errors.ts";
-import { type FileHandle, type FileSystem, fileSystem, type Location } from "./locations.ts";
+// Writes files on disk so that a path holds either the old bytes or all the new ones, even after a crash.
+import { FileError, fileError, reasonOf, unless } from "../errors.ts";
+import { Mutex } from "../mutex.ts";
+import type { FileHandle, FileSystem } from "./locations.ts";
 import type { Chunks } from "./streams.ts";
 
 type Ownership = { readonly uid: number; readonly gid: number; readonly mode: number };
@@ -9,84 +10,133 @@ const OWNER = 0o700;
 const GROUP = 0o070;
 const OTHERS = 0o007;
 const OWNER_ONLY = 0o600;
-/** Linux follows no more. */
-const MAX_LINKS = 40;
+/** How a folder refuses a new file, and a mount point a rename, though the file itself may be writable. */
+const FOLDER_REFUSALS = ["EACCES", "EPERM", "EROFS", "EBUSY", "EXDEV"];
 
-/** For `catch`: gives undefined where the error has one of these codes. */
-const unless =
-  (...codes: string[]) =>
-  (error: NodeJS.ErrnoException) => {
-    if (!codes.includes(error.code ?? "")) throw error;
+/** By real path, for as long as any save to it is at work: how many are, and the latest call that has landed. */
+const contested = /* @__PURE__ */ new Map<string, { saves: number; landed: number }>();
+let calls = 0;
+const renaming = /* @__PURE__ */ new Mutex();
+
+/** Under `node --permission`, a file's owner, mode and flushing cannot be set through its descriptor. */
+const isSandboxed = () => process.permission !== undefined;
+
+function unsafeToReplace(label: string, reason: string, cause: unknown): FileError {
+  const advice = "to write over it in place, save to a stream, such as fs.createWriteStream(path)";
+  return new FileError(`${label}: cannot be replaced safely, ${reason}; ${advice}`, { cause });
+}
+
+/** As `fileError`, with what to do where `node --permission` allows writing to the file but no more. */
+export function writeError(label: string, path: string, cause: unknown) {
+  if (Object(cause).code !== "ERR_ACCESS_DENIED" || !process.permission.has("fs.write", path)) {
+    return fileError(label, "written", cause);
+  }
+  return unsafeToReplace(label, "which needs --allow-fs-read and --allow-fs-write for its folder", cause);
+}
+
+/** The new contents of one path, which wait in a temporary file until {@link commit}. It must be released. */
+export class Replacement {
+  readonly #fs: FileSystem;
+  readonly #label: string;
+  readonly #path: string;
+  readonly #old: Ownership | undefined;
+  readonly #call = ++calls;
+  readonly #contest: { saves: number; landed: number };
+  #temporary: string | undefined;
+
+  /** @param path The file's real path, with no links in it. */
+  constructor(fs: FileSystem, label: string, path: string, old: Ownership | undefined) {
+    this.#fs = fs;
+    this.#label = label;
+    this.#path = path;
+    this.#old = old;
+    this.#contest = contested.get(path) ?? { saves: 0, landed: 0 };
+    this.#contest.saves++;
+    contested.set(path, this.#contest);
+  }
+
+  /**
+   * Puts all the files in place, or none. Where a later call has saved to a path already, its file stays.
+   *
+   * One file is one atomic rename. Several are not, so the old ones are first moved aside: a crash can then
+   * leave a file missing, but never an old one beside a new one.
+   */
+  static commit(replacements: readonly Replacement[]): Promise<void> {
+    return renaming.run(async () => {
+      const files = replacements.filter((file) => file.#call > file.#contest.landed);
+      const done: [file: Replacement, from: string, to: string][] = [];
+      const backups: [file: Replacement, path: string][] = [];
+      async function rename(file: Replacement, from: string, to: string) {
+        await file.#fs.rename(from, to).catch(file.#fail);
+        done.unshift([file, from, to]);
+      }
+      try {
+        for (const file of files.length > 1 ? files : []) {
+          if (!(await file.#fs.stat(file.#path).catch(() => undefined))?.isFile()) continue;
+          const backup = file.#beside("old");
+          await rename(file, file.#path, backup);
+          backups.push([file, backup]);
+        }
+        for (const file of files) await rename(file, file.#temporary as string, file.#path);
+      } catch (error) {
+        for (const [file, from, to] of done) await file.#fs.rename(to, from).catch(() => {});
+        throw error;
+      }
+      for (const file of files) [file.#contest.landed, file.#temporary] = [file.#call, undefined];
+      for (const [file, backup] of backups) await file.#fs.unlink(backup).catch(() => {});
+    });
+  }
+
+  async write(chunks: Chunks): Promise<void> {
+    const { O_CREAT, O_DSYNC, O_EXCL, O_WRONLY, W_OK } = this.#fs.constants;
+    // A rename asks only the folder's permission, but a read-only file is meant to stay.
+    if (this.#old) await this.#fs.access(this.#path, W_OK);
+    const temporary = this.#beside("tmp");
+    const flags = O_WRONLY | O_CREAT | O_EXCL | (isSandboxed() ? O_DSYNC : 0);
+    const file = await this.#fs.open(temporary, flags, this.#old && OWNER_ONLY).catch(this.#fail);
+    this.#temporary = temporary;
+    try {
+      for await (const chunk of chunks) await file.writeFile(chunk);
+      if (this.#old) await this.#inherit(file, temporary, this.#old);
+      // Otherwise the rename could reach the disk before the bytes do.
+      if (!isSandboxed()) await file.sync().catch(unless("EINVAL", "ENOTSUP"));
+    } finally {
+      await file.close();
+    }
+  }
+
+  /** Deletes what was not committed. */
+  async release(): Promise<void> {
+    if (--this.#contest.saves === 0) contested.delete(this.#path);
+    if (this.#temporary) await this.#fs.unlink(this.#temporary).catch(() => {});
+  }
+
+  /** A rename cannot leave its file system. */
+  #beside(ending: string): string {
+    const { dirname, join } = process.getBuiltinModule("node:path");
+    return join(dirname(this.#path), `.ndkit-${crypto.randomUUID()}.${ending}`);
+  }
+
+  /** Gives the new file the owner and the permissions of the old one, as far as this process may. */
+  async #inherit(file: FileHandle, path: string, { uid, gid, mode }: Ownership): Promise<void> {
+    const chown = (user: number) =>
+      isSandboxed() ? this.#fs.lchown(path, user, gid) : file.chown(user, gid);
+    await chown(uid)
+      .catch(() => chown(-1))
+      .catch(() => {});
+    // What the old group could do must not pass to another, which gets only what everyone had.
+    const group = (await file.stat()).gid === gid ? mode & GROUP : (mode & OTHERS) << 3;
+    const kept = (mode & (OWNER | OTHERS)) | group;
+    const setting = isSandboxed() ? this.#fs.chmod(path, kept) : file.chmod(kept);
+    // Some file systems have no permissions to set.
+    await setting.catch(unless("EPERM", "ENOTSUP", "ENOSYS"));
+  }
+
+  readonly #fail = (cause: NodeJS.ErrnoException): never => {
+    if (this.#old && FOLDER_REFUSALS.includes(cause.code ?? "")) {
+      const reason = `since it is a mount point or its folder is read-only (${reasonOf(cause)})`;
+      throw unsafeToReplace(this.#label, reason, cause);
+    }
+    throw writeError(this.#label, this.#path, cause);
   };
-
-/** The file that writing to `path` would change or create. Renaming onto a link would replace the link. */
-async function followLinks(fs: FileSystem, path: string): Promise<string> {
-  const { basename, dirname, isAbsolute, join, sep } = process.getBuiltinModule("node:path");
-  let current = path;
-  for (let links = 0; links <= MAX_LINKS; links++) {
-    const folder = await fs.realpath(dirname(current));
-    const file = join(folder, basename(current));
-    const link = await fs.readlink(file).catch(unless("ENOENT", "EINVAL"));
-    if (link === undefined) return file;
-    // Not `join`, which would take ".." out before the links in front of it are followed.
-    current = isAbsolute(link) ? link : folder + sep + link;
-  }
-  throw new Error("too many symbolic links");
-}
-
-/** Gives a new file the owner and the permissions of the old one, as far as this process may. */
-async function inherit(file: FileHandle, { uid, gid, mode }: Ownership): Promise<void> {
-  await file
-    .chown(uid, gid)
-    .catch(() => file.chown(-1, gid))
-    .catch(() => {});
-  // What the old group could do must not pass to another, which gets only what everyone had.
-  const group = (await file.stat()).gid === gid ? mode & GROUP : (mode & OTHERS) << 3;
-  // Some file systems have no permissions to set.
-  await file.chmod((mode & (OWNER | OTHERS)) | group).catch(unless("EPERM", "ENOTSUP", "ENOSYS"));
-}
-
-async function writeAll(file: FileHandle, chunks: Chunks): Promise<void> {
-  for await (const chunk of chunks) await file.writeFile(chunk);
-}
-
-async function writeAndRename(fs: FileSystem, path: string, old: Ownership | undefined, chunks: Chunks) {
-  const { dirname, join } = process.getBuiltinModule("node:path");
-  // Beside the file, since a rename cannot leave its file system.
-  const temporary = join(dirname(path), `.ndkit-${crypto.randomUUID()}.tmp`);
-  const file = await fs.open(temporary, "wx", old && OWNER_ONLY);
-  try {
-    await writeAll(file, chunks);
-    if (old) await inherit(file, old);
-    // Otherwise the rename could reach the disk before the bytes do.
-    await file.sync().catch(unless("EINVAL", "ENOTSUP"));
-    await file.close();
-    await fs.rename(temporary, path);
-  } catch (error) {
-    await file.close().catch(() => {});
-    await fs.unlink(temporary).catch(() => {});
-    throw error;
-  }
-}
-
-export async function replaceFile({ label, address }: Location, chunks: Chunks): Promise<void> {
-  const fs = fileSystem();
-  if (fs === undefined) {
-    throw new FileError(`${label}: there is no file system here; save to bytes or to a stream`);
-  }
-  const { sep } = process.getBuiltinModule("node:path");
-  const { fileURLToPath } = process.getBuiltinModule("node:url");
-  const path = typeof address === "string" ? address : fileURLToPath(address);
-  const old = await fs.stat(path).catch(unless("ENOENT"));
-  if (old?.isDirectory() || path === "" || path.endsWith("/") || path.endsWith(sep)) {
-    throw new FileError(`${label}: expected a file, found a directory`);
-  }
-  // A pipe or a device has no old bytes to keep, and must stay what it is.
-  if (old && !old.isFile()) {
-    const file = await fs.open(path, "w");
-    return writeAll(file, chunks).finally(() => file.close());
-  }
-  // A rename asks only the folder's permission, but a read-only file is meant to stay.
-  if (old) await fs.access(path, fs.constants.W_OK);
-  return writeAndRename(fs, await followLinks(fs, path), old ?? undefined, chunks);
 }

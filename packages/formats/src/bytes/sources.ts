@@ -1,10 +1,14 @@
 // Turns whatever a caller may read from into a ByteReader.
 import { ArgumentError, describe } from "@ndkit/primitives";
+import { FileError } from "../errors.ts";
 import { openFile } from "./files.ts";
 import { gunzip, isGzip } from "./gzip.ts";
-import { openResponse, openUrl } from "./http.ts";
+import { openUrl } from "./http.ts";
+import { openResponse } from "./http-response.ts";
 import { bytesOf, CHUNK_BYTES, type Input, type Region, regionOf } from "./input.ts";
+import { selfClosing, unlessAborted } from "./lifetime.ts";
 import { fileSystem, isLocation, locate, nameOfUrl } from "./locations.ts";
+import type { ReadContext } from "./read-options.ts";
 import { ByteReader } from "./reader.ts";
 import { openIterator, openStream } from "./streams.ts";
 
@@ -26,21 +30,33 @@ export type Source =
 const MIN_SLICE_BYTES = 2 ** 14;
 const MAX_SLICE_BYTES = 2 ** 22;
 
+/** The version of bytes and Blobs, which no other program can change. */
+const IN_MEMORY = "in memory";
+
 function openBytes(label: string, region: Region): Input {
   return {
     label,
     size: region.byteLength,
+    version: IN_MEMORY,
     canSeek: true,
     chunkAt: async (at) => (at < region.byteLength ? bytesOf(region, at, CHUNK_BYTES) : undefined),
     async close() {},
   };
 }
 
+/** Node before 26 aborts the process if a Blob is sliced past 4 GiB. */
+function canSlice({ size }: Blob): boolean {
+  const { node, bun, deno } = globalThis.process?.versions ?? {};
+  return size < 2 ** 32 || !(Number.parseInt(node, 10) < 26) || (bun ?? deno) !== undefined;
+}
+
 function openBlob(label: string, blob: Blob): Input {
+  if (!canSlice(blob)) return { ...openStream(label, blob.stream()), size: blob.size };
   let latest = { start: 0, bytes: new Uint8Array() };
   return {
     label,
     size: blob.size,
+    version: IN_MEMORY,
     canSeek: true,
     async chunkAt(at) {
       const { start, bytes } = latest;
@@ -55,10 +71,17 @@ function openBlob(label: string, blob: Blob): Input {
   };
 }
 
-async function openInput(op: string, source: Source): Promise<Input> {
+async function openInput(
+  op: string,
+  source: Source,
+  context: ReadContext,
+  willJump: boolean,
+): Promise<Input> {
   if (isLocation(source)) {
     const location = locate(op, source, fileSystem() ? undefined : globalThis.location?.href);
-    return location.isFile ? openFile(location) : openUrl(location.label, location.address as URL);
+    return location.isFile
+      ? openFile(location)
+      : openUrl(location.label, location.address as URL, context, willJump);
   }
   const region = regionOf(source);
   if (region !== undefined) return openBytes(`${op}: the bytes`, region);
@@ -92,14 +115,37 @@ export async function sizeOfSource(op: string, source: Source): Promise<number |
   return stats?.isFile() ? stats.size : undefined;
 }
 
+function checkVersion({ label, version }: ByteReader, address: string, { versions }: ReadContext): void {
+  if (version === undefined) return;
+  if ((versions?.get(address) ?? version) !== version)
+    throw new FileError(`${label}: changed while it was being read`);
+  versions?.set(address, version);
+}
+
 /**
  * Opens a source at its first byte, and inflates it if it is gzipped. The caller must close the reader.
  *
- * @throws {@link FileError} if a file or a URL cannot be opened, and `ArgumentError` if `source` is not one.
+ * @param willJump Whether it will be read out of order.
+ * @throws {@link FileError} if a file or a URL cannot be opened, or has changed since it was opened in this
+ * context, and `ArgumentError` if `source` is not one.
  */
-export async function openReader(op: string, source: Source): Promise<ByteReader> {
-  const reader = new ByteReader(await openInput(op, source));
+export async function openReader(
+  op: string,
+  source: Source,
+  context: ReadContext = {},
+  { willJump = false } = {},
+): Promise<ByteReader> {
+  const { signal } = context;
+  signal?.throwIfAborted();
+  const opening = openInput(op, source, context, willJump);
+  const input = await unlessAborted(opening, signal).catch((error) => {
+    // Opening a file cannot be stopped.
+    opening.then((late) => late.close()).catch(() => {});
+    throw error;
+  });
+  const reader = new ByteReader(selfClosing(input, signal));
   try {
+    if (isLocation(source)) checkVersion(reader, String(source), context);
     return (await isGzip(reader)) ? gunzip(reader) : reader;
   } catch (error) {
     await reader.close();
@@ -112,8 +158,9 @@ export async function withReader<T>(
   op: string,
   source: Source,
   read: (reader: ByteReader) => Promise<T>,
+  context?: ReadContext,
 ): Promise<T> {
-  const reader = await openReader(op, source);
+  const reader = await openReader(op, source, context);
   try {
     return await read(reader);
   } finally {

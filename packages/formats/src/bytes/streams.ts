@@ -33,6 +33,16 @@ export function openStream(label: string, stream: ReadableStream): Input {
   return { ...openIterator(label, { next: () => reader.read() }), close: () => reader.cancel() };
 }
 
+export function streamOf(chunks: AsyncIterator<Uint8Array>): ReadableStream<Uint8Array> {
+  return new ReadableStream({
+    async pull(controller) {
+      const { done, value } = await chunks.next();
+      if (done) controller.close();
+      else controller.enqueue(value);
+    },
+  });
+}
+
 /** Chunks that their receiver may keep. */
 export async function* copies(chunks: Chunks): AsyncGenerator<Uint8Array<ArrayBuffer>, void> {
   for await (const chunk of chunks) yield new Uint8Array(chunk);

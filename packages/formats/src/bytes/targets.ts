@@ -1,11 +1,12 @@
 // Writes chunks to whatever a caller may save to.
-import { ArgumentError, checkFlag, describe } from "@ndkit/primitives";
+import { ArgumentError, checkFlag, describe, LimitError } from "@ndkit/primitives";
 import { fileError } from "../errors.ts";
-import { checkRoom, newBytes } from "../room.ts";
+import { checkRoom } from "../room.ts";
 import { gzip } from "./gzip.ts";
-import { isLocation, locate } from "./locations.ts";
-import { replaceFile } from "./replace-file.ts";
-import { type Chunks, copies, writeToStream } from "./streams.ts";
+import { fileSystem, isLocation, locate } from "./locations.ts";
+import { Replacement } from "./replace-file.ts";
+import { openNodeStream, openPath, type Sink } from "./sinks.ts";
+import { type Chunks, writeToStream } from "./streams.ts";
 
 /** A Node stream, such as an HTTP response. It is spelt out so that the types do not need Node's. */
 export interface NodeWritable {
@@ -51,21 +52,18 @@ function isNodeWritable(target: unknown): target is NodeWritable {
   return ["write", "end", "on"].every((method) => typeof Object(target)[method] === "function");
 }
 
-function openTarget(op: string, target: Target): { label: string; write(chunks: Chunks): Promise<void> } {
+function openTarget(op: string, target: Target): Sink {
   if (isLocation(target)) {
     const location = locate(op, target);
-    if (location.isFile) return { label: location.label, write: (chunks) => replaceFile(location, chunks) };
+    if (location.isFile) return openPath(location);
     throw new ArgumentError(`${location.label}: expected a path or a file URL; to upload, save to bytes`);
   }
   const label = `${op}: the stream`;
   if (target instanceof WritableStream) {
     if (target.locked) throw new ArgumentError(`${label}: is locked, since something else is writing to it`);
-    return { label, write: (chunks) => writeToStream(target, chunks) };
+    return { label, identity: target, write: (chunks) => writeToStream(target, chunks) };
   }
-  const streams = globalThis.process?.getBuiltinModule?.("node:stream/promises");
-  if (streams && isNodeWritable(target)) {
-    return { label, write: (chunks) => streams.pipeline(copies(chunks), target as NodeJS.WritableStream) };
-  }
+  if (fileSystem() && isNodeWritable(target)) return openNodeStream(label, target as NodeJS.WritableStream);
   throw new ArgumentError(
     `${op}: expected a path, a file URL or a writable stream to save to, received ${describe(target)}`,
   );
@@ -106,15 +104,56 @@ async function deliver(
   }
 }
 
+/** Writes all of one target's chunks. */
+export type Writer = (chunks: Chunks, options?: WriteOptions) => Promise<void>;
+
+/**
+ * Runs `write`, which must call each target's writer once. The files among the targets are replaced together
+ * once it has succeeded, and otherwise not at all.
+ */
+export async function writeTogether<T>(
+  op: string,
+  targets: readonly Target[],
+  write: (writers: Writer[]) => Promise<T>,
+): Promise<T> {
+  const sinks: Sink[] = [];
+  const replacements = () => sinks.flatMap(({ replacement }) => replacement ?? []);
+  const started: Promise<void>[] = [];
+  try {
+    for (const target of targets) sinks.push(openTarget(op, target));
+    if (new Set(sinks.map(({ identity }) => identity)).size < sinks.length) {
+      throw new ArgumentError(`${op}: each file needs a target of its own, received the same one twice`);
+    }
+    const writers = sinks.map(
+      (sink, i): Writer =>
+        (chunks, options) => {
+          const writing = deliver(sink.label, chunks, wantsGzip(op, targets[i], options), sink.write);
+          started.push(writing);
+          return writing;
+        },
+    );
+    const result = await write(writers);
+    await Replacement.commit(replacements());
+    return result;
+  } finally {
+    await Promise.allSettled(started);
+    await Promise.all(replacements().map((replacement) => replacement.release()));
+  }
+}
+
 /**
  * Writes all the chunks or fails. A file is replaced only once they are all on disk. A stream is ended,
- * or aborted on an error.
+ * or aborted on an error, unless it is the process's standard output or error.
  *
  * @throws {@link FileError} if the target cannot be written, and whatever `chunks` throws.
  */
-export async function writeChunks(op: string, target: Target, chunks: Chunks, options?: WriteOptions) {
-  const { label, write } = openTarget(op, target);
-  await deliver(label, chunks, wantsGzip(op, target, options), write);
+export function writeChunks(
+  op: string,
+  target: Target,
+  chunks: Chunks,
+  options?: WriteOptions,
+): Promise<void> {
+  return writeTogether(op, [target], ([write]) => write(chunks, options));
 }
 
 /** What {@link writeChunks} would write, in a buffer of its own. */
@@ -123,20 +162,21 @@ export async function collectChunks(
   chunks: Chunks,
   options?: WriteOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const parts: Uint8Array[] = [];
+  const parts: Blob[] = [];
   let size = 0;
   await deliver(op, chunks, checkFlag(op, "gzip", options?.gzip), async (stored) => {
-    for await (const part of copies(stored)) {
+    for await (const part of stored) {
       checkRoom(op, part.length);
-      parts.push(part);
+      parts.push(new Blob([part as Uint8Array<ArrayBuffer>]));
       size += part.length;
     }
   });
-  const bytes = newBytes(op, size);
-  let at = 0;
-  for (const part of parts) {
-    bytes.set(part, at);
-    at += part.length;
+  checkRoom(op, size);
+  try {
+    return new Uint8Array(await new Blob(parts).arrayBuffer());
+  } catch (cause) {
+    throw new LimitError(`${op}: one buffer cannot hold ${size} bytes; save to a file or a stream`, {
+      cause,
+    });
   }
-  return bytes;
 }

@@ -2,13 +2,21 @@
 // own. These two of its entry points carry no worker and no WebAssembly, and change none of its settings.
 import { LimitError, NdkitError } from "@ndkit/primitives";
 import type { FileEntry, Reader } from "@zip.js/zip.js";
+import { crc32, inflate } from "#platform/zlib";
 import { reasonOf } from "../errors.ts";
 import { checkRoom } from "../room.ts";
+import { INFLATE_SLICE_BYTES } from "./gzip.ts";
 import { CHUNK_BYTES } from "./input.ts";
 import { ByteReader } from "./reader.ts";
-import { type Chunks, copies, outputOf } from "./streams.ts";
+import { type Chunks, copies, outputOf, streamOf } from "./streams.ts";
+import { fromCodePoints } from "./strings.ts";
 
 const STORED = 0;
+const DEFLATED = 8;
+/** Python allows this much after the archive. */
+const MAX_APPENDED_BYTES = 2 ** 16;
+const END_RECORD_BYTES = 22;
+const ZIP64_LOCATOR_BYTES = 20;
 /** The directory is read in one piece, and nothing else comes near this. */
 const MAX_DIRECTORY_BYTES = 100_000_000;
 /**
@@ -18,12 +26,9 @@ const MAX_DIRECTORY_BYTES = 100_000_000;
 const MAX_HELD_BYTES = 2 ** 27;
 
 const readingOptions = {
-  useWebWorkers: false,
-  checkCrc32: true,
   // Otherwise a damaged directory could rename a member, or hide one.
   strictness: "strict",
-  // Python allows this much after the archive.
-  maxAppendedDataSize: 2 ** 16,
+  maxAppendedDataSize: MAX_APPENDED_BYTES,
   // Names are never used as paths here, so "../x" is as good as any.
   filenameValidation: "tolerant",
 } as const;
@@ -42,7 +47,10 @@ interface NewMember {
   readonly chunks: Chunks;
 }
 
-/** The directory comes last, so a source that cannot go back has to be kept in memory. */
+/**
+ * The directory comes last, so a source that cannot go back has to be kept in memory. That is not a Blob,
+ * which Node before 26 cannot slice past 4 GiB.
+ */
 async function keptInMemory(stream: ByteReader): Promise<ByteReader> {
   const blocks: Uint8Array[] = [];
   while (!(await stream.isAtEnd())) {
@@ -53,6 +61,7 @@ async function keptInMemory(stream: ByteReader): Promise<ByteReader> {
   const size = stream.position;
   return new ByteReader({
     label: stream.label,
+    signal: stream.signal,
     size,
     canSeek: true,
     chunkAt: async (at) =>
@@ -62,17 +71,54 @@ async function keptInMemory(stream: ByteReader): Promise<ByteReader> {
 }
 
 function damage(archive: ByteReader, what: string, position: number, cause: unknown): NdkitError {
+  archive.signal?.throwIfAborted();
   if (cause instanceof NdkitError) return cause;
   // zip.js says in `reason` what makes an archive ambiguous.
   const reason = [reasonOf(cause), Object(cause).reason].filter(Boolean).join(": ");
   return archive.error(`${what} is damaged, truncated or unsupported: ${reason}`, position, cause);
 }
 
+/** The member's bytes as they are stored, in pieces of at most `sliceBytes`. */
+async function* storedBytes(archive: ByteReader, entry: FileEntry, sliceBytes: number) {
+  const start = entry.localDirectory?.dataOffset as number;
+  for (let done = 0; done < entry.compressedSize; done += CHUNK_BYTES) {
+    const chunk = await archive.readAt(start + done, Math.min(CHUNK_BYTES, entry.compressedSize - done));
+    for (let at = 0; at < chunk.length; at += sliceBytes) yield chunk.subarray(at, at + sliceBytes);
+  }
+}
+
+/**
+ * zip.js checks the member's header and finds its data, but does not read that. It would do so in a pool that
+ * the whole process shares, where a few stalled downloads hold up every other archive.
+ */
+async function* contentsOf(archive: ByteReader, entry: FileEntry): AsyncGenerator<Uint8Array, void> {
+  await entry.getData(new WritableStream(), { checkOverlappingEntryOnly: true });
+  const { compressionMethod, uncompressedSize } = entry;
+  if (compressionMethod !== STORED && compressionMethod !== DEFLATED) {
+    throw new Error(`expected it stored or deflated, found method ${compressionMethod}`);
+  }
+  const chunks =
+    compressionMethod === STORED
+      ? storedBytes(archive, entry, CHUNK_BYTES)
+      : inflate(storedBytes(archive, entry, INFLATE_SLICE_BYTES), "deflate-raw");
+  let [size, checksum] = [0, 0];
+  for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > uncompressedSize) break;
+    checksum = crc32(chunk, checksum);
+    yield chunk;
+  }
+  if (size !== uncompressedSize)
+    throw new Error(`its uncompressed size is not the ${uncompressedSize} bytes declared`);
+  if (checksum !== entry.crc32) throw new Error("its CRC32 differs from the one declared");
+}
+
 function openMember(archive: ByteReader, entry: FileEntry): ByteReader {
   const name = JSON.stringify(entry.filename);
-  const output = outputOf(new TransformStream(), (writable) => entry.getData(writable));
+  const output = contentsOf(archive, entry);
   return new ByteReader({
     label: `${archive.label}, member ${name}`,
+    signal: archive.signal,
     // The size of a deflated member is only a claim.
     size: entry.compressionMethod === STORED ? entry.compressedSize : undefined,
     async chunkAt() {
@@ -86,25 +132,45 @@ function openMember(archive: ByteReader, entry: FileEntry): ByteReader {
   });
 }
 
+/**
+ * Python past 2 GiB, and PyTorch always, write a ZIP64 end record while the ordinary one still holds true
+ * values. zip.js looks for the first only if a field of the second is all ones, and otherwise takes it for
+ * stray data. So in such an archive, this is the place of the field that zip.js must be shown as all ones.
+ */
+async function zip64FlagOf(archive: ByteReader): Promise<number | undefined> {
+  const start = Math.max(
+    0,
+    (archive.size as number) - MAX_APPENDED_BYTES - END_RECORD_BYTES - ZIP64_LOCATOR_BYTES,
+  );
+  const tail = fromCodePoints(await archive.readAt(start, Infinity));
+  const end = tail.lastIndexOf("PK\x05\x06", tail.length - END_RECORD_BYTES);
+  const hasLocator = end >= ZIP64_LOCATOR_BYTES && tail.startsWith("PK\x06\x07", end - ZIP64_LOCATOR_BYTES);
+  // The directory's offset.
+  return hasLocator ? start + end + 16 : undefined;
+}
+
 /** The files in an archive, in the order of its directory. */
 export async function listMembers(source: ByteReader, maxMembers: number): Promise<Member[]> {
   const { ZipReader } = await import("@zip.js/zip.js/lib/zip-core-reader.js");
   const archive = source.canSeek ? source : await keptInMemory(source);
   const size = archive.size as number;
+  const flag = await zip64FlagOf(archive);
   const bytes = {
     size,
     async readUint8Array(position: number, count: number) {
       if (position < 0) throw archive.error("the ZIP directory points before the start of the file", size);
-      if (Math.min(count, size - position) <= MAX_DIRECTORY_BYTES) return archive.readAt(position, count);
-      throw new LimitError(
-        `${archive.place(position)}: a ZIP directory may have ${MAX_DIRECTORY_BYTES} bytes`,
-      );
+      if (Math.min(count, size - position) > MAX_DIRECTORY_BYTES) {
+        throw new LimitError(
+          `${archive.place(position)}: a ZIP directory may have ${MAX_DIRECTORY_BYTES} bytes`,
+        );
+      }
+      const found = await archive.readAt(position, count);
+      if (flag === undefined) return found;
+      return found.fill(0xff, Math.max(0, flag - position), Math.max(0, flag + 4 - position));
     },
-    createReadable: ({ offset, size }: { offset: number; size: number }) =>
-      streamOf(rangeOf(archive, offset, offset + size)),
   };
   const members: Member[] = [];
-  let storedBytes = 0;
+  let claimedBytes = 0;
   try {
     for await (const entry of new ZipReader(bytes as Reader<unknown>, readingOptions).getEntriesGenerator()) {
       // Not `entry.directory`, since one wrong bit in the attributes would then hide a member.
@@ -115,9 +181,9 @@ export async function listMembers(source: ByteReader, maxMembers: number): Promi
         );
       }
       // Members that share their bytes can inflate a small file without end.
-      storedBytes += entry.compressedSize;
-      if (storedBytes > size) {
-        throw archive.error(`the members claim ${storedBytes} bytes of a file of ${size}`, entry.offset);
+      claimedBytes += entry.compressedSize;
+      if (claimedBytes > size) {
+        throw archive.error(`the members claim ${claimedBytes} bytes of a file of ${size}`, entry.offset);
       }
       members.push({
         name: entry.filename,
@@ -129,20 +195,6 @@ export async function listMembers(source: ByteReader, maxMembers: number): Promi
     throw damage(archive, "the ZIP directory at the end of the file", size, cause);
   }
   return members;
-}
-
-async function* rangeOf(archive: ByteReader, start: number, end: number): AsyncGenerator<Uint8Array, void> {
-  for (let at = start; at < end; at += CHUNK_BYTES) yield archive.readAt(at, Math.min(CHUNK_BYTES, end - at));
-}
-
-function streamOf(chunks: AsyncGenerator<Uint8Array, void>): ReadableStream<Uint8Array> {
-  return new ReadableStream({
-    async pull(controller) {
-      const { done, value } = await chunks.next();
-      if (done) controller.close();
-      else controller.enqueue(value);
-    },
-  });
 }
 
 /** An archive of these members, in ZIP64 where their sizes or their number call for it. */

@@ -1,13 +1,18 @@
 // Reads RecordIO files, in order or by key.
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import { checkReadOptions, type ReadOptions, readOptionNames } from "../bytes/read-options.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { openReader, type Source } from "../bytes/sources.ts";
 import { FileError } from "../errors.ts";
+import { Mutex } from "../mutex.ts";
 import { checkDialect, type RecordDialect, readRecord } from "./framing.ts";
 import { checkKey, type RecordIndex, type RecordKey, readIndex, scanIndex } from "./record-index.ts";
 
+/** An index may leave records out, so a longer gap between two offsets need not be one record. */
+const MAX_EXPECTED_BYTES = 2 ** 20;
+
 /** The options of {@link readRecords}. */
-export interface ReadRecordsOptions {
+export interface ReadRecordsOptions extends ReadOptions {
   /** By default a record is joined as MXNet's, unless it is split where MXNet never would. */
   readonly dialect?: RecordDialect;
 }
@@ -34,14 +39,27 @@ export async function* readRecords(
   options?: ReadRecordsOptions,
 ): AsyncGenerator<Uint8Array<ArrayBuffer>, void, undefined> {
   const op = "readRecords";
-  checkOptions(op, options, ["dialect"]);
+  checkOptions(op, options, ["dialect", ...readOptionNames]);
   const dialect = checkDialect(op, options?.dialect);
-  const reader = await openReader(op, source);
+  const reader = await openReader(op, source, checkReadOptions(op, options));
   try {
     while (!(await reader.isAtEnd())) yield await readRecord(reader, dialect);
   } finally {
     await reader.close();
   }
+}
+
+/** The record at a position in the index. A server is asked for its bytes and no others. */
+export function readIndexedRecord(
+  records: ByteReader,
+  index: RecordIndex,
+  position: number,
+  dialect: RecordDialect | undefined,
+): Promise<Uint8Array<ArrayBuffer>> {
+  const offset = index.offsets[position];
+  // A file on disk is read exactly anyway, and is spared the sorting of the offsets.
+  const next = records.readsInParallel ? undefined : index.offsetAfter(offset);
+  return readRecord(records.fork(offset, Math.min(next ?? Infinity, offset + MAX_EXPECTED_BYTES)), dialect);
 }
 
 /** A RecordIO file whose records are read by key. Make one with {@link openRecords}, and close it. */
@@ -51,8 +69,7 @@ export class RecordFile implements AsyncDisposable {
   readonly #reader: ByteReader;
   readonly #index: RecordIndex;
   readonly #dialect: RecordDialect | undefined;
-  /** Settles once every read so far has. */
-  #reads: Promise<void> = Promise.resolve();
+  readonly #mutex = new Mutex();
   #isClosed = false;
 
   /** @internal */
@@ -88,18 +105,19 @@ export class RecordFile implements AsyncDisposable {
         `${reader.label}: found no key ${describe(key)} among its ${this.keys.length}: ${describe(this.keys)}`,
       );
     }
-    const read = () => readRecord(reader.fork(this.#index.offsets[position]), this.#dialect);
+    const read = () => readIndexedRecord(reader, this.#index, position, this.#dialect);
     // Reads of a URL share one response, and would keep moving it away from each other.
-    const record = reader.readsInParallel ? read() : this.#reads.then(read);
-    this.#reads = Promise.allSettled([this.#reads, record]).then(() => {});
+    if (!reader.readsInParallel) return this.#mutex.run(read);
+    const record = read();
+    // It starts at once, and takes a turn only so that `close` waits for it.
+    this.#mutex.run(() => Promise.allSettled([record]));
     return record;
   }
 
   /** Waits for the reads in progress, then closes the file. */
   async close(): Promise<void> {
     this.#isClosed = true;
-    await this.#reads;
-    await this.#reader.close();
+    await this.#mutex.run(() => this.#reader.close());
   }
 
   /** As {@link close}, for `await using`. */
@@ -138,12 +156,13 @@ export async function indexOfRecords(
  */
 export async function openRecords(source: Source, options?: OpenRecordsOptions): Promise<RecordFile> {
   const op = "openRecords";
-  checkOptions(op, options, ["index", "dialect"]);
+  checkOptions(op, options, ["index", "dialect", ...readOptionNames]);
   const dialect = checkDialect(op, options?.dialect);
-  const reader = await openReader(op, source);
+  const context = checkReadOptions(op, options);
+  const reader = await openReader(op, source, context, { willJump: true });
   try {
     const index = options?.index;
-    const openIndex = index === undefined ? undefined : () => openReader(op, index);
+    const openIndex = index === undefined ? undefined : () => openReader(op, index, context);
     return new RecordFile(reader, await indexOfRecords(reader, openIndex), dialect);
   } catch (error) {
     await reader.close();

@@ -26,7 +26,7 @@ export function checkKey(op: string, key: unknown): RecordKey {
   if (Number.isSafeInteger(key) || typeof key === "bigint" || typeof key === "string") {
     const text = String(key);
     const fits = text.length <= MAX_KEY_LENGTH && text === text.trim();
-    if (fits && /^[^\t\n\r\p{Surrogate}]+$/u.test(text)) return keyOfText(text);
+    if (fits && text.isWellFormed() && /^[^\t\n\r]+$/.test(text)) return keyOfText(text);
   }
   throw new ArgumentError(
     `${op}: a key must be an integer, or up to ${MAX_KEY_LENGTH} characters of text with no tab, ` +
@@ -41,10 +41,23 @@ export class RecordIndex {
   readonly offsets: number[] = [];
   /** Keys that equal their own positions, as most do, need no entry. */
   readonly #positions = [new Map<RecordKey, number>()];
+  #sortedOffsets: Float64Array | undefined;
 
   positionOf(key: RecordKey): number | undefined {
     if (typeof key === "number" && this.keys[key] === key) return key;
     return this.#positions.find((positions) => positions.has(key))?.get(key);
+  }
+
+  /** The nearest offset past this one, by which its record has ended. The index must be complete. */
+  offsetAfter(offset: number): number | undefined {
+    this.#sortedOffsets ??= new Float64Array(this.offsets).sort();
+    let [low, high] = [0, this.#sortedOffsets.length];
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if (this.#sortedOffsets[middle] <= offset) low = middle + 1;
+      else high = middle;
+    }
+    return this.#sortedOffsets.at(low);
   }
 
   /** A key that is there already takes the new offset. */

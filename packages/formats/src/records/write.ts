@@ -1,7 +1,13 @@
 // Writes RecordIO files and their indexes.
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
-import { isLocation, locate } from "../bytes/locations.ts";
-import { collectChunks, type Target, type WriteOptions, wantsGzip, writeChunks } from "../bytes/targets.ts";
+import {
+  collectChunks,
+  type Target,
+  type WriteOptions,
+  type Writer,
+  wantsGzip,
+  writeTogether,
+} from "../bytes/targets.ts";
 import { bytesOfBody, type RecordBody } from "./body.ts";
 import { frameRecord } from "./framing.ts";
 import { checkKey, RecordIndex, type RecordKey } from "./record-index.ts";
@@ -55,41 +61,33 @@ async function* frameAll(
   }
 }
 
-/** The same for two ways of spelling one path. */
-function identityOf(op: string, target: Target): unknown {
-  const load = globalThis.process?.getBuiltinModule;
-  if (!isLocation(target) || load === undefined) return target;
-  const { address, isFile } = locate(op, target);
-  if (!isFile) return target;
-  return load("node:path").resolve(
-    typeof address === "string" ? address : load("node:url").fileURLToPath(address),
-  );
+/** The index's target, as a list of one or none. */
+function checkIndex(op: string, index: Target | undefined, isGzipped: boolean): Target[] {
+  if (index === undefined) return [];
+  if (!isGzipped) return [index];
+  throw new ArgumentError(`${op}: gzipped records cannot be read by key, so they can have no index`);
 }
 
 /** Runs `write`, and then stores the index that it has filled, if one is asked for. */
 async function withIndex<T>(
-  op: string,
-  target: Target | undefined,
-  isGzipped: boolean,
+  writeIndex: Writer | undefined,
   write: (index?: RecordIndex) => Promise<T>,
 ): Promise<T> {
-  if (target === undefined) return write();
-  if (isGzipped)
-    throw new ArgumentError(`${op}: gzipped records cannot be read by key, so they can have no index`);
+  if (writeIndex === undefined) return write();
   let result: T | undefined;
-  // The index's file is opened first, so that a bad path for it leaves the old records whole.
+  // The index's target is opened first, so that a bad one fails before the records are used up.
   async function* lines() {
     const index = new RecordIndex();
     result = await write(index);
     yield* index.lines();
   }
-  await writeChunks(op, target, lines());
+  await writeIndex(lines());
   return result as T;
 }
 
 /**
- * Writes a RecordIO file that MXNet can read, a record at a time, and its index if asked. Old files are
- * replaced only once every record is on disk.
+ * Writes a RecordIO file that MXNet can read, a record at a time, and its index if asked. Both old files are
+ * replaced, once the new ones are whole on disk, or neither is.
  *
  * @throws {@link FileError} if a target cannot be written, `ArgumentError` for a bad record or a repeated
  * key, `LimitError` for a record of 512 MiB or more, and whatever `records` throws.
@@ -102,11 +100,9 @@ export async function writeRecords(
   const op = "writeRecords";
   checkOptions(op, options, ["index", "gzip"]);
   checkRecords(op, records);
-  if (options?.index !== undefined && identityOf(op, options.index) === identityOf(op, target)) {
-    throw new ArgumentError(`${op}: the index needs a target of its own, received that of the records`);
-  }
-  await withIndex(op, options?.index, wantsGzip(op, target, options), (index) =>
-    writeChunks(op, target, frameAll(op, records, index), options),
+  const targets = [target, ...checkIndex(op, options?.index, wantsGzip(op, target, options))];
+  await writeTogether(op, targets, ([write, writeIndex]) =>
+    withIndex(writeIndex, (index) => write(frameAll(op, records, index), options)),
   );
 }
 
@@ -124,7 +120,7 @@ export async function writeRecordsToBytes(
   const op = "writeRecordsToBytes";
   checkOptions(op, options, ["index", "gzip"]);
   checkRecords(op, records);
-  return withIndex(op, options?.index, options?.gzip === true, (index) =>
-    collectChunks(op, frameAll(op, records, index), options),
+  return writeTogether(op, checkIndex(op, options?.index, options?.gzip === true), ([writeIndex]) =>
+    withIndex(writeIndex, (index) => collectChunks(op, frameAll(op, records, index), options)),
   );
 }

@@ -55,7 +55,8 @@ export class IdxRows {
     const { buffer, byteOffset } = memoryOf(picked);
     const reads = Array.from(rows, (row, i) => {
       const target = { buffer, byteOffset: byteOffset + i * this.rowBytes, byteLength: this.rowBytes };
-      return this.reader.fork(this.#start + row * this.rowBytes).readInto(target, `row ${row}`);
+      const start = this.#start + row * this.rowBytes;
+      return this.reader.fork(start, start + this.rowBytes).readInto(target, `row ${row}`);
     });
     await allFinished(reads);
     return picked;

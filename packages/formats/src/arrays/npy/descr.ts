@@ -87,6 +87,13 @@ function parseItemType(descr: string): ItemType | undefined {
   return { descr, letter, dtype, bytes, isBigEndian: descr.startsWith(">") };
 }
 
+/** NumPy stores the bfloat16 of JAX and ml_dtypes as raw pairs of bytes. Only the caller can know that they are. */
+export function withBfloat16({ bytes, fields }: RecordType): RecordType {
+  const retyped = (type: ItemType): ItemType =>
+    type.letter === "V" && type.bytes === 2 ? { ...type, dtype: "bfloat16" } : type;
+  return { bytes, fields: fields.map((field) => ({ ...field, type: retyped(field.type) })) };
+}
+
 export function isShape(value: Literal | undefined): value is number[] {
   return Array.isArray(value) && value.every((length) => Number.isInteger(length) && (length as number) >= 0);
 }

@@ -6,7 +6,7 @@ import type { Chunks } from "../../bytes/streams.ts";
 import type { Contents } from "../contents.ts";
 import { bytesOfItems, readItems } from "../items.ts";
 import { codeOf, type Outgoing } from "../outgoing.ts";
-import { numericDescrs } from "./descr.ts";
+import { numericDescrs, withBfloat16 } from "./descr.ts";
 import { isNpy, npyHeader, readNpyHeader } from "./header.ts";
 import { readFields } from "./records.ts";
 import { encodeTexts, widthOf } from "./texts.ts";
@@ -18,7 +18,7 @@ const MAX_NUMPY_AXES = 64;
  * Reads one header and what follows it.
  *
  * @param name What a plain array is called. A field is called `prefix`, and then its own name.
- * @returns Whether the reader is now past the items. If none were wanted, it may not be.
+ * @returns Whether the reader is now past the items. For headers alone, whether it is at another header.
  */
 export async function readNpyArray(
   reader: ByteReader,
@@ -27,8 +27,9 @@ export async function readNpyArray(
   prefix: string,
 ): Promise<boolean> {
   const header = await readNpyHeader(reader);
-  const { position, record, shape, isColumnMajor } = header;
-  const { reads } = contents.request;
+  const { position, shape, isColumnMajor } = header;
+  const { reads, dtype: requested } = contents.request;
+  const record = requested === "bfloat16" ? withBfloat16(header.record) : header.record;
   if (shape.length > MAX_NUMPY_AXES) {
     throw reader.error(`expected at most ${MAX_NUMPY_AXES} axes, found ${shape.length}`, position);
   }
@@ -55,7 +56,12 @@ export async function readNpyArray(
     const declared = { dtype, shape: [...shape, ...field.shape], storedAs: descr };
     return contents.declare(reader, position, fieldName, declared) ? [{ fieldName, field }] : [];
   });
-  if (reads === "headers") return false;
+  if (reads === "headers") {
+    // Another array may follow, but a header is not worth reading through all the items for.
+    if (!reader.canSeek) return false;
+    await reader.seek(reader.position + sizeOf(shape) * record.bytes);
+    return isNpy(reader);
+  }
 
   const [first] = wanted.map(({ field }) => field);
   if (first === undefined) {
@@ -81,7 +87,7 @@ export async function readNpy(reader: ByteReader, contents: Contents): Promise<v
     if (contents.request.reads === "one") {
       throw reader.error("expected one array, found another after it; loadNamed reads them all");
     }
-    await readNpyArray(reader, contents, String(index), `${index}.`);
+    if (!(await readNpyArray(reader, contents, String(index), `${index}.`))) return;
   }
   await reader.expectEnd();
 }

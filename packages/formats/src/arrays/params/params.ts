@@ -78,6 +78,10 @@ export async function readParams(reader: ByteReader, contents: Contents): Promis
     const storedAs = storage === "dense" ? dtype : `${storage} ${dtype}`;
     if (contents.declare(reader, position, name, { dtype, shape, storedAs })) wanted.set(name, entry);
   }
+  const following = await reader.peek(8);
+  if (int64s(MAGIC).every((byte, i) => byte === following[i])) {
+    throw reader.error("expected one list of arrays, found another after it; save each to a file of its own");
+  }
   contents.checkNoneMissing(reader.label);
   if (!reader.canSeek) {
     await reader.seek(reader.position + MAX_TRAILING_BYTES);
