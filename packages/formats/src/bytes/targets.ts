@@ -1,12 +1,12 @@
 // Writes chunks to whatever a caller may save to.
-import { ArgumentError, checkFlag, describe, LimitError } from "@ndkit/primitives";
+import { ArgumentError, checkFlag, describe } from "@ndkit/primitives";
 import { fileError } from "../errors.ts";
-import { checkRoom } from "../room.ts";
+import { checkRoom, newBytes } from "../room.ts";
 import { gzip } from "./gzip.ts";
 import { fileSystem, isLocation, locate } from "./locations.ts";
 import { Replacement } from "./replace-file.ts";
 import { openNodeStream, openPath, type Sink } from "./sinks.ts";
-import { type Chunks, writeToStream } from "./streams.ts";
+import { type Chunks, copies, writeToStream } from "./streams.ts";
 
 /** A Node stream, such as an HTTP response. It is spelt out so that the types do not need Node's. */
 export interface NodeWritable {
@@ -162,21 +162,21 @@ export async function collectChunks(
   chunks: Chunks,
   options?: WriteOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  const parts: Blob[] = [];
+  // Not a Blob, whose `arrayBuffer` in Node makes a third copy on the way.
+  const parts: Uint8Array[] = [];
   let size = 0;
   await deliver(op, chunks, checkFlag(op, "gzip", options?.gzip), async (stored) => {
-    for await (const part of stored) {
+    for await (const part of copies(stored)) {
       checkRoom(op, part.length);
-      parts.push(new Blob([part as Uint8Array<ArrayBuffer>]));
+      parts.push(part);
       size += part.length;
     }
   });
-  checkRoom(op, size);
-  try {
-    return new Uint8Array(await new Blob(parts).arrayBuffer());
-  } catch (cause) {
-    throw new LimitError(`${op}: one buffer cannot hold ${size} bytes; save to a file or a stream`, {
-      cause,
-    });
+  const bytes = newBytes(op, size);
+  let at = 0;
+  for (const part of parts) {
+    bytes.set(part, at);
+    at += part.length;
   }
+  return bytes;
 }
