@@ -110,7 +110,7 @@ async function run<T>(op: string, { arrays, copies, encode }: Job, deliver: (chu
 
 /**
  * Writes one array as .npy or IDX, to a file or a stream. A file is replaced only once the new one is
- * whole. A stream is ended, or aborted on an error.
+ * whole. A stream is ended, or aborted on an error, but standard output and error stay open.
  *
  * @throws {@link FileError} if the target cannot be written, and `DTypeError` if the format lacks the dtype.
  * @example
