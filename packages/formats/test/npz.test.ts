@@ -1,5 +1,5 @@
 import { gzipSync } from "node:zlib";
-import { load, loadHeader, loadNamed, saveNamedToBytes } from "@ndkit/formats";
+import { load, loadHeader, loadNamed, saveNamed, saveNamedToBytes } from "@ndkit/formats";
 import { expect, test, vi } from "vitest";
 import { concat, entriesOf, f32, hex, i64, inChunks, npyFile, rejects, zipFile } from "./support.ts";
 
@@ -193,6 +193,23 @@ test("a member's sizes come before it, for readers that ignore the directory", a
   const file = Buffer.from(await saveNamedToBytes({ a: [1] }));
   const [flags, storedSize, size] = [file.readUInt16LE(6), file.readUInt32LE(18), file.readUInt32LE(22)];
   expect([flags & 8, storedSize, size]).toEqual([0, 136, 136]);
+});
+
+test("saves to stalled streams hold up no other archive", async () => {
+  const { promise: released, resolve: release } = Promise.withResolvers();
+  const saves = [];
+  for (let i = 0; i <= navigator.hardwareConcurrency; i++) {
+    await new Promise((stalled) => {
+      const write = () => {
+        stalled();
+        return released;
+      };
+      saves.push(saveNamed(new WritableStream({ write }), [new Uint8Array(2 ** 22)]));
+    });
+  }
+  expect(entriesOf(await loadNamed(await saveNamedToBytes({ x: [1] })))).toEqual([["x", "float64", [1]]]);
+  release();
+  await Promise.all(saves);
 });
 
 test("starts no worker, which a content security policy may forbid", async ({ onTestFinished }) => {

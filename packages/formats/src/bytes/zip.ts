@@ -201,7 +201,15 @@ export async function listMembers(source: ByteReader, maxMembers: number): Promi
 export function zip(members: readonly NewMember[], deflates: boolean): AsyncGenerator<Uint8Array, void> {
   return outputOf(new TransformStream(), async (writable) => {
     const { ZipWriter } = await import("@zip.js/zip.js/lib/zip-core-writer.js");
-    const writer = new ZipWriter(writable, {
+    const output = writable.getWriter();
+    // zip.js adds only a few members at once in the whole process. So that a slow target does not hold one of
+    // those places, a member that is in memory anyway is passed on only after `add` has returned.
+    let held: Uint8Array[] | undefined;
+    const sink = new WritableStream<Uint8Array>({
+      write: (chunk) => (held ? void held.push(chunk) : output.write(chunk)),
+      close: () => output.close(),
+    });
+    const writer = new ZipWriter(sink, {
       useWebWorkers: false,
       level: deflates ? undefined : 0,
       // ZIP's earliest date, so that the same arrays always give the same bytes.
@@ -210,8 +218,11 @@ export function zip(members: readonly NewMember[], deflates: boolean): AsyncGene
     });
     for (const { name, size, chunks } of members) {
       const content = { size, readable: streamOf(copies(chunks)) };
-      await writer.add(name, content, { bufferedWrite: size <= MAX_HELD_BYTES });
+      held = size <= MAX_HELD_BYTES ? [] : undefined;
+      await writer.add(name, content, { bufferedWrite: held !== undefined });
+      for (const chunk of held ?? []) await output.write(chunk);
     }
+    held = undefined;
     await writer.close();
   });
 }
