@@ -6,6 +6,8 @@ import {
   loadHeader,
   loadNamed,
   openRecords,
+  readCsv,
+  readLibsvm,
   readRecords,
   save,
   saveNamedToBytes,
@@ -73,7 +75,7 @@ test.each(["npz", "safetensors", "params"])("%s: names jump over what they leave
 
 test("reads that overlap each get their own bytes", async () => {
   const places = [2_500_000, 7, 1_200_000];
-  const parts = await withReader("test", withRanges(large), (reader) =>
+  const parts = await withReader("test", withRanges(large), {}, (reader) =>
     Promise.all(places.map((at) => reader.readAt(at, 3))),
   );
   expect(parts).toEqual(places.map((at) => large.slice(at, at + 3)));
@@ -244,10 +246,28 @@ describe("part of a file is never taken for the whole", () => {
   test("a second pass must find the same version", async () => {
     let etag = "a";
     const [url, context] = [withRanges(records, { etag: () => etag }), { versions: new Map() }];
-    const pass = () => withReader("test", url, async ({ size }) => size, context);
+    const pass = () => withReader("test", url, context, async ({ size }) => size);
     expect([await pass(), await pass()]).toEqual([records.length, records.length]);
     etag = "b";
     await rejects(pass(), "FileError", "changed while it was being read");
+  });
+});
+
+describe("readCsv, where a column shows only late that it is text", () => {
+  const tableOf = (digit) => Buffer.from(`code\n${`${digit}\n`.repeat(50_000)}007\n`);
+  const changing = (etag) => serve((...both) => rangeHandler(tableOf(ranges.length), { etag })(...both));
+
+  test("refuses a file with a new ETag", async () => {
+    await rejects(
+      readCsv(changing(() => `v${ranges.length}`)),
+      "FileError",
+      "changed while it was being read",
+    );
+  });
+
+  test("asks only once if nothing would show a change", async () => {
+    const table = await readCsv(changing(() => undefined));
+    expect([table.column("code").get(0), ranges.length]).toEqual(["1", 1]);
   });
 });
 
@@ -365,10 +385,13 @@ describe("headers", () => {
     expect(seen).toEqual([...hops, ...hops]);
   });
 
-  test.each([load, loadNamed, loadHeader, openRecords])("are sent by %o", async (read) => {
-    const url = serve((request, response) => response.writeHead(secretsOf(request)[0] ? 410 : 401).end());
-    await rejects(read(url, { headers: new Headers(headers) }), "FileError", "answered 410");
-  });
+  test.each([load, loadNamed, loadHeader, openRecords, readCsv, readLibsvm])(
+    "are sent by %o",
+    async (read) => {
+      const url = serve((request, response) => response.writeHead(secretsOf(request)[0] ? 410 : 401).end());
+      await rejects(read(url, { headers: new Headers(headers) }), "FileError", "answered 410");
+    },
+  );
 
   test("do not follow a redirect for ever, or out of HTTP", async () => {
     const to = (location) => serve((_, response) => response.writeHead(302, { location }).end());

@@ -26,7 +26,7 @@ describe.each([
       maxLength: 8,
     });
     const property = fc.asyncProperty(steps, (calls) =>
-      withReader("test", source(), async (reader) => {
+      withReader("test", source(), {}, async (reader) => {
         let at = 0;
         for (const [call, count] of calls) {
           if (call === "peek" || call === "readUpTo")
@@ -44,7 +44,7 @@ describe.each([
   });
 
   test("gives a range as chunks", async () => {
-    const range = await withReader("test", source(), async (reader) => {
+    const range = await withReader("test", source(), {}, async (reader) => {
       await reader.seek(1_000_001);
       return collectChunks("test", reader.chunks(2_000_000));
     });
@@ -52,7 +52,7 @@ describe.each([
   });
 
   test(canSeek ? "can be read in several places at once" : "cannot go back", () =>
-    withReader("test", source(), async (reader) => {
+    withReader("test", source(), {}, async (reader) => {
       expect(reader.canSeek).toBe(canSeek);
       await reader.skip(10, "bytes");
       if (!canSeek) return rejects(reader.seek(9), "FileError", "cannot jump to byte 9");
@@ -69,7 +69,7 @@ test.each([
   ["gzip", () => packed, packed.length, packed.length],
   ["a stream", () => inChunks(bytes, 10 ** 6), bytes.length, undefined],
 ])("progress through %s rises to the source's own length", async (_, source, bytesRead, totalBytes) => {
-  await withReader("test", source(), async (reader) => {
+  await withReader("test", source(), {}, async (reader) => {
     const counts = [];
     for await (const _ of reader.chunks()) counts.push(reader.progress.bytesRead);
     expect(counts).toEqual(counts.toSorted((a, b) => a - b));
@@ -80,14 +80,16 @@ test.each([
 test("a long read of a file, which is done in pieces, has each in its place", async () => {
   const long = Buffer.alloc(20_000_003, "a period that no chunk shares");
   expect(
-    long.equals(await withReader("test", saved(long, "long"), (reader) => reader.read(long.length, "all"))),
+    long.equals(
+      await withReader("test", saved(long, "long"), {}, (reader) => reader.read(long.length, "all")),
+    ),
   ).toBe(true);
 });
 
 test("a file that shrinks meanwhile is truncated, not padded", async () => {
   const shrinking = saved("", "shrinking");
   truncateSync(shrinking, 30_000_000);
-  const reading = withReader("test", shrinking, (reader) => {
+  const reading = withReader("test", shrinking, {}, (reader) => {
     truncateSync(shrinking, 12_000_000);
     return reader.read(30_000_000, "everything");
   });

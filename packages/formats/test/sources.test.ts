@@ -2,7 +2,16 @@ import { createReadStream, existsSync, readdirSync, truncateSync } from "node:fs
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
-import { load, loadHeader, loadNamed, openRecords, readRecords, writeRecordsToBytes } from "@ndkit/formats";
+import {
+  load,
+  loadHeader,
+  loadNamed,
+  openRecords,
+  readCsv,
+  readLibsvm,
+  readRecords,
+  writeRecordsToBytes,
+} from "@ndkit/formats";
 import { describe, expect, test, vi } from "vitest";
 import { withReader } from "../src/bytes/sources.ts";
 import { folder, hex, idxFile, inChunks, rejects, saved, zipFile } from "./support.ts";
@@ -85,6 +94,11 @@ describe("errors", () => {
     ["", "an empty file"],
   ])("say what a file that starts %j really is", async (start, account) => {
     await rejects(loadNamed(Buffer.from(start, "latin1")), "FormatError", account);
+  });
+
+  test.each([readCsv, readLibsvm])("%o does not take a MatrixMarket file for its own", async (read) => {
+    const text = "%%MatrixMarket matrix coordinate real general\n3 3 1\n1 1 2.5\n";
+    await rejects(read(Buffer.from(text)), "FormatError", "a MatrixMarket file");
   });
 
   test("a file that cannot be read", async () => {
@@ -196,7 +210,7 @@ test("a Blob past 4 GiB is read, though Node before 26 would abort on slicing it
   const zeros = new Blob([new Uint8Array(2 ** 22)]);
   skip(process.versions.node.startsWith("20."), "Node 20 has no such Blob");
   const blob = new Blob([...Array(1025).fill(zeros), "end"]);
-  const last = await withReader("test", blob, async (reader) => {
+  const last = await withReader("test", blob, {}, async (reader) => {
     await reader.seek(blob.size - 3);
     return reader.read(3, "the end");
   });
@@ -209,7 +223,7 @@ describe("a signal", () => {
 
   test("that has aborted stops every reader before it opens anything", async () => {
     const next = (source, options) => readRecords(source, options).next();
-    for (const read of [load, loadNamed, loadHeader, openRecords, next]) {
+    for (const read of [load, loadNamed, loadHeader, openRecords, next, readCsv, readLibsvm]) {
       await expect(read(join(folder, "missing"), { signal: aborted })).rejects.toBe(reason);
       await rejects(read(sample, { signal: {} }), "ArgumentError", "must be an AbortSignal");
     }

@@ -4,7 +4,6 @@ import { checkDType, checkOptions, type DType } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { checkTexts } from "../arguments.ts";
 import { checkReadOptions, type ReadOptions, readOptionNames } from "../bytes/read-options.ts";
-import type { ByteReader } from "../bytes/reader.ts";
 import { type Source, withReader } from "../bytes/sources.ts";
 import { type ArrayHeader, Contents, type Request } from "./contents.ts";
 import { readIdx } from "./idx/idx.ts";
@@ -57,14 +56,13 @@ function dtypeOption(op: string, options: LoadOptions | undefined): DType | unde
 }
 
 function readAny(op: string, source: Source, request: Request, options: ReadOptions | undefined) {
-  async function read(reader: ByteReader) {
+  return withReader(op, source, checkReadOptions(op, options), async (reader) => {
     const format = await recognise(reader);
     const contents = new Contents(request);
     await readers[format](reader, contents);
     contents.checkNoneMissing(reader.label);
     return { format, contents };
-  }
-  return withReader(op, source, read, checkReadOptions(op, options));
+  });
 }
 
 /**
@@ -84,7 +82,7 @@ export async function load<D extends DType = Unknown>(
   const op = "load";
   checkOptions(op, options, ["dtype", ...readOptionNames]);
   const contents = new Contents({ reads: "one", dtype: dtypeOption(op, options) });
-  async function read(reader: ByteReader): Promise<NDArray<D>> {
+  return withReader(op, source, checkReadOptions(op, options), async (reader) => {
     const format = await recognise(reader);
     if (format !== "npy" && format !== "idx") {
       if (format === "npz") await refuseKnownFormat(reader, ZIP_START_BYTES);
@@ -93,8 +91,7 @@ export async function load<D extends DType = Unknown>(
     await readersOfOne[format](reader, contents);
     const [view] = contents.arrays.values();
     return new NDArray(view);
-  }
-  return withReader(op, source, read, checkReadOptions(op, options));
+  });
 }
 
 /**

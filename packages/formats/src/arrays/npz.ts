@@ -1,6 +1,6 @@
 // NumPy's .npz: a ZIP archive with a .npy file for each array.
 import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
-import { PYTORCH_CHECKPOINT } from "../bytes/lookalikes.ts";
+import { PYTORCH_CHECKPOINT } from "../bytes/magic-numbers.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import type { Chunks } from "../bytes/streams.ts";
 import { toUtf8 } from "../bytes/strings.ts";

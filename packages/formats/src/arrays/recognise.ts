@@ -1,5 +1,5 @@
 // Tells the formats of arrays apart by their first bytes.
-import { describeStart, nameOfFormat } from "../bytes/lookalikes.ts";
+import { describeStart, nameOfFormat } from "../bytes/magic-numbers.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { fromCodePoints } from "../bytes/strings.ts";
 import { refuseTextTable } from "../text/hint.ts";

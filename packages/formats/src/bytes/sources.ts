@@ -132,7 +132,7 @@ function checkVersion({ label, version }: ByteReader, address: string, { version
 export async function openReader(
   op: string,
   source: Source,
-  context: ReadContext = {},
+  context: ReadContext,
   { willJump = false } = {},
 ): Promise<ByteReader> {
   const { signal } = context;
@@ -157,8 +157,8 @@ export async function openReader(
 export async function withReader<T>(
   op: string,
   source: Source,
+  context: ReadContext,
   read: (reader: ByteReader) => Promise<T>,
-  context?: ReadContext,
 ): Promise<T> {
   const reader = await openReader(op, source, context);
   try {

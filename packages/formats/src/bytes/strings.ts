@@ -12,11 +12,7 @@ export async function readUtf8(reader: ByteReader, count: number, what: string):
   }
 }
 
-/** UTF-8 has no way to write half of a surrogate pair, and `toUtf8` would replace it. */
-export function isWellFormed(text: string): boolean {
-  return !/\p{Surrogate}/u.test(text);
-}
-
+/** Half of a surrogate pair would be replaced, so check `isWellFormed` first. */
 export function toUtf8(text: string): Uint8Array {
   return new TextEncoder().encode(text);
 }

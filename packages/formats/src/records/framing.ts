@@ -3,7 +3,7 @@
 // of four bytes. A writer splits a record wherever it holds the magic number at such a multiple, and leaves
 // those four bytes out.
 import { checkChoice, LimitError } from "@ndkit/primitives";
-import { describeStart, inHex } from "../bytes/lookalikes.ts";
+import { describeStart, inHex } from "../bytes/magic-numbers.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { newBytes } from "../room.ts";
 

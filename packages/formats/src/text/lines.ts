@@ -1,7 +1,7 @@
 // Turns a source's bytes into blocks of whole lines, which know where in the file they are.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what tells other files from text.
 import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
-import { describeStart } from "../bytes/lookalikes.ts";
+import { describeStart } from "../bytes/magic-numbers.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { fromCodePoints } from "../bytes/strings.ts";
 import { FormatError } from "../errors.ts";
@@ -58,7 +58,7 @@ export function checkEncoding(op: string, encoding: unknown): string | undefined
 const byteOrderMarks = { "\xef\xbb\xbf": "utf-8", "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" };
 
 /** What people have in hand when they think they have a table. */
-const lookalikes: [start: RegExp, account?: string][] = [
+const MAGIC_NUMBERS: [start: RegExp, account?: string][] = [
   [/^PK\x03\x04/, "a ZIP archive or an Excel workbook; unpack it, or export the sheet as CSV"],
   [/^\xd0\xcf\x11\xe0/, "an Excel workbook; export the sheet as CSV"],
   [/^PAR1\x15/, "a Parquet file"],
@@ -67,7 +67,9 @@ const lookalikes: [start: RegExp, account?: string][] = [
     /^(?:[^\0]\0){2}|^(?:\0[^\0]){2}/,
     'what may be UTF-16 with no byte-order mark; pass encoding: "utf-16le" or "utf-16be"',
   ],
-  [/^(?:version https:\/\/git-lfs|<!DOCTYPE|<!doctype|<html|<\?xml|BZh\d1AY)|^[^\n\r"]*[\0-\x08]/],
+  [
+    /^(?:version https:\/\/git-lfs|%%MatrixMarket|<!DOCTYPE|<!doctype|<html|<\?xml|BZh\d1AY)|^[^\n\r"]*[\0-\x08]/,
+  ],
 ];
 
 async function encodingOf(reader: ByteReader, given: string | undefined): Promise<string> {
@@ -76,7 +78,7 @@ async function encodingOf(reader: ByteReader, given: string | undefined): Promis
   const marked = Object.entries(byteOrderMarks).find(([mark]) => start.startsWith(mark));
   if (marked !== undefined) return marked[1];
   if (given?.startsWith("utf-16")) return given;
-  const other = lookalikes.find(([pattern]) => pattern.test(start));
+  const other = MAGIC_NUMBERS.find(([pattern]) => pattern.test(start));
   if (other === undefined) return given ?? "utf-8";
   throw new FormatError(`${reader.label}: expected rows of text, found ${other[1] ?? describeStart(bytes)}`);
 }

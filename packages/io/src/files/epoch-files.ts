@@ -5,6 +5,7 @@ import {
   filesOf,
   openReader,
   type Progress,
+  type ReadContext,
   sizeOfSource,
 } from "@ndkit/formats/internal";
 import { ArgumentError, describe } from "@ndkit/primitives";
@@ -28,6 +29,8 @@ export async function* eachFile(op: string, sources: readonly Source[]): AsyncGe
 export class EpochFiles {
   /** Replaces the readers' own progress, where their positions do not tell it. See {@link shareOf}. */
   measure: (() => Progress) | undefined;
+  /** A file may change between epochs, but not within one. */
+  readonly context: ReadContext;
   readonly #op: string;
   readonly #readers = new Set<ByteReader>();
   #finishedBytes = 0;
@@ -36,7 +39,8 @@ export class EpochFiles {
   #hasOpened = false;
   #canReopen = true;
 
-  constructor(op: string) {
+  constructor(op: string, context: ReadContext) {
+    this.context = { ...context, versions: new Map() };
     this.#op = op;
   }
 
@@ -63,7 +67,7 @@ export class EpochFiles {
    *
    * @throws {@link FileError} for a stream that has been read before.
    */
-  async open(source: Source): Promise<ByteReader> {
+  async open(source: Source, plan?: { willJump: boolean }): Promise<ByteReader> {
     if (!canReopen(source) && typeof source === "object" && source !== null) {
       this.#canReopen = false;
       if (usedUp.has(source)) {
@@ -74,7 +78,7 @@ export class EpochFiles {
       }
       usedUp.add(source);
     }
-    const reader = await openReader(this.#op, source);
+    const reader = await openReader(this.#op, source, this.context, plan);
     this.#readers.add(reader);
     this.#hasOpened = true;
     return reader;

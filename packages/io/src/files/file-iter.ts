@@ -21,7 +21,8 @@
 // A subclass that shuffles, or can save work by passing over other parts' rows, yields only its own part's
 // rows, each block with an `index`, and returns the number of rows in all parts together. Its parts may
 // differ by one row at most.
-import type { Progress } from "@ndkit/formats/internal";
+import type { ReadOptions } from "@ndkit/formats";
+import { checkReadOptions, type Progress, readOptionNames } from "@ndkit/formats/internal";
 import { asarray, NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkInteger, checkOptions, describe } from "@ndkit/primitives";
@@ -43,7 +44,7 @@ export interface FileProgress extends Progress {
 }
 
 /** The options that every iterator over files takes. */
-export interface FileIterOptions extends PartOptions {
+export interface FileIterOptions extends PartOptions, ReadOptions {
   /** The default is 1. */
   readonly batchSize?: number;
   /** What becomes of the rows that do not fill a batch. The default is `keep`. */
@@ -115,7 +116,7 @@ export abstract class FileIter<
     super();
     if (options === undefined)
       throw new ArgumentError(`${op}: expected an object of options, received undefined`);
-    checkOptions(op, options, [...ownOptions, ...OPTIONS]);
+    checkOptions(op, options, [...ownOptions, ...OPTIONS, ...readOptionNames]);
     this.#op = op;
     this.batchSize = checkInteger(op, "batchSize", options.batchSize ?? defaultBatchSize, 1);
     this.lastBatchHandle = checkLastBatchHandle(op, options.lastBatchHandle ?? "keep");
@@ -127,7 +128,7 @@ export abstract class FileIter<
       throw new ArgumentError(`${op}: onProgress must be a function, received ${describe(this.#onProgress)}`);
     }
     this.#rows = this.#newRows();
-    this.#files = new EpochFiles(op);
+    this.#files = new EpochFiles(op, checkReadOptions(op, options));
   }
 
   /** One epoch's rows, in blocks. Only this package's iterators are meant to supply it. */
@@ -234,7 +235,7 @@ export abstract class FileIter<
     this.#epochNumber += epochs;
     this.#carried = carried;
     this.#rows = this.#newRows();
-    this.#files = new EpochFiles(this.#op);
+    this.#files = new EpochFiles(this.#op, this.#files.context);
     this.#blocks = undefined;
     this.#failure = undefined;
     this.#isTouched = false;
@@ -257,6 +258,7 @@ export abstract class FileIter<
   async #readUntil(isEnough: () => boolean): Promise<void> {
     if (this.#failure) throw this.#failure.error;
     try {
+      this.#files.context.signal?.throwIfAborted();
       while (!this.#rows.isComplete && !isEnough()) {
         this.#blocks ??= this.readRows({ ...this.#part, number: this.#epochNumber, files: this.#files });
         const next = await this.#blocks.next();

@@ -1,7 +1,7 @@
 // A .npy file begins with its magic, a version, a length, and a Python dictionary padded to that length.
 import { describe, LimitError } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
-import { describeStart } from "../../bytes/lookalikes.ts";
+import { describeStart } from "../../bytes/magic-numbers.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { fromCodePoints, readUtf8 } from "../../bytes/strings.ts";
 import { NPY_MAGIC } from "../recognise.ts";

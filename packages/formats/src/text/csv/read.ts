@@ -1,7 +1,8 @@
 import { ArgumentError, checkOptions, type DType, describe } from "@ndkit/primitives";
 import { entriesByName } from "../../arguments.ts";
+import { checkReadOptions, type ReadOptions, readOptionNames } from "../../bytes/read-options.ts";
 import { ByteReader } from "../../bytes/reader.ts";
-import { canReopen, type Source, withReader } from "../../bytes/sources.ts";
+import { type Source, withReader } from "../../bytes/sources.ts";
 import { FileError, FormatError } from "../../errors.ts";
 import { checkHeapRoom, checkRoom } from "../../room.ts";
 import { checkCellDType } from "./cells.ts";
@@ -12,7 +13,7 @@ import { type CsvOptions, checkCsvOptions, csvOptionNames } from "./settings.ts"
 import { Table } from "./table.ts";
 
 /** The options of {@link readCsv}. */
-export interface ReadCsvOptions extends CsvOptions {
+export interface ReadCsvOptions extends CsvOptions, ReadOptions {
   /** Reads only these columns, and gives them in this order. */
   readonly columns?: readonly ColumnKey[];
   /** The dtype of every column that `dtypes` does not name. By default each column's cells decide. */
@@ -79,15 +80,16 @@ async function collect(file: CsvFile, collectors: readonly Collector[]): Promise
  */
 export async function readCsv(source: Source, options?: ReadCsvOptions): Promise<Table> {
   const op = "readCsv";
-  checkOptions(op, options, ["columns", "dtype", "dtypes", ...csvOptionNames]);
+  checkOptions(op, options, ["columns", "dtype", "dtypes", ...csvOptionNames, ...readOptionNames]);
+  const context = checkReadOptions(op, options);
   const settings = checkCsvOptions(op, options);
   const keys = options?.columns === undefined ? undefined : checkKeys(op, "columns", options.columns);
   const dtype = options?.dtype === undefined ? undefined : checkCellDType(op, options.dtype);
   const namedDTypes = checkDTypes(op, options?.dtypes);
 
-  const { file, kept, positions, collectors, rowCount } = await withReader(op, source, async (reader) => {
-    // A column that shows only late that it is text has to be read again, and a stream or a pipe cannot be.
-    const mustKeep = dtype === undefined && (!canReopen(source) || reader.isPipe);
+  const firstPass = await withReader(op, source, context, async (reader) => {
+    // A column that shows only late that it is text has to be read again, which needs a source with a version.
+    const mustKeep = dtype === undefined && reader.version === undefined;
     const kept: Uint8Array[] | undefined = mustKeep ? [] : undefined;
     const file = await CsvFile.open(kept ? recording(reader, kept) : reader, settings);
     if (file.names.length === 0) throw new FormatError(`${file.label}: expected a table, found no rows`);
@@ -104,6 +106,7 @@ export async function readCsv(source: Source, options?: ReadCsvOptions): Promise
     });
     return { file, kept, positions, collectors, rowCount: await collect(file, collectors) };
   });
+  const { file, kept, positions, collectors, rowCount } = firstPass;
 
   const late = [...collectors.keys()].filter(
     (i) => collectors[i] instanceof InferredColumn && collectors[i].needsTexts,
@@ -117,7 +120,7 @@ export async function readCsv(source: Source, options?: ReadCsvOptions): Promise
     if ((await collect(again, lateCollectors)) !== rowCount) throw changed();
   }
   if (late.length > 0)
-    await (kept ? readAgain(replaying(file.label, kept)) : withReader(op, source, readAgain));
+    await (kept ? readAgain(replaying(file.label, kept)) : withReader(op, source, context, readAgain));
 
   return new Table(
     positions.map((position) => file.names[position]),

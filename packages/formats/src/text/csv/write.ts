@@ -6,7 +6,6 @@ import { ArgumentError, checkChoice, checkFlag, checkOptions, describe, LimitErr
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { entriesByName } from "../../arguments.ts";
 import type { Chunks } from "../../bytes/streams.ts";
-import { isWellFormed } from "../../bytes/strings.ts";
 import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../../bytes/targets.ts";
 import { itemsOf } from "../number-list.ts";
 import { formatNumber } from "../numbers.ts";
@@ -77,7 +76,7 @@ const quote = (text: string) => `"${text.replaceAll('"', '""')}"`;
 
 /** It is quoted wherever a reader that has to find the delimiter could go wrong. */
 function textCell(op: string, text: string, isQuoted = false): string {
-  if (!isWellFormed(text)) {
+  if (!text.isWellFormed()) {
     throw new ArgumentError(
       `${op}: UTF-8 has no way to write half a surrogate pair, as in ${describe(text)}`,
     );

@@ -1,6 +1,7 @@
 // Reads a LibSVM file as a run of small dense matrices, for those who never hold all of it.
 import { allocate, type View } from "@ndkit/ndarray/internal";
 import { ArgumentError } from "@ndkit/primitives";
+import type { ReadContext } from "../../bytes/read-options.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
 import { checkRoom } from "../../room.ts";
@@ -27,11 +28,12 @@ export async function findZeroBased(
   op: string,
   sources: AsyncIterable<Source>,
   form: LibsvmForm,
+  context: ReadContext,
 ): Promise<boolean> {
   const base = new IndexBase(undefined, form.features);
   let label = op;
   for await (const source of sources) {
-    await withReader(op, source, async (reader) => {
+    await withReader(op, source, context, async (reader) => {
       label = reader.label;
       if (reader.isPipe) {
         throw new ArgumentError(

@@ -9,6 +9,7 @@ import {
   dtypeInfo,
   LimitError,
 } from "@ndkit/primitives";
+import { checkReadOptions, type ReadOptions, readOptionNames } from "../../bytes/read-options.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
 import { FormatError } from "../../errors.ts";
 import { checkRoom } from "../../room.ts";
@@ -20,7 +21,7 @@ import { checkClasses, fieldError, parseLibsvmLine, readLibsvmLines } from "./re
 type FloatDType = "float32" | "float64";
 
 /** The options of {@link readLibsvm}. */
-export interface ReadLibsvmOptions {
+export interface ReadLibsvmOptions extends ReadOptions {
   /** Whether the first feature has index 0. By default the indices show it, or else it is 1. */
   readonly zeroBased?: boolean;
   /** The count of columns, to match another file's. By default, the last is the last that has a value. */
@@ -120,7 +121,15 @@ function checkWidth(op: string, name: string, value: unknown): number | undefine
  */
 export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): Promise<LibsvmData> {
   const op = "readLibsvm";
-  checkOptions(op, options, ["zeroBased", "numFeatures", "multilabel", "numClasses", "dtype", "encoding"]);
+  checkOptions(op, options, [
+    "zeroBased",
+    "numFeatures",
+    "multilabel",
+    "numClasses",
+    "dtype",
+    "encoding",
+    ...readOptionNames,
+  ]);
   const zeroBased =
     options?.zeroBased === undefined ? undefined : checkFlag(op, "zeroBased", options.zeroBased);
   const numFeatures = checkWidth(op, "numFeatures", options?.numFeatures);
@@ -131,7 +140,7 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
   const dtype = checkChoice(op, "dtype", options?.dtype ?? "float64", ["float32", "float64"]);
   const encoding = checkEncoding(op, options?.encoding);
 
-  return withReader(op, source, async (reader) => {
+  return withReader(op, source, checkReadOptions(op, options), async (reader) => {
     const indexBase = new IndexBase(zeroBased, numFeatures);
     const [features, classes] = [
       new SparseRows(reader.label, dtype),

@@ -5,6 +5,7 @@ import {
   checkDialect,
   indexOfRecords,
   type RecordIndex,
+  readIndexedRecord,
   readRecord,
   skipRecord,
 } from "@ndkit/formats/internal";
@@ -79,8 +80,8 @@ export class RecordIter extends FileIter {
   readonly #dialect: RecordDialect | undefined;
   readonly #shuffle: boolean;
   readonly #orders: RowOrders;
-  /** Kept between epochs, for as long as the file keeps its size. */
-  #known: { index: RecordIndex; size: number | undefined } | undefined;
+  /** Kept between epochs, for as long as the file is the same. */
+  #known: { index: RecordIndex; version: string } | undefined;
   #form: string | undefined;
 
   /** Checks the options. Nothing is read until `open()` or the first batch. */
@@ -99,8 +100,8 @@ export class RecordIter extends FileIter {
   }
 
   protected async *readRows(epoch: Epoch): RowBlocks {
-    const reader = await epoch.files.open(this.#records);
     const isIndexed = this.#shuffle || this.#indexSource !== undefined;
+    const reader = await epoch.files.open(this.#records, { willJump: isIndexed });
     const { records, total } = isIndexed
       ? await this.#byIndex(reader, epoch)
       : this.#inFileOrder(reader, epoch);
@@ -157,18 +158,20 @@ export class RecordIter extends FileIter {
 
   async #byIndex(reader: ByteReader, epoch: Epoch): Promise<Selection> {
     const { size } = reader;
-    if (this.#known === undefined || this.#known.size !== size || !reader.canSeek) {
+    const version = `${size} ${reader.version}`;
+    if (this.#known?.version !== version || !reader.canSeek) {
       const source = this.#indexSource;
       const open = source === undefined ? undefined : () => epoch.files.open(source);
-      this.#known = { index: await indexOfRecords(reader, open), size };
+      this.#known = { index: await indexOfRecords(reader, open), version };
     }
-    const { keys, offsets } = this.#known.index;
+    const { index } = this.#known;
+    const { keys, offsets } = index;
     const own = this.#orders.of(epoch.number, runOf(keys.length, epoch));
     const isFiller = own.length === 0 && keys.length > 0;
     let done = 0;
     epoch.files.measure = () => shareOf(size ?? 0, done, own.length);
     const records = mapAhead(isFiller ? [0] : own, reader.readsInParallel ? READS_AHEAD : 1, async (row) => {
-      const record = await readRecord(reader.fork(offsets[row]), this.#dialect);
+      const record = await readIndexedRecord(reader, index, row, this.#dialect);
       done++;
       return { record, key: keys[row], row, offset: offsets[row], isFiller };
     });

@@ -67,7 +67,7 @@ class LibsvmFiles {
   }
 
   async *read(files: EpochFiles): AsyncGenerator<View[], void> {
-    this.#zeroBased ??= await findZeroBased(OP, eachFile(OP, this.#sources), this.#form);
+    this.#zeroBased ??= await findZeroBased(OP, eachFile(OP, this.#sources), this.#form, files.context);
     for await (const reader of files.openEach(this.#sources)) {
       yield* readLibsvmMatrices(reader, this.#form, this.#zeroBased);
     }
