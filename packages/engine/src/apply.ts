@@ -2,9 +2,9 @@
 import type { Device } from "./devices/device.ts";
 import { hostDevice } from "./devices/select.ts";
 import { enterRoutine, leaveRoutine } from "./host.ts";
-import type { Op, Views } from "./op.ts";
+import type { AnyOp, Op, Views } from "./op.ts";
 import type { Plan } from "./plan.ts";
-import { addEntry, findEntry, hashOf } from "./plan-cache.ts";
+import { planFor } from "./plan-cache.ts";
 import { isTracing, Placeholder, swapTrace, Trace, UNTRACEABLE } from "./trace.ts";
 import type { View } from "./view.ts";
 
@@ -32,12 +32,7 @@ function record<Params, Result>(op: Op<Params, Result>, inputs: readonly View[],
 }
 
 /** Gives undefined for a composite that cannot be traced. */
-function makePlan<Params, Result>(
-  op: Op<Params, Result>,
-  device: Device,
-  inputs: readonly View[],
-  params: Params,
-): Plan | undefined {
+function makePlan(op: AnyOp, device: Device, inputs: readonly View[], params: unknown): Plan | undefined {
   const trace = new Trace(device, inputs, op.traits.writes === true);
   swapTrace(trace);
   try {
@@ -48,21 +43,6 @@ function makePlan<Params, Result>(
   } finally {
     swapTrace(undefined);
   }
-}
-
-function planFor<Params, Result>(
-  op: Op<Params, Result>,
-  inputs: readonly View[],
-  params: Params,
-): Plan | undefined {
-  const device = (inputs.length > 0 ? inputs[0].storage.device : undefined) ?? hostDevice();
-  const hash = hashOf(op, inputs, params);
-  if (hash === undefined) return op.kind === "composite" ? undefined : makePlan(op, device, inputs, params);
-  const entry = findEntry(hash, op, device, inputs, params);
-  if (entry !== undefined) return entry.plan;
-  const plan = makePlan(op, device, inputs, params);
-  addEntry(hash, op, device, inputs, params, plan);
-  return plan;
 }
 
 function runRoutine<Params, Result>(op: Op<Params, Result>, inputs: readonly View[], params: Params): Result {
@@ -85,7 +65,8 @@ const applyNow: Apply = (op, inputs, params) => {
   if (op.kind === "movement") return op.evaluate(inputs, params);
   if (op.kind === "routine") return runRoutine(op, inputs, params);
   if (isTracing()) return record(op, inputs, params);
-  const results = planFor(op, inputs, params)?.run(inputs);
+  const device = (inputs.length > 0 ? inputs[0].storage.device : undefined) ?? hostDevice();
+  const results = planFor(op as AnyOp, device, inputs, params, makePlan)?.run(inputs);
   if (results !== undefined) return results as never;
   // With real items, a composite can take the branch that its plan lacks, or say what is wrong.
   return (op.traits.onFailure ?? op.evaluate)(inputs, params);

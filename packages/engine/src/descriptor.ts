@@ -4,6 +4,13 @@ import { type DType, dtypeInfo, dtypes } from "@ndkit/primitives";
 import { type Dims, isRowMajor, rowMajorStrides, sameShape, sizeOf } from "@ndkit/shape";
 import { bucketOf, hashName, Keyed, mix } from "./key.ts";
 
+/** A copy that V8 keeps as small integers where it can, so that the code that reads such lists meets one kind. */
+function compact(list: readonly number[]): number[] {
+  const copy = new Array<number>(list.length);
+  for (let i = 0; i < list.length; i++) copy[i] = (list[i] | 0) === list[i] ? list[i] | 0 : list[i];
+  return copy;
+}
+
 export class Descriptor extends Keyed {
   readonly dtype: DType;
   /** The dtype's place in `dtypes`. */
@@ -24,10 +31,10 @@ export class Descriptor extends Keyed {
     const { itemSize } = dtypeInfo[dtype];
     this.dtype = dtype;
     this.dtypeIndex = dtypes.indexOf(dtype);
-    this.shape = shape;
-    this.strides = strides;
+    this.shape = compact(shape);
+    this.strides = compact(strides);
     this.isReadOnly = isReadOnly;
-    this.size = sizeOf(shape);
+    this.size = sizeOf(this.shape);
     this.isContiguous = isRowMajor(shape, strides);
     this.unit = itemSize || 1;
     this.isText = itemSize === 0;
@@ -81,7 +88,7 @@ export function describeLayout(
     if (entry.hash !== hash || known.dtype !== dtype || known.isReadOnly !== isReadOnly) continue;
     if (sameShape(known.shape, shape) && sameShape(known.strides, strides)) return known;
   }
-  return intern(hash, new Descriptor(dtype, shape.slice(), strides.slice(), isReadOnly));
+  return intern(hash, new Descriptor(dtype, shape, strides, isReadOnly));
 }
 
 /** That of a new row-major array: {@link describeLayout}, without listing the strides. */
@@ -95,5 +102,5 @@ export function describeDense(dtype: DType, shape: Dims): Descriptor {
     if (entry.hash === hash && entry.isDense && known.dtype === dtype && sameShape(known.shape, shape))
       return known;
   }
-  return intern(hash, new Descriptor(dtype, shape.slice(), rowMajorStrides(shape), false));
+  return intern(hash, new Descriptor(dtype, shape, rowMajorStrides(shape), false));
 }

@@ -38,6 +38,8 @@ export class Op<Params, Result> extends Keyed {
   }
 }
 
+export type AnyOp = Op<unknown, unknown>;
+
 /** An op that gives another view of its input's memory. That is quicker than finding a plan would be. */
 export function movement<Params>(name: string, move: Evaluate<Params, View>): Op<Params, View> {
   return new Op(name, "movement", move);

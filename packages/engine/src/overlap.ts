@@ -28,7 +28,10 @@ export function mayShareMemory(x: View, y: View): boolean {
 
 /** Whether writing `output` item by item might change an item of `input` before it is read. */
 export function clobbers(output: View, input: View): boolean {
-  if (output === input || !mayShareMemory(output, input)) return false;
+  return output !== input && mayShareMemory(output, input) && overlapsAskew(output, input);
+}
+
+function overlapsAskew(output: View, input: View): boolean {
   if (mayAliasInC(output, input)) return true;
   const [written, read] = [extentOf(output), extentOf(input)];
   const apart =

@@ -2,6 +2,7 @@
 import type { Descriptor } from "./descriptor.ts";
 import type { Device } from "./devices/device.ts";
 import { bucketOf, hashName, Keyed, mix } from "./key.ts";
+import type { AnyOp } from "./op.ts";
 import type { Plan } from "./plan.ts";
 import type { View } from "./view.ts";
 
@@ -12,13 +13,12 @@ const BUCKET_BITS = 12;
 /** The cache is emptied when its plans have this many steps. Those in use are soon made again. */
 const MAX_STEPS = 8192;
 
-export interface Entry {
-  readonly hash: number;
+interface Entry {
   readonly op: Keyed;
   readonly device: Device;
   readonly descriptors: readonly Descriptor[];
-  /** The params' names and values, and each list's length and items, in order. */
-  readonly key: readonly unknown[];
+  /** Params that are one value, or else their names and values, and each list's length and items, in order. */
+  readonly key: unknown;
   /** A composite that cannot be traced has none. */
   readonly plan: Plan | undefined;
   readonly next: Entry | undefined;
@@ -46,20 +46,11 @@ function hashValue(value: unknown): number {
   return hash;
 }
 
-function isRecord(params: unknown): params is Record<string, unknown> {
-  return (
-    typeof params === "object" && params !== null && !(params instanceof Keyed) && !Array.isArray(params)
-  );
-}
-
-/** Gives undefined for a call that cannot be cached. */
-export function hashOf(op: Keyed, inputs: readonly View[], params: unknown): number | undefined {
-  let hash = op.id;
-  for (let i = 0; i < inputs.length; i++) hash = mix(hash, inputs[i].descriptor.id);
-  room = inputs.length > MAX_INPUTS ? -1 : MAX_KEY_VALUES;
-  if (isRecord(params)) for (const name in params) hash = mix(hash, hashValue(params[name]));
-  else hash = mix(hash, hashValue(params));
-  return room < 0 ? undefined : hash & 0x3fffffff;
+function hashParams(params: object): number {
+  if (Array.isArray(params)) return hashValue(params);
+  let hash = 0;
+  for (const name in params) hash = mix(hash, hashValue((params as Record<string, unknown>)[name]));
+  return hash;
 }
 
 function listValue(value: unknown, key: unknown[]): void {
@@ -71,13 +62,13 @@ function listValue(value: unknown, key: unknown[]): void {
   for (let i = 0; i < value.length; i++) listValue(value[i], key);
 }
 
-function listParams(params: unknown): unknown[] {
+function listParams(params: object): unknown[] {
   const key: unknown[] = [];
-  if (!isRecord(params)) listValue(params, key);
+  if (Array.isArray(params)) listValue(params, key);
   else {
     for (const name in params) {
       key.push(name);
-      listValue(params[name], key);
+      listValue((params as Record<string, unknown>)[name], key);
     }
   }
   return key;
@@ -93,40 +84,80 @@ function matchValue(value: unknown, key: readonly unknown[], at: number): number
   return at;
 }
 
-function matches({ descriptors, key }: Entry, inputs: readonly View[], params: unknown): boolean {
-  if (descriptors.length !== inputs.length) return false;
-  for (let i = 0; i < inputs.length; i++) if (descriptors[i] !== inputs[i].descriptor) return false;
-  if (params === undefined || params instanceof Keyed) return key.length === 1 && key[0] === params;
-  if (!isRecord(params)) return matchValue(params, key, 0) === key.length;
+function matchParams(params: object, key: unknown): boolean {
+  if (!Array.isArray(key)) return false;
+  if (Array.isArray(params)) return matchValue(params, key, 0) === key.length;
   let at = 0;
-  for (const name in params) at = at >= 0 && key[at] === name ? matchValue(params[name], key, at + 1) : -1;
+  for (const name in params) {
+    if (at < 0 || key[at] !== name) return false;
+    at = matchValue((params as Record<string, unknown>)[name], key, at + 1);
+  }
   return at === key.length;
 }
 
-export function findEntry(hash: number, op: Keyed, device: Device, inputs: readonly View[], params: unknown) {
-  for (let entry = buckets[bucketOf(hash, BUCKET_BITS)]; entry !== undefined; entry = entry.next) {
-    if (entry.hash === hash && entry.op === op && entry.device === device && matches(entry, inputs, params))
-      return entry;
-  }
-  return undefined;
+function haveDescriptors(inputs: readonly View[], descriptors: readonly Descriptor[]): boolean {
+  if (descriptors.length !== inputs.length) return false;
+  for (let i = 0; i < inputs.length; i++) if (descriptors[i] !== inputs[i].descriptor) return false;
+  return true;
 }
 
-export function addEntry(
-  hash: number,
-  op: Keyed,
-  device: Device,
-  inputs: readonly View[],
-  params: unknown,
-  plan: Plan | undefined,
-): void {
-  const weight = 1 + (plan?.steps.length ?? 0);
+/** Gives undefined for a composite that cannot be traced. */
+type Planner = (op: AnyOp, device: Device, inputs: readonly View[], params: unknown) => Plan | undefined;
+
+function keep(hash: number, entry: Omit<Entry, "next">): void {
+  const weight = 1 + (entry.plan?.steps.length ?? 0);
   if (weight > MAX_STEPS) return;
   steps += weight;
   if (steps > MAX_STEPS) {
     buckets.fill(undefined);
     steps = weight;
   }
-  const descriptors = inputs.map(({ descriptor }) => descriptor);
+  const { op, device, descriptors, key, plan } = entry;
   const bucket = bucketOf(hash, BUCKET_BITS);
-  buckets[bucket] = { hash, op, device, descriptors, key: listParams(params), plan, next: buckets[bucket] };
+  buckets[bucket] = { op, device, descriptors, key, plan, next: buckets[bucket] };
+}
+
+function miss(
+  hash: number,
+  op: AnyOp,
+  device: Device,
+  inputs: readonly View[],
+  given: unknown,
+  make: Planner,
+): Plan | undefined {
+  if (room < 0 || inputs.length > MAX_INPUTS) {
+    return op.kind === "composite" ? undefined : make(op, device, inputs, given);
+  }
+  const isList = Array.isArray(given);
+  // The plan and its key must see the same values, whatever getters the params have.
+  const params = isOneValue(given) || isList ? given : { ...(given as object) };
+  const key = isOneValue(params) ? params : listParams(params as object);
+  const plan = make(op, device, inputs, params);
+  keep(hash, { op, device, descriptors: inputs.map(({ descriptor }) => descriptor), key, plan });
+  return plan;
+}
+
+function isOneValue(params: unknown): boolean {
+  return typeof params !== "object" || params === null || params instanceof Keyed;
+}
+
+/** The plan for a call, which `make` supplies the first time. A composite whose call cannot be cached has none. */
+export function planFor(
+  op: AnyOp,
+  device: Device,
+  inputs: readonly View[],
+  params: unknown,
+  make: Planner,
+): Plan | undefined {
+  room = MAX_KEY_VALUES;
+  const isKeyed = params instanceof Keyed;
+  const isOne = isKeyed || typeof params !== "object" || params === null;
+  let hash = isKeyed ? params.id : isOne ? hashValue(params) : hashParams(params);
+  for (let i = 0; i < inputs.length; i++) hash = mix(hash, inputs[i].descriptor.id);
+  hash = mix(hash, op.id) & 0x3fffffff;
+  for (let entry = buckets[bucketOf(hash, BUCKET_BITS)]; entry !== undefined; entry = entry.next) {
+    if (entry.op !== op || entry.device !== device || !haveDescriptors(inputs, entry.descriptors)) continue;
+    if (isOne ? Object.is(entry.key, params) : matchParams(params, entry.key)) return entry.plan;
+  }
+  return miss(hash, op, device, inputs, params, make);
 }

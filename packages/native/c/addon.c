@@ -125,9 +125,12 @@ static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job
   Job job = {.next = first, .end = end, .buffers = buffers, .buffer_count = call.count - 1};
   run(&job, &call.instance->engine);
   if (job.error) napi_throw_range_error(env, job.error == OUT_OF_MEMORY ? "ENOMEM" : NULL, job.error);
-  return job.failed ? integer(env, 1) : NULL;
+  napi_value answer = NULL;
+  if (!job.error && job.answer) napi_create_int64(env, job.answer, &answer);
+  return answer;
 }
 
+static napi_value prepare(napi_env env, napi_callback_info info) { return run_job(env, info, prepare_program); }
 static napi_value program(napi_env env, napi_callback_info info) { return run_job(env, info, run_program); }
 static napi_value matmul(napi_env env, napi_callback_info info) { return run_job(env, info, run_matmul); }
 static napi_value gather(napi_env env, napi_callback_info info) { return run_job(env, info, run_gather); }
@@ -202,6 +205,7 @@ static void free_instance(napi_env env, void *data, void *hint) {
   for (uint32_t slot = 0; slot < instance->watched_capacity; slot++) {
     if (instance->watched[slot]) napi_delete_reference(env, instance->watched[slot]);
   }
+  for (int i = 0; i < MAX_PROGRAMS; i++) free_program(instance->engine.programs[i]);
   free(instance->engine.scratch);
   free(instance->watched);
   free(instance);
@@ -219,6 +223,7 @@ NAPI_MODULE_INIT() {
       {"isas", .method = list_isas, .data = instance},
       {"configure", .method = configure, .data = instance},
       {"findKernel", .method = find_kernel, .data = instance},
+      {"prepareProgram", .method = prepare, .data = instance},
       {"runProgram", .method = program, .data = instance},
       {"runMatmul", .method = matmul, .data = instance},
       {"runGather", .method = gather, .data = instance},

@@ -101,7 +101,8 @@ static void run_task(const void *context, int64_t task, int thread) {
 
 void run_gather(Job *job, Engine *engine) {
   atomic_bool strayed = false;
-  Gather g = {.strayed = &strayed};
+  Gather g;
+  g.strayed = &strayed;
   g.scatters = read_integer(job, 0, 1);
   const int64_t item_size = read_integer(job, 1, 16);
   require(job, (item_size & (item_size - 1)) == 0, "an item size is not a power of two");

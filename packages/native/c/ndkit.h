@@ -105,12 +105,19 @@ Pair *sort_pairs(Pair *pairs, Pair *spare, int64_t count, int threads);
 
 /* job.c */
 
+typedef struct Program Program;
+
+/* So many prepared programs are kept. Each new one takes the place of the oldest. */
+enum { MAX_PROGRAMS = 2048 };
+
 /* The state of one JavaScript thread. */
 typedef struct {
   Isa isa;
   int threads;
   char *scratch;
   size_t scratch_size;
+  int64_t last_ticket;
+  Program *programs[MAX_PROGRAMS];
 } Engine;
 
 typedef struct {
@@ -124,7 +131,7 @@ typedef struct {
   const Buffer *buffers;
   int buffer_count;
   const char *error; /* the first thing found wrong; a job with an error must not run */
-  int failed;        /* whether a kernel's check on its items has failed */
+  int64_t answer;    /* what the call returns, unless it is 0 */
 } Job;
 
 typedef struct {
@@ -152,12 +159,38 @@ static inline int64_t read_integer(Job *job, int64_t low, int64_t high) {
 /* Reads the lengths of a shape, none of them 0, and returns their product. */
 int64_t read_shape(Job *job, int64_t *shape, int ndim);
 const Kernel *read_kernel(Job *job, const Engine *engine);
-/* Checks that the buffer has `length` items from a byte offset on. */
-char *locate_items(Job *job, int buffer, int64_t offset, int64_t item_size, int64_t length);
+
+/* The bytes that an operand spans on each side of where it begins. Doubles cannot wrap, and are exact for anything
+ * that fits in a buffer. */
+typedef struct {
+  double below, above;
+} Reach;
+
+/* Reads strides that count items, and stores them in bytes. */
+Reach read_strides(Job *job, int64_t *strides, int64_t item_size, const int64_t *shape, int ndim);
+
+/* Checks that an operand lies inside its buffer, and gives its address. */
+static inline char *locate(Job *job, int buffer, int64_t offset, int64_t item_size, Reach reach) {
+  const bool inside =
+      buffer < job->buffer_count && offset >= reach.below && offset + reach.above <= (int64_t)job->buffers[buffer].size;
+  require(job, inside, "an operand reaches outside its buffer");
+  char *address = inside ? job->buffers[buffer].data + offset : NULL;
+  /* A compiler may count on it. The larger items can be complex, and those are aligned only as their parts. */
+  const int64_t alignment = item_size >= 8 ? item_size / 2 : item_size;
+  require(job, ((uintptr_t)address & (alignment - 1)) == 0, "an operand is not aligned to its items");
+  return address;
+}
+
 /* Reads `byteOffset, strides…`, and checks that the whole operand lies inside its buffer. */
 void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, const int64_t *shape, int ndim);
 /* Memory aligned to a cache line, which stays valid until the next job. */
 char *reserve_scratch(Job *job, Engine *engine, size_t size);
+
+/* program.c */
+
+/* Answers with the program's ticket. */
+void prepare_program(Job *job, Engine *engine);
+void free_program(Program *program);
 
 /* tiles.c, matmul.c, gather.c, sort.c and pcg64.c */
 

@@ -11,11 +11,15 @@ export interface Addon {
   configure(isa: string, threads: number): void;
   /** The number by which a job names a kernel. */
   findKernel(name: string): number;
+  /** Checks a program, and gives its ticket. `c/program.c` gives the job's format. */
+  prepareProgram(job: Bytes): number;
   /**
-   * Runs a program over tiles, and gives 1 if a kernel's check on its items failed. `c/tiles.c` gives the job's
-   * format. A job that is out of bounds throws.
+   * Runs a program over tiles. `c/tiles.c` gives the job's format. Operands that are out of bounds throw.
+   *
+   * @returns `limits.CHECK_FAILED` if a kernel's check on its items failed, and `limits.UNPREPARED` if newer programs
+   * have taken this one's place, so that nothing ran.
    */
-  runProgram(job: Bytes, ...operands: Bytes[]): 1 | undefined;
+  runProgram(job: Bytes, ...operands: Bytes[]): number | undefined;
   /** Multiplies stacks of matrices. `c/matmul.c` gives the job's format. */
   runMatmul(job: Bytes, a: Bytes, b: Bytes, c: Bytes): void;
   /** Copies picked slabs from `whole` to `part`, or back. `c/gather.c` gives the job's format. */

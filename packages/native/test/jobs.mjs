@@ -1,6 +1,19 @@
-// Valid jobs, in the formats of c/tiles.c and c/matmul.c. Each part has a name, so that a test can spoil one.
+// Valid jobs, in the formats of c/program.c and c/matmul.c. Each part has a name, so that a test can spoil one.
 
 export const encode = (parts) => Float64Array.from(Object.values(parts).flat(2));
+
+/** A program's numbers, after the byte offsets with which its parts `a`, `b` and `c` begin. */
+export function encodeProgram(parts) {
+  const { a, b, c } = parts;
+  const offsets = [a, b, c].map(([offset = 0]) => offset);
+  return encode({ offsets, ...parts, a: a.slice(1), b: b.slice(1), c: c.slice(1) });
+}
+
+/** Prepares what {@link encodeProgram} gave, and returns the job that runs it. */
+export const prepare = (addon, numbers) =>
+  Float64Array.of(addon.prepareProgram(numbers.slice(3)), ...numbers.subarray(0, 3));
+
+export const programJob = (addon, parts) => prepare(addon, encodeProgram(parts));
 
 /** c = a + b, for float32 lists. */
 export function addJob(addon, length) {
@@ -41,7 +54,7 @@ export function matmulJob(addon) {
 /** Adds lists long enough to be shared among threads, and returns how many of the sums were wrong. */
 export function countWrongSums(addon, salt, repeats) {
   const length = 200_003;
-  const job = encode(addJob(addon, length));
+  const job = programJob(addon, addJob(addon, length));
   const step = new Float32Array(length).map((_, i) => (i % 101) + salt);
   const total = new Float32Array(length);
   // In place, so that a tile that is skipped or run twice shows in the end.

@@ -1,6 +1,7 @@
+import { limits } from "@ndkit/kernels";
 import { loadAddon } from "@ndkit/native";
 import { describe, expect, test } from "vitest";
-import { addJob, encode, matmulJob } from "./jobs.mjs";
+import { addJob, encode, matmulJob, programJob } from "./jobs.mjs";
 import { lacksAddon, runScenario } from "./support.ts";
 
 const ones = (length) => new Float32Array(length).fill(1);
@@ -12,7 +13,7 @@ describe.skipIf(lacksAddon)("the addon", () => {
     for (const isa of addon.isas()) {
       addon.configure(isa, 1);
       const [sums, products] = [ones(8), ones(63)];
-      addon.runProgram(encode(addJob(addon, 8)), ones(8), ones(8), sums);
+      addon.runProgram(programJob(addon, addJob(addon, 8)), ones(8), ones(8), sums);
       addon.runMatmul(encode(matmulJob(addon)), ones(35), ones(45), products);
       expect([...sums, ...products]).toEqual([...new Array(8).fill(2), ...new Array(63).fill(5)]);
     }
@@ -36,7 +37,8 @@ describe.skipIf(lacksAddon)("the addon", () => {
     [{ stepCount: 0 }, "a copy needs two like operands"],
   ])("refuses a program with %j, and writes nothing", (change, message) => {
     const output = ones(8);
-    const run = () => addon.runProgram(encode({ ...addJob(addon, 8), ...change }), ones(8), ones(8), output);
+    const run = () =>
+      addon.runProgram(programJob(addon, { ...addJob(addon, 8), ...change }), ones(8), ones(8), output);
     expect(run).toThrow(RangeError);
     expect(run).toThrow(message);
     expect(output).toEqual(ones(8));
@@ -51,8 +53,17 @@ describe.skipIf(lacksAddon)("the addon", () => {
     ["matmul_float32", [0, 1, 2], "does not suit its step"],
   ])("refuses the step %s on the slots %j", (kernel, slots, message) => {
     const steps = [[addon.findKernel(kernel), ...slots]];
-    const job = encode({ ...addJob(addon, 8), slots: 4, itemSizes: [4, 4, 4, 4], steps });
-    expect(() => addon.runProgram(job, ones(8), ones(8), ones(8))).toThrow(message);
+    const parts = { ...addJob(addon, 8), slots: 4, itemSizes: [4, 4, 4, 4], steps };
+    expect(() => programJob(addon, parts)).toThrow(message);
+  });
+
+  test("runs nothing for a program whose place a newer one has taken", () => {
+    const job = programJob(addon, addJob(addon, 8));
+    const newer = addJob(addon, 4);
+    for (let i = 0; i < 4096; i++) programJob(addon, newer);
+    const output = ones(8);
+    expect(addon.runProgram(job, ones(8), ones(8), output)).toBe(limits.UNPREPARED);
+    expect(output).toEqual(ones(8));
   });
 
   describe("with a scan", () => {
@@ -71,7 +82,15 @@ describe.skipIf(lacksAddon)("the addon", () => {
         operands: 2,
         itemSizes: [4, 4, 4],
       };
-      return encode({ ...addJob(addon, 8), ...parts, a: lines, b: lines, c: [], ...program, ...change });
+      return programJob(addon, {
+        ...addJob(addon, 8),
+        ...parts,
+        a: lines,
+        b: lines,
+        c: [],
+        ...program,
+        ...change,
+      });
     };
     const scan = ["running_prod_float32", 0, 1, 2];
 
@@ -109,14 +128,14 @@ describe.skipIf(lacksAddon)("the addon", () => {
     const shrunk = new Float32Array(new ArrayBuffer(32, { maxByteLength: 32 }), 0, 8);
     shrunk.buffer.resize(28);
     for (const last of [[], [transferred], [shrunk]]) {
-      expect(() => addon.runProgram(encode(addJob(addon, 8)), ones(8), ones(8), ...last)).toThrow(
+      expect(() => addon.runProgram(programJob(addon, addJob(addon, 8)), ones(8), ones(8), ...last)).toThrow(
         "outside its buffer",
       );
     }
   });
 
   test("refuses arguments of the wrong type", () => {
-    const job = encode(addJob(addon, 8));
+    const job = programJob(addon, addJob(addon, 8));
     const calls = [
       () => addon.runProgram(),
       () => addon.runProgram([...job], ones(8), ones(8), ones(8)),

@@ -5,7 +5,7 @@ export { applyRow } from "./functions/elementwise/call.ts";
 export { readFactors } from "./functions/products/factors.ts";
 export { defineReduction, describeReduction, type Reduction } from "./functions/reductions/reduction.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
-export { uncheckedViewOf, viewOf } from "./handle.ts";
+export { uncheckedViewOf, viewOf } from "./ndarray.ts";
 export type * from "./typing.ts";
 export { numericDType } from "./values/checks.ts";
 export { deliver } from "./values/deliver.ts";

@@ -18,11 +18,14 @@ import * as arranging from "./functions/arranging/index.ts";
 import * as dtypes from "./functions/dtypes/index.ts";
 import type { Bound, Clipped } from "./functions/elementwise/clip.ts";
 import * as elementwise from "./functions/elementwise/index.ts";
+import { index, put } from "./functions/indexing/advanced.ts";
+import { assign, setItem } from "./functions/indexing/assign.ts";
 import * as indexing from "./functions/indexing/index.ts";
+import type { IndexItem } from "./functions/indexing/selection.ts";
 import * as products from "./functions/products/index.ts";
 import * as reductions from "./functions/reductions/index.ts";
 import * as sorting from "./functions/sorting/index.ts";
-import { NDArray } from "./ndarray.ts";
+import { NDArray, viewOf } from "./ndarray.ts";
 import type {
   AxisOption,
   DTypeOf,
@@ -140,8 +143,79 @@ const binary = {
 type UnaryMethods = { [Op in keyof typeof unary]: Unary<Op> };
 type BinaryMethods = { [Op in keyof typeof binary]: Binary<Op> };
 
+/** The methods that have no function, and take arrays as operands. */
+interface Accessors {
+  /**
+   * Stores one item. Floats round.
+   *
+   * @throws as {@link get} does, {@link PrecisionError} for a value that an integer dtype cannot hold exactly,
+   * and {@link LayoutError} on a broadcast view.
+   */
+  set(index: readonly number[], value: Operand): void;
+
+  /**
+   * A copy of what NumPy's `a[items]` selects. Items are masks, index arrays and whatever `slice` takes, in any mix.
+   *
+   * @throws {@link IndexError} for an index that is fractional or out of range, or a mask of the wrong shape.
+   * @example
+   * import { array } from "@ndkit/ndarray";
+   * const a = array([[1, 2, 3], [4, 5, 6]]);
+   * a.index(a.greater(4)).toArray(); // => [5, 6]
+   * a.index([1, 0], "1:").toArray(); // => [[5, 6], [2, 3]]
+   */
+  index<X>(this: X, ...items: IndexItem[]): Like<X, Unknown>;
+
+  /**
+   * NumPy's `a[items] = values`. The values broadcast and may overlap this array. Where an item is picked twice,
+   * the last value stays.
+   *
+   * @throws as `index` does, and for a value that an integer dtype cannot hold exactly. Nothing is written then.
+   * @example
+   * import { array } from "@ndkit/ndarray";
+   * const a = array([1, -2, 3]);
+   * a.put([a.less(0)], 0).toArray(); // => [1, 0, 3]
+   */
+  put(items: readonly IndexItem[], values: Operand): this;
+
+  /**
+   * Overwrites every item with `values`, which broadcast and may overlap this array.
+   *
+   * @throws {@link PrecisionError} for a value that an integer dtype cannot hold exactly, and {@link
+   * LayoutError} on a broadcast view.
+   */
+  assign(values: Operand): this;
+
+  /** Overwrites every item with one value, by the rules of {@link assign}. */
+  fill(value: Operand): this;
+}
+
+const accessors = {
+  set(index: readonly number[], value: Operand) {
+    checkArity("set", arguments, 2);
+    setItem(viewOf(this), index, value);
+  },
+  index(...items: IndexItem[]): NDArray {
+    return new NDArray(index(viewOf(this), items));
+  },
+  put(items: readonly IndexItem[], values: Operand) {
+    checkArity("put", arguments, 2);
+    put(viewOf(this), items, values);
+    return this;
+  },
+  assign(values: Operand) {
+    checkArity("assign", arguments, 1);
+    assign("assign", viewOf(this), values);
+    return this;
+  },
+  fill(value: Operand) {
+    checkArity("fill", arguments, 1);
+    assign("fill", viewOf(this), value);
+    return this;
+  },
+} satisfies Record<keyof Accessors, unknown> & ThisType<NDArray>;
+
 /** Each method takes the array's type through `this`. So the class's own parameters stay cheap to compare. */
-export interface Methods extends UnaryMethods, BinaryMethods {
+export interface Methods extends Accessors, UnaryMethods, BinaryMethods {
   /** Each item rounded to the nearest, with ties to even. See {@link elementwise.round}. */
   round: Unary<"round", elementwise.RoundOptions>;
 
@@ -221,7 +295,7 @@ export interface Methods extends UnaryMethods, BinaryMethods {
   view<D extends DType>(dtype: D): Result<D>;
 }
 
-const functions: Record<keyof Methods, (...args: never[]) => unknown> = {
+const functions: Record<Exclude<keyof Methods, keyof Accessors>, (...args: never[]) => unknown> = {
   ...unary,
   ...binary,
   round: elementwise.round,
@@ -252,12 +326,17 @@ const functions: Record<keyof Methods, (...args: never[]) => unknown> = {
   view: dtypes.view,
 };
 
+function install(name: string, value: unknown): void {
+  Object.defineProperty(NDArray.prototype, name, { value, writable: true, configurable: true });
+}
+
+for (const [name, method] of Object.entries(accessors)) install(name, method);
+
 for (const [name, run] of Object.entries(functions) as [string, (...args: unknown[]) => unknown][]) {
   const count = run.length - 1;
   // No method takes more than three arguments, and naming them is quicker than spreading.
-  const value = function (this: NDArray, first: unknown, second: unknown, third: unknown) {
+  install(name, function (this: NDArray, first: unknown, second: unknown, third: unknown) {
     checkArity(name, arguments, count);
     return run(this, first, second, third);
-  };
-  Object.defineProperty(NDArray.prototype, name, { value, writable: true, configurable: true });
+  });
 }

@@ -1,5 +1,12 @@
-import { DisposedError, permute } from "@ndkit/engine";
-import { type DType, dtypeInfo, type ItemOf, type TypedArrayOf } from "@ndkit/primitives";
+import { DisposedError, disposedError, permute, View } from "@ndkit/engine";
+import {
+  ArgumentError,
+  checkArity,
+  type DType,
+  dtypeInfo,
+  type ItemOf,
+  type TypedArrayOf,
+} from "@ndkit/primitives";
 import {
   type Dims,
   type Inner,
@@ -12,27 +19,24 @@ import {
   type Swapped,
   type Unknown,
 } from "@ndkit/shape";
-import {
-  assign,
-  at,
-  getItem,
-  reversedAxes,
-  setItem,
-  slice,
-  swapLastAxes,
-  toNumber,
-} from "./functions/indexing/access.ts";
-import { index, put } from "./functions/indexing/advanced.ts";
-import type { IndexItem } from "./functions/indexing/selection.ts";
-import { Handle, isLive, uncheckedViewOf, viewOf } from "./handle.ts";
+import { at, getItem, reversedAxes, slice, swapLastAxes, toNumber } from "./functions/indexing/access.ts";
 import { type ArrayJSON, toJSON } from "./interchange/json.ts";
 import { formatArray } from "./interchange/print.ts";
 import type { Methods } from "./methods.ts";
 import type { Like, Nested, ShapeOf } from "./typing.ts";
 import { onlyItem } from "./values/items.ts";
 import { toNested } from "./values/nested.ts";
-import type { Operand } from "./values/operands.ts";
 import { copyToTypedArray, share } from "./values/typed-arrays.ts";
+
+/** The View behind an array, for ndkit's own functions. It throws if the array has been disposed. */
+export let viewOf: (array: NDArray) => View;
+/** The View behind an array, even a disposed one. */
+export let uncheckedViewOf: (array: NDArray) => View;
+/** Whether disposing the array would end its storage, which is not so of a view. */
+export let ownsStorage: (array: NDArray) => boolean;
+
+const UNCLONABLE = Symbol("an NDArray; send it with toMessage()");
+let made = 0;
 
 // biome-ignore lint/correctness/noUnusedVariables: a declaration that merges must repeat them
 export interface NDArray<D extends DType, S extends Dims> extends Methods {}
@@ -42,27 +46,53 @@ export interface NDArray<D extends DType, S extends Dims> extends Methods {}
  * Make one with `array`, `asarray`, `zeros` and the like, not with `new`.
  */
 // biome-ignore lint/suspicious/noUnsafeDeclarationMerging: methods.ts defines the methods
-export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extends Handle {
+export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
+  // The real state is private, so that other arrays' bytes cannot leak through it. Without these two,
+  // deep equality would find all arrays alike, and structuredClone would quietly return an empty object.
+  protected readonly serial = made++;
+  protected readonly unclonable = UNCLONABLE;
+
+  readonly #view: View;
+  #role: "owner" | "view" | "disposed";
   #data: TypedArrayOf<D> | undefined;
+
+  static {
+    viewOf = (array) => {
+      const view = array.#view;
+      if (array.#role !== "disposed" && !view.storage.isDisposed) return view;
+      throw disposedError();
+    };
+    uncheckedViewOf = (array) => array.#view;
+    ownsStorage = (array) => array.#role === "owner";
+  }
+
+  /** @internal */
+  constructor(view: View) {
+    if (!(view instanceof View))
+      throw new ArgumentError("NDArray: make arrays with array() or asarray(), not new");
+    this.#view = view;
+    this.#role = view.storage.isClaimed ? "view" : "owner";
+    view.storage.isClaimed = true;
+  }
 
   /** The type of the items. */
   get dtype(): D {
-    return uncheckedViewOf(this).dtype as D;
+    return this.#view.dtype as D;
   }
 
   /** The length of each axis. The list is frozen. */
   get shape(): IsUnknown<S> extends true ? Dims : Readonly<S> {
-    return uncheckedViewOf(this).descriptor.frozenShape as Unknown;
+    return this.#view.descriptor.frozenShape as Unknown;
   }
 
   /** The number of axes. */
   get ndim(): number {
-    return uncheckedViewOf(this).ndim;
+    return this.#view.ndim;
   }
 
   /** The number of items. */
   get size(): number {
-    return uncheckedViewOf(this).size;
+    return this.#view.size;
   }
 
   /** The bytes that the items would fill, laid end to end. Text lives on the JavaScript heap, and counts 0. */
@@ -72,7 +102,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extend
 
   /** Whether the items lie one after another in row-major order, as `data` needs. */
   get isContiguous(): boolean {
-    return uncheckedViewOf(this).isContiguous;
+    return this.#view.isContiguous;
   }
 
   /**
@@ -98,21 +128,12 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extend
   }
 
   /**
-   * Stores one item. Floats round.
-   *
-   * @throws as {@link get} does, {@link PrecisionError} for a value that an integer dtype cannot hold exactly,
-   * and {@link LayoutError} on a broadcast view.
-   */
-  set(index: readonly number[], value: Operand): void {
-    setItem(viewOf(this), index, value);
-  }
-
-  /**
    * The item of an array that has just one. 64-bit integers are bigints.
    *
    * @throws {@link ShapeError} for an array of any other size.
    */
   item(): ItemOf<D> {
+    checkArity("item", arguments, 0);
     return onlyItem("item", viewOf(this)) as ItemOf<D>;
   }
 
@@ -122,11 +143,12 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extend
    * @throws as {@link item} does, and {@link PrecisionError} if no number is exactly that item.
    */
   toNumber(): number {
+    checkArity("toNumber", arguments, 0);
     return toNumber(viewOf(this));
   }
 
   /** The same as {@link toNumber}, which lets `+x` and `Math` read an array of one item. */
-  override valueOf(): number {
+  valueOf(): number {
     return this.toNumber();
   }
 
@@ -136,6 +158,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extend
    * @throws {@link LimitError} if they would take more than 800 MB, or more than the JavaScript heap has left.
    */
   toArray<X extends NDArray>(this: X): Nested<ItemOf<X["dtype"]>, ShapeOf<X>> {
+    checkArity("toArray", arguments, 0);
     return toNested("toArray", viewOf(this)) as Unknown;
   }
 
@@ -145,7 +168,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extend
   }
 
   /** The dtype, the shape and an aligned grid of the items, shortened past 1,000. `console.log` shows the same. */
-  override toString(): string {
+  toString(): string {
     try {
       return formatArray(this.dtype, this.shape, viewOf(this));
     } catch (error) {
@@ -165,6 +188,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extend
    * @throws {@link DTypeError} for `string` and `bytes`.
    */
   toTypedArray(): TypedArrayOf<D> {
+    checkArity("toTypedArray", arguments, 0);
     return copyToTypedArray(viewOf(this)) as TypedArrayOf<D>;
   }
 
@@ -187,35 +211,6 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extend
   }
 
   /**
-   * A copy of what NumPy's `a[items]` selects. Items are masks, index arrays and whatever `slice` takes, in any mix.
-   *
-   * @throws {@link IndexError} for an index that is fractional or out of range, or a mask of the wrong shape.
-   * @example
-   * import { array } from "@ndkit/ndarray";
-   * const a = array([[1, 2, 3], [4, 5, 6]]);
-   * a.index(a.greater(4)).toArray(); // => [5, 6]
-   * a.index([1, 0], "1:").toArray(); // => [[5, 6], [2, 3]]
-   */
-  index(...items: IndexItem[]): NDArray<D> {
-    return new NDArray(index(viewOf(this), items));
-  }
-
-  /**
-   * NumPy's `a[items] = values`. The values broadcast and may overlap this array. Where an item is picked twice,
-   * the last value stays.
-   *
-   * @throws as `index` does, and for a value that an integer dtype cannot hold exactly. Nothing is written then.
-   * @example
-   * import { array } from "@ndkit/ndarray";
-   * const a = array([1, -2, 3]);
-   * a.put([a.less(0)], 0).toArray(); // => [1, 0, 3]
-   */
-  put(items: readonly IndexItem[], values: Operand): this {
-    put(viewOf(this), items, values);
-    return this;
-  }
-
-  /**
    * Yields a view of each sub-array along the first axis, as `at` does. Those of a vector are 0-d.
    *
    * @throws {@link ShapeError} for a 0-d array.
@@ -235,28 +230,11 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extend
     // which would throw. So an array that cannot be iterated gives a new stand-in, and compares as different.
     Object.defineProperty(NDArray.prototype, "constructor", {
       get(this: object) {
-        const live = isLive(this);
-        const throws = live === false || (live && (this as NDArray).ndim === 0);
+        const throws =
+          #view in this && (this.#role === "disposed" || this.#view.storage.isDisposed || this.ndim === 0);
         return throws ? new Proxy(NDArray, {}) : NDArray;
       },
     });
-  }
-
-  /**
-   * Overwrites every item with `values`, which broadcast and may overlap this array.
-   *
-   * @throws {@link PrecisionError} for a value that an integer dtype cannot hold exactly, and {@link
-   * LayoutError} on a broadcast view.
-   */
-  assign(values: Operand): this {
-    assign("assign", viewOf(this), values);
-    return this;
-  }
-
-  /** Overwrites every item with one value, by the rules of {@link assign}. */
-  fill(value: Operand): this {
-    assign("fill", viewOf(this), value);
-    return this;
   }
 
   /**
@@ -264,7 +242,9 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> extend
    * but disposing a view leaves its base alone. A `using` declaration calls it.
    */
   dispose(): void {
-    this.release();
+    checkArity("dispose", arguments, 0);
+    if (this.#role === "owner") this.#view.storage.dispose();
+    this.#role = "disposed";
     this.#data = undefined;
   }
 

@@ -10,7 +10,12 @@ function isPlainObject(value: object): boolean {
 }
 
 function unknownKey(options: object, known: readonly string[]): string | undefined {
-  for (const key in options) if (known.indexOf(key) < 0 && Object.hasOwn(options, key)) return key;
+  for (const key in options) {
+    // A loop is inlined, where `indexOf` on strings is a call.
+    let i = 0;
+    while (i < known.length && known[i] !== key) i++;
+    if (i === known.length && Object.hasOwn(options, key)) return key;
+  }
   return undefined;
 }
 

@@ -26,14 +26,21 @@ const immediates = new Int32Array(message, 8 * MAX_NUMBERS);
 
 type Entry = (job: Bytes, ...operands: Bytes[]) => unknown;
 
+function write(list: readonly number[]): void {
+  for (let i = 0; i < list.length; i++) numbers[i] = list[i];
+}
+
 class NativeJob implements Job {
   readonly #entry: Entry;
+  /** What puts a program's ticket at the head of the numbers. The addon keeps only so many programs. */
+  readonly #prepare: (() => number) | undefined;
   readonly #numbers: number[] = [];
   /** Where each operand's byte offset goes among the numbers. What stands there is added to it. */
   readonly #places: number[] = [];
 
-  constructor(entry: Entry) {
+  constructor(entry: Entry, prepare?: () => number) {
     this.#entry = entry;
+    this.#prepare = prepare;
   }
 
   put(list: readonly number[]): this {
@@ -41,7 +48,7 @@ class NativeJob implements Job {
     return this;
   }
 
-  putOperand(strides: readonly number[], skippedBytes = 0): this {
+  putOperand(strides: readonly number[] = [], skippedBytes = 0): this {
     this.#places.push(this.#numbers.push(skippedBytes) - 1);
     return this.put(strides);
   }
@@ -51,17 +58,16 @@ class NativeJob implements Job {
     const operand = operands[i];
     const { storage, offset, descriptor } = frame[operand.slot];
     const at = offset * descriptor.unit + operand.byteOffset;
-    if (storage.buffer !== undefined) {
-      numbers[this.#places[i]] += at + storage.byteOffset;
-      return storage.handle;
-    }
+    const { buffer } = storage;
+    numbers[this.#places[i]] += at + (buffer === undefined ? 8 * (MAX_NUMBERS + i) : storage.byteOffset);
+    if (buffer !== undefined) return storage.handle;
     immediates[2 * i] = storage.low;
     immediates[2 * i + 1] = storage.high;
-    numbers[this.#places[i]] += at + 8 * (MAX_NUMBERS + i);
     return message;
   }
 
   #call(frame: Frame, operands: readonly Operand[]): unknown {
+    write(this.#numbers);
     const entry = this.#entry;
     const first = this.#bind(frame, operands, 0);
     const second = this.#bind(frame, operands, 1);
@@ -69,23 +75,30 @@ class NativeJob implements Job {
     if (operands.length === 2) return entry(message, first, second);
     const third = this.#bind(frame, operands, 2);
     if (operands.length === 3) return entry(message, first, second, third);
-    const rest: Bytes[] = [];
-    for (let i = 3; i < operands.length; i++) rest.push(this.#bind(frame, operands, i));
-    return entry(message, first, second, third, ...rest);
+    const fourth = this.#bind(frame, operands, 3);
+    if (operands.length === 4) return entry(message, first, second, third, fourth);
+    const all = [message, first, second, third, fourth];
+    for (let i = 4; i < operands.length; i++) all.push(this.#bind(frame, operands, i));
+    return Reflect.apply(entry, undefined, all);
   }
 
   run(frame: Frame, operands: readonly Operand[]): boolean {
-    const own = this.#numbers;
-    for (let i = 0; i < own.length; i++) numbers[i] = own[i];
+    let answer: unknown;
     try {
-      if (this.#call(frame, operands) !== undefined) return false;
+      for (;;) {
+        answer = this.#call(frame, operands);
+        if (answer === undefined || answer === limits.CHECK_FAILED) break;
+        this.#numbers[0] = (this.#prepare as () => number)();
+      }
     } catch (cause) {
       if ((cause as { code?: string }).code !== "ENOMEM") throw cause;
       throw new LimitError("cannot allocate working space: that is more than memory can hold", { cause });
     }
+    if (answer !== undefined) return false;
     for (let i = 0; i < operands.length; i++) {
+      if (!operands[i].isWritten) continue;
       const { storage } = frame[operands[i].slot];
-      if (!operands[i].isWritten || storage.buffer !== undefined) continue;
+      if (storage.buffer !== undefined) continue;
       storage.low = immediates[2 * i];
       storage.high = immediates[2 * i + 1];
     }
@@ -119,14 +132,18 @@ export class NativeDevice implements Device {
 
   tiles({ program, strides, shape, tile, reduces, first = 0 }: TileGeometry): Job {
     const { inputCount, tableCount, itemSizes, steps } = program;
-    const job = new NativeJob(this.addon.runProgram)
-      .put([+reduces, first, shape.length])
-      .put(shape)
-      .put(tile);
-    job.put([inputCount, tableCount, strides.length, itemSizes.length]).put(itemSizes);
-    for (const own of strides) job.putOperand(own);
-    job.put([steps.length]);
-    for (const { kernel, slots } of steps) job.put([this.#numberOf(kernel)]).put(slots);
+    const list = [+reduces, first, shape.length, ...shape, ...tile];
+    list.push(inputCount, tableCount, strides.length, itemSizes.length, ...itemSizes);
+    for (const own of strides) list.push(...own);
+    list.push(steps.length);
+    for (const { kernel, slots } of steps) list.push(this.#numberOf(kernel), ...slots);
+    const job = new NativeJob(this.addon.runProgram, () => {
+      write(list);
+      return this.addon.prepareProgram(message);
+    });
+    // No program has this ticket, so the first run prepares it.
+    job.put([0]);
+    for (let i = 0; i < strides.length; i++) job.putOperand();
     return job;
   }
 

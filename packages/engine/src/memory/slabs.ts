@@ -16,6 +16,8 @@ const CREDIT_PER_PRIVATE_BYTE = 1 / 256;
 const PIECES_PER_PRIVATE_SLAB = 4;
 const MIN_PRIVATE_SLAB_BYTES = 512;
 const ALIGNMENT = 16;
+/** Up to this size, a loop is quicker than a call to `fill`. */
+const MAX_LOOPED_BYTES = 512;
 
 export class Slab {
   readonly buffer: ArrayBuffer;
@@ -25,6 +27,7 @@ export class Slab {
   readonly #start: number;
   readonly #capacity: number;
   #used = 0;
+  #words: Float64Array | undefined;
 
   constructor(buffer: ArrayBuffer, start: number, capacity: number, owner?: Owner) {
     this.buffer = buffer;
@@ -41,6 +44,17 @@ export class Slab {
     this.byteOffset = this.#start + from;
     this.#used = from + bytes;
     return true;
+  }
+
+  /** Zeroes the piece that was cut last. A private slab is new, and so holds zeros already. */
+  clear(bytes: number): void {
+    if (this.owner === undefined) return;
+    this.#words ??= new Float64Array(this.buffer, this.#start, this.#capacity / 8);
+    const words = this.#words;
+    const from = (this.byteOffset - this.#start) >> 3;
+    const to = from + ((bytes + 7) >> 3);
+    if (bytes > MAX_LOOPED_BYTES) words.fill(0, from, to);
+    else for (let i = from; i < to; i++) words[i] = 0;
   }
 }
 

@@ -10,7 +10,7 @@ import { DisposedError, disposedError } from "../errors.ts";
 import { NEVER_USED, newBuffer } from "./blocks.ts";
 import { checkHeap } from "./heap.ts";
 import { abandon, allocateBlock, allocateUnwatched, free, type Owner } from "./pool.ts";
-import { cutFromSlab, MAX_PIECE_BYTES } from "./slabs.ts";
+import { cutFromSlab, MAX_PIECE_BYTES, type Slab } from "./slabs.ts";
 import { register, registerWords, typedOver } from "./typed-arrays.ts";
 
 /** V8 keeps a longer list that is made all at once as a hash table, which can exhaust the heap. */
@@ -72,11 +72,16 @@ export class Storage {
 
   /** Pages that are fresh from the system are left untouched. */
   static allocateZeros(bytes: number): Storage {
-    const storage = Storage.allocate(bytes);
-    const isFresh = storage.#ownsBlock && storage.#owner?.allocation.block.freedIn === NEVER_USED;
-    if (storage.buffer === undefined || isFresh) return storage;
-    // Every piece and block ends on a whole word.
-    new Int32Array(storage.buffer, storage.byteOffset, Math.ceil(bytes / 4)).fill(0);
+    const storage = new Storage(bytes);
+    if (bytes > MAX_PIECE_BYTES) {
+      const owner = allocateBlock(bytes);
+      const { buffer, offset, freedIn } = owner.allocation.block;
+      // Every block ends on a whole word.
+      if (freedIn !== NEVER_USED) new Int32Array(buffer, offset, Math.ceil(bytes / 4)).fill(0);
+      storage.#useBlock(owner);
+    } else if (bytes > MAX_IMMEDIATE_BYTES) {
+      storage.#usePiece().clear(bytes);
+    }
     return storage;
   }
 
@@ -159,13 +164,15 @@ export class Storage {
     if (!(buffer instanceof ArrayBuffer)) this.#rare.sharedHandle = new DataView(buffer);
   }
 
+  #usePiece(): Slab {
+    const slab = cutFromSlab(Math.max(this.byteLength, MAX_IMMEDIATE_BYTES));
+    this.#use(slab.buffer, slab.byteOffset, slab.owner);
+    return slab;
+  }
+
   #reserve(): void {
-    if (this.byteLength > MAX_PIECE_BYTES) {
-      this.#useBlock(allocateBlock(this.byteLength));
-    } else {
-      const slab = cutFromSlab(Math.max(this.byteLength, MAX_IMMEDIATE_BYTES));
-      this.#use(slab.buffer, slab.byteOffset, slab.owner);
-    }
+    if (this.byteLength > MAX_PIECE_BYTES) this.#useBlock(allocateBlock(this.byteLength));
+    else this.#usePiece();
   }
 
   get isDisposed(): boolean {

@@ -11,7 +11,7 @@ import {
   resultDType,
   workingDType,
 } from "@ndkit/kernels";
-import type { DType, NumericDType } from "@ndkit/primitives";
+import { type DType, dtypes, type NumericDType } from "@ndkit/primitives";
 import { broadcastPair, broadcastStrides, type Dims } from "@ndkit/shape";
 import { apply } from "../apply.ts";
 import { HostJob } from "../devices/host-job.ts";
@@ -110,31 +110,23 @@ export function map(mapping: Mapping, inputs: readonly View[]): View {
 
 /** Writes a map's result to `target`, which the inputs may overlap, and returns that. */
 export function mapInto(target: View, mapping: Mapping, inputs: readonly View[]): View {
-  const operands = [target];
+  const operands = new Array<View>(1 + inputs.length);
+  operands[0] = target;
   for (let i = 0; i < inputs.length; i++)
-    operands.push(clobbers(target, inputs[i]) ? copyView(inputs[i]) : inputs[i]);
+    operands[1 + i] = clobbers(target, inputs[i]) ? copyView(inputs[i]) : inputs[i];
   return apply(assignOp, operands, mapping);
 }
 
-const casts = new Map<DType, Mapping>();
-
-function castTo(dtype: DType): Mapping {
-  let mapping = casts.get(dtype);
-  if (mapping === undefined) {
-    mapping = new Mapping("copy", undefined, dtype);
-    casts.set(dtype, mapping);
-  }
-  return mapping;
-}
+const casts = Object.fromEntries(dtypes.map((dtype) => [dtype, new Mapping("copy", undefined, dtype)]));
 
 /** Broadcasts `source` into `target`, casting as `astype` does. They may overlap. */
 export function copyInto(target: View, source: View): View {
-  return mapInto(target, castTo(target.dtype), [source]);
+  return mapInto(target, casts[target.dtype], [source]);
 }
 
 /** A new row-major array with the same items, cast as `astype` does. */
 export function copyView(view: View, dtype: DType = view.dtype): View {
-  return apply(mapOp, [view], castTo(dtype));
+  return apply(mapOp, [view], casts[dtype]);
 }
 
 /** `view` itself if it has that dtype, and otherwise a cast copy. */

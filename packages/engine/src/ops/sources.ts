@@ -6,7 +6,7 @@ import { apply } from "../apply.ts";
 import { type Descriptor, describeDense } from "../descriptor.ts";
 import { host } from "../host.ts";
 import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
-import { register } from "../memory/typed-arrays.ts";
+import { register, registerWords } from "../memory/typed-arrays.ts";
 import { primitive, routine } from "../op.ts";
 import { currentTrace } from "../trace.ts";
 import { View } from "../view.ts";
@@ -63,7 +63,15 @@ export function constantList<D extends "int32" | "float64">(dtype: D, items: Arr
   return constant(dtype, [items.length], (view) => host.write(view, dtype).set(items));
 }
 
-const NO_AXES: Dims = [];
+const doubles = register("float64");
+const floats = register("float32");
+
+let lastScalar = describeDense("float64", []);
+
+function describeScalar(dtype: DType): Descriptor {
+  if (lastScalar.dtype !== dtype) lastScalar = describeDense(dtype, []);
+  return lastScalar;
+}
 
 /** Whether an item of this dtype can be an immediate. */
 export function fitsImmediate(dtype: DType): dtype is NumericDType {
@@ -77,10 +85,13 @@ export function immediate<D extends NumericDType>(
   element: TypedArrayOf<D>[0],
   imaginary = 0,
 ): View {
-  const descriptor = describeDense(dtype, NO_AXES);
-  const elements = register(dtype);
-  elements[0] = element;
-  if (dtype === "complex64") elements[1] = imaginary;
+  // One store for every class of typed array would be several times slower.
+  if (dtype === "float64") doubles[0] = element as number;
+  else if (dtype === "float32") floats[0] = element as number;
+  else if (dtype === "int32") registerWords[0] = element as number;
+  else register(dtype)[0] = element;
+  if (dtype === "complex64") floats[1] = imaginary;
+  const descriptor = describeScalar(dtype);
   return new View(descriptor, Storage.fromRegister(descriptor.unit), 0);
 }
 

@@ -3,13 +3,13 @@ import { once } from "node:events";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import { loadAddon } from "@ndkit/native";
 import { settledHelpers } from "../helper-threads.mjs";
-import { addJob, countWrongSums, encode } from "../jobs.mjs";
+import { addJob, countWrongSums, programJob } from "../jobs.mjs";
 
 function work({ ending, threads }) {
   const addon = loadAddon();
   addon.configure(addon.isas()[0], threads);
   const items = new Float32Array(2 ** 20);
-  const job = encode(addJob(addon, items.length));
+  const job = programJob(addon, addJob(addon, items.length));
   addon.watch(0, items);
   parentPort.postMessage(countWrongSums(addon, threads, 10));
   // The helpers are still awake when the thread ends.

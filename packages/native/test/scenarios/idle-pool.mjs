@@ -1,12 +1,12 @@
 import { setTimeout } from "node:timers/promises";
 import { loadAddon } from "@ndkit/native";
 import { helperThreads, settledHelpers } from "../helper-threads.mjs";
-import { addJob, countWrongSums, encode } from "../jobs.mjs";
+import { addJob, countWrongSums, programJob } from "../jobs.mjs";
 
 const addon = loadAddon();
 addon.configure(addon.isas()[0], 4);
 const few = new Float32Array(16);
-addon.runProgram(encode(addJob(addon, few.length)), few, few, few);
+addon.runProgram(programJob(addon, addJob(addon, few.length)), few, few, few);
 await setTimeout(50);
 const afterSmallJob = helperThreads();
 

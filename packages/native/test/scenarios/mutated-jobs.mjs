@@ -1,7 +1,7 @@
 // Spoils valid jobs at random. Each must be refused, or else touch nothing but its operands.
 import assert from "node:assert/strict";
 import { loadAddon } from "@ndkit/native";
-import { addJob, encode, matmulJob } from "../jobs.mjs";
+import { addJob, encode, encodeProgram, matmulJob, prepare } from "../jobs.mjs";
 
 const TRIALS = 30_000;
 const MARGIN = 1024;
@@ -189,7 +189,7 @@ function runBetweenMargins({ method, bytes }, job, marginByte) {
   const areas = bytes.map((length) => Buffer.alloc(length + 2 * MARGIN, marginByte));
   const operands = areas.map((area) => area.subarray(MARGIN, -MARGIN).fill("0123456"));
   try {
-    addon[method](job, ...operands);
+    addon[method](method === "runProgram" ? prepare(addon, job) : job, ...operands);
   } catch (error) {
     assert.ok(error instanceof RangeError, error);
     return undefined;
@@ -202,14 +202,16 @@ function runBetweenMargins({ method, bytes }, job, marginByte) {
   return Buffer.concat(operands);
 }
 
+const numbersOf = ({ method, parts }) => (method === "runProgram" ? encodeProgram(parts) : encode(parts));
+
 for (const sample of samples)
-  assert.ok(runBetweenMargins(sample, encode(sample.parts), 0), "a sample is invalid");
+  assert.ok(runBetweenMargins(sample, numbersOf(sample), 0), "a sample is invalid");
 
 let ran = 0;
 for (let trial = 0; trial < TRIALS; trial++) {
   addon.configure(pick(addon.isas()), 1);
   const sample = pick(samples);
-  let job = encode(sample.parts);
+  let job = numbersOf(sample);
   for (let count = pick([1, 1, 2, 3]); count > 0; count--)
     job = pick(mutations)(job, randomBelow(job.length));
   const result = runBetweenMargins(sample, job, 0x11);

@@ -13,8 +13,7 @@ import {
   type TypedArray,
 } from "@ndkit/primitives";
 import { checkShape, formatShape, sizeOf } from "@ndkit/shape";
-import { ownsStorage } from "../handle.ts";
-import { NDArray } from "../ndarray.ts";
+import { NDArray, ownsStorage } from "../ndarray.ts";
 import { readArray } from "../values/output.ts";
 import { storedTexts } from "../values/texts.ts";
 import { copyToTypedArray, wrap } from "../values/typed-arrays.ts";

@@ -106,6 +106,7 @@ function realValue(op: string, dtype: DType, value: unknown): number | bigint {
 /** The element that a real dtype stores for a value. Floats round, and integers must be exact. */
 function encode(op: string, dtype: DType, given: unknown): number | bigint {
   const value = realValue(op, dtype, given);
+  if (dtype === "int32" && typeof value === "number" && (value | 0) === value) return value;
   if (dtype === "float64" || dtype === "float32") return Number(value);
   if (dtype === "bool") return Number(value) === 0 ? 0 : 1;
   if (isHalf(dtype)) return encodeHalf(dtype, Number(value));
@@ -140,9 +141,15 @@ export const setOp = routine("set", (inputs, { position, value }: { position: nu
   itemWriter("set", inputs[0])(position, value),
 );
 
+function storedScalar(op: string, dtype: DType, value: unknown): View {
+  return constant(dtype, [], (view) => itemWriter(op, view)(0, value));
+}
+
 /** A new 0-d array. */
 export function scalarView(op: string, dtype: DType, value: unknown): View {
-  if (!fitsImmediate(dtype)) return constant(dtype, [], (view) => itemWriter(op, view)(0, value));
+  if (typeof value === "number" && (dtype === "float64" || dtype === "float32"))
+    return immediate(dtype, value);
+  if (!fitsImmediate(dtype)) return storedScalar(op, dtype, value);
   if (dtype === "complex64" && value instanceof Complex) return immediate(dtype, value.real, value.imag);
   return immediate(dtype, encode(op, dtype, value));
 }

@@ -12,8 +12,7 @@ import {
   promoteWeak,
   type WeakKind,
 } from "@ndkit/primitives";
-import { Handle, viewOf } from "../handle.ts";
-import type { NDArray } from "../ndarray.ts";
+import { NDArray, viewOf } from "../ndarray.ts";
 import { convertExactly } from "./exact.ts";
 import { type Scalar, scalarView, weakKindOf } from "./items.ts";
 import { type Literal, materialize, readLists, scalarLiteral, widerKind } from "./literal.ts";
@@ -29,14 +28,14 @@ export type Source = View | Literal;
 
 /** Whether an argument is an object such as `{ axis: 0 }`, and so no operand. */
 export function isRecord<Options = object>(value: unknown): value is Options {
-  if (typeof value !== "object" || value instanceof Handle) return false;
+  if (typeof value !== "object" || value instanceof NDArray) return false;
   const isObject = Object.prototype.toString.call(value) === "[object Object]";
   return isObject && weakKindOf(value) === undefined && !(value instanceof OrderedScalar);
 }
 
 /** A value that has a dtype of its own, as a view. */
 function asView(op: string, value: unknown): View | undefined {
-  if (value instanceof Handle) return viewOf(value);
+  if (value instanceof NDArray) return viewOf(value);
   if (value instanceof OrderedScalar) return scalarView(op, value.dtype, value.data);
   return dtypeOfTypedArray(value) === undefined ? undefined : wrapTypedArray(op, value as AnyTypedArray);
 }
@@ -46,12 +45,15 @@ function asView(op: string, value: unknown): View | undefined {
  * into it, and `bytes` makes a Uint8Array one item.
  */
 export function toSource(op: string, operand: unknown, expected?: DType): Source {
-  return operand instanceof Handle ? viewOf(operand) : readValue(op, operand, expected);
+  return operand instanceof NDArray ? viewOf(operand) : readValue(op, operand, expected);
 }
 
 function readValue(op: string, operand: unknown, expected?: DType): Source {
   const kind = weakKindOf(operand);
-  if (kind !== undefined) return scalarLiteral(operand as Scalar, kind);
+  return kind === undefined ? readCompound(op, operand, expected) : scalarLiteral(operand as Scalar, kind);
+}
+
+function readCompound(op: string, operand: unknown, expected?: DType): Source {
   const text = textDTypeOf(operand, expected);
   if (text !== undefined) return scalarView(op, text, operand);
   const view = asView(op, operand);
@@ -101,6 +103,7 @@ export function readValues(op: string, operand: unknown, dtype: DType): View {
 export function toView(op: string, operand: unknown, expected?: DType): View {
   const source = toSource(op, operand, expected);
   if (source instanceof View) return source;
-  if (source.kind === "number") guardWideIntegers(op, [source]);
+  // Only a list can mix numbers with bigints.
+  if (source.kind === "number" && source.shape.length > 0) guardWideIntegers(op, [source]);
   return materialize(op, source, defaultDTypes[source.kind]);
 }

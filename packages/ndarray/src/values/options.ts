@@ -5,7 +5,7 @@ import { readOut } from "./output.ts";
 export type Params<Options> = Omit<Options, "out"> & { readonly out?: DType };
 
 /**
- * Checks the keys of `options`, and copies them for a composite. That checks their values, once for each plan.
+ * Checks the keys of `options`, and readies them for a composite. That checks their values, once for each plan.
  *
  * @throws {@link ArgumentError} for an unknown key.
  */
@@ -18,6 +18,7 @@ export function paramsOf<Options extends object>(
   checkOptions(op, options, known);
   const given = options as Record<string, unknown>;
   const isPlain = Object.getPrototypeOf(options) === Object.prototype;
+  if (isPlain && given.out === undefined) return options as Params<Options>;
   const params = isPlain ? { ...given } : Object.fromEntries(known.map((name) => [name, given[name]]));
   if (params.out !== undefined) params.out = readOut(op, params.out)?.dtype;
   return params as Params<Options>;

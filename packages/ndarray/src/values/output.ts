@@ -13,7 +13,7 @@ import {
   realDType,
 } from "@ndkit/primitives";
 import { type Dims, formatShape, ShapeError, sameShape } from "@ndkit/shape";
-import { Handle, viewOf } from "../handle.ts";
+import { NDArray, viewOf } from "../ndarray.ts";
 
 /** @throws {@link LayoutError} for a broadcast view. */
 export function checkWritable(op: string, view: View): View {
@@ -25,7 +25,7 @@ export function checkWritable(op: string, view: View): View {
 
 /** The view behind an argument for which no list or typed array can stand. */
 export function readArray(op: string, name: string, value: unknown): View {
-  if (value instanceof Handle) return viewOf(value);
+  if (value instanceof NDArray) return viewOf(value);
   throw new ArgumentError(`${op}: ${name} must be an NDArray, received ${describe(value)}`);
 }
 

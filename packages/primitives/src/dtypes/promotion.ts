@@ -32,7 +32,10 @@ const kindRanks: Record<Kind, number> = {
  * canCastSafely("int32", "float32"); // => false
  */
 export function canCastSafely(from: DType, to: DType): boolean {
-  return from === to || dtypeInfo[from].widensTo.some((wider) => canCastSafely(wider, to));
+  if (from === to) return true;
+  const { widensTo } = dtypeInfo[from];
+  for (let i = 0; i < widensTo.length; i++) if (canCastSafely(widensTo[i], to)) return true;
+  return false;
 }
 
 /** Whether a cast stays within its kind or moves up: bool, then integer, float and complex. */

@@ -94,13 +94,15 @@ export const dtypeInfo: Readonly<Record<DType, DTypeInfo>> = table;
 /** Every dtype, narrowest first. */
 export const dtypes: readonly DType[] = Object.freeze(Object.keys(table) as DType[]);
 
+const names = new Set<unknown>(dtypes);
+
 /**
  * Returns `value` as a dtype. `op` is the function that the error names.
  *
  * @throws {@link DTypeError} unless `value` names a dtype.
  */
 export function checkDType(op: string, value: unknown): DType {
-  if (typeof value === "string" && Object.hasOwn(table, value)) return value as DType;
+  if (names.has(value)) return value as DType;
   throw new DTypeError(`${op}: ${describe(value)} is not a dtype; expected one of ${dtypes.join(", ")}`);
 }
 

@@ -65,17 +65,18 @@ export function checkLimits(op: string, shape: Dims): Dims {
 
 /** A copy of a caller's list of whole numbers, none below `least`. */
 function readLengths(op: string, shape: unknown, least: number): number[] {
-  const given: unknown[] = Array.isArray(shape) ? shape : [shape];
+  const isList = Array.isArray(shape);
+  const ndim = isList ? shape.length : 1;
   // Before copying, since a sparse list can be longer than the heap could hold.
-  checkAxisCount(op, given.length);
-  const lengths = new Array<number>(given.length);
+  checkAxisCount(op, ndim);
+  const lengths = new Array<number>(ndim);
   for (let axis = 0; axis < lengths.length; axis++) {
-    const length = given[axis];
+    const length: unknown = isList ? shape[axis] : shape;
     if (typeof length !== "number" || !Number.isInteger(length) || length < least) {
       throw new ShapeError(`${op}: expected a shape of whole numbers, received ${describe(shape)}`);
     }
-    // This turns -0 into 0.
-    lengths[axis] = length === 0 ? 0 : length;
+    // This turns -0 into 0, and keeps the list one of small integers, which V8 reads sooner.
+    lengths[axis] = length <= MAX_AXIS_LENGTH ? length | 0 : length;
   }
   return lengths;
 }

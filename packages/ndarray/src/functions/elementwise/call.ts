@@ -12,8 +12,7 @@ import {
 } from "@ndkit/kernels";
 import { canCastSafely, checkDType, type DType, dtypes, isInexact, isNumeric } from "@ndkit/primitives";
 import { broadcastPair, type Dims } from "@ndkit/shape";
-import { Handle, uncheckedViewOf } from "../../handle.ts";
-import { NDArray } from "../../ndarray.ts";
+import { NDArray, uncheckedViewOf } from "../../ndarray.ts";
 import { deliver } from "../../values/deliver.ts";
 import { compareExactly, roundsIntegers } from "../../values/exact.ts";
 import { isInexactView, readyFor, type Source, toSource } from "../../values/operands.ts";
@@ -48,6 +47,12 @@ interface Rule {
 }
 
 const WEAK_KINDS = ["number", "bigint", "boolean", "Complex"];
+
+function kindOf(source: Source): number {
+  if (source instanceof View) return source.descriptor.dtypeIndex;
+  return dtypes.length + (source.kind === "number" ? 0 : WEAK_KINDS.indexOf(source.kind));
+}
+
 /** A dtype, a weak kind, or nothing. */
 const KINDS = dtypes.length + WEAK_KINDS.length + 1;
 
@@ -56,31 +61,33 @@ export class Elementwise {
   readonly #op: string;
   readonly #name: ElementwiseName;
   readonly #row: ElementwiseRow;
+  readonly #takesTexts: boolean;
+  /** Whether the first operand is a condition. */
+  readonly #isConditional: boolean;
   readonly #rules = new Map<number, Rule>();
+  #lastKey = -1;
+  #lastRule: Rule | undefined;
 
   constructor(op: string, name: ElementwiseName) {
     this.#op = op;
     this.#name = name;
     this.#row = elementwiseRows[name];
+    this.#takesTexts = this.#row.texts === true;
+    this.#isConditional = this.#row.conditional === true;
   }
 
   /** Beside a `bytes` array, a Uint8Array is one item of it, unless it is a condition. */
   read(operands: readonly unknown[]): Source[] {
-    const { texts, conditional } = this.#row;
-    const hasBytes = texts && operands.some(isBytesArray);
+    const expected = this.#takesTexts && operands.some(isBytesArray) ? "bytes" : undefined;
     const sources = new Array<Source>(operands.length);
     for (let i = 0; i < operands.length; i++) {
-      sources[i] = toSource(
-        this.#op,
-        operands[i],
-        hasBytes && !(i === 0 && conditional) ? "bytes" : undefined,
-      );
+      sources[i] = toSource(this.#op, operands[i], i === 0 && this.#isConditional ? undefined : expected);
     }
     return sources;
   }
 
   #operandDType(dtype: DType, position: number): DType {
-    return position === 0 && this.#row.conditional ? "bool" : dtype;
+    return position === 0 && this.#isConditional ? "bool" : dtype;
   }
 
   #makeRule(sources: readonly Source[], requested: DType | undefined, out: View | undefined): Rule {
@@ -107,27 +114,23 @@ export class Elementwise {
   ruleFor(sources: readonly Source[], requested?: DType, out?: View): Rule {
     let key = requested === undefined ? 0 : 1 + dtypes.indexOf(checkDType(this.#op, requested));
     key = key * KINDS + (out === undefined ? 0 : 1 + out.descriptor.dtypeIndex);
-    for (let i = 0; i < sources.length; i++) {
-      const source = sources[i];
-      key =
-        key * KINDS +
-        (source instanceof View
-          ? source.descriptor.dtypeIndex
-          : dtypes.length + WEAK_KINDS.indexOf(source.kind));
-    }
+    for (let i = 0; i < sources.length; i++) key = key * KINDS + kindOf(sources[i]);
+    if (key === this.#lastKey) return this.#lastRule as Rule;
     let rule = this.#rules.get(key);
     if (rule === undefined) {
       rule = this.#makeRule(sources, requested, out);
       this.#rules.set(key, rule);
     }
+    this.#lastKey = key;
+    this.#lastRule = rule;
     return rule;
   }
 
   /** The operands as arrays that can be cast to the rule's dtype. */
   #ready(sources: readonly Source[], { dtype, guardsIntegers }: Rule): View[] {
-    const { conditional, texts } = this.#row;
     // The rows that take text are those that only choose among their operands.
-    if (guardsIntegers) guardWideIntegers(this.#op, conditional ? sources.slice(1) : sources, texts);
+    if (guardsIntegers)
+      guardWideIntegers(this.#op, this.#isConditional ? sources.slice(1) : sources, this.#takesTexts);
     const views = new Array<View>(sources.length);
     for (let i = 0; i < sources.length; i++)
       views[i] = readyFor(this.#op, sources[i], this.#operandDType(dtype, i));
@@ -142,9 +145,13 @@ export class Elementwise {
 
   /** A new array of the results. */
   evaluate(sources: readonly Source[], rule = this.ruleFor(sources)): View {
-    const { dtype, mapping } = rule;
-    if (mapping !== undefined)
-      return map(mapping, rule.isDirect ? (sources as View[]) : this.#ready(sources, rule));
+    const { mapping } = rule;
+    if (mapping === undefined) return this.#evaluateWithoutKernel(sources, rule);
+    return map(mapping, rule.isDirect ? (sources as View[]) : this.#ready(sources, rule));
+  }
+
+  #evaluateWithoutKernel(sources: readonly Source[], rule: Rule): View {
+    const { dtype } = rule;
     const op = this.#op;
     const shape = this.#shapeOf(sources);
     if (!isNumeric(dtype))
@@ -156,7 +163,10 @@ export class Elementwise {
 
   /** @param options Their keys have been checked. */
   call(sources: readonly Source[], options?: ElementwiseOptions): NDArray {
-    if (options === undefined) return new NDArray(this.evaluate(sources));
+    return options === undefined ? new NDArray(this.evaluate(sources)) : this.#callWith(sources, options);
+  }
+
+  #callWith(sources: readonly Source[], options: ElementwiseOptions): NDArray {
     const op = this.#op;
     const out = readOut(op, options.out);
     const rule = this.ruleFor(sources, options.dtype, out);
@@ -171,7 +181,7 @@ export class Elementwise {
 }
 
 function isBytesArray(operand: unknown): boolean {
-  return operand instanceof Handle && uncheckedViewOf(operand).dtype === "bytes";
+  return operand instanceof NDArray && uncheckedViewOf(operand).dtype === "bytes";
 }
 
 /** Whether comparing in the common dtype is what {@link comparable} would come to, whatever the values. */

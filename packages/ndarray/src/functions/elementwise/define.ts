@@ -2,6 +2,7 @@
 
 import type { ElementwiseName } from "@ndkit/kernels";
 import { checkArity, checkOptions } from "@ndkit/primitives";
+import { NDArray, viewOf } from "../../ndarray.ts";
 import type { BinaryFunction, UnaryFunction } from "../../typing.ts";
 import { toSource } from "../../values/operands.ts";
 import { ELEMENTWISE_OPTIONS, elementwise } from "./call.ts";
@@ -20,6 +21,7 @@ export function binary<Op extends ElementwiseName>(op: Op): BinaryFunction<Op> {
   return function (a, b, options) {
     checkArity(op, arguments, 3);
     checkOptions(op, options, ELEMENTWISE_OPTIONS);
-    return row.call(row.read([a, b]), options);
+    const areArrays = a instanceof NDArray && b instanceof NDArray;
+    return row.call(areArrays ? [viewOf(a), viewOf(b)] : row.read([a, b]), options);
   };
 }

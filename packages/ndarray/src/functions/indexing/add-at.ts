@@ -22,8 +22,8 @@ import { weakKindOf } from "../../values/items.ts";
 import { type Operand, readValues, toView } from "../../values/operands.ts";
 import { checkWritable, readArray } from "../../values/output.ts";
 import { overflowError } from "../../values/overflow.ts";
-import { stretchTo } from "./access.ts";
 import { apartFrom } from "./advanced.ts";
+import { stretchTo } from "./assign.ts";
 import { type IndexItem, type Placing, resolve, select, withoutMasks } from "./selection.ts";
 
 /** What to add to an array of `dtype`. Floats keep their own precision, so that only the sum is rounded. */

@@ -19,7 +19,7 @@ import { allAxes, checkLimits, type Dims, span } from "@ndkit/shape";
 import { onlyItem } from "../../values/items.ts";
 import { type Operand, readValues } from "../../values/operands.ts";
 import { checkWritable } from "../../values/output.ts";
-import { stretchTo } from "./access.ts";
+import { stretchTo } from "./assign.ts";
 import {
   type IndexItem,
   loneMask,
