@@ -14,7 +14,7 @@ export const limits = {
   MIN_CANDIDATES: 32,
   CACHE_LINE: 64,
   HUGE_PAGE: 2 * 2 ** 20,
-  /** What running a program can answer. */
+  /** What running a job can answer. */
   CHECK_FAILED: 1,
   UNPREPARED: 2,
 } as const;

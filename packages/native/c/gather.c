@@ -1,10 +1,11 @@
 /* Copies the slabs that a list of picks names out of an array, or into it. The job is:
  *
- *   scatters, itemSize, ndim, shape…, place, lowest, span,
+ *   scatters, itemSize, ndim, shape…, place, lowest, span, wraps,
  *   (byteOffset, strides…) of the whole array and of the part, (byteOffset, stride) of the picks
  *
  * The part has that shape. Along axis `place` it has a slab for each int32 pick, and there the whole array has
- * `span` positions, of which the first belongs to the pick `lowest`. */
+ * `span` positions, of which the first belongs to the pick `lowest`. If it wraps, the picks are a user's: a negative
+ * one counts from the end, and one that is out of range fails the job's check before the whole array is written. */
 #include <stdatomic.h>
 #include <string.h>
 
@@ -21,6 +22,7 @@ typedef struct {
   int ndim, place;
   int64_t shape[MAX_AXES];
   int64_t lowest, span;
+  int64_t wrap; /* what is added to a negative position */
   Operand whole, part;
   const int32_t *picks;
   int64_t run; /* the bytes of a slab that is dense on both sides, or else 0 */
@@ -39,12 +41,13 @@ INLINED void prefetch_slab(const char *whole, int64_t offset, int64_t run) {
 INLINED void move_slabs(const Gather *g, char *whole, char *part, int64_t first,
                         int64_t end, const int64_t run, const bool scatters) {
   const int32_t *picks = g->picks;
-  const int64_t lowest = g->lowest, span = g->span;
+  const int64_t lowest = g->lowest, span = g->span, wrap = g->wrap;
   const int64_t stride = g->whole.strides[g->place], step = g->part.strides[g->place];
   const int inner = g->place + 1;
   for (int64_t i = first; i < min(end, first + SLABS_AHEAD); i++) prefetch_slab(whole, (picks[i] - lowest) * stride, run);
   for (int64_t i = first; i < end; i++) {
-    const int64_t position = picks[i] - lowest;
+    int64_t position = picks[i] - lowest;
+    position += position < 0 ? wrap : 0;
     if ((uint64_t)position >= (uint64_t)span) {
       *g->strayed = true;
       return;
@@ -99,6 +102,15 @@ static void run_task(const void *context, int64_t task, int thread) {
   }
 }
 
+ALSO_FOR_AVX2 static bool are_in_range(const Gather *g) {
+  int32_t least = INT32_MAX, most = INT32_MIN;
+  for (int64_t i = 0; i < g->shape[g->place]; i++) {
+    least = g->picks[i] < least ? g->picks[i] : least;
+    most = g->picks[i] > most ? g->picks[i] : most;
+  }
+  return least - g->lowest >= -g->wrap && most - g->lowest < g->span;
+}
+
 void run_gather(Job *job, Engine *engine) {
   atomic_bool strayed = false;
   Gather g;
@@ -111,6 +123,7 @@ void run_gather(Job *job, Engine *engine) {
   g.place = read_integer(job, 0, g.ndim - 1);
   g.lowest = read_integer(job, INT32_MIN, INT32_MAX);
   g.span = read_integer(job, 1, 1LL << 32);
+  g.wrap = read_integer(job, 0, 1) * g.span;
   if (job->error) return;
 
   int64_t reachable[MAX_AXES];
@@ -122,6 +135,10 @@ void run_gather(Job *job, Engine *engine) {
   require(job, picks.strides[0] == sizeof *g.picks, "the picks are not in row-major order");
   if (job->error) return;
   g.picks = (const int32_t *)picks.data;
+  if (g.wrap && g.scatters && !are_in_range(&g)) {
+    job->answer = CHECK_FAILED;
+    return;
+  }
 
   int64_t bytes = item_size;
   bool is_dense = true;
@@ -136,6 +153,7 @@ void run_gather(Job *job, Engine *engine) {
   const double nanoseconds = g.slab_count * (NANOSECONDS_PER_SLAB + bytes * NANOSECONDS_PER_BYTE_PICKED);
   const int threads = g.scatters ? 1 : threads_for(nanoseconds, engine->threads);
   g.slabs_per_task = threads == 1 ? g.slab_count : ceil_divide(g.slab_count, threads * TASKS_PER_THREAD);
-  run_tasks(run_task, &g, ceil_divide(g.slab_count, g.slabs_per_task), threads);
-  require(job, !strayed, "a pick is out of range");
+  run_tasks(run_task, &g, threads == 1 ? 1 : ceil_divide(g.slab_count, g.slabs_per_task), threads);
+  if (strayed && g.wrap) job->answer = CHECK_FAILED;
+  else require(job, !strayed, "a pick is out of range");
 }

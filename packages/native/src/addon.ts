@@ -23,7 +23,7 @@ export interface Addon {
   /** Multiplies stacks of matrices. `c/matmul.c` gives the job's format. */
   runMatmul(job: Bytes, a: Bytes, b: Bytes, c: Bytes): void;
   /** Copies picked slabs from `whole` to `part`, or back. `c/gather.c` gives the job's format. */
-  runGather(job: Bytes, whole: Bytes, part: Bytes, picks: Bytes): void;
+  runGather(job: Bytes, whole: Bytes, part: Bytes, picks: Bytes): number | undefined;
   /** Sorts rows, or picks the first items of each in sorted order. `c/sort.c` gives the job's format. */
   runSort(job: Bytes, input: Bytes, output: Bytes): void;
   /** Draws random bits or doubles, and moves the generator's registers on. `c/pcg64.c` gives their format. */

@@ -12,6 +12,7 @@ const job = {
   place: 0,
   lowest: 0,
   span: 3,
+  wraps: 0,
   whole: [0, 2, 1],
   part: [0, 2, 1],
   picks: [0, 1],
@@ -27,6 +28,12 @@ describe.skipIf(lacksAddon)("the addon's gather", () => {
   test("runs the job that the other tests spoil, either way", () => {
     expect(run({})[1]).toEqual([5, 6, 1, 2]);
     expect(run({ scatters: 1 })[0]).toEqual([0, 0, 3, 4, 0, 0]);
+  });
+
+  test("counts a user's negative picks from the end, and writes nothing if one is out of range", () => {
+    expect(run({ wraps: 1 }, [-1, -3])[1]).toEqual([5, 6, 1, 2]);
+    for (const stray of [3, -4])
+      expect(run({ wraps: 1, scatters: 1 }, [0, stray])[0]).toEqual([1, 2, 3, 4, 5, 6]);
   });
 
   test.each([

@@ -60,7 +60,7 @@ export interface GemmGeometry {
 
 /**
  * Move items between a whole array and a part. The operands are those two, and the picks: int32 or float64
- * positions, one after another, all in range. An item that is picked twice is written in the order of the picks.
+ * positions, one after another. An item that is picked twice is written in the order of the picks.
  */
 export interface GatherGeometry {
   readonly action: "read" | "write" | "add";
@@ -72,6 +72,11 @@ export interface GatherGeometry {
   readonly place: number;
   /** No pick lies outside these. */
   readonly bounds: { readonly first: number; readonly last: number };
+  /**
+   * If so, the picks are a user's. A negative one counts from the end, and one that is out of bounds fails the job's
+   * check before the whole array is written.
+   */
+  readonly wraps: boolean;
 }
 
 /**

@@ -164,7 +164,7 @@ export class NativeDevice implements Device {
     return new NativeJob(this.addon.runGather)
       .put([+(action === "write"), itemSize, axes.length])
       .put(axes.map(({ length }) => length))
-      .put([place, bounds.first, bounds.last - bounds.first + 1])
+      .put([place, bounds.first, bounds.last - bounds.first + 1, +geometry.wraps])
       .putOperand(
         axes.map(({ stride }) => stride),
         bounds.first * axes[place].stride * itemSize,

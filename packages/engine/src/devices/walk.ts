@@ -31,6 +31,16 @@ function elementAxes({ axes, place }: GatherGeometry, perItem: number) {
   ];
 }
 
+/** A user's picks, counted from the start: the same ones, unless some are negative. Any out of range give undefined. */
+function unwrap(picks: Positions, length: number): Positions | undefined {
+  let hasNegative = false;
+  for (let i = 0; i < picks.length; i++) {
+    if (picks[i] >= length || picks[i] < -length) return undefined;
+    hasNegative ||= picks[i] < 0;
+  }
+  return hasNegative ? picks.map((pick) => (pick < 0 ? pick + length : pick)) : picks;
+}
+
 export function walkJob(geometry: GatherGeometry): Job {
   const { elementsOf, perItem, loop: loopOverElements, loopOverRuns } = visitorFor(geometry);
   const axes = elementAxes(geometry, perItem);
@@ -44,8 +54,13 @@ export function walkJob(geometry: GatherGeometry): Job {
   return new HostJob(([wholeView, partView, picksView]) => {
     const whole: Elements = elementsOf(wholeView);
     const part: Elements = elementsOf(partView);
-    const picks: Positions = picksView.storage.read(geometry.picksDType);
-    const firstPick = picksView.offset;
+    const { storage, offset, size } = picksView;
+    const given: Positions = storage.read(geometry.picksDType);
+    const picks = geometry.wraps
+      ? unwrap(given.subarray(offset, offset + size), geometry.bounds.last + 1)
+      : given;
+    if (picks === undefined) return false;
+    const firstPick = geometry.wraps ? 0 : offset;
     const loopedPicks = looped === picked ? picks : inOrder;
 
     const visit = (depth: number, at: number, partAt: number, first: number, end: number): void => {
@@ -74,5 +89,6 @@ export function walkJob(geometry: GatherGeometry): Job {
       }
     };
     visit(0, wholeView.offset * perItem, partView.offset * perItem, 0, 0);
+    return true;
   });
 }

@@ -16,6 +16,15 @@ export interface Picking {
   readonly axes: readonly number[];
   /** How many of the other axes come before those of the positions. */
   readonly place: number;
+  /**
+   * The error for an index that is out of range. With this, the positions are a user's int32 indices along one axis
+   * of an array that has items. They are checked on the way, which spares a pass, and may count from the end.
+   */
+  readonly explain?: ((picking: Picking, indices: View, length: number) => Error) | undefined;
+}
+
+function fail(inputs: readonly View[], picking: Picking): never {
+  throw picking.explain?.(picking, inputs[inputs.length - 1], inputs[0].shape[picking.axes[0]]);
 }
 
 /** The dtype for positions below `limit`. The narrow one is quicker, and the wide one is never cut. */
@@ -49,7 +58,7 @@ function emitMove(
   whole: View,
   values: View,
   positions: readonly View[],
-  { axes, place }: Picking,
+  { axes, place, explain }: Picking,
 ): void {
   if (values.size === 0) return;
   const isSingle = axes.length === 1;
@@ -71,6 +80,7 @@ function emitMove(
     step: part.strides[place],
   };
   const before = between(0, place);
+  const wraps = explain !== undefined;
   const trace = currentTrace();
   const job = trace.device.gather({
     action,
@@ -83,15 +93,20 @@ function emitMove(
       strides: isSingle ? [1] : axes.map((axis) => whole.strides[axis]),
       offset: 0,
     }),
+    wraps,
   });
-  trace.emit(job, [whole, part, picks], [action === "read" ? part : whole]);
+  trace.emit(job, [whole, part, picks], [action === "read" ? part : whole], wraps);
 }
 
-export const gatherOp = primitive("gather", ([view, ...positions], picking: Picking) => {
-  const result = currentTrace().allocate(view.dtype, pickedShape(view, positions, picking));
-  emitMove("read", view, result, positions, picking);
-  return result;
-});
+export const gatherOp = primitive(
+  "gather",
+  ([view, ...positions], picking: Picking) => {
+    const result = currentTrace().allocate(view.dtype, pickedShape(view, positions, picking));
+    emitMove("read", view, result, positions, picking);
+    return result;
+  },
+  { onFailure: fail },
+);
 
 /** A new row-major array of the picked items. */
 export function gather(view: View, positions: readonly View[], picking: Picking): View {
@@ -116,7 +131,7 @@ export const scatterOp = primitive(
     emitMove(scattering.action, target, spread, positions, scattering);
     return target;
   },
-  { writes: true },
+  { writes: true, onFailure: fail },
 );
 
 /** Writes or adds to the picked items, in the order of the positions. No other array may overlap the target. */

@@ -8,6 +8,7 @@ import {
   immediate,
   Mapping,
   map,
+  type Picking,
   positionDType,
   reshapeView,
   routine,
@@ -69,6 +70,30 @@ const positionsOp = composite("positions", ([indices], along: Axis) => {
  */
 export function readPositions(op: string, indices: View, length: number, axis: number): View {
   return apply(positionsOp, [indices], { op, length, axis });
+}
+
+export interface GivenPicking extends Picking {
+  /** What errors call the axes. */
+  readonly givenAxes: readonly number[];
+}
+
+/** {@link readPositions}, for the indices along each of several axes of `view`. */
+export function readAllPositions(
+  view: View,
+  indices: readonly View[],
+  { op, axes, givenAxes }: GivenPicking,
+): View[] {
+  return indices.map((array, i) => readPositions(op, array, view.shape[axes[i]], givenAxes[i]));
+}
+
+const explainPick: Picking["explain"] = (picking, indices, length) =>
+  explain({ op: picking.op, length, axis: (picking as GivenPicking).givenAxes[0] }, indices);
+
+/** As {@link readAllPositions}, for a single gather or scatter, which can check a lone int32 array as it goes. */
+export function readPicks(view: View, indices: readonly View[], picking: GivenPicking) {
+  return indices.length === 1 && indices[0].dtype === "int32" && view.size > 0
+    ? { positions: indices, picking: { ...picking, explain: explainPick } }
+    : { positions: readAllPositions(view, indices, picking), picking };
 }
 
 /**

@@ -18,13 +18,14 @@ import { allAxes } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
 import { numericDType } from "../../values/checks.ts";
 import { checkCastable } from "../../values/exact.ts";
+import { readAllPositions } from "../../values/indices.ts";
 import { weakKindOf } from "../../values/items.ts";
 import { type Operand, readValues, toView } from "../../values/operands.ts";
 import { checkWritable, readArray } from "../../values/output.ts";
 import { overflowError } from "../../values/overflow.ts";
 import { apartFrom } from "./advanced.ts";
 import { stretchTo } from "./assign.ts";
-import { type IndexItem, type Placing, resolve, select, withoutMasks } from "./selection.ts";
+import { type IndexItem, type Placing, pickingOf, select, withoutMasks } from "./selection.ts";
 
 /** What to add to an array of `dtype`. Floats keep their own precision, so that only the sum is rounded. */
 function readAddends(op: string, values: Operand, dtype: NumericDType): View {
@@ -50,7 +51,8 @@ const addAtOp = composite(
   "addAt",
   ([target, values, ...indices], placing: Placing | undefined) => {
     const op = "addAt";
-    const { positions, picking } = resolve(op, target, indices, placing);
+    const picking = pickingOf(op, indices.length, placing);
+    const positions = readAllPositions(target, indices, picking);
     const addends = stretchTo(op, values, pickedShape(target, positions, picking));
     const adding = { ...picking, action: "add" as const };
     if (target.dtype !== "int32" || !mayOverflow(target, addends, positions, picking)) {

@@ -16,6 +16,7 @@ import {
   type View,
 } from "@ndkit/engine";
 import { allAxes, checkLimits, type Dims, span } from "@ndkit/shape";
+import { readPicks } from "../../values/indices.ts";
 import { onlyItem } from "../../values/items.ts";
 import { type Operand, readValues } from "../../values/operands.ts";
 import { checkWritable } from "../../values/output.ts";
@@ -24,7 +25,7 @@ import {
   type IndexItem,
   loneMask,
   type Placing,
-  resolve,
+  pickingOf,
   type Selection,
   select,
   withoutMasks,
@@ -34,14 +35,14 @@ import {
 const MAX_MASK_ITEMS = 2 ** 21;
 
 const indexOp = composite("index", ([view, ...indices], placing: Placing | undefined) => {
-  const { positions, picking } = resolve("index", view, indices, placing);
+  const { positions, picking } = readPicks(view, indices, pickingOf("index", indices.length, placing));
   return gather(view, positions, picking);
 });
 
 const putOp = composite(
   "put",
   ([view, values, ...indices], placing: Placing | undefined) => {
-    const { positions, picking } = resolve("put", view, indices, placing);
+    const { positions, picking } = readPicks(view, indices, pickingOf("put", indices.length, placing));
     const spread = stretchTo("put", castView(values, view.dtype), pickedShape(view, positions, picking));
     return scatter(view, spread, positions, { ...picking, action: "write" });
   },
@@ -59,7 +60,12 @@ function read({ view, arrays, placing }: Selection): View {
 
 /** The indices become positions in new memory before anything is written, so they may overlap the target. */
 function write({ view, arrays, placing }: Selection, values: View): void {
-  apply(putOp, [view, values, ...arrays], placing);
+  // A lone index array may be read as the items are written.
+  apply(
+    putOp,
+    arrays.length === 1 ? [view, values, apartFrom(view, arrays[0])] : [view, values, ...arrays],
+    placing,
+  );
 }
 
 /** The shape of what a lone mask picks. */

@@ -11,7 +11,8 @@ import {
   type SliceItem,
   Span,
 } from "@ndkit/shape";
-import { readPositions } from "../../values/indices.ts";
+import { NDArray, viewOf } from "../../ndarray.ts";
+import type { GivenPicking } from "../../values/indices.ts";
 import { trueIndices, truePositions } from "../../values/masks.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
@@ -35,10 +36,14 @@ function axisOf(
   hasAxis: (item: SliceItem) => boolean,
 ): number {
   const followsEllipsis = slices.lastIndexOf("...", at) >= 0;
-  return followsEllipsis
-    ? ndim - slices.slice(at).filter(hasAxis).length
-    : slices.slice(0, at).filter(hasAxis).length;
+  let count = 0;
+  for (let i = followsEllipsis ? at : 0; i < (followsEllipsis ? slices.length : at); i++)
+    count += +hasAxis(slices[i]);
+  return followsEllipsis ? ndim - count : count;
 }
+
+const isKept = (item: SliceItem) => typeof item !== "number";
+const isGiven = (item: SliceItem) => item !== newaxis;
 
 /** Which axes the arrays of a selection pick along. */
 export interface Placing {
@@ -79,8 +84,8 @@ function placeItems(op: string, view: View, items: readonly unknown[], arrays: r
     for (let i = 0; i < covered; i++) slices.push(WHOLE_AXIS);
   }
   const sliced = sliceView(op, view, slices);
-  const axes = places.map((at) => axisOf(slices, at, sliced.ndim, (item) => typeof item !== "number"));
-  const givenAxes = places.map((at) => axisOf(slices, at, view.ndim, (item) => item !== newaxis));
+  const axes = places.map((at) => axisOf(slices, at, sliced.ndim, isKept));
+  const givenAxes = places.map((at) => axisOf(slices, at, view.ndim, isGiven));
   // The picks' axes replace those they index, unless that would be more than one place.
   return { view: sliced, arrays, placing: { axes, givenAxes, place: groups === 1 ? (axes[0] ?? 0) : 0 } };
 }
@@ -104,6 +109,10 @@ export function select(op: string, view: View, items: readonly unknown[]): Selec
     throw new IndexError(
       `${op}: expected a list with an item for each axis, such as [mask], received ${describe(items)}`,
     );
+  }
+  // The commonest case.
+  if (items.length === 1 && items[0] instanceof NDArray && items[0].dtype !== "bool" && view.ndim > 0) {
+    return { view, arrays: [viewOf(items[0])], placing: undefined };
   }
   const arrays: View[] = [];
   let masks = 0;
@@ -154,9 +163,8 @@ export function withoutMasks(op: string, selection: Selection): Selection {
   };
 }
 
-/** Checks the indices of a selection that has no masks, and gives what the engine's gather and scatter take. */
-export function resolve(op: string, view: View, indices: readonly View[], placing: Placing | undefined) {
-  const { axes = allAxes(indices.length), givenAxes = axes, place = 0 }: Partial<Placing> = placing ?? {};
-  const positions = indices.map((array, i) => readPositions(op, array, view.shape[axes[i]], givenAxes[i]));
-  return { positions, picking: { op, axes, place } };
+/** Where the index arrays of a selection that has no masks pick. */
+export function pickingOf(op: string, count: number, placing: Placing | undefined): GivenPicking {
+  const { axes = allAxes(count), givenAxes = axes, place = 0 }: Partial<Placing> = placing ?? {};
+  return { op, axes, place, givenAxes };
 }

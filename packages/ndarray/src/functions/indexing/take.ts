@@ -1,9 +1,9 @@
-import { apply, composite, gather, gatherAlong, positionsUpTo, reshapeView } from "@ndkit/engine";
+import { apply, composite, gather, positionsUpTo, reshapeView } from "@ndkit/engine";
 import { checkOptions } from "@ndkit/primitives";
 import { allAxes, formatShape, ShapeError, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
-import { axisOrFlat, readPositions } from "../../values/indices.ts";
+import { axisOrFlat, readPicks, readPositions } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
 /** The options of {@link take} and {@link takeAlongAxis}. */
@@ -14,7 +14,13 @@ export interface TakeOptions {
 
 const takeOp = composite("take", ([whole, indices], given: TakeOptions["axis"]) => {
   const { view, axis } = axisOrFlat("take", whole, given);
-  return gatherAlong("take", view, axis, readPositions("take", indices, view.shape[axis], axis));
+  const { positions, picking } = readPicks(view, [indices], {
+    op: "take",
+    axes: [axis],
+    place: axis,
+    givenAxes: [axis],
+  });
+  return gather(view, positions, picking);
 });
 
 /**

@@ -44,52 +44,81 @@ function approximate(source: Source): Float64Array {
   return readNumbers(source);
 }
 
+const isView = (source: Source) => source instanceof View;
+
 const isComplex = (source: Source) =>
   source instanceof View ? isComplexDType(source.dtype) : source.kind === "Complex";
 
 interface Search {
   readonly sorted: Source;
   readonly sought: Source;
-  readonly side: "left" | "right";
+  readonly wanted: "left" | "right" | "presence";
 }
+
+/** Whether the sorted item at `at` comes before the sought item `i`, by the items themselves. */
+type Settle = (at: number, i: number) => boolean;
 
 /**
  * All the searches take each step together, and without a branch, so that their reads from memory overlap.
  * Most steps are settled by float64 approximations, and only their ties by the items themselves.
  */
-const searchOp = routine("searchsorted", (_, { sorted, sought, side }: Search) => {
-  const result = { places: host.allocate("int32", sought.shape), found: host.allocate("bool", sought.shape) };
-  const places = host.write(result.places, "int32").fill(0);
-  const found = host.write(result.found, "bool").fill(0);
-  const [length] = sorted.shape;
-  const [readSorted, readSought] = [sorted, sought].map(readerOf);
-  const approximates = places.length * ITEMS_PER_SEARCH >= length && ![sorted, sought].some(isComplex);
-  const [nearSorted, nearSought] = approximates ? [sorted, sought].map(approximate) : [];
-  const afterTies = +(side === "right");
-
-  const step = (half: number, advance: number) => {
+function bisect(
+  places: Int32Array,
+  length: number,
+  sorted: Float64Array,
+  sought: Float64Array,
+  afterTies: boolean,
+  settle: Settle,
+): void {
+  for (let i = 0; i < places.length; i++) places[i] = 0;
+  for (let size = length; size > 0; size >>= 1) {
+    const half = size >> 1;
     for (let i = 0; i < places.length; i++) {
       const at = places[i] + half;
-      const a = approximates ? nearSorted[at] : ROUNDED;
-      const b = approximates ? nearSought[i] : ROUNDED;
-      let precedes = afterTies;
-      if (Math.abs(a - b) > 0) precedes = +(a < b);
-      else if (a === b && Math.abs(a) < ROUNDED) found[i] = 1;
-      else {
-        const item = readSought(i);
-        const order = compareItems(readSorted(at), item);
-        if (order !== 0) precedes = +(order < 0);
-        else if (nanClass(item) === 0) found[i] = 1;
-      }
-      places[i] += advance & -precedes;
+      const a = sorted.length === 0 ? Number.NaN : sorted[at];
+      const b = sorted.length === 0 ? Number.NaN : sought[i];
+      let precedes = +(a < b);
+      if (!(Math.abs(a - b) > 0)) precedes = +(a === b && Math.abs(a) < ROUNDED ? afterTies : settle(at, i));
+      places[i] += (size - half) & -precedes;
     }
+  }
+}
+
+const NO_NUMBERS = new Float64Array(0);
+
+/** It gives the places, or else whether an equal item is at each, as NaN never is. */
+const searchOp = routine("searchsorted", (_, { sorted, sought, wanted }: Search) => {
+  const result = host.allocate("int32", sought.shape);
+  const places = host.write(result, "int32");
+  const length = sorted.shape[0];
+  const approximates = places.length * ITEMS_PER_SEARCH >= length && !isComplex(sorted) && !isComplex(sought);
+  const nearSorted = approximates ? approximate(sorted) : NO_NUMBERS;
+  const nearSought = approximates ? approximate(sought) : NO_NUMBERS;
+  let readers: ReturnType<typeof readerOf>[] | undefined;
+  const itemOf = (which: 0 | 1, index: number) => {
+    readers ??= [readerOf(sorted), readerOf(sought)];
+    return readers[which](index);
   };
-  for (let size = length; size > 0; size >>= 1) step(size >> 1, size - (size >> 1));
-  return result;
+  const order = (at: number, i: number) => compareItems(itemOf(0, at), itemOf(1, i));
+  const afterTies = wanted === "right";
+  bisect(places, length, nearSorted, nearSought, afterTies, (at, i) => order(at, i) < +afterTies);
+  if (wanted !== "presence") return result;
+
+  const presence = host.allocate("bool", sought.shape);
+  const found = host.write(presence, "bool");
+  for (let i = 0; i < places.length; i++) {
+    const at = places[i];
+    if (at === length) found[i] = 0;
+    else if (approximates && Math.abs(nearSought[i]) < ROUNDED)
+      found[i] = +(nearSorted[at] === nearSought[i]);
+    else found[i] = +(order(at, i) === 0 && nanClass(itemOf(1, i)) === 0);
+  }
+  host.free(result);
+  return presence;
 });
 
-/** For each of `sought`, its int32 place in the 1-d `sorted`, and whether an equal item is there, as NaN never is. */
-export function locate(sorted: Source, sought: Source, side: Search["side"]): { places: View; found: View } {
-  const arrays = [sorted, sought].filter((source) => source instanceof View);
-  return apply(searchOp, arrays, { sorted, sought, side });
+/** For each of `sought`, its int32 place in the 1-d `sorted`, or whether it is there. */
+export function locate(sorted: Source, sought: Source, wanted: Search["wanted"]): View {
+  const arrays = [sorted, sought].filter(isView);
+  return apply(searchOp, arrays, { sorted, sought, wanted });
 }

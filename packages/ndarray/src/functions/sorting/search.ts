@@ -1,7 +1,7 @@
 import { View, zerosView } from "@ndkit/engine";
 import { checkChoice, checkFlag, checkOptions, defaultDTypes, isNumeric } from "@ndkit/primitives";
 import { formatShape, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
-import { NDArray } from "../../ndarray.ts";
+import { NDArray, viewOf } from "../../ndarray.ts";
 import type { Indices, Result, ShapeOf } from "../../typing.ts";
 import { readNumbers, readPositions } from "../../values/indices.ts";
 import { materialize } from "../../values/literal.ts";
@@ -37,6 +37,9 @@ export interface IsinOptions {
  * otherwise stay exact. So a list with a bigint stays a list, since no one dtype may hold it all.
  */
 function readPair(op: string, x1: Operand, x2: Operand): Source[] {
+  if (x1 instanceof NDArray && x2 instanceof NDArray && isNumeric(x1.dtype) && isNumeric(x2.dtype)) {
+    return [viewOf(x1), viewOf(x2)];
+  }
   const beside = [x1, x2].find((x) => x instanceof NDArray)?.dtype;
   const sources = [x1, x2].map((x) => {
     const source = toSource(op, x, beside === "bytes" ? beside : undefined);
@@ -94,7 +97,7 @@ export function searchsorted<const X extends Operand>(
     throw new ShapeError(`${op}: expected a 1-d array to search, received shape ${formatShape(list.shape)}`);
   }
   const sorted = sorter === null ? list : arrange(op, list, toView(op, sorter));
-  return new NDArray(locate(sorted, sought, side).places);
+  return new NDArray(locate(sorted, sought, side));
 }
 
 /**
@@ -118,6 +121,6 @@ export function isin<const X extends Operand>(
     set instanceof View
       ? sortRows(op, asOneRow(op, set), "items")
       : { ...set, shape: [set.values.length], values: set.values.toSorted(compareItems) };
-  const { found } = locate(sorted, sought, "left");
+  const found = locate(sorted, sought, "presence");
   return new NDArray(invert ? evaluate(op, "logicalNot", found) : found);
 }
