@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "ffi.h"
 #include "ndkit.h"
 
 enum { HUGE_PAGE = 2 << 20, PAGE = 4096, MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
@@ -231,5 +232,6 @@ NAPI_MODULE_INIT() {
       {"isCollected", .method = is_collected, .data = instance},
   };
   napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
+  export_ffi(env, exports);
   return exports;
 }
