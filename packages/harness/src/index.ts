@@ -1,5 +1,5 @@
 import { execFile, execFileSync, spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -25,31 +25,52 @@ export function compileLibrary(source: URL): string {
   return path;
 }
 
-/** The Node that runs the tests, and the one that `.ci/run` was started with, which is usually older. */
-const nodes: [name: string, path: string | undefined][] = [
-  ["this Node", process.execPath],
-  ["the Node that SYSTEM_NODE names", process.env.SYSTEM_NODE],
+type Runtime = [title: string, node: string | undefined, flags: string[]];
+
+/** The Node that runs the tests, the one that `.ci/run` was started with, which is usually older, and the newest. */
+const nodes: Runtime[] = [
+  ["this Node", process.execPath, []],
+  ["the Node that SYSTEM_NODE names", process.env.SYSTEM_NODE, []],
+  ["the Node that NEWEST_NODE names", process.env.NEWEST_NODE, []],
 ];
+
+const withoutAddon: Runtime = [
+  "this Node without the addon",
+  process.execPath,
+  ["--import", new URL("without-addon.mjs", import.meta.url).href],
+];
+
+const binary = new URL(
+  `../../native/prebuilds/${process.platform}-${process.arch}/ndkit.node`,
+  import.meta.url,
+);
 
 /**
  * Defines a test for each function in a module's `scenarios`, on each Node. The function runs in a process of its own,
  * with `gc` and with `args`, and passes if that process ends quietly after the function has returned.
+ *
+ * `addon` says whether they need ndkit's addon, are to be run without it, or both ways.
  */
 export async function testScenarios(
   module: URL,
-  { args = [] as string[], skip = false } = {},
+  { args = [] as string[], skip = false, addon = "either" as "either" | "needed" | "absent" | "both" } = {},
 ): Promise<void> {
   const { scenarios } = await import(module.href);
   const main = `import(${JSON.stringify(module)})
     .then(({ scenarios }) => scenarios[process.argv[1]](...process.argv.slice(2)))
     .then(() => console.log("finished"))`;
-  for (const [title, node] of nodes) {
-    describe.skipIf(skip || (node === undefined && !isCI))(`on ${title}`, () => {
+  const runtimes = { either: nodes, needed: nodes, absent: [withoutAddon], both: [...nodes, withoutAddon] }[
+    addon
+  ];
+  const lacksAddon = addon === "needed" && !isCI && !existsSync(binary);
+  for (const [title, node, flags] of runtimes) {
+    describe.skipIf(skip || lacksAddon || (node === undefined && !isCI))(`on ${title}`, () => {
       test.each(Object.keys(scenarios))("%s", async (name) => {
+        const command = [...flags, "--expose-gc", "--no-warnings", "-e", main, name, ...args];
         // It rejects if the process ends in a signal, or with an error.
-        const flags = ["--expose-gc", "--no-warnings", "-e", main];
-        const output = await promisify(execFile)(node as string, [...flags, name, ...args], {
+        const output = await promisify(execFile)(node as string, command, {
           timeout: 100_000,
+          killSignal: "SIGKILL",
         });
         expect(output).toEqual({ stdout: "finished\n", stderr: "" });
       });
