@@ -548,6 +548,9 @@ importers:
         specifier: workspace:*
         version: link:../harness
     optionalDependencies:
+      '@ndkit/native':
+        specifier: workspace:*
+        version: link:../native
       koffi:
         specifier: 3.5.0
         version: 3.5.0

@@ -8,9 +8,9 @@ import ts from "typescript";
 /** Lowest first. A package may depend only on those in earlier layers. */
 const layers = [
   ["primitives", "harness"],
-  ["shape", "kernels", "pointer"],
+  ["shape", "kernels"],
   ["native"],
-  ["ndarray"],
+  ["ndarray", "pointer"],
   ["fuse", "random", "linalg", "fft", "stats", "nn", "formats"],
   ["io", "interop"],
   ["ndkit"],

@@ -120,7 +120,7 @@ describe("ndkit, installed from the tarballs", () => {
 describe.each([
   ["@ndkit/primitives", ["primitives"]],
   ["@ndkit/shape", ["primitives", "shape"]],
-  ["@ndkit/pointer", ["pointer", "primitives"]],
+  ["@ndkit/pointer", ["native", "pointer", "primitives", "shape"]],
   ["@ndkit/io", ["formats", "io", "kernels", "native", "ndarray", "primitives", "random", "shape"]],
 ])("%s, installed alone", (name, expected) => {
   const alone = temporaryFolder();

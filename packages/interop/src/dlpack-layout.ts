@@ -9,7 +9,7 @@ export const CPU = 1;
 /** The devices whose memory the processor can read: itself, CUDA's and ROCm's pinned memory, and CUDA's managed. */
 export const HOST_DEVICES = [CPU, 3, 11, 13];
 
-export const DELETER = { args: ["pointer"], returns: "void" } as const;
+const DELETER = { args: ["pointer"], returns: "void" } as const;
 
 class DLPackVersion extends deferredStruct(() => ({ major: "uint32", minor: "uint32" })) {}
 class DLDevice extends deferredStruct(() => ({ device_type: "int32", device_id: "int32" })) {}
@@ -33,6 +33,25 @@ export class DLManagedTensorVersioned extends deferredStruct(() => ({
   flags: "uint64",
   dl_tensor: DLTensor.byValue,
 })) {}
+
+/** The unversioned tensor, which NumPy and PyTorch give unless they are asked for a version. It has no flags. */
+export class DLManagedTensor extends deferredStruct(() => ({
+  dl_tensor: DLTensor.byValue,
+  manager_ctx: "pointer",
+  deleter: DELETER,
+})) {}
+
+/**
+ * Tells the two structs apart by their first 24 bytes, since a bare address does not say. A versioned tensor begins with
+ * two small numbers where the other has an address, and has the top bits of its deleter's address, which are 0, where
+ * the other has a count of lanes.
+ */
+export function isVersioned(tensor: DLManagedTensor): boolean {
+  if (tensor.get("dl_tensor").get("dtype").get("lanes") !== 0) return false;
+  const version = tensor.getPointer(DLPackVersion);
+  const bits = version.get("major") | version.get("minor");
+  return bits > 0 && bits < 2 ** 12;
+}
 
 const CODES = { signed: 0, unsigned: 1, float: 2, complex: 5, bool: 6 };
 const BFLOAT_CODE = 4;

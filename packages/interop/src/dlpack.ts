@@ -1,61 +1,54 @@
-// Arrays to and from DLPack's versioned tensors, without copies.
+// Arrays to and from DLPack's tensors, without copies.
 import type { NDArray } from "@ndkit/ndarray";
-import type { View } from "@ndkit/ndarray/internal";
-import { FreedError, type LongPointer, NullPointerError, Pointer } from "@ndkit/pointer";
+import { FreedError, LongPointer, NullPointerError, Pointer } from "@ndkit/pointer";
 import {
   adopt,
+  allocateLoan,
   bytesWithin,
+  checkDeallocator,
   checkPointer,
   holdReference,
-  type Memory,
-  openCallback,
+  openLoanDeleter,
+  Place,
   placeOf,
-  prototypeOf,
+  pointerAt,
 } from "@ndkit/pointer/internal";
 import { ArgumentError, dtypeInfo, LimitError } from "@ndkit/primitives";
 import { checkShape, MAX_AXES } from "@ndkit/shape";
 import {
   CPU,
-  DELETER,
+  DLManagedTensor,
   DLManagedTensorVersioned,
   type DLTensor,
   fromDataType,
   HOST_DEVICES,
+  isVersioned,
   READ_ONLY_FLAG,
   toDataType,
   VERSION,
 } from "./dlpack-layout.ts";
-import { arrayHolding, numericViewOf, shareWithC, viewAt } from "./sharing.ts";
+import { arrayHolding, itemsAt } from "./sharing.ts";
+import { type Strided, shareWithC } from "./storage.ts";
 
 /** The tensors made here whose deleters have not yet run, by address. */
 const exported = new Map<bigint, DLManagedTensorVersioned>();
 /** The addresses of the tensors that arrays have taken over, and not yet deleted. */
 const imported = new Set<bigint>();
 
-const tensorBytes = () => DLManagedTensorVersioned.prototype.sizeof();
+/** One serves every tensor of this thread. */
+let deleter: bigint | undefined;
 
-let deleter: Memory | undefined;
-
-function deleteExported(self: unknown): void {
-  const tensor = exported.get((self as Pointer).address());
+function deleteExported(address: bigint): void {
+  const tensor = exported.get(address);
   if (tensor === undefined) throw new FreedError("deleter: the DLPack tensor has already been deleted");
   tensor.deallocate();
-}
-
-/** One callback serves every tensor, since a process can have only so many. It is never closed. */
-function deleterAddress(op: string): bigint {
-  if (deleter === undefined) {
-    deleter = openCallback(op, prototypeOf(op, DELETER), deleteExported);
-    deleter.disown();
-  }
-  return deleter.address;
 }
 
 /**
  * A tensor that shares an array's memory, with any strides. A broadcast view is marked as read-only.
  *
- * The tensor and the memory last until its consumer calls its deleter, from any thread. If it is never handed over,
- * `close()` it.
+ * The tensor and the memory last until its consumer calls its deleter, from any thread, even after this one has ended.
+ * If it is never handed over, `close()` it.
  *
  * @throws `DTypeError` for an array of `string` or `bytes`.
  * @example
@@ -66,30 +59,29 @@ function deleterAddress(op: string): bigint {
  */
 export function toDLPack(array: NDArray): DLManagedTensorVersioned {
   const op = "toDLPack";
-  const { dtype, storage, shape, strides, offset, size, isReadOnly } = numericViewOf(op, array);
-  const bytes = new Pointer(shareWithC(storage));
-  // Wrapped, not allocated, so that no scope takes it.
-  const tensor = new DLManagedTensorVersioned(new ArrayBuffer(tensorBytes()))
+  const { bytes, dtype, shape, strides, offset, isReadOnly } = shareWithC(op, array);
+  deleter ??= openLoanDeleter(op, deleteExported);
+  // One block has the struct, then the shape, then the strides.
+  const structBytes = DLManagedTensorVersioned.prototype.sizeof();
+  const lists = BigInt64Array.from([...shape, ...strides], BigInt);
+  const loan = allocateLoan(op, structBytes + lists.byteLength, bytes, () => exported.delete(loan.address));
+  const block = pointerAt(new Place(loan));
+  const list = block.getPointer(structBytes).getPointer(LongPointer).put(lists);
+  const tensor = new DLManagedTensorVersioned(block)
+    .capacity(1)
     .put("version", VERSION)
-    .put("deleter", deleterAddress(op))
+    .put("deleter", deleter)
     .put("flags", isReadOnly ? READ_ONLY_FLAG : 0n)
     .put("dl_tensor", {
       // Many consumers ignore byte_offset, so the address is that of the first item.
-      data: size === 0 ? null : bytes.position(offset * dtypeInfo[dtype].itemSize),
+      data: array.size === 0 ? null : new Pointer(bytes).position(offset * dtypeInfo[dtype].itemSize),
       device: { device_type: CPU },
       ndim: shape.length,
       dtype: toDataType(dtype),
-      shape: BigInt64Array.from(shape, BigInt),
-      strides: BigInt64Array.from(strides, BigInt),
+      shape: list,
+      strides: list.getPointer(shape.length),
     });
-  const address = tensor.address();
-  const { memory } = placeOf(bytes);
-  memory.pin();
-  exported.set(address, tensor.getPointer());
-  adopt(op, placeOf(tensor), function deleter() {
-    exported.delete(address);
-    memory.unpin();
-  });
+  exported.set(loan.address, tensor.getPointer());
   holdReference(tensor);
   return tensor;
 }
@@ -107,7 +99,7 @@ function toSafeInteger(op: string, name: string, value: bigint): number {
   throw new LimitError(`${op}: expected numbers below 2^53 in the tensor's ${name}, received ${value}`);
 }
 
-function readTensor(op: string, tensor: DLTensor, isReadOnly: boolean): { view: View; data: Pointer } {
+function readTensor(op: string, tensor: DLTensor): { items: Strided; data: Place } {
   const device = tensor.get("device").get("device_type");
   if (!HOST_DEVICES.includes(device)) {
     throw new ArgumentError(
@@ -122,21 +114,30 @@ function readTensor(op: string, tensor: DLTensor, isReadOnly: boolean): { view: 
   const strides = tensor.get("strides").isNull()
     ? undefined
     : readIntegers(op, "strides", tensor.get("strides"), ndim);
-  const data = tensor.get("data");
+  const data = placeOf(tensor.get("data"));
   const skipped = toSafeInteger(op, "byte_offset", tensor.get("byte_offset"));
-  return { view: viewAt(op, data, { dtype, shape, strides, isReadOnly }, skipped), data };
+  return { items: itemsAt(op, data, { dtype, shape, strides }, skipped), data };
+}
+
+type Managed = DLManagedTensor | DLManagedTensorVersioned;
+
+function tensorAt(op: string, place: Place): Managed {
+  const bytesFor = ({ prototype }: { prototype: Pointer }) => bytesWithin(op, place, 0, prototype.sizeof());
+  const unversioned = bytesFor(DLManagedTensor).getPointer(DLManagedTensor);
+  if (!isVersioned(unversioned)) return unversioned;
+  // One made here is read through its own pointer, which knows the memory that it refers to.
+  const versioned = exported.get(unversioned.address()) ?? bytesFor(DLManagedTensorVersioned);
+  return versioned.getPointer(DLManagedTensorVersioned);
 }
 
 /** Takes over a tensor from the pointer to it, and returns the function that deletes it. */
-function takeOver(op: string, pointer: Pointer): { tensor: DLManagedTensorVersioned; remove(): void } {
+function takeOver(op: string, pointer: Pointer): { tensor: Managed; remove(): void } {
   const place = placeOf(pointer);
   if (place.isNull)
     throw new NullPointerError(`${op}: the pointer is null, as it is once its tensor has been taken over`);
-  const given = bytesWithin(op, place, 0, tensorBytes());
-  const address = given.address();
-  // One made here is read through its own pointer, which knows the memory that it refers to.
-  const tensor = (exported.get(address) ?? given).getPointer(DLManagedTensorVersioned);
-  const deleter = tensor.get("deleter");
+  const tensor = tensorAt(op, place);
+  const address = tensor.address();
+  const deleter = (tensor as DLManagedTensor).get("deleter");
   if (imported.has(address))
     throw new ArgumentError(`${op}: another array has already taken over this tensor`);
   if (!deleter.isNull()) imported.add(address);
@@ -153,13 +154,22 @@ function takeOver(op: string, pointer: Pointer): { tensor: DLManagedTensorVersio
   return { tensor, remove };
 }
 
+/** The flags, which an unversioned tensor lacks. Of another version's fields, only the deleter may be read. */
+function flagsOf(op: string, tensor: Managed): bigint {
+  if (tensor instanceof DLManagedTensor) return 0n;
+  const major = tensor.get("version").get("major");
+  if (major === VERSION.major) return tensor.get("flags");
+  throw new ArgumentError(`${op}: expected a tensor of DLPack ${VERSION.major}, received version ${major}`);
+}
+
 /**
- * An array over the memory of a `DLManagedTensorVersioned`, which it takes over: the pointer becomes null.
+ * An array over the memory of a `DLManagedTensorVersioned` or a `DLManagedTensor`, which it takes over: the pointer
+ * becomes null.
  *
  * The tensor's deleter runs once: when the array is disposed, when it and all its views are collected, or at once if
  * the tensor is refused.
  *
- * @throws unless the tensor is of version 1, in main memory, and of a dtype that ndkit has.
+ * @throws unless the tensor is unversioned or of version 1, in main memory, and of a dtype that ndkit has.
  * @example
  * import { fromDLPack, toDLPack } from "@ndkit/interop";
  * import { arange } from "@ndkit/ndarray";
@@ -173,22 +183,13 @@ export function fromDLPack(source: Pointer | bigint): NDArray {
     typeof source === "bigint" ? new Pointer(source) : checkPointer(op, source),
   );
   try {
-    // Of another version's fields, only the deleter may be read.
-    const major = tensor.get("version").get("major");
-    if (major !== VERSION.major) {
-      throw new ArgumentError(
-        `${op}: expected a versioned tensor of DLPack ${VERSION.major}, received version ${major}`,
-      );
-    }
-    const { view, data } = readTensor(
-      op,
-      tensor.get("dl_tensor"),
-      (tensor.get("flags") & READ_ONLY_FLAG) !== 0n,
-    );
+    const isReadOnly = (flagsOf(op, tensor) & READ_ONLY_FLAG) !== 0n;
+    const { items, data } = readTensor(op, (tensor as DLManagedTensor).get("dl_tensor"));
     // Memory that is already known here has an owner of its own, so the deleter is tied to a wrapper around it.
-    const owner = placeOf(placeOf(data).isBorrowed ? new Pointer(view.storage.memory) : data);
-    adopt(op, owner, remove, view.storage.byteLength);
-    return arrayHolding(view, owner.memory);
+    const owner = data.isBorrowed ? placeOf(new Pointer(items.bytes)) : data;
+    owner.memory.isReadOnly = isReadOnly;
+    adopt(op, owner, checkDeallocator(op, remove), items.bytes.byteLength);
+    return arrayHolding(items, owner.memory);
   } catch (error) {
     remove();
     throw error;

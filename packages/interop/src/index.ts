@@ -1,3 +1,3 @@
 export { fromDLPack, toDLPack } from "./dlpack.ts";
-export { DLManagedTensorVersioned } from "./dlpack-layout.ts";
+export { DLManagedTensor, DLManagedTensorVersioned } from "./dlpack-layout.ts";
 export { type FromPointerOptions, fromPointer, toPointer } from "./pointers.ts";

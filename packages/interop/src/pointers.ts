@@ -1,10 +1,10 @@
-import { LayoutError, type NDArray } from "@ndkit/ndarray";
-import { numericDType } from "@ndkit/ndarray/internal";
+import type { NDArray } from "@ndkit/ndarray";
 import { type Deallocator, Pointer, type PointerTo } from "@ndkit/pointer";
 import { adopt, checkDeallocator, checkPointer, placeOf, pointerClassOf } from "@ndkit/pointer/internal";
 import { ArgumentError, checkDType, checkOptions, type DType, describe, dtypeInfo } from "@ndkit/primitives";
 import { checkShape, type Dims, formatShape, resolveShape, ShapeError, sizeOf } from "@ndkit/shape";
-import { arrayHolding, numericViewOf, shareWithC, viewAt } from "./sharing.ts";
+import { arrayHolding, contiguousBytes, itemsAt } from "./sharing.ts";
+import { numericDType } from "./storage.ts";
 
 /** The options of {@link fromPointer}. */
 export interface FromPointerOptions {
@@ -63,25 +63,24 @@ export function fromPointer(source: Pointer | bigint, options?: FromPointerOptio
   const dtype = numericDType(op, checkDType(op, named));
   const shape = shapeOf(op, pointer, dtype, options?.shape);
   checkStrides(op, strides, shape);
-  if (deleter !== undefined) checkDeallocator(op, deleter);
+  const disposal = deleter === undefined ? undefined : checkDeallocator(op, deleter);
 
   const place = placeOf(pointer);
-  const view = viewAt(op, pointer, { dtype, shape, strides });
+  const items = itemsAt(op, place, { dtype, shape, strides });
   // C may give NULL for no items, and then there is nothing to free.
-  if (place.isNull) return arrayHolding(view, undefined);
+  if (place.isNull) return arrayHolding(items, placeOf(new Pointer()).memory);
   place.locate(op, 0, 0);
-  const { memory } = place;
-  if (deleter === undefined) memory.retain();
-  else adopt(op, place, deleter, sizeOf(shape) * dtypeInfo[dtype].itemSize);
-  return arrayHolding(view, memory.references > 0 ? memory : undefined);
+  if (disposal === undefined) place.memory.retain();
+  else adopt(op, place, disposal, sizeOf(shape) * dtypeInfo[dtype].itemSize);
+  return arrayHolding(items, place.memory);
 }
 
 /**
  * A pointer to a contiguous array's items, without a copy. It keeps them alive, even if the array is disposed,
  * unless they are another pointer's and that frees them. Its class follows the dtype, and is plain `Pointer` for
- * the 16-bit floats and the complex dtypes.
+ * the 16-bit floats and the complex dtypes. If the memory is read-only, so is the pointer.
  *
- * @throws {@link LayoutError} unless the array is contiguous.
+ * @throws `LayoutError` unless the array is contiguous.
  * @example
  * import { toPointer } from "@ndkit/interop";
  * import { zeros } from "@ndkit/ndarray";
@@ -90,14 +89,6 @@ export function fromPointer(source: Pointer | bigint, options?: FromPointerOptio
  * matrix.toArray(); // => [[0, 0], [7, 0]]
  */
 export function toPointer<D extends DType>(array: NDArray<D>): PointerTo<D> {
-  const op = "toPointer";
-  const { dtype, storage, shape, strides, isContiguous } = numericViewOf(op, array);
-  if (!isContiguous) {
-    throw new LayoutError(
-      `${op}: the items of shape ${formatShape(shape)} with strides ${formatShape(strides)} are not contiguous; ` +
-        "pass a copy(), or use toDLPack, which carries strides",
-    );
-  }
-  shareWithC(storage);
-  return new Pointer(array.data as ArrayBufferView).getPointer(pointerClassOf(dtype)) as PointerTo<D>;
+  const { view, dtype } = contiguousBytes("toPointer", array);
+  return new Pointer(view).getPointer(pointerClassOf(dtype)) as PointerTo<D>;
 }

@@ -1,24 +1,15 @@
 // One piece of memory as both an array's storage and a pointer's.
-import { NDArray } from "@ndkit/ndarray";
-import { numericDType, Storage, View, viewOf } from "@ndkit/ndarray/internal";
-import type { Pointer } from "@ndkit/pointer";
-import { type Memory, placeOf } from "@ndkit/pointer/internal";
-import {
-  ArgumentError,
-  describe,
-  dtypeInfo,
-  type NumericDType,
-  type TypedArray,
-  type TypedArrayConstructor,
-} from "@ndkit/primitives";
-import { type Dims, extentOf, rowMajorStrides, sizeOf } from "@ndkit/shape";
+import { LayoutError, type NDArray } from "@ndkit/ndarray";
+import { arrays, type Memory, type Place, readOnlyViews } from "@ndkit/pointer/internal";
+import { dtypeInfo, type NumericDType, type TypedArrayConstructor } from "@ndkit/primitives";
+import { type Dims, extentOf, formatShape, rowMajorStrides, sizeOf } from "@ndkit/shape";
+import { arrayOver, hasReadOnlyMemory, type Strided, shareWithC } from "./storage.ts";
 
 interface Arrangement {
   readonly dtype: NumericDType;
   readonly shape: Dims;
   /** In items. Without them, the array is row-major. */
   readonly strides?: readonly number[];
-  readonly isReadOnly?: boolean;
 }
 
 /** Whether two indices may lead to one item, so that what a write left there would depend on its order. */
@@ -32,54 +23,52 @@ function mayRepeatItems(shape: Dims, strides: readonly number[]): boolean {
   return false;
 }
 
-/** A view whose first item is `skipped` bytes after the pointer's position. It takes no reference yet. */
-export function viewAt(op: string, pointer: Pointer, arrangement: Arrangement, skipped = 0): View {
-  const { dtype, shape, strides = rowMajorStrides(shape), isReadOnly = false } = arrangement;
+/** The items of which the first is `skipped` bytes after a position. It takes no reference yet. */
+export function itemsAt(op: string, place: Place, arrangement: Arrangement, skipped = 0): Strided {
+  const { dtype, shape, strides = rowMajorStrides(shape) } = arrangement;
   if (sizeOf(shape) === 0) {
-    return new View(
-      dtype,
-      Storage.wrap(new Uint8Array()),
-      { shape, strides: rowMajorStrides(shape), offset: 0 },
-      isReadOnly,
-    );
+    const bytes = new Uint8Array();
+    return { bytes, dtype, shape, strides: rowMajorStrides(shape), offset: 0, isReadOnly: false };
   }
   const { itemSize, storage } = dtypeInfo[dtype];
   const { first, last } = extentOf({ shape, strides, offset: 0 });
-  const bytes = (last + 1 - first) * itemSize;
-  const items = placeOf(pointer).lend(
-    op,
-    storage as TypedArrayConstructor,
-    skipped + first * itemSize,
-    bytes,
+  const [from, length] = [skipped + first * itemSize, (last + 1 - first) * itemSize];
+  const Typed = storage as TypedArrayConstructor;
+  // A place gives a copy of what cannot be written. An array can share it, since it refuses writes itself.
+  const bytes = place.memory.isReadOnly
+    ? place.memory.lend(op, Typed, place.locate(op, from, length), length)
+    : place.lend(op, Typed, from, length);
+  return { bytes, dtype, shape, strides, offset: 0 - first, isReadOnly: mayRepeatItems(shape, strides) };
+}
+
+/** The bytes of a contiguous array, even a read-only one. */
+export function contiguousBytes(op: string, array: NDArray): { view: DataView; dtype: NumericDType } {
+  const { bytes, dtype, shape, strides, offset } = shareWithC(op, array);
+  if (!array.isContiguous) {
+    throw new LayoutError(
+      `${op}: the items of shape ${formatShape(shape)} with strides ${formatShape(strides)} are not contiguous; ` +
+        "pass a copy(), or use toDLPack, which carries strides",
+    );
+  }
+  const start = array.size === 0 ? 0 : offset * dtypeInfo[dtype].itemSize;
+  const view = new DataView(bytes.buffer, bytes.byteOffset + start, array.nbytes);
+  if (readOnlyViews.has(bytes)) readOnlyViews.add(view);
+  return { view, dtype };
+}
+
+const bytesForC: typeof arrays.bytesOf = (array) =>
+  hasReadOnlyMemory(array) ? contiguousBytes("call", array).view : array.data;
+
+/** An array over items of `memory`. If that has an owner, the caller has taken a reference for the array to give up. */
+export function arrayHolding(items: Strided, memory: Memory): NDArray {
+  if (memory.isReadOnly) {
+    readOnlyViews.add(items.bytes);
+    arrays.bytesOf = bytesForC;
+  }
+  const isReadOnly = items.isReadOnly || memory.isReadOnly;
+  return arrayOver(
+    { ...items, isReadOnly },
+    memory,
+    memory.references > 0 ? () => memory.release() : undefined,
   );
-  // The storage tells from this that its bytes have gone. Their buffer cannot say so while C is using it, or ever
-  // if it cannot be detached.
-  const { memory } = placeOf(pointer);
-  Object.defineProperty(items, "byteLength", {
-    get: () => (memory.isFreed ? 0 : items.length * items.BYTES_PER_ELEMENT),
-  });
-  const layout = { shape, strides: [...strides], offset: 0 - first };
-  return new View(dtype, Storage.wrap(items), layout, isReadOnly || mayRepeatItems(shape, strides));
-}
-
-/** The array for such a view. Disposing it gives up one reference to `owner`, which the caller has taken for it. */
-export function arrayHolding(view: View, owner: Memory | undefined): NDArray {
-  view.storage.isSharedWithC = true;
-  if (owner !== undefined) view.storage.onDispose = () => owner.release();
-  return new NDArray(view);
-}
-
-export function numericViewOf(op: string, array: NDArray): View & { dtype: NumericDType } {
-  if (!(array instanceof NDArray))
-    throw new ArgumentError(`${op}: expected an NDArray, received ${describe(array)}`);
-  const view = viewOf(array);
-  numericDType(op, view.dtype);
-  return view as View & { dtype: NumericDType };
-}
-
-/** All of a storage's bytes, at an address that they will keep. */
-export function shareWithC(storage: Storage): TypedArray {
-  storage.expose();
-  storage.isSharedWithC = true;
-  return storage.memory;
 }

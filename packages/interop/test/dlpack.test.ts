@@ -123,6 +123,12 @@ describe.skipIf(lacksCompiler)("with C (needs a C compiler)", () => {
 await testScenarios(new URL("scenarios/lifetimes.mjs", import.meta.url), {
   args: [path],
   skip: lacksCompiler,
+  addon: "both",
+});
+await testScenarios(new URL("scenarios/dropping.mjs", import.meta.url), {
+  args: [path],
+  skip: lacksCompiler,
+  addon: "needed",
 });
 
 // NumPy has made versioned tensors since 2.1. It is run within Node, which takes a Python built as a shared library.

@@ -1,8 +1,10 @@
-// A producer and a consumer of DLPack 1's versioned tensors. The structs have that standard's layout.
+// A producer and a consumer of DLPack's tensors. The structs have that standard's layout.
 #include <pthread.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 typedef struct {
   void *data;
@@ -48,6 +50,24 @@ void finish_on_thread(Managed *tensor) {
   pthread_detach(thread);
 }
 
+void finish_and_wait(Managed *tensor) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, finish, tensor);
+  pthread_join(thread, NULL);
+}
+
+static Managed *kept;
+
+static void finish_kept(void) {
+  printf("C read %g\n", weigh(kept));
+  finish(kept);
+}
+
+void finish_at_exit(Managed *tensor) {
+  kept = tensor;
+  atexit(finish_kept);
+}
+
 int32_t deletions;
 
 typedef struct {
@@ -69,4 +89,43 @@ Managed *produce(int64_t rows, int64_t columns) {
   DLTensor tensor = {items, {1, 0}, 2, {0, 32, 1}, made->shape, NULL, sizeof *items};
   *made = (Produced){{{1, 1}, NULL, delete_produced, 0, tensor}, {rows, columns}};
   return &made->managed;
+}
+
+static void delete_protected(Managed *self) {
+  deletions++;
+  munmap(self->dl_tensor.data, 4096);
+  free(self);
+}
+
+// The same 2 by 3 matrix, flagged as read-only, on a page that is.
+Managed *produce_protected(void) {
+  Managed *made = produce(2, 3);
+  int32_t *page = mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  for (int i = 1; i <= 6; i++) page[i] = i;
+  mprotect(page, 4096, PROT_READ);
+  free(made->dl_tensor.data);
+  made->dl_tensor.data = page;
+  made->flags = 1;
+  made->deleter = delete_protected;
+  return made;
+}
+
+typedef struct Unversioned {
+  DLTensor dl_tensor;
+  void *manager_ctx;
+  void (*deleter)(struct Unversioned *);
+} Unversioned;
+
+static void delete_unversioned(Unversioned *self) {
+  finish(self->manager_ctx);
+  free(self);
+}
+
+// As `produce`. Like PyTorch, it gives NULL for no items.
+Unversioned *produce_unversioned(int64_t rows, int64_t columns) {
+  Managed *inner = produce(rows, columns);
+  Unversioned *made = malloc(sizeof *made);
+  *made = (Unversioned){inner->dl_tensor, inner, delete_unversioned};
+  if (rows * columns == 0) made->dl_tensor.data = NULL;
+  return made;
 }

@@ -1,5 +1,11 @@
 export { ArgumentError, DTypeError, LimitError, NdkitError, PrecisionError } from "@ndkit/primitives";
-export { CustomFunctionDelFunc, FunctionPointer } from "./calls/function-pointer.ts";
+export {
+  type Arguments,
+  type Callback,
+  CustomFunctionDelFunc,
+  type FromC,
+  FunctionPointer,
+} from "./calls/function-pointer.ts";
 export {
   type CFunction,
   type Declaration,
@@ -8,11 +14,8 @@ export {
   loadLibrary,
 } from "./calls/library.ts";
 export type {
-  Arguments,
   ByValue,
-  Callback,
   CType,
-  FromC,
   PointerType,
   Signature,
   ToC,
@@ -21,8 +24,7 @@ export { BoundsError, FreedError, LibraryError, NullPointerError } from "./error
 export type { ArrayWithData, RawBytes } from "./memory/buffers.ts";
 export { BytePointer } from "./pointers/byte-pointer.ts";
 export type { PointerTo } from "./pointers/classes.ts";
-export type { Deallocator } from "./pointers/deallocators.ts";
-export { Pointer, type PointerClass, type PointerSource } from "./pointers/pointer.ts";
+export { type Deallocator, Pointer, type PointerClass, type PointerSource } from "./pointers/pointer.ts";
 export { PointerPointer } from "./pointers/pointer-pointer.ts";
 export { PointerScope } from "./pointers/scope.ts";
 export * from "./pointers/typed-pointers.ts";

@@ -6,12 +6,47 @@ import { LibraryError } from "./errors.ts";
 export const POINTER_SIZE = 8;
 
 /** What a thread usually has. koffi's own stacks are so small that ordinary C overflows them. */
-const STACK_BYTES = 8 * 2 ** 20;
+export const STACK_BYTES = 8 * 2 ** 20;
+
+/** The files of koffi, and of the package that has its binary. */
+const KOFFI_FILE = /node_modules[\\/](koffi|@koromix[\\/]koffi-[\w-]+)[\\/]/;
+
+const requireHere = () => process.getBuiltinModule("node:module").createRequire(import.meta.url);
+
+/** A second instance of koffi, which nothing else has. */
+function requireUnshared(): typeof Koffi {
+  const require = requireHere();
+  const evict = () => {
+    const modules = Object.entries(require.cache).filter(([path]) => KOFFI_FILE.test(path));
+    for (const [path] of modules) delete require.cache[path];
+    return Object.fromEntries(modules);
+  };
+  const shared = evict();
+  try {
+    return require("koffi");
+  } finally {
+    evict();
+    Object.assign(require.cache, shared);
+  }
+}
+
+/** It fails if the program has already used this instance, which fixes its settings. */
+function enlargeStacks(library: typeof Koffi): boolean {
+  try {
+    library.config({ sync_stack_size: STACK_BYTES, async_stack_size: STACK_BYTES });
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The instance that the program itself uses, if that is not the one used here. */
+export let programsKoffi: typeof Koffi | undefined;
 
 function load(): typeof Koffi {
   let library: typeof Koffi;
   try {
-    library = process.getBuiltinModule("node:module").createRequire(import.meta.url)("koffi");
+    library = requireHere()("koffi");
   } catch (cause) {
     throw new LibraryError(
       `pointers need the package koffi, which cannot be loaded on ${process.platform}-${process.arch}: ` +
@@ -22,12 +57,12 @@ function load(): typeof Koffi {
   if (library.sizeof("void *") !== POINTER_SIZE) {
     throw new LibraryError(`pointers need a 64-bit machine, but this is ${process.arch}`);
   }
-  try {
-    library.config({ sync_stack_size: STACK_BYTES, async_stack_size: STACK_BYTES });
-  } catch {
-    // The program has already used koffi itself, which fixes the settings.
-  }
-  return library;
+  if (enlargeStacks(library)) return library;
+  const unshared = requireUnshared();
+  // A runtime that ignores `require.cache` gives the same one again.
+  if (!enlargeStacks(unshared)) return library;
+  programsKoffi = library;
+  return unshared;
 }
 
 let loaded: typeof Koffi | undefined;

@@ -1,8 +1,11 @@
 // A small library that uses pointers in the ways that real ones do.
+#include <errno.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -139,3 +142,61 @@ void start_pool(void) {
   pthread_create(&thread, NULL, wait_for_work, NULL);
   pthread_detach(thread);
 }
+
+// Callbacks that C keeps, and calls at awkward times.
+
+static int (*kept)(int);
+_Atomic int last_answer = -1, answers_so_far, has_begun;
+
+void keep(int (*callback)(int)) { kept = callback; }
+
+int ask_kept(int question) {
+  const int answer = last_answer = kept(question);
+  answers_so_far++;
+  return answer;
+}
+
+static void report_answer(void) { printf("C got %d\n", ask_kept(1)); }
+void ask_at_exit(void) { atexit(report_answer); }
+
+int ask_later(int (*callback)(int), int microseconds) {
+  has_begun = 1;
+  usleep(microseconds);
+  printf("C got %d\n", callback(1));
+  return 0;
+}
+
+static void *ask_for_ever(void *unused) {
+  for (;; usleep(100)) ask_kept(1);
+  return unused;
+}
+
+void start_asking(void) {
+  pthread_t thread;
+  pthread_create(&thread, NULL, ask_for_ever, NULL);
+  pthread_detach(thread);
+}
+
+int fail_then_ask(int (*callback)(int)) {
+  errno = EDOM;
+  return callback(0);
+}
+
+// Structs of each class that the calling conventions have. Each is passed early, and once the registers have run out.
+
+#define BY_VALUE(name, members)                                                                                 \
+  typedef struct members name;                                                                                  \
+  void early_##name(name (*callback)(int8_t, name, float), name *value) { *value = callback(-1, *value, 2); }   \
+  void late_##name(name (*callback)(SEVEN(int64_t), SEVEN(double), name, int8_t, float, name, int16_t),         \
+                   name *value) {                                                                               \
+    *value = callback(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, *value, -1, 2, *value, -3);                \
+  }
+#define SEVEN(type) type, type, type, type, type, type, type
+#define MEMBERS(first, second, third) { first a; second b; third c; }
+BY_VALUE(bytes, MEMBERS(int8_t, int8_t, int8_t))
+BY_VALUE(integers, MEMBERS(int32_t, int32_t, int64_t))
+BY_VALUE(floats, MEMBERS(float, float, float))
+BY_VALUE(doubles, MEMBERS(double, double, double))
+BY_VALUE(floats_first, MEMBERS(float, float, int32_t))
+BY_VALUE(floats_last, MEMBERS(int32_t, float, double))
+BY_VALUE(large, MEMBERS(int64_t, double, int64_t))

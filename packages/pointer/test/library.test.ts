@@ -357,6 +357,23 @@ describe.skipIf(lacksCompiler)("our own library (needs a C compiler)", () => {
       expect(() => lib.relay_point(() => 5, {})).toThrow(failure("DTypeError", "received 5"));
     });
 
+    test.skipIf(process.arch !== "x64")("a small one with an unaligned member cannot pass by value", () => {
+      const { byValue } = struct({ tag: "int8", value: "int32" }, { packed: true });
+      for (const signature of [
+        { args: [byValue], returns: "void" },
+        { args: [], returns: byValue },
+      ])
+        expect(() => FunctionPointer.from(signature, null)).toThrow(failure("DTypeError", "at offset 1"));
+    });
+
+    test.skipIf(process.arch !== "arm64")("nor can one of floats, once their registers have run out", () => {
+      const { byValue } = struct({ x: "float64", y: "float64", z: "float64" });
+      const bind = (count) =>
+        loadLibrary(null, { abs: { args: Array(count).fill(byValue), returns: "void" } });
+      bind(2);
+      expect(() => bind(3)).toThrow(failure("DTypeError", "argument 3 is a struct of floats"));
+    });
+
     test("a bad value changes nothing", () => {
       const mixed = new Mixed({ counts: [1, 2, 3] });
       expect(() => mixed.put("counts", [9, 9, 1e6])).toThrow(failure("PrecisionError", "put: counts"));

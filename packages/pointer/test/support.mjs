@@ -41,6 +41,17 @@ export const loadFixture = (path) =>
     release: action,
     release_on_thread: action,
     start_pool: action,
+    keep: { args: [INT_TO_INT], returns: "void" },
+    ask_kept: INT_TO_INT,
+    ask_at_exit: action,
+    ask_later: { args: [INT_TO_INT, "int32"], returns: "int32" },
+    start_asking: action,
+    fail_then_ask: { args: [INT_TO_INT], returns: "int32", errno: true },
+    has_begun: "int32*",
+    last_answer: "int32*",
+    answers_so_far: "int32*",
     backward: question,
     last_deleter_result: question,
   });
+
+export const fromC = (bytes, free = libc.free) => libc.malloc(bytes).capacity(bytes).deallocator(free);

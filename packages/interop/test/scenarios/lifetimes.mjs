@@ -1,9 +1,9 @@
 // Arrays that outlive their memory, and memory that outlives its arrays. Each takes the path of fixture.c's library.
 import { deepEqual, equal, throws } from "node:assert/strict";
 import { collect, until } from "@ndkit/harness/collecting";
-import { fromDLPack, fromPointer, toDLPack } from "@ndkit/interop";
+import { fromDLPack, fromPointer, toDLPack, toPointer } from "@ndkit/interop";
 import * as nd from "@ndkit/ndarray";
-import { Pointer } from "@ndkit/pointer";
+import { IntPointer, loadLibrary, Pointer } from "@ndkit/pointer";
 import { loadFixture } from "../support.mjs";
 
 /** So many int32 items that the allocator unmaps them, after which any access is a segmentation fault. */
@@ -40,6 +40,60 @@ export const scenarios = {
     kept.length = 0;
     await until(() => deletions.get() === 3);
     equal(Pointer.totalCount(), 0);
+  },
+
+  "an unversioned tensor is read, and deleted once"(path) {
+    const { produce_unversioned: produce, deletions } = loadFixture(path);
+    for (const tensor of [produce(2, 3), produce(2, 3).address()]) {
+      const array = fromDLPack(tensor);
+      deepEqual([array.shape, array.toTypedArray()], [[2, 3], Int32Array.of(1, 2, 3, 4, 5, 6)]);
+      array.dispose();
+    }
+    fromDLPack(produce(0, 3)).dispose();
+    equal(deletions.get(), 3);
+  },
+
+  "an unversioned tensor is not taken for a versioned one, whatever its address and type"(path) {
+    const { produce_unversioned: produce, deletions } = loadFixture(path);
+    const [likeVersion, noLanes, onGpu] = [produce(0, 3), produce(0, 3), produce(2, 3)];
+    likeVersion.get("dl_tensor").put("data", 1n);
+    noLanes.get("dl_tensor").get("dtype").put("lanes", 0);
+    onGpu.get("dl_tensor").get("device").put("device_type", 2);
+    fromDLPack(likeVersion).dispose();
+    throws(() => fromDLPack(noLanes), { name: "DTypeError" });
+    throws(() => fromDLPack(onGpu), { name: "ArgumentError", message: /device of type 2/ });
+    equal(deletions.get(), 3);
+  },
+
+  "nothing writes to a read-only tensor, and C can read it"(path) {
+    const { memcmp } = loadLibrary(null, {
+      memcmp: { args: ["int32*", "int32*", "size_t"], returns: "int32" },
+    });
+    const received = fromDLPack(loadFixture(path).produce_protected());
+    const second = received.at(1);
+    for (const row of [second, fromPointer(toPointer(second)), fromDLPack(toDLPack(second))]) {
+      for (const write of [() => row.data.fill(0), () => row.view("uint8").data.fill(0), () => row.fill(0)])
+        throws(write, { name: "LayoutError" });
+      for (const pointer of [toPointer(row), new IntPointer(row)]) {
+        for (const write of [
+          () => pointer.put(0),
+          () => pointer.zero(),
+          () => pointer.put([0]),
+          () => pointer.get(row),
+        ])
+          throws(write, { name: "ArgumentError", message: /read-only/ });
+        pointer.asBuffer().fill(0);
+        pointer.asByteBuffer().fill(0);
+      }
+      deepEqual(
+        [row.toArray(), row.add(row).toArray()],
+        [
+          [4, 5, 6],
+          [8, 10, 12],
+        ],
+      );
+      equal(memcmp(row, Int32Array.of(4, 5, 6), 12), 0);
+    }
   },
 
   "an array over C's memory is sent as a copy"(path) {

@@ -10,6 +10,7 @@ const CAPSULES = `
 import ctypes, weakref, numpy as np
 from ctypes import c_char_p, c_void_p, py_object, pythonapi, PYFUNCTYPE
 FRESH, USED = b"dltensor_versioned", b"used_dltensor_versioned"
+USED_UNVERSIONED = b"used_dltensor"
 new_capsule = PYFUNCTYPE(py_object, c_void_p, c_char_p, c_void_p)(("PyCapsule_New", pythonapi))
 address_in = PYFUNCTYPE(c_void_p, py_object, c_char_p)(("PyCapsule_GetPointer", pythonapi))
 rename = PYFUNCTYPE(ctypes.c_int, py_object, c_char_p)(("PyCapsule_SetName", pythonapi))
@@ -23,6 +24,11 @@ def give(array, slot):
     capsule = array.__dlpack__(max_version=(1, 0))
     c_void_p.from_address(slot).value = address_in(capsule, FRESH)
     rename(capsule, USED)
+
+def give_by_default(array, slot):
+    capsule = array.__dlpack__()
+    c_void_p.from_address(slot).value = address_in(capsule, b"dltensor")
+    rename(capsule, USED_UNVERSIONED)
 `;
 
 /** Each view of a [2, 3, 4] array, as NumPy and as ndkit take it. */
@@ -72,14 +78,23 @@ export const scenarios = {
         );
         if (theirs.includes("broadcast")) throws(() => received.fill(0), { name: "LayoutError" });
         received.dispose();
+
+        // NumPy has no way to mark an unversioned tensor as read-only, so it refuses to make one.
+        if (theirs.includes("broadcast")) continue;
+        run(`give_by_default(z, ${slot.address()})`);
+        const unversioned = fromDLPack(slot.get());
+        deepEqual([unversioned.dtype, unversioned.toArray()], [dtype, view(x).toArray()]);
+        unversioned.dispose();
       }
     }
 
-    run(`x = np.zeros(3); give(x, ${slot.address()}); watched = weakref.ref(x); del x`);
-    const shared = fromDLPack(slot.get()).fill(5);
-    run("assert watched().sum() == 15");
-    shared.dispose();
-    run("assert watched() is None");
+    for (const give of ["give", "give_by_default"]) {
+      run(`x = np.zeros(3); ${give}(x, ${slot.address()}); watched = weakref.ref(x); del x`);
+      const shared = fromDLPack(slot.get()).fill(5);
+      run("assert watched().sum() == 15");
+      shared.dispose();
+      run("assert watched() is None");
+    }
     equal(Pointer.totalCount(), 1);
   },
 };

@@ -1,14 +1,12 @@
 // C, called from JavaScript.
 import { ArgumentError } from "@ndkit/primitives";
 import { koffi } from "../koffi.ts";
-import type { Memory } from "../memory/memory.ts";
-import { type Pins, pins } from "../memory/pins.ts";
-import type { AnyFunction } from "./callbacks.ts";
+import { type Memory, type Pins, pins } from "../memory/memory.ts";
 import { type AsyncCall, calls } from "./failures.ts";
-import type { Marshal } from "./marshals.ts";
-import type { Prototype } from "./prototypes.ts";
+import type { AnyFunction, Marshal } from "./marshal.ts";
+import { checkKoffiCanPass, type Prototype } from "./prototypes.ts";
+import { Semaphore } from "./semaphore.ts";
 import { stringsOf } from "./strings.ts";
-import { passTurn, takeTurn } from "./turns.ts";
 
 /** A function as koffi binds it. */
 interface NativeFunction extends AnyFunction {
@@ -23,6 +21,9 @@ export interface Callee extends Prototype {
   /** The function's own memory, if that can be freed. */
   readonly code?: Memory;
 }
+
+/** Each asynchronous call has a stack of its own from the moment it starts, and koffi refuses more than 256. */
+const asyncCalls = new Semaphore(128);
 
 const argumentNames = ({ name, args }: Callee) => args.map((_, i) => `${name}: argument ${i + 1}`);
 
@@ -58,6 +59,7 @@ function converting(native: AnyFunction, converters: Marshal["toC"][], names: st
 }
 
 export function bindSync(callee: Callee): AnyFunction {
+  checkKoffiCanPass(callee.name, callee);
   const { native, returns } = callee.reportsErrno ? withErrno(callee) : callee;
   const { fromC } = returns;
   const count = callee.args.length;
@@ -101,8 +103,8 @@ export function bindAsync(callee: Callee): (...args: unknown[]) => Promise<unkno
       throw error;
     }
     const call: AsyncCall = { pins: pins.splitAt(mark), failure: undefined };
-    const turn = takeTurn();
-    if (turn !== undefined) await turn;
+    const permit = asyncCalls.acquire();
+    if (permit !== undefined) await permit;
     calls.running.add(call);
     try {
       const [result, errno] = await new Promise<[unknown, number]>((resolve, reject) => {
@@ -116,7 +118,7 @@ export function bindAsync(callee: Callee): (...args: unknown[]) => Promise<unkno
       return reportsErrno ? { value, errno } : value;
     } finally {
       calls.running.delete(call);
-      passTurn();
+      asyncCalls.release();
       call.pins.releaseDownTo(0);
     }
   };

@@ -1,15 +1,13 @@
 // JavaScript, called from C.
 import { ArgumentError } from "@ndkit/primitives";
-import { FreedError } from "../errors.ts";
 import { POINTER_SIZE } from "../koffi.ts";
-import { Memory } from "../memory/memory.ts";
-import { pins } from "../memory/pins.ts";
-import { calls, type Failure, reportFailure } from "./failures.ts";
-import { type Marshal, stringMarshal } from "./marshals.ts";
-import { nativePrototype, type Prototype } from "./prototypes.ts";
-import { retireSlot, takeSlot } from "./slots.ts";
-
-export type AnyFunction = (...args: unknown[]) => unknown;
+import { Memory, pins } from "../memory/memory.ts";
+import { calls, closedError, type Failure, reportFailure } from "./failures.ts";
+import { retireSlot, takeSlot } from "./koffi-callbacks.ts";
+import type { AnyFunction, Marshal } from "./marshal.ts";
+import { dataMarshalOf, stringMarshal } from "./marshals.ts";
+import { checkKoffiCanPass, nativePrototype, type Prototype, voidMarshal } from "./prototypes.ts";
+import { trampolines } from "./trampolines.ts";
 
 /** What C gets from a callback that has failed. koffi's own answer is whatever the last one returned. */
 function zeroOf(type: Marshal): unknown {
@@ -18,11 +16,16 @@ function zeroOf(type: Marshal): unknown {
 }
 
 function closed(): never {
-  throw new FreedError("C called a callback that has been closed");
+  throw closedError();
 }
 
 /** Code that calls `target`, with one reference. It lives until it is freed, since only C may know of it. */
-export function openCallback(op: string, prototype: Prototype, target: AnyFunction): Memory {
+export function openCallback(
+  op: string,
+  prototype: Prototype,
+  target: AnyFunction,
+  isDeleter = false,
+): Memory {
   const { args: types, returns } = prototype;
   if (returns === stringMarshal) {
     throw new ArgumentError(
@@ -50,12 +53,27 @@ export function openCallback(op: string, prototype: Prototype, target: AnyFuncti
       if (failure !== undefined) reportFailure(memory, failure);
     }
   };
-  const memory = new Memory("code", takeSlot(op, relay, nativePrototype(prototype)), POINTER_SIZE);
-  const action = () => {
+  const own = trampolines(op);
+  if (own === undefined) checkKoffiCanPass(op, prototype);
+  const address =
+    own?.open(op, prototype, relay, isDeleter) ?? takeSlot(op, relay, nativePrototype(prototype));
+  const memory = new Memory("code", address, POINTER_SIZE);
+  memory.own(memory, POINTER_SIZE, () => {
     target = closed;
-    retireSlot(memory.address);
-  };
-  memory.own(memory, { bytes: POINTER_SIZE, action });
+    if (own === undefined) retireSlot(address);
+    else own.close(address);
+  });
   memory.keep();
   return memory;
+}
+
+/**
+ * The address of a `void (void *)` by which C gives back the blocks of `allocateLoan`. It is never closed. Another thread
+ * does not wait for `target`, and once this one has ended, the block is freed without it.
+ */
+export function openLoanDeleter(op: string, target: (block: bigint) => void): bigint {
+  const prototype = { args: [dataMarshalOf(op, "uint64")], returns: voidMarshal };
+  const deleter = openCallback(op, prototype, target as AnyFunction, true);
+  deleter.disown();
+  return deleter.address;
 }

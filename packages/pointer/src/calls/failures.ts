@@ -1,7 +1,6 @@
 // Where a callback's exception goes. It cannot unwind through C, so C gets 0 and the call that led there throws it.
-import { warnOf } from "../errors.ts";
-import type { Memory } from "../memory/memory.ts";
-import type { Pins } from "../memory/pins.ts";
+import { FreedError, warnOf } from "../errors.ts";
+import type { Memory, Pins } from "../memory/memory.ts";
 
 /** Wrapped, since anything can be thrown, even `undefined`. */
 export interface Failure {
@@ -21,13 +20,16 @@ export const calls = {
   running: new Set<AsyncCall>(),
 };
 
-export function reportFailure(callback: Memory, failure: Failure): void {
+export const closedError = (): Error => new FreedError("C called a callback that has been closed");
+
+/** `callback` is undefined for one that has been closed, which no call can have been given. */
+export function reportFailure(callback: Memory | undefined, failure: Failure): void {
   if (calls.depth > 0) {
     calls.failure ??= failure;
     return;
   }
   // It came from another thread. The only calls known to be involved are those that were given the callback.
-  const involved = [...calls.running].filter(({ pins }) => pins.has(callback));
+  const involved = [...calls.running].filter(({ pins }) => callback && pins.items.includes(callback));
   for (const call of involved) call.failure ??= failure;
   if (involved.length === 0) warnOf("a callback", failure.error);
 }

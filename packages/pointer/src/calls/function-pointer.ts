@@ -1,15 +1,32 @@
 // Pointers to functions, after JavaCPP's FunctionPointer and the CustomFunctionDelFunc of its MXNet presets.
-import { ArgumentError, DTypeError, describe } from "@ndkit/primitives";
+// A signature may name function pointers, which have signatures, so all that is recursive in C's types is here.
+import { ArgumentError, DTypeError, describe, LimitError } from "@ndkit/primitives";
 import { BoundsError, NullPointerError } from "../errors.ts";
 import { koffi, POINTER_SIZE } from "../koffi.ts";
-import { pins } from "../memory/pins.ts";
+import { pins } from "../memory/memory.ts";
 import { Place } from "../pointers/place.ts";
 import { Pointer, placeOf, takeReference } from "../pointers/pointer.ts";
 import { bindAsync, bindSync, type Callee } from "./call.ts";
-import { type AnyFunction, openCallback } from "./callbacks.ts";
-import { type PointerMarshal, pointerMarshal } from "./marshals.ts";
-import { formatPrototype, nativePrototype, type Prototype, prototypeOf } from "./prototypes.ts";
-import type { Arguments, Callback, FromC, Signature } from "./signature.ts";
+import { openCallback } from "./callbacks.ts";
+import type { AnyFunction, Marshal } from "./marshal.ts";
+import { dataMarshalOf, type PointerMarshal, pointerMarshal } from "./marshals.ts";
+import { checkSignature, formatPrototype, nativePrototype, type Prototype } from "./prototypes.ts";
+import type { CType, DataFromC, Signature, ToC } from "./signature.ts";
+
+/** What a value of a C type is when it comes from C. A NULL pointer is a pointer whose `isNull()` is true. */
+export type FromC<T> = T extends Signature ? FunctionPointer<T> : DataFromC<T>;
+
+/** An argument may also be a function, which is a callback for the length of the call. */
+type Argument<T> = T extends Signature ? ToC<T> | Callback<T> : ToC<T>;
+
+type EachArgument<Types extends readonly CType[]> = { -readonly [I in keyof Types]: Argument<Types[I]> };
+type EachFromC<Types extends readonly CType[]> = { -readonly [I in keyof Types]: FromC<Types[I]> };
+
+/** What JavaScript passes to a C function. */
+export type Arguments<S extends Signature> = EachArgument<S["args"]>;
+
+/** A JavaScript function that C can call with this signature. */
+export type Callback<S extends Signature> = (...args: EachFromC<S["args"]>) => ToC<S["returns"]>;
 
 let prototypeOfPointer: (pointer: FunctionPointer) => Prototype;
 
@@ -75,7 +92,6 @@ export class FunctionPointer<S extends Signature = any> extends Pointer {
   /**
    * A callback that runs `target`, or a way to call the C function at `target`.
    *
-   * @throws {@link LimitError} if the process already has 8,192 callbacks.
    * @example
    * import { FunctionPointer } from "@ndkit/pointer";
    * const signature = { args: ["int32"], returns: "int32" } as const;
@@ -136,7 +152,7 @@ export class FunctionPointer<S extends Signature = any> extends Pointer {
 }
 
 /** For a C type that is given as a signature. */
-export function functionMarshal(signature: Signature, prototype: Prototype): PointerMarshal {
+function functionMarshal(signature: Signature, prototype: Prototype): PointerMarshal {
   const refuse = (where: string, received: string) =>
     new DTypeError(
       `${where}: expected a pointer to a function ${formatPrototype(prototype)}, received ${received}`,
@@ -164,6 +180,21 @@ export function functionMarshal(signature: Signature, prototype: Prototype): Poi
       return callback.address;
     },
   };
+}
+
+const MAX_NESTING = 16;
+
+/** @throws {@link DTypeError} unless `type` is a C type. */
+export function marshalOf(where: string, type: unknown, depth = 0): Marshal {
+  if (typeof type !== "object" || type === null || !("args" in type)) return dataMarshalOf(where, type);
+  if (depth === MAX_NESTING)
+    throw new LimitError(`${where}: signatures may be nested ${MAX_NESTING} deep, but this is deeper`);
+  return functionMarshal(type as Signature, prototypeOf(where, type, [], depth + 1));
+}
+
+/** @throws unless `signature` is `{ args, returns }`, with no other keys than `extras`. */
+export function prototypeOf(where: string, signature: unknown, extras: string[] = [], depth = 0): Prototype {
+  return checkSignature(where, signature, extras, (where, type) => marshalOf(where, type, depth));
 }
 
 const DELETER = { args: ["pointer"], returns: "int32" } as const;

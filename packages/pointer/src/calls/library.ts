@@ -6,16 +6,16 @@ import { Place } from "../pointers/place.ts";
 import { pointerAt } from "../pointers/pointer.ts";
 import { checkText } from "../text.ts";
 import { bindAsync, bindSync } from "./call.ts";
-import { FunctionPointer } from "./function-pointer.ts";
-import { marshalOf } from "./marshals.ts";
-import { prototypeOf } from "./prototypes.ts";
-import type { Arguments, FromC, PointerType, Signature } from "./signature.ts";
+import { type Arguments, type FromC, FunctionPointer, marshalOf, prototypeOf } from "./function-pointer.ts";
+import { nativePrototype } from "./prototypes.ts";
+import type { PointerType, Signature } from "./signature.ts";
+import { clearingErrno } from "./trampolines.ts";
 
 /** A function for {@link loadLibrary} to bind. */
 export interface Declaration extends Signature {
   /** The function's name in the library, if that is not its key. */
   readonly symbol?: string;
-  /** Makes each result `{ value, errno }`. */
+  /** Makes each result `{ value, errno }`. errno is 0 unless the function set it. */
   readonly errno?: boolean;
 }
 
@@ -94,15 +94,20 @@ function bindFunction(handle: Handle, path: string | null, name: string, declara
   const where = `${OP}: ${name}`;
   const prototype = prototypeOf(where, declaration, ["symbol", "errno"]);
   const { args, returns, symbol = name, errno } = declaration;
-  const code = pointerAt(new Place(new Memory("code", addressOf(handle, path, symbol))));
+  const address = addressOf(handle, path, symbol);
+  const code = pointerAt(new Place(new Memory("code", address)));
   const types = prototype.args.map((type) => type.native());
   // An address is returned in the same way as an integer, for which koffi need not allocate a bigint.
   const result = "toPointer" in prototype.returns ? "uint64" : prototype.returns.native();
   const native = handle.func(symbol, result, types);
   const callee = { ...prototype, name, native, reportsErrno: checkFlag(where, "errno", errno) };
+  // A thread of the pool still has the errno of whatever it ran last.
+  const onPool = callee.reportsErrno
+    ? koffi().decode(clearingErrno(address), nativePrototype(prototype))
+    : native;
   return Object.defineProperties(bindSync(callee), {
     name: { value: name },
-    async: { value: bindAsync(callee) },
+    async: { value: bindAsync({ ...callee, native: onPool }) },
     pointer: { value: FunctionPointer.from({ args, returns }, code) },
   });
 }

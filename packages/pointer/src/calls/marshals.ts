@@ -1,10 +1,11 @@
-// How a value of each C type passes between JavaScript and koffi. Nothing reaches koffi unchecked, since it would
+// The marshal of each C type but function pointers. Nothing reaches koffi unchecked, since it would
 // wrap an integer, take `undefined` for NULL, and take any typed array for any pointer.
 import { ArgumentError, DTypeError, describe, dtypes, isNumeric, type NumericDType } from "@ndkit/primitives";
+import { POINTER_SIZE } from "../koffi.ts";
 import { addressAsNumber } from "../memory/addresses.ts";
+import { argumentAt } from "../memory/arguments.ts";
 import { bytesOf, wrongItems } from "../memory/buffers.ts";
-import { Memory } from "../memory/memory.ts";
-import { type Pins, pins } from "../memory/pins.ts";
+import { Memory, pins } from "../memory/memory.ts";
 import { BytePointer } from "../pointers/byte-pointer.ts";
 import { pointerClassOf } from "../pointers/classes.ts";
 import { checkAddress, Place } from "../pointers/place.ts";
@@ -12,20 +13,7 @@ import { cast, isPointerClass, Pointer, type PointerClass, placeOf, pointerAt } 
 import { PointerPointer } from "../pointers/pointer-pointer.ts";
 import { type Scalar, scalars } from "../scalars.ts";
 import { checkText } from "../text.ts";
-import { functionMarshal } from "./function-pointer.ts";
-import { prototypeOf } from "./prototypes.ts";
-import type { Signature } from "./signature.ts";
-
-export interface Marshal {
-  /** The type's name in koffi. Types that C cannot tell apart have the same one. */
-  native(): string;
-  /** Checks a value, pins any memory that it has, and returns what koffi takes. `where` opens an error's message. */
-  toC(value: unknown, where: string): unknown;
-  /** With the result of a call comes what that call was `given`. */
-  fromC(value: unknown, given?: Pins): unknown;
-  /** For a struct, what koffi takes for one whose bytes are all 0. */
-  zero?(): unknown;
-}
+import { type Marshal, singleField } from "./marshal.ts";
 
 export interface ScalarMarshal extends Marshal {
   readonly scalar: Scalar;
@@ -46,10 +34,12 @@ function scalarMarshal(scalar: Scalar): ScalarMarshal {
     int64: (value: unknown) => BigInt(value as number),
     uint64: (value: unknown) => BigInt.asUintN(64, BigInt(value as number)),
   }[scalar.dtype as string];
-  return { scalar, native: () => scalar.dtype, toC: scalar.check, fromC: widened ?? unchanged };
+  const footprint = singleField(scalar.size, scalar.dtype.startsWith("float"));
+  return { ...footprint, scalar, native: () => scalar.dtype, toC: scalar.check, fromC: widened ?? unchanged };
 }
 
 export const stringMarshal: Marshal = {
+  ...singleField(POINTER_SIZE),
   native: () => "char *",
   toC: (value, where) => (value === null ? null : checkText(where, value)),
   fromC: unchanged,
@@ -78,12 +68,13 @@ export function pointerMarshal({ dtype, check, cast }: Pointee): PointerMarshal 
     );
   };
   return {
+    ...singleField(POINTER_SIZE),
     native: () => "void *",
     cast,
     fromC(value, given) {
       const address = (value as number | bigint | null) ?? 0n;
       const start = typeof address === "number" ? address : addressAsNumber(address);
-      const memory = given?.find(start);
+      const memory = given && argumentAt(given, start);
       const place = memory
         ? Place.borrowed(memory, start - memory.start)
         : new Place(new Memory("foreign", BigInt(address)));
@@ -155,15 +146,12 @@ let named: Map<unknown, Marshal> | undefined;
 /** The marshal of each struct's `byValue`. */
 export const byValueMarshals = new WeakMap<object, Marshal>();
 
-/** @throws {@link DTypeError} unless `type` is a C type. */
-export function marshalOf(where: string, type: unknown, depth = 0): Marshal {
+/** @throws {@link DTypeError} unless `type` is a C type other than a signature. */
+export function dataMarshalOf(where: string, type: unknown): Marshal {
   named ??= nameMarshals();
   const known = named.get(type) ?? byValueMarshals.get(type as object);
   if (known !== undefined) return known;
   if (isPointerClass(type)) return classMarshal(type, (type as { dtype?: NumericDType }).dtype);
-  if (typeof type === "object" && type !== null && "args" in type) {
-    return functionMarshal(type as Signature, prototypeOf(where, type, [], depth + 1));
-  }
   const names = [...named.keys()].filter((name) => !String(name).endsWith("*")).join(", ");
   throw new DTypeError(
     `${where}: ${describe(type)} is not a C type; expected one of ${names}, ` +

@@ -1,12 +1,10 @@
-// The names of C's types, and the TypeScript types that follow from a signature.
+// The names of C's types, and the TypeScript types that follow from them.
 import type { NumericDType, TypedArrayOf } from "@ndkit/primitives";
 import type { ArrayWithData, RawBytes } from "../memory/buffers.ts";
 import type { PointerTo } from "../pointers/classes.ts";
 import type { Pointer, PointerClass } from "../pointers/pointer.ts";
 import type { PointerPointer } from "../pointers/pointer-pointer.ts";
 import type { CDType, ScalarInput, ScalarValue } from "../scalars.ts";
-import type { MemberValues, StructPointer } from "../structs/struct.ts";
-import type { FunctionPointer } from "./function-pointer.ts";
 
 interface Aliases {
   size_t: "uint64";
@@ -15,9 +13,11 @@ interface Aliases {
 type Resolved<T> = T extends keyof Aliases ? Aliases[T] : T;
 
 /** A struct itself, where its class would mean a pointer to it. Each struct class has one as `byValue`. */
-export interface ByValue<P extends Pointer = Pointer> {
+export interface ByValue<P extends Pointer = Pointer, Values = unknown> {
   /** The struct's class. */
   readonly struct: PointerClass<P>;
+  /** For the compiler only: the object of members that may stand for an instance. */
+  readonly values?: Values;
 }
 
 /** The C types that are addresses: `void *`, `void **`, a pointer to items, a pointer class or a signature. */
@@ -35,8 +35,8 @@ export interface Signature {
   readonly returns: CType | "void";
 }
 
-/** What a value of a C type is when it comes from C. A NULL pointer is a pointer whose `isNull()` is true. */
-export type FromC<T> = T extends CDType | keyof Aliases
+/** What a value of a C type other than a signature is when it comes from C. */
+export type DataFromC<T> = T extends CDType | keyof Aliases
   ? ScalarValue<Resolved<T> & CDType>
   : T extends "void"
     ? undefined
@@ -48,9 +48,7 @@ export type FromC<T> = T extends CDType | keyof Aliases
           : PointerTo<Resolved<Item>>
         : T extends ByValue<infer P> | PointerClass<infer P>
           ? P
-          : T extends Signature
-            ? FunctionPointer<T>
-            : Pointer;
+          : Pointer;
 
 type AnyMemory = ArrayBufferView | ArrayBufferLike | ArrayWithData;
 type MemoryOf<D extends NumericDType> =
@@ -66,25 +64,13 @@ export type ToC<T> = T extends CDType | keyof Aliases
     ? unknown
     : T extends "string"
       ? string | null
-      : T extends ByValue<StructPointer<infer M>>
-        ? StructPointer<M> | MemberValues<M>
+      : T extends ByValue<infer P, infer Values>
+        ? P | Values
         :
             | (T extends "pointer"
                 ? Pointer | AnyMemory
                 : T extends `${infer Item}*`
                   ? MemoryOf<Resolved<Item> extends NumericDType ? Resolved<Item> : "uint64">
-                  : Pointer & { readonly dtype?: FromC<T> extends { dtype: infer D } ? D : never })
+                  : Pointer & { readonly dtype?: DataFromC<T> extends { dtype: infer D } ? D : never })
             | bigint
             | null;
-
-/** An argument may also be a function, which is a callback for the length of the call. */
-type Argument<T> = T extends Signature ? ToC<T> | Callback<T> : ToC<T>;
-
-type EachArgument<Types extends readonly CType[]> = { -readonly [I in keyof Types]: Argument<Types[I]> };
-type EachFromC<Types extends readonly CType[]> = { -readonly [I in keyof Types]: FromC<Types[I]> };
-
-/** What JavaScript passes to a C function. */
-export type Arguments<S extends Signature> = EachArgument<S["args"]>;
-
-/** A JavaScript function that C can call with this signature. */
-export type Callback<S extends Signature> = (...args: EachFromC<S["args"]>) => ToC<S["returns"]>;

@@ -1,6 +1,7 @@
 // Keeps a buffer's bytes in place while both C and JavaScript can reach them. A transfer would hand them to a buffer
 // that nothing here keeps alive, and shrinking would unmap them. Node has no way to lift its mark, so it is for good.
 import { ArgumentError } from "@ndkit/primitives";
+import { addon } from "../addon.ts";
 import { forbidTransfer } from "./detach.ts";
 
 const { isSharedArrayBuffer } = process.getBuiltinModule("node:util/types");
@@ -13,19 +14,26 @@ const anchored = new WeakSet<ArrayBufferLike>();
 
 export const isAnchored = (buffer: ArrayBufferLike): boolean => anchored.has(buffer);
 
-/** Why cloning a symbol fails. Node looks at the transfer list first, and detaches nothing. */
-function cloningError(transfer: ArrayBuffer[]): string | undefined {
+/** Whether Node would transfer it. Node checks a transfer list before it reads the value, and detaches after. */
+function isTransferable(buffer: ArrayBuffer): boolean {
+  let wasRead = false;
+  const unclonable = {
+    get member() {
+      wasRead = true;
+      return Symbol();
+    },
+  };
   try {
-    structuredClone(Symbol(), { transfer });
-    return undefined;
-  } catch (error) {
-    return (error as Error).message;
+    structuredClone(unclonable, { transfer: [buffer] });
+  } catch {
+    // It fails either way. What matters is how far it came.
   }
+  return wasRead;
 }
 
 /** WebAssembly's buffers cannot be transferred anyway, and V8 aborts when a memory whose buffer is marked grows. */
 function mayBeWebAssemblys(buffer: ArrayBuffer): boolean {
-  return buffer.byteLength % WASM_PAGE_BYTES === 0 && cloningError([buffer]) !== cloningError([]);
+  return buffer.byteLength % WASM_PAGE_BYTES === 0 && !isTransferable(buffer);
 }
 
 function growOnly(this: ArrayBuffer, length: number): void {
@@ -37,7 +45,7 @@ function growOnly(this: ArrayBuffer, length: number): void {
   (ArrayBuffer.prototype as Resizable).resize.call(this, length);
 }
 
-export function anchor(buffer: ArrayBufferLike): void {
+function mark(buffer: ArrayBufferLike): void {
   if (anchored.has(buffer) || isSharedArrayBuffer(buffer)) return;
   anchored.add(buffer);
   const own = buffer as Resizable;
@@ -46,4 +54,15 @@ export function anchor(buffer: ArrayBufferLike): void {
   process.getBuiltinModule("node:worker_threads").markAsUntransferable(own);
   forbidTransfer(own);
   if (own.resizable) Reflect.defineProperty(own, "resize", { value: growOnly });
+}
+
+/** How the addon is given a buffer of either kind. */
+export const firstByteOf = (buffer: ArrayBufferLike): Uint8Array =>
+  buffer.byteLength === 0 ? new Uint8Array() : new Uint8Array(buffer, 0, 1);
+
+/** Anchors a buffer. On Node 20 a byte stream ignores the mark, so its bytes are also held, until the result is called. */
+export function anchor(buffer: ArrayBufferLike): () => void {
+  mark(buffer);
+  const hold = addon()?.hold(firstByteOf(buffer));
+  return () => hold && addon()?.release(hold);
 }

@@ -15,6 +15,12 @@ export interface ArrayWithData<D extends DType = DType> {
 /** Memory whose items have no type. */
 export type RawBytes = ArrayBufferLike | DataView;
 
+/** Read-only arrays have no `data`, but C may read them. @ndkit/interop, which makes them, replaces this. */
+export const arrays = { bytesOf: (array: ArrayWithData): ArrayBufferView => array.data };
+
+/** The views of memory that must not be written. None of them reaches a user. */
+export const readOnlyViews = new WeakSet<ArrayBufferView>();
+
 // Kinds are told by name, since `instanceof` fails for values from another realm.
 const nameOf = (value: unknown) =>
   (value as TypedArray | undefined)?.[Symbol.toStringTag] as string | undefined;
@@ -70,5 +76,5 @@ export function bytesOf(
   const array = value as ArrayWithData;
   if (dtype !== undefined && array.dtype !== dtype)
     throw wrongItems(where, dtype, `an array of ${array.dtype}`);
-  return withAddress(where, array.data);
+  return withAddress(where, arrays.bytesOf(array));
 }

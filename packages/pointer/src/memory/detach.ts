@@ -1,5 +1,6 @@
 // Empties a buffer and every typed array over it, so that none of them can reach memory that has been freed.
 import { ArgumentError } from "@ndkit/primitives";
+import { addon } from "../addon.ts";
 
 /** Node 22 and later have it. */
 const { transfer } = ArrayBuffer.prototype as {
@@ -24,6 +25,8 @@ export function freeBuffer(buffer: ArrayBuffer): void {
 export function detachForeign(buffer: ArrayBuffer): void {
   if (buffer.byteLength === 0) return;
   if (transfer !== undefined) return void transfer.call(buffer, 0);
+  const native = addon();
+  if (native !== undefined) return void native.detach(buffer);
   // Node 20 copies such a buffer when it is posted, but a byte stream takes over any that is put into it.
   new ReadableStream({ type: "bytes", start: (stream) => stream.enqueue(new Uint8Array(buffer, 0, 1)) });
 }

@@ -1,14 +1,16 @@
 // One piece of memory, shared by a pointer and all its views, so that they all know when it has gone.
+import type { Hold } from "@ndkit/native/ffi";
 import { ArgumentError, LimitError, type TypedArray, type TypedArrayConstructor } from "@ndkit/primitives";
 import { BoundsError, FreedError } from "../errors.ts";
 import { type Bytes, koffi, libc } from "../koffi.ts";
 import type { Scalar } from "../scalars.ts";
 import { addressAsNumber } from "./addresses.ts";
 import { anchor, isAnchored } from "./anchors.ts";
-import { type Cleanup, runUnattended, track, untrack } from "./cleanups.ts";
+import { readOnlyViews } from "./buffers.ts";
+import { canAllocate, tooLarge } from "./can-allocate.ts";
+import { type Cleanup, runCleanup, runUnattended, track, trackPressure, untrack } from "./cleanups.ts";
 import { freeBuffer } from "./detach.ts";
-import { pins } from "./pins.ts";
-import { checkRoom, tooLarge } from "./room.ts";
+import { PinStack } from "./pins.ts";
 import { Windows } from "./windows.ts";
 
 const { constants } = process.getBuiltinModule("node:buffer");
@@ -29,8 +31,6 @@ const kept = new Set<Memory>();
 /** Carries a scalar to or from C's memory, which is far cheaper than making a buffer over it. */
 const scratch = new DataView(new ArrayBuffer(8));
 
-export const lenderOf = (buffer: ArrayBufferLike): Memory | undefined => lenders.get(buffer);
-
 export class Memory {
   readonly kind: MemoryKind;
   readonly address: bigint;
@@ -45,6 +45,8 @@ export class Memory {
   isFreed = false;
   /** Whether its pointers still report their address once it has been freed. */
   keepsAddress = false;
+  /** Whether its maker forbids writing to it, as the system may too. */
+  isReadOnly = false;
   /** What the addresses stored in it point to, by their offset. See links.ts. */
   links: Map<number, Link> | undefined;
   #view: DataView | undefined;
@@ -53,7 +55,9 @@ export class Memory {
   #lender: Memory | undefined;
   #windows: Windows | undefined;
   #cleanup: Cleanup | undefined;
+  #holds: Hold[] | undefined;
   #pins = 0;
+  #unanchor: (() => void) | undefined;
 
   constructor(kind: MemoryKind, address: bigint, size = Infinity) {
     this.kind = kind;
@@ -64,7 +68,7 @@ export class Memory {
 
   /** New zeroed memory, with one reference. */
   static allocate(op: string, bytes: number): Memory {
-    checkRoom(op, bytes);
+    if (!canAllocate(bytes)) throw tooLarge(op, bytes);
     let buffer: ArrayBuffer;
     try {
       // An empty buffer would have no address.
@@ -73,13 +77,16 @@ export class Memory {
       throw tooLarge(op, bytes, cause);
     }
     const memory = Memory.#over("allocated", new DataView(buffer, 0, bytes));
-    memory.own(memory, { bytes, action: undefined });
+    memory.own(memory, bytes, undefined);
+    memory.addPressure();
     return memory;
   }
 
-  static wrap({ buffer, byteOffset, byteLength }: ArrayBufferView): Memory {
+  static wrap(view: ArrayBufferView): Memory {
+    const { buffer, byteOffset, byteLength } = view;
     const memory = Memory.#over("wrapped", new DataView(buffer, byteOffset, byteLength));
     memory.#lender = lenders.get(buffer);
+    memory.isReadOnly = readOnlyViews.has(view);
     memory.#sentinel = new Uint8Array(buffer, byteOffset + Math.max(byteLength, 1) - 1, 1);
     return memory;
   }
@@ -95,17 +102,25 @@ export class Memory {
     const twin = new Memory(this.kind, this.address, this.size);
     twin.#view = this.kind === "wrapped" ? this.#view : undefined;
     twin.#sentinel = twin.#view && this.#sentinel;
+    twin.#lender = this.#lender;
+    twin.isReadOnly = this.isReadOnly;
     twin.isFreed = this.isFreed;
     twin.keepsAddress = this.keepsAddress;
     return twin;
   }
 
   /** Gives memory that has no owner its first reference, and says what is to be done when it is freed. */
-  own(deallocator: unknown, cleanup: Cleanup): void {
+  own(deallocator: unknown, bytes: number, action: (() => void) | undefined): void {
     this.references = 1;
     this.deallocator = deallocator;
-    this.#cleanup = cleanup;
-    track(this, cleanup);
+    this.#holds ??= [];
+    this.#cleanup = { bytes, action, isTracked: false, holds: this.#holds };
+    track(this, this.#cleanup);
+  }
+
+  /** Counts owned memory towards the next collection. That may run now, and free what has been dropped. */
+  addPressure(): void {
+    trackPressure(this, this.#cleanup as Cleanup);
   }
 
   /** Keeps owned memory until it is freed explicitly, as when only C refers to it. */
@@ -152,32 +167,37 @@ export class Memory {
   pin(): void {
     this.#pins++;
     if (this.#lender !== undefined) this.#lender.pin();
-    else if (this.#sentinel !== undefined) anchor(this.#sentinel.buffer);
+    else if (this.#sentinel !== undefined) this.#unanchor ??= anchor(this.#sentinel.buffer);
   }
 
   unpin(): void {
     const lender = this.#lender;
     // A call that has begun since it was freed may be using a typed array over it.
     if (this.isFreed) pins.pinAll();
-    if (--this.#pins === 0 && this.isFreed) runUnattended(() => this.#finish());
+    if (--this.#pins === 0) {
+      this.#unanchor?.();
+      this.#unanchor = undefined;
+      if (this.isFreed) runUnattended(() => this.#finish());
+    }
     lender?.unpin();
   }
 
   #finish(): void {
-    const action = this.#cleanup?.action;
+    const cleanup = this.#cleanup;
     const buffer = this.kind === "allocated" ? (this.#view?.buffer as ArrayBuffer | undefined) : undefined;
     // An anchored buffer cannot be detached, so its bytes are left to the collector.
     if (buffer !== undefined && !isAnchored(buffer)) freeBuffer(buffer);
     const isUnreachable = this.#windows?.detachAll() ?? true;
     this.#view = this.#sentinel = this.#windows = this.#cleanup = this.#lender = this.links = undefined;
     kept.delete(this);
-    if (isUnreachable) action?.();
-    else if (action !== undefined) {
+    if (cleanup?.action === undefined) return;
+    if (!isUnreachable) {
       throw new ArgumentError(
         `cannot free ${hex(this.address)}: a buffer over it was transferred, as a byte stream does, and may still ` +
           "be in use; give streams a copy, made with slice()",
       );
     }
+    runCleanup(cleanup);
   }
 
   /** Memory that was allocated here is its own deallocator. */
@@ -246,7 +266,7 @@ export class Memory {
       ? { buffer: this.#view.buffer, start: -this.#view.byteOffset }
       : this.#windowOver(op, offset, bytes, alignment);
     if (this.kind === "allocated") this.#sentinel ??= new Uint8Array(buffer, 0, 1);
-    if (this.kind === "allocated" && this.#pins > 0) anchor(buffer);
+    if (this.kind === "allocated" && this.#pins > 0) this.#unanchor ??= anchor(buffer);
     if (this.kind !== "wrapped") lenders.set(buffer, this);
     try {
       return new Typed(buffer, offset - start, bytes / alignment);
@@ -256,17 +276,38 @@ export class Memory {
   }
 
   #windowOver(op: string, offset: number, bytes: number, alignment: number) {
-    this.#windows ??= new Windows(this.address);
+    this.#holds ??= [];
+    this.#windows ??= new Windows(this.address, this.#holds);
     // One window over the whole, where its size is known, serves every later request.
     if (this.size <= constants.MAX_LENGTH) this.#windows.over(op, 0, this.size, 1);
     return this.#windows.over(op, offset, bytes, alignment);
   }
 }
 
-/** What a stored address points to. A weak link does not keep it alive. */
-interface Link {
+/** A stored address, and the memory that it points into. */
+export interface Link {
   readonly address: bigint;
-  readonly target: Memory | WeakRef<Memory>;
+  readonly memory: Memory;
 }
+
+/** Pins an argument's memory, and all that C can reach through the addresses stored there. */
+function pinReachable(item: Memory | ArrayBufferView): () => void {
+  const first = ArrayBuffer.isView(item) ? lenders.get(item.buffer) : item;
+  if (first === undefined) return anchor((item as ArrayBufferView).buffer);
+  const reached = new Set([first]);
+  for (const memory of reached) {
+    memory.pin();
+    for (const link of memory.links?.values() ?? []) reached.add(link.memory);
+  }
+  return () => {
+    for (const memory of reached) memory.unpin();
+  };
+}
+
+/** What some calls have been given. None of it is collected or freed until they return. */
+export type Pins = PinStack<Memory | ArrayBufferView>;
+
+/** Those of the synchronous calls, outermost first. */
+export const pins: Pins = new PinStack(pinReachable);
 
 export const hex = (address: bigint): string => `0x${address.toString(16)}`;

@@ -1,5 +1,8 @@
+import type { Hold } from "@ndkit/native/ffi";
 import { LimitError } from "@ndkit/primitives";
+import { addon } from "../addon.ts";
 import { koffi } from "../koffi.ts";
+import { firstByteOf } from "./anchors.ts";
 import { detachForeign, forbidTransfer } from "./detach.ts";
 
 const { constants } = process.getBuiltinModule("node:buffer");
@@ -14,11 +17,14 @@ interface Window {
 /** The buffers that have been made over one piece of C's memory, all of which must end with it. */
 export class Windows {
   readonly #address: bigint;
+  readonly #holds: Hold[];
   readonly #byRange = new Map<string, Window>();
   #widest: Window | undefined;
   #hasLostOne = false;
 
-  constructor(address: bigint) {
+  /** A hold on each buffer's bytes is added to `holds`, where the addon can take one. */
+  constructor(address: bigint, holds: Hold[]) {
+    this.#holds = holds;
     this.#address = address;
   }
 
@@ -42,13 +48,13 @@ export class Windows {
     return window;
   }
 
-  /** Returns whether that ended them all. A byte stream moves a buffer's bytes to another, which is out of reach. */
+  /** Returns false if a byte stream has moved a buffer's bytes to another, and no hold can tell when that one ends. */
   detachAll(): boolean {
     for (const { buffer } of this.#byRange.values()) {
       if (buffer.byteLength === 0) this.#hasLostOne = true;
       else detachForeign(buffer as ArrayBuffer);
     }
-    return !this.#hasLostOne;
+    return !this.#hasLostOne || this.#holds.length > 0;
   }
 
   #open(op: string, start: number, bytes: number): ArrayBuffer {
@@ -59,6 +65,8 @@ export class Windows {
     }
     const buffer = koffi().view(this.#address + BigInt(start), bytes);
     forbidTransfer(buffer);
+    const hold = addon()?.hold(firstByteOf(buffer));
+    if (hold !== undefined) this.#holds.push(hold);
     return buffer;
   }
 }

@@ -144,13 +144,14 @@ export class Place {
     const offset = this.locate(op, from, bytes);
     if (this.isCode)
       throw new ArgumentError(`${op}: expected a pointer to data, but this one points to a function`);
+    if (this.memory.isReadOnly) throw readOnlyError(op);
     return offset;
   }
 
-  /** A typed array that shares a range. A function's bytes are copied, so that writing to them does no harm. */
+  /** A typed array that shares a range. Bytes that cannot be written are copied, so that trying does no harm. */
   lend(op: string, Typed: TypedArrayConstructor, from: number, bytes: number): TypedArray {
     const typed = this.memory.lend(op, Typed, this.locate(op, from, bytes), bytes);
-    return this.isCode ? typed.slice() : typed;
+    return this.isCode || this.memory.isReadOnly ? typed.slice() : typed;
   }
 
   #outOfBounds(op: string, start: number, bytes: number): BoundsError {
@@ -159,6 +160,12 @@ export class Place {
     const which = last > first ? `elements ${first} to ${last} are` : `element ${first} is`;
     return new BoundsError(`${op}: ${which} outside the capacity of ${this.capacity}`);
   }
+}
+
+export function readOnlyError(op: string): ArgumentError {
+  return new ArgumentError(
+    `${op}: expected memory that can be written, but this is read-only; write to a copy`,
+  );
 }
 
 /** A count or an index. C gives sizes as bigints, so those are taken too. */

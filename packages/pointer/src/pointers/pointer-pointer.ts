@@ -1,5 +1,6 @@
 import { POINTER_SIZE } from "../koffi.ts";
-import { loadAddress, storeAddress, type Target, targetOf } from "./links.ts";
+import type { Link } from "../memory/memory.ts";
+import { linkTo, loadAddress, storeAddress } from "./links.ts";
 import { toIndex } from "./place.ts";
 import {
   cast,
@@ -9,18 +10,19 @@ import {
   type PointerClass,
   type PointerSource,
   placeOf,
+  pointerAt,
 } from "./pointer.ts";
 
 type Entry = Pointer | string | null;
 
-function targetsOf(op: string, entries: readonly unknown[]): Target[] {
+function linksTo(op: string, entries: readonly unknown[]): (Link | undefined)[] {
   return Array.from(entries, (entry) =>
-    targetOf(op, entry === null || typeof entry === "string" ? entry : checkPointer(op, entry)),
+    linkTo(op, entry === null || typeof entry === "string" ? entry : placeOf(checkPointer(op, entry))),
   );
 }
 
 /**
- * An array of addresses, like C's `void **`.
+ * An array of addresses, like C's `void **`. It keeps what they point to from being collected.
  *
  * @example
  * import { BytePointer, PointerPointer } from "@ndkit/pointer";
@@ -31,9 +33,9 @@ export class PointerPointer extends Pointer {
   /** As for a plain pointer, or a list to {@link put}. Note that a lone pointer is cast, not stored. */
   constructor(source?: PointerSource | readonly Entry[], ...unexpected: never[]) {
     checkNoMore("PointerPointer", unexpected);
-    const targets = Array.isArray(source) ? targetsOf("PointerPointer", source) : undefined;
-    super(targets?.length ?? (source as PointerSource));
-    if (targets) this.#store(0, targets, true);
+    const links = Array.isArray(source) ? linksTo("PointerPointer", source) : undefined;
+    super(links?.length ?? (source as PointerSource));
+    if (links) this.#store(0, links);
   }
 
   /** 8, the bytes in an address. */
@@ -49,20 +51,19 @@ export class PointerPointer extends Pointer {
     const [type, index = 0] = typeof first === "function" ? [first, second] : [Pointer, first];
     const place = placeOf(this);
     const from = toIndex("get", "the index", index) * POINTER_SIZE;
-    const pointer = loadAddress(place.memory, place.locate("get", from, POINTER_SIZE));
+    const pointer = pointerAt(loadAddress(place.memory, place.locate("get", from, POINTER_SIZE)));
     return placeOf(pointer).isNull ? null : cast("get", type, pointer);
   }
 
-  /** Stores the address of the element at a pointer's position. It does not keep that pointer from being collected. */
+  /** Stores the address of the element at a pointer's position. */
   override put(index: number | bigint, pointer: Pointer | null): this;
-  /** Stores one address at the position, or a list from there on. A list's pointers and strings are kept alive. */
+  /** Stores one address at the position, or a list from there on. */
   override put(source: Pointer | null | readonly Entry[]): this;
   override put(...args: unknown[]): this {
     if (args.length > 2) checkNoMore("put", args.slice(1));
     const [index, source] = args.length > 1 ? args : [0, args[0]];
-    const isList = Array.isArray(source);
-    const targets = targetsOf("put", isList ? source : [source]);
-    return this.#store(toIndex("put", "the index", index), targets, isList || typeof source === "string");
+    const links = linksTo("put", Array.isArray(source) ? source : [source]);
+    return this.#store(toIndex("put", "the index", index), links);
   }
 
   /** Shares the addresses in the window. */
@@ -71,11 +72,10 @@ export class PointerPointer extends Pointer {
     return place.lend("asBuffer", BigUint64Array, 0, place.windowBytes("asBuffer")) as BigUint64Array;
   }
 
-  #store(index: number, targets: Target[], keepsAlive: boolean): this {
+  #store(index: number, links: (Link | undefined)[]): this {
     const place = placeOf(this);
-    const offset = place.locateWritable("put", index * POINTER_SIZE, targets.length * POINTER_SIZE);
-    for (const [i, target] of targets.entries())
-      storeAddress(place.memory, offset + i * POINTER_SIZE, target, keepsAlive);
+    const offset = place.locateWritable("put", index * POINTER_SIZE, links.length * POINTER_SIZE);
+    for (const [i, link] of links.entries()) storeAddress(place.memory, offset + i * POINTER_SIZE, link);
     return this;
   }
 }

@@ -2,13 +2,19 @@
 import { ArgumentError, checkFlag, describe, type NumericDType, type TypedArray } from "@ndkit/primitives";
 import { libc } from "../koffi.ts";
 import { type ArrayWithData, bytesOf } from "../memory/buffers.ts";
+import { canAllocate, tooLarge } from "../memory/can-allocate.ts";
 import { totals } from "../memory/cleanups.ts";
 import { hex, Memory } from "../memory/memory.ts";
-import { checkRoom, tooLarge } from "../memory/room.ts";
-import { adopt, checkDeallocator, type Deallocator, describeDeallocator } from "./deallocators.ts";
+import {
+  adopt,
+  checkDisposal,
+  type DeallocatorOf,
+  type Disposal,
+  describeDeallocator,
+} from "./deallocators.ts";
 import { copyLinks } from "./links.ts";
 import { checkAddress, Place, toIndex } from "./place.ts";
-import { handToScope } from "./scope.ts";
+import { handToScope } from "./tasks.ts";
 
 /** A count of elements to allocate, a pointer to cast, memory to wrap, or nothing for a null pointer. */
 export type PointerSource =
@@ -16,6 +22,12 @@ export type PointerSource =
 
 /** A class whose constructor casts the pointer that it is given. */
 export type PointerClass<P extends Pointer = Pointer> = new (pointer: Pointer) => P;
+
+/**
+ * A function or a `FunctionPointer`, which receives a plain pointer to the memory, or an object with `deallocate`.
+ * If it refers to the pointer that it frees, that pointer is never collected.
+ */
+export type Deallocator = DeallocatorOf<Pointer>;
 
 export let placeOf: (pointer: Pointer) => Place;
 /** Makes the first reference to a pointer's memory that pointer's own. */
@@ -120,8 +132,7 @@ export class Pointer {
   /** Zeroed bytes from C's heap, for C to free or for {@link Pointer.free}. Nothing else frees them. */
   static malloc(size: number | bigint): Pointer {
     const bytes = toIndex("malloc", "the size", size, 0);
-    checkRoom("malloc", bytes);
-    const address = libc().calloc(Math.max(bytes, 1), 1);
+    const address = canAllocate(bytes) ? libc().calloc(Math.max(bytes, 1), 1) : null;
     if (address === null) throw tooLarge("malloc", bytes);
     return pointerAt(new Place(new Memory("foreign", address, bytes)).bound(bytes));
   }
@@ -140,7 +151,7 @@ export class Pointer {
         `free: expected the start of a block from malloc that has no owner, received ${pointer}`,
       );
     }
-    memory.own(undefined, { bytes: 0, action: () => libc().free(address) });
+    memory.own(undefined, 0, () => libc().free(address));
     memory.free();
   }
 
@@ -280,7 +291,7 @@ export class Pointer {
   deallocator(deallocator?: Deallocator | null): Deallocator | null | this {
     const place = this.#place;
     if (deallocator === undefined) return (place.owned?.deallocator as Deallocator | undefined) ?? null;
-    if (deallocator !== null) checkDeallocator("deallocator", deallocator);
+    const disposal = deallocator === null ? undefined : checkDeallocator("deallocator", deallocator);
     const previous = place.owned;
     if (previous !== undefined) {
       const stale = previous.twin().expire();
@@ -288,8 +299,8 @@ export class Pointer {
       place.memory = stale;
       this.#held = 0;
     }
-    if (deallocator === null) return this;
-    adopt("deallocator", place, deallocator);
+    if (disposal === undefined) return this;
+    adopt("deallocator", place, disposal);
     takeReference(this);
     return this;
   }
@@ -369,6 +380,10 @@ export class Pointer {
 export function checkPointer(op: string, value: unknown): Pointer {
   if (value instanceof Pointer) return value;
   throw new ArgumentError(`${op}: expected a pointer, received ${describe(value)}`);
+}
+
+export function checkDeallocator(op: string, value: Deallocator): Disposal {
+  return checkDisposal(op, value, value instanceof Pointer ? placeOf(value) : undefined, pointerAt);
 }
 
 export function isPointerClass(value: unknown): value is PointerClass {

@@ -2,6 +2,7 @@
 import { ArgumentError, describe } from "@ndkit/primitives";
 import type { Memory } from "../memory/memory.ts";
 import { checkPointer, isPointerClass, type Pointer, placeOf } from "./pointer.ts";
+import { enterScope, type Scope, scopesOfTask } from "./tasks.ts";
 
 type AnyPointerClass = abstract new (...args: never[]) => Pointer;
 
@@ -11,15 +12,13 @@ interface Attachment {
   readonly memory: Memory | undefined;
 }
 
-/** The open scopes of this thread, innermost last. */
-const open: PointerScope[] = [];
-
-/** Passes a new owner's reference to the innermost scope that accepts it, and returns whether there was one. */
-export let handToScope: (pointer: Pointer) => boolean;
+interface OpenScope extends Scope {
+  readonly handle: PointerScope;
+}
 
 /**
- * While it is open, it takes over the reference of every pointer that is allocated or given a deallocator on this
- * thread. Close it before any `await`, or it takes other tasks' pointers too.
+ * While it is open, it takes over the reference of every pointer that its task allocates or gives a deallocator.
+ * That task is the function that opened it, with whatever that function calls or awaits.
  *
  * @example
  * import { FloatPointer, PointerScope } from "@ndkit/pointer";
@@ -31,15 +30,8 @@ export let handToScope: (pointer: Pointer) => boolean;
 export class PointerScope {
   readonly #classes: readonly AnyPointerClass[];
   readonly #attached: Attachment[] = [];
+  readonly #leave: () => void;
   #isExtended = false;
-
-  static {
-    handToScope = (pointer) => {
-      const scope = open.findLast((candidate) => candidate.#accepts(pointer));
-      if (scope !== undefined) scope.#record(pointer);
-      return scope !== undefined;
-    };
-  }
 
   /** Given classes, it accepts only their instances. */
   constructor(...classes: AnyPointerClass[]) {
@@ -47,12 +39,15 @@ export class PointerScope {
       throw new ArgumentError(`PointerScope: expected pointer classes, received ${describe(classes)}`);
     }
     this.#classes = classes;
-    open.push(this);
+    const take = (pointer: Pointer) => this.#accepts(pointer) && this.#record(pointer) !== undefined;
+    const scope: OpenScope = { handle: this, take };
+    this.#leave = enterScope(scope, new.target);
   }
 
-  /** The newest scope that is still open on this thread, or null. */
+  /** The newest scope that is still open in this task, or null. */
   static getInnerScope(): PointerScope | null {
-    return open.at(-1) ?? null;
+    const [inner] = scopesOfTask();
+    return (inner as OpenScope | undefined)?.handle ?? null;
   }
 
   /** Retains a pointer until the scope closes. It may be in several scopes. */
@@ -82,7 +77,7 @@ export class PointerScope {
 
   /** Stops taking pointers, and releases those it has, newest first. */
   close(): void {
-    if (open.includes(this)) open.splice(open.lastIndexOf(this), 1);
+    this.#leave();
     if (this.#isExtended) this.#isExtended = false;
     else this.#empty((memory) => memory.release());
   }

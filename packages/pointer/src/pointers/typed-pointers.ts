@@ -8,9 +8,9 @@ import {
   type TypedArrayOf,
 } from "@ndkit/primitives";
 import { libc } from "../koffi.ts";
-import { type ArrayWithData, bytesOf, type RawBytes } from "../memory/buffers.ts";
+import { type ArrayWithData, bytesOf, type RawBytes, readOnlyViews } from "../memory/buffers.ts";
 import { type CDType, type ScalarInput, type ScalarValue, scalars } from "../scalars.ts";
-import { toIndex } from "./place.ts";
+import { readOnlyError, toIndex } from "./place.ts";
 import { checkNoMore, Pointer, type PointerSource, placeOf } from "./pointer.ts";
 
 type ItemsOf<D extends CDType> = TypedArrayOf<D> | (D extends "int8" ? Uint8Array : never);
@@ -80,6 +80,7 @@ export abstract class TypedPointer<D extends CDType> extends Pointer {
       const from = toIndex("get", "the index", which) * scalar.size;
       return place.memory.read(scalar, place.locate("get", from, scalar.size));
     }
+    if (readOnlyViews.has(target)) throw readOnlyError("get");
     const bytes = target.byteLength;
     libc().memmove(target, place.memory.bytesAt(place.locate("get", 0, bytes), bytes), bytes);
     return this;

@@ -1,15 +1,11 @@
 // The members of a struct: where each lies, and how it is read and written.
 import { ArgumentError, checkInteger, DTypeError, describe } from "@ndkit/primitives";
-import {
-  type Marshal,
-  marshalOf,
-  type PointerMarshal,
-  type ScalarMarshal,
-  stringMarshal,
-} from "../calls/marshals.ts";
+import { marshalOf } from "../calls/function-pointer.ts";
+import { type Field, type Footprint, type Marshal, singleField } from "../calls/marshal.ts";
+import { type PointerMarshal, type ScalarMarshal, stringMarshal } from "../calls/marshals.ts";
 import { koffi, POINTER_SIZE } from "../koffi.ts";
 import { BytePointer } from "../pointers/byte-pointer.ts";
-import { loadAddress, storeAddress, targetOf } from "../pointers/links.ts";
+import { linkTo, loadAddress, storeAddress } from "../pointers/links.ts";
 import type { Place } from "../pointers/place.ts";
 import { cast, Pointer, type PointerClass, placeOf, pointerAt } from "../pointers/pointer.ts";
 import { checkText } from "../text.ts";
@@ -17,16 +13,12 @@ import { checkText } from "../text.ts";
 /** A struct by value, as a member of another. */
 export interface StructMarshal extends Marshal {
   readonly struct: PointerClass;
-  readonly size: number;
-  readonly alignment: number;
   /** Checks a struct of this class, or an object of its members, and returns the former. */
   toStruct(value: unknown, where: string): Pointer;
 }
 
 /** Both take the place of the whole struct, and the member's offset from there. */
-interface MemberType {
-  readonly size: number;
-  readonly alignment: number;
+interface MemberType extends Footprint {
   /** The type as koffi takes it. */
   native(): unknown;
   read(where: string, place: Place, offset: number): unknown;
@@ -37,19 +29,21 @@ export interface Member extends MemberType {
   readonly offset: number;
 }
 
-export interface Layout {
+export interface Layout extends Footprint {
   readonly members: ReadonlyMap<string, Member>;
-  readonly size: number;
-  readonly alignment: number;
   /** The struct's name in koffi, which needs to know of it only if it is passed by value. */
   native(): string;
 }
 
-function scalarMember({ scalar, native }: ScalarMarshal): MemberType {
+const fieldsAt = ({ fields }: Footprint, start: number): Field[] =>
+  fields().map((field) => ({ ...field, offset: start + field.offset }));
+
+function scalarMember({ scalar, native, fields }: ScalarMarshal): MemberType {
   const { size, check } = scalar;
   return {
     size,
     alignment: size,
+    fields,
     native,
     read: (where, place, offset) => place.memory.read(scalar, place.locate(where, offset, size)),
     write: (where, place, offset, value) =>
@@ -63,14 +57,14 @@ function addressMember(
   fromPointer: (pointer: Pointer) => unknown,
 ): MemberType {
   return {
-    size: POINTER_SIZE,
-    alignment: POINTER_SIZE,
+    ...singleField(POINTER_SIZE),
     native: () => "void *",
     read: (where, place, offset) =>
-      fromPointer(loadAddress(place.memory, place.locate(where, offset, POINTER_SIZE))),
+      fromPointer(pointerAt(loadAddress(place.memory, place.locate(where, offset, POINTER_SIZE)))),
     write(where, place, offset, value) {
-      const target = targetOf(where, toPointer(value, where));
-      storeAddress(place.memory, place.locateWritable(where, offset, POINTER_SIZE), target, true);
+      const target = toPointer(value, where);
+      const link = linkTo(where, target instanceof Pointer ? placeOf(target) : target);
+      storeAddress(place.memory, place.locateWritable(where, offset, POINTER_SIZE), link);
     },
   };
 }
@@ -89,10 +83,11 @@ export function bytesWithin(where: string, place: Place, offset: number, size: n
   return pointerAt(within.bound(size));
 }
 
-function structMember({ struct, size, alignment, native, toStruct }: StructMarshal): MemberType {
+function structMember({ struct, size, alignment, fields, native, toStruct }: StructMarshal): MemberType {
   return {
     size,
     alignment,
+    fields,
     native,
     read: (where, place, offset) => bytesWithin(where, place, offset, size).getPointer(struct),
     write(where, place, offset, value) {
@@ -108,6 +103,7 @@ function arrayMember(item: MemberType, count: number, toItems: (bytes: Pointer) 
   return {
     size,
     alignment: item.alignment,
+    fields: () => Array.from({ length: count }, (_, i) => fieldsAt(item, i * item.size)).flat(),
     native: () => koffi().array(item.native() as string, count, "Array"),
     read: (where, place, offset) => toItems(bytesWithin(where, place, offset, size)).capacity(count),
     write(where, place, offset, value) {
@@ -175,5 +171,6 @@ export function layOut(types: object, isPacked: boolean): Layout {
   }
   let name: string | undefined;
   const native = () => (name ??= declare(members, isPacked));
-  return { members, size: roundUp(size, alignment), alignment, native };
+  const fields = () => [...members.values()].flatMap((member) => fieldsAt(member, member.offset));
+  return { members, size: roundUp(size, alignment), alignment, fields, native };
 }

@@ -1,8 +1,9 @@
 import { ArgumentError, checkFlag, checkOptions, DTypeError, describe } from "@ndkit/primitives";
+import type { FromC } from "../calls/function-pointer.ts";
 import { byValueMarshals } from "../calls/marshals.ts";
-import type { ByValue, CType, FromC, ToC } from "../calls/signature.ts";
+import type { ByValue, CType, ToC } from "../calls/signature.ts";
 import { koffi } from "../koffi.ts";
-import { pins } from "../memory/pins.ts";
+import { pins } from "../memory/memory.ts";
 import { cast, Pointer, type PointerClass, type PointerSource, placeOf } from "../pointers/pointer.ts";
 import type { PointerPointer } from "../pointers/pointer-pointer.ts";
 import type { CDType } from "../scalars.ts";
@@ -35,7 +36,7 @@ export interface StructClass<M extends Members> {
   /** As for a plain pointer, except that nothing, or an object of members, allocates one struct. */
   new (source?: PointerSource | MemberValues<M>): StructPointer<M>;
   /** The C type of the struct itself. The class stands for a pointer to it. */
-  readonly byValue: ByValue<StructPointer<M>>;
+  readonly byValue: ByValue<StructPointer<M>, MemberValues<M>>;
 }
 
 const isPlainObject = (value: unknown): value is object =>
@@ -120,7 +121,7 @@ function byValueOf(type: PointerClass): ByValue {
 }
 
 function structMarshal(type: PointerClass): StructMarshal {
-  const { size, alignment, native } = layoutOf(type);
+  const { size, alignment, fields, native } = layoutOf(type);
   const toStruct = (value: unknown, where: string) => {
     if (value instanceof type) return value;
     if (isPlainObject(value)) return filledStruct(type, value);
@@ -132,6 +133,7 @@ function structMarshal(type: PointerClass): StructMarshal {
     struct: type,
     size,
     alignment,
+    fields,
     native,
     toStruct,
     // koffi moves a struct to and from registers only as a plain object, which it makes from the bytes and back.

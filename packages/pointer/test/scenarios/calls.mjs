@@ -1,20 +1,23 @@
 // Ways in which calls and callbacks kill a process. Each takes the path of the library built from fixture.c.
 import { deepEqual, equal, ok, rejects, throws } from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { parentPort, Worker } from "node:worker_threads";
+import { parentPort } from "node:worker_threads";
 import { collect, until } from "@ndkit/harness/collecting";
+import { inWorker } from "@ndkit/harness/processes";
 import {
   CustomFunctionDelFunc,
   DoublePointer,
   FunctionPointer,
+  loadLibrary,
   Pointer,
   PointerPointer,
+  struct,
 } from "@ndkit/pointer";
 import { callbackList, INT_TO_INT, libc, loadFixture } from "../support.mjs";
 
 const UNMAPPED = 64 * 2 ** 20;
-const SLOTS = 8192;
 const freed = { name: "FreedError" };
 
 const callback = (target) => FunctionPointer.from(INT_TO_INT, target);
@@ -58,16 +61,7 @@ function listenForWarnings() {
   return warnings;
 }
 
-export function takeEverySlot() {
-  const taken = [];
-  throws(
-    () => {
-      while (taken.length <= SLOTS) taken.push(callback((x) => x));
-    },
-    { name: "LimitError", message: /8192 callbacks/ },
-  );
-  return taken;
-}
+export const startPool = (path) => loadFixture(path).start_pool();
 
 export function startFilling(path) {
   loadFixture(path).fill_slowly.async(new Pointer(UNMAPPED), UNMAPPED);
@@ -129,20 +123,6 @@ export const scenarios = {
     list.close();
   },
 
-  "running out of slots throws, and closing a callback frees one"() {
-    const taken = takeEverySlot();
-    equal(taken.length, SLOTS);
-    throws(() => libc.qsort(null, 0, 8, () => 0), { name: "LimitError" });
-    taken.pop().close();
-    equal(callback((x) => x + 1).call(1), 2);
-  },
-
-  async "a worker gives its slots back"() {
-    const source = `import(${JSON.stringify(import.meta.url)}).then((module) => module.takeEverySlot())`;
-    await once(new Worker(source, { eval: true, execArgv: [] }), "exit");
-    equal(takeEverySlot().length, SLOTS);
-  },
-
   async "a callback that only C holds survives collections"(path) {
     const address = callback((i) => i + 1).address();
     await collect();
@@ -159,6 +139,44 @@ export const scenarios = {
     const endless = callback((x) => endless.call(x));
     throws(() => endless.call(1), RangeError);
     equal(libc.abs(-1), 1);
+  },
+
+  "structs of every class pass to and from a callback, in registers and on the stack"(path) {
+    const classes = {
+      bytes: ["int8", "int8", "int8"],
+      integers: ["int32", "int32", "int64"],
+      floats: ["float32", "float32", "float32"],
+      doubles: ["float64", "float64", "float64"],
+      floats_first: ["float32", "float32", "int32"],
+      floats_last: ["int32", "float32", "float64"],
+      large: ["int64", "float64", "int64"],
+    };
+    const plain = (value) =>
+      value.get ? ["a", "b", "c"].map((name) => Number(value.get(name))) : Number(value);
+    const fillers = [...Array(7).fill("int64"), ...Array(7).fill("float64")];
+    const sent = [5, -6, 7];
+    for (const [name, [a, b, c]] of Object.entries(classes)) {
+      const Struct = struct({ a, b, c });
+      const { byValue } = Struct;
+      const cases = {
+        early: { args: ["int8", byValue, "float32"], expected: [-1, sent, 2] },
+        late: {
+          args: [...fillers, byValue, "int8", "float32", byValue, "int16"],
+          expected: [...fillers.map((_, i) => i + 1), sent, -1, 2, sent, -3],
+        },
+      };
+      for (const [when, { args, expected }] of Object.entries(cases)) {
+        const relay = {
+          symbol: `${when}_${name}`,
+          args: [{ args, returns: byValue }, Struct],
+          returns: "void",
+        };
+        const value = new Struct({ a: 5, b: -6, c: 7 });
+        const answer = (...received) => deepEqual(received.map(plain), expected) ?? { a: -8, b: 9, c: -10 };
+        loadLibrary(path, { relay }).relay(answer, value);
+        deepEqual(plain(value), [-8, 9, -10]);
+      }
+    }
   },
 
   "what a callback closes or drops lasts until the call returns"() {
@@ -246,8 +264,7 @@ export const scenarios = {
   },
 
   async "a worker may be terminated during an asynchronous call"(path) {
-    const source = `import(${JSON.stringify(import.meta.url)}).then((module) => module.startFilling(${JSON.stringify(path)}))`;
-    const worker = new Worker(source, { eval: true, execArgv: [] });
+    const worker = inWorker(import.meta.url, "startFilling", path);
     await once(worker, "message");
     equal(await worker.terminate(), 1);
   },
@@ -263,14 +280,22 @@ export const scenarios = {
   },
 
   async "a library's threads outlive the worker that loaded it"(path) {
-    const support = JSON.stringify(new URL("../support.mjs", import.meta.url));
-    const source = `import(${support}).then((module) => module.loadFixture(${JSON.stringify(path)}).start_pool())`;
-    deepEqual(await once(new Worker(source, { eval: true, execArgv: [] }), "exit"), [0]);
+    deepEqual(await once(inWorker(import.meta.url, "startPool", path), "exit"), [0]);
     await sleep(50);
   },
 
   async "C may use megabytes of stack"(path) {
     const { use_stack } = loadFixture(path);
     deepEqual([use_stack(6 * 2 ** 20), await use_stack.async(6 * 2 ** 20)], [1, 1]);
+  },
+
+  "it may even if the program has used koffi first"(path) {
+    const support = JSON.stringify(new URL("../support.mjs", import.meta.url));
+    const source = `const { default: koffi } = await import("koffi");
+      const abs = koffi.load(null).func("int abs(int)");
+      const { loadFixture } = await import(${support});
+      console.log(await loadFixture(process.argv[1]).use_stack.async(6 * 2 ** 20), abs(-2))`;
+    const options = { cwd: new URL(".", import.meta.url), encoding: "utf8" };
+    equal(execFileSync(process.execPath, ["--input-type=module", "-e", source, path], options), "1 2\n");
   },
 };

@@ -2,14 +2,13 @@
 import { deepEqual, equal, ok, throws } from "node:assert/strict";
 import { collect, until } from "@ndkit/harness/collecting";
 import { BytePointer, DoublePointer, IntPointer, Pointer, PointerPointer, struct } from "@ndkit/pointer";
-import { libc } from "../support.mjs";
+import { fromC, libc } from "../support.mjs";
 
 const MIB = 2 ** 20;
 /** Large enough that the allocator unmaps it, after which any access is a segmentation fault. */
 const UNMAPPED = 64 * MIB;
 const freed = { name: "FreedError" };
 
-const fromC = (bytes, free = libc.free) => libc.malloc(bytes).capacity(bytes).deallocator(free);
 const ofEachKind = () => [new Pointer(UNMAPPED), fromC(UNMAPPED)];
 const peak = () => process.resourceUsage().maxRSS * 1024;
 
@@ -64,17 +63,6 @@ export const scenarios = {
     if (buffer.transfer) throws(() => buffer.transfer(), { name: "ArgumentError" });
   },
 
-  async "C's memory is not freed under a byte stream that has taken its buffer"() {
-    const owner = fromC(UNMAPPED).fill(7);
-    const stream = new ReadableStream({
-      type: "bytes",
-      start: (queue) => queue.enqueue(owner.asByteBuffer()),
-    });
-    equal(owner.asByteBuffer().length, UNMAPPED);
-    throws(() => owner.close(), { name: "ArgumentError", message: /give streams a copy/ });
-    equal((await stream.getReader().read()).value.at(-1), 7);
-  },
-
   async "a double free frees once"() {
     const block = Pointer.malloc(64);
     for (const p of [block, block.getPointer(), null]) Pointer.free(p);
@@ -127,11 +115,12 @@ export const scenarios = {
       deepEqual([view.get(0), view.get(1)], [1, 2]);
   },
 
-  async "a list keeps its pointers alive, and a single put does not"() {
-    const list = new PointerPointer([new IntPointer([1]), null]).put(1, new IntPointer(UNMAPPED));
+  async "a list keeps its pointers alive, however they were stored"() {
+    const list = new PointerPointer([new IntPointer([1]), null]).put(1, new IntPointer(UNMAPPED).put(2));
+    await collect();
+    deepEqual([list.get(IntPointer, 0).get(), list.get(IntPointer, 1).get()], [1, 2]);
+    list.put(1, null);
     await until(() => Pointer.totalCount() === 2);
-    equal(list.get(IntPointer, 0).get(), 1);
-    throws(() => list.get(IntPointer, 1).get(), freed);
   },
 
   async "two buffers over one address both work, with a collection between"() {
@@ -171,15 +160,18 @@ export const scenarios = {
 
   async "a million allocations, half closed and half dropped, leave nothing"() {
     const peaks = [];
-    for (let round = 0; round < 20; round++) {
+    // A function of its own, since a suspended one may keep the last pointer in a stale register.
+    const allocate = () => {
       for (let i = 0; i < 50_000; i++) {
         const p = i % 50 < 48 ? new DoublePointer(64) : fromC(512).zero();
         if (i % 2 === 0) p.close();
       }
-      await until(() => Pointer.totalCount() <= 1);
+    };
+    for (let round = 0; round < 20; round++) {
+      allocate();
+      await until(() => Pointer.totalCount() === 0);
       peaks.push(peak());
     }
-    await until(() => Pointer.totalCount() === 0);
     equal(Pointer.totalBytes(), 0);
     // The last fifteen rounds allocate 366 MiB.
     ok(peaks.at(-1) - peaks[4] < 48 * MIB, `peaks: ${peaks}`);
