@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "ffi.h"
 #include "ndkit.h"
@@ -147,6 +148,13 @@ void advise_huge_pages(void *block, size_t size) {
 #endif
 }
 
+/* Returns the whole pages in a range to the system. */
+static void give_back(char *data, size_t size) {
+  const uintptr_t page = sysconf(_SC_PAGESIZE);
+  const uintptr_t first = round_up((uintptr_t)data, page), end = ((uintptr_t)data + size) / page * page;
+  if (end > first) madvise((void *)first, end - first, MADV_DONTNEED);
+}
+
 static napi_value prepare_block(napi_env env, napi_callback_info info) {
   Call call;
   read_call(env, info, 1, &call);
@@ -158,8 +166,24 @@ static napi_value prepare_block(napi_env env, napi_callback_info info) {
   if (size < 2 * HUGE_PAGE) return integer(env, -(uintptr_t)data % CACHE_LINE);
   /* One huge page of the size is slack. A last one that the block only partly fills would be mostly waste. */
   const int32_t offset = -(uintptr_t)data % HUGE_PAGE;
-  advise_huge_pages((char *)data + offset, (size / HUGE_PAGE - 1) * HUGE_PAGE);
+  char *block = (char *)data + offset;
+  advise_huge_pages(block, (size / HUGE_PAGE - 1) * HUGE_PAGE);
+  /* An allocator that reuses memory has touched all of it, to make it zeros. */
+  give_back(data, offset);
+  give_back(block + size - HUGE_PAGE, HUGE_PAGE - offset);
   return integer(env, offset);
+}
+
+static napi_value release_pages(napi_env env, napi_callback_info info) {
+  Call call;
+  read_call(env, info, 1, &call);
+  void *data;
+  size_t size;
+  if (napi_get_arraybuffer_info(env, call.values[0], &data, &size) != napi_ok) {
+    return refuse(env, "releasePages: expected an ArrayBuffer");
+  }
+  give_back(data, size);
+  return NULL;
 }
 
 static napi_value watch(napi_env env, napi_callback_info info) {
@@ -231,6 +255,7 @@ NAPI_MODULE_INIT() {
       {"runSort", .method = sort, .data = instance},
       {"runPcg64", .method = pcg64, .data = instance},
       {"prepareBlock", .method = prepare_block, .data = instance},
+      {"releasePages", .method = release_pages, .data = instance},
       {"watch", .method = watch, .data = instance},
       {"isCollected", .method = is_collected, .data = instance},
   };

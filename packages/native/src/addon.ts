@@ -28,8 +28,10 @@ export interface Addon {
   runSort(job: Bytes, input: Bytes, output: Bytes): void;
   /** Draws random bits or doubles, and moves the generator's registers on. `c/pcg64.c` gives their format. */
   runPcg64(job: Bytes, registers: Bytes, output: Bytes): void;
-  /** Asks for huge pages behind a large buffer, and returns the offset of its first whole one, or else cache line. */
+  /** Asks for huge pages behind a large new buffer, and returns the offset of its first whole one, or else cache line. */
   prepareBlock(buffer: ArrayBuffer): number;
+  /** Gives the pages inside a buffer back to the system. Their contents are lost. */
+  releasePages(buffer: ArrayBuffer): void;
   /** Holds `target` weakly in a numbered slot, in place of what that held. */
   watch(slot: number, target: object): void;
   /** Unlike a `WeakRef`, this sees a collection that happened in the middle of a synchronous loop. */

@@ -148,6 +148,7 @@ describe.skipIf(lacksAddon)("the addon", () => {
       () => addon.findKernel("x".repeat(1000)),
       () => addon.findKernel(1),
       () => addon.prepareBlock(ones(8)),
+      () => addon.releasePages(ones(8)),
       () => addon.watch(-1, {}),
       () => addon.watch(0, 5),
       () => addon.isCollected(0),

@@ -88,3 +88,16 @@ test.for([native, wasm])(
     });
   },
 );
+
+describe.for([native, wasm])("a loop that keeps arrays ($NDKIT_BACKEND)", (env) => {
+  test.for(["embeddings", "sums", "window", "cache", "uniqueCounts", "put", "index"])(
+    "peaks within twice its live bytes and 150 MB: %s",
+    // When V8 collects is partly a matter of timing.
+    { retry: 2 },
+    async (loop, { skip }) => {
+      skip(env === native && lacksAddon, "the addon is not built");
+      const { live, rise } = await runScenario("kept-arrays", { args: [loop], env });
+      expect(rise).toBeLessThan(2 * live + 150e6 / 2 ** 20);
+    },
+  );
+});

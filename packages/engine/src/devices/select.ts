@@ -3,8 +3,7 @@ import { limits } from "@ndkit/kernels";
 import type * as Native from "@ndkit/native";
 import { checkChoice, checkFlag, checkInteger, checkOptions, LimitError } from "@ndkit/primitives";
 import { BackendError } from "../errors.ts";
-import { type Allocation, LEAST_BUDGET, setWatcher } from "../memory/pool.ts";
-import { Watcher } from "../memory/watcher.ts";
+import { setRecycling } from "../memory/pool.ts";
 import type { BackendInfo, Device } from "./device.ts";
 import { NativeDevice } from "./native.ts";
 import { wasmDevice } from "./wasm/device.ts";
@@ -17,7 +16,7 @@ export interface Settings {
   readonly isa?: string | undefined;
   /** The native backend's threads. The default is the number of cores that the process may use. */
   readonly threads?: number | undefined;
-  /** Whether the native backend may force minor collections to reuse the memory of dead arrays. */
+  /** Whether ndkit may force collections, to free or reuse the memory of dead arrays sooner. */
   readonly recycle?: boolean | undefined;
 }
 
@@ -53,18 +52,17 @@ function loadNative() {
     const modules = globalThis.process?.getBuiltinModule?.("node:module");
     if (modules === undefined) throw new Error("this runtime cannot load native addons");
     const { loadAddon, usableCores }: typeof Native = modules.createRequire(import.meta.url)("@ndkit/native");
-    const addon = loadAddon();
-    return { addon, usableCores, watcher: new Watcher<Allocation>(addon, LEAST_BUDGET) };
+    return { addon: loadAddon(), usableCores };
   } catch (error) {
     return `the native addon did not load: ${(error as Error).message.split("\n")[0]}`;
   }
 }
 
-function useWasm(reason: string): Device {
+function useWasm(reason: string, recycles: boolean): Device {
   if (typeof WebAssembly === "undefined") {
     throw new BackendError(`configure: this runtime has no WebAssembly, and ${reason}`);
   }
-  setWatcher(undefined);
+  setRecycling(recycles);
   return wasmDevice(reason);
 }
 
@@ -79,14 +77,14 @@ function select(settings: Settings): Device {
   if (threads[1] !== undefined) checkInteger(op, ...threads, 1);
   const recycles = checkFlag(op, ...setting(settings, "recycle"), true);
   const demand = wanted === "auto" ? undefined : `${backendName} is "${wanted}"`;
-  if (demand && wanted === "wasm") return useWasm(demand);
+  if (demand && wanted === "wasm") return useWasm(demand, recycles);
 
   loaded ??= loadNative();
   if (typeof loaded === "string") {
     if (demand) throw new BackendError(`${op}: ${demand}, but ${loaded}`);
-    return useWasm(loaded);
+    return useWasm(loaded, recycles);
   }
-  const { addon, usableCores, watcher } = loaded;
+  const { addon, usableCores } = loaded;
   const isas = addon.isas();
   const info = {
     name: "native" as const,
@@ -100,7 +98,7 @@ function select(settings: Settings): Device {
     );
   }
   addon.configure(info.isa, info.threads);
-  setWatcher(recycles ? watcher : undefined);
+  setRecycling(recycles, addon);
   return new NativeDevice(addon, info);
 }
 

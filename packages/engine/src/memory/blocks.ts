@@ -9,6 +9,8 @@ export interface Block {
   /** Where the usable bytes begin. */
   readonly offset: number;
   readonly capacity: number;
+  /** The addon that prepared it. */
+  readonly addon: Addon | undefined;
   /** The round in which it was last freed, or NEVER_USED, in which case it holds zeros. */
   freedIn: number;
 }
@@ -18,10 +20,10 @@ export const NEVER_USED = -1;
 const CLASSES_PER_DOUBLING = 4;
 const { CACHE_LINE, HUGE_PAGE } = limits;
 const MAX_FREE_BYTES = 256 * 2 ** 20;
-const MAX_ROUNDS_UNUSED = 32;
+const MAX_ROUNDS_UNUSED = 512;
 
 /** Free blocks by size class, with the most recently used last. */
-let freeLists: Block[][] = [];
+const freeLists: Block[][] = [];
 let freeBytes = 0;
 let round = 0;
 
@@ -56,37 +58,61 @@ export function newBuffer(bytes: number): ArrayBuffer {
   }
 }
 
-/** A free block of up to twice the size, or else a new one. It is uninitialised. */
-export function takeBlock(bytes: number, addon: Addon | undefined): Block {
-  let capacity = Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
-  if (bytes <= MAX_FREE_BYTES) {
-    const smallest = classOf(bytes);
-    for (let sizeClass = smallest; sizeClass <= smallest + CLASSES_PER_DOUBLING; sizeClass++) {
-      const block = freeLists[sizeClass]?.pop();
-      if (block === undefined) continue;
-      freeBytes -= block.capacity;
-      return block;
-    }
-    capacity = capacityOf(smallest);
+/** An uninitialised block of up to twice the size. */
+export function takeFreeBlock(bytes: number): Block | undefined {
+  if (bytes > MAX_FREE_BYTES) return undefined;
+  const smallest = classOf(bytes);
+  for (let sizeClass = smallest; sizeClass <= smallest + CLASSES_PER_DOUBLING; sizeClass++) {
+    const block = freeLists[sizeClass]?.pop();
+    if (block === undefined) continue;
+    freeBytes -= block.capacity;
+    return block;
   }
+  return undefined;
+}
+
+export function newBlock(bytes: number, addon: Addon | undefined): Block {
+  const capacity =
+    bytes > MAX_FREE_BYTES ? Math.ceil(bytes / CACHE_LINE) * CACHE_LINE : capacityOf(classOf(bytes));
   // The slack lets the addon align the block. Only whole, aligned huge pages spare the page faults.
   const buffer = newBuffer(capacity + (addon && capacity >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE));
-  return { buffer, offset: addon?.prepareBlock(buffer) ?? 0, capacity, freedIn: NEVER_USED };
+  return { buffer, offset: addon?.prepareBlock(buffer) ?? 0, capacity, addon, freedIn: NEVER_USED };
+}
+
+/** The buffer itself goes only at the next major collection, but its pages can go now. */
+function discard({ addon, buffer }: Block): void {
+  addon?.releasePages(buffer);
+}
+
+function dropFirst(list: Block[]): void {
+  const block = list.shift() as Block;
+  freeBytes -= block.capacity;
+  discard(block);
 }
 
 /** Drops the free blocks that were freed before round `oldest`. */
 function dropOlderThan(oldest: number): void {
   freeLists.forEach((list) => {
-    const kept = list.findIndex((block) => block.freedIn >= oldest);
-    for (const { capacity } of list.splice(0, kept < 0 ? list.length : kept)) freeBytes -= capacity;
+    while (list[0]?.freedIn < oldest) dropFirst(list);
   });
 }
 
+/** Drops the blocks that have been free the longest, until at most `limit` bytes are. */
+export function trimFreeBlocks(limit: number): void {
+  const age = (list: Block[]) => list[0]?.freedIn ?? Infinity;
+  while (freeBytes > Math.max(limit, 0))
+    dropFirst(freeLists.reduce((best, list) => (age(list) <= age(best) ? list : best)));
+}
+
 /** Keeps a block that nothing uses any longer, if there is room. Those from earlier rounds make way for it. */
-export function freeBlock(block: Block): void {
-  if (block.capacity > MAX_FREE_BYTES) return;
-  if (freeBytes + block.capacity > MAX_FREE_BYTES) dropOlderThan(round);
-  if (freeBytes + block.capacity > MAX_FREE_BYTES) return;
+export function freeBlock(block: Block, room: number): void {
+  const fits = () =>
+    block.capacity <= MAX_FREE_BYTES && freeBytes + block.capacity <= Math.max(room, MAX_FREE_BYTES);
+  if (!fits() && block.capacity <= MAX_FREE_BYTES) dropOlderThan(round);
+  if (!fits()) {
+    discard(block);
+    return;
+  }
   const sizeClass = classOf(block.capacity);
   block.freedIn = round;
   freeLists[sizeClass] ??= [];
@@ -100,6 +126,5 @@ export function beginRound(): void {
 }
 
 export function dropFreeBlocks(): void {
-  freeLists = [];
-  freeBytes = 0;
+  dropOlderThan(Infinity);
 }

@@ -65,8 +65,16 @@ export function collectYoung(): boolean {
   return gc !== undefined;
 }
 
+export function collectOld(): void {
+  availableGc()?.();
+}
+
+export function heapInUse(): number {
+  return process.getBuiltinModule("node:v8").getHeapStatistics().used_heap_size;
+}
+
 /** The last resort before memory is refused. A second collection waits for the first one's buffers to be freed. */
 export function collectEverything(): void {
-  availableGc()?.();
-  availableGc()?.();
+  collectOld();
+  collectOld();
 }

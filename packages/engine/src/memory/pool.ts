@@ -1,7 +1,17 @@
 // Allocates blocks from the free lists, since a fresh ArrayBuffer costs more than most arithmetic on it. A block is
 // freed when its array is disposed or, with the addon's watcher, when its owner dies.
-import { type Block, beginRound, dropFreeBlocks, freeBlock, takeBlock } from "./blocks.ts";
-import type { Watched, Watcher } from "./watcher.ts";
+import type { Addon } from "@ndkit/native";
+import {
+  type Block,
+  beginRound,
+  dropFreeBlocks,
+  freeBlock,
+  newBlock,
+  takeFreeBlock,
+  trimFreeBlocks,
+} from "./blocks.ts";
+import { collectYoung } from "./collector.ts";
+import { type Watched, Watcher } from "./watcher.ts";
 
 export interface Allocation extends Watched {
   readonly block: Block;
@@ -15,11 +25,14 @@ export interface Owner {
 }
 
 /** The bytes allocated in one round, unless the watcher asks for more. */
-export const LEAST_BUDGET = 12 * 2 ** 20;
+const LEAST_BUDGET = 12 * 2 ** 20;
 /** Small blocks lie on small pages, and do better in shorter rounds, so each counts for this much more. */
 const SURCHARGE = 40_000;
+/** About what a buffer and the arrays in it take on the heap. */
+const PLAIN_SURCHARGE = 2048;
 const IDLE_MILLISECONDS = 1000;
 
+let mayCollect = false;
 let watcher: Watcher<Allocation> | undefined;
 let allocatedThisRound = 0;
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -35,13 +48,19 @@ export function abandon(allocation: Allocation): void {
 export function free(allocation: Allocation): void {
   watcher?.forget(allocation);
   allocation.onEnd?.(allocation.block, true);
-  freeBlock(allocation.block);
+  freeBlock(allocation.block, watcher?.room ?? 0);
   noteUse();
 }
 
-export function setWatcher(next: Watcher<Allocation> | undefined): void {
-  if (next !== watcher) watcher?.forEach(abandon);
-  watcher = next;
+/** @param addon It finds the dead arrays. Without it, their memory is left to V8. */
+export function setRecycling(isOn: boolean, addon?: Addon): void {
+  mayCollect = isOn;
+  if (isOn && addon !== undefined) {
+    watcher ??= new Watcher(addon, LEAST_BUDGET, { free, abandon });
+  } else {
+    watcher?.abandonAll();
+    watcher = undefined;
+  }
 }
 
 /** Whether the blocks of dead arrays are found and reused. */
@@ -55,7 +74,7 @@ function releaseIfIdle(): void {
     noteUse();
     usedSinceTimer = false;
   } else {
-    watcher?.forEach(abandon);
+    watcher?.abandonAll();
     dropFreeBlocks();
   }
 }
@@ -68,21 +87,44 @@ function noteUse(): void {
   idleTimer.unref?.();
 }
 
-/** At least `bytes` that the caller will `free` itself, so that nothing has to watch them. */
-export function allocateUnwatched(bytes: number, onEnd?: Allocation["onEnd"]): Owner {
-  const block = takeBlock(bytes, watcher?.addon);
-  return { allocation: { block, slot: undefined, collectionsSurvived: 0, onEnd } };
+function growBy(bytes: number): Block {
+  if (watcher === undefined || allocatedThisRound < 0) return newBlock(bytes, watcher?.addon);
+  watcher.makeRoom(bytes);
+  const block = takeFreeBlock(bytes);
+  if (block !== undefined) return block;
+  trimFreeBlocks(watcher.room - bytes);
+  return newBlock(bytes, watcher.addon);
 }
 
-/** At least `bytes`, uninitialised, for as long as the result is reachable. */
+/** At least `bytes` that the caller will `free` itself, so that nothing has to watch them. */
+export function allocateUnwatched(bytes: number, onEnd?: Allocation["onEnd"]): Owner {
+  const block = takeFreeBlock(bytes) ?? growBy(bytes);
+  return { allocation: { block, bytes, slot: undefined, collectionsSurvived: 0, onEnd } };
+}
+
+/** Ends the round if it is over, and counts an allocation towards the next. */
+function charge(bytes: number, isSmall: boolean): void {
+  const budget = watcher?.budget ?? LEAST_BUDGET;
+  if (allocatedThisRound >= budget) endRound();
+  // Small arrays fill V8's young generation too, so their rounds stay short however large the budget grows.
+  allocatedThisRound += isSmall ? (bytes * budget) / LEAST_BUDGET : bytes;
+}
+
+function endRound(): void {
+  beginRound();
+  // Even unwatched, buffers that die young are better freed before they add up to a major collection.
+  if (mayCollect && !(watcher?.reclaim(allocatedThisRound) ?? collectYoung())) setRecycling(false);
+  allocatedThisRound = 0;
+}
+
+/**
+ * At least `bytes`, uninitialised, for as long as the result is reachable.
+ *
+ * @param onEnd Only a slab has this.
+ */
 export function allocateBlock(bytes: number, onEnd?: Allocation["onEnd"]): Owner {
-  if (allocatedThisRound >= (watcher?.budget ?? LEAST_BUDGET)) {
-    beginRound();
-    if (watcher?.reclaim(allocatedThisRound, free, abandon) === false) setWatcher(undefined);
-    allocatedThisRound = 0;
-  }
+  charge(bytes + SURCHARGE, onEnd !== undefined);
   const owner = allocateUnwatched(bytes, onEnd);
-  allocatedThisRound += owner.allocation.block.capacity + SURCHARGE;
   if (watcher === undefined) {
     onEnd?.(owner.allocation.block, false);
   } else {
@@ -90,6 +132,12 @@ export function allocateBlock(bytes: number, onEnd?: Allocation["onEnd"]): Owner
     noteUse();
   }
   return owner;
+}
+
+/** A buffer of zeros that is left to V8. It counts towards the round, since dead ones pile up until a collection. */
+export function allocatePlain(bytes: number): ArrayBuffer {
+  charge(bytes + PLAIN_SURCHARGE, true);
+  return new ArrayBuffer(bytes);
 }
 
 /** Runs code whose arrays are all going to be kept, so that looking for dead ones meanwhile would be a waste. */

@@ -5,7 +5,7 @@
 // and wherever deaths cannot be seen, each size gets private slabs that hold just a few arrays.
 import { limits } from "@ndkit/kernels";
 import type { Block } from "./blocks.ts";
-import { allocateBlock, isRecycling, type Owner } from "./pool.ts";
+import { allocateBlock, allocatePlain, isRecycling, type Owner } from "./pool.ts";
 
 export const MAX_PIECE_BYTES = 4096;
 
@@ -13,8 +13,8 @@ const SHARED_SLAB_BYTES = 32 * 1024;
 const MAX_SHARED_BYTES = 32 * 2 ** 20;
 /** Private slabs earn this share of their bytes as credit, so that a program that stops keeping arrays speeds up. */
 const CREDIT_PER_PRIVATE_BYTE = 1 / 256;
-const PIECES_PER_PRIVATE_SLAB = 4;
-const MIN_PRIVATE_SLAB_BYTES = 512;
+/** A private slab holds two arrays, or as many as fit in this. */
+const MIN_PRIVATE_SLAB_BYTES = 1024;
 const ALIGNMENT = 16;
 /** Up to this size, a loop is quicker than a call to `fill`. */
 const MAX_LOOPED_BYTES = 512;
@@ -88,12 +88,10 @@ function cutFromNewSlab(bytes: number, alignment: number): Slab {
   const sizeClass = 32 - Math.clz32(bytes);
   const current = privateSlabs[sizeClass];
   if (current?.cut(bytes, ALIGNMENT)) return current;
-  const capacity = Math.max(
-    PIECES_PER_PRIVATE_SLAB * ((bytes + ALIGNMENT - 1) & -ALIGNMENT),
-    MIN_PRIVATE_SLAB_BYTES,
-  );
+  const piece = (bytes + ALIGNMENT - 1) & -ALIGNMENT;
+  const capacity = Math.max(2 * piece, MIN_PRIVATE_SLAB_BYTES);
   credit = Math.min(credit + capacity * CREDIT_PER_PRIVATE_BYTE, MAX_SHARED_BYTES);
-  const slab = new Slab(new ArrayBuffer(capacity), 0, capacity);
+  const slab = new Slab(allocatePlain(capacity), 0, capacity);
   slab.cut(bytes, ALIGNMENT);
   privateSlabs[sizeClass] = slab;
   return slab;

@@ -1,15 +1,24 @@
 // Finds out which owners of memory have died, even inside a synchronous loop, where finalizers never run.
 //
 // The addon holds each owner weakly. After every `budget` bytes allocated, the pool has the watcher look for the
-// dead ones, and it forces a minor collection if too few have gone.
+// dead ones, and it forces a minor collection if too few have gone. Owners that outlive two of those are old, and
+// only a major collection finds them dead. One is forced when the pool would otherwise grow past its `ceiling`.
 import type { Addon } from "@ndkit/native";
-import { collectYoung } from "./collector.ts";
+import { collectOld, collectYoung, heapInUse } from "./collector.ts";
 
 export interface Watched {
   readonly block: { readonly capacity: number };
+  /** How much of the block was asked for. */
+  readonly bytes: number;
   /** The addon's slot that holds the owner. */
   slot: number | undefined;
   collectionsSurvived: number;
+}
+
+/** What becomes of an allocation whose owner has died, and of one that is no longer worth watching. */
+interface Fates<Allocation> {
+  free(allocation: Allocation): void;
+  abandon(allocation: Allocation): void;
 }
 
 const MIB = 2 ** 20;
@@ -21,9 +30,16 @@ const COSTLY = 0.1;
 const PROMOTED_AFTER = 2;
 /**
  * A major collection promotes dead arrays too, and only the next one frees them. Replacing their blocks can set
- * that off, and so on without end. So the old are watched for longer, as far as their size pays for the polling.
+ * that off, and so on without end. So the old are still watched: small ones for a while, and the others for good.
  */
-const forgottenAfter = (bytes: number) => 8 + bytes / 2 ** 16;
+const SMALL_BYTES = 64 * 1024;
+const SMALL_FORGOTTEN_AFTER = 8;
+/** The ceiling is twice the bytes that are known to be alive, and this much more. */
+const SLACK = 64 * MIB;
+/** Less than this is not worth a major collection. */
+const MIN_OLD_BYTES = 32 * MIB;
+/** After the largest budget has proved too small, so many collections pass before a large one is tried again. */
+const RESIGNED = 1024;
 /**
  * The budget grows when arrays are promoted in this many of the last 16 collections. Fewer would not do, since a
  * major collection promotes a whole round, and the fresh blocks of a larger budget would set off the next one.
@@ -39,7 +55,17 @@ const WARY = 32;
 export class Watcher<Allocation extends Watched> {
   readonly addon: Addon;
   budget: number;
+  /** The capacity of all the blocks that are watched. */
+  #watchedBytes = 0;
+  /** What those and the free blocks should add up to at most. */
+  #ceiling = SLACK;
   readonly #leastBudget: number;
+  readonly #fates: Fates<Allocation>;
+  /** The allocations that are looked at in every round. */
+  readonly #young = new Set<Allocation>();
+  #oldBytes = 0;
+  /** The bytes of new blocks since the old ones were last looked at. */
+  #freshBytes = 0;
   /** The allocation in each slot. */
   readonly #watched: (Allocation | undefined)[] = [];
   readonly #freeSlots: number[] = [];
@@ -51,17 +77,27 @@ export class Watcher<Allocation extends Watched> {
   #collectionsSinceChange = 0;
   /** The collections, counted from the last change, in which arrays were promoted. */
   #strikes: number[] = [];
+  /** For how many more collections the budget does not grow. */
+  #resignation = 0;
 
-  constructor(addon: Addon, leastBudget: number) {
+  constructor(addon: Addon, leastBudget: number, fates: Fates<Allocation>) {
     this.addon = addon;
     this.budget = leastBudget;
     this.#leastBudget = leastBudget;
+    this.#fates = fates;
+  }
+
+  /** The bytes that are left for free blocks and new ones. */
+  get room(): number {
+    return this.#ceiling - this.#watchedBytes;
   }
 
   watch(allocation: Allocation, owner: object): void {
     allocation.slot = this.#freeSlots.pop() ?? this.#watched.length;
     this.addon.watch(allocation.slot, owner);
     this.#watched[allocation.slot] = allocation;
+    this.#young.add(allocation);
+    this.#watchedBytes += allocation.block.capacity;
   }
 
   forget(allocation: Allocation): void {
@@ -71,52 +107,83 @@ export class Watcher<Allocation extends Watched> {
     allocation.slot = undefined;
     this.#watched[slot] = undefined;
     this.#freeSlots.push(slot);
+    this.#watchedBytes -= allocation.block.capacity;
+    if (!this.#young.delete(allocation)) this.#oldBytes -= allocation.block.capacity;
   }
 
-  forEach(visit: (allocation: Allocation) => void): void {
-    for (const allocation of this.#watched) if (allocation !== undefined) visit(allocation);
+  abandonAll(): void {
+    for (const allocation of this.#watched) if (allocation !== undefined) this.#fates.abandon(allocation);
+    this.#ceiling = SLACK;
   }
 
-  /**
-   * Passes each allocation whose owner has died to `free`, and each that is no longer worth watching to `abandon`.
-   * Both must forget it. It returns false if collections cannot be forced here.
-   */
-  reclaim(
-    allocatedBytes: number,
-    free: (allocation: Allocation) => void,
-    abandon: (allocation: Allocation) => void,
-  ): boolean {
-    if (this.#watched.length === this.#freeSlots.length || this.#reclaimDead(free) >= allocatedBytes / 2)
-      return true;
+  /** Frees the young blocks whose owners have died. It returns false if collections cannot be forced here. */
+  reclaim(allocatedBytes: number): boolean {
+    if (this.#freeDead(this.#young) >= allocatedBytes / 2) return true;
     const start = performance.now();
     if (!collectYoung()) return false;
     const milliseconds = performance.now() - start;
-    this.#reclaimDead(free);
-    this.#adaptBudget(milliseconds, abandon);
+    this.#freeDead(this.#young);
+    this.#adaptBudget(milliseconds);
     return true;
   }
 
-  #reclaimDead(free: (allocation: Allocation) => void): number {
+  /** Frees old blocks whose owners have died, if a new one of `bytes` would pass the ceiling. */
+  makeRoom(bytes: number): void {
+    this.#ceiling = Math.max(this.#ceiling, 2 * bytes + SLACK);
+    this.#freshBytes += bytes;
+    const isFull = bytes > this.room;
+    if (this.#oldBytes < MIN_OLD_BYTES || !(isFull || this.#freshBytes > this.#oldBytes / 8)) return;
+    // V8 may have had a major collection of its own.
+    this.#freshBytes = 0;
+    this.#freeDead(this.#watched);
+    if (bytes <= this.room) return;
+    // A collection takes time in proportion to the heap, and V8's own do not stop the program for all of it.
+    this.#ceiling = Math.max(this.#ceiling, 2 * heapInUse());
+    if (bytes <= this.room) return;
+    collectOld();
+    this.#freeDead(this.#watched);
+    let live = 0;
+    for (const allocation of this.#watched) live += allocation?.bytes ?? 0;
+    for (const allocation of this.#young) this.#age(allocation, PROMOTED_AFTER);
+    this.#ceiling = Math.max(2 * live + SLACK, 1.25 * (this.#watchedBytes + bytes) + MIN_OLD_BYTES);
+    this.budget = Math.min(this.budget, this.#maxBudget);
+  }
+
+  get #maxBudget(): number {
+    return Math.min(MAX_BUDGET, this.#ceiling / 2);
+  }
+
+  #freeDead(allocations: Iterable<Allocation | undefined>): number {
     let bytes = 0;
-    for (const allocation of this.#watched) {
+    for (const allocation of allocations) {
       if (allocation === undefined || !this.addon.isCollected(allocation.slot as number)) continue;
       bytes += allocation.block.capacity;
-      free(allocation);
+      this.#fates.free(allocation);
     }
     return bytes;
   }
 
+  #age(allocation: Allocation, collections: number): void {
+    allocation.collectionsSurvived += collections;
+    const { collectionsSurvived, block } = allocation;
+    if (block.capacity < SMALL_BYTES) {
+      if (collectionsSurvived >= SMALL_FORGOTTEN_AFTER) this.#fates.abandon(allocation);
+    } else if (collectionsSurvived >= PROMOTED_AFTER) {
+      this.#young.delete(allocation);
+      this.#oldBytes += block.capacity;
+    }
+  }
+
   /** A small budget keeps blocks in the cache. A large one gives arrays time to die young. */
-  #adaptBudget(milliseconds: number, abandon: (allocation: Allocation) => void): void {
+  #adaptBudget(milliseconds: number): void {
     const { budget } = this;
     let surviving = 0;
     let promoted = 0;
-    for (const allocation of this.#watched) {
-      if (allocation === undefined) continue;
-      const survived = ++allocation.collectionsSurvived;
+    for (const allocation of this.#young) {
+      const survived = allocation.collectionsSurvived + 1;
       if (survived <= PROMOTED_AFTER) surviving += allocation.block.capacity;
       if (survived === PROMOTED_AFTER) promoted += allocation.block.capacity;
-      if (survived >= forgottenAfter(allocation.block.capacity)) abandon(allocation);
+      this.#age(allocation, 1);
     }
     const cost = milliseconds / (budget / MIB);
     const isEasy = promoted === 0 && surviving <= budget / 4 && cost <= COSTLY / 2;
@@ -127,11 +194,17 @@ export class Watcher<Allocation extends Watched> {
     if (promoted > budget / 16 && (now > PROMOTED_AFTER || this.#lastChange !== "grew")) {
       this.#strikes = [...this.#strikes.filter((then) => now - then < STRIKE_MEMORY), now];
     }
-    if (this.#strikes.length === STRIKES || this.#costlyInARow === COSTLY_STREAK) {
+    if (this.#resignation > 0) this.#resignation--;
+    const outlivesRounds = this.#strikes.length >= STRIKES;
+    if (outlivesRounds && (this.#resignation > 0 || budget === MAX_BUDGET)) {
+      // Arrays that are kept for long grow old whatever the budget, and the room is better spent on them.
+      this.#resignation ||= RESIGNED;
+      this.#change("shrank", Math.max(budget / 4, this.#leastBudget), QUICK);
+    } else if (outlivesRounds || this.#costlyInARow === COSTLY_STREAK) {
       // If whole rounds outlive two collections, twice the budget would still be too little.
       const factor = promoted > 0.75 * budget ? 4 : 2;
       const undoesHalving = this.#lastChange === "shrank" && now <= STRIKE_MEMORY;
-      this.#change("grew", Math.min(factor * budget, MAX_BUDGET), undoesHalving ? WARY : QUICK);
+      this.#change("grew", Math.min(factor * budget, this.#maxBudget), undoesHalving ? WARY : QUICK);
     } else if (this.#easyInARow >= this.#patience && budget > this.#leastBudget) {
       this.#change("shrank", Math.max(budget / 2, this.#leastBudget), QUICK);
     }

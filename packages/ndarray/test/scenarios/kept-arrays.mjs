@@ -38,14 +38,18 @@ const loops = {
       recent.push({ step, array: afterTemporaries(x, 3).add(step) });
       if (recent.length > 40) recent.shift();
     }
-    if (!recent.every(({ step, array }) => holdsOnly(array, step + 3))) throw new Error("a kept array changed");
+    if (!recent.every(({ step, array }) => holdsOnly(array, step + 3)))
+      throw new Error("a kept array changed");
     return recent.map(({ array }) => array);
   },
   cache() {
-    const cache = new Array(200);
+    // Each entry keeps its size, so that the live bytes are steady.
+    const lengths = Array.from({ length: 200 }, () => Math.ceil(1.7 * 2 ** (randomBelow(2000) / 100)));
+    const make = (length) => afterTemporaries(nd.ones(length, { dtype: "float32" }), 2);
+    const cache = lengths.map(make);
     for (let step = 0; step < 6000; step++) {
-      const length = Math.ceil(2 ** (randomBelow(2000) / 100) * 1.7);
-      cache[step < 200 ? step : randomBelow(200)] = afterTemporaries(nd.ones(length, { dtype: "float32" }), 2);
+      const entry = randomBelow(200);
+      cache[entry] = make(Math.ceil(lengths[entry] * (0.75 + randomBelow(50) / 100)));
     }
     return cache;
   },
@@ -70,4 +74,6 @@ const before = process.cpuUsage();
 const kept = loops[name]();
 const { user, system } = process.cpuUsage(before);
 const live = kept.reduce((sum, array) => sum + array.nbytes, 0) / 2 ** 20;
-console.log(JSON.stringify({ live, rise: peakMiB() - bare, seconds: (user + system) / 1e6, others: others.length }));
+console.log(
+  JSON.stringify({ live, rise: peakMiB() - bare, seconds: (user + system) / 1e6, others: others.length }),
+);
