@@ -1,9 +1,10 @@
-// Fails if a package imports one that it does not declare, or depends on one that is not below it.
-// It takes the workspace's root as an optional argument.
+// Fails if a package imports one that it does not declare, depends on one that is not below it, or has a cycle of
+// imports among its files. It takes the workspace's root as an optional argument.
 import { globSync, readFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { dirname, join, relative, resolve } from "node:path";
 import ts from "typescript";
+import { importCycles } from "./import-cycles.ts";
 
 /** Lowest first. A package may depend only on those in earlier layers. */
 const layers = [
@@ -74,7 +75,10 @@ function* importProblems(folder: string, manifest: Manifest): Generator<string> 
 const problems = globSync("packages/*/package.json", { cwd: root }).flatMap((file) => {
   const folder = join(root, dirname(file));
   const manifest = readManifest(folder);
-  return [...layerProblems(manifest), ...importProblems(folder, manifest)];
+  const cycles = importCycles(folder).map(
+    (cycle) => `${manifest.name} has an import cycle: ${cycle.join(" → ")}`,
+  );
+  return [...layerProblems(manifest), ...importProblems(folder, manifest), ...cycles];
 });
 for (const problem of problems) console.error(problem);
 process.exitCode = problems.length === 0 ? 0 : 1;
