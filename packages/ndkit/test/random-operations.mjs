@@ -1,11 +1,13 @@
 // Random operations, views, disposals and collections on several threads, each checked against plain JavaScript.
 // It takes a seed and a number of steps for each thread, and needs --expose-gc.
+import assert from "node:assert/strict";
 import { once } from "node:events";
 import { isMainThread, parentPort, Worker, workerData } from "node:worker_threads";
 import * as nd from "ndkit";
 
 const KEPT = 24;
 const STEPS_PER_WORKER = 2000;
+const WRAP = { dtype: "int32" };
 
 /** Runs the steps, and returns how many arrays it checked. */
 function run(seed, steps) {
@@ -23,17 +25,24 @@ function run(seed, steps) {
   // Each makes a new array, and the items that it must have, from an earlier pair.
   const makers = [
     fresh,
-    (x, items) => [x.add(x), items.map((item) => 2 * item)],
-    (x, items) => [x.slice("::-1").subtract(x), items.toReversed().map((item, i) => item - items[i])],
+    (x, items) => [x.add(x, WRAP), items.map((item) => 2 * item)],
+    (x, items) => [x.slice("::-1").subtract(x, WRAP), items.toReversed().map((item, i) => item - items[i])],
     (x, items) => [x.copy().slice("::2"), items.filter((_, i) => i % 2 === 0)],
-    (x, items) => [nd.asarray(x.add(1n).data), items.map((item) => item + 1)],
+    (x, items) => [nd.asarray(x.add(1n, WRAP).data), items.map((item) => item + 1)],
+    // A plan that fails halfway must leave the allocator in order too.
+    (x, items) => {
+      const triple = () => x.multiply(3n);
+      const overflows = items.some((item) => 3 * item !== Math.imul(3, item));
+      if (overflows) assert.throws(triple, nd.PrecisionError);
+      return [overflows ? x.multiply(3n, WRAP) : triple(), items.map((item) => 3 * item)];
+    },
     (x, items) => [nd.sort(x), items.toSorted()],
     (x, items) => [
       nd.concat([x, x.index(x.greater(0))]).slice(":300000"),
       withPositives(items).slice(0, 300_000),
     ],
     (x, items) => [
-      x.add(x.sum({ dtype: "int32" })),
+      x.add(x.sum(WRAP), WRAP),
       shifted(
         items,
         items.reduce((sum, item) => (sum + item) | 0),
@@ -42,15 +51,15 @@ function run(seed, steps) {
     (x, items) => [
       x
         .reshape([-1, 1])
-        .matmul([[3n, 5n]])
+        .matmul([[3n, 5n]], WRAP)
         .T.at(1),
       items.map((item) => Math.imul(item, 5)),
     ],
-    nd.fuse((x, items) => [x.add(3n).negative().subtract(x), items.map((item) => -2 * item - 3)]),
+    nd.fuse((x, items) => [x.add(3n, WRAP).negative().subtract(x, WRAP), items.map((item) => -2 * item - 3)]),
     (x, items) => {
       let escaped;
       nd.fuse(() => {
-        escaped = x.add(7n);
+        escaped = x.add(7n, WRAP);
         return escaped.negative();
       })();
       return [escaped, shifted(items, 7)];
@@ -77,7 +86,7 @@ function run(seed, steps) {
     const [source, target] = [kept[below(KEPT)], below(KEPT)];
     const made = makers[below(makers.length)](...source);
     if (below(4) === 0) {
-      source[0].add(1n, { out: source[0] });
+      source[0].add(1n, { ...WRAP, out: source[0] });
       source[1] = shifted(source[1], 1);
     }
     check(kept[target]);

@@ -4,6 +4,7 @@ import * as nd from "ndkit";
 import { everyBackend } from "./backends.ts";
 import { difference, numbersOf, RoundedArray, rawArrayOf, type Tolerance } from "./compare.ts";
 import type { Answer, NumPy } from "./numpy.ts";
+import { type Int32Rule, overflows } from "./overflow.ts";
 import { missedErrors } from "./planting.ts";
 import { type ArraySample, isSample, seed } from "./samples.ts";
 import { RawArray } from "./wire.ts";
@@ -16,7 +17,18 @@ export interface Case {
   /** The default is ndkit's function of that name. */
   ndkit?(...args: never[]): unknown;
   tolerance?: Tolerance | ((...args: never[]) => Tolerance);
+  /** It throws a PrecisionError where an int32 result overflows. At least one of the calls must. */
+  int32?: Int32Rule;
 }
+
+interface Trial {
+  readonly call: unknown[];
+  readonly label: string;
+  readonly allowed: Tolerance;
+  readonly answer: Answer;
+}
+
+const OVERFLOW: Answer = { refusal: "nothing, though the result overflows int32" };
 
 const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 const isPlain = (value: unknown): value is object => value?.constructor === Object && !isSample(value);
@@ -43,14 +55,19 @@ function rounded(wide: unknown, half: unknown, dtype: nd.DType): unknown {
   );
 }
 
+function forNumPy(call: unknown[]): [args: unknown[], options: object] {
+  const args = spell(call, "forNumPy") as unknown[];
+  const options = isPlain(call.at(-1)) ? (args.pop() as object) : {};
+  return [args, options];
+}
+
 async function askNumPy(
   numpy: NumPy,
   source: string,
   call: unknown[],
   tolerance: Tolerance,
 ): Promise<Answer> {
-  const args = spell(call, "forNumPy") as unknown[];
-  const options = isPlain(call.at(-1)) ? (args.pop() as object) : {};
+  const [args, options] = forNumPy(call);
   // NumPy has no bfloat16, and rounds each step of some float16 functions.
   const widened: nd.DType[] = tolerance.roundedOnce ? ["bfloat16", "float16"] : ["bfloat16"];
   const dtype = widened.find((one) =>
@@ -63,12 +80,27 @@ async function askNumPy(
   return half.refusal === undefined ? { value: rounded(wide.value, half.value, dtype) } : wide;
 }
 
+const isInt32 = (answer: Answer) =>
+  answer.refusal === undefined && answer.value instanceof RawArray && answer.value.dtype === "int32";
+
+/** Turns a trial whose answer is int32 into the one that ndkit checks, and the one in which it is asked to wrap. */
+async function underInt32Rule(numpy: NumPy, source: string, rule: Int32Rule, trial: Trial): Promise<Trial[]> {
+  const { call, label } = trial;
+  const [args, options] = isPlain(call.at(-1)) ? [call.slice(0, -1), call.at(-1) as object] : [call, {}];
+  if ("dtype" in options) return [trial];
+  const isTooLarge = await overflows(numpy, rule.steps ?? source, ...forNumPy(call));
+  const checked = isTooLarge ? { ...trial, answer: OVERFLOW } : trial;
+  const wrapped = { ...trial, call: [...args, { ...options, dtype: "int32" }], label: `${label}, wrapping,` };
+  return rule.canWrap ? [checked, wrapped] : [checked];
+}
+
 function disagreement(run: () => unknown, answer: Answer, tolerance: Tolerance): string | undefined {
   let result: unknown;
   try {
     result = run();
   } catch (error) {
-    const isRight = answer.refusal !== undefined && error instanceof nd.NdkitError;
+    const wanted = answer === OVERFLOW ? nd.PrecisionError : nd.NdkitError;
+    const isRight = answer.refusal !== undefined && error instanceof wanted;
     return isRight ? undefined : `ndkit throws ${(error as Error).stack}`;
   }
   if (answer.refusal !== undefined) return `ndkit answers, but NumPy raises ${answer.refusal}`;
@@ -84,7 +116,7 @@ const MAX_PROBLEMS = 8;
 export async function check(
   numpy: NumPy,
   name: string,
-  { calls, tolerance = {}, ...sides }: Case,
+  { calls, tolerance = {}, int32, ...sides }: Case,
 ): Promise<string[]> {
   const exported = name
     .split(".")
@@ -92,12 +124,16 @@ export async function check(
   const ours = (sides.ndkit ?? exported) as (...args: unknown[]) => unknown;
   const source = sides.numpy ?? `np.${snakeCase(name)}`;
   seed(name);
-  const trials = [];
+  const trials: Trial[] = [];
   for (const call of [...calls()]) {
     const allowed = typeof tolerance === "function" ? tolerance(...(call as never[])) : tolerance;
     const label = JSON.stringify(spell(call, "label"));
-    trials.push({ call, label, allowed, answer: await askNumPy(numpy, source, call, allowed) });
+    const trial = { call, label, allowed, answer: await askNumPy(numpy, source, call, allowed) };
+    if (int32 && isInt32(trial.answer)) trials.push(...(await underInt32Rule(numpy, source, int32, trial)));
+    else trials.push(trial);
   }
+  if (int32 && !trials.some(({ answer }) => answer === OVERFLOW))
+    return ["none of the calls overflows int32"];
   if (trials.every(({ answer }) => answer.refusal !== undefined)) {
     return [`NumPy answers none of the calls: ${trials[0]?.answer.refusal}`];
   }

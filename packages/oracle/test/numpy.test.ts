@@ -79,6 +79,22 @@ describe.skipIf(!isCI && !hasNumPy())("against NumPy (needs Python with NumPy 2)
     expect(await check(numpy, "copy", { calls, tolerance })).toContainEqual(expect.stringContaining(plant));
   });
 
+  test.each([
+    ["a result that wraps unasked", (a, b) => nd.add(a, b, { dtype: "int32" }), "overflows int32"],
+    ["a refusal to wrap", (a, b) => nd.add(a, b), "wrapping,"],
+    ["a refusal of what fits", (a, b, options) => nd.add(a, b.add(1n), options), "throws PrecisionError"],
+    [
+      "another error",
+      (a, b, options) => (a.get(0) % 2 && !options ? a.reshape(3) : nd.add(a, b, options)),
+      "ShapeError",
+    ],
+  ])("the checker notices %s in int32", async (_, ndkit, message) => {
+    const calls = () =>
+      [2 ** 31 - 2, 2 ** 31 - 1].map((item) => [listed("int32", [item]), listed("int32", [1])]);
+    const [problem] = await check(numpy, "add", { calls, ndkit, int32: { canWrap: true } });
+    expect(problem).toContain(message);
+  });
+
   test("the checker notices an answer where NumPy refuses", async () => {
     const calls = () => [[sample("int8", [2])], [sample("bool", [2])]];
     const problems = await check(numpy, "negative", { calls, ndkit: (x) => x.astype("int8").negative() });

@@ -120,8 +120,10 @@ describe.each(everyBackend().map((settings) => [settings.isa ?? "wasm", settings
           range(0, 599).map((i) => (i === 301 ? 101 : 3 + (i % 9))),
           { dtype },
         );
-        const alone = nd.array(range(0, 599).map((i) => nd.pow(bases.at(i), exponents.at(i))));
-        expect(difference(nd.pow(bases, exponents, { out: bases }), RawArray.of(alone))).toBeUndefined();
+        const alone = nd.array(range(0, 599).map((i) => nd.pow(bases.at(i), exponents.at(i), { dtype })));
+        expect(
+          difference(nd.pow(bases, exponents, { out: bases, dtype }), RawArray.of(alone)),
+        ).toBeUndefined();
       },
     );
 

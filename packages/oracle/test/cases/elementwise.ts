@@ -25,6 +25,7 @@ import {
   unary,
   unaryCalls,
 } from "../elementwise-calls.ts";
+import { elementwiseLimitCalls } from "../int32-calls.ts";
 
 export const python = `
 def exactly(compare):
@@ -134,6 +135,11 @@ const addingInto = (chooseOut) => ({
     ),
 });
 
+const overflowing = (name, { calls }) => ({
+  calls: () => [...calls(), ...elementwiseLimitCalls(name)],
+  int32: { canWrap: true },
+});
+
 export const cases = {
   fuse: {
     calls: () => [[5], [5000], [70, 1001]].map((shape) => [sample("float32", shape), sample("int16", shape)]),
@@ -142,7 +148,7 @@ export const cases = {
     tolerance: { anyZero: true },
   },
   add: [
-    binary(),
+    overflowing("add", binary()),
     addingInto({ ours: (a) => a, python: "lambda a, b: a" }),
     addingInto({ ours: (a) => a.T, python: "lambda a, b: a.T" }),
     addingInto({ ours: (_, b) => b.slice("::-1"), python: "lambda a, b: b[::-1]" }),
@@ -152,9 +158,9 @@ export const cases = {
         ["float32", "float64"].map((dtype) => [sample("uint8", [70]), sample("int16", [70]), { dtype }]),
     },
   ],
-  subtract: binary(),
+  subtract: overflowing("subtract", binary()),
   multiply: [
-    { ...binary(), numpy: "unfused_product" },
+    { ...overflowing("multiply", binary()), numpy: "unfused_product" },
     { calls: () => binaryCalls(complexDTypes, ordinary), tolerance: { ulps: 2 } },
   ],
   divide: [
@@ -183,7 +189,10 @@ export const cases = {
   },
   positive: unary(),
   sign: { ...unary(), numpy: "sign", tolerance: complexWithin({ ulps: 2 }) },
-  square: { ...unary(), numpy: "lambda x: unfused_product(x, x) if x.dtype.kind == 'c' else np.square(x)" },
+  square: {
+    ...overflowing("square", unary()),
+    numpy: "lambda x: unfused_product(x, x) if x.dtype.kind == 'c' else np.square(x)",
+  },
   reciprocal: {
     numpy: "reciprocal",
     calls: () => [...unaryCalls(), ...unaryCalls(complexDTypes, special)],

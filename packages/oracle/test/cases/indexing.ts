@@ -10,6 +10,7 @@ import {
   uniform,
   weak,
 } from "../../src/index.ts";
+import { addAtLimitCalls } from "../int32-calls.ts";
 import { anySlice } from "../slices.ts";
 
 export const python = `
@@ -188,7 +189,18 @@ export const cases = {
           yield [sample(dtype, [5], "dense", ordinary), [indices(5, [99])], values];
         }
       }
+      // Most of the int32 calls above overflow, and so compare no items.
+      for (const [dtype, shape, items] of selections(["int32"], 60)) {
+        if (dtype !== "int32") continue;
+        yield [
+          sample(dtype, shape, pick(writable), ordinary),
+          items,
+          valuesFor(dtype, shape, items, ordinary),
+        ];
+      }
+      yield* addAtLimitCalls();
     },
+    int32: { canWrap: false },
   },
   take: {
     numpy: "lambda x, indices, **options: np.asarray(np.take(x, *as_key([indices]), **options), x.dtype)",

@@ -1,5 +1,9 @@
 import { awkward, layouts, numericDTypes, ordinary, partner, pick, sample, spread } from "../../src/index.ts";
 import { mixedCalls } from "../elementwise-calls.ts";
+import { productLimitCalls, vecdotLimitCalls } from "../int32-calls.ts";
+import { narrowSample, outSample, widenedInPython, widerFloats, widerIntegers } from "../wider-calls.ts";
+
+export const python = widenedInPython;
 
 const stacks = [
   [[3], [3]],
@@ -124,6 +128,41 @@ const vectorPairs = [
   [[2, 3], [3], -2],
 ];
 
+/** Each of `shapes` lists those of the factors and of the result. */
+const accumulatingWider = (name, shapes, { takesOut = true, ...options } = {}) => ({
+  numpy: `widened(np.${name})`,
+  *calls() {
+    for (const dtypes of [...widerFloats, ...widerIntegers]) {
+      for (const [left, right, result] of shapes) {
+        const factors = [left, right].map((shape) => narrowSample(dtypes, shape));
+        yield [...factors, { ...options, dtype: dtypes[1] }];
+        if (takesOut) yield [...factors, { ...options, out: outSample(dtypes, result) }];
+      }
+    }
+    // The option also counts bools, and narrows floats.
+    for (const dtypes of [
+      ["bool", "int32"],
+      ["float64", "float32"],
+    ]) {
+      yield [
+        ...shapes[0].slice(0, 2).map((shape) => narrowSample(dtypes, shape)),
+        { ...options, dtype: dtypes[1] },
+      ];
+    }
+  },
+  tolerance: (a, b) => ({ ...allowedFor(a, b, a.shape.at(-1)), roundedOnce: false }),
+});
+
+const matrixShapes = [
+  [7, 257, 65],
+  [19, 2100, 1],
+  [5, 3, 4],
+].map(([rows, depth, columns]) => [
+  [rows, depth],
+  [depth, columns],
+  [rows, columns],
+]);
+
 export const cases = {
   matmul: [
     {
@@ -158,7 +197,9 @@ export const cases = {
             ]);
         }
         yield* mixedCalls(numericDTypes, ordinary, []);
+        yield* productLimitCalls(boundaries);
       },
+      int32: { canWrap: true },
       tolerance: (a, b) => allowedFor(a, b, a.shape.at(-1)),
     },
     {
@@ -175,35 +216,41 @@ export const cases = {
       ],
       tolerance: { anyZero: true },
     },
+    accumulatingWider("matmul", matrixShapes),
   ],
-  tensordot: {
-    *calls() {
-      for (const dtype of numericDTypes) {
-        for (const [a, b, axes] of contractions)
-          yield [...pair(dtype, [a, b]), axes === undefined ? {} : { axes }];
-      }
-      for (const dtype of ["float32", "complex128", "int16"]) {
-        yield [
-          ...pair(dtype, [
-            [30, 70, 9],
-            [9, 50, 30],
-          ]),
-          {
-            axes: [
-              [0, 2],
-              [2, 0],
-            ],
-          },
-        ];
-        yield [
-          sample(dtype, [4, 5], "dense", values),
-          sample("uint8", [5, 3], "dense", ordinary),
-          { axes: 1 },
-        ];
-      }
+  tensordot: [
+    {
+      *calls() {
+        for (const dtype of numericDTypes) {
+          for (const [a, b, axes] of contractions)
+            yield [...pair(dtype, [a, b]), axes === undefined ? {} : { axes }];
+        }
+        for (const dtype of ["float32", "complex128", "int16"]) {
+          yield [
+            ...pair(dtype, [
+              [30, 70, 9],
+              [9, 50, 30],
+            ]),
+            {
+              axes: [
+                [0, 2],
+                [2, 0],
+              ],
+            },
+          ];
+          yield [
+            sample(dtype, [4, 5], "dense", values),
+            sample("uint8", [5, 3], "dense", ordinary),
+            { axes: 1 },
+          ];
+        }
+        for (const factors of productLimitCalls(boundaries.slice(0, 5))) yield [...factors, { axes: 1 }];
+      },
+      int32: { canWrap: true },
+      tolerance: (a, b) => allowedFor(a, b, Math.max(4, ...a.shape) * 4),
     },
-    tolerance: (a, b) => allowedFor(a, b, Math.max(4, ...a.shape) * 4),
-  },
+    accumulatingWider("tensordot", matrixShapes, { axes: 1, takesOut: false }),
+  ],
   vecdot: [
     {
       *calls() {
@@ -221,7 +268,9 @@ export const cases = {
         }
         for (const dtype of numericDTypes)
           yield [dtype, "int8"].map((one) => sample(one, [2, 3], "dense", ordinary));
+        yield* vecdotLimitCalls();
       },
+      int32: { canWrap: true },
       tolerance: (a, b, { axis = -1 } = {}) => allowedFor(a, b, a.shape.at(axis) || 1),
     },
     {
@@ -230,5 +279,10 @@ export const cases = {
       ],
       tolerance: { anyZero: true },
     },
+    accumulatingWider("vecdot", [
+      [[67, 45], [45], [67]],
+      [[3, 4100], [3, 4100], [3]],
+      [[257], [257], []],
+    ]),
   ],
 };

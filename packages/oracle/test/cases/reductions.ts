@@ -10,9 +10,16 @@ import {
   uniform,
   weak,
 } from "../../src/index.ts";
+import { diffLimitCalls } from "../int32-calls.ts";
 import { countOf, reductionCalls, scanCalls } from "../reduction-calls.ts";
+import { narrowSample, outSample, widenedInPython, widerFloats } from "../wider-calls.ts";
 
-export const python = `
+export const python = `${widenedInPython}
+def every_round(x, n=1, **options):
+    """Each round of differences is a subtraction in its own right, unless the result is empty."""
+    rounds = [np.diff(x, n=done, **options).ravel() for done in range(n + 1)]
+    return np.concatenate(rounds) if rounds[-1].size else rounds[-1]
+
 def accumulating(function):
     """NumPy sums float columns item by item, and drifts. Extended precision gives the true value."""
     def run(x, **options):
@@ -146,6 +153,21 @@ const truth = (name, values) => ({
   calls: truthCalls(values),
 });
 
+/** The tolerance counts in the dtype of `out`, so a total that was rounded to that of `x` fails. */
+const intoWiderOut = (name, resultShape, tolerance) => ({
+  numpy: `widened(np.${name})`,
+  *calls() {
+    for (const dtypes of widerFloats) {
+      for (const shape of [[257], [33, 1025], [4097, 3]]) {
+        for (const axis of shape.keys())
+          yield [narrowSample(dtypes, shape), { axis, out: outSample(dtypes, resultShape(shape, axis)) }];
+      }
+    }
+  },
+  tolerance: (x, options) => tolerance(countOf(x, options), x.label.startsWith("broadcast")),
+});
+const without = (shape, axis) => shape.toSpliced(axis, 1);
+
 export const cases = {
   sum: [
     {
@@ -164,13 +186,23 @@ export const cases = {
       }),
     },
     { calls: () => [1, 2, 100].map((n) => [sample("float32", [n, 2], "dense", () => -0), { axis: 0 }]) },
+    intoWiderOut("sum", without, (count, repeats) => ({
+      ulps: repeats ? 64 : 16,
+      floor: 2 * Math.sqrt(count),
+    })),
   ],
   prod: product("prod", reductionCalls),
-  mean: {
-    numpy: "accumulating(np.mean)",
-    calls: () => reductionCalls(numericDTypes, ordinary),
-    tolerance: (x, options) => ({ ulps: 16, floor: 2 / Math.sqrt(countOf(x, options)), roundedOnce: true }),
-  },
+  mean: [
+    {
+      numpy: "accumulating(np.mean)",
+      calls: () => reductionCalls(numericDTypes, ordinary),
+      tolerance: (x, options) => ({ ulps: 16, floor: 2 / Math.sqrt(countOf(x, options)), roundedOnce: true }),
+    },
+    intoWiderOut("mean", without, (count, repeats) => ({
+      ulps: repeats ? 64 : 16,
+      floor: 2 / Math.sqrt(count),
+    })),
+  ],
   var: spreadOf("var"),
   variance: { ...spreadOf("var"), calls: () => [[listed("float64", [1, 2, 6]), { correction: 1 }]] },
   std: spreadOf("std"),
@@ -181,16 +213,23 @@ export const cases = {
   all: truth("all", mostly(true, false)),
   any: truth("any", mostly(false, true)),
   countNonzero: { numpy: "int32(np.count_nonzero)", calls: truthCalls(awkward) },
-  cumulativeSum: {
-    numpy: `carried(np.cumulative_sum, {"float16": "float64", "float32": "float64", "complex64": "complex128"})`,
-    calls: () => [
-      ...scanCalls(numericDTypes, awkward),
-      ...scanCalls(["float32", "float64", "complex64"], ordinary),
-      ...withDTypes({ includeInitial: true }),
-      [listed("float32", [-0, -0, 0])],
-    ],
-    tolerance: { roundedOnce: true },
-  },
+  cumulativeSum: [
+    {
+      numpy: `carried(np.cumulative_sum, {"float16": "float64", "float32": "float64", "complex64": "complex128"})`,
+      calls: () => [
+        ...scanCalls(numericDTypes, awkward),
+        ...scanCalls(["float32", "float64", "complex64"], ordinary),
+        ...withDTypes({ includeInitial: true }),
+        [listed("float32", [-0, -0, 0])],
+      ],
+      tolerance: { roundedOnce: true },
+    },
+    intoWiderOut(
+      "cumulative_sum",
+      (shape) => shape,
+      (count) => ({ ulps: 16, floor: 2 * Math.sqrt(count) }),
+    ),
+  ],
   cumulativeProd: product("cumulative_prod", scanCalls),
   diff: {
     *calls() {
@@ -216,6 +255,10 @@ export const cases = {
       yield [sample("bool", [5]), { prepend: true }];
       yield [sample("float64", [0]), { prepend: weak(1), append: weak(3) }];
       yield [sample("float64", [5]), { n: -1 }];
+      // Most of the int32 calls above overflow, and so compare no items.
+      for (const x of spread(["int32"], ordinary)) yield [x, { axis: pick([0, -1]), n: pick([1, 2, 4]) }];
+      yield* diffLimitCalls();
     },
+    int32: { canWrap: false, steps: "every_round" },
   },
 };

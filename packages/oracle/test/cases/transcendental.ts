@@ -14,6 +14,7 @@ import {
   weak,
 } from "../../src/index.ts";
 import { binaryCalls, mixedCalls, unaryCalls } from "../elementwise-calls.ts";
+import { elementwiseLimitCalls } from "../int32-calls.ts";
 
 export const python = `
 def precisely(function, exact=None):
@@ -227,7 +228,9 @@ const pow = [
       for (const dtype of floatDTypes) {
         for (const exponent of scalarExponents) yield [listed(dtype, landmarks), exponent];
       }
+      yield* elementwiseLimitCalls("pow");
     },
+    int32: { canWrap: true },
     tolerance: { ulps: 1 },
   },
   {
