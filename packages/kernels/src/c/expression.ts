@@ -34,6 +34,11 @@ const floatFunction =
   (operands, { type }) =>
     `${name}${type === "float32" ? "f" : ""}(${operands.join(", ")})`;
 
+/** Whether this is an integer that was converted from a float. */
+function isTruncated({ primitive, isFloat, operands: [source] }: Value): boolean {
+  return primitive === "convert" && !isFloat && (source.isFloat || isTruncated(source));
+}
+
 // Each statement assigns to a variable of the Value's own type, which wraps the narrow integers.
 const spellings: Record<Exclude<Primitive, "input" | LibraryFunction>, Spelling> = {
   constant: (_, { literal }) => literalText(literal as number | bigint),
@@ -60,7 +65,9 @@ const spellings: Record<Exclude<Primitive, "input" | LibraryFunction>, Spelling>
   lessEqual: infix("<="),
   equal: infix("=="),
   select: ([condition, a, b]) => `${condition} ? ${a} : ${b}`,
-  convert: ([x]) => x,
+  // GCC 12 turns a float that goes to an integer and back into a `trunc`, which gives -0 for -0.5.
+  convert: ([x], { type, isFloat, operands }) =>
+    isFloat && isTruncated(operands[0]) ? `${x} ? (${memoryType(type)})${x} : 0` : x,
   bitcast: ([x], { type, operands }) => `BITCAST(${memoryType(operands[0].type)}, ${memoryType(type)}, ${x})`,
   ifFused: ([fused, unfused]) => `IS_FUSED ? ${fused} : ${unfused}`,
 };
