@@ -23,6 +23,32 @@ export function addJob(addon, length) {
   };
 }
 
+/** Runs a map kernel along lists. Its last inputs are tables of these lengths. */
+export function mapJob(addon, name, itemSizes, length, tableLengths = []) {
+  const slots = [...itemSizes.keys()];
+  const inputs = slots.length - 1;
+  return {
+    ...addJob(addon, length),
+    tile: [Math.min(length, 64)],
+    inputs,
+    tables: tableLengths.length,
+    operands: slots.length,
+    slots: slots.length,
+    itemSizes,
+    a: Array(inputs - tableLengths.length).fill([0, 1]),
+    b: tableLengths.map((items) => [0, items]),
+    steps: [[addon.findKernel(name), ...slots]],
+  };
+}
+
+/** c = -a, for float32 lists, beside a table `b` of 5 items that the runner has to place. */
+export function tableJob(addon, length) {
+  return {
+    ...mapJob(addon, "negative_float32", [4, 4, 4], length, [5]),
+    steps: [[addon.findKernel("negative_float32"), 0, 2]],
+  };
+}
+
 /** The float32 product of a 7 × 5 and a 5 × 9 matrix. */
 export function matmulJob(addon) {
   return {

@@ -1,6 +1,6 @@
 import { loadAddon } from "@ndkit/native";
 import { describe, expect, test } from "vitest";
-import { addJob, encode, matmulJob } from "./jobs.mjs";
+import { addJob, encode, mapJob, matmulJob, tableJob } from "./jobs.mjs";
 import { lacksAddon, runScenario } from "./support.ts";
 
 const ones = (length) => new Float32Array(length).fill(1);
@@ -53,6 +53,74 @@ describe.skipIf(lacksAddon)("the addon", () => {
     const steps = [[addon.findKernel(kernel), ...slots]];
     const job = encode({ ...addJob(addon, 8), slots: 4, itemSizes: [4, 4, 4, 4], steps });
     expect(() => addon.runProgram(job, ones(8), ones(8), ones(8))).toThrow(message);
+  });
+
+  describe("with a table", () => {
+    const run = (change, output = ones(8)) =>
+      addon.runProgram(encode({ ...tableJob(addon, 8), ...change }), ones(8), ones(5), output);
+
+    test("takes one that is shorter than the other operands", () => {
+      const output = ones(8);
+      run({}, output);
+      expect(output).toEqual(ones(8).fill(-1));
+    });
+
+    test.each([
+      [{ b: [0, 6] }, "outside its buffer"],
+      [{ b: [4, 5] }, "outside its buffer"],
+      [{ b: [2, 4] }, "not aligned"],
+      [{ b: [0, 0] }, "out of range"],
+      [{ b: [0, -1] }, "out of range"],
+      [{ b: [0, 2 ** 31] }, "out of range"],
+      [{ b: [0, 4.5] }, "fractional"],
+      [{ tables: 2 }, "out of range"],
+      [{ stepCount: 0 }, "a copy needs two like operands"],
+    ])("refuses %j, and writes nothing", (change, message) => {
+      const output = ones(8);
+      expect(() => run(change, output)).toThrow(message);
+      expect(output).toEqual(ones(8));
+    });
+
+    // Each would take a whole tile from the table's 5 items, or write one there.
+    test.each([
+      ["add_float32", [0, 1, 2]],
+      ["negative_float32", [1, 2]],
+      ["negative_float32", [0, 1]],
+    ])("refuses to give it to %s as a tile, in the slots %j", (kernel, slots) => {
+      expect(() => run({ steps: [[addon.findKernel(kernel), ...slots]] })).toThrow("changed places");
+    });
+  });
+
+  test.each([1, 17, 65, 200_003])(
+    "reports a check that fails at any of %i items, in that job only",
+    (length) => {
+      const job = encode(mapJob(addon, "add_int32_checked", [4, 4, 4], length));
+      const [items, output] = [new Int32Array(length), new Int32Array(length)];
+      for (const isa of addon.isas()) {
+        addon.configure(isa, 3);
+        for (const place of [0, length >> 1, length - 1]) {
+          expect(addon.runProgram(job, items.with(place, 2 ** 30), items.with(place, 2 ** 30), output)).toBe(
+            1,
+          );
+          expect(addon.runProgram(job, items.with(place, 2 ** 30), items, output)).toBeUndefined();
+        }
+      }
+    },
+  );
+
+  test("counts a kernel's index across tiles and threads", () => {
+    const length = 200_003;
+    const job = encode({
+      ...mapJob(addon, "iota_int32", [4, 4, 4], length),
+      a: [
+        [0, 0],
+        [0, 0],
+      ],
+    });
+    const output = new Int32Array(length);
+    addon.configure(addon.isas()[0], 3);
+    addon.runProgram(job, Int32Array.of(5), Int32Array.of(2), output);
+    expect(output.findIndex((item, i) => item !== 5 + 2 * i)).toBe(-1);
   });
 
   describe("with a scan", () => {
@@ -138,8 +206,9 @@ describe.skipIf(lacksAddon)("the addon", () => {
   });
 
   test("keeps within its operands whatever is done to a job", async () => {
-    const { ran, refused } = await runScenario("mutated-jobs");
+    const { ran, failed, refused } = await runScenario("mutated-jobs");
     expect(ran).toBeGreaterThan(1000);
+    expect(failed).toBeGreaterThan(50);
     expect(refused).toBeGreaterThan(1000);
   });
 

@@ -1,7 +1,8 @@
 // Spoils valid jobs at random. Each must be refused, or else touch nothing but its operands.
 import assert from "node:assert/strict";
+import { emitC } from "@ndkit/kernels/c";
 import { loadAddon } from "@ndkit/native";
-import { addJob, encode, matmulJob } from "../jobs.mjs";
+import { addJob, encode, mapJob, matmulJob, tableJob } from "../jobs.mjs";
 
 const TRIALS = 30_000;
 const MARGIN = 1024;
@@ -151,7 +152,31 @@ const centreRows = {
   ],
 };
 
+function mapSample(name, itemSizes, tables = 0) {
+  const [length, tableLength] = [70, 5];
+  const isTable = (slot) => slot < itemSizes.length - 1 && slot >= itemSizes.length - 1 - tables;
+  return {
+    method: "runProgram",
+    parts: mapJob(addon, name, itemSizes, length, Array(tables).fill(tableLength)),
+    bytes: itemSizes.map((size, slot) => size * (isTable(slot) ? tableLength : length)),
+  };
+}
+
+/** Every kernel that reads tables, as the addon's own list has them. The operands' items lie far out of range. */
+const lookups = Array.from(
+  emitC()
+    .at(-1)
+    .text.matchAll(/"(\w+)", MAP, \d+, 1, \{([\d, ]+)\}, \.tables = ([1-9])/g),
+  ([, name, sizes, tables]) => mapSample(name, sizes.split(",").map(Number), Number(tables)),
+);
+
 const samples = [
+  ...lookups,
+  { method: "runProgram", parts: tableJob(addon, 70), bytes: [280, 20, 280] },
+  mapSample("iota_float64", [8, 8, 8]),
+  // The first fails on these operands, and the second does not.
+  mapSample("multiply_int32_checked", [4, 4, 4]),
+  mapSample("isNotFinite_float64", [8, 1]),
   { method: "runProgram", parts: centreRows, bytes: [180, 180] },
   { method: "runProgram", parts: chain, bytes: [2800, 2800, 2800] },
   { method: "runProgram", parts: squareTranspose, bytes: [1292, 1292] },
@@ -184,12 +209,13 @@ const mutations = [
   (job, at) => job.filter((_, i) => i !== at),
 ];
 
-/** Runs a job on operands that lie between margins of one byte, and returns the operands if it was accepted. */
+/** Runs a job on operands between margins of one byte. If it is accepted, gives them and a byte that says it failed. */
 function runBetweenMargins({ method, bytes }, job, marginByte) {
   const areas = bytes.map((length) => Buffer.alloc(length + 2 * MARGIN, marginByte));
   const operands = areas.map((area) => area.subarray(MARGIN, -MARGIN).fill("0123456"));
+  let failed;
   try {
-    addon[method](job, ...operands);
+    failed = addon[method](job, ...operands);
   } catch (error) {
     assert.ok(error instanceof RangeError, error);
     return undefined;
@@ -199,13 +225,14 @@ function runBetweenMargins({ method, bytes }, job, marginByte) {
     const isIntact = margin.equals(area.subarray(0, MARGIN)) && margin.equals(area.subarray(-MARGIN));
     if (!isIntact) assert.fail(`${method} wrote outside its operands: ${job}`);
   }
-  return Buffer.concat(operands);
+  return Buffer.concat([...operands, Buffer.of(failed ?? 0)]);
 }
 
 for (const sample of samples)
   assert.ok(runBetweenMargins(sample, encode(sample.parts), 0), "a sample is invalid");
 
 let ran = 0;
+let failed = 0;
 for (let trial = 0; trial < TRIALS; trial++) {
   addon.configure(pick(addon.isas()), 1);
   const sample = pick(samples);
@@ -219,5 +246,6 @@ for (let trial = 0; trial < TRIALS; trial++) {
   // A result that depends on the margins was read from them.
   if (!result.equals(runBetweenMargins(sample, job, 0x77))) assert.fail(`read outside the operands: ${job}`);
   ran++;
+  failed += result.at(-1);
 }
-console.log(JSON.stringify({ ran, refused: TRIALS - ran }));
+console.log(JSON.stringify({ ran, failed, refused: TRIALS - ran }));
