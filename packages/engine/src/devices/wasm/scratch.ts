@@ -29,7 +29,11 @@ export class Scratch {
   growTo(bytes: number): this {
     const missing = bytes - this.words.uint8.length;
     if (missing <= 0) return this;
-    this.#memory.grow(Math.ceil(missing / PAGE_BYTES));
+    try {
+      this.#memory.grow(Math.ceil(missing / PAGE_BYTES));
+    } catch (cause) {
+      throw outOfMemory("WebAssembly", bytes, cause);
+    }
     this.words = wordsOf(this.#memory);
     return this;
   }
