@@ -57,8 +57,10 @@ export function hashOf(op: Keyed, inputs: readonly View[], params: unknown): num
   let hash = op.id;
   for (let i = 0; i < inputs.length; i++) hash = mix(hash, inputs[i].descriptor.id);
   room = inputs.length > MAX_INPUTS ? -1 : MAX_KEY_VALUES;
-  if (isRecord(params)) for (const name in params) hash = mix(hash, hashValue(params[name]));
-  else hash = mix(hash, hashValue(params));
+  // An instance of a class may hold more than its fields show.
+  if (isRecord(params) && params.constructor === Object) {
+    for (const name in params) hash = mix(hash, hashValue(params[name]));
+  } else hash = mix(hash, hashValue(params));
   return room < 0 ? undefined : hash & 0x3fffffff;
 }
 
