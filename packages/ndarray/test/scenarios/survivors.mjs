@@ -1,10 +1,15 @@
 // Keeps only some part of each array, then collects and allocates until any freed block has been reused.
+import assert from "node:assert/strict";
 import { setImmediate } from "node:timers/promises";
+import { Storage } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { holdsOnly } from "./measure.mjs";
 
-// A second copy of the package, as when two dependencies each bring their own.
-const other = await import(`${import.meta.resolve("@ndkit/ndarray")}?copy`);
+// A second copy of the engine, and so of the allocator, as when two dependencies each bring their own.
+const other = await import(`${import.meta.resolve("@ndkit/engine")}?copy`);
+assert.notEqual(other.Storage, Storage);
+const fullInOther = (length, value) =>
+  other.allocate("float64", [length]).storage.write("float64").fill(value);
 
 const keepers = {
   array: (array) => array,
@@ -26,7 +31,7 @@ const kept = Object.entries(keepers).flatMap(([way, keep]) =>
 );
 for (let round = 0; round < 4; round++) {
   for (let i = 0; i < 60; i++) {
-    for (const { full } of [other, nd]) for (const length of lengths) full(length, -1);
+    for (const full of [fullInOther, nd.full]) for (const length of lengths) full(length, -1);
   }
   globalThis.gc();
   await setImmediate();
