@@ -39,7 +39,7 @@ export function meshgrid(...args: Operand[] | [...Operand[], MeshgridOptions]): 
     args.length === 1 &&
     Array.isArray(args[0]) &&
     typeof args[0][0] === "object" &&
-    toView(op, args[0]).ndim > 1
+    toView(op, args[0][0]).ndim > 0
   ) {
     throw new ArgumentError(
       `${op}: expected each vector as an argument of its own, received a list; write ${op}(...vectors)`,
