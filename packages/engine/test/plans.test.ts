@@ -11,6 +11,7 @@ import {
   Keyed,
   permute,
   reshapeView,
+  scan,
   windowOf,
   zerosView,
 } from "../src/index.ts";
@@ -70,7 +71,7 @@ test.each([
   ["a long list", Array(1000).fill(0)],
   ["a list that holds itself", ((list) => list.fill(list))([0])],
 ])("%s is no key, so the composite runs on every call", (_, params) => {
-  expect([planOf(params), planOf(params)]).toEqual([1, 2]);
+  expect([planOf({}), planOf(params), planOf(params)]).toEqual([1, 2, 3]);
 });
 
 test("inputs share a plan if and only if their descriptors are equal", () => {
@@ -162,6 +163,16 @@ test("the cache forgets plans before it holds 10,000, and goes on working", () =
   expect(idle.count).toBe(10_000);
   idle([], 0);
   expect(idle.count).toBe(10_001);
+});
+
+test("a plan outlasts the addon's own store of programs", () => {
+  const copy = counted();
+  const x = viewOf("int32", [1, 2, 3]);
+  copy([x]);
+  // These plans are never kept, but their programs are.
+  const uncached = { name: "sum", dtype: "int64", axis: 0, includeInitial: false, noKey: {} };
+  for (let i = 0; i < 5000; i++) scan(x, uncached);
+  expect([itemsOf(copy([x])), copy.count]).toEqual([[1, 2, 3], 1]);
 });
 
 test("a plan weighs as much as its steps", () => {

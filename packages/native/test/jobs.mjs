@@ -1,6 +1,24 @@
-// Valid jobs, in the formats of c/tiles.c and c/matmul.c. Each part has a name, so that a test can spoil one.
+// Valid jobs, in the formats of c/program.c and c/matmul.c. Each part has a name, so that a test can spoil one.
 
 export const encode = (parts) => Float64Array.from(Object.values(parts).flat(2));
+
+/** The parts `a`, `b` and `c` are an operand each, and `b` may be a list of them. */
+const operandsOf = ({ a, b, c }) => [a, ...(Array.isArray(b[0]) ? b : [b]), c];
+
+/** A program's numbers, after the byte offsets with which its operands begin. */
+export function encodeProgram(parts) {
+  const operands = operandsOf(parts);
+  const offsets = operands.map(([offset = 0]) => offset);
+  return encode({ offsets, ...parts, a: operands.map((operand) => operand.slice(1)), b: [], c: [] });
+}
+
+/** Prepares what {@link encodeProgram} made of `parts`, and returns the job that runs it. */
+export function prepare(addon, numbers, parts) {
+  const { length } = operandsOf(parts);
+  return Float64Array.of(addon.prepareProgram(numbers.slice(length)), ...numbers.subarray(0, length));
+}
+
+export const programJob = (addon, parts) => prepare(addon, encodeProgram(parts), parts);
 
 /** c = a + b, for float32 lists. */
 export function addJob(addon, length) {
@@ -35,8 +53,7 @@ export function mapJob(addon, name, itemSizes, length, tableLengths = []) {
     operands: slots.length,
     slots: slots.length,
     itemSizes,
-    a: Array(inputs - tableLengths.length).fill([0, 1]),
-    b: tableLengths.map((items) => [0, items]),
+    b: [...Array(inputs - tableLengths.length - 1).fill(1), ...tableLengths].map((number) => [0, number]),
     steps: [[addon.findKernel(name), ...slots]],
   };
 }
@@ -67,7 +84,7 @@ export function matmulJob(addon) {
 /** Adds lists long enough to be shared among threads, and returns how many of the sums were wrong. */
 export function countWrongSums(addon, salt, repeats) {
   const length = 200_003;
-  const job = encode(addJob(addon, length));
+  const job = programJob(addon, addJob(addon, length));
   const step = new Float32Array(length).map((_, i) => (i % 101) + salt);
   const total = new Float32Array(length);
   // In place, so that a tile that is skipped or run twice shows in the end.

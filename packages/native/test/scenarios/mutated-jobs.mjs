@@ -1,8 +1,8 @@
 // Spoils valid jobs at random. Each must be refused, or else touch nothing but its operands.
 import assert from "node:assert/strict";
-import { emitC } from "@ndkit/kernels/c";
+import { emitC, limits } from "@ndkit/kernels/c";
 import { loadAddon } from "@ndkit/native";
-import { addJob, encode, mapJob, matmulJob, tableJob } from "../jobs.mjs";
+import { addJob, encode, encodeProgram, mapJob, matmulJob, prepare, tableJob } from "../jobs.mjs";
 
 const TRIALS = 30_000;
 const MARGIN = 1024;
@@ -210,12 +210,12 @@ const mutations = [
 ];
 
 /** Runs a job on operands between margins of one byte. If it is accepted, gives them and a byte that says it failed. */
-function runBetweenMargins({ method, bytes }, job, marginByte) {
+function runBetweenMargins({ method, parts, bytes }, job, marginByte) {
   const areas = bytes.map((length) => Buffer.alloc(length + 2 * MARGIN, marginByte));
   const operands = areas.map((area) => area.subarray(MARGIN, -MARGIN).fill("0123456"));
   let failed;
   try {
-    failed = addon[method](job, ...operands);
+    failed = addon[method](method === "runProgram" ? prepare(addon, job, parts) : job, ...operands);
   } catch (error) {
     assert.ok(error instanceof RangeError, error);
     return undefined;
@@ -225,18 +225,20 @@ function runBetweenMargins({ method, bytes }, job, marginByte) {
     const isIntact = margin.equals(area.subarray(0, MARGIN)) && margin.equals(area.subarray(-MARGIN));
     if (!isIntact) assert.fail(`${method} wrote outside its operands: ${job}`);
   }
-  return Buffer.concat([...operands, Buffer.of(failed ?? 0)]);
+  return Buffer.concat([...operands, Buffer.of(+(failed === limits.CHECK_FAILED))]);
 }
 
+const numbersOf = ({ method, parts }) => (method === "runProgram" ? encodeProgram(parts) : encode(parts));
+
 for (const sample of samples)
-  assert.ok(runBetweenMargins(sample, encode(sample.parts), 0), "a sample is invalid");
+  assert.ok(runBetweenMargins(sample, numbersOf(sample), 0), "a sample is invalid");
 
 let ran = 0;
 let failed = 0;
 for (let trial = 0; trial < TRIALS; trial++) {
   addon.configure(pick(addon.isas()), 1);
   const sample = pick(samples);
-  let job = encode(sample.parts);
+  let job = numbersOf(sample);
   for (let count = pick([1, 1, 2, 3]); count > 0; count--)
     job = pick(mutations)(job, randomBelow(job.length));
   const result = runBetweenMargins(sample, job, 0x11);
