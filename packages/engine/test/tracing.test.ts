@@ -82,8 +82,8 @@ const programs = fc.record({
 });
 
 onBothDevices(() => {
-  test("a random composite gives from its plan what it gives step by step", () => {
-    const agrees = ({ shape, dtypes, lines, results }) => {
+  test("a random composite gives from its plan what it gives step by step", async () => {
+    const agrees = async ({ shape, dtypes, lines, results }) => {
       const compose = (inputs) => {
         const made = [...inputs];
         const earlier = (distance) => made.at(-1 - (distance % made.length));
@@ -106,7 +106,7 @@ onBothDevices(() => {
       for (const { inputs, found } of runs) expect(shown(found)).toEqual(shown(compose(inputs)));
       expect(planned.count).toBe(1);
     };
-    fc.assert(fc.property(programs, agrees), { seed: 1, numRuns: 250 });
+    await fc.assert(fc.asyncProperty(programs, agrees), { seed: 1, numRuns: 250 });
   });
 
   test.each([1, 17, 8193, 200_003])(

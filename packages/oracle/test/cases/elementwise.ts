@@ -229,7 +229,8 @@ export const cases = {
             [x, { min: -300n, max: 2n ** 64n }],
             [x, -300n, 2n],
             [x, 300n, 400n],
-            [x, weak(0), weak(2)],
+            // Beside a number, ndkit refuses the 64-bit items that NumPy would round.
+            [dtype === "uint64" ? sample(dtype, [3, 9], "dense", ordinary) : x, weak(0), weak(2)],
           ];
         }
       },
