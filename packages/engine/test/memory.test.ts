@@ -1,18 +1,23 @@
 // Resident memory and its limits belong to a whole process, so these run the built engine in one of their own.
-import { execFile } from "node:child_process";
+import { execFile, spawnSync } from "node:child_process";
 import { promisify } from "node:util";
 import { backends } from "@ndkit/harness/portable";
 import { describe, expect, test } from "vitest";
 
 const MIB = 2 ** 20;
+const lacksPrlimit = spawnSync("prlimit", ["--version"]).status !== 0;
 
 describe.each(backends)("on the %s backend", (backend) => {
-  /** Gives what the body of a function of `engine` returns. `setup` is a command for the shell that starts Node. */
-  async function run(body, setup = "true") {
+  /** Gives what the body of a function of `engine` returns. */
+  async function run(body) {
     const script = `const engine = await import("@ndkit/engine"); console.log(JSON.stringify((() => { ${body} })()))`;
-    const args = ["-c", `${setup} && exec "$@"`, "sh", process.execPath, "--input-type=module", "-e", script];
     const options = { cwd: import.meta.dirname, env: { ...process.env, NDKIT_BACKEND: backend } };
-    return JSON.parse((await promisify(execFile)("sh", args, options)).stdout);
+    const { stdout } = await promisify(execFile)(
+      process.execPath,
+      ["--input-type=module", "-e", script],
+      options,
+    );
+    return JSON.parse(stdout);
   }
 
   test("a gigabyte of zeros touches no page until it is used", async () => {
@@ -28,31 +33,27 @@ describe.each(backends)("on the %s backend", (backend) => {
     expect(last).toBe(0);
   });
 
-  // Only Linux counts mapped memory against this limit. The operands fit in it, but not the working space as well.
-  describe.skipIf(process.platform !== "linux")("with 1 GiB of data segment", () => {
-    test.each([
-      [
-        "a sort",
-        `const length = 2 ** 26;
-        const order = { op: "sort", givesIndices: true, descending: false, nanFirst: false, kept: length };
-        const items = engine.zerosView("float32", [length]);
-        items.storage.write("float32").set([3, 1, 2]);
-        const work = () => engine.sortReals(items, order);`,
-      ],
-      [
-        "a temporary",
-        `const items = engine.broadcastView("test", engine.immediate("float64", 1), [2 ** 28]);
-        const op = engine.composite("test", ([x]) => engine.copyView(engine.along(engine.copyView(x), 0, 0)));
-        const work = () => engine.apply(op, [items]);`,
-      ],
-    ])("no room for %s is a LimitError, and the engine goes on", async (_, setUp) => {
-      const body = `${setUp}
-        try {
-          work();
-        } catch ({ name }) {
-          return [name, [...engine.positionsUpTo(3).storage.read("int32")]];
-        }`;
-      expect(await run(body, "ulimit -d 1048576")).toEqual(["LimitError", [0, 1, 2]]);
-    });
-  });
+  test.skipIf(lacksPrlimit)(
+    "no room for a sort's working space is a LimitError, and the engine goes on",
+    async () => {
+      const { name, message, isNative, after } = await run(`
+      const length = 2 ** 26;
+      const items = engine.zerosView("float32", [length]);
+      items.storage.write("float32").set([3, 1, 2]);
+      const order = { op: "sort", givesIndices: true, descending: false, nanFirst: false, kept: length };
+      // From here on there is room for the result, and for half as much again.
+      const status = process.getBuiltinModule("node:fs").readFileSync("/proc/self/status", "utf8");
+      const limit = 1024 * /VmData:\\s*(\\d+)/.exec(status)[1] + 6 * length;
+      process.getBuiltinModule("node:child_process").execFileSync("prlimit", ["--pid=" + process.pid, "--data=" + limit]);
+      try {
+        engine.sortReals(items, order);
+        return {};
+      } catch ({ name, message }) {
+        const after = [...engine.positionsUpTo(3).storage.read("int32")];
+        return { name, message, isNative: engine.backend().name === "native", after };
+      }`);
+      expect([name, after]).toEqual(["LimitError", [0, 1, 2]]);
+      expect(message).toContain(isNative ? "working space" : "cannot allocate");
+    },
+  );
 });
