@@ -9,9 +9,9 @@ import { importCycles } from "./import-cycles.ts";
 /** Lowest first. A package may depend only on those in earlier layers. */
 const layers = [
   ["primitives", "harness"],
-  ["shape", "kernels", "pointer"],
+  ["shape", "kernels"],
   ["native"],
-  ["engine"],
+  ["engine", "pointer"],
   ["ndarray"],
   ["fuse", "random", "linalg", "fft", "stats", "nn", "formats"],
   ["io", "interop"],

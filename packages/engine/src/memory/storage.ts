@@ -33,6 +33,7 @@ class Extras {
   sharedHandle: DataView | undefined;
   onDispose: (() => void) | undefined;
   isSharedWithC = false;
+  isProtected = false;
   isUnfilled = false;
 }
 
@@ -196,6 +197,15 @@ export class Storage {
 
   set isSharedWithC(isShared: boolean) {
     this.#rare.isSharedWithC = isShared;
+  }
+
+  /** Whether a write would be a fault, so that no typed array over these bytes may reach a user. */
+  get isProtected(): boolean {
+    return this.#extras?.isProtected === true;
+  }
+
+  set isProtected(isProtected: boolean) {
+    this.#rare.isProtected = isProtected;
   }
 
   /** Lets go of bytes that are a pointer's. */

@@ -116,6 +116,11 @@ const shareOp = routine("data", ([view]): TypedArray => {
         "use toTypedArray() for a copy",
     );
   }
+  if (storage.isProtected) {
+    throw new LayoutError(
+      `${op}: the array's memory is read-only, but a typed array can be written; use toTypedArray() for a copy`,
+    );
+  }
   const { buffer, byteOffset } = storage.expose();
   return typedOver(
     dtype,
