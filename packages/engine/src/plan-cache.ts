@@ -47,7 +47,8 @@ function hashValue(value: unknown): number {
 }
 
 function hashParams(params: object): number {
-  if (Array.isArray(params)) return hashValue(params);
+  // An instance of a class may hold more than its fields show.
+  if (params.constructor !== Object) return hashValue(params);
   let hash = 0;
   for (const name in params) hash = mix(hash, hashValue((params as Record<string, unknown>)[name]));
   return hash;
@@ -155,7 +156,8 @@ export function planFor(
   let hash = isKeyed ? params.id : isOne ? hashValue(params) : hashParams(params);
   for (let i = 0; i < inputs.length; i++) hash = mix(hash, inputs[i].descriptor.id);
   hash = mix(hash, op.id) & 0x3fffffff;
-  for (let entry = buckets[bucketOf(hash, BUCKET_BITS)]; entry !== undefined; entry = entry.next) {
+  const first = room < 0 ? undefined : buckets[bucketOf(hash, BUCKET_BITS)];
+  for (let entry = first; entry !== undefined; entry = entry.next) {
     if (entry.op !== op || entry.device !== device || !haveDescriptors(inputs, entry.descriptors)) continue;
     if (isOne ? Object.is(entry.key, params) : matchParams(params, entry.key)) return entry.plan;
   }
