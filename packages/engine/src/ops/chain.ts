@@ -60,7 +60,8 @@ function lowerChain(operands: readonly View[], { links, stored }: Chain): readon
   } else if (program.steps.length >= limits.MIN_CHAIN_STEPS && geometry.shape.length === 1) {
     geometry = { ...geometry, tile: [Math.min(geometry.tile[0], device.chainTileItems)] };
   }
-  trace.emit(device.tiles(geometry), views, views.slice(inputs.length));
+  const canFail = links.some(([step]) => step instanceof Mapping && step.kernel?.canFail);
+  trace.emit(device.tiles(geometry), views, views.slice(inputs.length), canFail);
   return outputs;
 }
 
