@@ -559,6 +559,9 @@ importers:
       '@ndkit/engine':
         specifier: workspace:*
         version: link:../engine
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray
@@ -632,6 +635,9 @@ importers:
       '@ndkit/engine':
         specifier: workspace:*
         version: link:../engine
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray

@@ -18,6 +18,7 @@ export { gather, gatherAlong, type Picking, pickedShape, positionDType, scatter 
 export { gemm, productDType } from "./ops/gemm.ts";
 export { unlikely } from "./ops/guard.ts";
 export {
+  auxiliaryMapping,
   castView,
   contiguous,
   copyInto,

@@ -37,4 +37,5 @@ export {
   searchRows,
 } from "./ops/reductions.ts";
 export type { ElementwiseRow } from "./ops/row.ts";
+export { BISECTIONS } from "./ops/statistics.ts";
 export * from "./wasm/index.ts";

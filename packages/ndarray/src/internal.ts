@@ -12,33 +12,6 @@ export { deliver } from "./values/deliver.ts";
 export { convertExactly } from "./values/exact.ts";
 export { readNumbers, readPositions } from "./values/indices.ts";
 export { scalarView } from "./values/items.ts";
-export { inSafeUnits } from "./values/norms.ts";
+export { inSafeUnits, unitsOf } from "./values/norms.ts";
 export { commonDType, isRecord, readyFor, toSource, toView } from "./values/operands.ts";
-export { paramsOf } from "./values/options.ts";
-
-// TEMPORARY: remove when nn and stats use defineReduction.
-import { reduce, type View } from "@ndkit/engine";
-import { checkOptions, type NumericDType } from "@ndkit/primitives";
-import {
-  describeReduction as describeIt,
-  type Reduction as R,
-  type ReduceOptions,
-} from "./functions/reductions/reduction.ts";
-import { type Operand, toView as toViewNow } from "./values/operands.ts";
-export function readReduction(
-  op: string,
-  x: Operand,
-  options: ReduceOptions | undefined,
-  extra: string[] = [],
-): R {
-  checkOptions(op, options, ["axis", "keepdims", "out", ...extra]);
-  return describeIt(op, toViewNow(op, x), options);
-}
-export function sumTerms(
-  name: "dot",
-  { view, axes, shape }: R,
-  working: NumericDType,
-  others: View[] = [],
-): View {
-  return reduce(name, working, [view, ...others], axes, shape);
-}
+export { type Params, paramsOf } from "./values/options.ts";

@@ -1,43 +1,33 @@
 // Reading the arguments that this package's functions have in common.
-
 import type { View } from "@ndkit/engine";
-import { NDArray } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
-import { ArgumentError, DTypeError, describe, dtypeInfo, isInexact, isNumeric } from "@ndkit/primitives";
-import { normalizeAxes } from "@ndkit/shape";
-
-export interface AlongOptions {
-  /** The axis or axes to work along. The default is the last, and `null` means all. */
-  readonly axis?: number | readonly number[] | null;
-}
-
-/** The dtypes that arithmetic is done in. */
-export type Working = "float32" | "float64";
+import {
+  ArgumentError,
+  DTypeError,
+  describe,
+  isComplexDType,
+  isInexact,
+  isNumeric,
+  type NumericDType,
+} from "@ndkit/primitives";
 
 /** @throws {@link DTypeError} for complex items and text. */
-export function readReals(op: string, x: unknown): View {
-  const view = toView(op, x);
-  if (isNumeric(view.dtype) && dtypeInfo[view.dtype].kind !== "complex") return view;
+export function checkReals(op: string, view: View): View {
+  if (isNumeric(view.dtype) && !isComplexDType(view.dtype)) return view;
   throw new DTypeError(`${op}: expected real numbers, received ${view.dtype}`);
 }
 
-/** An operand, the dtype of a float result, and the dtype to work in, so that 16-bit floats are rounded only once. */
-export function readFloats(op: string, x: unknown) {
-  const view = readReals(op, x);
+export function readReals(op: string, x: unknown): View {
+  return checkReals(op, toView(op, x));
+}
+
+/** The dtype of a float result, and the one to work in, so that 16-bit floats are rounded only once. */
+export function floatDTypes(view: View): { dtype: NumericDType; working: "float32" | "float64" } {
   const dtype = isInexact(view.dtype) ? view.dtype : "float64";
-  const working: Working = dtype === "float64" ? dtype : "float32";
-  return { view, items: new NDArray(view), dtype, working };
+  return { dtype, working: dtype === "float64" ? dtype : "float32" };
 }
 
-/** Options that reduce the chosen axes, in ascending order, to length 1. */
-export function readAlong(op: string, options: AlongOptions | undefined, ndim: number) {
-  const { axis = ndim === 0 ? null : -1 } = options ?? {};
-  return { axis: normalizeAxes(op, axis, ndim).sort((a, b) => a - b), keepdims: true };
-}
-
-export type Along = ReturnType<typeof readAlong>;
-
-export function checkEps(op: string, eps: number): void {
-  if (Number.isFinite(eps) && eps >= 0) return;
+export function checkEps(op: string, eps: number): number {
+  if (Number.isFinite(eps) && eps >= 0) return eps;
   throw new ArgumentError(`${op}: eps must be a finite number of at least 0, received ${describe(eps)}`);
 }

@@ -1,10 +1,31 @@
-import { castView } from "@ndkit/engine";
-import * as nd from "@ndkit/ndarray";
+import {
+  apply,
+  castView,
+  composite,
+  immediate,
+  mapRow,
+  positionsUpTo,
+  reshapeView,
+  scatter,
+  unlikely,
+  type View,
+  zerosView,
+} from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { numericDType, type Or, type Result, readPositions, type Typed } from "@ndkit/ndarray/internal";
+import {
+  numericDType,
+  type Or,
+  type Result,
+  readPositions,
+  scalarView,
+  type Typed,
+} from "@ndkit/ndarray/internal";
 import { checkDType, checkInteger, checkOptions, type DType } from "@ndkit/primitives";
-import { checkLimits, IndexError, normalizeAxis } from "@ndkit/shape";
+import { allAxes, checkLimits, IndexError, normalizeAxis } from "@ndkit/shape";
 import { readReals } from "./arguments.ts";
+
+const op = "oneHot";
+const OPTIONS = ["dtype", "axis"];
 
 /** The options of {@link oneHot}. */
 export interface OneHotOptions {
@@ -13,6 +34,48 @@ export interface OneHotOptions {
   /** Where the new axis goes in the result. The default is last. */
   readonly axis?: number;
 }
+
+function notALabel(value: number): IndexError {
+  return new IndexError(`${op}: a label must be a whole number of at least 0, received ${value}`);
+}
+
+/** One more than the greatest label. */
+function countClasses(labels: View): number {
+  if (labels.size === 0) return 0;
+  const items = new NDArray(labels);
+  const [least, greatest] = [Number(items.min().item()), Number(items.max().item())];
+  if (least >= 0 && Number.isInteger(greatest)) return greatest + 1;
+  throw notALabel(least < 0 ? least : greatest);
+}
+
+const oneHotOp = composite(op, ([labels], params: OneHotOptions & { readonly classes: number }) => {
+  const { dtype: requested = "int32", axis: place = -1 } = params;
+  const dtype = numericDType(op, checkDType(op, requested));
+  const axis = normalizeAxis(op, place, labels.ndim + 1);
+  const classes = checkInteger(op, "classes", params.classes, 0);
+  const result = zerosView(dtype, checkLimits(op, labels.shape.toSpliced(axis, 0, classes)));
+  if (labels.size === 0) return result;
+  // A position may count from the end, but a label may not.
+  const isLabel = mapRow("greaterEqual", "float64", labels, immediate("float64", 0));
+  if (unlikely(mapRow("logicalNot", "bool", isLabel)))
+    throw notALabel(Number(new NDArray(labels).min().item()));
+  const positions = readPositions(
+    op,
+    labels.dtype === "bool" ? castView(labels, "int32") : labels,
+    classes,
+    axis,
+  );
+  const others = allAxes(result.ndim).toSpliced(axis, 1);
+  const everyPlace = labels.shape.map((length, own) =>
+    reshapeView(
+      positionsUpTo(length),
+      labels.shape.map((_, i) => (i === own ? length : 1)),
+    ),
+  );
+  const picking = { op, axes: [...others, axis], place: 0, action: "write" } as const;
+  scatter(result, scalarView(op, dtype, true), [...everyPlace, positions], picking);
+  return result;
+});
 
 /**
  * Adds an axis of length `classes`, which holds 1 at each label and 0 elsewhere.
@@ -28,27 +91,8 @@ export function oneHot<D extends DType = never>(
   classes?: number | null,
   options?: Typed<OneHotOptions, D>,
 ): Result<Or<D, "int32">> {
-  const op = "oneHot";
-  checkOptions(op, options, ["dtype", "axis"]);
-  const { dtype: requested = "int32", axis: place = -1 } = options ?? {};
-  const dtype = numericDType(op, checkDType(op, requested));
+  checkOptions(op, options, OPTIONS);
   const view = readReals(op, labels);
-  const axis = normalizeAxis(op, place, view.ndim + 1);
-
-  const items = new NDArray(view);
-  const [least, greatest] = view.size === 0 ? [0, -1] : [items.min().item(), items.max().item()].map(Number);
-  if (least < 0 || !Number.isInteger(greatest)) {
-    const label = least < 0 ? least : greatest;
-    throw new IndexError(`${op}: a label must be a whole number of at least 0, received ${label}`);
-  }
-  const length = checkInteger(op, "classes", classes ?? greatest + 1, 0);
-  const shape = checkLimits(op, view.shape.toSpliced(axis, 0, length));
-  const positions = new NDArray(
-    readPositions(op, view.dtype === "bool" ? castView(view, "int32") : view, length, axis),
-  );
-  if (view.size === 0) return nd.zeros(shape, { dtype }) as NDArray;
-  const everyClass = nd
-    .arange(length, { dtype: "int32" })
-    .reshape(shape.map((_, i) => (i === axis ? length : 1)));
-  return positions.reshape(shape.with(axis, 1)).equal(everyClass).astype(dtype, { copy: false }) as NDArray;
+  const params = { classes: classes ?? countClasses(view), dtype: options?.dtype, axis: options?.axis };
+  return new NDArray(apply(oneHotOp, [view], params));
 }

@@ -1,19 +1,41 @@
-import { copyView } from "@ndkit/engine";
-import type { NDArray, Operand, ReduceOptions } from "@ndkit/ndarray";
-import * as nd from "@ndkit/ndarray";
-import { deliver, type ReduceFunction, readReduction, viewOf } from "@ndkit/ndarray/internal";
-import { checkOptions } from "@ndkit/primitives";
-import { type AlongOptions, readAlong, readFloats, type Working } from "./arguments.ts";
+import {
+  apply,
+  broadcastView,
+  castView,
+  copyView,
+  immediate,
+  mapAuxiliary,
+  mapInto,
+  mapRow,
+  reshapeView,
+  rowMapping,
+  type View,
+} from "@ndkit/engine";
+import type { ElementwiseName } from "@ndkit/kernels";
+import { NDArray, type ReduceOptions } from "@ndkit/ndarray";
+import { defineReduction, paramsOf, type ReduceFunction, toView } from "@ndkit/ndarray/internal";
+import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "./along.ts";
+import { checkReals, floatDTypes } from "./arguments.ts";
+import { chainRows } from "./row-chain.ts";
 import type { FloatFunction } from "./typing.ts";
 
 /** The options of {@link softmax} and {@link logSoftmax}. */
 export interface SoftmaxOptions extends AlongOptions {}
 
-function readScores(op: string, x: Operand, options: SoftmaxOptions | undefined) {
-  checkOptions(op, options, ["axis"]);
-  const floats = readFloats(op, x);
-  return { ...floats, along: readAlong(op, options, floats.view.ndim) };
-}
+const OPTIONS = ["axis"];
+
+const softmaxOp = compositeAlong("softmax", {
+  compose(vectors) {
+    const { view, working } = vectors;
+    const terms = mapAuxiliary("shiftedExp", working, view, reduceEach(vectors, "max", view));
+    return mapInto(terms, rowMapping("divide", working), [terms, reduceEach(vectors, "sum", terms)]);
+  },
+  tuned: (vectors) =>
+    chainRows(vectors, ({ items, map, auxiliary, fold }) => {
+      const terms = auxiliary("shiftedExp", items, fold("max", items));
+      map("divide", terms, fold("sum", terms));
+    }),
+});
 
 /**
  * `exp(x) / sum(exp(x))`, computed so that large scores do not overflow. Integers give float64.
@@ -22,13 +44,31 @@ function readScores(op: string, x: Operand, options: SoftmaxOptions | undefined)
  * import { softmax } from "@ndkit/nn";
  * softmax([[1000, 1000], [0, -Infinity]]).toArray(); // => [[0.5, 0.5], [1, 0]]
  */
-export const softmax: FloatFunction<SoftmaxOptions> = (x, options) => {
-  const { items, dtype, working, along } = readScores("softmax", x, options);
-  if (items.size === 0) return items.astype(dtype);
-  const out: NDArray = items.subtract(items.max(along), { dtype: working });
-  out.exp({ out });
-  return out.divide(out.sum(along), { out }).astype(dtype, { copy: false });
-};
+export const softmax: FloatFunction<SoftmaxOptions> = (x, options) =>
+  new NDArray(apply(softmaxOp, [toView("softmax", x)], paramsOf("softmax", options, OPTIONS)));
+
+const logSoftmaxOp = compositeAlong("logSoftmax", {
+  compose(vectors) {
+    const { view, working } = vectors;
+    const peaks = reduceEach(vectors, "max", view);
+    // Subtracting an infinite peak would make NaN of the finite scores beside it, which SciPy gives as -Infinity.
+    const shifts = mapRow("where", working, mapRow("isfinite", working, peaks), peaks, immediate(working, 0));
+    const out = mapAuxiliary("shiftedExp", working, view, shifts);
+    const logs = mapRow("log", working, reduceEach(vectors, "sum", out));
+    const subtract = rowMapping("subtract", working);
+    return mapInto(out, subtract, [mapInto(out, subtract, [view, shifts]), logs]);
+  },
+  tuned: (vectors) =>
+    chainRows(vectors, ({ items, map, fold }) => {
+      const peaks = fold("max", items);
+      const shifted = map(
+        "subtract",
+        items,
+        map("where", map("isfinite", peaks), peaks, immediate(vectors.working, 0)),
+      );
+      map("subtract", shifted, map("log", fold("sum", map("exp", shifted))));
+    }),
+});
 
 /**
  * `log(softmax(x))`, which stays finite where the probability itself would round to 0.
@@ -37,24 +77,24 @@ export const softmax: FloatFunction<SoftmaxOptions> = (x, options) => {
  * import { logSoftmax } from "@ndkit/nn";
  * logSoftmax([1000, 0]).toArray(); // => [0, -1000]
  */
-export const logSoftmax: FloatFunction<SoftmaxOptions> = (x, options) => {
-  const { items, dtype, working, along } = readScores("logSoftmax", x, options);
-  if (items.size === 0) return items.astype(dtype);
-  const peaks = items.max(along);
-  // Subtracting an infinite peak would make NaN of the finite scores beside it, which SciPy gives as -Infinity.
-  const out: NDArray = items.subtract(nd.where(nd.isfinite(peaks), peaks, false), { dtype: working });
-  return out.subtract(out.exp().sum(along).log(), { out }).astype(dtype, { copy: false });
-};
+export const logSoftmax: FloatFunction<SoftmaxOptions> = (x, options) =>
+  new NDArray(apply(logSoftmaxOp, [toView("logSoftmax", x)], paramsOf("logSoftmax", options, OPTIONS)));
 
-function logOfSum(items: NDArray, axis: readonly number[], dtype: Working): NDArray {
-  const along = { axis, keepdims: true };
-  const peaks = items.max(along).astype(dtype, { copy: false });
-  const terms: NDArray = items.subtract(peaks, { dtype });
-  terms.exp({ out: terms });
+function logOfSum(vectors: Vectors): View {
+  const { view, working } = vectors;
+  const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+  const peaks = reduceEach(vectors, "max", view);
+  const terms = mapAuxiliary("shiftedExp", working, view, peaks);
   // A peak's term is 1. It is summed apart, so that the others count even when they are far smaller.
-  const ones = nd.floor(terms);
-  const rest = terms.subtract(ones, { out: terms }).sum(along).add(ones.sum(along).subtract(1));
-  return nd.where(nd.isfinite(peaks), nd.log1p(rest).add(peaks), peaks);
+  const ones = row("floor", terms);
+  const others = reduceEach(vectors, "sum", mapInto(terms, rowMapping("subtract", working), [terms, ones]));
+  const ties = row("subtract", reduceEach(vectors, "sum", ones), immediate(working, 1));
+  return row(
+    "where",
+    row("isfinite", peaks),
+    row("add", row("log1p", row("add", others, ties)), peaks),
+    peaks,
+  );
 }
 
 /**
@@ -64,10 +104,13 @@ function logOfSum(items: NDArray, axis: readonly number[], dtype: Working): NDAr
  * import { logsumexp } from "@ndkit/nn";
  * logsumexp([[1000, 1000], [5, -Infinity]], { axis: 1 }).toArray(); // => [1000 + Math.LN2, 5]
  */
-export const logsumexp: ReduceFunction<"mean", ReduceOptions> = (x, options) => {
-  const op = "logsumexp";
-  const { items, dtype, working } = readFloats(op, x);
-  const { axes, count, shape } = readReduction(op, items, options);
-  const logs = count === 0 ? nd.full(shape, -Infinity) : logOfSum(items, axes, working).reshape(shape);
-  return deliver(op, copyView(viewOf(logs), dtype), options?.out);
-};
+export const logsumexp: ReduceFunction<"mean", ReduceOptions> = defineReduction(
+  "logsumexp",
+  [],
+  (reduction) => {
+    const { op, view, count, shape } = reduction;
+    const { dtype, working } = floatDTypes(checkReals(op, view));
+    if (count === 0) return copyView(broadcastView(op, immediate(working, -Infinity), shape), dtype);
+    return castView(reshapeView(logOfSum({ ...reduction, dtype, working }), shape), dtype);
+  },
+);

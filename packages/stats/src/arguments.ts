@@ -1,17 +1,19 @@
 // Reading the arguments that this package's functions have in common.
-import { copyView, type View } from "@ndkit/engine";
-import { numericDType, type Reduction, toView } from "@ndkit/ndarray/internal";
+import { apply, composite, reduce, type View } from "@ndkit/engine";
+import { NDArray } from "@ndkit/ndarray";
+import type { Reduction } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkDType,
   type DType,
   DTypeError,
   describe,
-  dtypeInfo,
+  isComplexDType,
   isInexact,
   isNumeric,
+  type NumericDType,
 } from "@ndkit/primitives";
-import { type Dims, formatShape, ShapeError, sameShape } from "@ndkit/shape";
+import { allAxes, type Dims, formatShape, ShapeError, sameShape } from "@ndkit/shape";
 
 export interface CorrectionOptions {
   /** Taken from the count before dividing: 0 for a population, and 1 for a sample. */
@@ -20,40 +22,31 @@ export interface CorrectionOptions {
   readonly ddof?: number;
 }
 
-export function isComplex(dtype: DType): boolean {
-  return dtypeInfo[dtype].kind === "complex";
-}
-
-export function inexactDType(dtype: DType): DType {
+export function inexactDType(dtype: DType): NumericDType {
   return isInexact(dtype) ? dtype : "float64";
 }
 
-/** The 16-bit floats are computed as float32, so that they are rounded only once. */
-export function workingDType(dtype: DType) {
-  return (dtypeInfo[dtype].itemSize === 2 ? "float32" : dtype) as
-    | "float32"
-    | "float64"
-    | "complex64"
-    | "complex128";
-}
-
-/** @throws {@link DTypeError} for text. */
-export function readNumbers(op: string, x: unknown): View {
-  const view = toView(op, x);
-  numericDType(op, view.dtype);
-  return view;
-}
-
 /** @throws {@link DTypeError} for complex items and text. */
-export function readReals(op: string, name: string, x: unknown): View {
-  const view = toView(op, x);
-  if (isNumeric(view.dtype) && !isComplex(view.dtype)) return view;
+export function checkReals(op: string, name: string, view: View): View {
+  if (isNumeric(view.dtype) && !isComplexDType(view.dtype)) return view;
   throw new DTypeError(`${op}: ${name} must hold real numbers, received ${view.dtype}`);
 }
 
-/** A copy of the items in row-major order, for a loop to read. */
-export function doublesOf(view: View): Float64Array {
-  return copyView(view, "float64").storage.write("float64");
+/** The item of a real array that has just one. */
+export function onlyItem(view: View): number | bigint | boolean {
+  return new NDArray(view).item() as number | bigint | boolean;
+}
+
+const extremesOp = composite("extremes", ([view]) =>
+  (["min", "max"] as const).map((name) =>
+    reduce(name, view.dtype as NumericDType, [view], allAxes(view.ndim), []),
+  ),
+);
+
+/** The least and the greatest item of a real array that has some. */
+export function extremesOf(view: View): Record<"least" | "greatest", number | bigint> {
+  const [least, greatest] = apply(extremesOp, [view], undefined);
+  return { least: onlyItem(least) as number | bigint, greatest: onlyItem(greatest) as number | bigint };
 }
 
 export function checkAxes(op: string, name: string, view: View, ndim: number): View {
@@ -77,10 +70,10 @@ export function checkHasItems({ op, view, axes, count }: Reduction): void {
 }
 
 /** The `dtype` option of a mean or a spread of items of dtype `own`. */
-export function readInexactDType(op: string, requested: unknown, own: DType): DType {
+export function readInexactDType(op: string, requested: unknown, own: DType): NumericDType {
   const dtype = requested === undefined ? inexactDType(own) : checkDType(op, requested);
-  if (isComplex(own) ? isComplex(dtype) : isInexact(dtype)) return dtype;
-  const expected = isComplex(own) ? "complex" : "float or complex";
+  if (isComplexDType(own) ? isComplexDType(dtype) : isInexact(dtype)) return dtype as NumericDType;
+  const expected = isComplexDType(own) ? "complex" : "float or complex";
   throw new DTypeError(`${op}: dtype must be a ${expected} dtype, received ${dtype}`);
 }
 

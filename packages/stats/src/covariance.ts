@@ -1,20 +1,35 @@
+import { apply, castView, composite, concatViews, reduce, unlikely, type View } from "@ndkit/engine";
+import { workingDType } from "@ndkit/kernels";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { commonDType, isRecord, viewOf } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkFlag, checkOptions, type DType, promoteTypes } from "@ndkit/primitives";
+import {
+  commonDType,
+  inSafeUnits,
+  isRecord,
+  numericDType,
+  readNumbers,
+  toView,
+  unitsOf,
+  viewOf,
+} from "@ndkit/ndarray/internal";
+import {
+  ArgumentError,
+  checkFlag,
+  checkOptions,
+  type DType,
+  isComplexDType,
+  type NumericDType,
+  promoteTypes,
+  realDType,
+} from "@ndkit/primitives";
 import { formatShape, newaxis, ShapeError, span } from "@ndkit/shape";
 import {
   type CorrectionOptions,
+  checkReals,
   checkShapeIs,
-  doublesOf,
-  isComplex,
   readCorrection,
   readInexactDType,
-  readNumbers,
-  readReals,
-  workingDType,
 } from "./arguments.ts";
-import { outOfRange, rescaled, unitsOf } from "./scaling.ts";
 
 /** The options of {@link corrcoef}. */
 export interface CorrcoefOptions {
@@ -36,9 +51,25 @@ export interface CovOptions extends CorrcoefOptions, CorrectionOptions {
   readonly aweights?: Operand | null;
 }
 
+const CORRCOEF_OPTIONS = ["rowvar", "dtype"];
+const COV_OPTIONS = [...CORRCOEF_OPTIONS, "correction", "ddof", "bias", "fweights", "aweights"];
+const OPTIONAL_ARRAYS = ["y", "fweights", "aweights"] as const;
+
+type OptionalArray = (typeof OPTIONAL_ARRAYS)[number];
+
+interface Params extends Omit<CovOptions, OptionalArray> {
+  /** The names of the inputs that follow `x`. */
+  readonly given: readonly OptionalArray[];
+}
+
+/** The arguments as a composite sees them. */
+interface Call extends Params, Partial<Record<OptionalArray, View>> {
+  readonly op: string;
+  readonly x: View;
+}
+
 /** The options of either form of call, with `y` among them. */
-function readOptions(op: string, second: unknown, third: unknown, extra: string[]): CovOptions {
-  const known = ["rowvar", "dtype", ...extra];
+function readOptions(op: string, second: unknown, third: unknown, known: string[]): CovOptions {
   if (third === undefined && isRecord(second)) {
     checkOptions(op, second, ["y", ...known]);
     return second;
@@ -47,81 +78,135 @@ function readOptions(op: string, second: unknown, third: unknown, extra: string[
   return { ...(third as CovOptions), y: second as Operand };
 }
 
-/** A matrix with a row for each variable, and the dtype of the result. */
-function readVariables(op: string, x: Operand, { y = null, rowvar, dtype: requested }: CovOptions) {
+/** @param compose Gives the matrix, in any dtype, from the variables as {@link variablesOf} gives them. */
+function defineCovariance(op: string, known: string[], compose: (variables: View, call: Call) => NDArray) {
+  const planned = composite(op, ([x, ...others], params: Params) => {
+    const call = {
+      ...params,
+      ...Object.fromEntries(params.given.map((name, i) => [name, others[i]])),
+      op,
+      x,
+    };
+    const { variables, dtype } = variablesOf(call);
+    const matrix = compose(variables, call);
+    return castView(viewOf(matrix.size === 1 ? matrix.reshape([]) : matrix), dtype);
+  });
+  return (x: Operand, second: unknown, third: unknown): NDArray => {
+    const options = readOptions(op, second, third, known);
+    const given = OPTIONAL_ARRAYS.filter((name) => (options[name] ?? null) !== null);
+    const inputs = [toView(op, x), ...given.map((name) => toView(op, options[name]))];
+    const { rowvar, dtype, correction, ddof, bias } = options;
+    return new NDArray(apply(planned, inputs, { rowvar, dtype, correction, ddof, bias, given }));
+  };
+}
+
+/** A matrix in the dtype to compute in, with a row for each variable, and the dtype of the result. */
+function variablesOf({ op, x, y, rowvar, dtype: requested }: Call) {
   const inRows = checkFlag(op, "rowvar", rowvar, true);
-  const views = (y === null ? [x] : [x, y]).map((operand) => readNumbers(op, operand));
+  const views = y ? [x, y] : [x];
+  for (const view of views) numericDType(op, view.dtype);
   const dtype = readInexactDType(op, requested, promoteTypes(op, commonDType(op, views), "float64"));
-  const matrices = views.map((view): NDArray => {
+  const matrices = views.map((view) => {
     if (view.ndim > 2) {
       throw new ShapeError(`${op}: expected a vector or a matrix, received shape ${formatShape(view.shape)}`);
     }
-    const items = new NDArray(view).astype(workingDType(dtype), { copy: false });
-    if (view.ndim < 2) return items.reshape([1, view.size]);
-    return inRows ? items : items.T;
+    const items = new NDArray(view);
+    return viewOf(view.ndim < 2 ? items.reshape([1, view.size]) : inRows ? items : items.T);
   });
   const [observed, alsoObserved = observed] = matrices.map(({ shape }) => shape[1]);
   if (observed !== alsoObserved) {
     throw new ShapeError(`${op}: x has ${observed} observations of each variable, but y has ${alsoObserved}`);
   }
-  return { variables: y === null ? matrices[0] : nd.concat(matrices), dtype };
+  const working = workingDType(dtype);
+  return { variables: y ? concatViews(op, matrices, 0, working) : castView(matrices[0], working), dtype };
 }
 
-function readWeights(op: string, name: "fweights" | "aweights", options: CovOptions, count: number) {
-  const given = options[name] ?? null;
-  if (given === null) return undefined;
-  const view = checkShapeIs(op, name, readReals(op, name, given), [count]);
-  const [isValid, kind] = name === "fweights" ? [Number.isInteger, "whole"] : [Number.isFinite, "finite"];
-  const stray = doublesOf(view).find((weight) => weight < 0 || !isValid(weight));
-  if (stray === undefined) return new NDArray(view).astype("float64");
-  throw new ArgumentError(`${op}: ${name} must be ${kind} numbers of at least 0, received ${stray}`);
+function checkWeights(call: Call, name: "fweights" | "aweights", count: number): NDArray | undefined {
+  const { op, [name]: given } = call;
+  if (given === undefined) return undefined;
+  const weights: NDArray = new NDArray(
+    castView(checkShapeIs(op, name, checkReals(op, name, given), [count]), "float64"),
+  );
+  const isWhole = name === "fweights";
+  const nearestValid = nd.clip(isWhole ? nd.floor(weights) : weights, 0, Number.MAX_VALUE);
+  const isStray = weights.notEqual(nearestValid);
+  if (!unlikely(viewOf(isStray))) return weights;
+  const stray = readNumbers(given)[isStray.argmax().toNumber()];
+  throw new ArgumentError(
+    `${op}: ${name} must be ${isWhole ? "whole" : "finite"} numbers of at least 0, received ${stray}`,
+  );
 }
 
-/** The real diagonal of a square matrix, as a column. */
-function diagonalOf(matrix: NDArray): NDArray {
-  return nd.real(matrix.reshape(-1).slice(span(0, matrix.size, matrix.shape[0] + 1), newaxis));
+/** The weight of each observation, if they have any, their total, and what a sum of products is divided by. */
+function weigh(
+  call: Call,
+  count: number,
+): { weights?: NDArray; total: NDArray | number; divisor: NDArray | number } {
+  const { op } = call;
+  const isBiased = checkFlag(op, "bias", call.bias);
+  const correction = readCorrection(op, call, isBiased ? 0 : 1);
+  if (isBiased && correction !== 0) {
+    throw new ArgumentError(`${op}: bias means a correction of 0, received ${correction}`);
+  }
+  const frequencies = checkWeights(call, "fweights", count);
+  let importances = checkWeights(call, "aweights", count);
+  // Only their ratios matter, and their squares must stay in range.
+  if (importances && count > 0)
+    importances = importances.divide(new NDArray(unitsOf(viewOf(importances), [0], "float64")));
+  const weights: NDArray | undefined =
+    frequencies && importances ? frequencies.multiply(importances) : (frequencies ?? importances);
+  if (weights === undefined) return { total: count, divisor: Math.max(count - correction, 0) };
+  const total = weights.sum();
+  if (count > 0 && unlikely(viewOf(total.equal(0))))
+    throw new ArgumentError(`${op}: the weights must not all be 0`);
+  const excess = importances
+    ? nd.vecdot(weights, importances).divide(total).multiply(correction)
+    : correction;
+  return { weights, total, divisor: total.subtract(excess).maximum(0) };
 }
 
 /**
  * The covariance matrix of the variables, each divided by its unit if there are `units`. The means are taken out
  * first, so that a large offset costs no accuracy.
  */
-function covariances(op: string, variables: NDArray, options: CovOptions): { out: NDArray; units?: NDArray } {
-  const { dtype, shape } = viewOf(variables);
-  const isBiased = checkFlag(op, "bias", options.bias);
-  const correction = readCorrection(op, options, isBiased ? 0 : 1);
-  if (isBiased && correction !== 0) {
-    throw new ArgumentError(`${op}: bias means a correction of 0, received ${correction}`);
-  }
-  const frequencies = readWeights(op, "fweights", options, shape[1]);
-  const given = readWeights(op, "aweights", options, shape[1]);
-  const importances = given && rescaled(given, { axis: null, keepdims: false });
-  const weights =
-    frequencies && importances ? frequencies.multiply(importances) : (frequencies ?? importances);
-  const total = weights ? weights.sum().toNumber() : shape[1];
-  if (total === 0 && shape[1] > 0) throw new ArgumentError(`${op}: the weights must not all be 0`);
-  const weigh = (items: NDArray): NDArray => (weights ? items.multiply(weights, { dtype }) : items);
-
-  const along = { axis: 1, keepdims: true };
-  const meansOf = (items: NDArray): NDArray => weigh(items).sum(along).divide(total);
-  const productsOf = (items: NDArray) => {
-    const gaps: NDArray = items.subtract(meansOf(items));
+function covariances(variables: View, call: Call): { out: NDArray; units?: NDArray } {
+  const dtype = variables.dtype as NumericDType;
+  const [rows, count] = variables.shape;
+  const { weights, total, divisor } = weigh(call, count);
+  const weighted = (items: NDArray): NDArray => (weights ? items.multiply(weights, { dtype }) : items);
+  const meansOf = (items: NDArray): NDArray =>
+    weighted(items).sum({ axis: 1, keepdims: true }).divide(total, { dtype });
+  let gaps: NDArray = new NDArray(variables);
+  const { units } = inSafeUnits(variables, [1], dtype, (view) => {
+    const items = new NDArray(view);
+    gaps = items.subtract(meansOf(items));
     // The first mean is rounded, and what that leaves of a constant variable would pass for variance.
     gaps.subtract(meansOf(gaps), { out: gaps });
-    const weighted = weigh(gaps);
-    return { gaps, out: gaps.matmul((isComplex(dtype) ? nd.conj(weighted) : weighted).T) as NDArray };
+    const squares = reduce("squaredMagnitude", dtype, [viewOf(gaps)], [1], [rows, 1]);
+    return weights ? viewOf(nd.multiply(new NDArray(squares), total, { dtype: realDType(dtype) })) : squares;
+  });
+  const out: NDArray = gaps.matmul((isComplexDType(dtype) ? nd.conj(weighted(gaps)) : weighted(gaps)).T);
+  return {
+    out: out.divide(divisor, { out, dtype }),
+    units: units && new NDArray(castView(units, "float64")),
   };
-  const plain = productsOf(variables);
-  const lost = outOfRange(diagonalOf(plain.out), plain.gaps, along);
-  const units = lost && unitsOf(variables, along, lost);
-  const { out } = units ? productsOf(variables.divide(units).astype(dtype)) : plain;
-  const meanImportance = weights && importances ? nd.vecdot(weights, importances).toNumber() / total : 1;
-  return { out: out.divide(Math.max(total - correction * meanImportance, 0), { out }), units };
 }
 
-function finish(matrix: NDArray, dtype: DType): NDArray {
-  return matrix.size === 1 ? matrix.reshape([]).astype(dtype) : matrix.astype(dtype, { copy: false });
-}
+const applyCov = defineCovariance("cov", COV_OPTIONS, (variables, call) => {
+  const { out, units } = covariances(variables, call);
+  // The smaller unit goes first, so that the product overflows only if the covariance does.
+  return units ? out.multiply(units.minimum(units.T)).multiply(units.maximum(units.T)) : out;
+});
+
+const applyCorrcoef = defineCovariance("corrcoef", CORRCOEF_OPTIONS, (variables, call) => {
+  const { out } = covariances(variables, call);
+  const diagonal = out.reshape(-1).slice(span(0, out.size, out.shape[0] + 1), newaxis);
+  const spreads = nd.real(diagonal).sqrt();
+  out.divide(spreads, { out }).divide(spreads.T, { out });
+  // Rounding can carry a perfect correlation past 1.
+  const limit = (part: NDArray): NDArray => nd.clip(part, -1, 1);
+  return isComplexDType(out.dtype) ? nd.complex(limit(nd.real(out)), limit(nd.imag(out))) : limit(out);
+});
 
 /**
  * The covariance of each pair of variables: a matrix, or 0-d for a single variable. A vector is one variable.
@@ -137,13 +222,7 @@ export function cov(x: Operand, options?: CovOptions): NDArray;
 /** The covariances of the variables of `x` followed by those of `y`. */
 export function cov(x: Operand, y: Operand | null, options?: Omit<CovOptions, "y">): NDArray;
 export function cov(x: Operand, second?: unknown, third?: unknown): NDArray {
-  const op = "cov";
-  const options = readOptions(op, second, third, ["correction", "ddof", "bias", "fweights", "aweights"]);
-  const { variables, dtype } = readVariables(op, x, options);
-  const { out, units } = covariances(op, variables, options);
-  if (!units) return finish(out, dtype);
-  // The smaller unit goes first, so that the product overflows only if the covariance does.
-  return finish(out.multiply(units.minimum(units.T)).multiply(units.maximum(units.T)), dtype);
+  return applyCov(x, second, third);
 }
 
 /**
@@ -158,12 +237,5 @@ export function corrcoef(x: Operand, options?: CorrcoefOptions): NDArray;
 /** The correlations of the variables of `x` followed by those of `y`. */
 export function corrcoef(x: Operand, y: Operand | null, options?: Omit<CorrcoefOptions, "y">): NDArray;
 export function corrcoef(x: Operand, second?: unknown, third?: unknown): NDArray {
-  const op = "corrcoef";
-  const { variables, dtype } = readVariables(op, x, readOptions(op, second, third, []));
-  const { out } = covariances(op, variables, {});
-  const spreads = diagonalOf(out).sqrt();
-  out.divide(spreads, { out }).divide(spreads.T, { out });
-  // Rounding can carry a perfect correlation past 1.
-  const limit = (part: NDArray): NDArray => nd.clip(part, -1, 1);
-  return finish(isComplex(dtype) ? nd.complex(limit(nd.real(out)), limit(nd.imag(out))) : limit(out), dtype);
+  return applyCorrcoef(x, second, third);
 }

@@ -1,53 +1,83 @@
 // Reductions that leave NaN out. A complex item is NaN if either part is.
 
-import { copyView } from "@ndkit/engine";
-import * as nd from "@ndkit/ndarray";
-import { NDArray, type Operand, type ReduceOptions, type SumOptions } from "@ndkit/ndarray";
 import {
-  deliver,
+  broadcastView,
+  castView,
+  immediate,
+  mapAuxiliary,
+  mapRow,
+  reduce,
+  reducedShape,
+  reshapeView,
+  unlikely,
+  type View,
+} from "@ndkit/engine";
+import { type ElementwiseName, workingDType } from "@ndkit/kernels";
+import * as nd from "@ndkit/ndarray";
+import { NDArray, type ReduceOptions, type SumOptions } from "@ndkit/ndarray";
+import {
+  defineReduction,
+  inSafeUnits,
   numericDType,
   type ReduceFunction,
   type Reduction,
-  readReduction,
-  sumTerms,
+  scalarView,
   viewOf,
 } from "@ndkit/ndarray/internal";
-import { Complex, checkDType, type DType, isInexact, realDType } from "@ndkit/primitives";
-import {
-  type CorrectionOptions,
-  checkHasItems,
-  isComplex,
-  readCorrection,
-  readInexactDType,
-  workingDType,
-} from "./arguments.ts";
-import { type Along, outOfRange, unitsOf } from "./scaling.ts";
+import { Complex, checkDType, type DType, isComplexDType, isInexact, realDType } from "@ndkit/primitives";
+import { MAX_AXIS_LENGTH } from "@ndkit/shape";
+import { type CorrectionOptions, checkHasItems, readCorrection, readInexactDType } from "./arguments.ts";
 
 /** The options of {@link nanvar} and {@link nanstd}. */
 export interface NanVarianceOptions extends SumOptions, CorrectionOptions {}
 
-function read(op: string, x: Operand, options: ReduceOptions | undefined, extra: string[] = []) {
-  const reduction = readReduction(op, x, options, extra);
-  numericDType(op, reduction.view.dtype);
-  return {
-    ...reduction,
-    items: new NDArray(reduction.view),
-    along: { axis: reduction.axes, keepdims: true },
+/** The items, with `fill` for each NaN, or for each part of one. A 16-bit float comes as float32. */
+function withoutNan({ op, view }: Reduction, fill: number): View {
+  const dtype = workingDType(numericDType(op, view.dtype));
+  if (!isInexact(dtype)) return view;
+  if (!isComplexDType(dtype)) return mapAuxiliary("replaceNan", dtype, view, immediate("float64", fill));
+  return mapRow(
+    "where",
+    dtype,
+    mapRow("isnan", dtype, view),
+    scalarView(op, dtype, new Complex(fill, fill)),
+    view,
+  );
+}
+
+/** Which items are NaN, and as float64 with the axes kept, how many go into each result. */
+function findMissing({ op, view, axes, count }: Reduction): { missing: View; counts: View } {
+  const missing = mapRow("isnan", numericDType(op, view.dtype), view);
+  const shape = reducedShape(view.shape, axes);
+  const skipped =
+    count <= MAX_AXIS_LENGTH
+      ? reduce("count", "bool", [missing], axes, shape)
+      : reduce("sum", "float64", [missing], axes, shape);
+  return { missing, counts: mapRow("subtract", "float64", immediate("float64", count), skipped) };
+}
+
+/**
+ * The sums of `items`, with the axes kept, each divided by its count if there are `counts`.
+ *
+ * @param dtype The dtype to compute in, and of the result. The default is that of `sum`.
+ */
+function totalsOf({ axes, count }: Reduction, items: View, dtype: DType | undefined, counts?: View): View {
+  const totalIn = (own: DType | undefined, terms: NDArray): NDArray => {
+    const sums: NDArray = nd.sum(terms, { axis: axes, keepdims: true, dtype: own });
+    return counts ? nd.divide(sums, new NDArray(counts), { dtype: sums.dtype }) : sums;
   };
-}
-
-type Reading = ReturnType<typeof read>;
-
-function finish({ op, shape }: Reduction, result: NDArray, dtype: DType, out: NDArray | undefined): NDArray {
-  return deliver(op, copyView(viewOf(result.reshape(shape)), dtype), out);
-}
-
-/** The sums of `items`. Where one overflows there is also a `retry`, in double precision and in `units`. */
-function sumsOf(items: NDArray, along: Along, dtype: DType | undefined) {
-  const sums: NDArray = nd.sum(items, { ...along, dtype });
-  if (!isInexact(items.dtype) || nd.all(nd.isfinite(sums))) return { sums };
-  const units = unitsOf(items, along, nd.logicalNot(nd.isfinite(sums)));
-  return { sums, retry: units && { sums: items.divide(units).sum(along) as NDArray, units } };
+  const plain = totalIn(dtype, new NDArray(items));
+  if (!isInexact(items.dtype) || !isInexact(plain.dtype) || !unlikely(viewOf(plain), "isNotFinite"))
+    return viewOf(plain);
+  // A sum may have overflowed. That of these shares cannot, and dividing by a power of two is exact.
+  const unit = 2 ** Math.ceil(Math.log2(count + 1));
+  const shares = nd.divide(new NDArray(items), unit, {
+    dtype: isComplexDType(items.dtype) ? "complex128" : "float64",
+  });
+  return castView(
+    viewOf(nd.where(nd.isfinite(plain), plain, totalIn(undefined, shares).multiply(unit))),
+    plain.dtype,
+  );
 }
 
 /**
@@ -57,26 +87,16 @@ function sumsOf(items: NDArray, along: Along, dtype: DType | undefined) {
  * import { nansum } from "@ndkit/stats";
  * nansum([[1, NaN], [NaN, NaN]], { axis: 1 }).toArray(); // => [1, 0]
  */
-export const nansum: ReduceFunction<"total", SumOptions> = (x, options) => {
-  const op = "nansum";
-  const reading = read(op, x, options, ["dtype"]);
-  const { items, along } = reading;
-  const dtype = options?.dtype === undefined ? undefined : checkDType(op, options.dtype);
-  const present = isInexact(items.dtype) ? nd.where(nd.isnan(items), 0, items) : items;
-  const { sums, retry } = sumsOf(present, along, dtype);
-  return finish(reading, retry ? retry.sums.multiply(retry.units) : sums, sums.dtype, options?.out);
-};
-
-function meansOf({ items, along, count }: Reading, dtype: DType) {
-  const working = { dtype: workingDType(dtype) };
-  const missing = nd.isnan(items);
-  const counts = nd.subtract(count, nd.countNonzero(missing, along));
-  const { sums, retry } = sumsOf(nd.where(missing, false, items), along, working.dtype);
-  const means: NDArray = retry
-    ? retry.sums.divide(counts).multiply(retry.units)
-    : nd.divide(sums, counts, working);
-  return { missing, counts, means };
-}
+export const nansum: ReduceFunction<"total", SumOptions> = defineReduction<SumOptions>(
+  "nansum",
+  ["dtype"],
+  (reduction, options) => {
+    const { op, view, shape } = reduction;
+    const own = isInexact(view.dtype) ? view.dtype : undefined;
+    const dtype = options.dtype === undefined ? own : checkDType(op, options.dtype);
+    return reshapeView(totalsOf(reduction, withoutNan(reduction, 0), dtype), shape);
+  },
+);
 
 /**
  * The mean of the items that are not NaN, or NaN if there are none.
@@ -85,43 +105,69 @@ function meansOf({ items, along, count }: Reading, dtype: DType) {
  * import { nanmean } from "@ndkit/stats";
  * nanmean([1, NaN, 4]).item(); // => 2.5
  */
-export const nanmean: ReduceFunction<"mean", SumOptions> = (x, options) => {
-  const reading = read("nanmean", x, options, ["dtype"]);
-  const dtype = readInexactDType(reading.op, options?.dtype, reading.view.dtype);
-  return finish(reading, meansOf(reading, dtype).means, dtype, options?.out);
-};
+export const nanmean: ReduceFunction<"mean", SumOptions> = defineReduction<SumOptions>(
+  "nanmean",
+  ["dtype"],
+  (reduction, options) => {
+    const { op, view, shape } = reduction;
+    const { counts } = findMissing(reduction);
+    const dtype = readInexactDType(op, options.dtype, view.dtype);
+    const means = totalsOf(reduction, withoutNan(reduction, 0), workingDType(dtype), counts);
+    return castView(reshapeView(means, shape), dtype);
+  },
+);
 
-/** The items' distances from their means, and the sums of the squares of those. */
-function deviationsOf(reading: Reading, dtype: DType) {
-  const working = workingDType(dtype);
-  const { missing, counts, means } = meansOf(reading, dtype);
-  const gaps: NDArray = nd.subtract(reading.items, means, { dtype: working });
-  nd.where(missing, 0, gaps, { out: gaps });
-  const squares = sumTerms("dot", readReduction(reading.op, gaps, reading.along), working, [viewOf(gaps)]);
-  return { missing, counts, gaps, squares: nd.real(new NDArray(squares)) as NDArray };
-}
-
-function applySpread(op: "nanvar" | "nanstd", x: Operand, options: NanVarianceOptions | undefined): NDArray {
-  const reading = read(op, x, options, ["dtype", "correction", "ddof"]);
-  const { items, along } = reading;
-  const dtype = readInexactDType(op, options?.dtype, items.dtype);
+function spreadOf(reduction: Reduction, options: CorrectionOptions & Pick<SumOptions, "dtype">): View {
+  const { op, view, axes, shape } = reduction;
+  const { missing, counts } = findMissing(reduction);
+  const dtype = readInexactDType(op, options.dtype, view.dtype);
   const correction = readCorrection(op, options, 0);
-  let { missing, counts, gaps, squares } = deviationsOf(reading, dtype);
-  const lost = outOfRange(squares, gaps, along);
-  const units = lost && unitsOf(nd.where(missing, 0, items), along, lost);
+  const working = workingDType(dtype);
+  const keptShape = reducedShape(view.shape, axes);
+  const meansOf = (items: View) =>
+    mapRow("divide", working, reduce("sum", working, [items], axes, keptShape), counts);
+  const squaresOf = (items: View) => {
+    const means = broadcastView(op, meansOf(items), view.shape);
+    return reduce(
+      "squaredDistance",
+      working,
+      [mapRow("where", working, missing, means, items), means],
+      axes,
+      keptShape,
+    );
+  };
+  const { items, totals, units } = inSafeUnits(withoutNan(reduction, 0), axes, working, squaresOf);
+
+  const double = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, "float64", ...inputs);
+  const scalar = (value: number) => immediate("float64", value);
+  const rescaled = (value: View) => (units ? double("multiply", value, units) : value);
+  let squares = totals;
   if (units) {
-    const scaled = { ...reading, items: items.divide(units) };
-    // Centred twice, since in a constant lane even the rounding error of one mean could overflow once it is scaled back.
-    const means = meansOf(scaled, dtype).means;
-    const centred = scaled.items.subtract(nd.where(nd.logicalAnd(lost, nd.isfinite(means)), means, 0));
-    ({ squares } = deviationsOf({ ...reading, items: centred }, dtype));
+    // In a constant lane, even the rounding error of its mean can overflow once it is scaled back.
+    const centred = mapRow(
+      "where",
+      working,
+      missing,
+      scalar(0),
+      mapRow("subtract", working, items, meansOf(items)),
+    );
+    const fits = mapRow("isfinite", realDType(working), rescaled(rescaled(totals)));
+    squares = double("where", fits, totals, squaresOf(centred));
   }
-  const freedom = nd.where(counts.greater(Math.max(correction, 0)), counts.subtract(correction), Number.NaN);
-  let spreads: NDArray = squares.divide(freedom);
-  if (op === "nanstd") spreads = spreads.sqrt();
-  else if (units) spreads = spreads.multiply(units);
-  return finish(reading, units ? spreads.multiply(units) : spreads, realDType(dtype), options?.out);
+  const hasFreedom = double("greater", counts, scalar(Math.max(correction, 0)));
+  const freedom = double(
+    "where",
+    hasFreedom,
+    double("subtract", counts, scalar(correction)),
+    scalar(Number.NaN),
+  );
+  const variances = double("divide", squares, freedom);
+  const spreads = rescaled(op === "nanstd" ? double("sqrt", variances) : rescaled(variances));
+  return castView(reshapeView(spreads, shape), realDType(dtype));
 }
+
+const defineSpread = (op: "nanvar" | "nanstd") =>
+  defineReduction<NanVarianceOptions>(op, ["dtype", "correction", "ddof"], spreadOf);
 
 /**
  * The variance of the items that are not NaN. It is NaN unless there are more of those than `correction`, which is
@@ -131,29 +177,31 @@ function applySpread(op: "nanvar" | "nanstd", x: Operand, options: NanVarianceOp
  * import { nanvar } from "@ndkit/stats";
  * nanvar([1, 2, NaN, 6], { correction: 1 }).item(); // => 7
  */
-export const nanvar: ReduceFunction<"spread", NanVarianceOptions> = (x, options) =>
-  applySpread("nanvar", x, options);
+export const nanvar: ReduceFunction<"spread", NanVarianceOptions> = defineSpread("nanvar");
 
 /** The square root of {@link nanvar}. */
-export const nanstd: ReduceFunction<"spread", NanVarianceOptions> = (x, options) =>
-  applySpread("nanstd", x, options);
+export const nanstd: ReduceFunction<"spread", NanVarianceOptions> = defineSpread("nanstd");
+
+/** From this size on, a pass to replace NaN costs more than it does to find out whether there is any. */
+const MIN_PROBED_ITEMS = 2 ** 12;
 
 /** @param worst The value that no other loses to, which takes the place of NaN. */
-function applyExtreme(
-  reading: Reading,
-  extreme: "min" | "max",
-  worst: number,
-  out: NDArray | undefined,
-): NDArray {
-  checkHasItems(reading);
-  const { view, items, along } = reading;
-  let best: NDArray = items[extreme](along);
-  if (nd.any(nd.isnan(best))) {
-    const missing = nd.isnan(items);
-    const present = nd.where(missing, isComplex(view.dtype) ? new Complex(worst, worst) : worst, items);
-    best = nd.where(nd.all(missing, along), best, present[extreme](along));
-  }
-  return finish(reading, best, view.dtype, out);
+function defineExtreme(op: string, extreme: "min" | "max", worst: number) {
+  return defineReduction(op, [], (reduction) => {
+    const { view, axes, shape } = reduction;
+    const dtype = numericDType(op, view.dtype);
+    checkHasItems(reduction);
+    const bestOf = (items: View): NDArray => new NDArray(items)[extreme]({ axis: axes }).reshape(shape);
+    if (!isInexact(dtype)) return viewOf(bestOf(view));
+    if (view.size >= MIN_PROBED_ITEMS) {
+      const plain = bestOf(view);
+      if (!nd.any(nd.isnan(plain))) return viewOf(plain);
+    }
+    const best = viewOf(bestOf(withoutNan(reduction, worst)));
+    if (!unlikely(best, "isNotFinite")) return castView(best, dtype);
+    const hasNone = reduce("all", "bool", [mapRow("isnan", dtype, view)], axes, shape);
+    return castView(mapRow("where", dtype, hasNone, viewOf(bestOf(view)), best), dtype);
+  });
 }
 
 /**
@@ -164,9 +212,7 @@ function applyExtreme(
  * import { nanmin } from "@ndkit/stats";
  * nanmin([[3, NaN], [NaN, NaN]], { axis: 1 }).toArray(); // => [3, NaN]
  */
-export const nanmin: ReduceFunction<"same", ReduceOptions> = (x, options) =>
-  applyExtreme(read("nanmin", x, options), "min", Infinity, options?.out);
+export const nanmin: ReduceFunction<"same", ReduceOptions> = defineExtreme("nanmin", "min", Infinity);
 
 /** The greatest item that is not NaN, with the same rules as {@link nanmin}. */
-export const nanmax: ReduceFunction<"same", ReduceOptions> = (x, options) =>
-  applyExtreme(read("nanmax", x, options), "max", -Infinity, options?.out);
+export const nanmax: ReduceFunction<"same", ReduceOptions> = defineExtreme("nanmax", "max", -Infinity);

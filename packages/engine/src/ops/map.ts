@@ -161,7 +161,7 @@ export function mapRow(name: ElementwiseName, dtype: DType, ...inputs: View[]): 
   return map(rowMapping(name, dtype as NumericDType), inputs);
 }
 
-const auxiliaryMapping = cached((name: AuxiliaryName, dtype: NumericDType) => {
+export const auxiliaryMapping = cached((name: AuxiliaryName, dtype: NumericDType) => {
   const kernel = auxiliaryKernel(name, dtype);
   return new Mapping(name, kernel, kernel.outputs[0]);
 });

@@ -6,6 +6,7 @@ import { partsOf, type Term } from "../language/term.ts";
 import { select, type Value } from "../language/value.ts";
 import { byWidth, formatOf, fromBits, isBounded, toBits } from "../math/floats.ts";
 import { hasWrapped } from "../math/overflow.ts";
+import { statisticsRows } from "./statistics.ts";
 
 /** A dtype, or the one that the kernel is made for. */
 type Slot = NumericDType | "own";
@@ -92,6 +93,8 @@ export const auxiliaryRows = {
       .not(),
   ),
   isOutOfRange: check(floats, (x) => isOutOfRange(x as Value)),
+
+  ...statisticsRows,
 } as const satisfies Record<string, AuxiliaryRow>;
 
 export type AuxiliaryName = keyof typeof auxiliaryRows;

@@ -4,7 +4,7 @@ import { mapAuxiliary, mapRow, reduce, reducedShape, unlikely, type View } from 
 import { isComplexDType, type NumericDType, realDType } from "@ndkit/primitives";
 
 /** For each vector along `axes`, a power of two near its largest part. Dividing by that is exact. */
-function unitsOf(view: View, axes: readonly number[], dtype: NumericDType): View {
+export function unitsOf(view: View, axes: readonly number[], dtype: NumericDType): View {
   const real = realDType(dtype);
   const sizeOf = (part: View) => mapRow("abs", real, part);
   const sizes = isComplexDType(dtype)

@@ -1,20 +1,17 @@
-import type { View } from "@ndkit/engine";
-import { divide, NDArray, type Operand } from "@ndkit/ndarray";
+import { apply, immediate, mapInto, mapRow, reshapeView, rowMapping, type View } from "@ndkit/engine";
+import type { ElementwiseName } from "@ndkit/kernels";
+import { NDArray, type Operand } from "@ndkit/ndarray";
+import { inSafeUnits, toView } from "@ndkit/ndarray/internal";
 import { checkOptions } from "@ndkit/primitives";
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
-import {
-  type Along,
-  type AlongOptions,
-  checkEps,
-  readAlong,
-  readFloats,
-  readReals,
-  type Working,
-} from "../arguments.ts";
+import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "../along.ts";
+import { checkEps, checkReals } from "../arguments.ts";
+import { chainRows } from "../row-chain.ts";
 import type { FloatFunction } from "../typing.ts";
-import { areSound, sumOfSquares, unitsOf } from "./sizes.ts";
 
 const op = "layerNorm";
+const OPTIONS = ["weight", "bias", "eps", "axis"];
+const LEAST_NORMAL = { float32: 2 ** -126, float64: 2 ** -1022 };
 
 /** The options of {@link layerNorm}. */
 export interface LayerNormOptions extends AlongOptions {
@@ -26,51 +23,83 @@ export interface LayerNormOptions extends AlongOptions {
   readonly eps?: number;
 }
 
-/** A weight or a bias, laid along `axes` of `x`. */
-function readParameter(name: string, value: unknown, x: View, axes: number[]): NDArray | undefined {
-  if (value === undefined || value === null) return undefined;
-  const parameter = new NDArray(readReals(op, value));
-  if (parameter.ndim === 0) return parameter;
-  const lengths = axes.map((axis) => x.shape[axis]);
+/** The weight and then the bias follow `x` among the inputs, if there are any. */
+interface Params extends Pick<LayerNormOptions, "axis" | "eps"> {
+  readonly hasWeight: boolean;
+  readonly hasBias: boolean;
+}
+
+interface Settings {
+  readonly eps: number;
+  readonly weight: View | undefined;
+  readonly bias: View | undefined;
+}
+
+/** A weight or a bias, laid along the vectors. */
+function alongVectors(name: string, parameter: View, { view, axes }: Vectors): View {
+  if (checkReals(op, parameter).ndim === 0) return parameter;
+  const lengths = axes.map((axis) => view.shape[axis]);
   if (!sameShape(parameter.shape, lengths)) {
     throw new ShapeError(
       `${op}: expected a ${name} of shape ${formatShape(lengths)} for axes ${formatShape(axes)} of ` +
-        `${formatShape(x.shape)}, received ${formatShape(parameter.shape)}`,
+        `${formatShape(view.shape)}, received ${formatShape(parameter.shape)}`,
     );
   }
-  return parameter.reshape(x.shape.map((length, axis) => (axes.includes(axis) ? length : 1)));
+  return reshapeView(
+    parameter,
+    view.shape.map((length, axis) => (axes.includes(axis) ? length : 1)),
+  );
 }
 
-/** The items less their means, and `sqrt(variance + eps)`. */
-function centre(items: NDArray, eps: number | NDArray, along: Along, working: Working) {
-  const out: NDArray = items.subtract(items.mean({ ...along, dtype: working }));
-  // The first mean is rounded. In a nearly constant row, the division would magnify what that leaves behind.
-  out.subtract(out.mean(along), { out });
-  const squares = sumOfSquares(op, out, along, working);
-  const spreads: NDArray = squares
-    .divide(out.size / squares.size)
-    .add(eps)
-    .sqrt();
-  return { out, spreads };
+function standardize(vectors: Vectors, eps: number): View {
+  const { view, axes, count, working } = vectors;
+  const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+  const scalar = (value: number) => immediate(working, value);
+  const meansOf = (items: View) => row("divide", reduceEach(vectors, "sum", items), scalar(count));
+  let gaps = view;
+  const { totals, units } = inSafeUnits(view, axes, working, (items) => {
+    gaps = row("subtract", items, meansOf(items));
+    // The first mean is rounded. In a nearly constant row, the division would magnify what that leaves behind.
+    mapInto(gaps, rowMapping("subtract", working), [gaps, meansOf(gaps)]);
+    return reduceEach(vectors, "squaredMagnitude", gaps);
+  });
+  const spreadsWith = (least: View) => row("sqrt", row("add", row("divide", totals, scalar(count)), least));
+  if (!units) return mapInto(gaps, rowMapping("divide", working), [gaps, spreadsWith(scalar(eps))]);
+
+  const scaledEps = row("divide", row("divide", scalar(eps), units), units);
+  // However large the unit, eps must still keep a constant row from dividing 0 by 0.
+  const spreads = spreadsWith(row("maximum", scaledEps, scalar(Math.min(eps, LEAST_NORMAL[working]))));
+  // Where eps overflows in a row's unit, the variance is nothing beside it.
+  const byEpsAlone = row("multiply", row("divide", gaps, row("sqrt", scalar(eps))), units);
+  return row("where", row("isfinite", scaledEps), row("divide", gaps, spreads), byEpsAlone);
 }
 
-/** Dividing by such a unit is exact, so the differences within a nearly constant row keep their digits. */
-const powerOfTwoNear = (size: number) => 2 ** Math.min(Math.floor(Math.log2(size)), 1023);
-
-const LEAST_NORMAL = { float32: 2 ** -126, float64: 2 ** -1022 };
-
-function standardize(items: NDArray, eps: number, along: Along, working: Working): NDArray {
-  let { out, spreads } = centre(items, eps, along, working);
-  if (!areSound(spreads, working)) {
-    const units = unitsOf(items, along, working, spreads, (peak) =>
-      powerOfTwoNear(Math.max(peak, Math.sqrt(eps))),
-    );
-    // However large the unit, eps must still keep a constant row from dividing 0 by 0.
-    const scaledEps = divide(eps, units).divide(units).maximum(Math.min(eps, LEAST_NORMAL[working]));
-    ({ out, spreads } = centre(items.divide(units), scaledEps, along, working));
-  }
-  return out.divide(spreads, { out });
-}
+const layerNormOp = compositeAlong<Params, Settings>(op, {
+  read: ({ eps = 1e-5, hasWeight, hasBias }, vectors, others) => ({
+    weight: hasWeight ? alongVectors("weight", others[0], vectors) : undefined,
+    bias: hasBias ? alongVectors("bias", others[others.length - 1], vectors) : undefined,
+    eps: checkEps(op, eps),
+  }),
+  compose(vectors, { eps, weight, bias }) {
+    const out = standardize(vectors, eps);
+    if (weight) mapInto(out, rowMapping("multiply", vectors.working), [out, weight]);
+    if (bias) mapInto(out, rowMapping("add", vectors.working), [out, bias]);
+    return out;
+  },
+  tuned: (vectors, { eps, weight, bias }) =>
+    chainRows(vectors, ({ items, map, auxiliary, fold }) => {
+      const count = immediate(vectors.working, vectors.count);
+      const centre = (values: typeof items) =>
+        map("subtract", values, map("divide", fold("sum", values), count));
+      const gaps = centre(centre(items));
+      const totals = fold("sum", auxiliary("flooredSquare", gaps));
+      auxiliary("isOutOfRange", totals);
+      const variances = map("add", map("divide", totals, count), immediate(vectors.working, eps));
+      let out = map("divide", gaps, map("sqrt", variances));
+      if (weight) out = map("multiply", out, weight);
+      if (bias) map("add", out, bias);
+    }),
+});
 
 /**
  * `(x - mean) / sqrt(variance + eps) * weight + bias`, with the mean and the population variance taken along `axis`.
@@ -82,17 +111,12 @@ function standardize(items: NDArray, eps: number, along: Along, working: Working
  * layerNorm([[1, 3], [50, 10]], { weight: [1, 2], bias: 10, eps: 0 }).toArray(); // => [[9, 12], [11, 8]]
  */
 export const layerNorm: FloatFunction<LayerNormOptions> = (x, options) => {
-  checkOptions(op, options, ["weight", "bias", "eps", "axis"]);
-  const { view, items, dtype, working } = readFloats(op, x);
-  const along = readAlong(op, options, view.ndim);
-  const weight = readParameter("weight", options?.weight, view, along.axis);
-  const bias = readParameter("bias", options?.bias, view, along.axis);
-  const { eps = 1e-5 } = options ?? {};
-  checkEps(op, eps);
-  if (items.size === 0) return items.astype(dtype);
-
-  const out = standardize(items, eps, along, working);
-  if (weight) out.multiply(weight, { out, dtype: working });
-  if (bias) out.add(bias, { out, dtype: working });
-  return out.astype(dtype, { copy: false });
+  checkOptions(op, options, OPTIONS);
+  const { axis, eps, weight = null, bias = null } = options ?? {};
+  const inputs = [toView(op, x)];
+  if (weight !== null) inputs.push(toView(op, weight));
+  if (bias !== null) inputs.push(toView(op, bias));
+  return new NDArray(
+    apply(layerNormOp, inputs, { axis, eps, hasWeight: weight !== null, hasBias: bias !== null }),
+  );
 };

@@ -1,17 +1,15 @@
-import { divide, type NDArray, pow } from "@ndkit/ndarray";
-import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
-import {
-  type Along,
-  type AlongOptions,
-  checkEps,
-  readAlong,
-  readFloats,
-  type Working,
-} from "../arguments.ts";
+import { apply, immediate, mapRow, type View } from "@ndkit/engine";
+import type { ElementwiseName } from "@ndkit/kernels";
+import { NDArray, pow } from "@ndkit/ndarray";
+import { inSafeUnits, paramsOf, toView, viewOf } from "@ndkit/ndarray/internal";
+import { ArgumentError, describe } from "@ndkit/primitives";
+import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "../along.ts";
+import { checkEps } from "../arguments.ts";
+import { chainRows } from "../row-chain.ts";
 import type { FloatFunction } from "../typing.ts";
-import { areSound, sumOfSquares, unitsOf } from "./sizes.ts";
 
 const op = "normalize";
+const OPTIONS = ["p", "axis", "eps"];
 
 /** The options of {@link normalize}. */
 export interface NormalizeOptions extends AlongOptions {
@@ -21,24 +19,50 @@ export interface NormalizeOptions extends AlongOptions {
   readonly eps?: number;
 }
 
-function normsOf(items: NDArray, p: number, along: Along, working: Working): NDArray {
-  if (p === 2) return sumOfSquares(op, items, along, working).sqrt();
-  const out: NDArray = items.abs({ dtype: working });
-  if (p === 1) return out.sum(along);
-  if (p === Infinity) return out.max(along);
-  return pow(pow(out, p, { out }).sum(along), 1 / p);
+/** The norm of each vector of `items`, which are the array's own, divided by `units` if there are any. */
+function measure(vectors: Vectors, p: number): { items: View; norms: View; units?: View } {
+  const { view, axes, working } = vectors;
+  const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+  if (p === 1 || p === 2) {
+    const { items, totals, units } = inSafeUnits(view, axes, working, (own) =>
+      p === 1 ? reduceEach(vectors, "sum", row("abs", own)) : reduceEach(vectors, "squaredMagnitude", own),
+    );
+    return { items, norms: p === 1 ? totals : row("sqrt", totals), units };
+  }
+  const peaks = reduceEach(vectors, "max", row("abs", view));
+  if (p === Infinity) return { items: view, norms: peaks };
+  // A high power of anything but 1 overflows or vanishes, so here the unit is the largest item itself.
+  const isUnit = mapRow("logicalAnd", "bool", row("isfinite", peaks), peaks);
+  const units = row("where", isUnit, peaks, immediate(working, 1));
+  const items = row("divide", view, units);
+  const raise = (base: View, exponent: number) => viewOf(pow(new NDArray(base), exponent));
+  return { items, norms: raise(reduceEach(vectors, "sum", raise(row("abs", items), p)), 1 / p), units };
 }
 
-/** With any other order, the powers can vanish even though the norm looks sound. */
-const PLAIN_ORDERS = [1, 2, Infinity];
-
-function directionsOf(items: NDArray, p: number, eps: number, along: Along, working: Working): NDArray {
-  const plain = PLAIN_ORDERS.includes(p) ? normsOf(items, p, along, working).maximum(eps) : undefined;
-  if (plain && areSound(plain, working)) return items.divide(plain);
-  const units = unitsOf(items, along, working, plain, (peak) => Math.max(peak, eps));
-  const out: NDArray = items.divide(units);
-  return out.divide(normsOf(out, p, along, working).maximum(divide(eps, units)), { out });
-}
+const normalizeOp = compositeAlong<NormalizeOptions, { p: number; eps: number }>(op, {
+  read({ p = 2, eps = 1e-12 }) {
+    if (typeof p === "number" && p > 0) return { p, eps: checkEps(op, eps) };
+    throw new ArgumentError(`${op}: p must be a positive number, received ${describe(p)}`);
+  },
+  compose(vectors, { p, eps }) {
+    const { view, working } = vectors;
+    const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+    const { items, norms, units } = measure(vectors, p);
+    const least = immediate(working, eps);
+    if (!units) return row("divide", items, row("maximum", norms, least));
+    // In a tiny unit eps can overflow, so a vector that is shorter than eps is divided as it was given.
+    const isShort = row("less", norms, row("divide", least, units));
+    return row("divide", row("where", isShort, view, items), row("where", isShort, least, norms));
+  },
+  tuned(vectors, { p, eps }) {
+    if (p !== 2) return undefined;
+    return chainRows(vectors, ({ items, map, auxiliary, fold }) => {
+      const totals = fold("sum", auxiliary("flooredSquare", items));
+      auxiliary("isOutOfRange", totals);
+      map("divide", items, map("maximum", map("sqrt", totals), immediate(vectors.working, eps)));
+    });
+  },
+});
 
 /**
  * Scales each vector along `axis` to length 1: `x / max(norm(x), eps)`. Integers give float64.
@@ -50,15 +74,5 @@ function directionsOf(items: NDArray, p: number, eps: number, along: Along, work
  * normalize([[3, 4], [0, 0]]).toArray(); // => [[0.6, 0.8], [0, 0]]
  * normalize([1, -3], { p: 1 }).toArray(); // => [0.25, -0.75]
  */
-export const normalize: FloatFunction<NormalizeOptions> = (x, options) => {
-  checkOptions(op, options, ["p", "axis", "eps"]);
-  const { items, dtype, working } = readFloats(op, x);
-  const along = readAlong(op, options, items.ndim);
-  const { p = 2, eps = 1e-12 } = options ?? {};
-  if (typeof p !== "number" || !(p > 0)) {
-    throw new ArgumentError(`${op}: p must be a positive number, received ${describe(p)}`);
-  }
-  checkEps(op, eps);
-  if (items.size === 0) return items.astype(dtype);
-  return directionsOf(items, p, eps, along, working).astype(dtype, { copy: false });
-};
+export const normalize: FloatFunction<NormalizeOptions> = (x, options) =>
+  new NDArray(apply(normalizeOp, [toView(op, x)], paramsOf(op, options, OPTIONS)));

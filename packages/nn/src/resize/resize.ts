@@ -1,5 +1,19 @@
-import { allocate } from "@ndkit/engine";
-import * as nd from "@ndkit/ndarray";
+import {
+  apply,
+  broadcastView,
+  castView,
+  checkCanAllocate,
+  composite,
+  copyView,
+  gatherAlong,
+  immediate,
+  mapRow,
+  reduce,
+  reshapeView,
+  unlikely,
+  type View,
+  zerosView,
+} from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { type Like, toView } from "@ndkit/ndarray/internal";
 import {
@@ -9,7 +23,6 @@ import {
   checkFlag,
   checkInteger,
   checkOptions,
-  type DType,
   DTypeError,
   describe,
   dtypeInfo,
@@ -23,11 +36,13 @@ import {
   formatShape,
   normalizeAxes,
   ShapeError,
+  sizeOf,
   type Unknown,
 } from "@ndkit/shape";
 import { type LinearOptions, linearTaps, nearestSources } from "./sampling.ts";
 
 const op = "resize";
+const OPTIONS = ["mode", "axes", "alignCorners", "antialias"];
 const MODES = ["nearest", "nearest-exact", "bilinear"] as const;
 
 /** The options of {@link resize}. */
@@ -70,39 +85,76 @@ function changingAxes(from: Dims, to: Dims): number[] {
   return [...axes.filter((axis) => to[axis] < from[axis]), ...growing.reverse()];
 }
 
-function blendAlong(
-  image: NDArray,
-  axis: number,
-  length: number,
-  working: DType,
-  options: LinearOptions,
-): NDArray {
-  const { sources, weights } = linearTaps(image.shape[axis], length, options);
-  const shape = [...weights.shape, ...Array(image.ndim - axis - 1).fill(1)];
-  const terms = image.take(sources, { axis }).multiply(weights.astype(working).reshape(shape));
-  return terms.sum({ axis });
-}
+/** Its inputs are an image, and the sources and weights of `linearTaps` in the dtype to work in. */
+const blendOp = composite("blend", ([image, sources, weights], axis: number) => {
+  const taps = gatherAlong(op, image, axis, sources);
+  const laidAlong = reshapeView(weights, [...weights.shape, ...Array(image.ndim - axis - 1).fill(1)]);
+  const factors = [taps, broadcastView(op, laidAlong, taps.shape)];
+  return reduce(
+    "dot",
+    weights.dtype as "float32" | "float64",
+    factors,
+    [axis],
+    taps.shape.toSpliced(axis, 1),
+  );
+});
 
 /** Blending is done in float64, whose rounding errors reach a whole number's last digit above this. */
 const MAX_BLENDED = 2 ** 48;
 
-function checkBlendable(image: NDArray): void {
-  const stray = [image.min().item(), image.max().item()].find((item) => Math.abs(Number(item)) > MAX_BLENDED);
-  if (stray === undefined) return;
+function checkBlendable(image: View): void {
+  const sizes = mapRow("abs", "float64", image);
+  if (!unlikely(mapRow("greater", "float64", sizes, immediate("float64", MAX_BLENDED)))) return;
+  const items = new NDArray(image);
+  const stray = [items.min().item(), items.max().item()].find((item) => Math.abs(Number(item)) > MAX_BLENDED);
   throw new PrecisionError(
     `${op}: "bilinear" blends integers up to ±2^48 exactly, received ${stray}; cast them to float64 first`,
   );
 }
 
-function blend(image: NDArray<DType>, shape: Dims, axes: number[], options: LinearOptions): NDArray {
+function blend(image: View, shape: Dims, axes: number[], { alignCorners, antialias }: LinearOptions): View {
   const { dtype } = image;
   if (dtype === "int64" || dtype === "uint64") checkBlendable(image);
   const working = canCastSafely(dtype, "float32") ? "float32" : "float64";
-  let out: NDArray = image;
-  for (const axis of axes) out = blendAlong(out, axis, shape[axis], working, options);
-  if (isInteger(dtype)) nd.floor(out.add(0.5, { out }), { out });
-  return out.astype(dtype, { copy: false });
+  // Planning takes time in proportion to the result, so one that cannot fit is refused first.
+  checkCanAllocate(op, sizeOf(shape) * dtypeInfo[working].itemSize);
+  let out = image;
+  for (const axis of axes) {
+    const { sources, weights } = linearTaps({
+      from: image.shape[axis],
+      to: shape[axis],
+      alignCorners,
+      antialias,
+    });
+    out = apply(blendOp, [out, sources, castView(weights, working)], axis);
+  }
+  if (isInteger(dtype)) out = mapRow("floor", working, mapRow("add", working, out, immediate(working, 0.5)));
+  return castView(out, dtype);
 }
+
+const resizeOp = composite(op, ([view], options: ResizeOptions & { readonly size: Dims }) => {
+  const { mode = "nearest" } = options;
+  const blends = checkChoice(op, "mode", mode, MODES) === "bilinear";
+  for (const flag of ["alignCorners", "antialias"] as const) {
+    if (checkFlag(op, flag, options[flag]) && !blends) {
+      throw new ArgumentError(`${op}: ${flag} needs the mode "bilinear", received ${describe(mode)}`);
+    }
+  }
+  if (blends && !isInteger(view.dtype) && dtypeInfo[view.dtype].kind !== "float") {
+    throw new DTypeError(`${op}: "bilinear" expects integers or floats, received ${view.dtype}`);
+  }
+  const shape = resizedShape(view.shape, options.size, options.axes);
+  if (view.size === 0) return zerosView(view.dtype, shape);
+
+  const axes = changingAxes(view.shape, shape);
+  if (axes.length === 0) return copyView(view);
+  if (blends) return blend(view, shape, axes, options);
+  const shift = mode === "nearest" ? 0 : 0.5;
+  return axes.reduce(
+    (image, axis) => gatherAlong(op, image, axis, nearestSources(view.shape[axis], shape[axis], shift)),
+    view,
+  );
+});
 
 /**
  * A new array of the same dtype, resampled to the lengths in `size` as by PyTorch's `interpolate`.
@@ -115,26 +167,7 @@ function blend(image: NDArray<DType>, shape: Dims, axes: number[], options: Line
  * resize([[0, 8]], [1, 4], { mode: "bilinear" }).toArray(); // => [[0, 2, 6, 8]]
  */
 export function resize<const X extends Operand>(x: X, size: Dims, options?: ResizeOptions): Like<X, Unknown> {
-  checkOptions(op, options, ["mode", "axes", "alignCorners", "antialias"]);
-  const { mode = "nearest" } = options ?? {};
-  const blends = checkChoice(op, "mode", mode, MODES) === "bilinear";
-  for (const flag of ["alignCorners", "antialias"] as const) {
-    if (checkFlag(op, flag, options?.[flag]) && !blends) {
-      throw new ArgumentError(`${op}: ${flag} needs the mode "bilinear", received ${describe(mode)}`);
-    }
-  }
-  const view = toView(op, x);
-  if (blends && !isInteger(view.dtype) && dtypeInfo[view.dtype].kind !== "float") {
-    throw new DTypeError(`${op}: "bilinear" expects integers or floats, received ${view.dtype}`);
-  }
-  const shape = resizedShape(view.shape, size, options?.axes);
-  if (view.size === 0) return new NDArray(allocate(view.dtype, shape));
-
-  const axes = changingAxes(view.shape, shape);
-  let image: NDArray = new NDArray(view);
-  if (axes.length === 0) return image.copy();
-  if (blends) return blend(image, shape, axes, options ?? {});
-  const shift = mode === "nearest" ? 0 : 0.5;
-  for (const axis of axes) image = image.take(nearestSources(view.shape[axis], shape[axis], shift), { axis });
-  return image;
+  checkOptions(op, options, OPTIONS);
+  const { mode, axes, alignCorners, antialias } = options ?? {};
+  return new NDArray(apply(resizeOp, [toView(op, x)], { size, mode, axes, alignCorners, antialias }));
 }

@@ -1,7 +1,6 @@
 // Which items of an axis go into each item of a resized one. The rules are those of PyTorch's `interpolate`.
 
-import { allocate } from "@ndkit/engine";
-import { NDArray } from "@ndkit/ndarray";
+import { apply, constant, host, routine, type View } from "@ndkit/engine";
 
 export interface LinearOptions {
   /** Maps the centres of the corner pixels onto one another, and not the outer edges of the image. */
@@ -14,27 +13,29 @@ export interface LinearOptions {
  * The one source of each of `to` items, found at `shift` from its start: 0, or 0.5 for its centre.
  * PyTorch works these out in float32, which now and then decides between two neighbours.
  */
-export function nearestSources(from: number, to: number, shift: number): NDArray {
-  const sources = allocate("int32", [to]);
-  const elements = sources.storage.write("int32");
+export function nearestSources(from: number, to: number, shift: number): View {
   const scale = Math.fround(from / to);
-  for (let i = 0; i < to; i++) elements[i] = Math.min(Math.floor(Math.fround((i + shift) * scale)), from - 1);
-  return new NDArray(sources);
+  return constant("int32", [to], (view) => {
+    const sources = host.write(view, "int32");
+    for (let i = 0; i < to; i++)
+      sources[i] = Math.min(Math.floor(Math.fround((i + shift) * scale)), from - 1);
+  });
 }
 
-/**
- * The sources of each of `to` items and their weights, both as `[taps, to]`. The weights fall off in a triangle
- * around the item's position, and sum to 1.
- */
-export function linearTaps(from: number, to: number, { alignCorners, antialias }: LinearOptions) {
+interface Resampling extends LinearOptions {
+  readonly from: number;
+  readonly to: number;
+}
+
+function weighTaps(_: readonly View[], { from, to, alignCorners, antialias }: Resampling) {
   const cornerScale = to > 1 ? (from - 1) / (to - 1) : 0;
   const scale = alignCorners ? cornerScale : from / to;
   const radius = antialias ? Math.max(scale, 1) : 1;
   // With `antialias`, PyTorch takes only the scale from `alignCorners`.
   const shift = alignCorners && !antialias ? 0 : 0.5;
   const taps = Math.min(Math.ceil(2 * radius), from);
-  const [sources, weights] = [allocate("int32", [taps, to]), allocate("float64", [taps, to])];
-  const [sourceAt, weightAt] = [sources.storage.write("int32"), weights.storage.write("float64")];
+  const [sources, weights] = [host.allocate("int32", [taps, to]), host.allocate("float64", [taps, to])];
+  const [sourceAt, weightAt] = [host.write(sources, "int32"), host.write(weights, "float64")];
 
   for (let i = 0; i < to; i++) {
     const centre = scale * (i + shift) - shift;
@@ -51,5 +52,15 @@ export function linearTaps(from: number, to: number, { alignCorners, antialias }
       weightAt[tap * to + i] = height(source) / (total * sharers);
     }
   }
-  return { sources: new NDArray(sources), weights: new NDArray(weights) };
+  return { sources, weights };
+}
+
+const tapsOp = routine("linearTaps", weighTaps, { isPure: true });
+
+/**
+ * The sources of each of `to` items and their weights, both as `[taps, to]`. The weights fall off in a triangle
+ * around the item's position, and sum to 1.
+ */
+export function linearTaps(resampling: Resampling): { sources: View; weights: View } {
+  return apply(tapsOp, [], resampling);
 }

@@ -1,11 +1,13 @@
-import { castView } from "@ndkit/engine";
-import * as nd from "@ndkit/ndarray";
+import { apply, castView, composite, type View, zerosView } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { readPositions } from "@ndkit/ndarray/internal";
-import { checkInteger, checkOptions } from "@ndkit/primitives";
+import { readPositions, toView } from "@ndkit/ndarray/internal";
+import { checkInteger, checkOptions, isInexact } from "@ndkit/primitives";
 import { checkLimits, IndexError } from "@ndkit/shape";
-import { checkAxes, checkShapeIs, readReals } from "../arguments.ts";
+import { checkAxes, checkReals, checkShapeIs, extremesOf } from "../arguments.ts";
 import { tally } from "./tally.ts";
+
+const op = "bincount";
+const OPTIONS = ["weights", "minlength"];
 
 /** The options of {@link bincount}. */
 export interface BincountOptions {
@@ -14,6 +16,25 @@ export interface BincountOptions {
   /** The least length of the result. */
   readonly minlength?: number;
 }
+
+/** One more than the greatest item. */
+function lengthFor(items: View): number {
+  if (items.size === 0) return 0;
+  const { least, greatest } = extremesOf(items);
+  const [low, high] = [Number(least), Number(greatest)];
+  const isLowValid = low >= 0 && Number.isInteger(low);
+  if (isLowValid && Number.isInteger(high)) return high + 1;
+  throw new IndexError(`${op}: expected whole numbers of at least 0, received ${isLowValid ? high : low}`);
+}
+
+/** Its inputs are the items, which lie from 0 to below `length`, and their weights if they have any. */
+const bincountOp = composite(op, ([items, weights], length: number) => {
+  if (weights) checkShapeIs(op, "weights", checkReals(op, "weights", weights), items.shape);
+  const totals = zerosView(weights ? "float64" : "int32", checkLimits(op, [length]));
+  const place = (block: View) =>
+    isInexact(block.dtype) ? readPositions(op, block, length, 0) : castView(block, "int32");
+  return tally(op, totals, { items, weights, place });
+});
 
 /**
  * How often each whole number, from 0 to the greatest, is in the 1-d `x`. Counts are int32, and sums of weights float64.
@@ -25,25 +46,9 @@ export interface BincountOptions {
  * bincount([0, 1, 0], { weights: [0.5, 4, 2], minlength: 3 }).toArray(); // => [2.5, 4, 0]
  */
 export function bincount(x: Operand, options?: BincountOptions): NDArray {
-  const op = "bincount";
-  checkOptions(op, options, ["weights", "minlength"]);
-  const { weights: given = null, minlength = 0 } = options ?? {};
-  const view = checkAxes(op, "x", readReals(op, "x", x), 1);
-  const weights =
-    given === null ? undefined : checkShapeIs(op, "weights", readReals(op, "weights", given), view.shape);
-  let length = checkInteger(op, "minlength", minlength, 0);
-  if (view.size > 0) {
-    for (const extreme of [nd.min, nd.max]) {
-      const item = Number(extreme(new NDArray(view)).item());
-      if (item < 0 || !Number.isInteger(item)) {
-        throw new IndexError(`${op}: expected whole numbers of at least 0, received ${item}`);
-      }
-      length = Math.max(length, item + 1);
-    }
-  }
-  const shape = checkLimits(op, [length]);
-  const places = readPositions(op, view.dtype === "bool" ? castView(view, "int32") : view, length, 0);
-  const totals = nd.zeros(shape, { dtype: weights ? "float64" : "int32" });
-  tally(totals, places, weights);
-  return totals;
+  checkOptions(op, options, OPTIONS);
+  const { weights = null, minlength = 0 } = options ?? {};
+  const items = checkAxes(op, "x", checkReals(op, "x", toView(op, x)), 1);
+  const length = Math.max(checkInteger(op, "minlength", minlength, 0), lengthFor(items));
+  return new NDArray(apply(bincountOp, weights === null ? [items] : [items, toView(op, weights)], length));
 }

@@ -1,7 +1,8 @@
-import { along, reshapeView, type View } from "@ndkit/engine";
+import { along, apply, composite, copyView, mapRow, reshapeView, type View, zerosView } from "@ndkit/engine";
+import { workingDType } from "@ndkit/kernels";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { viewOf } from "@ndkit/ndarray/internal";
+import { numericDType, readNumbers, toView, unitsOf, viewOf } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkFlag,
@@ -9,15 +10,17 @@ import {
   checkOptions,
   type DType,
   dtypeInfo,
+  isComplexDType,
   isInexact,
 } from "@ndkit/primitives";
 import { checkLimits, span } from "@ndkit/shape";
-import { checkShapeIs, doublesOf, inexactDType, isComplex, readNumbers, readReals } from "../arguments.ts";
-import { rescaled } from "../scaling.ts";
-import { type Bins, binsBetween, equalBins } from "./bins.ts";
+import { checkReals, checkShapeIs, inexactDType, onlyItem } from "../arguments.ts";
+import { placerFor } from "./bins.ts";
+import { type Edges, equalEdges, givenEdges } from "./edges.ts";
 import { tally } from "./tally.ts";
 
 const op = "histogram";
+const OPTIONS = ["bins", "range", "weights", "density"];
 
 /** The options of {@link histogram}. */
 export interface HistogramOptions {
@@ -39,37 +42,29 @@ export interface Histogram {
   edges: NDArray;
 }
 
-/** Items are placed this many at a time, so that the temporary arrays stay in the cache. */
-const BLOCK_ITEMS = 2 ** 15;
-
-function readBins(items: View, { bins = 10, range = null }: HistogramOptions = {}): Bins {
+function readEdges(items: View, { bins = 10, range = null }: HistogramOptions = {}): Edges {
   if (typeof bins === "string") checkInteger(op, "bins", bins, 1);
-  const given = readReals(op, "bins", bins);
+  const given = checkReals(op, "bins", toView(op, bins));
   if (given.ndim > 0) {
-    if (range === null) return binsBetween(op, items, given);
+    if (range === null) return givenEdges(given);
     throw new ArgumentError(`${op}: range needs a number of bins, but received a list of edges`);
   }
-  const count = checkInteger(op, "bins", doublesOf(given)[0], 1);
-  if (range === null) return equalBins(op, items, count, undefined);
-  return equalBins(op, items, count, [
-    ...doublesOf(checkShapeIs(op, "range", readReals(op, "range", range), [2])),
-  ]);
+  const count = checkInteger(op, "bins", Number(onlyItem(given)), 1);
+  if (range === null) return equalEdges(items, count, undefined);
+  const ends = checkShapeIs(op, "range", checkReals(op, "range", toView(op, range)), [2]);
+  return equalEdges(items, count, [...readNumbers(ends)]);
 }
 
 function widestOfKind(dtype: DType): DType {
-  if (isInexact(dtype)) return isComplex(dtype) ? "complex128" : "float64";
+  if (isInexact(dtype)) return isComplexDType(dtype) ? "complex128" : "float64";
   return dtypeInfo[dtype].kind === "unsigned" ? "uint64" : "int64";
 }
 
-function totalsOf(items: View, { edges, place }: Bins, weights: View | undefined): NDArray {
-  const totals = nd.zeros(edges.size, { dtype: weights ? widestOfKind(weights.dtype) : "int32" });
-  // Placing a block may read every edge.
-  const step = Math.max(BLOCK_ITEMS, edges.size);
-  for (let start = 0; start < items.size; start += step) {
-    const block = span(start, start + step);
-    tally(totals, place(along(items, 0, block)), weights && along(weights, 0, block));
-  }
-  return totals.slice("1:");
+/** A density does not depend on the scale of the weights, so they get one in which their sums cannot overflow. */
+function rescaled(weights: View): View {
+  if (!isInexact(weights.dtype) || weights.size === 0) return weights;
+  const working = workingDType(weights.dtype);
+  return mapRow("divide", working, weights, unitsOf(weights, [0], working));
 }
 
 function densityOf(totals: NDArray, edges: NDArray): NDArray {
@@ -83,6 +78,25 @@ function densityOf(totals: NDArray, edges: NDArray): NDArray {
     .divide(nd.where(fits, 1, 2));
 }
 
+interface Counting {
+  readonly areEven: boolean;
+  readonly density: boolean;
+}
+
+/** Its inputs are the items, the edges, and the weights if there are any. */
+const histogramOp = composite(op, ([view, edges, given], { areEven, density }: Counting) => {
+  const items = reshapeView(view, [view.size]);
+  const weights = given && reshapeView(given, items.shape);
+  const totals = tally(op, zerosView(weights ? widestOfKind(weights.dtype) : "int32", edges.shape), {
+    items,
+    weights: weights && density ? rescaled(weights) : weights,
+    place: placerFor(items.dtype, edges, areEven),
+  });
+  const inBins = along(totals, 0, span(1));
+  if (density) return viewOf(densityOf(new NDArray(inBins), new NDArray(edges)));
+  return copyView(inBins, weights && isInexact(weights.dtype) ? weights.dtype : totals.dtype);
+});
+
 /**
  * Counts the items of `x`, whatever its shape, in bins. A bin holds its left edge, and the last holds its right edge
  * too. NaN and items outside the edges are not counted.
@@ -95,18 +109,14 @@ function densityOf(totals: NDArray, edges: NDArray): NDArray {
  * edges.toArray(); // => [0, 2, 4]
  */
 export function histogram(x: Operand, options?: HistogramOptions): Histogram {
-  checkOptions(op, options, ["bins", "range", "weights", "density"]);
+  checkOptions(op, options, OPTIONS);
   const density = checkFlag(op, "density", options?.density);
-  const view = readReals(op, "x", x);
-  const flat = checkLimits(op, [view.size]);
-  const { weights: given = null } = options ?? {};
-  let weights = given === null ? undefined : checkShapeIs(op, "weights", readNumbers(op, given), view.shape);
-  if (density && weights && isInexact(weights.dtype))
-    weights = viewOf(rescaled(new NDArray(weights), { axis: null, keepdims: false }));
-  const bins = readBins(view, options);
-  const totals = totalsOf(reshapeView(view, flat), bins, weights && reshapeView(weights, flat));
-
-  const { edges } = bins;
-  if (density) return { counts: densityOf(totals, edges), edges };
-  return { counts: totals.astype(weights && isInexact(weights.dtype) ? weights.dtype : totals.dtype), edges };
+  const items = checkReals(op, "x", toView(op, x));
+  checkLimits(op, [items.size]);
+  const given = options?.weights ?? null;
+  const weights = given === null ? undefined : checkShapeIs(op, "weights", toView(op, given), items.shape);
+  if (weights) numericDType(op, weights.dtype);
+  const { edges, areEven } = readEdges(items, options);
+  const counts = apply(histogramOp, weights ? [items, edges, weights] : [items, edges], { areEven, density });
+  return { counts: new NDArray(counts), edges: new NDArray(edges) };
 }

@@ -1,13 +1,18 @@
-import { castView } from "@ndkit/engine";
+import { apply, castView, checkCanAllocate, composite } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { ArgumentError, checkChoice, checkOptions, describe } from "@ndkit/primitives";
+import { paramsOf, toView, unitsOf, viewOf } from "@ndkit/ndarray/internal";
+import { ArgumentError, checkChoice, describe } from "@ndkit/primitives";
 import { formatShape, ShapeError, type Unknown } from "@ndkit/shape";
-import { checkAxes, readReals } from "../arguments.ts";
-import { rescaled } from "../scaling.ts";
-import { euclidean, measureDirectly, rootsOf } from "./pairs.ts";
+import { checkAxes, checkReals } from "../arguments.ts";
+import { euclidean } from "./euclidean.ts";
+import { type Measure, measureDirectly, remeasure } from "./pairs.ts";
 
 const op = "cdist";
+const OPTIONS = ["metric", "p"];
+const ALONG_ROWS = { axis: 1, keepdims: true };
+/** A sum of powers above this has lost nothing that matters to underflow. */
+const LEAST_SAFE_SUM = 1e-280;
 
 interface Metric {
   /** The distance between points with no coordinates. */
@@ -17,45 +22,70 @@ interface Metric {
   between(a: NDArray, b: NDArray, p: number): NDArray;
 }
 
-/** A metric that reduces the sizes of the differences, which it may overwrite, along their first axis. */
-function ofGaps(reduce: (gaps: NDArray, p: number) => NDArray): Metric {
-  const between: Metric["between"] = (a, b, p) =>
-    measureDirectly(a, b, (u, v, out) => reduce(nd.abs(u.subtract(v, { out }), { out }), p));
-  return { empty: 0, between };
+function direct(measure: Measure): Metric["between"] {
+  return (a, b, p) => measureDirectly(a, b, measure, p);
 }
 
-const sumsOfPowers = ofGaps((gaps, p) => nd.pow(gaps, p, { out: gaps }).sum({ axis: 0 })).between;
-
-/** Dividing by the largest coordinate first keeps the squares from overflowing or vanishing. */
-function directions(points: NDArray): NDArray {
-  const out: NDArray = points.divide(points.abs().max({ axis: 1, keepdims: true }));
-  return out.divide(nd.vecdot(out, out).sqrt().reshape([-1, 1]), { out });
+function gapsBetween(u: NDArray, v: NDArray): NDArray {
+  const out: NDArray = u.subtract(v);
+  return out.abs({ out });
 }
+
+/** It is NaN where the sum of the powers is out of range. */
+const estimateMinkowski = direct((u, v, p) => {
+  const out = gapsBetween(u, v);
+  const sums = nd.pow(out, p, { out }).sum({ axis: 0 });
+  return nd.where(
+    nd.logicalAnd(sums.greater(LEAST_SAFE_SUM), nd.isfinite(sums)),
+    nd.pow(sums, 1 / p),
+    Number.NaN,
+  );
+});
+
+/** A high power of anything but 1 overflows or vanishes, so the unit is the largest gap itself. */
+const measureMinkowski: Measure = (u, v, p) => {
+  const gaps = gapsBetween(u, v);
+  const peaks = gaps.max(ALONG_ROWS);
+  const norms = nd.pow(nd.pow(gaps.divide(peaks), p).sum(ALONG_ROWS), 1 / p).multiply(peaks);
+  // 0 or infinity in its own unit is NaN.
+  return nd.where(nd.isnan(norms), peaks, norms).reshape(-1);
+};
+
+/** Dividing by the largest coordinate first keeps the squares in range, and gives parallel points one direction. */
+const directionsOp = composite("directions", ([view], { isCentred }: { isCentred: boolean }) => {
+  let points: NDArray = new NDArray(view);
+  if (isCentred) {
+    points = points.divide(new NDArray(unitsOf(view, [1], "float64")));
+    points = points.subtract(points.mean(ALONG_ROWS));
+  }
+  const out: NDArray = points.divide(points.abs().max(ALONG_ROWS));
+  return viewOf(out.divide(nd.vecdot(out, out).sqrt().reshape([-1, 1]), { out }));
+});
 
 /** 1 − cos θ cancels for a small angle. Half the squared distance between the directions equals it, and does not. */
-function cosine(a: NDArray, b: NDArray): NDArray {
-  const out = euclidean(directions(a), directions(b), { isSquared: true });
-  return out.multiply(0.5, { out }).minimum(2, { out });
-}
-
-function centred(points: NDArray): NDArray {
-  const along = { axis: 1, keepdims: true };
-  const scaled = rescaled(points, along);
-  return scaled.subtract(scaled.mean(along));
+function angular(params: { isCentred: boolean }): Metric["between"] {
+  const directionsOf = (points: NDArray) => new NDArray(apply(directionsOp, [viewOf(points)], params));
+  return (a, b) => {
+    const out = euclidean(directionsOf(a), directionsOf(b), { isSquared: true });
+    return out.multiply(0.5, { out }).minimum(2, { out });
+  };
 }
 
 const metrics = {
   euclidean: { empty: 0, between: (a, b) => euclidean(a, b, { isSquared: false }) },
   sqeuclidean: { empty: 0, between: (a, b) => euclidean(a, b, { isSquared: true }) },
-  cityblock: ofGaps((gaps) => gaps.sum({ axis: 0 })),
-  chebyshev: ofGaps((gaps) => gaps.max({ axis: 0 })),
-  minkowski: { empty: 0, between: (a, b, p) => rootsOf(sumsOfPowers(a, b, p), a, b, p) },
-  cosine: { empty: Number.NaN, between: cosine },
-  correlation: { empty: Number.NaN, between: (a, b) => cosine(centred(a), centred(b)) },
+  cityblock: { empty: 0, between: direct((u, v) => gapsBetween(u, v).sum({ axis: 0 })) },
+  chebyshev: { empty: 0, between: direct((u, v) => gapsBetween(u, v).max({ axis: 0 })) },
+  minkowski: {
+    empty: 0,
+    between: (a, b, p) => remeasure(estimateMinkowski(a, b, p), a, b, measureMinkowski, p),
+  },
+  cosine: { empty: Number.NaN, between: angular({ isCentred: false }) },
+  correlation: { empty: Number.NaN, between: angular({ isCentred: true }) },
   hamming: {
     empty: Number.NaN,
     keepsDType: true,
-    between: (a, b) => measureDirectly(a, b, (u, v) => u.notEqual(v).mean({ axis: 0 })),
+    between: direct((u, v) => u.notEqual(v).mean({ axis: 0 })),
   },
 } satisfies Record<string, Metric>;
 
@@ -88,6 +118,22 @@ function readMetric(options: CdistOptions = {}): { metric: Metric; p: number } {
   return { metric: metrics[metric === "minkowski" ? (minkowskiOrders[p] ?? metric) : metric], p };
 }
 
+const cdistOp = composite(op, ([a, b], options: CdistOptions | undefined) => {
+  const { metric, p } = readMetric(options);
+  checkAxes(op, "a", checkReals(op, "a", a), 2);
+  checkAxes(op, "b", checkReals(op, "b", b), 2);
+  if (a.shape[1] !== b.shape[1]) {
+    throw new ShapeError(
+      `${op}: a and b must have as many columns, received ${formatShape(a.shape)} and ${formatShape(b.shape)}`,
+    );
+  }
+  if (a.size === 0 || b.size === 0) return viewOf(nd.full([a.shape[0], b.shape[0]], metric.empty));
+  // Planning takes time in proportion to the result, so one that cannot fit is refused first.
+  checkCanAllocate(op, a.shape[0] * b.shape[0] * Float64Array.BYTES_PER_ELEMENT);
+  const [u, v] = [a, b].map((view) => new NDArray(metric.keepsDType ? view : castView(view, "float64")));
+  return viewOf(metric.between(u, v, p));
+});
+
 /**
  * The float64 distance from each row of `a` to each row of `b`. Equal rows are exactly 0 apart, and nearly equal ones
  * lose nothing to cancellation.
@@ -103,17 +149,5 @@ export function cdist(
   b: Operand,
   options?: CdistOptions,
 ): NDArray<"float64", [Unknown, Unknown]> {
-  checkOptions(op, options, ["metric", "p"]);
-  const { metric, p } = readMetric(options);
-  const [from, to] = Object.entries({ a, b }).map(([name, x]) =>
-    checkAxes(op, name, readReals(op, name, x), 2),
-  );
-  if (from.shape[1] !== to.shape[1]) {
-    throw new ShapeError(
-      `${op}: a and b must have as many columns, received ${formatShape(from.shape)} and ${formatShape(to.shape)}`,
-    );
-  }
-  if (from.size === 0 || to.size === 0) return nd.full([from.shape[0], to.shape[0]], metric.empty);
-  const [u, v] = [from, to].map((view) => new NDArray(metric.keepsDType ? view : castView(view, "float64")));
-  return metric.between(u, v, p);
+  return new NDArray(apply(cdistOp, [toView(op, a), toView(op, b)], paramsOf(op, options, OPTIONS)));
 }

@@ -1,0 +1,66 @@
+// What the functions that work along axes share: reading their arguments, once for each plan.
+import { castView, composite, copyView, reduce, reducedShape, type View } from "@ndkit/engine";
+import type { FoldName, SummandName } from "@ndkit/kernels";
+import { normalizeAxes, sizeOf } from "@ndkit/shape";
+import { checkReals, floatDTypes } from "./arguments.ts";
+
+export interface AlongOptions {
+  /** The axis or axes to work along. The default is the last, and `null` means all. */
+  readonly axis?: number | readonly number[] | null;
+}
+
+/** The vectors of an array along some axes. */
+export interface Vectors extends ReturnType<typeof floatDTypes> {
+  readonly view: View;
+  /** In ascending order. */
+  readonly axes: readonly number[];
+  /** How many items each vector has. */
+  readonly count: number;
+}
+
+function describeVectors(op: string, view: View, options: AlongOptions | undefined): Vectors {
+  const dtypes = floatDTypes(checkReals(op, view));
+  const { axis = view.ndim === 0 ? null : -1 } = options ?? {};
+  const axes = normalizeAxes(op, axis, view.ndim).sort((a, b) => a - b);
+  return { ...dtypes, view, axes, count: sizeOf(axes.map((own) => view.shape[own])) };
+}
+
+/** Reduces each vector of `inputs`, which have the array's shape, and keeps the axes. */
+export function reduceEach(vectors: Vectors, name: FoldName | SummandName, ...inputs: View[]): View {
+  const { view, axes, working } = vectors;
+  return reduce(name, working, inputs, axes, reducedShape(view.shape, axes));
+}
+
+interface Definition<Params, Settings> {
+  /** Checks the options, and the inputs after the first. */
+  read?(params: Partial<Params>, vectors: Vectors, others: readonly View[]): Settings;
+  /** Gives the result in the working dtype. There are items. */
+  compose(vectors: Vectors, settings: Settings): View;
+  /** The same bits in the result's dtype, in one pass, if the vectors suit that. */
+  tuned?(vectors: Vectors, settings: Settings): View | undefined;
+}
+
+/** A composite that turns each vector of its first input into one of floats. */
+export function compositeAlong<Params extends AlongOptions, Settings = undefined>(
+  op: string,
+  { read, compose, tuned }: Definition<Params, Settings>,
+) {
+  const readAll = ([view, ...others]: readonly View[], params: Params | undefined) => {
+    const vectors = describeVectors(op, view, params);
+    return { vectors, settings: read?.(params ?? {}, vectors, others) as Settings };
+  };
+  return composite<Params | undefined>(
+    op,
+    (inputs, params) => {
+      const { vectors, settings } = readAll(inputs, params);
+      const { view, dtype } = vectors;
+      return view.size === 0 ? copyView(view, dtype) : castView(compose(vectors, settings), dtype);
+    },
+    {
+      tuned(inputs, params) {
+        const { vectors, settings } = readAll(inputs, params);
+        return vectors.view.size === 0 ? undefined : tuned?.(vectors, settings);
+      },
+    },
+  );
+}
