@@ -1,9 +1,14 @@
 import {
   apply,
+  auxiliaryMapping,
   broadcastView,
+  canFoldInChain,
   castView,
+  chain,
   copyView,
   immediate,
+  type Link,
+  Mapping,
   mapAuxiliary,
   mapInto,
   mapRow,
@@ -16,7 +21,6 @@ import { NDArray, type ReduceOptions } from "@ndkit/ndarray";
 import { defineReduction, paramsOf, type ReduceFunction, toView } from "@ndkit/ndarray/internal";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "./along.ts";
 import { checkReals, floatDTypes } from "./arguments.ts";
-import { chainRows } from "./row-chain.ts";
 import type { FloatFunction } from "./typing.ts";
 
 /** The options of {@link softmax} and {@link logSoftmax}. */
@@ -30,11 +34,21 @@ const softmaxOp = compositeAlong("softmax", {
     const terms = mapAuxiliary("shiftedExp", working, view, reduceEach(vectors, "max", view));
     return mapInto(terms, rowMapping("divide", working), [terms, reduceEach(vectors, "sum", terms)]);
   },
-  tuned: (vectors) =>
-    chainRows(vectors, ({ items, map, auxiliary, fold }) => {
-      const terms = auxiliary("shiftedExp", items, fold("max", items));
-      map("divide", terms, fold("sum", terms));
-    }),
+  // A few rows at a time go through every step while they are in the cache.
+  tuned({ view, axes, count, dtype, working }) {
+    if (axes.length !== 1 || axes[0] !== view.ndim - 1 || !canFoldInChain(count)) return undefined;
+    // A fold works in the dtype of its operand, so any other is cast first.
+    const casts: Link[] = view.dtype === working ? [] : [[new Mapping("copy", undefined, working), 0]];
+    const [scores, peaks, terms, sums] = [0, 1, 2, 3].map((value) => casts.length + value);
+    const links: Link[] = [
+      ...casts,
+      ["max", scores],
+      [auxiliaryMapping("shiftedExp", working), scores, peaks],
+      ["sum", terms],
+      [rowMapping("divide", working), terms, sums],
+    ];
+    return chain([view], links, dtype);
+  },
 });
 
 /**
@@ -53,21 +67,15 @@ const logSoftmaxOp = compositeAlong("logSoftmax", {
     const peaks = reduceEach(vectors, "max", view);
     // Subtracting an infinite peak would make NaN of the finite scores beside it, which SciPy gives as -Infinity.
     const shifts = mapRow("where", working, mapRow("isfinite", working, peaks), peaks, immediate(working, 0));
-    const out = mapAuxiliary("shiftedExp", working, view, shifts);
-    const logs = mapRow("log", working, reduceEach(vectors, "sum", out));
+    const sums = reduceEach(vectors, "sum", mapAuxiliary("shiftedExp", working, view, shifts));
+    const [score, shift, log, shifted] = [0, 1, 2, 3];
     const subtract = rowMapping("subtract", working);
-    return mapInto(out, subtract, [mapInto(out, subtract, [view, shifts]), logs]);
+    const links: Link[] = [
+      [subtract, score, shift],
+      [subtract, shifted, log],
+    ];
+    return chain([view, shifts, mapRow("log", working, sums)], links, working);
   },
-  tuned: (vectors) =>
-    chainRows(vectors, ({ items, map, fold }) => {
-      const peaks = fold("max", items);
-      const shifted = map(
-        "subtract",
-        items,
-        map("where", map("isfinite", peaks), peaks, immediate(vectors.working, 0)),
-      );
-      map("subtract", shifted, map("log", fold("sum", map("exp", shifted))));
-    }),
 });
 
 /**

@@ -31,7 +31,7 @@ import { type CorrectionOptions, checkHasItems, readCorrection, readInexactDType
 /** The options of {@link nanvar} and {@link nanstd}. */
 export interface NanVarianceOptions extends SumOptions, CorrectionOptions {}
 
-/** The items, with `fill` for each NaN, or for each part of one. A 16-bit float comes as float32. */
+/** The items, with `fill` for each NaN, or for both parts of one. A 16-bit float comes as float32. */
 function withoutNan({ op, view }: Reduction, fill: number): View {
   const dtype = workingDType(numericDType(op, view.dtype));
   if (!isInexact(dtype)) return view;
@@ -183,7 +183,7 @@ export const nanvar: ReduceFunction<"spread", NanVarianceOptions> = defineSpread
 export const nanstd: ReduceFunction<"spread", NanVarianceOptions> = defineSpread("nanstd");
 
 /** From this size on, a pass to replace NaN costs more than it does to find out whether there is any. */
-const MIN_PROBED_ITEMS = 2 ** 12;
+const MIN_PROBED_ITEMS = 2 ** 15;
 
 /** @param worst The value that no other loses to, which takes the place of NaN. */
 function defineExtreme(op: string, extreme: "min" | "max", worst: number) {
@@ -194,6 +194,7 @@ function defineExtreme(op: string, extreme: "min" | "max", worst: number) {
     const bestOf = (items: View): NDArray => new NDArray(items)[extreme]({ axis: axes }).reshape(shape);
     if (!isInexact(dtype)) return viewOf(bestOf(view));
     if (view.size >= MIN_PROBED_ITEMS) {
+      // Here NaN is not `unlikely`: a plan that failed its check would take this pass twice.
       const plain = bestOf(view);
       if (!nd.any(nd.isnan(plain))) return viewOf(plain);
     }

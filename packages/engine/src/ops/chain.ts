@@ -60,8 +60,7 @@ function lowerChain(operands: readonly View[], { links, stored }: Chain): readon
   } else if (program.steps.length >= limits.MIN_CHAIN_STEPS && geometry.shape.length === 1) {
     geometry = { ...geometry, tile: [Math.min(geometry.tile[0], device.chainTileItems)] };
   }
-  const canFail = links.some(([step]) => step instanceof Mapping && step.kernel?.canFail);
-  trace.emit(device.tiles(geometry), views, views.slice(inputs.length), canFail);
+  trace.emit(device.tiles(geometry), views, views.slice(inputs.length));
   return outputs;
 }
 

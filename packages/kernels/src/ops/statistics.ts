@@ -1,9 +1,8 @@
-// The auxiliary rows of statistics and normalisation: searching a table, binning, blending and scaling.
+// The auxiliary rows of statistics and softmax: searching a table, binning, blending and skipping NaN.
 import type { Loop, Table } from "../language/templates.ts";
 import { select, type Value } from "../language/value.ts";
 import { isBounded } from "../math/floats.ts";
 import { exactOrder } from "./comparison.ts";
-import { summandRows } from "./reductions.ts";
 import { transcendental } from "./transcendental.ts";
 
 const floats = ["float32", "float64"] as const;
@@ -36,8 +35,8 @@ function onLine(x: Value, start: Value, end: Value, low: Value, high: Value): Va
   const withoutSlope = lerp(low, high, fromStart(x).divide(fromStart(end)));
   // An infinite end gives NaN when the line is drawn from it, but not when it is drawn from the other.
   const unbounded = select(value.isNan(), slope.multiply(x.subtract(end)).add(high), value);
-  const isFinite = [start, end, low, high].map(isBounded).reduce((a, b) => a.and(b));
-  const between = select(isInRange, value, select(isFinite, withoutSlope, unbounded));
+  const areBounded = [start, end, low, high].map(isBounded).reduce((a, b) => a.and(b));
+  const between = select(isInRange, value, select(areBounded, withoutSlope, unbounded));
   return select(x.equal(start).or(low.equal(high)), low, between);
 }
 
@@ -155,12 +154,5 @@ export const statisticsRows = {
     inputs: ["own", "own"],
     result: "own",
     body: (_: Loop, x: Value, peak: Value) => transcendental.exp.body(x.subtract(peak)),
-  },
-  /** The term that the summand `squaredMagnitude` adds up, for a chain to fold. */
-  flooredSquare: {
-    dtypes: floats,
-    inputs: ["own"],
-    result: "own",
-    body: (_: Loop, x: Value) => summandRows.squaredMagnitude.term([x])[0],
   },
 } as const;

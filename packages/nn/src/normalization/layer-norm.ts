@@ -6,7 +6,6 @@ import { checkOptions } from "@ndkit/primitives";
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "../along.ts";
 import { checkEps, checkReals } from "../arguments.ts";
-import { chainRows } from "../row-chain.ts";
 import type { FloatFunction } from "../typing.ts";
 
 const op = "layerNorm";
@@ -86,19 +85,6 @@ const layerNormOp = compositeAlong<Params, Settings>(op, {
     if (bias) mapInto(out, rowMapping("add", vectors.working), [out, bias]);
     return out;
   },
-  tuned: (vectors, { eps, weight, bias }) =>
-    chainRows(vectors, ({ items, map, auxiliary, fold }) => {
-      const count = immediate(vectors.working, vectors.count);
-      const centre = (values: typeof items) =>
-        map("subtract", values, map("divide", fold("sum", values), count));
-      const gaps = centre(centre(items));
-      const totals = fold("sum", auxiliary("flooredSquare", gaps));
-      auxiliary("isOutOfRange", totals);
-      const variances = map("add", map("divide", totals, count), immediate(vectors.working, eps));
-      let out = map("divide", gaps, map("sqrt", variances));
-      if (weight) out = map("multiply", out, weight);
-      if (bias) map("add", out, bias);
-    }),
 });
 
 /**

@@ -5,7 +5,6 @@ import { inSafeUnits, paramsOf, toView, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, describe } from "@ndkit/primitives";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "../along.ts";
 import { checkEps } from "../arguments.ts";
-import { chainRows } from "../row-chain.ts";
 import type { FloatFunction } from "../typing.ts";
 
 const op = "normalize";
@@ -53,14 +52,6 @@ const normalizeOp = compositeAlong<NormalizeOptions, { p: number; eps: number }>
     // In a tiny unit eps can overflow, so a vector that is shorter than eps is divided as it was given.
     const isShort = row("less", norms, row("divide", least, units));
     return row("divide", row("where", isShort, view, items), row("where", isShort, least, norms));
-  },
-  tuned(vectors, { p, eps }) {
-    if (p !== 2) return undefined;
-    return chainRows(vectors, ({ items, map, auxiliary, fold }) => {
-      const totals = fold("sum", auxiliary("flooredSquare", items));
-      auxiliary("isOutOfRange", totals);
-      map("divide", items, map("maximum", map("sqrt", totals), immediate(vectors.working, eps)));
-    });
   },
 });
 

@@ -7,6 +7,7 @@ import {
   gather,
   gatherAlong,
   immediate,
+  mapAuxiliary,
   mapRow,
   permute,
   positionsUpTo,
@@ -14,10 +15,11 @@ import {
   reshapeView,
   type View,
 } from "@ndkit/engine";
+import { workingDType } from "@ndkit/kernels";
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
 import { type Reduction, sortRows, viewOf } from "@ndkit/ndarray/internal";
-import { type DType, isInexact } from "@ndkit/primitives";
+import { type DType, isInexact, type NumericDType } from "@ndkit/primitives";
 import { checkLimits, otherAxes, sizeOf } from "@ndkit/shape";
 import { checkHasItems } from "../arguments.ts";
 import { methods, type QuantileMethod } from "./methods.ts";
@@ -33,19 +35,21 @@ interface Estimator {
   blend(low: View, high: View, fractions: View): View;
 }
 
-/** The items of each result as a row, in order, with NaN last. */
-function sortedRows({ op, view, axes, count, shape }: Reduction): View {
+/** The items of each result as a row. */
+function rowsOf({ op, view, axes, count, shape }: Reduction): View {
   const lastAlong = permute(view, [...otherAxes(view.ndim, axes), ...axes]);
-  return sortRows(op, reshapeView(lastAlong, checkLimits(op, [sizeOf(shape), count])), "items");
+  return reshapeView(lastAlong, checkLimits(op, [sizeOf(shape), count]));
 }
 
-/** How many items of each row count, as float64. It is 0-d if all do. */
-function countsOf(sorted: View, skipsNan: boolean): View {
-  const [rows, length] = sorted.shape;
-  const all = immediate("float64", length);
-  if (!skipsNan || !isInexact(sorted.dtype)) return all;
-  const missing = reduce("count", "bool", [mapRow("isnan", sorted.dtype, sorted)], [1], [rows]);
-  return mapRow("subtract", "float64", all, missing);
+/** The rows in order, and as float64 how many of the first items of each count. That is 0-d if all do. */
+function sortAndCount(op: string, rows: View, dropsNan: boolean): { sorted: View; counts: View } {
+  const all = immediate("float64", rows.shape[1]);
+  if (!dropsNan) return { sorted: sortRows(op, rows, "items"), counts: all };
+  const missing = reduce("count", "bool", [mapRow("isnan", rows.dtype, rows)], [1], [rows.shape[0]]);
+  // Infinity goes last too, and rows without NaN sort several times as fast.
+  const working = workingDType(rows.dtype as NumericDType);
+  const numbers = mapAuxiliary("replaceNan", working, rows, immediate("float64", Infinity));
+  return { sorted: sortRows(op, numbers, "items"), counts: mapRow("subtract", "float64", all, missing) };
 }
 
 /** The items at whole `positions`, as `[quantiles, rows]`. One column of positions serves for every row. */
@@ -64,21 +68,23 @@ export function estimate(reduction: Reduction, fractions: View, estimator: Estim
   if (!(allowsNoItems && isInexact(dtype))) checkHasItems(reduction);
   if (view.size === 0) return copyView(broadcastView(op, immediate("float64", Number.NaN), shape), dtype);
 
-  const sorted = sortedRows(reduction);
-  const counts: NDArray = new NDArray(countsOf(sorted, skipsNan));
+  const hasFloats = isInexact(view.dtype);
+  const { sorted, counts } = sortAndCount(op, rowsOf(reduction), skipsNan && hasFloats);
+  const count: NDArray = new NDArray(counts);
   const { picks, position } = methods[method];
-  const wanted = position(counts, new NDArray(reshapeView(fractions, [fractions.size, 1])));
-  // A row of nothing but NaN gets position 0, and so NaN.
-  const positions = viewOf(nd.maximum(nd.minimum(wanted, counts.subtract(1)), 0));
+  const wanted = position(count, new NDArray(reshapeView(fractions, [fractions.size, 1])));
+  const positions = viewOf(nd.maximum(nd.minimum(wanted, count.subtract(1)), 0));
   const below = picks ? positions : mapRow("floor", "float64", positions);
   let result = pick(op, sorted, below);
   if (!picks) {
     const high = pick(op, sorted, mapRow("ceil", "float64", positions));
-    result = castView(blend(result, high, mapRow("subtract", "float64", positions, below)), dtype);
+    result = blend(result, high, mapRow("subtract", "float64", positions, below));
   }
-  if (!skipsNan && isInexact(view.dtype)) {
-    const last = along(sorted, 1, -1);
-    result = castView(mapRow("where", dtype, mapRow("isnan", view.dtype, last), last, result), dtype);
+  if (hasFloats) {
+    const isNan = skipsNan
+      ? mapRow("logicalNot", "bool", counts)
+      : mapRow("isnan", view.dtype, along(sorted, 1, -1));
+    result = mapRow("where", result.dtype, isNan, immediate("float64", Number.NaN), result);
   }
-  return reshapeView(result, shape);
+  return reshapeView(castView(result, dtype), shape);
 }
