@@ -116,6 +116,12 @@ describe.each([
     expect(nn.layerNorm(rowsOf([1, 1, 1], [huge])).toArray()).toEqual([[0, 0, 0]]);
   });
 
+  test("eps alone scales a row that is tiny beside it", () => {
+    const row = rowsOf([16, -16], [tiny]);
+    expect(nn.layerNorm(row, { eps: 16 }).toArray()).toEqual(rowsOf([4, -4], [tiny]).toArray());
+    expect(nn.normalize(row, { eps: 16 }).toArray()).toEqual(rowsOf([1, -1], [tiny]).toArray());
+  });
+
   test.each(["normalize", "layerNorm"])("%s of a row does not depend on the other rows", (name) => {
     const firstRow = (scales) =>
       functions[name](rowsOf([0.1, -1.7, 1.3], scales))

@@ -23,7 +23,7 @@ export interface CorrectionOptions {
 }
 
 export function inexactDType(dtype: DType): NumericDType {
-  return isInexact(dtype) ? dtype : "float64";
+  return isInexact(dtype) ? (dtype as NumericDType) : "float64";
 }
 
 /** @throws {@link DTypeError} for complex items and text. */

@@ -24,9 +24,23 @@ import {
   scalarView,
   viewOf,
 } from "@ndkit/ndarray/internal";
-import { Complex, checkDType, type DType, isComplexDType, isInexact, realDType } from "@ndkit/primitives";
+import {
+  Complex,
+  checkDType,
+  type DType,
+  isComplexDType,
+  isInexact,
+  promoteTypes,
+  realDType,
+} from "@ndkit/primitives";
 import { MAX_AXIS_LENGTH } from "@ndkit/shape";
-import { type CorrectionOptions, checkHasItems, readCorrection, readInexactDType } from "./arguments.ts";
+import {
+  type CorrectionOptions,
+  checkHasItems,
+  inexactDType,
+  readCorrection,
+  readInexactDType,
+} from "./arguments.ts";
 
 /** The options of {@link nanvar} and {@link nanstd}. */
 export interface NanVarianceOptions extends SumOptions, CorrectionOptions {}
@@ -74,10 +88,9 @@ function totalsOf({ axes, count }: Reduction, items: View, dtype: DType | undefi
   const shares = nd.divide(new NDArray(items), unit, {
     dtype: isComplexDType(items.dtype) ? "complex128" : "float64",
   });
-  return castView(
-    viewOf(nd.where(nd.isfinite(plain), plain, totalIn(undefined, shares).multiply(unit))),
-    plain.dtype,
-  );
+  const again = totalIn(undefined, shares).multiply(unit);
+  const isSettled = nd.logicalOr(nd.isfinite(plain), nd.isnan(again));
+  return castView(viewOf(nd.where(isSettled, plain, again)), plain.dtype);
 }
 
 /**
@@ -122,7 +135,10 @@ function spreadOf(reduction: Reduction, options: CorrectionOptions & Pick<SumOpt
   const { missing, counts } = findMissing(reduction);
   const dtype = readInexactDType(op, options.dtype, view.dtype);
   const correction = readCorrection(op, options, 0);
-  const working = workingDType(dtype);
+  // The items may be beyond the range of a narrower dtype that holds their spread.
+  const working = workingDType(
+    inexactDType(isInexact(view.dtype) ? promoteTypes(op, view.dtype, dtype) : dtype),
+  );
   const keptShape = reducedShape(view.shape, axes);
   const meansOf = (items: View) =>
     mapRow("divide", working, reduce("sum", working, [items], axes, keptShape), counts);

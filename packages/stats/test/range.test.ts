@@ -12,6 +12,7 @@ test.each([
   ["nansum", () => stats.nansum([HUGE, HUGE, -HUGE]), HUGE],
   ["nansum", () => stats.nansum([HUGE, HUGE, -Infinity]), -Infinity],
   ["nanstd", () => stats.nanstd(single([2e19, Number.NaN, -2e19])), Math.fround(2e19)],
+  ["nanstd", () => stats.nanstd([2 ** 130, 2 ** 130 + 2 ** 101], { dtype: "float32" }), 2 ** 100],
   ["nanvar", () => stats.nanvar(Array(7).fill(1.1e308)), 0],
   ["cov", () => stats.cov([HUGE, HUGE]), 0],
   ["cov", () => stats.cov([1, 2, 3], { aweights: Array(3).fill(2 ** 700) }), 1],

@@ -60,6 +60,21 @@ describe("histogram", () => {
     await fc.assert(fc.property(fc.array(finite), fc.integer({ min: 1, max: 50 }), law), settings);
   });
 
+  test.each([
+    ["float16", 2 ** -24, 1400, 1000],
+    ["float64", Number.MIN_VALUE, 14, 10],
+  ])("items follow %s edges that rounding has left uneven", (dtype, unit, last, bins) => {
+    const items = nd
+      .arange(last + 1)
+      .multiply(unit)
+      .astype(dtype);
+    // The step rounds down to one unit, which leaves the rest of the range to the last bin.
+    expect(stats.histogram(items, { bins }).counts.toArray()).toEqual([
+      ...Array(bins - 1).fill(1),
+      last - bins + 2,
+    ]);
+  });
+
   test("a range may be wider than the greatest float", () => {
     const { counts, edges } = stats.histogram([-1e308, 1, 1e308], { bins: 2 });
     expect([counts.toArray(), edges.toArray()]).toEqual([
@@ -106,6 +121,18 @@ describe("cdist", () => {
     );
   });
 
+  test("close pairs are measured directly, however many there are", () => {
+    const offsets = nd.arange(800);
+    const clusters = offsets
+      .remainder(2)
+      .multiply(2 ** 40)
+      .add(offsets)
+      .reshape([-1, 1]);
+    const onLine = nd.concat([clusters.multiply(3), clusters.multiply(4)], { axis: 1 });
+    const expected = clusters.subtract(clusters.T).abs().multiply(5);
+    expect(nd.allclose(stats.cdist(onLine, onLine), expected, { rtol: 1e-14, atol: 0 })).toBe(true);
+  });
+
   test("a tiny angle is not lost, whatever the lengths", () => {
     const distance = stats
       .cdist(
@@ -127,4 +154,28 @@ describe("cdist", () => {
 
 test("interp gives NaN for NaN, even with a single point", () => {
   expect(stats.interp([Number.NaN, 0], [1], [2]).toArray()).toEqual([Number.NaN, 2]);
+});
+
+test.each([2, 16, 17, 256, 257, 4097])("interp finds each interval among %i points", (length) => {
+  const points = nd.arange(length);
+  const middles = points.slice(":-1").add(0.5);
+  const values = stats.interp(middles, points, points.multiply(points));
+  expect(nd.arrayEqual(values, middles.multiply(middles).add(0.25))).toBe(true);
+});
+
+test("the NaN-skipping quantiles tell infinity from NaN", () => {
+  const rows = [
+    [Number.NaN, Infinity, 1],
+    [Number.NaN, 2, 1],
+    [Number.NaN, Number.NaN, Number.NaN],
+  ];
+  expect(stats.nanquantile(rows, 1, { axis: 1 }).toArray()).toEqual([Infinity, 2, Number.NaN]);
+});
+
+test("nanmin skips NaN in a large array too", () => {
+  const x = nd.arange(3 * 2 ** 15).reshape([3, -1]);
+  expect(stats.nanmin(x, { axis: 1 }).toArray()).toEqual([0, 2 ** 15, 2 ** 16]);
+  x.set([0, 0], Number.NaN);
+  x.at(2).fill(Number.NaN);
+  expect(stats.nanmin(x, { axis: 1 }).toArray()).toEqual([1, 2 ** 15, Number.NaN]);
 });

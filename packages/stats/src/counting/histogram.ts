@@ -63,7 +63,7 @@ function widestOfKind(dtype: DType): DType {
 /** A density does not depend on the scale of the weights, so they get one in which their sums cannot overflow. */
 function rescaled(weights: View): View {
   if (!isInexact(weights.dtype) || weights.size === 0) return weights;
-  const working = workingDType(weights.dtype);
+  const working = workingDType(inexactDType(weights.dtype));
   return mapRow("divide", working, weights, unitsOf(weights, [0], working));
 }
 
