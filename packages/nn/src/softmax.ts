@@ -16,7 +16,6 @@ import {
   rowMapping,
   type View,
 } from "@ndkit/engine";
-import type { ElementwiseName } from "@ndkit/kernels";
 import { NDArray, type ReduceOptions } from "@ndkit/ndarray";
 import { defineReduction, paramsOf, type ReduceFunction, toView } from "@ndkit/ndarray/internal";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "./along.ts";
@@ -90,19 +89,12 @@ export const logSoftmax: FloatFunction<SoftmaxOptions> = (x, options) =>
 
 function logOfSum(vectors: Vectors): View {
   const { view, working } = vectors;
-  const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
   const peaks = reduceEach(vectors, "max", view);
   const terms = mapAuxiliary("shiftedExp", working, view, peaks);
   // A peak's term is 1. It is summed apart, so that the others count even when they are far smaller.
-  const ones = row("floor", terms);
+  const ones = mapRow("floor", working, terms);
   const others = reduceEach(vectors, "sum", mapInto(terms, rowMapping("subtract", working), [terms, ones]));
-  const ties = row("subtract", reduceEach(vectors, "sum", ones), immediate(working, 1));
-  return row(
-    "where",
-    row("isfinite", peaks),
-    row("add", row("log1p", row("add", others, ties)), peaks),
-    peaks,
-  );
+  return mapAuxiliary("logOfTerms", working, peaks, reduceEach(vectors, "sum", ones), others);
 }
 
 /**

@@ -59,6 +59,7 @@ describe.each([
           ["median", 1, (items) => stats.median(items)],
           ["quantile", 1, (items) => stats.quantile(items, [0.3, 0.4])],
           ["euclidean", 1, distance()],
+          ["euclidean, by a product", 1, (items) => distance()(nd.tile(items, [10, 1]))],
           ["minkowski", 1, distance({ metric: "minkowski", p: 3 })],
           ["cosine", 0, distance({ metric: "cosine" })],
           ["correlation", 0, distance({ metric: "correlation" })],

@@ -179,3 +179,12 @@ test("nanmin skips NaN in a large array too", () => {
   x.at(2).fill(Number.NaN);
   expect(stats.nanmin(x, { axis: 1 }).toArray()).toEqual([1, 2 ** 15, Number.NaN]);
 });
+
+test.each([
+  ["int8", -128],
+  ["int16", -1],
+  ["int32", -(2 ** 31)],
+  ["int64", -1],
+])("bincount refuses the %s item %i", (dtype, item) => {
+  expect(() => stats.bincount(nd.array([127, item], { dtype }))).toThrow(`at least 0, received ${item}`);
+});

@@ -2,6 +2,7 @@
 import type { Loop, Table } from "../language/templates.ts";
 import { select, type Value } from "../language/value.ts";
 import { isBounded } from "../math/floats.ts";
+import { log1p } from "../math/logarithm.ts";
 import { exactOrder } from "./comparison.ts";
 import { transcendental } from "./transcendental.ts";
 
@@ -154,5 +155,13 @@ export const statisticsRows = {
     inputs: ["own", "own"],
     result: "own",
     body: (_: Loop, x: Value, peak: Value) => transcendental.exp.body(x.subtract(peak)),
+  },
+  /** `log(sum(exp(x)))`, from the peak, how many terms of `shiftedExp` are 1, and the sum of the others. */
+  logOfTerms: {
+    dtypes: floats,
+    inputs: ["own", "own", "own"],
+    result: "own",
+    body: (_: Loop, peak: Value, ones: Value, others: Value) =>
+      select(isBounded(peak), log1p(others.add(ones.subtract(1))).add(peak), peak),
   },
 } as const;

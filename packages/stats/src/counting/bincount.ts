@@ -1,9 +1,9 @@
-import { apply, castView, composite, type View, zerosView } from "@ndkit/engine";
+import { apply, bitcast, castView, composite, reduce, type View, zerosView } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { readPositions, toView } from "@ndkit/ndarray/internal";
-import { checkInteger, checkOptions, isInexact } from "@ndkit/primitives";
+import { checkInteger, checkOptions, type DType, isInexact, type NumericDType } from "@ndkit/primitives";
 import { checkLimits, IndexError } from "@ndkit/shape";
-import { checkAxes, checkReals, checkShapeIs, extremesOf } from "../arguments.ts";
+import { checkAxes, checkReals, checkShapeIs, extremesOf, onlyItem } from "../arguments.ts";
 import { tally } from "./tally.ts";
 
 const op = "bincount";
@@ -17,9 +17,27 @@ export interface BincountOptions {
   readonly minlength?: number;
 }
 
+/** For each signed dtype, the unsigned one of its width, and the least of those that stands for a negative item. */
+const UNSIGNED: Partial<Record<DType, { dtype: DType; firstNegative: number }>> = {
+  int8: { dtype: "uint8", firstNegative: 2 ** 7 },
+  int16: { dtype: "uint16", firstNegative: 2 ** 15 },
+  int32: { dtype: "uint32", firstNegative: 2 ** 31 },
+  int64: { dtype: "uint64", firstNegative: 2 ** 63 },
+};
+
+/** The greatest of some integers read as unsigned, so that one pass also finds a negative one, by its top bit. */
+const greatestOp = composite("greatestUnsigned", ([items]) => {
+  const unsigned = bitcast(items, UNSIGNED[items.dtype]?.dtype ?? items.dtype);
+  return reduce("max", unsigned.dtype as NumericDType, [unsigned], [0], []);
+});
+
 /** One more than the greatest item. */
 function lengthFor(items: View): number {
   if (items.size === 0) return 0;
+  if (!isInexact(items.dtype)) {
+    const high = Number(onlyItem(apply(greatestOp, [items], undefined)));
+    if (high < (UNSIGNED[items.dtype]?.firstNegative ?? Infinity)) return high + 1;
+  }
   const { least, greatest } = extremesOf(items);
   const [low, high] = [Number(least), Number(greatest)];
   const isLowValid = low >= 0 && Number.isInteger(low);

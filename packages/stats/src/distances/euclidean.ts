@@ -4,9 +4,12 @@ import { apply, auxiliaryMapping, composite, gemm, mapInto, reduce, rowMapping }
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
 import { inSafeUnits, sortRows, viewOf } from "@ndkit/ndarray/internal";
+import { newaxis } from "@ndkit/shape";
 import { type Measure, remeasure } from "./pairs.ts";
 
 const SAMPLED_ROWS = 32;
+/** So few differences take less time than setting up the product. */
+const MAX_DIRECT_GAPS = 1024;
 
 /** A point amid the rows. Its coordinates are among theirs, so whole numbers stay whole when it is subtracted. */
 function centreOf(points: NDArray): NDArray {
@@ -27,12 +30,14 @@ const estimateOp = composite("estimateDistances", ([a, b], isSquared: boolean) =
   return isSquared ? out : mapInto(out, rowMapping("sqrt", "float64"), [out]);
 });
 
+/** Along the last axis. */
 function sumsOfSquares(u: NDArray, v: NDArray): { totals: NDArray; units?: NDArray } {
-  const [rows] = u.shape;
-  const { totals, units } = inSafeUnits(viewOf(u.subtract(v)), [1], "float64", (gaps) =>
-    reduce("squaredMagnitude", "float64", [gaps], [1], [rows]),
+  const gaps = viewOf(u.subtract(v));
+  const [axes, shape] = [[gaps.ndim - 1], gaps.shape.slice(0, -1)];
+  const { totals, units } = inSafeUnits(gaps, axes, "float64", (items) =>
+    reduce("squaredMagnitude", "float64", [items], axes, shape),
   );
-  return { totals: new NDArray(totals), units: units && new NDArray(units).reshape([rows]) };
+  return { totals: new NDArray(totals), units: units && new NDArray(units).reshape(shape) };
 }
 
 const squaresOfGaps: Measure = (u, v) => {
@@ -46,6 +51,7 @@ const lengthsOfGaps: Measure = (u, v) => {
 };
 
 export function euclidean(a: NDArray, b: NDArray, { isSquared }: { isSquared: boolean }): NDArray {
-  const estimates = new NDArray(apply(estimateOp, [viewOf(a), viewOf(b)], isSquared));
-  return remeasure(estimates, a, b, isSquared ? squaresOfGaps : lengthsOfGaps, 2);
+  const measure = isSquared ? squaresOfGaps : lengthsOfGaps;
+  if (a.size * b.shape[0] <= MAX_DIRECT_GAPS) return measure(a.slice(":", newaxis), b, 2);
+  return remeasure(new NDArray(apply(estimateOp, [viewOf(a), viewOf(b)], isSquared)), a, b, measure, 2);
 }
