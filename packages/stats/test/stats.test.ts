@@ -188,3 +188,18 @@ test.each([
 ])("bincount refuses the %s item %i", (dtype, item) => {
   expect(() => stats.bincount(nd.array([127, item], { dtype }))).toThrow(`at least 0, received ${item}`);
 });
+
+test("bincount gives the same totals for a short vector in any dtype and layout", async () => {
+  const pairs = fc.array(fc.tuple(fc.nat(260), finite), { minLength: 1 });
+  const law = (rows, dtype, minlength) => {
+    const table = nd.array(rows).slice("::-1");
+    const items = table.astype(dtype).slice("::-1", 0);
+    for (const weights of [null, table.slice(":", 1)]) {
+      const [actual, expected] = [items, items.astype("uint16")].map((x) =>
+        stats.bincount(x, { weights, minlength }),
+      );
+      expect([actual.dtype, actual.toArray()]).toEqual([expected.dtype, expected.toArray()]);
+    }
+  };
+  await fc.assert(fc.property(pairs, fc.constantFrom("int32", "float64"), fc.nat(300), law), settings);
+});

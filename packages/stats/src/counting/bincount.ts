@@ -4,6 +4,7 @@ import { readPositions, toView } from "@ndkit/ndarray/internal";
 import { checkInteger, checkOptions, type DType, isInexact, type NumericDType } from "@ndkit/primitives";
 import { checkLimits, IndexError } from "@ndkit/shape";
 import { checkAxes, checkReals, checkShapeIs, extremesOf, onlyItem } from "../arguments.ts";
+import { countFew } from "./count-few.ts";
 import { tally } from "./tally.ts";
 
 const op = "bincount";
@@ -67,6 +68,7 @@ export function bincount(x: Operand, options?: BincountOptions): NDArray {
   checkOptions(op, options, OPTIONS);
   const { weights = null, minlength = 0 } = options ?? {};
   const items = checkAxes(op, "x", checkReals(op, "x", toView(op, x)), 1);
-  const length = Math.max(checkInteger(op, "minlength", minlength, 0), lengthFor(items));
-  return new NDArray(apply(bincountOp, weights === null ? [items] : [items, toView(op, weights)], length));
+  const inputs = weights === null ? [items] : [items, toView(op, weights)];
+  const least = checkInteger(op, "minlength", minlength, 0);
+  return new NDArray(countFew(inputs, least) ?? apply(bincountOp, inputs, Math.max(least, lengthFor(items))));
 }
