@@ -27,9 +27,9 @@ test.each([
   ['export * from "./a.ts";', true],
   ['import { type A } from "./a.ts";', true],
   ['export { type A } from "./a.ts";', true],
-  ['import type { A } from "./a.ts";', false],
-  ['export type * from "./a.ts";', false],
-  ['const load = () => import("./a.ts");', false],
+  ['import type { A } from "./a.ts";', true],
+  ['export type * from "./a.ts";', true],
+  ['const load = () => import("./a.ts");', true],
   ['// import "./a.ts";', false],
 ])("whether %s closes a cycle", (line, closes) => {
   const cycles = cyclesIn({ "a.ts": 'import "./b.ts";', "b.ts": line });

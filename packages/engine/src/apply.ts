@@ -65,7 +65,8 @@ const applyNow: Apply = (op, inputs, params) => {
   if (op.kind === "movement") return op.evaluate(inputs, params);
   if (op.kind === "routine") return runRoutine(op, inputs, params);
   if (isTracing()) return record(op, inputs, params);
-  const device = (inputs.length > 0 ? inputs[0].storage.device : undefined) ?? hostDevice();
+  const device =
+    (inputs.length > 0 ? (inputs[0].storage.device as Device | undefined) : undefined) ?? hostDevice();
   const results = planFor(op as AnyOp, device, inputs, params, makePlan)?.run(inputs);
   if (results !== undefined) return results as never;
   // With real items, a composite can take the branch that its plan lacks, or say what is wrong.

@@ -1,6 +1,7 @@
 // Makes a plan, by running an op on placeholders and recording the jobs that it emits.
 import { limits } from "@ndkit/kernels";
 import type { DType } from "@ndkit/primitives";
+import { memoryLimit, outOfMemory } from "@ndkit/primitives/internal";
 import type { Dims } from "@ndkit/shape";
 import { type Descriptor, describeDense } from "./descriptor.ts";
 import type { Device, Job } from "./devices/device.ts";
@@ -69,6 +70,9 @@ export class Trace {
   /** A new row-major array. Unless it is zeroed, jobs must write every item before any is read. */
   allocate(dtype: DType, shape: Dims, isZeroed = false): View {
     const descriptor = describeDense(dtype, shape);
+    // Otherwise the jobs on an array that can never exist would be planned first, which can take minutes.
+    const bytes = descriptor.size * descriptor.unit;
+    if (bytes > memoryLimit()) throw outOfMemory("allocate", bytes);
     return new View(descriptor, new Placeholder(descriptor, false, isZeroed), 0);
   }
 

@@ -1,9 +1,10 @@
 // The everyday functions as methods, so that a chain of them reads from left to right. Each is the function of
 // its name with the array as first argument. `sort` is left out, since on JavaScript's arrays it works in place.
 import type { ElementwiseName } from "@ndkit/kernels";
-import { checkArity, type DType } from "@ndkit/primitives";
+import { checkArity, type DType, type ItemOf } from "@ndkit/primitives";
 import type {
   Dims,
+  Inner,
   Lengths,
   MatrixProduct,
   Permuted,
@@ -18,6 +19,7 @@ import * as arranging from "./functions/arranging/index.ts";
 import * as dtypes from "./functions/dtypes/index.ts";
 import type { Bound, Clipped } from "./functions/elementwise/clip.ts";
 import * as elementwise from "./functions/elementwise/index.ts";
+import { at } from "./functions/indexing/access.ts";
 import { index, put } from "./functions/indexing/advanced.ts";
 import { assign, setItem } from "./functions/indexing/assign.ts";
 import * as indexing from "./functions/indexing/index.ts";
@@ -34,6 +36,7 @@ import type {
   Indices,
   KindOf,
   Like,
+  Nested,
   Or,
   ReductionOptions,
   ReductionResult,
@@ -42,6 +45,7 @@ import type {
   Together,
   Typed,
 } from "./typing.ts";
+import { toNested } from "./values/nested.ts";
 import type { Operand } from "./values/operands.ts";
 
 type Unary<Op extends ElementwiseName, Options = elementwise.ElementwiseOptions> = <
@@ -143,8 +147,22 @@ const binary = {
 type UnaryMethods = { [Op in keyof typeof unary]: Unary<Op> };
 type BinaryMethods = { [Op in keyof typeof binary]: Binary<Op> };
 
-/** The methods that have no function, and take arrays as operands. */
+/** The methods that have no function, and whose operands or types are arrays in turn. */
 interface Accessors {
+  /**
+   * The items as nested JavaScript arrays, or the item itself if the array is 0-d.
+   *
+   * @throws {@link LimitError} if they would take more than 800 MB, or more than the JavaScript heap has left.
+   */
+  toArray<X extends NDArray>(this: X): Nested<ItemOf<X["dtype"]>, ShapeOf<X>>;
+
+  /**
+   * A view of the sub-array at these positions along the first axes.
+   *
+   * @throws {@link IndexError} for a position that is fractional or out of range, or more of them than axes.
+   */
+  at<X extends NDArray, Index extends number[]>(this: X, ...index: Index): Like<X, Inner<ShapeOf<X>, Index>>;
+
   /**
    * Stores one item. Floats round.
    *
@@ -190,6 +208,13 @@ interface Accessors {
 }
 
 const accessors = {
+  toArray() {
+    checkArity("toArray", arguments, 0);
+    return toNested("toArray", viewOf(this));
+  },
+  at(...index: number[]): NDArray {
+    return new NDArray(at(viewOf(this), index));
+  },
   set(index: readonly number[], value: Operand) {
     checkArity("set", arguments, 2);
     setItem(viewOf(this), index, value);
@@ -293,6 +318,10 @@ export interface Methods extends Accessors, UnaryMethods, BinaryMethods {
   take<X>(this: X, indices: Operand, options?: indexing.TakeOptions): Like<X, Unknown>;
   /** A view of the same bytes as another dtype. See {@link dtypes.view}. */
   view<D extends DType>(dtype: D): Result<D>;
+}
+
+declare module "./ndarray.ts" {
+  interface NDArray<D extends DType, S extends Dims> extends Methods {}
 }
 
 const functions: Record<Exclude<keyof Methods, keyof Accessors>, (...args: never[]) => unknown> = {

@@ -1,3 +1,4 @@
+// The array itself. Most of its methods take or give other arrays, and methods.ts adds those.
 import { DisposedError, disposedError, permute, View } from "@ndkit/engine";
 import {
   ArgumentError,
@@ -9,7 +10,6 @@ import {
 } from "@ndkit/primitives";
 import {
   type Dims,
-  type Inner,
   type IsUnknown,
   type Lengths,
   type Reversed,
@@ -22,10 +22,7 @@ import {
 import { at, getItem, reversedAxes, slice, swapLastAxes, toNumber } from "./functions/indexing/access.ts";
 import { type ArrayJSON, toJSON } from "./interchange/json.ts";
 import { formatArray } from "./interchange/print.ts";
-import type { Methods } from "./methods.ts";
-import type { Like, Nested, ShapeOf } from "./typing.ts";
 import { onlyItem } from "./values/items.ts";
-import { toNested } from "./values/nested.ts";
 import { copyToTypedArray, share } from "./values/typed-arrays.ts";
 
 /** The View behind an array, for ndkit's own functions. It throws if the array has been disposed. */
@@ -38,14 +35,10 @@ export let ownsStorage: (array: NDArray) => boolean;
 const UNCLONABLE = Symbol("an NDArray; send it with toMessage()");
 let made = 0;
 
-// biome-ignore lint/correctness/noUnusedVariables: a declaration that merges must repeat them
-export interface NDArray<D extends DType, S extends Dims> extends Methods {}
-
 /**
  * An n-dimensional array. It is garbage-collected like any other object.
  * Make one with `array`, `asarray`, `zeros` and the like, not with `new`.
  */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: methods.ts defines the methods
 export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   // The real state is private, so that other arrays' bytes cannot leak through it. Without these two,
   // deep equality would find all arrays alike, and structuredClone would quietly return an empty object.
@@ -152,16 +145,6 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     return this.toNumber();
   }
 
-  /**
-   * The items as nested JavaScript arrays, or the item itself if the array is 0-d.
-   *
-   * @throws {@link LimitError} if they would take more than 800 MB, or more than the JavaScript heap has left.
-   */
-  toArray<X extends NDArray>(this: X): Nested<ItemOf<X["dtype"]>, ShapeOf<X>> {
-    checkArity("toArray", arguments, 0);
-    return toNested("toArray", viewOf(this)) as Unknown;
-  }
-
   /** What `JSON.stringify` writes. It loses nothing, and `fromJSON` reads it back. */
   toJSON(): ArrayJSON {
     return toJSON(viewOf(this));
@@ -193,15 +176,6 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   }
 
   /**
-   * A view of the sub-array at these positions along the first axes.
-   *
-   * @throws {@link IndexError} for a position that is fractional or out of range, or more of them than axes.
-   */
-  at<X extends NDArray, Index extends number[]>(this: X, ...index: Index): Like<X, Inner<ShapeOf<X>, Index>> {
-    return new NDArray(at(viewOf(this), index));
-  }
-
-  /**
    * A view, sliced as in NumPy: `a.slice(0, "::-1")` is `a[0, ::-1]`.
    *
    * @throws {@link IndexError} if given only integers, which would look like JavaScript's `slice(from, to)`.
@@ -222,7 +196,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
         "iterate: expected at least 1 axis, received a 0-d array; use item() for its value",
       );
     }
-    for (let i = 0; i < length; i++) yield this.at(i) as NDArray;
+    for (let i = 0; i < length; i++) yield new NDArray(at(viewOf(this), [i]));
   }
 
   static {

@@ -19,10 +19,17 @@ import type {
   Unless,
   Widened,
 } from "@ndkit/shape";
-import type { ElementwiseOptions } from "./functions/elementwise/call.ts";
 import type { NDArray } from "./ndarray.ts";
 import type { Operand } from "./values/operands.ts";
 import type { DTypesByName } from "./values/typed-arrays.ts";
+
+/** The options of the functions that work item by item, such as {@link add}. */
+export interface ElementwiseOptions {
+  /** An array to hold the result. It may overlap the operands, and they broadcast to its shape. */
+  readonly out?: NDArray;
+  /** The dtype to compute in, in place of the operands' common one. `"int32"` lets that dtype wrap. */
+  readonly dtype?: DType;
+}
 
 /** Lists are followed only so far, since a type such as `Operand` has no bottom. */
 type TooDeep = [0, 0, 0, 0, 0, 0];

@@ -49,8 +49,10 @@ describe.for(["native", "wasm"])("on the %s backend", (backend) => {
     expect(await attempt("nd.zeros(4e7)", [], inContainer)).toEqual([outcome, true]);
   });
 
-  // Elsewhere a worker has only a report to tell it the process's flags, and that does wait.
-  test.skipIf(skip || !isLinux)("a worker's first large op does not wait for its blocked child", async () => {
-    expect(await runScenario("blocked-child", { env })).toBe("released");
-  });
+  test.skipIf(skip || !isLinux).each(["as it began", "retitled"])(
+    "a worker's first large op does not wait for its blocked child, in a process %s",
+    async (title) => {
+      expect(await runScenario("blocked-child", { env, args: [title] })).toBe("released");
+    },
+  );
 });

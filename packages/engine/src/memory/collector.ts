@@ -11,13 +11,16 @@ function gcOfNewContext(): Gc | undefined {
   return process.getBuiltinModule("node:vm").runInNewContext("globalThis.gc");
 }
 
-/** The flags that the process began with. A worker's own `execArgv` may leave some out. */
-function commandLine(): string[] {
-  if (process.getBuiltinModule("node:worker_threads").isMainThread) return process.execArgv;
-  // Linux lists them, unless a new `process.title` has replaced them. A report has them too, but waits for every
-  // worker that this one has started.
+/** The flags that the process began with, if they can be had at once. A worker's own `execArgv` may leave some out. */
+function commandLine(): string[] | undefined {
+  const { isMainThread, parentPort } = process.getBuiltinModule("node:worker_threads");
+  if (isMainThread) return process.execArgv;
+  // Linux lists them, unless a new `process.title` has replaced them.
   const listed = readSetting("/proc/self/cmdline").split("\0").filter(Boolean);
   if (listed.length > 1) return listed;
+  // A report has them too, but waits for every worker that this one has started, and each of those has a port.
+  const ports = process.getActiveResourcesInfo().filter((resource) => resource === "MessagePort").length;
+  if (ports > Number(parentPort?.hasRef())) return undefined;
   const report = process.report as typeof process.report & { excludeNetwork: boolean };
   const { excludeNetwork } = report;
   // Otherwise it looks up the name of every connected host.
@@ -34,7 +37,7 @@ function findGc(): Gc | undefined {
   // Our own global `gc` could be anything that a program put there, such as a major collection.
   let gc = gcOfNewContext();
   // Setting a frozen flag aborts the process.
-  if (gc || commandLine().some((flag) => /^--?freeze[-_]flags/.test(flag))) return gc;
+  if (gc || (commandLine()?.some((flag) => /^--?freeze[-_]flags/.test(flag)) ?? true)) return gc;
   const { setFlagsFromString } = process.getBuiltinModule("node:v8");
   for (let attempt = 0; attempt < ATTEMPTS && !gc; attempt++) {
     setFlagsFromString("--expose-gc");

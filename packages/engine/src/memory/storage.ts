@@ -5,7 +5,6 @@ import {
   type TypedArray,
   type TypedArrayOf,
 } from "@ndkit/primitives";
-import type { Device } from "../devices/device.ts";
 import { DisposedError, disposedError } from "../errors.ts";
 import { NEVER_USED, newBuffer } from "./blocks.ts";
 import { checkHeap } from "./heap.ts";
@@ -43,8 +42,8 @@ const DISPOSED = new Extras();
 /** The bytes, or the texts, that an array and all its views share. */
 export class Storage {
   readonly byteLength: number;
-  /** The device whose memory this is. Without one it is the host's, which the addon and WebAssembly both serve. */
-  readonly device: Device | undefined;
+  /** The `Device` whose memory this is. Without one it is the host's, which the addon and WebAssembly both serve. */
+  readonly device: object | undefined;
   /** How many times it has been written to by ndkit. Writes through exposed memory cannot be counted. */
   version = 0;
   /** Whether an `NDArray` owns it yet. Any later one is a view. */

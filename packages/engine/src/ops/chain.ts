@@ -14,7 +14,7 @@ import { emptyOp } from "./sources.ts";
 
 /**
  * A mapping, or a fold of each row of floats that is then repeated along it, and the values that it takes. Values are
- * numbered: the inputs, and then the result of each link.
+ * numbered: the inputs, and then the result of each link. A kernel that can fail, or has tables, is no link.
  */
 export type Link = readonly [step: Mapping | FoldName, ...operands: number[]];
 

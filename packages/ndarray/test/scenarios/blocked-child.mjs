@@ -14,6 +14,7 @@ const PATIENCE = "60";
 const start = (data) => new Worker(import.meta.filename, { workerData: data });
 
 if (isMainThread) {
+  if (process.argv[2] === "retitled") process.title = "server";
   start({ role: "worker" });
 } else if (workerData.role === "worker") {
   const folder = mkdtempSync(join(tmpdir(), "ndkit-"));

@@ -13,6 +13,7 @@ import {
 import { canCastSafely, checkDType, type DType, dtypes, isInexact, isNumeric } from "@ndkit/primitives";
 import { broadcastPair, type Dims } from "@ndkit/shape";
 import { NDArray, uncheckedViewOf } from "../../ndarray.ts";
+import type { ElementwiseOptions } from "../../typing.ts";
 import { deliver } from "../../values/deliver.ts";
 import { compareExactly, roundsIntegers } from "../../values/exact.ts";
 import { isInexactView, readyFor, type Source, toSource } from "../../values/operands.ts";
@@ -22,14 +23,6 @@ import { guardWideIntegers } from "../../values/wide-integers.ts";
 import { comparable } from "./comparable.ts";
 import { chooseDType } from "./promotion.ts";
 import { applyToTexts } from "./texts.ts";
-
-/** The options of the functions that work item by item, such as {@link add}. */
-export interface ElementwiseOptions {
-  /** An array to hold the result. It may overlap the operands, and they broadcast to its shape. */
-  readonly out?: NDArray;
-  /** The dtype to compute in, in place of the operands' common one. `"int32"` lets that dtype wrap. */
-  readonly dtype?: DType;
-}
 
 export const ELEMENTWISE_OPTIONS = ["out", "dtype"];
 

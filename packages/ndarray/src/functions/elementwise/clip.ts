@@ -2,9 +2,9 @@ import { View } from "@ndkit/engine";
 import { checkOptions, integerRange, isInteger } from "@ndkit/primitives";
 import type { Broadcast, IsUnknown, Promote, ShapeFrom, Unknown } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
-import type { KindOf, Result, ShapeOf, Together } from "../../typing.ts";
+import type { ElementwiseOptions, KindOf, Result, ShapeOf, Together } from "../../typing.ts";
 import { isRecord, type Operand, toSource } from "../../values/operands.ts";
-import { applyRow, ELEMENTWISE_OPTIONS, type ElementwiseOptions } from "./call.ts";
+import { applyRow, ELEMENTWISE_OPTIONS } from "./call.ts";
 
 /** A bound that is absent or `null` limits nothing. */
 export type Bound = Operand | null | undefined;

@@ -1,9 +1,9 @@
 import { checkOptions, type DType } from "@ndkit/primitives";
 import type { Broadcast, ShapeFrom, Unless } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
-import type { KindOf, Result, RowDType, ShapeOf, Together, Typed } from "../../typing.ts";
+import type { ElementwiseOptions, KindOf, Result, RowDType, ShapeOf, Together, Typed } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
-import { ELEMENTWISE_OPTIONS, type ElementwiseOptions, elementwise } from "./call.ts";
+import { ELEMENTWISE_OPTIONS, elementwise } from "./call.ts";
 import { binary } from "./define.ts";
 
 /**

@@ -1,6 +1,6 @@
+export type { ElementwiseOptions } from "../../typing.ts";
 export * from "./arithmetic.ts";
 export * from "./bitwise.ts";
-export type { ElementwiseOptions } from "./call.ts";
 export { type ClipOptions, clip } from "./clip.ts";
 export * from "./closeness.ts";
 export * from "./comparison.ts";

@@ -1,12 +1,12 @@
 import { apply, castView, composite, type View } from "@ndkit/engine";
 import { workingDType } from "@ndkit/kernels";
 import { checkInteger, checkOptions, isInteger, type NumericDType } from "@ndkit/primitives";
-import type { UnaryFunction } from "../../typing.ts";
+import type { ElementwiseOptions, UnaryFunction } from "../../typing.ts";
 import { deliver } from "../../values/deliver.ts";
 import { fitsInteger, scalarView } from "../../values/items.ts";
 import { readyFor, toSource } from "../../values/operands.ts";
 import { readOut } from "../../values/output.ts";
-import { type ElementwiseOptions, elementwise } from "./call.ts";
+import { elementwise } from "./call.ts";
 import { byParts, evaluate } from "./compose.ts";
 import { unary } from "./define.ts";
 
