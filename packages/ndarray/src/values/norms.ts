@@ -30,6 +30,11 @@ export function inSafeUnits(
   const totals = measure(view);
   if (view.size === 0 || !unlikely(totals, "isOutOfRange")) return { items: view, totals };
   const units = unitsOf(view, axes, dtype);
-  const items = mapRow("divide", dtype, view, units);
+  const real = realDType(dtype);
+  // A complex quotient would make NaN of the part beside an infinite one.
+  const scaled = (part: "real" | "imag") => mapRow("divide", real, mapRow(part, dtype, view), units);
+  const items = isComplexDType(dtype)
+    ? mapRow("complex", real, scaled("real"), scaled("imag"))
+    : mapRow("divide", dtype, view, units);
   return { items, totals: measure(items), units };
 }
