@@ -91,7 +91,7 @@ export const host = {
     [a, b, c]: readonly Plane[],
     update: Update,
   ): void {
-    // TEMPORARY: call checkInRoutine() here once linalg's factorisations are routines.
+    checkInRoutine();
     const descriptor = describeDense(kernel.type, []);
     const frame = [a, b, c].map(({ storage, offset }) => new View(descriptor, storage, offset));
     const operands = frame.map((_, slot) => ({ descriptor, slot, byteOffset: 0, isWritten: slot === 2 }));

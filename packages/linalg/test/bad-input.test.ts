@@ -1,7 +1,8 @@
+import { apply } from "@ndkit/engine";
 import { expect, test } from "vitest";
 import { iterateBidiagonal, iterateTridiagonal } from "../src/algorithms/band-iteration.ts";
 import { SchurIteration } from "../src/algorithms/schur.ts";
-import { newMatrix } from "../src/matrix/temporaries.ts";
+import { newMatrix, scratchRoutine } from "../src/matrix/scratch.ts";
 import { random } from "./matrices.ts";
 import { fails, la, nd } from "./support.ts";
 
@@ -220,13 +221,12 @@ test("an iteration that cannot converge ends", () => {
   });
   fails(() => iterateTridiagonal(band()), "ConvergenceError", "did not converge in 240 sweeps");
   fails(() => iterateBidiagonal(band()), "ConvergenceError", "did not converge in 240 sweeps");
-  const h = newMatrix(4, 4);
-  h.memory.data.fill(Number.NaN);
-  fails(
-    () => new SchurIteration(h, undefined).run(newMatrix(4, 1, true)),
-    "ConvergenceError",
-    "did not converge",
-  );
+  const schur = scratchRoutine("schur", () => {
+    const h = newMatrix(4, 4);
+    h.memory.data.fill(Number.NaN, h.offset, h.offset + 16);
+    new SchurIteration(h, undefined).run(newMatrix(4, 1, true));
+  });
+  fails(() => apply(schur, [], undefined), "ConvergenceError", "did not converge");
 });
 
 test("a square factor that memory cannot hold names the option that avoids it", () => {

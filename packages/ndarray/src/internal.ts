@@ -2,7 +2,7 @@
 import "./methods.ts";
 
 export { applyRow } from "./functions/elementwise/call.ts";
-export { readFactors } from "./functions/products/factors.ts";
+export { readFactors, readInputs } from "./functions/products/factors.ts";
 export { defineReduction, describeReduction, type Reduction } from "./functions/reductions/reduction.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
 export { uncheckedViewOf, viewOf } from "./handle.ts";
@@ -15,6 +15,7 @@ export { scalarView } from "./values/items.ts";
 export { inSafeUnits } from "./values/norms.ts";
 export { commonDType, isRecord, readyFor, toSource, toView } from "./values/operands.ts";
 export { paramsOf } from "./values/options.ts";
+export { overflowError } from "./values/overflow.ts";
 
 // TEMPORARY: remove when nn and stats use defineReduction.
 import { reduce, type View } from "@ndkit/engine";

@@ -2,7 +2,7 @@
 import { gatherColumns, norm, scale } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { powerOfTwoNear } from "../matrix/scalar.ts";
-import { newMatrix } from "../matrix/temporaries.ts";
+import { newMatrix } from "../matrix/scratch.ts";
 
 const MAX_PASSES = 100;
 const MAX_FACTOR = 2 ** 500;

@@ -2,8 +2,8 @@
 // the small blocks that divide and conquer leaves. The matrix must come from one that was normalised.
 import { ConvergenceError } from "../errors.ts";
 import { NEGLIGIBLE } from "../matrix/entries.ts";
+import { GivensRotation } from "../matrix/givens.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { Rotation } from "../matrix/rotation.ts";
 import { hypot } from "../matrix/scalar.ts";
 import type { Band } from "./reductions.ts";
 
@@ -43,7 +43,7 @@ function iterate({ diagonal, offDiagonal }: Band, advance: (run: Run) => void): 
   }
 }
 
-const rotation = new Rotation();
+const rotation = new GivensRotation();
 
 /** Jacobi's rotation, which makes a 2 × 2 block diagonal at once. */
 function finishPair({ diagonal, offDiagonal }: Band, i: number, vectors: Matrix | undefined): void {
@@ -54,8 +54,8 @@ function finishPair({ diagonal, offDiagonal }: Band, i: number, vectors: Matrix 
   diagonal[i + 1] += tangent * coupling;
   offDiagonal[i] = 0;
   if (vectors === undefined) return;
-  rotation.aim(1, -tangent);
-  rotation.turnColumns(vectors, i, i + 1);
+  rotation.generate(1, -tangent);
+  rotation.rotateColumns(vectors, i, i + 1);
 }
 
 /** One implicit QR step with Wilkinson's shift. */
@@ -71,7 +71,7 @@ function sweepTridiagonal(
   let kept = diagonal[first] - shift;
   let bulge = offDiagonal[first + link];
   for (let i = first; i !== last; i += step) {
-    const length = rotation.aim(kept, bulge);
+    const length = rotation.generate(kept, bulge);
     const { cosine, sine } = rotation;
     if (i !== first) offDiagonal[i - step + link] = length;
     const between = offDiagonal[i + link];
@@ -83,7 +83,7 @@ function sweepTridiagonal(
       bulge = sine * offDiagonal[i + step + link];
       offDiagonal[i + step + link] *= cosine;
     }
-    if (vectors !== undefined) rotation.turnColumns(vectors, i, i + step);
+    if (vectors !== undefined) rotation.rotateColumns(vectors, i, i + step);
   }
   offDiagonal[last - step + link] = kept;
 }
@@ -124,15 +124,15 @@ function sweepShifted(
   let bulge = offDiagonal[first + link];
   for (let i = first; i !== last; i += step) {
     const next = i + step;
-    const length = rotation.aim(kept, bulge);
-    if (leading !== undefined) rotation.turnColumns(leading, i, next);
+    const length = rotation.generate(kept, bulge);
+    if (leading !== undefined) rotation.rotateColumns(leading, i, next);
     if (i !== first) offDiagonal[i - step + link] = length;
     const between = rotation.cosine * offDiagonal[i + link] - rotation.sine * diagonal[i];
     const below = rotation.cosine * diagonal[next];
     kept = rotation.cosine * diagonal[i] + rotation.sine * offDiagonal[i + link];
 
-    diagonal[i] = rotation.aim(kept, rotation.sine * diagonal[next]);
-    if (trailing !== undefined) rotation.turnColumns(trailing, i, next);
+    diagonal[i] = rotation.generate(kept, rotation.sine * diagonal[next]);
+    if (trailing !== undefined) rotation.rotateColumns(trailing, i, next);
     kept = rotation.cosine * between + rotation.sine * below;
     diagonal[next] = rotation.cosine * below - rotation.sine * between;
     if (next === last) break;
@@ -142,19 +142,19 @@ function sweepShifted(
   offDiagonal[last - step + link] = kept;
 }
 
-const secondRotation = new Rotation();
+const secondRotation = new GivensRotation();
 
 /** Demmel and Kahan's step with no shift. It subtracts nothing, so tiny singular values keep their digits. */
 function sweepUnshifted({ diagonal, offDiagonal }: Band, run: Run, { leading, trailing }: Sides): void {
   const { first, last, step, link } = run;
-  rotation.aim(1, 0);
-  secondRotation.aim(1, 0);
+  rotation.generate(1, 0);
+  secondRotation.generate(1, 0);
   for (let i = first; i !== last; i += step) {
-    const length = rotation.aim(diagonal[i] * rotation.cosine, offDiagonal[i + link]);
+    const length = rotation.generate(diagonal[i] * rotation.cosine, offDiagonal[i + link]);
     if (i !== first) offDiagonal[i - step + link] = secondRotation.sine * length;
-    diagonal[i] = secondRotation.aim(secondRotation.cosine * length, diagonal[i + step] * rotation.sine);
-    if (leading !== undefined) rotation.turnColumns(leading, i, i + step);
-    if (trailing !== undefined) secondRotation.turnColumns(trailing, i, i + step);
+    diagonal[i] = secondRotation.generate(secondRotation.cosine * length, diagonal[i + step] * rotation.sine);
+    if (leading !== undefined) rotation.rotateColumns(leading, i, i + step);
+    if (trailing !== undefined) secondRotation.rotateColumns(trailing, i, i + step);
   }
   const remainder = diagonal[last] * rotation.cosine;
   diagonal[last] = remainder * secondRotation.cosine;

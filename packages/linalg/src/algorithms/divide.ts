@@ -1,10 +1,10 @@
 // Divide and conquer for the vectors of real tridiagonal (Cuppen) and bidiagonal (Gu and Eisenstat) matrices.
 // Its work is in matrix products, where that of QR iteration is in rotations.
 import { scale, setIdentity } from "../matrix/entries.ts";
+import { GivensRotation } from "../matrix/givens.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { Rotation } from "../matrix/rotation.ts";
 import { powerOfTwoNear } from "../matrix/scalar.ts";
-import { newMatrix, withTemporaries } from "../matrix/temporaries.ts";
+import { newMatrix, withScratch } from "../matrix/scratch.ts";
 import { iterateBidiagonal, iterateTridiagonal } from "./band-iteration.ts";
 import { merge } from "./merge.ts";
 import type { Band } from "./reductions.ts";
@@ -48,7 +48,7 @@ function divideTridiagonal(band: Band, vectors: Matrix): void {
       (_, j) =>
         root * (j < split ? vectors.real(split - 1, j) : Math.sign(coupling) * vectors.real(split, j)),
     );
-    withTemporaries(() => merge({ values, z, split, right: vectors }));
+    withScratch(() => merge({ values, z, split, right: vectors }));
   });
 }
 
@@ -60,7 +60,7 @@ export function tridiagonalVectors(band: Band): Matrix {
   return vectors;
 }
 
-const rotation = new Rotation();
+const rotation = new GivensRotation();
 
 function solveBidiagonalLeaf(band: Band, left: Matrix, right: Matrix): void {
   const { diagonal, offDiagonal } = band;
@@ -69,8 +69,8 @@ function solveBidiagonalLeaf(band: Band, left: Matrix, right: Matrix): void {
     // Rotations chase the extra column's one entry up and out.
     let stray = offDiagonal[size - 1];
     for (let i = size - 1; i >= 0; i--) {
-      diagonal[i] = rotation.aim(diagonal[i], stray);
-      rotation.turnColumns(right, i, size);
+      diagonal[i] = rotation.generate(diagonal[i], stray);
+      rotation.rotateColumns(right, i, size);
       if (i === 0) break;
       stray = -rotation.sine * offDiagonal[i - 1];
       offDiagonal[i - 1] *= rotation.cosine;
@@ -103,10 +103,10 @@ function divideBidiagonal(band: Band, left: Matrix, right: Matrix): void {
       j < split ? (onDiagonal / unit) * right.real(joint, j) : (beside / unit) * right.real(split, j);
     const z = values.map((_, j) => middleRow(j));
     if (right.columns > size) {
-      z[joint] = rotation.aim(z[joint], middleRow(size));
-      rotation.turnColumns(right, joint, size);
+      z[joint] = rotation.generate(z[joint], middleRow(size));
+      rotation.rotateColumns(right, joint, size);
     }
-    withTemporaries(() => merge({ values, z, split, right, left }));
+    withScratch(() => merge({ values, z, split, right, left }));
   });
 }
 

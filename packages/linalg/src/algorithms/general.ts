@@ -13,7 +13,7 @@ import {
 import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
 import { conjugate, magnitude, minus, over, phase, scalar, scaled } from "../matrix/scalar.ts";
-import { newMatrix } from "../matrix/temporaries.ts";
+import { newMatrix } from "../matrix/scratch.ts";
 import { type Balancing, balance } from "./balance.ts";
 import { reduceToHessenberg } from "./reductions.ts";
 import { SchurIteration } from "./schur.ts";

@@ -4,7 +4,7 @@ import { clear, copy, keepLower, multiplyBy, norm, normalize, setIdentity } from
 import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
 import { conjugate, hypot, magnitude, ONE, over, scalar, scaled, ZERO } from "../matrix/scalar.ts";
-import { newMatrix, withTemporaries } from "../matrix/temporaries.ts";
+import { newMatrix, withScratch } from "../matrix/scratch.ts";
 
 const WIDE_PANEL = 48;
 const NARROW_PANEL = 8;
@@ -50,7 +50,7 @@ export class Reflectors {
    * Turns the `x` in {@link vector} `j` into the reflector whose adjoint takes `x` to `(β, 0, 0, …)`.
    * Returns `β`, which is real.
    */
-  aim(j: number): number {
+  generate(j: number): number {
     const x = this.vector(j);
     const first = x.get(0, 0);
     const tail = x.block(1, 0);
@@ -64,7 +64,7 @@ export class Reflectors {
     // Near the ends of the range, the reciprocal below would lose digits.
     if (length < 1e-290 || length > 1e290) {
       const unit = normalize(x);
-      if (unit !== 1 && Number.isFinite(norm(x))) return unit * this.aim(j);
+      if (unit !== 1 && Number.isFinite(norm(x))) return unit * this.generate(j);
     }
     const beta = first.re < 0 ? length : -length;
     this.weights.set(j, 0, scalar((beta - first.re) / beta, -first.im / beta));
@@ -94,7 +94,7 @@ export class Reflectors {
   /** Multiplies `target` by all of them at once, or by their adjoint. */
   #applyTogether(target: Matrix, isAdjoint: boolean): void {
     if (target.columns === 0) return;
-    withTemporaries(() => {
+    withScratch(() => {
       let amounts = productOf(this.vectors.adjoint, target);
       if (this.count === 1) {
         const weight = this.weights.get(0, 0);
@@ -141,7 +141,7 @@ function factorPanels(q: Reflectors, r: Matrix): void {
   const width = panelWidth(q.count);
   for (let j = 0; j < q.count; j += width) {
     const panel = q.part(j, width);
-    if (width === 1) r.setReal(j, j, q.aim(j));
+    if (width === 1) r.setReal(j, j, q.generate(j));
     else factorPanels(panel, r.block(j, j));
     const rest = q.vectors.block(j, j + panel.count);
     if (rest.columns === 0) break;

@@ -2,7 +2,7 @@
 import { divideBy, makeHeadroom, norm, normalize, scale } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
-import { newMatrix } from "../matrix/temporaries.ts";
+import { newMatrix } from "../matrix/scratch.ts";
 import { factorQR } from "./householder.ts";
 import { decomposeSingular, rankOf } from "./svd.ts";
 

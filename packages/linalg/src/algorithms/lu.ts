@@ -3,7 +3,7 @@
 import { copy, copyOf, divideBy, rowOfLargest, swapRows } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { subtractProduct } from "../matrix/product.ts";
-import { withTemporaries } from "../matrix/temporaries.ts";
+import { withScratch } from "../matrix/scratch.ts";
 import { halve, substitute, UNIT_LOWER, UPPER } from "./triangular.ts";
 
 const LEAF_COLUMNS = 16;
@@ -12,7 +12,7 @@ const LEAF_COLUMNS = 16;
  * Crout's order, in which each column and row is brought up to date by one product, when its turn comes.
  * The panel begins at row and column `from` of the whole matrix.
  */
-function eliminateColumns(panel: Matrix, pivots: Int32Array, from: number): void {
+function eliminateColumns(panel: Matrix, pivots: number[], from: number): void {
   for (let j = 0; j < panel.columns; j++) {
     const column = panel.column(j, j);
     if (j > 0) subtractProduct(column, panel.block(j, 0, column.rows, j), panel.block(0, j, j, 1));
@@ -34,7 +34,7 @@ function carryOver(a: Matrix, from: number, middle: number, to: number): void {
   subtractProduct(a.block(middle, middle, below, waiting), a.block(middle, from, below, done), upper);
 }
 
-function eliminate(a: Matrix, pivots: Int32Array, from: number, to: number): void {
+function eliminate(a: Matrix, pivots: number[], from: number, to: number): void {
   if (to - from > LEAF_COLUMNS) {
     const middle = from + halve(to - from, LEAF_COLUMNS);
     eliminate(a, pivots, from, middle);
@@ -43,7 +43,7 @@ function eliminate(a: Matrix, pivots: Int32Array, from: number, to: number): voi
     return;
   }
   // Rows are quick to swap in a row-major matrix, and pivots are quick to find in a column-major copy.
-  withTemporaries(() => {
+  withScratch(() => {
     const place = a.block(from, from, a.rows - from, to - from);
     const panel = copyOf(place);
     eliminateColumns(panel, pivots, from);
@@ -56,7 +56,7 @@ function eliminate(a: Matrix, pivots: Int32Array, from: number, to: number): voi
  * Replaces `a` with U and, below the diagonal, the unit triangle L. Step `i` swapped rows `i` and `pivots[i]`.
  * A singular matrix leaves a zero on the diagonal. It is quickest if `a` is row-major.
  */
-export function factorLU(a: Matrix, pivots: Int32Array): void {
+export function factorLU(a: Matrix, pivots: number[]): void {
   const steps = Math.min(a.rows, a.columns);
   if (a.columns === steps && steps <= LEAF_COLUMNS) eliminateColumns(a, pivots, 0);
   else eliminate(a, pivots, 0, steps);
@@ -64,7 +64,7 @@ export function factorLU(a: Matrix, pivots: Int32Array): void {
 }
 
 /** Replaces `b` with the solution of `a × x = b`, given what {@link factorLU} made of `a`. */
-export function solveLU(factors: Matrix, pivots: Int32Array, b: Matrix): void {
+export function solveLU(factors: Matrix, pivots: number[], b: Matrix): void {
   for (let i = 0; i < b.rows; i++) swapRows(b, i, pivots[i]);
   substitute(factors, b, UNIT_LOWER);
   substitute(factors, b, UPPER);

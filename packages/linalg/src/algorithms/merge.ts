@@ -1,9 +1,9 @@
 // The step of divide and conquer that joins two solved halves, which a vector z couples.
 import { copy, gatherColumns } from "../matrix/entries.ts";
+import { GivensRotation } from "../matrix/givens.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { setProduct } from "../matrix/product.ts";
-import { Rotation } from "../matrix/rotation.ts";
-import { newMatrix, withTemporaries } from "../matrix/temporaries.ts";
+import { newMatrix, withScratch } from "../matrix/scratch.ts";
 import { SecularEquation } from "./secular.ts";
 
 /** The problem is scaled so that its norm is about 1. */
@@ -29,7 +29,7 @@ export interface Halves {
   readonly left?: Matrix;
 }
 
-const rotation = new Rotation();
+const rotation = new GivensRotation();
 
 /**
  * Sets aside the values that are already those of the whole: any whose z is negligible, and all but one of any
@@ -51,9 +51,9 @@ function deflate({ values, z, split, right, left }: Halves) {
     if (Math.abs(z[j]) <= TOLERANCE) {
       finished.push(j);
     } else if (previous !== undefined && values[j] - values[previous] <= TOLERANCE) {
-      z[previous] = rotation.aim(z[previous], z[j]);
-      rotation.turnColumns(right, previous, j);
-      if (left !== undefined && previous !== joint) rotation.turnColumns(left, previous, j);
+      z[previous] = rotation.generate(z[previous], z[j]);
+      rotation.rotateColumns(right, previous, j);
+      if (left !== undefined && previous !== joint) rotation.rotateColumns(left, previous, j);
       if (reach[previous] !== reach[j]) reach[previous] = BOTH;
       finished.push(j);
     } else {
@@ -110,7 +110,7 @@ export function merge(halves: Halves): void {
   const topOnly = kept.filter((j) => reach[j] === TOP).length;
   const inTop = kept.filter((j) => reach[j] !== BOTTOM).length;
   const update = (basis: Matrix, factors?: Float64Array) =>
-    withTemporaries(() => {
+    withScratch(() => {
       const mixture = unitColumns(vectors, grouped, factors);
       const old = gatherColumns(newMatrix(basis.rows, columns.length), basis, columns);
       const below = basis.rows - split;

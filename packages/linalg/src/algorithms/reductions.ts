@@ -6,7 +6,7 @@ import { clear, copy, multiplyBy } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, subtractProduct } from "../matrix/product.ts";
 import { type Scalar, scaled, times } from "../matrix/scalar.ts";
-import { newMatrix, withTemporaries } from "../matrix/temporaries.ts";
+import { newDoubles, newMatrix, withScratch } from "../matrix/scratch.ts";
 import { Reflectors } from "./householder.ts";
 
 const MAX_SAVED = 32;
@@ -86,8 +86,8 @@ export interface Band {
 }
 
 const newBand = (size: number): Band => ({
-  diagonal: new Float64Array(size),
-  offDiagonal: new Float64Array(size),
+  diagonal: newDoubles(size).fill(0),
+  offDiagonal: newDoubles(size).fill(0),
 });
 
 /** Subtracts `v wᴴ + w vᴴ`, where `w = p − (τ pᴴv / 2) v` and `p = τ A v`. */
@@ -112,8 +112,8 @@ export function tridiagonalize(a: Matrix): { band: Band; q: Reflectors } {
     band.diagonal[j] = rest.readColumn(column.block(j, 0), j).real(0, 0);
     if (j === size - 1) break;
     const v = copy(q.vector(j), column.block(j + 1, 0));
-    band.offDiagonal[j] = q.aim(j);
-    withTemporaries(() => reflectBothSides(rest, v, q.weights.get(j, 0)));
+    band.offDiagonal[j] = q.generate(j);
+    withScratch(() => reflectBothSides(rest, v, q.weights.get(j, 0)));
   }
   return { band, q };
 }
@@ -124,7 +124,7 @@ export function tridiagonalize(a: Matrix): { band: Band; q: Reflectors } {
  * @param span The reflector's vector, with zeros in front if later updates will reach further left.
  */
 function reflectRows(a: Deferred, rows: number, reflectors: Reflectors, j: number, span?: Matrix): void {
-  withTemporaries(() => {
+  withScratch(() => {
     const v = reflectors.vector(j);
     const amounts = a.cornerTimes(rows, v);
     multiplyBy(amounts, reflectors.weights.get(j, 0));
@@ -142,11 +142,11 @@ export function bidiagonalize(a: Matrix): { band: Band; q: Reflectors; p: Reflec
   const { adjoint } = rest;
   for (let j = 0; j < columns; j++) {
     rest.readColumn(q.vector(j), j);
-    band.diagonal[j] = q.aim(j);
+    band.diagonal[j] = q.generate(j);
     if (j === columns - 1) break;
     reflectRows(adjoint, columns - j - 1, q, j);
     adjoint.readColumn(p.vector(j), j);
-    band.offDiagonal[j] = p.aim(j);
+    band.offDiagonal[j] = p.generate(j);
     reflectRows(rest, rows - j - 1, p, j);
   }
   return { band, q, p };
@@ -165,7 +165,7 @@ export function reduceToHessenberg(a: Matrix): { h: Matrix; q: Reflectors } {
     if (j === size - 1) break;
     const below = h.column(j, j + 1);
     const v = copy(q.vector(j), below);
-    clear(below).setReal(0, 0, q.aim(j));
+    clear(below).setReal(0, 0, q.generate(j));
     reflectRows(rest, size, q, j);
     copy(clear(padded).block(j + 1, 0), v);
     reflectRows(adjoint, v.rows, q, j, padded);

@@ -4,8 +4,8 @@
 // eigenvalues is left in a 2 × 2 block. So its real eigenvalues are exactly real, and the others exact pairs.
 import { ConvergenceError } from "../errors.ts";
 import { NEGLIGIBLE } from "../matrix/entries.ts";
+import { GivensRotation } from "../matrix/givens.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { Rotation } from "../matrix/rotation.ts";
 import {
   conjugate,
   isSafeSquare,
@@ -26,7 +26,7 @@ const MAX_SWEEPS_PER_ROW = 30;
 /** After each so many sweeps that find nothing, an arbitrary shift breaks any cycle. */
 const STALL = 10;
 
-const rotation = new Rotation();
+const rotation = new GivensRotation();
 
 /** The eigenvalues of the 2 × 2 block at `i`. `offset` is the first less the block's last entry. */
 function blockEigenvalues(h: Matrix, i: number): { first: Scalar; second: Scalar; offset: Scalar } {
@@ -62,9 +62,9 @@ export class SchurIteration {
   #rotate(i: number, left: number, bottom: number): void {
     const h = this.#h;
     const basis = this.#basis;
-    rotation.turnRows(h, i, i + 1, left, basis ? h.columns : this.#high + 1);
-    rotation.turnColumns(h, i, i + 1, basis ? 0 : this.#low, bottom + 1);
-    if (basis) rotation.turnColumns(basis, i, i + 1);
+    rotation.rotateRows(h, i, i + 1, left, basis ? h.columns : this.#high + 1);
+    rotation.rotateColumns(h, i, i + 1, basis ? 0 : this.#low, bottom + 1);
+    if (basis) rotation.rotateColumns(basis, i, i + 1);
   }
 
   /** Whether the entry to the left of the diagonal in row `i` can be taken for 0. */
@@ -110,15 +110,15 @@ export class SchurIteration {
     const start = this.#firstColumn(shift);
     const bulge = start.length - 1;
     if (bulge === 2) {
-      start[1] = scalar(rotation.aim(start[1].re, start[2].re));
+      start[1] = scalar(rotation.generate(start[1].re, start[2].re));
       this.#rotate(low + 1, low, Math.min(low + 3, high));
     }
-    rotation.aimAt(start[0], start[1]);
+    rotation.generateComplex(start[0], start[1]);
     this.#rotate(low, low, Math.min(low + bulge + 1, high));
     for (let column = low; column < high - 1; column++) {
       const lowest = Math.min(column + bulge + 1, high);
       for (let row = lowest; row > column + 1; row--) {
-        rotation.aimAt(h.get(row - 1, column), h.get(row, column));
+        rotation.generateComplex(h.get(row - 1, column), h.get(row, column));
         this.#rotate(row - 1, column, Math.min(lowest + 1, high));
         h.set(row, column, ZERO);
       }
@@ -137,7 +137,7 @@ export class SchurIteration {
 
   /** Rotates the first eigenvector of the 2 × 2 block at `i` onto its first axis. */
   #triangulate(i: number, offset: Scalar): void {
-    rotation.aimAt(offset, this.#h.get(i + 1, i));
+    rotation.generateComplex(offset, this.#h.get(i + 1, i));
     this.#rotate(i, i, i + 1);
     this.#h.set(i + 1, i, ZERO);
   }

@@ -4,7 +4,7 @@
 // A root is found as a distance from its nearer pole, so that every `pole − λ` has full relative accuracy.
 // The steps are Ren-Cang Li's. The vectors are Gu and Eisenstat's, orthogonal however close the roots are.
 import type { Matrix } from "../matrix/matrix.ts";
-import { newMatrix } from "../matrix/temporaries.ts";
+import { newMatrix } from "../matrix/scratch.ts";
 
 /** No root is nearer than this to a pole, once the problem has been scaled and deflated. */
 const MIN_DISTANCE = 1e-100;

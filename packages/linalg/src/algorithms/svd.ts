@@ -1,6 +1,6 @@
 import { copyOf, gatherColumns, normalize, setIdentity } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { newMatrix } from "../matrix/temporaries.ts";
+import { newMatrix } from "../matrix/scratch.ts";
 import { iterateBidiagonal } from "./band-iteration.ts";
 import { bidiagonalVectors } from "./divide.ts";
 import { factorQR } from "./householder.ts";

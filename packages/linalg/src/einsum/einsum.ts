@@ -1,15 +1,19 @@
-import { castView, copyView, denseLayout, permute, reshapeView, type View } from "@ndkit/engine";
-import { matmul, multiply, NDArray, type Operand, sum } from "@ndkit/ndarray";
 import {
-  commonDType,
-  convertExactly,
-  numericDType,
-  readyFor,
-  toSource,
-  viewOf,
-} from "@ndkit/ndarray/internal";
-import { isHalf, LimitError } from "@ndkit/primitives";
+  apply,
+  castView,
+  composite,
+  copyView,
+  permute,
+  reduce,
+  reshapeView,
+  type View,
+  windowOf,
+} from "@ndkit/engine";
+import { NDArray, type Operand } from "@ndkit/ndarray";
+import { commonDType, numericDType, readyFor, toSource } from "@ndkit/ndarray/internal";
+import { isHalf, LimitError, type NumericDType } from "@ndkit/primitives";
 import { checkLimits, sizeOf } from "@ndkit/shape";
+import { multiplyItems, multiplyMatrices, withoutWrapping } from "../functions/arithmetic.ts";
 import { choosePlan, type Plan } from "./order.ts";
 import { type Labels, readSubscripts } from "./subscripts.ts";
 
@@ -29,26 +33,24 @@ function toFactor(view: View, given: Labels): Factor {
   const strides = labels.map((label) =>
     view.strides.reduce((total, stride, axis) => total + (given[axis] === label ? stride : 0), 0),
   );
-  return { view: view.withLayout({ shape, strides, offset: view.offset }), labels };
-}
-
-function sumOthers(factor: Factor, needed: Labels): Factor {
-  const { view, labels } = factor;
-  const axis = labels.flatMap((label, i) => (needed.includes(label) ? [] : [i]));
-  if (axis.length === 0) return factor;
-  // An explicit int32 would wrap.
-  const total = sum(new NDArray(view), { axis, dtype: view.dtype === "int32" ? "int64" : view.dtype });
-  return {
-    view: total.dtype === view.dtype ? viewOf(total) : convertExactly(op, viewOf(total), view.dtype),
-    labels: labels.filter((label) => needed.includes(label)),
-  };
+  return { view: windowOf(view, shape, strides), labels };
 }
 
 const lengthsOf = ({ view, labels }: Factor, wanted: Labels) =>
   wanted.map((label) => view.shape[labels.indexOf(label)] ?? 1);
 
+function sumOthers(factor: Factor, needed: Labels): Factor {
+  const { view, labels } = factor;
+  const axes = labels.flatMap((label, i) => (needed.includes(label) ? [] : [i]));
+  if (axes.length === 0) return factor;
+  const kept = labels.filter((label) => needed.includes(label));
+  const sumIn = (dtype: NumericDType) =>
+    castView(reduce("sum", dtype, [view], axes, lengthsOf(factor, kept)), dtype);
+  return { view: withoutWrapping(op, view.dtype as NumericDType, sumIn), labels: kept };
+}
+
 /** The factor with an axis for each group of labels. A label that it lacks has length 1. */
-function grouped(factor: Factor, groups: readonly Labels[]): NDArray {
+function grouped(factor: Factor, groups: readonly Labels[]): View {
   const axes = groups
     .flat()
     .map((label) => factor.labels.indexOf(label))
@@ -57,7 +59,7 @@ function grouped(factor: Factor, groups: readonly Labels[]): NDArray {
     op,
     groups.map((group) => sizeOf(lengthsOf(factor, group))),
   );
-  return new NDArray(reshapeView(permute(factor.view, axes), shape));
+  return reshapeView(permute(factor.view, axes), shape);
 }
 
 /** Multiplies two factors, and sums over the labels that they share and that are not needed afterwards. */
@@ -69,11 +71,17 @@ function contract(a: Factor, b: Factor, needed: Labels): Factor {
   const labels = [...stack, ...rows, ...columns];
   const shape = checkLimits(op, [...lengthsOf(a, [...stack, ...rows]), ...lengthsOf(b, columns)]);
   const apart = (some: Labels) => some.map((label) => [label]);
+  const dtype = a.view.dtype as NumericDType;
   const product =
     summed.length === 0
-      ? multiply(grouped(a, apart(labels)), grouped(b, apart(labels)))
-      : matmul(grouped(a, [...apart(stack), rows, summed]), grouped(b, [...apart(stack), summed, columns]));
-  return { view: reshapeView(viewOf(product), shape), labels };
+      ? multiplyItems(op, grouped(a, apart(labels)), grouped(b, apart(labels)), dtype)
+      : multiplyMatrices(
+          op,
+          grouped(a, [...apart(stack), rows, summed]),
+          grouped(b, [...apart(stack), summed, columns]),
+          dtype,
+        );
+  return { view: reshapeView(product, shape), labels };
 }
 
 function evaluate(plan: Plan, factors: readonly Factor[], needed: Labels): Factor {
@@ -85,6 +93,39 @@ function evaluate(plan: Plan, factors: readonly Factor[], needed: Labels): Facto
   return contract(a, evaluate(second, factors, [...needed, ...labelsIn(first)]), needed);
 }
 
+const einsumOp = composite(
+  op,
+  (views, { subscripts, dtype }: { subscripts: string; dtype: NumericDType }) => {
+    const { inputs, output, lengths } = readSubscripts(
+      subscripts,
+      views.map(({ shape }) => shape),
+    );
+    const shape = checkLimits(
+      op,
+      output.map((label) => lengths.get(label) ?? 1),
+    );
+    const given = views.map((view, i) => toFactor(view, inputs[i]));
+    // The 16-bit floats are rounded once, at the end, so that no partial result overflows.
+    const working = isHalf(dtype) ? "float32" : dtype;
+    const factors = given.map(({ view, labels }, i) => {
+      const elsewhere = given.toSpliced(i, 1).flatMap((other) => other.labels);
+      return sumOthers({ view: castView(castView(view, dtype), working), labels }, [...output, ...elsewhere]);
+    });
+    const plan = choosePlan(
+      factors.map(({ labels }) => labels),
+      output,
+      lengths,
+    );
+    const product = evaluate(plan, factors, output);
+    const result = grouped(
+      product,
+      output.map((label) => [label]),
+    );
+    const isNew = product.view !== given[0].view && working === dtype && result.isContiguous;
+    return reshapeView(isNew ? result : copyView(result, dtype), shape);
+  },
+);
+
 /**
  * Sums of products, in Einstein's notation. Each operand has a term, with a letter for each axis; `...` stands
  * for axes that broadcast. Letters that are missing after `->` are summed over. With no `->`, the result has
@@ -93,6 +134,7 @@ function evaluate(plan: Plan, factors: readonly Factor[], needed: Labels): Facto
  * The operands are multiplied in pairs by `matmul`, in the order that takes the least work.
  *
  * @throws {@link ArgumentError} for malformed subscripts, and {@link ShapeError} if the operands do not fit them.
+ * @throws {@link PrecisionError} if an int32 result overflows, or a partial result on the way to it does.
  * @example
  * import { einsum } from "@ndkit/linalg";
  * einsum("ij,j->i", [[1, 2], [3, 4]], [10, 1]).toArray(); // => [12, 34]
@@ -103,35 +145,12 @@ export function einsum(subscripts: string, ...operands: Operand[]): NDArray {
     throw new LimitError(`${op}: there may be ${MAX_OPERANDS} operands, but received ${operands.length}`);
   }
   const sources = operands.map((operand) => toSource(op, operand));
-  const { inputs, output, lengths } = readSubscripts(
-    subscripts,
-    sources.map(({ shape }) => shape),
-  );
-  const shape = checkLimits(
-    op,
-    output.map((label) => lengths.get(label) ?? 1),
-  );
   const dtype = numericDType(op, commonDType(op, sources));
-  const views = sources.map((source) => readyFor(op, source, dtype));
-  const given = views.map((view, i) => toFactor(view, inputs[i]));
-  // The 16-bit floats are rounded once, at the end, so that no partial result overflows.
-  const working = isHalf(dtype) ? "float32" : dtype;
-  const factors = given.map(({ view, labels }, i) => {
-    const elsewhere = given.toSpliced(i, 1).flatMap((other) => other.labels);
-    return sumOthers({ view: castView(castView(view, dtype), working), labels }, [...output, ...elsewhere]);
-  });
-  const plan = choosePlan(
-    factors.map(({ labels }) => labels),
-    output,
-    lengths,
-  );
-  const result = viewOf(
-    grouped(
-      evaluate(plan, factors, output),
-      output.map((label) => [label]),
+  return new NDArray(
+    apply(
+      einsumOp,
+      sources.map((source) => readyFor(op, source, dtype)),
+      { subscripts, dtype },
     ),
   );
-  const isNew =
-    working === dtype && result.isContiguous && views.every(({ storage }) => storage !== result.storage);
-  return new NDArray((isNew ? result : copyView(result, dtype)).withLayout(denseLayout(shape)));
 }

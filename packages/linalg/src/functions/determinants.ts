@@ -1,10 +1,13 @@
-import type { NDArray, Operand } from "@ndkit/ndarray";
+import { apply, type View } from "@ndkit/engine";
+import { NDArray, type Operand } from "@ndkit/ndarray";
+import { toView } from "@ndkit/ndarray/internal";
 import { realDType } from "@ndkit/primitives";
 import type { Matrix } from "../matrix/matrix.ts";
 import { magnitude, ONE, phase, type Scalar, scalar, scaled, times, ZERO } from "../matrix/scalar.ts";
-import { forEachMatrix, Stack } from "../matrix/stack.ts";
-import { eliminator, LARGE_UNIT, type RowUnits } from "./elimination.ts";
-import { factorDType, readSquare } from "./operands.ts";
+import { scratchRoutine } from "../matrix/scratch.ts";
+import { forEachMatrix, Results, Stack } from "../matrix/stack.ts";
+import { factorInRange, LARGE_UNIT, type RowUnits } from "./elimination.ts";
+import { checkSquare, factorDType } from "./operands.ts";
 
 /** A product is kept within this factor of 1, so that the next one cannot overflow or underflow. */
 const RANGE = LARGE_UNIT;
@@ -23,7 +26,7 @@ function widen(fraction: Scalar, exponent: number): Wide {
 }
 
 /** From the LU factors of a matrix whose rows were divided by `units`. */
-function productOfPivots(a: Matrix, pivots: Int32Array, units: RowUnits): Wide {
+function productOfPivots(a: Matrix, pivots: readonly number[], units: RowUnits): Wide {
   let product: Wide = { fraction: ONE, exponent: 0 };
   for (const unit of units ?? []) {
     const { fraction, exponent } = widen(scalar(unit), product.exponent);
@@ -40,13 +43,27 @@ function productOfPivots(a: Matrix, pivots: Int32Array, units: RowUnits): Wide {
   return magnitude(product.fraction) === 0 ? { fraction: ZERO, exponent: 0 } : product;
 }
 
-function readStack(op: string, x: Operand): { a: Stack; determinantOf: (index: number) => Wide } {
-  const view = readSquare(op, x);
-  const a = Stack.of(op, view, factorDType(op, view.dtype), "rows");
-  const factorize = eliminator(op, a, view);
-  const pivots = new Int32Array(a.isEmpty ? 0 : a.rows);
-  return { a, determinantOf: (index) => productOfPivots(a.at(index), pivots, factorize(index, pivots)) };
+function readStack(op: string, view: View): { a: Stack; determinantOf: (index: number) => Wide } {
+  const a = Stack.of(checkSquare(op, view), factorDType(op, view.dtype), "rows");
+  const pivots: number[] = [];
+  return {
+    a,
+    determinantOf: (index) => productOfPivots(a.at(index), pivots, factorInRange(a, view, index, pivots)),
+  };
 }
+
+const detOp = scratchRoutine("det", ([view]) => {
+  const op = "det";
+  const { a, determinantOf } = readStack(op, view);
+  const result = new Results(op, a.shape, 1, 1, a.dtype, []);
+  forEachMatrix(op, [result], (i) => {
+    let { fraction, exponent } = determinantOf(i);
+    for (; exponent !== 0; exponent -= Math.sign(exponent))
+      fraction = scaled(fraction, exponent > 0 ? RANGE : 1 / RANGE);
+    result.at(i).set(0, 0, fraction);
+  });
+  return result.toView();
+});
 
 /**
  * The determinant. It overflows or underflows only if the result itself does; {@link slogdet} never does.
@@ -57,17 +74,7 @@ function readStack(op: string, x: Operand): { a: Stack; determinantOf: (index: n
  * det([[1, 2], [3, 4]]).item(); // => -2
  */
 export function det(x: Operand): NDArray {
-  const op = "det";
-  const { a, determinantOf } = readStack(op, x);
-  const result = new Stack(op, a.shape, 1, 1, a.dtype);
-  forEachMatrix(op, [result], (i) => {
-    let { fraction, exponent } = determinantOf(i);
-    for (; exponent !== 0; exponent -= Math.sign(exponent))
-      fraction = scaled(fraction, exponent > 0 ? RANGE : 1 / RANGE);
-    result.at(i).set(0, 0, fraction);
-  });
-  a.dispose();
-  return result.toArray([]);
+  return new NDArray(apply(detOp, [toView("det", x)], undefined));
 }
 
 /** What {@link slogdet} gives. */
@@ -77,6 +84,20 @@ export interface SlogdetResult {
   /** The natural logarithm of the determinant's magnitude. */
   readonly logabsdet: NDArray;
 }
+
+const slogdetOp = scratchRoutine("slogdet", ([view]) => {
+  const op = "slogdet";
+  const { a, determinantOf } = readStack(op, view);
+  const sign = new Results(op, a.shape, 1, 1, a.dtype, []);
+  const logarithm = new Results(op, a.shape, 1, 1, realDType(a.dtype), []);
+  forEachMatrix(op, [sign], (i) => {
+    const { fraction, exponent } = determinantOf(i);
+    const size = magnitude(fraction);
+    sign.at(i).set(0, 0, size > 0 ? phase(fraction) : fraction);
+    logarithm.at(i).setReal(0, 0, Math.log(size) + exponent * Math.log(RANGE));
+  });
+  return [sign.toView(), logarithm.toView()];
+});
 
 /**
  * The determinant, as `sign × exp(logabsdet)`.
@@ -88,18 +109,6 @@ export interface SlogdetResult {
  * Math.round(logabsdet.item() / Math.LN10); // => 400
  */
 export function slogdet(x: Operand): SlogdetResult {
-  const op = "slogdet";
-  const { a, determinantOf } = readStack(op, x);
-  const [sign, logarithm] = [
-    new Stack(op, a.shape, 1, 1, a.dtype),
-    new Stack(op, a.shape, 1, 1, realDType(a.dtype)),
-  ];
-  forEachMatrix(op, [sign], (i) => {
-    const { fraction, exponent } = determinantOf(i);
-    const size = magnitude(fraction);
-    sign.at(i).set(0, 0, size > 0 ? phase(fraction) : fraction);
-    logarithm.at(i).setReal(0, 0, Math.log(size) + exponent * Math.log(RANGE));
-  });
-  a.dispose();
-  return { sign: sign.toArray([]), logabsdet: logarithm.toArray([]) };
+  const [sign, logarithm] = apply(slogdetOp, [toView("slogdet", x)], undefined);
+  return { sign: new NDArray(sign), logabsdet: new NDArray(logarithm) };
 }

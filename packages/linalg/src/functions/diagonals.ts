@@ -1,6 +1,8 @@
+import { apply, composite, type View, windowOf } from "@ndkit/engine";
 import { NDArray, type Operand, sum } from "@ndkit/ndarray";
-import { checkInteger, checkOptions, type DType } from "@ndkit/primitives";
-import { readMatrices } from "./operands.ts";
+import { paramsOf, toView, viewOf } from "@ndkit/ndarray/internal";
+import { checkInteger, type DType } from "@ndkit/primitives";
+import { checkMatrices } from "./operands.ts";
 
 /** The options of {@link diagonal}. */
 export interface DiagonalOptions {
@@ -8,21 +10,23 @@ export interface DiagonalOptions {
   readonly offset?: number;
 }
 
-function diagonalOf(op: string, x: Operand, givenOffset: number | undefined): NDArray {
-  const offset = checkInteger(op, "offset", givenOffset ?? 0);
-  const view = readMatrices(op, x);
-  const [rows, columns] = view.shape.slice(-2);
+function diagonalOf(op: string, view: View, options: DiagonalOptions | undefined): View {
+  const offset = checkInteger(op, "offset", options?.offset ?? 0);
+  const [rows, columns] = checkMatrices(op, view).shape.slice(-2);
   const [rowStride, columnStride] = view.strides.slice(-2);
   const [top, left] = [Math.max(-offset, 0), Math.max(offset, 0)];
   const length = Math.max(Math.min(rows - top, columns - left), 0);
-  return new NDArray(
-    view.withLayout({
-      shape: [...view.shape.slice(0, -2), length],
-      strides: [...view.strides.slice(0, -2), rowStride + columnStride],
-      offset: view.offset + (length === 0 ? 0 : top * rowStride + left * columnStride),
-    }),
+  return windowOf(
+    view,
+    [...view.shape.slice(0, -2), length],
+    [...view.strides.slice(0, -2), rowStride + columnStride],
+    length === 0 ? 0 : top * rowStride + left * columnStride,
   );
 }
+
+const diagonalOp = composite("diagonal", ([view], options?: DiagonalOptions) =>
+  diagonalOf("diagonal", view, options),
+);
 
 /**
  * A view of a diagonal of each matrix. Writing to it changes `x`.
@@ -32,15 +36,19 @@ function diagonalOf(op: string, x: Operand, givenOffset: number | undefined): ND
  * diagonal([[1, 2, 3], [4, 5, 6]], { offset: 1 }).toArray(); // => [2, 6]
  */
 export function diagonal(x: Operand, options?: DiagonalOptions): NDArray {
-  checkOptions("diagonal", options, ["offset"]);
-  return diagonalOf("diagonal", x, options?.offset);
+  const params = paramsOf("diagonal", options, ["offset"]);
+  return new NDArray(apply(diagonalOp, [toView("diagonal", x)], params));
 }
 
 /** The options of {@link trace}. */
 export interface TraceOptions extends DiagonalOptions {
-  /** The dtype to sum in, as for `sum`. */
+  /** The dtype to sum in, as for `sum`. By default integers are summed in 64 bits. Only a dtype that is named wraps sooner. */
   readonly dtype?: DType;
 }
+
+const traceOp = composite("trace", ([view], options?: TraceOptions) =>
+  viewOf(sum(new NDArray(diagonalOf("trace", view, options)), { axis: -1, dtype: options?.dtype })),
+);
 
 /**
  * The sum of a diagonal of each matrix.
@@ -50,6 +58,6 @@ export interface TraceOptions extends DiagonalOptions {
  * trace([[1, 2], [3, 4]]).item(); // => 5
  */
 export function trace(x: Operand, options?: TraceOptions): NDArray {
-  checkOptions("trace", options, ["offset", "dtype"]);
-  return sum(diagonalOf("trace", x, options?.offset), { axis: -1, dtype: options?.dtype });
+  const params = paramsOf("trace", options, ["offset", "dtype"]);
+  return new NDArray(apply(traceOp, [toView("trace", x)], params));
 }

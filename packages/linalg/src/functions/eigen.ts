@@ -1,9 +1,12 @@
-import type { NDArray, Operand } from "@ndkit/ndarray";
+import { apply, type View } from "@ndkit/engine";
+import { NDArray, type Operand } from "@ndkit/ndarray";
+import { toView } from "@ndkit/ndarray/internal";
 import { checkChoice, checkOptions, type NumericDType, promoteTypes, realDType } from "@ndkit/primitives";
 import { decomposeGeneral } from "../algorithms/general.ts";
 import { decomposeHermitian } from "../algorithms/hermitian.ts";
-import { forEachMatrix, Stack } from "../matrix/stack.ts";
-import { finiteStack, lowerTriangle, readSquare, upperTriangle } from "./operands.ts";
+import { scratchRoutine } from "../matrix/scratch.ts";
+import { forEachMatrix, Results } from "../matrix/stack.ts";
+import { checkSquare, finiteStack, lowerTriangle, upperTriangle } from "./operands.ts";
 
 /** What {@link eig} and {@link eigh} give. */
 export interface EigResult {
@@ -19,23 +22,35 @@ export interface EighOptions {
   readonly uplo?: "L" | "U";
 }
 
-function solveHermitian(op: string, x: Operand, options: EighOptions | undefined, wantsVectors: boolean) {
+const toResult = ([values, vectors]: readonly View[]): EigResult => ({
+  eigenvalues: new NDArray(values),
+  eigenvectors: new NDArray(vectors),
+});
+
+function readsUpper(op: string, options: EighOptions | undefined): boolean {
   checkOptions(op, options, ["uplo"]);
-  const isUpper = checkChoice(op, "uplo", options?.uplo ?? "L", ["L", "U"]) === "U";
-  const a = finiteStack(
-    op,
-    readSquare(op, x),
-    isUpper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
-  );
-  const { shape, rows, dtype } = a;
-  const values = new Stack(op, shape, rows, 1, realDType(dtype));
-  const vectors = wantsVectors ? new Stack(op, shape, rows, rows, dtype) : undefined;
-  forEachMatrix(op, [a], (i) =>
-    decomposeHermitian(isUpper ? a.at(i).adjoint : a.at(i), values.at(i), vectors?.at(i)),
-  );
-  a.dispose();
-  return { eigenvalues: values.toArray([rows]), eigenvectors: vectors?.toArray() };
+  return checkChoice(op, "uplo", options?.uplo ?? "L", ["L", "U"]) === "U";
 }
+
+function defineHermitian(op: string, wantsVectors: boolean) {
+  return scratchRoutine(op, ([view], isUpper: boolean) => {
+    const a = finiteStack(
+      op,
+      checkSquare(op, view),
+      isUpper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
+    );
+    const { shape, rows, dtype } = a;
+    const values = new Results(op, shape, rows, 1, realDType(dtype), [rows]);
+    const vectors = wantsVectors ? new Results(op, shape, rows, rows, dtype) : undefined;
+    forEachMatrix(op, [a], (i) =>
+      decomposeHermitian(isUpper ? a.at(i).adjoint : a.at(i), values.at(i), vectors?.at(i)),
+    );
+    return vectors ? [values.toView(), vectors.toView()] : [values.toView()];
+  });
+}
+
+const eighOp = defineHermitian("eigh", true);
+const eigvalshOp = defineHermitian("eigvalsh", false);
 
 /**
  * The real eigenvalues, ascending, and the orthonormal eigenvectors of a symmetric or Hermitian matrix.
@@ -49,7 +64,8 @@ function solveHermitian(op: string, x: Operand, options: EighOptions | undefined
  * eigenvectors.toArray(); // => [[0, 1], [1, 0]]
  */
 export function eigh(x: Operand, options?: EighOptions): EigResult {
-  return solveHermitian("eigh", x, options, true) as EigResult;
+  const isUpper = readsUpper("eigh", options);
+  return toResult(apply(eighOp, [toView("eigh", x)], isUpper));
 }
 
 /**
@@ -60,19 +76,24 @@ export function eigh(x: Operand, options?: EighOptions): EigResult {
  * eigvalsh([[2, 1], [1, 2]]).toArray(); // => [1, 3]
  */
 export function eigvalsh(x: Operand, options?: EighOptions): NDArray {
-  return solveHermitian("eigvalsh", x, options, false).eigenvalues;
+  const isUpper = readsUpper("eigvalsh", options);
+  return new NDArray(apply(eigvalshOp, [toView("eigvalsh", x)], isUpper)[0]);
 }
 
-function solveGeneral(op: string, x: Operand, wantsVectors: boolean) {
-  const a = finiteStack(op, readSquare(op, x));
-  const { shape, rows } = a;
-  const dtype = promoteTypes(op, a.dtype, "complex64") as NumericDType;
-  const values = new Stack(op, shape, rows, 1, dtype);
-  const vectors = wantsVectors ? new Stack(op, shape, rows, rows, dtype) : undefined;
-  forEachMatrix(op, [a], (i) => decomposeGeneral(a.at(i), values.at(i), vectors?.at(i)));
-  a.dispose();
-  return { eigenvalues: values.toArray([rows]), eigenvectors: vectors?.toArray() };
+function defineGeneral(op: string, wantsVectors: boolean) {
+  return scratchRoutine(op, ([view]) => {
+    const a = finiteStack(op, checkSquare(op, view));
+    const { shape, rows } = a;
+    const dtype = promoteTypes(op, a.dtype, "complex64") as NumericDType;
+    const values = new Results(op, shape, rows, 1, dtype, [rows]);
+    const vectors = wantsVectors ? new Results(op, shape, rows, rows, dtype) : undefined;
+    forEachMatrix(op, [a], (i) => decomposeGeneral(a.at(i), values.at(i), vectors?.at(i)));
+    return vectors ? [values.toView(), vectors.toView()] : [values.toView()];
+  });
 }
+
+const eigOp = defineGeneral("eig", true);
+const eigvalsOp = defineGeneral("eigvals", false);
 
 /**
  * The eigenvalues, in no particular order, and the right eigenvectors of any square matrix. Both are always
@@ -88,7 +109,7 @@ function solveGeneral(op: string, x: Operand, wantsVectors: boolean) {
  * eigenvectors.dtype; // => "complex128"
  */
 export function eig(x: Operand): EigResult {
-  return solveGeneral("eig", x, true) as EigResult;
+  return toResult(apply(eigOp, [toView("eig", x)], undefined));
 }
 
 /**
@@ -100,5 +121,5 @@ export function eig(x: Operand): EigResult {
  * imag(eigvals([[0, -1], [1, 0]])).toArray(); // => [1, -1]
  */
 export function eigvals(x: Operand): NDArray {
-  return solveGeneral("eigvals", x, false).eigenvalues;
+  return new NDArray(apply(eigvalsOp, [toView("eigvals", x)], undefined)[0]);
 }

@@ -3,7 +3,7 @@ import type { View } from "@ndkit/engine";
 import { factorLU } from "../algorithms/lu.ts";
 import { copy, harmlessUnit, norm, normalize, scale } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { Stack } from "../matrix/stack.ts";
+import { copyOfMatrix, type Stack } from "../matrix/stack.ts";
 
 /** What the large rows of a matrix are divided by if its elimination overflows. */
 export const LARGE_UNIT = 2 ** 256;
@@ -29,30 +29,22 @@ function mayHaveUnderflowed(factors: Matrix): boolean {
 export type RowUnits = readonly number[] | undefined;
 
 /**
- * Makes a function that factorises one matrix of `stack`, which is a copy of `view`. If that goes out of range, it
- * equilibrates the rows and starts again. Scaling every matrix would take time, and lose tiny entries.
+ * Factorises one matrix of `stack`, which is a copy of `view`. If that goes out of range, it equilibrates the rows
+ * and starts again. Scaling every matrix would take time, and lose tiny entries.
  */
-export function eliminator(
-  op: string,
-  stack: Stack,
-  view: View,
-): (index: number, pivots: Int32Array) => RowUnits {
-  let originals: Stack | undefined;
-  return (index, pivots) => {
-    const a = stack.at(index);
-    factorLU(a, pivots);
-    const isLarge = hasOverflowed(a);
-    if (!isLarge && !mayHaveUnderflowed(a)) return undefined;
-    originals ??= Stack.of(op, view, stack.dtype, "rows");
-    copy(a, originals.at(index));
-    const units = Array.from({ length: a.rows }, (_, i) => {
-      const row = a.row(i);
-      if (norm(row) < 1) return normalize(row);
-      const unit = isLarge ? LARGE_UNIT : harmlessUnit(row);
-      scale(row, 1 / unit);
-      return unit;
-    });
-    factorLU(a, pivots);
-    return units;
-  };
+export function factorInRange(stack: Stack, view: View, index: number, pivots: number[]): RowUnits {
+  const a = stack.at(index);
+  factorLU(a, pivots);
+  const isLarge = hasOverflowed(a);
+  if (!isLarge && !mayHaveUnderflowed(a)) return undefined;
+  copy(a, copyOfMatrix(view, index, stack.dtype));
+  const units = Array.from({ length: a.rows }, (_, i) => {
+    const row = a.row(i);
+    if (norm(row) < 1) return normalize(row);
+    const unit = isLarge ? LARGE_UNIT : harmlessUnit(row);
+    scale(row, 1 / unit);
+    return unit;
+  });
+  factorLU(a, pivots);
+  return units;
 }

@@ -1,18 +1,44 @@
-import type { NDArray, Operand } from "@ndkit/ndarray";
+import { apply } from "@ndkit/engine";
+import { NDArray, type Operand } from "@ndkit/ndarray";
+import { toView } from "@ndkit/ndarray/internal";
 import { checkChoice, checkFlag, checkOptions, realDType } from "@ndkit/primitives";
 import { factorCholesky } from "../algorithms/cholesky.ts";
 import { factorQR } from "../algorithms/householder.ts";
 import { factorLU } from "../algorithms/lu.ts";
-import { clear, copy, keepLower, makeHeadroom, scale } from "../matrix/entries.ts";
-import { forEachMatrix, Stack } from "../matrix/stack.ts";
-import { finiteStack, lowerTriangle, readMatrices, readSquare, upperTriangle } from "./operands.ts";
-import { checkRoomForSquare } from "./room.ts";
+import { clear, copy, keepLower, makeHeadroom, scale, swapRows } from "../matrix/entries.ts";
+import type { Matrix } from "../matrix/matrix.ts";
+import { newMatrix, scratchRoutine } from "../matrix/scratch.ts";
+import { forEachMatrix, Results } from "../matrix/stack.ts";
+import {
+  checkMatrices,
+  checkSquare,
+  finiteStack,
+  lowerTriangle,
+  squareFactors,
+  upperTriangle,
+} from "./operands.ts";
 
 /** The options of {@link cholesky}. */
 export interface CholeskyOptions {
   /** Reads the upper triangle, and returns the upper factor U of `x = Uᴴ U`. */
   readonly upper?: boolean;
 }
+
+const choleskyOp = scratchRoutine("cholesky", ([view], upper: boolean) => {
+  const op = "cholesky";
+  const a = finiteStack(
+    op,
+    checkSquare(op, view),
+    upper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
+  );
+  const factor = new Results(op, a.shape, a.rows, a.rows, a.dtype);
+  forEachMatrix(op, [a], (i) => {
+    // The transpose of `Uᴴ U` is `Uᵀ conj(U)`, whose lower factor is Uᵀ.
+    factorCholesky(upper ? a.at(i).transpose : a.at(i));
+    copy(factor.at(i), a.at(i));
+  });
+  return factor.toView();
+});
 
 /**
  * The lower triangular L of `x = L Lᴴ`, for a Hermitian positive definite `x`. Only its lower triangle is read.
@@ -26,14 +52,7 @@ export function cholesky(x: Operand, options?: CholeskyOptions): NDArray {
   const op = "cholesky";
   checkOptions(op, options, ["upper"]);
   const upper = checkFlag(op, "upper", options?.upper);
-  const a = finiteStack(
-    op,
-    readSquare(op, x),
-    upper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
-  );
-  // The transpose of `Uᴴ U` is `Uᵀ conj(U)`, whose lower factor is Uᵀ.
-  forEachMatrix(op, [a], (i) => factorCholesky(upper ? a.at(i).transpose : a.at(i)));
-  return a.toArray();
+  return new NDArray(apply(choleskyOp, [toView(op, x)], upper));
 }
 
 /** The options of {@link qr}. */
@@ -50,6 +69,23 @@ export interface QRResult {
   readonly R: NDArray;
 }
 
+const qrOp = scratchRoutine("qr", ([view], isComplete: boolean) => {
+  const op = "qr";
+  const a = finiteStack(op, checkMatrices(op, view));
+  const { shape, rows, columns, dtype } = a;
+  const inner = isComplete ? rows : Math.min(rows, columns);
+  const q = isComplete
+    ? squareFactors(op, a, rows, dtype, 'mode: "reduced"')
+    : new Results(op, shape, rows, inner, dtype);
+  const r = new Results(op, shape, inner, columns, dtype);
+  forEachMatrix(op, [q, r], (i) => {
+    const unit = makeHeadroom(a.at(i));
+    factorQR(a.at(i), r.at(i)).expand(q.at(i));
+    if (unit !== 1) scale(r.at(i), unit);
+  });
+  return [q.toView(), r.toView()];
+});
+
 /**
  * The factors of `x = Q R`, by Householder reflections.
  *
@@ -64,18 +100,8 @@ export function qr(x: Operand, options?: QROptions): QRResult {
   const op = "qr";
   checkOptions(op, options, ["mode"]);
   const mode = checkChoice(op, "mode", options?.mode ?? "reduced", ["reduced", "complete"]);
-  const a = finiteStack(op, readMatrices(op, x));
-  const { shape, rows, columns, dtype } = a;
-  const inner = mode === "complete" ? rows : Math.min(rows, columns);
-  if (inner > columns) checkRoomForSquare(op, a, 'mode: "reduced"');
-  const [q, r] = [new Stack(op, shape, rows, inner, dtype), new Stack(op, shape, inner, columns, dtype)];
-  forEachMatrix(op, [q, r], (i) => {
-    const unit = makeHeadroom(a.at(i));
-    factorQR(a.at(i), r.at(i)).expand(q.at(i));
-    if (unit !== 1) scale(r.at(i), unit);
-  });
-  a.dispose();
-  return { Q: q.toArray(), R: r.toArray() };
+  const [q, r] = apply(qrOp, [toView(op, x)], mode === "complete");
+  return { Q: new NDArray(q), R: new NDArray(r) };
 }
 
 /** The options of {@link lu}. */
@@ -95,12 +121,37 @@ export interface LUResult {
 }
 
 /** For each row of a matrix, the row that the swaps take it to. */
-function writeDestinations(destinations: Int32Array, pivots: Int32Array): void {
-  for (let i = 0; i < destinations.length; i++) destinations[i] = i;
-  for (let i = pivots.length - 1; i >= 0; i--) {
-    [destinations[i], destinations[pivots[i]]] = [destinations[pivots[i]], destinations[i]];
-  }
+function writeDestinations(destinations: Matrix, pivots: readonly number[]): Matrix {
+  for (let i = 0; i < destinations.rows; i++) destinations.setReal(i, 0, i);
+  for (let i = pivots.length - 1; i >= 0; i--) swapRows(destinations, i, pivots[i]);
+  return destinations;
 }
+
+const luOp = scratchRoutine("lu", ([view], pIndices: boolean) => {
+  const op = "lu";
+  const a = finiteStack(op, checkMatrices(op, view), { order: "rows" });
+  const { shape, rows, columns, dtype } = a;
+  const inner = Math.min(rows, columns);
+  const l = new Results(op, shape, rows, inner, dtype);
+  const u = new Results(op, shape, inner, columns, dtype);
+  const p = pIndices
+    ? new Results(op, shape, rows, 1, "int32", [rows])
+    : squareFactors(op, a, rows, realDType(dtype), "pIndices: true");
+  const pivots: number[] = [];
+  forEachMatrix(op, [p], (index) => {
+    const factors = a.at(index);
+    const lower = l.at(index);
+    factorLU(factors, pivots);
+    keepLower(copy(u.at(index), factors.block(0, 0, inner)).transpose);
+    keepLower(copy(lower, factors.block(0, 0, rows, inner)));
+    for (let i = 0; i < inner; i++) lower.setReal(i, i, 1);
+    const destinations = writeDestinations(pIndices ? p.at(index) : newMatrix(rows, 1), pivots);
+    if (pIndices) return;
+    const permutation = clear(p.at(index));
+    for (let i = 0; i < rows; i++) permutation.setReal(i, destinations.real(i, 0), 1);
+  });
+  return [p.toView(), l.toView(), u.toView()];
+});
 
 /**
  * The factors of `x = P L U`, by Gaussian elimination with partial pivoting. Every matrix has them: a singular
@@ -118,28 +169,6 @@ export function lu(x: Operand, options?: LUOptions): LUResult {
   const op = "lu";
   checkOptions(op, options, ["pIndices"]);
   const pIndices = checkFlag(op, "pIndices", options?.pIndices);
-  const a = finiteStack(op, readMatrices(op, x), { order: "rows" });
-  const { shape, rows, columns, dtype } = a;
-  if (!pIndices && rows > columns) checkRoomForSquare(op, a, "pIndices: true");
-  const inner = Math.min(rows, columns);
-  const [l, u] = [new Stack(op, shape, rows, inner, dtype), new Stack(op, shape, inner, columns, dtype)];
-  const p = pIndices
-    ? new Stack(op, shape, rows, 1, "int32")
-    : new Stack(op, shape, rows, rows, realDType(dtype));
-  const pivots = new Int32Array(inner);
-  const destinations = new Int32Array(p.isEmpty ? 0 : rows);
-  forEachMatrix(op, [p], (index) => {
-    const [factors, lower, permutation] = [a.at(index), l.at(index), clear(p.at(index))];
-    factorLU(factors, pivots);
-    keepLower(copy(u.at(index), factors.block(0, 0, inner)).transpose);
-    keepLower(copy(lower, factors.block(0, 0, rows, inner)));
-    for (let i = 0; i < inner; i++) lower.setReal(i, i, 1);
-    writeDestinations(destinations, pivots);
-    for (let i = 0; i < rows; i++) {
-      if (pIndices) permutation.setReal(i, 0, destinations[i]);
-      else permutation.setReal(i, destinations[i], 1);
-    }
-  });
-  a.dispose();
-  return { P: p.toArray(pIndices ? [rows] : undefined), L: l.toArray(), U: u.toArray() };
+  const [p, l, u] = apply(luOp, [toView(op, x)], pIndices);
+  return { P: new NDArray(p), L: new NDArray(l), U: new NDArray(u) };
 }

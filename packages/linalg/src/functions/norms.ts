@@ -1,93 +1,101 @@
-import { aroundAxes, castView, type View } from "@ndkit/engine";
 import {
-  abs,
-  countNonzero,
-  divide,
-  greater,
-  isnan,
-  less,
-  logicalAnd,
-  max,
-  min,
-  multiply,
-  NDArray,
-  type Operand,
-  pow,
-  real,
-  sqrt,
-  sum,
-  vecdot,
-  where,
-} from "@ndkit/ndarray";
-import { toView, viewOf } from "@ndkit/ndarray/internal";
+  apply,
+  castView,
+  composite,
+  mapRow,
+  reduce,
+  reducedShape,
+  reshapeView,
+  unlikely,
+  type View,
+} from "@ndkit/engine";
+import { countNonzero, NDArray, type Operand, pow } from "@ndkit/ndarray";
+import {
+  describeReduction,
+  inSafeUnits,
+  paramsOf,
+  scalarView,
+  toView,
+  viewOf,
+} from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkChoice,
-  checkFlag,
   checkOptions,
+  type DType,
   describe,
+  isComplexDType,
   isInexact,
+  type NumericDType,
   realDType,
 } from "@ndkit/primitives";
-import { formatShape, normalizeAxes, ShapeError } from "@ndkit/shape";
-import { clear, normalize } from "../matrix/entries.ts";
-import { forEachMatrix, isComplexDType } from "../matrix/stack.ts";
-import { checkSquare, factorDType, finiteStack, readMatrices } from "./operands.ts";
+import { formatShape, ShapeError } from "@ndkit/shape";
+import { normalize } from "../matrix/entries.ts";
+import { scratchRoutine } from "../matrix/scratch.ts";
+import { forEachMatrix, Results } from "../matrix/stack.ts";
+import { checkFinite, checkMatrices, checkSquare, factorDType } from "./operands.ts";
 import { singularValuesOf } from "./singular.ts";
 import { invert } from "./systems.ts";
+
+// Until the end, a norm keeps the axes that it reduces, and has at least 32 bits.
 
 /** A sum of powers above this has lost nothing that matters to underflow. */
 const LEAST_SAFE_SUM = { float32: 1e-25, float64: 1e-280 };
 
-/** The norms below are those of the vectors along this axis of `[outer, length, inner]`. */
-const ALONG = { axis: 1 };
-
-/** The result fills its storage. */
-function sumOfPowers(x: NDArray, ord: number): NDArray {
-  if (ord !== 2) return sum(pow(abs(x), ord), ALONG);
-  const squares = vecdot(x, x, ALONG);
-  return isComplexDType(x.dtype) ? real(squares).copy() : squares;
+function fold(name: "sum" | "max" | "min", view: View, axes: readonly number[]): View {
+  return reduce(name, view.dtype as NumericDType, [view], axes, reducedShape(view.shape, axes));
 }
 
-/** Vectors whose powers overflow or underflow are done again, divided by the item that counts for most. */
-function powerNorm(x: NDArray, ord: number): NDArray {
-  const root = (total: NDArray) => (ord === 2 ? sqrt(total) : pow(total, 1 / ord));
-  const between = (values: NDArray, least: number) =>
-    logicalAnd(greater(values, least), less(values, Infinity));
-  const total = sumOfPowers(x, ord);
-  const dtype = total.dtype as "float32" | "float64";
-  const least = LEAST_SAFE_SUM[dtype];
-  const totals = viewOf(total).storage.write(dtype);
-  if (x.size === 0 || totals.every((one) => one > least && one < Infinity)) return root(total);
-  const sizes = abs(x);
-  const extreme = (ord > 0 ? max : min)(sizes, { ...ALONG, keepdims: true });
-  const unit = where(between(extreme, 0), extreme, 1);
-  const careful = multiply(root(sumOfPowers(divide(sizes, unit), ord)), unit.reshape(total.shape));
-  return where(between(total, least), root(total), careful);
+function euclideanNorm(view: View, axes: readonly number[], dtype: NumericDType): View {
+  const shape = reducedShape(view.shape, axes);
+  const { totals, units } = inSafeUnits(view, axes, dtype, (items) =>
+    reduce("squaredMagnitude", dtype, [items], axes, shape),
+  );
+  const roots = mapRow("sqrt", totals.dtype, totals);
+  return units === undefined ? roots : mapRow("multiply", roots.dtype, roots, units);
 }
 
-function extremeAlong(op: string, sizes: NDArray, axis: number, ord: number): NDArray {
-  if (sizes.shape.at(axis) !== 0) return (ord > 0 ? max : min)(sizes, { axis });
-  if (ord > 0) return sum(sizes, { axis });
+/**
+ * Vectors whose powers go out of range are divided by the very item that counts for most. The power of two near it
+ * that suits squares would not do: for a large `ord`, a power of 1.9 overflows too.
+ */
+function pNorm(op: string, sizes: View, axes: readonly number[], ord: number): View {
+  const dtype = sizes.dtype as keyof typeof LEAST_SAFE_SUM;
+  const number = (value: number) => scalarView(op, dtype, value);
+  const power = (view: View, exponent: number) => viewOf(pow(new NDArray(view), exponent));
+  const isBetween = (view: View, least: number) =>
+    mapRow(
+      "logicalAnd",
+      "bool",
+      mapRow("greater", dtype, view, number(least)),
+      mapRow("less", dtype, view, number(Infinity)),
+    );
+  const totals = fold("sum", power(sizes, ord), axes);
+  const isSafe = isBetween(totals, LEAST_SAFE_SUM[dtype]);
+  const plain = power(totals, 1 / ord);
+  if (sizes.size === 0 || !unlikely(mapRow("logicalNot", "bool", isSafe))) return plain;
+  const extreme = fold(ord > 0 ? "max" : "min", sizes, axes);
+  const units = mapRow("where", dtype, isBetween(extreme, 0), extreme, number(1));
+  const scaled = power(fold("sum", power(mapRow("divide", dtype, sizes, units), ord), axes), 1 / ord);
+  return mapRow("where", dtype, isSafe, plain, mapRow("multiply", dtype, scaled, units));
+}
+
+function extremeAlong(op: string, sizes: View, axes: readonly number[], ord: number): View {
+  if (axes.every((axis) => sizes.shape[axis] !== 0)) return fold(ord > 0 ? "max" : "min", sizes, axes);
+  if (ord > 0) return fold("sum", sizes, axes);
   throw new ShapeError(`${op}: ord ${ord} takes the least of some values, but there are none`);
 }
 
-function normsAlong(op: string, x: NDArray, ord: number): NDArray {
-  if (ord === 0) return countNonzero(x, ALONG).astype(realDType(x.dtype));
-  if (ord === 1) return sum(abs(x), ALONG);
-  return Number.isFinite(ord) ? powerNorm(x, ord) : extremeAlong(op, abs(x), ALONG.axis, ord);
+function normsAlong(op: string, view: View, axes: readonly number[], ord: number): View {
+  const dtype = factorDType(op, view.dtype);
+  if (ord === 2) return euclideanNorm(view, axes, dtype);
+  if (ord === 0) return viewOf(countNonzero(new NDArray(view), { axis: axes, keepdims: true }));
+  const sizes = mapRow("abs", dtype, view);
+  if (ord === 1) return fold("sum", sizes, axes);
+  return Number.isFinite(ord) ? pNorm(op, sizes, axes, ord) : extremeAlong(op, sizes, axes, ord);
 }
 
-/** The items in the dtype that norms are computed in. */
-const widened = (op: string, view: View) => castView(view, factorDType(op, view.dtype));
-
-/** Gives the norms of `view` along `axes` their shape and dtype. */
-function finish(op: string, norms: NDArray, view: View, axes: readonly number[], keepdims: unknown): NDArray {
-  const keeps = checkFlag(op, "keepdims", keepdims);
-  const shape = view.shape.flatMap((length, axis) => (axes.includes(axis) ? (keeps ? [1] : []) : [length]));
-  const dtype = isInexact(view.dtype) ? realDType(view.dtype) : "float64";
-  return norms.reshape(shape).astype(dtype, { copy: false });
-}
+const normDType = ({ dtype }: View): DType => (isInexact(dtype) ? realDType(dtype) : "float64");
 
 /** The options of {@link vectorNorm}. */
 export interface VectorNormOptions {
@@ -99,6 +107,16 @@ export interface VectorNormOptions {
   readonly ord?: number;
 }
 
+const vectorNormOp = composite("vectorNorm", ([view], options?: VectorNormOptions) => {
+  const op = "vectorNorm";
+  const ord = options?.ord ?? 2;
+  if (typeof ord !== "number" || Number.isNaN(ord)) {
+    throw new ArgumentError(`${op}: ord must be a number, received ${describe(ord)}`);
+  }
+  const { axes, shape } = describeReduction(op, view, options);
+  return castView(reshapeView(normsAlong(op, view, axes, ord), shape), normDType(view));
+});
+
 /**
  * The lengths of vectors. They overflow or underflow only if the result itself does. Integers give float64.
  *
@@ -108,16 +126,8 @@ export interface VectorNormOptions {
  * vectorNorm([3, -4], { ord: 1 }).item(); // => 7
  */
 export function vectorNorm(x: Operand, options?: VectorNormOptions): NDArray {
-  const op = "vectorNorm";
-  checkOptions(op, options, ["axis", "keepdims", "ord"]);
-  const ord = options?.ord ?? 2;
-  if (typeof ord !== "number" || Number.isNaN(ord)) {
-    throw new ArgumentError(`${op}: ord must be a number, received ${describe(ord)}`);
-  }
-  const view = toView(op, x);
-  const axes = normalizeAxes(op, options?.axis, view.ndim).sort((a, b) => a - b);
-  const vectors = new NDArray(aroundAxes(widened(op, view), axes));
-  return finish(op, normsAlong(op, vectors, ord), view, axes, options?.keepdims);
+  const params = paramsOf("vectorNorm", options, ["axis", "keepdims", "ord"]);
+  return new NDArray(apply(vectorNormOp, [toView("vectorNorm", x)], params));
 }
 
 /**
@@ -129,17 +139,13 @@ export type MatrixOrder = "fro" | "nuc" | number;
 const MATRIX_ORDERS: MatrixOrder[] = ["fro", "nuc", 1, 2, Infinity, -1, -2, -Infinity];
 
 /** The result has an item for each matrix, in row-major order. */
-function normsOfMatrices(op: string, view: View, ord: MatrixOrder): NDArray {
-  if (ord === "fro")
-    return powerNorm(new NDArray(aroundAxes(widened(op, view), [view.ndim - 2, view.ndim - 1])), 2);
-  if (ord === "nuc") return sum(singularValuesOf(op, view), { axis: -1 });
-  if (Math.abs(ord) === 2) return extremeAlong(op, singularValuesOf(op, view), -1, ord);
-  return extremeAlong(
-    op,
-    sum(abs(new NDArray(widened(op, view))), { axis: Math.abs(ord) === 1 ? -2 : -1 }),
-    -1,
-    ord,
-  );
+function normsOfMatrices(op: string, view: View, ord: MatrixOrder): View {
+  const [down, across] = [view.ndim - 2, view.ndim - 1];
+  if (ord === "fro") return normsAlong(op, view, [down, across], 2);
+  if (ord === "nuc") return fold("sum", singularValuesOf(op, view), [down]);
+  if (Math.abs(ord) === 2) return extremeAlong(op, singularValuesOf(op, view), [down], ord);
+  const [summed, compared] = Math.abs(ord) === 1 ? [down, across] : [across, down];
+  return extremeAlong(op, normsAlong(op, view, [summed], 1), [compared], ord);
 }
 
 /** The options of {@link matrixNorm}. */
@@ -150,6 +156,16 @@ export interface MatrixNormOptions {
   readonly ord?: MatrixOrder;
 }
 
+const matrixNormOp = composite("matrixNorm", ([view], options?: MatrixNormOptions) => {
+  const op = "matrixNorm";
+  const ord = checkChoice(op, "ord", options?.ord ?? "fro", MATRIX_ORDERS);
+  const { shape } = describeReduction(op, checkMatrices(op, view), {
+    axis: [-2, -1],
+    keepdims: options?.keepdims,
+  });
+  return castView(reshapeView(normsOfMatrices(op, view, ord), shape), normDType(view));
+});
+
 /**
  * The norm of each matrix. Integers give float64.
  *
@@ -159,11 +175,8 @@ export interface MatrixNormOptions {
  * matrixNorm([[1, -2], [3, 4]], { ord: 1 }).item(); // => 6
  */
 export function matrixNorm(x: Operand, options?: MatrixNormOptions): NDArray {
-  const op = "matrixNorm";
-  checkOptions(op, options, ["keepdims", "ord"]);
-  const ord = checkChoice(op, "ord", options?.ord ?? "fro", MATRIX_ORDERS);
-  const view = readMatrices(op, x);
-  return finish(op, normsOfMatrices(op, view, ord), view, [view.ndim - 2, view.ndim - 1], options?.keepdims);
+  const params = paramsOf("matrixNorm", options, ["keepdims", "ord"]);
+  return new NDArray(apply(matrixNormOp, [toView("matrixNorm", x)], params));
 }
 
 /** The options of {@link cond}. */
@@ -172,21 +185,37 @@ export interface CondOptions {
   readonly p?: MatrixOrder | null;
 }
 
+/** A copy in double precision. Scale does not change a condition number, but could make either norm overflow. */
+const normalizeOp = scratchRoutine("normalize", ([view], op: string) => {
+  const [rows, columns] = view.shape.slice(-2);
+  const dtype = isComplexDType(view.dtype) ? "complex128" : "float64";
+  const a = checkFinite(op, view, new Results(op, view.shape.slice(0, -2), rows, columns, dtype).load(view));
+  forEachMatrix(op, [a], (i) => normalize(a.at(i)));
+  return a.toView();
+});
+
 /** It is NaN for some singular matrices. */
-function conditionOf(op: string, view: View, p: MatrixOrder): NDArray {
-  if (p === 2 || p === -2) {
-    const values = singularValuesOf(op, view);
-    const [greatest, least] = [max(values, { axis: -1 }), min(values, { axis: -1 })];
-    return p > 0 ? divide(greatest, least) : divide(least, greatest);
-  }
-  checkSquare(op, view);
+function conditionOf(op: string, [first, inverse]: readonly View[], p: MatrixOrder): View {
+  const dtype = "float64";
+  if (inverse)
+    return mapRow("multiply", dtype, normsOfMatrices(op, first, p), normsOfMatrices(op, inverse, p));
+  const axes = [first.ndim - 1];
   if (p === "nuc") {
-    const values = singularValuesOf(op, view);
-    return multiply(sum(values, { axis: -1 }), sum(divide(1, values), { axis: -1 }));
+    const reciprocals = mapRow("divide", dtype, scalarView(op, dtype, 1), first);
+    return mapRow("multiply", dtype, fold("sum", first, axes), fold("sum", reciprocals, axes));
   }
-  const inverse = invert(op, view, (_, result) => clear(result).setReal(0, 0, Number.NaN));
-  return multiply(normsOfMatrices(op, view, p), normsOfMatrices(op, viewOf(inverse), p));
+  const [greatest, least] = [fold("max", first, axes), fold("min", first, axes)];
+  return p === 2 ? mapRow("divide", dtype, greatest, least) : mapRow("divide", dtype, least, greatest);
 }
+
+/** Its inputs are the matrices and their inverses, or else their singular values. */
+const condOp = composite("cond", (inputs, { p, dtype }: { p: MatrixOrder; dtype: DType }) => {
+  const op = "cond";
+  const condition = conditionOf(op, inputs, p);
+  const infinity = scalarView(op, "float64", Infinity);
+  const defined = mapRow("where", "float64", mapRow("isnan", "float64", condition), infinity, condition);
+  return castView(reshapeView(defined, inputs[0].shape.slice(0, inputs.length === 1 ? -1 : -2)), dtype);
+});
 
 /**
  * The condition number: the norm of a matrix times that of its inverse. For a singular matrix it is Infinity,
@@ -201,19 +230,15 @@ export function cond(x: Operand, options?: CondOptions): NDArray {
   const op = "cond";
   checkOptions(op, options, ["p"]);
   const p = checkChoice(op, "p", options?.p ?? 2, MATRIX_ORDERS);
-  const view = readMatrices(op, x);
+  const view = checkMatrices(op, toView(op, x));
   if (view.shape.slice(-2).includes(0)) {
     throw new ShapeError(
       `${op}: is not defined for an empty matrix, received shape ${formatShape(view.shape)}`,
     );
   }
-  // Scale does not change the answer, but could make either of the two norms overflow.
-  const dtype = factorDType(op, view.dtype);
-  const a = finiteStack(op, view, {
-    dtype: isComplexDType(dtype) ? "complex128" : "float64",
-    order: "dense",
-  });
-  forEachMatrix(op, [a], (i) => normalize(a.at(i)));
-  const condition = conditionOf(op, viewOf(a.toArray()), p).reshape(a.shape);
-  return where(isnan(condition), Infinity, condition).astype(realDType(dtype), { copy: false });
+  const dtype = realDType(factorDType(op, view.dtype));
+  const isSpectral = p === 2 || p === -2;
+  const a = apply(normalizeOp, [isSpectral ? view : checkSquare(op, view)], op);
+  const inputs = isSpectral || p === "nuc" ? [singularValuesOf(op, a)] : [a, invert(op, a, true)];
+  return new NDArray(apply(condOp, inputs, { p, dtype }));
 }

@@ -1,5 +1,5 @@
 // Reading and checking what the functions are given.
-import { broadcastView, copyView, type View } from "@ndkit/engine";
+import { broadcastView, checkCanAllocate, copyView, host, unlikely, type View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
 import { numericDType, toView } from "@ndkit/ndarray/internal";
 import {
@@ -8,13 +8,15 @@ import {
   describe,
   dtypeInfo,
   floatFormats,
+  isComplexDType,
   isInexact,
+  LimitError,
   type NumericDType,
   realDType,
 } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { NonFiniteError } from "../errors.ts";
-import { forEachMatrix, type Order, Stack } from "../matrix/stack.ts";
+import { forEachMatrix, type Order, Results, Stack } from "../matrix/stack.ts";
 
 /** The dtype of a factorisation's results: float64 for integers, and float32 for the 16-bit floats. */
 export function factorDType(op: string, dtype: DType): NumericDType {
@@ -37,14 +39,11 @@ export function checkMatrices(op: string, view: View): View {
 
 /** @throws {@link ShapeError} unless `view` is a square matrix or a stack of them. */
 export function checkSquare(op: string, view: View): View {
-  if (view.ndim >= 2 && view.shape.at(-1) === view.shape.at(-2)) return view;
+  if (view.ndim >= 2 && view.shape[view.ndim - 1] === view.shape[view.ndim - 2]) return view;
   throw new ShapeError(
     `${op}: expected a square matrix or a stack of them, received shape ${formatShape(view.shape)}`,
   );
 }
-
-export const readMatrices = (op: string, x: Operand) => checkMatrices(op, toView(op, x));
-export const readSquare = (op: string, x: Operand) => checkSquare(op, toView(op, x));
 
 /** A test of whether an algorithm reads an entry. */
 type Region = (row: number, column: number) => boolean;
@@ -53,21 +52,12 @@ export const lowerTriangle: Region = (row, column) => row >= column;
 export const upperTriangle: Region = (row, column) => row <= column;
 
 /**
- * A copy of the matrices for a factorisation to use up.
+ * Returns `stack`, which is a copy of `view`.
  *
  * @throws {@link NonFiniteError} if an entry that will be read is NaN or infinite.
  */
-export function finiteStack(
-  op: string,
-  view: View,
-  {
-    dtype = factorDType(op, view.dtype),
-    region,
-    order,
-  }: { dtype?: NumericDType; region?: Region; order?: Order } = {},
-): Stack {
-  const stack = Stack.of(op, view, dtype, order);
-  if (stack.isFinite()) return stack;
+export function checkFinite<S extends Stack>(op: string, view: View, stack: S, region?: Region): S {
+  if (!isInexact(view.dtype) || !unlikely(view, "isNotFinite")) return stack;
   forEachMatrix(op, [stack], (index) => {
     const a = stack.at(index);
     for (let i = 0; i < a.rows; i++) {
@@ -81,28 +71,84 @@ export function finiteStack(
   return stack;
 }
 
+/** A checked copy of the matrices for a factorisation to use up. */
+export function finiteStack(
+  op: string,
+  view: View,
+  {
+    dtype = factorDType(op, view.dtype),
+    region,
+    order,
+  }: { dtype?: NumericDType; region?: Region; order?: Order } = {},
+): Stack {
+  return checkFinite(op, view, Stack.of(view, dtype, order), region);
+}
+
+/**
+ * A square factor for each matrix of `a`. One on the longer side can be vastly larger than the matrix, and is seldom
+ * what was wanted.
+ *
+ * @param remedy The option that does without it.
+ * @throws {@link LimitError} if memory cannot hold the factors, with their copy in `dtype`.
+ */
+export function squareFactors(
+  op: string,
+  a: Stack,
+  side: number,
+  dtype: NumericDType,
+  remedy: string,
+): Results {
+  const { shape, count, rows, columns } = a;
+  const working = isComplexDType(dtype) ? 16 : 8;
+  const bytes = count * side * side * (working + (dtype === "float64" ? 0 : dtypeInfo[dtype].itemSize));
+  try {
+    checkCanAllocate(op, bytes);
+    return new Results(op, shape, side, side, dtype);
+  } catch (cause) {
+    if (!(cause instanceof LimitError) || side === Math.min(rows, columns)) throw cause;
+    throw new LimitError(
+      `${op}: the ${side} × ${side} factor of shape ${formatShape([...shape, rows, columns])} needs ${bytes} bytes, ` +
+        `which is more than memory can hold; use { ${remedy} }`,
+      { cause },
+    );
+  }
+}
+
+function badTolerance(op: string, name: string, value: unknown): ArgumentError {
+  return new ArgumentError(
+    `${op}: ${name} must be a real number that is not negative, received ${describe(value)}`,
+  );
+}
+
+/** A routine's inputs, followed by a relative tolerance if one was given. */
+export function withTolerance(
+  op: string,
+  inputs: View[],
+  name: string,
+  given: Operand | null | undefined,
+): View[] {
+  if (given === undefined || given === null) return inputs;
+  const view = toView(op, given);
+  if (["float", "signed", "unsigned"].includes(dtypeInfo[view.dtype].kind)) return [...inputs, view];
+  throw badTolerance(op, name, given);
+}
+
 /**
  * The relative tolerance of each matrix in a stack. By default it is `max(rows, columns) × ε`.
  *
- * @param given A number, or an array that broadcasts to the stack's shape.
+ * @param given It broadcasts to the stack's shape.
  */
 export function readTolerances(
   op: string,
   name: string,
-  given: Operand | null | undefined,
+  given: View | undefined,
   a: Stack,
 ): (index: number) => number {
-  if (given === undefined || given === null) {
+  if (given === undefined) {
     const standard = Math.max(a.rows, a.columns) * epsilonOf(a.dtype);
     return () => standard;
   }
-  const refuse = (value: unknown) =>
-    new ArgumentError(
-      `${op}: ${name} must be a real number that is not negative, received ${describe(value)}`,
-    );
-  const view = toView(op, given);
-  if (!["float", "signed", "unsigned"].includes(dtypeInfo[view.dtype].kind)) throw refuse(given);
-  const tolerances = copyView(broadcastView(op, view, a.shape), "float64").storage.write("float64");
-  for (const tolerance of tolerances) if (!(tolerance >= 0)) throw refuse(tolerance);
+  const tolerances = host.read(copyView(broadcastView(op, given, a.shape), "float64"), "float64");
+  for (const tolerance of tolerances) if (!(tolerance >= 0)) throw badTolerance(op, name, tolerance);
   return (index) => tolerances[index];
 }

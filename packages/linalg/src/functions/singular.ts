@@ -1,15 +1,15 @@
 // The singular value decomposition, and what follows from it.
 
-import type { View } from "@ndkit/engine";
-import type { NDArray, Operand } from "@ndkit/ndarray";
+import { apply, type View } from "@ndkit/engine";
+import { NDArray, type Operand } from "@ndkit/ndarray";
+import { toView } from "@ndkit/ndarray/internal";
 import { checkFlag, checkOptions, realDType } from "@ndkit/primitives";
 import { pseudoinvert } from "../algorithms/least-squares.ts";
 import { decomposeSingular, rankOf } from "../algorithms/svd.ts";
 import { scale } from "../matrix/entries.ts";
-import { forEachMatrix, Stack } from "../matrix/stack.ts";
-import { newMatrix } from "../matrix/temporaries.ts";
-import { finiteStack, readMatrices, readTolerances } from "./operands.ts";
-import { checkRoomForSquare } from "./room.ts";
+import { newMatrix, scratchRoutine } from "../matrix/scratch.ts";
+import { forEachMatrix, Results } from "../matrix/stack.ts";
+import { checkMatrices, finiteStack, readTolerances, squareFactors, withTolerance } from "./operands.ts";
 
 /** The options of {@link svd}. */
 export interface SVDOptions {
@@ -27,6 +27,23 @@ export interface SVDResult {
   readonly Vh: NDArray;
 }
 
+const svdOp = scratchRoutine("svd", ([view], isFull: boolean) => {
+  const op = "svd";
+  const a = finiteStack(op, checkMatrices(op, view));
+  const { shape, rows, columns, dtype } = a;
+  const count = Math.min(rows, columns);
+  const remedy = "fullMatrices: false";
+  const u = isFull ? squareFactors(op, a, rows, dtype, remedy) : new Results(op, shape, rows, count, dtype);
+  const values = new Results(op, shape, count, 1, realDType(dtype), [count]);
+  const vh = isFull
+    ? squareFactors(op, a, columns, dtype, remedy)
+    : new Results(op, shape, count, columns, dtype);
+  forEachMatrix(op, [u, vh], (i) => {
+    scale(values.at(i), decomposeSingular(a.at(i), values.at(i), { u: u.at(i), v: vh.at(i).adjoint }));
+  });
+  return [u.toView(), values.toView(), vh.toView()];
+});
+
 /**
  * The factors of `x = U diag(S) Vh`.
  *
@@ -42,26 +59,20 @@ export function svd(x: Operand, options?: SVDOptions): SVDResult {
   const op = "svd";
   checkOptions(op, options, ["fullMatrices"]);
   const isFull = checkFlag(op, "fullMatrices", options?.fullMatrices, true);
-  const a = finiteStack(op, readMatrices(op, x));
-  const { shape, rows, columns, dtype } = a;
-  if (isFull && rows !== columns) checkRoomForSquare(op, a, "fullMatrices: false");
-  const count = Math.min(rows, columns);
-  const u = new Stack(op, shape, rows, isFull ? rows : count, dtype);
-  const values = new Stack(op, shape, count, 1, realDType(dtype));
-  const vh = new Stack(op, shape, isFull ? columns : count, columns, dtype);
-  forEachMatrix(op, [u, vh], (i) => {
-    scale(values.at(i), decomposeSingular(a.at(i), values.at(i), { u: u.at(i), v: vh.at(i).adjoint }));
-  });
-  a.dispose();
-  return { U: u.toArray(), S: values.toArray([count]), Vh: vh.toArray() };
+  const [u, values, vh] = apply(svdOp, [toView(op, x)], isFull);
+  return { U: new NDArray(u), S: new NDArray(values), Vh: new NDArray(vh) };
 }
 
-export function singularValuesOf(op: string, view: View): NDArray {
-  const a = finiteStack(op, view);
-  const values = new Stack(op, a.shape, Math.min(a.rows, a.columns), 1, realDType(a.dtype));
+const svdvalsOp = scratchRoutine("svdvals", ([view], op: string) => {
+  const a = finiteStack(op, checkMatrices(op, view));
+  const count = Math.min(a.rows, a.columns);
+  const values = new Results(op, a.shape, count, 1, realDType(a.dtype), [count]);
   forEachMatrix(op, [a], (i) => scale(values.at(i), decomposeSingular(a.at(i), values.at(i))));
-  a.dispose();
-  return values.toArray([values.rows]);
+  return values.toView();
+});
+
+export function singularValuesOf(op: string, view: View): View {
+  return apply(svdvalsOp, [view], op);
 }
 
 /**
@@ -72,7 +83,7 @@ export function singularValuesOf(op: string, view: View): NDArray {
  * svdvals([[0, 2], [3, 0]]).toArray(); // => [3, 2]
  */
 export function svdvals(x: Operand): NDArray {
-  return singularValuesOf("svdvals", readMatrices("svdvals", x));
+  return new NDArray(singularValuesOf("svdvals", toView("svdvals", x)));
 }
 
 /** The options of {@link matrixRank} and {@link pinv}. */
@@ -83,6 +94,19 @@ export interface RankOptions {
    */
   readonly rtol?: Operand | null;
 }
+
+const matrixRankOp = scratchRoutine("matrixRank", ([view, rtol]) => {
+  const op = "matrixRank";
+  const a = finiteStack(op, checkMatrices(op, view));
+  const toleranceOf = readTolerances(op, "rtol", rtol, a);
+  const rank = new Results(op, a.shape, 1, 1, "int32", []);
+  forEachMatrix(op, [rank], (i) => {
+    const values = newMatrix(Math.min(a.rows, a.columns), 1);
+    decomposeSingular(a.at(i), values);
+    rank.at(i).setReal(0, 0, rankOf(values, toleranceOf(i)));
+  });
+  return rank.toView();
+});
 
 /**
  * The number of singular values that are not negligible, as int32.
@@ -95,17 +119,19 @@ export interface RankOptions {
 export function matrixRank(x: Operand, options?: RankOptions): NDArray {
   const op = "matrixRank";
   checkOptions(op, options, ["rtol"]);
-  const a = finiteStack(op, readMatrices(op, x));
-  const toleranceOf = readTolerances(op, "rtol", options?.rtol, a);
-  const rank = new Stack(op, a.shape, 1, 1, "int32");
-  forEachMatrix(op, [rank], (i) => {
-    const values = newMatrix(Math.min(a.rows, a.columns), 1);
-    decomposeSingular(a.at(i), values);
-    rank.at(i).setReal(0, 0, rankOf(values, toleranceOf(i)));
-  });
-  a.dispose();
-  return rank.toArray([]);
+  return new NDArray(
+    apply(matrixRankOp, withTolerance(op, [toView(op, x)], "rtol", options?.rtol), undefined),
+  );
 }
+
+const pinvOp = scratchRoutine("pinv", ([view, rtol]) => {
+  const op = "pinv";
+  const a = finiteStack(op, checkMatrices(op, view));
+  const toleranceOf = readTolerances(op, "rtol", rtol, a);
+  const inverse = new Results(op, a.shape, a.columns, a.rows, a.dtype);
+  forEachMatrix(op, [a], (i) => pseudoinvert(a.at(i), inverse.at(i), toleranceOf(i)));
+  return inverse.toView();
+});
 
 /**
  * The Moore–Penrose pseudoinverse, from the singular values that are not negligible.
@@ -118,10 +144,5 @@ export function matrixRank(x: Operand, options?: RankOptions): NDArray {
 export function pinv(x: Operand, options?: RankOptions): NDArray {
   const op = "pinv";
   checkOptions(op, options, ["rtol"]);
-  const a = finiteStack(op, readMatrices(op, x));
-  const toleranceOf = readTolerances(op, "rtol", options?.rtol, a);
-  const inverse = new Stack(op, a.shape, a.columns, a.rows, a.dtype);
-  forEachMatrix(op, [a], (i) => pseudoinvert(a.at(i), inverse.at(i), toleranceOf(i)));
-  a.dispose();
-  return inverse.toArray();
+  return new NDArray(apply(pinvOp, withTolerance(op, [toView(op, x)], "rtol", options?.rtol), undefined));
 }

@@ -1,28 +1,28 @@
 // Systems of equations: solving them, inverting, and least squares.
-import { allocate, broadcastView, type View } from "@ndkit/engine";
-import type { NDArray, Operand } from "@ndkit/ndarray";
-import { readFactors } from "@ndkit/ndarray/internal";
+import { apply, broadcastView, reshapeView, type View } from "@ndkit/engine";
+import { NDArray, type Operand } from "@ndkit/ndarray";
+import { commonDType, readInputs, toView } from "@ndkit/ndarray/internal";
 import { checkFlag, checkOptions, type NumericDType, realDType } from "@ndkit/primitives";
-import { broadcastPair, type Dims, formatShape, newaxis, ShapeError, sliceLayout } from "@ndkit/shape";
+import { broadcastPair, type Dims, formatShape, ShapeError } from "@ndkit/shape";
 import { fitLeastSquares } from "../algorithms/least-squares.ts";
 import { solveLU } from "../algorithms/lu.ts";
-import { substitute, zeroOnDiagonal } from "../algorithms/triangular.ts";
+import { substitute, type Triangle, zeroOnDiagonal } from "../algorithms/triangular.ts";
 import { NonFiniteError, SingularMatrixError } from "../errors.ts";
-import { harmlessUnit, norm, scale, setIdentity } from "../matrix/entries.ts";
+import { clear, harmlessUnit, norm, scale, setIdentity } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { forEachMatrix, Stack } from "../matrix/stack.ts";
-import { eliminator, hasOverflowed, type RowUnits } from "./elimination.ts";
+import { newDoubles, scratchRoutine } from "../matrix/scratch.ts";
+import { copyOfMatrix, forEachMatrix, Results, Stack } from "../matrix/stack.ts";
+import { factorInRange, hasOverflowed, type RowUnits } from "./elimination.ts";
 import {
   checkMatrices,
   checkSquare,
   factorDType,
   finiteStack,
-  readSquare,
   readTolerances,
+  withTolerance,
 } from "./operands.ts";
 
 interface System {
-  readonly a: View;
   /** As matrices, broadcast to the stack of the results. */
   readonly b: View;
   readonly stack: Dims;
@@ -31,10 +31,10 @@ interface System {
   readonly columnAxes: Dims;
 }
 
-function readSystem(op: string, first: Operand, second: Operand, check: typeof checkSquare): System {
-  const [a, given, common] = readFactors(op, first, second);
+function readSystem(op: string, a: View, given: View, check: typeof checkSquare): System {
+  const dtype = factorDType(op, commonDType(op, [a, given]));
   const rows = check(op, a).shape[a.ndim - 2];
-  const b = given.ndim === 1 ? given.withLayout(sliceLayout(op, given, ["...", newaxis])) : given;
+  const b = given.ndim === 1 ? reshapeView(given, [given.size, 1]) : given;
   if (b.shape.at(-2) !== rows) {
     throw new ShapeError(
       `${op}: for a of shape ${formatShape(a.shape)}, b must have shape [${rows}] or […, ${rows}, columns], ` +
@@ -44,10 +44,9 @@ function readSystem(op: string, first: Operand, second: Operand, check: typeof c
   const stack = broadcastPair(op, a.shape.slice(0, -2), b.shape.slice(0, -2));
   const columnAxes = given.ndim === 1 ? [] : b.shape.slice(-1);
   return {
-    a,
-    b: broadcastView(op, b, [...stack, ...b.shape.slice(-2)]),
+    b: stack.length === 0 ? b : broadcastView(op, b, [...stack, ...b.shape.slice(-2)]),
     stack,
-    dtype: factorDType(op, common),
+    dtype,
     columnAxes,
   };
 }
@@ -74,7 +73,7 @@ function checkPivots(triangle: Matrix): void {
 }
 
 /** Replaces `b` with the solution, from the LU factors of a matrix whose rows were divided by `units`. */
-function solveInUnits(factors: Matrix, pivots: Int32Array, units: RowUnits, b: Matrix): void {
+function solveInUnits(factors: Matrix, pivots: number[], units: RowUnits, b: Matrix): void {
   if (units) {
     if (hasOverflowed(factors))
       throw new NonFiniteError("overflows in elimination; lstsq and pinv accept that");
@@ -86,17 +85,16 @@ function solveInUnits(factors: Matrix, pivots: Int32Array, units: RowUnits, b: M
 /** The solutions, of which `solveInPlace` finds one. Entries that overflow on the way are taken from a second try. */
 function solveEach(
   op: string,
-  { b, dtype }: System,
+  { b, stack, dtype, columnAxes }: System,
   solveInPlace: (index: number, b: Matrix) => void,
-): Stack {
-  const x = Stack.of(op, b, dtype, "dense");
-  let retries: Stack | undefined;
+): View {
+  const rows = b.shape[b.ndim - 2];
+  const x = new Results(op, stack, rows, b.shape[b.ndim - 1], dtype, [rows, ...columnAxes]).load(b);
   forEachMatrix(op, [x], (i) => {
     const first = x.at(i);
     solveInPlace(i, first);
     if (norm(first) < Infinity) return;
-    retries ??= Stack.of(op, b, dtype, "dense");
-    const second = retries.at(i);
+    const second = copyOfMatrix(b, i, dtype);
     const unit = Math.max(harmlessUnit(second), 2 ** 64);
     scale(second, 1 / unit);
     solveInPlace(i, second);
@@ -106,9 +104,29 @@ function solveEach(
         if (!(first.magnitude(row, column) < Infinity)) first.set(row, column, second.get(row, column));
     }
   });
-  retries?.dispose();
-  return x;
+  return x.toView();
 }
+
+const solveOp = scratchRoutine("solve", ([a, b]) => {
+  const op = "solve";
+  const system = readSystem(op, a, b, checkSquare);
+  const factors = finiteStack(op, a, { dtype: system.dtype, order: "rows" });
+  const size = factors.rows;
+  const allPivots = newDoubles(factors.count * size);
+  const pivots: number[] = [];
+  let units: Map<number, RowUnits> | undefined;
+  forEachMatrix(op, [factors], (i) => {
+    const rowUnits = factorInRange(factors, a, i, pivots);
+    if (rowUnits) units = (units ?? new Map()).set(i, rowUnits);
+    checkPivots(factors.at(i));
+    for (let j = 0; j < size; j++) allPivots[i * size + j] = pivots[j];
+  });
+  return solveEach(op, system, (i, x) => {
+    const source = broadcastSource(factors.shape, system.stack, i);
+    for (let j = 0; j < size; j++) pivots[j] = allPivots[source * size + j] | 0;
+    solveInUnits(factors.at(source), pivots, units?.get(source), x);
+  });
+});
 
 /**
  * The `x` of `a x = b`, by LU factorisation with partial pivoting. A 1-d `b` is one vector, and any other is a
@@ -120,28 +138,7 @@ function solveEach(
  * solve([[2, 1], [1, 3]], [4, 7]).toArray(); // => [1, 2]
  */
 export function solve(a: Operand, b: Operand): NDArray {
-  const op = "solve";
-  const system = readSystem(op, a, b, checkSquare);
-  const { dtype, stack } = system;
-  const factors = finiteStack(op, system.a, { dtype, order: "rows" });
-  const size = factors.rows;
-  const allPivots = allocate("int32", [factors.count * size]).storage.write("int32");
-  const pivots = new Int32Array(factors.isEmpty ? 0 : size);
-  const units = new Map<number, RowUnits>();
-  const factorize = eliminator(op, factors, system.a);
-  forEachMatrix(op, [factors], (i) => {
-    const rowUnits = factorize(i, pivots);
-    if (rowUnits) units.set(i, rowUnits);
-    checkPivots(factors.at(i));
-    for (let j = 0; j < size; j++) allPivots[i * size + j] = pivots[j];
-  });
-  const x = solveEach(op, system, (i, b) => {
-    const source = broadcastSource(factors.shape, stack, i);
-    for (let j = 0; j < size; j++) pivots[j] = allPivots[source * size + j];
-    solveInUnits(factors.at(source), pivots, units.get(source), b);
-  });
-  factors.dispose();
-  return x.toArray([size, ...system.columnAxes]);
+  return new NDArray(apply(solveOp, readInputs("solve", a, b, undefined), undefined));
 }
 
 /** The options of {@link solveTriangular}. */
@@ -151,6 +148,18 @@ export interface SolveTriangularOptions {
   /** Takes the diagonal for ones, whatever it holds. */
   readonly unitDiagonal?: boolean;
 }
+
+const solveTriangularOp = scratchRoutine("solveTriangular", ([a, b], triangle: Triangle) => {
+  const op = "solveTriangular";
+  const { isUpper, isUnit } = triangle;
+  const system = readSystem(op, a, b, checkSquare);
+  const region = (row: number, column: number) => (row === column ? !isUnit : row < column === isUpper);
+  const triangles = finiteStack(op, a, { dtype: system.dtype, region, order: "rows" });
+  if (!isUnit) forEachMatrix(op, [triangles], (i) => checkPivots(triangles.at(i)));
+  return solveEach(op, system, (i, x) => {
+    substitute(triangles.at(broadcastSource(triangles.shape, system.stack, i)), x, triangle);
+  });
+});
 
 /**
  * As {@link solve}, for a triangular `a`, in time proportional to its size. The other triangle is not read.
@@ -165,36 +174,29 @@ export function solveTriangular(a: Operand, b: Operand, options?: SolveTriangula
   checkOptions(op, options, ["lower", "unitDiagonal"]);
   const isUpper = !checkFlag(op, "lower", options?.lower);
   const isUnit = checkFlag(op, "unitDiagonal", options?.unitDiagonal);
-  const system = readSystem(op, a, b, checkSquare);
-  const { dtype, stack } = system;
-  const region = (row: number, column: number) => (row === column ? !isUnit : row < column === isUpper);
-  const triangles = finiteStack(op, system.a, { dtype, region, order: "rows" });
-  if (!isUnit) forEachMatrix(op, [triangles], (i) => checkPivots(triangles.at(i)));
-  const x = solveEach(op, system, (i, b) => {
-    substitute(triangles.at(broadcastSource(triangles.shape, stack, i)), b, { isUpper, isUnit });
-  });
-  triangles.dispose();
-  return x.toArray([x.rows, ...system.columnAxes]);
+  return new NDArray(apply(solveTriangularOp, readInputs(op, a, b, undefined), { isUpper, isUnit }));
 }
 
-/** Inverts square matrices. `onSingular` gets the triangle and the result of each that has no inverse. */
-export function invert(
-  op: string,
-  view: View,
-  onSingular: (triangle: Matrix, result: Matrix) => void = checkPivots,
-): NDArray {
-  const a = finiteStack(op, view, { order: "rows" });
-  const inverse = new Stack(op, a.shape, a.rows, a.rows, a.dtype);
-  const pivots = new Int32Array(a.isEmpty ? 0 : a.rows);
-  const factorize = eliminator(op, a, view);
-  forEachMatrix(op, [a], (i) => {
-    const factors = a.at(i);
-    const units = factorize(i, pivots);
-    if (zeroOnDiagonal(factors) >= 0) onSingular(factors, inverse.at(i));
-    else solveInUnits(factors, pivots, units, setIdentity(inverse.at(i)));
-  });
-  a.dispose();
-  return inverse.toArray();
+const invOp = scratchRoutine(
+  "inv",
+  ([view], { op, allowsSingular }: { op: string; allowsSingular: boolean }) => {
+    const a = finiteStack(op, checkSquare(op, view), { order: "rows" });
+    const inverse = new Results(op, a.shape, a.rows, a.rows, a.dtype);
+    const pivots: number[] = [];
+    forEachMatrix(op, [a], (i) => {
+      const factors = a.at(i);
+      const units = factorInRange(a, view, i, pivots);
+      if (zeroOnDiagonal(factors) < 0) solveInUnits(factors, pivots, units, setIdentity(inverse.at(i)));
+      else if (allowsSingular) clear(inverse.at(i)).setReal(0, 0, Number.NaN);
+      else checkPivots(factors);
+    });
+    return inverse.toView();
+  },
+);
+
+/** @param allowsSingular Whether a singular matrix gives one that holds NaN, in place of an error. */
+export function invert(op: string, view: View, allowsSingular = false): View {
+  return apply(invOp, [view], { op, allowsSingular });
 }
 
 /**
@@ -206,8 +208,7 @@ export function invert(
  * inv([[2, 1], [1, 1]]).toArray(); // => [[1, -1], [-1, 2]]
  */
 export function inv(x: Operand): NDArray {
-  const op = "inv";
-  return invert(op, readSquare(op, x));
+  return new NDArray(invert("inv", toView("inv", x)));
 }
 
 /** The options of {@link lstsq}. */
@@ -228,6 +229,25 @@ export interface LstsqResult {
   readonly singularValues: NDArray;
 }
 
+const lstsqOp = scratchRoutine("lstsq", ([a, given, rcond]) => {
+  const op = "lstsq";
+  const { b, dtype, stack, columnAxes } = readSystem(op, a, given, checkMatrices);
+  const [rows, columns] = a.shape.slice(-2);
+  const count = Math.min(rows, columns);
+  const left = finiteStack(op, broadcastView(op, a, [...stack, rows, columns]), { dtype });
+  const right = Stack.of(b, dtype);
+  const toleranceOf = readTolerances(op, "rcond", rcond, left);
+  const solution = new Results(op, stack, columns, right.columns, dtype, [columns, ...columnAxes]);
+  const residuals = new Results(op, stack, right.columns, 1, realDType(dtype), columnAxes);
+  const values = new Results(op, stack, count, 1, realDType(dtype), [count]);
+  const rank = new Results(op, stack, 1, 1, "int32", []);
+  forEachMatrix(op, [rank], (i) => {
+    const fit = { solution: solution.at(i), residuals: residuals.at(i), values: values.at(i) };
+    rank.at(i).setReal(0, 0, fitLeastSquares(left.at(i), right.at(i), toleranceOf(i), fit));
+  });
+  return [solution.toView(), residuals.toView(), rank.toView(), values.toView()];
+});
+
 /**
  * The `x` that minimises the length of `a x − b`, and the shortest if many do. `a` may have any shape and rank,
  * and `b` is as for {@link solve}.
@@ -242,26 +262,12 @@ export interface LstsqResult {
 export function lstsq(a: Operand, b: Operand, options?: LstsqOptions): LstsqResult {
   const op = "lstsq";
   checkOptions(op, options, ["rcond"]);
-  const system = readSystem(op, a, b, checkMatrices);
-  const { dtype, stack, columnAxes } = system;
-  const [rows, columns] = system.a.shape.slice(-2);
-  const left = finiteStack(op, broadcastView(op, system.a, [...stack, rows, columns]), { dtype });
-  const right = Stack.of(op, system.b, dtype);
-  const toleranceOf = readTolerances(op, "rcond", options?.rcond, left);
-  const solution = new Stack(op, stack, columns, right.columns, dtype);
-  const residuals = new Stack(op, stack, right.columns, 1, realDType(dtype));
-  const values = new Stack(op, stack, Math.min(rows, columns), 1, realDType(dtype));
-  const rank = new Stack(op, stack, 1, 1, "int32");
-  forEachMatrix(op, [rank], (i) => {
-    const fit = { solution: solution.at(i), residuals: residuals.at(i), values: values.at(i) };
-    rank.at(i).setReal(0, 0, fitLeastSquares(left.at(i), right.at(i), toleranceOf(i), fit));
-  });
-  left.dispose();
-  right.dispose();
+  const inputs = withTolerance(op, readInputs(op, a, b, undefined), "rcond", options?.rcond);
+  const [solution, residuals, rank, values] = apply(lstsqOp, inputs, undefined);
   return {
-    solution: solution.toArray([columns, ...columnAxes]),
-    residuals: residuals.toArray(columnAxes),
-    rank: rank.toArray([]),
-    singularValues: values.toArray([values.rows]),
+    solution: new NDArray(solution),
+    residuals: new NDArray(residuals),
+    rank: new NDArray(rank),
+    singularValues: new NDArray(values),
   };
 }

@@ -2,7 +2,7 @@
 import { copyInto } from "@ndkit/engine";
 import { isNative, type Matrix } from "./matrix.ts";
 import { conjugate, isSafeSquare, over, powerOfTwoNear, type Scalar } from "./scalar.ts";
-import { newMatrix, withTemporaries } from "./temporaries.ts";
+import { newMatrix, withScratch } from "./scratch.ts";
 
 /** From this many entries in a row, the typed array's own methods beat a loop. */
 const LONG_RUN = 48;
@@ -46,7 +46,7 @@ function copyPlane(target: Matrix, to: number, source: Matrix, from: number, sig
   const { rows, columns, rowStride: targetStep } = target;
   const sourceStep = source.rowStride;
   if (sourceStep !== 1 && sign === 1 && columns > 1 && rows * columns >= LARGE_BLOCK && isNative()) {
-    copyInto(target.plane(to), source.plane(from));
+    copyInto(target.viewAt(to), source.viewAt(from));
     return;
   }
   const isRun = targetStep === 1 && sourceStep === 1 && sign === 1 && rows >= LONG_RUN;
@@ -198,7 +198,7 @@ export function harmlessUnit(a: Matrix): number {
 
 function swapRuns(data: Float64Array, first: number, second: number, step: number, count: number): void {
   if (step === 1 && count >= 3 * LONG_RUN) {
-    withTemporaries(() => {
+    withScratch(() => {
       const { memory, offset } = newMatrix(count, 1);
       memory.data.set(data.subarray(first, first + count), offset);
       data.copyWithin(first, second, second + count);

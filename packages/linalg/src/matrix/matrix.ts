@@ -3,12 +3,12 @@
 // A complex matrix keeps its real and imaginary parts in separate planes. Its products are then real products
 // of those planes, conjugation is only a sign, and a real matrix pays for none of it. The algorithms are
 // written over the few operations of this folder, which alone tell real from complex.
-import { hostDevice, type Storage, View } from "@ndkit/engine";
+import { hostDevice, type Plane, type View, windowOf } from "@ndkit/engine";
 import { hypot, type Scalar, scalar } from "./scalar.ts";
 
 /** Doubles that both the engine and loops written here can reach. */
 export interface Memory {
-  readonly storage: Storage;
+  readonly view: View;
   readonly data: Float64Array;
 }
 
@@ -87,18 +87,20 @@ export class Matrix {
     );
   }
 
-  /** The engine's view of the real or imaginary parts, which start at `offset`. */
-  plane(offset: number): View {
-    const { rows, columns, rowStride, columnStride } = this;
-    return View.over("float64", this.memory.storage, {
-      shape: [rows, columns],
-      strides: [rowStride, columnStride],
-      offset,
-    });
+  /** The same window, `distance` further on in memory. */
+  movedBy(distance: number): Matrix {
+    const { memory, offset, rows, columns, rowStride, columnStride, imaginary, sign } = this;
+    return new Matrix(memory, offset + distance, rows, columns, rowStride, columnStride, imaginary, sign);
   }
 
-  place(offset: number) {
-    return { storage: this.memory.storage, offset, strides: [this.rowStride, this.columnStride] as const };
+  /** The real or imaginary parts, which start at `offset`, as an input of an op. */
+  viewAt(offset: number): View {
+    return windowOf(this.memory.view, [this.rows, this.columns], [this.rowStride, this.columnStride], offset);
+  }
+
+  /** The same, as a factor of `host.multiply`. */
+  planeAt(offset: number): Plane {
+    return { storage: this.memory.view.storage, offset, strides: [this.rowStride, this.columnStride] };
   }
 
   column(column: number, top = 0): Matrix {

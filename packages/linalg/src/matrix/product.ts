@@ -4,7 +4,7 @@ import { host, type Update } from "@ndkit/engine";
 import { productKernels } from "@ndkit/kernels";
 import { clear } from "./entries.ts";
 import { isNative, type Matrix } from "./matrix.ts";
-import { newMatrix } from "./temporaries.ts";
+import { newMatrix } from "./scratch.ts";
 
 /** The multiplications that a loop does in the time that it takes to reach each backend. */
 const CALL_COST = { native: 400, wasm: 8000 };
@@ -86,7 +86,7 @@ function multiplyPlanes(
     host.multiply(
       productKernels.float64,
       [rows, a.columns, columns],
-      [a.place(aAt), b.place(bAt), c.place(cAt)],
+      [a.planeAt(aAt), b.planeAt(bAt), c.planeAt(cAt)],
       update,
     );
   else multiplyInLoops(c, cAt, a, aAt, b, bAt, update);

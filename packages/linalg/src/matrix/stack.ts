@@ -1,166 +1,180 @@
-// Stacks of matrices: how arrays become the algorithms' matrices, and results become arrays.
-
-import { allocate, copyInto, denseLayout, View } from "@ndkit/engine";
-import { NDArray } from "@ndkit/ndarray";
-import { dtypeInfo, type NumericDType, realDType } from "@ndkit/primitives";
+// Stacks of matrices: how a routine's inputs become the algorithms' matrices, and how those become its results.
+import {
+  bitcast,
+  castView,
+  contiguous,
+  copyInto,
+  host,
+  reshapeView,
+  sliceView,
+  type View,
+  windowOf,
+} from "@ndkit/engine";
+import { isComplexDType, type NumericDType, realDType } from "@ndkit/primitives";
 import { checkLimits, type Dims, formatShape, rowMajorStrides, sizeOf } from "@ndkit/shape";
 import { LinAlgError } from "../errors.ts";
-import { clear, norm } from "./entries.ts";
-import { Matrix, type Memory } from "./matrix.ts";
-import { setProduct } from "./product.ts";
-import { newMatrix, newMemory, skewed, withTemporaries } from "./temporaries.ts";
-
-export const isComplexDType = (dtype: NumericDType) => dtypeInfo[dtype].kind === "complex";
+import { clear, copy } from "./entries.ts";
+import { Matrix } from "./matrix.ts";
+import { memoryOf, newMatrix, skewed, withScratch } from "./scratch.ts";
 
 /** The real (0) or imaginary (1) parts of a complex array. Any other array is its own real part. */
 function partOf(view: View, part: number): View {
-  const { dtype, storage, shape, strides, offset } = view;
-  if (realDType(dtype) === dtype) return view;
-  return View.over(realDType(dtype), storage, {
-    shape,
-    strides: strides.map((stride) => 2 * stride),
-    offset: 2 * offset + part,
-  });
+  if (!isComplexDType(view.dtype)) return view;
+  const first = bitcast(windowOf(view, [1], [1]), realDType(view.dtype));
+  const strides = view.strides.map((stride) => 2 * stride);
+  return windowOf(first, view.shape, strides, part);
 }
 
-/**
- * How each matrix lies. `columns` and `rows` are for working in, and may leave gaps. `dense` is row-major with
- * none, so that a float64 result needs no copy.
- */
-export type Order = "columns" | "rows" | "dense";
-
-const LINES_AT_ONCE = 4096;
+/** Up to this many items are moved sooner by a loop than by the engine. */
+const MAX_LOOPED_ITEMS = 256;
 
 /** V8 may hold a shape's lengths as doubles, and one of those in a `Matrix` would slow every later one. */
 const asInteger = Math.trunc;
 
+/** Whether each matrix is column-major or row-major. */
+export type Order = "columns" | "rows";
+
 /** Matrices of doubles. Single precision is widened on the way in, and rounded once on the way out. */
 export class Stack {
   /** The axes before those of the matrices. */
-  readonly shape: Dims;
-  readonly rows: number;
-  readonly columns: number;
+  declare readonly shape: Dims;
+  declare readonly count: number;
+  declare readonly rows: number;
+  declare readonly columns: number;
   /** The dtype that the matrices stand for. */
-  readonly dtype: NumericDType;
-  readonly #order: Order;
-  readonly #memory: Memory;
-  readonly #rowStride: number;
-  readonly #columnStride: number;
+  declare readonly dtype: NumericDType;
+  readonly #first: Matrix;
   readonly #matrixStride: number;
-  readonly #imaginary: number;
 
-  /** Its entries are stale. */
+  protected constructor(shape: Dims, dtype: NumericDType, first: Matrix, matrixStride: number) {
+    this.shape = shape;
+    this.count = sizeOf(shape);
+    this.rows = first.rows;
+    this.columns = first.columns;
+    this.dtype = dtype;
+    this.#first = first;
+    this.#matrixStride = asInteger(matrixStride);
+  }
+
+  /** A copy, in scratch memory, of the matrices in the last two axes of `view`. */
+  static of(view: View, dtype: NumericDType, order: Order = "columns"): Stack {
+    const { ndim, shape: whole } = view;
+    const shape = whole.slice(0, -2);
+    const rows = asInteger(whole[ndim - 2]);
+    const columns = asInteger(whole[ndim - 1]);
+    const length = order === "columns" ? rows : columns;
+    const lines = order === "columns" ? columns : rows;
+    const all = newMatrix(length, asInteger(lines * sizeOf(shape)), isComplexDType(dtype));
+    const first = all.block(0, 0, length, lines);
+    const stack = new Stack(
+      shape,
+      dtype,
+      order === "columns" ? first : first.transpose,
+      lines * skewed(length),
+    );
+    return stack.load(view);
+  }
+
+  get isEmpty(): boolean {
+    return this.count * this.rows * this.columns === 0;
+  }
+
+  at(index: number): Matrix {
+    return this.#first.movedBy(index * this.#matrixStride);
+  }
+
+  /** The real (0) or imaginary (1) parts of all the entries. */
+  protected plane(part: number): View {
+    const { memory, offset, rowStride, columnStride, imaginary } = this.#first;
+    const stackStrides = rowMajorStrides(this.shape).map((stride) => stride * this.#matrixStride);
+    const shape = [...this.shape, this.rows, this.columns];
+    return windowOf(
+      memory.view,
+      shape,
+      [...stackStrides, rowStride, columnStride],
+      offset + part * imaginary,
+    );
+  }
+
+  /** Sets the entries to the items of `view`, which has the stack's shape and then that of a matrix. */
+  load(view: View): this {
+    if (view.size === 0) return this;
+    const isComplex = isComplexDType(view.dtype);
+    if (view.size > MAX_LOOPED_ITEMS) {
+      if (this.#first.isComplex && !isComplex) for (let i = 0; i < this.count; i++) clear(this.at(i));
+      copyInto(this.plane(0), partOf(view, 0));
+      if (isComplex) copyInto(this.plane(1), partOf(view, 1));
+      return this;
+    }
+    const doubles = contiguous(castView(view, isComplex ? "complex128" : "float64"));
+    const source = this.rowMajorOver(doubles, host.read(doubles, "float64"));
+    for (let i = 0; i < this.count; i++) copy(this.at(i), source.movedBy(i * this.rows * source.rowStride));
+    return this;
+  }
+
+  /** The first matrix of a row-major float64 or complex128 array of as many items. */
+  protected rowMajorOver(view: View, data: Float64Array): Matrix {
+    const { rows, columns } = this;
+    const parts = view.dtype === "float64" ? 1 : 2;
+    return new Matrix(
+      { view, data },
+      asInteger(parts * view.offset),
+      rows,
+      columns,
+      parts * columns,
+      parts,
+      parts - 1,
+    );
+  }
+}
+
+/** A row-major stack that a routine is going to return. Its entries are uninitialised. */
+export class Results extends Stack {
+  readonly #shape: Dims;
+  /** The array itself, if the algorithms can write straight to it. */
+  readonly #view: View | undefined;
+
+  /** @param lastAxes The axes that stand for each matrix: fewer, for vectors and scalars. */
   constructor(
     op: string,
     shape: Dims,
     rows: number,
     columns: number,
     dtype: NumericDType,
-    order: Order = "dense",
+    lastAxes: Dims = [rows, columns],
   ) {
-    checkLimits(op, [...shape, rows, columns]);
-    this.shape = shape;
-    this.rows = asInteger(rows);
-    this.columns = asInteger(columns);
-    this.dtype = dtype;
-    this.#order = order;
-    this.#rowStride = order === "columns" ? 1 : order === "rows" ? skewed(this.columns) : this.columns;
-    this.#columnStride = order === "columns" ? skewed(this.rows) : 1;
-    this.#matrixStride = asInteger(
-      order === "columns" ? columns * this.#columnStride : rows * this.#rowStride,
-    );
-    const plane = asInteger(sizeOf(shape) * this.#matrixStride);
-    this.#imaginary = isComplexDType(dtype) ? plane : 0;
-    this.#memory = newMemory(plane + this.#imaginary);
-  }
-
-  /** A copy of the matrices in the last two axes of `view`. */
-  static of(op: string, view: View, dtype: NumericDType, order: Order = "columns"): Stack {
-    const [rows, columns] = view.shape.slice(-2);
-    const stack = new Stack(op, view.shape.slice(0, -2), rows, columns, dtype, order);
-    const isComplex = realDType(view.dtype) !== view.dtype;
-    if (isComplexDType(dtype) && !isComplex) stack.#memory.data.fill(0);
-    copyInto(stack.#plane(0), partOf(view, 0));
-    if (isComplex) copyInto(stack.#plane(1), partOf(view, 1));
-    return stack;
-  }
-
-  get count(): number {
-    return sizeOf(this.shape);
-  }
-
-  get isEmpty(): boolean {
-    return this.#memory.data.length === 0;
-  }
-
-  at(index: number): Matrix {
-    const { rows, columns } = this;
-    return new Matrix(
-      this.#memory,
-      index * this.#matrixStride,
-      rows,
-      columns,
-      this.#rowStride,
-      this.#columnStride,
-      this.#imaginary,
-    );
-  }
-
-  #plane(part: number): View {
-    const stackStrides = rowMajorStrides(this.shape).map((stride) => stride * this.#matrixStride);
-    return View.over("float64", this.#memory.storage, {
-      shape: [...this.shape, this.rows, this.columns],
-      strides: [...stackStrides, this.#rowStride, this.#columnStride],
-      offset: part * this.#imaginary,
-    });
-  }
-
-  /** Multiplies every entry by 0, which gives NaN for just those that are not finite. */
-  isFinite(): boolean {
-    if (this.isEmpty) return true;
-    const [length, stride] =
-      this.#order === "columns" ? [this.rows, this.#columnStride] : [this.columns, this.#rowStride];
-    const lines = asInteger(this.#memory.data.length / stride);
-    let total = 0;
-    withTemporaries(() => {
-      const zeros = clear(newMatrix(length, 1));
-      const sums = newMatrix(Math.min(lines, LINES_AT_ONCE), 1);
-      for (let line = 0; line < lines; line += sums.rows) {
-        const some = new Matrix(
-          this.#memory,
-          line * stride,
-          Math.min(sums.rows, lines - line),
-          length,
-          stride,
-          1,
+    const whole = checkLimits(op, shape.length === 0 ? lastAxes : [...shape, ...lastAxes]);
+    const height = asInteger(rows);
+    const width = asInteger(columns);
+    const view = dtype === "float64" ? host.allocate(dtype, whole) : undefined;
+    const first = view
+      ? new Matrix(memoryOf(view), 0, height, width, width, 1, 0)
+      : newMatrix(width, asInteger(rows * sizeOf(shape)), isComplexDType(dtype), width).transpose.block(
           0,
+          0,
+          height,
         );
-        total += norm(setProduct(sums.block(0, 0, some.rows), some, zeros));
-      }
-    });
-    return total === 0;
+    super(shape, dtype, first, rows * columns);
+    this.#shape = whole;
+    this.#view = view;
   }
 
-  /**
-   * Ends the stack, and gives its entries as a row-major array.
-   *
-   * @param lastAxes The axes that stand for each matrix: fewer, for vectors and scalars.
-   */
-  toArray(lastAxes: Dims = [this.rows, this.columns]): NDArray {
-    const layout = denseLayout([...this.shape, ...lastAxes]);
-    const real = this.#plane(0);
-    if (this.dtype === "float64" && this.#rowStride === this.columns && this.#columnStride === 1) {
-      return new NDArray(real.withLayout(layout));
+  toView(): View {
+    if (this.#view !== undefined) return this.#view;
+    const { count, rows, columns, dtype } = this;
+    const isComplex = isComplexDType(dtype);
+    if (count * rows * columns > MAX_LOOPED_ITEMS) {
+      const result = host.allocate(dtype, this.#shape);
+      const matrices = reshapeView(result, [...this.shape, rows, columns]);
+      copyInto(partOf(matrices, 0), this.plane(0));
+      if (isComplex) copyInto(partOf(matrices, 1), this.plane(1));
+      return result;
     }
-    const result = allocate(this.dtype, real.shape);
-    copyInto(partOf(result, 0), real);
-    if (this.#imaginary !== 0) copyInto(partOf(result, 1), this.#plane(1));
-    this.dispose();
-    return new NDArray(result.withLayout(layout));
-  }
-
-  dispose(): void {
-    this.#memory.storage.dispose();
+    const doubles = host.allocate(isComplex ? "complex128" : "float64", this.#shape);
+    const target = this.rowMajorOver(doubles, host.write(doubles, "float64"));
+    if (!this.isEmpty)
+      for (let i = 0; i < count; i++) copy(target.movedBy(i * rows * target.rowStride), this.at(i));
+    return castView(doubles, dtype);
   }
 }
 
@@ -169,17 +183,22 @@ function placeOf(shape: Dims, index: number): number[] {
   return rowMajorStrides(shape).map((stride, axis) => Math.floor(index / stride) % shape[axis]);
 }
 
+/** A scratch copy of just one of the matrices of `view`, for a second try at it. */
+export function copyOfMatrix(view: View, index: number, dtype: NumericDType): Matrix {
+  return Stack.of(sliceView("slice", view, placeOf(view.shape.slice(0, -2), index)), dtype, "rows").at(0);
+}
+
 /**
  * Calls `work` with the position of each matrix of stacks of one shape, unless they are all empty.
  * The algorithms say only what is wrong with a matrix, so their errors get their subject here.
  */
 export function forEachMatrix(op: string, stacks: readonly Stack[], work: (index: number) => void): void {
   if (stacks.every(({ isEmpty }) => isEmpty)) return;
-  const [{ shape, count }] = stacks;
+  const { shape, count } = stacks[0];
   let index = 0;
   const workOnNext = () => work(index);
   try {
-    for (; index < count; index++) withTemporaries(workOnNext);
+    for (; index < count; index++) withScratch(workOnNext);
   } catch (error) {
     if (!(error instanceof LinAlgError)) throw error;
     const place = shape.length === 0 ? "" : ` at ${formatShape(placeOf(shape, index))}`;

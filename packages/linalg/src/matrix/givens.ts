@@ -2,16 +2,16 @@ import type { Matrix } from "./matrix.ts";
 import { conjugate, isSafeSquare, magnitude, phase, type Scalar, times } from "./scalar.ts";
 
 /**
- * The plane rotation `[c, s; -conj(s), c]`, with `c` real. The iterations make so many that one object is
- * aimed again and again.
+ * The Givens rotation `[c, s; -conj(s), c]`, with `c` real, generated as by LAPACK's `lartg`. The iterations make so
+ * many that one object is reused.
  */
-export class Rotation {
+export class GivensRotation {
   cosine = Math.SQRT1_2;
   sine = Math.SQRT1_2;
   #imaginarySine = 0;
 
   /** Becomes the rotation that takes the real pair `(f, g)` to `(r, 0)`, and returns `r`. */
-  aim(f: number, g: number): number {
+  generate(f: number, g: number): number {
     const square = f * f + g * g;
     this.#imaginarySine = 0;
     if (isSafeSquare(square)) {
@@ -21,37 +21,37 @@ export class Rotation {
       return length;
     }
     const largest = Math.max(Math.abs(f), Math.abs(g));
-    if (largest > 0 && largest < Infinity) return largest * this.aim(f / largest, g / largest);
+    if (largest > 0 && largest < Infinity) return largest * this.generate(f / largest, g / largest);
     this.cosine = 1;
     this.sine = 0;
     return f;
   }
 
   /** Becomes a rotation that clears the second of two entries, which may be complex. */
-  aimAt(f: Scalar, g: Scalar): void {
+  generateComplex(f: Scalar, g: Scalar): void {
     if (f.im === 0 && g.im === 0) {
-      this.aim(f.re, g.re);
+      this.generate(f.re, g.re);
       return;
     }
-    this.aim(magnitude(f), magnitude(g));
+    this.generate(magnitude(f), magnitude(g));
     const direction = times(phase(f), conjugate(phase(g)));
     this.#imaginarySine = this.sine * direction.im;
     this.sine *= direction.re;
   }
 
   /** Multiplies two rows by this rotation, in the columns from `from` up to `to`. */
-  turnRows(a: Matrix, first: number, second: number, from: number, to: number): void {
+  rotateRows(a: Matrix, first: number, second: number, from: number, to: number): void {
     const [x, y] = [a.indexOf(first, from), a.indexOf(second, from)];
-    this.#turn(a, x, y, a.columnStride, to - from, this.#imaginarySine);
+    this.#rotate(a, x, y, a.columnStride, to - from, this.#imaginarySine);
   }
 
   /** Multiplies two columns by this rotation's adjoint, in the rows from `from` up to `to`. */
-  turnColumns(a: Matrix, first: number, second: number, from = 0, to = a.rows): void {
+  rotateColumns(a: Matrix, first: number, second: number, from = 0, to = a.rows): void {
     const [x, y] = [a.indexOf(from, first), a.indexOf(from, second)];
-    this.#turn(a, x, y, a.rowStride, to - from, -this.#imaginarySine);
+    this.#rotate(a, x, y, a.rowStride, to - from, -this.#imaginarySine);
   }
 
-  #turn(
+  #rotate(
     { memory: { data }, imaginary }: Matrix,
     x: number,
     y: number,
