@@ -9,12 +9,12 @@ import {
   type OrderedScalar,
   unwrapScalar,
 } from "@ndkit/primitives";
-import { normalizeAxis } from "@ndkit/shape";
+import { checkShape, normalizeAxis } from "@ndkit/shape";
 import { fillPermutation } from "./algorithms/permutation.ts";
 import { Pcg64, seededState } from "./bits/pcg64.ts";
 import { entropyOf, type Lineage, type Seed } from "./bits/seed-sequence.ts";
 import { chooseItems, choosePositions } from "./methods/choice.ts";
-import { drawArray } from "./methods/draw.ts";
+import { draw } from "./methods/draw.ts";
 import { drawIntegers } from "./methods/integers.ts";
 import { drawMultivariateNormal } from "./methods/multivariate-normal.ts";
 import type {
@@ -33,8 +33,8 @@ import type {
   Size,
   UniformOptions,
 } from "./methods/options.ts";
-import { checkDTypeAmong } from "./methods/parameters.ts";
-import { type FloatDType, filledArray, type IntegerDType, type WholeDType } from "./methods/results.ts";
+import { checkDTypeAmong, resultShape } from "./methods/parameters.ts";
+import { drawn, type FloatDType, type IntegerDType, type WholeDType } from "./methods/results.ts";
 import { type GeneratorJSON, readState, writeState } from "./saved-state.ts";
 
 /** Generators live on the JavaScript heap, which one call must not be able to exhaust. */
@@ -111,17 +111,18 @@ export class Generator {
     checkOptions(op, options, ["shape", "dtype"]);
     const dtype = checkDTypeAmong(op, options?.dtype ?? "float64", ["float32", "float64"]);
     const bits = this.#bits;
-    return filledArray(op, options?.shape, dtype, (items) => {
+    const view = drawn(dtype, resultShape(op, options?.shape, []), [], (items) => {
       if (dtype === "float64") bits.fillDoubles(items, 0, items.length, 0, 1);
       else for (let i = 0; i < items.length; i++) items[i] = bits.nextFloat();
     });
+    return new NDArray(view);
   }
 
   /** Floats spread evenly from `low` to `high`. Only rounding can give `high` itself. */
   uniform<D extends FloatDType = "float64", const S extends Size = never>(
     options?: UniformOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
-    return drawArray("uniform", this.#bits, options);
+    return new NDArray(draw.uniform(this.#bits, options));
   }
 
   /**
@@ -134,28 +135,28 @@ export class Generator {
   normal<D extends FloatDType = "float64", const S extends Size = never>(
     options?: NormalOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
-    return drawArray("normal", this.#bits, options);
+    return new NDArray(draw.normal(this.#bits, options));
   }
 
   /** Floats from the exponential distribution. */
   exponential<D extends FloatDType = "float64", const S extends Size = never>(
     options?: ExponentialOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
-    return drawArray("exponential", this.#bits, options);
+    return new NDArray(draw.exponential(this.#bits, options));
   }
 
   /** Floats from the gamma distribution, whose mean is `alpha × scale`. */
   gamma<D extends FloatDType = "float64", const S extends Size = never>(
     options: GammaOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
-    return drawArray("gamma", this.#bits, options);
+    return new NDArray(draw.gamma(this.#bits, options));
   }
 
   /** Floats from 0 to 1, from the beta distribution, whose mean is `a / (a + b)`. */
   beta<D extends FloatDType = "float64", const S extends Size = never>(
     options: BetaOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
-    return drawArray("beta", this.#bits, options);
+    return new NDArray(draw.beta(this.#bits, options));
   }
 
   /**
@@ -166,7 +167,7 @@ export class Generator {
   binomial<D extends IntegerDType | FloatDType = "int64", const S extends Size = never>(
     options: BinomialOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
-    return drawArray("binomial", this.#bits, options);
+    return new NDArray(draw.binomial(this.#bits, options));
   }
 
   /**
@@ -177,7 +178,7 @@ export class Generator {
   poisson<D extends IntegerDType | FloatDType = "int64", const S extends Size = never>(
     options?: PoissonOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
-    return drawArray("poisson", this.#bits, options);
+    return new NDArray(draw.poisson(this.#bits, options));
   }
 
   /**
@@ -191,7 +192,7 @@ export class Generator {
   multivariateNormal<D extends FloatDType = "float64">(
     options: MultivariateNormalOptions<D>,
   ): NDArray<NoInfer<D>> {
-    return drawMultivariateNormal(this.#bits, options);
+    return new NDArray(drawMultivariateNormal(this.#bits, options));
   }
 
   /**
@@ -205,7 +206,7 @@ export class Generator {
   integers<D extends WholeDType = "int64", const S extends Size = never>(
     options: IntegersOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
-    return drawIntegers(this.#bits, options);
+    return new NDArray(drawIntegers(this.#bits, options));
   }
 
   /**
@@ -267,7 +268,9 @@ export class Generator {
   }
 
   #order(op: string, count: number): NDArray<"int32"> {
-    return filledArray(op, count, "int32", (order) => fillPermutation(this.#bits, order));
+    return new NDArray(
+      drawn("int32", checkShape(op, count), [], (order) => fillPermutation(this.#bits, order)),
+    );
   }
 }
 

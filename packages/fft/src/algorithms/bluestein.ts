@@ -1,7 +1,7 @@
 // Bluestein's method, for lengths with a large prime factor. Since jk = (j² + k² - (k - j)²) / 2, a transform
 // is a convolution with the chirp exp(iπk²/n), and that can be done at any longer length that is quick.
 import { clear } from "../lanes/copy.ts";
-import { complexRoom, Lanes, type Sign } from "../lanes/lanes.ts";
+import { allocateComplex, Lanes, type Sign } from "../lanes/lanes.ts";
 import { forEachTileOfAnySize, plainTransform } from "./long.ts";
 import { quickLength, radicesOf } from "./radices.ts";
 import { setRoot } from "./roots.ts";
@@ -9,7 +9,7 @@ import { cachedTable } from "./tables.ts";
 import type { Tile, Visitor } from "./tiles.ts";
 
 function buildChirp(length: number): Float64Array {
-  const chirp = complexRoom(length);
+  const chirp = allocateComplex(length);
   // k² is kept modulo a whole turn, so that it stays exact.
   for (let k = 0, square = 0; k < length; k++) {
     setRoot(chirp, k, square, 2 * length);
@@ -20,7 +20,7 @@ function buildChirp(length: number): Float64Array {
 
 /** The spectrum of the conjugate chirp, wrapped around `padded` items and scaled for the round trip. */
 function buildFilter(chirp: Float64Array, padded: number): Float64Array {
-  const parts = complexRoom(padded).fill(0);
+  const parts = allocateComplex(padded).fill(0);
   for (let k = 0; k < chirp.length / 2; k++) {
     const mirror = k === 0 ? 0 : padded - k;
     parts[2 * k] = parts[2 * mirror] = chirp[2 * k] / padded;

@@ -1,8 +1,8 @@
 // Transforms lanes that are too long for the workspace. Each is read as a matrix, whose columns do fit:
-// they are transformed, turned and transposed, and the new columns are transformed again.
+// they are transformed, twiddled and transposed, and the new columns are transformed again.
 import { checkLimits } from "@ndkit/shape";
 import { copyItems } from "../lanes/copy.ts";
-import { complexRoom, Lanes, type Sign } from "../lanes/lanes.ts";
+import { allocateComplex, Lanes, type Sign } from "../lanes/lanes.ts";
 import { radicesOf } from "./radices.ts";
 import { rootsOf } from "./roots.ts";
 import { cachedTable } from "./tables.ts";
@@ -17,7 +17,7 @@ function sidesOf(length: number): number[] {
 }
 
 /** Writes item `[row, column]` of a matrix to `[column, row]`, times root number `row × column`. */
-function turnAndTranspose(
+function twiddleAndTranspose(
   to: Float64Array,
   band: Lanes,
   firstColumn: number,
@@ -56,8 +56,8 @@ class LongTile implements Tile {
 
   constructor(length: number) {
     checkLimits("fft", [length]);
-    this.lanes = new Lanes(complexRoom(length), 0, 1, length, 1);
-    this.#halfway = complexRoom(length);
+    this.lanes = new Lanes(allocateComplex(length), 0, 1, length, 1);
+    this.#halfway = allocateComplex(length);
   }
 
   transform(sign: Sign): void {
@@ -66,7 +66,7 @@ class LongTile implements Tile {
     forEachTile(matrix, matrix, rows, (_, source, tile, firstColumn) => {
       copyItems(tile.lanes, source);
       tile.transform(sign);
-      turnAndTranspose(this.#halfway, tile.lanes, firstColumn, columns, sign);
+      twiddleAndTranspose(this.#halfway, tile.lanes, firstColumn, columns, sign);
     });
     const [result, halfway] = [this.lanes.parts, this.#halfway].map(
       (parts) => new Lanes(parts, 0, 1, columns, rows),

@@ -2,19 +2,22 @@
 
 /** A pass's time and rounding error grow with its radix. Past this, Bluestein's method does as well. */
 const MAX_RADIX = 163;
+/** Taken before the odd primes, in this order. */
+const FIRST_RADICES = [8, 4, 2, 9];
 
 /** The radices whose product is `length`, or undefined if a prime factor is too large. */
 export function radicesOf(length: number): number[] | undefined {
   const radices: number[] = [];
   let rest = length;
-  const takeAll = (radix: number) => {
+  for (const radix of FIRST_RADICES) for (; rest % radix === 0; rest /= radix) radices.push(radix);
+  for (let radix = 3; radix <= MAX_RADIX && rest > 1; radix += 2) {
+    // What has no factor up to its square root is prime.
+    if (radix * radix > rest && rest <= MAX_RADIX) radix = rest;
     for (; rest % radix === 0; rest /= radix) radices.push(radix);
-  };
-  for (const radix of [8, 4, 2, 9]) takeAll(radix);
-  for (let radix = 3; radix <= MAX_RADIX && rest > 1; radix += 2) takeAll(radix);
+  }
   if (rest > 1) return undefined;
   // The larger the first radix of an odd length, the more of the work that real samples are spared.
-  return length % 2 === 1 ? radices.sort((a, b) => b - a) : radices;
+  return length % 2 === 1 && radices.length > 1 ? radices.sort((a, b) => b - a) : radices;
 }
 
 /** The least length from `least` up that has no prime factor but 2, 3 and 5. */

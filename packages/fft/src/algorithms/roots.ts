@@ -1,5 +1,5 @@
 // Roots of unity. A transform is only as accurate as they are, so none comes from a recurrence.
-import { complexRoom } from "../lanes/lanes.ts";
+import { allocateComplex } from "../lanes/lanes.ts";
 
 /**
  * Stores the cosine and the sine of `turns / n` of a circle as item `index`, where `0 ≤ turns < n`.
@@ -30,7 +30,7 @@ export function setRoot(table: Float64Array, index: number, turns: number, n: nu
 
 /** The first `count` of the `n`th roots of unity, counterclockwise from 1. */
 export function rootsOf(n: number, count: number): Float64Array {
-  const roots = complexRoom(count);
+  const roots = allocateComplex(count);
   for (let k = 0; k < count; k++) setRoot(roots, k, k, n);
   return roots;
 }

@@ -1,7 +1,7 @@
 // Transforms lanes that fit in the workspace. A tile of them passes between its two buffers once for each
 // radix. Short lanes share a tile, so that they cost no call each.
 import { copyItems } from "../lanes/copy.ts";
-import { complexRoom, Lanes, type Sign } from "../lanes/lanes.ts";
+import { allocateComplex, Lanes, type Sign } from "../lanes/lanes.ts";
 import { ITEM_BYTES } from "../wasm/pass.ts";
 import { SIGNS_ADDRESS, TABLE_ADDRESS, Workspace } from "../wasm/workspace.ts";
 import { radicesOf } from "./radices.ts";
@@ -15,7 +15,7 @@ const TILE_ITEMS = 1024;
 /** Lanes that lie side by side are taken several cache lines at a time. */
 const MIN_COLUMNS = 32;
 
-/** Room for some complex lanes, with no gaps within a slab. */
+/** Scratch memory for some complex lanes, with no gaps within a slab. */
 export interface Tile {
   /** Where the items are now. A transform moves them. */
   readonly lanes: Lanes;
@@ -33,7 +33,7 @@ const tableItems = (radix: number, groups: number) => radix + (groups - 1) * (ra
 /** The table of each pass, one after another. */
 function buildTwiddles(length: number, radices: readonly number[]): Float64Array {
   // The passes' sizes telescope.
-  const table = complexRoom(length - 1 + radices.length);
+  const table = allocateComplex(length - 1 + radices.length);
   let index = 0;
   let span = length;
   for (const radix of radices) {

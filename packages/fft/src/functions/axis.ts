@@ -1,29 +1,20 @@
 // The three kinds of transform along one axis of a view. Each gives a row-major array of double precision.
-import { allocate, copyInto, type View } from "@ndkit/engine";
+import { along, copyInto, copyView, host, type View } from "@ndkit/engine";
+import { span } from "@ndkit/shape";
 import { sweep } from "../algorithms/bluestein.ts";
 import { plainTransform } from "../algorithms/long.ts";
 import { transformHalfSpectra, transformSamples } from "../algorithms/real.ts";
 import { Lanes, type Sign } from "../lanes/lanes.ts";
 
-/** A view of `length` items along an axis, from `start` on. */
-export function rangeAlong(view: View, axis: number, start: number, length: number): View {
-  const { shape, strides, offset } = view;
-  return view.withLayout({
-    shape: shape.with(axis, length),
-    strides,
-    offset: offset + start * strides[axis],
-  });
-}
-
-/** The items in row-major order, cut or padded with zeros along an axis. It copies only if it must. */
+/** The items in row-major order, cut or padded with zeros along an axis. It is `view` itself, or else a copy. */
 function fitted(view: View, axis: number, length: number, dtype: "float64" | "complex128"): View {
-  const kept = rangeAlong(view, axis, 0, Math.min(length, view.shape[axis]));
-  const isPadded = kept.shape[axis] < length;
-  if (!isPadded && kept.dtype === dtype && kept.isContiguous) return kept;
-  const copy = allocate(dtype, view.shape.with(axis, length));
-  if (isPadded) copy.storage.write("float64").fill(0);
-  copyInto(rangeAlong(copy, axis, 0, kept.shape[axis]), kept);
-  return copy;
+  const given = view.shape[axis];
+  if (given > length) return copyView(along(view, axis, span(0, length)), dtype);
+  if (given === length) return view.dtype === dtype && view.isContiguous ? view : copyView(view, dtype);
+  const padded = host.allocate(dtype, view.shape.with(axis, length));
+  host.write(padded, "float64").fill(0);
+  copyInto(along(padded, axis, span(0, given)), view);
+  return padded;
 }
 
 /** @param isSpare Whether `view` is an earlier step's result, which may be overwritten. */
@@ -35,22 +26,23 @@ export function complexToComplex(
   isSpare: boolean,
 ): View {
   const source = fitted(view, axis, length, "complex128");
-  const isInPlace = source.storage !== view.storage || (isSpare && source.size === view.size);
-  const target = isInPlace ? source : allocate("complex128", source.shape);
-  sweep(Lanes.along(target, axis), Lanes.along(source, axis), length, plainTransform(sign));
+  const target = isSpare || source !== view ? source : host.allocate("complex128", source.shape);
+  sweep(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), length, plainTransform(sign));
   return target;
 }
 
 export function realToComplex(view: View, axis: number, length: number, sign: Sign): View {
-  const target = allocate("complex128", view.shape.with(axis, Math.floor(length / 2) + 1));
+  const target = host.allocate("complex128", view.shape.with(axis, Math.floor(length / 2) + 1));
   const source = fitted(view, axis, length, "float64");
-  transformSamples(Lanes.along(target, axis), Lanes.along(source, axis), sign);
+  transformSamples(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), sign);
+  if (source !== view) host.free(source);
   return target;
 }
 
 export function complexToReal(view: View, axis: number, length: number, sign: Sign): View {
-  const target = allocate("float64", view.shape.with(axis, length));
+  const target = host.allocate("float64", view.shape.with(axis, length));
   const source = fitted(view, axis, Math.floor(length / 2) + 1, "complex128");
-  transformHalfSpectra(Lanes.along(target, axis), Lanes.along(source, axis), sign);
+  transformHalfSpectra(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), sign);
+  if (source !== view) host.free(source);
   return target;
 }

@@ -1,13 +1,28 @@
 // The frequency of each item of a spectrum, and moving frequency zero to the middle and back.
 
-import { allocate, copyInto, copyView, type View } from "@ndkit/engine";
+import {
+  along,
+  apply,
+  composite,
+  copyInto,
+  copyView,
+  describeDense,
+  immediate,
+  iota,
+  mapInto,
+  mapRow,
+  ops,
+  rowMapping,
+  type View,
+} from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { toView } from "@ndkit/ndarray/internal";
+import { paramsOf, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkDType,
   checkInteger,
   checkOptions,
+  type DType,
   DTypeError,
   type DTypeOfKind,
   describe,
@@ -15,8 +30,7 @@ import {
   type OrderedScalar,
   unwrapScalar,
 } from "@ndkit/primitives";
-import { checkLimits, normalizeAxes } from "@ndkit/shape";
-import { rangeAlong } from "./axis.ts";
+import { checkLimits, type Dims, normalizeAxes, span } from "@ndkit/shape";
 
 /** The options of {@link fftfreq} and {@link rfftfreq}. */
 export interface FftfreqOptions {
@@ -32,6 +46,36 @@ export interface FftshiftOptions {
   readonly axes?: number | readonly number[] | null;
 }
 
+const emptyView = (dtype: DType, shape: Dims) => apply(ops.empty, [], describeDense(dtype, shape));
+
+interface Frequencies {
+  readonly op: string;
+  readonly n: number;
+  readonly isHalf: boolean;
+  readonly dtype: DType;
+  /** Whether the input is the step between frequencies. If that is out of range, it is the spacing of the samples. */
+  readonly hasStep: boolean;
+}
+
+const frequenciesOp = composite("fftfreq", ([scale], { op, n, isHalf, dtype, hasStep }: Frequencies) => {
+  if (dtypeInfo[checkDType(op, dtype)].kind !== "float")
+    throw new DTypeError(`${op}: expected a float dtype, received ${dtype}`);
+  const result = emptyView(dtype, checkLimits(op, [isHalf ? Math.floor(n / 2) + 1 : n]));
+  const fill = (part: View, first: number) => {
+    const cycles = iota(part.size, immediate("int32", first), immediate("int32", 1));
+    if (hasStep) mapInto(part, rowMapping("multiply", "float64"), [cycles, scale]);
+    else
+      mapInto(part, rowMapping("divide", "float64"), [
+        mapRow("divide", "float64", cycles, immediate("float64", n)),
+        scale,
+      ]);
+  };
+  const firstNegative = isHalf ? result.size : Math.ceil(n / 2);
+  fill(along(result, 0, span(0, firstNegative)), 0);
+  fill(along(result, 0, span(firstNegative)), firstNegative - result.size);
+  return result;
+});
+
 function frequencies(op: string, n: number, options: FftfreqOptions | undefined, isHalf: boolean): NDArray {
   checkOptions(op, options, ["d", "dtype"]);
   checkInteger(op, "n", n, 1);
@@ -39,19 +83,10 @@ function frequencies(op: string, n: number, options: FftfreqOptions | undefined,
   if (!Number.isFinite(spacing) || spacing === 0) {
     throw new ArgumentError(`${op}: d must be a finite number other than 0, received ${describe(spacing)}`);
   }
-  const dtype = checkDType(op, options?.dtype ?? "float64");
-  if (dtypeInfo[dtype].kind !== "float")
-    throw new DTypeError(`${op}: expected a float dtype, received ${dtype}`);
-
-  const result = allocate("float64", checkLimits(op, [isHalf ? Math.floor(n / 2) + 1 : n]));
-  const items = result.storage.write("float64");
   const step = 1 / (n * spacing);
-  const isInRange = step !== 0 && Number.isFinite(step);
-  for (let k = 0; k < items.length; k++) {
-    const cycles = isHalf || 2 * k < n ? k : k - n;
-    items[k] = isInRange ? cycles * step : cycles / n / spacing;
-  }
-  return new NDArray(result).astype(dtype, { copy: false });
+  const hasStep = step !== 0 && Number.isFinite(step);
+  const params = { op, n, isHalf, dtype: options?.dtype ?? "float64", hasStep };
+  return new NDArray(apply(frequenciesOp, [immediate("float64", hasStep ? step : spacing)], params));
 }
 
 /**
@@ -70,8 +105,8 @@ export function rfftfreq(n: number, options?: FftfreqOptions): NDArray {
   return frequencies("rfftfreq", n, options, true);
 }
 
-/** Copies `source` with each of `axes` turned, so that its first `cut(length)` items come last. */
-function copyTurned(
+/** Copies `source` with each of `axes` rolled, so that its first `cut(length)` items come last. */
+function copyRolled(
   target: View,
   source: View,
   axes: readonly number[],
@@ -84,30 +119,33 @@ function copyTurned(
   const [axis, ...others] = axes;
   const front = cut(source.shape[axis]);
   const back = source.shape[axis] - front;
-  copyTurned(rangeAlong(target, axis, 0, back), rangeAlong(source, axis, front, back), others, cut);
-  copyTurned(rangeAlong(target, axis, back, front), rangeAlong(source, axis, 0, front), others, cut);
+  copyRolled(along(target, axis, span(0, back)), along(source, axis, span(front)), others, cut);
+  copyRolled(along(target, axis, span(back)), along(source, axis, span(0, front)), others, cut);
 }
 
-/** The number of copies doubles with each axis, so only this many axes are turned in one sweep. */
+/** The number of copies doubles with each axis, so only this many axes are rolled in one sweep. */
 const AXES_PER_SWEEP = 3;
 
-function shifted(
-  op: string,
-  x: Operand,
-  options: FftshiftOptions | undefined,
-  round: (x: number) => number,
-): NDArray {
-  checkOptions(op, options, ["axes"]);
-  let view = toView(op, x);
-  const axes = normalizeAxes(op, options?.axes, view.ndim).filter((axis) => view.shape[axis] > 1);
-  if (axes.length === 0) return new NDArray(copyView(view));
-  for (let first = 0; first < axes.length; first += AXES_PER_SWEEP) {
-    const target = allocate(view.dtype, view.shape);
-    copyTurned(target, view, axes.slice(first, first + AXES_PER_SWEEP), (length) => round(length / 2));
-    view = target;
-  }
-  return new NDArray(view);
+function defineShift(op: string, round: (x: number) => number) {
+  const shiftOp = composite(op, ([whole], options?: FftshiftOptions) => {
+    const axes = normalizeAxes(op, options?.axes, whole.ndim).filter((axis) => whole.shape[axis] > 1);
+    if (axes.length === 0) return copyView(whole);
+    let view = whole;
+    for (let first = 0; first < axes.length; first += AXES_PER_SWEEP) {
+      const target = emptyView(view.dtype, view.shape);
+      copyRolled(target, view, axes.slice(first, first + AXES_PER_SWEEP), (length) => round(length / 2));
+      view = target;
+    }
+    return view;
+  });
+  return (x: Operand, options: FftshiftOptions | undefined) => {
+    const params = paramsOf(op, options, ["axes"]);
+    return new NDArray(apply(shiftOp, [toView(op, x)], params));
+  };
 }
+
+const shift = defineShift("fftshift", Math.ceil);
+const unshift = defineShift("ifftshift", Math.floor);
 
 /**
  * A copy of a spectrum with its frequencies in ascending order, and so with zero in the middle.
@@ -117,10 +155,10 @@ function shifted(
  * fftshift([0, 1, 2, -2, -1]).toArray(); // => [-2, -1, 0, 1, 2]
  */
 export function fftshift(x: Operand, options?: FftshiftOptions): NDArray {
-  return shifted("fftshift", x, options, Math.ceil);
+  return shift(x, options);
 }
 
 /** The inverse of {@link fftshift}, from which it differs only at odd lengths. */
 export function ifftshift(x: Operand, options?: FftshiftOptions): NDArray {
-  return shifted("ifftshift", x, options, Math.floor);
+  return unshift(x, options);
 }

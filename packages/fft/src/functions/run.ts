@@ -1,9 +1,21 @@
-// What all ten transforms do: settle the shape and dtype, work axis by axis in double precision, and then
+// What all ten transforms do: work out the shape and dtype, work axis by axis in double precision, and then
 // scale and round once.
 
-import { copyView, type View } from "@ndkit/engine";
-import { isfinite, multiply, NDArray, view as reinterpret, where, zeros } from "@ndkit/ndarray";
-import { numericDType, viewOf } from "@ndkit/ndarray/internal";
+import {
+  asParts,
+  castView,
+  copyView,
+  immediate,
+  mapInto,
+  mapRow,
+  reshapeView,
+  routine,
+  rowMapping,
+  unlikely,
+  type View,
+  zerosView,
+} from "@ndkit/engine";
+import { numericDType } from "@ndkit/ndarray/internal";
 import { type DType, DTypeError, dtypeInfo, isInexact, realDType } from "@ndkit/primitives";
 import { checkLimits, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
 import type { Sign } from "../lanes/lanes.ts";
@@ -65,31 +77,24 @@ function transformAxes(
 /** If a sum overflows, the samples are divided by this and transformed again, since the result may be in range. */
 const HEADROOM = 2 ** 96;
 
-const partsOf = (array: NDArray): NDArray => reinterpret(array, "float64");
-
-/** It is finite only if every part is. A short array is summed in less time than a call of `sum` takes. */
-function sumOfParts(array: NDArray): number {
-  if (array.size > 4096) return partsOf(array).sum().toNumber();
-  const parts = viewOf(array).storage.write("float64");
-  // Two totals, from both ends, so that the additions overlap. A middle part that counts twice does no harm.
-  let [front, back] = [0, 0];
-  for (let i = 0, j = parts.length - 1; i <= j; i++, j--) {
-    front += parts[i];
-    back += parts[j];
-  }
-  return front + back;
-}
+/** The parts of a new array of doubles, as a flat list. */
+const partsOf = (view: View) => asParts(reshapeView(view, [view.size]));
 
 /** Scales in place, as real numbers, since a complex product would turn an infinite part into NaN in the other. */
-function scale(view: View, factor: number): NDArray {
-  const array: NDArray = new NDArray(view);
-  if (factor === 1) return array;
-  const parts = partsOf(array);
-  multiply(parts, factor, { out: parts });
-  return array;
+function scale(view: View, factor: number): View {
+  if (factor === 1) return view;
+  const parts = partsOf(view);
+  mapInto(parts, rowMapping("multiply", "float64"), [parts, immediate("float64", factor)]);
+  return view;
 }
 
-export function runTransform(op: string, input: View, transform: Transform, request: Request): NDArray {
+interface Call {
+  readonly op: string;
+  readonly transform: Transform;
+  readonly request: Request;
+}
+
+export const fftOp = routine("fft", ([input], { op, transform, request }: Call) => {
   const { axes, norm } = request;
   const dtype = resultDType(op, input.dtype, transform, axes.length);
   const counts = sampleCounts(op, input, transform, request);
@@ -99,18 +104,22 @@ export function runTransform(op: string, input: View, transform: Transform, requ
     const halved = axes[axes.length - 1];
     shape[halved] = Math.floor(shape[halved] / 2) + 1;
   }
-  if (input.size === 0) return zeros(shape, { dtype });
+  if (input.size === 0) return zerosView(dtype, shape);
 
   const isScaled = norm === "ortho" || norm === (transform.sign < 0 ? "forward" : "backward");
   const samples = sizeOf(counts);
   const factor = isScaled ? 1 / (norm === "ortho" ? Math.sqrt(samples) : samples) : 1;
   const result = scale(transformAxes(input, transform, axes, counts), factor);
   // Sums of narrower items cannot overflow a double.
-  if (realDType(input.dtype) === "float64" && !Number.isFinite(sumOfParts(result))) {
-    const shrunk = viewOf(scale(copyView(input), 1 / HEADROOM));
+  if (realDType(input.dtype) === "float64" && unlikely(result, "isNotFinite")) {
+    const shrunk = scale(copyView(input), 1 / HEADROOM);
     const again = scale(transformAxes(shrunk, transform, axes, counts), factor * HEADROOM);
-    const out = partsOf(result);
-    where(isfinite(out), out, partsOf(again), { out });
+    const parts = partsOf(result);
+    mapInto(parts, rowMapping("where", "float64"), [
+      mapRow("isfinite", "float64", parts),
+      parts,
+      partsOf(again),
+    ]);
   }
-  return result.astype(dtype, { copy: false });
-}
+  return castView(result, dtype);
+});

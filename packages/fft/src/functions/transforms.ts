@@ -1,8 +1,9 @@
 // The transforms. Single precision and the 16-bit floats give complex64, and all else gives complex128.
-import type { NDArray, Operand } from "@ndkit/ndarray";
+import { apply } from "@ndkit/engine";
+import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { type FftnOptions, type FftOptions, readManyAxes, readOneAxis } from "./options.ts";
-import { runTransform, type Transform } from "./run.ts";
+import { fftOp, type Transform } from "./run.ts";
 
 function alongOneAxis(
   op: string,
@@ -11,7 +12,9 @@ function alongOneAxis(
   options: FftOptions | undefined,
 ): NDArray {
   const input = toView(op, x);
-  return runTransform(op, input, transform, readOneAxis(op, input.shape, options));
+  return new NDArray(
+    apply(fftOp, [input], { op, transform, request: readOneAxis(op, input.shape, options) }),
+  );
 }
 
 function alongManyAxes(
@@ -21,7 +24,9 @@ function alongManyAxes(
   options: FftnOptions | undefined,
 ): NDArray {
   const input = toView(op, x);
-  return runTransform(op, input, transform, readManyAxes(op, input.shape, options));
+  return new NDArray(
+    apply(fftOp, [input], { op, transform, request: readManyAxes(op, input.shape, options) }),
+  );
 }
 
 /**

@@ -1,6 +1,5 @@
 // The form in which the algorithms see an array: doubles, with one axis singled out.
-import { allocate, type View } from "@ndkit/engine";
-import { sizeOf } from "@ndkit/shape";
+import { host, type View } from "@ndkit/engine";
 
 /** The sign of the exponent: -1 for a forward transform and 1 for an inverse one. Neither is scaled. */
 export type Sign = -1 | 1;
@@ -43,10 +42,15 @@ export class Lanes {
   }
 
   /** The lanes along one axis of a row-major float64 or complex128 view. */
-  static along({ dtype, storage, offset, shape }: View, axis: number): Lanes {
+  static along(view: View, axis: number, access: "read" | "write"): Lanes {
+    const { dtype, offset, shape } = view;
     const perItem = dtype === "float64" ? 1 : 2;
-    const [outer, inner] = [sizeOf(shape.slice(0, axis)), sizeOf(shape.slice(axis + 1))];
-    return new Lanes(storage.write("float64"), offset * perItem, outer, shape[axis], inner, perItem);
+    let outer = 1;
+    let inner = 1;
+    for (let i = 0; i < axis; i++) outer *= shape[i];
+    for (let i = axis + 1; i < shape.length; i++) inner *= shape[i];
+    const parts = access === "read" ? host.read(view, "float64") : host.write(view, "float64");
+    return new Lanes(parts, offset * perItem, outer, shape[axis], inner, perItem);
   }
 
   /** Where a slab begins. */
@@ -87,7 +91,7 @@ export class Lanes {
   }
 }
 
-/** Room for `count` complex numbers, whose values are stale. */
-export function complexRoom(count: number): Float64Array {
-  return allocate("complex128", [count]).storage.write("float64");
+/** The parts of `count` complex numbers, uninitialised. */
+export function allocateComplex(count: number): Float64Array {
+  return host.write(host.allocate("complex128", [count]), "float64");
 }

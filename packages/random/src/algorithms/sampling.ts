@@ -1,12 +1,12 @@
 // The ways of picking positions from a population. Each fills `picks`, and uses bits just as NumPy does.
 
-import { allocate } from "@ndkit/engine";
+import { host } from "@ndkit/engine";
 import type { Pcg64 } from "../bits/pcg64.ts";
 import { numberBelow } from "./bounded.ts";
 
-/** Room to work in, whose items are stale. Unlike a typed array's constructor, it checks that memory allows it. */
+/** Uninitialised scratch memory. Unlike a typed array's constructor, it checks that memory allows it. */
 function doubles(count: number): Float64Array {
-  return allocate("float64", [count]).storage.write("float64");
+  return host.write(host.allocate("float64", [count]), "float64");
 }
 
 export function pickEvenly(bits: Pcg64, picks: Float64Array, population: number): void {

@@ -128,7 +128,7 @@ export class Pcg64 {
     this.next = 0;
   }
 
-  /** Writes `count` draws to `output`, after room for `first` of them. */
+  /** Writes `count` draws to `output`, from draw number `first` on. */
   #run(output: Draws, first: number, count: number): void {
     const words = this.#words;
     const addon = currentAddon();

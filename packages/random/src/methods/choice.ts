@@ -1,5 +1,6 @@
 // Checks a request for a sample, and chooses how to pick it.
-import { asarray, type NDArray, type Operand, take } from "@ndkit/ndarray";
+import { castView, type View } from "@ndkit/engine";
+import { asarray, NDArray, type Operand, take } from "@ndkit/ndarray";
 import {
   ArgumentError,
   checkFlag,
@@ -12,26 +13,32 @@ import { checkLimits, formatShape, normalizeAxis, ShapeError, sameShape, sizeOf 
 import { pickDistinct, pickEvenly, pickWeighted, pickWeightedDistinct } from "../algorithms/sampling.ts";
 import type { Pcg64 } from "../bits/pcg64.ts";
 import type { ChoiceOptions } from "./options.ts";
-import { checkDTypeAmong, notNegative, readArray, resultShape, slackOf } from "./parameters.ts";
-import { filledArray, INTEGER_DTYPES, type IntegerDType } from "./results.ts";
+import {
+  checkDTypeAmong,
+  checkedValues,
+  notNegative,
+  readArray,
+  resultShape,
+  slackOf,
+} from "./parameters.ts";
+import { drawn, INTEGER_DTYPES, type IntegerDType } from "./results.ts";
 
 const op = "choice";
 const COMMON_OPTIONS = ["shape", "replace", "p", "shuffle"];
 
 /** A copy of the probabilities, of which at least `needed` must be above zero. */
-function readWeights(p: Operand, population: number, needed: number): Float64Array {
-  const { view, dtype } = readArray(op, "p", notNegative, p);
+function readWeights(view: View, population: number, needed: number): Float64Array {
+  const weights = checkedValues(op, "p", notNegative, view);
   if (!sameShape(view.shape, [population])) {
     throw new ShapeError(`${op}: p must have shape [${population}], received ${formatShape(view.shape)}`);
   }
-  const weights = view.storage.write("float64");
   let total = 0;
   let possible = 0;
   for (let i = 0; i < population; i++) {
     total += weights[i];
     if (weights[i] > 0) possible++;
   }
-  if (Math.abs(total - 1) > slackOf(dtype)) {
+  if (Math.abs(total - 1) > slackOf(view.dtype)) {
     throw new ArgumentError(`${op}: p must sum to 1, but sums to ${total}; divide it by its sum`);
   }
   if (possible < needed) {
@@ -43,7 +50,7 @@ function readWeights(p: Operand, population: number, needed: number): Float64Arr
 }
 
 /** Positions below `population`, as float64. */
-function pickPositions(bits: Pcg64, population: number, options: ChoiceOptions | undefined): NDArray {
+function pickPositions(bits: Pcg64, population: number, options: ChoiceOptions | undefined): View {
   const replaces = checkFlag(op, "replace", options?.replace, true);
   const shuffles = checkFlag(op, "shuffle", options?.shuffle, true);
   const shape = resultShape(op, options?.shape, []);
@@ -57,8 +64,9 @@ function pickPositions(bits: Pcg64, population: number, options: ChoiceOptions |
   if (!shuffles && (replaces || p !== undefined)) {
     throw new ArgumentError(`${op}: shuffle: false needs replace: false and no p`);
   }
-  const weights = p === undefined ? undefined : readWeights(p, population, replaces ? 0 : count);
-  return filledArray(op, shape, "float64", (picks) => {
+  const given = p === undefined ? [] : [readArray(op, "p", notNegative, p)];
+  return drawn("float64", shape, given, (picks) => {
+    const weights = p === undefined ? undefined : readWeights(given[0], population, replaces ? 0 : count);
     if (weights !== undefined) (replaces ? pickWeighted : pickWeightedDistinct)(bits, picks, weights);
     else if (replaces) pickEvenly(bits, picks, population);
     else pickDistinct(bits, picks, population, shuffles);
@@ -78,7 +86,7 @@ export function choosePositions(
       `${op}: ${dtype} cannot hold every number below ${population}; pass dtype: "int64"`,
     );
   }
-  return pickPositions(bits, population, options).astype(dtype);
+  return new NDArray(castView(pickPositions(bits, population, options), dtype));
 }
 
 export function chooseItems(
@@ -90,5 +98,5 @@ export function chooseItems(
   const source = asarray(x);
   const axis = normalizeAxis(op, options?.axis ?? 0, source.ndim);
   checkLimits(op, source.shape.toSpliced(axis, 1, ...resultShape(op, options?.shape, [])));
-  return take(source, pickPositions(bits, source.shape[axis], options), { axis });
+  return take(source, new NDArray(pickPositions(bits, source.shape[axis], options)), { axis });
 }

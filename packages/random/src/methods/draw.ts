@@ -1,13 +1,13 @@
 // Draws an array from a row of distributions.ts.
-import { NDArray } from "@ndkit/ndarray";
-import { convertExactly, viewOf } from "@ndkit/ndarray/internal";
+import type { View } from "@ndkit/engine";
+import { convertExactly } from "@ndkit/ndarray/internal";
 import { checkOptions, type DType } from "@ndkit/primitives";
-import { sizeOf } from "@ndkit/shape";
+import { sameShape } from "@ndkit/shape";
 import type { Pcg64 } from "../bits/pcg64.ts";
 import { type Distribution, distributions } from "./distributions.ts";
 import type { DrawOptions } from "./options.ts";
-import { checkDTypeAmong, readParameter, resultShape, spreadOver } from "./parameters.ts";
-import { FLOAT_DTYPES, filledArray, INTEGER_DTYPES } from "./results.ts";
+import { checkDTypeAmong, checkedValues, readParameter, resultShape, spreadOver } from "./parameters.ts";
+import { drawn, FLOAT_DTYPES, INTEGER_DTYPES } from "./results.ts";
 
 const COUNT_DTYPES: readonly DType[] = [...INTEGER_DTYPES, ...FLOAT_DTYPES];
 
@@ -19,7 +19,8 @@ const valueAt = (values: Values, i: number) => (typeof values === "number" ? val
 /** Visits each run of draws that have the same parameters, so that they share the work of setting up. */
 function forEachRun(
   size: number,
-  [firsts, seconds = 0]: readonly Values[],
+  firsts: Values,
+  seconds: Values,
   visit: (start: number, end: number, first: number, second: number) => void,
 ): void {
   if (typeof firsts === "number" && typeof seconds === "number") {
@@ -35,37 +36,45 @@ function forEachRun(
 }
 
 /** Draws are made in float64 and converted once, so that every dtype follows the same stream. */
-export function drawArray(
-  op: keyof typeof distributions,
-  bits: Pcg64,
-  options?: DrawOptions<DType>,
-): NDArray {
+function defineDraw(op: keyof typeof distributions): (bits: Pcg64, options?: DrawOptions<DType>) => View {
   const { parameters, isDiscrete, check, fill }: Distribution = distributions[op];
-  checkOptions(op, options, [...parameters.map(({ name }) => name), "shape", "dtype"]);
-  const dtype = isDiscrete
-    ? checkDTypeAmong(op, options?.dtype ?? "int64", COUNT_DTYPES)
-    : checkDTypeAmong(op, options?.dtype ?? "float64", FLOAT_DTYPES);
-  const given = parameters.map(({ name, rule, fallback }) => {
-    return readParameter(
-      op,
-      name,
-      rule,
-      (options as Record<string, unknown> | undefined)?.[name] ?? fallback,
+  const known = [...parameters.map(({ name }) => name), "shape", "dtype"];
+  return (bits, options) => {
+    checkOptions(op, options, known);
+    const dtype = isDiscrete
+      ? checkDTypeAmong(op, options?.dtype ?? "int64", COUNT_DTYPES)
+      : checkDTypeAmong(op, options?.dtype ?? "float64", FLOAT_DTYPES);
+    const given = parameters.map(({ name, rule, fallback }) =>
+      readParameter(op, name, rule, (options as Record<string, unknown> | undefined)?.[name] ?? fallback),
     );
-  });
-  const shape = resultShape(
-    op,
-    options?.shape,
-    given.filter((value) => typeof value !== "number"),
-  );
-  const size = sizeOf(shape);
-  const values = given.map((value) => {
-    return typeof value === "number" ? value : spreadOver(op, shape, value).storage.write("float64");
-  });
-  if (check !== undefined) forEachRun(size, values, (_start, _end, first, second) => check(first, second));
-
-  const draws = filledArray(op, shape, dtype === "float32" ? dtype : "float64", (items) => {
-    forEachRun(size, values, (start, end, first, second) => fill(bits, items, start, end, first, second));
-  });
-  return draws.dtype === dtype ? draws : new NDArray(convertExactly(op, viewOf(draws), dtype));
+    const arrays = given.filter((value) => typeof value !== "number");
+    const shape = resultShape(op, options?.shape, arrays);
+    const valuesOf = (position: number): Values => {
+      const value = position < given.length ? given[position] : 0;
+      if (typeof value === "number") return value;
+      const { name, rule } = parameters[position];
+      const own = checkedValues(op, name, rule, value);
+      return sameShape(value.shape, shape) ? own : spreadOver(op, shape, value, "float64");
+    };
+    const draws = drawn(dtype === "float32" ? dtype : "float64", shape, arrays, (items) => {
+      const firsts = valuesOf(0);
+      const seconds = valuesOf(1);
+      if (check !== undefined)
+        forEachRun(items.length, firsts, seconds, (_start, _end, first, second) => check(first, second));
+      forEachRun(items.length, firsts, seconds, (start, end, first, second) =>
+        fill(bits, items, start, end, first, second),
+      );
+    });
+    return draws.dtype === dtype ? draws : convertExactly(op, draws, dtype);
+  };
 }
+
+export const draw = {
+  uniform: defineDraw("uniform"),
+  normal: defineDraw("normal"),
+  exponential: defineDraw("exponential"),
+  gamma: defineDraw("gamma"),
+  beta: defineDraw("beta"),
+  binomial: defineDraw("binomial"),
+  poisson: defineDraw("poisson"),
+} satisfies Record<keyof typeof distributions, unknown>;

@@ -1,7 +1,6 @@
 // Arrays of integers between bounds, which may be arrays themselves.
 
 import type { View } from "@ndkit/engine";
-import type { NDArray } from "@ndkit/ndarray";
 import { convertExactly, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
@@ -13,12 +12,12 @@ import {
   type TypedArray,
   unwrapScalar,
 } from "@ndkit/primitives";
-import { type Dims, sizeOf } from "@ndkit/shape";
+import type { Dims } from "@ndkit/shape";
 import { fillLongs, longBelow, narrowSampler } from "../algorithms/bounded.ts";
 import type { Pcg64 } from "../bits/pcg64.ts";
 import type { IntegersOptions } from "./options.ts";
 import { checkDTypeAmong, resultShape, spreadOver } from "./parameters.ts";
-import { filledArray, WHOLE_DTYPES, type WholeDType } from "./results.ts";
+import { drawn, WHOLE_DTYPES, type WholeDType } from "./results.ts";
 
 const op = "integers";
 
@@ -39,7 +38,7 @@ function readBound(name: string, given: unknown): bigint | View {
 function boundsOver(shape: Dims, bound: bigint | View): (i: number) => bigint {
   if (typeof bound === "bigint") return () => bound;
   const dtype = bound.dtype === "uint64" ? "uint64" : "int64";
-  const items = spreadOver(op, shape, bound, dtype).storage.write(dtype);
+  const items = spreadOver(op, shape, bound, dtype);
   return (i) => items[i];
 }
 
@@ -62,7 +61,7 @@ function counterFor(dtype: WholeDType, endpoint: boolean): (low: bigint, high: b
   };
 }
 
-export function drawIntegers(bits: Pcg64, options: IntegersOptions): NDArray {
+export function drawIntegers(bits: Pcg64, options: IntegersOptions): View {
   checkOptions(op, options, ["low", "high", "shape", "dtype", "endpoint"]);
   const dtype = checkDTypeAmong(op, options?.dtype ?? "int64", WHOLE_DTYPES);
   const low = readBound("low", options?.low ?? 0);
@@ -71,22 +70,19 @@ export function drawIntegers(bits: Pcg64, options: IntegersOptions): NDArray {
 
   if (typeof low === "bigint" && typeof high === "bigint") {
     const count = countOf(low, high);
-    return filledArray(op, options.shape, dtype, (items) => {
+    return drawn(dtype, resultShape(op, options.shape, []), [], (items) => {
       if (isLong(items)) return fillLongs(bits, items, low, count);
       const [draw, least, choices] = [narrowSampler(bits, dtype), Number(low), Number(count)];
       for (let i = 0; i < items.length; i++) items[i] = least + draw(choices);
     });
   }
 
-  const shape = resultShape(
-    op,
-    options.shape,
-    [low, high].filter((bound) => typeof bound !== "bigint"),
-  );
-  const [lowAt, highAt] = [boundsOver(shape, low), boundsOver(shape, high)];
-  const countAt = (i: number) => countOf(lowAt(i), highAt(i));
-  for (let i = 0, size = sizeOf(shape); i < size; i++) countAt(i);
-  return filledArray(op, shape, dtype, (items) => {
+  const arrays = [low, high].filter((bound) => typeof bound !== "bigint");
+  const shape = resultShape(op, options.shape, arrays);
+  return drawn(dtype, shape, arrays, (items) => {
+    const [lowAt, highAt] = [boundsOver(shape, low), boundsOver(shape, high)];
+    const countAt = (i: number) => countOf(lowAt(i), highAt(i));
+    for (let i = 0; i < items.length; i++) countAt(i);
     if (isLong(items)) {
       for (let i = 0; i < items.length; i++) items[i] = lowAt(i) + longBelow(bits, countAt(i));
     } else {

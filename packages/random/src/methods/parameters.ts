@@ -1,5 +1,5 @@
 // Reads the parameters of distributions. All the checks run before any bits are drawn.
-import { broadcastView, copyView, type View } from "@ndkit/engine";
+import { broadcastView, copyView, host, type View } from "@ndkit/engine";
 import { toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
@@ -11,6 +11,8 @@ import {
   type FloatDType,
   floatFormats,
   isNumeric,
+  type NumericDType,
+  type TypedArrayOf,
   unwrapScalar,
 } from "@ndkit/primitives";
 import { broadcastPair, checkShape, type Dims } from "@ndkit/shape";
@@ -33,22 +35,29 @@ function refusal(op: string, name: string, rule: Rule, value: unknown): Argument
   return new ArgumentError(`${op}: ${name} must be ${rule.expected}, received ${describe(value)}`);
 }
 
-/** An array of real numbers, as a row-major float64 copy, along with the dtype that it had. */
-export function readArray(
-  op: string,
-  name: string,
-  rule: Rule,
-  value: unknown,
-): { view: View; dtype: DType } {
+/** An array of real numbers, whose values {@link checkedValues} has yet to check. */
+export function readArray(op: string, name: string, rule: Rule, value: unknown): View {
   if (value === undefined || value === null) throw refusal(op, name, rule, value);
-  const given = toView(op, value);
-  if (!isNumeric(given.dtype) || dtypeInfo[given.dtype].kind === "complex") {
-    throw new DTypeError(`${op}: ${name} must hold real numbers, received ${given.dtype}`);
-  }
-  const view = copyView(given, "float64");
-  const items = view.storage.write("float64");
+  const view = toView(op, value);
+  if (isNumeric(view.dtype) && dtypeInfo[view.dtype].kind !== "complex") return view;
+  throw new DTypeError(`${op}: ${name} must hold real numbers, received ${view.dtype}`);
+}
+
+/** For routines: a row-major copy of a parameter's value for each draw. */
+export function spreadOver<D extends NumericDType>(
+  op: string,
+  shape: Dims,
+  array: View,
+  dtype: D,
+): TypedArrayOf<D> {
+  return host.write(copyView(broadcastView(op, array, shape), dtype), dtype);
+}
+
+/** For routines: a row-major copy of the items, which must all meet the rule. */
+export function checkedValues(op: string, name: string, rule: Rule, array: View): Float64Array {
+  const items = spreadOver(op, array.shape, array, "float64");
   for (let i = 0; i < items.length; i++) if (!rule.accepts(items[i])) throw refusal(op, name, rule, items[i]);
-  return { view, dtype: given.dtype };
+  return items;
 }
 
 /** How far rounding may plausibly have moved a sum of items of this dtype, as a fraction: half its digits. */
@@ -60,7 +69,7 @@ export function slackOf(dtype: DType): number {
 /** A lone number, or else an array of them. */
 export function readParameter(op: string, name: string, rule: Rule, value: unknown): number | View {
   const number = unwrapScalar(value);
-  if (typeof number !== "number") return readArray(op, name, rule, value).view;
+  if (typeof number !== "number") return readArray(op, name, rule, value);
   if (rule.accepts(number)) return number;
   throw refusal(op, name, rule, number);
 }
@@ -69,11 +78,6 @@ export function readParameter(op: string, name: string, rule: Rule, value: unkno
 export function resultShape(op: string, shape: number | Dims | undefined, arrays: readonly View[]): Dims {
   if (shape !== undefined) return checkShape(op, shape);
   return arrays.reduce((common: Dims, array) => broadcastPair(op, common, array.shape), []);
-}
-
-/** A row-major array with a parameter's value for each draw. */
-export function spreadOver(op: string, shape: Dims, array: View, dtype = array.dtype): View {
-  return copyView(broadcastView(op, array, shape), dtype);
 }
 
 export function checkDTypeAmong<D extends DType>(op: string, value: unknown, allowed: readonly D[]): D {

@@ -1,9 +1,8 @@
 // The arrays that draws go into.
 
-import { allocate } from "@ndkit/engine";
-import { NDArray } from "@ndkit/ndarray";
+import { apply, host, routine, type View } from "@ndkit/engine";
 import { type DTypeOfKind, dtypes, isInteger, type NumericDType, type TypedArrayOf } from "@ndkit/primitives";
-import { checkShape, type Dims } from "@ndkit/shape";
+import type { Dims } from "@ndkit/shape";
 
 /** The dtypes that a continuous distribution can give. */
 export type FloatDType = DTypeOfKind<"float">;
@@ -16,14 +15,28 @@ export const FLOAT_DTYPES: readonly FloatDType[] = ["float16", "bfloat16", "floa
 export const INTEGER_DTYPES = dtypes.filter(isInteger) as readonly IntegerDType[];
 export const WHOLE_DTYPES: readonly WholeDType[] = ["bool", ...INTEGER_DTYPES];
 
-/** A new array, 0-d if there is no shape. `fill` must write every item, in row-major order. */
-export function filledArray<D extends NumericDType>(
-  op: string,
-  shape: number | Dims | undefined,
+interface Draws<D extends NumericDType> {
+  readonly dtype: D;
+  readonly shape: Dims;
+  fill(items: TypedArrayOf<D>): void;
+}
+
+const randomOp = routine("random", (_, { dtype, shape, fill }: Draws<NumericDType>) => {
+  const view = host.allocate(dtype, shape);
+  fill(host.write(view, dtype));
+  return view;
+});
+
+/**
+ * A new array of draws. `fill` runs in a routine, and must write every item, in row-major order.
+ *
+ * @param parameters The arrays that `fill` reads.
+ */
+export function drawn<D extends NumericDType>(
   dtype: D,
-  fill: (items: TypedArrayOf<D>) => void,
-): NDArray {
-  const view = allocate(dtype, shape === undefined ? [] : checkShape(op, shape));
-  fill(view.storage.write(dtype));
-  return new NDArray(view);
+  shape: Dims,
+  parameters: readonly View[],
+  fill: Draws<D>["fill"],
+): View {
+  return apply(randomOp, parameters, { dtype, shape, fill } as Draws<NumericDType>);
 }
