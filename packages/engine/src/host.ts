@@ -1,5 +1,5 @@
 // How a routine reaches memory. Each access says whether it reads or writes, and is refused outside a routine.
-import type { ProductKernel } from "@ndkit/kernels";
+import { cached, type ProductKernel } from "@ndkit/kernels";
 import type { DType, NumericDType, TypedArrayOf } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import { describeDense } from "./descriptor.ts";
@@ -40,6 +40,17 @@ export interface Plane {
   readonly offset: number;
   readonly strides: readonly [row: number, column: number];
 }
+
+const NO_STACK: Dims = [];
+
+const productOperands = cached(({ type }: ProductKernel) =>
+  [0, 1, 2].map((slot) => ({
+    descriptor: describeDense(type, NO_STACK),
+    slot,
+    byteOffset: 0,
+    isWritten: slot === 2,
+  })),
+);
 
 export const host = {
   allocate(dtype: DType, shape: Dims): View {
@@ -83,19 +94,34 @@ export const host = {
 
   /**
    * Updates `c` with `a × b`, on the device. A factorisation makes thousands of products that differ in shape, so
-   * this makes no plan. The items of each row of `c` must lie in order, and no length may be 0.
+   * this makes no plan. The items of each row of `c` must lie in order.
+   *
+   * @param lengths The rows, the depth and the columns, none of which may be 0.
+   * @param planes `a`, `b` and `c`.
    */
-  multiply(
-    kernel: ProductKernel,
-    [rows, depth, columns]: Dims,
-    [a, b, c]: readonly Plane[],
-    update: Update,
-  ): void {
+  multiply(kernel: ProductKernel, lengths: Dims, planes: readonly Plane[], update: Update): void {
     checkInRoutine();
-    const descriptor = describeDense(kernel.type, []);
-    const frame = [a, b, c].map(({ storage, offset }) => new View(descriptor, storage, offset));
-    const operands = frame.map((_, slot) => ({ descriptor, slot, byteOffset: 0, isWritten: slot === 2 }));
+    const operands = productOperands(kernel);
+    const { descriptor } = operands[0];
+    const a = planes[0];
+    const b = planes[1];
+    const c = planes[2];
+    const frame = [
+      new View(descriptor, a.storage, a.offset),
+      new View(descriptor, b.storage, b.offset),
+      new View(descriptor, c.storage, c.offset),
+    ];
     const strides = [a.strides, b.strides, c.strides] as const;
-    hostDevice().gemm({ kernel, stack: [], rows, depth, columns, strides, update }).run(frame, operands);
+    hostDevice()
+      .gemm({
+        kernel,
+        stack: NO_STACK,
+        rows: lengths[0],
+        depth: lengths[1],
+        columns: lengths[2],
+        strides,
+        update,
+      })
+      .run(frame, operands);
   },
 };
