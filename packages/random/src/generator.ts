@@ -1,5 +1,6 @@
-import { asarray, NDArray, type Operand, take } from "@ndkit/ndarray";
-import type { Option } from "@ndkit/ndarray/internal";
+import { gatherAlong, type View } from "@ndkit/engine";
+import { NDArray, type Operand } from "@ndkit/ndarray";
+import { type Option, toView, viewOf } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkInteger,
@@ -249,11 +250,11 @@ export class Generator {
     const count = countIn(x);
     if (count !== undefined) {
       axisOption(op, options, 1);
-      return this.#order(op, checkInteger(op, "count", count, 0));
+      return new NDArray(this.#order(op, checkInteger(op, "count", count, 0)));
     }
-    const source = asarray(x);
+    const source = toView(op, x);
     const axis = axisOption(op, options, source.ndim);
-    return take(source, this.#order(op, source.shape[axis]), { axis });
+    return this.#permuted(op, source, axis);
   }
 
   /** Reorders an array along one axis, in place. */
@@ -264,13 +265,15 @@ export class Generator {
     }
     const axis = axisOption(op, options, x.ndim);
     // NumPy draws nothing for an empty array, however long the axis.
-    if (x.size > 0) x.assign(take(x, this.#order(op, x.shape[axis]), { axis }));
+    if (x.size > 0) x.assign(this.#permuted(op, viewOf(x), axis));
   }
 
-  #order(op: string, count: number): NDArray<"int32"> {
-    return new NDArray(
-      drawn("int32", checkShape(op, count), [], (order) => fillPermutation(this.#bits, order)),
-    );
+  #order(op: string, count: number): View {
+    return drawn("int32", checkShape(op, count), [], (order) => fillPermutation(this.#bits, order));
+  }
+
+  #permuted(op: string, source: View, axis: number): NDArray {
+    return new NDArray(gatherAlong(op, source, axis, this.#order(op, source.shape[axis])));
   }
 }
 

@@ -3,16 +3,16 @@
 import {
   along,
   apply,
+  broadcastView,
+  castView,
   composite,
   copyInto,
   copyView,
   describeDense,
   immediate,
-  iota,
-  mapInto,
+  mapAuxiliary,
   mapRow,
   ops,
-  rowMapping,
   type View,
 } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
@@ -30,7 +30,7 @@ import {
   type OrderedScalar,
   unwrapScalar,
 } from "@ndkit/primitives";
-import { checkLimits, type Dims, normalizeAxes, span } from "@ndkit/shape";
+import { checkLimits, normalizeAxes, span } from "@ndkit/shape";
 
 /** The options of {@link fftfreq} and {@link rfftfreq}. */
 export interface FftfreqOptions {
@@ -46,8 +46,6 @@ export interface FftshiftOptions {
   readonly axes?: number | readonly number[] | null;
 }
 
-const emptyView = (dtype: DType, shape: Dims) => apply(ops.empty, [], describeDense(dtype, shape));
-
 interface Frequencies {
   readonly op: string;
   readonly n: number;
@@ -60,20 +58,18 @@ interface Frequencies {
 const frequenciesOp = composite("fftfreq", ([scale], { op, n, isHalf, dtype, hasStep }: Frequencies) => {
   if (dtypeInfo[checkDType(op, dtype)].kind !== "float")
     throw new DTypeError(`${op}: expected a float dtype, received ${dtype}`);
-  const result = emptyView(dtype, checkLimits(op, [isHalf ? Math.floor(n / 2) + 1 : n]));
-  const fill = (part: View, first: number) => {
-    const cycles = iota(part.size, immediate("int32", first), immediate("int32", 1));
-    if (hasStep) mapInto(part, rowMapping("multiply", "float64"), [cycles, scale]);
-    else
-      mapInto(part, rowMapping("divide", "float64"), [
-        mapRow("divide", "float64", cycles, immediate("float64", n)),
-        scale,
-      ]);
-  };
-  const firstNegative = isHalf ? result.size : Math.ceil(n / 2);
-  fill(along(result, 0, span(0, firstNegative)), 0);
-  fill(along(result, 0, span(firstNegative)), firstNegative - result.size);
-  return result;
+  const length = isHalf ? Math.floor(n / 2) + 1 : n;
+  const number = (value: number) => immediate("float64", value);
+  const steps = broadcastView(op, hasStep ? scale : number(1), checkLimits(op, [length]));
+  const items = mapAuxiliary(
+    "frequency",
+    "float64",
+    steps,
+    number(isHalf ? length : Math.ceil(n / 2)),
+    number(n),
+  );
+  const divide = (a: View, b: View) => mapRow("divide", "float64", a, b);
+  return castView(hasStep ? items : divide(divide(items, number(n)), scale), dtype);
 });
 
 function frequencies(op: string, n: number, options: FftfreqOptions | undefined, isHalf: boolean): NDArray {
@@ -132,7 +128,7 @@ function defineShift(op: string, round: (x: number) => number) {
     if (axes.length === 0) return copyView(whole);
     let view = whole;
     for (let first = 0; first < axes.length; first += AXES_PER_SWEEP) {
-      const target = emptyView(view.dtype, view.shape);
+      const target = apply(ops.empty, [], describeDense(view.dtype, view.shape));
       copyRolled(target, view, axes.slice(first, first + AXES_PER_SWEEP), (length) => round(length / 2));
       view = target;
     }

@@ -2,8 +2,10 @@
 // scale and round once.
 
 import {
+  apply,
   asParts,
   castView,
+  composite,
   copyView,
   immediate,
   mapInto,
@@ -81,11 +83,18 @@ const HEADROOM = 2 ** 96;
 const partsOf = (view: View) => asParts(reshapeView(view, [view.size]));
 
 /** Scales in place, as real numbers, since a complex product would turn an infinite part into NaN in the other. */
+const scaleOp = composite(
+  "scale",
+  ([view, factor]) => {
+    const parts = partsOf(view);
+    mapInto(parts, rowMapping("multiply", "float64"), [parts, factor]);
+    return view;
+  },
+  { writes: true },
+);
+
 function scale(view: View, factor: number): View {
-  if (factor === 1) return view;
-  const parts = partsOf(view);
-  mapInto(parts, rowMapping("multiply", "float64"), [parts, immediate("float64", factor)]);
-  return view;
+  return factor === 1 ? view : apply(scaleOp, [view, immediate("float64", factor)], undefined);
 }
 
 interface Call {

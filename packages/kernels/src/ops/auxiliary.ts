@@ -66,6 +66,17 @@ export const auxiliaryRows = {
     body: ({ index }, start: Value, step: Value) =>
       select(index.equal(0), start, index.convert(start.type).multiply(step).add(start)),
   },
+  /** The frequency of each item of a spectrum. Those from `firstNegative` on count back from `length`. */
+  frequency: {
+    dtypes: ["float64"],
+    inputs: ["own", "own", "own"],
+    result: "own",
+    isIndexed: true,
+    body({ index }, step: Value, firstNegative: Value, length: Value) {
+      const place = index.convert(step.type);
+      return select(place.less(firstNegative), place, place.subtract(length)).multiply(step);
+    },
+  },
   position: {
     dtypes: ["int32", "int64", "float64"],
     inputs: ["own", "own"],

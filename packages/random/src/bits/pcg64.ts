@@ -27,6 +27,9 @@ function split(value: bigint): number[] {
   return [0n, 32n, 64n, 96n].map((shift) => Number(BigInt.asIntN(32, value >> shift)));
 }
 
+/** The top 53 bits of a draw, as a multiple of 2^-53. */
+const fractionOf = (low: number, high: number) => (high >>> 0) * 2 ** -32 + (low >>> 11) * 2 ** -53;
+
 /** Everything that decides the bits to come. */
 export interface Pcg64State {
   readonly state: bigint;
@@ -96,7 +99,7 @@ export class Pcg64 {
   /** A multiple of 2^-53 in [0, 1). */
   nextDouble(): number {
     const low = this.nextLow();
-    return (this.high >>> 0) * 2 ** -32 + (low >>> 11) * 2 ** -53;
+    return fractionOf(low, this.high);
   }
 
   /** A multiple of 2^-24 in [0, 1). */
@@ -112,12 +115,19 @@ export class Pcg64 {
     offset: number,
     scale: number,
   ): void {
-    let i = start;
     const isBulk = items instanceof Float64Array && end - start > MAX_BLOCK;
-    while (isBulk ? this.next < this.block.length : i < end) items[i++] = offset + scale * this.nextDouble();
-    if (!isBulk) return;
-    offsetAndScale.set([offset, scale]);
-    this.#run(items, i, end - i);
+    for (let i = start; ; this.#refill()) {
+      const { block } = this;
+      let { next } = this;
+      for (; i < end && next < block.length; i++, next += 2)
+        items[i] = offset + scale * fractionOf(block[next], block[next + 1]);
+      this.next = next;
+      if (i === end) return;
+      if (!isBulk) continue;
+      offsetAndScale.set([offset, scale]);
+      this.#run(items, i, end - i);
+      return;
+    }
   }
 
   #refill(): void {

@@ -1,6 +1,7 @@
 // Checks a request for a sample, and chooses how to pick it.
-import { castView, type View } from "@ndkit/engine";
-import { asarray, NDArray, type Operand, take } from "@ndkit/ndarray";
+import { castView, gatherAlong, type View } from "@ndkit/engine";
+import { NDArray, type Operand } from "@ndkit/ndarray";
+import { toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkFlag,
@@ -95,8 +96,9 @@ export function chooseItems(
   options?: ChoiceOptions & { readonly axis?: number },
 ): NDArray {
   checkOptions(op, options, [...COMMON_OPTIONS, "axis"]);
-  const source = asarray(x);
+  const source = toView(op, x);
   const axis = normalizeAxis(op, options?.axis ?? 0, source.ndim);
   checkLimits(op, source.shape.toSpliced(axis, 1, ...resultShape(op, options?.shape, [])));
-  return take(source, new NDArray(pickPositions(bits, source.shape[axis], options)), { axis });
+  const positions = castView(pickPositions(bits, source.shape[axis], options), "int32");
+  return new NDArray(gatherAlong(op, source, axis, positions));
 }
