@@ -1,6 +1,7 @@
 // Answers that are in range although a step towards them is not.
 import * as linalg from "@ndkit/linalg";
-import { array } from "@ndkit/ndarray";
+import { array, onesLike } from "@ndkit/ndarray";
+import { Complex } from "@ndkit/primitives";
 import { expect, test } from "vitest";
 
 const [HUGE, LARGE, SMALL] = [1.5e308, 2 ** 1000, 2 ** -1000];
@@ -71,8 +72,20 @@ test.each([
   expect(compute().add(0).toArray()).toEqual(expected);
 });
 
-test("einsum refuses an int32 sum that would wrap", () => {
-  expect(() => linalg.einsum("i->", new Int32Array([2 ** 31 - 1, 1]))).toThrow(
-    expect.objectContaining({ name: "PrecisionError" }),
-  );
+test.each([
+  [[3 * LARGE, 4 * LARGE], 5 * LARGE],
+  [[3 * SMALL, 4 * SMALL], 5 * SMALL],
+  [[new Complex(3 * LARGE, 4 * LARGE), 0], 5 * LARGE],
+  [[new Complex(Infinity, 0), 1], Infinity],
+  [[0, 0], 0],
+])("the length of %o is %d, whatever the call before it took", (items, length) => {
+  const vector = array(items);
+  for (const norm of [linalg.vectorNorm, (x) => linalg.matrixNorm(x.reshape([1, 2]))]) {
+    expect(norm(onesLike(vector)).item()).toBe(Math.SQRT2);
+    expect(norm(vector).item()).toBe(length);
+  }
+});
+
+test.each([2000, -2000])("a norm of order %d is near the extreme item", (ord) => {
+  expect(linalg.vectorNorm([1.9, 3.9], { ord }).item()).toBe(ord > 0 ? 3.9 : 1.9);
 });

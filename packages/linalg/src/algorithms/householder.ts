@@ -5,6 +5,7 @@ import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
 import { conjugate, hypot, magnitude, ONE, over, scalar, scaled, ZERO } from "../matrix/scalar.ts";
 import { newMatrix, withScratch } from "../matrix/scratch.ts";
+import { reflectInLoops, suitsLoops } from "../matrix/unblocked.ts";
 
 const WIDE_PANEL = 48;
 const NARROW_PANEL = 8;
@@ -91,26 +92,40 @@ export class Reflectors {
     return triangle;
   }
 
-  /** Multiplies `target` by all of them at once, or by their adjoint. */
-  #applyTogether(target: Matrix, isAdjoint: boolean): void {
+  /** Multiplies `target`, which stands for the rows from `j` down, by reflector `j` or by its adjoint. */
+  reflect(j: number, target: Matrix, isAdjoint: boolean): void {
     if (target.columns === 0) return;
+    if (suitsLoops(target)) {
+      reflectInLoops(target, this.vectors, j, this.weights.real(j, 0));
+      return;
+    }
     withScratch(() => {
-      let amounts = productOf(this.vectors.adjoint, target);
-      if (this.count === 1) {
-        const weight = this.weights.get(0, 0);
-        multiplyBy(amounts, isAdjoint ? conjugate(weight) : weight);
-      } else {
-        const triangle = this.#triangle();
-        amounts = productOf(isAdjoint ? triangle.adjoint : triangle, amounts);
-      }
-      subtractProduct(target, this.vectors, amounts);
+      const v = this.vector(j);
+      const weight = this.weights.get(j, 0);
+      const amounts = productOf(v.adjoint, target);
+      multiplyBy(amounts, isAdjoint ? conjugate(weight) : weight);
+      subtractProduct(target, v, amounts);
+    });
+  }
+
+  /** As {@link reflect}, with up to `width` reflectors from `j` on at once. */
+  #reflectBlock(j: number, width: number, target: Matrix, isAdjoint: boolean): void {
+    if (width === 1 || j + 1 === this.count) {
+      this.reflect(j, target, isAdjoint);
+      return;
+    }
+    withScratch(() => {
+      const block = this.part(j, width);
+      const amounts = productOf(block.vectors.adjoint, target);
+      const triangle = block.#triangle();
+      subtractProduct(target, block.vectors, productOf(isAdjoint ? triangle.adjoint : triangle, amounts));
     });
   }
 
   #applyBackwards(target: Matrix, isIdentity: boolean): void {
     const width = panelWidth(target.columns);
     for (let j = (Math.ceil(this.count / width) - 1) * width; j >= 0; j -= width) {
-      this.part(j, width).#applyTogether(target.block(j, isIdentity ? j : 0), false);
+      this.#reflectBlock(j, width, target.block(j, isIdentity ? j : 0), false);
     }
   }
 
@@ -122,7 +137,7 @@ export class Reflectors {
   /** `target = Qᴴ × target` */
   applyAdjoint(target: Matrix): void {
     const width = panelWidth(target.columns);
-    for (let j = 0; j < this.count; j += width) this.part(j, width).#applyTogether(target.block(j, 0), true);
+    for (let j = 0; j < this.count; j += width) this.#reflectBlock(j, width, target.block(j, 0), true);
   }
 
   /** Writes the first columns of Q, at least one for each reflector. */

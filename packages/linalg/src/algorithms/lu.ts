@@ -4,6 +4,7 @@ import { copy, copyOf, divideBy, rowOfLargest, swapRows } from "../matrix/entrie
 import type { Matrix } from "../matrix/matrix.ts";
 import { subtractProduct } from "../matrix/product.ts";
 import { withScratch } from "../matrix/scratch.ts";
+import { eliminateInLoops, suitsLoops } from "../matrix/unblocked.ts";
 import { halve, substitute, UNIT_LOWER, UPPER } from "./triangular.ts";
 
 const LEAF_COLUMNS = 16;
@@ -13,6 +14,10 @@ const LEAF_COLUMNS = 16;
  * The panel begins at row and column `from` of the whole matrix.
  */
 function eliminateColumns(panel: Matrix, pivots: number[], from: number): void {
+  if (suitsLoops(panel)) {
+    eliminateInLoops(panel, pivots, from);
+    return;
+  }
   for (let j = 0; j < panel.columns; j++) {
     const column = panel.column(j, j);
     if (j > 0) subtractProduct(column, panel.block(j, 0, column.rows, j), panel.block(0, j, j, 1));

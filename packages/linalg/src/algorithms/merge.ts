@@ -14,6 +14,9 @@ const TOP = 0;
 const BOTH = 1;
 const BOTTOM = 2;
 
+/** Up to this many values, an insertion sort is done before `sort` has set itself up. */
+const MAX_INSERTED = 24;
+
 export interface Halves {
   /** The values of the halves, at most about 1. They are replaced by those of the whole. */
   readonly values: Float64Array;
@@ -67,7 +70,13 @@ function deflate({ values, z, split, right, left }: Halves) {
 export function ascendingOrder(values: Float64Array): number[] {
   const order: number[] = [];
   for (let j = 0; j < values.length; j++) order.push(j);
-  return order.sort((a, b) => values[a] - values[b]);
+  if (values.length > MAX_INSERTED) return order.sort((a, b) => values[a] - values[b]);
+  for (let j = 1; j < values.length; j++) {
+    let place = j;
+    for (; place > 0 && values[order[place - 1]] > values[j]; place--) order[place] = order[place - 1];
+    order[place] = j;
+  }
+  return order;
 }
 
 /** A copy whose row `j` is row `order[j]` times its factor, and whose columns have length 1. */

@@ -2,11 +2,13 @@
 //
 // Each step changes the rest of the matrix by outer products. Those are saved up and applied many at a time
 // (Dongarra, Hammarling and Sorensen), which leaves only matrix–vector products for the steps themselves.
+// For a small matrix or corner that does not pay, and each reflector is applied at once, as in LAPACK's `sytd2` and its kin.
 import { clear, copy, multiplyBy } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, subtractProduct } from "../matrix/product.ts";
 import { type Scalar, scaled, times } from "../matrix/scalar.ts";
 import { newDoubles, newMatrix, withScratch } from "../matrix/scratch.ts";
+import { suitsLoops } from "../matrix/unblocked.ts";
 import { Reflectors } from "./householder.ts";
 
 const MAX_SAVED = 32;
@@ -69,11 +71,17 @@ class Deferred {
     const left = this.#base.columns - y.rows;
     copy(this.#left.column(this.#saved.count, top), x);
     copy(this.#right.column(this.#saved.count, left), y);
-    if (++this.#saved.count < this.#left.columns) return;
+    if (++this.#saved.count === this.#left.columns) this.flush(top, left);
+  }
+
+  /** Brings the bottom right corner of the base up to date. */
+  flush(top: number, left: number): void {
+    const { count } = this.#saved;
+    const corner = this.#base.block(top, left);
     subtractProduct(
-      this.#base.block(top, left),
-      this.#left.block(top, 0),
-      this.#right.block(left, 0).adjoint,
+      corner,
+      this.#left.block(top, 0, corner.rows, count),
+      this.#right.block(left, 0, corner.columns, count).adjoint,
     );
     this.#saved.count = 0;
   }
@@ -90,6 +98,17 @@ const newBand = (size: number): Band => ({
   offDiagonal: newDoubles(size).fill(0),
 });
 
+/**
+ * Makes reflector `j` from the first column of `block`, and applies its adjoint to the others. Returns the one entry
+ * that it would leave in the first column, which is not changed.
+ */
+function annihilate(reflectors: Reflectors, j: number, block: Matrix): number {
+  copy(reflectors.vector(j), block.column(0));
+  const entry = reflectors.generate(j);
+  reflectors.reflect(j, block.block(0, 1), true);
+  return entry;
+}
+
 /** Subtracts `v wᴴ + w vᴴ`, where `w = p − (τ pᴴv / 2) v` and `p = τ A v`. */
 function reflectBothSides(a: Deferred, v: Matrix, weight: Scalar): void {
   const w = a.cornerTimes(v.rows, v);
@@ -101,19 +120,35 @@ function reflectBothSides(a: Deferred, v: Matrix, weight: Scalar): void {
   a.subtract(w, v);
 }
 
+/** How many steps on `a` are deferred, after which the corner that is left suits plain loops. */
+function deferredSteps(a: Matrix): number {
+  let steps = 0;
+  while (steps < a.columns - 1 && !suitsLoops(a.block(steps, steps))) steps++;
+  return steps;
+}
+
 /** Finds `a = Q T Qᴴ` for a Hermitian `a`, which is used up. The reflectors of Q begin at the second row. */
 export function tridiagonalize(a: Matrix): { band: Band; q: Reflectors } {
   const size = a.rows;
   const band = newBand(size);
   const q = Reflectors.create(size - 1, size - 1, a.isComplex);
-  const rest = Deferred.of(a);
-  const column = newMatrix(size, 1, a.isComplex);
-  for (let j = 0; j < size; j++) {
-    band.diagonal[j] = rest.readColumn(column.block(j, 0), j).real(0, 0);
+  const steps = deferredSteps(a);
+  if (steps > 0) {
+    const rest = Deferred.of(a);
+    const column = newMatrix(size, 1, a.isComplex);
+    for (let j = 0; j < steps; j++) {
+      band.diagonal[j] = rest.readColumn(column.block(j, 0), j).real(0, 0);
+      const v = copy(q.vector(j), column.block(j + 1, 0));
+      band.offDiagonal[j] = q.generate(j);
+      withScratch(() => reflectBothSides(rest, v, q.weights.get(j, 0)));
+    }
+    rest.flush(steps, steps);
+  }
+  for (let j = steps; j < size; j++) {
+    band.diagonal[j] = a.real(j, j);
     if (j === size - 1) break;
-    const v = copy(q.vector(j), column.block(j + 1, 0));
-    band.offDiagonal[j] = q.generate(j);
-    withScratch(() => reflectBothSides(rest, v, q.weights.get(j, 0)));
+    band.offDiagonal[j] = annihilate(q, j, a.block(j + 1, j));
+    q.reflect(j, a.block(j + 1, j + 1).adjoint, true);
   }
   return { band, q };
 }
@@ -138,16 +173,23 @@ export function bidiagonalize(a: Matrix): { band: Band; q: Reflectors; p: Reflec
   const band = newBand(columns);
   const q = Reflectors.create(rows, columns, isComplex);
   const p = Reflectors.create(columns - 1, columns - 1, isComplex);
-  const rest = Deferred.of(a);
-  const { adjoint } = rest;
-  for (let j = 0; j < columns; j++) {
-    rest.readColumn(q.vector(j), j);
-    band.diagonal[j] = q.generate(j);
-    if (j === columns - 1) break;
-    reflectRows(adjoint, columns - j - 1, q, j);
-    adjoint.readColumn(p.vector(j), j);
-    band.offDiagonal[j] = p.generate(j);
-    reflectRows(rest, rows - j - 1, p, j);
+  const steps = deferredSteps(a);
+  if (steps > 0) {
+    const rest = Deferred.of(a);
+    const { adjoint } = rest;
+    for (let j = 0; j < steps; j++) {
+      rest.readColumn(q.vector(j), j);
+      band.diagonal[j] = q.generate(j);
+      reflectRows(adjoint, columns - j - 1, q, j);
+      adjoint.readColumn(p.vector(j), j);
+      band.offDiagonal[j] = p.generate(j);
+      reflectRows(rest, rows - j - 1, p, j);
+    }
+    rest.flush(steps, steps);
+  }
+  for (let j = steps; j < columns; j++) {
+    band.diagonal[j] = annihilate(q, j, a.block(j, j));
+    if (j < columns - 1) band.offDiagonal[j] = annihilate(p, j, a.block(j, j + 1).adjoint);
   }
   return { band, q, p };
 }
@@ -157,6 +199,15 @@ export function reduceToHessenberg(a: Matrix): { h: Matrix; q: Reflectors } {
   const { rows: size, isComplex } = a;
   const h = newMatrix(size, size, isComplex);
   const q = Reflectors.create(size - 1, size - 1, isComplex);
+  if (suitsLoops(a)) {
+    copy(h, a);
+    for (let j = 0; j < size - 1; j++) {
+      const entry = annihilate(q, j, h.block(j + 1, j));
+      clear(h.column(j, j + 1)).setReal(0, 0, entry);
+      q.reflect(j, h.block(0, j + 1).adjoint, true);
+    }
+    return { h, q };
+  }
   const rest = Deferred.of(a);
   const { adjoint } = rest;
   const padded = newMatrix(size, 1, isComplex);

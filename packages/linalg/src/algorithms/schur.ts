@@ -118,9 +118,10 @@ export class SchurIteration {
     for (let column = low; column < high - 1; column++) {
       const lowest = Math.min(column + bulge + 1, high);
       for (let row = lowest; row > column + 1; row--) {
-        rotation.generateComplex(h.get(row - 1, column), h.get(row, column));
+        if (h.isComplex) rotation.generateComplex(h.get(row - 1, column), h.get(row, column));
+        else rotation.generate(h.real(row - 1, column), h.real(row, column));
         this.#rotate(row - 1, column, Math.min(lowest + 1, high));
-        h.set(row, column, ZERO);
+        h.setReal(row, column, 0);
       }
     }
   }

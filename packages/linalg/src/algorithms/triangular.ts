@@ -1,6 +1,7 @@
 import { divideBy } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { subtractProduct } from "../matrix/product.ts";
+import { substituteInLoops } from "../matrix/unblocked.ts";
 
 /** Which triangle of a matrix is read. A unit triangle has ones on its diagonal, whatever is stored there. */
 export interface Triangle {
@@ -12,6 +13,8 @@ export const UNIT_LOWER: Triangle = { isUpper: false, isUnit: true };
 export const UPPER: Triangle = { isUpper: true, isUnit: false };
 
 const LEAF_ROWS = 8;
+/** Longer rows are quicker by products. */
+const MAX_LOOPED_COLUMNS = 128;
 
 /** About half of `size`, rounded so that the smallest blocks of a recursion come out whole. */
 export function halve(size: number, leaf: number): number {
@@ -31,7 +34,9 @@ function substituteRows(a: Matrix, b: Matrix, { isUpper, isUnit }: Triangle): vo
 /** Replaces `b` with the solution of `a × x = b`. */
 export function substitute(a: Matrix, b: Matrix, triangle: Triangle): void {
   if (a.rows <= LEAF_ROWS) {
-    substituteRows(a, b, triangle);
+    if (b.columns <= MAX_LOOPED_COLUMNS && !b.isComplex)
+      substituteInLoops(a, b, triangle.isUpper, triangle.isUnit);
+    else substituteRows(a, b, triangle);
     return;
   }
   const half = halve(a.rows, LEAF_ROWS);

@@ -18,6 +18,8 @@ interface Wide {
   readonly exponent: number;
 }
 
+const isNearOne = (x: number) => Math.abs(x) >= 1 / RANGE && Math.abs(x) <= RANGE;
+
 function widen(fraction: Scalar, exponent: number): Wide {
   const size = Math.max(Math.abs(fraction.re), Math.abs(fraction.im));
   if (size > RANGE && size < Infinity) return widen(scaled(fraction, 1 / RANGE), exponent + 1);
@@ -27,6 +29,12 @@ function widen(fraction: Scalar, exponent: number): Wide {
 
 /** From the LU factors of a matrix whose rows were divided by `units`. */
 function productOfPivots(a: Matrix, pivots: readonly number[], units: RowUnits): Wide {
+  if (units === undefined && !a.isComplex) {
+    let plain = 1;
+    for (let i = 0; i < a.rows && isNearOne(plain); i++)
+      plain *= pivots[i] === i ? a.real(i, i) : -a.real(i, i);
+    if (isNearOne(plain)) return { fraction: scalar(plain), exponent: 0 };
+  }
   let product: Wide = { fraction: ONE, exponent: 0 };
   for (const unit of units ?? []) {
     const { fraction, exponent } = widen(scalar(unit), product.exponent);

@@ -41,14 +41,26 @@ export class GivensRotation {
 
   /** Multiplies two rows by this rotation, in the columns from `from` up to `to`. */
   rotateRows(a: Matrix, first: number, second: number, from: number, to: number): void {
-    const [x, y] = [a.indexOf(first, from), a.indexOf(second, from)];
-    this.#rotate(a, x, y, a.columnStride, to - from, this.#imaginarySine);
+    this.#rotate(
+      a,
+      a.indexOf(first, from),
+      a.indexOf(second, from),
+      a.columnStride,
+      to - from,
+      this.#imaginarySine,
+    );
   }
 
   /** Multiplies two columns by this rotation's adjoint, in the rows from `from` up to `to`. */
   rotateColumns(a: Matrix, first: number, second: number, from = 0, to = a.rows): void {
-    const [x, y] = [a.indexOf(from, first), a.indexOf(from, second)];
-    this.#rotate(a, x, y, a.rowStride, to - from, -this.#imaginarySine);
+    this.#rotate(
+      a,
+      a.indexOf(from, first),
+      a.indexOf(from, second),
+      a.rowStride,
+      to - from,
+      -this.#imaginarySine,
+    );
   }
 
   #rotate(

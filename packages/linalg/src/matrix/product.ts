@@ -7,7 +7,7 @@ import { isNative, type Matrix } from "./matrix.ts";
 import { newMatrix } from "./scratch.ts";
 
 /** The multiplications that a loop does in the time that it takes to reach each backend. */
-const CALL_COST = { native: 400, wasm: 8000 };
+const CALL_COST = { native: 800, wasm: 8000 };
 /** WebAssembly works on copies, which pay only if each entry is used this many times. */
 const MIN_WASM_REUSE = 4;
 
