@@ -45,7 +45,8 @@ function equalizeNorms(a: Matrix): Float64Array {
   for (let pass = 0, hasChanged = true; hasChanged && pass < MAX_PASSES; pass++) {
     hasChanged = false;
     for (let i = 0; i < a.rows; i++) {
-      const [column, row] = [norm(a.column(i)), norm(a.row(i))];
+      const column = norm(a.column(i));
+      const row = norm(a.row(i));
       if (column === 0 || row === 0 || (column < 2 * row && row < 2 * column)) continue;
       const wanted = factors[i] * powerOfTwoNear(Math.sqrt(row) / Math.sqrt(column));
       const factor = Math.min(Math.max(wanted, 1 / MAX_FACTOR), MAX_FACTOR) / factors[i];

@@ -32,9 +32,9 @@ function triangularVectors(triangle: Matrix, values: Matrix): Matrix {
       const gap = minus(value, values.get(i, 0));
       // Equal eigenvalues are moved apart by no more than rounding could have moved them.
       const leastGap = Math.max(Number.EPSILON * magnitude(value), NEGLIGIBLE);
-      const entry = over(vectors.get(i, j), magnitude(gap) < leastGap ? scalar(leastGap) : gap);
-      vectors.set(i, j, entry);
-      if (magnitude(entry) > MAX_ENTRY) scale(vectors.column(j), 1 / magnitude(entry));
+      vectors.set(i, j, over(vectors.get(i, j), magnitude(gap) < leastGap ? scalar(leastGap) : gap));
+      const entrySize = vectors.magnitude(i, j);
+      if (entrySize > MAX_ENTRY) scale(vectors.column(j), 1 / entrySize);
     }
   }
   return vectors;
@@ -43,8 +43,11 @@ function triangularVectors(triangle: Matrix, values: Matrix): Matrix {
 /** Gives a vector length 1, with its largest entry real and positive. */
 function standardize(vector: Matrix, isReal: boolean): void {
   let largest = 0;
-  for (let i = 1; i < vector.rows; i++) {
-    if (vector.magnitude(i, 0) > vector.magnitude(largest, 0)) largest = i;
+  for (let i = 1, most = vector.magnitude(0, 0); i < vector.rows; i++) {
+    const size = vector.magnitude(i, 0);
+    if (!(size > most)) continue;
+    most = size;
+    largest = i;
   }
   multiplyBy(vector, conjugate(phase(vector.get(largest, 0))));
   for (let i = 0; i < vector.rows; i++) {

@@ -30,7 +30,9 @@ const rotation = new GivensRotation();
 
 /** The eigenvalues of the 2 × 2 block at `i`. `offset` is the first less the block's last entry. */
 function blockEigenvalues(h: Matrix, i: number): { first: Scalar; second: Scalar; offset: Scalar } {
-  const [above, below, last] = [h.get(i, i + 1), h.get(i + 1, i), h.get(i + 1, i + 1)];
+  const above = h.get(i, i + 1);
+  const below = h.get(i + 1, i);
+  const last = h.get(i + 1, i + 1);
   const halfGap = scaled(minus(h.get(i, i), last), 0.5);
   const size = magnitude(halfGap) + Math.sqrt(magnitude(above)) * Math.sqrt(magnitude(below));
   const unit = isSafeSquare(size * size) ? 1 : powerOfTwoNear(size);
@@ -82,7 +84,9 @@ export class SchurIteration {
   }
 
   #chooseShift(sweeps: number): Scalar {
-    const [h, low, high] = [this.#h, this.#low, this.#high];
+    const h = this.#h;
+    const low = this.#low;
+    const high = this.#high;
     if (sweeps % STALL !== 0) return blockEigenvalues(h, high - 1).second;
     const isAtTop = sweeps % (2 * STALL) === 0;
     const [corner, row] = isAtTop ? [low, low + 1] : [high, high - 1];
@@ -92,7 +96,8 @@ export class SchurIteration {
 
   /** The non-zero start of the first column of `H − shift`, or of its product with `H − conj(shift)`, up to scale. */
   #firstColumn(shift: Scalar): Scalar[] {
-    const [h, i] = [this.#h, this.#low];
+    const h = this.#h;
+    const i = this.#low;
     if (h.isComplex || shift.im === 0) return [minus(h.get(i, i), shift), h.get(i + 1, i)];
     const gap = h.real(i, i) - shift.re;
     const size = Math.abs(gap) + Math.abs(shift.im) + Math.abs(h.real(i + 1, i));
@@ -106,7 +111,9 @@ export class SchurIteration {
 
   /** Makes a bulge at the top of the block, and chases it off the bottom. */
   #sweep(shift: Scalar): void {
-    const [h, low, high] = [this.#h, this.#low, this.#high];
+    const h = this.#h;
+    const low = this.#low;
+    const high = this.#high;
     const start = this.#firstColumn(shift);
     const bulge = start.length - 1;
     if (bulge === 2) {

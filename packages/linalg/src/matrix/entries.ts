@@ -112,14 +112,16 @@ export function multiplyBy(a: Matrix, factor: Scalar): void {
  */
 export function divideBy(vector: Matrix, divisor: Scalar): void {
   const a = downwards(vector);
-  if (a.isComplex) {
+  if (divisor.im !== 0) {
     for (let i = 0; i < a.rows; i++) a.set(i, 0, over(a.get(i, 0), divisor));
     return;
   }
-  const { memory, rows, rowStride } = a;
+  const { memory, rows, rowStride, imaginary } = a;
   const { data } = memory;
   const { re } = divisor;
   for (let i = 0, at = a.offset; i < rows; i++, at += rowStride) data[at] /= re;
+  if (imaginary !== 0)
+    for (let i = 0, at = a.offset + imaginary; i < rows; i++, at += rowStride) data[at] /= re;
 }
 
 /** The row of a column's first entry that is largest by `|re| + |im|`. */

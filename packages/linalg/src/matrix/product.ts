@@ -97,16 +97,15 @@ function accumulate(c: Matrix, a: Matrix, b: Matrix, direction: 1 | -1): void {
   if (a.columns === 0) return;
   multiplyPlanes(c, c.offset, a, a.offset, b, b.offset, direction);
   if (!c.isComplex) return;
-  const [cImaginary, aImaginary, bImaginary] = [
-    c.offset + c.imaginary,
-    a.offset + a.imaginary,
-    b.offset + b.imaginary,
-  ];
-  const signed = (sign: number) => (sign * direction) as Update;
-  if (a.isComplex) multiplyPlanes(c, cImaginary, a, aImaginary, b, b.offset, signed(a.sign * c.sign));
-  if (b.isComplex) multiplyPlanes(c, cImaginary, a, a.offset, b, bImaginary, signed(b.sign * c.sign));
+  const cImaginary = c.offset + c.imaginary;
+  const aImaginary = a.offset + a.imaginary;
+  const bImaginary = b.offset + b.imaginary;
+  if (a.isComplex)
+    multiplyPlanes(c, cImaginary, a, aImaginary, b, b.offset, (direction * a.sign * c.sign) as Update);
+  if (b.isComplex)
+    multiplyPlanes(c, cImaginary, a, a.offset, b, bImaginary, (direction * b.sign * c.sign) as Update);
   if (a.isComplex && b.isComplex)
-    multiplyPlanes(c, c.offset, a, aImaginary, b, bImaginary, signed(-a.sign * b.sign));
+    multiplyPlanes(c, c.offset, a, aImaginary, b, bImaginary, (-direction * a.sign * b.sign) as Update);
 }
 
 /** `c -= a × b` */

@@ -29,10 +29,12 @@ export const scaled = ({ re, im }: Scalar, factor: number) => scalar(re * factor
 
 /** Smith's method, which squares nothing. */
 export function over(a: Scalar, b: Scalar): Scalar {
-  if (Math.abs(b.re) < Math.abs(b.im)) return over(scalar(a.im, -a.re), scalar(b.im, -b.re));
-  const ratio = b.im / b.re;
-  const divisor = b.re + b.im * ratio;
-  return scalar((a.re + a.im * ratio) / divisor, (a.im - a.re * ratio) / divisor);
+  const isSteep = Math.abs(b.re) < Math.abs(b.im);
+  const ratio = isSteep ? b.re / b.im : b.im / b.re;
+  const divisor = isSteep ? b.im + b.re * ratio : b.re + b.im * ratio;
+  const re = isSteep ? a.im + a.re * ratio : a.re + a.im * ratio;
+  const im = isSteep ? a.im * ratio - a.re : a.im - a.re * ratio;
+  return scalar(re / divisor, im / divisor);
 }
 
 /** `a / |a|`, and 1 for 0. */

@@ -48,7 +48,7 @@ export class Stack {
 
   protected constructor(shape: Dims, dtype: NumericDType, first: Matrix, matrixStride: number) {
     this.shape = shape;
-    this.count = sizeOf(shape);
+    this.count = asInteger(sizeOf(shape));
     this.rows = first.rows;
     this.columns = first.columns;
     this.dtype = dtype;
