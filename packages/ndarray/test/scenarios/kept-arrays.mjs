@@ -1,0 +1,73 @@
+// Loops that keep some of their results. Prints the MiB that are live, and how far the peak rose above a bare import.
+import * as nd from "@ndkit/ndarray";
+import { holdsOnly, peakMiB } from "./measure.mjs";
+
+let state = 1;
+function randomBelow(limit) {
+  state = (state * 48271) % (2 ** 31 - 1);
+  return state % limit;
+}
+
+function afterTemporaries(x, count) {
+  for (let i = 0; i < count; i++) x = x.add(1);
+  return x;
+}
+
+function bytes() {
+  const x = nd.zeros(1e8, { dtype: "uint8" });
+  x.reshape([-1, 250]).assign(nd.arange(250, { dtype: "uint8" }));
+  return x;
+}
+
+const everyFourth = () => nd.tile([true, false, false, false], 2.5e7);
+
+/** Each gives what it keeps. */
+const loops = {
+  embeddings() {
+    const x = nd.zeros(384, { dtype: "float32" });
+    return Array.from({ length: 20_000 }, () => afterTemporaries(x, 33));
+  },
+  sums() {
+    const x = nd.ones(100);
+    return Array.from({ length: 300_000 }, () => x.multiply(2).sum());
+  },
+  window() {
+    const x = nd.zeros(1e6, { dtype: "float32" });
+    const recent = [];
+    for (let step = 0; step < 1200; step++) {
+      recent.push({ step, array: afterTemporaries(x, 3).add(step) });
+      if (recent.length > 40) recent.shift();
+    }
+    if (!recent.every(({ step, array }) => holdsOnly(array, step + 3))) throw new Error("a kept array changed");
+    return recent.map(({ array }) => array);
+  },
+  cache() {
+    const cache = new Array(200);
+    for (let step = 0; step < 6000; step++) {
+      const length = Math.ceil(2 ** (randomBelow(2000) / 100) * 1.7);
+      cache[step < 200 ? step : randomBelow(200)] = afterTemporaries(nd.ones(length, { dtype: "float32" }), 2);
+    }
+    return cache;
+  },
+  uniqueCounts() {
+    const x = bytes();
+    return [x, nd.uniqueCounts(x).counts];
+  },
+  put() {
+    const [x, mask] = [bytes(), everyFourth()];
+    return [x.put([mask], 0), mask];
+  },
+  index() {
+    const [x, mask] = [bytes(), everyFourth()];
+    return [x, mask, x.index(mask)];
+  },
+};
+
+const [name, objects = 0] = process.argv.slice(2);
+const others = Array.from({ length: Number(objects) }, (_, i) => ({ i }));
+const bare = peakMiB();
+const before = process.cpuUsage();
+const kept = loops[name]();
+const { user, system } = process.cpuUsage(before);
+const live = kept.reduce((sum, array) => sum + array.nbytes, 0) / 2 ** 20;
+console.log(JSON.stringify({ live, rise: peakMiB() - bare, seconds: (user + system) / 1e6, others: others.length }));
