@@ -2,7 +2,7 @@
 import "./methods.ts";
 
 export { applyRow } from "./functions/elementwise/call.ts";
-export { readFactors, readInputs } from "./functions/products/factors.ts";
+export { readInputs } from "./functions/products/factors.ts";
 export { defineReduction, describeReduction, type Reduction } from "./functions/reductions/reduction.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
 export { uncheckedViewOf, viewOf } from "./ndarray.ts";

@@ -16,13 +16,6 @@ export interface ProductOptions {
   readonly dtype?: DType;
 }
 
-/** The operands of a product, and their common dtype, to which they can be cast. */
-export function readFactors(op: string, a: Operand, b: Operand): [View, View, NumericDType] {
-  const sources = [toSource(op, a), toSource(op, b)];
-  const dtype = numericDType(op, commonDType(op, sources));
-  return [readyFor(op, sources[0], dtype), readyFor(op, sources[1], dtype), dtype];
-}
-
 /** The operands as arrays. JavaScript values take the dtype that was asked for, or else the common one. */
 export function readInputs(op: string, a: Operand, b: Operand, requested: DType | undefined): View[] {
   const sources = [toSource(op, a), toSource(op, b)];
