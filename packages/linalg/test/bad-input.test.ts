@@ -1,4 +1,5 @@
-import { apply } from "@ndkit/engine";
+import { apply, host } from "@ndkit/engine";
+import { productKernels } from "@ndkit/kernels";
 import { expect, test } from "vitest";
 import { iterateBidiagonal, iterateTridiagonal } from "../src/algorithms/band-iteration.ts";
 import { SchurIteration } from "../src/algorithms/schur.ts";
@@ -227,6 +228,10 @@ test("an iteration that cannot converge ends", () => {
     new SchurIteration(h, undefined).run(newMatrix(4, 1, true));
   });
   fails(() => apply(schur, [], undefined), "ConvergenceError", "did not converge");
+});
+
+test("the product that factorisations use is refused outside a routine", () => {
+  expect(() => host.multiply(productKernels.float64, [1, 1, 1], [], 0)).toThrow("only while a routine runs");
 });
 
 test("a square factor that memory cannot hold names the option that avoids it", () => {

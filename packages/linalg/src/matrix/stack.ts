@@ -147,14 +147,10 @@ export class Results extends Stack {
     const height = asInteger(rows);
     const width = asInteger(columns);
     const view = dtype === "float64" ? host.allocate(dtype, whole) : undefined;
-    const first = view
+    const all = view
       ? new Matrix(memoryOf(view), 0, height, width, width, 1, 0)
-      : newMatrix(width, asInteger(rows * sizeOf(shape)), isComplexDType(dtype), width).transpose.block(
-          0,
-          0,
-          height,
-        );
-    super(shape, dtype, first, rows * columns);
+      : newMatrix(width, asInteger(rows * sizeOf(shape)), isComplexDType(dtype), width).transpose;
+    super(shape, dtype, all.block(0, 0, height), rows * columns);
     this.#shape = whole;
     this.#view = view;
   }
