@@ -67,15 +67,30 @@ export function substituteInLoops(a: Matrix, b: Matrix, isUpper: boolean, isUnit
     const i = isUpper ? rows - 1 - solved : solved;
     const first = isUpper ? i + 1 : 0;
     const factors = a.indexOf(i, first);
-    const divisor = triangle[a.indexOf(i, i)];
-    for (
-      let j = 0, at = b.indexOf(i, 0), known = b.indexOf(first, 0);
-      j < columns;
-      j++, at += across, known += across
-    ) {
-      const rest = data[at] - dot(triangle, factors, step, data, known, down, solved);
-      data[at] = isUnit ? rest : rest / divisor;
+    const divisor = isUnit ? 1 : triangle[a.indexOf(i, i)];
+    let at = b.indexOf(i, 0);
+    let known = b.indexOf(first, 0);
+    let j = 0;
+    // Four columns share each factor, and do not wait for each other's sums.
+    for (; j + 4 <= columns; j += 4, at += 4 * across, known += 4 * across) {
+      let sum0 = 0;
+      let sum1 = 0;
+      let sum2 = 0;
+      let sum3 = 0;
+      for (let k = 0, p = factors, q = known; k < solved; k++, p += step, q += down) {
+        const factor = triangle[p];
+        sum0 += factor * data[q];
+        sum1 += factor * data[q + across];
+        sum2 += factor * data[q + 2 * across];
+        sum3 += factor * data[q + 3 * across];
+      }
+      data[at] = (data[at] - sum0) / divisor;
+      data[at + across] = (data[at + across] - sum1) / divisor;
+      data[at + 2 * across] = (data[at + 2 * across] - sum2) / divisor;
+      data[at + 3 * across] = (data[at + 3 * across] - sum3) / divisor;
     }
+    for (; j < columns; j++, at += across, known += across)
+      data[at] = (data[at] - dot(triangle, factors, step, data, known, down, solved)) / divisor;
   }
 }
 
