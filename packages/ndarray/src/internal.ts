@@ -2,7 +2,7 @@
 import "./methods.ts";
 
 export { applyRow } from "./functions/elementwise/call.ts";
-export { readFactors } from "./functions/products/factors.ts";
+export { readInputs } from "./functions/products/factors.ts";
 export { defineReduction, describeReduction, type Reduction } from "./functions/reductions/reduction.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
 export { uncheckedViewOf, viewOf } from "./ndarray.ts";
@@ -15,3 +15,4 @@ export { scalarView } from "./values/items.ts";
 export { inSafeUnits, unitsOf } from "./values/norms.ts";
 export { commonDType, isRecord, readyFor, toSource, toView } from "./values/operands.ts";
 export { type Params, paramsOf } from "./values/options.ts";
+export { overflowError } from "./values/overflow.ts";

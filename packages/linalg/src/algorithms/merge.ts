@@ -1,9 +1,9 @@
 // The step of divide and conquer that joins two solved halves, which a vector z couples.
 import { copy, gatherColumns } from "../matrix/entries.ts";
+import { GivensRotation } from "../matrix/givens.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { setProduct } from "../matrix/product.ts";
-import { Rotation } from "../matrix/rotation.ts";
-import { newMatrix, withTemporaries } from "../matrix/temporaries.ts";
+import { newMatrix, withScratch } from "../matrix/scratch.ts";
 import { SecularEquation } from "./secular.ts";
 
 /** The problem is scaled so that its norm is about 1. */
@@ -13,6 +13,9 @@ const TOLERANCE = 2 * Number.EPSILON;
 const TOP = 0;
 const BOTH = 1;
 const BOTTOM = 2;
+
+/** Up to this many values, an insertion sort is done before `sort` has set itself up. */
+const MAX_INSERTED = 24;
 
 export interface Halves {
   /** The values of the halves, at most about 1. They are replaced by those of the whole. */
@@ -29,7 +32,7 @@ export interface Halves {
   readonly left?: Matrix;
 }
 
-const rotation = new Rotation();
+const rotation = new GivensRotation();
 
 /**
  * Sets aside the values that are already those of the whole: any whose z is negligible, and all but one of any
@@ -51,9 +54,9 @@ function deflate({ values, z, split, right, left }: Halves) {
     if (Math.abs(z[j]) <= TOLERANCE) {
       finished.push(j);
     } else if (previous !== undefined && values[j] - values[previous] <= TOLERANCE) {
-      z[previous] = rotation.aim(z[previous], z[j]);
-      rotation.turnColumns(right, previous, j);
-      if (left !== undefined && previous !== joint) rotation.turnColumns(left, previous, j);
+      z[previous] = rotation.generate(z[previous], z[j]);
+      rotation.rotateColumns(right, previous, j);
+      if (left !== undefined && previous !== joint) rotation.rotateColumns(left, previous, j);
       if (reach[previous] !== reach[j]) reach[previous] = BOTH;
       finished.push(j);
     } else {
@@ -67,7 +70,13 @@ function deflate({ values, z, split, right, left }: Halves) {
 export function ascendingOrder(values: Float64Array): number[] {
   const order: number[] = [];
   for (let j = 0; j < values.length; j++) order.push(j);
-  return order.sort((a, b) => values[a] - values[b]);
+  if (values.length > MAX_INSERTED) return order.sort((a, b) => values[a] - values[b]);
+  for (let j = 1; j < values.length; j++) {
+    let place = j;
+    for (; place > 0 && values[order[place - 1]] > values[j]; place--) order[place] = order[place - 1];
+    order[place] = j;
+  }
+  return order;
 }
 
 /** A copy whose row `j` is row `order[j]` times its factor, and whose columns have length 1. */
@@ -110,7 +119,7 @@ export function merge(halves: Halves): void {
   const topOnly = kept.filter((j) => reach[j] === TOP).length;
   const inTop = kept.filter((j) => reach[j] !== BOTTOM).length;
   const update = (basis: Matrix, factors?: Float64Array) =>
-    withTemporaries(() => {
+    withScratch(() => {
       const mixture = unitColumns(vectors, grouped, factors);
       const old = gatherColumns(newMatrix(basis.rows, columns.length), basis, columns);
       const below = basis.rows - split;

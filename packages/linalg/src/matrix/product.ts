@@ -4,10 +4,10 @@ import { host, type Update } from "@ndkit/engine";
 import { productKernels } from "@ndkit/kernels";
 import { clear } from "./entries.ts";
 import { isNative, type Matrix } from "./matrix.ts";
-import { newMatrix } from "./temporaries.ts";
+import { newMatrix } from "./scratch.ts";
 
 /** The multiplications that a loop does in the time that it takes to reach each backend. */
-const CALL_COST = { native: 400, wasm: 8000 };
+const CALL_COST = { native: 800, wasm: 8000 };
 /** WebAssembly works on copies, which pay only if each entry is used this many times. */
 const MIN_WASM_REUSE = 4;
 
@@ -86,7 +86,7 @@ function multiplyPlanes(
     host.multiply(
       productKernels.float64,
       [rows, a.columns, columns],
-      [a.place(aAt), b.place(bAt), c.place(cAt)],
+      [a.planeAt(aAt), b.planeAt(bAt), c.planeAt(cAt)],
       update,
     );
   else multiplyInLoops(c, cAt, a, aAt, b, bAt, update);
@@ -97,16 +97,15 @@ function accumulate(c: Matrix, a: Matrix, b: Matrix, direction: 1 | -1): void {
   if (a.columns === 0) return;
   multiplyPlanes(c, c.offset, a, a.offset, b, b.offset, direction);
   if (!c.isComplex) return;
-  const [cImaginary, aImaginary, bImaginary] = [
-    c.offset + c.imaginary,
-    a.offset + a.imaginary,
-    b.offset + b.imaginary,
-  ];
-  const signed = (sign: number) => (sign * direction) as Update;
-  if (a.isComplex) multiplyPlanes(c, cImaginary, a, aImaginary, b, b.offset, signed(a.sign * c.sign));
-  if (b.isComplex) multiplyPlanes(c, cImaginary, a, a.offset, b, bImaginary, signed(b.sign * c.sign));
+  const cImaginary = c.offset + c.imaginary;
+  const aImaginary = a.offset + a.imaginary;
+  const bImaginary = b.offset + b.imaginary;
+  if (a.isComplex)
+    multiplyPlanes(c, cImaginary, a, aImaginary, b, b.offset, (direction * a.sign * c.sign) as Update);
+  if (b.isComplex)
+    multiplyPlanes(c, cImaginary, a, a.offset, b, bImaginary, (direction * b.sign * c.sign) as Update);
   if (a.isComplex && b.isComplex)
-    multiplyPlanes(c, c.offset, a, aImaginary, b, bImaginary, signed(-a.sign * b.sign));
+    multiplyPlanes(c, c.offset, a, aImaginary, b, bImaginary, (-direction * a.sign * b.sign) as Update);
 }
 
 /** `c -= a × b` */
