@@ -262,6 +262,13 @@ importers:
       ndkit:
         specifier: workspace:*
         version: link:../ndkit
+    devDependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
 
   packages/demo:
     dependencies:

@@ -1,7 +1,7 @@
 import type { Storage } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import { isRecord, uncheckedViewOf } from "@ndkit/ndarray/internal";
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { runFused } from "./interception.ts";
 
@@ -29,6 +29,7 @@ function storagesOf(result: unknown): Storage[] {
  * distance(array([3, 5]), array([4, 12])).toArray(); // => [5, 13]
  */
 export function fuse<F extends (...args: Unknown[]) => unknown>(f: F): F {
+  checkArity("fuse", arguments, 1);
   if (typeof f !== "function") throw new ArgumentError(`fuse: expected a function, received ${describe(f)}`);
   return function (this: unknown, ...args) {
     return runFused(() => f.apply(this, args), storagesOf);

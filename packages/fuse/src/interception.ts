@@ -1,11 +1,13 @@
 // Takes over the operations that can wait, for as long as a function runs.
 import {
+  apply,
   describeDense,
   type Interceptor,
   intercept,
   Mapping,
   mappedShape,
   ops,
+  routine,
   Storage,
   View,
 } from "@ndkit/engine";
@@ -60,6 +62,10 @@ function deferringTo(batch: Batch, minItems: number): Interceptor {
   };
 }
 
+const finish = routine("fuse", (_, { batch, needed }: { batch: Batch; needed: Storage[] }) =>
+  batch.run(needed),
+);
+
 /** Calls `f` with its operations fused. `storagesOf` says which arrays its result holds. */
 export function runFused<Result>(
   f: () => Result,
@@ -78,6 +84,6 @@ export function runFused<Result>(
   } finally {
     isFusing = false;
     intercept(outer);
-    batch.run(needed);
+    apply(finish, [], { batch, needed });
   }
 }

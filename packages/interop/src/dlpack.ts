@@ -13,7 +13,7 @@ import {
   placeOf,
   pointerAt,
 } from "@ndkit/pointer/internal";
-import { ArgumentError, dtypeInfo, LimitError } from "@ndkit/primitives";
+import { ArgumentError, checkArity, dtypeInfo, LimitError } from "@ndkit/primitives";
 import { checkShape, MAX_AXES } from "@ndkit/shape";
 import {
   CPU,
@@ -59,6 +59,7 @@ function deleteExported(address: bigint): void {
  */
 export function toDLPack(array: NDArray): DLManagedTensorVersioned {
   const op = "toDLPack";
+  checkArity(op, arguments, 1);
   const { bytes, dtype, shape, strides, offset, isReadOnly } = shareWithC(op, array);
   deleter ??= openLoanDeleter(op, deleteExported);
   // One block has the struct, then the shape, then the strides.
@@ -178,6 +179,7 @@ function flagsOf(op: string, tensor: Managed): bigint {
  */
 export function fromDLPack(source: Pointer | bigint): NDArray {
   const op = "fromDLPack";
+  checkArity(op, arguments, 1);
   const { tensor, remove } = takeOver(
     op,
     typeof source === "bigint" ? new Pointer(source) : checkPointer(op, source),

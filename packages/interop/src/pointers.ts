@@ -1,7 +1,15 @@
 import type { NDArray } from "@ndkit/ndarray";
 import { type Deallocator, Pointer, type PointerTo } from "@ndkit/pointer";
 import { adopt, checkDeallocator, checkPointer, placeOf, pointerClassOf } from "@ndkit/pointer/internal";
-import { ArgumentError, checkDType, checkOptions, type DType, describe, dtypeInfo } from "@ndkit/primitives";
+import {
+  ArgumentError,
+  checkArity,
+  checkDType,
+  checkOptions,
+  type DType,
+  describe,
+  dtypeInfo,
+} from "@ndkit/primitives";
 import { checkShape, type Dims, formatShape, resolveShape, ShapeError, sizeOf } from "@ndkit/shape";
 import { arrayHolding, contiguousBytes, itemsAt } from "./sharing.ts";
 import { numericDType } from "./storage.ts";
@@ -55,6 +63,7 @@ function checkStrides(op: string, strides: unknown, shape: Dims): void {
  */
 export function fromPointer(source: Pointer | bigint, options?: FromPointerOptions): NDArray {
   const op = "fromPointer";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["dtype", "shape", "strides", "deleter"]);
   const pointer = typeof source === "bigint" ? new Pointer(source) : checkPointer(op, source);
   const { dtype: named = placeOf(pointer).dtype, strides, deleter } = options ?? {};
@@ -89,6 +98,7 @@ export function fromPointer(source: Pointer | bigint, options?: FromPointerOptio
  * matrix.toArray(); // => [[0, 0], [7, 0]]
  */
 export function toPointer<D extends DType>(array: NDArray<D>): PointerTo<D> {
+  checkArity("toPointer", arguments, 1);
   const { view, dtype } = contiguousBytes("toPointer", array);
   return new Pointer(view).getPointer(pointerClassOf(dtype)) as PointerTo<D>;
 }

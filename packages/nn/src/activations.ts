@@ -8,7 +8,7 @@ import {
   type Typed,
   toSource,
 } from "@ndkit/ndarray/internal";
-import { checkChoice, checkOptions, type DType, isInexact } from "@ndkit/primitives";
+import { checkArity, checkChoice, checkOptions, type DType, isInexact } from "@ndkit/primitives";
 import { readReals } from "./arguments.ts";
 import type { FloatFunction } from "./typing.ts";
 
@@ -43,6 +43,7 @@ export function relu<const X extends Operand, D extends DType = never, Out exten
   options?: Typed<ElementwiseOptions, D, Out>,
 ): Result<Or<D, DTypeOf<X>>, ShapeOf<X>, Out> {
   const op = "relu";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, OPTIONS);
   // `false` is the one zero that promotes no dtype.
   return applyRow(op, "maximum", [readReals(op, x), toSource(op, false)], options);
@@ -55,7 +56,8 @@ export function relu<const X extends Operand, D extends DType = never, Out exten
  * import { sigmoid } from "@ndkit/nn";
  * sigmoid([-Infinity, 0, 1000]).toArray(); // => [0, 0.5, 1]
  */
-export const sigmoid: FloatFunction<ElementwiseOptions> = (x, options) => {
+export const sigmoid: FloatFunction<ElementwiseOptions> = function (x, options) {
+  checkArity("sigmoid", arguments, 2);
   checkOptions("sigmoid", options, OPTIONS);
   return applyCurve("sigmoid", "sigmoid", x, options);
 };
@@ -67,7 +69,8 @@ export const sigmoid: FloatFunction<ElementwiseOptions> = (x, options) => {
  * import { erf } from "@ndkit/nn";
  * erf(1).item().toFixed(6); // => "0.842701"
  */
-export const erf: FloatFunction<ElementwiseOptions> = (x, options) => {
+export const erf: FloatFunction<ElementwiseOptions> = function (x, options) {
+  checkArity("erf", arguments, 2);
   checkOptions("erf", options, OPTIONS);
   return applyCurve("erf", "erf", x, options);
 };
@@ -80,8 +83,9 @@ export const erf: FloatFunction<ElementwiseOptions> = (x, options) => {
  * gelu(1).item().toFixed(5); // => "0.84134"
  * gelu(1, { approximate: "tanh" }).item().toFixed(5); // => "0.84119"
  */
-export const gelu: FloatFunction<GeluOptions> = (x, options) => {
+export const gelu: FloatFunction<GeluOptions> = function (x, options) {
   const op = "gelu";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["approximate", ...OPTIONS]);
   const { approximate = "none" } = options ?? {};
   checkChoice(op, "approximate", approximate, ["none", "tanh"]);

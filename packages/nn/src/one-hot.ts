@@ -20,7 +20,7 @@ import {
   scalarView,
   type Typed,
 } from "@ndkit/ndarray/internal";
-import { checkDType, checkInteger, checkOptions, type DType } from "@ndkit/primitives";
+import { checkArity, checkDType, checkInteger, checkOptions, type DType } from "@ndkit/primitives";
 import { allAxes, checkLimits, IndexError, normalizeAxis } from "@ndkit/shape";
 import { readReals } from "./arguments.ts";
 
@@ -91,6 +91,7 @@ export function oneHot<D extends DType = never>(
   classes?: number | null,
   options?: Typed<OneHotOptions, D>,
 ): Result<Or<D, "int32">> {
+  checkArity("oneHot", arguments, 3);
   checkOptions(op, options, OPTIONS);
   const view = readReals(op, labels);
   const params = { classes: classes ?? countClasses(view), dtype: options?.dtype, axis: options?.axis };

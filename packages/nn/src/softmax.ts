@@ -18,6 +18,7 @@ import {
 } from "@ndkit/engine";
 import { NDArray, type ReduceOptions } from "@ndkit/ndarray";
 import { defineReduction, paramsOf, type ReduceFunction, toView } from "@ndkit/ndarray/internal";
+import { checkArity } from "@ndkit/primitives";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "./along.ts";
 import { checkReals, floatDTypes } from "./arguments.ts";
 import type { FloatFunction } from "./typing.ts";
@@ -57,8 +58,10 @@ const softmaxOp = compositeAlong("softmax", {
  * import { softmax } from "@ndkit/nn";
  * softmax([[1000, 1000], [0, -Infinity]]).toArray(); // => [[0.5, 0.5], [1, 0]]
  */
-export const softmax: FloatFunction<SoftmaxOptions> = (x, options) =>
-  new NDArray(apply(softmaxOp, [toView("softmax", x)], paramsOf("softmax", options, OPTIONS)));
+export const softmax: FloatFunction<SoftmaxOptions> = function (x, options) {
+  checkArity("softmax", arguments, 2);
+  return new NDArray(apply(softmaxOp, [toView("softmax", x)], paramsOf("softmax", options, OPTIONS)));
+};
 
 const logSoftmaxOp = compositeAlong("logSoftmax", {
   compose(vectors) {
@@ -84,8 +87,12 @@ const logSoftmaxOp = compositeAlong("logSoftmax", {
  * import { logSoftmax } from "@ndkit/nn";
  * logSoftmax([1000, 0]).toArray(); // => [0, -1000]
  */
-export const logSoftmax: FloatFunction<SoftmaxOptions> = (x, options) =>
-  new NDArray(apply(logSoftmaxOp, [toView("logSoftmax", x)], paramsOf("logSoftmax", options, OPTIONS)));
+export const logSoftmax: FloatFunction<SoftmaxOptions> = function (x, options) {
+  checkArity("logSoftmax", arguments, 2);
+  return new NDArray(
+    apply(logSoftmaxOp, [toView("logSoftmax", x)], paramsOf("logSoftmax", options, OPTIONS)),
+  );
+};
 
 function logOfSum(vectors: Vectors): View {
   const { view, working } = vectors;

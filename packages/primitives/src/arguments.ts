@@ -25,7 +25,15 @@ function unknownKey(options: object, known: readonly string[]): string | undefin
  * @throws {@link ArgumentError} if any of `given` after the first `count` is not undefined.
  */
 export function checkArity(op: string, given: ArrayLike<unknown>, count: number): void {
-  for (let i = count; i < given.length; i++) if (given[i] !== undefined) throw surplus(op, given[i], count);
+  for (let i = count; i < given.length; i++) {
+    if (given[i] !== undefined && !(count === 1 && isVisit(given[0], given[1], given[2])))
+      throw surplus(op, given[i], count);
+  }
+}
+
+/** Whether these are what `map` and `filter` pass, as in `arrays.map(flatten)`. Nobody means them as arguments. */
+function isVisit(item: unknown, index: unknown, list: unknown): boolean {
+  return Array.isArray(list) && typeof index === "number" && Object.is(list[index], item);
 }
 
 function surplus(op: string, value: unknown, count: number): ArgumentError {

@@ -3,6 +3,7 @@ import { NDArray, type Operand } from "@ndkit/ndarray";
 import { type Option, toView, viewOf } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
+  checkArity,
   checkInteger,
   checkOptions,
   describe,
@@ -69,6 +70,7 @@ export class Generator {
    * Generator.fromJSON(JSON.parse(text)).random().item(); // => 0.7739560485559633
    */
   static fromJSON(json: GeneratorJSON): Generator {
+    checkArity("fromJSON", arguments, 1);
     const { bits, lineage, spawned } = readState("Generator.fromJSON", json);
     return new Generator(new Pcg64(bits), lineage, spawned);
   }
@@ -92,6 +94,7 @@ export class Generator {
    * defaultRng(42).spawn(2).map((child) => child.random().item()); // => [0.9167441575549085, 0.4674907799518424]
    */
   spawn(count: number): Generator[] {
+    checkArity("spawn", arguments, 1);
     checkInteger("spawn", "count", count, 0);
     const first = this.#spawned;
     if (count > MAX_SPAWN || first + count >= 2 ** 32) {
@@ -109,6 +112,7 @@ export class Generator {
     options?: DrawOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
     const op = "random";
+    checkArity(op, arguments, 1);
     checkOptions(op, options, ["shape", "dtype"]);
     const dtype = checkDTypeAmong(op, options?.dtype ?? "float64", ["float32", "float64"]);
     const bits = this.#bits;
@@ -123,6 +127,7 @@ export class Generator {
   uniform<D extends FloatDType = "float64", const S extends Size = never>(
     options?: UniformOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
+    checkArity("uniform", arguments, 1);
     return new NDArray(draw.uniform(this.#bits, options));
   }
 
@@ -136,6 +141,7 @@ export class Generator {
   normal<D extends FloatDType = "float64", const S extends Size = never>(
     options?: NormalOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
+    checkArity("normal", arguments, 1);
     return new NDArray(draw.normal(this.#bits, options));
   }
 
@@ -143,6 +149,7 @@ export class Generator {
   exponential<D extends FloatDType = "float64", const S extends Size = never>(
     options?: ExponentialOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
+    checkArity("exponential", arguments, 1);
     return new NDArray(draw.exponential(this.#bits, options));
   }
 
@@ -150,6 +157,7 @@ export class Generator {
   gamma<D extends FloatDType = "float64", const S extends Size = never>(
     options: GammaOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
+    checkArity("gamma", arguments, 1);
     return new NDArray(draw.gamma(this.#bits, options));
   }
 
@@ -157,6 +165,7 @@ export class Generator {
   beta<D extends FloatDType = "float64", const S extends Size = never>(
     options: BetaOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
+    checkArity("beta", arguments, 1);
     return new NDArray(draw.beta(this.#bits, options));
   }
 
@@ -168,6 +177,7 @@ export class Generator {
   binomial<D extends IntegerDType | FloatDType = "int64", const S extends Size = never>(
     options: BinomialOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
+    checkArity("binomial", arguments, 1);
     return new NDArray(draw.binomial(this.#bits, options));
   }
 
@@ -179,6 +189,7 @@ export class Generator {
   poisson<D extends IntegerDType | FloatDType = "int64", const S extends Size = never>(
     options?: PoissonOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
+    checkArity("poisson", arguments, 1);
     return new NDArray(draw.poisson(this.#bits, options));
   }
 
@@ -193,6 +204,7 @@ export class Generator {
   multivariateNormal<D extends FloatDType = "float64">(
     options: MultivariateNormalOptions<D>,
   ): NDArray<NoInfer<D>> {
+    checkArity("multivariateNormal", arguments, 1);
     return new NDArray(drawMultivariateNormal(this.#bits, options));
   }
 
@@ -207,6 +219,7 @@ export class Generator {
   integers<D extends WholeDType = "int64", const S extends Size = never>(
     options: IntegersOptions<D> & Option<"shape", S>,
   ): Drawn<D, S> {
+    checkArity("integers", arguments, 1);
     return new NDArray(drawIntegers(this.#bits, options));
   }
 
@@ -229,6 +242,7 @@ export class Generator {
    */
   choice(x: Operand, options?: ChoiceOptions & ShuffleOptions): NDArray;
   choice(x: Operand, options?: ChoiceOptions): NDArray {
+    checkArity("choice", arguments, 2);
     const count = countIn(x);
     return count === undefined
       ? chooseItems(this.#bits, x, options)
@@ -247,6 +261,7 @@ export class Generator {
   permutation(x: Operand, options?: ShuffleOptions): NDArray;
   permutation(x: Operand, options?: ShuffleOptions): NDArray {
     const op = "permutation";
+    checkArity(op, arguments, 2);
     const count = countIn(x);
     if (count !== undefined) {
       axisOption(op, options, 1);
@@ -260,6 +275,7 @@ export class Generator {
   /** Reorders an array along one axis, in place. */
   shuffle(x: NDArray, options?: ShuffleOptions): void {
     const op = "shuffle";
+    checkArity(op, arguments, 2);
     if (!(x instanceof NDArray)) {
       throw new ArgumentError(`${op}: expected an NDArray to change in place, received ${describe(x)}`);
     }
@@ -302,5 +318,6 @@ function seeded(lineage: Lineage): Generator {
  * defaultRng(42).random().item(); // => 0.7739560485559633
  */
 export function defaultRng(seed?: Seed): Generator {
+  checkArity("defaultRng", arguments, 1);
   return seeded({ entropy: entropyOf("defaultRng", seed), spawnKey: [] });
 }

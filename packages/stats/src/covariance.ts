@@ -14,6 +14,7 @@ import {
 } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
+  checkArity,
   checkFlag,
   checkOptions,
   type DType,
@@ -222,6 +223,7 @@ export function cov(x: Operand, options?: CovOptions): NDArray;
 /** The covariances of the variables of `x` followed by those of `y`. */
 export function cov(x: Operand, y: Operand | null, options?: Omit<CovOptions, "y">): NDArray;
 export function cov(x: Operand, second?: unknown, third?: unknown): NDArray {
+  checkArity("cov", arguments, 3);
   return applyCov(x, second, third);
 }
 
@@ -237,5 +239,6 @@ export function corrcoef(x: Operand, options?: CorrcoefOptions): NDArray;
 /** The correlations of the variables of `x` followed by those of `y`. */
 export function corrcoef(x: Operand, y: Operand | null, options?: Omit<CorrcoefOptions, "y">): NDArray;
 export function corrcoef(x: Operand, second?: unknown, third?: unknown): NDArray {
+  checkArity("corrcoef", arguments, 3);
   return applyCorrcoef(x, second, third);
 }

@@ -20,7 +20,7 @@ import {
   toView,
   viewOf,
 } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkOptions, describe, isComplexDType } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkOptions, describe, isComplexDType } from "@ndkit/primitives";
 import { type Promote, ShapeError } from "@ndkit/shape";
 import { checkAxes, checkReals, checkShapeIs } from "./arguments.ts";
 import { lastAtOrBefore } from "./search.ts";
@@ -109,6 +109,7 @@ export function interp<const X extends Operand, const F extends Operand>(
   fp: F,
   options?: InterpOptions,
 ): Result<Promote<DTypeOf<F>, "float64">, ShapeOf<X>> {
+  checkArity("interp", arguments, 4);
   checkOptions(op, options, OPTIONS);
   const { left = null, right = null, period = null } = options ?? {};
   const inputs = [toView(op, x), toView(op, xp), toView(op, fp)];

@@ -1,7 +1,14 @@
 // Chooses the device that serves the host's memory, at the first operation or when told to.
 import { limits } from "@ndkit/kernels";
 import type * as Native from "@ndkit/native";
-import { checkChoice, checkFlag, checkInteger, checkOptions, LimitError } from "@ndkit/primitives";
+import {
+  checkArity,
+  checkChoice,
+  checkFlag,
+  checkInteger,
+  checkOptions,
+  LimitError,
+} from "@ndkit/primitives";
 import { BackendError } from "../errors.ts";
 import { setRecycling } from "../memory/pool.ts";
 import type { BackendInfo, Device } from "./device.ts";
@@ -121,6 +128,7 @@ export function currentAddon(): Native.Addon | undefined {
  * ["native", "wasm"].includes(backend().name); // => true
  */
 export function backend(): BackendInfo {
+  checkArity("backend", arguments, 0);
   return { ...hostDevice().info };
 }
 
@@ -134,6 +142,7 @@ export function backend(): BackendInfo {
  * configure({ backend: "wasm" }).name; // => "wasm"
  */
 export function configure(settings: Settings): BackendInfo {
+  checkArity("configure", arguments, 1);
   checkOptions("configure", settings, ["backend", "isa", "threads", "recycle"]);
   const merged = { ...overrides, ...settings };
   current = select(merged);

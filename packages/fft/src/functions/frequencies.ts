@@ -19,6 +19,7 @@ import { NDArray, type Operand } from "@ndkit/ndarray";
 import { paramsOf, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
+  checkArity,
   checkDType,
   checkInteger,
   checkOptions,
@@ -93,11 +94,13 @@ function frequencies(op: string, n: number, options: FftfreqOptions | undefined,
  * fftfreq(4, { d: 0.5 }).toArray(); // => [0, 0.5, -1, -0.5]
  */
 export function fftfreq(n: number, options?: FftfreqOptions): NDArray {
+  checkArity("fftfreq", arguments, 2);
   return frequencies("fftfreq", n, options, false);
 }
 
 /** As {@link fftfreq}, for the `floor(n / 2) + 1` items of `rfft`. None is negative. */
 export function rfftfreq(n: number, options?: FftfreqOptions): NDArray {
+  checkArity("rfftfreq", arguments, 2);
   return frequencies("rfftfreq", n, options, true);
 }
 
@@ -151,10 +154,12 @@ const unshift = defineShift("ifftshift", Math.floor);
  * fftshift([0, 1, 2, -2, -1]).toArray(); // => [-2, -1, 0, 1, 2]
  */
 export function fftshift(x: Operand, options?: FftshiftOptions): NDArray {
+  checkArity("fftshift", arguments, 2);
   return shift(x, options);
 }
 
 /** The inverse of {@link fftshift}, from which it differs only at odd lengths. */
 export function ifftshift(x: Operand, options?: FftshiftOptions): NDArray {
+  checkArity("ifftshift", arguments, 2);
   return unshift(x, options);
 }

@@ -1,7 +1,9 @@
 // The transforms. Single precision and the 16-bit floats give complex64, and all else gives complex128.
+
 import { apply } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
+import { checkArity } from "@ndkit/primitives";
 import { type FftnOptions, type FftOptions, readManyAxes, readOneAxis } from "./options.ts";
 import { fftOp, type Transform } from "./run.ts";
 
@@ -38,21 +40,25 @@ function alongManyAxes(
  * [...fft([1, 2, 3, 4]).toTypedArray()]; // => [10, 0, -2, 2, -2, 0, -2, -2]
  */
 export function fft(x: Operand, options?: FftOptions): NDArray {
+  checkArity("fft", arguments, 2);
   return alongOneAxis("fft", { sign: -1 }, x, options);
 }
 
 /** The inverse of {@link fft}. */
 export function ifft(x: Operand, options?: FftOptions): NDArray {
+  checkArity("ifft", arguments, 2);
   return alongOneAxis("ifft", { sign: 1 }, x, options);
 }
 
 /** {@link fft} along several axes, by default all of them. */
 export function fftn(x: Operand, options?: FftnOptions): NDArray {
+  checkArity("fftn", arguments, 2);
   return alongManyAxes("fftn", { sign: -1 }, x, options);
 }
 
 /** The inverse of {@link fftn}. */
 export function ifftn(x: Operand, options?: FftnOptions): NDArray {
+  checkArity("ifftn", arguments, 2);
   return alongManyAxes("ifftn", { sign: 1 }, x, options);
 }
 
@@ -65,6 +71,7 @@ export function ifftn(x: Operand, options?: FftnOptions): NDArray {
  * rfft([0, 1, 0, -1]).abs().toArray(); // => [0, 2, 0]
  */
 export function rfft(x: Operand, options?: FftOptions): NDArray {
+  checkArity("rfft", arguments, 2);
   return alongOneAxis("rfft", { sign: -1, real: "input" }, x, options);
 }
 
@@ -76,25 +83,30 @@ export function rfft(x: Operand, options?: FftOptions): NDArray {
  * irfft(rfft([1, 2, 3, 4])).toArray(); // => [1, 2, 3, 4]
  */
 export function irfft(x: Operand, options?: FftOptions): NDArray {
+  checkArity("irfft", arguments, 2);
   return alongOneAxis("irfft", { sign: 1, real: "output" }, x, options);
 }
 
 /** {@link rfft} along the last of `axes`, and {@link fft} along the others. */
 export function rfftn(x: Operand, options?: FftnOptions): NDArray {
+  checkArity("rfftn", arguments, 2);
   return alongManyAxes("rfftn", { sign: -1, real: "input" }, x, options);
 }
 
 /** The inverse of {@link rfftn}. An odd number of samples along the last of `axes` needs `s`. */
 export function irfftn(x: Operand, options?: FftnOptions): NDArray {
+  checkArity("irfftn", arguments, 2);
   return alongManyAxes("irfftn", { sign: 1, real: "output" }, x, options);
 }
 
 /** The real spectrum of a signal with Hermitian symmetry, from its first half. `n` is as for {@link irfft}. */
 export function hfft(x: Operand, options?: FftOptions): NDArray {
+  checkArity("hfft", arguments, 2);
   return alongOneAxis("hfft", { sign: -1, real: "output" }, x, options);
 }
 
 /** The inverse of {@link hfft}: the first half of the signal that has this real spectrum. */
 export function ihfft(x: Operand, options?: FftOptions): NDArray {
+  checkArity("ihfft", arguments, 2);
   return alongOneAxis("ihfft", { sign: 1, real: "input" }, x, options);
 }

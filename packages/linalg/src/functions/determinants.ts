@@ -1,7 +1,7 @@
 import { apply, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
-import { realDType } from "@ndkit/primitives";
+import { checkArity, realDType } from "@ndkit/primitives";
 import type { Matrix } from "../matrix/matrix.ts";
 import { magnitude, ONE, phase, type Scalar, scalar, scaled, times, ZERO } from "../matrix/scalar.ts";
 import { scratchRoutine } from "../matrix/scratch.ts";
@@ -82,6 +82,7 @@ const detOp = scratchRoutine("det", ([view]) => {
  * det([[1, 2], [3, 4]]).item(); // => -2
  */
 export function det(x: Operand): NDArray {
+  checkArity("det", arguments, 1);
   return new NDArray(apply(detOp, [toView("det", x)], undefined));
 }
 
@@ -117,6 +118,7 @@ const slogdetOp = scratchRoutine("slogdet", ([view]) => {
  * Math.round(logabsdet.item() / Math.LN10); // => 400
  */
 export function slogdet(x: Operand): SlogdetResult {
+  checkArity("slogdet", arguments, 1);
   const [sign, logarithm] = apply(slogdetOp, [toView("slogdet", x)], undefined);
   return { sign: new NDArray(sign), logabsdet: new NDArray(logarithm) };
 }

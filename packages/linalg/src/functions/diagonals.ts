@@ -1,7 +1,7 @@
 import { apply, composite, type View, windowOf } from "@ndkit/engine";
 import { NDArray, type Operand, sum } from "@ndkit/ndarray";
 import { paramsOf, toView, viewOf } from "@ndkit/ndarray/internal";
-import { checkInteger, type DType } from "@ndkit/primitives";
+import { checkArity, checkInteger, type DType } from "@ndkit/primitives";
 import { checkMatrices } from "./operands.ts";
 
 /** The options of {@link diagonal}. */
@@ -36,6 +36,7 @@ const diagonalOp = composite("diagonal", ([view], options?: DiagonalOptions) =>
  * diagonal([[1, 2, 3], [4, 5, 6]], { offset: 1 }).toArray(); // => [2, 6]
  */
 export function diagonal(x: Operand, options?: DiagonalOptions): NDArray {
+  checkArity("diagonal", arguments, 2);
   const params = paramsOf("diagonal", options, ["offset"]);
   return new NDArray(apply(diagonalOp, [toView("diagonal", x)], params));
 }
@@ -58,6 +59,7 @@ const traceOp = composite("trace", ([view], options?: TraceOptions) =>
  * trace([[1, 2], [3, 4]]).item(); // => 5
  */
 export function trace(x: Operand, options?: TraceOptions): NDArray {
+  checkArity("trace", arguments, 2);
   const params = paramsOf("trace", options, ["offset", "dtype"]);
   return new NDArray(apply(traceOp, [toView("trace", x)], params));
 }

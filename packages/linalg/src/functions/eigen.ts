@@ -1,7 +1,14 @@
 import { apply, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
-import { checkChoice, checkOptions, type NumericDType, promoteTypes, realDType } from "@ndkit/primitives";
+import {
+  checkArity,
+  checkChoice,
+  checkOptions,
+  type NumericDType,
+  promoteTypes,
+  realDType,
+} from "@ndkit/primitives";
 import { decomposeGeneral } from "../algorithms/general.ts";
 import { decomposeHermitian } from "../algorithms/hermitian.ts";
 import { scratchRoutine } from "../matrix/scratch.ts";
@@ -64,6 +71,7 @@ const eigvalshOp = defineHermitian("eigvalsh", false);
  * eigenvectors.toArray(); // => [[0, 1], [1, 0]]
  */
 export function eigh(x: Operand, options?: EighOptions): EigResult {
+  checkArity("eigh", arguments, 2);
   const isUpper = readsUpper("eigh", options);
   return toResult(apply(eighOp, [toView("eigh", x)], isUpper));
 }
@@ -76,6 +84,7 @@ export function eigh(x: Operand, options?: EighOptions): EigResult {
  * eigvalsh([[2, 1], [1, 2]]).toArray(); // => [1, 3]
  */
 export function eigvalsh(x: Operand, options?: EighOptions): NDArray {
+  checkArity("eigvalsh", arguments, 2);
   const isUpper = readsUpper("eigvalsh", options);
   return new NDArray(apply(eigvalshOp, [toView("eigvalsh", x)], isUpper)[0]);
 }
@@ -109,6 +118,7 @@ const eigvalsOp = defineGeneral("eigvals", false);
  * eigenvectors.dtype; // => "complex128"
  */
 export function eig(x: Operand): EigResult {
+  checkArity("eig", arguments, 1);
   return toResult(apply(eigOp, [toView("eig", x)], undefined));
 }
 
@@ -121,5 +131,6 @@ export function eig(x: Operand): EigResult {
  * imag(eigvals([[0, -1], [1, 0]])).toArray(); // => [1, -1]
  */
 export function eigvals(x: Operand): NDArray {
+  checkArity("eigvals", arguments, 1);
   return new NDArray(apply(eigvalsOp, [toView("eigvals", x)], undefined)[0]);
 }

@@ -1,7 +1,7 @@
 import { apply } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
-import { checkChoice, checkFlag, checkOptions, realDType } from "@ndkit/primitives";
+import { checkArity, checkChoice, checkFlag, checkOptions, realDType } from "@ndkit/primitives";
 import { factorCholesky } from "../algorithms/cholesky.ts";
 import { factorQR } from "../algorithms/householder.ts";
 import { factorLU } from "../algorithms/lu.ts";
@@ -50,6 +50,7 @@ const choleskyOp = scratchRoutine("cholesky", ([view], upper: boolean) => {
  */
 export function cholesky(x: Operand, options?: CholeskyOptions): NDArray {
   const op = "cholesky";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["upper"]);
   const upper = checkFlag(op, "upper", options?.upper);
   return new NDArray(apply(choleskyOp, [toView(op, x)], upper));
@@ -98,6 +99,7 @@ const qrOp = scratchRoutine("qr", ([view], isComplete: boolean) => {
  */
 export function qr(x: Operand, options?: QROptions): QRResult {
   const op = "qr";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["mode"]);
   const mode = checkChoice(op, "mode", options?.mode ?? "reduced", ["reduced", "complete"]);
   const [q, r] = apply(qrOp, [toView(op, x)], mode === "complete");
@@ -167,6 +169,7 @@ const luOp = scratchRoutine("lu", ([view], pIndices: boolean) => {
  */
 export function lu(x: Operand, options?: LUOptions): LUResult {
   const op = "lu";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["pIndices"]);
   const pIndices = checkFlag(op, "pIndices", options?.pIndices);
   const [p, l, u] = apply(luOp, [toView(op, x)], pIndices);

@@ -20,6 +20,7 @@ import {
 } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
+  checkArity,
   checkChoice,
   checkOptions,
   type DType,
@@ -126,6 +127,7 @@ const vectorNormOp = composite("vectorNorm", ([view], options?: VectorNormOption
  * vectorNorm([3, -4], { ord: 1 }).item(); // => 7
  */
 export function vectorNorm(x: Operand, options?: VectorNormOptions): NDArray {
+  checkArity("vectorNorm", arguments, 2);
   const params = paramsOf("vectorNorm", options, ["axis", "keepdims", "ord"]);
   return new NDArray(apply(vectorNormOp, [toView("vectorNorm", x)], params));
 }
@@ -175,6 +177,7 @@ const matrixNormOp = composite("matrixNorm", ([view], options?: MatrixNormOption
  * matrixNorm([[1, -2], [3, 4]], { ord: 1 }).item(); // => 6
  */
 export function matrixNorm(x: Operand, options?: MatrixNormOptions): NDArray {
+  checkArity("matrixNorm", arguments, 2);
   const params = paramsOf("matrixNorm", options, ["keepdims", "ord"]);
   return new NDArray(apply(matrixNormOp, [toView("matrixNorm", x)], params));
 }
@@ -228,6 +231,7 @@ const condOp = composite("cond", (inputs, { p, dtype }: { p: MatrixOrder; dtype:
  */
 export function cond(x: Operand, options?: CondOptions): NDArray {
   const op = "cond";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["p"]);
   const p = checkChoice(op, "p", options?.p ?? 2, MATRIX_ORDERS);
   const view = checkMatrices(op, toView(op, x));

@@ -16,6 +16,7 @@ import {
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { commonDType, numericDType, paramsOf, readInputs, scalarView, toView } from "@ndkit/ndarray/internal";
 import {
+  checkArity,
   checkInteger,
   DTypeError,
   isComplexDType,
@@ -51,6 +52,7 @@ const outerOp = composite("outer", (factors) => {
  * outer([1, 2], [10, 100]).toArray(); // => [[10, 100], [20, 200]]
  */
 export function outer(a: Operand, b: Operand): NDArray {
+  checkArity("outer", arguments, 2);
   return new NDArray(apply(outerOp, readInputs("outer", a, b, undefined), undefined));
 }
 
@@ -103,6 +105,7 @@ const crossOp = composite("cross", (factors, options?: CrossOptions) => {
  * cross([1, 0, 0], [0, 1, 0]).toArray(); // => [0, 0, 1]
  */
 export function cross(a: Operand, b: Operand, options?: CrossOptions): NDArray {
+  checkArity("cross", arguments, 3);
   const params = paramsOf("cross", options, ["axis"]);
   return new NDArray(apply(crossOp, readInputs("cross", a, b, undefined), params));
 }
@@ -143,6 +146,7 @@ const kronOp = composite("kron", (factors) => {
  * kron([[1, 2]], [[1], [10]]).toArray(); // => [[1, 2], [10, 20]]
  */
 export function kron(a: Operand, b: Operand): NDArray {
+  checkArity("kron", arguments, 2);
   return new NDArray(apply(kronOp, readInputs("kron", a, b, undefined), undefined));
 }
 
@@ -176,6 +180,7 @@ const matrixPowerOp = composite("matrixPower", ([view], power: number) => {
  */
 export function matrixPower(x: Operand, n: number | bigint): NDArray {
   const op = "matrixPower";
+  checkArity(op, arguments, 2);
   const view = checkSquare(op, toView(op, x));
   const power = checkInteger(op, "n", typeof n === "bigint" ? Number(n) : n);
   return new NDArray(apply(matrixPowerOp, [power < 0 ? invert(op, view) : view], Math.abs(power)));

@@ -3,7 +3,7 @@
 import { apply, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
-import { checkFlag, checkOptions, realDType } from "@ndkit/primitives";
+import { checkArity, checkFlag, checkOptions, realDType } from "@ndkit/primitives";
 import { pseudoinvert } from "../algorithms/least-squares.ts";
 import { decomposeSingular, rankOf } from "../algorithms/svd.ts";
 import { scale } from "../matrix/entries.ts";
@@ -57,6 +57,7 @@ const svdOp = scratchRoutine("svd", ([view], isFull: boolean) => {
  */
 export function svd(x: Operand, options?: SVDOptions): SVDResult {
   const op = "svd";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["fullMatrices"]);
   const isFull = checkFlag(op, "fullMatrices", options?.fullMatrices, true);
   const [u, values, vh] = apply(svdOp, [toView(op, x)], isFull);
@@ -83,6 +84,7 @@ export function singularValuesOf(op: string, view: View): View {
  * svdvals([[0, 2], [3, 0]]).toArray(); // => [3, 2]
  */
 export function svdvals(x: Operand): NDArray {
+  checkArity("svdvals", arguments, 1);
   return new NDArray(singularValuesOf("svdvals", toView("svdvals", x)));
 }
 
@@ -118,6 +120,7 @@ const matrixRankOp = scratchRoutine("matrixRank", ([view, rtol]) => {
  */
 export function matrixRank(x: Operand, options?: RankOptions): NDArray {
   const op = "matrixRank";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["rtol"]);
   return new NDArray(
     apply(matrixRankOp, withTolerance(op, [toView(op, x)], "rtol", options?.rtol), undefined),
@@ -143,6 +146,7 @@ const pinvOp = scratchRoutine("pinv", ([view, rtol]) => {
  */
 export function pinv(x: Operand, options?: RankOptions): NDArray {
   const op = "pinv";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["rtol"]);
   return new NDArray(apply(pinvOp, withTolerance(op, [toView(op, x)], "rtol", options?.rtol), undefined));
 }

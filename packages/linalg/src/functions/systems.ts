@@ -2,7 +2,7 @@
 import { apply, broadcastView, reshapeView, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { commonDType, readInputs, toView } from "@ndkit/ndarray/internal";
-import { checkFlag, checkOptions, type NumericDType, realDType } from "@ndkit/primitives";
+import { checkArity, checkFlag, checkOptions, type NumericDType, realDType } from "@ndkit/primitives";
 import { broadcastPair, type Dims, formatShape, ShapeError } from "@ndkit/shape";
 import { fitLeastSquares } from "../algorithms/least-squares.ts";
 import { solveLU } from "../algorithms/lu.ts";
@@ -138,6 +138,7 @@ const solveOp = scratchRoutine("solve", ([a, b]) => {
  * solve([[2, 1], [1, 3]], [4, 7]).toArray(); // => [1, 2]
  */
 export function solve(a: Operand, b: Operand): NDArray {
+  checkArity("solve", arguments, 2);
   return new NDArray(apply(solveOp, readInputs("solve", a, b, undefined), undefined));
 }
 
@@ -171,6 +172,7 @@ const solveTriangularOp = scratchRoutine("solveTriangular", ([a, b], triangle: T
  */
 export function solveTriangular(a: Operand, b: Operand, options?: SolveTriangularOptions): NDArray {
   const op = "solveTriangular";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["lower", "unitDiagonal"]);
   const isUpper = !checkFlag(op, "lower", options?.lower);
   const isUnit = checkFlag(op, "unitDiagonal", options?.unitDiagonal);
@@ -208,6 +210,7 @@ export function invert(op: string, view: View, allowsSingular = false): View {
  * inv([[2, 1], [1, 1]]).toArray(); // => [[1, -1], [-1, 2]]
  */
 export function inv(x: Operand): NDArray {
+  checkArity("inv", arguments, 1);
   return new NDArray(invert("inv", toView("inv", x)));
 }
 
@@ -261,6 +264,7 @@ const lstsqOp = scratchRoutine("lstsq", ([a, given, rcond]) => {
  */
 export function lstsq(a: Operand, b: Operand, options?: LstsqOptions): LstsqResult {
   const op = "lstsq";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["rcond"]);
   const inputs = withTolerance(op, readInputs(op, a, b, undefined), "rcond", options?.rcond);
   const [solution, residuals, rank, values] = apply(lstsqOp, inputs, undefined);

@@ -3,6 +3,7 @@ import { constant, type View } from "@ndkit/engine";
 import {
   ArgumentError,
   Complex,
+  checkArity,
   checkDType,
   type DType,
   describe,
@@ -56,6 +57,7 @@ function decodeItem(dtype: DType, value: unknown): unknown {
  */
 export function fromJSON(json: ArrayJSON): NDArray {
   const op = "fromJSON";
+  checkArity(op, arguments, 1);
   if (!Array.isArray(json?.data) || !Array.isArray(json.shape)) {
     throw new ArgumentError(
       `${op}: expected a parsed object { dtype, shape, data }, received ${describe(json)}`,

@@ -3,6 +3,7 @@
 import { apply, constant, host, routine, type View } from "@ndkit/engine";
 import {
   ArgumentError,
+  checkArity,
   checkDType,
   checkFlag,
   checkOptions,
@@ -56,6 +57,7 @@ export function toMessage(
   options?: ToMessageOptions,
 ): { message: ArrayMessage; transfer: ArrayBuffer[] } {
   const op = "toMessage";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["transfer"]);
   const view = readArray(op, "the array to send", array);
   const transfers = checkFlag(op, "transfer", options?.transfer);
@@ -74,6 +76,7 @@ export function toMessage(
  */
 export function fromMessage(message: ArrayMessage): NDArray {
   const op = "fromMessage";
+  checkArity(op, arguments, 1);
   if (message?.data === undefined) {
     throw new ArgumentError(`${op}: expected the message that toMessage made, received ${describe(message)}`);
   }

@@ -96,6 +96,12 @@ export function wrapBytes(op: string, data: Bytes, wanted: unknown, shape: numbe
   );
 }
 
+const wrapOp = routine(
+  "wrap",
+  (_, { descriptor, memory }: { descriptor: View["descriptor"]; memory: TypedArray }) =>
+    new View(descriptor, Storage.wrap(memory), 0),
+);
+
 /** A view that shares bytes which are known to be whole, aligned items. */
 export function wrap(op: string, dtype: NumericDType, bytes: ArrayBufferView, shape: number | Dims): View {
   const { buffer, byteOffset, byteLength } = bytes;
@@ -103,7 +109,7 @@ export function wrap(op: string, dtype: NumericDType, bytes: ArrayBufferView, sh
   // Our own typed array has a fixed length, whatever becomes of a resizable buffer.
   const memory = size === 0 ? new Uint8Array() : typedOver(dtype, buffer, byteOffset, byteLength);
   const dims = shape === -1 ? checkLimits(op, [size]) : resolveShape(op, [size], shape);
-  return new View(describeDense(dtype, dims), Storage.wrap(memory), 0);
+  return apply(wrapOp, [], { descriptor: describeDense(dtype, dims), memory });
 }
 
 const shareOp = routine("data", ([view]): TypedArray => {
@@ -139,6 +145,6 @@ export function copyToTypedArray(view: View): TypedArray {
   const dtype = numericDType("toTypedArray", view.dtype);
   const bytes = view.size * view.descriptor.unit;
   const typed = typedOver(dtype, newBuffer(bytes), 0, bytes);
-  copyInto(new View(describeDense(dtype, view.shape), Storage.wrap(typed), 0), view);
+  copyInto(apply(wrapOp, [], { descriptor: describeDense(dtype, view.shape), memory: typed }), view);
   return typed;
 }

@@ -2,7 +2,7 @@ import { apply, immediate, mapInto, mapRow, reshapeView, rowMapping, type View }
 import type { ElementwiseName } from "@ndkit/kernels";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { inSafeUnits, toView } from "@ndkit/ndarray/internal";
-import { checkOptions } from "@ndkit/primitives";
+import { checkArity, checkOptions } from "@ndkit/primitives";
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "../along.ts";
 import { checkEps, checkReals } from "../arguments.ts";
@@ -96,7 +96,8 @@ const layerNormOp = compositeAlong<Params, Settings>(op, {
  * import { layerNorm } from "@ndkit/nn";
  * layerNorm([[1, 3], [50, 10]], { weight: [1, 2], bias: 10, eps: 0 }).toArray(); // => [[9, 12], [11, 8]]
  */
-export const layerNorm: FloatFunction<LayerNormOptions> = (x, options) => {
+export const layerNorm: FloatFunction<LayerNormOptions> = function (x, options) {
+  checkArity("layerNorm", arguments, 2);
   checkOptions(op, options, OPTIONS);
   const { axis, eps, weight = null, bias = null } = options ?? {};
   const inputs = [toView(op, x)];

@@ -2,7 +2,7 @@ import { apply, immediate, mapRow, type View } from "@ndkit/engine";
 import type { ElementwiseName } from "@ndkit/kernels";
 import { NDArray, pow } from "@ndkit/ndarray";
 import { inSafeUnits, paramsOf, toView, viewOf } from "@ndkit/ndarray/internal";
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "../along.ts";
 import { checkEps } from "../arguments.ts";
 import type { FloatFunction } from "../typing.ts";
@@ -65,5 +65,7 @@ const normalizeOp = compositeAlong<NormalizeOptions, { p: number; eps: number }>
  * normalize([[3, 4], [0, 0]]).toArray(); // => [[0.6, 0.8], [0, 0]]
  * normalize([1, -3], { p: 1 }).toArray(); // => [0.25, -0.75]
  */
-export const normalize: FloatFunction<NormalizeOptions> = (x, options) =>
-  new NDArray(apply(normalizeOp, [toView(op, x)], paramsOf(op, options, OPTIONS)));
+export const normalize: FloatFunction<NormalizeOptions> = function (x, options) {
+  checkArity("normalize", arguments, 2);
+  return new NDArray(apply(normalizeOp, [toView(op, x)], paramsOf(op, options, OPTIONS)));
+};

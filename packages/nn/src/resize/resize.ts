@@ -19,6 +19,7 @@ import { type Like, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   canCastSafely,
+  checkArity,
   checkChoice,
   checkFlag,
   checkInteger,
@@ -167,6 +168,7 @@ const resizeOp = composite(op, ([view], options: ResizeOptions & { readonly size
  * resize([[0, 8]], [1, 4], { mode: "bilinear" }).toArray(); // => [[0, 2, 6, 8]]
  */
 export function resize<const X extends Operand>(x: X, size: Dims, options?: ResizeOptions): Like<X, Unknown> {
+  checkArity("resize", arguments, 3);
   checkOptions(op, options, OPTIONS);
   const { mode, axes, alignCorners, antialias } = options ?? {};
   return new NDArray(apply(resizeOp, [toView(op, x)], { size, mode, axes, alignCorners, antialias }));

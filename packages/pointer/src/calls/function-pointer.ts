@@ -1,6 +1,6 @@
 // Pointers to functions, after JavaCPP's FunctionPointer and the CustomFunctionDelFunc of its MXNet presets.
 // A signature may name function pointers, which have signatures, so all that is recursive in C's types is here.
-import { ArgumentError, DTypeError, describe, LimitError } from "@ndkit/primitives";
+import { ArgumentError, checkArity, DTypeError, describe, LimitError } from "@ndkit/primitives";
 import { BoundsError, NullPointerError } from "../errors.ts";
 import { koffi, POINTER_SIZE } from "../koffi.ts";
 import { pins } from "../memory/memory.ts";
@@ -60,6 +60,7 @@ export class FunctionPointer<S extends Signature = any> extends Pointer {
    * - With a pointer or an address, a cast. With null, a null pointer.
    */
   constructor(source?: Callback<S> | Pointer | bigint | null, signature?: S) {
+    checkArity("FunctionPointer", arguments, 2);
     const op = new.target.name;
     const chosen =
       signature ??
@@ -102,6 +103,7 @@ export class FunctionPointer<S extends Signature = any> extends Pointer {
     signature: S,
     target: Callback<S> | Pointer | bigint | null,
   ): FunctionPointer<S> {
+    checkArity("from", arguments, 2);
     if (target !== undefined) return new FunctionPointer(target, signature);
     throw new ArgumentError(
       "FunctionPointer: expected a function, a pointer or an address, received undefined",
@@ -110,6 +112,7 @@ export class FunctionPointer<S extends Signature = any> extends Pointer {
 
   /** 8, the bytes in an address. */
   override sizeof(): number {
+    checkArity("sizeof", arguments, 0);
     return POINTER_SIZE;
   }
 
@@ -220,6 +223,7 @@ export class CustomFunctionDelFunc extends FunctionPointer<typeof DELETER> {
 
   /** Runs the function on `state`, which may be null. */
   override call(state: Pointer | null): number {
+    checkArity("call", arguments, 1);
     return super.call(state);
   }
 }

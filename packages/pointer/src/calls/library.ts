@@ -1,4 +1,4 @@
-import { ArgumentError, checkFlag, checkOptions, DTypeError, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkFlag, checkOptions, DTypeError, describe } from "@ndkit/primitives";
 import { LibraryError } from "../errors.ts";
 import { koffi } from "../koffi.ts";
 import { Memory } from "../memory/memory.ts";
@@ -137,6 +137,7 @@ export function loadLibrary<const Symbols extends Record<string, Declaration | P
   symbols: Symbols,
   options?: LoadLibraryOptions,
 ): Library<Symbols> {
+  checkArity("loadLibrary", arguments, 3);
   checkOptions(OP, options, ["global"]);
   if (path === "" || (path !== null && typeof path !== "string")) {
     throw new ArgumentError(`${OP}: expected a library's name or path, or null, received ${describe(path)}`);

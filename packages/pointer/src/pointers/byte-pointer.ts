@@ -1,4 +1,4 @@
-import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
+import { ArgumentError, checkArity, describe, LimitError } from "@ndkit/primitives";
 import { BoundsError } from "../errors.ts";
 import { libc } from "../koffi.ts";
 import { bytesOf } from "../memory/buffers.ts";
@@ -49,6 +49,7 @@ export class BytePointer extends TypedPointer<"int8"> {
   /** The text from the position to the limit or, where that range is empty, to the first zero byte. */
   getString(): string {
     const op = "getString";
+    checkArity(op, arguments, 0);
     const place = placeOf(this);
     const length = place.limit > place.position ? place.limit - place.position : lengthToZero(op, place);
     const offset = place.locate(op, 0, length);
@@ -64,12 +65,14 @@ export class BytePointer extends TypedPointer<"int8"> {
 
   /** Stores text and a closing zero at the position, and sets the limit to the end of the text. */
   putString(text: string): this {
+    checkArity("putString", arguments, 1);
     const bytes = terminated("putString", text);
     return this.put(bytes).limit(this.position() + bytes.length - 1);
   }
 
   /** As for a plain pointer: unsigned bytes from the address, not from the position. */
   override asBuffer(): Uint8Array | null {
+    checkArity("asBuffer", arguments, 0);
     return this.asByteBuffer();
   }
 }

@@ -1,3 +1,4 @@
+import { checkArity } from "@ndkit/primitives";
 import { POINTER_SIZE } from "../koffi.ts";
 import type { Link } from "../memory/memory.ts";
 import { linkTo, loadAddress, storeAddress } from "./links.ts";
@@ -40,6 +41,7 @@ export class PointerPointer extends Pointer {
 
   /** 8, the bytes in an address. */
   override sizeof(): number {
+    checkArity("sizeof", arguments, 0);
     return POINTER_SIZE;
   }
 
@@ -48,6 +50,7 @@ export class PointerPointer extends Pointer {
   /** The same, as a pointer of this class. */
   get<P extends Pointer>(type: PointerClass<P>, index?: number | bigint): P | null;
   get(first?: PointerClass | number | bigint, second?: number | bigint): Pointer | null {
+    checkArity("get", arguments, 2);
     const [type, index = 0] = typeof first === "function" ? [first, second] : [Pointer, first];
     const place = placeOf(this);
     const from = toIndex("get", "the index", index) * POINTER_SIZE;
@@ -68,6 +71,7 @@ export class PointerPointer extends Pointer {
 
   /** Shares the addresses in the window. */
   override asBuffer(): BigUint64Array {
+    checkArity("asBuffer", arguments, 0);
     const place = placeOf(this);
     return place.lend("asBuffer", BigUint64Array, 0, place.windowBytes("asBuffer")) as BigUint64Array;
   }

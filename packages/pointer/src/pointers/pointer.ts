@@ -1,5 +1,12 @@
 // An address, with a window of elements and perhaps a share in owning them, after JavaCPP's Pointer.
-import { ArgumentError, checkFlag, describe, type NumericDType, type TypedArray } from "@ndkit/primitives";
+import {
+  ArgumentError,
+  checkArity,
+  checkFlag,
+  describe,
+  type NumericDType,
+  type TypedArray,
+} from "@ndkit/primitives";
 import { libc } from "../koffi.ts";
 import { type ArrayWithData, bytesOf } from "../memory/buffers.ts";
 import { canAllocate, tooLarge } from "../memory/can-allocate.ts";
@@ -83,6 +90,7 @@ export class Pointer {
    * - Nothing, or null, gives a null pointer.
    */
   constructor(source?: PointerSource | bigint) {
+    checkArity("Pointer", arguments, 1);
     const elementSize = this.sizeof();
     const { dtype } = this as { dtype?: NumericDType };
     this.#place =
@@ -121,16 +129,19 @@ export class Pointer {
 
   /** The bytes in all live allocations that have an owner here, as far as their sizes are known. */
   static totalBytes(): number {
+    checkArity("totalBytes", arguments, 0);
     return totals.bytes;
   }
 
   /** How many live allocations have an owner here. Callbacks count too. */
   static totalCount(): number {
+    checkArity("totalCount", arguments, 0);
     return totals.count;
   }
 
   /** Zeroed bytes from C's heap, for C to free or for {@link Pointer.free}. Nothing else frees them. */
   static malloc(size: number | bigint): Pointer {
+    checkArity("malloc", arguments, 1);
     const bytes = toIndex("malloc", "the size", size, 0);
     const address = canAllocate(bytes) ? libc().calloc(Math.max(bytes, 1), 1) : null;
     if (address === null) throw tooLarge("malloc", bytes);
@@ -143,6 +154,7 @@ export class Pointer {
    * @throws {@link ArgumentError} for memory that is not C's or has an owner here, and for a pointer into a block.
    */
   static free(pointer: Pointer | null): void {
+    checkArity("free", arguments, 1);
     if (pointer === null) return;
     const { address, memory, offset } = checkPointer("free", pointer).#place;
     if (address === 0n || memory.isFreed) return;
@@ -157,16 +169,19 @@ export class Pointer {
 
   /** The address of element 0, whatever the position. It is 0 once the memory has been freed. */
   address(): bigint {
+    checkArity("address", arguments, 0);
     return this.#place.address;
   }
 
   /** Whether the address is 0, as it also is once the memory has been freed. */
   isNull(): boolean {
+    checkArity("isNull", arguments, 0);
     return this.address() === 0n;
   }
 
   /** Makes this one pointer null. The memory stays, and can still be freed through it. */
   setNull(): void {
+    checkArity("setNull", arguments, 0);
     this.#place.isSetNull = true;
   }
 
@@ -175,6 +190,7 @@ export class Pointer {
   /** Moves to an element, counted from the address, and returns this pointer. */
   position(position: number | bigint): this;
   position(position?: number | bigint): number | this {
+    checkArity("position", arguments, 1);
     if (position === undefined) return this.#place.position;
     this.#place.position = toIndex("position", "the position", position);
     return this;
@@ -185,6 +201,7 @@ export class Pointer {
   /** Sets the end of the window, and returns this pointer. */
   limit(limit: number | bigint): this;
   limit(limit?: number | bigint): number | this {
+    checkArity("limit", arguments, 1);
     if (limit === undefined) return this.#place.limit;
     this.#place.limit = toIndex("limit", "the limit", limit);
     return this;
@@ -195,6 +212,7 @@ export class Pointer {
   /** Declares how many elements there are, sets the limit to match, and returns this pointer. It allocates nothing. */
   capacity(capacity: number | bigint): this;
   capacity(capacity?: number | bigint): number | this {
+    checkArity("capacity", arguments, 1);
     const place = this.#place;
     if (capacity === undefined) return place.capacity;
     place.bound(toIndex("capacity", "the capacity", capacity));
@@ -204,16 +222,19 @@ export class Pointer {
 
   /** The bytes in one element: 1 for a plain pointer, and -1 for a subclass that does not say. */
   sizeof(): number {
+    checkArity("sizeof", arguments, 0);
     return this.constructor === Pointer ? 1 : -1;
   }
 
   /** The offset in bytes of a struct's member, or -1 if there is none. Except for a plain pointer, `"sizeof"` gives the size. */
   offsetof(member: string): number {
+    checkArity("offsetof", arguments, 1);
     return member === "sizeof" && this.constructor !== Pointer ? this.sizeof() : -1;
   }
 
   /** Moves this pointer's address on by so many elements, and takes as many off its limit and capacity. */
   offsetAddress(count: number | bigint): this {
+    checkArity("offsetAddress", arguments, 1);
     this.#place.shift("offsetAddress", toIndex("offsetAddress", "the offset", count));
     return this;
   }
@@ -230,6 +251,7 @@ export class Pointer {
   getPointer<P extends Pointer>(type: PointerClass<P>, offset?: number | bigint): P;
   getPointer(first?: PointerClass | number | bigint, second?: number | bigint): Pointer {
     const op = "getPointer";
+    checkArity(op, arguments, 2);
     const [type, offset = 0] =
       typeof first === "function" ? [first, second] : [this.constructor as PointerClass, first];
     const count = toIndex(op, "the offset", offset);
@@ -241,6 +263,7 @@ export class Pointer {
 
   /** Copies the bytes of `source`'s window to this pointer's position, whatever its own limit. The two may overlap. */
   put(source: Pointer): this {
+    checkArity("put", arguments, 1);
     const [from, to] = [checkPointer("put", source).#place, this.#place];
     const bytes = from.windowBytes("put");
     const [read, written] = [from.locate("put", 0, bytes), to.locateWritable("put", 0, bytes)];
@@ -251,6 +274,7 @@ export class Pointer {
 
   /** Sets every byte of the window to the low 8 bits of `byte`. */
   fill(byte: number): this {
+    checkArity("fill", arguments, 1);
     const place = this.#place;
     const value = toIndex("fill", "the byte", byte) & 0xff;
     const bytes = place.windowBytes("fill");
@@ -260,6 +284,7 @@ export class Pointer {
 
   /** Sets every byte of the window to 0. */
   zero(): this {
+    checkArity("zero", arguments, 0);
     return this.fill(0);
   }
 
@@ -269,6 +294,7 @@ export class Pointer {
    */
   asByteBuffer(): Uint8Array | null {
     const op = "asByteBuffer";
+    checkArity(op, arguments, 0);
     const place = this.#place;
     if (place.isNull) return null;
     const bytes = place.windowBytes(op);
@@ -278,6 +304,7 @@ export class Pointer {
 
   /** As {@link asByteBuffer}. A typed pointer gives a typed array of just its window. */
   asBuffer(): TypedArray | null {
+    checkArity("asBuffer", arguments, 0);
     return this.asByteBuffer();
   }
 
@@ -289,6 +316,7 @@ export class Pointer {
    */
   deallocator(deallocator: Deallocator | null): this;
   deallocator(deallocator?: Deallocator | null): Deallocator | null | this {
+    checkArity("deallocator", arguments, 1);
     const place = this.#place;
     if (deallocator === undefined) return (place.owned?.deallocator as Deallocator | undefined) ?? null;
     const disposal = deallocator === null ? undefined : checkDeallocator("deallocator", deallocator);
@@ -310,6 +338,7 @@ export class Pointer {
    * With `false` it frees nothing, and stops the collector from doing so.
    */
   deallocate(frees = true): void {
+    checkArity("deallocate", arguments, 1);
     const place = this.#place;
     if (!checkFlag("deallocate", "its argument", frees)) place.owned?.disown();
     else if (place.owned !== undefined) place.owned.free();
@@ -318,11 +347,13 @@ export class Pointer {
 
   /** The references to the memory, starting at 1, or -1 if nothing here owns it. */
   referenceCount(): number {
+    checkArity("referenceCount", arguments, 0);
     return this.#place.owned?.references ?? -1;
   }
 
   /** Adds one to the count, if the memory has an owner here. */
   retainReference(): this {
+    checkArity("retainReference", arguments, 0);
     const memory = this.#place.owned;
     if (memory === undefined) return this;
     memory.retain();
@@ -332,12 +363,14 @@ export class Pointer {
 
   /** Takes one off the count, and returns whether that freed the memory. */
   releaseReference(): boolean {
+    checkArity("releaseReference", arguments, 0);
     if (this.#held > 0) this.#held--;
     return this.#place.owned?.release() ?? false;
   }
 
   /** Gives up this handle's own reference, once. A view has none, and nor has a pointer that a scope took over. */
   close(): void {
+    checkArity("close", arguments, 0);
     if (this.#isClosed || this.#held === 0) return;
     this.#isClosed = true;
     this.releaseReference();
@@ -350,6 +383,7 @@ export class Pointer {
 
   /** Whether both have the same address and position, and the same class unless one is a plain pointer. */
   equals(other: unknown): boolean {
+    checkArity("equals", arguments, 1);
     if (other === null) return this.isNull();
     if (!(other instanceof Pointer)) return false;
     const classes = [this.constructor, other.constructor];
@@ -359,6 +393,7 @@ export class Pointer {
 
   /** The low 32 bits of the address, signed. */
   hashCode(): number {
+    checkArity("hashCode", arguments, 0);
     return Number(BigInt.asIntN(32, this.address()));
   }
 

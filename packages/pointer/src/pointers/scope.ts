@@ -1,5 +1,5 @@
 // Frees many pointers together, after JavaCPP's PointerScope.
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
 import type { Memory } from "../memory/memory.ts";
 import { checkPointer, isPointerClass, type Pointer, placeOf } from "./pointer.ts";
 import { enterScope, type Scope, scopesOfTask } from "./tasks.ts";
@@ -46,12 +46,14 @@ export class PointerScope {
 
   /** The newest scope that is still open in this task, or null. */
   static getInnerScope(): PointerScope | null {
+    checkArity("getInnerScope", arguments, 0);
     const [inner] = scopesOfTask();
     return (inner as OpenScope | undefined)?.handle ?? null;
   }
 
   /** Retains a pointer until the scope closes. It may be in several scopes. */
   attach(pointer: Pointer): this {
+    checkArity("attach", arguments, 1);
     if (!this.#accepts(checkPointer("attach", pointer))) {
       const names = this.#classes.map(({ name }) => name).join(" or ");
       throw new ArgumentError(`attach: this scope accepts ${names}, received ${describe(pointer)}`);
@@ -62,6 +64,7 @@ export class PointerScope {
 
   /** Forgets a pointer and releases it, even if it was never attached. Retain it first to keep it. */
   detach(pointer: Pointer): this {
+    checkArity("detach", arguments, 1);
     checkPointer("detach", pointer);
     const index = this.#attached.findLastIndex((attachment) => attachment.pointer === pointer);
     if (index < 0) pointer.releaseReference();
@@ -71,12 +74,14 @@ export class PointerScope {
 
   /** The next {@link close} releases nothing, and the one after it does. */
   extend(): this {
+    checkArity("extend", arguments, 0);
     this.#isExtended = true;
     return this;
   }
 
   /** Stops taking pointers, and releases those it has, newest first. */
   close(): void {
+    checkArity("close", arguments, 0);
     this.#leave();
     if (this.#isExtended) this.#isExtended = false;
     else this.#empty((memory) => memory.release());
@@ -89,6 +94,7 @@ export class PointerScope {
 
   /** Frees its pointers now, whatever their counts. The scope stays open. */
   deallocate(): void {
+    checkArity("deallocate", arguments, 0);
     this.#empty((memory) => memory.free());
   }
 

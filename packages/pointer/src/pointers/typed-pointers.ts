@@ -1,6 +1,7 @@
 // Pointers to numbers. Each class only names its dtype.
 import {
   ArgumentError,
+  checkArity,
   describe,
   dtypeInfo,
   type TypedArray,
@@ -64,6 +65,7 @@ export abstract class TypedPointer<D extends CDType> extends Pointer {
 
   /** The bytes in one element. */
   override sizeof(): number {
+    checkArity("sizeof", arguments, 0);
     return scalars[this.dtype].size;
   }
 
@@ -113,6 +115,7 @@ export abstract class TypedPointer<D extends CDType> extends Pointer {
    * becomes empty if it is freed.
    */
   override asBuffer(): BufferOf<D> {
+    checkArity("asBuffer", arguments, 0);
     const place = placeOf(this);
     return place.lend("asBuffer", typedArrayOf(this.dtype), 0, place.windowBytes("asBuffer")) as BufferOf<D>;
   }

@@ -1,4 +1,4 @@
-import { ArgumentError, checkFlag, checkOptions, DTypeError, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkFlag, checkOptions, DTypeError, describe } from "@ndkit/primitives";
 import type { FromC } from "../calls/function-pointer.ts";
 import { byValueMarshals } from "../calls/marshals.ts";
 import type { ByValue, CType, ToC } from "../calls/signature.ts";
@@ -62,16 +62,19 @@ export abstract class StructPointer<M extends Members = Members> extends Pointer
 
   /** The bytes in one struct, with its padding. */
   override sizeof(): number {
+    checkArity("sizeof", arguments, 0);
     return layoutOf(this.constructor).size;
   }
 
   /** A member's offset in bytes, or -1 if there is none. */
   override offsetof(member: string): number {
+    checkArity("offsetof", arguments, 1);
     return layoutOf(this.constructor).members.get(member)?.offset ?? super.offsetof(member);
   }
 
   /** A member's value. A nested struct or an array is a view of this struct's memory. */
   get<Name extends keyof M & string>(name: Name): Read<M[Name]> {
+    checkArity("get", arguments, 1);
     const { read, offset } = this.#member("get", name);
     return read(`get: ${name}`, placeOf(this), offset) as Read<M[Name]>;
   }
@@ -81,6 +84,7 @@ export abstract class StructPointer<M extends Members = Members> extends Pointer
   /** Copies the bytes of `source`'s window, as for a plain pointer. */
   override put(source: Pointer): this;
   override put(first: string | Pointer, value?: unknown): this {
+    checkArity("put", arguments, 2);
     if (first instanceof Pointer) return super.put(first);
     const { write, offset } = this.#member("put", first);
     write(`put: ${first}`, placeOf(this), offset, value);
@@ -162,6 +166,7 @@ function structMarshal(type: PointerClass): StructMarshal {
  * [sample.sizeof(), sample.offsetof("value"), sample.get("value")]; // => [16, 8, 2.5]
  */
 export function struct<const M extends Members>(members: M, options?: StructOptions): StructClass<M> {
+  checkArity("struct", arguments, 2);
   checkOptions("struct", options, ["packed"]);
   if (!isPlainObject(members) || Object.keys(members).length === 0) {
     throw new ArgumentError(

@@ -1,4 +1,5 @@
 // The numbers by which MXNet names dtypes, in its files and its C interface.
+import { checkArity } from "../arguments.ts";
 import { describe } from "../describe.ts";
 import { DTypeError } from "../errors.ts";
 import { checkDType, type DType } from "./table.ts";
@@ -35,6 +36,7 @@ const UNKNOWN_CODE = -1;
  */
 export function toMxnetCode(dtype: DType): number {
   const op = "toMxnetCode";
+  checkArity(op, arguments, 1);
   const code = mxnetDTypes.indexOf(checkDType(op, dtype) as MxnetDType);
   if (code >= 0) return code;
   throw new DTypeError(`${op}: MXNet has no ${dtype}; expected one of ${mxnetDTypes.join(", ")}`);
@@ -49,6 +51,7 @@ export function toMxnetCode(dtype: DType): number {
  * fromMxnetCode(12); // => "bfloat16"
  */
 export function fromMxnetCode(code: number): MxnetDType {
+  checkArity("fromMxnetCode", arguments, 1);
   if (Number.isInteger(code) && code >= 0 && code < mxnetDTypes.length) return mxnetDTypes[code];
   const meaning = code === UNKNOWN_CODE ? ", which marks an unknown dtype" : "";
   throw new DTypeError(

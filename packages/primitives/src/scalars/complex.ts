@@ -1,3 +1,4 @@
+import { checkArity } from "../arguments.ts";
 import { DESCRIBE } from "../describe.ts";
 import { ArgumentError } from "../errors.ts";
 import { type OrderedScalar, unwrapScalar } from "./ordered.ts";
@@ -17,6 +18,7 @@ export class Complex {
 
   /** @throws {@link ArgumentError} unless each part is a number, a `Float` or a `Double`. */
   constructor(real: number | OrderedScalar, imag: number | OrderedScalar = 0) {
+    checkArity("Complex", arguments, 2);
     this.real = unwrapScalar(real);
     this.imag = unwrapScalar(imag);
     if (typeof this.real !== "number" || typeof this.imag !== "number") {

@@ -1,6 +1,6 @@
 // Numbers that carry their precision and have a total order, after MXNet's MX_PRIMITIVE_TYPE.
 
-import { checkChoice } from "../arguments.ts";
+import { checkArity, checkChoice } from "../arguments.ts";
 import { DESCRIBE, describe } from "../describe.ts";
 import { ArgumentError } from "../errors.ts";
 import { shortestFloat32 } from "./decimals.ts";
@@ -59,6 +59,7 @@ export abstract class OrderedScalar<D extends ScalarDType = ScalarDType> {
    * new Float(0.1).compare(new Double(0.1)); // => 1
    */
   compare(that: number | OrderedScalar): -1 | 0 | 1 {
+    checkArity("compare", arguments, 1);
     const a = this.data;
     const b = numberOf("compare", that);
     if (Object.is(a, b)) return 0;
@@ -69,31 +70,37 @@ export abstract class OrderedScalar<D extends ScalarDType = ScalarDType> {
 
   /** The same as {@link compare}. */
   compareTo(that: number | OrderedScalar): -1 | 0 | 1 {
+    checkArity("compareTo", arguments, 1);
     return this.compare(that);
   }
 
   /** Whether this is below `that`, by {@link compare}. */
   less(that: number | OrderedScalar): boolean {
+    checkArity("less", arguments, 1);
     return this.compare(that) < 0;
   }
 
   /** Whether this is below or equal to `that`, by {@link compare}. */
   lessEqual(that: number | OrderedScalar): boolean {
+    checkArity("lessEqual", arguments, 1);
     return this.compare(that) <= 0;
   }
 
   /** Whether this is above `that`, by {@link compare}. */
   greater(that: number | OrderedScalar): boolean {
+    checkArity("greater", arguments, 1);
     return this.compare(that) > 0;
   }
 
   /** Whether this is above or equal to `that`, by {@link compare}. */
   greaterEqual(that: number | OrderedScalar): boolean {
+    checkArity("greaterEqual", arguments, 1);
     return this.compare(that) >= 0;
   }
 
   /** Whether {@link compare} gives 0. It is false for a value that cannot be compared. */
   equals(that: unknown): boolean {
+    checkArity("equals", arguments, 1);
     return Object.is(this.data, unwrapScalar(that));
   }
 
@@ -123,10 +130,12 @@ function formatNumber(value: number): string {
 export class Float extends OrderedScalar<"float32"> {
   /** @throws {@link ArgumentError} unless `value` is a number, a `Float` or a `Double`. */
   constructor(value: number | OrderedScalar) {
+    checkArity("Float", arguments, 1);
     super("Float", "float32", value);
   }
 
   negate(): Float {
+    checkArity("negate", arguments, 0);
     return new Float(-this.data);
   }
 
@@ -145,10 +154,12 @@ export class Float extends OrderedScalar<"float32"> {
 export class Double extends OrderedScalar<"float64"> {
   /** @throws {@link ArgumentError} unless `value` is a number, a `Float` or a `Double`. */
   constructor(value: number | OrderedScalar) {
+    checkArity("Double", arguments, 1);
     super("Double", "float64", value);
   }
 
   negate(): Double {
+    checkArity("negate", arguments, 0);
     return new Double(-this.data);
   }
 
@@ -166,6 +177,7 @@ export class Double extends OrderedScalar<"float64"> {
  */
 export function compareScalars(a: number | OrderedScalar, b: number | OrderedScalar): -1 | 0 | 1 {
   const op = "compareScalars";
+  checkArity(op, arguments, 2);
   const scalar = a instanceof OrderedScalar ? a : new Double(numberOf(op, a));
   return scalar.compare(numberOf(op, b));
 }
@@ -175,5 +187,6 @@ export function compareScalars(a: number | OrderedScalar, b: number | OrderedSca
  * bigint, and for a `Float` or a `Double`, which `instanceof OrderedScalar` finds.
  */
 export function isValidPrimitive(value: unknown): value is number {
+  checkArity("isValidPrimitive", arguments, 1);
   return typeof value === "number";
 }

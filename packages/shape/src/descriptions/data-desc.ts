@@ -1,5 +1,5 @@
 // Describes one named input of a model, after MXNet's DataDesc.
-import { ArgumentError, checkDType, checkInteger, type DType, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkDType, checkInteger, type DType, describe } from "@ndkit/primitives";
 import { ShapeError } from "../errors.ts";
 import { normalizeAxis } from "../layout/axes.ts";
 import { checkShape, type Dims, formatShape, sameShape } from "../layout/dims.ts";
@@ -39,6 +39,7 @@ export class DataDesc {
 
   constructor(name: string, shape: Dims, dtype: DType = "float32", layout: string = DataLayout.UNDEFINED) {
     const op = "DataDesc";
+    checkArity(op, arguments, 4);
     if (typeof name !== "string")
       throw new ArgumentError(`${op}: name must be a string, received ${describe(name)}`);
     this.name = name;
@@ -61,6 +62,7 @@ export class DataDesc {
    */
   static getBatchAxis(layout?: string | null): number {
     const op = "getBatchAxis";
+    checkArity(op, arguments, 1);
     const letters = checkLayout(op, layout ?? DataLayout.UNDEFINED);
     if (letters === DataLayout.UNDEFINED) return 0;
     const axis = letters.indexOf("N");
@@ -75,6 +77,7 @@ export class DataDesc {
 
   /** A copy under another name. */
   withName(name: string): DataDesc {
+    checkArity("withName", arguments, 1);
     return new DataDesc(name, this.shape, this.dtype, this.layout);
   }
 
@@ -88,6 +91,7 @@ export class DataDesc {
    */
   withBatchSize(batchSize: number): DataDesc {
     const op = "withBatchSize";
+    checkArity(op, arguments, 1);
     const axis = normalizeAxis(op, this.batchAxis, this.shape.length);
     const shape = this.shape.with(axis, checkInteger(op, "batchSize", batchSize, 0));
     return new DataDesc(this.name, shape, this.dtype, this.layout);
@@ -95,6 +99,7 @@ export class DataDesc {
 
   /** Whether `other` is a DataDesc with the same four fields. */
   equals(other: unknown): boolean {
+    checkArity("equals", arguments, 1);
     return (
       other instanceof DataDesc &&
       this.name === other.name &&

@@ -1,5 +1,5 @@
 // The shapes of a layer's inputs or outputs, of which there may be several, after BigDL's Shape.
-import { ArgumentError, checkInteger, describe, LimitError } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkInteger, describe, LimitError } from "@ndkit/primitives";
 import { IndexError, ShapeError } from "../errors.ts";
 import { type Dims, sameShape } from "../layout/dims.ts";
 import { isList, readDeclaredLengths } from "./declared-lengths.ts";
@@ -70,6 +70,7 @@ export abstract class Shape {
    */
   static ofShapes(shapes: readonly Shape[]): Shape {
     const op = "Shape.ofShapes";
+    checkArity(op, arguments, 1);
     const children = readShapes(op, shapes ?? []);
     if (children.length > 0) return children.length === 1 ? children[0] : new MultiShape(children);
     throw new ArgumentError(`${op}: Empty value: expected at least one shape, received ${describe(shapes)}`);
@@ -81,6 +82,7 @@ export abstract class Shape {
    * @throws {@link ShapeError} "Invalid operation" on a MultiShape.
    */
   toSingle(): Dims {
+    checkArity("toSingle", arguments, 0);
     if (this instanceof SingleShape) return this.value;
     throw new ShapeError(
       "toSingle: Invalid operation: expected a SingleShape, but this is a MultiShape; use toMulti()",
@@ -93,6 +95,7 @@ export abstract class Shape {
    * @throws {@link ShapeError} "Invalid operation" on a SingleShape.
    */
   toMulti(): readonly Shape[] {
+    checkArity("toMulti", arguments, 0);
     if (this instanceof MultiShape) return this.value;
     throw new ShapeError(
       "toMulti: Invalid operation: expected a MultiShape, but this is a SingleShape; use toSingle()",
@@ -108,6 +111,7 @@ export abstract class Shape {
   copyAndUpdate(dim: number, value: number): SingleShape;
   copyAndUpdate(dim: number, value: Shape): MultiShape;
   copyAndUpdate(dim: number, value: number | Shape): Shape {
+    checkArity("copyAndUpdate", arguments, 2);
     if (this instanceof SingleShape && typeof value === "number") {
       return new SingleShape(this.value.with(this.getDim(dim, this.value.length), value));
     }
@@ -126,6 +130,7 @@ export abstract class Shape {
    */
   getDim(dim: number, length: number): number {
     const op = "getDim";
+    checkArity(op, arguments, 2);
     checkInteger(op, "length", length, 0);
     const position = checkInteger(op, "dim", dim) + (dim < 0 ? length : 0);
     if (position >= 0 && position < length) return position;
@@ -151,12 +156,14 @@ export class SingleShape extends Shape {
   readonly value: Dims;
 
   constructor(lengths: ArrayLike<number>) {
+    checkArity("SingleShape", arguments, 1);
     super();
     this.value = readDeclaredLengths("SingleShape", lengths);
     Object.freeze(this);
   }
 
   equals(other: unknown): boolean {
+    checkArity("equals", arguments, 1);
     return other instanceof SingleShape && sameShape(this.value, other.value);
   }
 
@@ -177,6 +184,7 @@ export class MultiShape extends Shape {
   readonly #partCount: number = 1;
 
   constructor(shapes: readonly Shape[]) {
+    checkArity("MultiShape", arguments, 1);
     super();
     const op = "MultiShape";
     const children = readShapes(op, shapes);
@@ -193,6 +201,7 @@ export class MultiShape extends Shape {
   }
 
   equals(other: unknown): boolean {
+    checkArity("equals", arguments, 1);
     return (
       other instanceof MultiShape &&
       this.value.length === other.value.length &&

@@ -1,5 +1,5 @@
 // What a tensor must be, as a value that can be stored, sent and checked, after MLeap's TensorType.
-import { ArgumentError, checkChoice, checkFlag, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkChoice, checkFlag, describe } from "@ndkit/primitives";
 import { type Dims, formatShape, sameShape } from "../layout/dims.ts";
 import { readDeclaredLengths } from "./declared-lengths.ts";
 import { mismatchError, readTensor, shapeDifferences } from "./mismatch.ts";
@@ -66,6 +66,7 @@ export class TensorType<
 
   constructor(base: BaseName<B>, dimensions?: S, isNullable?: N) {
     const op = "TensorType";
+    checkArity(op, arguments, 3);
     this.base = readBase(op, base) as B;
     this.dimensions = (dimensions === undefined ? undefined : readDeclaredLengths(op, dimensions)) as S;
     this.isNullable = checkFlag(op, "isNullable", isNullable, true) as N;
@@ -79,6 +80,7 @@ export class TensorType<
     dimensions: S,
   ): TensorType<BaseNamed<Name>, S, true>;
   static of(base: BaseName, dimensions?: Dims): TensorType {
+    checkArity("of", arguments, 2);
     return new TensorType(base, dimensions);
   }
 
@@ -137,6 +139,7 @@ export class TensorType<
    */
   static fromJSON(json: unknown): TensorType {
     const op = "TensorType.fromJSON";
+    checkArity(op, arguments, 1);
     if (Object.prototype.toString.call(json) !== "[object Object]") {
       throw new ArgumentError(
         `${op}: expected a parsed object { ${JSON_FIELDS.join(", ")} }, received ${describe(json)}`,
@@ -160,6 +163,7 @@ export class TensorType<
 
   /** A copy with the flag changed. */
   setNullable<Nullable extends boolean>(isNullable: Nullable): TensorType<B, S, Nullable> {
+    checkArity("setNullable", arguments, 1);
     // The constructor would take a missing flag for true.
     checkChoice("setNullable", "isNullable", isNullable, [true, false]);
     return new TensorType<B, S, Nullable>(this.base, this.dimensions, isNullable);
@@ -167,11 +171,13 @@ export class TensorType<
 
   /** A copy that accepts null. */
   asNullable(): TensorType<B, S, true> {
+    checkArity("asNullable", arguments, 0);
     return this.setNullable(true);
   }
 
   /** A copy that refuses null. */
   nonNullable(): TensorType<B, S, false> {
+    checkArity("nonNullable", arguments, 0);
     return this.setNullable(false);
   }
 
@@ -185,6 +191,7 @@ export class TensorType<
   ): value is Extract<Accepted<Type, T>, T>;
   accepts(value: unknown): boolean;
   accepts(value: unknown): boolean {
+    checkArity("accepts", arguments, 1);
     if (value === null) return this.isNullable;
     const tensor = readTensor(value);
     return tensor?.dtype === this.dtype && shapeDifferences(tensor.shape, this.dimensions).length === 0;
@@ -207,6 +214,7 @@ export class TensorType<
     name?: string,
   ): IsAny<T> extends true ? T : Accepted<Type, T>;
   assert(value: unknown, name = "TensorType.assert"): unknown {
+    checkArity("assert", arguments, 2);
     if (typeof name !== "string") {
       throw new ArgumentError(`TensorType.assert: name must be a string, received ${describe(name)}`);
     }
@@ -216,6 +224,7 @@ export class TensorType<
 
   /** Whether all three fields are the same. -1 equals only -1, and absent dimensions equal only absent ones. */
   equals(other: unknown): boolean {
+    checkArity("equals", arguments, 1);
     if (!(other instanceof TensorType) || this.base !== other.base || this.isNullable !== other.isNullable)
       return false;
     const [a, b] = [this.dimensions, other.dimensions];

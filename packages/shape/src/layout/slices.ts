@@ -1,5 +1,5 @@
 // Python's slices. JavaScript has no syntax for them, so they are written as text or with `span`.
-import { checkInteger, describe } from "@ndkit/primitives";
+import { checkArity, checkInteger, describe } from "@ndkit/primitives";
 import { IndexError } from "../errors.ts";
 import { normalizeIndex } from "./axes.ts";
 import { checkLimits } from "./dims.ts";
@@ -19,6 +19,7 @@ export class Span {
   readonly step: number;
 
   constructor(start?: number | null, stop?: number | null, step?: number | null) {
+    checkArity("Span", arguments, 3);
     this.start = start == null ? undefined : checkInteger("span", "start", start);
     this.stop = stop == null ? undefined : checkInteger("span", "stop", stop);
     this.step = step == null ? 1 : checkInteger("span", "step", step);
@@ -28,6 +29,7 @@ export class Span {
 
   /** Where the span begins on an axis of this length, and how many items it takes. */
   resolve(length: number): { first: number; count: number } {
+    checkArity("resolve", arguments, 1);
     const forward = this.step > 0;
     const lowest = forward ? 0 : -1;
     const highest = length + lowest;
@@ -46,6 +48,7 @@ export class Span {
  * span(1, -1).resolve(5); // => { first: 1, count: 3 }
  */
 export function span(start?: number | null, stop?: number | null, step?: number | null): Span {
+  checkArity("span", arguments, 3);
   return new Span(start, stop, step);
 }
 

@@ -1,7 +1,14 @@
 import { apply, bitcast, castView, composite, reduce, type View, zerosView } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { readPositions, toView } from "@ndkit/ndarray/internal";
-import { checkInteger, checkOptions, type DType, isInexact, type NumericDType } from "@ndkit/primitives";
+import {
+  checkArity,
+  checkInteger,
+  checkOptions,
+  type DType,
+  isInexact,
+  type NumericDType,
+} from "@ndkit/primitives";
 import { checkLimits, IndexError } from "@ndkit/shape";
 import { checkAxes, checkReals, checkShapeIs, extremesOf, onlyItem } from "../arguments.ts";
 import { countFew } from "./count-few.ts";
@@ -65,6 +72,7 @@ const bincountOp = composite(op, ([items, weights], length: number) => {
  * bincount([0, 1, 0], { weights: [0.5, 4, 2], minlength: 3 }).toArray(); // => [2.5, 4, 0]
  */
 export function bincount(x: Operand, options?: BincountOptions): NDArray {
+  checkArity("bincount", arguments, 2);
   checkOptions(op, options, OPTIONS);
   const { weights = null, minlength = 0 } = options ?? {};
   const items = checkAxes(op, "x", checkReals(op, "x", toView(op, x)), 1);

@@ -5,6 +5,7 @@ import { NDArray, type Operand } from "@ndkit/ndarray";
 import { numericDType, readNumbers, toView, unitsOf, viewOf } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
+  checkArity,
   checkFlag,
   checkInteger,
   checkOptions,
@@ -109,6 +110,7 @@ const histogramOp = composite(op, ([view, edges, given], { areEven, density }: C
  * edges.toArray(); // => [0, 2, 4]
  */
 export function histogram(x: Operand, options?: HistogramOptions): Histogram {
+  checkArity("histogram", arguments, 2);
   checkOptions(op, options, OPTIONS);
   const density = checkFlag(op, "density", options?.density);
   const items = checkReals(op, "x", toView(op, x));

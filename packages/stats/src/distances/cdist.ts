@@ -2,7 +2,7 @@ import { apply, castView, checkCanAllocate, composite } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { paramsOf, toView, unitsOf, viewOf } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkChoice, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkChoice, describe } from "@ndkit/primitives";
 import { formatShape, ShapeError, type Unknown } from "@ndkit/shape";
 import { checkAxes, checkReals } from "../arguments.ts";
 import { euclidean } from "./euclidean.ts";
@@ -149,5 +149,6 @@ export function cdist(
   b: Operand,
   options?: CdistOptions,
 ): NDArray<"float64", [Unknown, Unknown]> {
+  checkArity("cdist", arguments, 3);
   return new NDArray(apply(cdistOp, [toView(op, a), toView(op, b)], paramsOf(op, options, OPTIONS)));
 }

@@ -18,7 +18,7 @@ import {
   toView,
   viewOf,
 } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkChoice, checkOptions, promoteTypes } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkChoice, checkOptions, promoteTypes } from "@ndkit/primitives";
 import type { DTypeFrom, Inexact, IsUnknown, Promote, Reduced, ShapeFrom, Unknown } from "@ndkit/shape";
 import { checkReals, inexactDType } from "../arguments.ts";
 import { estimate } from "./estimate.ts";
@@ -95,7 +95,8 @@ function defineQuantile(
       blend: (low, high, fractions) => mapAuxiliary("lerp", "float64", low, high, fractions),
     });
   });
-  return (x, q, options) => {
+  return function (x, q, options) {
+    checkArity(op, arguments, 3);
     checkOptions(op, options, OPTIONS);
     const { axis, keepdims, method, out }: QuantileOptions = options ?? {};
     const items = toView(op, x);

@@ -1,7 +1,7 @@
 // Views that add, drop, move or reverse axes.
 
 import { along, apply, composite, permute, reshapeView, swapAxes } from "@ndkit/engine";
-import { checkOptions, describe } from "@ndkit/primitives";
+import { checkArity, checkOptions, describe } from "@ndkit/primitives";
 import {
   AxisError,
   allAxes,
@@ -55,6 +55,7 @@ const expandOp = composite("expandDims", ([view], given: Axes) => {
  */
 export function expandDims<const X extends Operand>(x: X, axis?: Axes | AxesOptions): Like<X, Unknown> {
   const op = "expandDims";
+  checkArity(op, arguments, 2);
   return new NDArray(apply(expandOp, [toView(op, x)], readAxes(op, axis) ?? 0));
 }
 
@@ -80,6 +81,7 @@ const squeezeOp = composite("squeeze", ([view], given: Axes | undefined) => {
  */
 export function squeeze<const X extends Operand>(x: X, axis?: Axes | AxesOptions): Like<X, Unknown> {
   const op = "squeeze";
+  checkArity(op, arguments, 2);
   return new NDArray(apply(squeezeOp, [toView(op, x)], readAxes(op, axis)));
 }
 
@@ -99,6 +101,7 @@ const flipOp = composite("flip", ([view], given: AxesOptions["axis"]) =>
  */
 export function flip<const X extends Operand>(x: X, options?: AxesOptions): Like<X> {
   const op = "flip";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["axis"]);
   return new NDArray(apply(flipOp, [toView(op, x)], options?.axis));
 }
@@ -134,6 +137,7 @@ const moveOp = composite(
  * moveaxis(zeros([480, 640, 3]), -1, 0).shape; // => [3, 480, 640]
  */
 export function moveaxis<const X extends Operand>(x: X, source: Axes, destination: Axes): Like<X, Unknown> {
+  checkArity("moveaxis", arguments, 3);
   return new NDArray(apply(moveOp, [toView("moveaxis", x)], { source, destination }));
 }
 
@@ -150,6 +154,7 @@ export function swapaxes<const X extends Operand, I extends number, J extends nu
   axis2: J & Unless<Swapped<ShapeOf<X>, I, J>>,
 ): Like<X, Swapped<ShapeOf<X>, I, J>> {
   const op = "swapaxes";
+  checkArity(op, arguments, 3);
   const view = toView(op, x);
   return new NDArray(
     swapAxes(view, normalizeAxis(op, axis1, view.ndim), normalizeAxis(op, axis2, view.ndim)),

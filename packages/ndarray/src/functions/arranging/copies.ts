@@ -15,7 +15,7 @@ import {
   type View,
   windowOf,
 } from "@ndkit/engine";
-import { checkOptions } from "@ndkit/primitives";
+import { checkArity, checkOptions } from "@ndkit/primitives";
 import {
   broadcastPair,
   checkLimits,
@@ -56,6 +56,7 @@ const flattenOp = composite("flatten", ([view]) =>
  * flatten([[1, 2], [3, 4]]).toArray(); // => [1, 2, 3, 4]
  */
 export function flatten<const X extends Operand>(x: X): Like<X, Reshaped<ShapeOf<X>, [-1]>> {
+  checkArity("flatten", arguments, 1);
   return new NDArray(apply(flattenOp, [toView("flatten", x)], undefined));
 }
 
@@ -105,6 +106,7 @@ export function repeat<const X extends Operand>(
   options?: RepeatOptions,
 ): Like<X, Unknown> {
   const op = "repeat";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["axis"]);
   return new NDArray(apply(repeatOp, [toView(op, x)], { repeats, axis: options?.axis }));
 }
@@ -134,6 +136,7 @@ const tileOp = composite("tile", ([given], repetitions: number | Dims) => {
  * tile([1, 2], [2, 2]).toArray(); // => [[1, 2, 1, 2], [1, 2, 1, 2]]
  */
 export function tile<const X extends Operand>(x: X, repetitions: number | Dims): Like<X, Unknown> {
+  checkArity("tile", arguments, 2);
   return new NDArray(apply(tileOp, [toView("tile", x)], repetitions));
 }
 
@@ -178,6 +181,7 @@ const rollOp = composite(
  */
 export function roll<const X extends Operand>(x: X, shift: Operand, options?: AxesOptions): Like<X> {
   const op = "roll";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["axis"]);
   return new NDArray(apply(rollOp, [toView(op, x)], { shift, axis: options?.axis }));
 }

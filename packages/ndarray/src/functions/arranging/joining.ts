@@ -1,7 +1,7 @@
 // Many arrays into one.
 
 import { apply, composite, concatViews, reshapeView, View } from "@ndkit/engine";
-import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkOptions, describe } from "@ndkit/primitives";
 import { checkAxisCount, normalizeAxis, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
@@ -69,6 +69,7 @@ export function concat<const X extends Operand>(
   options?: ConcatOptions,
 ): Like<X[], Unknown> {
   const op = "concat";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["axis"]);
   const { axis = 0 } = options ?? {};
   return new NDArray(apply(concatOp, readPieces(op, arrays), axis));
@@ -87,6 +88,7 @@ export function stack<const X extends Operand>(
   options?: AxisOptions,
 ): Like<X[], Unknown> {
   const op = "stack";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["axis"]);
   return new NDArray(apply(stackOp, readPieces(op, arrays), options?.axis ?? 0));
 }

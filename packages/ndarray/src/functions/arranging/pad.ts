@@ -1,5 +1,5 @@
 import { apply, broadcastView, composite, ops, padSources } from "@ndkit/engine";
-import { ArgumentError, checkChoice, checkOptions, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkChoice, checkOptions, describe } from "@ndkit/primitives";
 import { checkLimits, normalizeAxis, ShapeError, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
@@ -69,6 +69,7 @@ export function pad<const X extends Operand>(
   options?: PadOptions,
 ): Like<X, Unknown> {
   const op = "pad";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["mode", "constantValues"]);
   const view = toView(op, x);
   const values = options?.constantValues;

@@ -1,7 +1,7 @@
 // One array into many views.
 
 import { along, broadcastView, type View } from "@ndkit/engine";
-import { checkInteger, checkOptions } from "@ndkit/primitives";
+import { checkArity, checkInteger, checkOptions } from "@ndkit/primitives";
 import { normalizeAxis, ShapeError, span, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
@@ -28,6 +28,7 @@ function listPieces(op: string, whole: View, count: number, pieceAt: (i: number)
  */
 export function unstack<const X extends Operand>(x: X, options?: AxisOptions): Like<X, Unknown>[] {
   const op = "unstack";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["axis"]);
   const view = toView(op, x);
   const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);
@@ -50,6 +51,7 @@ export function split<const X extends Operand>(
   options?: AxisOptions,
 ): Like<X, Unknown>[] {
   const op = "split";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["axis"]);
   const view = toView(op, x);
   const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);

@@ -1,7 +1,7 @@
 // Functions that show the same memory in another arrangement.
 
 import { broadcastView, copyView, permute, reshapeView } from "@ndkit/engine";
-import { ArgumentError, checkFlag, checkOptions, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkFlag, checkOptions, describe } from "@ndkit/primitives";
 import {
   AxisError,
   type Broadcast,
@@ -44,6 +44,7 @@ export function reshape<const X extends Operand, const S extends number | Dims>(
   options?: ReshapeOptions,
 ): Like<X, Reshaped<ShapeOf<X>, Lengths<S>>> {
   const op = "reshape";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["copy"]);
   const view = toView(op, x);
   const target = resolveShape(op, view.shape, shape);
@@ -67,6 +68,7 @@ export function permuteDims<const X extends Operand, const Axes extends Dims | u
   axes?: Axes & Unless<Permuted<ShapeOf<X>, Axes>>,
 ): Like<X, Permuted<ShapeOf<X>, Axes>> {
   const op = "permuteDims";
+  checkArity(op, arguments, 2);
   const view = toView(op, x);
   const order = axes === undefined ? reversedAxes(view) : normalizeAxes(op, axes, view.ndim);
   if (order.length !== view.ndim || axes === null) {
@@ -82,6 +84,7 @@ export function permuteDims<const X extends Operand, const Axes extends Dims | u
  */
 export function matrixTranspose<const X extends Operand>(x: X): Like<X, Swapped<ShapeOf<X>, -1, -2>> {
   const op = "matrixTranspose";
+  checkArity(op, arguments, 1);
   return new NDArray(swapLastAxes(op, toView(op, x)));
 }
 
@@ -95,6 +98,7 @@ export function broadcastTo<const X extends Operand, const S extends number | Di
   shape: S & Unless<Broadcast<ShapeOf<X>, Lengths<S>>>,
 ): Like<X, Lengths<S>> {
   const op = "broadcastTo";
+  checkArity(op, arguments, 2);
   return new NDArray(broadcastView(op, toView(op, x), checkShape(op, shape)));
 }
 

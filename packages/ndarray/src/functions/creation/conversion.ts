@@ -1,7 +1,7 @@
 // Arrays from lists, typed arrays, buffers and other arrays.
 
 import { castView, copyView, reshapeView, View } from "@ndkit/engine";
-import { ArgumentError, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
 import { type Dims, resolveShape } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Converted, Typed, WithShape } from "../../typing.ts";
@@ -76,6 +76,7 @@ export function array<
   D extends DType = never,
   const S extends number | Dims = never,
 >(data: X, options?: Typed<ArrayOptions, D> & WithShape<X, S>): Converted<X, D, S> {
+  checkArity("array", arguments, 2);
   checkOptions("array", options, ["dtype", "shape"]);
   return convert("array", data, options, true);
 }
@@ -97,6 +98,7 @@ export function asarray<
   D extends DType = never,
   const S extends number | Dims = never,
 >(data: X, options?: Typed<AsarrayOptions, D> & WithShape<X, S>): Converted<X, D, S> {
+  checkArity("asarray", arguments, 2);
   checkOptions("asarray", options, ["dtype", "shape", "copy"]);
   const copy = options?.copy ?? undefined;
   return convert("asarray", data, options, copy === undefined ? copy : checkFlag("asarray", "copy", copy));

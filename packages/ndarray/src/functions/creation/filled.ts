@@ -1,7 +1,7 @@
 // Arrays with one value everywhere.
 
 import { broadcastView, copyView, zerosView } from "@ndkit/engine";
-import { checkOptions, type DType } from "@ndkit/primitives";
+import { checkArity, checkOptions, type DType } from "@ndkit/primitives";
 import { checkShape, type Dims, type Lengths } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, ShapeOf, Typed } from "../../typing.ts";
@@ -42,6 +42,7 @@ export function full<const S extends number | Dims, const X extends Operand, D e
   value: X,
   options?: Typed<CreationOptions, D>,
 ): Result<Or<D, KindOf<X>>, Lengths<S>> {
+  checkArity("full", arguments, 3);
   return filled("full", shape, value, options);
 }
 
@@ -50,6 +51,7 @@ export function zeros<const S extends number | Dims, D extends DType = never>(
   shape: S,
   options?: Typed<CreationOptions, D>,
 ): Result<Or<D, "float64">, Lengths<S>> {
+  checkArity("zeros", arguments, 2);
   return filled("zeros", shape, ZERO, options);
 }
 
@@ -58,6 +60,7 @@ export function ones<const S extends number | Dims, D extends DType = never>(
   shape: S,
   options?: Typed<CreationOptions, D>,
 ): Result<Or<D, "float64">, Lengths<S>> {
+  checkArity("ones", arguments, 2);
   return filled("ones", shape, 1, options);
 }
 
@@ -66,6 +69,7 @@ export function empty<const S extends number | Dims, D extends DType = never>(
   shape: S,
   options?: Typed<CreationOptions, D>,
 ): Result<Or<D, "float64">, Lengths<S>> {
+  checkArity("empty", arguments, 2);
   return filled("empty", shape, ZERO, options);
 }
 
@@ -75,6 +79,7 @@ export function fullLike<const X extends Operand, D extends DType = never>(
   value: Operand,
   options?: Typed<CreationOptions, D>,
 ): Result<Or<D, KindOf<X>>, ShapeOf<X>> {
+  checkArity("fullLike", arguments, 3);
   return filledLike("fullLike", x, value, options);
 }
 
@@ -83,6 +88,7 @@ export function zerosLike<const X extends Operand, D extends DType = never>(
   x: X,
   options?: Typed<CreationOptions, D>,
 ): Result<Or<D, KindOf<X>>, ShapeOf<X>> {
+  checkArity("zerosLike", arguments, 2);
   return filledLike("zerosLike", x, ZERO, options);
 }
 
@@ -91,6 +97,7 @@ export function onesLike<const X extends Operand, D extends DType = never>(
   x: X,
   options?: Typed<CreationOptions, D>,
 ): Result<Or<D, KindOf<X>>, ShapeOf<X>> {
+  checkArity("onesLike", arguments, 2);
   return filledLike("onesLike", x, 1, options);
 }
 
@@ -99,5 +106,6 @@ export function emptyLike<const X extends Operand, D extends DType = never>(
   x: X,
   options?: Typed<CreationOptions, D>,
 ): Result<Or<D, KindOf<X>>, ShapeOf<X>> {
+  checkArity("emptyLike", arguments, 2);
   return filledLike("emptyLike", x, ZERO, options);
 }

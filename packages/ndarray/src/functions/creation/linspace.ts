@@ -3,6 +3,7 @@
 import { along, copyInto, immediate, iota, mapRow, type View } from "@ndkit/engine";
 import {
   Complex,
+  checkArity,
   checkFlag,
   checkInteger,
   checkOptions,
@@ -104,6 +105,7 @@ export function linspace<
   num: N,
   options?: Typed<LinspaceOptions, D>,
 ): Result<Or<D, Inexact<DTypeFrom<Promote<KindOf<A>, KindOf<B>>>>>, Lengths<N>> {
+  checkArity("linspace", arguments, 4);
   checkOptions(op, options, ["dtype", "endpoint"]);
   const [length] = checkShape(op, checkInteger(op, "num", num, 0));
   const steps = Math.max(checkFlag(op, "endpoint", options?.endpoint, true) ? length - 1 : length, 1);

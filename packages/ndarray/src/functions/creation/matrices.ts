@@ -13,7 +13,7 @@ import {
   windowOf,
   zerosView,
 } from "@ndkit/engine";
-import { checkInteger, checkOptions, type DType, isHalf } from "@ndkit/primitives";
+import { checkArity, checkInteger, checkOptions, type DType, isHalf } from "@ndkit/primitives";
 import { checkShape, type Dims, type IsUnknown, type Lengths } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, Or, Result, ShapeOf, Typed } from "../../typing.ts";
@@ -59,6 +59,7 @@ export function eye<N extends number, M extends number = never, D extends DType 
 ): Result<Or<D, "float64">, Lengths<[N, Or<M, N>]>>;
 export function eye(rows: number, second?: number | null | EyeOptions, third?: EyeOptions): NDArray {
   const op = "eye";
+  checkArity(op, arguments, 3);
   const [columns, options] =
     isRecord(second) && third === undefined ? [rows, second] : [(second ?? rows) as number, third];
   checkOptions(op, options, ["dtype", "k"]);
@@ -117,6 +118,7 @@ type Triangle<X, S = ShapeOf<X>> = Like<
  * tril([[1, 2], [3, 4]]).toArray(); // => [[1, 0], [3, 4]]
  */
 export function tril<const X extends Operand>(x: X, options?: DiagonalOptions): Triangle<X> {
+  checkArity("tril", arguments, 2);
   return triangle("tril", x, options);
 }
 
@@ -128,5 +130,6 @@ export function tril<const X extends Operand>(x: X, options?: DiagonalOptions): 
  * triu([[1, 2], [3, 4]], { k: 1 }).toArray(); // => [[0, 2], [0, 0]]
  */
 export function triu<const X extends Operand>(x: X, options?: DiagonalOptions): Triangle<X> {
+  checkArity("triu", arguments, 2);
   return triangle("triu", x, options);
 }

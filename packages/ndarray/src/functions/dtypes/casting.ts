@@ -1,5 +1,5 @@
 import { bitcast, copyView } from "@ndkit/engine";
-import { checkDType, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
+import { checkArity, checkDType, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, Result, ShapeOf } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
@@ -27,6 +27,7 @@ export function astype<const X extends Operand, D extends DType>(
   options?: AstypeOptions,
 ): Result<D, ShapeOf<X>> {
   const op = "astype";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["copy"]);
   const view = toView(op, x);
   checkCastable(op, view.dtype, checkDType(op, dtype));
@@ -37,6 +38,7 @@ export function astype<const X extends Operand, D extends DType>(
 
 /** A new row-major array with the same items. */
 export function copy<const X extends Operand>(x: X): Like<X> {
+  checkArity("copy", arguments, 1);
   return new NDArray(copyView(toView("copy", x)));
 }
 
@@ -50,6 +52,7 @@ export function copy<const X extends Operand>(x: X): Like<X> {
  */
 export function view<D extends DType>(x: Operand, dtype: D): Result<D> {
   const op = "view";
+  checkArity(op, arguments, 2);
   const source = toView(op, x);
   const to = numericDType(op, checkDType(op, dtype));
   numericDType(op, source.dtype);

@@ -3,6 +3,7 @@ import { zerosView } from "@ndkit/engine";
 import {
   ArgumentError,
   canCastSafely,
+  checkArity,
   checkChoice,
   checkDType,
   type DType,
@@ -78,6 +79,7 @@ function dtypeOf(op: string, source: DTypeSource): DType {
  * canCast("int32", "float32"); // => false
  */
 export function canCast(from: DTypeSource, to: DType): boolean {
+  checkArity("canCast", arguments, 2);
   return canCastSafely(dtypeOf("canCast", from), checkDType("canCast", to));
 }
 
@@ -90,6 +92,7 @@ export function canCast(from: DTypeSource, to: DType): boolean {
  * finfo("float16").max; // => 65504
  */
 export function finfo(type: DTypeSource): FloatInfo {
+  checkArity("finfo", arguments, 1);
   const dtype = realDType(dtypeOf("finfo", type)) as FloatDType;
   if (!isInexact(dtype)) throw new DTypeError(`finfo: expected a float or complex dtype, received ${dtype}`);
   const { bits, fractionBits, bias } = floatFormats[dtype];
@@ -107,6 +110,7 @@ export function finfo(type: DTypeSource): FloatInfo {
  * iinfo("int8").min; // => -128n
  */
 export function iinfo(type: DTypeSource): IntegerInfo {
+  checkArity("iinfo", arguments, 1);
   const dtype = dtypeOf("iinfo", type);
   if (!isInteger(dtype)) throw new DTypeError(`iinfo: expected an integer dtype, received ${dtype}`);
   return { dtype, bits: dtypeInfo[dtype].itemSize * 8, ...integerRange(dtype) };
@@ -121,6 +125,7 @@ export function iinfo(type: DTypeSource): IntegerInfo {
  */
 export function isdtype(dtype: DType, kind: DType | DTypeFamily | readonly (DType | DTypeFamily)[]): boolean {
   const op = "isdtype";
+  checkArity(op, arguments, 2);
   const own = dtypeInfo[checkDType(op, dtype)].kind;
   const choices = [...Object.keys(families), ...dtypes];
   const names = [kind].flat().map((name) => checkChoice(op, "kind", name, choices));

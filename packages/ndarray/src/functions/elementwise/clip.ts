@@ -1,5 +1,5 @@
 import { View } from "@ndkit/engine";
-import { checkOptions, integerRange, isInteger } from "@ndkit/primitives";
+import { checkArity, checkOptions, integerRange, isInteger } from "@ndkit/primitives";
 import type { Broadcast, IsUnknown, Promote, ShapeFrom, Unknown } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
 import type { ElementwiseOptions, KindOf, Result, ShapeOf, Together } from "../../typing.ts";
@@ -54,6 +54,7 @@ export function clip(
   options?: ElementwiseOptions,
 ): NDArray {
   const op = "clip";
+  checkArity(op, arguments, 4);
   if (isRecord<ClipOptions>(min) && max === undefined && options === undefined) {
     checkOptions(op, min, ["min", "max", ...ELEMENTWISE_OPTIONS]);
     return clip(x, min.min, min.max, { out: min.out, dtype: min.dtype });

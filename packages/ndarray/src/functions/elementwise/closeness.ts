@@ -1,7 +1,7 @@
 // Comparing arrays as wholes, and within a tolerance.
 
 import { apply, castView, composite, reduce, View } from "@ndkit/engine";
-import { checkFlag, checkOptions, isNumeric, promoteWeak } from "@ndkit/primitives";
+import { checkArity, checkFlag, checkOptions, isNumeric, promoteWeak } from "@ndkit/primitives";
 import { allAxes, sameShape, sizeOf, type Unless } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Result, Together } from "../../typing.ts";
@@ -83,11 +83,13 @@ export function isclose<const A extends Operand, const B extends Operand>(
   b: B & Unless<Together<A, B>>,
   options?: IscloseOptions,
 ): Result<"bool"> {
+  checkArity("isclose", arguments, 3);
   return new NDArray(closeItems("isclose", a, b, options));
 }
 
 /** Whether {@link isclose} holds for every item. The operands broadcast. */
 export function allclose(a: Operand, b: Operand, options?: IscloseOptions): boolean {
+  checkArity("allclose", arguments, 3);
   return holdsOfAll("allclose", closeItems("allclose", a, b, options));
 }
 
@@ -101,6 +103,7 @@ export function allclose(a: Operand, b: Operand, options?: IscloseOptions): bool
  */
 export function arrayEqual(a: Operand, b: Operand, options?: ArrayEqualOptions): boolean {
   const op = "arrayEqual";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["equalNan"]);
   const equalNan = checkFlag(op, "equalNan", options?.equalNan);
   const [left, right] = elementwise(op, "equal").read([a, b]);

@@ -1,4 +1,4 @@
-import { checkOptions, type DType } from "@ndkit/primitives";
+import { checkArity, checkOptions, type DType } from "@ndkit/primitives";
 import type { Broadcast, ShapeFrom, Unless } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
 import type { ElementwiseOptions, KindOf, Result, RowDType, ShapeOf, Together, Typed } from "../../typing.ts";
@@ -50,6 +50,7 @@ export function where<
   b: B & Unless<Together<A, B>> & Unless<Together<C, B>>,
   options?: Typed<ElementwiseOptions, D, Out>,
 ): Result<RowDType<"where", KindOf<A>, KindOf<B>, D>, Broadcast<ShapeOf<C>, ShapeFrom<Together<A, B>>>, Out> {
+  checkArity("where", arguments, 4);
   checkOptions("where", options, ELEMENTWISE_OPTIONS);
   return choice.call(choice.read([condition, a, b]), options);
 }

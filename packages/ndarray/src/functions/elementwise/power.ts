@@ -1,6 +1,13 @@
 import { apply, composite, mapRow, unlikely, View } from "@ndkit/engine";
 import type { ElementwiseName } from "@ndkit/kernels";
-import { ArgumentError, checkOptions, type DType, isComplexDType, isInteger } from "@ndkit/primitives";
+import {
+  ArgumentError,
+  checkArity,
+  checkOptions,
+  type DType,
+  isComplexDType,
+  isInteger,
+} from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
 import type { BinaryFunction } from "../../typing.ts";
 import { firstWhere } from "../../values/exact.ts";
@@ -47,7 +54,8 @@ function shortcutFor(exponent: number, dtype: DType): ElementwiseName | undefine
  * pow([2, 10], [-1, 3]).toArray(); // => [0.5, 1000]
  * pow(array([2, 3], { dtype: "int32" }), 4n).toArray(); // => [16, 81]
  */
-export const pow: BinaryFunction<"pow"> = (a, b, options) => {
+export const pow: BinaryFunction<"pow"> = function (a, b, options) {
+  checkArity("pow", arguments, 3);
   checkOptions(op, options, ELEMENTWISE_OPTIONS);
   const base = toSource(op, a);
   const exponent = toSource(op, b);

@@ -1,5 +1,5 @@
 import { apply, composite, copyView, type View } from "@ndkit/engine";
-import { isInexact } from "@ndkit/primitives";
+import { checkArity, isInexact } from "@ndkit/primitives";
 import type { NDArray } from "../../ndarray.ts";
 import type { KindOf, Result, ShapeOf, Typed } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
@@ -86,6 +86,7 @@ export function nanToNum<const X extends Operand, Out extends NDArray = never>(
   options?: Typed<NanToNumOptions, never, Out>,
 ): Result<KindOf<X>, ShapeOf<X>, Out> {
   const op = "nanToNum";
+  checkArity(op, arguments, 2);
   const params = paramsOf<NanToNumOptions>(op, options, ["nan", "posinf", "neginf", "out"]);
   return deliver(op, apply(nanToNumOp, [toView(op, x)], params), options?.out);
 }

@@ -1,6 +1,6 @@
 import { apply, castView, composite, type View } from "@ndkit/engine";
 import { workingDType } from "@ndkit/kernels";
-import { checkInteger, checkOptions, isInteger, type NumericDType } from "@ndkit/primitives";
+import { checkArity, checkInteger, checkOptions, isInteger, type NumericDType } from "@ndkit/primitives";
 import type { ElementwiseOptions, UnaryFunction } from "../../typing.ts";
 import { deliver } from "../../values/deliver.ts";
 import { fitsInteger, scalarView } from "../../values/items.ts";
@@ -44,8 +44,9 @@ const rounding = elementwise("round", "round");
  * round([0.5, 1.5, 2.5]).toArray(); // => [0, 2, 2]
  * round(3.14159, { decimals: 2 }).item(); // => 3.14
  */
-export const round: UnaryFunction<"round", RoundOptions> = (x, options) => {
+export const round: UnaryFunction<"round", RoundOptions> = function (x, options) {
   const op = "round";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["decimals", "out", "dtype"]);
   const decimals = checkInteger(op, "decimals", options?.decimals ?? 0);
   const source = toSource(op, x);

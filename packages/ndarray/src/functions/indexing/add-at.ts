@@ -13,7 +13,14 @@ import {
   unlikely,
   type View,
 } from "@ndkit/engine";
-import { canCastSafely, dtypeInfo, isComplexDType, isInexact, type NumericDType } from "@ndkit/primitives";
+import {
+  canCastSafely,
+  checkArity,
+  dtypeInfo,
+  isComplexDType,
+  isInexact,
+  type NumericDType,
+} from "@ndkit/primitives";
 import { allAxes } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
 import { numericDType } from "../../values/checks.ts";
@@ -85,6 +92,7 @@ const addAtOp = composite(
  */
 export function addAt(x: NDArray, indices: IndexItem | readonly IndexItem[], values: Operand): void {
   const op = "addAt";
+  checkArity(op, arguments, 3);
   const target = checkWritable(op, readArray(op, "the array to add to", x));
   const dtype = numericDType(op, target.dtype);
   // Unlike `some`, this stops at the first hole of a sparse list.

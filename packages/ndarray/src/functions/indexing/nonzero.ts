@@ -1,5 +1,5 @@
 import { castView, positionDType } from "@ndkit/engine";
-import { LimitError } from "@ndkit/primitives";
+import { checkArity, LimitError } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Indices } from "../../typing.ts";
@@ -18,6 +18,7 @@ import { type Operand, toView } from "../../values/operands.ts";
  */
 export function nonzero(x: Operand): Indices<[Unknown]>[] {
   const op = "nonzero";
+  checkArity(op, arguments, 1);
   const view = checkHasAxes(op, toView(op, x), 1);
   return trueIndices(op, view).map((positions) => new NDArray(positions));
 }
@@ -32,6 +33,7 @@ export function nonzero(x: Operand): Indices<[Unknown]>[] {
  */
 export function flatnonzero(x: Operand): Indices<[Unknown]> {
   const op = "flatnonzero";
+  checkArity(op, arguments, 1);
   const flat = truePositions(op, toView(op, x));
   const last = flat.dtype === "int32" || flat.size === 0 ? 0 : (itemAt(flat, flat.size - 1) as number);
   if (positionDType(last + 1) !== "int32") {

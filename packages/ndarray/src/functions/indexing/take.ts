@@ -1,5 +1,5 @@
 import { apply, composite, gather, positionsUpTo, reshapeView } from "@ndkit/engine";
-import { checkOptions } from "@ndkit/primitives";
+import { checkArity, checkOptions } from "@ndkit/primitives";
 import { allAxes, formatShape, ShapeError, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
@@ -38,6 +38,7 @@ export function take<const X extends Operand>(
   options?: TakeOptions,
 ): Like<X, Unknown> {
   const op = "take";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["axis"]);
   return new NDArray(apply(takeOp, [toView(op, x), toView(op, indices)], options?.axis));
 }
@@ -76,6 +77,7 @@ export function takeAlongAxis<const X extends Operand>(
   options?: TakeOptions,
 ): Like<X, Unknown> {
   const op = "takeAlongAxis";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["axis"]);
   const { axis: wanted = -1 } = options ?? {};
   return new NDArray(apply(takeAlongOp, [toView(op, x), toView(op, indices)], wanted));

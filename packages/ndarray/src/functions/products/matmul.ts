@@ -1,5 +1,5 @@
 import { apply, composite, gemm, reshapeView, sliceView } from "@ndkit/engine";
-import type { DType } from "@ndkit/primitives";
+import { checkArity, type DType } from "@ndkit/primitives";
 import {
   formatShape,
   type MatrixProduct,
@@ -65,6 +65,7 @@ export function matmul<
   b: B & Unless<MatrixProduct<ShapeOf<A>, ShapeOf<B>>>,
   options?: Typed<MatmulOptions, D, Out>,
 ): Result<Or<D, Promote<KindOf<A>, KindOf<B>>>, MatrixProduct<ShapeOf<A>, ShapeOf<B>>, Out> {
+  checkArity("matmul", arguments, 3);
   const params = paramsOf<MatmulOptions>(op, options, ["dtype", "out"]);
   return deliver(op, apply(matmulOp, readInputs(op, a, b, params?.dtype), params), options?.out);
 }

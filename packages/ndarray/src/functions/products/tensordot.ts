@@ -1,6 +1,6 @@
 import { apply, composite, gemm, permute, reshapeView, type View } from "@ndkit/engine";
 import type { DType } from "@ndkit/primitives";
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
 import {
   allAxes,
   checkLimits,
@@ -79,6 +79,7 @@ export function tensordot<const A extends Operand, const B extends Operand, D ex
   b: B,
   options?: Typed<TensordotOptions, D>,
 ): Result<Or<D, Promote<KindOf<A>, KindOf<B>>>> {
+  checkArity("tensordot", arguments, 3);
   const params = paramsOf<TensordotOptions>(op, options, ["axes", "dtype"]);
   return new NDArray(apply(tensordotOp, readInputs(op, a, b, params?.dtype), params));
 }

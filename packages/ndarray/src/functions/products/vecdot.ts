@@ -8,7 +8,7 @@ import {
   reduce,
   type View,
 } from "@ndkit/engine";
-import type { DType } from "@ndkit/primitives";
+import { checkArity, type DType } from "@ndkit/primitives";
 import {
   allAxes,
   broadcastPair,
@@ -85,6 +85,7 @@ export function vecdot<
   b: B,
   options?: Typed<VecdotOptions, D, Out>,
 ): Result<Or<D, Promote<KindOf<A>, KindOf<B>>>, Unknown, Out> {
+  checkArity("vecdot", arguments, 3);
   const params = paramsOf<VecdotOptions>(op, options, ["axis", "dtype", "out"]);
   return deliver(op, apply(vecdotOp, readInputs(op, a, b, params?.dtype), params), options?.out);
 }

@@ -1,5 +1,5 @@
 import { apply, composite, reshapeView, scan } from "@ndkit/engine";
-import { checkFlag, type DType } from "@ndkit/primitives";
+import { checkArity, checkFlag, type DType } from "@ndkit/primitives";
 import { AxisError, checkLimits, formatShape, normalizeAxis, type Unknown, type Widened } from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Or, Result, Typed } from "../../typing.ts";
@@ -55,6 +55,7 @@ export function cumulativeSum<const X extends Operand, D extends DType = never, 
   x: X,
   options?: Typed<CumulativeOptions, D, Out>,
 ): Result<Or<D, Widened<DTypeOf<X>>>, Unknown, Out> {
+  checkArity("cumulativeSum", arguments, 2);
   return runningSums(x, options);
 }
 
@@ -70,5 +71,6 @@ export function cumulativeProd<const X extends Operand, D extends DType = never,
   x: X,
   options?: Typed<CumulativeOptions, D, Out>,
 ): Result<Or<D, Widened<DTypeOf<X>>>, Unknown, Out> {
+  checkArity("cumulativeProd", arguments, 2);
   return runningProducts(x, options);
 }

@@ -1,6 +1,6 @@
 import { along, apply, broadcastView, composite, Mapping, map, rowMapping, zerosView } from "@ndkit/engine";
 import { checkedKernel } from "@ndkit/kernels";
-import { checkInteger, checkOptions } from "@ndkit/primitives";
+import { checkArity, checkInteger, checkOptions } from "@ndkit/primitives";
 import { normalizeAxis, span } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import { numericDType } from "../../values/checks.ts";
@@ -56,6 +56,7 @@ const diffOp = composite(
  * diff([1, 4, 9, 16], { n: 2 }).toArray(); // => [2, 2]
  */
 export function diff(x: Operand, options?: DiffOptions): NDArray {
+  checkArity("diff", arguments, 2);
   checkOptions(op, options, ["axis", "n", "prepend", "append"]);
   const { axis = -1, n = 1, prepend, append } = options ?? {};
   const view = toView(op, x);

@@ -1,5 +1,12 @@
 import { View, zerosView } from "@ndkit/engine";
-import { checkChoice, checkFlag, checkOptions, defaultDTypes, isNumeric } from "@ndkit/primitives";
+import {
+  checkArity,
+  checkChoice,
+  checkFlag,
+  checkOptions,
+  defaultDTypes,
+  isNumeric,
+} from "@ndkit/primitives";
 import { formatShape, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
 import { NDArray, viewOf } from "../../ndarray.ts";
 import type { Indices, Result, ShapeOf } from "../../typing.ts";
@@ -89,6 +96,7 @@ export function searchsorted<const X extends Operand>(
   options?: SearchsortedOptions,
 ): Indices<ShapeOf<X>> {
   const op = "searchsorted";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["side", "sorter"]);
   const { side = "left", sorter = null } = options ?? {};
   checkChoice(op, "side", side, ["left", "right"]);
@@ -114,6 +122,7 @@ export function isin<const X extends Operand>(
   options?: IsinOptions,
 ): Result<"bool", ShapeOf<X>> {
   const op = "isin";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["invert"]);
   const invert = checkFlag(op, "invert", options?.invert);
   const [sought, set] = readPair(op, x1, x2);

@@ -1,5 +1,12 @@
 import { apply, composite, contiguous, copyView, swapAxes, type View } from "@ndkit/engine";
-import { ArgumentError, checkFlag, checkInteger, checkOptions, type DType } from "@ndkit/primitives";
+import {
+  ArgumentError,
+  checkArity,
+  checkFlag,
+  checkInteger,
+  checkOptions,
+  type DType,
+} from "@ndkit/primitives";
 import { normalizeAxis, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
@@ -68,6 +75,7 @@ const sortIndices = defineSort("argsort", "indices");
  * sort([[1, 4], [3, 2]], { axis: 0, descending: true }).toArray(); // => [[3, 4], [1, 2]]
  */
 export function sort<const X extends Operand>(x: X, options?: SortOptions): Like<X, Unknown> {
+  checkArity("sort", arguments, 2);
   return sortItems(x, options);
 }
 
@@ -79,6 +87,7 @@ export function sort<const X extends Operand>(x: X, options?: SortOptions): Like
  * argsort([5, 7, 5, 6], { descending: true }).toArray(); // => [1, 3, 0, 2]
  */
 export function argsort(x: Operand, options?: SortOptions): Indices {
+  checkArity("argsort", arguments, 2);
   return sortIndices(x, options);
 }
 
@@ -113,6 +122,7 @@ export function topk<const X extends Operand>(
   options?: TopkOptions,
 ): TopkResult<DTypeOf<X>> {
   const op = "topk";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["axis", "largest"]);
   const [values, indices] = apply(topkOp, [toView(op, x)], {
     k,

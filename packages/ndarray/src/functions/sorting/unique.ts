@@ -14,7 +14,7 @@ import {
   scatter,
   zerosView,
 } from "@ndkit/engine";
-import { type DType, isNumeric, type NumericDType } from "@ndkit/primitives";
+import { checkArity, type DType, isNumeric, type NumericDType } from "@ndkit/primitives";
 import { span, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
@@ -92,6 +92,7 @@ function group(op: string, x: Operand) {
  * uniqueValues([[3, 1], [NaN, 3], [NaN, 1]]).toArray(); // => [1, 3, NaN, NaN]
  */
 export function uniqueValues<const X extends Operand>(x: X): Like<X, [Unknown]> {
+  checkArity("uniqueValues", arguments, 1);
   return group("uniqueValues", x).values;
 }
 
@@ -105,6 +106,7 @@ export function uniqueValues<const X extends Operand>(x: X): Like<X, [Unknown]> 
 export function uniqueCounts<const X extends Operand>(
   x: X,
 ): Pick<UniqueAllResult<DTypeOf<X>>, "values" | "counts"> {
+  checkArity("uniqueCounts", arguments, 1);
   const { values, counts } = group("uniqueCounts", x);
   return { values, counts: counts() };
 }
@@ -119,6 +121,7 @@ export function uniqueCounts<const X extends Operand>(
 export function uniqueInverse<const X extends Operand>(
   x: X,
 ): Pick<UniqueAllResult<DTypeOf<X>>, "values" | "inverseIndices"> {
+  checkArity("uniqueInverse", arguments, 1);
   const { values, positions } = group("uniqueInverse", x);
   return { values, inverseIndices: positions().inverseIndices };
 }
@@ -131,6 +134,7 @@ export function uniqueInverse<const X extends Operand>(
  * uniqueAll([7, 7, 2, 7]).indices.toArray(); // => [2, 0]
  */
 export function uniqueAll<const X extends Operand>(x: X): UniqueAllResult<DTypeOf<X>> {
+  checkArity("uniqueAll", arguments, 1);
   const { values, positions, counts } = group("uniqueAll", x);
   return { values, ...positions(), counts: counts() };
 }

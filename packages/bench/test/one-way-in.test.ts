@@ -1,0 +1,86 @@
+// The benchmark has a call of every function that computes, so it can show that none of them goes round `apply`.
+import { intercept, Storage, View } from "@ndkit/engine";
+import { viewOf } from "@ndkit/ndarray/internal";
+import * as nd from "ndkit";
+import { afterEach, describe, expect, test } from "vitest";
+import { drawSize, functionRows } from "../src/functions/index.ts";
+
+/** Every way to get memory, to reach it, to end it, or to lay a view over it. */
+const DOORS = [
+  [Storage, "allocate allocateZeros allocateTemporary allocateLazily allocateTexts wrap"],
+  [Storage.prototype, "prepareToRead prepareToWrite snapshot dispose"],
+  [View, "over"],
+  [View.prototype, "withLayout"],
+].flatMap(([owner, names]) => names.split(" ").map((name) => ({ owner, name, open: owner[name] })));
+
+const arraysIn = (value) => {
+  if (value instanceof nd.NDArray) return [value];
+  const isParts = Array.isArray(value) || value?.constructor === Object;
+  return isParts ? Object.values(value).flatMap(arraysIn) : [];
+};
+
+/** The doors that a call opens outside `apply`, and "result" for an array that neither came in nor came from it. */
+function trespasses(call, inputs) {
+  const found = new Set();
+  const known = new Set(arraysIn(inputs).map(viewOf));
+  const { stackTraceLimit } = Error;
+  let depth = 0;
+  // `fuse` intercepts ops too, and so hides them from the interceptor here.
+  const isInApply = () => depth > 0 || /at apply(Now)? \(.*engine/.test(new Error().stack);
+  for (const { owner, name, open } of DOORS) {
+    owner[name] = function (...args) {
+      if (!isInApply()) found.add(name);
+      const result = open.apply(this, args);
+      if (depth === 0) known.add(result);
+      return result;
+    };
+  }
+  const outer = intercept((op, views, params, proceed) => {
+    depth++;
+    try {
+      const result = proceed(op, views, params);
+      for (const part of result instanceof View ? [result] : Object.values(result ?? {})) known.add(part);
+      return result;
+    } finally {
+      depth--;
+    }
+  });
+  Error.stackTraceLimit = 100;
+  try {
+    const isForeign = (view) => !known.has(view) && !known.has(view.storage);
+    if (arraysIn(call(inputs)).map(viewOf).some(isForeign)) found.add("result");
+  } finally {
+    Error.stackTraceLimit = stackTraceLimit;
+    intercept(outer);
+    for (const { owner, name, open } of DOORS) owner[name] = open;
+  }
+  return [...found];
+}
+
+const others = Object.entries({
+  data: ({ a }) => a.copy().data,
+  toString: ({ m }) => String(m),
+  JSON: ({ m }) => nd.fromJSON(m.toJSON()),
+  messages: ({ m }) => nd.fromMessage(nd.toMessage(m).message),
+}).map(([name, call]) => ({ name, call, inputs: () => ({ a: nd.arange(9), m: nd.eye(9) }) }));
+
+describe.each(["auto", "wasm"])("with the backend %s", (backend) => {
+  afterEach(() => nd.configure({ backend: undefined }));
+
+  test.each(["small", "medium"])("every function reaches memory only through apply, at %s sizes", (name) => {
+    nd.configure({ backend });
+    const size = drawSize(name, 1);
+    const faults = [...functionRows, ...others].flatMap((row) =>
+      trespasses(row.call, row.inputs(size)).map((door) => `${row.name}: ${door}`),
+    );
+    expect(faults).toEqual([]);
+  });
+});
+
+test("a function that went round it would be found", () => {
+  const inputs = { x: nd.arange(9) };
+  const { descriptor, storage } = viewOf(inputs.x);
+  expect(trespasses(() => storage.read("float64"), inputs)).toEqual(["prepareToRead"]);
+  expect(trespasses(({ x }) => x.add(1).dispose(), inputs)).toEqual(["dispose"]);
+  expect(trespasses(() => new nd.NDArray(new View(descriptor, storage, 0)), inputs)).toEqual(["result"]);
+});
