@@ -45,6 +45,24 @@ export function fromLine(block: Block, first: number): Block {
   return { text: block.text.slice(start), line };
 }
 
+/** Cuts a block wherever its lines change from ending in a line feed to ending in a lone carriage return, or back. */
+export function* byLineEnd(block: Block): Generator<Block, void> {
+  const { text } = block;
+  let [start, line] = [0, block.line];
+  if (text.includes("\r") && /\r(?!\n)/.test(text)) {
+    let [end, next] = [0, line];
+    for (const { 0: mark, index } of text.matchAll(LINE_END)) {
+      if (end > start && text[end - 1] !== mark.at(-1)) {
+        yield { text: text.slice(start, end), line };
+        [start, line] = [end, next];
+      }
+      end = index + mark.length;
+      next++;
+    }
+  }
+  if (start < text.length) yield { text: text.slice(start), line };
+}
+
 /** @throws {@link ArgumentError} unless `encoding` is undefined or one that the platform decodes. */
 export function checkEncoding(op: string, encoding: unknown): string | undefined {
   try {

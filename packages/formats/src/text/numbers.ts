@@ -1,32 +1,97 @@
-// Numbers as programs write them. The platform does the rounding, which is correct; this file only keeps
-// it from taking "", "0x10" and the like for numbers.
-import type { NumericDType } from "@ndkit/primitives";
+// Numbers as programs write them. `Number` rounds correctly, but also takes "", "0x10" and the like for numbers.
+import { describe, type NumericDType, PrecisionError } from "@ndkit/primitives";
 
 export const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
-const [MINUS, POINT, ZERO, NINE] = [..."-.09"].map((character) => character.charCodeAt(0));
+/** Fortran writes the exponent of a double with a D. With neither a point nor a sign, as in 12D3, it is a code. */
+const FORTRAN_EXPONENT = /(?<=^[+-]?\d*\.\d*)d(?=[+-]?\d+$)|(?<=^[+-]?\d+)d(?=[+-]\d+$)/i;
+const MINUS = 0x2d;
+const POINT = 0x2e;
+const ZERO = 0x30;
 /** More digits than any integer dtype holds. */
 const MAX_DIGITS = 21;
+/** Each is exact, as is any integer of 15 digits. So their quotient is correctly rounded (Clinger's fast path). */
+const POWERS_OF_TEN = [1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+/** The least magnitude that rounds to infinity. */
+const OVERFLOW: Partial<Record<NumericDType, number>> = {
+  float16: 65520,
+  bfloat16: 2 ** 128 - 2 ** 119,
+  float32: 2 ** 128 - 2 ** 103,
+};
+
+/** Up to this magnitude there is no need to ask {@link wouldChange}. */
+export function safeMagnitude(dtype: NumericDType): number {
+  if (dtype === "float64") return Number.MAX_SAFE_INTEGER;
+  return dtype === "float16" ? 65504 : dtype in OVERFLOW ? 2 ** 24 : Infinity;
+}
 
 /**
- * The quick way for the usual case: a decimal number below 2^53 with no padding, plus sign or leading zero.
- * Anything else gives NaN.
+ * The fast path: a decimal number below 2^53 with no padding, plus sign or leading zero. Anything else gives NaN.
+ *
+ * @param mark The character code of the decimal mark, or 0 to take whole numbers only.
  */
-export function ordinaryNumber(text: string): number {
-  const start = text.length > 1 && text.charCodeAt(0) === MINUS ? 1 : 0;
-  const first = text.length > 0 ? text.charCodeAt(start) : 0;
-  if (first < ZERO || first > NINE) return Number.NaN;
-  if (first === ZERO && text.length > start + 1 && text.charCodeAt(start + 1) !== POINT) return Number.NaN;
-  const value = Number(text);
+export function ordinaryNumber(text: string, mark = POINT): number {
+  const { length } = text;
+  const start = length > 1 && text.charCodeAt(0) === MINUS ? 1 : 0;
+  let digits = 0;
+  let markAt = -1;
+  let at = start;
+  for (; at < length; at++) {
+    const code = text.charCodeAt(at);
+    if (code >= ZERO && code <= ZERO + 9) digits = 10 * digits + (code - ZERO);
+    else if (code === mark && mark !== 0 && markAt < 0) markAt = at;
+    else break;
+  }
+  const wholeDigits = (markAt < 0 ? at : markAt) - start;
+  if (wholeDigits === 0 || (wholeDigits > 1 && text.charCodeAt(start) === ZERO)) return Number.NaN;
+  if (at === length && length - start <= 15) {
+    return (start ? -digits : digits) / POWERS_OF_TEN[markAt < 0 ? 0 : length - 1 - markAt];
+  }
+  if (markAt < 0) return Number.NaN;
+  const value = Number(mark === POINT ? text : text.replace(",", "."));
   return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : Number.NaN;
 }
 
-/** Any decimal number, or an infinity or a NaN as C, Python, R or JavaScript spells it. */
+export function withExponentAsE(text: string): string {
+  return /d/i.test(text) ? text.replace(FORTRAN_EXPONENT, "e") : text;
+}
+
+/** Any decimal number that float64 has room for, or an infinity or a NaN as C, Python, R or JavaScript spells it. */
 export function parseNumber(text: string): number | undefined {
   const value = ordinaryNumber(text);
   if (!Number.isNaN(value)) return value;
-  if (DECIMAL.test(text)) return Number(text);
+  const digits = withExponentAsE(text);
+  if (DECIMAL.test(digits)) return Number.isFinite(Number(digits)) ? Number(digits) : undefined;
   if (/^[+-]?inf(?:inity)?$/i.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
   return /^[+-]?nan$/i.test(text) ? Number.NaN : undefined;
+}
+
+/**
+ * Whether a float dtype would make a number infinite or, unless `mayRound`, another whole number. With an
+ * exponent and a few digits, as in 1.5e10, it is a measurement, which may always be rounded.
+ */
+export function wouldChange(digits: string, value: number, dtype: NumericDType, mayRound: boolean): boolean {
+  if (!Number.isFinite(value)) return false;
+  if (Math.abs(value) >= (OVERFLOW[dtype] ?? Infinity)) return true;
+  if (mayRound || !Number.isInteger(value)) return false;
+  const stored = dtype === "float32" ? Math.fround(value) : value;
+  const whole = /^([+-]?\d+)(?:\.0*)?$/.exec(digits)?.[1];
+  if (whole !== undefined) return BigInt(whole) !== BigInt(stored);
+  return stored !== value && Number.isSafeInteger(value) && Number(value.toPrecision(7)) !== value;
+}
+
+/** @param place The file and the place in it. */
+export function precisionError(
+  place: string,
+  text: string,
+  value: number,
+  dtype: NumericDType,
+): PrecisionError {
+  const wider = dtype === "float64" ? "" : 'dtype: "float64", or ';
+  return new PrecisionError(
+    Math.abs(value) >= (OVERFLOW[dtype] ?? Infinity)
+      ? `${place}: ${describe(text)} is too large for ${dtype}; pass dtype: "float64"`
+      : `${place}: ${dtype} would round ${describe(text)}; pass ${wider}dtype: "${dtype}" to allow it`,
+  );
 }
 
 /** The exact value of a decimal number that is whole, such as "7", "7.0" or "7e3", and not far past 64 bits. */

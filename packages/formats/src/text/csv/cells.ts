@@ -1,4 +1,6 @@
 // Reads cells as a dtype that is already decided, and says what is wrong with those that do not fit it.
+
+import { allocate, castView, type View } from "@ndkit/ndarray/internal";
 import {
   checkDType,
   type DType,
@@ -10,7 +12,8 @@ import {
   type NumericDType,
 } from "@ndkit/primitives";
 import { FormatError } from "../../errors.ts";
-import { parseInteger } from "../numbers.ts";
+import { itemsOf } from "../number-list.ts";
+import { carrierOf, parseInteger, precisionError, safeMagnitude, wouldChange } from "../numbers.ts";
 import type { CsvFile } from "./file.ts";
 import type { Notation } from "./notation.ts";
 import type { Row } from "./split.ts";
@@ -68,7 +71,8 @@ export function cellError(file: CsvFile, row: Row, column: number, dtype: Numeri
     return new FormatError(`${place}: expected a whole number that fits ${dtype}, found ${describe(cell)}`);
   }
   const advice = [`if that means no value, pass missing: [${describe(cell)}]`, textAdvice];
-  if (row.line === file.sample[0].line) {
+  if (cell.includes("#")) advice.push('if lines that begin with "#" are comments, pass comment: "#"');
+  if (row.line === file.sample.at(0)?.line) {
     advice.unshift(
       file.layout.header
         ? "if the header is here or below, pass skipLines"
@@ -76,4 +80,39 @@ export function cellError(file: CsvFile, row: Row, column: number, dtype: Numeri
     );
   }
   return new FormatError(`${place}: expected a number, found ${describe(cell)}; ${advice.join("; ")}`);
+}
+
+/**
+ * Makes a matrix of some columns of each run of rows.
+ *
+ * @param mayRound Whether a float dtype may round a whole number.
+ */
+export function matrixMaker(
+  file: CsvFile,
+  positions: readonly number[],
+  dtype: NumericDType,
+  mayRound: boolean,
+  textAdvice: (column: number) => string,
+): (rows: readonly Row[]) => View {
+  const parse = cellParser(file.notation, dtype);
+  const limit = safeMagnitude(dtype);
+  function checkFits(row: Row, column: number, value: number): void {
+    const cell = row.cells[column];
+    if (!wouldChange(file.notation.read(cell).digits, value, dtype, mayRound)) return;
+    throw precisionError(file.place(row, column), cell, value, dtype);
+  }
+  return (rows) => {
+    const matrix = allocate(carrierOf(dtype), [rows.length, positions.length]);
+    const items = itemsOf(matrix);
+    let at = 0;
+    for (const row of rows) {
+      for (const column of positions) {
+        const value = parse(row.cells[column]);
+        if (value === undefined) throw cellError(file, row, column, dtype, textAdvice(column));
+        if (value > limit || value < -limit) checkFits(row, column, value as number);
+        items[at++] = value;
+      }
+    }
+    return castView(matrix, dtype);
+  };
 }

@@ -1,24 +1,23 @@
-// Finds what separates a file's cells, by trying each likely character on its first lines.
-import { parseNumber } from "../numbers.ts";
+// Finds what separates a file's cells: the character that cuts the most lines into the same count of cells.
+import { describe } from "@ndkit/primitives";
+import { FormatError } from "../../errors.ts";
+import { countLineEnds } from "../lines.ts";
+import { withoutComments } from "./comments.ts";
 import { isNumberInAnyNotation } from "./notation.ts";
-import type { DecimalMark } from "./settings.ts";
-import type { Row } from "./split.ts";
+import type { CsvSettings } from "./settings.ts";
+import type { Dialect, Row } from "./split.ts";
 
-/** The first wins a tie, since a comma is the likeliest to be part of a cell. */
-const CANDIDATES = ["\t", ";", "|", ","];
-const ANY_CANDIDATE = /[\t;|,]/;
+/** From the least likely to be part of a cell to the most. */
+const CANDIDATES = ["\t", ";", "|", ",", " "];
 /** Of each row, to keep a very wide file quick. */
 const JUDGED_CELLS = 100;
+/** What is no word of a sentence: a date, a time, a bool or a missing value. */
+const VALUE = /^(?:\d[\d:/.T-]*|true|false|na|)$/i;
 
-interface Trial {
-  readonly delimiter: string;
-  /** The share of rows that have the usual width, less a part for those that seem cut in the wrong places. */
-  readonly fit: number;
-  /** The share of cells that are numbers or empty. */
-  readonly numbers: number;
-}
+/** Gives the first rows of the file, as they would be in that dialect. */
+type Trial = (dialect: Dialect) => Row[];
 
-/** The count of cells that most rows have. Titles come first and have one cell, so they count for less. */
+/** The count of cells that most rows have. Titles have one cell, so such rows count for less. */
 export function usualWidth(rows: readonly Row[]): number {
   const votes = new Map<number, number>();
   let usual = 0;
@@ -30,42 +29,77 @@ export function usualWidth(rows: readonly Row[]): number {
   return usual;
 }
 
-function seemsMiscut({ cells, quoted }: Row): boolean {
-  return cells.slice(0, JUDGED_CELLS).some((cell) => {
-    if (quoted !== undefined && !cell.includes('"')) return false;
-    return ANY_CANDIDATE.test(cell) && !isNumberInAnyNotation(cell);
-  });
+/** Two spaces are an empty cell, as pandas writes one, if all rows then have one width. Otherwise they align. */
+function spacedDialect(trial: Trial): Dialect & { isUnclear?: boolean } {
+  const all = trial({ delimiter: " " }).filter(({ text }) => text.trim() !== "");
+  const rows = withoutComments(all, " ");
+  const isSame = (measure: (row: Row) => unknown) => new Set(rows.map(measure)).size === 1;
+  if (!isSame(({ cells }) => cells.length)) return { delimiter: " ", isAligned: true };
+  const gapsOf = ({ cells, quoted }: Row) => cells.filter((cell) => cell === "").length - quoted;
+  const isIndexed = rows[0].cells.lastIndexOf("") === 0 && !isNumberInAnyNotation(rows[0].cells[1] ?? "");
+  const isAligned =
+    isSame(gapsOf) && gapsOf(rows[0]) > 0 && (!isIndexed || isSame(({ cells }) => cells[0] === ""));
+  const isNeat = isSame(({ cells }) => cells.map(Boolean).join());
+  return { delimiter: " ", isAligned, isUnclear: isAligned && !isNeat && rows.length === all.length };
 }
 
-function judge(delimiter: string, sample: readonly Row[]): Trial | undefined {
-  const uncommented = sample.filter(({ cells }) => !cells[0].startsWith("#"));
-  const rows = uncommented.length > 0 ? uncommented : sample;
+function judge(dialect: ReturnType<typeof spacedDialect>, trial: Trial) {
+  const all = withoutComments(trial(dialect), dialect.delimiter);
+  const firstCut = all.findIndex(({ cells }) => cells.length > 1);
+  const rows = all.slice(firstCut);
   const width = usualWidth(rows);
-  if (width < 2) return undefined;
   const usual = rows.filter(({ cells }) => cells.length === width);
+  if (width < 2 || (firstCut > 0 && usual.length < 2)) return [];
   // The first may be the header.
-  const cells = usual.slice(usual.length > 1 ? 1 : 0).flatMap((row) => row.cells.slice(0, JUDGED_CELLS));
-  const isNumber =
-    delimiter === " " ? (cell: string) => parseNumber(cell) !== undefined : isNumberInAnyNotation;
-  return {
-    delimiter,
-    fit: (usual.length - usual.filter(seemsMiscut).length / 2) / rows.length,
-    numbers: cells.filter((cell) => cell === "" || isNumber(cell)).length / cells.length,
-  };
+  const body = usual.slice(usual.length > 1 ? 1 : 0).map(({ cells }) => cells.slice(0, JUDGED_CELLS));
+  const cells = body.flat().filter(Boolean);
+  const numbers = cells.filter(isNumberInAnyNotation).length;
+  const isAllNumbers = numbers === cells.length;
+  // Under a lone name, text that only now and then holds the character is one column.
+  if (firstCut > 0 && numbers === 0 && rows.indexOf(usual[usual.length - 1]) >= usual.length) return [];
+  const lines = usual.reduce((sum, { text }) => sum + 1 + countLineEnds(text.trimEnd()), 0);
+  const verdict = { dialect, lines, numbers, isAllNumbers, mayBeText: false };
+  if (dialect.delimiter !== " " && dialect.delimiter !== "\t") return [verdict];
+
+  // White space also pads other delimiters, and separates words.
+  if (usual.every(({ cells, quoted }) => quoted === 0 && /.[,;|]$/.test(cells[0]))) return [];
+  if (dialect.delimiter === "\t" || isAllNumbers) return [verdict];
+  const isValues = (i: number) => body.every((row) => VALUE.test(row[i]) || isNumberInAnyNotation(row[i]));
+  const isTable =
+    body[0].some((_, i) => isValues(i)) || usual.some((row) => row.quoted > 0 || row.cells.includes(""));
+  if (isTable ? firstCut > 0 && 3 * numbers < 2 * cells.length : usual.length < Math.max(2, all.length))
+    return [];
+  return [{ ...verdict, numbers: isTable ? 0 : -1, mayBeText: !isTable }];
 }
 
-/** @param splitWith Gives the first rows of the file, as they would be with that delimiter. */
-export function findDelimiter(splitWith: (delimiter: string) => Row[], decimal?: DecimalMark): string {
-  const candidates = CANDIDATES.filter((delimiter) => delimiter !== decimal);
-  const byMerit = (a: Trial, b: Trial) => b.fit - a.fit || b.numbers - a.numbers;
-  const best = candidates
-    .flatMap((delimiter) => judge(delimiter, splitWith(delimiter)) ?? [])
-    .sort(byMerit)
-    .at(0);
-  if (best !== undefined && best.delimiter !== "\t") return best.delimiter;
-  // Text has spaces of its own, so they separate cells only in a file that is mostly numbers.
-  const spaced = judge(" ", splitWith(" "));
-  if (spaced !== undefined && spaced.numbers > 2 / 3 && (best === undefined || byMerit(spaced, best) < 0))
-    return " ";
-  return best?.delimiter ?? (decimal === "," ? ";" : ",");
+/** @throws {@link FormatError} if two delimiters fit equally well. */
+export function findDialect(label: string, trial: Trial, { delimiter, decimal }: CsvSettings): Dialect {
+  const dialectOf = (delimiter: string) => (delimiter === " " ? spacedDialect(trial) : { delimiter });
+  if (delimiter !== undefined) return dialectOf(delimiter);
+  const fits = CANDIDATES.filter((one) => one !== decimal).flatMap((one) => judge(dialectOf(one), trial));
+  const tab = fits.find(({ dialect }) => dialect.delimiter === "\t");
+  const [best, next] = fits
+    .filter(({ dialect, isAllNumbers }) => dialect.delimiter !== " " || !tab || isAllNumbers)
+    .sort((a, b) => b.lines - a.lines || b.numbers - a.numbers);
+  const oneColumn = decimal === "," ? ";" : ",";
+  if (best === undefined) return { delimiter: oneColumn };
+  if (best === tab || (tab?.lines === best.lines && !best.isAllNumbers)) return { delimiter: "\t" };
+
+  if (best.dialect.isUnclear) {
+    throw new FormatError(
+      `${label}: runs of spaces may align columns, or hold empty cells; pass delimiter: " " if they align`,
+    );
+  }
+  // In 1,5;2,5 the commas are decimal marks, so a tie with numbers goes to the rarer character.
+  const isTie =
+    next?.lines === best.lines &&
+    next.numbers === best.numbers &&
+    (best.numbers === 0 || best.dialect.delimiter === ",");
+  if (!isTie && !best.mayBeText) return best.dialect;
+  const [one, other] = [best.dialect.delimiter, isTie ? next.dialect.delimiter : oneColumn].map((x) =>
+    describe(x),
+  );
+  throw new FormatError(
+    `${label}: ${one} may separate the cells, or be part of them; pass delimiter: ${one} or delimiter: ${other}`,
+  );
 }

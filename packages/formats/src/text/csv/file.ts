@@ -3,22 +3,18 @@ import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { FormatError } from "../../errors.ts";
 import { checkHeapRoom } from "../../room.ts";
-import { type Block, countLineEnds, fromLine, HEAP_BYTES_PER_CHARACTER, readBlocks } from "../lines.ts";
-import { findDelimiter } from "./delimiter.ts";
+import { type Block, fromLine, HEAP_BYTES_PER_CHARACTER, LINE_END, placeOf, readBlocks } from "../lines.ts";
+import { COMMENT_MARK, withoutComments } from "./comments.ts";
+import { findDialect } from "./delimiter.ts";
 import { removeGuards } from "./formulas.ts";
-import { findLayout, type Layout } from "./layout.ts";
+import { findLayout, isEmpty, type Layout } from "./layout.ts";
 import { Notation } from "./notation.ts";
 import type { CsvSettings } from "./settings.ts";
-import { loadPapa, placeOfCell, type Row, splitBlocks, splitterFor } from "./split.ts";
+import { type Dialect, loadPapa, MAX_COLUMNS, placeOfCell, type Row, Splitter } from "./split.ts";
 
-export const MAX_COLUMNS = 2 ** 20;
-/** A file is judged by its first rows: this many, or fewer if they are long. */
-const SAMPLE_ROWS = 1000;
-const SAMPLE_CELLS = 2 ** 15;
-const MIN_SAMPLE_ROWS = 8;
-/** The text in which the delimiter is looked for. */
-const MIN_HEAD_CHARACTERS = 2 ** 15;
-const MAX_HEAD_CHARACTERS = 2 ** 22;
+/** A file is judged by its first lines that are not comments: this many, or as few as two if they are long. */
+const SAMPLE_LINES = 1000;
+const SAMPLE_CHARACTERS = 2 ** 18;
 /** Excel's way to name the delimiter. */
 const SEP_LINE = /^"?sep=([^"\r\n])"?[,;\t ]*[\r\n]/i;
 
@@ -32,38 +28,45 @@ async function* startingWith<T>(first: T, rest: AsyncIterable<T>): AsyncGenerato
 }
 
 async function readHead(label: string, blocks: AsyncIterator<Block, void>): Promise<Block> {
-  let [text, line, lines] = ["", 1, 0];
-  while (
-    text.length < MIN_HEAD_CHARACTERS ||
-    (lines < MIN_SAMPLE_ROWS && text.length < MAX_HEAD_CHARACTERS)
-  ) {
+  let [text, line, lines, characters] = ["", 1, 0, 0];
+  while (lines < SAMPLE_LINES && (lines < 2 || characters < SAMPLE_CHARACTERS)) {
     const { done, value } = await blocks.next();
     if (done) break;
     if (text === "") line = value.line;
     text += value.text;
-    lines += countLineEnds(value.text);
+    for (const one of value.text.split(LINE_END)) {
+      if (one === "" || COMMENT_MARK.test(one)) continue;
+      lines++;
+      characters += one.length;
+    }
     checkHeapRoom(label, HEAP_BYTES_PER_CHARACTER * text.length);
   }
   return { text, line };
 }
 
-/** Takes rows until there are enough to judge by. They are the first `count` of `rows`. */
-async function readSample(label: string, batches: AsyncIterator<Row[], void>) {
-  let rows: Row[] = [];
-  let [count, cells] = [0, 0];
-  while (count < MIN_SAMPLE_ROWS || (count < SAMPLE_ROWS && cells < SAMPLE_CELLS)) {
-    if (count === rows.length) {
-      const { done, value } = await batches.next();
-      if (done) break;
-      rows = rows.concat(value);
-    }
-    const row = rows[count++];
-    if (row.cells.length > MAX_COLUMNS) {
-      throw new LimitError(`${placeOfCell(label, row, MAX_COLUMNS)}: a row may have ${MAX_COLUMNS} cells`);
-    }
-    cells += row.cells.length;
+/** @throws {@link FormatError} for a broken quote. */
+async function* splitAll(blocks: AsyncIterable<Block>, splitter: Splitter): AsyncGenerator<Row[], void> {
+  for await (const block of blocks) {
+    const rows = splitter.split(block);
+    if (splitter.fault) break;
+    yield rows;
   }
-  return { rows, count };
+  splitter.end();
+  if (splitter.fault) throw splitter.fault;
+}
+
+async function readSample(label: string, batches: AsyncIterator<Row[], void>): Promise<Row[]> {
+  const rows: Row[] = [];
+  // The first batch is the head. It falls short only if its lines are inside quoted cells.
+  while (rows.length < 3) {
+    const { done, value } = await batches.next();
+    if (done) break;
+    for (const row of value) rows.push(row);
+  }
+  const wide = rows.find(({ cells }) => cells.length > MAX_COLUMNS);
+  if (wide)
+    throw new LimitError(`${placeOfCell(label, wide, MAX_COLUMNS)}: a row may have ${MAX_COLUMNS} cells`);
+  return rows;
 }
 
 /** A column with no name is called by its position. A second "x" is "x.1", as in pandas and R. */
@@ -92,24 +95,44 @@ export class CsvFile {
   readonly hasNames: boolean;
   /** The first rows of data, unchecked. {@link rows} gives them again. */
   readonly sample: readonly Row[];
+  /** A cell as text: without the guard that `writeCsv` gives a formula. */
+  readonly textOf: (cell: string) => string;
+  readonly #delimiter: string;
+  readonly #settings: CsvSettings;
   readonly #batches: AsyncIterable<Row[]>;
 
   private constructor(
     label: string,
-    notation: Notation,
-    layout: Layout,
-    names: readonly string[],
-    hasNames: boolean,
-    sample: readonly Row[],
+    { delimiter }: Dialect,
+    settings: CsvSettings,
+    sample: Row[],
     batches: AsyncIterable<Row[]>,
   ) {
     this.label = label;
+    this.textOf = settings.escapeFormulas ? removeGuards : (cell) => cell;
+    this.#delimiter = delimiter;
+    this.#settings = settings;
+    this.#batches = startingWith(sample, batches);
+    const notation = new Notation(settings.decimal, settings.missing);
+    // A header such as "7" says nothing of how numbers are written.
+    const rows = withoutComments(sample, delimiter).filter(
+      (row, i) => i > 0 || row.quoted < row.cells.length,
+    );
+    notation.learnFrom(
+      rows.map(({ cells }) => cells),
+      delimiter,
+    );
     this.notation = notation;
-    this.layout = layout;
-    this.names = names;
-    this.hasNames = hasNames;
-    this.sample = sample.filter(this.#isData);
-    this.#batches = batches;
+    this.layout = findLayout(sample, { label, delimiter, notation, settings });
+    const { header, width, firstLine, uncomment } = this.layout;
+    this.names =
+      settings.names ??
+      (header ? distinctNames(header.map(this.textOf)) : Array.from({ length: width }, (_, i) => String(i)));
+    if (this.names.length < width) {
+      throw new ArgumentError(`${label}: has ${width} columns, but names has ${this.names.length}`);
+    }
+    this.hasNames = (header ?? settings.names) !== undefined;
+    this.sample = sample.flatMap((row) => (row.line >= firstLine && uncomment(row)) || []);
   }
 
   /** The reader stays the caller's to close. */
@@ -120,48 +143,41 @@ export class CsvFile {
     let head = await readHead(label, blocks);
     const declared = SEP_LINE.exec(head.text)?.[1];
     if (declared !== undefined) head = fromLine(head, head.line + 1);
-    const splitHead = (delimiter: string) =>
-      delimiter === " " || head.text.includes(delimiter)
-        ? splitterFor(papa, delimiter, settings)(head).rows.slice(0, SAMPLE_ROWS)
-        : [];
-    const delimiter = settings.delimiter ?? declared ?? findDelimiter(splitHead, settings.decimal);
-
-    const batches = splitBlocks(label, startingWith(head, blocks), splitterFor(papa, delimiter, settings));
-    const { rows, count } = await readSample(label, batches);
-    const sample = rows.slice(0, count);
-    const notation = new Notation(delimiter, settings.decimal, settings.missing);
-    notation.learnFrom(sample.map(({ cells }) => cells));
-    const layout = findLayout(sample, { label, delimiter, notation, settings });
-    const names =
-      settings.names ?? distinctNames(layout.header?.map(removeGuards) ?? Array(layout.width).fill(""));
-    if (names.length < layout.width) {
-      throw new ArgumentError(`${label}: has ${layout.width} columns, but names has ${names.length}`);
-    }
-    const hasNames = (layout.header ?? settings.names) !== undefined;
-    return new CsvFile(label, notation, layout, names, hasNames, sample, startingWith(rows, batches));
+    const trial = (dialect: Dialect) =>
+      head.text.includes(dialect.delimiter) ? new Splitter(papa, label, dialect, settings).split(head) : [];
+    const dialect = findDialect(label, trial, { ...settings, delimiter: settings.delimiter ?? declared });
+    const batches = splitAll(startingWith(head, blocks), new Splitter(papa, label, dialect, settings));
+    return new CsvFile(label, dialect, settings, await readSample(label, batches), batches);
   }
 
   /**
    * The rows of data, some at a time. Each has a cell for every name. It can be called once.
    *
-   * @throws {@link FormatError} for a row of another width.
+   * @throws {@link FormatError} for a row of another width, or an empty one, unless the options allow it.
    */
   async *rows(): AsyncGenerator<Row[], void> {
+    const { firstLine, uncomment } = this.layout;
+    const { emptyRows } = this.#settings;
     const width = this.names.length;
+    let firstEmpty: Row | undefined;
     for await (const batch of this.#batches) {
-      const rows = batch.filter(this.#isData);
-      for (const row of rows) {
-        const { cells } = row;
-        if (cells.length === width || (cells.length > width && !cells.slice(width).some(Boolean))) continue;
-        const place = placeOfCell(this.label, row, Math.min(width, cells.length));
-        const like = this.layout.header ? "the header" : "the first row";
-        const advice =
-          cells.length > width
-            ? "a cell that holds the delimiter must be quoted"
-            : `it begins ${describe(cells[0])}`;
-        throw new FormatError(
-          `${place}: expected ${width} cells, as in ${like}, found ${cells.length}; ${advice}`,
-        );
+      const rows: Row[] = [];
+      for (const whole of batch) {
+        const row = whole.text.includes("#") ? uncomment(whole) : whole;
+        if (row === undefined || row.line < firstLine) continue;
+        if (row.cells[0] === "" && isEmpty(row)) {
+          if (this.#delimiter === " " && row.cells.length !== width) continue;
+          if (emptyRows === undefined) firstEmpty ??= row;
+          if (emptyRows === "keep") rows.push({ ...row, cells: Array(width).fill("") });
+          continue;
+        }
+        if (firstEmpty) {
+          throw new FormatError(
+            `${placeOf(this.label, firstEmpty.line)}: a row of empty cells may be missing values, or a spacer; ` +
+              'pass emptyRows: "keep" or emptyRows: "skip"',
+          );
+        }
+        rows.push(row.cells.length === width ? row : this.#fitted(row, width));
       }
       yield rows;
     }
@@ -173,5 +189,22 @@ export class CsvFile {
     return placeOfCell(this.label, row, column) + (name === String(column) ? "" : ` (${describe(name)})`);
   }
 
-  readonly #isData = (row: Row): boolean => row.line >= this.layout.firstLine && !this.layout.isComment(row);
+  #fitted(row: Row, width: number): Row {
+    // Spaces that align may begin far down a file.
+    const cells = this.#delimiter === " " && row.cells.length > width ? row.cells.filter(Boolean) : row.cells;
+    const isShort = cells.length < width;
+    if (isShort && this.#settings.pad)
+      return { ...row, cells: cells.concat(Array(width - cells.length).fill("")) };
+    if (!isShort && !cells.slice(width).some(Boolean)) return { ...row, cells };
+    const advice = isShort
+      ? `it begins ${describe(cells[0])}; pass pad: true if the rest are missing values`
+      : `a cell that holds the delimiter, ${describe(this.#delimiter)}, must be quoted`;
+    throw new FormatError(
+      `${placeOfCell(this.label, row, Math.min(width, cells.length))}: expected ${width} cells, as in ` +
+        `${this.layout.header ? "the header" : "the first row"}, found ${cells.length}; ${advice}` +
+        (this.sample.slice(0, 2).some(({ line }) => line === row.line)
+          ? "; if a title is above, pass skipLines"
+          : ""),
+    );
+  }
 }

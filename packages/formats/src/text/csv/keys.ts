@@ -20,12 +20,14 @@ export function columnFinder(
   names: readonly string[],
   hasNames: boolean,
 ): (op: string, key: unknown) => number {
-  const positions = new Map(names.map((name, i) => [name, i]));
+  let positions: Map<string, number> | undefined;
+  const lookUp = (name: string) => {
+    positions ??= new Map(names.map((name, i) => [name, i]));
+    return positions.get(name);
+  };
   return (op, key) => {
     const isPosition = Number.isInteger(key) && names.at(key as number) !== undefined;
-    const position = isPosition
-      ? ((key as number) + names.length) % names.length
-      : positions.get(key as string);
+    const position = isPosition ? ((key as number) + names.length) % names.length : lookUp(key as string);
     if (position !== undefined) return position;
     const simplified = (name: unknown) =>
       typeof name === "string" ? name.normalize().trim().toLowerCase() : name;

@@ -1,9 +1,11 @@
 // Finds the table among a file's first rows: what stands above it, its header, and how wide it is.
+import { describe } from "@ndkit/primitives";
 import { FormatError } from "../../errors.ts";
 import { placeOf } from "../lines.ts";
+import { COMMENT_MARK, hasHash, isComment, isMarked, withoutComments, withoutRemark } from "./comments.ts";
 import { usualWidth } from "./delimiter.ts";
-import { countsFrom, holdsValues, judgeHeader } from "./header.ts";
-import type { Notation } from "./notation.ts";
+import { countKinds, hasIndex, JUDGED_ROWS, judgeHeader } from "./header.ts";
+import { isNumberInAnyNotation, type Notation } from "./notation.ts";
 import type { CsvSettings } from "./settings.ts";
 import type { Row } from "./split.ts";
 
@@ -14,7 +16,8 @@ export interface Layout {
   readonly width: number;
   /** Rows that begin on an earlier line are not data. */
   readonly firstLine: number;
-  isComment(row: Row): boolean;
+  /** The row without its comment, or undefined if it is nothing else. */
+  uncomment(row: Row): Row | undefined;
 }
 
 interface Context {
@@ -24,135 +27,135 @@ interface Context {
   readonly settings: CsvSettings;
 }
 
-/** Rows that are judged against those below, as far as there are that many. */
-const JUDGED_ROWS = 100;
-/** As `numpy.savetxt` puts before a header. "# of rooms" is a name as it stands. */
-const HEADER_MARK = /^#+ +(?!of )/;
-
-const filledWidth = ({ cells }: Row) => cells.findLastIndex((cell) => cell !== "") + 1;
+const filledWidth = ({ cells }: Row) => cells.findLastIndex(Boolean) + 1;
 const widest = (rows: readonly Row[]) => rows.reduce((most, row) => Math.max(most, filledWidth(row)), 0);
 
-/** "#" also begins colours, ranks and names, so a row that could be data is never taken for a comment. */
-function commentTest(
-  sample: readonly Row[],
-  { delimiter, notation, settings }: Context,
-): (row: Row) => boolean {
-  if (settings.comment !== undefined) return () => false;
-  const unmarked = sample.filter(({ cells }) => !cells[0].startsWith("#"));
-  if (unmarked.length === 0) return () => false;
-  const width = usualWidth(unmarked);
-  const beginsWithValues = holdsValues(unmarked.slice(-JUDGED_ROWS), 0, notation);
-  return ({ cells, quoted }) => {
-    const [first] = cells;
-    if (!first.startsWith("#") || quoted?.startsWith('"')) return false;
-    const isMarked = /^#[#\s]/.test(first) || (first === "#" && (delimiter === " " || cells.length === 1));
-    return isMarked ? beginsWithValues || cells.length !== width : cells.length === 1 && width > 1;
-  };
+/** Whether a row is nothing but delimiters. */
+export const isEmpty = (row: Row) => row.quoted === 0 && !row.cells.some(Boolean);
+
+function ambiguity({ label }: Context, { line, text }: Row, readings: string): FormatError {
+  return new FormatError(`${placeOf(label, line)}: ${describe(text.trim())} may be ${readings}`);
 }
 
-function countTitles(rows: readonly Row[], { label, delimiter, notation, settings }: Context): number {
-  const width = usualWidth(rows);
-  const used = widest(rows.filter(({ cells }) => cells.length === width));
-  if (used < 2) return 0;
-  const beginsWithText = ({ cells }: Row) =>
-    notation.read(cells.find((cell) => cell !== "") ?? "").kind === "text";
-  const isLone = ({ cells }: Row) => cells.filter((cell) => cell !== "").length === 1;
-
-  // Above a header, anything that leaves part of the table's width empty is a title or a note.
-  const isUsed = Array.from({ length: used }, (_, i) =>
-    rows.some(({ cells }) => cells.length === width && cells[i]),
+/** Titles are lines of text that do not fill the table's width, and that cannot be its first rows. */
+function countTitles(rows: readonly Row[], context: Context): number {
+  const { delimiter, notation, settings } = context;
+  const width = settings.pad ? widest(rows) : usualWidth(rows);
+  const used = Math.max(
+    2,
+    usualWidth(rows.map((row) => ({ ...row, cells: row.cells.slice(0, filledWidth(row)) }))),
   );
   const isFull = (row: Row) =>
-    filledWidth(row) === used &&
-    !isLone(row) &&
-    isUsed.every((is, i) => i === 0 || !is || row.cells[i] !== "");
-  const full = rows.findIndex(isFull);
-  if (full > 0 && settings.header !== false && rows.slice(0, full).every(beginsWithText)) {
-    const verdict = judgeHeader(rows[full], rows.slice(full + 1, full + 1 + JUDGED_ROWS), notation);
-    const isPlausible = verdict === "likely" && full < rows.length - 1 && rows.slice(0, full).every(isLone);
-    if (verdict === "certain" || isPlausible) return full;
-  }
-
-  // Above data, only a line with no delimiter is, or one whose only cell is a word over a column of numbers.
-  const isOverValues = settings.header !== true && holdsValues(rows.slice(-JUDGED_ROWS), 0, notation);
-  const isPaddedTitle = (row: Row) => isOverValues && filledWidth(row) === 1 && /^\p{L}/u.test(row.cells[0]);
+    filledWidth(row) >= used && filledWidth(row) <= width && !row.cells.slice(1, used).includes("");
   const count = rows.findIndex(
-    (row) => !beginsWithText(row) || (row.cells.length > 1 && !isPaddedTitle(row)),
+    (row) => isFull(row) || notation.kindOf(row.cells.find(Boolean) ?? "") !== "text",
   );
-  if (count <= 0 || rows[count].cells.length === 1) return 0;
-  const mayBeDecimal = ({ cells, quoted }: Row) => !quoted && /^[+-]?\d+(?:,\d+)?$/.test(cells.join(","));
-  if (
-    delimiter === "," &&
-    !settings.delimiter &&
-    !settings.decimal &&
-    rows.slice(count).every(mayBeDecimal)
-  ) {
-    throw new FormatError(
-      `${placeOf(label, rows[count].line)}: "${rows[count].cells}" may be one number under a header, or two under ` +
-        'a title; pass decimal: "," or delimiter: ","',
-    );
-  }
-  return count;
+  if (count <= 0 || width < 2) return 0;
+  const [titles, next, below] = [rows.slice(0, count), rows[count], rows.slice(count + 1)];
+  const isApart = next.line > titles[count - 1].line + 1;
+  const isLone = ({ cells }: Row) => cells.filter(Boolean).length === 1;
+  const isProse = ({ cells }: Row) => cells.length !== width && !cells.some(isNumberInAnyNotation);
+
+  const verdict = settings.header === false ? "data" : judgeHeader(next, below, notation);
+  if (verdict === "names" && (isApart || titles.every((row) => isLone(row) || isProse(row)))) return count;
+  if (verdict === "text" && isApart) return count;
+  if (!titles.every(isLone) || (settings.header && titles[0].cells.length > 1)) return 0;
+  const isBare = titles.every(({ cells }) => cells.length === 1);
+  const isOneNumber = (row: Row) => row.cells.length > 1 && isNumberInAnyNotation(row.text.trim());
+  const mayBeOneColumn = !settings.delimiter && !settings.decimal && rows.slice(count).every(isOneNumber);
+  const isOverNumbers = countKinds(rows.slice(count, count + JUDGED_ROWS), 0, notation).isNumeric;
+  if (!mayBeOneColumn && (isOverNumbers || (isBare && isApart))) return count;
+  if (!isBare || settings.pad) return 0;
+  const other =
+    mayBeOneColumn && delimiter === "," ? 'decimal: ","' : `a delimiter other than ${describe(delimiter)}`;
+  throw ambiguity(
+    context,
+    titles[0],
+    `the name of a single column, or a title; pass ${other}, or skipLines: ${next.line - 1}`,
+  );
 }
 
 /** R's `write.table` gives the column of row names no cell in the header. */
-function lacksRowNames(header: Row, body: readonly Row[], notation: Notation): boolean {
-  if (body.length < 2 || body.some(({ cells }) => cells.length !== header.cells.length + 1)) return false;
-  if (widest(body) <= header.cells.length || header.quoted === undefined) return false;
-  const areDistinct = new Set(body.map(({ cells }) => cells[0])).size === body.length;
-  return countsFrom(1, body) || (areDistinct && !holdsValues(body, 0, notation));
+function lacksRowNames(header: Row, body: readonly Row[], { delimiter, notation }: Context): boolean {
+  const width = header.cells.length + 1;
+  if (widest(body) !== width || body.some(({ cells }) => cells.length !== width) || !hasIndex(body))
+    return false;
+  // Between commas, the extra cell is as likely a comma that should have been quoted.
+  if (header.quoted === header.cells.length) return body.length > 1 || body[0].quoted > 0;
+  return (
+    delimiter.trim() === "" && width > 2 && header.cells.every((cell) => notation.kindOf(cell) === "text")
+  );
 }
 
-/** The names in the last comment above the data, if that is what it holds. */
-function commentedHeader(comment: Row, body: readonly Row[], { notation }: Context): Row | undefined {
+/** The last comment above the data as a row of names, if it has one for each column, as `numpy.savetxt` writes. */
+function namesIn(comment: Row | undefined, width: number, { delimiter }: Context): Row | undefined {
+  if (comment === undefined || !hasHash(comment)) return undefined;
   const [first, ...rest] = comment.cells;
-  const row = { ...comment, cells: first === "#" ? rest : comment.cells };
-  const fits = first.startsWith("#") && row.cells.length === body[0].cells.length;
-  return fits && judgeHeader(row, body, notation) === "certain" ? row : undefined;
+  const cells =
+    delimiter === " " && first === "#"
+      ? rest
+      : [first === "#" ? first : first.replace(COMMENT_MARK, "").trim(), ...rest];
+  return filledWidth({ ...comment, cells }) === width ? { ...comment, cells } : undefined;
 }
 
+/** @throws {@link FormatError} if the first rows can be read in two ways. */
 export function findLayout(sample: readonly Row[], context: Context): Layout {
-  const { label, delimiter, notation, settings } = context;
-  const isComment = commentTest(sample, context);
-  const uncommented = sample.filter((row) => !isComment(row));
-  const rows = uncommented.slice(countTitles(uncommented, context));
-  const first = rows.at(0);
-  const above = sample.filter(({ line }) => first === undefined || line < first.line);
+  const { delimiter, notation, settings } = context;
+  const filled = sample.filter((row) => !isEmpty(row));
+  const plain = withoutComments(filled, delimiter);
+  const judged = plain.slice(plain.length > 1 ? 1 : 0).slice(-JUDGED_ROWS);
+  const isNumeric = Array.from(
+    { length: usualWidth(judged) },
+    (_, i) => countKinds(judged, i, notation).isNumeric,
+  );
+  const isText = (cell: string) => notation.kindOf(cell) === "text";
+  const hasComments = settings.comment === undefined;
+  // Where all is text, any comment could be a row. Those above the table are comments all the same.
+  const topLine = isNumeric.includes(true) ? 0 : (filled.find((row) => !isMarked(row))?.line ?? 0);
+  const uncomment = (row: Row) => {
+    if (hasComments && (row.line < topLine || isComment(row, isNumeric, isText))) return undefined;
+    return isNumeric.at(-1) ? withoutRemark(row, delimiter) : row;
+  };
 
-  let header: Row | undefined;
-  let body = rows;
-  if (first !== undefined && settings.header !== false) {
-    const below = rows.slice(1, 1 + JUDGED_ROWS);
-    const top = lacksRowNames(first, below, notation) ? { ...first, cells: ["", ...first.cells] } : first;
-    const verdict = judgeHeader(top, below, notation);
-    if (verdict === "unclear" && !settings.header) {
-      throw new FormatError(
-        `${placeOf(label, first.line)}: 0, 1, 2… may be the names that pandas gives columns, or a row of data; ` +
-          "pass header: true or header: false",
-      );
-    }
-    const commented =
-      verdict === "data" && above.length > 0 && commentedHeader(above[above.length - 1], rows, context);
-    if (commented) {
-      header = commented;
-      above.pop();
-    } else if (settings.header || verdict === "certain" || (verdict === "likely" && !settings.names)) {
-      header = top;
-      body = rows.slice(1);
-    }
-  }
+  const uncommented = filled.flatMap((row) => uncomment(row) ?? []);
+  const hasRowNames = (rows: Row[]) => rows.length > 1 && lacksRowNames(rows[0], rows.slice(1), context);
+  const isRHeader = hasRowNames(uncommented) && uncommented[1].line === uncommented[0].line + 1;
+  const rows = uncommented.slice(isRHeader ? 0 : countTitles(uncommented, context));
+  if (rows.length === 0) return { preamble: [], header: undefined, width: 0, firstLine: 1, uncomment };
+  if (hasRowNames(rows)) rows[0] = { ...rows[0], cells: ["", ...rows[0].cells], quoted: rows[0].quoted + 1 };
+  const [first, ...below] = rows;
+  const above = filled.filter(({ line }) => line < first.line);
 
   // A delimiter at the end of every line does not make a column.
-  const top = header ?? first;
-  const width = top ? Math.min(top.cells.length, Math.max(1, widest([top, ...body]))) : 0;
-  const isMarked = header !== undefined && !header.quoted?.startsWith('"');
+  const fullWidth = Math.max(1, widest(rows));
+  const width = Math.min(first.cells.length, fullWidth);
+  const trimmed = { ...first, cells: first.cells.slice(0, width) };
+  const verdict = settings.header === false ? "data" : judgeHeader(trimmed, below, notation);
+  const commented = settings.header === false ? undefined : namesIn(above.at(-1), width, context);
+  let header: Row | undefined;
+  if (commented && verdict !== "names" && judgeHeader(commented, rows, notation) === "names") {
+    header = commented;
+    above.pop();
+  } else if (settings.header || verdict === "names") {
+    header = trimmed;
+  } else if (verdict === "unclear" && (!settings.names || isNumeric.includes(true))) {
+    throw ambiguity(context, first, "the header, or a row of data; pass header: true or header: false");
+  } else if (verdict === "text" && !settings.names) {
+    header = trimmed;
+    // Prose has a space after its commas.
+    if (commented?.line === first.line - 1 && !commented.text.includes(`${delimiter} `)) {
+      throw ambiguity(context, commented, 'a comment, or the header; pass comment: "#", or header: false');
+    }
+  }
   return {
-    preamble: above.map((row) => row.cells.slice(0, filledWidth(row)).join(delimiter)),
-    header: header?.cells
-      .slice(0, width)
-      .map((name, i) => (i === 0 && isMarked ? name.replace(HEADER_MARK, "") : name)),
-    width,
-    firstLine: first === undefined ? 1 : body === rows ? first.line : first.line + 1,
-    isComment,
+    preamble: above.map((row) =>
+      filledWidth(row) < row.cells.length
+        ? row.cells.slice(0, filledWidth(row)).join(delimiter)
+        : row.text.trim(),
+    ),
+    header: header?.cells.slice(0, width),
+    width: settings.pad && !header ? fullWidth : width,
+    firstLine: header ? header.line + 1 : above.length > 0 ? first.line : 1,
+    uncomment,
   };
 }

@@ -1,5 +1,5 @@
 // What one cell says: a number in the file's own notation, a missing value, true or false, or just text.
-import { DECIMAL, ordinaryNumber, parseNumber } from "../numbers.ts";
+import { DECIMAL, ordinaryNumber, parseNumber, withExponentAsE } from "../numbers.ts";
 import type { DecimalMark } from "./settings.ts";
 
 export type CellKind =
@@ -24,7 +24,12 @@ export interface Reading {
 }
 
 /** As pandas, R, Excel, SQL, Stata and the UCI repository write it. */
-const MISSING = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "null", "NULL", "\\N", "None", "?", "."];
+const MISSING = [
+  ...["", "NA", "N/A", "n/a", "<NA>", "NaT", "null", "NULL", "\\N", "None", "?", "."],
+  ...["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"],
+];
+/** Missing among numbers, but also words that a column of text may hold throughout. "Na" is sodium. */
+export const MISSING_WORDS = ["none", "NONE", "Null", "na", "N/a"];
 
 const GROUPED = {
   ".": /^[+-]?[1-9]\d{0,2}([, '’\u00a0\u202f])\d{3}(?:\1\d{3}){0,99}(?:\.\d*)?$/,
@@ -39,8 +44,9 @@ function digitsWith(mark: DecimalMark, text: string): string | undefined {
   const separator = GROUPED[mark].exec(text)?.[1];
   const ungrouped = separator ? text.replaceAll(separator, "") : text;
   if (mark === "," && ungrouped.includes(".")) return undefined;
-  const digits = ungrouped.replace(mark, ".");
-  return DECIMAL.test(digits) ? digits : undefined;
+  const digits = withExponentAsE(ungrouped.replace(mark, "."));
+  // A code such as 73512e8004 would be infinite.
+  return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? digits : undefined;
 }
 
 /** The decimal mark that a cell needs in order to be a number, if only one will do. */
@@ -56,41 +62,58 @@ export function isNumberInAnyNotation(cell: string): boolean {
   return parseNumber(cell) !== undefined || (digitsWith(".", cell) ?? digitsWith(",", cell)) !== undefined;
 }
 
+/** So many cells that show a decimal mark are enough to go by. */
+const ENOUGH_VOTES = 1000;
+
 /** One file's way of writing numbers. Until its decimal mark is known, the first cell to show one settles it. */
 export class Notation {
   #decimal: DecimalMark | undefined;
-  readonly #delimiter: string;
+  /** Whether cells show both marks, so that neither can be trusted to group thousands. */
+  #isMixed = false;
+  /** Whether 1.234 may be over a thousand, as long as no cell has shown the mark. */
+  #pointMayGroup = true;
   readonly #missing: Set<string>;
   /** So that "-999" stands for "-999.0" too. */
   readonly #missingNumbers: number[];
 
-  constructor(delimiter: string, decimal?: DecimalMark, missing: readonly string[] = []) {
-    this.#delimiter = delimiter;
+  constructor(decimal?: DecimalMark, missing: readonly string[] = []) {
     this.#decimal = decimal;
-    this.#missing = new Set([...MISSING, ...missing.map((text) => text.trim())]);
+    this.#missing = new Set([...MISSING, ...MISSING_WORDS, ...missing.map((text) => text.trim())]);
     this.#missingNumbers = missing.filter((text) => DECIMAL.test(text)).map(Number);
   }
 
   /** Takes the mark that most cells show, so that one slip at the top does not decide. */
-  learnFrom(rows: readonly (readonly string[])[]): void {
+  learnFrom(rows: readonly (readonly string[])[], delimiter: string): void {
     if (this.#decimal !== undefined) return;
     const votes = { ".": 0, ",": 0 };
+    const dotted = new Set<number>();
     for (const cells of rows) {
-      for (const cell of cells) {
-        const mark = markShownBy(cell);
+      for (let i = 0; i < cells.length && votes["."] + votes[","] < ENOUGH_VOTES; i++) {
+        const mark = markShownBy(cells[i]);
         if (mark !== undefined) votes[mark]++;
+        else if (GROUPED[","].test(cells[i])) dotted.add(i);
       }
     }
     // Between commas, a quoted "1,2" is as likely a list.
-    if (votes["."] > 0 && (votes["."] >= votes[","] || this.#delimiter === ",")) this.#decimal = ".";
+    if (votes["."] > 0 && (votes["."] >= votes[","] || delimiter === ",")) this.#decimal = ".";
     else if (votes[","] > 0) this.#decimal = ",";
+    this.#isMixed = votes["."] > 0 && votes[","] > 0;
+
+    // Commas separate cells where the point is the decimal mark, and semicolons where it is not. Otherwise the
+    // sign of grouping is a bare 980 in a column with 2.354.
+    const hasBare = rows.some((cells) => cells.some((cell, i) => dotted.has(i) && /^-?\d{1,3}$/.test(cell)));
+    const isCommaSeparated = delimiter === "," && rows.some((cells) => cells.length > 1);
+    this.#pointMayGroup = !isCommaSeparated && (delimiter === ";" || dotted.size === 0 || hasBare);
   }
 
   /** The value of a cell that is an ordinary number. NaN means that {@link read} must be asked. */
   quickly(cell: string): number {
-    if (this.#decimal !== "." && cell.includes(".")) return Number.NaN;
-    const value = ordinaryNumber(this.#decimal === "," ? cell.replace(",", ".") : cell);
+    const value = ordinaryNumber(cell, this.#decimal?.charCodeAt(0) ?? 0);
     return this.#missingNumbers.length > 0 && this.#missingNumbers.includes(value) ? Number.NaN : value;
+  }
+
+  kindOf(cell: string): CellKind {
+    return Number.isNaN(this.quickly(cell)) ? this.read(cell).kind : "number";
   }
 
   read(cell: string): Reading {
@@ -108,17 +131,21 @@ export class Notation {
     const digits = digitsWith(this.#decimal ?? ".", text);
     if (digits === undefined) return TEXT;
     if (this.#decimal === undefined && /[.,]/.test(text)) {
-      // Semicolons come from countries where 1.234 is over a thousand.
-      if (text.includes(",") || this.#delimiter === ";") return AMBIGUOUS;
+      if (text.includes(",") || this.#pointMayGroup) return AMBIGUOUS;
       this.#decimal = ".";
     }
+    if (this.#isMixed && text.includes(this.#decimal === "." ? "," : ".") && !markShownBy(text))
+      return AMBIGUOUS;
     const value = Number(digits);
     if (this.#missingNumbers.includes(value)) return NO_VALUE;
     // A database writes an id that it keeps as a decimal with zeros after it.
     const id = /^([+-]?\d{16,20})\.0*$/.exec(digits)?.[1];
     if (id !== undefined && BigInt(id) !== BigInt(value)) return { kind: "long", value, digits: id };
-    if (!/^[+-]?\d+$/.test(digits)) return { kind: "number", value, digits };
-    const kind = /^0\d/.test(digits) ? "code" : Number.isSafeInteger(value) ? "number" : "long";
-    return { kind, value, digits };
+    if (/^0\d+(?:e\d+)?$/i.test(digits)) return { kind: "code", value, digits };
+    return {
+      kind: /^[+-]?\d+$/.test(digits) && !Number.isSafeInteger(value) ? "long" : "number",
+      value,
+      digits,
+    };
   }
 }

@@ -5,7 +5,7 @@ import { canReopen, type Source, withReader } from "../../bytes/sources.ts";
 import { FileError, FormatError } from "../../errors.ts";
 import { checkHeapRoom, checkRoom } from "../../room.ts";
 import { checkCellDType } from "./cells.ts";
-import { type Collector, InferredColumn, typedCollector } from "./columns.ts";
+import { ColumnGatherer } from "./columns.ts";
 import { CsvFile } from "./file.ts";
 import { type ColumnKey, checkKeys, columnFinder } from "./keys.ts";
 import { type CsvOptions, checkCsvOptions, csvOptionNames } from "./settings.ts";
@@ -21,7 +21,7 @@ export interface ReadCsvOptions extends CsvOptions {
   readonly dtypes?: Readonly<Record<string, DType>>;
 }
 
-const HEAP_BYTES_PER_COLUMN = 1024;
+const HEAP_BYTES_PER_COLUMN = 128;
 
 function checkDTypes(op: string, dtypes: unknown = {}): [name: string, dtype: DType][] {
   const entries = entriesByName(dtypes);
@@ -48,29 +48,13 @@ function replaying(label: string, kept: Uint8Array[]): ByteReader {
   return new ByteReader({ label, chunkAt: async () => chunks.next().value, async close() {} });
 }
 
-/** Gives every row to every collector, and counts the rows. */
-async function collect(file: CsvFile, collectors: readonly Collector[]): Promise<number> {
-  let count = 0;
-  for await (const rows of file.rows()) {
-    for (const row of rows) {
-      for (let i = 0; i < collectors.length; i++) collectors[i].add(row);
-    }
-    count += rows.length;
-  }
-  const faults = collectors.flatMap(
-    (collector) => (collector instanceof InferredColumn && collector.fault) || [],
-  );
-  if (faults.length > 0) throw faults.reduce((a, b) => (b.line < a.line ? b : a)).error();
-  return count;
-}
-
 /**
  * Reads a table from CSV text, plain or gzipped. The delimiter, the decimal mark and the header are found.
  * Numbers are float64, with NaN for a missing one. Integers that float64 would round are int64, and digits
  * with a leading zero stay text.
  *
- * @throws {@link FormatError}, with the line and the column, for a row of the wrong width, a broken quote or
- * a stray word among numbers, and {@link FileError} if the source cannot be read.
+ * @throws {@link FormatError}, with the line and the column, for a row of the wrong width, a broken quote, a
+ * stray word among numbers or a file that can be read in two ways, and {@link FileError} if the source cannot be read.
  * @example
  * import { readCsv } from "@ndkit/formats";
  * const table = await readCsv(new Blob(["Scales, week 7\nmass;age\n3,5;2\n4;NA\n"]));
@@ -85,7 +69,7 @@ export async function readCsv(source: Source, options?: ReadCsvOptions): Promise
   const dtype = options?.dtype === undefined ? undefined : checkCellDType(op, options.dtype);
   const namedDTypes = checkDTypes(op, options?.dtypes);
 
-  const { file, kept, positions, collectors, rowCount } = await withReader(op, source, async (reader) => {
+  const { file, kept, positions, gatherer } = await withReader(op, source, async (reader) => {
     // A column that shows only late that it is text has to be read again, and a stream or a pipe cannot be.
     const mustKeep = dtype === undefined && (!canReopen(source) || reader.isPipe);
     const kept: Uint8Array[] | undefined = mustKeep ? [] : undefined;
@@ -93,35 +77,30 @@ export async function readCsv(source: Source, options?: ReadCsvOptions): Promise
     if (file.names.length === 0) throw new FormatError(`${file.label}: expected a table, found no rows`);
     const find = columnFinder(file.names, file.hasNames);
     const positions = keys?.map((key) => find(file.label, key)) ?? [...file.names.keys()];
-    if (new Set(positions).size < positions.length) {
+    if (keys && new Set(positions).size < positions.length) {
       throw new ArgumentError(`${op}: columns must all differ, received ${describe(keys)}`);
     }
     const dtypes = new Map(namedDTypes.map(([name, own]) => [find(file.label, name), own]));
     checkHeapRoom(file.label, HEAP_BYTES_PER_COLUMN * positions.length);
-    const collectors = positions.map((position) => {
-      const given = dtypes.get(position) ?? dtype;
-      return given ? typedCollector(file, position, given) : new InferredColumn(file, position);
-    });
-    return { file, kept, positions, collectors, rowCount: await collect(file, collectors) };
+    const gatherer = new ColumnGatherer(file, positions, (position) => dtypes.get(position) ?? dtype);
+    for await (const rows of file.rows()) gatherer.add(rows);
+    return { file, kept, positions, gatherer };
   });
 
-  const late = [...collectors.keys()].filter(
-    (i) => collectors[i] instanceof InferredColumn && collectors[i].needsTexts,
-  );
+  const late = gatherer.lateTexts();
   async function readAgain(reader: ByteReader): Promise<void> {
     const again = await CsvFile.open(reader, settings);
     const changed = () => new FileError(`${file.label}: changed while it was being read`);
     if (again.names.length !== file.names.length) throw changed();
-    for (const i of late) collectors[i] = new InferredColumn(again, positions[i], true);
-    const lateCollectors = late.map((i) => collectors[i]);
-    if ((await collect(again, lateCollectors)) !== rowCount) throw changed();
+    for await (const rows of again.rows()) for (const column of late) column.add(rows);
+    if (late[0].cells.length !== gatherer.rowCount) throw changed();
   }
   if (late.length > 0)
     await (kept ? readAgain(replaying(file.label, kept)) : withReader(op, source, readAgain));
 
   return new Table(
     positions.map((position) => file.names[position]),
-    collectors.map((collector) => collector.finish()),
-    { rowCount, hasNames: file.hasNames, preamble: file.layout.preamble },
+    gatherer.finish(),
+    { rowCount: gatherer.rowCount, hasNames: file.hasNames, preamble: file.layout.preamble },
   );
 }

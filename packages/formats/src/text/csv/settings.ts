@@ -13,7 +13,7 @@ export interface CsvOptions {
   readonly delimiter?: string;
   /** The decimal mark. The other one may then group thousands. By default it is found. */
   readonly decimal?: DecimalMark;
-  /** Whether the first row holds names. By default it is judged by the rows below it. */
+  /** Whether the first row holds names. By default it does if it could not be a row of data. */
   readonly header?: boolean;
   /** A name for every column, in place of the file's own. */
   readonly names?: readonly string[];
@@ -23,6 +23,14 @@ export interface CsvOptions {
   readonly comment?: string;
   /** More cells that mean "no value", such as `"-"` or `"-999"`. */
   readonly missing?: readonly string[];
+  /** What to do with a row of empty cells between rows of data. By default it is an error. */
+  readonly emptyRows?: "keep" | "skip";
+  /** `true` fills a row that has too few cells with missing values. By default it is an error. */
+  readonly pad?: boolean;
+  /** What stands before a quotation mark inside a quoted cell. The default is a second one. */
+  readonly escape?: '"' | "\\";
+  /** `false` keeps the apostrophe in a cell such as `'=1+1`, which by default is taken for `writeCsv`'s guard. */
+  readonly escapeFormulas?: boolean;
   /** `false` takes a quotation mark as any other character, as some tab-separated files need. */
   readonly quoting?: boolean;
   /** `false` keeps the spaces around text that is not quoted. */
@@ -39,13 +47,19 @@ export const csvOptionNames = [
   "skipLines",
   "comment",
   "missing",
+  "emptyRows",
+  "pad",
+  "escape",
+  "escapeFormulas",
   "quoting",
   "trim",
   "encoding",
 ] as const satisfies (keyof CsvOptions)[];
 
 export type CsvSettings = CsvOptions &
-  Required<Pick<CsvOptions, "skipLines" | "missing" | "quoting" | "trim">>;
+  Required<
+    Pick<CsvOptions, "skipLines" | "missing" | "pad" | "escape" | "escapeFormulas" | "quoting" | "trim">
+  >;
 
 export function checkNames(op: string, value: unknown): string[] {
   const names = checkTexts(op, "names", value);
@@ -64,7 +78,7 @@ export function checkDecimal(op: string, value: unknown): DecimalMark | undefine
 }
 
 export function checkCsvOptions(op: string, options: CsvOptions = {}): CsvSettings {
-  const { header, names } = options;
+  const { header, names, emptyRows } = options;
   return {
     delimiter: checkMarker(op, "delimiter", options.delimiter),
     decimal: checkDecimal(op, options.decimal),
@@ -73,6 +87,11 @@ export function checkCsvOptions(op: string, options: CsvOptions = {}): CsvSettin
     skipLines: checkInteger(op, "skipLines", options.skipLines ?? 0, 0),
     comment: checkMarker(op, "comment", options.comment),
     missing: checkTexts(op, "missing", options.missing ?? []),
+    emptyRows:
+      emptyRows === undefined ? undefined : checkChoice(op, "emptyRows", emptyRows, ["keep", "skip"]),
+    pad: checkFlag(op, "pad", options.pad),
+    escape: checkChoice(op, "escape", options.escape ?? '"', ['"', "\\"]),
+    escapeFormulas: checkFlag(op, "escapeFormulas", options.escapeFormulas, true),
     quoting: checkFlag(op, "quoting", options.quoting, true),
     trim: checkFlag(op, "trim", options.trim, true),
     encoding: checkEncoding(op, options.encoding),

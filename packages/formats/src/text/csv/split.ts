@@ -1,37 +1,36 @@
-// Splits lines into cells with Papa Parse. On its own it knows one line end a file, takes a space before a
-// quotation mark as text, and reads on past a broken quote. So it gets tidy text, and its first complaint is final.
+// Splits lines into cells with Papa Parse, and adds what it does not report: where each row is, and which cells
+// were quoted. It reads on past a broken quote, so its first complaint is final here.
 import type Papa from "papaparse";
 import { FormatError } from "../../errors.ts";
 import { checkHeapRoom } from "../../room.ts";
 import {
   type Block,
+  byLineEnd,
   countLineEnds,
-  fromLine,
   HEAP_BYTES_PER_CHARACTER,
-  LINE_END,
   MAX_ROW_CHARACTERS,
   placeOf,
 } from "../lines.ts";
 import type { CsvSettings } from "./settings.ts";
 
+export const MAX_COLUMNS = 2 ** 20;
+const QUOTE = 0x22;
+
+export interface Dialect {
+  readonly delimiter: string;
+  /** Whether a run of spaces is one delimiter, as in aligned columns. */
+  readonly isAligned?: boolean;
+}
+
 export interface Row {
-  readonly cells: string[];
+  cells: string[];
   /** Where it begins. */
   readonly line: number;
-  /** That line's text if it has a quotation mark, since the cells do not show which were quoted. */
-  readonly quoted: string | undefined;
+  /** As the file has it. */
+  readonly text: string;
+  /** How many of the cells were quoted. */
+  readonly quoted: number;
 }
-
-interface Split {
-  /** Without the blank ones. */
-  readonly rows: Row[];
-  /** The row that ended the splitting, up to its faulty cell. */
-  readonly broken?: Row;
-  /** Whether that cell's only fault is that its closing quotation mark has not come yet. */
-  readonly isOpen: boolean;
-}
-
-type Splitter = (block: Block) => Split;
 
 /** At first use, so that a bundler can put it in a file of its own. */
 export async function loadPapa(): Promise<typeof Papa> {
@@ -42,113 +41,139 @@ export function placeOfCell(label: string, { cells, line }: Row, column: number)
   return placeOf(label, line + countLineEnds(cells.slice(0, column).join(" ")), column + 1);
 }
 
-/**
- * Up to the first odd run of quotation marks after the opening one, or else to the end. The usual pattern
- * for this overflows the stack on a cell with millions of them.
- */
-const QUOTED_CELL = '"(?:(?:[^]*?[^"])??(?:"")*"(?!")|[^]*)';
-
-const literally = (text: string) => text.replace(/[^\w\s]/g, "\\$&");
-
-/** Removes comments and padding from text that begins and ends with "\n". No line is added or lost. */
-function tidierFor(delimiter: string, { comment, quoting, trim }: CsvSettings): (text: string) => string {
-  const isSpaced = delimiter === " ";
-  const blank = delimiter.includes("\t") ? " " : "[ \\t]";
-  const edge = `(?:\\n|${isSpaced ? blank : literally(delimiter)})`;
-  const trims = trim && !delimiter.includes(" ");
-  const rules = [
-    // A quoted cell is matched so that the other rules leave its inside alone.
-    quoting ? `(?<=${edge})${trims ? `${blank}*` : ""}(${QUOTED_CELL})` : "(?!)()",
-    comment && `(?<=\\n)${blank}{0,99}${literally(comment)}[^\\n]*`,
-    trims && `(?<=${edge})${blank}+|(?<!${blank})${blank}+(?=${edge})`,
-    isSpaced && `(?<=\\n)${blank}+|(?<!${blank})${blank}+(?=\\n)|(${blank}+)`,
-  ];
-  const pattern = new RegExp(rules.filter(Boolean).join("|"), "g");
-  const padding = new RegExp(`${edge}${blank}|${blank}${edge}${isSpaced ? "|\\t" : ""}`);
-  return (text) => {
-    const isPadded = (text.includes(" ") || text.includes("\t")) && padding.test(text);
-    if (!isPadded && !(comment && text.includes(comment))) return text;
-    if (!isSpaced) return text.replace(pattern, "$1");
-    return text.replace(pattern, (_, quoted, gap) => quoted ?? (gap ? " " : ""));
-  };
+function countQuotes(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('"'); at >= 0; at = text.indexOf('"', at + 1)) count++;
+  return count;
 }
 
-/** Ctrl-Z ends the files of some old programs. */
-const isBlank = (cell: string) => cell.trim() === "" || cell === "\x1a";
+/** Takes a file's blocks in order. A quoted cell may run from one into the next. */
+export class Splitter {
+  readonly #papa: typeof Papa;
+  readonly #label: string;
+  readonly #dialect: Dialect;
+  readonly #settings: CsvSettings;
+  /** The row whose last cell is still open. */
+  #open: Row | undefined;
+  /** The broken quote at which splitting stopped. */
+  fault: FormatError | undefined;
 
-export function splitterFor(papa: typeof Papa, delimiter: string, settings: CsvSettings): Splitter {
-  const tidy = tidierFor(delimiter, settings);
-  return (block) => {
-    const hasReturns = block.text.includes("\r");
-    const text = tidy(`\n${hasReturns ? block.text.replace(LINE_END, "\n") : block.text}`);
-    const hasQuotes = settings.quoting && text.includes('"');
-    const parse = (part: string) =>
-      papa.parse<string[]>(part, { delimiter, newline: "\n", fastMode: !hasQuotes });
-    const whole = parse(text);
+  constructor(papa: typeof Papa, label: string, dialect: Dialect, settings: CsvSettings) {
+    this.#papa = papa;
+    this.#label = label;
+    this.#dialect = dialect;
+    this.#settings = settings;
+  }
+
+  /** The rows that end in this block, without blank lines. */
+  split(block: Block): Row[] {
+    const rows: Row[] = [];
+    for (const { text, line } of byLineEnd(block)) {
+      if (this.fault) break;
+      const open = this.#open;
+      if (open === undefined) {
+        this.#parse(text, line, rows);
+        continue;
+      }
+      this.#open = { ...open, text: open.text + text };
+      checkHeapRoom(this.#label, HEAP_BYTES_PER_CHARACTER * text.length);
+      // Parsing again only when the cell can have closed keeps the time linear.
+      const mayClose = text.replaceAll(`${this.#settings.escape}"`, "").includes('"');
+      if (mayClose) this.#parse(this.#open.text, open.line, rows);
+      if (this.#open?.text.length > MAX_ROW_CHARACTERS) this.end(` within ${MAX_ROW_CHARACTERS} characters`);
+    }
+    return rows;
+  }
+
+  /** Sets {@link fault} if a cell is still open. */
+  end(within = ""): void {
+    if (this.#open) this.#fail(this.#open, `the quotation mark that opens this cell is not closed${within}`);
+  }
+
+  #fail(row: Row, problem: string): void {
+    this.fault ??= new FormatError(
+      `${placeOfCell(this.#label, row, row.cells.length - 1)}: ${problem}; pass escape: "\\\\" if the file ` +
+        'writes \\" inside quotes, or quoting: false if it does not quote its cells',
+    );
+  }
+
+  #parse(text: string, firstLine: number, rows: Row[]): void {
+    const { delimiter } = this.#dialect;
+    const { comment, quoting, escape: escapeChar } = this.#settings;
+    const newline = text.endsWith("\r") ? "\r" : "\n";
+    const comments = comment === delimiter ? undefined : comment;
+    const config = { delimiter, newline, comments, escapeChar, fastMode: !quoting } as const;
+    const whole = this.#papa.parse<string[]>(text, config);
     const error = whole.errors.at(0);
     // An error's index is just inside the opening quotation mark.
-    const { data } = error ? parse(text.slice(0, (error.index as number) - 1)) : whole;
+    const { data } = error ? this.#papa.parse<string[]>(text.slice(0, error.index), config) : whole;
 
-    const lines = hasQuotes ? text.split("\n") : undefined;
-    const ends = hasQuotes && hasReturns ? block.text.match(LINE_END) : undefined;
-    const rows: Row[] = [];
-    let passed = 0;
-    const originalEnd = () => {
-      passed++;
-      return ends?.[passed - 1] ?? "\n";
-    };
-    for (let i = 1; i < data.length; i++, passed++) {
-      const cells = data[i];
-      const source = lines?.[passed + 1];
-      const row = { cells, line: block.line + passed, quoted: source?.includes('"') ? source : undefined };
-      if (error && i === data.length - 1)
-        return { rows, broken: row, isOpen: error.code === "MissingQuotes" };
-      if (row.quoted !== undefined) {
-        for (const [at, cell] of cells.entries()) {
-          if (cell.includes("\n")) cells[at] = cell.replaceAll("\n", originalEnd);
-        }
+    // Papa Parse passes over a byte-order mark, and over comments.
+    let [at, line] = [text.startsWith("\ufeff") ? 1 : 0, firstLine];
+    for (let i = 0; i < data.length - (error ? 0 : 1); i++) {
+      for (; comments && text.startsWith(comments, at); line++) at = text.indexOf(newline, at) + 1;
+      if (error && i === data.length - 1) break;
+      const row = this.#rowAt(text, at, line, data[i], newline);
+      at += row.text.length + 1;
+      line += row.quoted > 0 ? countLineEnds(row.text + newline) : 1;
+      // Ctrl-Z ends the files of some old programs.
+      const isBlank = row.cells.length < 2 && ["", "\x1a"].includes(row.text.trim());
+      if (!isBlank && !(comment && row.text.trimStart().startsWith(comment))) rows.push(row);
+    }
+    const broken = error && { cells: data[data.length - 1], line, text: text.slice(at), quoted: 1 };
+    this.#open = error?.code === "MissingQuotes" ? broken : undefined;
+    if (broken && !this.#open) this.#fail(broken, "a quoted cell goes on after its closing mark");
+  }
+
+  /** Follows the parsed cells through the text from `start`, and trims those that were not quoted. */
+  #rowAt(text: string, start: number, line: number, parsed: string[], newline: string): Row {
+    const { delimiter, isAligned } = this.#dialect;
+    const { quoting, trim, escape: escapeChar } = this.#settings;
+    const cells: string[] = Array(parsed.length);
+    let at = start - delimiter.length;
+    let count = 0;
+    let quoted = 0;
+    for (let i = 0; i < parsed.length; i++) {
+      let cell = parsed[i];
+      at += delimiter.length;
+      if (quoting && text.charCodeAt(at) === QUOTE) {
+        at += cell.length + countQuotes(cell) + 2;
+        if (i < parsed.length - 1) at = text.indexOf(delimiter, at);
+        cells[count++] = escapeChar === '"' ? cell : cell.replaceAll("\\\\", "\\");
+        quoted++;
+        continue;
       }
-      if (row.quoted !== undefined || !cells.every(isBlank)) rows.push(row);
+      at += cell.length;
+      if (i === parsed.length - 1 && cell.endsWith("\r")) cell = cell.slice(0, -1);
+      if (escapeChar !== '"') cell = cell.replace(/\\(["\\])/g, "$1");
+      if (delimiter === " ") {
+        for (const part of cell.split("\t")) if (part !== "" || !isAligned) cells[count++] = part;
+        continue;
+      }
+      const bare = trim ? cell.trim() : cell;
+      if (bare.length === cell.length || !quoting || !bare.startsWith('"') || cell.startsWith('"')) {
+        cells[count++] = bare;
+        continue;
+      }
+      // A quote after padding, as in `1, "a, b"`, is text to the parser, which has cut it at each delimiter.
+      for (let marks = countQuotes(cell); marks % 2 === 1 && i < parsed.length - 1; ) {
+        cell += delimiter + parsed[++i];
+        at += delimiter.length + parsed[i].length;
+        marks += countQuotes(parsed[i]);
+      }
+      cells[count++] = cell.trim().slice(1, -1).replaceAll('""', '"');
+      quoted++;
+      if (!cell.trim().slice(1).endsWith('"')) {
+        const row = { cells: cells.slice(0, count), line, text, quoted };
+        this.#fail(
+          row,
+          "a quoted cell that follows padding must end with its closing mark, on the same line",
+        );
+      }
     }
-    return { rows, isOpen: false };
-  };
-}
-
-function quoteError(label: string, broken: Row, problem: string): FormatError {
-  const advice = "if the file does not quote its cells, pass quoting: false";
-  return new FormatError(`${placeOfCell(label, broken, broken.cells.length - 1)}: ${problem}; ${advice}`);
-}
-
-/**
- * The rows of all the blocks, some at a time. A quoted cell may run from one block into the next.
- *
- * @throws {@link FormatError} for a broken quote, once the rows before it have been taken.
- */
-export async function* splitBlocks(label: string, blocks: AsyncIterator<Block, void>, split: Splitter) {
-  let held: Block | undefined;
-  let retryLength = 0;
-  for (let isLast = false; !isLast; ) {
-    const next = await blocks.next();
-    if (next.done) isLast = true;
-    else held = held ? { text: held.text + next.value.text, line: held.line } : next.value;
-    if (held === undefined || (held.text.length < retryLength && !isLast)) continue;
-    if (retryLength > 0) checkHeapRoom(label, HEAP_BYTES_PER_CHARACTER * held.text.length);
-    const { rows, broken, isOpen } = split(held);
-    if (rows.length > 0) yield rows;
-    if (broken && !isOpen) {
-      throw quoteError(
-        label,
-        broken,
-        'a quoted cell goes on after its closing mark; one inside it is written ""',
-      );
-    }
-    held = broken && fromLine(held, broken.line);
-    const length = held?.text.length ?? 0;
-    if (broken && (isLast || length > MAX_ROW_CHARACTERS)) {
-      const within = isLast ? "" : ` within the ${MAX_ROW_CHARACTERS} characters that a row may have`;
-      throw quoteError(label, broken, `the quotation mark that opens this cell is not closed${within}`);
-    }
-    // Waiting for twice as much keeps the time linear in the length of a cell.
-    retryLength = Math.min(2 * length, MAX_ROW_CHARACTERS + 1);
+    // The parser's own lists stay reachable until a full collection. Emptied, they let the cells die young.
+    parsed.length = 0;
+    if (count < cells.length) cells.length = count;
+    return { cells, line, text: text.slice(start, text.indexOf(newline, at)), quoted };
   }
 }

@@ -1,6 +1,7 @@
 import { NDArray } from "@ndkit/ndarray";
 import { allocate, copyInto, copyView, type View } from "@ndkit/ndarray/internal";
 import { type DType, DTypeError, describe, isInexact, PrecisionError, promoteTypes } from "@ndkit/primitives";
+import { span } from "@ndkit/shape";
 import { checkHeapRoom } from "../../room.ts";
 import { itemsOf } from "../number-list.ts";
 import type { Column } from "./columns.ts";
@@ -39,7 +40,7 @@ export class Table {
     { rowCount, hasNames, preamble }: Pick<Table, "rowCount" | "hasNames" | "preamble">,
   ) {
     this.columns = Object.freeze([...names]);
-    this.dtypes = Object.freeze(contents.map(({ view }) => view.dtype));
+    this.dtypes = Object.freeze(contents.map(({ block }) => block.dtype));
     this.rowCount = rowCount;
     this.hasNames = hasNames;
     this.preamble = Object.freeze([...preamble]);
@@ -53,7 +54,8 @@ export class Table {
    * @throws `ArgumentError` if there is no such column.
    */
   column(key: ColumnKey): NDArray {
-    return new NDArray(copyView(this.contents[this.#find("column", key)].view));
+    const { block, index } = this.contents[this.#find("column", key)];
+    return new NDArray(copyView(block.at(1, index)));
   }
 
   /**
@@ -80,13 +82,22 @@ export class Table {
     return this.#data.array;
   }
 
+  /** The name that `Object.prototype.toString` shows. It also keeps Vue from wrapping a table in a Proxy. */
+  get [Symbol.toStringTag](): string {
+    return "Table";
+  }
+
   #matrix(op: string, positions: readonly number[]): View {
     const dtype = this.#commonDType(op, positions);
     if (dtype === "string") checkHeapRoom(op, 8 * this.rowCount * positions.length);
     const matrix = allocate(dtype, [this.rowCount, positions.length]);
-    for (const [i, position] of positions.entries()) {
-      if (isInexact(dtype)) this.#checkExactAsFloat(op, position);
-      copyInto(matrix.at(1, i), this.contents[position].view);
+    // Neighbours in a block are copied together.
+    for (let start = 0, end = 1; start < positions.length; start = end++) {
+      const { block, index } = this.contents[positions[start]];
+      const follows = (next?: Column) => next?.block === block && next.index === index + end - start;
+      while (follows(this.contents[positions[end]])) end++;
+      if (isInexact(dtype)) for (let i = start; i < end; i++) this.#checkExactAsFloat(op, positions[i]);
+      copyInto(matrix.along(1, span(start, end)), block.along(1, span(index, index + end - start)));
     }
     return matrix;
   }
@@ -104,10 +115,10 @@ export class Table {
   }
 
   #checkExactAsFloat(op: string, position: number): void {
-    const { view } = this.contents[position];
-    if (view.dtype !== "int64" && view.dtype !== "uint64") return;
-    const items = itemsOf(view);
-    for (let i = 0; i < items.length; i++) {
+    const { block, index } = this.contents[position];
+    if (block.dtype !== "int64" && block.dtype !== "uint64") return;
+    const items = itemsOf(block);
+    for (let i = index; i < items.length; i += block.shape[1]) {
       if (BigInt(Number(items[i])) === items[i]) continue;
       throw new PrecisionError(
         `${op}: a matrix of floats would round ${items[i]}, in column ${describe(this.columns[position])}; ` +

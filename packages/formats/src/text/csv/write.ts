@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: a cell that holds one is quoted.
+/// <reference lib="es2024.string" />
 
 import type { Operand } from "@ndkit/ndarray";
 import { toView, type View } from "@ndkit/ndarray/internal";
@@ -6,16 +7,16 @@ import { ArgumentError, checkChoice, checkFlag, checkOptions, describe, LimitErr
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { entriesByName } from "../../arguments.ts";
 import type { Chunks } from "../../bytes/streams.ts";
-import { isWellFormed } from "../../bytes/strings.ts";
 import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../../bytes/targets.ts";
 import { itemsOf } from "../number-list.ts";
 import { formatNumber } from "../numbers.ts";
 import { checkRowLength, encodeLines, snapshot } from "../output.ts";
 import { checkCellDType } from "./cells.ts";
-import { MAX_COLUMNS } from "./file.ts";
 import { guardFormulas } from "./formulas.ts";
+import { JUDGED_ROWS, judgeHeader } from "./header.ts";
 import { Notation } from "./notation.ts";
 import { checkDecimal, checkNames, type DecimalMark } from "./settings.ts";
+import { MAX_COLUMNS } from "./split.ts";
 import { Table } from "./table.ts";
 
 /** A table, 1-d columns by name, or one array: a matrix, or a single column. */
@@ -35,6 +36,8 @@ export interface WriteCsvOptions extends WriteOptions {
   readonly header?: boolean;
   /** Begins with a byte-order mark, without which Excel misreads all but ASCII. The default is `false`. */
   readonly bom?: boolean;
+  /** `false` writes text such as `=1+1` as it is, which a spreadsheet would run. The default is `true`. */
+  readonly escapeFormulas?: boolean;
 }
 
 interface Contents {
@@ -75,46 +78,55 @@ function contentsOf(op: string, data: CsvData): Contents {
 
 const quote = (text: string) => `"${text.replaceAll('"', '""')}"`;
 
-/** It is quoted wherever a reader that has to find the delimiter could go wrong. */
-function textCell(op: string, text: string, isQuoted = false): string {
-  if (!isWellFormed(text)) {
-    throw new ArgumentError(
-      `${op}: UTF-8 has no way to write half a surrogate pair, as in ${describe(text)}`,
-    );
-  }
-  const guarded = guardFormulas(text);
-  return isQuoted || /^$|^[#<]|^sep=|[\s",;|\0-\x1f]/i.test(guarded) ? quote(guarded) : guarded;
+type TextWriter = (text: string, isQuoted?: boolean) => string;
+
+/** Text is quoted wherever a reader that has to find the delimiter could go wrong. */
+function textWriter(op: string, delimiter: string, escapeFormulas: boolean): TextWriter {
+  // A lone sign is no formula, unless a space joins it to the next cell.
+  const isHarmless = (text: string) => (text === "+" || text === "-") && delimiter !== " ";
+  return (text, isQuoted) => {
+    if (!text.isWellFormed()) {
+      throw new ArgumentError(
+        `${op}: UTF-8 has no way to write half a surrogate pair, as in ${describe(text)}`,
+      );
+    }
+    const guarded = escapeFormulas && !isHarmless(text) ? guardFormulas(text) : text;
+    return isQuoted || /^$|^[#<]|^sep=|[\s",;|\0-\x1f]/i.test(guarded) ? quote(guarded) : guarded;
+  };
 }
 
-function cellWriter(op: string, view: View, delimiter: string, decimal: DecimalMark): (at: number) => string {
-  if (view.dtype === "string") return (at) => textCell(op, view.storage.texts[at]);
+/** @param isMarkClear Whether the delimiter shows that the point is the decimal mark. */
+function cellWriter(view: View, writeText: TextWriter, decimal: DecimalMark, isMarkClear: boolean) {
+  if (view.dtype === "string") return (at: number) => writeText(view.storage.texts[at]);
   const items = itemsOf(view);
-  if (view.dtype === "bool") return (at) => (items[at] ? "true" : "false");
-  if (decimal === "." && delimiter !== ";") return (at) => formatNumber(items[at]);
+  if (view.dtype === "bool") return (at: number) => (items[at] ? "true" : "false");
+  if (isMarkClear) return (at: number) => formatNumber(items[at]);
   // One more zero shows that the mark in 1,234 does not group thousands.
-  return (at) =>
+  return (at: number) =>
     formatNumber(items[at])
       .replace(/^-?[1-9]\d{0,2}\.\d{3}$/, "$&0")
       .replace(".", decimal);
 }
 
-function headerCells(op: string, names: readonly string[], isOverText: boolean): string[] {
+function headerCells(names: readonly string[], writeText: TextWriter, isOverText: boolean): string[] {
   // Quotes on all of them tell names such as "2024" from data, and any names from text.
-  const notation = new Notation(",", ".");
+  const notation = new Notation(".");
   const isQuoted =
-    isOverText || names.some((name) => notation.read(name).kind !== "text" || /^[+-]?[.,]?\d/.test(name));
-  return names.map((name) => textCell(op, name, isQuoted));
+    isOverText ||
+    names.some((name) => notation.read(name).kind !== "text" || /^[+-]?[.,]?\d|^-+$/.test(name));
+  return names.map((name) => writeText(name, isQuoted));
 }
 
 /** Checks and copies everything before it returns. */
 function encodeCsv(op: string, path: string | undefined, data: CsvData, options?: WriteCsvOptions): Chunks {
-  checkOptions(op, options, ["delimiter", "decimal", "names", "header", "bom", "gzip"]);
+  checkOptions(op, options, ["delimiter", "decimal", "names", "header", "bom", "escapeFormulas", "gzip"]);
   const decimal = checkDecimal(op, options?.decimal) ?? ".";
   const usual = /\.tsv(\.gz)?$/i.test(path ?? "") ? "\t" : decimal === "," ? ";" : ",";
   const delimiter = checkChoice(op, "delimiter", options?.delimiter ?? usual, DELIMITERS);
   if (delimiter === decimal)
     throw new ArgumentError(`${op}: a comma cannot be both delimiter and decimal mark`);
   const hasBom = checkFlag(op, "bom", options?.bom);
+  const writeText = textWriter(op, delimiter, checkFlag(op, "escapeFormulas", options?.escapeFormulas, true));
 
   const { names: ownNames, parts } = contentsOf(op, data);
   const widths = parts.map(({ shape }) => shape[1] ?? 1);
@@ -129,9 +141,9 @@ function encodeCsv(op: string, path: string | undefined, data: CsvData, options?
   // Without a header, a first row of text would be read as one.
   const isText = parts.every(({ dtype }) => dtype === "string");
   const header = checkFlag(op, "header", options?.header, names !== undefined || isText)
-    ? headerCells(op, names ?? Array.from({ length: width }, (_, i) => String(i)), isText)
+    ? headerCells(names ?? Array.from({ length: width }, (_, i) => String(i)), writeText, isText)
     : undefined;
-  const writers = parts.map((part) => cellWriter(op, part, delimiter, decimal));
+  const writers = parts.map((part) => cellWriter(part, writeText, decimal, delimiter === "," && width > 1));
 
   const [rows] = parts[0].shape;
 
@@ -145,12 +157,16 @@ function encodeCsv(op: string, path: string | undefined, data: CsvData, options?
     }
     return line;
   }
-  /** Over anything but whole numbers, 0, 1, 2 could be read as the header that pandas writes. 0.0 cannot. */
+  /** A first row such as 0, 1, 2 could be read as the header that pandas writes. With 2.0 at its end it cannot. */
   function firstLine(): string {
     const line = lineOf(0);
-    if (header !== undefined || rows < 2 || parts[0].dtype === "string") return line;
-    const isPositions = line.split(delimiter).every((cell, i) => cell === String(i));
-    return isPositions && /[^\d-]/.test(lineOf(1).replaceAll(delimiter, "")) ? `0${decimal}${line}` : line;
+    if (header !== undefined || parts[parts.length - 1].dtype === "string") return line;
+    if (!/^-?\d+$/.test(line.slice(line.lastIndexOf(delimiter) + 1))) return line;
+    const [first, ...below] = Array.from({ length: Math.min(rows, 1 + JUDGED_ROWS) }, (_, row) => {
+      const text = lineOf(row);
+      return { cells: text.split(delimiter), line: row + 1, text, quoted: 0 };
+    });
+    return judgeHeader(first, below, new Notation(decimal)) === "data" ? line : `${line}${decimal}0`;
   }
   function* lines(): Generator<string, void> {
     if (header !== undefined) yield header.join(delimiter);

@@ -25,7 +25,8 @@ export class IndexBase {
   check(line: LibsvmLine, { indices }: LibsvmRecord): void {
     if (indices.length === 0) return;
     this.#hasIndices = true;
-    const [first, last] = [indices[0], indices[indices.length - 1]];
+    const first = indices.reduce((a, b) => Math.min(a, b));
+    const last = indices.reduce((a, b) => Math.max(a, b));
     const features = this.#features ?? Infinity;
     if (!this.isSettled && (first === 0 || last === features)) {
       this.#settle(first === 0 ? 0 : 1, `line ${line.line} has index ${first === 0 ? first : last}`);
@@ -33,13 +34,17 @@ export class IndexBase {
     if (first === 0 && this.#base === 1) {
       throw fieldError(
         line,
-        -indices.length,
+        indices.indexOf(first) - indices.length,
         `found index 0, but indices count from 1, since ${this.#origin}`,
       );
     }
     if (last - (this.#base ?? 1) >= features) {
       const why = this.#base === 0 ? `; indices count from 0, since ${this.#origin}` : "";
-      throw fieldError(line, -1, `index ${last} is past the last of ${features} features${why}`);
+      throw fieldError(
+        line,
+        indices.indexOf(last) - indices.length,
+        `index ${last} is past the last of ${features} features${why}`,
+      );
     }
   }
 

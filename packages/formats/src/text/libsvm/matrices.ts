@@ -5,7 +5,15 @@ import type { ByteReader } from "../../bytes/reader.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
 import { checkRoom } from "../../room.ts";
 import { IndexBase } from "./base.ts";
-import { checkClasses, parseLibsvmLine, readLibsvmLines } from "./records.ts";
+import {
+  checkClasses,
+  type LibsvmLine,
+  type LibsvmRecord,
+  type LineFormat,
+  parseLibsvmLine,
+  readLibsvmLines,
+} from "./records.ts";
+import { LabelEvidence } from "./weights.ts";
 
 /** In one matrix, unless a single row has more. */
 const MAX_ITEMS = 2 ** 18;
@@ -14,8 +22,27 @@ export interface LibsvmForm {
   readonly features: number;
   /** The count of classes, if rows begin with lists of them. */
   readonly classes: number | undefined;
-  readonly dtype: "float32" | "float64";
+  readonly hasLabels: boolean | undefined;
+  /** By default float32, but then no whole number may be rounded. */
+  readonly dtype: "float32" | "float64" | undefined;
   readonly encoding: string | undefined;
+}
+
+/** The lines of a file with their records, some at a time. The first of these must show that there are labels. */
+async function* readRecords(
+  reader: ByteReader,
+  { classes, hasLabels, dtype: given, encoding }: LibsvmForm,
+): AsyncGenerator<[LibsvmLine, LibsvmRecord][], void> {
+  const dtype = given ?? "float32";
+  const labels = classes !== undefined ? "classes" : hasLabels === false ? "none" : "one";
+  const format: LineFormat = { labels, dtype, labelDType: dtype, mayRound: given !== undefined };
+  const evidence = new LabelEvidence(hasLabels !== undefined || labels !== "one");
+  for await (const lines of readLibsvmLines(reader, encoding)) {
+    const records = lines.map((line): [LibsvmLine, LibsvmRecord] => [line, parseLibsvmLine(line, format)]);
+    for (const [line, record] of records) evidence.add(line, record);
+    evidence.check();
+    yield records;
+  }
 }
 
 /**
@@ -38,8 +65,8 @@ export async function findZeroBased(
           `${label}: a pipe cannot be read twice to see where its indices start; pass zeroBased`,
         );
       }
-      for await (const lines of readLibsvmLines(reader, form.encoding)) {
-        for (const line of lines) base.check(line, parseLibsvmLine(line, form.classes !== undefined));
+      for await (const records of readRecords(reader, form)) {
+        for (const [line, record] of records) base.check(line, record);
         if (base.isSettled) return;
       }
     });
@@ -51,14 +78,15 @@ export async function findZeroBased(
 /** For each run of rows, their features and their labels. */
 export async function* readLibsvmMatrices(
   reader: ByteReader,
-  { features, classes, dtype, encoding }: LibsvmForm,
+  form: LibsvmForm,
   zeroBased: boolean,
 ): AsyncGenerator<[data: View, label: View], void> {
+  const { features, classes, dtype = "float32" } = form;
   const base = new IndexBase(zeroBased, features);
   const first = zeroBased ? 0 : 1;
   const labelWidth = classes ?? 1;
   const step = Math.ceil(MAX_ITEMS / (features + labelWidth));
-  for await (const block of readLibsvmLines(reader, encoding)) {
+  for await (const block of readRecords(reader, form)) {
     for (let start = 0; start < block.length; start += step) {
       const lines = block.slice(start, start + step);
       checkRoom(reader.label, 8 * lines.length * (features + labelWidth));
@@ -67,8 +95,7 @@ export async function* readLibsvmMatrices(
         allocate(dtype, [lines.length, labelWidth]),
       ];
       const [values, labels] = [data, label].map(({ storage }) => storage.elements(dtype).fill(0));
-      for (const [row, line] of lines.entries()) {
-        const record = parseLibsvmLine(line, classes !== undefined);
+      for (const [row, [line, record]] of lines.entries()) {
         base.check(line, record);
         for (const [i, index] of record.indices.entries())
           values[row * features + index - first] = record.values[i];

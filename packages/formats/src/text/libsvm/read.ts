@@ -15,7 +15,8 @@ import { checkRoom } from "../../room.ts";
 import { checkEncoding } from "../lines.ts";
 import { NumberList } from "../number-list.ts";
 import { IndexBase } from "./base.ts";
-import { checkClasses, fieldError, parseLibsvmLine, readLibsvmLines } from "./records.ts";
+import { checkClasses, fieldError, type LineFormat, parseLibsvmLine, readLibsvmLines } from "./records.ts";
+import { LabelEvidence } from "./weights.ts";
 
 type FloatDType = "float32" | "float64";
 
@@ -25,11 +26,13 @@ export interface ReadLibsvmOptions {
   readonly zeroBased?: boolean;
   /** The count of columns, to match another file's. By default, the last is the last that has a value. */
   readonly numFeatures?: number;
+  /** `false` for rows of nothing but features, whose labels are then 0. By default the rows must show that they have labels. */
+  readonly hasLabels?: boolean;
   /** Whether rows begin with lists of classes, such as `0,3`. The default is `false`. */
   readonly multilabel?: boolean;
   /** With `multilabel`, the count of classes. By default, one more than the greatest. */
   readonly numClasses?: number;
-  /** Of the data. The default is float64. */
+  /** Of the data. The default is float64, and then a whole number that it would round is an error. */
   readonly dtype?: "float32" | "float64";
   /** For a file with no byte-order mark. The default is UTF-8. */
   readonly encoding?: string;
@@ -120,7 +123,15 @@ function checkWidth(op: string, name: string, value: unknown): number | undefine
  */
 export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): Promise<LibsvmData> {
   const op = "readLibsvm";
-  checkOptions(op, options, ["zeroBased", "numFeatures", "multilabel", "numClasses", "dtype", "encoding"]);
+  checkOptions(op, options, [
+    "zeroBased",
+    "numFeatures",
+    "hasLabels",
+    "multilabel",
+    "numClasses",
+    "dtype",
+    "encoding",
+  ]);
   const zeroBased =
     options?.zeroBased === undefined ? undefined : checkFlag(op, "zeroBased", options.zeroBased);
   const numFeatures = checkWidth(op, "numFeatures", options?.numFeatures);
@@ -130,6 +141,16 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
     throw new ArgumentError(`${op}: numClasses needs multilabel: true`);
   const dtype = checkChoice(op, "dtype", options?.dtype ?? "float64", ["float32", "float64"]);
   const encoding = checkEncoding(op, options?.encoding);
+  const hasLabels =
+    options?.hasLabels === undefined ? undefined : checkFlag(op, "hasLabels", options.hasLabels);
+  if (isMultilabel && hasLabels === false)
+    throw new ArgumentError(`${op}: multilabel: true contradicts hasLabels: false`);
+  const format: LineFormat = {
+    labels: isMultilabel ? "classes" : hasLabels === false ? "none" : "one",
+    labelDType: "float64",
+    dtype,
+    mayRound: options?.dtype !== undefined,
+  };
 
   return withReader(op, source, async (reader) => {
     const indexBase = new IndexBase(zeroBased, numFeatures);
@@ -142,10 +163,12 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
       new NumberList(reader.label, "float64"),
     ];
     const qids = new NumberList(reader.label, "int64");
+    const evidence = new LabelEvidence(hasLabels !== undefined || isMultilabel);
     let hasWeights = false;
     for await (const lines of readLibsvmLines(reader, encoding)) {
       for (const line of lines) {
-        const record = parseLibsvmLine(line, isMultilabel);
+        const record = parseLibsvmLine(line, format);
+        evidence.add(line, record);
         indexBase.check(line, record);
         features.add(record.indices, record.values);
         if (isMultilabel) classes.add(record.labels);
@@ -166,6 +189,7 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
     if (weights.length === 0 && numFeatures === undefined) {
       throw new FormatError(`${reader.label}: expected LibSVM records, found none`);
     }
+    evidence.check();
     const base = indexBase.decide(reader.label);
     return {
       data: new NDArray(features.toDense(dtype, base, numFeatures, "numFeatures")),

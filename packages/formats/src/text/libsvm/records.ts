@@ -3,7 +3,7 @@ import { describe } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { FormatError } from "../../errors.ts";
 import { LINE_END, placeOf, readBlocks } from "../lines.ts";
-import { parseInteger, parseNumber } from "../numbers.ts";
+import { parseInteger, parseNumber, precisionError, safeMagnitude, wouldChange } from "../numbers.ts";
 
 /** So that a zero-based row still fits along one axis. */
 const MAX_INDEX = 2 ** 31 - 2;
@@ -16,12 +16,23 @@ export interface LibsvmLine {
   readonly text: string;
 }
 
+/** How lines are to be read. */
+export interface LineFormat {
+  /** What a line begins with. */
+  readonly labels: "one" | "classes" | "none";
+  /** Those that the labels and the values are stored as. */
+  readonly labelDType: "float32" | "float64";
+  readonly dtype: "float32" | "float64";
+  /** Whether these may round a whole number. */
+  readonly mayRound: boolean;
+}
+
 export interface LibsvmRecord {
-  /** One, unless the file is multi-label. */
+  /** One, unless the file is multi-label. It is 0 if the file has none. */
   readonly labels: number[];
   readonly weight: number | undefined;
   readonly qid: bigint | undefined;
-  /** As the file has them, in ascending order. */
+  /** In the file's order, which may be any. */
   readonly indices: number[];
   readonly values: number[];
 }
@@ -43,9 +54,12 @@ export async function* readLibsvmLines(
 }
 
 /** @param field Counts the line's fields from 0, or from its end if negative. The column counts characters. */
-export function fieldError({ label, line, text }: LibsvmLine, field: number, problem: string): FormatError {
-  const column = ([...text.matchAll(/\S+/g)].at(field)?.index ?? 0) + 1;
-  return new FormatError(`${placeOf(label, line, column)}: ${problem}`);
+function placeOfField({ label, line, text }: LibsvmLine, field: number): string {
+  return placeOf(label, line, ([...text.matchAll(/\S+/g)].at(field)?.index ?? 0) + 1);
+}
+
+export function fieldError(line: LibsvmLine, field: number, problem: string): FormatError {
+  return new FormatError(`${placeOfField(line, field)}: ${problem}`);
 }
 
 function parseIndex(text: string): number | undefined {
@@ -65,21 +79,29 @@ function parseLabel(line: LibsvmLine, field: string): number[] {
   if (numbers.length <= 2 && !numbers.includes(undefined) && !mayLackLabels) return numbers as number[];
   const isList = mayLackLabels || (/^[\d,]+$/.test(field) && line.text.includes(":"));
   const advice = isList
-    ? "; if rows have lists of classes, pass multilabel: true"
+    ? "; if rows have lists of classes, pass multilabel: true, and if they have no labels, hasLabels: false"
     : /[,;]/.test(field)
       ? "; this may be CSV"
       : "";
   throw fieldError(line, 0, `expected a label, found ${describe(field)}${advice}`);
 }
 
-/** @throws {@link FormatError} if the line breaks the format. */
-export function parseLibsvmLine(line: LibsvmLine, isMultilabel: boolean): LibsvmRecord {
+/** @throws {@link FormatError} if the line breaks the format, and `PrecisionError` if a number does not fit. */
+export function parseLibsvmLine(line: LibsvmLine, format: LineFormat): LibsvmRecord {
   const fields = line.text.trim().split(/\s+/);
+  function checkFits(field: number, text: string, value: number, dtype: LineFormat["dtype"]): void {
+    if (Math.abs(value) <= safeMagnitude(dtype) || !wouldChange(text, value, dtype, format.mayRound)) return;
+    throw precisionError(placeOfField(line, field), text, value, dtype);
+  }
   let at = 0;
-  let labels: number[] = [];
+  let labels: number[] = format.labels === "classes" ? [] : [0];
   let weight: number | undefined;
-  if (!isMultilabel) [labels[0], weight] = parseLabel(line, fields[at++]);
-  else if (!fields[0].includes(":")) labels = parseClasses(line, fields[at++]);
+  if (format.labels === "one") {
+    [labels[0], weight] = parseLabel(line, fields[at++]);
+    checkFits(0, fields[0].split(":")[0], labels[0], format.labelDType);
+  } else if (format.labels === "classes" && !fields[0].includes(":")) {
+    labels = parseClasses(line, fields[at++]);
+  }
 
   let qid: bigint | undefined;
   if (fields[at]?.startsWith("qid:")) {
@@ -91,11 +113,14 @@ export function parseLibsvmLine(line: LibsvmLine, isMultilabel: boolean): Libsvm
   }
 
   const [indices, values]: number[][] = [[], []];
-  for (let previous = -1; at < fields.length; at++) {
+  // Only a line that is out of order needs it.
+  let seen: Set<number> | undefined;
+  for (; at < fields.length; at++) {
     const field = fields[at];
     const colon = field.indexOf(":");
     const index = colon < 0 ? undefined : parseIndex(field.slice(0, colon));
-    const value = parseNumber(field.slice(colon + 1));
+    const text = field.slice(colon + 1);
+    const value = parseNumber(text);
     if (index === undefined || value === undefined) {
       throw fieldError(
         line,
@@ -103,11 +128,12 @@ export function parseLibsvmLine(line: LibsvmLine, isMultilabel: boolean): Libsvm
         `expected index:value, with an index from 0 to ${MAX_INDEX}, found ${describe(field)}`,
       );
     }
-    if (index <= previous)
-      throw fieldError(line, at, `indices must ascend, but ${index} follows ${previous}`);
+    if (indices.length > 0 && index <= indices[indices.length - 1]) seen ??= new Set(indices);
+    if (seen?.has(index)) throw fieldError(line, at, `index ${index} comes twice in this row`);
+    seen?.add(index);
+    checkFits(at, text, value, format.dtype);
     indices.push(index);
     values.push(value);
-    previous = index;
   }
   return { labels, weight, qid, indices, values };
 }

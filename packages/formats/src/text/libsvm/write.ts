@@ -20,7 +20,7 @@ import { checkRowLength, encodeLines, snapshot } from "../output.ts";
 export interface LibsvmInput {
   /** A matrix, whose zeros are left out. */
   readonly data: Operand;
-  /** A number for each row. A matrix of 0 and 1, with a column for each class, makes a multi-label file. */
+  /** A number for each row. A matrix of 0 and 1, with a column for each of several classes, makes a multi-label file. */
   readonly label: Operand;
   /** A number for each row. A multi-label file has none. */
   readonly weight?: Operand;
@@ -67,7 +67,7 @@ function encodeLibsvm(op: string, input: LibsvmInput, options?: WriteOptions): C
   const data = take("data", [2]);
   const [rows, width] = data.shape;
   const label = take("label", [1, 2], rows);
-  const isMultilabel = label.ndim === 2;
+  const isMultilabel = label.ndim === 2 && label.shape[1] !== 1;
   if (isMultilabel && input.weight !== undefined)
     throw new ArgumentError(`${op}: a multi-label file has no weights`);
   if (isMultilabel && width === 0)
@@ -79,6 +79,8 @@ function encodeLibsvm(op: string, input: LibsvmInput, options?: WriteOptions): C
   function* lines(): Generator<string, void> {
     for (let row = 0; row < rows; row++) {
       let line = isMultilabel ? classList(op, labels, row, label.shape[1]) : formatNumber(labels[row]);
+      // A sign shows that this is no index, and so that the file has labels.
+      if (weights && !qids && row === 0 && /^\d+$/.test(line)) line = `+${line}`;
       if (weights) line += `:${formatNumber(weights[row])}`;
       if (qids) line += ` qid:${qids[row]}`;
       for (let i = 0; i < width; i++) {

@@ -37,7 +37,9 @@ export interface LibSVMIterOptions extends FileIterOptions {
   readonly labelShape?: readonly number[];
   /** Whether indices count from 0. By default the files are first read as far as an index that shows it. */
   readonly zeroBased?: boolean;
-  /** The default is float32. */
+  /** `false` if the lines of both sources are nothing but `index:value` pairs. Labels are then 0, or from `labelLibsvm`. */
+  readonly hasLabels?: boolean;
+  /** The default is float32, and then a whole number that it would round is an error. */
   readonly dtype?: "float32" | "float64";
   /** For a file with no byte-order mark. The default is UTF-8. */
   readonly encoding?: string;
@@ -91,7 +93,7 @@ export class LibSVMIter extends FileIter<readonly [NDArray], readonly [NDArray]>
   readonly #labels: LibsvmFiles | undefined;
   readonly #dataShape: readonly number[];
   readonly #labelShape: readonly number[];
-  readonly #dtype: LibsvmForm["dtype"];
+  readonly #dtype: "float32" | "float64";
 
   /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: LibSVMIterOptions) {
@@ -101,6 +103,7 @@ export class LibSVMIter extends FileIter<readonly [NDArray], readonly [NDArray]>
       "labelLibsvm",
       "labelShape",
       "zeroBased",
+      "hasLabels",
       "dtype",
       "encoding",
     ]);
@@ -114,7 +117,18 @@ export class LibSVMIter extends FileIter<readonly [NDArray], readonly [NDArray]>
       options.zeroBased === undefined ? undefined : checkFlag(OP, "zeroBased", options.zeroBased);
     const dtype = checkChoice(OP, "dtype", options.dtype ?? "float32", ["float32", "float64"]);
     const classes = labelLibsvm === undefined && labels > 1 ? labels : undefined;
-    const form = { features, classes, dtype, encoding: checkEncoding(OP, options.encoding) };
+    const hasLabels =
+      options.hasLabels === undefined ? undefined : checkFlag(OP, "hasLabels", options.hasLabels);
+    if (classes !== undefined && hasLabels === false) {
+      throw new ArgumentError(`${OP}: with hasLabels: false, labelShape [${labels}] needs labelLibsvm`);
+    }
+    const form = {
+      features,
+      classes,
+      hasLabels,
+      dtype: options.dtype && dtype,
+      encoding: checkEncoding(OP, options.encoding),
+    };
     this.#data = new LibsvmFiles("dataLibsvm", options.dataLibsvm, form, zeroBased);
     if (labelLibsvm !== undefined) {
       this.#labels = new LibsvmFiles("labelLibsvm", labelLibsvm, { ...form, features: labels }, zeroBased);
