@@ -21,13 +21,15 @@ jobs:
     container: node:24-bookworm
     steps:
       - uses: actions/checkout@v5
-      - name: Install NumPy and the arm64 tools
+      - name: Install NumPy, pandas and the arm64 tools
         run: |
           apt-get update
           apt-get install -y python3-pip gcc-aarch64-linux-gnu libc6-dev-arm64-cross libstdc++6-arm64-cross qemu-user
-          pip install --break-system-packages "numpy==2.4.*"
+          pip install --break-system-packages "numpy==2.4.*" "pandas==3.*"
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
+        env:
+          PANDAS_PYTHON: python3
       - run: $PNPM test:release
       - run: $PNPM test:arm64
       - uses: actions/upload-artifact@v5

@@ -3,6 +3,7 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { load, readCsv } from "@ndkit/formats";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { folder, inChunks, rejects, saved } from "./support.ts";
 
@@ -33,7 +34,12 @@ describe("files as people save them", () => {
       "quoted decimal commas": clean.replace(/(-?\d)\.(\d+)/g, '"$1,$2"'),
       bars: clean.replaceAll(",", "|"),
       "sep line": `sep=;\n${european}`,
-      "blank rows": `\n${clean.replaceAll("\n", "\n\n,,\n  \n")}`,
+      "blank lines, and empty rows at both ends": `\n,,\n${clean.replaceAll("\n", "\n\n  \n")},,\n,,\n`,
+      "CR CR LF": clean.replaceAll("\n", "\r\r\n"),
+      "1,100 comments": `${`# ${"a note, or two; ".repeat(20)}\n`.repeat(1100)}${clean}`,
+      "spaces, as pandas writes them": 'name mass age\nAda 3.5 2\n"Bo Bo" -4.25 1200\nCé 0.5 \n',
+      "aligned columns":
+        'name\tmass   age\nAda      3.5     2 # odd\n"Bo Bo" -4.25  1200\nCé       0.5    NA\n',
       title: `Weights, week 7\n\n${clean}`,
       "padded title and notes": `Weights;;\nExported;2024-01-31;\n;;\n${european}`,
       comments: `# one, two\n${clean.replace("Bo Bo", "## more\nBo Bo")}# end\n`,
@@ -74,13 +80,11 @@ test.each([
   ['"a"\t"b"\n"1"\t5\t6\n"2"\t7\t8\n', { 0: [1, 2], a: [5, 7], b: [6, 8] }],
   ["land,2019,2020\nPeru,5,6\n", { land: ["Peru"], 2019: [5], 2020: [6] }],
   ["Ada,1990,2010\nBo,1985,2001\n", { 0: ["Ada", "Bo"], 1: [1990, 1985], 2: [2010, 2001] }],
-  ["p,x\ne,x\np,b\n", { 0: ["p", "e", "p"], 1: ["x", "x", "b"] }],
   ["city\nNew York\nSan Jose\n", { city: ["New York", "San Jose"] }],
   ["#,hex\n1,#FF0000\n", { "#": [1], hex: ["#FF0000"] }],
   ["hex,n\n#FF0000,1\n# 2 hit,2\nred,3\n", { hex: ["#FF0000", "# 2 hit", "red"], n: [1, 2, 3] }],
   ["x,x,x.1\n1,2,3\n", { x: [1], "x.2": [2], "x.1": [3] }],
   ["Report,,\n1,2,3\n", { 0: [1], 1: [2], 2: [3] }],
-  ['"Li, A",\nBo,2\n', { 0: ["Li, A", "Bo"], 1: [Number.NaN, 2] }],
   ["name,city\nAda,Rome\nBo,Oslo\n", { name: ["Ada", "Bo"], city: ["Rome", "Oslo"] }],
   ['"word"\nthe\nword\n', { word: ["the", "word"] }],
   ["who,Why?\nAda,Fun\nBo,Why not?\n", { who: ["Ada", "Bo"], "Why?": ["Fun", "Why not?"] }],
@@ -89,7 +93,6 @@ test.each([
   ["0,1\nAda,3\nBo,4\n", { 0: ["Ada", "Bo"], 1: [3, 4] }],
   ["0,1,2\n5.1,3.0,0\n4.9,3.5,1\n", { 0: [5.1, 4.9], 1: [3, 3.5], 2: [0, 1] }],
   ["0,1,2\n3,4,5\n", { 0: [0, 3], 1: [1, 4], 2: [2, 5] }],
-  ["0,1\n0.1,0.995\n", { 0: [0, 0.1], 1: [1, 0.995] }],
   ["id\n1234567890123456789.00\n7.00\n", { id: [1234567890123456789n, 7n] }],
   ["x\n100000000000000000000.0\n", { x: [1e20] }],
   [
@@ -106,6 +109,27 @@ test.each([
   ["id\n9007199254740993\n0.5\n", { id: ["9007199254740993", "0.5"] }],
   ["id\n123456789012345678901234567891\n", { id: ["123456789012345678901234567891"] }],
   ["x\n100000000000000000000\n0.5\n", { x: [1e20, 0.5] }],
+  ["0\n1\n0\n", { 0: [0, 1, 0] }],
+  [",0,1,2\n7,4,5,6\n3,1,2,9\n", { "0.1": [7, 3], 0: [4, 1], 1: [5, 2], 2: [6, 9] }],
+  ["img/a.jpg 0\nimg/b.jpg 1\nimg/c.jpg 0\n", { 0: ["img/a.jpg", "img/b.jpg", "img/c.jpg"], 1: [0, 1, 0] }],
+  ["5.1 3.5 setosa\n", { 0: [5.1], 1: [3.5], 2: ["setosa"] }],
+  ["1 2\n3 4 # odd\n5 6\n", { 0: [1, 3, 5], 1: [2, 4, 6] }],
+  ["1,2 # one, two\n3,4 #odd\n", { 0: [1, 3], 1: [2, 4] }],
+  ["# source: lab, May\nname,city\nAda,Rome\n", { name: ["Ada"], city: ["Rome"] }],
+  ["# of rooms,city\n3,Rome\n", { "# of rooms": [3], city: ["Rome"] }],
+  ["1.5D+03 2.0D-01\n-2.5D+00 4.0D+00\n", { 0: [1500, -2.5], 1: [0.2, 4] }],
+  [
+    "a,b,c\n73512e8004,12D3,0012e3\n1e999,7D1,5\n",
+    { a: ["73512e8004", "1e999"], b: ["12D3", "7D1"], c: ["0012e3", "5"] },
+  ],
+  ["a b c\nx 1 2 3\ny 3 4 5\n", { 0: ["x", "y"], a: [1, 3], b: [2, 4], c: [3, 5] }],
+  [
+    "x,y\n#DIV/0!,none\nnone,none\nNull,none\nNaT,none\n#VALUE!,none\n1,none\n",
+    { x: [...Array(5).fill(Number.NaN), 1], y: Array(6).fill("none") },
+  ],
+  ["a\tb\nx\t2.354\ny\t5.002\n", { a: ["x", "y"], b: [2.354, 5.002] }],
+  ['a,b\n1,  "x, y" \n2," z "\n', { a: [1, 2], b: ["x, y", " z "] }],
+  ['a,b\r"x\ny",1\r"z\r",2\n', { a: ["x\ny", "z\r"], b: [1, 2] }],
 ])("%j", async (text, expected) => {
   expect(await cellsOf(text)).toEqual(expected);
 });
@@ -124,7 +148,29 @@ test.each([
   ["a;b\n1.234;5\n", /line 2, column 1.*pass decimal/],
   ["price\n1,5\n2,25\n", /line 2.*pass decimal/],
   ["a,b\nkg,m\n1,2\n3,4\n", "line 2, column 1"],
-  ["0,1,2\n0.5,0.2,0.1\n", /line 1: .*pandas.*pass header/],
+  ["0,1,2\n0.5,0.2,0.1\n", /line 1: .*pass header/],
+  ["0,1\n0.1,0.995\n", "pass header"],
+  ["0,1,2\n7,4,9\n", "pass header"],
+  ["2020,2021,2022\n0.5,0.2,0.1\n", "pass header"],
+  ["10,20,30\n0.5,0.2,0.1\n0.1,0.7,0.3\n0.4,0.2,0.9\n", "pass header"],
+  ["p,x\ne,x\np,b\n", "pass header"],
+  ['"Li, A",\nBo,2\n', "pass header"],
+  ["# name,city\nAda,Rome\n", 'comment: "#"'],
+  ["Ada\nBo,1\nCy,2\n", "pass skipLines"],
+  ["a,b\n1.0,2.0\n,\n3.0,4.0\n", /line 3: .*pass emptyRows/],
+  ["\t\n1\t2\n", /line 1: .*pass emptyRows/],
+  ["a b\n1 2\n \n3 4\n", /line 3: .*pass emptyRows/],
+  ["Ort\tZahl\nAa\t2.354\nBb\t5.002\nCc\t980\n", /line 2, column 2.*pass decimal/],
+  ["Zahl\n980\n2.354\n", /line 3, column 1.*pass decimal/],
+  ["a\tb\tc\n1,5\t0.5\t1.234\n2,5\t7\t8\n3,5\t7\t8\n", "line 2, column 2"],
+  ["full name\nAda Li\nBo Ek\n", "pass delimiter"],
+  ["a,b;c\nx,y;z\n", "pass delimiter"],
+  ["1  3\n 5 6\n", "align columns, or hold empty cells"],
+  ["a,b,c\n1,2,3\n4,5\n", /line 3, column 3.*pass pad/],
+  ["name,x\nAda,1,5\nBo,2,5\n", "line 2, column 3"],
+  ['1,"say \\"hi\\""\n', "pass escape"],
+  ['a,b\n1, "x\n', "line 2, column 2"],
+  ["x\n1\n2\n73512e8004\n", 'found "73512e8004"'],
   ["Ada,-,-\nBo,1,2\nCy,3,4\n", /line 1, column 2.*pass missing/],
   ["\n\n", "found no rows"],
   ["PK\x03\x04abcd", "Excel workbook"],
@@ -150,6 +196,17 @@ test.each([
   ["a,b\n x ,1\n", { trim: false }, { a: [" x "], b: [1] }],
   ["a,b,c\n010,5x,1e2\n", { dtype: "int64", dtypes: { b: "string" } }, { a: [10n], b: ["5x"], c: [100n] }],
   ["a,b,c\n1,2,0.1\n3,5x,4\n", { columns: [-1], dtype: "float16" }, { c: [0.0999755859375, 4] }],
+  ["a,b\n1,2\n,\n3,4\n,\n", { emptyRows: "keep", columns: ["a"] }, { a: [1, Number.NaN, 3, Number.NaN] }],
+  ["a,b\n1,2\n,\n3,4\n", { emptyRows: "skip" }, { a: [1, 3], b: [2, 4] }],
+  ["a,b,c\n1,2,3\n4,5\n", { pad: true }, { a: [1, 4], b: [2, 5], c: [3, Number.NaN] }],
+  ["1\n2,3\n", { pad: true }, { 0: [1, 2], 1: [Number.NaN, 3] }],
+  ['1,"say \\"hi\\", C:\\\\x"\n', { escape: "\\" }, { 0: [1], 1: ['say "hi", C:\\x'] }],
+  ["a,b\n'=1,2\n", { escapeFormulas: false }, { a: ["'=1"], b: [2] }],
+  [
+    "# name,city\nAda,Rome\nBo,Oslo\n",
+    { comment: "#", header: false },
+    { 0: ["Ada", "Bo"], 1: ["Rome", "Oslo"] },
+  ],
 ])("%j with %j", async (text, options, expected) => {
   expect(await cellsOf(text, options)).toEqual(expected);
 });
@@ -205,10 +262,57 @@ test.skipIf(process.platform === "win32")(
   },
 );
 
-test("a header that was taken for data is pointed out when a name is asked for", async () => {
-  const table = await read("word\nthe\nword\n");
-  expect(table.rowCount).toBe(3);
-  expect(() => table.column("word")).toThrow("pass header: true");
+test("a name that is asked of a table with no header points to the option", async () => {
+  const table = await read("7\n3\n");
+  expect(() => table.column("7")).toThrow("pass header: true");
+});
+
+test.each(["\n", "\n\n"])("a note far down does not turn the rows above it into titles (%j)", async (end) => {
+  const rows = Array.from({ length: 600 }, (_, i) =>
+    i === 500 ? "d500,broken,sensor swapped" : `d${i},7.5,`,
+  );
+  const text = ["day,temp,", ...rows].join(end);
+  for (const header of [undefined, true]) {
+    await rejects(read(text, { header }), "FormatError", 'found "broken"');
+    expect((await read(text, { header, missing: ["broken"] })).rowCount).toBe(600);
+  }
+});
+
+test("0 to 783 over pixels is a header", async () => {
+  const row = (cell) => `${Array.from({ length: 784 }, (_, i) => cell(i))}\n`;
+  const table = await read(row((i) => i) + row((i) => (7 * i) % 256).repeat(2));
+  expect([table.hasNames, table.data.shape, table.data.get(0, 1)]).toEqual([true, [2, 784], 7]);
+});
+
+test("wide tables read in a small heap", () => {
+  const program = `
+    import { readCsv } from "@ndkit/formats";
+    const rows = (count, width, cell) =>
+      Buffer.from(Array.from({ length: count }, (_, row) => Array.from({ length: width }, (_, i) => cell(row, i))).join("\\n"));
+    const numbers = await readCsv(rows(3, 1e6, (row, i) => (7 * i + row) % 997));
+    const texts = await readCsv(rows(5, 40_000, (row, i) => "vwxyz"[row] + i));
+    console.log(JSON.stringify([numbers.data.shape, numbers.data.get(2, 1), texts.data.shape]));`;
+  const flags = ["--max-old-space-size=600", "--input-type=module", "--eval", program];
+  const output = execFileSync(process.execPath, flags, { cwd: import.meta.dirname, encoding: "utf8" });
+  expect(JSON.parse(output)).toEqual([[3, 1e6], 9, [4, 40_000]]);
+});
+
+test("a number that is too large for its dtype is not made infinite", async () => {
+  await rejects(read("1e39\n", { dtype: "float32" }), "PrecisionError", "too large for float32");
+  await rejects(read("-65520\n", { dtype: "float16" }), "PrecisionError", "too large for float16");
+  expect(await cellsOf("65519\ninf\n", { dtype: "float16" })).toEqual({ 0: [65504, Infinity] });
+});
+
+test("short decimals are rounded as the platform rounds them", async () => {
+  const cells = await fc.sample(fc.stringMatching(/^-?(0|[1-9]\d{0,8})\.\d{1,9}$/), {
+    seed: 4,
+    numRuns: 5000,
+  });
+  expect((await read(cells.join("\n"))).column(0).toArray()).toEqual(cells.map(Number));
+});
+
+test("a table has the tag by which Vue leaves it out of a Proxy", async () => {
+  expect(Object.prototype.toString.call(await read("a\n1\n"))).toBe("[object Table]");
 });
 
 test("a block may end anywhere in a row", async () => {

@@ -25,6 +25,28 @@ test.each([
     [1, 2],
     true,
   ],
+  ["1 3:0.5 1:2\n", {}, [[2, 0, 0.5]], [1], false],
+  ["1 1:1.5D+03\n", {}, [[1500]], [1], false],
+  [
+    "1:0.5 2:2\n2:7 3:1\n",
+    { hasLabels: false },
+    [
+      [0.5, 2, 0],
+      [0, 7, 1],
+    ],
+    [0, 0],
+    false,
+  ],
+  [
+    "1:0.5 2:2\n2:7 3:1\n",
+    { hasLabels: true },
+    [
+      [0, 2, 0],
+      [0, 0, 1],
+    ],
+    [1, 2],
+    false,
+  ],
   ["1 1:5\n", { zeroBased: true }, [[0, 5]], [1], true],
   ["1 2:5\n", { numFeatures: 2 }, [[0, 5]], [1], false],
   ["1 1:5\n", { numFeatures: 3, zeroBased: false }, [[5, 0, 0]], [1], false],
@@ -53,7 +75,13 @@ test("a qid is exact, and a label with no weight has 1", async () => {
 
 test.each([
   ["1 1:1\n1 1:2 2:5x\n", {}, /line 2, column 7: .*"2:5x"/],
-  ["1 2:1 2:1\n", {}, "column 7: indices must ascend"],
+  ["1 2:1 2:1\n", {}, "column 7: index 2 comes twice"],
+  ["1 3:1 1:1 3:2\n", {}, "column 11: index 3 comes twice"],
+  ["1 4:1 1:1\n", { numFeatures: 3 }, "column 3: index 4 is past"],
+  ["1:0.5 2:2\n2:7 3:1\n", {}, "pass hasLabels"],
+  ["1:0.5 2:2 3:1\n1:7 2:1 3:4\n", {}, "pass hasLabels"],
+  ["1:-0.5 3:2\n2:7 3:1\n", {}, "pass hasLabels"],
+  ["1 1:1e999\n", {}, "expected index:value"],
   ["1 1:\n", {}, "expected index:value"],
   ["1 -1:1\n", {}, "expected index:value"],
   ["cat 1:1\n", {}, 'expected a label, found "cat"'],
@@ -70,3 +98,9 @@ test.each([
 
 test("one huge index allocates nothing", () =>
   rejects(read("1 2000000000:1\n"), "LimitError", "numFeatures"));
+
+test("no id is rounded unless a dtype is given, and nothing is made infinite", async () => {
+  await rejects(read("9007199254740993 1:1\n"), "PrecisionError", "line 1, column 1");
+  expect((await read("9007199254740993 1:1\n", { dtype: "float64" })).label.toArray()).toEqual([2 ** 53]);
+  await rejects(read("1 1:1e39\n", { dtype: "float32" }), "PrecisionError", "column 3");
+});

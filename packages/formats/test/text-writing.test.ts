@@ -85,6 +85,15 @@ test.each([
     [0, 1, 2],
     [3, 4, 5],
   ],
+  [
+    [0, 1],
+    [7, 4],
+  ],
+  [
+    [2020, 2021],
+    [0.5, 0.25],
+  ],
+  [[2.354], [980]],
 ])("a first row of %j is not lost as a header", async (...rows) => {
   expect((await readCsv(await writeCsvToBytes(rows))).data.toArray()).toEqual(rows);
 });
@@ -129,6 +138,29 @@ test("LibSVM reads back with its width and base", async () => {
   );
 });
 
+test("a lone sign is no formula, and guards can be left out", async () => {
+  expect(await textOf({ strand: ["+", "-", "-x"], n: [1, 2, 3] })).toBe("strand,n\n+,1\n-,2\n'-x,3\n");
+  expect(await textOf({ "=a": ["=1+1"], n: [1] }, { escapeFormulas: false })).toBe("=a,n\n=1+1,1\n");
+});
+
+test("a column of labels is not taken for a list of classes", async () => {
+  const bytes = await writeLibsvmToBytes({ data: [[5], [6], [7]], label: [[1], [0], [1]] });
+  expect((await readLibsvm(bytes)).label.toArray()).toEqual([1, 0, 1]);
+});
+
+test("weights read back even if each label could be an index", async () => {
+  const input = {
+    data: [
+      [0, 2],
+      [0, 3],
+    ],
+    label: [1, 1],
+    weight: [0.5, 7],
+  };
+  const { data, label, weight } = await readLibsvm(await writeLibsvmToBytes(input));
+  expect({ data: data.toArray(), label: label.toArray(), weight: weight.toArray() }).toEqual(input);
+});
+
 // Files as ndkit has written them. These must open for ever: add, but never replace.
 const fixture = (name) => readFileSync(new URL(`fixtures/${name}`, import.meta.url));
 
@@ -152,6 +184,28 @@ test("the fixtures read, and are written again as they are", async () => {
     [7n, 8n],
   ]);
   expect(Buffer.from(await writeLibsvmToBytes(ranking))).toEqual(fixture("ranking.svm"));
+});
+
+test("guarded text reads back with no option, lone signs too", async () => {
+  const table = await readCsv(fixture("guarded.csv"));
+  expect([table.columns, table.column(0).toArray(), table.column(1).toArray()]).toEqual([
+    ["+/-", "n"],
+    ["+", "-", "=1+1", "@home", "'+", "-it's", "a,=b", "\tx", "'-'"],
+    [0, 1, 2, 3, 4, 5, 6, 7, 8],
+  ]);
+});
+
+test("weighted LibSVM reads back with no option, though each label could be an index", async () => {
+  const { data, label, weight } = await readLibsvm(fixture("weighted.svm"));
+  expect([data.toArray(), label.toArray(), weight.toArray()]).toEqual([
+    [
+      [0, 2, 0],
+      [0, 0, 1],
+      [4, 0, 0],
+    ],
+    [1, 2, 0],
+    [0.5, 7, 1],
+  ]);
 });
 
 test.each([

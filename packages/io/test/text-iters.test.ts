@@ -187,6 +187,13 @@ test.each([
   [() => csv("1,2\n3,5x\n"), 'line 2, column 2: expected a number, found "5x"'],
   [() => csv("1,2\n3,0x10\n", { dtype: "int64" }), '"0x10"'],
   [() => csv("1,16777217\n"), "float32 would round"],
+  [() => csv("1,16777217.0\n"), "float32 would round"],
+  [() => csv("1,1.677721700000000000e+07\n"), "float32 would round"],
+  [() => csv("1,1e39\n"), "too large for float32"],
+  [() => csv("1,2\n,\n3,4\n", { labelCsv: bytes("1\n2\n3\n") }), "pass emptyRows"],
+  [() => libsvm("16777217 3:1\n"), "float32 would round"],
+  [() => libsvm("1 3:-1e39\n"), "too large for float32"],
+  [() => libsvm("1:0.5 2:2\n2:7 3:1\n"), "pass hasLabels"],
   [() => csv("1,2\n3,4\n", { labelCsv: bytes("1\n") }), "the labels end after 1 rows"],
   [() => csv("1,2\n", { labelCsv: bytes("1\n2\n") }), "the labels have more"],
   [() => csv("", { dataCsv: undefined }), "dataCsv must be"],
@@ -197,6 +204,22 @@ test.each([
   [() => libsvm("", { dataShape: [2, 2] }), "one length"],
   [() => libsvm("", { labelLibsvm: bytes("") }), "more than one value"],
 ])("refusal %#", (make, message) => expect((async () => epoch(make()))()).rejects.toThrow(message));
+
+test("an empty row that is kept keeps its label", async () => {
+  const { data, label } = await epoch(
+    csv("1,2\n,\n3,4\n", { labelCsv: bytes("7\n8\n9\n"), emptyRows: "keep" }),
+  );
+  expect([data.flat(), label]).toEqual([
+    [1, 2, Number.NaN, Number.NaN, 3, 4],
+    [7, 8, 9],
+  ]);
+});
+
+test("a measurement may be rounded, and so may anything once the dtype is given", async () => {
+  expect((await epoch(csv("1.5e10,6.02e23\n"))).data).toEqual([[1.5e10, 6.02e23].map(Math.fround)]);
+  expect((await epoch(libsvm("16777217 3:1\n", { dtype: "float32" }))).label).toEqual([2 ** 24]);
+  expect((await epoch(libsvm("1:0.5 3:2\n", { hasLabels: false }))).data).toEqual([[0.5, 0, 2]]);
+});
 
 test("errors can be caught by class with no other package", async () => {
   const first = (dataCsv, dataShape = [1]) => new CSVIter({ dataCsv, dataShape }).next();

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pandas as pd
 
-NAMES = ["id", "mass", "first name", "x1", "Größe", "price, net", "a;b", "2nd", "#", "# of rooms", "score (%)"]
+NAMES = ["id", "mass", "first name", "x1", "Größe", "price, net", "a;b", "2nd", "#1", "# of rooms", "score (%)"]
 WORDS = ["Ada", "Bo", "New York", "São Paulo", "a,b", "c;d", "e|f", 'say "hi"', "two\nlines", "#FF0000", "# 2 hit", "it's"]
 SEPARATORS = [",", ";", "\t", "|", " "]
 
@@ -71,6 +71,7 @@ for number in range(count):
     path, separator = f"{folder}/{number}.csv", SEPARATORS[number % len(SEPARATORS)]
     rows = int(rng.choice([1, 2, 3, 8, 40, 1500], p=[0.1, 0.15, 0.2, 0.3, 0.24, 0.01]))
     width = int(rng.choice([1, 2, 3, 5, 12]))
-    write = with_pandas if rng.random() < 0.75 else with_numpy
-    tables.append({"path": path, "separator": separator, **write(rng, path, rows, width, separator)})
+    writer, write = ("pandas", with_pandas) if rng.random() < 0.75 else ("numpy", with_numpy)
+    contents = write(rng, path, rows, width, separator)
+    tables.append({"path": path, "writer": writer, "separator": separator, **contents})
 json.dump(tables, sys.stdout)

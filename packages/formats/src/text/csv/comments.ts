@@ -1,6 +1,7 @@
 // "#" begins comments, but also colours, ranks, names and Excel's errors. So a line that could be a row is one.
-import { isNumberInAnyNotation } from "./notation.ts";
-import type { Row } from "./split.ts";
+import { holdsValues, JUDGED_ROWS } from "./header.ts";
+import { isNumberInAnyNotation, type Notation } from "./notation.ts";
+import { type Row, usualWidth } from "./split.ts";
 
 /** A "#" that stands apart, as in "# note". "#FF0000" and "# of rooms" are cells. */
 export const COMMENT_MARK = /^[ \t]*#+(?: (?!of )|\r?$)/;
@@ -9,11 +10,11 @@ export const hasHash = ({ cells, text }: Row) => cells[0].startsWith("#") && tex
 export const isMarked = (row: Row) => hasHash(row) && COMMENT_MARK.test(row.text);
 
 /** The row without a comment that follows its last number, as in `3 4 # odd`. */
-export function withoutRemark(row: Row, delimiter: string): Row {
+function withoutRemark(row: Row, delimiter: string): Row {
   if (row.quoted > 0 || !row.text.includes(" #")) return row;
   const cells = row.cells
     .join(delimiter)
-    .split(/ +#(?: |$)/, 1)[0]
+    .split(delimiter === " " ? / +#(?: |$)/ : / +#(?!\d)/, 1)[0]
     .split(delimiter);
   return isNumberInAnyNotation(cells[cells.length - 1]) ? { ...row, cells } : row;
 }
@@ -23,19 +24,38 @@ export function withoutComments(rows: readonly Row[], delimiter: string): Row[] 
   const unmarked = rows.filter((row) => !isMarked(row));
   const plain = unmarked.filter((row) => !hasHash(row));
   // A header may be the only row that does not begin with "#".
-  const judged = plain.length > 1 ? plain : unmarked.length > 1 || plain.length > 0 ? unmarked : rows;
+  const alike = unmarked.filter(({ cells }) => plain.length === 0 || cells.length === plain[0].cells.length);
+  const judged = plain.length > 1 ? plain : alike.length > 0 ? alike : rows;
   return judged.map((row) => withoutRemark(row, delimiter));
 }
 
-/** @param isNumeric For each column of the table, whether it holds numbers. */
-export function isComment(
-  row: Row,
-  isNumeric: readonly boolean[],
-  isText: (cell: string) => boolean,
-): boolean {
-  const { cells } = row;
-  if (!hasHash(row) || !isText(cells[0])) return false;
-  const fits =
-    cells.length === isNumeric.length && !cells.some((cell, i) => i > 0 && isNumeric[i] && isText(cell));
-  return isMarked(row) ? isNumeric[0] || !fits : !fits && (isNumeric[0] || cells.length === 1);
+/** Makes a function that gives a row without its comment, or undefined if it is nothing else. */
+export function commentRemover(
+  sample: readonly Row[],
+  delimiter: string,
+  notation: Notation,
+  findsLines: boolean,
+) {
+  const plain = withoutComments(sample, delimiter);
+  // The first may be the header.
+  const judged = plain.slice(plain.length > 1 ? 1 : 0).slice(-JUDGED_ROWS);
+  const isNumeric = Array.from({ length: usualWidth(judged) }, (_, i) => holdsValues(judged, i, notation));
+  // Where all is text, any comment could be a row. Those above the table are comments all the same, except
+  // that the last must be prose, with a space after its commas.
+  const topLine = isNumeric.includes(true) ? 0 : (sample.find((row) => !isMarked(row))?.line ?? 0);
+  const isAbove = ({ line, text }: Row) => line < topLine - (text.includes(`${delimiter} `) ? 0 : 1);
+  const isText = (cell: string) => notation.kindOf(cell) === "text";
+  function isComment(row: Row): boolean {
+    const { cells } = row;
+    if (!hasHash(row) || !isText(cells[0])) return false;
+    const fits =
+      cells.length === isNumeric.length && !cells.some((cell, i) => i > 0 && isNumeric[i] && isText(cell));
+    return isMarked(row)
+      ? isNumeric[0] || !fits || isAbove(row)
+      : !fits && (isNumeric[0] || cells.length === 1);
+  }
+  return (row: Row) => {
+    if (findsLines && isComment(row)) return undefined;
+    return isNumeric.at(-1) ? withoutRemark(row, delimiter) : row;
+  };
 }

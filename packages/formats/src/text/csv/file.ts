@@ -198,7 +198,7 @@ export class CsvFile {
     if (!isShort && !cells.slice(width).some(Boolean)) return { ...row, cells };
     const advice = isShort
       ? `it begins ${describe(cells[0])}; pass pad: true if the rest are missing values`
-      : `a cell that holds the delimiter, ${describe(this.#delimiter)}, must be quoted`;
+      : `a cell that holds the delimiter, ${describe(this.#delimiter)}, must be quoted, or else pass ${this.#delimiter === "," && width === 1 ? 'decimal: "," or ' : ""}another delimiter`;
     throw new FormatError(
       `${placeOfCell(this.label, row, Math.min(width, cells.length))}: expected ${width} cells, as in ` +
         `${this.layout.header ? "the header" : "the first row"}, found ${cells.length}; ${advice}` +

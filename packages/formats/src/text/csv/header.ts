@@ -15,25 +15,14 @@ const FORM = /(?<=^\d+)[-/.:](?=\d)|@|:\/\/|\.\w{2,4}$|[.!]$/;
 const SLIP = /^(?:[+-]?[.,]?\d[\d.,]*\D?|-+)$/;
 
 const isWhole = (cell: string) => /^-?\d+$/.test(cell);
-const isYear = (value: number) => Number.isInteger(value) && value >= 1800 && value <= 2100;
-const hasEvenSteps = (values: number[]) =>
-  values.every((value, i) => i < 2 || value - values[i - 1] === values[1] - values[0]);
+const isYear = (value: number) => value >= 1800 && value <= 2100;
 
-/** How many of a column's cells are values (numbers, true or false), and how many are text. */
-export function countKinds(rows: readonly Row[], column: number, notation: Notation) {
-  let [values, texts] = [0, 0];
-  for (const { cells } of rows) {
-    const kind = notation.kindOf(cells[column] ?? "");
-    if (kind === "text") texts++;
-    else if (kind !== "missing") values++;
-  }
-  return { values, texts, isNumeric: values > 0 && values >= texts, isText: texts > values };
-}
-
-/** Whether the first column could be row labels, as pandas and R write them. */
-export function hasIndex(rows: readonly Row[]): boolean {
-  const labels = new Set(rows.map(({ cells }) => cells[0]));
-  return labels.size === rows.length && ![...labels].some((label) => /^(?:-?\d*[.,]\d+)?$/.test(label));
+/** Whether at least `share` of what is in a column is numbers, or true and false. */
+export function holdsValues(rows: readonly Row[], column: number, notation: Notation, share = 0.5): boolean {
+  const kinds = rows
+    .map(({ cells }) => notation.kindOf(cells[column] ?? ""))
+    .filter((kind) => kind !== "missing");
+  return kinds.length > 0 && kinds.filter((kind) => kind !== "text").length >= share * kinds.length;
 }
 
 function isQuotedNeedlessly({ cells, quoted }: Row): boolean {
@@ -42,77 +31,77 @@ function isQuotedNeedlessly({ cells, quoted }: Row): boolean {
   );
 }
 
-/** For a row that ends in whole numbers, from `start` on. Those are names too: pandas' 0, 1, 2, or years. */
-function judgeNumbers({ cells }: Row, start: number, below: readonly Row[], notation: Notation): Verdict {
-  const values = cells.slice(start).map(Number);
-  const count = values.length;
-  const rest = () =>
-    below.map((row) => row.cells.slice(start, start + count).map((cell) => Number(cell || "x")));
-  const isUnlike = (_: number, i: number) =>
-    countKinds(below, start + i, notation).values > 0 && !below.some((row) => isWhole(row.cells[start + i]));
-  const isIndexed = start === 1 && cells[0] === "" && hasIndex(below);
-
-  if (values.every((value, i) => value === i)) {
-    if (isIndexed && (count > 1 || below.every((row, i) => row.cells[0] === String(i)))) return "names";
-    if (start === 0 && values.some((i) => countKinds(below, i, notation).isText)) return "names";
-    // Half of all files of labels begin with 0.
-    if (count === 1 && cells[0] !== "" && below.some((row) => isWhole(row.cells[start]))) return "data";
-    // What `arange` gives.
-    if (start === 0 && rest().every((row, r) => row.every((value, i) => value === (r + 1) * count + i)))
-      return "data";
-    const isRun = (row: number[]) => row.sort((a, b) => a - b).every((value, i) => value === row[0] + i);
-    if (count >= MANY_POSITIONS && !rest().some(isRun)) return "names";
-    // A program that writes 5.0 would have written 1.0 too.
-    const writesZeros = below.some((row) => row.cells.some((cell) => /^-?\d+[.,]0$/.test(cell)));
-    return start === 0 && count > 2 && values.some(isUnlike) && writesZeros ? "names" : "unclear";
+/** For a row of whole numbers from `start` on. A series may be names: pandas' 0, 1, 2, or years. */
+function judgeSeries({ cells }: Row, start: number, below: readonly Row[], notation: Notation): Verdict {
+  const [values, ...rows] = [cells, ...below.map((row) => row.cells)].map((row) =>
+    row.slice(start).map(Number),
+  );
+  const [count, step] = [values.length, values[1] - values[0]];
+  const isEven = step !== 0 && values.every((value, i) => i === 0 || value - values[i - 1] === step);
+  const isOverWhole = below.some((row) => row.cells.slice(start).some(isWhole));
+  const isIndexed = start === 1 && cells[0] === "";
+  if (values[0] === 0 && isEven && (count === 1 || step === 1)) {
+    if (isIndexed)
+      return count > 1 || (rows.length > 1 && below.every((row, i) => row.cells[0] === `${i}`))
+        ? "names"
+        : "unclear";
+    // Half of all files of labels begin with 0, and `arange` counts on from row to row.
+    const countsOn = rows.every((row, r) => row.every((value, i) => value === (r + 1) * count + i));
+    if (isOverWhole && (count === 1 || (start === 0 && countsOn))) return "data";
+    // They cannot be data over text, nor from a program that writes 5.0 and would have written 1.0.
+    const isUnlike = (cell = "") => notation.kindOf(cell) === "text" || (count > 2 && /\d[.,]0$/.test(cell));
+    const isOverOthers = values.some(
+      (i) => below.some((row) => isUnlike(row.cells[i])) && !below.some((row) => isWhole(row.cells[i])),
+    );
+    return count >= MANY_POSITIONS || (start === 0 && isOverOthers) ? "names" : "unclear";
   }
-  if (new Set(values.slice(0, 3)).size < Math.min(count, 3)) return "data";
-  if (values.every(isYear) && 2 * rest().filter((row) => row.every(isYear)).length < below.length) {
-    const isSeries = count > 2 ? hasEvenSteps(values) : Math.abs(values[1] - values[0]) === 1;
-    return isSeries && start > 0 ? "names" : count > 1 || values.every(isUnlike) ? "unclear" : "data";
-  }
-  const isScale = count > 2 && below.length > 2 && hasEvenSteps(values) && values.every(isUnlike);
-  return isScale || (isIndexed && below[0].cells[0] === "0") ? "unclear" : "data";
+  const isYears = values.every(isYear) && 2 * rows.filter((row) => row.every(isYear)).length < rows.length;
+  if (isYears && start > 0 && isEven && (count > 2 || Math.abs(step) === 1)) return "names";
+  const mayBeNames = isYears
+    ? count > 1 || !isOverWhole
+    : isEven && count > 2 && rows.length > 2 && !isOverWhole;
+  return mayBeNames || (isIndexed && below[0].cells[0] === "0") ? "unclear" : "data";
 }
 
 export function judgeHeader(row: Row, rows: readonly Row[], notation: Notation): Verdict {
   const { cells } = row;
   const below = rows.slice(0, JUDGED_ROWS);
   if (isQuotedNeedlessly(row) && !below.some(isQuotedNeedlessly)) return "names";
-  const kinds = cells.map((cell) => notation.kindOf(cell));
-  const texts = [...kinds.keys()].filter((i) => kinds[i] === "text");
-  const valueCount = kinds.filter((kind) => kind !== "text" && kind !== "missing").length;
-  const misfits = texts.filter((i) => {
-    const column = countKinds(below, i, notation);
-    return column.isNumeric && (valueCount === 0 || column.texts === 0);
-  });
-  const words = misfits.filter((i) => !SLIP.test(cells[i]));
-  if (words.length > valueCount) return "names";
-  if (valueCount === 0 && misfits.filter((i) => /\d/.test(cells[i])).length > 1) return "names";
+  const columnOf = (i: number) => below.map((other) => other.cells[i]).filter(Boolean);
+  const texts = [...cells.keys()].filter((i) => notation.kindOf(cells[i]) === "text");
+  const values = cells.filter((cell) => notation.kindOf(cell) !== "missing").length - texts.length;
+  const misfits = texts.filter((i) => holdsValues(below, i, notation, values > 0 ? 1 : 0.5));
+  const words = misfits.filter((i) =>
+    values === 0 && misfits.length > 1 ? /[^-]/.test(cells[i]) : !SLIP.test(cells[i]),
+  );
+  if (words.length > values) return "names";
 
-  const hasForm = (i: number) => {
-    const form = FORM.exec(cells[i])?.[0];
-    const others = below.map((other) => other.cells[i]).filter(Boolean);
+  const hasFormOfColumn = (i: number) => {
+    const [form, ...others] = [cells[i], ...columnOf(i)].map((cell) => FORM.exec(cell)?.[0]);
     if (others.length === 0) return form && /^\d/.test(cells[i]);
-    return form && 2 * others.filter((other) => FORM.exec(other)?.[0] === form).length > others.length;
+    return form && 2 * others.filter((other) => other === form).length > others.length;
   };
-  if (words.length === 0 && (misfits.length > 0 || texts.some(hasForm))) return "data";
-  if (valueCount > 0) {
+  if (words.length === 0 && (misfits.length > 0 || texts.some(hasFormOfColumn))) return "data";
+  if (values > 0) {
     const start = cells.findLastIndex((cell) => !isWhole(cell)) + 1;
-    const isPlain = cells.length - start === valueCount && below.length > 0;
-    const verdict = isPlain ? judgeNumbers(row, start, below, notation) : "data";
-    if (words.length === 0 || verdict === "names") return verdict;
-    return verdict === "unclear" && valueCount > 1 ? "names" : "unclear";
+    const verdict =
+      cells.length - start === values && below.length > 0 ? judgeSeries(row, start, below, notation) : "data";
+    if (words.length === 0) return verdict;
+    return verdict !== "data" && values > 1 ? "names" : "unclear";
   }
 
-  const isOverValues = (i: number) => countKinds(below, i, notation).isNumeric;
-  if (texts.length === 0 || cells.some((cell, i) => cell !== "" && isOverValues(i))) return "data";
-  const gaps = [...cells.keys()].filter((i) => cells[i] === "" && below.some((other) => other.cells[i]));
-  if (gaps.length > 0) return gaps.length === 1 && gaps[0] === 0 && hasIndex(below) ? "text" : "unclear";
+  if (texts.length === 0 || cells.some((cell, i) => cell && holdsValues(below, i, notation))) return "data";
+  if (cells[0] === "" && !cells.includes("", 1) && hasIndex(below)) return "text";
   if (row.quoted === cells.length && below.some((other) => other.quoted < cells.length)) return "text";
-  // A category or an id comes again below, but for its digits. A name seldom does.
-  const shapeOf = (cell = "") => cell.replace(/\d+/g, "0");
-  return texts.some((i) => below.some((other) => shapeOf(other.cells[i]) === shapeOf(cells[i])))
-    ? "unclear"
-    : "text";
+  // A row of data may have a gap, or a category or an id that comes again below. A header seldom does.
+  const shapeOf = (cell: string) => cell.replace(/\d+/g, "0");
+  const isDoubtful = (cell: string, i: number) =>
+    columnOf(i).some((other) => !cell || shapeOf(other) === shapeOf(cell));
+  return cells.some(isDoubtful) ? "unclear" : "text";
+}
+
+/** Whether the first column could be row labels, as pandas and R write them: all different, and no fractions. */
+export function hasIndex(rows: readonly Row[]): boolean {
+  const labels = rows.map(({ cells }) => cells[0]).filter((label) => !/^(?:-?\d*[.,]\d+)?$/.test(label));
+  return new Set(labels).size === rows.length;
 }

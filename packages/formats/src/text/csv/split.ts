@@ -20,6 +20,8 @@ export interface Dialect {
   readonly delimiter: string;
   /** Whether a run of spaces is one delimiter, as in aligned columns. */
   readonly isAligned?: boolean;
+  /** Whether such runs could as well hold empty cells. */
+  readonly mayHaveGaps?: boolean;
 }
 
 export interface Row {
@@ -39,6 +41,18 @@ export async function loadPapa(): Promise<typeof Papa> {
 
 export function placeOfCell(label: string, { cells, line }: Row, column: number): string {
   return placeOf(label, line + countLineEnds(cells.slice(0, column).join(" ")), column + 1);
+}
+
+/** The count of cells that most rows have. Titles have one cell, so such rows count for less. */
+export function usualWidth(rows: readonly Row[]): number {
+  const votes = new Map<number, number>();
+  let usual = 0;
+  for (const { cells } of rows) {
+    const count = (votes.get(cells.length) ?? 0) + (cells.length > 1 ? 2 : 1);
+    votes.set(cells.length, count);
+    if (count >= (votes.get(usual) ?? 0)) usual = cells.length;
+  }
+  return usual;
 }
 
 function countQuotes(text: string): number {

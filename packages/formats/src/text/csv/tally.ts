@@ -2,6 +2,7 @@
 import { allocate, type View } from "@ndkit/ndarray/internal";
 import { describe } from "@ndkit/primitives";
 import { checkRoom } from "../../room.ts";
+import { placeOf } from "../lines.ts";
 import type { CsvFile } from "./file.ts";
 import { type CellKind, MISSING_WORDS } from "./notation.ts";
 import type { Row } from "./split.ts";
@@ -91,7 +92,8 @@ export class Tally {
   reason(position: number): string | undefined {
     for (const [kind, what] of REASONS) {
       const row = this.#oddities.get(position)?.[kind]?.row;
-      if (row) return `${this.#file.place(row, position)}: ${describe(row.cells[position])} ${what}`;
+      if (row)
+        return `${placeOf(this.#file.label, row.line, position + 1)}: ${describe(row.cells[position])} ${what}`;
     }
     return undefined;
   }
