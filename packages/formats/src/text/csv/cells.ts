@@ -15,7 +15,7 @@ import { FormatError } from "../../errors.ts";
 import { itemsOf } from "../number-list.ts";
 import { carrierOf, parseInteger, precisionError, safeMagnitude, wouldChange } from "../numbers.ts";
 import type { CsvFile } from "./file.ts";
-import type { Notation } from "./notation.ts";
+import { isNumberInAnyNotation, type Notation } from "./notation.ts";
 import type { Row } from "./split.ts";
 
 /** @throws {@link DTypeError} for the dtypes that have no form in CSV. */
@@ -72,13 +72,8 @@ export function cellError(file: CsvFile, row: Row, column: number, dtype: Numeri
   }
   const advice = [`if that means no value, pass missing: [${describe(cell)}]`, textAdvice];
   if (cell.includes("#")) advice.push('if lines that begin with "#" are comments, pass comment: "#"');
-  if (row.line === file.sample.at(0)?.line) {
-    advice.unshift(
-      file.layout.header
-        ? "if the header is here or below, pass skipLines"
-        : "if this is the header, pass header: true",
-    );
-  }
+  if (isNumberInAnyNotation(cell)) advice.unshift("if its marks mean otherwise, pass decimal");
+  if (file.isNearTop(row)) advice.unshift("if the header is here or below, pass header: true and skipLines");
   return new FormatError(`${place}: expected a number, found ${describe(cell)}; ${advice.join("; ")}`);
 }
 

@@ -10,13 +10,13 @@ export const hasHash = ({ cells, text }: Row) => cells[0].startsWith("#") && tex
 export const isMarked = (row: Row) => hasHash(row) && COMMENT_MARK.test(row.text);
 
 /** The row without a comment that follows its last number, as in `3 4 # odd`. */
-function withoutRemark(row: Row, delimiter: string): Row {
+function withoutRemark(row: Row, delimiter: string, minWidth: number): Row {
   if (row.quoted > 0 || !row.text.includes(" #")) return row;
   const cells = row.cells
     .join(delimiter)
-    .split(delimiter === " " ? / +#(?: |$)/ : / +#(?!\d)/, 1)[0]
+    .split(minWidth === 1 ? / +#(?: |$)/ : / +#(?!\d)/, 1)[0]
     .split(delimiter);
-  return isNumberInAnyNotation(cells[cells.length - 1]) ? { ...row, cells } : row;
+  return cells.length >= minWidth && isNumberInAnyNotation(cells[cells.length - 1]) ? { ...row, cells } : row;
 }
 
 /** The rows by which to judge a file, before it is known which of the others are comments. */
@@ -25,8 +25,8 @@ export function withoutComments(rows: readonly Row[], delimiter: string): Row[] 
   const plain = unmarked.filter((row) => !hasHash(row));
   // A header may be the only row that does not begin with "#".
   const alike = unmarked.filter(({ cells }) => plain.length === 0 || cells.length === plain[0].cells.length);
-  const judged = plain.length > 1 ? plain : alike.length > 0 ? alike : rows;
-  return judged.map((row) => withoutRemark(row, delimiter));
+  const judged = plain.length > 1 ? plain : alike;
+  return judged.map((row) => withoutRemark(row, delimiter, delimiter === " " ? 1 : 2));
 }
 
 /** Makes a function that gives a row without its comment, or undefined if it is nothing else. */
@@ -34,7 +34,7 @@ export function commentRemover(
   sample: readonly Row[],
   delimiter: string,
   notation: Notation,
-  findsLines: boolean,
+  comment: string | undefined,
 ) {
   const plain = withoutComments(sample, delimiter);
   // The first may be the header.
@@ -55,7 +55,9 @@ export function commentRemover(
       : !fits && (isNumeric[0] || cells.length === 1);
   }
   return (row: Row) => {
-    if (findsLines && isComment(row)) return undefined;
-    return isNumeric.at(-1) ? withoutRemark(row, delimiter) : row;
+    if (comment === undefined && isComment(row)) return undefined;
+    return isNumeric.at(-1) && (comment ?? "#") === "#"
+      ? withoutRemark(row, delimiter, isNumeric.length)
+      : row;
   };
 }

@@ -46,9 +46,14 @@ function judge(dialect: Dialect, trial: Trial) {
   const fit = { dialect, lines, numbers, isLoose: false, isWords: false };
   if (dialect.delimiter !== " " || numbers === cells.length) return [fit];
   const isValues = (_: string, i: number) => body.every((row) => VALUE.test(row[i]));
+  const hasHeader = numbers > 0 && !usual[0].cells.some((cell) => VALUE.test(cell)) && body[0].some(isValues);
   const isWords =
     !body[0].some(isValues) && usual.every((row) => row.quoted === 0 && !row.cells.includes(""));
-  if (isUnderOneName ? 3 * numbers < 2 * cells.length : isWords && usual.length < Math.max(2, rows.length))
+  if (
+    isUnderOneName && !hasHeader
+      ? 3 * numbers < 2 * cells.length
+      : isWords && usual.length < Math.max(2, rows.length)
+  )
     return [];
   return [{ ...fit, numbers: isWords ? -1 : 0, isLoose: true, isWords }];
 }

@@ -189,6 +189,11 @@ export class CsvFile {
     return placeOfCell(this.label, row, column) + (name === String(column) ? "" : ` (${describe(name)})`);
   }
 
+  /** Whether a fault in this row may come from a title that was taken for part of the table. */
+  isNearTop(row: Row): boolean {
+    return this.sample.slice(0, 3).some(({ line }) => line === row.line);
+  }
+
   #fitted(row: Row, width: number): Row {
     // Spaces that align may begin far down a file.
     const cells = this.#delimiter === " " && row.cells.length > width ? row.cells.filter(Boolean) : row.cells;
@@ -202,9 +207,7 @@ export class CsvFile {
     throw new FormatError(
       `${placeOfCell(this.label, row, Math.min(width, cells.length))}: expected ${width} cells, as in ` +
         `${this.layout.header ? "the header" : "the first row"}, found ${cells.length}; ${advice}` +
-        (this.sample.slice(0, 2).some(({ line }) => line === row.line)
-          ? "; if a title is above, pass skipLines"
-          : ""),
+        (this.isNearTop(row) ? "; if a title is above, pass skipLines" : ""),
     );
   }
 }

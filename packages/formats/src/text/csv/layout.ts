@@ -91,10 +91,12 @@ function findHeader(
   if (commented && judgeHeader(commented, [first, ...below], notation) === "names") return commented;
   if (settings.header) return first;
   if (verdict === "data" || (settings.names && !first.cells.some(isNumberInAnyNotation))) return undefined;
-  if (verdict === "text" && !isMarked(first)) return first;
+  // A title or a comment may happen to have the width of a table of text.
+  const isProse = (row?: Row) => row?.quoted === 0 && row.text.includes(`${context.delimiter} `);
+  if (verdict === "text" && !isMarked(first) && (!isProse(first) || isProse(below[0] ?? first))) return first;
   throw new FormatError(
     `${placeOf(label, first.line)}: ${describe(first.text.trim())} may be the header, or a row of data; ` +
-      `pass header: true or header: false${isMarked(first) ? ', or comment: "#" if it is neither' : ""}`,
+      `pass header: true or header: false, or ${hasHash(first) ? 'comment: "#"' : "skipLines"} if it is neither`,
   );
 }
 
@@ -102,7 +104,7 @@ function findHeader(
 export function findLayout(sample: readonly Row[], context: Context): Layout {
   const { delimiter, notation, settings } = context;
   const filled = sample.filter((row) => !isEmpty(row));
-  const uncomment = commentRemover(filled, delimiter, notation, settings.comment === undefined);
+  const uncomment = commentRemover(filled, delimiter, notation, settings.comment);
   const uncommented = filled.flatMap((row) => uncomment(row) ?? []);
   const isRHeader = lacksRowNames(uncommented, context) && uncommented[1].line === uncommented[0].line + 1;
   const rows = uncommented.slice(isRHeader ? 0 : countTitles(uncommented, context));
@@ -120,7 +122,9 @@ export function findLayout(sample: readonly Row[], context: Context): Layout {
   return {
     preamble: above
       .filter(({ line }) => line !== header?.line)
-      .map((row) => row.cells.slice(0, filledWidth(row)).join(delimiter)),
+      .map((row) =>
+        row.cells.at(-1) ? row.text.trim() : row.cells.slice(0, filledWidth(row)).join(delimiter),
+      ),
     header: header?.cells.slice(0, width),
     width: settings.pad && !header ? fullWidth : width,
     firstLine: header ? header.line + 1 : above.length > 0 ? first.line : 1,

@@ -111,7 +111,9 @@ export class Splitter {
     );
   }
 
-  #parse(text: string, firstLine: number, rows: Row[]): void {
+  #parse(lines: string, firstLine: number, rows: Row[]): void {
+    // Files that were joined have byte-order marks inside, which the parser would leave out of its offsets.
+    const text = lines.replace(/^\ufeff+/, "");
     const { delimiter } = this.#dialect;
     const { comment, quoting, escape: escapeChar } = this.#settings;
     const newline = text.endsWith("\r") ? "\r" : "\n";
@@ -122,8 +124,7 @@ export class Splitter {
     // An error's index is just inside the opening quotation mark.
     const { data } = error ? this.#papa.parse<string[]>(text.slice(0, error.index), config) : whole;
 
-    // Papa Parse passes over a byte-order mark, and over comments.
-    let [at, line] = [text.startsWith("\ufeff") ? 1 : 0, firstLine];
+    let [at, line] = [0, firstLine];
     for (let i = 0; i < data.length - (error ? 0 : 1); i++) {
       for (; comments && text.startsWith(comments, at); line++) at = text.indexOf(newline, at) + 1;
       if (error && i === data.length - 1) break;
