@@ -120,6 +120,9 @@ test.each([
   ["1 2\n3 4 #odd\n5 6\n", { 0: [1, 3, 5], 1: [2, 4, 6] }],
   ["Title\nname x\na 1\nb 2\n", { name: ["a", "b"], x: [1, 2] }],
   ["item\nRoom 1\nRoom 2\n", { item: ["Room 1", "Room 2"] }],
+  ["#1 a b\n1  3\n4  6\n", { "#1": [1, 4], a: [Number.NaN, Number.NaN], b: [3, 6] }],
+  ["# a,b\n1,\n", { a: [1], b: [Number.NaN] }],
+  ['id "price, net"\n7 a,b\n', { id: [7], "price, net": ["a,b"] }],
   ["# of rooms,city\n3,Rome\n", { "# of rooms": [3], city: ["Rome"] }],
   ["1.5D+03 2.0D-01\n-2.5D+00 4.0D+00\n", { 0: [1500, -2.5], 1: [0.2, 4] }],
   [

@@ -52,7 +52,9 @@ async function expectRight(written: Written, options: object): Promise<void> {
   const columns = table.columns.map((name) => table.column(name).toArray().map(toCell));
   // With no header, a last column that is wholly missing is a delimiter at the end of every line.
   const width =
-    written.header === "none" ? written.columns.findLastIndex((cells) => !isEmpty(cells)) + 1 : undefined;
+    written.writer === "pandas" && written.header === "none"
+      ? written.columns.findLastIndex((cells) => !isEmpty(cells)) + 1
+      : undefined;
   const file = JSON.stringify(readFileSync(written.path, "utf8").slice(0, 300));
   expect(columns, file).toEqual(written.columns.slice(0, width));
   if (written.names) expect(table.columns.slice(-written.names.length), file).toEqual(written.names);

@@ -21,11 +21,10 @@ function withoutRemark(row: Row, delimiter: string, minWidth: number): Row {
 
 /** The rows by which to judge a file, before it is known which of the others are comments. */
 export function withoutComments(rows: readonly Row[], delimiter: string): Row[] {
-  const unmarked = rows.filter((row) => !isMarked(row));
-  const plain = unmarked.filter((row) => !hasHash(row));
-  // A header may be the only row that does not begin with "#".
-  const alike = unmarked.filter(({ cells }) => plain.length === 0 || cells.length === plain[0].cells.length);
-  const judged = plain.length > 1 ? plain : alike;
+  const width = rows.find((row) => !hasHash(row))?.cells.length;
+  const judged = rows.filter(
+    (row) => !hasHash(row) || (!isMarked(row) && row.cells.length === (width ?? row.cells.length)),
+  );
   return judged.map((row) => withoutRemark(row, delimiter, delimiter === " " ? 1 : 2));
 }
 

@@ -43,7 +43,8 @@ function judge(dialect: Dialect, trial: Trial) {
   // White space also pads other delimiters, and separates words.
   if (!dialect.delimiter.trim() && body.every(([first]) => /.[,;|]$/.test(first))) return [];
   const lines = usual.reduce((sum, { text }) => sum + 1 + countLineEnds(text.trimEnd()), 0);
-  const fit = { dialect, lines, numbers, isLoose: false, isWords: false };
+  const quoted = usual.reduce((sum, row) => sum + row.quoted, 0);
+  const fit = { dialect, lines, quoted, numbers, isLoose: false, isWords: false };
   if (dialect.delimiter !== " " || numbers === cells.length) return [fit];
   const isValues = (_: string, i: number) => body.every((row) => VALUE.test(row[i]));
   const hasHeader = numbers > 0 && !usual[0].cells.some((cell) => VALUE.test(cell)) && body[0].some(isValues);
@@ -64,7 +65,7 @@ export function findDialect(label: string, trial: Trial, { delimiter, decimal }:
   if (delimiter !== undefined) return dialectOf(delimiter);
   const fits = CANDIDATES.filter((one) => one !== decimal).flatMap((one) => judge(dialectOf(one), trial));
   const tab = fits.find(({ dialect }) => dialect.delimiter === "\t");
-  const [best, next] = fits.sort((a, b) => b.lines - a.lines || b.numbers - a.numbers);
+  const [best, next] = fits.sort((a, b) => b.lines - a.lines || b.quoted - a.quoted || b.numbers - a.numbers);
   const oneColumn = decimal === "," ? ";" : ",";
   if (best === undefined) return { delimiter: oneColumn };
   // Text seldom holds a tab.
@@ -79,7 +80,7 @@ export function findDialect(label: string, trial: Trial, { delimiter, decimal }:
     );
   }
   // In 1,5;2,5 the commas are decimal marks, so a tie with numbers goes to the rarer character.
-  const isTie = next?.lines === best.lines && next.numbers === best.numbers;
+  const isTie = next?.lines === best.lines && next.quoted === best.quoted && next.numbers === best.numbers;
   const isUnclear = isTie && (best.numbers === 0 || best.dialect.delimiter === ",");
   if (!isUnclear && !best.isWords) return best.dialect;
   const [one, other] = [best.dialect.delimiter, next?.dialect.delimiter ?? oneColumn];

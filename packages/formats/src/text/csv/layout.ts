@@ -70,24 +70,26 @@ function lacksRowNames([header, ...body]: readonly Row[], { delimiter, notation 
 }
 
 /** The last comment above the data as a row of names, if it has one for each column, as `numpy.savetxt` writes. */
-function namesIn(comment: Row | undefined, width: number, { delimiter }: Context): Row | undefined {
+function namesIn(comment: Row | undefined, below: Row, { delimiter }: Context): Row | undefined {
   if (comment === undefined || !hasHash(comment)) return undefined;
   const [first, ...rest] = comment.cells;
   const name = first.replace(COMMENT_MARK, "").trim();
   const cells = delimiter === " " && first === "#" ? rest : [name || first, ...rest];
-  return filledWidth({ ...comment, cells }) === width ? { ...comment, cells } : undefined;
+  const width = filledWidth({ ...comment, cells });
+  return width >= filledWidth(below) && width <= below.cells.length
+    ? { ...comment, cells: cells.slice(0, width) }
+    : undefined;
 }
 
 function findHeader(
   first: Row,
   below: readonly Row[],
-  above: Row | undefined,
+  commented: Row | undefined,
   context: Context,
 ): Row | undefined {
   const { label, notation, settings } = context;
   const verdict = judgeHeader(first, below, notation);
   if (verdict === "names") return first;
-  const commented = namesIn(above, first.cells.length, context);
   if (commented && judgeHeader(commented, [first, ...below], notation) === "names") return commented;
   if (settings.header) return first;
   if (verdict === "data" || (settings.names && !first.cells.some(isNumberInAnyNotation))) return undefined;
@@ -118,15 +120,18 @@ export function findLayout(sample: readonly Row[], context: Context): Layout {
   const fullWidth = Math.max(1, widest(rows));
   const width = Math.min(first.cells.length, fullWidth);
   const trimmed = { ...first, cells: first.cells.slice(0, width) };
-  const header = settings.header === false ? undefined : findHeader(trimmed, below, above.at(-1), context);
+  const header =
+    settings.header === false
+      ? undefined
+      : findHeader(trimmed, below, namesIn(above.at(-1), first, context), context);
   return {
     preamble: above
       .filter(({ line }) => line !== header?.line)
       .map((row) =>
         row.cells.at(-1) ? row.text.trim() : row.cells.slice(0, filledWidth(row)).join(delimiter),
       ),
-    header: header?.cells.slice(0, width),
-    width: settings.pad && !header ? fullWidth : width,
+    header: header?.cells,
+    width: header?.cells.length ?? (settings.pad ? fullWidth : width),
     firstLine: header ? header.line + 1 : above.length > 0 ? first.line : 1,
     uncomment,
   };

@@ -1,5 +1,6 @@
 // Splits lines into cells with Papa Parse, and adds what it does not report: where each row is, and which cells
 // were quoted. It reads on past a broken quote, so its first complaint is final here.
+// uDSV and d3-dsv are quicker, but the first runs a short row into the next, and neither reports a broken quote.
 import type Papa from "papaparse";
 import { FormatError } from "../../errors.ts";
 import { checkHeapRoom } from "../../room.ts";
