@@ -36,8 +36,12 @@ function needsHeaderOption(table: Written): boolean {
   return isLikeLabels || (header === "none" && columns.flat().every(isText));
 }
 
-/** Nothing in these shows the separator: one column that holds another, or just words between spaces. */
-function needsDelimiterOption({ separator, names, columns }: Written): boolean {
+/** Nothing in these shows the separator: one column that holds another, text with another in every row, or just words between spaces. */
+function needsDelimiterOption(table: Written): boolean {
+  const { separator, names, columns } = table;
+  const isInEveryRow = (other: string) =>
+    other !== separator && [names ?? [], ...rowsOf(table)].every((row) => row.join("").includes(other));
+  if ([",", ";", "|"].some(isInEveryRow)) return true;
   const cells = [...(names ?? []), ...columns.flat()];
   if (columns.length === 1) return cells.some((cell) => /[,;|]/.test(String(cell)));
   return (
