@@ -5,9 +5,10 @@
 #include <string.h>
 #include <sys/mman.h>
 
+#include "ffi.h"
 #include "ndkit.h"
 
-enum { HUGE_PAGE = 2 << 20, PAGE = 4096, MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
+enum { PAGE = 4096, MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
 
 /* Each load of the addon has one of these. */
 typedef struct {
@@ -125,11 +126,13 @@ static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job
   Job job = {.next = first, .end = end, .buffers = buffers, .buffer_count = call.count - 1};
   run(&job, &call.instance->engine);
   if (job.error) napi_throw_range_error(env, job.error == OUT_OF_MEMORY ? "ENOMEM" : NULL, job.error);
-  return NULL;
+  napi_value answer = NULL;
+  if (!job.error && job.answer) napi_create_int64(env, job.answer, &answer);
+  return answer;
 }
 
+static napi_value prepare(napi_env env, napi_callback_info info) { return run_job(env, info, prepare_program); }
 static napi_value program(napi_env env, napi_callback_info info) { return run_job(env, info, run_program); }
-static napi_value loop(napi_env env, napi_callback_info info) { return run_job(env, info, run_loop); }
 static napi_value matmul(napi_env env, napi_callback_info info) { return run_job(env, info, run_matmul); }
 static napi_value gather(napi_env env, napi_callback_info info) { return run_job(env, info, run_gather); }
 static napi_value sort(napi_env env, napi_callback_info info) { return run_job(env, info, run_sort); }
@@ -203,6 +206,7 @@ static void free_instance(napi_env env, void *data, void *hint) {
   for (uint32_t slot = 0; slot < instance->watched_capacity; slot++) {
     if (instance->watched[slot]) napi_delete_reference(env, instance->watched[slot]);
   }
+  for (int i = 0; i < MAX_PROGRAMS; i++) free_program(instance->engine.programs[i]);
   free(instance->engine.scratch);
   free(instance->watched);
   free(instance);
@@ -220,8 +224,8 @@ NAPI_MODULE_INIT() {
       {"isas", .method = list_isas, .data = instance},
       {"configure", .method = configure, .data = instance},
       {"findKernel", .method = find_kernel, .data = instance},
+      {"prepareProgram", .method = prepare, .data = instance},
       {"runProgram", .method = program, .data = instance},
-      {"runLoop", .method = loop, .data = instance},
       {"runMatmul", .method = matmul, .data = instance},
       {"runGather", .method = gather, .data = instance},
       {"runSort", .method = sort, .data = instance},
@@ -231,5 +235,6 @@ NAPI_MODULE_INIT() {
       {"isCollected", .method = is_collected, .data = instance},
   };
   napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
+  export_ffi(env, exports);
   return exports;
 }

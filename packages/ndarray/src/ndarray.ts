@@ -1,4 +1,12 @@
-import { ArgumentError, type DType, dtypeInfo, type ItemOf, type TypedArrayOf } from "@ndkit/primitives";
+import { DisposedError, disposedError, permute, View } from "@ndkit/engine";
+import {
+  ArgumentError,
+  checkArity,
+  type DType,
+  dtypeInfo,
+  type ItemOf,
+  type TypedArrayOf,
+} from "@ndkit/primitives";
 import {
   type Dims,
   type Inner,
@@ -11,35 +19,19 @@ import {
   type Swapped,
   type Unknown,
 } from "@ndkit/shape";
-import { copyInto } from "./engine/compute.ts";
-import { denseLayout, View } from "./engine/view.ts";
-import { DisposedError, disposedError } from "./errors.ts";
-import { matrixTranspose, permuteDims } from "./functions/arranging/index.ts";
-import {
-  assign,
-  at,
-  getItem,
-  onlyItem,
-  setItem,
-  share,
-  slice,
-  toNumber,
-} from "./functions/indexing/access.ts";
-import { type IndexItem, index, put } from "./functions/indexing/advanced.ts";
+import { at, getItem, reversedAxes, slice, swapLastAxes, toNumber } from "./functions/indexing/access.ts";
 import { type ArrayJSON, toJSON } from "./interchange/json.ts";
 import { formatArray } from "./interchange/print.ts";
-import { newBuffer } from "./memory/blocks.ts";
-import { Storage, typedOver } from "./memory/storage.ts";
-import { defineMethods, type Methods } from "./methods.ts";
+import type { Methods } from "./methods.ts";
 import type { Like, Nested, ShapeOf } from "./typing.ts";
-import { numericDType } from "./values/checks.ts";
+import { onlyItem } from "./values/items.ts";
 import { toNested } from "./values/nested.ts";
-import type { Operand } from "./values/operands.ts";
+import { copyToTypedArray, share } from "./values/typed-arrays.ts";
 
 /** The View behind an array, for ndkit's own functions. It throws if the array has been disposed. */
 export let viewOf: (array: NDArray) => View;
-/** The storage behind an array, even a disposed one. */
-export let storageOf: (array: NDArray) => Storage;
+/** The View behind an array, even a disposed one. */
+export let uncheckedViewOf: (array: NDArray) => View;
 /** Whether disposing the array would end its storage, which is not so of a view. */
 export let ownsStorage: (array: NDArray) => boolean;
 
@@ -53,7 +45,7 @@ export interface NDArray<D extends DType, S extends Dims> extends Methods {}
  * An n-dimensional array. It is garbage-collected like any other object.
  * Make one with `array`, `asarray`, `zeros` and the like, not with `new`.
  */
-// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: the first array to be made defines the methods
+// biome-ignore lint/suspicious/noUnsafeDeclarationMerging: methods.ts defines the methods
 export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   // The real state is private, so that other arrays' bytes cannot leak through it. Without these two,
   // deep equality would find all arrays alike, and structuredClone would quietly return an empty object.
@@ -61,27 +53,25 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   protected readonly unclonable = UNCLONABLE;
 
   readonly #view: View;
-  readonly #ownsStorage: boolean;
-  #isDisposed = false;
-  #shape: Dims | undefined;
+  #role: "owner" | "view" | "disposed";
   #data: TypedArrayOf<D> | undefined;
 
   static {
     viewOf = (array) => {
-      if (!array.#isDisposed && !array.#view.storage.isDisposed) return array.#view;
+      const view = array.#view;
+      if (array.#role !== "disposed" && !view.storage.isDisposed) return view;
       throw disposedError();
     };
-    storageOf = (array) => array.#view.storage;
-    ownsStorage = (array) => array.#ownsStorage;
+    uncheckedViewOf = (array) => array.#view;
+    ownsStorage = (array) => array.#role === "owner";
   }
 
   /** @internal */
   constructor(view: View) {
-    if (this.serial === 0) defineMethods(NDArray.prototype);
     if (!(view instanceof View))
       throw new ArgumentError("NDArray: make arrays with array() or asarray(), not new");
     this.#view = view;
-    this.#ownsStorage = !view.storage.isClaimed;
+    this.#role = view.storage.isClaimed ? "view" : "owner";
     view.storage.isClaimed = true;
   }
 
@@ -92,8 +82,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
 
   /** The length of each axis. The list is frozen. */
   get shape(): IsUnknown<S> extends true ? Dims : Readonly<S> {
-    this.#shape ??= Object.freeze([...this.#view.shape]);
-    return this.#shape as Unknown;
+    return this.#view.descriptor.frozenShape as Unknown;
   }
 
   /** The number of axes. */
@@ -139,21 +128,12 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   }
 
   /**
-   * Stores one item. Floats round.
-   *
-   * @throws as {@link get} does, {@link PrecisionError} for a value that an integer dtype cannot hold exactly,
-   * and {@link LayoutError} on a broadcast view.
-   */
-  set(index: readonly number[], value: Operand): void {
-    setItem(viewOf(this), index, value);
-  }
-
-  /**
    * The item of an array that has just one. 64-bit integers are bigints.
    *
    * @throws {@link ShapeError} for an array of any other size.
    */
   item(): ItemOf<D> {
+    checkArity("item", arguments, 0);
     return onlyItem("item", viewOf(this)) as ItemOf<D>;
   }
 
@@ -163,6 +143,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    * @throws as {@link item} does, and {@link PrecisionError} if no number is exactly that item.
    */
   toNumber(): number {
+    checkArity("toNumber", arguments, 0);
     return toNumber(viewOf(this));
   }
 
@@ -174,9 +155,10 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   /**
    * The items as nested JavaScript arrays, or the item itself if the array is 0-d.
    *
-   * @throws {@link LimitError} if they would take more than 800 MB of the JavaScript heap.
+   * @throws {@link LimitError} if they would take more than 800 MB, or more than the JavaScript heap has left.
    */
   toArray<X extends NDArray>(this: X): Nested<ItemOf<X["dtype"]>, ShapeOf<X>> {
+    checkArity("toArray", arguments, 0);
     return toNested("toArray", viewOf(this)) as Unknown;
   }
 
@@ -206,10 +188,8 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    * @throws {@link DTypeError} for `string` and `bytes`.
    */
   toTypedArray(): TypedArrayOf<D> {
-    const view = viewOf(this);
-    const typed = typedOver(numericDType("toTypedArray", view.dtype), newBuffer(this.nbytes), 0, this.nbytes);
-    copyInto(new View(view.dtype, Storage.wrap(typed), denseLayout(view.shape)), view);
-    return typed as TypedArrayOf<D>;
+    checkArity("toTypedArray", arguments, 0);
+    return copyToTypedArray(viewOf(this)) as TypedArrayOf<D>;
   }
 
   /**
@@ -228,35 +208,6 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    */
   slice(...items: SliceItem[]): NDArray<D> {
     return new NDArray(slice(viewOf(this), items));
-  }
-
-  /**
-   * A copy of what NumPy's `a[items]` selects. Items are masks, index arrays and whatever `slice` takes, in any mix.
-   *
-   * @throws {@link IndexError} for an index that is fractional or out of range, or a mask of the wrong shape.
-   * @example
-   * import { array } from "@ndkit/ndarray";
-   * const a = array([[1, 2, 3], [4, 5, 6]]);
-   * a.index(a.greater(4)).toArray(); // => [5, 6]
-   * a.index([1, 0], "1:").toArray(); // => [[5, 6], [2, 3]]
-   */
-  index(...items: IndexItem[]): NDArray<D> {
-    return new NDArray(index(viewOf(this), items));
-  }
-
-  /**
-   * NumPy's `a[items] = values`. The values broadcast and may overlap this array. Where an item is picked twice,
-   * the last value stays.
-   *
-   * @throws as `index` does, and for a value that an integer dtype cannot hold exactly. Nothing is written then.
-   * @example
-   * import { array } from "@ndkit/ndarray";
-   * const a = array([1, -2, 3]);
-   * a.put([a.less(0)], 0).toArray(); // => [1, 0, 3]
-   */
-  put(items: readonly IndexItem[], values: Operand): this {
-    put(viewOf(this), items, values);
-    return this;
   }
 
   /**
@@ -280,27 +231,10 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     Object.defineProperty(NDArray.prototype, "constructor", {
       get(this: object) {
         const throws =
-          #view in this && (this.ndim === 0 || this.#isDisposed || this.#view.storage.isDisposed);
+          #view in this && (this.#role === "disposed" || this.#view.storage.isDisposed || this.ndim === 0);
         return throws ? new Proxy(NDArray, {}) : NDArray;
       },
     });
-  }
-
-  /**
-   * Overwrites every item with `values`, which broadcast and may overlap this array.
-   *
-   * @throws {@link PrecisionError} for a value that an integer dtype cannot hold exactly, and {@link
-   * LayoutError} on a broadcast view.
-   */
-  assign(values: Operand): this {
-    assign("assign", viewOf(this), values);
-    return this;
-  }
-
-  /** Overwrites every item with one value, by the rules of {@link assign}. */
-  fill(value: Operand): this {
-    assign("fill", viewOf(this), value);
-    return this;
   }
 
   /**
@@ -308,8 +242,9 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    * but disposing a view leaves its base alone. A `using` declaration calls it.
    */
   dispose(): void {
-    if (this.#ownsStorage) this.#view.storage.dispose();
-    this.#isDisposed = true;
+    checkArity("dispose", arguments, 0);
+    if (this.#role === "owner") this.#view.storage.dispose();
+    this.#role = "disposed";
     this.#data = undefined;
   }
 
@@ -325,7 +260,8 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
 
   /** A view with the axes reversed. */
   get T(): NDArray<D, ShapeFrom<Reversed<Lengths<S>>>> {
-    return permuteDims(this as NDArray);
+    const view = viewOf(this);
+    return new NDArray(permute(view, reversedAxes(view)));
   }
 
   /**
@@ -334,6 +270,6 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
    * @throws {@link ShapeError} if there are fewer than two.
    */
   get mT(): NDArray<D, ShapeFrom<Swapped<Lengths<S>, -1, -2>>> {
-    return matrixTranspose(this as NDArray);
+    return new NDArray(swapLastAxes("matrixTranspose", viewOf(this)));
   }
 }

@@ -22,7 +22,7 @@ const probe = (options, flags = []) => runNode([...flags, "--input-type=module",
 function install(names) {
   const project = mkdtempSync(join(tmpdir(), "ndkit-project-"));
   onTestFinished(() => rmSync(project, { recursive: true }));
-  for (const name of ["primitives", "shape", "kernels", "ndarray", ...names]) {
+  for (const name of ["primitives", "shape", "kernels", "engine", "ndarray", ...names]) {
     for (const part of ["package.json", "dist"]) {
       const target = join(project, "node_modules/@ndkit", name, part);
       cpSync(join(import.meta.dirname, "../..", name, part), target, { recursive: true });

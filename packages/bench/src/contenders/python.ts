@@ -4,9 +4,11 @@ import { hasNumPy, NumPy, RawArray } from "@ndkit/oracle";
 import type { Contender, Entry, Inputs } from "./contender.ts";
 
 /** Python at its best: free to choose its own BLAS kernels, and with as many threads as we have. */
-async function startPython(threads: number, executable?: string): Promise<NumPy> {
+export async function startPython(threads: number, executable?: string): Promise<NumPy> {
   const { OPENBLAS_CORETYPE, OPENBLAS_L2_SIZE, ...env } = process.env;
-  const python = new NumPy({ ...env, OPENBLAS_NUM_THREADS: String(threads) }, executable);
+  const count = String(threads);
+  const limits = { OPENBLAS_NUM_THREADS: count, MKL_NUM_THREADS: count, OMP_NUM_THREADS: count };
+  const python = new NumPy({ ...env, ...limits }, executable);
   await python.setup(readFileSync(new URL("peer.py", import.meta.url), "utf8"));
   return python;
 }
@@ -29,6 +31,16 @@ export async function startNumPy(threads: number): Promise<Contender> {
     enter: (row, inputs) =>
       enterPython(python, "prepare", [row.numpy, row.digest?.numpy ?? "lambda x: x"], inputs),
     close: () => python.close(),
+  };
+}
+
+/** Only its time is wanted, since the results that ours must match come from the same code. */
+export async function startNumPyOnOneThread(): Promise<Contender> {
+  const { enter, close } = await startNumPy(1);
+  return {
+    name: "NumPy, 1 thread",
+    enter: async (row, inputs) => ({ timer: ((await enter(row, inputs)) as Entry).timer }),
+    close,
   };
 }
 

@@ -1,5 +1,6 @@
+import { copyView, type View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
-import { copyView, toView, type View } from "@ndkit/ndarray/internal";
+import { toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkFlag, checkOptions, isNumeric, LimitError } from "@ndkit/primitives";
 import type { Chunks } from "../bytes/streams.ts";
 import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../bytes/targets.ts";
@@ -110,7 +111,7 @@ async function run<T>(op: string, { arrays, copies, encode }: Job, deliver: (chu
 
 /**
  * Writes one array as .npy or IDX, to a file or a stream. A file is replaced only once the new one is
- * whole. A stream is ended, or aborted on an error.
+ * whole. A stream is ended, or aborted on an error, but standard output and error stay open.
  *
  * @throws {@link FileError} if the target cannot be written, and `DTypeError` if the format lacks the dtype.
  * @example

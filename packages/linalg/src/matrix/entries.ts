@@ -1,5 +1,5 @@
 // Operations that visit each entry of a matrix once.
-import { copyInto } from "@ndkit/ndarray/internal";
+import { copyInto } from "@ndkit/engine";
 import { isNative, type Matrix } from "./matrix.ts";
 import { conjugate, isSafeSquare, over, powerOfTwoNear, type Scalar } from "./scalar.ts";
 import { newMatrix, withTemporaries } from "./temporaries.ts";
@@ -186,6 +186,14 @@ export function makeHeadroom(a: Matrix): number {
   if (!(norm(a) > 2 ** 1000)) return 1;
   scale(a, 2 ** -64);
   return 2 ** 64;
+}
+
+/** A power of two near the least entry that is not 0, and at least 1. Dividing by it makes no entry underflow. */
+export function harmlessUnit(a: Matrix): number {
+  let least = Infinity;
+  for (let i = 0; i < a.rows; i++)
+    for (let j = 0; j < a.columns; j++) least = Math.min(least, a.magnitude(i, j) || least);
+  return Math.max(powerOfTwoNear(least), 1);
 }
 
 function swapRuns(data: Float64Array, first: number, second: number, step: number, count: number): void {

@@ -24,7 +24,7 @@ function readWeights(p: Operand, population: number, needed: number): Float64Arr
   if (!sameShape(view.shape, [population])) {
     throw new ShapeError(`${op}: p must have shape [${population}], received ${formatShape(view.shape)}`);
   }
-  const weights = view.storage.elements("float64");
+  const weights = view.storage.write("float64");
   let total = 0;
   let possible = 0;
   for (let i = 0; i < population; i++) {
@@ -54,6 +54,9 @@ function pickPositions(bits: Pcg64, population: number, options: ChoiceOptions |
     );
   }
   const p = options?.p ?? undefined;
+  if (!shuffles && (replaces || p !== undefined)) {
+    throw new ArgumentError(`${op}: shuffle: false needs replace: false and no p`);
+  }
   const weights = p === undefined ? undefined : readWeights(p, population, replaces ? 0 : count);
   return filledArray(op, shape, "float64", (picks) => {
     if (weights !== undefined) (replaces ? pickWeighted : pickWeightedDistinct)(bits, picks, weights);

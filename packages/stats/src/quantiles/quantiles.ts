@@ -1,14 +1,11 @@
+import { allocate, castView, copyView, denseLayout, permute, reshapeView, type View } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand, type ReduceOptions } from "@ndkit/ndarray";
 import {
   type AxisOption,
-  allocate,
-  castView,
   commonDType,
-  copyView,
   type DTypeOf,
   deliver,
-  denseLayout,
   type KindOf,
   type Option,
   type ReduceFunction,
@@ -16,11 +13,9 @@ import {
   type ReductionOptions,
   type Result,
   readReduction,
-  reshapeView,
   type ShapeOf,
   sortRows,
   toSource,
-  type View,
   viewOf,
 } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkChoice, isInexact } from "@ndkit/primitives";
@@ -37,6 +32,7 @@ import {
   type Unknown,
 } from "@ndkit/shape";
 import { checkHasItems, doublesOf, inexactDType, readReals } from "../arguments.ts";
+import { lerp } from "../intervals.ts";
 import { methods, type PickingMethod, type QuantileMethod } from "./methods.ts";
 
 /** The options of {@link quantile} and {@link percentile}, and of their forms that skip NaN. */
@@ -65,19 +61,12 @@ type QuantileFunction = <
 
 type Blend = (low: number, high: number, fraction: number) => number;
 
-/** Steps from the nearer end, so that the result never passes the other. */
-const interpolate: Blend = (low, high, fraction) => {
-  const gap = high - low;
-  if (!Number.isFinite(gap)) return low * (1 - fraction) + high * fraction;
-  return fraction < 0.5 ? low + gap * fraction : high - gap * (1 - fraction);
-};
-
 const average: Blend = (low, high) => (Number.isFinite(low + high) ? (low + high) / 2 : low / 2 + high / 2);
 
 /** The items of each result as a row, in order, with NaN last. */
 function sortedRows({ op, view, axes, count, shape }: Reduction): NDArray {
   const kept = allAxes(view.ndim).filter((axis) => !axes.includes(axis));
-  const rows = reshapeView(view.permute([...kept, ...axes]), checkLimits(op, [sizeOf(shape), count]));
+  const rows = reshapeView(permute(view, [...kept, ...axes]), checkLimits(op, [sizeOf(shape), count]));
   return new NDArray(sortRows(op, rows, "items"));
 }
 
@@ -94,7 +83,7 @@ function locate(
   // Without NaN all rows are alike, and one stands for them all.
   const nans = hasNan ? doublesOf(viewOf(nd.countNonzero(nd.isnan(sorted), { axis: 1 }))) : [0];
   const positions = allocate("float64", [fractions.length, hasNan ? rows : 1]);
-  const elements = positions.storage.elements("float64");
+  const elements = positions.storage.write("float64");
   for (let i = 0, at = 0; i < fractions.length; i++) {
     for (let row = 0; row < nans.length; row++) {
       const count = length - nans[row];
@@ -116,7 +105,7 @@ function pick(sorted: NDArray, positions: NDArray): View {
 function blendAt(sorted: NDArray, positions: NDArray, blend: Blend): View {
   const below = nd.floor(positions);
   const result = copyView(pick(sorted, below), "float64");
-  const lows = result.storage.elements("float64");
+  const lows = result.storage.write("float64");
   const highs = doublesOf(pick(sorted, nd.ceil(positions)));
   const fractions = doublesOf(viewOf(nd.broadcastTo(positions.subtract(below), result.shape)));
   for (let i = 0; i < lows.length; i++)
@@ -154,7 +143,7 @@ function applyQuantile(op: string, x: Operand, q: Operand, options: QuantileOpti
   const positions = locate(sorted, fractions, method, skipsNan);
   const result = picks
     ? copyView(pick(sorted, positions))
-    : castView(blendAt(sorted, positions, isMedian ? average : interpolate), dtype);
+    : castView(blendAt(sorted, positions, isMedian ? average : lerp), dtype);
   return deliver(op, result.withLayout(denseLayout(shape)), out);
 }
 

@@ -1,6 +1,6 @@
 // MXNet's list of arrays, as in .params checkpoints: a magic number, the arrays, and then their names.
 // Everything is little-endian, and nothing is aligned.
-import type { View } from "@ndkit/ndarray/internal";
+import type { View } from "@ndkit/engine";
 import { mxnetDTypes } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
 import type { Chunks } from "../../bytes/streams.ts";
@@ -77,6 +77,10 @@ export async function readParams(reader: ByteReader, contents: Contents): Promis
     const { position, storage, dtype, shape } = entry.head;
     const storedAs = storage === "dense" ? dtype : `${storage} ${dtype}`;
     if (contents.declare(reader, position, name, { dtype, shape, storedAs })) wanted.set(name, entry);
+  }
+  const following = await reader.peek(8);
+  if (int64s(MAGIC).every((byte, i) => byte === following[i])) {
+    throw reader.error("expected one list of arrays, found another after it; save each to a file of its own");
   }
   contents.checkNoneMissing(reader.label);
   if (!reader.canSeek) {

@@ -1,6 +1,6 @@
 // Reads cells as a dtype that is already decided, and says what is wrong with those that do not fit it.
 
-import { allocate, castView, type View } from "@ndkit/ndarray/internal";
+import { allocate, castView, type View } from "@ndkit/engine";
 import {
   checkDType,
   type DType,

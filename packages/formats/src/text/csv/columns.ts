@@ -1,6 +1,6 @@
 // Gathers cells into columns, of a dtype that is given or that the cells themselves show. Columns of one numeric
 // dtype share a matrix, like a block in pandas, so that a very wide table costs no more than a tall one.
-import { allocate, castView, copyInto, type View } from "@ndkit/ndarray/internal";
+import { allocate, along, castView, copyInto, type View } from "@ndkit/engine";
 import { type DType, describe, dtypeInfo, LimitError, type NumericDType } from "@ndkit/primitives";
 import { span } from "@ndkit/shape";
 import { checkHeapRoom, checkRoom } from "../../room.ts";
@@ -98,7 +98,7 @@ function join(label: string, { dtype, positions, matrices }: Pieces, rowCount: n
   const block = allocate(dtype, [rowCount, positions.length]);
   let start = 0;
   for (const matrix of matrices.splice(0)) {
-    copyInto(block.along(0, span(start, start + matrix.shape[0])), matrix);
+    copyInto(along(block, 0, span(start, start + matrix.shape[0])), matrix);
     start += matrix.shape[0];
   }
   return block;
@@ -182,7 +182,7 @@ export class ColumnGatherer {
       for (const [index, position] of pieces.positions.entries()) {
         const isBool = this.#tally.verdict(position) === "bool";
         columns[position] = isBool
-          ? { block: castView(block.along(1, span(index, index + 1)), "bool"), index: 0 }
+          ? { block: castView(along(block, 1, span(index, index + 1)), "bool"), index: 0 }
           : { block, index };
       }
     }

@@ -1,5 +1,5 @@
+import { allocate, along, copyInto, copyView, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { allocate, copyInto, copyView, type View } from "@ndkit/ndarray/internal";
 import { type DType, DTypeError, describe, isInexact, PrecisionError, promoteTypes } from "@ndkit/primitives";
 import { span } from "@ndkit/shape";
 import { checkHeapRoom } from "../../room.ts";
@@ -55,7 +55,7 @@ export class Table {
    */
   column(key: ColumnKey): NDArray {
     const { block, index } = this.contents[this.#find("column", key)];
-    return new NDArray(copyView(block.at(1, index)));
+    return new NDArray(copyView(along(block, 1, index)));
   }
 
   /**
@@ -97,7 +97,7 @@ export class Table {
       const follows = (next?: Column) => next?.block === block && next.index === index + end - start;
       while (follows(this.contents[positions[end]])) end++;
       if (isInexact(dtype)) for (let i = start; i < end; i++) this.#checkExactAsFloat(op, positions[i]);
-      copyInto(matrix.along(1, span(start, end)), block.along(1, span(index, index + end - start)));
+      copyInto(along(matrix, 1, span(start, end)), along(block, 1, span(index, index + end - start)));
     }
     return matrix;
   }

@@ -1,5 +1,5 @@
 // Counts the kinds of cell in each column, which decide its dtype.
-import { allocate, type View } from "@ndkit/ndarray/internal";
+import { allocate, type View } from "@ndkit/engine";
 import { describe } from "@ndkit/primitives";
 import { checkRoom } from "../../room.ts";
 import { placeOf } from "../lines.ts";
@@ -39,7 +39,7 @@ export class Tally {
     const [{ notation }, positions] = [this.#file, this.#positions];
     checkRoom(this.#file.label, 8 * rows.length * positions.length);
     const matrix = allocate("float64", [rows.length, positions.length]);
-    const items = matrix.storage.elements("float64");
+    const items = matrix.storage.write("float64");
     let at = 0;
     for (const row of rows) {
       for (let i = 0; i < positions.length; i++) {

@@ -1,5 +1,5 @@
+import { allocate, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { allocate, type View } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   checkChoice,
@@ -9,6 +9,7 @@ import {
   dtypeInfo,
   LimitError,
 } from "@ndkit/primitives";
+import { checkReadOptions, type ReadOptions, readOptionNames } from "../../bytes/read-options.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
 import { FormatError } from "../../errors.ts";
 import { checkRoom } from "../../room.ts";
@@ -21,7 +22,7 @@ import { LabelEvidence } from "./weights.ts";
 type FloatDType = "float32" | "float64";
 
 /** The options of {@link readLibsvm}. */
-export interface ReadLibsvmOptions {
+export interface ReadLibsvmOptions extends ReadOptions {
   /** Whether the first feature has index 0. By default the indices show it, or else it is 1. */
   readonly zeroBased?: boolean;
   /** The count of columns, to match another file's. By default, the last is the last that has a value. */
@@ -93,7 +94,7 @@ class SparseRows {
     }
     checkRoom(`${this.#label}, as a dense [${rows}, ${width}]`, bytes);
     const dense = allocate(dtype, [rows, width]);
-    const items = dense.storage.elements(dtype).fill(0);
+    const items = dense.storage.write(dtype).fill(0);
     const [ends, indices, values] = [this.#ends, this.#indices, this.#values].map(
       ({ items }) => items as ArrayLike<number>,
     );
@@ -131,6 +132,7 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
     "numClasses",
     "dtype",
     "encoding",
+    ...readOptionNames,
   ]);
   const zeroBased =
     options?.zeroBased === undefined ? undefined : checkFlag(op, "zeroBased", options.zeroBased);
@@ -152,7 +154,7 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
     mayRound: options?.dtype !== undefined,
   };
 
-  return withReader(op, source, async (reader) => {
+  return withReader(op, source, checkReadOptions(op, options), async (reader) => {
     const indexBase = new IndexBase(zeroBased, numFeatures);
     const [features, classes] = [
       new SparseRows(reader.label, dtype),

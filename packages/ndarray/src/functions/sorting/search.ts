@@ -1,10 +1,9 @@
+import { View, zerosView } from "@ndkit/engine";
 import { checkChoice, checkFlag, checkOptions, defaultDTypes, isNumeric } from "@ndkit/primitives";
-import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
-import { positionsOf } from "../../engine/selection.ts";
-import { allocate, View } from "../../engine/view.ts";
-import { NDArray } from "../../ndarray.ts";
+import { formatShape, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
+import { NDArray, viewOf } from "../../ndarray.ts";
 import type { Indices, Result, ShapeOf } from "../../typing.ts";
-import { readPositions } from "../../values/indices.ts";
+import { readNumbers, readPositions } from "../../values/indices.ts";
 import { materialize } from "../../values/literal.ts";
 import {
   commonDType,
@@ -38,13 +37,16 @@ export interface IsinOptions {
  * otherwise stay exact. So a list with a bigint stays a list, since no one dtype may hold it all.
  */
 function readPair(op: string, x1: Operand, x2: Operand): Source[] {
+  if (x1 instanceof NDArray && x2 instanceof NDArray && isNumeric(x1.dtype) && isNumeric(x2.dtype)) {
+    return [viewOf(x1), viewOf(x2)];
+  }
   const beside = [x1, x2].find((x) => x instanceof NDArray)?.dtype;
   const sources = [x1, x2].map((x) => {
     const source = toSource(op, x, beside === "bytes" ? beside : undefined);
     // An empty list suits any dtype, text included.
-    return source instanceof View || source.values.length > 0
+    return source instanceof View || sizeOf(source.shape) > 0
       ? source
-      : allocate(beside ?? "bool", source.shape);
+      : zerosView(beside ?? "bool", source.shape);
   });
   const common = commonDType(op, sources);
   if (!isNumeric(common)) return rankTexts(op, sources as View[]).ranks;
@@ -52,7 +54,8 @@ function readPair(op: string, x1: Operand, x2: Operand): Source[] {
   return sources.map((source) => {
     if (source instanceof View) return source;
     if (rounds) return materialize(op, source, common);
-    const hasBigint = source.values.some((value) => typeof value === "bigint");
+    const hasBigint =
+      source.numbers === undefined && source.values.some((value) => typeof value === "bigint");
     return hasBigint ? source : materialize(op, source, defaultDTypes[source.kind]);
   });
 }
@@ -66,7 +69,7 @@ function arrange(op: string, list: Source, sorter: View): Source {
   }
   const positions = readPositions(op, sorter, shape[0], 0);
   if (list instanceof View) return pickFromRows(list, positions);
-  return { ...list, values: Array.from(positionsOf(positions), (at) => list.values[at]) };
+  return { ...list, values: Array.from(readNumbers(positions), (at) => list.values[at]) };
 }
 
 /**
@@ -94,7 +97,7 @@ export function searchsorted<const X extends Operand>(
     throw new ShapeError(`${op}: expected a 1-d array to search, received shape ${formatShape(list.shape)}`);
   }
   const sorted = sorter === null ? list : arrange(op, list, toView(op, sorter));
-  return new NDArray(locate(sorted, sought, side).places);
+  return new NDArray(locate(sorted, sought, side));
 }
 
 /**
@@ -118,6 +121,6 @@ export function isin<const X extends Operand>(
     set instanceof View
       ? sortRows(op, asOneRow(op, set), "items")
       : { ...set, shape: [set.values.length], values: set.values.toSorted(compareItems) };
-  const { found } = locate(sorted, sought, "left");
+  const found = locate(sorted, sought, "presence");
   return new NDArray(invert ? evaluate(op, "logicalNot", found) : found);
 }
