@@ -8,7 +8,6 @@ export type { Progress } from "./bytes/input.ts";
 export { checkReadOptions, type ReadContext, readOptionNames } from "./bytes/read-options.ts";
 export type { ByteReader } from "./bytes/reader.ts";
 export { canReopen, openReader, sizeOfSource } from "./bytes/sources.ts";
-export { Mutex } from "./mutex.ts";
 export { checkDialect, readRecord, skipRecord } from "./records/framing.ts";
 export { indexOfRecords, readIndexedRecord } from "./records/read.ts";
 export type { RecordIndex } from "./records/record-index.ts";

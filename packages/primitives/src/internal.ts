@@ -1,3 +1,4 @@
 // For ndkit's other packages. It changes without notice.
+export { Semaphore } from "./semaphore.ts";
 export * from "./system/cgroups.ts";
 export * from "./system/memory.ts";

@@ -1,8 +1,8 @@
 // Reads a URL as one file, however many responses that takes. A jump, a capped range and a dropped
 // connection are all the same thing: a new request from the place that is wanted, for the same version.
 import { ArgumentError, NdkitError } from "@ndkit/primitives";
+import { Semaphore } from "@ndkit/primitives/internal";
 import { FileError, fileError } from "../errors.ts";
-import { Mutex } from "../mutex.ts";
 import { request, TransientStatus, withRetries } from "./http-request.ts";
 import {
   answerOf,
@@ -82,7 +82,7 @@ class HttpFile {
   readonly #url: URL;
   readonly #headers: Headers;
   /** There is one response at a time, so reads that overlap take turns. */
-  readonly #mutex = new Mutex();
+  readonly #mutex = new Semaphore(1);
   readonly #closing = new AbortController();
   #request: AbortController | undefined;
   #download: Download | undefined;

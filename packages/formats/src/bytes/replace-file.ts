@@ -1,6 +1,7 @@
 // Writes files on disk so that a path holds either the old bytes or all the new ones, even after a crash.
+
+import { Semaphore } from "@ndkit/primitives/internal";
 import { FileError, fileError, reasonOf, unless } from "../errors.ts";
-import { Mutex } from "../mutex.ts";
 import type { FileHandle, FileSystem } from "./locations.ts";
 import type { Chunks } from "./streams.ts";
 
@@ -16,7 +17,7 @@ const FOLDER_REFUSALS = ["EACCES", "EPERM", "EROFS", "EBUSY", "EXDEV"];
 /** By real path, for as long as any save to it is at work: how many are, and the latest call that has landed. */
 const contested = /* @__PURE__ */ new Map<string, { saves: number; landed: number }>();
 let calls = 0;
-const renaming = /* @__PURE__ */ new Mutex();
+const renaming = /* @__PURE__ */ new Semaphore(1);
 
 /** Under `node --permission`, a file's owner, mode and flushing cannot be set through its descriptor. */
 const isSandboxed = () => process.permission !== undefined;

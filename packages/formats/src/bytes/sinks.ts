@@ -1,6 +1,7 @@
 // What a path or a Node stream turns out to be, and so how it is written to.
+
+import { Semaphore } from "@ndkit/primitives/internal";
 import { FileError, unless } from "../errors.ts";
-import { Mutex } from "../mutex.ts";
 import { type FileSystem, fileSystem, type Location } from "./locations.ts";
 import { Replacement, writeError } from "./replace-file.ts";
 import { type Chunks, copies } from "./streams.ts";
@@ -21,14 +22,14 @@ const STANDARD_PATHS = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
 const DESCRIPTOR_PATH = /^\/(?:dev|proc\/(\d+)(?:\/task\/\d+)?)\/fd\/(\d+)$/;
 
 /** For each target that is written in place, while it is: saves take turns there, or their bytes would mix. */
-const busy = /* @__PURE__ */ new Map<unknown, { saves: number; mutex: Mutex }>();
+const busy = /* @__PURE__ */ new Map<unknown, { saves: number; mutex: Semaphore }>();
 
 function inPlace(label: string, identity: unknown, write: Sink["write"]): Sink {
   return {
     label,
     identity,
     write(chunks) {
-      const queue = busy.get(identity) ?? { saves: 0, mutex: new Mutex() };
+      const queue = busy.get(identity) ?? { saves: 0, mutex: new Semaphore(1) };
       busy.set(identity, queue);
       queue.saves++;
       return queue.mutex.run(() => write(chunks)).finally(() => --queue.saves === 0 && busy.delete(identity));

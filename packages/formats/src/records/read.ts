@@ -1,10 +1,10 @@
 // Reads RecordIO files, in order or by key.
 import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import { Semaphore } from "@ndkit/primitives/internal";
 import { checkReadOptions, type ReadOptions, readOptionNames } from "../bytes/read-options.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { openReader, type Source } from "../bytes/sources.ts";
 import { FileError } from "../errors.ts";
-import { Mutex } from "../mutex.ts";
 import { checkDialect, type RecordDialect, readRecord } from "./framing.ts";
 import { checkKey, type RecordIndex, type RecordKey, readIndex, scanIndex } from "./record-index.ts";
 
@@ -69,7 +69,7 @@ export class RecordFile implements AsyncDisposable {
   readonly #reader: ByteReader;
   readonly #index: RecordIndex;
   readonly #dialect: RecordDialect | undefined;
-  readonly #mutex = new Mutex();
+  readonly #mutex = new Semaphore(1);
   #isClosed = false;
 
   /** @internal */

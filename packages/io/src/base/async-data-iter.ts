@@ -1,4 +1,4 @@
-import { Mutex } from "@ndkit/formats/internal";
+import { Semaphore } from "@ndkit/primitives/internal";
 import { NoSuchElementError } from "../errors.ts";
 import type { Arrays, DataBatch } from "./data-batch.ts";
 import { DataIter, endOfEpoch } from "./data-iter.ts";
@@ -14,7 +14,7 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
   implements AsyncIterable<DataBatch<Data, Label>>, AsyncDisposable
 {
   readonly isAsync = true;
-  readonly #mutex = new Mutex();
+  readonly #mutex = new Semaphore(1);
 
   /** Reads as far as is needed to know the descriptors. */
   protected abstract prepare(): Promise<void>;

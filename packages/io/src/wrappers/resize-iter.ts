@@ -1,7 +1,7 @@
 // Epochs of a chosen length, after MXNet's ResizeIter.
 
-import { Mutex } from "@ndkit/formats/internal";
 import { checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
+import { Semaphore } from "@ndkit/primitives/internal";
 import type { DataDesc, Unknown } from "@ndkit/shape";
 import type { DataBatch } from "../base/data-batch.ts";
 import { checkIter, DataIter, endOfEpoch, notSynchronous } from "../base/data-iter.ts";
@@ -56,7 +56,7 @@ export class ResizeIter<Inner extends DataIter = Unknown>
   readonly resetInternal: boolean;
   readonly #inner: Inner;
   readonly #part: Part;
-  readonly #mutex = new Mutex();
+  readonly #mutex = new Semaphore(1);
   #given = 0;
   /** Set when the inner iterator has been closed or has failed, after which it cannot go on. */
   #mustResetInner = false;

@@ -1,11 +1,11 @@
 // C, called from JavaScript.
 import { ArgumentError } from "@ndkit/primitives";
+import { Semaphore } from "@ndkit/primitives/internal";
 import { koffi } from "../koffi.ts";
 import { type Memory, type Pins, pins } from "../memory/memory.ts";
 import { type AsyncCall, calls } from "./failures.ts";
 import type { AnyFunction, Marshal } from "./marshal.ts";
 import { checkKoffiCanPass, type Prototype } from "./prototypes.ts";
-import { Semaphore } from "./semaphore.ts";
 import { stringsOf } from "./strings.ts";
 
 /** A function as koffi binds it. */

@@ -1,4 +1,4 @@
-/** A counting semaphore. Those who wait are served in order. */
+/** A counting semaphore, and with one permit a mutex. Those who wait are served in order. */
 export class Semaphore {
   #permits: number;
   // A queue as two stacks, since taking the first item of a long list is slow.
@@ -21,5 +21,15 @@ export class Semaphore {
     const next = this.#due.pop();
     if (next === undefined) this.#permits++;
     else next();
+  }
+
+  /** Holds a permit for the length of `step`, which never begins during this call. */
+  async run<T>(step: () => Promise<T>): Promise<T> {
+    await this.acquire();
+    try {
+      return await step();
+    } finally {
+      this.release();
+    }
   }
 }
