@@ -1,10 +1,9 @@
 // Moves the items of numeric arrays between a file and memory.
-import { allocate, copyInto, denseLayout, permute, Storage, View } from "@ndkit/engine";
+import { allocate, checkCanAllocate, copyInto, denseLayout, permute, Storage, View } from "@ndkit/engine";
 import { type DType, dtypeInfo, LimitError, type NumericDType } from "@ndkit/primitives";
 import { allAxes, checkLimits, type Dims, formatShape, sizeOf } from "@ndkit/shape";
 import type { Region } from "../bytes/input.ts";
 import type { ByteReader } from "../bytes/reader.ts";
-import { checkRoom } from "../room.ts";
 import { swapBytes } from "./byte-order.ts";
 
 /** How much of an array is converted or written at a time. */
@@ -16,7 +15,7 @@ export const byteLengthOf = (dtype: DType, shape: Dims) => sizeOf(shape) * dtype
 export const describeArray = (type: string, shape: Dims) => `${type} ${formatShape(shape)}`;
 const reversed = (view: View) => permute(view, allAxes(view.ndim).toReversed());
 
-/** The memory behind a view. It may be recycled as soon as the view is unreachable, so keep that. */
+/** The memory behind a view, to write to. It may be recycled as soon as the view is unreachable, so keep that. */
 export function memoryOf({ storage }: View): Region {
   const { buffer } = storage.write("float64");
   return { buffer, byteOffset: storage.byteOffset, byteLength: storage.byteLength };
@@ -25,7 +24,7 @@ export function memoryOf({ storage }: View): Region {
 /** As `allocate`, with a check of the limits and errors that name the place in the file. */
 export function allocateFor(reader: ByteReader, dtype: DType, shape: Dims): View {
   checkLimits(reader.place(), shape);
-  checkRoom(reader.place(), byteLengthOf(dtype, shape));
+  checkCanAllocate(reader.place(), byteLengthOf(dtype, shape));
   try {
     return allocate(dtype, shape);
   } catch (cause) {

@@ -1,10 +1,9 @@
-import { copyView, type View } from "@ndkit/engine";
+import { checkCanAllocate, copyView, type View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkFlag, checkOptions, isNumeric, LimitError } from "@ndkit/primitives";
 import type { Chunks } from "../bytes/streams.ts";
 import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../bytes/targets.ts";
-import { checkRoom } from "../room.ts";
 import { writeIdx } from "./idx/idx.ts";
 import { byteLengthOf } from "./items.ts";
 import { writeNpy } from "./npy/npy.ts";
@@ -84,7 +83,7 @@ function jobForNamed(
 function checkRoomForCopies(op: string, arrays: readonly Outgoing[]): void {
   const bytes = arrays.reduce((sum, { view }) => sum + byteLengthOf(view.dtype, view.shape), 0);
   try {
-    checkRoom(op, bytes);
+    checkCanAllocate(op, bytes);
   } catch (cause) {
     const advice = "{ copy: false } saves without one";
     throw new LimitError(`${op}: memory cannot hold a copy of ${bytes} bytes; ${advice}`, { cause });

@@ -1,4 +1,6 @@
 // What every kind of source is reduced to. Formats read it through a ByteReader.
+import { checkCanAllocate } from "@ndkit/engine";
+import { outOfMemory } from "@ndkit/primitives/internal";
 
 /** Large enough that a call costs little beside its bytes, and small enough to stay in the cache. */
 export const CHUNK_BYTES = 2 ** 18;
@@ -26,6 +28,16 @@ export function bytesOf(
   count: number,
 ): Uint8Array {
   return new Uint8Array(buffer, byteOffset + start, Math.min(count, byteLength - start));
+}
+
+/** @throws `LimitError` if the machine or the runtime cannot hold them. */
+export function newBytes(label: string, count: number): Uint8Array<ArrayBuffer> {
+  checkCanAllocate(label, count);
+  try {
+    return new Uint8Array(count);
+  } catch (cause) {
+    throw outOfMemory(label, count, cause);
+  }
 }
 
 /** How far the reading has come, in the source's own bytes: for gzip, the compressed ones. */

@@ -1,7 +1,8 @@
 // Reads bytes from any source, so that a format need not know where they come from.
+
+import { checkCanAllocate } from "@ndkit/engine";
 import { FileError, FormatError, fileError } from "../errors.ts";
-import { checkRoom, newBytes } from "../room.ts";
-import { bytesOf, CHUNK_BYTES, type Input, type Progress, type Region } from "./input.ts";
+import { bytesOf, CHUNK_BYTES, type Input, newBytes, type Progress, type Region } from "./input.ts";
 
 /** The most that is allocated on a header's word alone. */
 const TRUSTED_BYTES = 2 ** 20;
@@ -156,7 +157,7 @@ export class ByteReader {
       do {
         const block = await this.readUpTo(TRUSTED_BYTES);
         if (block.length < TRUSTED_BYTES) throw this.#truncated(start, count, what, this.#position - start);
-        if (blocks.push(block) === 1) checkRoom(this.place(start), count);
+        if (blocks.push(block) === 1) checkCanAllocate(this.place(start), count);
       } while (this.#position - start < count * PROVEN_SHARE);
       this.#putBack(blocks);
     }

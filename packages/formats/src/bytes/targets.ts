@@ -1,8 +1,10 @@
 // Writes chunks to whatever a caller may save to.
+
+import { checkCanAllocate } from "@ndkit/engine";
 import { ArgumentError, checkFlag, describe } from "@ndkit/primitives";
 import { fileError } from "../errors.ts";
-import { checkRoom, newBytes } from "../room.ts";
 import { gzip } from "./gzip.ts";
+import { newBytes } from "./input.ts";
 import { fileSystem, isLocation, locate } from "./locations.ts";
 import { Replacement } from "./replace-file.ts";
 import { openNodeStream, openPath, type Sink } from "./sinks.ts";
@@ -167,9 +169,10 @@ export async function collectChunks(
   let size = 0;
   await deliver(op, chunks, checkFlag(op, "gzip", options?.gzip), async (stored) => {
     for await (const part of copies(stored)) {
-      checkRoom(op, part.length);
       parts.push(part);
       size += part.length;
+      // Joining them will need as much again.
+      checkCanAllocate(op, size);
     }
   });
   const bytes = newBytes(op, size);

@@ -1,10 +1,11 @@
 // ZIP archives, through zip.js. It is imported at first use, so that bundlers can leave it in a file of its
 // own. These two of its entry points carry no worker and no WebAssembly, and change none of its settings.
+
+import { checkCanAllocate } from "@ndkit/engine";
 import { LimitError, NdkitError } from "@ndkit/primitives";
 import type { FileEntry, Reader } from "@zip.js/zip.js";
 import { crc32, inflate } from "#platform/zlib";
 import { reasonOf } from "../errors.ts";
-import { checkRoom } from "../room.ts";
 import { INFLATE_SLICE_BYTES } from "./gzip.ts";
 import { CHUNK_BYTES } from "./input.ts";
 import { ByteReader } from "./reader.ts";
@@ -56,7 +57,7 @@ async function keptInMemory(stream: ByteReader): Promise<ByteReader> {
   while (!(await stream.isAtEnd())) {
     blocks.push(await stream.readUpTo(CHUNK_BYTES));
     // What is inside will need as much again.
-    checkRoom(stream.label, stream.position);
+    checkCanAllocate(stream.label, stream.position);
   }
   const size = stream.position;
   return new ByteReader({

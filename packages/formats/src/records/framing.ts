@@ -3,9 +3,9 @@
 // of four bytes. A writer splits a record wherever it holds the magic number at such a multiple, and leaves
 // those four bytes out.
 import { checkChoice, LimitError } from "@ndkit/primitives";
+import { newBytes } from "../bytes/input.ts";
 import { describeStart, inHex } from "../bytes/magic-numbers.ts";
 import type { ByteReader } from "../bytes/reader.ts";
-import { newBytes } from "../room.ts";
 
 const MAGIC = 0xced7230a;
 const MAGIC_BYTES = /* @__PURE__ */ Uint8Array.of(0x0a, 0x23, 0xd7, 0xce);

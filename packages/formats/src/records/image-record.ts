@@ -3,8 +3,8 @@
 import { asarray, type Operand } from "@ndkit/ndarray";
 import { ArgumentError, checkOptions, DTypeError, describe, PrecisionError } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
+import { newBytes } from "../bytes/input.ts";
 import { FormatError } from "../errors.ts";
-import { newBytes } from "../room.ts";
 import { bytesOfBody, type RecordBody } from "./body.ts";
 
 const HEADER_BYTES = 24;

@@ -1,8 +1,9 @@
 // The index of a RecordIO file: a line for each record, with its key, a tab, and the byte where it starts.
+
+import { checkHeap } from "@ndkit/engine";
 import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
 import type { ByteReader } from "../bytes/reader.ts";
 import { FormatError } from "../errors.ts";
-import { checkHeapRoom } from "../room.ts";
 import { skipRecord } from "./framing.ts";
 
 /** A key that spells a safe integer is a number. Any other is its text. */
@@ -79,7 +80,7 @@ export class RecordIndex {
     const position = this.keys.length;
     if (position === MAX_KEYS)
       throw new LimitError(`${label}: an index may have ${MAX_KEYS} keys, but this has more`);
-    checkHeapRoom(label, HEAP_BYTES_PER_KEY + (typeof key === "string" ? 2 * key.length : 0));
+    checkHeap(label, HEAP_BYTES_PER_KEY + (typeof key === "string" ? 2 * key.length : 0));
     this.keys.push(key);
     if (this.#positions[0].size === KEYS_PER_MAP) this.#positions.unshift(new Map());
     if (key !== position) this.#positions[0].set(key, position);
@@ -122,7 +123,7 @@ export async function readIndex(reader: ByteReader, records: ByteReader): Promis
   let rest = "";
   for await (const chunk of reader.chunks()) {
     // A key that is cut from this text may keep all of it alive.
-    checkHeapRoom(reader.label, chunk.length);
+    checkHeap(reader.label, chunk.length);
     const lines = (rest + decode(chunk)).split("\n");
     rest = lines.pop() as string;
     for (const line of lines) {

@@ -1,11 +1,12 @@
 // Turns a source's bytes into blocks of whole lines, which know where in the file they are.
 // biome-ignore-all lint/suspicious/noControlCharactersInRegex: they are what tells other files from text.
+
+import { checkHeap } from "@ndkit/engine";
 import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
 import { describeStart } from "../bytes/magic-numbers.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 import { fromCodePoints } from "../bytes/strings.ts";
 import { FormatError } from "../errors.ts";
-import { checkHeapRoom } from "../room.ts";
 
 /** Small enough that a block's cells are garbage before the collector would move them. */
 const BLOCK_BYTES = 2 ** 16;
@@ -144,7 +145,7 @@ export async function* readBlocks(reader: ByteReader, encoding?: string): AsyncG
     rest = piece.slice(end);
     if (text === "") return;
     if (!"\r\n".includes(text[text.length - 1])) text += "\n";
-    checkHeapRoom(reader.label, HEAP_BYTES_PER_CHARACTER * text.length);
+    checkHeap(reader.label, HEAP_BYTES_PER_CHARACTER * text.length);
     yield { text, line };
     line += countLineEnds(text);
   }

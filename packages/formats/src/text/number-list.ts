@@ -1,6 +1,6 @@
 import { allocate, castView, type View } from "@ndkit/engine";
 import { dtypeInfo, LimitError, type NumericDType, type TypedArrayConstructor } from "@ndkit/primitives";
-import { newBytes } from "../room.ts";
+import { newBytes } from "../bytes/input.ts";
 import { carrierOf } from "./numbers.ts";
 
 const MAX_LENGTH = 2 ** 31 - 1;
@@ -13,7 +13,11 @@ export interface Items {
   subarray(start: number, end: number): Items;
 }
 
-export function itemsOf(view: View): Items {
+export function itemsOf(view: View): ArrayLike<number | bigint> {
+  return view.storage.read(view.dtype as NumericDType) as ArrayLike<number | bigint>;
+}
+
+export function itemsToFill(view: View): Items {
   return view.storage.write(view.dtype as NumericDType) as unknown as Items;
 }
 
@@ -42,7 +46,7 @@ export class NumberList {
 
   toView(): View {
     const view = allocate(carrierOf(this.#dtype), [this.length]);
-    itemsOf(view).set(this.#items.subarray(0, this.length));
+    itemsToFill(view).set(this.#items.subarray(0, this.length));
     return castView(view, this.#dtype);
   }
 

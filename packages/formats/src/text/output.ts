@@ -1,8 +1,7 @@
 // What the writers of the text formats share.
-import { copyView, type View } from "@ndkit/engine";
+import { checkCanAllocate, copyView, type View } from "@ndkit/engine";
 import { dtypeInfo, LimitError, type NumericDType } from "@ndkit/primitives";
 import { toUtf8 } from "../bytes/strings.ts";
-import { checkRoom } from "../room.ts";
 import { MAX_ROW_CHARACTERS } from "./lines.ts";
 import { carrierOf } from "./numbers.ts";
 
@@ -12,7 +11,7 @@ const CHUNK_CHARACTERS = 2 ** 16;
 export function snapshot(op: string, view: View): View {
   if (view.dtype === "string") return copyView(view);
   const dtype = carrierOf(view.dtype as NumericDType);
-  checkRoom(op, view.size * dtypeInfo[dtype].itemSize);
+  checkCanAllocate(op, view.size * dtypeInfo[dtype].itemSize);
   return copyView(view, dtype);
 }
 

@@ -1,10 +1,9 @@
 // Reads the arrays of a .npy file that cannot go straight into memory: text, and the fields of records.
-import { copyInto, copyView, denseLayout, permute, Storage, View } from "@ndkit/engine";
+import { checkHeap, copyInto, copyView, denseLayout, permute, Storage, View } from "@ndkit/engine";
 import { type DType, isNumeric } from "@ndkit/primitives";
 import { allAxes, checkLimits, formatShape, sizeOf } from "@ndkit/shape";
-import { bytesOf } from "../../bytes/input.ts";
+import { bytesOf, newBytes } from "../../bytes/input.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
-import { checkHeapRoom, newBytes } from "../../room.ts";
 import { swapBytes } from "../byte-order.ts";
 import { allocateFor, expectItems, memoryOf, PIECE_BYTES } from "../items.ts";
 import type { Field } from "./descr.ts";
@@ -41,7 +40,7 @@ export async function readFields(
     const dtype = field.type.dtype as DType;
     const columnShape = checkLimits(reader.place(), [...storedShape, ...field.shape]);
     if (!isNumeric(dtype))
-      checkHeapRoom(reader.place(), SLOT_BYTES * sizeOf(columnShape) * (isColumnMajor ? 2 : 1));
+      checkHeap(reader.place(), SLOT_BYTES * sizeOf(columnShape) * (isColumnMajor ? 2 : 1));
     return allocateFor(reader, dtype, columnShape);
   });
 

@@ -1,9 +1,9 @@
 // NumPy's text items all have one width, and are padded with zeros: UTF-32 for strings, bytes for bytes.
 import type { View } from "@ndkit/engine";
+import { checkHeap } from "@ndkit/engine";
 import { describe, LimitError, PrecisionError } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { fromCodePoints } from "../../bytes/strings.ts";
-import { checkHeapRoom } from "../../room.ts";
 import { swapBytes } from "../byte-order.ts";
 import { PIECE_BYTES } from "../items.ts";
 import { type Outgoing, subjectOf } from "../outgoing.ts";
@@ -44,7 +44,7 @@ export function decodeTexts(
       if (units[at] <= MAX_CODE_POINT) continue;
       throw reader.error(`expected a Unicode character, found 0x${units[at].toString(16)}`, locate(item));
     }
-    checkHeapRoom(reader.label, STRING_OVERHEAD + (isWide ? 2 : 1) * (end - start));
+    checkHeap(reader.label, STRING_OVERHEAD + (isWide ? 2 : 1) * (end - start));
     texts[first + item] = fromCodePoints(units.subarray(start, end));
   }
 }

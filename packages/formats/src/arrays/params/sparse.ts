@@ -34,7 +34,7 @@ function toIndices(view: View, count: number, what: string, fail: Fail): Float64
     throw fail(`expected ${count} integers for the ${what}, found ${describeArray(view.dtype, view.shape)}`);
   }
   // A copy outside the pool, whose subarrays are safe to keep.
-  return copyView(view, "float64").storage.write("float64").slice();
+  return copyView(view, "float64").storage.read("float64").slice();
 }
 
 /** A repeated index would lose a value. */
@@ -89,7 +89,7 @@ export function toDense(reader: ByteReader, head: RecordHead, blocks: readonly V
   // Items move as integers, so that their bits stay as they are.
   const { itemSize } = dtypeInfo[head.dtype];
   const carrier = itemSize === 1 ? "uint8" : itemSize === 2 ? "uint16" : "int32";
-  const [to, from] = [dense.storage.write(carrier), blocks[0].storage.write(carrier)];
+  const [to, from] = [dense.storage.write(carrier), blocks[0].storage.read(carrier)];
   const perItem = itemSize / to.BYTES_PER_ELEMENT;
   const run = width * perItem;
   for (let i = 0; i < places.length; i++) {

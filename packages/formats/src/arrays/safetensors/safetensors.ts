@@ -1,12 +1,11 @@
 // safetensors: a header, then every tensor's items, row-major and little-endian.
 
-import { withoutReclaiming } from "@ndkit/engine";
+import { checkCanAllocate, withoutReclaiming } from "@ndkit/engine";
 import { ArgumentError, describe, dtypeInfo } from "@ndkit/primitives";
 import { allFinished } from "../../all-finished.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
 import type { Chunks } from "../../bytes/streams.ts";
 import { toUtf8 } from "../../bytes/strings.ts";
-import { checkRoom } from "../../room.ts";
 import type { Contents } from "../contents.ts";
 import { allocateFor, byteLengthOf, bytesOfItems, describeArray, memoryOf, readItems } from "../items.ts";
 import { codeOf, type Outgoing } from "../outgoing.ts";
@@ -90,7 +89,7 @@ export async function readSafetensors(reader: ByteReader, contents: Contents): P
   if (reader.size !== undefined) {
     // Both would come out in the end, but perhaps after minutes of reading.
     await reader.expect(size, "the tensors");
-    checkRoom(reader.place(), wantedBytes);
+    checkCanAllocate(reader.place(), wantedBytes);
   }
   if (reader.readsInParallel) {
     const wanted = stored.filter(({ name }) => contents.wants(name));

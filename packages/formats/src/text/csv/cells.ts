@@ -12,7 +12,7 @@ import {
   type NumericDType,
 } from "@ndkit/primitives";
 import { FormatError } from "../../errors.ts";
-import { itemsOf } from "../number-list.ts";
+import { itemsToFill } from "../number-list.ts";
 import { carrierOf, parseInteger, precisionError, safeMagnitude, wouldChange } from "../numbers.ts";
 import type { CsvFile } from "./file.ts";
 import { isNumberInAnyNotation, type Notation } from "./notation.ts";
@@ -98,7 +98,7 @@ export function matrixMaker(
   }
   return (rows) => {
     const matrix = allocate(carrierOf(dtype), [rows.length, positions.length]);
-    const items = itemsOf(matrix);
+    const items = itemsToFill(matrix);
     let at = 0;
     for (const row of rows) {
       for (const column of positions) {

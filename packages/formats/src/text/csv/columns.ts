@@ -1,10 +1,9 @@
 // Gathers cells into columns, of a dtype that is given or that the cells themselves show. Columns of one numeric
 // dtype share a matrix, like a block in pandas, so that a very wide table costs no more than a tall one.
-import { allocate, along, castView, copyInto, type View } from "@ndkit/engine";
+import { allocate, along, castView, checkCanAllocate, checkHeap, copyInto, type View } from "@ndkit/engine";
 import { type DType, describe, dtypeInfo, LimitError, type NumericDType } from "@ndkit/primitives";
 import { span } from "@ndkit/shape";
-import { checkHeapRoom, checkRoom } from "../../room.ts";
-import { itemsOf } from "../number-list.ts";
+import { itemsToFill } from "../number-list.ts";
 import { parseInteger } from "../numbers.ts";
 import { cellError, cellParser, matrixMaker } from "./cells.ts";
 import type { CsvFile } from "./file.ts";
@@ -48,7 +47,7 @@ class TextColumn {
   }
 
   asText(): View {
-    checkHeapRoom(this.#file.label, 8 * this.cells.length);
+    checkHeap(this.#file.label, 8 * this.cells.length);
     const view = allocate("string", [this.cells.length, 1]);
     const items = view.storage.texts;
     for (let i = 0; i < items.length; i++) items[i] = this.#file.textOf(this.cells[i]);
@@ -75,7 +74,7 @@ class TextColumn {
   #as(dtype: NumericDType): View | undefined {
     const parse = cellParser(this.#file.notation, dtype);
     const view = allocate(dtype, [this.cells.length, 1]);
-    const items = itemsOf(view);
+    const items = itemsToFill(view);
     for (const [i, cell] of this.cells.entries()) {
       const value = parse(cell);
       if (value === undefined) return undefined;
@@ -93,8 +92,7 @@ interface Pieces {
   readonly dtype: NumericDType;
 }
 
-function join(label: string, { dtype, positions, matrices }: Pieces, rowCount: number): View {
-  checkRoom(label, rowCount * positions.length * dtypeInfo[dtype].itemSize);
+function join({ dtype, positions, matrices }: Pieces, rowCount: number): View {
   const block = allocate(dtype, [rowCount, positions.length]);
   let start = 0;
   for (const matrix of matrices.splice(0)) {
@@ -147,9 +145,13 @@ export class ColumnGatherer {
   }
 
   add(rows: readonly Row[]): void {
-    for (const { make, matrices } of this.#pieces) matrices.push(make(rows));
-    for (const column of this.#texts.values()) column.add(rows, this.#isSparse);
     this.rowCount += rows.length;
+    for (const { make, matrices, positions, dtype } of this.#pieces) {
+      matrices.push(make(rows));
+      // Joining them will need as much again.
+      checkCanAllocate(this.#file.label, this.rowCount * positions.length * dtypeInfo[dtype].itemSize);
+    }
+    for (const column of this.#texts.values()) column.add(rows, this.#isSparse);
   }
 
   /**
@@ -178,7 +180,7 @@ export class ColumnGatherer {
   finish(): Column[] {
     const columns: Column[] = Array(this.#file.names.length);
     for (const pieces of this.#pieces) {
-      const block = join(this.#file.label, pieces, this.rowCount);
+      const block = join(pieces, this.rowCount);
       for (const [index, position] of pieces.positions.entries()) {
         const isBool = this.#tally.verdict(position) === "bool";
         columns[position] = isBool

@@ -1,8 +1,9 @@
 // An open CSV file whose dialect and header are known, and whose rows of data are still to be read.
+
+import { checkHeap } from "@ndkit/engine";
 import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { FormatError } from "../../errors.ts";
-import { checkHeapRoom } from "../../room.ts";
 import { type Block, fromLine, HEAP_BYTES_PER_CHARACTER, LINE_END, placeOf, readBlocks } from "../lines.ts";
 import { COMMENT_MARK, withoutComments } from "./comments.ts";
 import { findDialect } from "./delimiter.ts";
@@ -39,7 +40,7 @@ async function readHead(label: string, blocks: AsyncIterator<Block, void>): Prom
       lines++;
       characters += one.length;
     }
-    checkHeapRoom(label, HEAP_BYTES_PER_CHARACTER * text.length);
+    checkHeap(label, HEAP_BYTES_PER_CHARACTER * text.length);
   }
   return { text, line };
 }

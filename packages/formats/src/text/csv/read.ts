@@ -1,10 +1,10 @@
+import { checkCanAllocate, checkHeap } from "@ndkit/engine";
 import { ArgumentError, checkOptions, type DType, describe } from "@ndkit/primitives";
 import { entriesByName } from "../../arguments.ts";
 import { checkReadOptions, type ReadOptions, readOptionNames } from "../../bytes/read-options.ts";
 import { ByteReader } from "../../bytes/reader.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
 import { FileError, FormatError } from "../../errors.ts";
-import { checkHeapRoom, checkRoom } from "../../room.ts";
 import { checkCellDType } from "./cells.ts";
 import { ColumnGatherer } from "./columns.ts";
 import { CsvFile } from "./file.ts";
@@ -36,7 +36,8 @@ function recording(reader: ByteReader, kept: Uint8Array[]): ByteReader {
     label: reader.label,
     async chunkAt() {
       const chunk = await reader.readUpTo(2 ** 16);
-      checkRoom(reader.label, chunk.length);
+      // The table will need about as much again.
+      checkCanAllocate(reader.label, reader.position);
       kept.push(chunk);
       return chunk.length > 0 ? chunk : undefined;
     },
@@ -83,7 +84,7 @@ export async function readCsv(source: Source, options?: ReadCsvOptions): Promise
       throw new ArgumentError(`${op}: columns must all differ, received ${describe(keys)}`);
     }
     const dtypes = new Map(namedDTypes.map(([name, own]) => [find(file.label, name), own]));
-    checkHeapRoom(file.label, HEAP_BYTES_PER_COLUMN * positions.length);
+    checkHeap(file.label, HEAP_BYTES_PER_COLUMN * positions.length);
     const gatherer = new ColumnGatherer(file, positions, (position) => dtypes.get(position) ?? dtype);
     for await (const rows of file.rows()) gatherer.add(rows);
     return { file, kept, positions, gatherer };

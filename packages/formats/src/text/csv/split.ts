@@ -1,9 +1,10 @@
 // Splits lines into cells with Papa Parse, and adds what it does not report: where each row is, and which cells
 // were quoted. It reads on past a broken quote, so its first complaint is final here.
 // uDSV and d3-dsv are quicker, but the first runs a short row into the next, and neither reports a broken quote.
+
+import { checkHeap } from "@ndkit/engine";
 import type Papa from "papaparse";
 import { FormatError } from "../../errors.ts";
-import { checkHeapRoom } from "../../room.ts";
 import {
   type Block,
   byLineEnd,
@@ -91,7 +92,7 @@ export class Splitter {
         continue;
       }
       this.#open = { ...open, text: open.text + text };
-      checkHeapRoom(this.#label, HEAP_BYTES_PER_CHARACTER * text.length);
+      checkHeap(this.#label, HEAP_BYTES_PER_CHARACTER * text.length);
       // Parsing again only when the cell can have closed keeps the time linear.
       const mayClose = text.replaceAll(`${this.#settings.escape}"`, "").includes('"');
       if (mayClose) this.#parse(this.#open.text, open.line, rows);

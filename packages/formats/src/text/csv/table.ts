@@ -1,8 +1,7 @@
-import { allocate, along, copyInto, copyView, type View } from "@ndkit/engine";
+import { allocate, along, checkHeap, copyInto, copyView, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import { type DType, DTypeError, describe, isInexact, PrecisionError, promoteTypes } from "@ndkit/primitives";
 import { span } from "@ndkit/shape";
-import { checkHeapRoom } from "../../room.ts";
 import { itemsOf } from "../number-list.ts";
 import type { Column } from "./columns.ts";
 import { type ColumnKey, checkKeys, columnFinder } from "./keys.ts";
@@ -89,7 +88,7 @@ export class Table {
 
   #matrix(op: string, positions: readonly number[]): View {
     const dtype = this.#commonDType(op, positions);
-    if (dtype === "string") checkHeapRoom(op, 8 * this.rowCount * positions.length);
+    if (dtype === "string") checkHeap(op, 8 * this.rowCount * positions.length);
     const matrix = allocate(dtype, [this.rowCount, positions.length]);
     // Neighbours in a block are copied together.
     for (let start = 0, end = 1; start < positions.length; start = end++) {

@@ -1,7 +1,6 @@
 // Counts the kinds of cell in each column, which decide its dtype.
 import { allocate, type View } from "@ndkit/engine";
 import { describe } from "@ndkit/primitives";
-import { checkRoom } from "../../room.ts";
 import { placeOf } from "../lines.ts";
 import type { CsvFile } from "./file.ts";
 import { type CellKind, MISSING_WORDS } from "./notation.ts";
@@ -37,7 +36,6 @@ export class Tally {
   /** Gives the cells' values as a float64 matrix, with NaN where they have none. */
   add(rows: readonly Row[]): View {
     const [{ notation }, positions] = [this.#file, this.#positions];
-    checkRoom(this.#file.label, 8 * rows.length * positions.length);
     const matrix = allocate("float64", [rows.length, positions.length]);
     const items = matrix.storage.write("float64");
     let at = 0;

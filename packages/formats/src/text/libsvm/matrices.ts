@@ -1,10 +1,9 @@
 // Reads a LibSVM file as a run of small dense matrices, for those who never hold all of it.
-import { allocate, type View } from "@ndkit/engine";
+import { allocate, checkCanAllocate, type View } from "@ndkit/engine";
 import { ArgumentError } from "@ndkit/primitives";
 import type { ReadContext } from "../../bytes/read-options.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
-import { checkRoom } from "../../room.ts";
 import { IndexBase } from "./base.ts";
 import {
   checkClasses,
@@ -91,7 +90,7 @@ export async function* readLibsvmMatrices(
   for await (const block of readRecords(reader, form)) {
     for (let start = 0; start < block.length; start += step) {
       const lines = block.slice(start, start + step);
-      checkRoom(reader.label, 8 * lines.length * (features + labelWidth));
+      checkCanAllocate(reader.label, 8 * lines.length * (features + labelWidth));
       const [data, label] = [
         allocate(dtype, [lines.length, features]),
         allocate(dtype, [lines.length, labelWidth]),

@@ -1,4 +1,4 @@
-import { allocate, type View } from "@ndkit/engine";
+import { allocate, checkCanAllocate, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import {
   ArgumentError,
@@ -12,7 +12,6 @@ import {
 import { checkReadOptions, type ReadOptions, readOptionNames } from "../../bytes/read-options.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
 import { FormatError } from "../../errors.ts";
-import { checkRoom } from "../../room.ts";
 import { checkEncoding } from "../lines.ts";
 import { NumberList } from "../number-list.ts";
 import { IndexBase } from "./base.ts";
@@ -92,7 +91,7 @@ class SparseRows {
           `pass ${widthOption} if that is meant, or read batches with LibSVMIter`,
       );
     }
-    checkRoom(`${this.#label}, as a dense [${rows}, ${width}]`, bytes);
+    checkCanAllocate(`${this.#label}, as a dense [${rows}, ${width}]`, bytes);
     const dense = allocate(dtype, [rows, width]);
     const items = dense.storage.write(dtype).fill(0);
     const [ends, indices, values] = [this.#ends, this.#indices, this.#values].map(

@@ -13,7 +13,7 @@ import {
 import { formatShape, ShapeError } from "@ndkit/shape";
 import type { Chunks } from "../../bytes/streams.ts";
 import { collectChunks, type Target, type WriteOptions, writeChunks } from "../../bytes/targets.ts";
-import { type Items, itemsOf } from "../number-list.ts";
+import { itemsOf } from "../number-list.ts";
 import { formatNumber } from "../numbers.ts";
 import { checkRowLength, encodeLines, snapshot } from "../output.ts";
 
@@ -31,7 +31,7 @@ export interface LibsvmInput {
   readonly zeroBased?: boolean;
 }
 
-function classList(op: string, labels: Items, row: number, count: number): string {
+function classList(op: string, labels: ArrayLike<number | bigint>, row: number, count: number): string {
   const classes: number[] = [];
   for (let i = 0; i < count; i++) {
     const value = Number(labels[row * count + i]);
