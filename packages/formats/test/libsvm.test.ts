@@ -80,7 +80,7 @@ test.each([
   ["1 4:1 1:1\n", { numFeatures: 3 }, "column 3: index 4 is past"],
   ["1:0.5 2:2\n2:7 3:1\n", {}, "pass hasLabels"],
   ["1:0.5 2:2 3:1\n1:7 2:1 3:4\n", {}, "pass hasLabels"],
-  ["1:-0.5 3:2\n2:7 3:1\n", {}, "pass hasLabels"],
+  ["1:0.50 3:2\n2:7 3:1\n", {}, "pass hasLabels"],
   ["1 1:1e999\n", {}, "expected index:value"],
   ["1 1:\n", {}, "expected index:value"],
   ["1 -1:1\n", {}, "expected index:value"],

@@ -1,5 +1,6 @@
 // The first row is a header if it could not be a row of data. If it could be either, the caller has to say.
-import type { Notation } from "./notation.ts";
+import { parseNumber } from "../numbers.ts";
+import { MISSING_WORDS, type Notation } from "./notation.ts";
 import type { Row } from "./split.ts";
 
 /** "text" is for words over words, which are a header by convention alone. */
@@ -15,6 +16,7 @@ const FORM = /(?<=^\d+)[-/.:](?=\d)|@|:\/\/|\.\w{2,4}$|[.!]$/;
 const SLIP = /^(?:[+-]?[.,]?\d[\d.,]*\D?|-+)$/;
 
 const isWhole = (cell: string) => /^-?\d+$/.test(cell);
+const isByte = (value: number) => value >= 0 && value <= 255;
 const isYear = (value: number) => value >= 1800 && value <= 2100;
 
 /** Whether at least `share` of what is in a column is numbers, or true and false. */
@@ -31,32 +33,45 @@ function isQuotedNeedlessly({ cells, quoted }: Row): boolean {
   );
 }
 
-/** For a row of whole numbers from `start` on. A series may be names: pandas' 0, 1, 2, or years. */
+/** For a row of 0, 1, 2, as pandas names the columns of an array. */
+function judgePositions(count: number, below: readonly Row[], notation: Notation): Verdict {
+  const cells = below.flatMap((row) => row.cells.slice(0, count));
+  // `arange` counts on from row to row.
+  if (cells.every((cell, i) => cell === `${count + i}`)) return "data";
+  const other = cells.findIndex((cell) => !isWhole(cell));
+  // Half of all files of labels begin with 0.
+  if (count === 1 && cells.some(isWhole)) return "data";
+  // An image of bytes cannot count past 255.
+  if (other < 0) return !isByte(count - 1) && cells.map(Number).every(isByte) ? "names" : "unclear";
+  // In a column with fractions, pandas writes 3 as 3.0.
+  if (other >= count && parseNumber(cells[other]) !== undefined) return "data";
+  const isUnlike = (cell: string) => notation.kindOf(cell) === "text" || (count > 2 && /\d[.,]0$/.test(cell));
+  const isOverOthers = (cell: string, i: number) =>
+    isUnlike(cell) && !below.some((row) => isWhole(row.cells[i % count]));
+  return count >= MANY_POSITIONS || cells.some(isOverOthers) ? "names" : "unclear";
+}
+
+/** For a row of whole numbers from `start` on. A series may be names: 0, 1, 2, or years. */
 function judgeSeries({ cells }: Row, start: number, below: readonly Row[], notation: Notation): Verdict {
   const [values, ...rows] = [cells, ...below.map((row) => row.cells)].map((row) =>
     row.slice(start).map(Number),
   );
-  const [count, step] = [values.length, values[1] - values[0]];
-  const isEven = step !== 0 && values.every((value, i) => i === 0 || value - values[i - 1] === step);
+  const count = values.length;
   const isOverWhole = below.some((row) => row.cells.slice(start).some(isWhole));
   const isIndexed = start === 1 && cells[0] === "";
-  if (values[0] === 0 && isEven && (count === 1 || step === 1)) {
-    if (isIndexed)
-      return count > 1 || (rows.length > 1 && below.every((row, i) => row.cells[0] === `${i}`))
-        ? "names"
-        : "unclear";
-    // Half of all files of labels begin with 0, and `arange` counts on from row to row.
-    const countsOn = rows.every((row, r) => row.every((value, i) => value === (r + 1) * count + i));
-    if (isOverWhole && (count === 1 || (start === 0 && countsOn))) return "data";
-    // They cannot be data over text, nor from a program that writes 5.0 and would have written 1.0.
-    const isUnlike = (cell = "") => notation.kindOf(cell) === "text" || (count > 2 && /\d[.,]0$/.test(cell));
-    const isOverOthers = values.some(
-      (i) => below.some((row) => isUnlike(row.cells[i])) && !below.some((row) => isWhole(row.cells[i])),
-    );
-    return count >= MANY_POSITIONS || (start === 0 && isOverOthers) ? "names" : "unclear";
+  if (values.every((_, i) => cells[start + i] === `${i}`)) {
+    if (start === 0) return judgePositions(count, below, notation);
+    const isCounted = rows.length > 1 && below.every((row, i) => row.cells[0] === `${i}`);
+    if (isIndexed) return count > 1 || isCounted ? "names" : "unclear";
+    if (count > 1 || !isOverWhole) return count >= MANY_POSITIONS ? "names" : "unclear";
   }
-  const isYears = values.every(isYear) && 2 * rows.filter((row) => row.every(isYear)).length < rows.length;
-  if (isYears && start > 0 && isEven && (count > 2 || Math.abs(step) === 1)) return "names";
+  const steps = values.slice(1).map((value, i) => value - values[i]);
+  const isEven = steps.every((step) => step !== 0 && step === steps[0]);
+  const isYears =
+    values.every(isYear) &&
+    steps.every((step) => step * steps[0] > 0) &&
+    2 * rows.filter((row) => row.every(isYear)).length < rows.length;
+  if (isYears && start > 0 && isEven && (count > 2 || Math.abs(steps[0]) === 1)) return "names";
   const mayBeNames = isYears
     ? count > 1 || !isOverWhole
     : isEven && count > 2 && rows.length > 2 && !isOverWhole;
@@ -70,7 +85,8 @@ export function judgeHeader(row: Row, rows: readonly Row[], notation: Notation):
   const columnOf = (i: number) => below.map((other) => other.cells[i]).filter(Boolean);
   const texts = [...cells.keys()].filter((i) => notation.kindOf(cells[i]) === "text");
   const values = cells.filter((cell) => notation.kindOf(cell) !== "missing").length - texts.length;
-  const misfits = texts.filter((i) => holdsValues(below, i, notation, values > 0 ? 1 : 0.5));
+  const isAllNan = (i: number) => below.length > 0 && below.every((other) => other.cells[i] === "nan");
+  const misfits = texts.filter((i) => isAllNan(i) || holdsValues(below, i, notation, values > 0 ? 1 : 0.5));
   const words = misfits.filter((i) =>
     values === 0 && misfits.length > 1 ? /[^-]/.test(cells[i]) : !SLIP.test(cells[i]),
   );
@@ -84,15 +100,17 @@ export function judgeHeader(row: Row, rows: readonly Row[], notation: Notation):
   if (words.length === 0 && (misfits.length > 0 || texts.some(hasFormOfColumn))) return "data";
   if (values > 0) {
     const start = cells.findLastIndex((cell) => !isWhole(cell)) + 1;
-    const verdict =
-      cells.length - start === values && below.length > 0 ? judgeSeries(row, start, below, notation) : "data";
+    const isSeries = below.length > 0 && cells.slice(0, start).filter(Boolean).length === texts.length;
+    const verdict = isSeries ? judgeSeries(row, start, below, notation) : "data";
     if (words.length === 0) return verdict;
     return verdict !== "data" && values > 1 ? "names" : "unclear";
   }
 
-  if (texts.length === 0 || cells.some((cell, i) => cell && holdsValues(below, i, notation))) return "data";
+  const isQuoted = row.quoted === cells.length && cells.some(Boolean);
+  if (isQuoted && below.some((other) => other.quoted < cells.length)) return "text";
+  if (texts.length === 0 || cells.some((cell, i) => cell && holdsValues(below, i, notation)))
+    return cells.some((cell) => MISSING_WORDS.includes(cell)) ? "unclear" : "data";
   if (cells[0] === "" && !cells.includes("", 1) && hasIndex(below)) return "text";
-  if (row.quoted === cells.length && below.some((other) => other.quoted < cells.length)) return "text";
   // A row of data may have a gap, or a category or an id that comes again below. A header seldom does.
   const shapeOf = (cell: string) => cell.replace(/\d+/g, "0");
   const isDoubtful = (cell: string, i: number) =>

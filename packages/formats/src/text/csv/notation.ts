@@ -25,11 +25,11 @@ export interface Reading {
 
 /** As pandas, R, Excel, SQL, Stata and the UCI repository write it. */
 const MISSING = [
-  ...["", "NA", "N/A", "n/a", "<NA>", "NaT", "null", "NULL", "\\N", "None", "?", "."],
+  ...["", "NA", "N/A", "n/a", "<NA>", "null", "NULL", "\\N", "None", "?", "."],
   ...["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#NULL!"],
 ];
-/** Missing among numbers, but also words that a column of text may hold throughout. "Na" is sodium. */
-export const MISSING_WORDS = ["none", "NONE", "Null", "na", "N/a"];
+/** Missing among numbers, but also words that may name a column, or fill one of text. "Na" is sodium. */
+export const MISSING_WORDS = ["none", "NONE", "Null", "na", "N/a", "NaT"];
 
 const GROUPED = {
   ".": /^[+-]?[1-9]\d{0,2}([, '’\u00a0\u202f])\d{3}(?:\1\d{3}){0,99}(?:\.\d*)?$/,
@@ -100,8 +100,9 @@ export class Notation {
     this.#isMixed = votes["."] > 0 && votes[","] > 0;
 
     // Commas separate cells where the point is the decimal mark, and semicolons where it is not. Otherwise the
-    // sign of grouping is a bare 980 in a column with 2.354.
-    const hasBare = rows.some((cells) => cells.some((cell, i) => dotted.has(i) && /^-?\d{1,3}$/.test(cell)));
+    // sign of grouping is a bare 980 in a column with 2.354, and no bare 2354.
+    const has = (i: number, form: RegExp) => rows.some((cells) => form.test(cells[i]));
+    const hasBare = [...dotted].some((i) => has(i, /^-?\d{1,3}$/) && !has(i, /^-?\d{4,}$/));
     const isCommaSeparated = delimiter === "," && rows.some((cells) => cells.length > 1);
     this.#pointMayGroup = !isCommaSeparated && (delimiter === ";" || dotted.size === 0 || hasBare);
   }

@@ -25,7 +25,7 @@ export class LabelEvidence {
     this.#first ??= { line, label, lastIndex: indices.at(-1) ?? -1 };
     const { lastIndex } = this.#first;
     const isInOrder = indices.every((index, i) => index <= lastIndex && (i === 0 || index > indices[i - 1]));
-    this.#isAsWritten &&= isInOrder && weight >= 0 && !/\.(?:\d*0)?(?: |$)|:\.|\s\s|\t|\s$/.test(line.text);
+    this.#isAsWritten &&= isInOrder && !/\.(?:\d*0)?(?: |$)|:\.|\s\s|\t|\s$/.test(line.text);
     this.#mayBeDense &&= label === this.#first.label && label < indices[0];
     this.#rows++;
   }
