@@ -370,3 +370,9 @@ test("load says which function reads text", async () => {
   await rejects(load(Buffer.from("a;b\n1;2\n")), "FormatError", "readCsv");
   await rejects(load(Buffer.from("+1 1:0.5 2:1\n")), "FormatError", "readLibsvm");
 });
+
+test("a long column of text keeps every cell, whether few or many differ", async () => {
+  const [few, many] = [7, 6000].map((count) => Array.from({ length: 9000 }, (_, i) => `w${i % count}`));
+  const text = `few,many\n${few.map((cell, i) => `${cell},${many[i]}\n`).join("")}`;
+  expect(await cellsOf(text)).toEqual({ few, many });
+});

@@ -31,7 +31,8 @@ export function safeMagnitude(dtype: NumericDType): number {
  */
 export function ordinaryNumber(text: string, mark = POINT): number {
   const { length } = text;
-  const start = length > 1 && text.charCodeAt(0) === MINUS ? 1 : 0;
+  // Signs come at random, so a branch on them would be mispredicted.
+  const start = length > 1 ? Number(text.charCodeAt(0) === MINUS) : 0;
   let digits = 0;
   let markAt = -1;
   let at = start;
@@ -44,7 +45,7 @@ export function ordinaryNumber(text: string, mark = POINT): number {
   const wholeDigits = (markAt < 0 ? at : markAt) - start;
   if (wholeDigits === 0 || (wholeDigits > 1 && text.charCodeAt(start) === ZERO)) return Number.NaN;
   if (at === length && length - start <= 15) {
-    return (start ? -digits : digits) / POWERS_OF_TEN[markAt < 0 ? 0 : length - 1 - markAt];
+    return ((1 - 2 * start) * digits) / POWERS_OF_TEN[markAt < 0 ? 0 : length - 1 - markAt];
   }
   if (markAt < 0) return Number.NaN;
   const value = Number(mark === POINT ? text : text.replace(",", "."));

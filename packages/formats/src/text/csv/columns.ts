@@ -12,6 +12,9 @@ import { Tally } from "./tally.ts";
 
 /** As many as an array of text may have. */
 const MAX_TEXTS = 2 ** 25;
+/** A short column is not worth a table of its distinct cells, nor is one with this many. */
+const SHARING_FROM_ROW = 1000;
+const MAX_DISTINCT = 4096;
 
 export interface Column {
   /** A row-major matrix, and the column's place in it. */
@@ -29,6 +32,7 @@ class TextColumn {
   readonly cells: string[] = [];
   readonly #file: CsvFile;
   readonly #position: number;
+  #distinct: Map<string, string> | undefined;
 
   constructor(file: CsvFile, position: number) {
     this.#file = file;
@@ -43,7 +47,16 @@ class TextColumn {
       );
     }
     const cells = rows.map((row) => row.cells[this.#position]);
-    for (const cell of isSparse ? structuredClone(cells) : cells) this.cells.push(cell);
+    for (const cell of isSparse ? structuredClone(cells) : cells) this.cells.push(this.#shared(cell));
+  }
+
+  /** One string for equal cells, since the collector's work on those that are kept is most of their cost. */
+  #shared(cell: string): string {
+    if (this.cells.length === SHARING_FROM_ROW) this.#distinct = new Map();
+    const known = this.#distinct?.get(cell);
+    if (known !== undefined) return known;
+    if (this.#distinct?.set(cell, cell).size === MAX_DISTINCT) this.#distinct = undefined;
+    return cell;
   }
 
   asText(): View {
