@@ -2,18 +2,23 @@
 
 export const encode = (parts) => Float64Array.from(Object.values(parts).flat(2));
 
-/** A program's numbers, after the byte offsets with which its parts `a`, `b` and `c` begin. */
+/** The parts `a`, `b` and `c` are an operand each, and `b` may be a list of them. */
+const operandsOf = ({ a, b, c }) => [a, ...(Array.isArray(b[0]) ? b : [b]), c];
+
+/** A program's numbers, after the byte offsets with which its operands begin. */
 export function encodeProgram(parts) {
-  const { a, b, c } = parts;
-  const offsets = [a, b, c].map(([offset = 0]) => offset);
-  return encode({ offsets, ...parts, a: a.slice(1), b: b.slice(1), c: c.slice(1) });
+  const operands = operandsOf(parts);
+  const offsets = operands.map(([offset = 0]) => offset);
+  return encode({ offsets, ...parts, a: operands.map((operand) => operand.slice(1)), b: [], c: [] });
 }
 
-/** Prepares what {@link encodeProgram} gave, and returns the job that runs it. */
-export const prepare = (addon, numbers) =>
-  Float64Array.of(addon.prepareProgram(numbers.slice(3)), ...numbers.subarray(0, 3));
+/** Prepares what {@link encodeProgram} made of `parts`, and returns the job that runs it. */
+export function prepare(addon, numbers, parts) {
+  const { length } = operandsOf(parts);
+  return Float64Array.of(addon.prepareProgram(numbers.slice(length)), ...numbers.subarray(0, length));
+}
 
-export const programJob = (addon, parts) => prepare(addon, encodeProgram(parts));
+export const programJob = (addon, parts) => prepare(addon, encodeProgram(parts), parts);
 
 /** c = a + b, for float32 lists. */
 export function addJob(addon, length) {
@@ -33,6 +38,31 @@ export function addJob(addon, length) {
     c: [0, 1],
     stepCount: 1,
     steps: [[addon.findKernel("add_float32"), 0, 1, 2]],
+  };
+}
+
+/** Runs a map kernel along lists. Its last inputs are tables of these lengths. */
+export function mapJob(addon, name, itemSizes, length, tableLengths = []) {
+  const slots = [...itemSizes.keys()];
+  const inputs = slots.length - 1;
+  return {
+    ...addJob(addon, length),
+    tile: [Math.min(length, 64)],
+    inputs,
+    tables: tableLengths.length,
+    operands: slots.length,
+    slots: slots.length,
+    itemSizes,
+    b: [...Array(inputs - tableLengths.length - 1).fill(1), ...tableLengths].map((number) => [0, number]),
+    steps: [[addon.findKernel(name), ...slots]],
+  };
+}
+
+/** c = -a, for float32 lists, beside a table `b` of 5 items that the runner has to place. */
+export function tableJob(addon, length) {
+  return {
+    ...mapJob(addon, "negative_float32", [4, 4, 4], length, [5]),
+    steps: [[addon.findKernel("negative_float32"), 0, 2]],
   };
 }
 

@@ -64,6 +64,12 @@ export class BoxCopier {
       }
     } else if (targetStride === 1 && sourceStride === 1) {
       copyRun(target, targetAt * perItem, source, sourceAt * perItem, count * perItem);
+    } else if (targetStride === 1 && sourceStride === 0 && perItem > 1 && count >= SHORT_RUN) {
+      // An item of several words is repeated by doubling what there is of it.
+      const [to, words] = [targetAt * perItem, count * perItem];
+      copyRun(target, to, source, sourceAt * perItem, perItem);
+      for (let done = perItem; done < words; done *= 2)
+        target.copyWithin(to + done, to, to + Math.min(done, words - done));
     } else {
       for (let word = 0; word < perItem; word++) {
         const to = targetAt * perItem + word;

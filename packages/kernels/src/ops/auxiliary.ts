@@ -6,6 +6,7 @@ import { partsOf, type Term } from "../language/term.ts";
 import { select, type Value } from "../language/value.ts";
 import { byWidth, formatOf, fromBits, isBounded, toBits } from "../math/floats.ts";
 import { hasWrapped } from "../math/overflow.ts";
+import { statisticsRows } from "./statistics.ts";
 
 /** A dtype, or the one that the kernel is made for. */
 type Slot = NumericDType | "own";
@@ -66,6 +67,17 @@ export const auxiliaryRows = {
     body: ({ index }, start: Value, step: Value) =>
       select(index.equal(0), start, index.convert(start.type).multiply(step).add(start)),
   },
+  /** The frequency of each item of a spectrum. Those from `firstNegative` on count back from `length`. */
+  frequency: {
+    dtypes: ["float64"],
+    inputs: ["own", "own", "own"],
+    result: "own",
+    isIndexed: true,
+    body({ index }, step: Value, firstNegative: Value, length: Value) {
+      const place = index.convert(step.type);
+      return select(place.less(firstNegative), place, place.subtract(length)).multiply(step);
+    },
+  },
   position: {
     dtypes: ["int32", "int64", "float64"],
     inputs: ["own", "own"],
@@ -92,6 +104,8 @@ export const auxiliaryRows = {
       .not(),
   ),
   isOutOfRange: check(floats, (x) => isOutOfRange(x as Value)),
+
+  ...statisticsRows,
 } as const satisfies Record<string, AuxiliaryRow>;
 
 export type AuxiliaryName = keyof typeof auxiliaryRows;

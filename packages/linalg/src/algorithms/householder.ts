@@ -4,7 +4,8 @@ import { clear, copy, keepLower, multiplyBy, norm, normalize, setIdentity } from
 import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
 import { conjugate, hypot, magnitude, ONE, over, scalar, scaled, ZERO } from "../matrix/scalar.ts";
-import { newMatrix, withTemporaries } from "../matrix/temporaries.ts";
+import { newMatrix, withScratch } from "../matrix/scratch.ts";
+import { reflectInLoops, suitsLoops } from "../matrix/unblocked.ts";
 
 const WIDE_PANEL = 48;
 const NARROW_PANEL = 8;
@@ -50,7 +51,7 @@ export class Reflectors {
    * Turns the `x` in {@link vector} `j` into the reflector whose adjoint takes `x` to `(β, 0, 0, …)`.
    * Returns `β`, which is real.
    */
-  aim(j: number): number {
+  generate(j: number): number {
     const x = this.vector(j);
     const first = x.get(0, 0);
     const tail = x.block(1, 0);
@@ -64,7 +65,7 @@ export class Reflectors {
     // Near the ends of the range, the reciprocal below would lose digits.
     if (length < 1e-290 || length > 1e290) {
       const unit = normalize(x);
-      if (unit !== 1 && Number.isFinite(norm(x))) return unit * this.aim(j);
+      if (unit !== 1 && Number.isFinite(norm(x))) return unit * this.generate(j);
     }
     const beta = first.re < 0 ? length : -length;
     this.weights.set(j, 0, scalar((beta - first.re) / beta, -first.im / beta));
@@ -91,26 +92,40 @@ export class Reflectors {
     return triangle;
   }
 
-  /** Multiplies `target` by all of them at once, or by their adjoint. */
-  #applyTogether(target: Matrix, isAdjoint: boolean): void {
+  /** Multiplies `target`, which stands for the rows from `j` down, by reflector `j` or by its adjoint. */
+  reflect(j: number, target: Matrix, isAdjoint: boolean): void {
     if (target.columns === 0) return;
-    withTemporaries(() => {
-      let amounts = productOf(this.vectors.adjoint, target);
-      if (this.count === 1) {
-        const weight = this.weights.get(0, 0);
-        multiplyBy(amounts, isAdjoint ? conjugate(weight) : weight);
-      } else {
-        const triangle = this.#triangle();
-        amounts = productOf(isAdjoint ? triangle.adjoint : triangle, amounts);
-      }
-      subtractProduct(target, this.vectors, amounts);
+    if (suitsLoops(target)) {
+      reflectInLoops(target, this.vectors, j, this.weights.real(j, 0));
+      return;
+    }
+    withScratch(() => {
+      const v = this.vector(j);
+      const weight = this.weights.get(j, 0);
+      const amounts = productOf(v.adjoint, target);
+      multiplyBy(amounts, isAdjoint ? conjugate(weight) : weight);
+      subtractProduct(target, v, amounts);
+    });
+  }
+
+  /** As {@link reflect}, with up to `width` reflectors from `j` on at once. */
+  #reflectBlock(j: number, width: number, target: Matrix, isAdjoint: boolean): void {
+    if (width === 1 || j + 1 === this.count) {
+      this.reflect(j, target, isAdjoint);
+      return;
+    }
+    withScratch(() => {
+      const block = this.part(j, width);
+      const amounts = productOf(block.vectors.adjoint, target);
+      const triangle = block.#triangle();
+      subtractProduct(target, block.vectors, productOf(isAdjoint ? triangle.adjoint : triangle, amounts));
     });
   }
 
   #applyBackwards(target: Matrix, isIdentity: boolean): void {
     const width = panelWidth(target.columns);
     for (let j = (Math.ceil(this.count / width) - 1) * width; j >= 0; j -= width) {
-      this.part(j, width).#applyTogether(target.block(j, isIdentity ? j : 0), false);
+      this.#reflectBlock(j, width, target.block(j, isIdentity ? j : 0), false);
     }
   }
 
@@ -122,7 +137,7 @@ export class Reflectors {
   /** `target = Qᴴ × target` */
   applyAdjoint(target: Matrix): void {
     const width = panelWidth(target.columns);
-    for (let j = 0; j < this.count; j += width) this.part(j, width).#applyTogether(target.block(j, 0), true);
+    for (let j = 0; j < this.count; j += width) this.#reflectBlock(j, width, target.block(j, 0), true);
   }
 
   /** Writes the first columns of Q, at least one for each reflector. */
@@ -141,7 +156,7 @@ function factorPanels(q: Reflectors, r: Matrix): void {
   const width = panelWidth(q.count);
   for (let j = 0; j < q.count; j += width) {
     const panel = q.part(j, width);
-    if (width === 1) r.setReal(j, j, q.aim(j));
+    if (width === 1) r.setReal(j, j, q.generate(j));
     else factorPanels(panel, r.block(j, j));
     const rest = q.vectors.block(j, j + panel.count);
     if (rest.columns === 0) break;

@@ -4,8 +4,8 @@
 // eigenvalues is left in a 2 × 2 block. So its real eigenvalues are exactly real, and the others exact pairs.
 import { ConvergenceError } from "../errors.ts";
 import { NEGLIGIBLE } from "../matrix/entries.ts";
+import { GivensRotation } from "../matrix/givens.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { Rotation } from "../matrix/rotation.ts";
 import {
   conjugate,
   isSafeSquare,
@@ -26,11 +26,13 @@ const MAX_SWEEPS_PER_ROW = 30;
 /** After each so many sweeps that find nothing, an arbitrary shift breaks any cycle. */
 const STALL = 10;
 
-const rotation = new Rotation();
+const rotation = new GivensRotation();
 
 /** The eigenvalues of the 2 × 2 block at `i`. `offset` is the first less the block's last entry. */
 function blockEigenvalues(h: Matrix, i: number): { first: Scalar; second: Scalar; offset: Scalar } {
-  const [above, below, last] = [h.get(i, i + 1), h.get(i + 1, i), h.get(i + 1, i + 1)];
+  const above = h.get(i, i + 1);
+  const below = h.get(i + 1, i);
+  const last = h.get(i + 1, i + 1);
   const halfGap = scaled(minus(h.get(i, i), last), 0.5);
   const size = magnitude(halfGap) + Math.sqrt(magnitude(above)) * Math.sqrt(magnitude(below));
   const unit = isSafeSquare(size * size) ? 1 : powerOfTwoNear(size);
@@ -62,9 +64,9 @@ export class SchurIteration {
   #rotate(i: number, left: number, bottom: number): void {
     const h = this.#h;
     const basis = this.#basis;
-    rotation.turnRows(h, i, i + 1, left, basis ? h.columns : this.#high + 1);
-    rotation.turnColumns(h, i, i + 1, basis ? 0 : this.#low, bottom + 1);
-    if (basis) rotation.turnColumns(basis, i, i + 1);
+    rotation.rotateRows(h, i, i + 1, left, basis ? h.columns : this.#high + 1);
+    rotation.rotateColumns(h, i, i + 1, basis ? 0 : this.#low, bottom + 1);
+    if (basis) rotation.rotateColumns(basis, i, i + 1);
   }
 
   /** Whether the entry to the left of the diagonal in row `i` can be taken for 0. */
@@ -82,7 +84,9 @@ export class SchurIteration {
   }
 
   #chooseShift(sweeps: number): Scalar {
-    const [h, low, high] = [this.#h, this.#low, this.#high];
+    const h = this.#h;
+    const low = this.#low;
+    const high = this.#high;
     if (sweeps % STALL !== 0) return blockEigenvalues(h, high - 1).second;
     const isAtTop = sweeps % (2 * STALL) === 0;
     const [corner, row] = isAtTop ? [low, low + 1] : [high, high - 1];
@@ -92,7 +96,8 @@ export class SchurIteration {
 
   /** The non-zero start of the first column of `H − shift`, or of its product with `H − conj(shift)`, up to scale. */
   #firstColumn(shift: Scalar): Scalar[] {
-    const [h, i] = [this.#h, this.#low];
+    const h = this.#h;
+    const i = this.#low;
     if (h.isComplex || shift.im === 0) return [minus(h.get(i, i), shift), h.get(i + 1, i)];
     const gap = h.real(i, i) - shift.re;
     const size = Math.abs(gap) + Math.abs(shift.im) + Math.abs(h.real(i + 1, i));
@@ -106,21 +111,24 @@ export class SchurIteration {
 
   /** Makes a bulge at the top of the block, and chases it off the bottom. */
   #sweep(shift: Scalar): void {
-    const [h, low, high] = [this.#h, this.#low, this.#high];
+    const h = this.#h;
+    const low = this.#low;
+    const high = this.#high;
     const start = this.#firstColumn(shift);
     const bulge = start.length - 1;
     if (bulge === 2) {
-      start[1] = scalar(rotation.aim(start[1].re, start[2].re));
+      start[1] = scalar(rotation.generate(start[1].re, start[2].re));
       this.#rotate(low + 1, low, Math.min(low + 3, high));
     }
-    rotation.aimAt(start[0], start[1]);
+    rotation.generateComplex(start[0], start[1]);
     this.#rotate(low, low, Math.min(low + bulge + 1, high));
     for (let column = low; column < high - 1; column++) {
       const lowest = Math.min(column + bulge + 1, high);
       for (let row = lowest; row > column + 1; row--) {
-        rotation.aimAt(h.get(row - 1, column), h.get(row, column));
+        if (h.isComplex) rotation.generateComplex(h.get(row - 1, column), h.get(row, column));
+        else rotation.generate(h.real(row - 1, column), h.real(row, column));
         this.#rotate(row - 1, column, Math.min(lowest + 1, high));
-        h.set(row, column, ZERO);
+        h.setReal(row, column, 0);
       }
     }
   }
@@ -137,7 +145,7 @@ export class SchurIteration {
 
   /** Rotates the first eigenvector of the 2 × 2 block at `i` onto its first axis. */
   #triangulate(i: number, offset: Scalar): void {
-    rotation.aimAt(offset, this.#h.get(i + 1, i));
+    rotation.generateComplex(offset, this.#h.get(i + 1, i));
     this.#rotate(i, i, i + 1);
     this.#h.set(i + 1, i, ZERO);
   }

@@ -4,7 +4,7 @@ import { mapAuxiliary, mapRow, reduce, reducedShape, unlikely, type View } from 
 import { isComplexDType, type NumericDType, realDType } from "@ndkit/primitives";
 
 /** For each vector along `axes`, a power of two near its largest part. Dividing by that is exact. */
-function unitsOf(view: View, axes: readonly number[], dtype: NumericDType): View {
+export function unitsOf(view: View, axes: readonly number[], dtype: NumericDType): View {
   const real = realDType(dtype);
   const sizeOf = (part: View) => mapRow("abs", real, part);
   const sizes = isComplexDType(dtype)
@@ -30,6 +30,11 @@ export function inSafeUnits(
   const totals = measure(view);
   if (view.size === 0 || !unlikely(totals, "isOutOfRange")) return { items: view, totals };
   const units = unitsOf(view, axes, dtype);
-  const items = mapRow("divide", dtype, view, units);
+  const real = realDType(dtype);
+  // A complex quotient would make NaN of the part beside an infinite one.
+  const scaled = (part: "real" | "imag") => mapRow("divide", real, mapRow(part, dtype, view), units);
+  const items = isComplexDType(dtype)
+    ? mapRow("complex", real, scaled("real"), scaled("imag"))
+    : mapRow("divide", dtype, view, units);
   return { items, totals: measure(items), units };
 }
