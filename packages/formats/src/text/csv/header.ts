@@ -1,114 +1,125 @@
-// Judges whether a row holds names, by how it differs from the rows below it.
-import type { Notation } from "./notation.ts";
+// The first row is a header if it could not be a row of data. If it could be either, the caller has to say.
+import { parseNumber } from "../numbers.ts";
+import { MISSING_WORDS, type Notation } from "./notation.ts";
 import type { Row } from "./split.ts";
 
-/**
- * "likely" is for a row of text over columns of text, where nothing can prove it. "unclear" is for 0, 1, 2
- * over fractions, which may as well be data.
- */
-type Verdict = "certain" | "likely" | "unclear" | "data";
+/** "text" is for words over words, which are a header by convention alone. */
+export type Verdict = "names" | "text" | "data" | "unclear";
 
-/** The mark of an e-mail address, a URL, a file's name or a sentence. */
-const KIND_OF_TEXT = /@|:\/\/|\.\w{2,4}$|[.!?]$/;
-/** With fewer columns, a row of 0 and 1 is too common in data. */
-const MIN_POSITIONS = 3;
-const MIN_EVEN_STEPS = 5;
-const isYear = (value: number) => Number.isInteger(value) && value >= 1500 && value <= 2200;
+/** How many of the rows below are looked at. */
+export const JUDGED_ROWS = 100;
+/** So many cells do not count 0, 1, 2 by chance. */
+const MANY_POSITIONS = 10;
+/** The mark of a date, an e-mail address, a URL, a file's name or a sentence. */
+const FORM = /(?<=^\d+)[-/.:](?=\d)|@|:\/\/|\.\w{2,4}$|[.!]$/;
+/** Such as "5x" or "-", which are likelier a mistyped or absent number than a name. */
+const SLIP = /^(?:[+-]?[.,]?\d[\d.,]*\D?|-+)$/;
 
-/** Whether at least half of what is in a column is numbers, or true and false. */
-export function holdsValues(rows: readonly Row[], column: number, notation: Notation): boolean {
-  let [values, texts] = [0, 0];
-  for (const { cells } of rows) {
-    const cell = cells[column] ?? "";
-    const kind = Number.isNaN(notation.quickly(cell)) ? notation.read(cell).kind : "number";
-    if (kind === "text") texts++;
-    else if (kind !== "missing") values++;
-  }
-  return values > 0 && values >= texts;
+const isWhole = (cell: string) => /^-?\d+$/.test(cell);
+const isByte = (value: number) => value >= 0 && value <= 255;
+const isYear = (value: number) => value >= 1800 && value <= 2100;
+
+/** Whether at least `share` of what is in a column is numbers, or true and false. */
+export function holdsValues(rows: readonly Row[], column: number, notation: Notation, share = 0.5): boolean {
+  const kinds = rows
+    .map(({ cells }) => notation.kindOf(cells[column] ?? ""))
+    .filter((kind) => kind !== "missing");
+  return kinds.length > 0 && kinds.filter((kind) => kind !== "text").length >= share * kinds.length;
 }
 
-/** Whether a column is `first`, `first + 1` and so on, as the row names of pandas and R are. */
-export function countsFrom(first: number, rows: readonly Row[]): boolean {
-  return rows.every(({ cells }, i) => cells[0] === String(first + i));
-}
-
-function hasEvenSteps(values: readonly number[]): boolean {
-  const step = values[1] - values[0];
+function isQuotedNeedlessly({ cells, quoted }: Row): boolean {
   return (
-    step > 0 && values.every((value, i) => i === 0 || Math.abs(value - values[i - 1] - step) < step * 1e-6)
+    quoted === cells.length && !cells.includes("", 1) && cells.some((cell) => /^[^\s",;|#<]+$/.test(cell))
   );
 }
 
-/**
- * Whether the same text, but for its digits, comes again below, or most of what is below is of its kind. That
- * is so of a date, a category or an address, but not of a name.
- */
-function recurs(cell: string, column: number, below: readonly Row[]): boolean {
-  const others = below.map(({ cells }) => cells[column] ?? "");
-  const shapeOf = (text: string) => text.replace(/\d+/g, "0");
-  const kindOf = (text: string) => KIND_OF_TEXT.exec(text)?.[0];
-  const [shape, kind] = [shapeOf(cell), kindOf(cell)];
-  if (cell !== "" && others.some((other) => shapeOf(other) === shape)) return true;
-  return kind !== undefined && 2 * others.filter((other) => kindOf(other) === kind).length > others.length;
+/** For a row of 0, 1, 2, as pandas names the columns of an array. */
+function judgePositions(count: number, below: readonly Row[], notation: Notation): Verdict {
+  const cells = below.flatMap((row) => row.cells.slice(0, count));
+  // `arange` counts on from row to row.
+  if (cells.every((cell, i) => cell === `${count + i}`)) return "data";
+  const other = cells.findIndex((cell) => !isWhole(cell));
+  // Half of all files of labels begin with 0.
+  if (count === 1 && cells.some(isWhole)) return "data";
+  // An image of bytes cannot count past 255.
+  if (other < 0) return !isByte(count - 1) && cells.map(Number).every(isByte) ? "names" : "unclear";
+  // In a column with fractions, pandas writes 3 as 3.0.
+  if (other >= count && parseNumber(cells[other]) !== undefined) return "data";
+  const isUnlike = (cell: string) => notation.kindOf(cell) === "text" || (count > 2 && /\d[.,]0$/.test(cell));
+  const isOverOthers = (cell: string, i: number) =>
+    isUnlike(cell) && !below.some((row) => isWhole(row.cells[i % count]));
+  return count >= MANY_POSITIONS || cells.some(isOverOthers) ? "names" : "unclear";
 }
 
-function isQuotedThroughout({ cells, quoted }: Row): boolean {
-  const marks = quoted?.replaceAll('""', "").match(/"/g)?.length ?? 0;
-  return marks >= 2 * cells.filter((cell) => /[^"]/.test(cell)).length && marks > 0;
+/** For a row of whole numbers from `start` on. A series may be names: 0, 1, 2, or years. */
+function judgeSeries({ cells }: Row, start: number, below: readonly Row[], notation: Notation): Verdict {
+  const [values, ...rows] = [cells, ...below.map((row) => row.cells)].map((row) =>
+    row.slice(start).map(Number),
+  );
+  const count = values.length;
+  const isOverWhole = below.some((row) => row.cells.slice(start).some(isWhole));
+  const isIndexed = start === 1 && cells[0] === "";
+  if (values.every((_, i) => cells[start + i] === `${i}`)) {
+    if (start === 0) return judgePositions(count, below, notation);
+    const isCounted = rows.length > 1 && below.every((row, i) => row.cells[0] === `${i}`);
+    if (isIndexed) return count > 1 || isCounted ? "names" : "unclear";
+    if (count > 1 || !isOverWhole) return count >= MANY_POSITIONS ? "names" : "unclear";
+  }
+  const steps = values.slice(1).map((value, i) => value - values[i]);
+  const isEven = steps.every((step) => step !== 0 && step === steps[0]);
+  const isYears =
+    values.every(isYear) &&
+    steps.every((step) => step * steps[0] > 0) &&
+    2 * rows.filter((row) => row.every(isYear)).length < rows.length;
+  if (isYears && start > 0 && isEven && (count > 2 || Math.abs(steps[0]) === 1)) return "names";
+  const mayBeNames = isYears
+    ? count > 1 || !isOverWhole
+    : isEven && count > 2 && rows.length > 2 && !isOverWhole;
+  return mayBeNames || (isIndexed && below[0].cells[0] === "0") ? "unclear" : "data";
 }
 
-/** Whether every cell is quoted, though at least one could do without. */
-function isQuotedNeedlessly(row: Row): boolean {
-  return isQuotedThroughout(row) && row.cells.some((cell) => /^[^\s",;|#<]+$/.test(cell));
-}
-
-/** For a row that is just 0, 1, 2 and so on, as pandas names the columns of an array. */
-function judgePositions(row: Row, below: readonly Row[], notation: Notation): Verdict {
-  const columns = row.cells.map((_, i) => below.map(({ cells }) => cells[i] ?? "").filter(Boolean));
-  const isText = (cell: string) => notation.read(cell).kind === "text";
-  if (columns.some((cells) => cells.length > 0 && cells.every(isText))) return "certain";
-  const isWhole = (cell: string) => /^-?\d+$/.test(cell);
-  const fractions = columns.filter((cells) => cells.length > 0 && !cells.some(isWhole));
-  if (columns.length < MIN_POSITIONS || 2 * fractions.length < columns.length) return "data";
-  // A program that writes 5.0 would have written 1.0 too.
-  return fractions.flat().some((cell) => /[.,]0$/.test(cell)) ? "certain" : "unclear";
-}
-
-export function judgeHeader(row: Row, below: readonly Row[], notation: Notation): Verdict {
+export function judgeHeader(row: Row, rows: readonly Row[], notation: Notation): Verdict {
   const { cells } = row;
-  const columns = [...cells.keys()];
-  // A dash is a common way to show a gap, and no name.
-  const kinds = cells.map((cell) => (/^-+$/.test(cell) ? "missing" : notation.read(cell).kind));
-  const texts = columns.filter((i) => kinds[i] === "text");
-  const values = columns.filter((i) => kinds[i] !== "text" && kinds[i] !== "missing");
-  const isTyped = columns.map((i) => holdsValues(below, i, notation));
-  const misfits = texts.filter((i) => isTyped[i]);
-  // One that begins as a number does, such as "5x", may as well be a slip.
-  const words = misfits.filter((i) => !/^[+-]?[.,]?\d/.test(cells[i]));
+  const below = rows.slice(0, JUDGED_ROWS);
+  if (isQuotedNeedlessly(row) && !below.some(isQuotedNeedlessly)) return "names";
+  const columnOf = (i: number) => below.map((other) => other.cells[i]).filter(Boolean);
+  const texts = [...cells.keys()].filter((i) => notation.kindOf(cells[i]) === "text");
+  const values = cells.filter((cell) => notation.kindOf(cell) !== "missing").length - texts.length;
+  const isAllNan = (i: number) => below.length > 0 && below.every((other) => other.cells[i] === "nan");
+  const misfits = texts.filter((i) => isAllNan(i) || holdsValues(below, i, notation, values > 0 ? 1 : 0.5));
+  const words = misfits.filter((i) =>
+    values === 0 && misfits.length > 1 ? /[^-]/.test(cells[i]) : !SLIP.test(cells[i]),
+  );
+  if (words.length > values) return "names";
 
-  if (values.length === 0 && (words.length > 0 || texts.length > 1) && misfits.length > 0) return "certain";
-  if (words.length > values.length) return "certain";
-  const quotesNeedlessly = columns.some((i) => isTyped[i] && /^[^,\s]+$/.test(cells[i]));
-  if (quotesNeedlessly && isQuotedThroughout(row) && !below.some(isQuotedThroughout)) return "certain";
-  const isOverText = below.length > 0 && !isTyped.includes(true);
-  if (isOverText && isQuotedNeedlessly(row) && !below.some(isQuotedNeedlessly)) return "certain";
-  if (cells.every((cell, i) => cell === String(i))) return judgePositions(row, below, notation);
-
-  const areTextsNames = () => !texts.some((i) => recurs(cells[i], i, below));
-  if (values.length === 0) {
-    if (misfits.length > 0 || texts.length === 0) return "data";
-    const hasGapOverValues = columns.some((i) => i > 0 && isTyped[i]);
-    return !hasGapOverValues && areTextsNames() ? "likely" : "data";
+  const hasFormOfColumn = (i: number) => {
+    const [form, ...others] = [cells[i], ...columnOf(i)].map((cell) => FORM.exec(cell)?.[0]);
+    if (others.length === 0) return form && /^\d/.test(cells[i]);
+    return form && 2 * others.filter((other) => other === form).length > others.length;
+  };
+  if (words.length === 0 && (misfits.length > 0 || texts.some(hasFormOfColumn))) return "data";
+  if (values > 0) {
+    const start = cells.findLastIndex((cell) => !isWhole(cell)) + 1;
+    const isSeries = below.length > 0 && cells.slice(0, start).filter(Boolean).length === texts.length;
+    const verdict = isSeries ? judgeSeries(row, start, below, notation) : "data";
+    if (words.length === 0) return verdict;
+    return verdict !== "data" && values > 1 ? "names" : "unclear";
   }
 
-  // Names may be numbers: the 0, 1, 2 of pandas, years, or wavelengths.
-  const numbersOf = (other: Row) => values.map((i) => notation.read(other.cells[i] ?? "").value);
-  const numbers = numbersOf(row);
-  const isPositions = numbers.every((value, i) => value === i);
-  if (isPositions && cells[0] === "" && below.length > 1 && countsFrom(0, below)) return "certain";
-  if (texts.length === 0 || numbers.length < 2 || below.length === 0 || !areTextsNames()) return "data";
-  if (isPositions && words.length > 0) return "certain";
-  const isSeries = (series: number[]) =>
-    series.every(isYear) || (series.length >= MIN_EVEN_STEPS && hasEvenSteps(series));
-  return isSeries(numbers) && !below.some((other) => isSeries(numbersOf(other))) ? "certain" : "data";
+  const isQuoted = row.quoted === cells.length && cells.some(Boolean);
+  if (isQuoted && below.some((other) => other.quoted < cells.length)) return "text";
+  if (texts.length === 0 || cells.some((cell, i) => cell && holdsValues(below, i, notation)))
+    return cells.some((cell) => MISSING_WORDS.includes(cell)) ? "unclear" : "data";
+  if (cells[0] === "" && !cells.includes("", 1) && hasIndex(below)) return "text";
+  // A row of data may have a gap, or a category or an id that comes again below. A header seldom does.
+  const shapeOf = (cell: string) => cell.replace(/\d+/g, "0");
+  const isDoubtful = (cell: string, i: number) =>
+    columnOf(i).some((other) => !cell || shapeOf(other) === shapeOf(cell));
+  return cells.some(isDoubtful) ? "unclear" : "text";
+}
+
+/** Whether the first column could be row labels, as pandas and R write them: all different, and no fractions. */
+export function hasIndex(rows: readonly Row[]): boolean {
+  const labels = rows.map(({ cells }) => cells[0]).filter((label) => !/^(?:-?\d*[.,]\d+)?$/.test(label));
+  return new Set(labels).size === rows.length;
 }

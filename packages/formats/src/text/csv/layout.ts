@@ -1,11 +1,12 @@
 // Finds the table among a file's first rows: what stands above it, its header, and how wide it is.
+import { describe } from "@ndkit/primitives";
 import { FormatError } from "../../errors.ts";
 import { placeOf } from "../lines.ts";
-import { usualWidth } from "./delimiter.ts";
-import { countsFrom, holdsValues, judgeHeader } from "./header.ts";
-import type { Notation } from "./notation.ts";
+import { COMMENT_MARK, commentRemover, hasHash, isMarked } from "./comments.ts";
+import { hasIndex, holdsValues, JUDGED_ROWS, judgeHeader } from "./header.ts";
+import { isNumberInAnyNotation, type Notation } from "./notation.ts";
 import type { CsvSettings } from "./settings.ts";
-import type { Row } from "./split.ts";
+import { type Row, usualWidth } from "./split.ts";
 
 export interface Layout {
   /** The titles and comments above the table, as lines. */
@@ -14,7 +15,8 @@ export interface Layout {
   readonly width: number;
   /** Rows that begin on an earlier line are not data. */
   readonly firstLine: number;
-  isComment(row: Row): boolean;
+  /** The row without its comment, or undefined if it is nothing else. */
+  uncomment(row: Row): Row | undefined;
 }
 
 interface Context {
@@ -24,135 +26,113 @@ interface Context {
   readonly settings: CsvSettings;
 }
 
-/** Rows that are judged against those below, as far as there are that many. */
-const JUDGED_ROWS = 100;
-/** As `numpy.savetxt` puts before a header. "# of rooms" is a name as it stands. */
-const HEADER_MARK = /^#+ +(?!of )/;
-
-const filledWidth = ({ cells }: Row) => cells.findLastIndex((cell) => cell !== "") + 1;
+const filledWidth = ({ cells }: Row) => cells.findLastIndex(Boolean) + 1;
 const widest = (rows: readonly Row[]) => rows.reduce((most, row) => Math.max(most, filledWidth(row)), 0);
 
-/** "#" also begins colours, ranks and names, so a row that could be data is never taken for a comment. */
-function commentTest(
-  sample: readonly Row[],
-  { delimiter, notation, settings }: Context,
-): (row: Row) => boolean {
-  if (settings.comment !== undefined) return () => false;
-  const unmarked = sample.filter(({ cells }) => !cells[0].startsWith("#"));
-  if (unmarked.length === 0) return () => false;
-  const width = usualWidth(unmarked);
-  const beginsWithValues = holdsValues(unmarked.slice(-JUDGED_ROWS), 0, notation);
-  return ({ cells, quoted }) => {
-    const [first] = cells;
-    if (!first.startsWith("#") || quoted?.startsWith('"')) return false;
-    const isMarked = /^#[#\s]/.test(first) || (first === "#" && (delimiter === " " || cells.length === 1));
-    return isMarked ? beginsWithValues || cells.length !== width : cells.length === 1 && width > 1;
-  };
-}
+/** Whether a row is nothing but delimiters. */
+export const isEmpty = (row: Row) => row.quoted === 0 && !row.cells.some(Boolean);
 
-function countTitles(rows: readonly Row[], { label, delimiter, notation, settings }: Context): number {
-  const width = usualWidth(rows);
+/** Titles are lines of text that do not fill the table's width, and that cannot be its first rows. */
+function countTitles(rows: readonly Row[], { notation, settings }: Context): number {
+  const width = settings.pad ? widest(rows) : usualWidth(rows);
   const used = widest(rows.filter(({ cells }) => cells.length === width));
-  if (used < 2) return 0;
-  const beginsWithText = ({ cells }: Row) =>
-    notation.read(cells.find((cell) => cell !== "") ?? "").kind === "text";
-  const isLone = ({ cells }: Row) => cells.filter((cell) => cell !== "").length === 1;
+  const isFull = (row: Row) => filledWidth(row) === used && !row.cells.slice(1, used).includes("");
+  const isText = (cell = "") => notation.kindOf(cell) === "text";
+  const isNote = ({ cells }: Row) =>
+    cells.length === width ? cells.filter(Boolean).every(isText) : isText(cells.find(Boolean));
+  const count = rows.findIndex((row) => isFull(row) || !isNote(row));
+  if (count <= 0 || width < 2) return 0;
+  const [titles, table] = [rows.slice(0, count), rows.slice(count, count + JUDGED_ROWS)];
+  const isApart = table[0].line > titles[count - 1].line + 1;
+  const isLone = ({ cells }: Row) => cells.filter(Boolean).length === 1;
 
-  // Above a header, anything that leaves part of the table's width empty is a title or a note.
-  const isUsed = Array.from({ length: used }, (_, i) =>
-    rows.some(({ cells }) => cells.length === width && cells[i]),
-  );
-  const isFull = (row: Row) =>
-    filledWidth(row) === used &&
-    !isLone(row) &&
-    isUsed.every((is, i) => i === 0 || !is || row.cells[i] !== "");
-  const full = rows.findIndex(isFull);
-  if (full > 0 && settings.header !== false && rows.slice(0, full).every(beginsWithText)) {
-    const verdict = judgeHeader(rows[full], rows.slice(full + 1, full + 1 + JUDGED_ROWS), notation);
-    const isPlausible = verdict === "likely" && full < rows.length - 1 && rows.slice(0, full).every(isLone);
-    if (verdict === "certain" || isPlausible) return full;
-  }
-
-  // Above data, only a line with no delimiter is, or one whose only cell is a word over a column of numbers.
-  const isOverValues = settings.header !== true && holdsValues(rows.slice(-JUDGED_ROWS), 0, notation);
-  const isPaddedTitle = (row: Row) => isOverValues && filledWidth(row) === 1 && /^\p{L}/u.test(row.cells[0]);
-  const count = rows.findIndex(
-    (row) => !beginsWithText(row) || (row.cells.length > 1 && !isPaddedTitle(row)),
-  );
-  if (count <= 0 || rows[count].cells.length === 1) return 0;
-  const mayBeDecimal = ({ cells, quoted }: Row) => !quoted && /^[+-]?\d+(?:,\d+)?$/.test(cells.join(","));
+  const verdict = settings.header === false ? "data" : judgeHeader(table[0], table.slice(1), notation);
+  if (verdict === "names" && titles.every((row) => isLone(row) || row.cells.length !== width)) return count;
   if (
-    delimiter === "," &&
-    !settings.delimiter &&
-    !settings.decimal &&
-    rows.slice(count).every(mayBeDecimal)
-  ) {
-    throw new FormatError(
-      `${placeOf(label, rows[count].line)}: "${rows[count].cells}" may be one number under a header, or two under ` +
-        'a title; pass decimal: "," or delimiter: ","',
-    );
-  }
-  return count;
+    isApart &&
+    (verdict === "names" || verdict === "text" || titles.every(({ cells }) => cells.length === 1))
+  )
+    return count;
+  // Over lines such as 1,5 it may be the name of a single column.
+  const mayBeName =
+    !settings.delimiter && !settings.decimal && table.every(({ text }) => isNumberInAnyNotation(text.trim()));
+  const mayBeHeader = mayBeName || (settings.header && titles[0].cells.length === width);
+  return !mayBeHeader && titles.every(isLone) && holdsValues(table, 0, notation) ? count : 0;
 }
 
 /** R's `write.table` gives the column of row names no cell in the header. */
-function lacksRowNames(header: Row, body: readonly Row[], notation: Notation): boolean {
-  if (body.length < 2 || body.some(({ cells }) => cells.length !== header.cells.length + 1)) return false;
-  if (widest(body) <= header.cells.length || header.quoted === undefined) return false;
-  const areDistinct = new Set(body.map(({ cells }) => cells[0])).size === body.length;
-  return countsFrom(1, body) || (areDistinct && !holdsValues(body, 0, notation));
+function lacksRowNames([header, ...body]: readonly Row[], { delimiter, notation }: Context): boolean {
+  const isOneLonger = ({ cells }: Row) => cells.length === header.cells.length + 1;
+  if (body.length === 0 || !body.every(isOneLonger) || widest(body) <= header.cells.length) return false;
+  // Between commas, the extra cell is as likely a comma that should have been quoted.
+  const isPlain = !delimiter.trim() && header.cells.length > 1 && notation.kindOf(header.cells[0]) === "text";
+  return (isPlain || header.quoted === header.cells.length) && hasIndex(body);
 }
 
-/** The names in the last comment above the data, if that is what it holds. */
-function commentedHeader(comment: Row, body: readonly Row[], { notation }: Context): Row | undefined {
+/** The last comment above the data as a row of names, if it has one for each column, as `numpy.savetxt` writes. */
+function namesIn(comment: Row | undefined, below: Row, { delimiter }: Context): Row | undefined {
+  if (comment === undefined || !hasHash(comment)) return undefined;
   const [first, ...rest] = comment.cells;
-  const row = { ...comment, cells: first === "#" ? rest : comment.cells };
-  const fits = first.startsWith("#") && row.cells.length === body[0].cells.length;
-  return fits && judgeHeader(row, body, notation) === "certain" ? row : undefined;
+  const name = first.replace(COMMENT_MARK, "").trim();
+  const cells = delimiter === " " && first === "#" ? rest : [name || first, ...rest];
+  const width = filledWidth({ ...comment, cells });
+  return width >= filledWidth(below) && width <= below.cells.length
+    ? { ...comment, cells: cells.slice(0, width) }
+    : undefined;
 }
 
-export function findLayout(sample: readonly Row[], context: Context): Layout {
-  const { label, delimiter, notation, settings } = context;
-  const isComment = commentTest(sample, context);
-  const uncommented = sample.filter((row) => !isComment(row));
-  const rows = uncommented.slice(countTitles(uncommented, context));
-  const first = rows.at(0);
-  const above = sample.filter(({ line }) => first === undefined || line < first.line);
+function findHeader(
+  first: Row,
+  below: readonly Row[],
+  commented: Row | undefined,
+  context: Context,
+): Row | undefined {
+  const { label, notation, settings } = context;
+  const verdict = judgeHeader(first, below, notation);
+  if (verdict === "names") return first;
+  if (commented && judgeHeader(commented, [first, ...below], notation) === "names") return commented;
+  if (settings.header) return first;
+  if (verdict === "data" || (settings.names && !first.cells.some(isNumberInAnyNotation))) return undefined;
+  // A title or a comment may happen to have the width of a table of text.
+  const isProse = (row?: Row) => row?.quoted === 0 && row.text.includes(`${context.delimiter} `);
+  if (verdict === "text" && !isMarked(first) && (!isProse(first) || isProse(below[0] ?? first))) return first;
+  throw new FormatError(
+    `${placeOf(label, first.line)}: ${describe(first.text.trim())} may be the header, or a row of data; ` +
+      `pass header: true or header: false, or ${hasHash(first) ? 'comment: "#"' : "skipLines"} if it is neither`,
+  );
+}
 
-  let header: Row | undefined;
-  let body = rows;
-  if (first !== undefined && settings.header !== false) {
-    const below = rows.slice(1, 1 + JUDGED_ROWS);
-    const top = lacksRowNames(first, below, notation) ? { ...first, cells: ["", ...first.cells] } : first;
-    const verdict = judgeHeader(top, below, notation);
-    if (verdict === "unclear" && !settings.header) {
-      throw new FormatError(
-        `${placeOf(label, first.line)}: 0, 1, 2… may be the names that pandas gives columns, or a row of data; ` +
-          "pass header: true or header: false",
-      );
-    }
-    const commented =
-      verdict === "data" && above.length > 0 && commentedHeader(above[above.length - 1], rows, context);
-    if (commented) {
-      header = commented;
-      above.pop();
-    } else if (settings.header || verdict === "certain" || (verdict === "likely" && !settings.names)) {
-      header = top;
-      body = rows.slice(1);
-    }
-  }
+/** @throws {@link FormatError} if the first rows can be read in two ways. */
+export function findLayout(sample: readonly Row[], context: Context): Layout {
+  const { delimiter, notation, settings } = context;
+  const filled = sample.filter((row) => !isEmpty(row));
+  const uncomment = commentRemover(filled, delimiter, notation, settings.comment);
+  const uncommented = filled.flatMap((row) => uncomment(row) ?? []);
+  const isRHeader = lacksRowNames(uncommented, context) && uncommented[1].line === uncommented[0].line + 1;
+  const rows = uncommented.slice(isRHeader ? 0 : countTitles(uncommented, context));
+  if (rows.length === 0) return { preamble: [], header: undefined, width: 0, firstLine: 1, uncomment };
+  if (lacksRowNames(rows, context))
+    rows[0] = { ...rows[0], cells: ["", ...rows[0].cells], quoted: rows[0].quoted + 1 };
+  const [first, ...below] = rows;
+  const above = filled.filter(({ line }) => line < first.line);
 
   // A delimiter at the end of every line does not make a column.
-  const top = header ?? first;
-  const width = top ? Math.min(top.cells.length, Math.max(1, widest([top, ...body]))) : 0;
-  const isMarked = header !== undefined && !header.quoted?.startsWith('"');
+  const fullWidth = Math.max(1, widest(rows));
+  const width = Math.min(first.cells.length, fullWidth);
+  const trimmed = { ...first, cells: first.cells.slice(0, width) };
+  const header =
+    settings.header === false
+      ? undefined
+      : findHeader(trimmed, below, namesIn(above.at(-1), first, context), context);
   return {
-    preamble: above.map((row) => row.cells.slice(0, filledWidth(row)).join(delimiter)),
-    header: header?.cells
-      .slice(0, width)
-      .map((name, i) => (i === 0 && isMarked ? name.replace(HEADER_MARK, "") : name)),
-    width,
-    firstLine: first === undefined ? 1 : body === rows ? first.line : first.line + 1,
-    isComment,
+    preamble: above
+      .filter(({ line }) => line !== header?.line)
+      .map((row) =>
+        row.cells.at(-1) ? row.text.trim() : row.cells.slice(0, filledWidth(row)).join(delimiter),
+      ),
+    header: header?.cells,
+    width: header?.cells.length ?? (settings.pad ? fullWidth : width),
+    firstLine: header ? header.line + 1 : above.length > 0 ? first.line : 1,
+    uncomment,
   };
 }

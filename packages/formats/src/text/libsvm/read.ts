@@ -1,4 +1,4 @@
-import { allocate, type View } from "@ndkit/engine";
+import { allocate, checkCanAllocate, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import {
   ArgumentError,
@@ -12,11 +12,11 @@ import {
 import { checkReadOptions, type ReadOptions, readOptionNames } from "../../bytes/read-options.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
 import { FormatError } from "../../errors.ts";
-import { checkRoom } from "../../room.ts";
 import { checkEncoding } from "../lines.ts";
 import { NumberList } from "../number-list.ts";
 import { IndexBase } from "./base.ts";
-import { checkClasses, fieldError, parseLibsvmLine, readLibsvmLines } from "./records.ts";
+import { checkClasses, fieldError, type LineFormat, parseLibsvmLine, readLibsvmLines } from "./records.ts";
+import { LabelEvidence } from "./weights.ts";
 
 type FloatDType = "float32" | "float64";
 
@@ -26,11 +26,13 @@ export interface ReadLibsvmOptions extends ReadOptions {
   readonly zeroBased?: boolean;
   /** The count of columns, to match another file's. By default, the last is the last that has a value. */
   readonly numFeatures?: number;
+  /** `false` for rows of nothing but features, whose labels are then 0. By default the rows must show that they have labels. */
+  readonly hasLabels?: boolean;
   /** Whether rows begin with lists of classes, such as `0,3`. The default is `false`. */
   readonly multilabel?: boolean;
   /** With `multilabel`, the count of classes. By default, one more than the greatest. */
   readonly numClasses?: number;
-  /** Of the data. The default is float64. */
+  /** Of the data. The default is float64, and then a whole number that it would round is an error. */
   readonly dtype?: "float32" | "float64";
   /** For a file with no byte-order mark. The default is UTF-8. */
   readonly encoding?: string;
@@ -89,7 +91,7 @@ class SparseRows {
           `pass ${widthOption} if that is meant, or read batches with LibSVMIter`,
       );
     }
-    checkRoom(`${this.#label}, as a dense [${rows}, ${width}]`, bytes);
+    checkCanAllocate(`${this.#label}, as a dense [${rows}, ${width}]`, bytes);
     const dense = allocate(dtype, [rows, width]);
     const items = dense.storage.write(dtype).fill(0);
     const [ends, indices, values] = [this.#ends, this.#indices, this.#values].map(
@@ -124,6 +126,7 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
   checkOptions(op, options, [
     "zeroBased",
     "numFeatures",
+    "hasLabels",
     "multilabel",
     "numClasses",
     "dtype",
@@ -139,6 +142,16 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
     throw new ArgumentError(`${op}: numClasses needs multilabel: true`);
   const dtype = checkChoice(op, "dtype", options?.dtype ?? "float64", ["float32", "float64"]);
   const encoding = checkEncoding(op, options?.encoding);
+  const hasLabels =
+    options?.hasLabels === undefined ? undefined : checkFlag(op, "hasLabels", options.hasLabels);
+  if (isMultilabel && hasLabels === false)
+    throw new ArgumentError(`${op}: multilabel: true contradicts hasLabels: false`);
+  const format: LineFormat = {
+    labels: isMultilabel ? "classes" : hasLabels === false ? "none" : "one",
+    labelDType: "float64",
+    dtype,
+    mayRound: options?.dtype !== undefined,
+  };
 
   return withReader(op, source, checkReadOptions(op, options), async (reader) => {
     const indexBase = new IndexBase(zeroBased, numFeatures);
@@ -151,10 +164,12 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
       new NumberList(reader.label, "float64"),
     ];
     const qids = new NumberList(reader.label, "int64");
+    const evidence = new LabelEvidence(hasLabels !== undefined || isMultilabel);
     let hasWeights = false;
     for await (const lines of readLibsvmLines(reader, encoding)) {
       for (const line of lines) {
-        const record = parseLibsvmLine(line, isMultilabel);
+        const record = parseLibsvmLine(line, format);
+        evidence.add(line, record);
         indexBase.check(line, record);
         features.add(record.indices, record.values);
         if (isMultilabel) classes.add(record.labels);
@@ -175,6 +190,7 @@ export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): P
     if (weights.length === 0 && numFeatures === undefined) {
       throw new FormatError(`${reader.label}: expected LibSVM records, found none`);
     }
+    evidence.check();
     const base = indexBase.decide(reader.label);
     return {
       data: new NDArray(features.toDense(dtype, base, numFeatures, "numFeatures")),

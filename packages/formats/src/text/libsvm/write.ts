@@ -13,7 +13,7 @@ import {
 import { formatShape, ShapeError } from "@ndkit/shape";
 import type { Chunks } from "../../bytes/streams.ts";
 import { collectChunks, type Target, type WriteOptions, writeChunks } from "../../bytes/targets.ts";
-import { type Items, itemsOf } from "../number-list.ts";
+import { itemsOf } from "../number-list.ts";
 import { formatNumber } from "../numbers.ts";
 import { checkRowLength, encodeLines, snapshot } from "../output.ts";
 
@@ -21,7 +21,7 @@ import { checkRowLength, encodeLines, snapshot } from "../output.ts";
 export interface LibsvmInput {
   /** A matrix, whose zeros are left out. */
   readonly data: Operand;
-  /** A number for each row. A matrix of 0 and 1, with a column for each class, makes a multi-label file. */
+  /** A number for each row. A matrix of 0 and 1, with a column for each of several classes, makes a multi-label file. */
   readonly label: Operand;
   /** A number for each row. A multi-label file has none. */
   readonly weight?: Operand;
@@ -31,7 +31,7 @@ export interface LibsvmInput {
   readonly zeroBased?: boolean;
 }
 
-function classList(op: string, labels: Items, row: number, count: number): string {
+function classList(op: string, labels: ArrayLike<number | bigint>, row: number, count: number): string {
   const classes: number[] = [];
   for (let i = 0; i < count; i++) {
     const value = Number(labels[row * count + i]);
@@ -68,7 +68,7 @@ function encodeLibsvm(op: string, input: LibsvmInput, options?: WriteOptions): C
   const data = take("data", [2]);
   const [rows, width] = data.shape;
   const label = take("label", [1, 2], rows);
-  const isMultilabel = label.ndim === 2;
+  const isMultilabel = label.ndim === 2 && label.shape[1] !== 1;
   if (isMultilabel && input.weight !== undefined)
     throw new ArgumentError(`${op}: a multi-label file has no weights`);
   if (isMultilabel && width === 0)
@@ -80,6 +80,8 @@ function encodeLibsvm(op: string, input: LibsvmInput, options?: WriteOptions): C
   function* lines(): Generator<string, void> {
     for (let row = 0; row < rows; row++) {
       let line = isMultilabel ? classList(op, labels, row, label.shape[1]) : formatNumber(labels[row]);
+      // A sign shows that this is no index, and so that the file has labels.
+      if (weights && !qids && row === 0 && /^\d+$/.test(line)) line = `+${line}`;
       if (weights) line += `:${formatNumber(weights[row])}`;
       if (qids) line += ` qid:${qids[row]}`;
       for (let i = 0; i < width; i++) {
