@@ -121,7 +121,7 @@ describe.each([
   ["@ndkit/primitives", ["primitives"]],
   ["@ndkit/shape", ["primitives", "shape"]],
   ["@ndkit/pointer", ["native", "pointer", "primitives", "shape"]],
-  ["@ndkit/io", ["formats", "io", "kernels", "native", "ndarray", "primitives", "random", "shape"]],
+  ["@ndkit/io", ["engine", "formats", "io", "kernels", "native", "ndarray", "primitives", "random", "shape"]],
 ])("%s, installed alone", (name, expected) => {
   const alone = temporaryFolder();
 

@@ -7,7 +7,7 @@ const words = (...lines) => lines.flatMap((line) => line.split(" "));
 const EXEMPT = words(
   // These take any number of arguments, and use each.
   "arange broadcastArrays broadcastShapes einsum meshgrid resultType NDArray.at NDArray.get NDArray.index NDArray.slice",
-  "Shape.of BytePointer PointerPointer PointerPointer.put PointerScope FunctionPointer.call FunctionPointer.callAsync",
+  "Shape.of PointerScope FunctionPointer.call FunctionPointer.callAsync",
   ...words("Boolean Byte Short Int Long Float Double String ByteString").map((name) => `TensorType.${name}`),
   // Users never make these with `new`.
   "NDArray Generator RecordFile Table Shape OrderedScalar StructPointer TypedPointer DataIter SyncDataIter AsyncDataIter FileIter",
@@ -44,7 +44,7 @@ async function refuses(call) {
     const result = await call([...new Array(6).fill(undefined), "surplus"]);
     await result?.next?.();
   } catch (error) {
-    return error instanceof nd.ArgumentError && error.message.endsWith('also received "surplus"');
+    return error instanceof nd.ArgumentError && /also received .*"surplus"/.test(error.message);
   }
   return false;
 }

@@ -77,4 +77,24 @@ const window: SoloRow = {
   },
 };
 
-export const processRows = [bundleSize, startUp, longAdam, window];
+/** Only a major collection finds the window's dead arrays, and each has to visit every live object. */
+function crowdedWindow(backend: string): SoloRow {
+  const cpuTime = (objects: number) => {
+    const script = `import * as nd from ${JSON.stringify(import.meta.resolve("ndkit"))};
+      nd.configure({ backend: "${backend}" });
+      globalThis.others = Array.from({ length: ${objects} }, (_, i) => ({ i }));
+      const [x, recent, before] = [nd.zeros(1e6, { dtype: "float32" }), [], process.cpuUsage()];
+      for (let i = 0; i < 1200; i++) recent[i % 40] = x.add(1).add(2).add(3).add(i);
+      const { user, system } = process.cpuUsage(before);
+      console.log((user + system) / 1e6);`;
+    return Number(runNode(script)());
+  };
+  return {
+    name: `CPU for a window of forty 4 MB arrays beside 3M objects, against none (${backend})`,
+    target: 2,
+    format: formatTime,
+    measure: async () => ({ value: cpuTime(3e6), reference: cpuTime(0) }),
+  };
+}
+
+export const processRows = [bundleSize, startUp, longAdam, window, crowdedWindow("auto"), crowdedWindow("wasm")];
