@@ -97,4 +97,11 @@ function crowdedWindow(backend: string): SoloRow {
   };
 }
 
-export const processRows = [bundleSize, startUp, longAdam, window, crowdedWindow("auto"), crowdedWindow("wasm")];
+export const processRows = [
+  bundleSize,
+  startUp,
+  longAdam,
+  window,
+  crowdedWindow("auto"),
+  crowdedWindow("wasm"),
+];

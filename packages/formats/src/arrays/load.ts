@@ -1,6 +1,6 @@
 import type { View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { checkDType, checkOptions, type DType } from "@ndkit/primitives";
+import { checkArity, checkDType, checkOptions, type DType } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { checkTexts } from "../arguments.ts";
 import { checkReadOptions, type ReadOptions, readOptionNames } from "../bytes/read-options.ts";
@@ -80,6 +80,7 @@ export async function load<D extends DType = Unknown>(
   options?: LoadOptions<D>,
 ): Promise<NDArray<D>> {
   const op = "load";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["dtype", ...readOptionNames]);
   const contents = new Contents({ reads: "one", dtype: dtypeOption(op, options) });
   return withReader(op, source, checkReadOptions(op, options), async (reader) => {
@@ -109,6 +110,7 @@ export async function loadNamed<D extends DType = Unknown>(
   options?: LoadNamedOptions<D>,
 ): Promise<Map<string, NDArray<D>>> {
   const op = "loadNamed";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["dtype", "names", ...readOptionNames]);
   const names = options?.names === undefined ? undefined : new Set(checkTexts(op, "names", options.names));
   const { contents } = await readAny(
@@ -133,6 +135,7 @@ export async function loadNamed<D extends DType = Unknown>(
  */
 export async function loadHeader(source: Source, options?: ReadOptions): Promise<FileHeader> {
   const op = "loadHeader";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, readOptionNames);
   const { format, contents } = await readAny(op, source, { reads: "headers" }, options);
   return { format, arrays: contents.headers, metadata: contents.metadata };

@@ -1,7 +1,7 @@
 import { checkCanAllocate, copyView, type View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkFlag, checkOptions, isNumeric, LimitError } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkFlag, checkOptions, isNumeric, LimitError } from "@ndkit/primitives";
 import type { Chunks } from "../bytes/streams.ts";
 import { collectChunks, pathOf, type Target, type WriteOptions, writeChunks } from "../bytes/targets.ts";
 import { writeIdx } from "./idx/idx.ts";
@@ -120,6 +120,7 @@ async function run<T>(op: string, { arrays, copies, encode }: Job, deliver: (chu
  */
 export async function save(target: Target, x: Operand, options?: SaveOptions): Promise<void> {
   const op = "save";
+  checkArity(op, arguments, 3);
   const job = jobForOne(op, pathOf(op, target), x, options);
   return run(op, job, (chunks) => writeChunks(op, target, chunks, options));
 }
@@ -138,6 +139,7 @@ export async function saveNamed(
   options?: SaveNamedOptions,
 ): Promise<void> {
   const op = "saveNamed";
+  checkArity(op, arguments, 3);
   const job = jobForNamed(op, pathOf(op, target), arrays, options);
   return run(op, job, (chunks) => writeChunks(op, target, chunks, options));
 }
@@ -151,6 +153,7 @@ export async function saveNamed(
  */
 export async function saveToBytes(x: Operand, options?: SaveOptions): Promise<Uint8Array<ArrayBuffer>> {
   const op = "saveToBytes";
+  checkArity(op, arguments, 2);
   return run(op, jobForOne(op, undefined, x, options), (chunks) => collectChunks(op, chunks, options));
 }
 
@@ -166,5 +169,6 @@ export async function saveNamedToBytes(
   options?: SaveNamedOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const op = "saveNamedToBytes";
+  checkArity(op, arguments, 2);
   return run(op, jobForNamed(op, undefined, arrays, options), (chunks) => collectChunks(op, chunks, options));
 }

@@ -1,7 +1,14 @@
 // The header that MXNet puts in front of an image (its IRHeader), little-endian: a count of labels as
 // uint32, a lone label as float32, two ids as uint64, and then that many labels as float32.
 import { asarray, type Operand } from "@ndkit/ndarray";
-import { ArgumentError, checkOptions, DTypeError, describe, PrecisionError } from "@ndkit/primitives";
+import {
+  ArgumentError,
+  checkArity,
+  checkOptions,
+  DTypeError,
+  describe,
+  PrecisionError,
+} from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { newBytes } from "../bytes/input.ts";
 import { FormatError } from "../errors.ts";
@@ -62,6 +69,7 @@ function checkLabel(op: string, label: unknown): number {
  */
 export function packImageRecord(header: ImageRecordHeader, body: RecordBody): Uint8Array<ArrayBuffer> {
   const op = "packImageRecord";
+  checkArity(op, arguments, 2);
   checkOptions(op, header, ["label", "id", "id2"]);
   const labels = asarray(header?.label ?? 0);
   if (labels.ndim > 1 || labels.size === 0) {
@@ -94,6 +102,7 @@ export function packImageRecord(header: ImageRecordHeader, body: RecordBody): Ui
  */
 export function unpackImageRecord(record: ArrayBufferLike | ArrayBufferView): ImageRecord {
   const op = "unpackImageRecord";
+  checkArity(op, arguments, 1);
   if (typeof record === "string")
     throw new ArgumentError(`${op}: expected bytes, received ${describe(record)}`);
   const bytes = bytesOfBody(op, record);

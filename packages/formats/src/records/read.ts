@@ -1,5 +1,5 @@
 // Reads RecordIO files, in order or by key.
-import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkOptions, describe } from "@ndkit/primitives";
 import { Semaphore } from "@ndkit/primitives/internal";
 import { checkReadOptions, type ReadOptions, readOptionNames } from "../bytes/read-options.ts";
 import type { ByteReader } from "../bytes/reader.ts";
@@ -39,6 +39,7 @@ export async function* readRecords(
   options?: ReadRecordsOptions,
 ): AsyncGenerator<Uint8Array<ArrayBuffer>, void, undefined> {
   const op = "readRecords";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["dialect", ...readOptionNames]);
   const dialect = checkDialect(op, options?.dialect);
   const reader = await openReader(op, source, checkReadOptions(op, options));
@@ -88,6 +89,7 @@ export class RecordFile implements AsyncDisposable {
    * @throws {@link ArgumentError} for a value that cannot be a key.
    */
   has(key: RecordKey | bigint): boolean {
+    checkArity("has", arguments, 1);
     return this.#index.positionOf(checkKey("has", key)) !== undefined;
   }
 
@@ -97,6 +99,7 @@ export class RecordFile implements AsyncDisposable {
    * @throws {@link ArgumentError} if there is none, and {@link FormatError} if the index points at no record.
    */
   async read(key: RecordKey | bigint): Promise<Uint8Array<ArrayBuffer>> {
+    checkArity("read", arguments, 1);
     const reader = this.#reader;
     if (this.#isClosed) throw new FileError(`${reader.label}: has been closed`);
     const position = this.#index.positionOf(checkKey("read", key));
@@ -116,6 +119,7 @@ export class RecordFile implements AsyncDisposable {
 
   /** Waits for the reads in progress, then closes the file. */
   async close(): Promise<void> {
+    checkArity("close", arguments, 0);
     this.#isClosed = true;
     await this.#mutex.run(() => this.#reader.close());
   }
@@ -156,6 +160,7 @@ export async function indexOfRecords(
  */
 export async function openRecords(source: Source, options?: OpenRecordsOptions): Promise<RecordFile> {
   const op = "openRecords";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["index", "dialect", ...readOptionNames]);
   const dialect = checkDialect(op, options?.dialect);
   const context = checkReadOptions(op, options);

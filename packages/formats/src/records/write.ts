@@ -1,5 +1,5 @@
 // Writes RecordIO files and their indexes.
-import { ArgumentError, checkOptions, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkOptions, describe } from "@ndkit/primitives";
 import {
   collectChunks,
   type Target,
@@ -98,6 +98,7 @@ export async function writeRecords(
   options?: WriteRecordsOptions,
 ): Promise<void> {
   const op = "writeRecords";
+  checkArity(op, arguments, 3);
   checkOptions(op, options, ["index", "gzip"]);
   checkRecords(op, records);
   const targets = [target, ...checkIndex(op, options?.index, wantsGzip(op, target, options))];
@@ -118,6 +119,7 @@ export async function writeRecordsToBytes(
   options?: WriteRecordsOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const op = "writeRecordsToBytes";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["index", "gzip"]);
   checkRecords(op, records);
   return writeTogether(op, checkIndex(op, options?.index, options?.gzip === true), ([writeIndex]) =>

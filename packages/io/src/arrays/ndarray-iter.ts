@@ -2,7 +2,7 @@
 import { gatherAlong } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
 import type { Seed } from "@ndkit/random";
 import type { DataDesc, Unknown } from "@ndkit/shape";
 import { type Arrays, DataBatch } from "../base/data-batch.ts";
@@ -89,6 +89,7 @@ export class NDArrayIter<
 
   /** The arrays are not copied, and are read as each batch is asked for. */
   constructor(options: NDArrayIterOptions<Data, Label>) {
+    checkArity("NDArrayIter", arguments, 1);
     super();
     const op = "NDArrayIter";
     checkOptions(op, options, OPTIONS);
@@ -121,6 +122,7 @@ export class NDArrayIter<
 
   /** MXNet's way to make an iterator, a source at a time. */
   static builder(): NDArrayIterBuilder {
+    checkArity("builder", arguments, 0);
     return new NDArrayIterBuilder();
   }
 
@@ -134,10 +136,12 @@ export class NDArrayIter<
   }
 
   hasNext(): boolean {
+    checkArity("hasNext", arguments, 0);
     return this.#cursor.hasNext();
   }
 
   next(): DataBatch<BatchArrays<Data>, BatchArrays<Label>> {
+    checkArity("next", arguments, 0);
     const picked = this.#cursor.peek();
     if (!picked) throw endOfEpoch();
     const cut = ({ array, axis }: ArraySource) =>
@@ -154,12 +158,14 @@ export class NDArrayIter<
   }
 
   reset(): void {
+    checkArity("reset", arguments, 0);
     this.#cursor.reset();
     this.setCurrent(undefined);
   }
 
   /** As {@link reset}, but drops any rows that `roll_over` holds, and what is left of a resumed epoch. */
   hardReset(): void {
+    checkArity("hardReset", arguments, 0);
     this.#cursor.hardReset();
     this.setCurrent(undefined);
   }
@@ -184,6 +190,7 @@ export class NDArrayIter<
    * Array.from(second, ({ index }) => index.toArray()); // => [[1, 2], [3]]
    */
   resume(json: NDArrayIterJSON): this {
+    checkArity("resume", arguments, 1);
     this.#cursor.restore(readPlace("resume", json, this.#settings));
     this.setCurrent(undefined);
     return this;
@@ -201,44 +208,56 @@ export class NDArrayIterBuilder {
   #lastBatchHandle: LastBatchHandle | undefined;
   #part: PartOptions = {};
 
+  /** An empty builder, as `NDArrayIter.builder()` gives. */
+  constructor() {
+    checkArity("NDArrayIterBuilder", arguments, 0);
+  }
+
   /** Adds a data source, whose rows lie along axis 0. */
   addData(name: string, array: NDArray): this {
+    checkArity("addData", arguments, 2);
     this.#data.push(namedSource("addData", name, array));
     return this;
   }
 
   /** Adds a label source, whose rows lie along axis 0. */
   addLabel(name: string, array: NDArray): this {
+    checkArity("addLabel", arguments, 2);
     this.#label.push(namedSource("addLabel", name, array));
     return this;
   }
 
   /** Adds a data source with the name, dtype and layout of `desc`, and the shape of the array. Nothing is cast. */
   addDataWithDesc(desc: DataDesc, array: NDArray): this {
+    checkArity("addDataWithDesc", arguments, 2);
     this.#data.push(describedSource("addDataWithDesc", desc, array));
     return this;
   }
 
   /** As {@link addDataWithDesc}, for labels. */
   addLabelWithDesc(desc: DataDesc, array: NDArray): this {
+    checkArity("addLabelWithDesc", arguments, 2);
     this.#label.push(describedSource("addLabelWithDesc", desc, array));
     return this;
   }
 
   /** Sets the rows in a full batch. The default is 1. */
   setBatchSize(batchSize: number): this {
+    checkArity("setBatchSize", arguments, 1);
     this.#batchSize = checkInteger("setBatchSize", "batchSize", batchSize, 1);
     return this;
   }
 
   /** Sets what becomes of the rows that do not fill a batch. The default is `keep`. */
   setLastBatchHandle(handle: LastBatchHandle): this {
+    checkArity("setLastBatchHandle", arguments, 1);
     this.#lastBatchHandle = checkLastBatchHandle("setLastBatchHandle", handle);
     return this;
   }
 
   /** Reads only part `partIndex` of `numParts`. */
   setPart(numParts: number, partIndex: number): this {
+    checkArity("setPart", arguments, 2);
     this.#part = checkPart("setPart", { numParts, partIndex });
     return this;
   }
@@ -250,6 +269,7 @@ export class NDArrayIterBuilder {
 
   /** A new iterator, which later changes to the builder leave alone. It throws if there is no data. */
   build(): NDArrayIter {
+    checkArity("build", arguments, 0);
     return new NDArrayIter({
       data: this.#data,
       label: this.#label,

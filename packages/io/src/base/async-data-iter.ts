@@ -1,3 +1,4 @@
+import { checkArity } from "@ndkit/primitives";
 import { Semaphore } from "@ndkit/primitives/internal";
 import { NoSuchElementError } from "../errors.ts";
 import type { Arrays, DataBatch } from "./data-batch.ts";
@@ -28,15 +29,18 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
 
   /** Reads far enough to know the descriptors and to notice a bad file. It consumes nothing, and is never required. */
   override async open(): Promise<this> {
+    checkArity("open", arguments, 0);
     await this.inTurn(() => this.prepare());
     return this;
   }
 
   hasNext(): Promise<boolean> {
+    checkArity("hasNext", arguments, 0);
     return this.inTurn(() => this.findBatch());
   }
 
   next(): Promise<DataBatch<Data, Label>> {
+    checkArity("next", arguments, 0);
     return this.inTurn(async () => {
       if (!(await this.findBatch())) throw endOfEpoch();
       return this.setCurrent(this.takeBatch());
@@ -44,6 +48,7 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
   }
 
   reset(): Promise<void> {
+    checkArity("reset", arguments, 0);
     return this.inTurn(() => {
       this.setCurrent(undefined);
       return this.beginEpoch();
@@ -55,6 +60,7 @@ export abstract class AsyncDataIter<Data extends Arrays = Arrays, Label extends 
    * An epoch that is closed part-way cannot go on, but `reset()` or a new loop begins another.
    */
   override close(): Promise<void> {
+    checkArity("close", arguments, 0);
     return this.inTurn(() => this.release());
   }
 

@@ -1,5 +1,5 @@
 import { asarray, NDArray, type Operand } from "@ndkit/ndarray";
-import { ArgumentError, checkInteger, checkOptions, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkInteger, checkOptions, describe } from "@ndkit/primitives";
 import { DataDesc } from "@ndkit/shape";
 
 /** A batch's arrays, one for each source. */
@@ -76,6 +76,7 @@ export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arra
    * @throws {@link ArgumentError} if there are not as many names or descriptors as arrays.
    */
   constructor(options: DataBatchOptions<Data, Label>) {
+    checkArity("DataBatch", arguments, 1);
     checkOptions(OP, options, OPTIONS);
     this.data = checkArrays("data", options?.data) as Data;
     this.label = checkArrays("label", options.label ?? []) as Label;
@@ -99,6 +100,7 @@ export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arra
 
   /** MXNet's way to make a batch, a part at a time. */
   static builder(): DataBatchBuilder {
+    checkArity("builder", arguments, 0);
     return new DataBatchBuilder();
   }
 
@@ -108,6 +110,7 @@ export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arra
    * @throws {@link ArgumentError} unless exactly one has it.
    */
   get(name: string): NDArray {
+    checkArity("get", arguments, 1);
     const matches = [...this.data, ...this.label].filter((_, i) => this.#names[i] === name);
     if (matches.length === 1) return matches[0];
     throw new ArgumentError(
@@ -122,6 +125,7 @@ export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arra
 
   /** Disposes of the batch's arrays, which is never required. */
   dispose(): void {
+    checkArity("dispose", arguments, 0);
     for (const array of [...this.data, ...this.label, this.index]) array.dispose();
   }
 
@@ -135,38 +139,50 @@ export class DataBatch<Data extends Arrays = Arrays, Label extends Arrays = Arra
 export class DataBatchBuilder {
   #options: Partial<DataBatchOptions> = {};
 
+  /** An empty builder, as `DataBatch.builder()` gives. */
+  constructor() {
+    checkArity("DataBatchBuilder", arguments, 0);
+  }
+
   /** Sets one array for each data source. */
   setData(data: readonly NDArray[]): this {
+    checkArity("setData", arguments, 1);
     return this.#set({ data });
   }
 
   /** Sets one array for each label source. */
   setLabel(label: readonly NDArray[]): this {
+    checkArity("setLabel", arguments, 1);
     return this.#set({ label });
   }
 
   /** Sets the source row of each row. */
   setIndex(index: Operand): this {
+    checkArity("setIndex", arguments, 1);
     return this.#set({ index });
   }
 
   /** Sets how many rows at the end are filler. */
   setPad(pad: number): this {
+    checkArity("setPad", arguments, 1);
     return this.#set({ pad });
   }
 
   /** Sets which group the batch is from. */
   setBucketKey(bucketKey: unknown): this {
+    checkArity("setBucketKey", arguments, 1);
     return this.#set({ bucketKey });
   }
 
   /** Sets a descriptor for each data array. */
   provideDataDesc(provideDataDesc: readonly DataDesc[]): this {
+    checkArity("provideDataDesc", arguments, 1);
     return this.#set({ provideDataDesc });
   }
 
   /** Sets a descriptor for each label array. */
   provideLabelDesc(provideLabelDesc: readonly DataDesc[]): this {
+    checkArity("provideLabelDesc", arguments, 1);
     return this.#set({ provideLabelDesc });
   }
 
@@ -176,6 +192,7 @@ export class DataBatchBuilder {
    * @throws {@link ArgumentError} unless `setData` has been called.
    */
   build(): DataBatch {
+    checkArity("build", arguments, 0);
     return new DataBatch(this.#options as DataBatchOptions);
   }
 

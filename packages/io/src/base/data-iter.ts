@@ -1,6 +1,6 @@
 // What all iterators have in common, after MXNet's DataIter.
 import type { NDArray } from "@ndkit/ndarray";
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
 import type { DataDesc, Dims } from "@ndkit/shape";
 import type { LastBatchHandle } from "../epochs/last-batch.ts";
 import { NoSuchElementError } from "../errors.ts";
@@ -44,11 +44,14 @@ export abstract class DataIter<Data extends Arrays = Arrays, Label extends Array
 
   /** Makes the descriptors known, where only a file tells them. */
   async open(): Promise<this> {
+    checkArity("open", arguments, 0);
     return this;
   }
 
   /** Stops reading and closes any files. */
-  async close(): Promise<void> {}
+  async close(): Promise<void> {
+    checkArity("close", arguments, 0);
+  }
 
   /** Null, unless an iterator groups rows by length. */
   get defaultBucketKey(): unknown {
@@ -81,21 +84,25 @@ export abstract class DataIter<Data extends Arrays = Arrays, Label extends Array
    * @throws {@link NoSuchElementError} until there is one, as do `getLabel`, `getPad` and `getIndex`.
    */
   getData(): Data {
+    checkArity("getData", arguments, 0);
     return this.#lastBatch("getData").data;
   }
 
   /** The labels of the batch last returned in this epoch. */
   getLabel(): Label {
+    checkArity("getLabel", arguments, 0);
     return this.#lastBatch("getLabel").label;
   }
 
   /** How many rows at the end of the batch last returned are filler. */
   getPad(): number {
+    checkArity("getPad", arguments, 0);
     return this.#lastBatch("getPad").pad;
   }
 
   /** The source row of each row in the batch last returned. */
   getIndex(): NDArray<"int32"> {
+    checkArity("getIndex", arguments, 0);
     return this.#lastBatch("getIndex").index;
   }
 

@@ -25,7 +25,7 @@ import type { ReadOptions } from "@ndkit/formats";
 import { checkReadOptions, type Progress, readOptionNames } from "@ndkit/formats/internal";
 import { asarray, NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkInteger, checkOptions, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkInteger, checkOptions, describe } from "@ndkit/primitives";
 import { type DataDesc, ShapeError } from "@ndkit/shape";
 import { AsyncDataIter, closedPartWay } from "../base/async-data-iter.ts";
 import { type Arrays, DataBatch } from "../base/data-batch.ts";
@@ -151,6 +151,7 @@ export abstract class FileIter<
 
   /** As `reset`, but drops any rows that `roll_over` holds. */
   hardReset(): Promise<void> {
+    checkArity("hardReset", arguments, 0);
     return this.inTurn(async () => {
       this.setCurrent(undefined);
       if (this.#isTouched || this.#carried.runs.length > 0) await this.#restart(NOTHING_CARRIED, 1);

@@ -2,7 +2,7 @@
 import type { Source } from "@ndkit/formats";
 import { IdxRows } from "@ndkit/formats/internal";
 import { divide, NDArray, take } from "@ndkit/ndarray";
-import { checkFlag } from "@ndkit/primitives";
+import { checkArity, checkFlag } from "@ndkit/primitives";
 import type { Seed } from "@ndkit/random";
 import { sizeOf } from "@ndkit/shape";
 import { type Run, runOf } from "../epochs/parts.ts";
@@ -81,6 +81,7 @@ export class MNISTIter extends FileIter<Float32s, Float32s> {
 
   /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: MNISTIterOptions) {
+    checkArity("MNISTIter", arguments, 1);
     super(OP, options, ["image", "label", "shuffle", "seed", "flat", "silent"], 128);
     this.#image = checkSource(OP, "image", options.image);
     this.#label = checkSource(OP, "label", options.label);

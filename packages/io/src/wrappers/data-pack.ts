@@ -1,4 +1,4 @@
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { checkIter, type DataIter, notSynchronous } from "../base/data-iter.ts";
 import { oneEpoch, oneEpochSync } from "../base/loops.ts";
@@ -21,6 +21,7 @@ export class DataPack<Iter extends DataIter = Unknown> {
 
   /** `makeIter` is called at the start of each loop. */
   constructor(makeIter: () => Iter) {
+    checkArity("DataPack", arguments, 1);
     if (typeof makeIter !== "function") {
       throw new ArgumentError(
         `${OP}: expected a function that makes an iterator, received ${describe(makeIter)}`,

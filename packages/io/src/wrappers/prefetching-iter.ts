@@ -3,7 +3,7 @@ import { along, copyView } from "@ndkit/engine";
 import { allFinished } from "@ndkit/formats/internal";
 import { arrayEqual, NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkFlag, checkOptions, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkFlag, checkOptions, describe } from "@ndkit/primitives";
 import { type DataDesc, span } from "@ndkit/shape";
 import { AsyncDataIter, closedPartWay } from "../base/async-data-iter.ts";
 import { type Arrays, DataBatch } from "../base/data-batch.ts";
@@ -115,6 +115,7 @@ export class PrefetchingIter extends AsyncDataIter {
     second?: PrefetchingIterOptions | readonly Renaming[],
     third?: readonly Renaming[],
   ) {
+    checkArity("PrefetchingIter", arguments, 3);
     super();
     const isPositional = Array.isArray(second) || third !== undefined;
     const options = (isPositional ? { dataNames: second, labelNames: third } : second) as
@@ -159,6 +160,7 @@ export class PrefetchingIter extends AsyncDataIter {
   }
 
   override async next(): Promise<DataBatch> {
+    checkArity("next", arguments, 0);
     const batch = await super.next();
     await this.#headStart;
     return batch;
@@ -166,6 +168,7 @@ export class PrefetchingIter extends AsyncDataIter {
 
   /** MXNet's name for `close`. */
   dispose(): Promise<void> {
+    checkArity("dispose", arguments, 0);
     return this.close();
   }
 

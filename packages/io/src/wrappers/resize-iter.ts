@@ -1,6 +1,6 @@
 // Epochs of a chosen length, after MXNet's ResizeIter.
 
-import { checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
+import { checkArity, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
 import { Semaphore } from "@ndkit/primitives/internal";
 import type { DataDesc, Unknown } from "@ndkit/shape";
 import type { DataBatch } from "../base/data-batch.ts";
@@ -67,6 +67,7 @@ export class ResizeIter<Inner extends DataIter = Unknown>
    * @param options The options, or `resetInternal` alone.
    */
   constructor(iter: Inner, size: number, options?: ResizeIterOptions | boolean) {
+    checkArity("ResizeIter", arguments, 3);
     super();
     const given = typeof options === "boolean" ? { resetInternal: options } : options;
     checkOptions(OP, given, ["resetInternal", "numParts", "partIndex"]);
@@ -97,6 +98,7 @@ export class ResizeIter<Inner extends DataIter = Unknown>
   }
 
   hasNext(): Answer<Inner, boolean> {
+    checkArity("hasNext", arguments, 0);
     return this.#run(this.#hasNext());
   }
 
@@ -106,21 +108,25 @@ export class ResizeIter<Inner extends DataIter = Unknown>
    * @throws {@link NoSuchElementError} at the end of the epoch, or if the inner iterator has no batches at all.
    */
   next(): Answer<Inner, BatchOf<Inner>> {
+    checkArity("next", arguments, 0);
     return this.#run(this.#next());
   }
 
   /** Begins another `size` batches, and resets the inner iterator if `resetInternal` is set. */
   reset(): Answer<Inner, void> {
+    checkArity("reset", arguments, 0);
     return this.#run(this.#reset());
   }
 
   override async open(): Promise<this> {
+    checkArity("open", arguments, 0);
     await this.#mutex.run(() => this.#inner.open());
     return this;
   }
 
   /** Closes the inner iterator's files. Its next epoch then starts afresh, even without `resetInternal`. */
   override close(): Promise<void> {
+    checkArity("close", arguments, 0);
     return this.#mutex.run(() => {
       this.#mustResetInner = this.isAsync;
       return this.#inner.close();

@@ -74,9 +74,9 @@ export abstract class TypedPointer<D extends CDType> extends Pointer {
   /** Fills `target` with the elements from the position on. */
   get(target: ItemsOf<D> | ArrayWithData<D>): this;
   get(which: unknown = 0, ...unexpected: unknown[]): unknown {
+    if (unexpected.length > 0) checkNoMore("get", unexpected);
     const place = placeOf(this);
     const scalar = scalars[this.dtype];
-    if (unexpected.length > 0) checkNoMore("get", unexpected);
     const target = typeof which === "object" ? bytesOf("get", which, heldAs(which, this.dtype)) : undefined;
     if (target === undefined) {
       const from = toIndex("get", "the index", which) * scalar.size;

@@ -48,6 +48,7 @@ const layoutOf = (type: object) => (type as { layout: Layout }).layout;
 export abstract class StructPointer<M extends Members = Members> extends Pointer {
   /** As for a plain pointer, except that nothing, or an object of members, allocates one struct. */
   constructor(source: PointerSource | MemberValues<M> = 1) {
+    checkArity(new.target.name, arguments, 1);
     // Filled apart, so that a bad value allocates nothing.
     const filled = isPlainObject(source) ? filledStruct(new.target as never, source) : undefined;
     super(filled ? 1 : (source as PointerSource));

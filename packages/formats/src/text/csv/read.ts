@@ -1,5 +1,5 @@
 import { checkCanAllocate, checkHeap } from "@ndkit/engine";
-import { ArgumentError, checkOptions, type DType, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkOptions, type DType, describe } from "@ndkit/primitives";
 import { entriesByName } from "../../arguments.ts";
 import { checkReadOptions, type ReadOptions, readOptionNames } from "../../bytes/read-options.ts";
 import { ByteReader } from "../../bytes/reader.ts";
@@ -65,6 +65,7 @@ function replaying(label: string, kept: Uint8Array[]): ByteReader {
  */
 export async function readCsv(source: Source, options?: ReadCsvOptions): Promise<Table> {
   const op = "readCsv";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, ["columns", "dtype", "dtypes", ...csvOptionNames, ...readOptionNames]);
   const context = checkReadOptions(op, options);
   const settings = checkCsvOptions(op, options);

@@ -1,6 +1,14 @@
 import { allocate, along, checkHeap, copyInto, copyView, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { type DType, DTypeError, describe, isInexact, PrecisionError, promoteTypes } from "@ndkit/primitives";
+import {
+  checkArity,
+  type DType,
+  DTypeError,
+  describe,
+  isInexact,
+  PrecisionError,
+  promoteTypes,
+} from "@ndkit/primitives";
 import { span } from "@ndkit/shape";
 import { itemsOf } from "../number-list.ts";
 import type { Column } from "./columns.ts";
@@ -53,6 +61,7 @@ export class Table {
    * @throws `ArgumentError` if there is no such column.
    */
   column(key: ColumnKey): NDArray {
+    checkArity("column", arguments, 1);
     const { block, index } = this.contents[this.#find("column", key)];
     return new NDArray(copyView(along(block, 1, index)));
   }
@@ -64,6 +73,7 @@ export class Table {
    */
   select(keys: readonly ColumnKey[]): NDArray {
     const op = "select";
+    checkArity(op, arguments, 1);
     return new NDArray(
       this.#matrix(
         op,

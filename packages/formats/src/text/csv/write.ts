@@ -3,7 +3,15 @@
 import type { View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkChoice, checkFlag, checkOptions, describe, LimitError } from "@ndkit/primitives";
+import {
+  ArgumentError,
+  checkArity,
+  checkChoice,
+  checkFlag,
+  checkOptions,
+  describe,
+  LimitError,
+} from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { entriesByName } from "../../arguments.ts";
 import type { Chunks } from "../../bytes/streams.ts";
@@ -192,6 +200,7 @@ function encodeCsv(op: string, path: string | undefined, data: CsvData, options?
  */
 export async function writeCsv(target: Target, data: CsvData, options?: WriteCsvOptions): Promise<void> {
   const op = "writeCsv";
+  checkArity(op, arguments, 3);
   return writeChunks(op, target, encodeCsv(op, pathOf(op, target), data, options), options);
 }
 
@@ -207,5 +216,6 @@ export async function writeCsvToBytes(
   options?: WriteCsvOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const op = "writeCsvToBytes";
+  checkArity(op, arguments, 2);
   return collectChunks(op, encodeCsv(op, undefined, data, options), options);
 }

@@ -2,6 +2,7 @@ import { allocate, checkCanAllocate, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import {
   ArgumentError,
+  checkArity,
   checkChoice,
   checkFlag,
   checkInteger,
@@ -123,6 +124,7 @@ function checkWidth(op: string, name: string, value: unknown): number | undefine
  */
 export async function readLibsvm(source: Source, options?: ReadLibsvmOptions): Promise<LibsvmData> {
   const op = "readLibsvm";
+  checkArity(op, arguments, 2);
   checkOptions(op, options, [
     "zeroBased",
     "numFeatures",

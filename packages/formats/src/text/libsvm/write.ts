@@ -3,6 +3,7 @@ import type { Operand } from "@ndkit/ndarray";
 import { convertExactly, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
+  checkArity,
   checkFlag,
   checkOptions,
   type DType,
@@ -110,6 +111,7 @@ function encodeLibsvm(op: string, input: LibsvmInput, options?: WriteOptions): C
  */
 export async function writeLibsvm(target: Target, input: LibsvmInput, options?: WriteOptions): Promise<void> {
   const op = "writeLibsvm";
+  checkArity(op, arguments, 3);
   return writeChunks(op, target, encodeLibsvm(op, input, options), options);
 }
 
@@ -125,5 +127,6 @@ export async function writeLibsvmToBytes(
   options?: WriteOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
   const op = "writeLibsvmToBytes";
+  checkArity(op, arguments, 2);
   return collectChunks(op, encodeLibsvm(op, input, options), options);
 }

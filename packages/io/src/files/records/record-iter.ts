@@ -9,7 +9,7 @@ import {
   readRecord,
   skipRecord,
 } from "@ndkit/formats/internal";
-import { ArgumentError, checkFlag, checkInteger, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkFlag, checkInteger, describe } from "@ndkit/primitives";
 import type { Seed } from "@ndkit/random";
 import { runOf } from "../../epochs/parts.ts";
 import { RowOrders } from "../../epochs/row-orders.ts";
@@ -86,6 +86,7 @@ export class RecordIter extends FileIter {
 
   /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: RecordIterOptions) {
+    checkArity("RecordIter", arguments, 1);
     super(OP, options, ["records", "index", "decode", "concurrency", "dialect", "shuffle", "seed"]);
     this.#records = checkSource(OP, "records", options.records);
     this.#indexSource = options.index;

@@ -14,7 +14,7 @@ import {
 } from "@ndkit/formats/internal";
 import { type NDArray, zeros } from "@ndkit/ndarray";
 import { numericDType, viewOf } from "@ndkit/ndarray/internal";
-import { ArgumentError, describe, type NumericDType } from "@ndkit/primitives";
+import { ArgumentError, checkArity, describe, type NumericDType } from "@ndkit/primitives";
 import { DataDesc, sizeOf } from "@ndkit/shape";
 import type { EpochFiles } from "../epoch-files.ts";
 import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "../file-iter.ts";
@@ -98,6 +98,7 @@ export class CSVIter extends FileIter<readonly [NDArray], readonly [NDArray]> {
 
   /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: CSVIterOptions) {
+    checkArity("CSVIter", arguments, 1);
     super(OP, options, [...OWN_OPTIONS, ...csvOptionNames]);
     const { labelCsv, labelColumns, dtype, labelDType = dtype } = options;
     this.#dataFiles = checkTextSource(OP, "dataCsv", options.dataCsv);

@@ -10,7 +10,7 @@ import {
   readLibsvmMatrices,
 } from "@ndkit/formats/internal";
 import type { NDArray } from "@ndkit/ndarray";
-import { ArgumentError, checkChoice, checkFlag, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkChoice, checkFlag, describe } from "@ndkit/primitives";
 import { DataDesc } from "@ndkit/shape";
 import { type EpochFiles, eachFile } from "../epoch-files.ts";
 import { type Epoch, FileIter, type FileIterOptions, type RowBlocks } from "../file-iter.ts";
@@ -98,6 +98,7 @@ export class LibSVMIter extends FileIter<readonly [NDArray], readonly [NDArray]>
 
   /** Checks the options. Nothing is read until `open()` or the first batch. */
   constructor(options: LibSVMIterOptions) {
+    checkArity("LibSVMIter", arguments, 1);
     super(OP, options, [
       "dataLibsvm",
       "dataShape",
