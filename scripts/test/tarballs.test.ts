@@ -44,7 +44,8 @@ describe.each(published.map((manifest) => [manifest.name, manifest]))("%s", (nam
     expect(existsSync(join(installed, "binding.gyp"))).toBe(false);
     expect(fields).toMatchObject({
       license: "Apache-2.0",
-      sideEffects: false,
+      // That file is not published. Naming it keeps it in the package's own build.
+      sideEffects: name === "@ndkit/ndarray" ? ["./src/methods.ts"] : false,
       engines: readManifest(root).engines,
     });
   });
@@ -120,7 +121,7 @@ describe("ndkit, installed from the tarballs", () => {
 describe.each([
   ["@ndkit/primitives", ["primitives"]],
   ["@ndkit/shape", ["primitives", "shape"]],
-  ["@ndkit/pointer", ["native", "pointer", "primitives", "shape"]],
+  ["@ndkit/pointer", ["native", "pointer", "primitives"]],
   ["@ndkit/io", ["engine", "formats", "io", "kernels", "native", "ndarray", "primitives", "random", "shape"]],
 ])("%s, installed alone", (name, expected) => {
   const alone = temporaryFolder();

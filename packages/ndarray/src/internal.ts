@@ -15,4 +15,5 @@ export { scalarView } from "./values/items.ts";
 export { inSafeUnits, unitsOf } from "./values/norms.ts";
 export { commonDType, isRecord, readyFor, toSource, toView } from "./values/operands.ts";
 export { type Params, paramsOf } from "./values/options.ts";
+export { readOut, widenedFor } from "./values/output.ts";
 export { overflowError } from "./values/overflow.ts";

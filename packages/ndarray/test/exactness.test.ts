@@ -6,6 +6,16 @@ import { fails, onBothBackends } from "./support.ts";
 const of = (dtype, items) => nd.array(items, { dtype });
 const closeTo = (x, wanted, digits) => expect(x.item() / wanted).toBeCloseTo(1, digits);
 
+test("a range whose bigint bounds a float would round is refused, and exact in int64", () => {
+  const [start, stop] = [1700000000000000001n, 1700000000000000101n];
+  expect(() => nd.arange(start, stop, 10)).toThrow(/a float cannot hold the end 1700000000000000001/);
+  expect(nd.arange(start, stop, 10, { dtype: "int64" }).get(-1)).toBe(start + 90n);
+});
+
+test("a list of arrays is not taken for the one array to broadcast", () => {
+  expect(() => nd.broadcastArrays([nd.ones(2), nd.ones(2)])).toThrow("write broadcastArrays(...arrays)");
+});
+
 onBothBackends(() => {
   describe("counts and indices", () => {
     const counts = () => nd.uniqueCounts(nd.zeros(50_000)).counts;

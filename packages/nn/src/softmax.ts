@@ -16,8 +16,9 @@ import {
   rowMapping,
   type View,
 } from "@ndkit/engine";
+import { workingDType } from "@ndkit/kernels";
 import { NDArray, type ReduceOptions } from "@ndkit/ndarray";
-import { defineReduction, paramsOf, type ReduceFunction, toView } from "@ndkit/ndarray/internal";
+import { defineReduction, paramsOf, type ReduceFunction, toView, widenedFor } from "@ndkit/ndarray/internal";
 import { checkArity } from "@ndkit/primitives";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "./along.ts";
 import { checkReals, floatDTypes } from "./arguments.ts";
@@ -114,9 +115,10 @@ function logOfSum(vectors: Vectors): View {
 export const logsumexp: ReduceFunction<"mean", ReduceOptions> = defineReduction(
   "logsumexp",
   [],
-  (reduction) => {
+  (reduction, { out }) => {
     const { op, view, count, shape } = reduction;
-    const { dtype, working } = floatDTypes(checkReals(op, view));
+    const dtype = widenedFor(op, floatDTypes(checkReals(op, view)).dtype, out);
+    const working = workingDType(dtype);
     if (count === 0) return copyView(broadcastView(op, immediate(working, -Infinity), shape), dtype);
     return castView(reshapeView(logOfSum({ ...reduction, dtype, working }), shape), dtype);
   },

@@ -19,10 +19,12 @@ import {
   defineReduction,
   inSafeUnits,
   numericDType,
+  type Params,
   type ReduceFunction,
   type Reduction,
   scalarView,
   viewOf,
+  widenedFor,
 } from "@ndkit/ndarray/internal";
 import {
   Complex,
@@ -44,6 +46,11 @@ import {
 
 /** The options of {@link nanvar} and {@link nanstd}. */
 export interface NanVarianceOptions extends SumOptions, CorrectionOptions {}
+
+/** The items' dtype, or that of a wider `out` if they are inexact, as in `sum` and `mean`. */
+function ownDType({ op, view }: Reduction, out: DType | undefined): DType {
+  return isInexact(view.dtype) ? widenedFor(op, numericDType(op, view.dtype), out) : view.dtype;
+}
 
 /** The items, with `fill` for each NaN, or for both parts of one. A 16-bit float comes as float32. */
 function withoutNan({ op, view }: Reduction, fill: number): View {
@@ -105,7 +112,7 @@ export const nansum: ReduceFunction<"total", SumOptions> = defineReduction<SumOp
   ["dtype"],
   (reduction, options) => {
     const { op, view, shape } = reduction;
-    const own = isInexact(view.dtype) ? view.dtype : undefined;
+    const own = isInexact(view.dtype) ? ownDType(reduction, options.out) : undefined;
     const dtype = options.dtype === undefined ? own : checkDType(op, options.dtype);
     return reshapeView(totalsOf(reduction, withoutNan(reduction, 0), dtype), shape);
   },
@@ -122,18 +129,18 @@ export const nanmean: ReduceFunction<"mean", SumOptions> = defineReduction<SumOp
   "nanmean",
   ["dtype"],
   (reduction, options) => {
-    const { op, view, shape } = reduction;
+    const { op, shape } = reduction;
     const { counts } = findMissing(reduction);
-    const dtype = readInexactDType(op, options.dtype, view.dtype);
+    const dtype = readInexactDType(op, options.dtype, ownDType(reduction, options.out));
     const means = totalsOf(reduction, withoutNan(reduction, 0), workingDType(dtype), counts);
     return castView(reshapeView(means, shape), dtype);
   },
 );
 
-function spreadOf(reduction: Reduction, options: CorrectionOptions & Pick<SumOptions, "dtype">): View {
+function spreadOf(reduction: Reduction, options: Partial<Params<NanVarianceOptions>>): View {
   const { op, view, axes, shape } = reduction;
   const { missing, counts } = findMissing(reduction);
-  const dtype = readInexactDType(op, options.dtype, view.dtype);
+  const dtype = readInexactDType(op, options.dtype, ownDType(reduction, options.out));
   const correction = readCorrection(op, options, 0);
   // The items may be beyond the range of a narrower dtype that holds their spread.
   const working = workingDType(

@@ -106,3 +106,12 @@ describe("histogram counts every item", () => {
     expect(stats.histogram(items, { bins: [-(2 ** 60), 2 ** 60, 2 ** 61] }).counts.toArray()).toEqual([3, 4]);
   });
 });
+
+test("reductions compute in the dtype of a wider out", () => {
+  const into = (reduce, x) => reduce(x, { out: nd.zeros([], { dtype: "float32" }) }).item();
+  expect(into(stats.nansum, nd.array([6e4, 6e4, Number.NaN, 6e4], { dtype: "float16" }))).toBe(180_000);
+  expect(into(stats.nansum, nd.ones(257, { dtype: "bfloat16" }))).toBe(257);
+  expect(into(stats.nanmean, nd.array([256, 258], { dtype: "bfloat16" }))).toBe(257);
+  expect(into(stats.median, nd.array([256, 258], { dtype: "bfloat16" }))).toBe(257);
+  expect(into(stats.nanvar, nd.array([-1000, 1000], { dtype: "float16" }))).toBe(1e6);
+});

@@ -13,10 +13,12 @@ import {
   type ReductionOptions,
   type Result,
   readNumbers,
+  readOut,
   type ShapeOf,
   toSource,
   toView,
   viewOf,
+  widenedFor,
 } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, checkChoice, checkOptions, promoteTypes } from "@ndkit/primitives";
 import type { DTypeFrom, Inexact, IsUnknown, Promote, Reduced, ShapeFrom, Unknown } from "@ndkit/shape";
@@ -51,10 +53,10 @@ type QuantileFunction = <
 ) => Result<QuantileDType<X, Q, Method>, Joined<ShapeOf<Q>, Reduced<ShapeOf<X>, Axis, Keep>>, Out>;
 
 function defineMedian(op: string, { skipsNan }: { skipsNan: boolean }) {
-  return defineReduction(op, [], (reduction) =>
+  return defineReduction(op, [], (reduction, { out }) =>
     estimate(reduction, immediate("float64", 0.5), {
       method: "linear",
-      dtype: inexactDType(checkReals(op, "x", reduction.view).dtype),
+      dtype: widenedFor(op, inexactDType(checkReals(op, "x", reduction.view).dtype), out),
       skipsNan,
       allowsNoItems: true,
       blend: (low, high) => mapAuxiliary("midpoint", "float64", low, high),
@@ -73,6 +75,7 @@ function fractionsOf(op: string, q: View, whole: number): View {
 }
 
 interface Params extends Omit<QuantileOptions, "out"> {
+  readonly out: DType | undefined;
   /** `q` is a number or a list, which has no say in the dtype of the result. */
   readonly isWeak: boolean;
 }
@@ -89,7 +92,11 @@ function defineQuantile(
       method,
       dtype: methods[method].picks
         ? view.dtype
-        : inexactDType(isWeak ? view.dtype : promoteTypes(op, view.dtype, q.dtype)),
+        : widenedFor(
+            op,
+            inexactDType(isWeak ? view.dtype : promoteTypes(op, view.dtype, q.dtype)),
+            params.out,
+          ),
       skipsNan,
       allowsNoItems: skipsNan,
       blend: (low, high, fractions) => mapAuxiliary("lerp", "float64", low, high, fractions),
@@ -103,7 +110,11 @@ function defineQuantile(
     const wanted = toSource(op, q);
     const isWeak = !(wanted instanceof View);
     const inputs = [items, isWeak ? toView(op, q) : wanted];
-    return deliver(op, apply(planned, inputs, { axis, keepdims, method, isWeak }), out);
+    return deliver(
+      op,
+      apply(planned, inputs, { axis, keepdims, method, isWeak, out: readOut(op, out)?.dtype }),
+      out,
+    );
   };
 }
 

@@ -124,6 +124,11 @@ export function broadcastShapes(...shapes: (number | Dims)[]): number[] {
  */
 export function broadcastArrays(...arrays: Operand[]): NDArray[] {
   const op = "broadcastArrays";
+  if (arrays.length === 1 && Array.isArray(arrays[0]) && arrays[0][0] instanceof NDArray) {
+    throw new ArgumentError(
+      `${op}: expected each array as an argument of its own, received a list; write ${op}(...arrays)`,
+    );
+  }
   const views = arrays.map((x) => toView(op, x));
   const shapes = views.map(({ shape }) => shape);
   const shape = commonShape(op, shapes);

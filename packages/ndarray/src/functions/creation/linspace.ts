@@ -22,7 +22,7 @@ import { castExactly } from "../../values/exact.ts";
 import { onlyItem } from "../../values/items.ts";
 import { commonDType, type Operand, type Source, toSource, toView } from "../../values/operands.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
-import { wholeSteps } from "./whole-steps.ts";
+import { asFloat, wholeSteps } from "./whole-steps.ts";
 
 const op = "linspace";
 
@@ -66,12 +66,7 @@ function spaceIntegers(first: bigint, last: bigint, length: number, steps: numbe
 const isWhole = (end: Item) => typeof end === "bigint" || Number.isInteger(end);
 
 function partsOf(end: Item): [number, number] {
-  if (end instanceof Complex) return [end.real, end.imag];
-  const nearest = Number(end);
-  if (typeof end !== "bigint" || (Number.isFinite(nearest) && BigInt(nearest) === end)) return [nearest, 0];
-  throw new PrecisionError(
-    `${op}: a float cannot hold the end ${end}; pass { dtype: "int64" } to stay exact`,
-  );
+  return end instanceof Complex ? [end.real, end.imag] : [asFloat(op, end as number | bigint), 0];
 }
 
 function readEnd(given: Operand, source: Source): Item {

@@ -15,7 +15,7 @@ import { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, Typed } from "../../typing.ts";
 import { castExactly } from "../../values/exact.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
-import { wholeSteps } from "./whole-steps.ts";
+import { asFloat, wholeSteps } from "./whole-steps.ts";
 
 type Limit = number | bigint;
 type Bound = Limit | OrderedScalar;
@@ -29,7 +29,7 @@ function countingInIntegers(op: string, bounds: Limit[], dtype: DType): View {
 }
 
 function countingInFloats(op: string, bounds: Limit[], dtype: DType): View {
-  const [start, stop, step] = [Number(bounds[0]), Number(bounds[1]), Number(bounds[2])];
+  const [start, stop, step] = [asFloat(op, bounds[0]), asFloat(op, bounds[1]), asFloat(op, bounds[2])];
   // The distance between finite bounds can be too large for a float, but half of it cannot.
   const scale = Number.isFinite(stop - start) ? 1 : 2;
   const steps = ((stop / scale - start / scale) / step) * scale;

@@ -1,5 +1,5 @@
 import { castView, immediate, iota, type View } from "@ndkit/engine";
-import { type DType, integerRange } from "@ndkit/primitives";
+import { type DType, integerRange, PrecisionError } from "@ndkit/primitives";
 import { doesNotFit, fitsInteger } from "../../values/items.ts";
 
 /**
@@ -18,4 +18,13 @@ export function wholeSteps(op: string, length: number, start: bigint, step: bigi
   if (dtype !== "int32")
     return castView(iota(length, immediate("int64", start), immediate("int64", step)), dtype);
   return iota(length, immediate(dtype, Number(start)), immediate(dtype, Number(BigInt.asIntN(32, step))));
+}
+
+/** @throws {@link PrecisionError} for a bigint that a float would round, since the range would be another. */
+export function asFloat(op: string, bound: number | bigint | boolean): number {
+  const nearest = Number(bound);
+  if (typeof bound !== "bigint" || (Number.isFinite(nearest) && BigInt(nearest) === bound)) return nearest;
+  throw new PrecisionError(
+    `${op}: a float cannot hold the end ${bound}; pass { dtype: "int64" } to stay exact`,
+  );
 }
