@@ -33,7 +33,6 @@ export {
 } from "./ops/map.ts";
 export {
   along,
-  aroundAxes,
   asParts,
   bitcast,
   broadcastView,
@@ -44,13 +43,12 @@ export {
   windowOf,
 } from "./ops/movement.ts";
 export { nonzeroPositions } from "./ops/nonzero.ts";
-export { type Padding, padSources } from "./ops/pad.ts";
+export { padSources } from "./ops/pad.ts";
 export { reduce, reducedShape, search } from "./ops/reduce.ts";
 export { scan } from "./ops/scan.ts";
 export { sortReals } from "./ops/sort.ts";
 export {
   constant,
-  constantList,
   fitsImmediate,
   immediate,
   iota,

@@ -118,6 +118,12 @@ function keep(hash: number, entry: Omit<Entry, "next">): void {
   buckets[bucket] = { op, device, descriptors, key, plan, next: buckets[bucket] };
 }
 
+function copyOf(params: Record<string, unknown>): object {
+  const copy: Record<string, unknown> = {};
+  for (const name in params) copy[name] = params[name];
+  return copy;
+}
+
 function miss(
   hash: number,
   op: AnyOp,
@@ -131,7 +137,7 @@ function miss(
   }
   const isList = Array.isArray(given);
   // The plan and its key must see the same values, whatever getters the params have.
-  const params = isOneValue(given) || isList ? given : { ...(given as object) };
+  const params = isOneValue(given) || isList ? given : copyOf(given as Record<string, unknown>);
   const key = isOneValue(params) ? params : listParams(params as object);
   const plan = make(op, device, inputs, params);
   keep(hash, { op, device, descriptors: inputs.map(({ descriptor }) => descriptor), key, plan });

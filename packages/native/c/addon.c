@@ -155,18 +155,21 @@ static void give_back(char *data, size_t size) {
   if (end > first) madvise((void *)first, end - first, MADV_DONTNEED);
 }
 
-static napi_value prepare_block(napi_env env, napi_callback_info info) {
+static bool read_lone_buffer(napi_env env, napi_callback_info info, Buffer *buffer) {
   Call call;
   read_call(env, info, 1, &call);
-  void *data;
-  size_t size;
-  if (napi_get_arraybuffer_info(env, call.values[0], &data, &size) != napi_ok) {
-    return refuse(env, "prepareBlock: expected an ArrayBuffer");
-  }
+  return napi_get_arraybuffer_info(env, call.values[0], (void **)&buffer->data, &buffer->size) == napi_ok;
+}
+
+static napi_value prepare_block(napi_env env, napi_callback_info info) {
+  Buffer buffer;
+  if (!read_lone_buffer(env, info, &buffer)) return refuse(env, "prepareBlock: expected an ArrayBuffer");
+  char *data = buffer.data;
+  const size_t size = buffer.size;
   if (size < 2 * HUGE_PAGE) return integer(env, -(uintptr_t)data % CACHE_LINE);
   /* One huge page of the size is slack. A last one that the block only partly fills would be mostly waste. */
   const int32_t offset = -(uintptr_t)data % HUGE_PAGE;
-  char *block = (char *)data + offset;
+  char *block = data + offset;
   advise_huge_pages(block, (size / HUGE_PAGE - 1) * HUGE_PAGE);
   /* An allocator that reuses memory has touched all of it, to make it zeros. */
   give_back(data, offset);
@@ -175,14 +178,9 @@ static napi_value prepare_block(napi_env env, napi_callback_info info) {
 }
 
 static napi_value release_pages(napi_env env, napi_callback_info info) {
-  Call call;
-  read_call(env, info, 1, &call);
-  void *data;
-  size_t size;
-  if (napi_get_arraybuffer_info(env, call.values[0], &data, &size) != napi_ok) {
-    return refuse(env, "releasePages: expected an ArrayBuffer");
-  }
-  give_back(data, size);
+  Buffer buffer;
+  if (!read_lone_buffer(env, info, &buffer)) return refuse(env, "releasePages: expected an ArrayBuffer");
+  give_back(buffer.data, buffer.size);
   return NULL;
 }
 

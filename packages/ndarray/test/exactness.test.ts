@@ -12,6 +12,19 @@ test("a range whose bigint bounds a float would round is refused, and exact in i
   expect(nd.arange(start, stop, 10, { dtype: "int64" }).get(-1)).toBe(start + 90n);
 });
 
+test("a number does not round a 64-bit integer in a list or a product", () => {
+  const id = nd.array(2n ** 60n + 1n);
+  expect(() => nd.array([id, 0])).toThrow("write the operand as a bigint");
+  expect(() => nd.matmul(id.reshape([1]), [1])).toThrow("write the operand as a bigint");
+  expect(nd.array([id, 0n]).get(0)).toBe(2n ** 60n + 1n);
+});
+
+test("an option counts even if it is inherited or not enumerable", () => {
+  for (const options of [Object.create({ axis: 0 }), Object.defineProperty({}, "axis", { value: 0 })]) {
+    expect(nd.sum(nd.ones([2, 3]), options).toArray()).toEqual([2, 2, 2]);
+  }
+});
+
 test("a list of arrays is not taken for the one array to broadcast", () => {
   expect(() => nd.broadcastArrays([nd.ones(2), nd.ones(2)])).toThrow("write broadcastArrays(...arrays)");
 });

@@ -90,7 +90,17 @@ test.for([native, wasm])(
 );
 
 describe.for([native, wasm])("a loop that keeps arrays ($NDKIT_BACKEND)", (env) => {
-  test.for(["embeddings", "sums", "window", "cache", "uniqueCounts", "put", "index"])(
+  test.for([
+    "embeddings",
+    "sums",
+    "plainSums",
+    "refusals",
+    "window",
+    "cache",
+    "uniqueCounts",
+    "put",
+    "index",
+  ])(
     "peaks within twice its live bytes and 150 MB: %s",
     // When V8 collects is partly a matter of timing.
     { retry: 2 },

@@ -16,7 +16,6 @@ import {
   rowMapping,
   type View,
 } from "@ndkit/engine";
-import { workingDType } from "@ndkit/kernels";
 import { NDArray, type ReduceOptions } from "@ndkit/ndarray";
 import { defineReduction, paramsOf, type ReduceFunction, toView, widenedFor } from "@ndkit/ndarray/internal";
 import { checkArity } from "@ndkit/primitives";
@@ -118,7 +117,7 @@ export const logsumexp: ReduceFunction<"mean", ReduceOptions> = defineReduction(
   (reduction, { out }) => {
     const { op, view, count, shape } = reduction;
     const dtype = widenedFor(op, floatDTypes(checkReals(op, view)).dtype, out);
-    const working = workingDType(dtype);
+    const working = dtype === "float64" ? dtype : "float32";
     if (count === 0) return copyView(broadcastView(op, immediate(working, -Infinity), shape), dtype);
     return castView(reshapeView(logOfSum({ ...reduction, dtype, working }), shape), dtype);
   },

@@ -1,7 +1,11 @@
 // A job that is a loop in TypeScript.
+import { noteGarbage } from "../memory/pool.ts";
 import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
 import { View } from "../view.ts";
 import type { Frame, Job, Operand } from "./device.ts";
+
+/** About what a run leaves on the heap. */
+const GARBAGE_PER_RUN = 512;
 
 /** Memory in which immediates wait while a job runs, so that they need none of their own. */
 const stages: { storage: Storage; words: Int32Array }[] = [];
@@ -23,6 +27,7 @@ export class HostJob implements Job {
   }
 
   run(frame: Frame, operands: readonly Operand[]): boolean {
+    noteGarbage(GARBAGE_PER_RUN);
     const views: View[] = [];
     for (let i = 0; i < operands.length; i++) {
       const { descriptor, slot, byteOffset } = operands[i];

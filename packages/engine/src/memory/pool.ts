@@ -140,6 +140,11 @@ export function allocatePlain(bytes: number): ArrayBuffer {
   return new ArrayBuffer(bytes);
 }
 
+/** Counts garbage on the heap towards the round. V8 would let its young generation grow to 128 MiB first. */
+export function noteGarbage(bytes: number): void {
+  charge(bytes, true);
+}
+
 /** Runs code whose arrays are all going to be kept, so that looking for dead ones meanwhile would be a waste. */
 export function withoutReclaiming<T>(run: () => T): T {
   const before = allocatedThisRound;

@@ -34,8 +34,8 @@ const PROMOTED_AFTER = 2;
  */
 const SMALL_BYTES = 64 * 1024;
 const SMALL_FORGOTTEN_AFTER = 8;
-/** The ceiling is twice the bytes that are known to be alive, and this much more. */
-const SLACK = 64 * MIB;
+/** The ceiling is twice the bytes that are known to be alive, on the heap too, and this much more. */
+const SLACK = 48 * MIB;
 /** Less than this is not worth a major collection. */
 const MIN_OLD_BYTES = 32 * MIB;
 /** After the largest budget has proved too small, so many collections pass before a large one is tried again. */
@@ -142,7 +142,7 @@ export class Watcher<Allocation extends Watched> {
     if (bytes <= this.room) return;
     collectOld();
     this.#freeDead(this.#watched);
-    let live = 0;
+    let live = heapInUse();
     for (const allocation of this.#watched) live += allocation?.bytes ?? 0;
     for (const allocation of this.#young) this.#age(allocation, PROMOTED_AFTER);
     this.#ceiling = Math.max(2 * live + SLACK, 1.25 * (this.#watchedBytes + bytes) + MIN_OLD_BYTES);

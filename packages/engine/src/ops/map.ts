@@ -30,7 +30,7 @@ export class Mapping extends Keyed {
   /** With none it only casts. */
   readonly kernel: MapKernel | undefined;
   readonly dtype: DType;
-  /** The error, if the kernel can fail. */
+  /** The error, if the kernel can fail. Plans keep it, so it must not close over an array. */
   readonly explain: ((inputs: readonly View[]) => Error) | undefined;
 
   constructor(name: string, kernel: MapKernel | undefined, dtype: DType, explain?: Mapping["explain"]) {

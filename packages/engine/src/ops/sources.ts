@@ -58,11 +58,6 @@ export function constant(dtype: DType, shape: Dims, fill: (view: View) => void):
   return apply(constantOp, [], { dtype, shape, fill });
 }
 
-/** A new vector of these elements. */
-export function constantList<D extends "int32" | "float64">(dtype: D, items: ArrayLike<number>): View {
-  return constant(dtype, [items.length], (view) => host.write(view, dtype).set(items));
-}
-
 const doubles = register("float64");
 const floats = register("float32");
 

@@ -14,7 +14,7 @@ import {
   routine,
   type View,
 } from "@ndkit/engine";
-import { auxiliaryKernel } from "@ndkit/kernels";
+import { auxiliaryKernel, type MapKernel } from "@ndkit/kernels";
 import { canCastSafely, checkInteger, DTypeError, describe, dtypeInfo, isInteger } from "@ndkit/primitives";
 import { IndexError, normalizeAxis, normalizeIndex } from "@ndkit/shape";
 import { checkCastable } from "./exact.ts";
@@ -48,6 +48,11 @@ function explain({ op, length, axis }: Axis, indices: View): Error {
   return new IndexError(`${op}: another thread changed the indices while they were being read`);
 }
 
+/** The mapping stays in the cache of plans, so it is made where its closure can hold no array. */
+function checking(kernel: MapKernel, along: Axis): Mapping {
+  return new Mapping(along.op, kernel, kernel.outputs[0], (inputs) => explain(along, inputs[0]));
+}
+
 const positionsOp = composite("positions", ([indices], along: Axis) => {
   const { op, length } = along;
   const { kind } = dtypeInfo[indices.dtype];
@@ -59,8 +64,10 @@ const positionsOp = composite("positions", ([indices], along: Axis) => {
   const exact = (["int32", "int64"] as const).find((dtype) => !isWide && canCastSafely(indices.dtype, dtype));
   const dtype = exact ?? "float64";
   const kernel = auxiliaryKernel(isWide ? "widePosition" : "position", dtype);
-  const mapping = new Mapping(op, kernel, kernel.outputs[0], () => explain(along, indices));
-  return map(mapping, [indices, immediate(dtype, dtype === "int64" ? BigInt(length) : length)]);
+  return map(checking(kernel, along), [
+    indices,
+    immediate(dtype, dtype === "int64" ? BigInt(length) : length),
+  ]);
 });
 
 /**

@@ -28,11 +28,20 @@ import {
   PrecisionError,
   type WeakKind,
 } from "@ndkit/primitives";
-import { formatShape, ShapeError } from "@ndkit/shape";
+import { type Dims, formatShape, ShapeError } from "@ndkit/shape";
 import { fromStoredBytes, toStoredText } from "./texts.ts";
 
 /** A JavaScript value that can be an item of a numeric array. */
 export type Scalar = number | bigint | boolean | Complex;
+
+/** Values that have a shape and a kind, but no dtype until they meet one. */
+export interface Literal {
+  readonly shape: Dims;
+  readonly kind: WeakKind;
+  readonly values: readonly Scalar[];
+  /** The same values as float64, if they are a long list of numbers. */
+  readonly numbers: View | undefined;
+}
 
 export function weakKindOf(value: unknown): WeakKind | undefined {
   const type = typeof value;

@@ -28,18 +28,10 @@ import {
 import { checkLimits, type Dims, formatShape, MAX_AXES, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
 import { checkViewCount } from "./checks.ts";
 import { castExactly, convertExactly } from "./exact.ts";
-import { itemWriter, type Scalar, scalarView, weakKindOf } from "./items.ts";
+import { itemWriter, type Literal, type Scalar, scalarView, weakKindOf } from "./items.ts";
 import { toNested } from "./nested.ts";
 import { textDTypeOf } from "./texts.ts";
-
-/** Values that have a shape and a kind, but no dtype until they meet one. */
-export interface Literal {
-  readonly shape: Dims;
-  readonly kind: WeakKind;
-  readonly values: readonly Scalar[];
-  /** The same values as float64, if they are a long list of numbers. */
-  readonly numbers: View | undefined;
-}
+import { guardWideIntegers } from "./wide-integers.ts";
 
 const NO_AXES: Dims = [];
 
@@ -211,6 +203,10 @@ export function readLists(
     return { shape, kind: kind ?? "number", values: pieces as Scalar[], numbers: undefined };
   // On the way to the dtype that they are bound for, a common one could round the items.
   if (expected !== undefined && isNumeric(checkDType(op, expected)) && isNumeric(dtype)) dtype = expected;
-  else if (kind !== undefined) dtype = promoteWeak(op, dtype, kind);
+  else if (kind !== undefined) {
+    const values = pieces.filter((piece) => weakKindOf(piece) !== undefined) as Scalar[];
+    guardWideIntegers(op, [...views, { shape, kind, values, numbers: undefined }]);
+    dtype = promoteWeak(op, dtype, kind);
+  }
   return apply(joinOp, views, { op, pieces, shape, dtype });
 }

@@ -14,8 +14,9 @@ import {
 } from "@ndkit/primitives";
 import { NDArray, viewOf } from "../ndarray.ts";
 import { convertExactly } from "./exact.ts";
+import type { Literal } from "./items.ts";
 import { type Scalar, scalarView, weakKindOf } from "./items.ts";
-import { type Literal, materialize, readLists, scalarLiteral, widerKind } from "./literal.ts";
+import { materialize, readLists, scalarLiteral, widerKind } from "./literal.ts";
 import { textDTypeOf } from "./texts.ts";
 import { type AnyTypedArray, dtypeOfTypedArray, wrapTypedArray } from "./typed-arrays.ts";
 import { guardWideIntegers } from "./wide-integers.ts";

@@ -17,9 +17,17 @@ export function paramsOf<Options extends object>(
   if (options === undefined) return undefined;
   checkOptions(op, options, known);
   const given = options as Record<string, unknown>;
-  const isPlain = Object.getPrototypeOf(options) === Object.prototype;
-  if (isPlain && given.out === undefined) return options as Params<Options>;
-  const params = isPlain ? { ...given } : Object.fromEntries(known.map((name) => [name, given[name]]));
+  if (given.out === undefined && listsAll(given, known)) return options as Params<Options>;
+  const params: Record<string, unknown> = {};
+  for (const name of known) if (given[name] !== undefined) params[name] = given[name];
   if (params.out !== undefined) params.out = readOut(op, params.out)?.dtype;
   return params as Params<Options>;
+}
+
+/** Whether a plan's key, which holds what `for…in` lists, would miss none of the options. A class's getter is not listed. */
+function listsAll(options: Record<string, unknown>, known: readonly string[]): boolean {
+  let unlisted = 0;
+  for (let i = 0; i < known.length; i++) if (options[known[i]] !== undefined) unlisted++;
+  for (const name in options) if (options[name] !== undefined) unlisted--;
+  return unlisted === 0;
 }

@@ -2,8 +2,7 @@
 import { apply, composite, mapRow, unlikely, View } from "@ndkit/engine";
 import { isInexact, PrecisionError } from "@ndkit/primitives";
 import { firstWhere, isWideInteger } from "./exact.ts";
-import { scalarView } from "./items.ts";
-import type { Literal } from "./literal.ts";
+import { type Literal, scalarView } from "./items.ts";
 
 const GREATEST_EXACT = 2n ** 53n;
 

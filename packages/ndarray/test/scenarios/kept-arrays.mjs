@@ -1,4 +1,5 @@
 // Loops that keep some of their results. Prints the MiB that are live, and how far the peak rose above a bare import.
+import assert from "node:assert/strict";
 import * as nd from "@ndkit/ndarray";
 import { holdsOnly, peakMiB } from "./measure.mjs";
 
@@ -30,6 +31,15 @@ const loops = {
   sums() {
     const x = nd.ones(100);
     return Array.from({ length: 300_000 }, () => x.multiply(2).sum());
+  },
+  plainSums() {
+    const x = nd.ones(100);
+    return Array.from({ length: 300_000 }, () => x.sum());
+  },
+  refusals() {
+    const x = nd.arange(10);
+    for (let i = 0; i < 600; i++) assert.throws(() => nd.take(x, nd.full(1e5, 99)), { name: "IndexError" });
+    return [x];
   },
   window() {
     const x = nd.zeros(1e6, { dtype: "float32" });
@@ -67,13 +77,7 @@ const loops = {
   },
 };
 
-const [name, objects = 0] = process.argv.slice(2);
-const others = Array.from({ length: Number(objects) }, (_, i) => ({ i }));
 const bare = peakMiB();
-const before = process.cpuUsage();
-const kept = loops[name]();
-const { user, system } = process.cpuUsage(before);
+const kept = loops[process.argv[2]]();
 const live = kept.reduce((sum, array) => sum + array.nbytes, 0) / 2 ** 20;
-console.log(
-  JSON.stringify({ live, rise: peakMiB() - bare, seconds: (user + system) / 1e6, others: others.length }),
-);
+console.log(JSON.stringify({ live, rise: peakMiB() - bare }));

@@ -20,7 +20,14 @@ import {
   viewOf,
   widenedFor,
 } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkArity, checkChoice, checkOptions, promoteTypes } from "@ndkit/primitives";
+import {
+  ArgumentError,
+  checkArity,
+  checkChoice,
+  checkOptions,
+  type DType,
+  promoteTypes,
+} from "@ndkit/primitives";
 import type { DTypeFrom, Inexact, IsUnknown, Promote, Reduced, ShapeFrom, Unknown } from "@ndkit/shape";
 import { checkReals, inexactDType } from "../arguments.ts";
 import { estimate } from "./estimate.ts";

@@ -6,6 +6,7 @@ import { convertExactly } from "../../values/exact.ts";
 import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
 import { widenedFor } from "../../values/output.ts";
 import { overflowError } from "../../values/overflow.ts";
+import { guardWideIntegers } from "../../values/wide-integers.ts";
 
 /** The option that every product has. */
 export interface ProductOptions {
@@ -24,6 +25,7 @@ export function readInputs(op: string, a: Operand, b: Operand, requested: DType 
     op,
     requested === undefined ? commonDType(op, sources) : checkDType(op, requested),
   );
+  if (requested === undefined) guardWideIntegers(op, sources);
   return sources.map((source) => readyFor(op, source, dtype));
 }
 
