@@ -27,7 +27,6 @@ export class HostJob implements Job {
   }
 
   run(frame: Frame, operands: readonly Operand[]): boolean {
-    noteGarbage(GARBAGE_PER_RUN);
     const views: View[] = [];
     for (let i = 0; i < operands.length; i++) {
       const { descriptor, slot, byteOffset } = operands[i];
@@ -49,6 +48,8 @@ export class HostJob implements Job {
       if (!operands[i].isWritten || storage === views[i].storage) continue;
       storage.low = stages[i].words[0];
       storage.high = stages[i].words[1];
+      // Any other result has counted towards the round as it was allocated.
+      noteGarbage(GARBAGE_PER_RUN);
     }
     return succeeded;
   }
