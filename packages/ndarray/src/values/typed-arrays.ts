@@ -141,9 +141,20 @@ export function share(view: View): TypedArray {
   return apply(shareOp, [view], undefined);
 }
 
+/** A larger copy is worth a job, which threads can share. */
+const MAX_SLICED_BYTES = 2 ** 16;
+
+const sliceItemsOp = routine("toTypedArray", (inputs, dtype: NumericDType): TypedArray => {
+  const { descriptor, offset, size } = inputs[0];
+  const elements = host.peek(inputs[0], dtype);
+  const perItem = descriptor.unit / elements.BYTES_PER_ELEMENT;
+  return size === 0 ? elements.slice(0, 0) : elements.slice(offset * perItem, (offset + size) * perItem);
+});
+
 export function copyToTypedArray(view: View): TypedArray {
   const dtype = numericDType("toTypedArray", view.dtype);
   const bytes = view.size * view.descriptor.unit;
+  if (view.isContiguous && bytes <= MAX_SLICED_BYTES) return apply(sliceItemsOp, [view], dtype);
   const typed = typedOver(dtype, newBuffer(bytes), 0, bytes);
   copyInto(apply(wrapOp, [], { descriptor: describeDense(dtype, view.shape), memory: typed }), view);
   return typed;

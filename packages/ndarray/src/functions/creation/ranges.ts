@@ -22,7 +22,15 @@ type Bound = Limit | OrderedScalar;
 /** As in NumPy, a `Float` does not narrow the range. */
 type KindOfBound<X> = X extends OrderedScalar ? "number" : KindOf<X>;
 
+const isInt32 = (bound: Limit) => typeof bound === "number" && (bound | 0) === bound;
+
 function countingInIntegers(op: string, bounds: Limit[], dtype: DType): View {
+  // Every item lies between the bounds, and bigints would take longer than the rest of the call.
+  if (dtype === "int32" && bounds.every(isInt32)) {
+    const [start, stop, step] = bounds as number[];
+    const [count] = checkShape(op, Math.max(0, Math.ceil((stop - start) / step)));
+    return iota(count, immediate(dtype, start), immediate(dtype, step));
+  }
   const [start, stop, step] = [BigInt(bounds[0]), BigInt(bounds[1]), BigInt(bounds[2])];
   const count = (stop - start + step - (step > 0n ? 1n : -1n)) / step;
   return wholeSteps(op, checkShape(op, Math.max(0, Number(count)))[0], start, step, dtype);
