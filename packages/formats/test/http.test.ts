@@ -241,6 +241,50 @@ describe("part of a file is never taken for the whole", () => {
       hurry();
       await rejects(textsOf(encoded(packed.subarray(0, length))), "FileError", "unexpected end of file");
     });
+
+    test("in a Response is read if it is whole, and refused if it is cut", async () => {
+      hurry();
+      expect(await textsOf(await fetch(encoded(packed)))).toEqual(texts);
+      const cut = await fetch(encoded(packed.subarray(0, packed.length >> 1)));
+      await rejects(textsOf(cut), "FileError", "may be cut short");
+    });
+  });
+
+  describe("a compressed Response", () => {
+    const send = (response, bytes) => response.writeHead(200, { "content-encoding": "gzip" }).end(bytes);
+
+    test("that was cut between two records, though the URL has them all", async () => {
+      const cut = gzipSync(records.subarray(0, 5000)).subarray(0, -8);
+      const url = serve((_, response) => (ranges.length === 1 ? send(response, cut) : response.end(records)));
+      await rejects(textsOf(await fetch(url)), "FileError", "gave other bytes");
+    });
+
+    test.each([{ method: "POST" }, { headers: { authorization: "secret" } }])(
+      "to %o is not asked for twice, and is refused with a remedy",
+      async (init) => {
+        let served = 0;
+        let bytes = records;
+        const url = serve(({ method, headers }, response) => {
+          if (method !== "POST" && !headers.authorization) return response.writeHead(403).end();
+          served++;
+          if (headers["accept-encoding"] === "identity") response.end(bytes);
+          else send(response, gzipSync(bytes));
+        });
+        await rejects(textsOf(await fetch(url, init)), "FileError", /answered 403.*pass its body/);
+        expect(served).toBe(1);
+        expect(await textsOf((await fetch(url, init)).body)).toEqual(texts);
+        const headers = { ...init.headers, "accept-encoding": "identity" };
+        expect(await textsOf(await fetch(url, { ...init, headers }))).toEqual(texts);
+        bytes = small;
+        expect((await load(await fetch(url, init))).toArray()).toEqual([1, 2]);
+      },
+    );
+
+    test("with an array that is cut short", async () => {
+      const packed = gzipSync(await saveToBytes(large));
+      const url = serve((_, response) => send(response, packed.subarray(0, packed.length >> 1)));
+      await expect(load(await fetch(url))).rejects.toMatchObject({ name: "FormatError" });
+    });
   });
 
   test("a second pass must find the same version", async () => {

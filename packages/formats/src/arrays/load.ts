@@ -55,8 +55,13 @@ function dtypeOption(op: string, options: LoadOptions | undefined): DType | unde
   return options?.dtype === undefined ? undefined : checkDType(op, options.dtype);
 }
 
+const contextOf = (op: string, options?: ReadOptions) => ({
+  ...checkReadOptions(op, options),
+  declaresLength: true,
+});
+
 function readAny(op: string, source: Source, request: Request, options: ReadOptions | undefined) {
-  return withReader(op, source, checkReadOptions(op, options), async (reader) => {
+  return withReader(op, source, contextOf(op, options), async (reader) => {
     const format = await recognise(reader);
     const contents = new Contents(request);
     await readers[format](reader, contents);
@@ -83,7 +88,7 @@ export async function load<D extends DType = Unknown>(
   checkArity(op, arguments, 2);
   checkOptions(op, options, ["dtype", ...readOptionNames]);
   const contents = new Contents({ reads: "one", dtype: dtypeOption(op, options) });
-  return withReader(op, source, checkReadOptions(op, options), async (reader) => {
+  return withReader(op, source, contextOf(op, options), async (reader) => {
     const format = await recognise(reader);
     if (format !== "npy" && format !== "idx") {
       if (format === "npz") await refuseKnownFormat(reader, ZIP_START_BYTES);

@@ -18,6 +18,10 @@ export interface Part {
 export const hasContent = ({ status }: Response) =>
   status === PARTIAL_CONTENT || WHOLE_CONTENT.includes(status);
 
+/** If so, the headers count encoded bytes, and the body gives decoded ones. */
+export const isEncoded = ({ headers }: Response) =>
+  (headers.get("content-encoding") ?? "identity") !== "identity";
+
 export const answerOf = ({ status, statusText }: Response) =>
   `the server answered ${status} ${statusText}`.trim();
 
@@ -29,17 +33,15 @@ export const validatorOf = ({ headers }: Response) =>
 export function partOf(response: Response): Part | undefined {
   if (!hasContent(response)) return undefined;
   const { headers, status, type } = response;
-  // The headers count encoded bytes, and the body gives decoded ones.
-  const isEncoded = (headers.get("content-encoding") ?? "identity") !== "identity";
   const range = /^bytes (\d+)-(\d+)\/(\d+)$/.exec(headers.get("content-range") ?? "");
-  if (range !== null && !isEncoded) {
+  if (range !== null && !isEncoded(response)) {
     const [start, last, size] = range.slice(1).map(Number);
     return start <= last && last < size ? { start, stop: last + 1, size } : undefined;
   }
   if (status === PARTIAL_CONTENT) return undefined;
   const length = headers.get("content-length") ?? "";
   // Across origins, a browser hides whether the body was encoded.
-  const size = /^\d+$/.test(length) && !isEncoded && type !== "cors" ? Number(length) : undefined;
+  const size = /^\d+$/.test(length) && !isEncoded(response) && type !== "cors" ? Number(length) : undefined;
   return { start: 0, stop: size ?? Infinity, size };
 }
 

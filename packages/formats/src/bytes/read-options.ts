@@ -17,6 +17,8 @@ export interface ReadContext {
   readonly headers?: Headers;
   /** The version of each path or URL that has been opened. Opening it again must find the same. */
   readonly versions?: Map<string, string>;
+  /** Whether the format says how long it is, so that a file which is cut short shows by itself. */
+  readonly declaresLength?: boolean;
 }
 
 /** Its errors show no value, which may be a secret. */

@@ -4,6 +4,7 @@ import { FileError } from "../errors.ts";
 import { openFile } from "./files.ts";
 import { gunzip, isGzip } from "./gzip.ts";
 import { openUrl } from "./http.ts";
+import { confirmed } from "./http-confirm.ts";
 import { openResponse } from "./http-response.ts";
 import { bytesOf, CHUNK_BYTES, type Input, type Region, regionOf } from "./input.ts";
 import { selfClosing, unlessAborted } from "./lifetime.ts";
@@ -93,7 +94,11 @@ async function openInput(
     return openIterator(`${op}: the stream`, (source as AsyncIterable<unknown>)[Symbol.asyncIterator]());
   }
   if (source instanceof Response) {
-    return openResponse(`${op}: ${source.url ? nameOfUrl(new URL(source.url)) : "the response"}`, source);
+    const body = await openResponse(
+      `${op}: ${source.url ? nameOfUrl(new URL(source.url)) : "the response"}`,
+      source,
+    );
+    return context.declaresLength ? body : confirmed(body, source);
   }
   throw new ArgumentError(
     `${op}: expected a path, a URL, bytes, a Blob, a Response or a stream, received ${describe(source)}`,

@@ -14,6 +14,8 @@ const DECODERS = /* @__PURE__ */ new Map<string | undefined, () => Transform>([
 /** As long as Node's `fetch` waits. */
 const TIMEOUT_MS = 300_000;
 
+export const canCheckEncoding: boolean = true;
+
 const decoderOf = (headers: Headers) => DECODERS.get(headers.get("content-encoding")?.toLowerCase());
 
 /** The same file as `response`, in a body that fails if its encoded data is damaged or cut short. */
