@@ -19,8 +19,8 @@ async function bundle(names, splitting) {
 
 const ZIP_LIBRARY = "End of central directory not found";
 
-test("a bundle that reads and writes single arrays has no ZIP library", async () => {
-  expect((await bundle("load, saveToBytes", false)).all).not.toContain(ZIP_LIBRARY);
+test("a bundle that saves, and reads single arrays, has no ZIP library", async () => {
+  expect((await bundle("load, saveToBytes, saveNamed", false)).all).not.toContain(ZIP_LIBRARY);
 });
 
 test("the ZIP library is a file of its own, and nothing needs eval or Node", async () => {

@@ -1,5 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { load, loadHeader, loadNamed, saveNamed, saveNamedToBytes } from "@ndkit/formats";
+import { broadcastTo } from "@ndkit/ndarray";
 import { expect, test, vi } from "vitest";
 import { concat, entriesOf, f32, hex, i64, inChunks, npyFile, rejects, zipFile } from "./support.ts";
 
@@ -195,7 +196,9 @@ test("a member's sizes come before it, for readers that ignore the directory", a
   expect([flags & 8, storedSize, size]).toEqual([0, 136, 136]);
 });
 
-test("saves to stalled streams hold up no other archive", async () => {
+// The larger is streamed into its archive, and the smaller is held until it is complete.
+test.each([2 ** 22, 2 ** 27])("stalled saves of %i bytes hold up no other archive", async (size) => {
+  const array = broadcastTo(new Uint8Array(2 ** 12), [size / 2 ** 12, 2 ** 12]);
   const { promise: released, resolve: release } = Promise.withResolvers();
   const saves = [];
   for (let i = 0; i <= navigator.hardwareConcurrency; i++) {
@@ -204,13 +207,29 @@ test("saves to stalled streams hold up no other archive", async () => {
         stalled();
         return released;
       };
-      saves.push(saveNamed(new WritableStream({ write }), [new Uint8Array(2 ** 22)]));
+      saves.push(saveNamed(new WritableStream({ write }), [array], { copy: false }));
     });
   }
   expect(entriesOf(await loadNamed(await saveNamedToBytes({ x: [1] })))).toEqual([["x", "float64", [1]]]);
   release();
   await Promise.all(saves);
 });
+
+test.each([false, true])(
+  "a member that is streamed loads again, with compress: %s",
+  async (compress) => {
+    const large = new Uint8Array(2 ** 27).fill(7, -2);
+    const arrays = await loadNamed(await saveNamedToBytes({ large, é: [1] }, { compress }));
+    expect([Buffer.compare(arrays.get("large").data, large), arrays.get("é").toArray()]).toEqual([0, [1]]);
+  },
+  60_000,
+);
+
+test("more members than 16 bits can count are all listed", async () => {
+  const one = broadcastTo(0, [1]);
+  const { arrays } = await loadHeader(await saveNamedToBytes(Array(2 ** 16).fill(one), { copy: false }));
+  expect([arrays.size, arrays.get("arr_65535").shape]).toEqual([2 ** 16, [1]]);
+}, 120_000);
 
 test("starts no worker, which a content security policy may forbid", async ({ onTestFinished }) => {
   const Worker = vi.fn();

@@ -1,5 +1,5 @@
-// ZIP archives, through zip.js. It is imported at first use, so that bundlers can leave it in a file of its
-// own. These two of its entry points carry no worker and no WebAssembly, and change none of its settings.
+// Reads ZIP archives, through zip.js. It is imported at first use, so that bundlers can leave it in a file of
+// its own. This entry point of it carries no worker and no WebAssembly, and changes none of its settings.
 
 import { checkCanAllocate } from "@ndkit/engine";
 import { LimitError, NdkitError } from "@ndkit/primitives";
@@ -9,22 +9,15 @@ import { reasonOf } from "../errors.ts";
 import { INFLATE_SLICE_BYTES } from "./gzip.ts";
 import { CHUNK_BYTES } from "./input.ts";
 import { ByteReader } from "./reader.ts";
-import { type Chunks, copies, outputOf, streamOf } from "./streams.ts";
 import { fromCodePoints } from "./strings.ts";
+import { DEFLATED, STORED } from "./zip-writer.ts";
 
-const STORED = 0;
-const DEFLATED = 8;
 /** Python allows this much after the archive. */
 const MAX_APPENDED_BYTES = 2 ** 16;
 const END_RECORD_BYTES = 22;
 const ZIP64_LOCATOR_BYTES = 20;
 /** The directory is read in one piece, and nothing else comes near this. */
 const MAX_DIRECTORY_BYTES = 100_000_000;
-/**
- * Up to this size a member is held back until its checksum is known, which then goes in front of it. Readers
- * that ignore the directory, such as Java's ZipInputStream, need it there.
- */
-const MAX_HELD_BYTES = 2 ** 27;
 
 const readingOptions = {
   // Otherwise a damaged directory could rename a member, or hide one.
@@ -40,12 +33,6 @@ export interface Member {
   readonly size: number;
   /** Its bytes, whose checksum is verified on reaching their end. The caller must close the reader. */
   open(): ByteReader;
-}
-
-interface NewMember {
-  readonly name: string;
-  readonly size: number;
-  readonly chunks: Chunks;
 }
 
 /**
@@ -196,34 +183,4 @@ export async function listMembers(source: ByteReader, maxMembers: number): Promi
     throw damage(archive, "the ZIP directory at the end of the file", size, cause);
   }
   return members;
-}
-
-/** An archive of these members, in ZIP64 where their sizes or their number call for it. */
-export function zip(members: readonly NewMember[], deflates: boolean): AsyncGenerator<Uint8Array, void> {
-  return outputOf(new TransformStream(), async (writable) => {
-    const { ZipWriter } = await import("@zip.js/zip.js/lib/zip-core-writer.js");
-    const output = writable.getWriter();
-    // zip.js adds only a few members at once in the whole process. So that a slow target does not hold one of
-    // those places, a member that is in memory anyway is passed on only after `add` has returned.
-    let held: Uint8Array[] | undefined;
-    const sink = new WritableStream<Uint8Array>({
-      write: (chunk) => (held ? void held.push(chunk) : output.write(chunk)),
-      close: () => output.close(),
-    });
-    const writer = new ZipWriter(sink, {
-      useWebWorkers: false,
-      level: deflates ? undefined : 0,
-      // ZIP's earliest date, so that the same arrays always give the same bytes.
-      lastModDate: new Date(1980, 0, 1),
-      extendedTimestamp: false,
-    });
-    for (const { name, size, chunks } of members) {
-      const content = { size, readable: streamOf(copies(chunks)) };
-      held = size <= MAX_HELD_BYTES ? [] : undefined;
-      await writer.add(name, content, { bufferedWrite: held !== undefined });
-      for (const chunk of held ?? []) await output.write(chunk);
-    }
-    held = undefined;
-    await writer.close();
-  });
 }
