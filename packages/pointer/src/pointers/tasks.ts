@@ -18,6 +18,14 @@ interface Entry {
   isSuspended: boolean;
   /** Whether that has started asynchronous work in this job, after which it takes the scope along if it returns. */
   hasChained: boolean;
+  /** The generator that it was opened in. No hook marks a `yield`, so it counts only while that is on the stack. */
+  generator: GeneratorFrame | undefined;
+}
+
+interface GeneratorFrame {
+  readonly name: string;
+  /** Where in the function it stood. */
+  readonly position: number;
 }
 
 /** What a promise's continuation starts with. */
@@ -55,10 +63,27 @@ function callSites(top: object): NodeJS.CallSite[] {
 const functionOf = (site: NodeJS.CallSite) =>
   `${site.getFileName()}:${site.getEnclosingLineNumber?.()}:${site.getEnclosingColumnNumber?.()}`;
 
-const stackBelow = (top: object): string[] =>
-  callSites(top)
-    .filter((site) => !site.isAsync())
-    .map(functionOf);
+const sitesBelow = (top: object) => callSites(top).filter((site) => !site.isAsync());
+const stackBelow = (top: object): string[] => sitesBelow(top).map(functionOf);
+
+const RESUMERS: readonly (string | null)[] = ["next", "return", "throw"];
+
+/** The innermost generator. It is told by its caller, which is one of the built-in methods that resume it. */
+function generatorAmong(sites: NodeJS.CallSite[]): GeneratorFrame | undefined {
+  const resumer = sites.findIndex(
+    (site) => site.getLineNumber() === null && RESUMERS.includes(site.getFunctionName()),
+  );
+  if (resumer < 1) return undefined;
+  return { name: functionOf(sites[resumer - 1]), position: sites[resumer - 1].getPosition() };
+}
+
+/** Whether an entry's generator is running. If two runs of it have opened a scope, the stack cannot say which is. */
+function isInGenerator({ name, position }: GeneratorFrame): boolean {
+  const runs = current.filter(
+    ({ isOpen, generator }) => isOpen && generator?.name === name && generator.position === position,
+  );
+  return runs.length === 1 && stackBelow(isInGenerator).includes(name);
+}
 
 const awaiters = (): string[] =>
   callSites(awaiters)
@@ -73,6 +98,15 @@ const indexOfOwner = (entry: Entry, stack: string[]) =>
 function dropReturned(stack: string[]): void {
   for (const entry of running.keys()) {
     if (!entry.hasChained || stack[indexOfOwner(entry, stack)] === entry.owner) continue;
+    running.delete(entry);
+    current = current.filter((other) => other !== entry);
+  }
+}
+
+/** Leaves out the scopes of generators that have yielded. Whichever task resumes one, no hook says so. */
+function dropYielded(stack: string[]): void {
+  for (const entry of running.keys()) {
+    if (entry.generator === undefined || stack.includes(entry.generator.name)) continue;
     running.delete(entry);
     current = current.filter((other) => other !== entry);
   }
@@ -95,12 +129,13 @@ function init(promise: Promise<unknown>, parent: Promise<unknown> | undefined): 
   } else if (parent !== undefined && current.length > 0) {
     const stack = stackBelow(init);
     dropReturned(stack);
+    dropYielded(stack);
     const resumed = current.filter((entry) => running.has(entry) && indexOfOwner(entry, stack) <= 0);
     const inherited = current.filter((entry) => entry.isOpen && !isInSecondCall(entry, stack));
     contexts.set(promise, { inherited, resumed });
     for (const entry of running.keys()) entry.hasChained = true;
     for (const entry of resumed) {
-      Object.assign(entry, { owner: stack[0], isSuspended: true });
+      Object.assign(entry, { owner: stack[0], isSuspended: true, generator: undefined });
       running.delete(entry);
     }
     current = current.filter((entry) => !resumed.includes(entry));
@@ -136,8 +171,16 @@ function startHooks(): () => void {
 
 /** Opens a scope for the function that called `opener`, and returns the function that closes it. */
 export function enterScope(scope: Scope, opener: object): () => void {
-  const stack = stackBelow(opener);
-  const entry: Entry = { scope, isOpen: true, owner: stack[0], isSuspended: false, hasChained: false };
+  const sites = sitesBelow(opener);
+  const stack = sites.map(functionOf);
+  const entry: Entry = {
+    scope,
+    isOpen: true,
+    owner: stack[0],
+    isSuspended: false,
+    hasChained: false,
+    generator: generatorAmong(sites),
+  };
   current = [...current, entry];
   running.set(entry, stack.length);
   openCount++;
@@ -166,6 +209,7 @@ export function* scopesOfTask(): Generator<Scope> {
   if (current.some((entry) => entry.hasChained && running.has(entry))) dropReturned(stackBelow(stackBelow));
   let awaiting: string[] | undefined;
   for (const entry of current.toReversed()) {
+    if (entry.generator && !isInGenerator(entry.generator)) continue;
     if (running.has(entry)) yield entry.scope;
     else if (entry.isOpen && entry.isSuspended) {
       // What was started within the scope, and is not awaited there, is a task of its own.

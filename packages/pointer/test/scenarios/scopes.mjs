@@ -24,6 +24,24 @@ async function scoped(pause) {
   return own;
 }
 
+/** Holds a scope open over two yields, and gives what it allocated. */
+function* yielding(open = () => new PointerScope()) {
+  const scope = open();
+  const own = [allocate()];
+  try {
+    for (let i = 0; i < 2; i++) {
+      yield own;
+      own.push(allocate());
+    }
+  } finally {
+    scope.close();
+  }
+}
+
+function* delegating() {
+  yield* yielding();
+}
+
 const PAUSES = [
   () => sleep(2),
   () => null,
@@ -120,6 +138,64 @@ export const scenarios = {
     const others = [allocate(), await new Promise((resolve) => setTimeout(() => resolve(allocate())))];
     scope.close();
     deepEqual(areFreed(others), [false, false]);
+  },
+
+  async "one in a generator takes nothing from the loop over it"() {
+    for (const generate of [yielding, delegating]) {
+      for (const waits of [false, true]) {
+        const others = [];
+        let own;
+        for (own of generate()) {
+          equal(PointerScope.getInnerScope(), null);
+          others.push(waits ? await allocateLater() : allocate());
+        }
+        deepEqual(areFreed([...own, ...others]), [true, !waits, !waits, false, false]);
+      }
+    }
+  },
+
+  "the loop over a generator keeps its own scope"() {
+    const [outer, others] = [new PointerScope(), []];
+    for (const _ of yielding()) others.push(allocate());
+    deepEqual(areFreed(others), [false, false]);
+    outer.close();
+    deepEqual(areFreed(others), [true, true]);
+  },
+
+  "of two runs of one generator, neither takes the other's pointers"() {
+    const [first, second] = [yielding(), yielding()];
+    const own = first.next().value;
+    second.next();
+    first.next();
+    second.return();
+    deepEqual(areFreed(own), [false, false]);
+    first.return();
+    deepEqual(areFreed(own), [true, false]);
+  },
+
+  async "an async generator, and an async function that a generator calls, keep theirs"() {
+    async function* pausing() {
+      const scope = new PointerScope();
+      const own = [allocate(), await allocateLater(), allocate()];
+      yield own;
+      scope.close();
+    }
+    const found = [];
+    for await (const own of pausing()) found.push(...own, allocate());
+    deepEqual(areFreed(found), [true, true, true, false]);
+
+    function* calling() {
+      yield scoped(() => sleep(1));
+    }
+    deepEqual(areFreed(await calling().next().value), [true, true, true]);
+  },
+
+  "it holds once a generator is optimised"() {
+    for (let i = 0; i < 5000; i++) {
+      let own, other;
+      for (own of yielding()) other = allocate();
+      deepEqual(areFreed([...own, other]), [true, true, true, false]);
+    }
   },
 
   async "it holds once the functions are optimised"() {
