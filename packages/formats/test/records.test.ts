@@ -5,6 +5,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import {
   openRecords,
   packImageRecord,
+  RecordFile,
   readRecords,
   unpackImageRecord,
   writeRecords,
@@ -475,4 +476,8 @@ describe.skipIf(!existsSync(real))("files from elsewhere", () => {
     expect(await read("split_records.pr")).toEqual(await read("complete_records.pr"));
     expect(lengthsOf(await read("split_records.pr", { dialect: "mxnet" }))).toEqual(Array(5).fill(60));
   });
+});
+
+test("a RecordFile has the tag by which Vue leaves it out of a Proxy", () => {
+  expect(Object.prototype.toString.call(RecordFile.prototype)).toBe("[object RecordFile]");
 });

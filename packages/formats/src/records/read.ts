@@ -83,6 +83,11 @@ export class RecordFile implements AsyncDisposable {
     this.#dialect = dialect;
   }
 
+  /** The name that `Object.prototype.toString` shows. It also keeps Vue from proxying the private fields away. */
+  get [Symbol.toStringTag](): string {
+    return "RecordFile";
+  }
+
   /**
    * Whether there is a record with this key.
    *

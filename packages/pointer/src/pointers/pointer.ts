@@ -100,6 +100,11 @@ export class Pointer {
     if (typeof source === "number") takeReference(this);
   }
 
+  /** The name that `Object.prototype.toString` shows. It also keeps Vue from proxying the private fields away. */
+  get [Symbol.toStringTag](): string {
+    return "Pointer";
+  }
+
   #placeFor(source: unknown, elementSize: number, dtype: NumericDType | undefined): Place {
     if (source instanceof Pointer) return source.#place.copy();
     if (source === undefined || source === null) return new Place(new Memory("foreign", 0n));

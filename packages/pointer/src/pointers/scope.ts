@@ -44,6 +44,11 @@ export class PointerScope {
     this.#leave = enterScope(scope, new.target);
   }
 
+  /** The name that `Object.prototype.toString` shows. It also keeps Vue from proxying the private fields away. */
+  get [Symbol.toStringTag](): string {
+    return "PointerScope";
+  }
+
   /** The newest scope that is still open in this task, or null. */
   static getInnerScope(): PointerScope | null {
     checkArity("getInnerScope", arguments, 0);
