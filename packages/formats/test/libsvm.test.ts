@@ -1,4 +1,5 @@
 import { readLibsvm } from "@ndkit/formats";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { rejects } from "./support.ts";
 
@@ -80,6 +81,11 @@ test.each([
   ["1 4:1 1:1\n", { numFeatures: 3 }, "column 3: index 4 is past"],
   ["1:0.5 2:2\n2:7 3:1\n", {}, "pass hasLabels"],
   ["1:0.5 2:2 3:1\n1:7 2:1 3:4\n", {}, "pass hasLabels"],
+  ["1:0.5 3:2\n2:7 3:1\n", {}, "pass hasLabels"],
+  ["1:0.5 3:2\n", {}, "pass hasLabels"],
+  ["0:2 1:1 2:2\n0:3 1:3 2:4\n", {}, "pass hasLabels"],
+  ["1:2 2:1 3:0\n1:3 2:3 3:4\n", {}, "pass hasLabels"],
+  ["4:1 1:2 5:3\n2:1 4:1 3:1\n", {}, "pass hasLabels"],
   ["1:0.50 3:2\n2:7 3:1\n", {}, "pass hasLabels"],
   ["1 1:1e999\n", {}, "expected index:value"],
   ["1 1:\n", {}, "expected index:value"],
@@ -100,7 +106,22 @@ test("one huge index allocates nothing", () =>
   rejects(read("1 2000000000:1\n"), "LimitError", "numFeatures"));
 
 test("no id is rounded unless a dtype is given, and nothing is made infinite", async () => {
-  await rejects(read("9007199254740993 1:1\n"), "PrecisionError", "line 1, column 1");
+  await rejects(
+    read("9007199254740993 1:1\n"),
+    "PrecisionError",
+    /line 1, column 1.*as 9007199254740992.*unless it is named/,
+  );
   expect((await read("9007199254740993 1:1\n", { dtype: "float64" })).label.toArray()).toEqual([2 ** 53]);
   await rejects(read("1 1:1e39\n", { dtype: "float32" }), "PrecisionError", "column 3");
+});
+
+test("no file of features alone loses its first, with or without a bias", async () => {
+  const row = fc.uniqueArray(fc.nat(12), { minLength: 1 }).map((indices) => indices.sort((a, b) => a - b));
+  await fc.assert(
+    fc.asyncProperty(fc.array(row, { minLength: 1 }), fc.constantFrom("", " 13:1"), async (rows, bias) => {
+      const lines = rows.map((indices) => indices.map((i) => `${i}:${i + 0.5}`).join(" ") + bias);
+      await rejects(read(lines.join("\n")), "FormatError", "pass hasLabels");
+    }),
+    { seed: 4, numRuns: 500 },
+  );
 });

@@ -193,6 +193,7 @@ test.each([
   [() => csv("1,2\n,\n3,4\n", { labelCsv: bytes("1\n2\n3\n") }), "pass emptyRows"],
   [() => libsvm("16777217 3:1\n"), "float32 would round"],
   [() => libsvm("1 3:-1e39\n"), "too large for float32"],
+  [() => libsvm("1:0.5 3:2\n2:7 3:1\n"), "pass hasLabels"],
   [() => libsvm("1:0.5 2:2\n2:7 3:1\n"), "pass hasLabels"],
   [() => csv("1,2\n3,4\n", { labelCsv: bytes("1\n") }), "the labels end after 1 rows"],
   [() => csv("1,2\n", { labelCsv: bytes("1\n2\n") }), "the labels have more"],

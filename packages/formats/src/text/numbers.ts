@@ -49,7 +49,12 @@ export function ordinaryNumber(text: string, mark = POINT): number {
   }
   if (markAt < 0) return Number.NaN;
   const value = Number(mark === POINT ? text : text.replace(",", "."));
-  return Math.abs(value) <= Number.MAX_SAFE_INTEGER ? value : Number.NaN;
+  return Math.abs(value) <= Number.MAX_SAFE_INTEGER && hasRoom(text, value) ? value : Number.NaN;
+}
+
+/** Whether float64 has room for a decimal number: 1e999 would be infinite, and 1e-999 zero. */
+export function hasRoom(digits: string, value = Number(digits)): boolean {
+  return value === 0 ? !/^[^e1-9]*[1-9]/i.test(digits) : Number.isFinite(value);
 }
 
 export function withExponentAsE(text: string): string {
@@ -61,7 +66,7 @@ export function parseNumber(text: string): number | undefined {
   const value = ordinaryNumber(text);
   if (!Number.isNaN(value)) return value;
   const digits = withExponentAsE(text);
-  if (DECIMAL.test(digits)) return Number.isFinite(Number(digits)) ? Number(digits) : undefined;
+  if (DECIMAL.test(digits)) return hasRoom(digits) ? Number(digits) : undefined;
   if (/^[+-]?inf(?:inity)?$/i.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
   return /^[+-]?nan$/i.test(text) ? Number.NaN : undefined;
 }
@@ -87,11 +92,13 @@ export function precisionError(
   value: number,
   dtype: NumericDType,
 ): PrecisionError {
-  const wider = dtype === "float64" ? "" : 'dtype: "float64", or ';
+  if (Math.abs(value) >= (OVERFLOW[dtype] ?? Infinity))
+    return new PrecisionError(`${place}: ${describe(text)} is too large for ${dtype}; pass dtype: "float64"`);
   return new PrecisionError(
-    Math.abs(value) >= (OVERFLOW[dtype] ?? Infinity)
-      ? `${place}: ${describe(text)} is too large for ${dtype}; pass dtype: "float64"`
-      : `${place}: ${dtype} would round ${describe(text)}; pass ${wider}dtype: "${dtype}" to allow it`,
+    dtype === "float64"
+      ? `${place}: float64 would round ${describe(text)}, and store it as ${BigInt(value)}; no dtype here is ` +
+          'wider, and the default does not round unless it is named, so pass dtype: "float64" to accept that'
+      : `${place}: ${dtype} would round ${describe(text)}; pass dtype: "float64", or dtype: "${dtype}" to allow it`,
   );
 }
 

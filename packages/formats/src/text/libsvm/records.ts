@@ -62,7 +62,7 @@ export function fieldError(line: LibsvmLine, field: number, problem: string): Fo
   return new FormatError(`${placeOfField(line, field)}: ${problem}`);
 }
 
-function parseIndex(text: string): number | undefined {
+export function parseIndex(text: string): number | undefined {
   return /^\d+$/.test(text) && Number(text) <= MAX_INDEX ? Number(text) : undefined;
 }
 
