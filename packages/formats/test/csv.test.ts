@@ -58,7 +58,7 @@ describe("files as people save them", () => {
   });
 
   test("what stands above the table is kept", async () => {
-    expect((await read(`# note\nWeights,,\n${clean}`)).preamble).toEqual(["# note", "Weights"]);
+    expect((await read(`# note\nWeights,,\n,,\n${clean}`)).preamble).toEqual(["# note", "Weights"]);
   });
 
   test("another encoding is named, not guessed", async () => {
@@ -105,6 +105,12 @@ test.each([
     { code: ["'-'", "split(x,'-')", "'@home'", "it''s"], n: [1, 2, 3, 4] },
   ],
   ["a,b\n", { a: [], b: [] }],
+  ["Report,,\na,x,y\n1,2,3\n", { a: [1], x: [2], y: [3] }],
+  ["#####\n# note\n#####\nx\n1\n2\n", { x: [1, 2] }],
+  ["a,b\n1e-999,0e-999\n1.5e-999,5e-324\n", { a: ["1e-999", "1.5e-999"], b: [0, 5e-324] }],
+  ["2020-01-01 12:00:00\n2020-01-01 13:00:00\n", { 0: ["2020-01-01 12:00:00", "2020-01-01 13:00:00"] }],
+  ["at\n1/2/2020 1:00 PM\n1/2/2020 2:00 PM\n", { at: ["1/2/2020 1:00 PM", "1/2/2020 2:00 PM"] }],
+  ["a,1,2,3\nb,4,5,6\n", { 0: ["a", "b"], 1: [1, 4], 2: [2, 5], 3: [3, 6] }],
   ['x\n1\n""\n?\n-Inf\nnan\nInfinity\n', { x: [1, Number.NaN, Number.NaN, -Infinity, Number.NaN, Infinity] }],
   ["ok,code\nTrue,NA\nFALSE,PE\n", { ok: [true, false], code: ["NA", "PE"] }],
   ["zip\n02134\n90210\n", { zip: ["02134", "90210"] }],
@@ -168,6 +174,20 @@ test.each([
   ["na\n1\n2\n", "pass header"],
   ["2020,2021,2022\n0.5,0.2,0.1\n", "pass header"],
   ["10,20,30\n0.5,0.2,0.1\n0.1,0.7,0.3\n0.4,0.2,0.9\n", "pass header"],
+  ["region,1,2,3,4,5\na,19,23,31,20,27\nb,25,22,18,30,21\n", "pass header"],
+  ["sample,1,2,5,10\ns0,0.6,0.2,0.1,0.3\n", "pass header"],
+  [",1,2,5,10\ns0,6,2,1,3\n", "pass header"],
+  [",0,2,3\n27,0.6,0.2,0.1\n", "pass header"],
+  [",0.25,0.5,0.75\n0,0.6,0.2,0.1\n", "pass header"],
+  ["0,1,3,4\n0.6,0.2,0.1,0.3\n", "pass header"],
+  ["0,1,2,label\n0.6,0.2,0.1,cat\n", "pass header"],
+  ["1,2,3,4,5,6\n0,0,255,31,0,0\n", "pass header"],
+  ["a,,\nb,x,y\nc,1,2\nd,3,4\n", /line 1: .*skipLines/],
+  ["a\n1\n#####\n2\n", /line 3, .*pass missing: \["#####"\]/],
+  ["a b\n1 2\n#### 3\n4 5\n", /line 3, .*pass missing/],
+  ["name,city\nAda,Rome\n# note, here\nBo,Oslo\n", /line 3: .*pass comment/],
+  ["a\n1\n1e-999\n2\n", 'found "1e-999"'],
+  ["start time\n2020-01-01 12:00:00\n2020-01-01 13:00:00\n", "pass delimiter"],
   ["p,x\ne,x\np,b\n", "pass header"],
   ['"Li, A",\nBo,2\n', "pass header"],
   ["# name,city\nAda,Rome\n", 'comment: "#"'],
@@ -220,6 +240,12 @@ test.each([
   ["a,b,c\n1,2,3\n4,5\n", { pad: true }, { a: [1, 4], b: [2, 5], c: [3, Number.NaN] }],
   ["1\n2,3\n", { pad: true }, { 0: [1, 2], 1: [Number.NaN, 3] }],
   ['1,"say \\"hi\\", C:\\\\x"\n', { escape: "\\" }, { 0: [1], 1: ['say "hi", C:\\x'] }],
+  ['"C:\\\\",1\n"\\\\\\"\n",2\n', { escape: "\\" }, { 0: ["C:\\", '\\"\n'], 1: [1, 2] }],
+  ['1,\\"a\\\\, "b,\\"\\\\"\r\n', { escape: "\\", header: false }, { 0: [1], 1: ['"a\\'], 2: ['b,"\\'] }],
+  ["a,,\nb,x,y\nc,1,2\n", { header: true, columns: ["a"] }, { a: ["b", "c"] }],
+  ["a\n1\n#####\n2\n", { missing: ["#####"] }, { a: [1, Number.NaN, 2] }],
+  ["a,b\nx,y\n# p, q\n", { comment: "#" }, { a: ["x"], b: ["y"] }],
+  ["a,b\nx,y\n# p, q\n", { comment: "//" }, { a: ["x", "# p"], b: ["y", "q"] }],
   ["a,b\n'=1,2\n", { escapeFormulas: false }, { a: ["'=1"], b: [2] }],
   [
     "# name,city\nAda,Rome\nBo,Oslo\n",
@@ -361,6 +387,9 @@ test.each([1, 8, 100_000])("gzip that goes on after %i zeros is not cut short in
     "the gzip data is damaged",
   ),
 );
+
+test("a broken quote does not ask for the escape that was given", () =>
+  rejects(read('a,b\n1,"x"y\n', { escape: "\\" }), "FormatError", "mark; pass quoting: false"));
 
 test("windows-1252 is not Latin-1", async () => {
   expect(await cellsOf([97, 10, 0x80, 10], { encoding: "windows-1252" })).toEqual({ a: ["€"] });

@@ -32,14 +32,17 @@ const isWhole = (value: number) => Number.isSafeInteger(value);
 
 /** Whether pandas writes the same bytes for the rows below, with the first for its names. */
 function mayBeNames([first, ...below]: number[][]): boolean {
-  if (below.length === 0 || !first.every(isWhole)) return false;
+  if (below.length === 0 || new Set(first).size < first.length) return false;
   const cells = below.flat();
   const steps = first.slice(1).map((value, i) => value - first[i]);
   if (first.every((value, i) => Object.is(value, i)))
     return first.length > 1 && cells.every(isWhole) && cells.some((value, i) => value !== first.length + i);
-  if (first.every((value) => value >= 1800 && value <= 2100))
-    return steps.every((step) => step * steps[0] > 0);
-  return steps.length > 1 && new Set(steps).size === 1 && !cells.some(isWhole);
+  const isYears = first.every((value) => isWhole(value) && value >= 1800 && value <= 2100);
+  if (isYears && steps.every((step) => step * steps[0] > 0)) return true;
+  if (first.length < 2) return false;
+  const isInOrder = steps.every((step) => step > 0) || new Set(steps).size === 1;
+  const isOverFractions = first.every(isWhole) && !cells.some(isWhole);
+  return isOverFractions || (isInOrder && (first.length > 4 || below.length > 2 || !cells.some(isWhole)));
 }
 
 /** Whether a German spreadsheet writes the same bytes for whole numbers: 2.354 beside 980. */
@@ -94,15 +97,18 @@ test("0, 1, 2 over whole numbers is a header only if it counts past a byte, and 
   await rejects(read(257, -1), "FormatError", "pass header");
 });
 
-test("weighted LibSVM reads back with no option, unless every line begins with the same least index", async () => {
+test("weighted LibSVM reads back with no option, unless its bytes are also rows of features in order", async () => {
   const pairs = listOf(fc.tuple(fc.oneof(fc.nat(1), fc.nat(20), fc.double()), fc.oneof(...kinds)), 7);
   await fc.assert(
     fc.asyncProperty(matrices, pairs, async (data, pool) => {
       const [label, weight] = [0, 1].map((i) => data.map((_, row) => pool[row][i]));
       const bytes = Buffer.from(firstLibsvm(data, label, weight));
       const back = await readLibsvm(bytes).catch((error) => {
-        const isLeast = (row: number[]) => row.slice(0, label[0]).every((value) => value === 0);
-        if (data.length < 2 || new Set(label).size > 1 || !data.every(isLeast)) throw error;
+        const isLeast = (row: number[], i: number) =>
+          /^\d+$/.test(String(label[i])) && row.slice(0, label[i]).every((value) => value === 0);
+        const hasGap = (row: number[], i: number) => row.slice(label[i]).some((value) => Object.is(value, 0));
+        const isMarked = Object.is(data[0].at(-1), 0) && data.some((row, i) => i > 0 && hasGap(row, i));
+        if (isMarked || !data.every(isLeast)) throw error;
         expect(error.message).toContain("pass hasLabels");
         return readLibsvm(bytes, { hasLabels: true });
       });

@@ -98,6 +98,15 @@ test.each([
   expect((await readCsv(await writeCsvToBytes(rows))).data.toArray()).toEqual(rows);
 });
 
+test.each([
+  ["0,+1\n7,4\n", [0, 1], [7, 4]],
+  ["-5,-4,-3,-2,-01\n7,4,9,1,1\n", [-5, -4, -3, -2, -1], [7, 4, 9, 1, 1]],
+])("integers that could be names are written as %j", async (text, ...rows) => {
+  expect(await textOf(array(rows, { dtype: "int32" }))).toBe(text);
+  expect((await readCsv(Buffer.from(text))).data.toArray()).toEqual(rows);
+  expect((await readCsv(Buffer.from(text), { dtype: "int32" })).data.toArray()).toEqual(rows);
+});
+
 test("names over text are read as names, even if one comes again below", async () => {
   const table = await readCsv(await writeCsvToBytes({ word: ["the", "word", "two words"] }));
   expect(table.column("word").toArray()).toEqual(["the", "word", "two words"]);

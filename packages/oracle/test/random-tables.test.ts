@@ -16,7 +16,7 @@ interface Written {
   path: string;
   writer: "pandas" | "numpy";
   separator: string;
-  header: "names" | "positions" | "none";
+  header: "names" | "positions" | "numbers" | "none";
   names: string[] | null;
   columns: Cell[][];
 }
@@ -74,7 +74,8 @@ describe.skipIf(!process.env.CI && !hasPandas())(
       const args = [join(import.meta.dirname, "random_tables.py"), folder, SEED, String(COUNT)];
       const all: Written[] = JSON.parse(execFileSync(python, args, { encoding: "utf8", maxBuffer: 2 ** 28 }));
       tables = all.filter((table) => !isEmpty(table.columns.flat()) && !hasOnlyGappedRows(table));
-      expect(tables.length).toBeGreaterThan(0.98 * COUNT);
+      expect(tables.length).toBeGreaterThan(all.length - 0.02 * COUNT);
+      expect(all.length).toBe(1.25 * COUNT);
     });
     afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -88,7 +89,7 @@ describe.skipIf(!process.env.CI && !hasPandas())(
         const columns = hasEmptyLines ? table.columns.map((cells) => cells.slice(0, end)) : table.columns;
         try {
           await expectRight({ ...table, columns }, {});
-          right++;
+          if (table.header !== "numbers") right++;
         } catch (error) {
           const mayBeRefused = table.names === null || rows.some(isEmpty) || needsDelimiterOption(table);
           if (!(error instanceof FormatError && mayBeRefused)) throw error;

@@ -35,6 +35,27 @@ def with_pandas(rng, path, rows, width, separator):
     header = rng.choice(["names", "positions", "none"], p=[0.5, 0.25, 0.25])
     if header == "names":
         frame.columns = rng.permutation(NAMES + [f"c{i}" for i in range(width)])[:width].tolist()
+    return write_frame(rng, path, frame, header, separator)
+
+
+def with_numbers_for_names(rng, path, rows, width, separator):
+    """Names such as a crosstab, a pivot or a dropped column leaves: any over fractions, and a run over counts."""
+    width = max(width, 2)
+    kind = rng.choice(["run", "counts", "picked", "doses", "quantiles"])
+    names = {
+        "picked": np.sort(rng.permutation(width + 3)[:width]),
+        "doses": np.sort(rng.permutation(500)[:width]),
+        "quantiles": np.sort(rng.permutation(99)[:width] + 1) / 100,
+    }.get(kind, np.arange(1, width + 1))
+    if kind == "counts":
+        rows, names = max(rows, 3), np.arange(1, width + 2)
+    shape = (rows, len(names))
+    cells = rng.integers(0, 256, shape) if kind == "counts" else rng.random(shape)
+    return write_frame(rng, path, pd.DataFrame(cells, columns=names), "numbers", separator)
+
+
+def write_frame(rng, path, frame, header, separator):
+    rows, width = frame.shape
     index = rng.choice(["none", "range", "shuffled", "text", "named"], p=[0.4, 0.15, 0.15, 0.15, 0.15])
     if index == "shuffled":
         frame.index = rng.permutation(rows)
@@ -66,12 +87,14 @@ def with_numpy(rng, path, rows, width, separator):
 
 folder, seed, count = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 tables = []
-for number in range(count):
+for number in range(count + count // 4):
     rng = np.random.default_rng([seed, number])
     path, separator = f"{folder}/{number}.csv", SEPARATORS[number % len(SEPARATORS)]
     rows = int(rng.choice([1, 2, 3, 8, 40, 1500], p=[0.1, 0.15, 0.2, 0.3, 0.24, 0.01]))
     width = int(rng.choice([1, 2, 3, 5, 12]))
     writer, write = ("pandas", with_pandas) if rng.random() < 0.75 else ("numpy", with_numpy)
+    if number >= count:
+        writer, write = "pandas", with_numbers_for_names
     contents = write(rng, path, rows, width, separator)
     tables.append({"path": path, "writer": writer, "separator": separator, **contents})
 json.dump(tables, sys.stdout)

@@ -30,6 +30,22 @@ describe.skipIf(!process.env.CI && !hasNumPy())("CSV and NumPy (needs Python wit
   });
 
   test.each([
+    [
+      [0, 1],
+      [7, 4],
+    ],
+    [
+      [-5, -4, -3, -2, -1],
+      [7, 4, 9, 1, 1],
+    ],
+  ])("NumPy reads a first row of %j as integers", async (...rows) => {
+    const [path, x] = [join(folder, "x.csv"), nd.array(rows, { dtype: "int32" })];
+    await nd.writeCsv(path, x);
+    const load = "lambda path: np.loadtxt(path, delimiter=',', dtype=np.int32)";
+    expect(difference(x, await numpy.call(load, path))).toBeUndefined();
+  });
+
+  test.each([
     ["%.18e", " "],
     ["%.17g", ","],
     ["%.3f", ";"],

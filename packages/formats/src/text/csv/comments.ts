@@ -1,10 +1,16 @@
 // "#" begins comments, but also colours, ranks, names and Excel's errors. So a line that could be a row is one.
+import { describe } from "@ndkit/primitives";
+import { FormatError } from "../../errors.ts";
+import { placeOf } from "../lines.ts";
 import { holdsValues, JUDGED_ROWS } from "./header.ts";
 import { isNumberInAnyNotation, type Notation } from "./notation.ts";
 import { type Row, usualWidth } from "./split.ts";
 
 /** A "#" that stands apart, as in "# note". "#FF0000" and "# of rooms" are cells. */
 export const COMMENT_MARK = /^[ \t]*#+(?: (?!of )|\r?$)/;
+
+/** What Excel shows for a number that is wider than its column. */
+const OVERFLOW_MARK = /^##+$/;
 
 export const hasHash = ({ cells, text }: Row) => cells[0].startsWith("#") && text.trimStart().startsWith("#");
 export const isMarked = (row: Row) => hasHash(row) && COMMENT_MARK.test(row.text);
@@ -28,8 +34,12 @@ export function withoutComments(rows: readonly Row[], delimiter: string): Row[] 
   return judged.map((row) => withoutRemark(row, delimiter, delimiter === " " ? 1 : 2));
 }
 
-/** Makes a function that gives a row without its comment, or undefined if it is nothing else. */
+/**
+ * Makes a function that gives a row without its comment, or undefined if it is nothing else. That throws
+ * {@link FormatError} for a line that may be either.
+ */
 export function commentRemover(
+  label: string,
   sample: readonly Row[],
   delimiter: string,
   notation: Notation,
@@ -47,11 +57,17 @@ export function commentRemover(
   function isComment(row: Row): boolean {
     const { cells } = row;
     if (!hasHash(row) || !isText(cells[0])) return false;
-    const fits =
-      cells.length === isNumeric.length && !cells.some((cell, i) => i > 0 && isNumeric[i] && isText(cell));
-    return isMarked(row)
-      ? isNumeric[0] || !fits || isAbove(row)
-      : !fits && (isNumeric[0] || cells.length === 1);
+    const isMisfit = (cell: string, i: number) =>
+      i > 0 && isNumeric[i] && isText(cell) && !OVERFLOW_MARK.test(cell);
+    const fits = cells.length === isNumeric.length && !cells.some(isMisfit);
+    if (!isMarked(row)) return !fits && (isNumeric[0] || cells.length === 1);
+    if (fits && OVERFLOW_MARK.test(cells[0]) && row.line > plain[0].line) return false;
+    if (isNumeric[0] || !fits || isAbove(row)) return true;
+    if (delimiter === " " || row.quoted > 0 || !row.text.includes(`${delimiter} `)) return false;
+    throw new FormatError(
+      `${placeOf(label, row.line)}: ${describe(row.text.trim())} may be a comment, or a row of data; ` +
+        'pass comment: "#", or if it is a row, a mark that no line begins with, such as comment: "//"',
+    );
   }
   return (row: Row) => {
     if (comment === undefined && isComment(row)) return undefined;

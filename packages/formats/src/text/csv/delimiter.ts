@@ -13,6 +13,9 @@ const JUDGED_CELLS = 100;
 /** What is no word of a sentence: a number, a date, a bool or a missing value. */
 const VALUE = /^(?:[+-]?\.?\d[\d:/.edT+-]*|-?\d+,\d+|-?inf|true|false|nan?|)$/i;
 
+/** A date and a time of day, with a space between them. */
+const TIMESTAMP = /^\d+[-/.]\w+[-/.]\d+ \d\d?:\d\d[\d:.+Z-]*(?: [AP]M)?(?: UTC| GMT| [+-]\d\d:?\d\d)?$/i;
+
 /** Gives the first rows of the file, as they would be in that dialect. */
 type Trial = (dialect: Dialect) => Row[];
 
@@ -46,6 +49,10 @@ function judge(dialect: Dialect, trial: Trial) {
   const quoted = usual.reduce((sum, row) => sum + row.quoted, 0);
   const fit = { dialect, lines, quoted, numbers, isLoose: false, isWords: false };
   if (dialect.delimiter !== " " || numbers === cells.length) return [fit];
+  // Timestamps are one column. Under as many words, they may be a date and a time with a name each.
+  const isTimestamp = (cells: string[]) => TIMESTAMP.test(cells.join(" "));
+  if (body.every(isTimestamp))
+    return isTimestamp(usual[0].cells) ? [] : [{ ...fit, numbers: -1, isLoose: true, isWords: true }];
   const isValues = (_: string, i: number) => body.every((row) => VALUE.test(row[i]));
   const hasHeader = numbers > 0 && !usual[0].cells.some((cell) => VALUE.test(cell)) && body[0].some(isValues);
   const isWords =

@@ -10,12 +10,25 @@ export type Verdict = "names" | "text" | "data" | "unclear";
 export const JUDGED_ROWS = 100;
 /** So many cells do not count 0, 1, 2 by chance. */
 const MANY_POSITIONS = 10;
+/** So many seldom rise by chance. */
+const MANY_IN_ORDER = 5;
 /** The mark of a date, an e-mail address, a URL, a file's name or a sentence. */
 const FORM = /(?<=^\d+)[-/.:](?=\d)|@|:\/\/|\.\w{2,4}$|[.!]$/;
 /** Such as "5x" or "-", which are likelier a mistyped or absent number than a name. */
 const SLIP = /^(?:[+-]?[.,]?\d[\d.,]*\D?|-+)$/;
 
-const isWhole = (cell: string) => /^-?\d+$/.test(cell);
+/** No program writes a name as +1 or -01, so `writeCsv` marks a row of data so. */
+export const isPlainNumber = (cell: string) => /^-?(?:0|[1-9]\d*)(?:[.,]\d+)?$/.test(cell);
+const isWhole = (cell: string) => /^-?(?:0|[1-9]\d*)$/.test(cell);
+const toNumber = (cell = "") => Number(cell.replace(",", ".") || Number.NaN);
+const placesOf = (cell: string) => /[.,](\d+)/.exec(cell)?.[1].length ?? 0;
+const stepsOf = (values: number[]) => values.slice(1).map((value, i) => value - values[i]);
+const rises = (values: number[]) => stepsOf(values).every((step) => step > 0);
+/** Any two numbers are evenly spaced, so they must be neighbours. */
+const isEven = (values: number[]) =>
+  stepsOf(values).every((step, _, [first, second]) =>
+    second === undefined ? step === 1 : Math.abs(step - first) < 1e-9 * Math.abs(first),
+  );
 const isByte = (value: number) => value >= 0 && value <= 255;
 const isYear = (value: number) => value >= 1800 && value <= 2100;
 
@@ -65,17 +78,61 @@ function judgeSeries({ cells }: Row, start: number, below: readonly Row[], notat
     if (isIndexed) return count > 1 || isCounted ? "names" : "unclear";
     if (count > 1 || !isOverWhole) return count >= MANY_POSITIONS ? "names" : "unclear";
   }
-  const steps = values.slice(1).map((value, i) => value - values[i]);
-  const isEven = steps.every((step) => step !== 0 && step === steps[0]);
+  const steps = stepsOf(values);
   const isYears =
     values.every(isYear) &&
     steps.every((step) => step * steps[0] > 0) &&
     2 * rows.filter((row) => row.every(isYear)).length < rows.length;
-  if (isYears && start > 0 && isEven && (count > 2 || Math.abs(steps[0]) === 1)) return "names";
-  const mayBeNames = isYears
-    ? count > 1 || !isOverWhole
-    : isEven && count > 2 && rows.length > 2 && !isOverWhole;
-  return mayBeNames || (isIndexed && below[0].cells[0] === "0") ? "unclear" : "data";
+  if (isYears && start > 0 && count > 1 && (isEven(values) || (count === 2 && steps[0] === -1)))
+    return "names";
+  return (isYears && (count > 1 || !isOverWhole)) || (isIndexed && below[0].cells[0] === "0")
+    ? "unclear"
+    : "data";
+}
+
+/** Whether plain numbers could name columns at all: they are whole, or in order. */
+export function mayBeNames(numbers: readonly string[]): boolean {
+  if (numbers.every(isWhole)) return true;
+  // The first release marked a row of data with one 0.0 among bare numbers.
+  if (numbers.some(isWhole) && numbers.some((cell) => /[.,]0$/.test(cell))) return false;
+  const values = numbers.map((cell) => toNumber(cell));
+  return rises(values) || isEven(values);
+}
+
+/** Whether a row's numbers are unlike those below in a way that names are: doses, classes, quantiles. */
+function standsOut({ cells }: Row, below: readonly Row[], notation: Notation): boolean {
+  const columns = [...cells.keys()].filter((i) => cells[i] && notation.kindOf(cells[i]) !== "text");
+  const numbers = columns.map((i) => cells[i]);
+  if (below.length === 0 || !numbers.every(isPlainNumber)) return false;
+  const valuesOf = (row: readonly string[]) => columns.map((i) => toNumber(row[i]));
+  const values = valuesOf(cells);
+  const count = values.length;
+  if (new Set(values).size < count) return false;
+  // pandas leaves the cell over its index empty.
+  if (cells[0] === "" && !cells.includes("", 1) && hasIndex(below)) return true;
+  // A row of nothing but 0, 1, 2 has a rule of its own.
+  if (count < 2 || cells.every((cell, i) => cell === `${i}`)) return false;
+
+  if (!mayBeNames(numbers)) return false;
+  const isAllWhole = numbers.every(isWhole);
+  const isRising = rises(values);
+  const filled = (i: number) =>
+    below.map((row) => row.cells[i] ?? "").filter((cell) => notation.kindOf(cell) !== "missing");
+  const used = columns.filter((i) => filled(i).length > 0);
+  const rounder = used.filter((i) =>
+    filled(i).every((cell) => (isAllWhole ? !isWhole(cell) : placesOf(cell) > placesOf(cells[i]) + 2)),
+  );
+  const isLong = below.length > 2;
+  if (rounder.length > 0 && (rounder.length === used.length || (isRising && isLong))) return true;
+
+  const rows = below.map((row) => valuesOf(row.cells));
+  const isLabelled = count < cells.length;
+  // In a column with fractions, pandas writes 3 as 3.0.
+  const isMixed = (i: number) => filled(i).some(isWhole) && filled(i).some((cell) => placesOf(cell) > 0);
+  if (!isLabelled && count < MANY_IN_ORDER && used.some(isMixed)) return false;
+  if (isEven(values) && (isLabelled || (count > 2 && isLong)))
+    return 2 * rows.filter(isEven).length < rows.length;
+  return isRising && count >= MANY_IN_ORDER && !rows.some(rises);
 }
 
 export function judgeHeader(row: Row, rows: readonly Row[], notation: Notation): Verdict {
@@ -102,7 +159,8 @@ export function judgeHeader(row: Row, rows: readonly Row[], notation: Notation):
     const start = cells.findLastIndex((cell) => !isWhole(cell)) + 1;
     const isSeries = below.length > 0 && cells.slice(0, start).filter(Boolean).length === texts.length;
     const verdict = isSeries ? judgeSeries(row, start, below, notation) : "data";
-    if (words.length === 0) return verdict;
+    if (words.length === 0)
+      return verdict === "data" && standsOut(row, below, notation) ? "unclear" : verdict;
     return verdict !== "data" && values > 1 ? "names" : "unclear";
   }
 

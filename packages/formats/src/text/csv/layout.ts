@@ -47,7 +47,10 @@ function countTitles(rows: readonly Row[], { notation, settings }: Context): num
   const isLone = ({ cells }: Row) => cells.filter(Boolean).length === 1;
 
   const verdict = settings.header === false ? "data" : judgeHeader(table[0], table.slice(1), notation);
-  if (verdict === "names" && titles.every((row) => isLone(row) || row.cells.length !== width)) return count;
+  // A word padded to the table's width may be a row with gaps, unless numbers stand below it.
+  const isNoRow = (row: Row) =>
+    row.cells.length !== width || (isLone(row) && holdsValues(table.slice(1), 0, notation));
+  if (verdict === "names" && titles.every(isNoRow)) return count;
   if (
     isApart &&
     (verdict === "names" || verdict === "text" || titles.every(({ cells }) => cells.length === 1))
@@ -106,7 +109,7 @@ function findHeader(
 export function findLayout(sample: readonly Row[], context: Context): Layout {
   const { delimiter, notation, settings } = context;
   const filled = sample.filter((row) => !isEmpty(row));
-  const uncomment = commentRemover(filled, delimiter, notation, settings.comment);
+  const uncomment = commentRemover(context.label, filled, delimiter, notation, settings.comment);
   const uncommented = filled.flatMap((row) => uncomment(row) ?? []);
   const isRHeader = lacksRowNames(uncommented, context) && uncommented[1].line === uncommented[0].line + 1;
   const rows = uncommented.slice(isRHeader ? 0 : countTitles(uncommented, context));

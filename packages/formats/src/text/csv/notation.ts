@@ -1,5 +1,5 @@
 // What one cell says: a number in the file's own notation, a missing value, true or false, or just text.
-import { DECIMAL, ordinaryNumber, parseNumber, withExponentAsE } from "../numbers.ts";
+import { DECIMAL, hasRoom, ordinaryNumber, parseNumber, withExponentAsE } from "../numbers.ts";
 import type { DecimalMark } from "./settings.ts";
 
 export type CellKind =
@@ -46,7 +46,7 @@ function digitsWith(mark: DecimalMark, text: string): string | undefined {
   if (mark === "," && ungrouped.includes(".")) return undefined;
   const digits = withExponentAsE(ungrouped.replace(mark, "."));
   // A code such as 73512e8004 would be infinite.
-  return DECIMAL.test(digits) && Number.isFinite(Number(digits)) ? digits : undefined;
+  return DECIMAL.test(digits) && hasRoom(digits) ? digits : undefined;
 }
 
 /** The decimal mark that a cell needs in order to be a number, if only one will do. */

@@ -63,6 +63,9 @@ function countQuotes(text: string): number {
   return count;
 }
 
+/** The text of a quoted cell in which a backslash escapes. */
+const unquote = (cell: string) => cell.slice(1, -1).replace(/\\(["\\])|"(")/g, "$1$2");
+
 /** Takes a file's blocks in order. A quoted cell may run from one into the next. */
 export class Splitter {
   readonly #papa: typeof Papa;
@@ -94,7 +97,7 @@ export class Splitter {
       this.#open = { ...open, text: open.text + text };
       checkHeap(this.#label, HEAP_BYTES_PER_CHARACTER * text.length);
       // Parsing again only when the cell can have closed keeps the time linear.
-      const mayClose = text.replaceAll(`${this.#settings.escape}"`, "").includes('"');
+      const mayClose = this.#masked(text).replaceAll('""', "").includes('"');
       if (mayClose) this.#parse(this.#open.text, open.line, rows);
       if (this.#open?.text.length > MAX_ROW_CHARACTERS) this.end(` within ${MAX_ROW_CHARACTERS} characters`);
     }
@@ -107,24 +110,32 @@ export class Splitter {
   }
 
   #fail(row: Row, problem: string): void {
+    const advice =
+      this.#settings.escape === '"' ? 'escape: "\\\\" if the file writes \\" inside quotes, or ' : "";
     this.fault ??= new FormatError(
-      `${placeOfCell(this.#label, row, row.cells.length - 1)}: ${problem}; pass escape: "\\\\" if the file ` +
-        'writes \\" inside quotes, or quoting: false if it does not quote its cells',
+      `${placeOfCell(this.#label, row, row.cells.length - 1)}: ${problem}; pass ${advice}quoting: false if ` +
+        "the file does not quote its cells",
     );
+  }
+
+  /** The parser takes the end of "C:\\" for an escaped quote. So it sees none, in a text of the same length. */
+  #masked(text: string): string {
+    return this.#settings.escape === '"' ? text : text.replace(/\\["\\]/g, "\\\\");
   }
 
   #parse(lines: string, firstLine: number, rows: Row[]): void {
     // Files that were joined have byte-order marks inside, which the parser would leave out of its offsets.
     const text = lines.replace(/^\ufeff+/, "");
     const { delimiter } = this.#dialect;
-    const { comment, quoting, escape: escapeChar } = this.#settings;
+    const { comment, quoting } = this.#settings;
     const newline = text.endsWith("\r") ? "\r" : "\n";
     const comments = comment === delimiter ? undefined : comment;
-    const config = { delimiter, newline, comments, escapeChar, fastMode: !quoting } as const;
-    const whole = this.#papa.parse<string[]>(text, config);
+    const config = { delimiter, newline, comments, fastMode: !quoting } as const;
+    const masked = this.#masked(text);
+    const whole = this.#papa.parse<string[]>(masked, config);
     const error = whole.errors.at(0);
     // An error's index is just inside the opening quotation mark.
-    const { data } = error ? this.#papa.parse<string[]>(text.slice(0, error.index), config) : whole;
+    const { data } = error ? this.#papa.parse<string[]>(masked.slice(0, error.index), config) : whole;
 
     let [at, line] = [0, firstLine];
     for (let i = 0; i < data.length - (error ? 0 : 1); i++) {
@@ -153,32 +164,37 @@ export class Splitter {
     for (let i = 0; i < parsed.length; i++) {
       let cell = parsed[i];
       at += delimiter.length;
+      const from = at;
       if (quoting && text.charCodeAt(at) === QUOTE) {
         at += cell.length + countQuotes(cell) + 2;
+        cells[count++] = escapeChar === '"' ? cell : unquote(text.slice(from, at));
         if (i < parsed.length - 1) at = text.indexOf(delimiter, at);
-        cells[count++] = escapeChar === '"' ? cell : cell.replaceAll("\\\\", "\\");
         quoted++;
         continue;
       }
       at += cell.length;
       if (i === parsed.length - 1 && cell.endsWith("\r")) cell = cell.slice(0, -1);
-      if (escapeChar !== '"') cell = cell.replace(/\\(["\\])/g, "$1");
+      if (escapeChar !== '"') cell = text.slice(from, from + cell.length).replace(/\\(["\\])/g, "$1");
       if (delimiter === " ") {
         for (const part of cell.split("\t")) if (part !== "" || !isAligned) cells[count++] = part;
         continue;
       }
       const bare = trim ? cell.trim() : cell;
-      if (bare.length === cell.length || !quoting || !bare.startsWith('"') || cell.startsWith('"')) {
+      if (bare.length === cell.length || !quoting || !parsed[i].trimStart().startsWith('"')) {
         cells[count++] = bare;
         continue;
       }
       // A quote after padding, as in `1, "a, b"`, is text to the parser, which has cut it at each delimiter.
+      cell = parsed[i];
       for (let marks = countQuotes(cell); marks % 2 === 1 && i < parsed.length - 1; ) {
         cell += delimiter + parsed[++i];
         at += delimiter.length + parsed[i].length;
         marks += countQuotes(parsed[i]);
       }
-      cells[count++] = cell.trim().slice(1, -1).replaceAll('""', '"');
+      cells[count++] =
+        escapeChar === '"'
+          ? cell.trim().slice(1, -1).replaceAll('""', '"')
+          : unquote(text.slice(from, at).trim());
       quoted++;
       if (!cell.trim().slice(1).endsWith('"')) {
         const row = { cells: cells.slice(0, count), line, text, quoted };

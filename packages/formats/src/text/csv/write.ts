@@ -21,7 +21,7 @@ import { formatNumber } from "../numbers.ts";
 import { checkRowLength, encodeLines, snapshot } from "../output.ts";
 import { checkCellDType } from "./cells.ts";
 import { guardFormulas } from "./formulas.ts";
-import { JUDGED_ROWS, judgeHeader } from "./header.ts";
+import { isPlainNumber, JUDGED_ROWS, judgeHeader, mayBeNames } from "./header.ts";
 import { Notation } from "./notation.ts";
 import { checkDecimal, checkNames, type DecimalMark } from "./settings.ts";
 import { MAX_COLUMNS } from "./split.ts";
@@ -165,16 +165,21 @@ function encodeCsv(op: string, path: string | undefined, data: CsvData, options?
     }
     return line;
   }
-  /** A first row such as 0, 1, 2 could be read as the header that pandas writes. With 2.0 at its end it cannot. */
+  /** A first row such as 0, 1, 2 could be read as names. With +2 or -02 at its end it cannot, and is still integers. */
   function firstLine(): string {
     const line = lineOf(0);
     if (header !== undefined || parts[parts.length - 1].dtype === "string") return line;
-    if (!/^-?\d+$/.test(line.slice(line.lastIndexOf(delimiter) + 1))) return line;
+    const at = line.lastIndexOf(delimiter) + 1;
+    const last = line.slice(at);
+    if (!isPlainNumber(last)) return line;
+    // This spares most rows of fractions the look at those below.
+    if (last.includes(decimal) && !mayBeNames(line.split(delimiter).filter(isPlainNumber))) return line;
     const [first, ...below] = Array.from({ length: Math.min(rows, 1 + JUDGED_ROWS) }, (_, row) => {
       const text = lineOf(row);
       return { cells: text.split(delimiter), line: row + 1, text, quoted: 0 };
     });
-    return judgeHeader(first, below, new Notation(decimal)) === "data" ? line : `${line}${decimal}0`;
+    if (judgeHeader(first, below, new Notation(decimal)) === "data") return line;
+    return line.slice(0, at) + (last.startsWith("-") ? `-0${last.slice(1)}` : `+${last}`);
   }
   function* lines(): Generator<string, void> {
     if (header !== undefined) yield header.join(delimiter);
