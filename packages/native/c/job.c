@@ -38,8 +38,13 @@ Reach read_strides(Job *job, int64_t *strides, int64_t item_size, const int64_t 
 void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, const int64_t *shape, int ndim) {
   const int64_t offset = read_integer(job, 0, MAX_SAFE_INTEGER);
   const Reach reach = read_strides(job, operand->strides, item_size, shape, ndim);
-  operand->data = locate(job, buffer, offset, item_size, reach);
+  operand->data = locate(job, buffer, offset, alignment_to_move(item_size), reach);
   operand->item_size = item_size;
+}
+
+void read_real_operand(Job *job, int buffer, Operand *operand, int64_t item_size, const int64_t *shape, int ndim) {
+  read_operand(job, buffer, operand, item_size, shape, ndim);
+  require(job, (uintptr_t)operand->data % item_size == 0, "an operand is not aligned to its items");
 }
 
 char *reserve_scratch(Job *job, Engine *engine, size_t size) {

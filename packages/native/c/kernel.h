@@ -40,6 +40,7 @@ typedef struct {
   enum { MAP, REDUCE, SCAN, PRODUCT } template;
   int inputs, outputs;
   int item_sizes[MAX_ARGUMENTS];
+  int alignments[MAX_ARGUMENTS]; /* a complex item is aligned only as its parts */
   int tables; /* how many of the last inputs are whole vectors, which it reads anywhere */
   int cost; /* operations for each item */
   LoopFunction *loop;

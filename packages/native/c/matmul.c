@@ -201,7 +201,7 @@ static void transpose_product(Matmul *m) {
 static void read_matrices(Job *job, Matmul *m, int buffer, Operand *operand, int64_t rows, int64_t columns) {
   m->stack[m->stack_axes] = rows;
   m->stack[m->stack_axes + 1] = columns;
-  read_operand(job, buffer, operand, m->size, m->stack, m->stack_axes + 2);
+  read_real_operand(job, buffer, operand, m->size, m->stack, m->stack_axes + 2);
 }
 
 void run_matmul(Job *job, Engine *engine) {

@@ -169,20 +169,24 @@ typedef struct {
 /* Reads strides that count items, and stores them in bytes. */
 Reach read_strides(Job *job, int64_t *strides, int64_t item_size, const int64_t *shape, int ndim);
 
+/* What items need if they are only moved. The larger ones can be complex, and those are aligned only as their parts. */
+static inline int64_t alignment_to_move(int64_t item_size) { return item_size >= 8 ? item_size / 2 : item_size; }
+
 /* Checks that an operand lies inside its buffer, and gives its address. */
-static inline char *locate(Job *job, int buffer, int64_t offset, int64_t item_size, Reach reach) {
+static inline char *locate(Job *job, int buffer, int64_t offset, int64_t alignment, Reach reach) {
   const bool inside =
       buffer < job->buffer_count && offset >= reach.below && offset + reach.above <= (int64_t)job->buffers[buffer].size;
   require(job, inside, "an operand reaches outside its buffer");
   char *address = inside ? job->buffers[buffer].data + offset : NULL;
-  /* A compiler may count on it. The larger items can be complex, and those are aligned only as their parts. */
-  const int64_t alignment = item_size >= 8 ? item_size / 2 : item_size;
+  /* A compiler may count on it. */
   require(job, ((uintptr_t)address & (alignment - 1)) == 0, "an operand is not aligned to its items");
   return address;
 }
 
 /* Reads `byteOffset, strides…`, and checks that the whole operand lies inside its buffer. */
 void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, const int64_t *shape, int ndim);
+/* The same, for real numbers that are computed with. */
+void read_real_operand(Job *job, int buffer, Operand *operand, int64_t item_size, const int64_t *shape, int ndim);
 /* Memory aligned to a cache line, which stays valid until the next job. */
 char *reserve_scratch(Job *job, Engine *engine, size_t size);
 

@@ -27,6 +27,7 @@ static void *allocate(Job *job, size_t count, size_t size) {
 static void read_layout(Job *job, Program *p, int slot) {
   Layout *layout = &p->operands[slot];
   const int64_t size = p->item_sizes[slot];
+  layout->alignment = alignment_to_move(size);
   if (is_table(p, slot)) {
     layout->table_length = read_integer(job, 1, INT32_MAX);
     layout->reach = (Reach){.above = layout->table_length * size};
@@ -78,6 +79,7 @@ static void read_steps(Job *job, const Engine *engine, Program *p) {
     for (int i = 0; i < arguments; i++) {
       const int slot = p->steps[s].slots[i] = read_integer(job, 0, p->slot_count - 1);
       require(job, p->item_sizes[slot] == kernel->item_sizes[i], "a slot does not suit its kernel");
+      if (slot < p->operand_count) p->operands[slot].alignment = max(p->operands[slot].alignment, kernel->alignments[i]);
       const bool takes_table = i < kernel->inputs && i >= kernel->inputs - kernel->tables;
       require(job, is_table(p, slot) == takes_table, "a table and a tile have changed places");
       const bool is_reduced = p->reduces && slot >= p->input_count && slot < p->operand_count;

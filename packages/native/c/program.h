@@ -12,7 +12,7 @@ typedef struct {
 /* How an operand lies, wherever it begins. */
 typedef struct {
   Reach reach;
-  int64_t table_length;
+  int64_t alignment, table_length;
   int64_t strides[MAX_AXES]; /* in bytes */
 } Layout;
 

@@ -269,7 +269,7 @@ static Order read_order(Job *job) {
 }
 
 static void read_rows(Job *job, int buffer, Operand *operand, int64_t item_size, int64_t rows, int64_t length) {
-  read_operand(job, buffer, operand, item_size, (int64_t[]){rows, length}, 2);
+  read_real_operand(job, buffer, operand, item_size, (int64_t[]){rows, length}, 2);
   const bool is_dense = operand->strides[0] == length * item_size && operand->strides[1] == item_size;
   require(job, is_dense, "an operand of the sort is not in row-major order");
 }

@@ -212,7 +212,8 @@ void run_program(Job *job, Engine *engine) {
   }
   char *data[MAX_OPERANDS];
   for (int slot = 0; slot < p->operand_count; slot++) {
-    data[slot] = locate(job, slot, read_integer(job, 0, MAX_SAFE_INTEGER), p->item_sizes[slot], p->operands[slot].reach);
+    const Layout *layout = &p->operands[slot];
+    data[slot] = locate(job, slot, read_integer(job, 0, MAX_SAFE_INTEGER), layout->alignment, layout->reach);
   }
   if (job->error) return;
   p->failed = 0;

@@ -57,6 +57,16 @@ describe.skipIf(lacksAddon)("the addon", () => {
     expect(() => programJob(addon, parts)).toThrow(message);
   });
 
+  test("aligns doubles to eight bytes, and complex64 items only to four", () => {
+    const run = (kernel) => {
+      const steps = [[addon.findKernel(kernel), 0, 1, 2]];
+      const job = programJob(addon, { ...addJob(addon, 2), itemSizes: [8, 8, 8], a: [4, 1], steps });
+      addon.runProgram(job, ones(8), ones(8), ones(8));
+    };
+    expect(() => run("add_float64")).toThrow("not aligned");
+    expect(() => run("add_complex64")).not.toThrow();
+  });
+
   test("runs nothing for a program whose place a newer one has taken", () => {
     const job = programJob(addon, addJob(addon, 8));
     const newer = addJob(addon, 4);

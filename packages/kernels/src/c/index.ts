@@ -1,6 +1,6 @@
 // The C emitter, which runs when the addon is built. What it writes is compiled once for each
 // instruction set, against the addon's kernel.h.
-import { dtypeInfo } from "@ndkit/primitives";
+import { dtypeInfo, realDType } from "@ndkit/primitives";
 import { mapFamilies } from "../catalogue/maps.ts";
 import { reductionFamilies } from "../catalogue/reductions.ts";
 import type { Kernel, TileKernel } from "../language/templates.ts";
@@ -27,8 +27,10 @@ function emitLoop(kernel: TileKernel): EmittedLoop {
 
 function emitKernel(kernel: Kernel): { source: string; declaration: string; entry: string } {
   const { name, template, inputs, outputs } = kernel;
-  const sizes = [...inputs, ...outputs].map((dtype) => dtypeInfo[dtype].itemSize).join(", ");
-  const fields = `"${name}", ${template.toUpperCase()}, ${inputs.length}, ${outputs.length}, {${sizes}}`;
+  const dtypes = [...inputs, ...outputs];
+  const sizes = dtypes.map((dtype) => dtypeInfo[dtype].itemSize).join(", ");
+  const alignments = dtypes.map((dtype) => dtypeInfo[realDType(dtype)].itemSize).join(", ");
+  const fields = `"${name}", ${template.toUpperCase()}, ${inputs.length}, ${outputs.length}, {${sizes}}, {${alignments}}`;
   if (kernel.template === "product") {
     return {
       source: emitProduct(kernel),
