@@ -34,8 +34,14 @@ const PROMOTED_AFTER = 2;
  */
 const SMALL_BYTES = 64 * 1024;
 const SMALL_FORGOTTEN_AFTER = 8;
-/** The ceiling is twice the bytes that are known to be alive, on the heap too, and this much more. */
+/**
+ * The ceiling is so many times the bytes that are known to be alive, on the heap too, and the slack. That leaves room
+ * for what the system's allocator wastes, within twice those bytes.
+ */
+const GROWTH = 1.8;
 const SLACK = 48 * MIB;
+/** A forced minor collection also finishes a major one that V8 has begun, and then takes longer than this. */
+const MAJOR_MILLISECONDS = 2;
 /** Less than this is not worth a major collection. */
 const MIN_OLD_BYTES = 32 * MIB;
 /** After the largest budget has proved too small, so many collections pass before a large one is tried again. */
@@ -75,6 +81,7 @@ export class Watcher<Allocation extends Watched> {
   #patience = QUICK;
   #lastChange: "grew" | "shrank" | undefined;
   #collectionsSinceChange = 0;
+  #collectionsSinceMajor = Infinity;
   /** The collections, counted from the last change, in which arrays were promoted. */
   #strikes: number[] = [];
   /** For how many more collections the budget does not grow. */
@@ -122,7 +129,9 @@ export class Watcher<Allocation extends Watched> {
     const start = performance.now();
     if (!collectYoung()) return false;
     const milliseconds = performance.now() - start;
-    this.#freeDead(this.#young);
+    const mayHaveBeenMajor = milliseconds > MAJOR_MILLISECONDS;
+    this.#freeDead(mayHaveBeenMajor ? this.#watched : this.#young);
+    this.#collectionsSinceMajor = mayHaveBeenMajor ? 0 : this.#collectionsSinceMajor + 1;
     this.#adaptBudget(milliseconds);
     return true;
   }
@@ -145,7 +154,7 @@ export class Watcher<Allocation extends Watched> {
     let live = heapInUse();
     for (const allocation of this.#watched) live += allocation?.bytes ?? 0;
     for (const allocation of this.#young) this.#age(allocation, PROMOTED_AFTER);
-    this.#ceiling = Math.max(2 * live + SLACK, 1.25 * (this.#watchedBytes + bytes) + MIN_OLD_BYTES);
+    this.#ceiling = Math.max(GROWTH * live + SLACK, 1.25 * (this.#watchedBytes + bytes) + MIN_OLD_BYTES);
     this.budget = Math.min(this.budget, this.#maxBudget);
   }
 
@@ -190,8 +199,10 @@ export class Watcher<Allocation extends Watched> {
     this.#costlyInARow = cost > COSTLY ? this.#costlyInARow + 1 : 0;
     this.#easyInARow = isEasy ? this.#easyInARow + 1 : 0;
     const now = ++this.#collectionsSinceChange;
-    // What is promoted just after it grew was allocated before it.
-    if (promoted > budget / 16 && (now > PROMOTED_AFTER || this.#lastChange !== "grew")) {
+    // What is promoted just after it grew was allocated before it, and a major collection promotes even the dead.
+    const isTelling =
+      (now > PROMOTED_AFTER || this.#lastChange !== "grew") && this.#collectionsSinceMajor >= PROMOTED_AFTER;
+    if (promoted > budget / 16 && isTelling) {
       this.#strikes = [...this.#strikes.filter((then) => now - then < STRIKE_MEMORY), now];
     }
     if (this.#resignation > 0) this.#resignation--;

@@ -11,58 +11,58 @@ import { copyView } from "./map.ts";
 const BLOCK = 32;
 const WORDS_PER_BLOCK = BLOCK / 4;
 
-/** 1 in each byte that is not 0. A view of other bytes as bools may hold any value. */
-const truths = (word: number) => ((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101;
+/** Enough for a small mask, which then needs no memory for its bits. */
+const fewBits = new Int32Array(128);
 
-function countBlocks(words: Int32Array, first: number, end: number): number {
+/** Stores a bit for each item of so many whole blocks, and counts the true ones. */
+function packBlocks(words: Int32Array, first: number, blocks: number, packed: Int32Array): number {
   let count = 0;
-  for (let block = first; block < end; block += WORDS_PER_BLOCK) {
+  for (let block = 0; block < blocks; block++) {
+    let bits = 0;
     let sums = 0;
-    for (let i = 0; i < WORDS_PER_BLOCK; i++) sums += truths(words[block + i]);
+    for (let i = 0; i < WORDS_PER_BLOCK; i++) {
+      const word = words[first + block * WORDS_PER_BLOCK + i];
+      // 1 in each byte that is not 0. A view of other bytes as bools may hold any value.
+      const truths = ((((word & 0x7f7f7f7f) + 0x7f7f7f7f) | word) >>> 7) & 0x01010101;
+      // The product has the low bit of each byte in its top four bits.
+      bits |= (Math.imul(truths, 0x10204080) >>> 28) << (4 * i);
+      sums = (sums + truths) | 0;
+    }
+    packed[block] = bits;
     // The product has the sum of the four bytes in its top byte.
     count += Math.imul(sums, 0x01010101) >>> 24;
   }
   return count;
 }
 
-function listBlocks(
-  words: Int32Array,
-  first: number,
-  end: number,
-  positions: Int32Array | Float64Array,
-): number {
-  let found = 0;
-  for (let block = first; block < end; block += WORDS_PER_BLOCK) {
-    let bits = 0;
-    // The product has the low bit of each byte in its top four bits.
-    for (let i = 0; i < WORDS_PER_BLOCK; i++)
-      bits |= (Math.imul(truths(words[block + i]), 0x10204080) >>> 28) << (4 * i);
-    for (; bits !== 0; bits &= bits - 1)
-      positions[found++] = 4 * (block - first) + 31 - Math.clz32(bits & -bits);
+function listBits(packed: Int32Array, blocks: number, positions: Int32Array | Float64Array): void {
+  for (let block = 0, found = 0; block < blocks; block++) {
+    for (let bits = packed[block]; bits !== 0; bits &= bits - 1) {
+      positions[found++] = BLOCK * block + 31 - Math.clz32(bits & -bits);
+    }
   }
-  return found;
 }
 
 export const nonzeroOp = routine("nonzero", ([given], op: string) => {
   const liesAsWords = given.isContiguous && given.offset % 4 === 0 && given.storage.byteOffset % 4 === 0;
   const mask = given.dtype === "bool" && liesAsWords ? given : copyView(given, "bool");
   const { offset, size } = mask;
-  const inBlocks = size - (size % BLOCK);
-  const words = host.read(mask, "int32");
+  const whole = Math.floor(size / BLOCK);
+  const room = whole < fewBits.length ? undefined : host.allocate("int32", [whole + 1]);
+  const packed = room === undefined ? fewBits : host.write(room, "int32");
+  let count = packBlocks(host.read(mask, "int32"), offset / 4, whole, packed);
   const bytes = host.read(mask, "bool");
-  let count = countBlocks(words, offset / 4, (offset + inBlocks) / 4);
-  for (let i = inBlocks; i < size; i++) count += +(bytes[offset + i] !== 0);
+  packed[whole] = 0;
+  for (let i = 0; i < size % BLOCK; i++) {
+    const truth = +(bytes[offset + whole * BLOCK + i] !== 0);
+    packed[whole] |= truth << i;
+    count += truth;
+  }
 
   const dtype = positionDType(size);
   const result = host.allocate(dtype, checkLimits(op, [count]));
-  const positions = host.write(result, dtype);
-  let found = listBlocks(words, offset / 4, (offset + inBlocks) / 4, positions);
-  for (let i = inBlocks; found < count && i < size; i++) {
-    positions[found] = i;
-    found += +(bytes[offset + i] !== 0);
-  }
-  // Another thread may have changed a shared mask since it was counted.
-  if (found < count) positions.fill(0, found);
+  listBits(packed, whole + 1, host.write(result, dtype));
+  if (room !== undefined) host.free(room);
   if (mask !== given) host.free(mask);
   return result;
 });
