@@ -64,15 +64,40 @@ export class Plan {
   readonly constants: View[] = [];
   readonly outputs: Allocation[] = [];
   readonly steps: Step[] = [];
-  frameSize = 0;
   /** The slots of the inputs that it writes to. */
   readonly written: number[] = [];
   results: Result | Result[] = [];
+  #frameSize = 0;
+  /** Whether it is one job, which makes the result from one or two inputs. Most calls are, and need no loops. */
+  #isSimple = false;
+
+  /** Ends its making. */
+  seal(frameSize: number, inputCount: number): void {
+    const { outputs, steps, results } = this;
+    this.#frameSize = frameSize;
+    const isOneJob = steps.length === 1 && outputs.length === 1 && frameSize === inputCount + 1;
+    const givesOutput = !Array.isArray(results) && results.slot === inputCount && results.byteOffset === 0;
+    this.#isSimple =
+      isOneJob && givesOutput && this.written.length === 0 && inputCount >= 1 && inputCount <= 2;
+  }
 
   /** Gives undefined if a kernel's check fails. No input has been written to by then. */
   run(inputs: readonly View[]): Views | undefined {
+    if (!this.#isSimple) return this.#runSteps(inputs);
+    const first = inputs[0];
+    const last = inputs[inputs.length - 1];
+    first.storage.prepareToRead();
+    last.storage.prepareToRead();
+    const output = allocate(this.outputs[0], false);
+    const { job, operands } = this.steps[0];
+    return job.run(inputs.length === 1 ? [first, output] : [first, last, output], operands)
+      ? output
+      : undefined;
+  }
+
+  #runSteps(inputs: readonly View[]): Views | undefined {
     const { written, constants, outputs, steps, results } = this;
-    const frame = new Array<View>(this.frameSize);
+    const frame = new Array<View>(this.#frameSize);
     for (let i = 0; i < inputs.length; i++) {
       inputs[i].storage.prepareToRead();
       frame[i] = inputs[i];

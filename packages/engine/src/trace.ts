@@ -112,8 +112,10 @@ export class Trace {
   finish(results: Views): Plan {
     const plan = this.#plan;
     const constantSlots = this.#placeConstants();
-    const arenaSlot = this.inputs.length + plan.constants.push(getArena()) - 1;
-    let slots = arenaSlot + 1;
+    const arenaSlot = this.inputs.length + plan.constants.length;
+    const hasTemporaries = this.#emitted.length > 1;
+    if (hasTemporaries) plan.constants.push(getArena());
+    let slots = this.inputs.length + plan.constants.length;
     let arenaUsed = 0;
 
     const locate = ({ descriptor, storage, offset }: View): Result => {
@@ -141,7 +143,7 @@ export class Trace {
       for (const { storage } of views) {
         if (!(storage instanceof Placeholder) || storage.slot >= 0) continue;
         const { byteLength, descriptor, isZeroed } = storage;
-        const isPlain = !descriptor.isText && !isZeroed;
+        const isPlain = hasTemporaries && !descriptor.isText && !isZeroed;
         if (isPlain && byteLength <= MAX_PIECE_BYTES && arenaUsed + byteLength <= ARENA_BYTES) {
           [storage.slot, storage.base] = [arenaSlot, arenaUsed];
           arenaUsed += Math.ceil(byteLength / limits.CACHE_LINE) * limits.CACHE_LINE;
@@ -156,7 +158,7 @@ export class Trace {
       });
       steps.push({ job, operands, allocates, frees: frees[steps.length] });
     }
-    plan.frameSize = slots;
+    plan.seal(slots, this.inputs.length);
     return plan;
   }
 }

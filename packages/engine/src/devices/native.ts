@@ -30,6 +30,9 @@ function write(list: readonly number[]): void {
   for (let i = 0; i < list.length; i++) numbers[i] = list[i];
 }
 
+/** Whether the job that is running has an immediate among its operands. */
+let hasImmediates = false;
+
 class NativeJob implements Job {
   readonly #entry: Entry;
   /** What puts a program's ticket at the head of the numbers. The addon keeps only so many programs. */
@@ -61,6 +64,7 @@ class NativeJob implements Job {
     const { buffer } = storage;
     numbers[this.#places[i]] += at + (buffer === undefined ? 8 * (MAX_NUMBERS + i) : storage.byteOffset);
     if (buffer !== undefined) return storage.handle;
+    hasImmediates = true;
     immediates[2 * i] = storage.low;
     immediates[2 * i + 1] = storage.high;
     return message;
@@ -84,6 +88,7 @@ class NativeJob implements Job {
 
   run(frame: Frame, operands: readonly Operand[]): boolean {
     let answer: unknown;
+    hasImmediates = false;
     try {
       for (;;) {
         answer = this.#call(frame, operands);
@@ -95,7 +100,7 @@ class NativeJob implements Job {
       throw new LimitError("cannot allocate working space: that is more than memory can hold", { cause });
     }
     if (answer !== undefined) return false;
-    for (let i = 0; i < operands.length; i++) {
+    for (let i = 0; hasImmediates && i < operands.length; i++) {
       if (!operands[i].isWritten) continue;
       const { storage } = frame[operands[i].slot];
       if (storage.buffer !== undefined) continue;

@@ -1,5 +1,5 @@
 // Every elementwise function: from what a caller passed to one map.
-import { broadcastView, Mapping, map, mapInto, View } from "@ndkit/engine";
+import { broadcastView, immediate, Mapping, map, mapInto, View } from "@ndkit/engine";
 import {
   cached,
   checkedKernel,
@@ -108,15 +108,20 @@ export class Elementwise {
     let key = requested === undefined ? 0 : 1 + dtypes.indexOf(checkDType(this.#op, requested));
     key = key * KINDS + (out === undefined ? 0 : 1 + out.descriptor.dtypeIndex);
     for (let i = 0; i < sources.length; i++) key = key * KINDS + kindOf(sources[i]);
-    if (key === this.#lastKey) return this.#lastRule as Rule;
-    let rule = this.#rules.get(key);
+    let rule = this.#ruleForKey(key);
     if (rule === undefined) {
       rule = this.#makeRule(sources, requested, out);
       this.#rules.set(key, rule);
     }
-    this.#lastKey = key;
-    this.#lastRule = rule;
     return rule;
+  }
+
+  #ruleForKey(key: number): Rule | undefined {
+    if (key !== this.#lastKey || this.#lastRule === undefined) {
+      this.#lastKey = key;
+      this.#lastRule = this.#rules.get(key);
+    }
+    return this.#lastRule;
   }
 
   /** The operands as arrays that can be cast to the rule's dtype. */
@@ -152,6 +157,15 @@ export class Elementwise {
     const a = comparable(op, sources[0], sources[1], dtype);
     const b = comparable(op, sources[1], sources[0], dtype);
     return compareExactly(this.#name, a.view, b.view, a.rest, b.rest);
+  }
+
+  /** The same as {@link call} with no options, sooner where an array meets a number and the result is a float. */
+  callWithNumber(view: View, value: number): NDArray {
+    const rule = this.#ruleForKey(view.descriptor.dtypeIndex * KINDS + dtypes.length);
+    const isPlain = rule?.mapping !== undefined && rule.dtype === view.dtype;
+    if (!isPlain || (rule.dtype !== "float64" && rule.dtype !== "float32"))
+      return this.call([view, toSource(this.#op, value)]);
+    return new NDArray(map(rule.mapping, [view, immediate(rule.dtype, value)]));
   }
 
   /** @param options Their keys have been checked. */

@@ -21,6 +21,8 @@ export function binary<Op extends ElementwiseName>(op: Op): BinaryFunction<Op> {
   return function (a, b, options) {
     checkArity(op, arguments, 3);
     checkOptions(op, options, ELEMENTWISE_OPTIONS);
+    if (typeof b === "number" && options === undefined && a instanceof NDArray)
+      return row.callWithNumber(viewOf(a), b);
     const areArrays = a instanceof NDArray && b instanceof NDArray;
     return row.call(areArrays ? [viewOf(a), viewOf(b)] : row.read([a, b]), options);
   };

@@ -23,6 +23,7 @@ import {
 import { rankTexts } from "../../values/texts.ts";
 import { evaluate } from "../elementwise/compose.ts";
 import { compareItems, locate } from "./locate.ts";
+import { lookUp } from "./look-up.ts";
 import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
 
 /** The options of {@link searchsorted}. */
@@ -126,10 +127,11 @@ export function isin<const X extends Operand>(
   checkOptions(op, options, ["invert"]);
   const invert = checkFlag(op, "invert", options?.invert);
   const [sought, set] = readPair(op, x1, x2);
-  const sorted =
+  const sorted = () =>
     set instanceof View
       ? sortRows(op, asOneRow(op, set), "items")
       : { ...set, shape: [set.values.length], values: set.values.toSorted(compareItems) };
-  const found = locate(sorted, sought, "presence");
+  const inTable = sought instanceof View && set instanceof View ? lookUp(sought, set) : undefined;
+  const found = inTable ?? locate(sorted(), sought, "presence");
   return new NDArray(invert ? evaluate(op, "logicalNot", found) : found);
 }
