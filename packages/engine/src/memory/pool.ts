@@ -30,9 +30,11 @@ const LEAST_BUDGET = 12 * 2 ** 20;
 const SURCHARGE = 40_000;
 /** About what a buffer and the arrays in it take on the heap. */
 const PLAIN_SURCHARGE = 2048;
+const SLOW_COLLECTION_MILLISECONDS = 40;
 const IDLE_MILLISECONDS = 1000;
 
 let mayCollect = false;
+let roundsOfRest = 0;
 let watcher: Watcher<Allocation> | undefined;
 let allocatedThisRound = 0;
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -110,10 +112,20 @@ function charge(bytes: number, isSmall: boolean): void {
   allocatedThisRound += isSmall ? (bytes * budget) / LEAST_BUDGET : bytes;
 }
 
+/** Even unwatched, buffers that die young are better freed before they add up to a major collection. */
+function collectUnwatched(): boolean {
+  if (roundsOfRest-- > 0) return true;
+  const start = performance.now();
+  const canCollect = collectYoung();
+  const milliseconds = performance.now() - start;
+  // It also finishes a major one that V8 has begun, and beside a large heap each of those would bring on the next.
+  roundsOfRest = milliseconds > SLOW_COLLECTION_MILLISECONDS ? 4 * milliseconds : 0;
+  return canCollect;
+}
+
 function endRound(): void {
   beginRound();
-  // Even unwatched, buffers that die young are better freed before they add up to a major collection.
-  if (mayCollect && !(watcher?.reclaim(allocatedThisRound) ?? collectYoung())) setRecycling(false);
+  if (mayCollect && !(watcher?.reclaim(allocatedThisRound) ?? collectUnwatched())) setRecycling(false);
   allocatedThisRound = 0;
 }
 
