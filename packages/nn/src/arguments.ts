@@ -22,8 +22,16 @@ export function readReals(op: string, x: unknown): View {
 }
 
 /** The dtype of a float result, and the one to work in, so that 16-bit floats are rounded only once. */
-export function floatDTypes(view: View): { dtype: NumericDType; working: "float32" | "float64" } {
-  const dtype = isInexact(view.dtype) ? (view.dtype as NumericDType) : "float64";
+interface FloatDTypes {
+  readonly dtype: NumericDType;
+  readonly working: "float32" | "float64";
+}
+
+export function floatDTypes(view: View): FloatDTypes {
+  return workingIn(isInexact(view.dtype) ? (view.dtype as NumericDType) : "float64");
+}
+
+export function workingIn(dtype: NumericDType): FloatDTypes {
   return { dtype, working: dtype === "float64" ? dtype : "float32" };
 }
 

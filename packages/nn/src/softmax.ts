@@ -20,7 +20,7 @@ import { NDArray, type ReduceOptions } from "@ndkit/ndarray";
 import { defineReduction, paramsOf, type ReduceFunction, toView, widenedFor } from "@ndkit/ndarray/internal";
 import { checkArity } from "@ndkit/primitives";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "./along.ts";
-import { checkReals, floatDTypes } from "./arguments.ts";
+import { checkReals, floatDTypes, workingIn } from "./arguments.ts";
 import type { FloatFunction } from "./typing.ts";
 
 /** The options of {@link softmax} and {@link logSoftmax}. */
@@ -116,8 +116,7 @@ export const logsumexp: ReduceFunction<"mean", ReduceOptions> = defineReduction(
   [],
   (reduction, { out }) => {
     const { op, view, count, shape } = reduction;
-    const dtype = widenedFor(op, floatDTypes(checkReals(op, view)).dtype, out);
-    const working = dtype === "float64" ? dtype : "float32";
+    const { dtype, working } = workingIn(widenedFor(op, floatDTypes(checkReals(op, view)).dtype, out));
     if (count === 0) return copyView(broadcastView(op, immediate(working, -Infinity), shape), dtype);
     return castView(reshapeView(logOfSum({ ...reduction, dtype, working }), shape), dtype);
   },

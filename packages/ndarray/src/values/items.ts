@@ -94,6 +94,11 @@ export function fitsInteger(dtype: DType, value: number | bigint): boolean {
   return (typeof value === "bigint" || Number.isInteger(value)) && value >= min && value <= max;
 }
 
+/** Whether it is a bigint that no float64 is exactly. */
+export function isRounded(value: unknown): boolean {
+  return typeof value === "bigint" && !(Number.isFinite(Number(value)) && BigInt(Number(value)) === value);
+}
+
 export function doesNotFit(op: string, value: unknown, dtype: DType): PrecisionError {
   const { min, max } = integerRange(dtype);
   return new PrecisionError(

@@ -2,7 +2,7 @@
 import { apply, composite, mapRow, unlikely, View } from "@ndkit/engine";
 import { isInexact, PrecisionError } from "@ndkit/primitives";
 import { firstWhere, isWideInteger } from "./exact.ts";
-import { type Literal, scalarView } from "./items.ts";
+import { isRounded, type Literal, scalarView } from "./items.ts";
 
 const GREATEST_EXACT = 2n ** 53n;
 
@@ -28,10 +28,6 @@ const checkRange = composite("guardWideIntegers", ([view], op: string): View[] =
 function asksForFloats({ values }: Literal, chooses: boolean): boolean {
   const isFraction = (value: number) => !Number.isInteger(value) && (!chooses || Number.isFinite(value));
   return values.some((value) => typeof value === "number" && isFraction(value));
-}
-
-function isRounded(value: unknown): boolean {
-  return typeof value === "bigint" && !(Number.isFinite(Number(value)) && BigInt(Number(value)) === value);
 }
 
 /**

@@ -1,6 +1,6 @@
 import { castView, immediate, iota, type View } from "@ndkit/engine";
 import { type DType, integerRange, PrecisionError } from "@ndkit/primitives";
-import { doesNotFit, fitsInteger } from "../../values/items.ts";
+import { doesNotFit, fitsInteger, isRounded } from "../../values/items.ts";
 
 /**
  * A new vector of `start + i × step`, exactly, in an integer dtype.
@@ -22,8 +22,7 @@ export function wholeSteps(op: string, length: number, start: bigint, step: bigi
 
 /** @throws {@link PrecisionError} for a bigint that a float would round, since the range would be another. */
 export function asFloat(op: string, bound: number | bigint | boolean): number {
-  const nearest = Number(bound);
-  if (typeof bound !== "bigint" || (Number.isFinite(nearest) && BigInt(nearest) === bound)) return nearest;
+  if (!isRounded(bound)) return Number(bound);
   throw new PrecisionError(
     `${op}: a float cannot hold the end ${bound}; pass { dtype: "int64" } to stay exact`,
   );

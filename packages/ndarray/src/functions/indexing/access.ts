@@ -3,7 +3,7 @@ import { sliceView, swapAxes, type View } from "@ndkit/engine";
 import { describe, type Item, PrecisionError } from "@ndkit/primitives";
 import { formatShape, IndexError, normalizeIndex, type SliceItem } from "@ndkit/shape";
 import { checkHasAxes } from "../../values/checks.ts";
-import { itemAt, onlyItem } from "../../values/items.ts";
+import { isRounded, itemAt, onlyItem } from "../../values/items.ts";
 
 export function positionOf(op: string, { shape, strides, offset }: View, index: readonly number[]): number {
   if (!Array.isArray(index) || index.length !== shape.length) {
@@ -24,12 +24,8 @@ export function getItem(view: View, index: readonly number[]): Item {
 
 export function toNumber(view: View): number {
   const item = onlyItem("toNumber", view);
-  const number = Number(item);
-  const isExact =
-    typeof item === "bigint"
-      ? BigInt(number) === item
-      : typeof item === "number" || typeof item === "boolean";
-  if (isExact) return number;
+  const isReal = typeof item === "number" || typeof item === "boolean" || typeof item === "bigint";
+  if (isReal && !isRounded(item)) return Number(item);
   throw new PrecisionError(`toNumber: no number is exactly ${describe(item)}; use item()`);
 }
 
