@@ -3,10 +3,10 @@ export const limits = {
   /** The inputs and outputs of one kernel. */
   MAX_ARGUMENTS: 8,
   /** The arrays that one job reads and writes. */
-  MAX_OPERANDS: 64,
+  MAX_OPERANDS: 128,
   /** Those, and a program's temporaries. */
-  MAX_SLOTS: 192,
-  MAX_STEPS: 128,
+  MAX_SLOTS: 768,
+  MAX_STEPS: 512,
   /** From this many steps on, a program takes a smaller tile, and prefetches the next. */
   MIN_CHAIN_STEPS: 3,
   MAX_THREADS: 256,

@@ -20,25 +20,41 @@ export type Frame = readonly View[];
 export interface Job {
   /** Gives false if a kernel's check on its items has failed. */
   run(frame: Frame, operands: readonly Operand[]): boolean;
+  /** For a job that runs on this thread: `run`, with a pause every millisecond or so. Other jobs may run in those. */
+  runInPieces?(frame: Frame, operands: readonly Operand[]): Iterator<void, boolean>;
 }
 
 /** Strides count items, here and in the other geometries. */
 type Strides = readonly number[];
 
-/** Cut `shape`, which has items, into boxes of shape `tile`, and run the program on each. */
+/**
+ * The axes that reduce and scan kernels work along. They see a tile as `[outer, length, inner]`: its items before these
+ * axes, along them and after them. Along them, a tile is whole after the first axis on which it has several items.
+ */
+export interface ReducedAxes {
+  readonly from: number;
+  readonly to: number;
+  /** Whether a reduce kernel must take items one by one, even where a tile's `inner` is 1. It holds if any is more. */
+  readonly isInOrder: boolean;
+  /** The position of the first item. Positions count along these axes in row-major order. */
+  readonly first: number;
+}
+
+/**
+ * Cut `shape`, which has items, into boxes of shape `tile`, and run the program on each. A scan has just three axes, and
+ * takes the tiles along the middle one in order, so that each finds the totals of the one before in their slot.
+ */
 export interface TileGeometry {
   readonly program: Program;
-  /** Those of the inputs, then the outputs. A table has its length instead. */
+  /**
+   * Those of the inputs, then the outputs. A table has its length instead. Along a reduced axis, a reduced operand
+   * moves by its stride from one tile to the next.
+   */
   readonly strides: readonly Strides[];
   readonly shape: Dims;
   readonly tile: Dims;
-  /**
-   * If so, the outputs have one item along axis 1 for each tile. If not, a step may still reduce the floats in a
-   * tile of whole rows, `[rows, length, 1]`, and each row's result is repeated along it.
-   */
-  readonly reduces: boolean;
-  /** Where positions along axis 1 begin. The default is 0. */
-  readonly first?: number;
+  /** Without these, the program has only maps and copies, and no slot is reduced. */
+  readonly reduced: ReducedAxes | undefined;
 }
 
 /** What a product does to its output: 0 replaces it, 1 adds to it, and -1 subtracts from it. */
@@ -111,10 +127,8 @@ export interface BackendInfo {
 /** Every geometry that a device is given is already known to be valid. */
 export interface Device {
   readonly info: BackendInfo;
-  /** The size of tile that suits it. */
-  readonly tileItems: number;
-  /** The size for a long chain of steps on contiguous arrays. */
-  readonly chainTileItems: number;
+  /** The size of tile that suits a program. */
+  tileItems(program: Program): number;
   /** Whether its products suit a single column. Otherwise those are reductions of the rows. */
   readonly multipliesColumns: boolean;
   tiles(geometry: TileGeometry): Job;

@@ -1,46 +1,55 @@
 import { castKernel, type TileKernel } from "@ndkit/kernels";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
-import { allAxes } from "@ndkit/shape";
-import type { View } from "../view.ts";
+
+export interface Slot {
+  readonly dtype: NumericDType;
+  readonly itemSize: number;
+  /** Whether it has just one item along the reduced axes of each tile. */
+  readonly isReduced: boolean;
+}
 
 export interface Step {
-  readonly kernel: TileKernel;
-  /** The slot of each of the kernel's inputs, then of each of its outputs. */
+  /**
+   * A map's slots are all reduced, or none is. Without a kernel the step copies one slot to another of its dtype. From
+   * a reduced slot to a whole one, that repeats each item along the reduced axes.
+   */
+  readonly kernel: TileKernel | undefined;
+  /** The slot of each input, then of each output. */
   readonly slots: readonly number[];
 }
 
-/** The kernels to run on one tile. Its slots hold the inputs, then the outputs, then temporaries. */
+/**
+ * The steps to run on one tile. Its slots hold the inputs, then the outputs, then temporaries. Each slot after the
+ * inputs is written by one step, and any later step may read it. Only the last step may write memory that an input
+ * also has, and then item for item.
+ */
 export class Program {
   readonly inputCount: number;
   /** How many of the last inputs are tables, which already have the dtypes that their kernel takes. */
   readonly tableCount: number;
-  readonly slots: NumericDType[] = [];
-  readonly itemSizes: number[] = [];
-  /** With none, the program copies its input. */
+  readonly slots: Slot[] = [];
   readonly steps: Step[] = [];
 
-  /** @param operands The inputs, then the outputs. */
-  constructor(operands: readonly View[], inputCount: number, tableCount = 0) {
+  constructor(inputCount: number, tableCount = 0) {
     this.inputCount = inputCount;
     this.tableCount = tableCount;
-    for (const { dtype } of operands) this.addSlot(dtype as NumericDType);
   }
 
-  addSlot(dtype: NumericDType): number {
-    this.itemSizes.push(dtypeInfo[dtype].itemSize);
-    return this.slots.push(dtype) - 1;
+  addSlot(dtype: NumericDType, isReduced = false): number {
+    return this.slots.push({ dtype, itemSize: dtypeInfo[dtype].itemSize, isReduced }) - 1;
   }
 
-  /** Runs `kernel` on the `given` slots, with casts around it as needed. With no kernel it only casts. */
+  /** Runs `kernel` on the `given` slots, with casts around it as needed. With no kernel it only casts or copies. */
   addStep(kernel: TileKernel | undefined, given: readonly number[]): void {
     if (kernel === undefined) {
       this.#cast(given[0], given[1]);
       return;
     }
-    // A slot whose dtype is not the kernel's passes through a temporary. An unwanted output stays in one.
-    const slots = [...kernel.inputs, ...kernel.outputs].map((dtype, i) =>
-      dtype === this.slots[given[i]] ? given[i] : this.addSlot(dtype),
-    );
+    // A slot whose dtype is not the kernel's passes through a temporary. A scan's totals may stay in one.
+    const slots = [...kernel.inputs, ...kernel.outputs].map((dtype, i) => {
+      const slot = this.slots[given[i]];
+      return dtype === slot?.dtype ? given[i] : this.addSlot(dtype, slot?.isReduced ?? true);
+    });
     const inputCount = kernel.inputs.length;
     for (let i = 0; i < inputCount; i++) this.#cast(given[i], slots[i]);
     this.steps.push({ kernel, slots });
@@ -48,16 +57,26 @@ export class Program {
   }
 
   #cast(from: number, to: number): void {
-    const { slots } = this;
-    if (slots[from] === slots[to]) return;
-    this.steps.push({ kernel: castKernel(slots[from], slots[to]), slots: [from, to] });
+    if (from === to) return;
+    const [source, target] = [this.slots[from].dtype, this.slots[to].dtype];
+    this.steps.push({
+      kernel: source === target ? undefined : castKernel(source, target),
+      slots: [from, to],
+    });
   }
 }
 
 /** The program of a single kernel, on the inputs and then the outputs. */
-export function programFor(kernel: TileKernel | undefined, operands: readonly View[]): Program {
-  const tables = kernel?.template === "map" ? kernel.tables : 0;
-  const program = new Program(operands, kernel?.inputs.length ?? 1, tables);
-  program.addStep(kernel, allAxes(operands.length));
+export function programFor(
+  kernel: TileKernel | undefined,
+  operands: readonly { dtype: string }[],
+  reduces = false,
+): Program {
+  const inputCount = kernel?.inputs.length ?? 1;
+  const program = new Program(inputCount, kernel?.template === "map" ? kernel.tables : 0);
+  program.addStep(
+    kernel,
+    operands.map(({ dtype }, i) => program.addSlot(dtype as NumericDType, reduces && i >= inputCount)),
+  );
   return program;
 }

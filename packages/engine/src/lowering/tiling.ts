@@ -1,29 +1,30 @@
 // The geometry of a job on tiles: the fewest axes that describe the walk, and the shape of a tile. Every choice
 // about strides and the cache is made here, once, for every device.
-import type { ReduceKernel, ScanKernel } from "@ndkit/kernels";
-import { broadcastStrides, type Dims, mergeAxes } from "@ndkit/shape";
-import type { TileGeometry } from "../devices/device.ts";
+import type { ScanKernel } from "@ndkit/kernels";
+import { type Dims, mergeAxes, sizeOf } from "@ndkit/shape";
+import type { ReducedAxes, TileGeometry } from "../devices/device.ts";
 import type { View } from "../view.ts";
 import { type Program, programFor } from "./program.ts";
+
+type Strides = readonly (readonly number[])[];
 
 /** How far a tile reaches along the axis that a transposed operand lies along. */
 const TRANSPOSED_RUN = 32;
 /** A tile that cuts the last axis is a multiple of this many items wide, to keep whole vectors. */
-const WHOLE_VECTORS = 16;
+const WHOLE_VECTORS = 64;
 
 // These three fix the order in which items are summed, so they are the same on every device.
 const REDUCE_ITEMS = 4096;
 const MIN_COLUMN_RUN = 32;
 const MAX_COLUMN_RUN = 256;
 
+/** The columns in a tile that is reduced where it lies, and the fewest in one that is computed first. */
 const MAX_COLUMNS = 1024;
+const MIN_COLUMNS = 32;
 const TRANSPOSED_ROWS = 16;
 
-const DENSE = [1];
-const REPEATED = [0];
-
 /** The axis along which some operand is dense, if that is not the last one. */
-function transposedAxis(strides: readonly (readonly number[])[]): number | undefined {
+function transposedAxis(strides: Strides): number | undefined {
   for (const operand of strides) {
     let closest = operand.length - 1;
     for (let axis = closest - 1; axis >= 0; axis--) {
@@ -34,90 +35,123 @@ function transposedAxis(strides: readonly (readonly number[])[]): number | undef
   return undefined;
 }
 
+/** The length of the fewest equal parts of at most `most`, so that the last is not a sliver. */
+const evenPart = (length: number, most: number) => Math.ceil(length / Math.ceil(length / most));
+
 /** A box of about `items`: as long as possible along the last axes, unless that would waste cache lines. */
-function chooseTile(shape: Dims, strides: readonly (readonly number[])[], items: number): number[] {
+function chooseTile(shape: Dims, strides: Strides, items: number): number[] {
   const tile = shape.map(() => 1);
   const transposed = transposedAxis(strides);
   if (transposed !== undefined) tile[transposed] = Math.min(shape[transposed], TRANSPOSED_RUN);
   let room = transposed === undefined ? items : items / tile[transposed];
   for (let axis = shape.length - 1; axis >= 0; axis--) {
     room *= tile[axis];
-    const unit = axis === shape.length - 1 ? WHOLE_VECTORS : 1;
-    tile[axis] = Math.min(shape[axis], Math.max(tile[axis], Math.floor(room / unit) * unit));
+    const most = Math.max(tile[axis], Math.floor(room));
+    const unit = axis === shape.length - 1 ? Math.min(WHOLE_VECTORS, most) : 1;
+    tile[axis] = Math.min(shape[axis], Math.ceil(evenPart(shape[axis], most) / unit) * unit);
     room /= tile[axis];
   }
   return tile;
 }
 
-/** The program's outputs, which come last among `views`, all have one shape. */
-export function tileMap(program: Program, views: readonly View[], tileItems: number): TileGeometry {
+/** @param strides Those of each operand along `shape`. A table has its length instead. */
+export function tileMap(program: Program, shape: Dims, strides: Strides, tileItems: number): TileGeometry {
   const { inputCount, tableCount } = program;
-  const output = views[views.length - 1];
-  const tiled = tableCount === 0 ? views : views.toSpliced(inputCount - tableCount, tableCount);
-  // Most operations are on whole arrays and scalars, and have no axes worth merging.
-  const { shape, strides } = tiled.every(
-    (view) => view.size === 1 || (view.size === output.size && view.isContiguous),
-  )
-    ? {
-        shape: [output.size],
-        strides: tiled.map((view) => (view.size === 1 && output.size > 1 ? REPEATED : DENSE)),
-      }
-    : mergeAxes(
-        output.shape,
-        tiled.map((view) => broadcastStrides("plan", view, output.shape)),
-      );
-  const tile = shape.length === 1 ? [Math.min(shape[0], tileItems)] : chooseTile(shape, strides, tileItems);
-  for (let slot = inputCount - tableCount; slot < inputCount; slot++)
-    strides.splice(slot, 0, [views[slot].size]);
-  return { program, strides, shape, tile, reduces: false };
-}
-
-/** How many items along the reduced axis go into one partial result. It depends on the shape alone. */
-export function reduceRun([, length, inner]: Dims): number {
-  if (inner === 1) return Math.min(length, REDUCE_ITEMS);
-  // Columns are summed item by item, so their runs are shorter, to keep rounding errors as small.
-  return Math.min(length, MAX_COLUMN_RUN, Math.max(MIN_COLUMN_RUN, Math.floor(REDUCE_ITEMS / inner)));
-}
-
-/** One level of a reduction. `outputs` must have an item for each run. */
-export function tileReduce(
-  kernel: ReduceKernel,
-  inputs: readonly View[],
-  outputs: readonly View[],
-  first: number,
-): TileGeometry {
-  const { shape, strides } = inputs[0];
-  const [outer, , inner] = shape;
-  const run = reduceRun(shape);
-  const columns = Math.ceil(inner / Math.ceil(inner / MAX_COLUMNS));
-  const isTransposed = inner === 1 && Math.abs(strides[0]) < Math.abs(strides[1]);
-  const rows = Math.max(isTransposed ? TRANSPOSED_ROWS : 1, Math.floor(REDUCE_ITEMS / (run * columns)));
-  const operands = [...inputs, ...outputs];
+  const firstTable = inputCount - tableCount;
+  const tiled = strides.toSpliced(firstTable, tableCount);
+  const merged =
+    sizeOf(shape) === 1 ? { shape: [1], strides: tiled.map(() => [1]) } : mergeAxes(shape, tiled);
   return {
-    program: programFor(kernel, operands),
-    strides: operands.map((view) => view.strides),
-    shape,
-    tile: [Math.min(outer, rows), run, columns],
-    reduces: true,
-    first,
+    program,
+    strides: (merged.strides as Strides).toSpliced(firstTable, 0, ...strides.slice(firstTable, inputCount)),
+    shape: merged.shape,
+    tile: chooseTile(merged.shape, merged.strides, tileItems),
+    reduced: undefined,
+  };
+}
+
+/** The box of items, along the axes from `from` up to `to`, that go into one partial result. Only the shape decides. */
+export function reduceRun(shape: Dims, from: number, to: number): number[] {
+  const inner = sizeOf(shape.slice(to));
+  // Columns are summed item by item, so their runs are shorter, to keep rounding errors as small.
+  const columnRun = Math.min(MAX_COLUMN_RUN, Math.max(MIN_COLUMN_RUN, Math.floor(REDUCE_ITEMS / inner)));
+  let room = inner === 1 ? REDUCE_ITEMS : columnRun;
+  const run = shape.slice(from, to);
+  for (let axis = run.length - 1; axis >= 0; axis--) {
+    run[axis] = Math.min(run[axis], room);
+    room = Math.floor(room / run[axis]);
+  }
+  return run;
+}
+
+/** Joins each reduced axis to the next where the run covers that whole, and the whole slots lie evenly along both. */
+function mergeReduced(program: Program, shape: Dims, run: Dims, strides: Strides) {
+  const merged = { shape: [] as number[], run: [] as number[], strides: strides.map((): number[] => []) };
+  for (const [axis, length] of shape.entries()) {
+    if (length === 1) continue;
+    const last = merged.shape.length - 1;
+    const liesEvenly = (own: readonly number[], slot: number) =>
+      program.slots[slot].isReduced || merged.strides[slot][last] === own[axis] * length;
+    const joins = last >= 0 && run[axis] === length && strides.every(liesEvenly);
+    merged.shape.push(length * (joins ? (merged.shape.pop() as number) : 1));
+    merged.run.push(run[axis] * (joins ? (merged.run.pop() as number) : 1));
+    for (const [slot, own] of strides.entries()) {
+      if (!joins) merged.strides[slot].push(own[axis]);
+      else if (!program.slots[slot].isReduced) merged.strides[slot][last] = own[axis];
+    }
+  }
+  return merged.shape.length > 0 ? merged : { shape: [1], run: [1], strides: strides.map(() => [0]) };
+}
+
+/** One level of a reduction, along with any maps around it. A reduced operand has an item for each `run`. */
+export function tileReduce(
+  program: Program,
+  shape: Dims,
+  strides: Strides,
+  { from, to, run, isInOrder, first }: ReducedAxes & { readonly run: Dims },
+  tileItems: number,
+): TileGeometry {
+  const stridesBetween = (start: number, end?: number) => strides.map((own) => own.slice(start, end));
+  const outer = mergeAxes(shape.slice(0, from), stridesBetween(0, from));
+  const middle = mergeReduced(program, shape.slice(from, to), run, stridesBetween(from, to));
+  const inner = mergeAxes(shape.slice(to), stridesBetween(to));
+
+  const isLone = program.steps.length === 1;
+  const room = (isLone ? REDUCE_ITEMS : tileItems) / sizeOf(run);
+  const columns = chooseTile(inner.shape, [], isLone ? MAX_COLUMNS : Math.max(MIN_COLUMNS, room));
+  const [across, along] = [outer.strides[0].at(-1), middle.strides[0].at(-1)] as number[];
+  const isTransposed = columns.length === 0 && across !== 0 && Math.abs(across) < Math.abs(along);
+  const rows = Math.max(isTransposed ? TRANSPOSED_ROWS : 1, room / sizeOf(columns));
+  return {
+    program,
+    strides: strides.map((_, slot) => [outer, middle, inner].flatMap((group) => group.strides[slot])),
+    shape: [...outer.shape, ...middle.shape, ...inner.shape],
+    tile: [...chooseTile([...outer.shape, 1], [], rows).slice(0, -1), ...middle.run, ...columns],
+    reduced: { from: outer.shape.length, to: outer.shape.length + middle.shape.length, isInOrder, first },
   };
 }
 
 /** A scan takes its items one by one, so no choice of tile changes its results. */
-export function tileScan(kernel: ScanKernel, input: View, output: View, tileItems: number): TileGeometry {
+export function tileScan(
+  kernel: ScanKernel,
+  input: View,
+  output: View,
+  tileItems: (program: Program) => number,
+): TileGeometry {
   const { shape } = input;
-  const reduces = kernel.finish === undefined;
+  const givesTotals = kernel.finish === undefined;
+  const program = programFor(kernel, [input, output], givesTotals);
   const ndim = shape[2] === 1 ? 2 : 3;
   const [rows, run, columns = 1] = chooseTile(
     shape.slice(0, ndim),
     [input.strides.slice(0, ndim)],
-    tileItems,
+    tileItems(program),
   );
   return {
-    program: programFor(kernel, [input, output]),
-    strides: [input.strides, reduces ? output.strides.with(1, 0) : output.strides],
+    program,
+    strides: [input.strides, givesTotals ? output.strides.with(1, 0) : output.strides],
     shape,
     tile: [rows, run, columns],
-    reduces,
+    reduced: { from: 1, to: 2, isInOrder: true, first: 0 },
   };
 }

@@ -1,15 +1,15 @@
 // Several kernels as one pass over memory, a tile at a time.
-import { type FoldName, foldKernel, limits } from "@ndkit/kernels";
+import { type FoldName, foldKernel } from "@ndkit/kernels";
 import type { NumericDType } from "@ndkit/primitives";
+import { broadcastStrides } from "@ndkit/shape";
 import { apply } from "../apply.ts";
 import { describeDense } from "../descriptor.ts";
 import { Program } from "../lowering/program.ts";
-import { reduceRun, tileMap } from "../lowering/tiling.ts";
+import { reduceRun, tileMap, tileReduce } from "../lowering/tiling.ts";
 import { primitive } from "../op.ts";
 import { currentTrace } from "../trace.ts";
 import type { View } from "../view.ts";
 import { Mapping } from "./map.ts";
-import { aroundAxes } from "./movement.ts";
 import { emptyOp } from "./sources.ts";
 
 /**
@@ -26,41 +26,37 @@ export interface Chain {
 
 /** Whether rows of this length can be folded in a chain, with the same result as by `reduce`. */
 export function canFoldInChain(length: number): boolean {
-  return length > 0 && reduceRun([1, length, 1]) === length;
+  return length > 0 && reduceRun([length], 0, 1)[0] === length;
 }
 
 function lowerChain(operands: readonly View[], { links, stored }: Chain): readonly View[] {
   const [inputs, outputs] = [operands.slice(0, -stored.length), operands.slice(-stored.length)];
   const trace = currentTrace();
   const { device } = trace;
-  let views = operands;
-  const program = new Program(views, inputs.length);
+  const program = new Program(inputs.length);
+  for (const { dtype } of operands) program.addSlot(dtype as NumericDType);
   const slots = [...inputs.keys()];
   for (const [step, ...values] of links) {
     const read = values.map((value) => slots[value]);
-    const dtype = step instanceof Mapping ? (step.dtype as NumericDType) : program.slots[read[0]];
+    const dtype = step instanceof Mapping ? (step.dtype as NumericDType) : program.slots[read[0]].dtype;
     const output = stored.indexOf(slots.length);
     const slot = output < 0 ? program.addSlot(dtype) : inputs.length + output;
-    program.addStep(step instanceof Mapping ? step.kernel : foldKernel(step, dtype), [...read, slot]);
+    if (step instanceof Mapping) program.addStep(step.kernel, [...read, slot]);
+    else {
+      const total = program.addSlot(dtype, true);
+      program.addStep(foldKernel(step, dtype), [...read, total]);
+      program.addStep(undefined, [total, slot]);
+    }
     slots.push(slot);
   }
-
-  let geometry = tileMap(program, views, device.tileItems);
-  if (links.some(([step]) => !(step instanceof Mapping))) {
-    views = views.map((view) => aroundAxes(view, [view.ndim - 1]));
-    const [{ shape }] = views;
-    const rows = Math.min(shape[0], Math.floor(device.tileItems / shape[1]) || 1);
-    geometry = {
-      program,
-      strides: views.map(({ strides }) => strides),
-      shape,
-      tile: shape.with(0, rows),
-      reduces: false,
-    };
-  } else if (program.steps.length >= limits.MIN_CHAIN_STEPS && geometry.shape.length === 1) {
-    geometry = { ...geometry, tile: [Math.min(geometry.tile[0], device.chainTileItems)] };
-  }
-  trace.emit(device.tiles(geometry), views, views.slice(inputs.length));
+  const { shape } = outputs[0];
+  const strides = operands.map((view) => broadcastStrides("chain", view, shape));
+  const items = device.tileItems(program);
+  const rows = { from: shape.length - 1, to: shape.length, run: shape.slice(-1), isInOrder: false, first: 0 };
+  const geometry = links.some(([step]) => !(step instanceof Mapping))
+    ? tileReduce(program, shape, strides, rows, items)
+    : tileMap(program, shape, strides, items);
+  trace.emit(device.tiles(geometry), operands, outputs);
   return outputs;
 }
 

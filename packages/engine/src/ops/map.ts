@@ -64,9 +64,15 @@ export function emitMap(kernel: MapKernel | undefined, inputs: readonly View[], 
     i < firstTable ? input : contiguous(castView(input, kernel?.inputs[i] as DType)),
   );
   operands.push(output);
-  const job = output.descriptor.isText
-    ? new HostJob(copyTexts)
-    : trace.device.tiles(tileMap(programFor(kernel, operands), operands, trace.device.tileItems));
+  const { device } = trace;
+  const strides = operands.map((view, i) =>
+    i >= firstTable && i < inputs.length ? [view.size] : broadcastStrides("map", view, output.shape),
+  );
+  const tiles = () => {
+    const program = programFor(kernel, operands);
+    return device.tiles(tileMap(program, output.shape, strides, device.tileItems(program)));
+  };
+  const job = output.descriptor.isText ? new HostJob(copyTexts) : tiles();
   trace.emit(job, operands, [output], kernel?.canFail);
   return output;
 }

@@ -13,8 +13,9 @@ import {
   workingDType,
 } from "@ndkit/kernels";
 import type { NumericDType } from "@ndkit/primitives";
-import { type Dims, span } from "@ndkit/shape";
+import { type Dims, sizeOf, span } from "@ndkit/shape";
 import { apply } from "../apply.ts";
+import { programFor } from "../lowering/program.ts";
 import { reduceRun, tileReduce } from "../lowering/tiling.ts";
 import { primitive } from "../op.ts";
 import { currentTrace } from "../trace.ts";
@@ -55,21 +56,29 @@ function allocateReduced(
 }
 
 /**
- * Reduces the middle of three axes. Each run of items gives one partial result, and those are reduced in the same way
- * until one is left. So sums form a tree whose shape depends on neither the strides nor the threads.
+ * Reduces the axes from `from` up to `to`. Each run of items gives one partial result, and those are reduced in the same
+ * way until one is left. So sums form a tree whose shape depends on neither the strides nor the threads.
  */
-function reduceMiddle(piece: Piece): void {
+function reduceAdjacent(piece: Piece, from: number, to: number): void {
   const { kernel, merge, inputs, outputs, first } = piece;
   const { shape } = inputs[0];
-  const runs = Math.ceil(shape[1] / reduceRun(shape));
-  const partials = runs === 1 ? outputs : allocateReduced(kernel, shape, [1], runs);
+  const run = reduceRun(shape, from, to);
+  const runs = run.map((length, i) => Math.ceil(shape[from + i] / length));
   const trace = currentTrace();
+  const partials =
+    sizeOf(runs) === 1
+      ? outputs
+      : kernel.outputs.map((dtype) => trace.allocate(dtype, shape.toSpliced(from, to - from, ...runs)));
+  const views = [...inputs, ...partials];
+  const program = programFor(kernel, views, true);
+  const reduced = { from, to, run, isInOrder: sizeOf(shape.slice(to)) > 1, first };
+  const strides = views.map((view) => view.strides);
   trace.emit(
-    trace.device.tiles(tileReduce(kernel, inputs, partials, first)),
-    [...inputs, ...partials],
+    trace.device.tiles(tileReduce(program, shape, strides, reduced, trace.device.tileItems(program))),
+    views,
     partials,
   );
-  if (runs > 1) reduceMiddle({ ...piece, kernel: merge, inputs: partials });
+  if (partials !== outputs) reduceAdjacent({ ...piece, kernel: merge, inputs: partials }, from, to);
 }
 
 function reduceAxes(piece: Piece, axes: readonly number[]): void {
@@ -103,8 +112,8 @@ function reduceAxes(piece: Piece, axes: readonly number[]): void {
     reduceAxes({ ...piece, outputs: partials }, adjacent);
     mergeAlong(partials, axes.slice(0, adjacentFrom));
   } else {
-    const flatten = (view: View) => aroundAxes(view, axes);
-    reduceMiddle({ ...piece, inputs: inputs.map(flatten), outputs: outputs.map(flatten) });
+    const from = axes[0] ?? shape.length;
+    reduceAdjacent(piece, from, from + axes.length);
   }
 }
 

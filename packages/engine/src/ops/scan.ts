@@ -21,7 +21,7 @@ export function emitScan(kernel: ScanKernel, input: View, output: View): void {
   if (input.size === 0) return;
   const trace = currentTrace();
   trace.emit(
-    trace.device.tiles(tileScan(kernel, input, output, trace.device.tileItems)),
+    trace.device.tiles(tileScan(kernel, input, output, (program) => trace.device.tileItems(program))),
     [input, output],
     [output],
   );
