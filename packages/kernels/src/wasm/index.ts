@@ -16,7 +16,7 @@ const builders = { map: buildMap, reduce: buildReduce, scan: buildScan, product:
  *
  * - A map, reduce or scan kernel takes `outer, length, inner, first`, then the address of each input and output.
  *   `first` is the position of the tile along the middle axis. A map has that axis alone, and its last parameters
- *   are the lengths of its tables.
+ *   are the lengths of its tables. A reduce kernel's last parameter says whether it must take items one by one.
  * - A product kernel takes `rows, depth, rowBytes, a, aRowStride, aDepthStride, b, c, rowStride, update`, with
  *   strides in bytes. It adds `a × b` to `c`, or subtracts it if `update` is negative. `b` and `c` are
  *   row-major, and share `rowStride`.

@@ -5,8 +5,9 @@ import { below, both, type Code, equals, type FunctionBuilder, int, least, plus,
 import { begin } from "./loops.ts";
 
 export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
-  const { code, extent, loadInputs, loadOutputs, storeOutputs } = begin(kernel);
+  const { code, extent, loadInputs, loadOutputs, storeOutputs } = begin(kernel, 1);
   const { outer, length, inner, first } = extent;
+  const isInOrder = code.parameters[code.parameters.length - 1];
 
   /** The states of four neighbours in memory, whose positions step by `spacing`. */
   const statesAt = (o: Code, position: Code, column: Code, spacing: number) => {
@@ -73,7 +74,7 @@ export function buildReduce(kernel: ReduceKernel): FunctionBuilder {
   };
 
   code.branch(
-    both(equals(inner, int(1)), below(int(ACCUMULATORS - 1), length)),
+    both(equals(isInOrder, int(0)), below(int(ACCUMULATORS - 1), length)),
     () => code.loop(int(0), outer, 1, alongRow),
     () => code.loop(int(0), outer, 1, downColumns),
   );

@@ -7,12 +7,12 @@ import { tilesJob } from "./tiles.ts";
 
 /** Larger than the native tile, since each copy in and out has a fixed cost. */
 const TILE_ITEMS = 8192;
+const PROGRAM_ITEMS = 16 * TILE_ITEMS;
 
 export function wasmDevice(reason: string): Device {
   return {
     info: { name: "wasm", isa: "simd128", threads: 1, reason },
-    tileItems: TILE_ITEMS,
-    chainTileItems: TILE_ITEMS,
+    tileItems: ({ slots }) => Math.min(TILE_ITEMS, Math.ceil(PROGRAM_ITEMS / slots.length / 64) * 64),
     multipliesColumns: false,
     tiles: tilesJob,
     gemm: gemmJob,

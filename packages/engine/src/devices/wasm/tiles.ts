@@ -5,10 +5,8 @@ import { allAxes, type Dims, rowMajorStrides, sameShape, sizeOf } from "@ndkit/s
 import type { View } from "../../view.ts";
 import type { Job, TileGeometry } from "../device.ts";
 import { HostJob } from "../host-job.ts";
-import { BoxCopier, copyRun, type Words, wordFormat } from "../words.ts";
+import { BoxCopier, copyRun, wordFormat } from "../words.ts";
 import { getScratch, placeRegions, type Scratch } from "./scratch.ts";
-
-const MIDDLE_AXIS = 1;
 
 /**
  * Calls `visit` with the index of each tile's first item, and the tile's shape, which is smaller at an edge.
@@ -54,18 +52,9 @@ function tileCopier(dtype: DType, stridesOf: (lengths: Dims) => [target: Dims, s
   };
 }
 
-/** Repeats each of the first items along a row of its own. It goes backwards, to overwrite none too early. */
-function spread(words: Words, address: number, [rows, length]: Dims, dtype: DType): void {
-  const { perItem } = wordFormat(dtype);
-  for (let word = rows * perItem - 1; word >= 0; word--) {
-    const from = address / 4 + word;
-    copyRun(words, from + (word - (word % perItem)) * (length - 1), words, from, length, perItem, 0);
-  }
-}
-
 function copyJob({ program, strides: [from, to], shape, tile }: TileGeometry): Job {
-  const { word } = wordFormat(program.slots[0]);
-  const copierFor = tileCopier(program.slots[0], () => [to, from]);
+  const { word } = wordFormat(program.slots[0].dtype);
+  const copierFor = tileCopier(program.slots[0].dtype, () => [to, from]);
   return new HostJob(([source, target]) => {
     const [read, written] = [source.storage.read(word), target.storage.read(word)];
     forEachTile(shape, tile, (start, lengths) =>
@@ -80,60 +69,85 @@ function copyJob({ program, strides: [from, to], shape, tile }: TileGeometry): J
 }
 
 export function tilesJob(geometry: TileGeometry): Job {
-  const { program, shape, tile, reduces, first = 0 } = geometry;
-  if (program.steps.length === 0) return copyJob(geometry);
-  const { slots, itemSizes, inputCount } = program;
+  const { program, shape, tile, reduced } = geometry;
+  const { slots, inputCount } = program;
+  const isCopy = program.steps.length === 1 && program.steps[0].kernel === undefined;
+  if (isCopy && reduced === undefined && inputCount === 1 && geometry.strides.length === 2)
+    return copyJob(geometry);
+  const { from = 0, to = 0, first = 0, isInOrder = false } = reduced ?? {};
+  const isAlong = (axis: number) => axis >= from && axis < to;
   const firstTable = inputCount - program.tableCount;
   const capacity = sizeOf(tile);
   const itemsIn = (slot: number) =>
     slot >= firstTable && slot < inputCount ? geometry.strides[slot][0] : capacity;
   const { addresses, bytes } = placeRegions(
-    itemSizes.map((size, slot) => (itemsIn(slot) + WASM_TILE_PADDING) * size),
+    slots.map(({ itemSize }, slot) => (itemsIn(slot) + WASM_TILE_PADDING) * itemSize),
   );
   const steps = program.steps.map(({ kernel, slots }) => {
     const tables = slots.filter((slot) => slot >= firstTable && slot < inputCount);
-    return { kernel, parameters: [...slots.map((slot) => addresses[slot]), ...tables.map(itemsIn)] };
+    return {
+      kernel,
+      used: slots,
+      parameters: [...slots.map((slot) => addresses[slot]), ...tables.map(itemsIn)],
+    };
   });
-  const scans = steps.some(({ kernel }) => kernel.template === "scan");
+  const scans = steps.some(({ kernel }) => kernel?.template === "scan");
   const ports = geometry.strides.map((strides, slot) => ({
-    ...wordFormat(slots[slot]),
+    ...wordFormat(slots[slot].dtype),
     strides,
-    at: addresses[slot] / itemSizes[slot],
-    copierFor: tileCopier(slots[slot], (lengths) =>
+    isReduced: slots[slot].isReduced,
+    at: addresses[slot] / slots[slot].itemSize,
+    copierFor: tileCopier(slots[slot].dtype, (lengths) =>
       slot < inputCount ? [rowMajorStrides(lengths), strides] : [strides, rowMajorStrides(lengths)],
     ),
     // The position of the full tile in the slot, so that a broadcast one is gathered only once.
     held: -1,
   }));
+  const alongStrides = rowMajorStrides(shape.slice(from, to));
 
   const runTile = (scratch: Scratch, views: readonly View[], start: Dims, lengths: Dims) => {
     const items = sizeOf(lengths);
+    const box = lengths.map((length, axis) => (isAlong(axis) ? 1 : length));
+    const index = start.map((at, axis) => (isAlong(axis) ? at / tile[axis] : at));
+    const [outer, length] = [sizeOf(lengths.slice(0, from)), sizeOf(lengths.slice(from, to))];
+    const inner = items / outer / length;
     for (let slot = 0; slot < firstTable; slot++) {
       const port = ports[slot];
-      const position = positionOf(views[slot].offset, port.strides, start);
+      const position = positionOf(views[slot].offset, port.strides, port.isReduced ? index : start);
       if (items === capacity && port.held === position) continue;
       port
-        .copierFor(lengths)
+        .copierFor(port.isReduced ? box : lengths)
         .copy(scratch.words[port.word], port.at, views[slot].storage.read(port.word), position);
       port.held = items === capacity ? position : -1;
     }
-    for (const { kernel, parameters } of steps) {
-      const run = scratch.compile(kernel);
-      if (kernel.template === "map") {
-        run(1, items, 1, start[0], ...parameters);
+    for (const { kernel, used, parameters } of steps) {
+      const { dtype, itemSize, isReduced } = slots[used[0]];
+      if (kernel === undefined) {
+        const { word, perItem } = wordFormat(dtype);
+        const box = [outer, slots[used[1]].isReduced ? 1 : length, inner];
+        const words = scratch.words[word];
+        new BoxCopier(
+          perItem,
+          box,
+          rowMajorStrides(box),
+          isReduced ? [inner, 0, 1] : rowMajorStrides(box),
+        ).copy(words, parameters[1] / itemSize, words, parameters[0] / itemSize);
         continue;
       }
+      const run = scratch.compile(kernel);
+      if (kernel.template === "map") {
+        run(1, isReduced ? items / length : items, 1, start[0], ...parameters);
+        continue;
+      }
+      const along = positionOf(first, alongStrides, start.slice(from, to));
       // A scan asks only whether this is 0, which it must not wrap around to.
-      const along = scans ? Math.sign(start[MIDDLE_AXIS]) : first + start[MIDDLE_AXIS];
-      run(lengths[0], lengths[1], lengths[2], along, ...parameters);
-      if (!scans && !reduces) spread(scratch.words.int32, parameters[1], lengths, kernel.outputs[0]);
+      run(outer, length, inner, scans ? Math.sign(along) : along, ...parameters, +(isInOrder || inner > 1));
     }
-    const box = reduces ? [lengths[0], 1, lengths[2]] : lengths;
-    const index = reduces ? [start[0], start[MIDDLE_AXIS] / tile[MIDDLE_AXIS], start[2]] : start;
     for (let slot = inputCount; slot < ports.length; slot++) {
-      const { word, strides, at, copierFor } = ports[slot];
+      const { word, strides, at, copierFor, isReduced } = ports[slot];
       const { storage, offset } = views[slot];
-      copierFor(box).copy(storage.read(word), positionOf(offset, strides, index), scratch.words[word], at);
+      const position = positionOf(offset, strides, isReduced ? index : start);
+      copierFor(isReduced ? box : lengths).copy(storage.read(word), position, scratch.words[word], at);
     }
   };
 
@@ -146,8 +160,14 @@ export function tilesJob(geometry: TileGeometry): Job {
     for (let slot = 0; slot < firstTable; slot++) ports[slot].held = -1;
     for (let slot = firstTable; slot < inputCount; slot++) {
       const { word, perItem, at } = ports[slot];
-      const { storage, offset, size } = views[slot];
-      copyRun(scratch.words[word], at * perItem, storage.read(word), offset * perItem, size * perItem);
+      const { storage, offset } = views[slot];
+      copyRun(
+        scratch.words[word],
+        at * perItem,
+        storage.read(word),
+        offset * perItem,
+        itemsIn(slot) * perItem,
+      );
     }
     if (origin !== undefined) runTile(scratch, views, origin, tile);
     else forEachTile(shape, tile, (start, lengths) => runTile(scratch, views, start, lengths), order);
