@@ -1,10 +1,10 @@
 // The one way in. Everything that computes, moves or writes is an op that passes through `apply`.
 import type { Device } from "./devices/device.ts";
 import { hostDevice } from "./devices/select.ts";
-import { enterRoutine, leaveRoutine } from "./host.ts";
 import type { AnyOp, Op, Views } from "./op.ts";
 import type { Plan } from "./plan.ts";
 import { planFor } from "./plan-cache.ts";
+import { enterRoutine, leaveRoutine } from "./routine-depth.ts";
 import { isTracing, Placeholder, swapTrace, Trace, UNTRACEABLE } from "./trace.ts";
 import type { View } from "./view.ts";
 

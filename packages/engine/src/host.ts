@@ -6,20 +6,11 @@ import { describeDense } from "./descriptor.ts";
 import type { Update } from "./devices/device.ts";
 import { hostDevice } from "./devices/select.ts";
 import { Storage } from "./memory/storage.ts";
+import { isInRoutine } from "./routine-depth.ts";
 import { View } from "./view.ts";
 
-let depth = 0;
-
-export function enterRoutine(): void {
-  depth++;
-}
-
-export function leaveRoutine(): void {
-  depth--;
-}
-
 function checkInRoutine(): void {
-  if (depth === 0) throw new Error("host memory is in reach only while a routine runs");
+  if (!isInRoutine()) throw new Error("host memory is in reach only while a routine runs");
 }
 
 /**

@@ -1,7 +1,8 @@
 // Gathers and scatters in TypeScript, in an order that suits the cache.
 import { mergeAxes } from "@ndkit/shape";
 import type { GatherGeometry, Job } from "./device.ts";
-import { HostJob } from "./host-job.ts";
+import { HostJob, ITEMS_PER_CHECK } from "./host-job.ts";
+import { TileWalk } from "./tile-walk.ts";
 import { type Elements, type Positions, visitorFor } from "./walk-loops.ts";
 import { SHORT_RUN } from "./words.ts";
 
@@ -31,14 +32,19 @@ function elementAxes({ axes, place }: GatherGeometry, perItem: number) {
   ];
 }
 
-/** A user's picks, counted from the start: the same ones, unless some are negative. Any out of range give undefined. */
-function unwrap(picks: Positions, length: number): Positions | undefined {
-  let hasNegative = false;
-  for (let i = 0; i < picks.length; i++) {
-    if (picks[i] >= length || picks[i] < -length) return undefined;
-    hasNegative ||= picks[i] < 0;
+/** The least of some picks, or -Infinity if any is `length` or more. */
+function leastOf(picks: Positions, first: number, end: number, length: number): number {
+  let least = 0;
+  for (let i = first; i < end; i++) {
+    if (picks[i] >= length) return -Infinity;
+    if (picks[i] < least) least = picks[i];
   }
-  return hasNegative ? picks.map((pick) => (pick < 0 ? pick + length : pick)) : picks;
+  return least;
+}
+
+/** Copies some of a user's picks to the start of `counted`, as positions from the start of their axis. */
+function unwrap(counted: Positions, picks: Positions, first: number, count: number, length: number): void {
+  for (let i = 0; i < count; i++) counted[i] = picks[first + i] + (picks[first + i] < 0 ? length : 0);
 }
 
 export function walkJob(geometry: GatherGeometry): Job {
@@ -51,44 +57,43 @@ export function walkJob(geometry: GatherGeometry): Job {
   if (loop !== loopOverElements) axes.pop();
   const looped = axes.findLast(({ length }) => length >= MIN_LOOP) ?? axes[axes.length - 1];
 
-  return new HostJob(([wholeView, partView, picksView]) => {
-    const whole: Elements = elementsOf(wholeView);
-    const part: Elements = elementsOf(partView);
-    const { storage, offset, size } = picksView;
-    const given: Positions = storage.read(geometry.picksDType);
-    const picks = geometry.wraps
-      ? unwrap(given.subarray(offset, offset + size), geometry.bounds.last + 1)
-      : given;
-    if (picks === undefined) return false;
-    const firstPick = geometry.wraps ? 0 : offset;
-    const loopedPicks = looped === picked ? picks : inOrder;
+  const [loopedAxis, place] = [axes.indexOf(looped), geometry.place];
+  const turns = loop === loopOverElements ? CHUNK : Math.min(CHUNK, Math.ceil(ITEMS_PER_CHECK / last.length));
+  const shape = axes.map(({ length }) => length);
+  const box = shape.map((length, axis) => (axis === loopedAxis ? Math.min(length, turns) : 1));
+  const wholeSteps = axes.map(({ stride }, axis) => (axis === place ? 0 : stride * box[axis]));
+  const partSteps = axes.map(({ step }, axis) => step * box[axis]);
+  const wholeLength = geometry.bounds.last + 1;
 
-    const visit = (depth: number, at: number, partAt: number, first: number, end: number): void => {
-      if (depth === axes.length) {
-        loop(whole, at, looped.stride, loopedPicks, first, end, part, partAt, looped.step);
-        return;
+  return new HostJob(function* (views, isDue) {
+    const whole: Elements = elementsOf(views[0]);
+    const part: Elements = elementsOf(views[1]);
+    const { storage, offset, size } = views[2];
+    const picks: Positions = storage.read(geometry.picksDType);
+    let least = 0;
+    for (let done = 0; geometry.wraps && done < size; done += ITEMS_PER_CHECK) {
+      const end = Math.min(done + ITEMS_PER_CHECK, size);
+      least = Math.min(least, leastOf(picks, offset + done, offset + end, wholeLength));
+      if (least < -wholeLength) return false;
+      if (isDue()) yield;
+    }
+    const counted = least < 0 ? picks.slice(offset, offset + box[place]) : undefined;
+
+    const walk = new TileWalk(shape, box);
+    do {
+      const count = walk.lengths[loopedAxis];
+      const at = views[0].offset * perItem + walk.offset(wholeSteps);
+      const partAt = views[1].offset * perItem + walk.offset(partSteps);
+      let first = offset + walk.index[place] * box[place];
+      if (counted !== undefined) {
+        unwrap(counted, picks, first, walk.lengths[place], wholeLength);
+        first = 0;
       }
-      const axis = axes[depth];
-      const { length, stride, step } = axis;
-      if (axis !== looped) {
-        for (let i = 0; i < length; i++) {
-          visit(
-            depth + 1,
-            at + (axis === picked ? picks[firstPick + i] : i) * stride,
-            partAt + i * step,
-            first,
-            end,
-          );
-        }
-        return;
-      }
-      for (let i = 0; i < length; i += CHUNK) {
-        const count = Math.min(CHUNK, length - i);
-        if (axis === picked) visit(depth + 1, at, partAt + i * step, firstPick + i, firstPick + i + count);
-        else visit(depth + 1, at + i * stride, partAt + i * step, 0, count);
-      }
-    };
-    visit(0, wholeView.offset * perItem, partView.offset * perItem, 0, 0);
+      const own = counted ?? picks;
+      if (looped === picked) loop(whole, at, looped.stride, own, first, first + count, part, partAt, looped.step);
+      else loop(whole, at + own[first] * picked.stride, looped.stride, inOrder, 0, count, part, partAt, looped.step);
+      if (isDue()) yield;
+    } while (walk.advance());
     return true;
   });
 }

@@ -3,86 +3,78 @@
 // Every dtype is seen as one of three typed arrays. A loop that met all ten would be many times slower,
 // and one that read floats could change the bits of a NaN.
 import { type DType, dtypeInfo } from "@ndkit/primitives";
-import { type Dims, mergeAxes } from "@ndkit/shape";
+import type { Dims } from "@ndkit/shape";
 
 export type Words = Uint8Array | Uint16Array | Int32Array;
 
+export type Word = "uint8" | "uint16" | "int32";
+
 /** The dtype of the words that make up an item, and how many it takes. */
-export function wordFormat(dtype: DType): { word: "uint8" | "uint16" | "int32"; perItem: number } {
+export function wordFormat(dtype: DType): { word: Word; perItem: number } {
   const { itemSize } = dtypeInfo[dtype];
   if (itemSize >= 4) return { word: "int32", perItem: itemSize / 4 };
   return { word: itemSize === 2 ? "uint16" : "uint8", perItem: 1 };
 }
 
 /** Below this many words, a loop beats making a subarray. */
-export const SHORT_RUN = 48;
+export const SHORT_RUN = 32;
 
-/** Copies `count` words, which lie a step apart on each side. */
-export function copyRun(
-  target: Words,
-  to: number,
-  source: Words,
-  from: number,
-  count: number,
-  targetStep = 1,
-  sourceStep = 1,
-): void {
-  const isLong = count >= SHORT_RUN && targetStep === 1;
-  if (isLong && sourceStep === 1) target.set(source.subarray(from, from + count), to);
-  else if (isLong && sourceStep === 0) target.fill(source[from], to, to + count);
-  else for (; count > 0; count--, to += targetStep, from += sourceStep) target[to] = source[from];
+/** Copies `count` neighbouring words. */
+export function copyRun(target: Words, to: number, source: Words, from: number, count: number): void {
+  if (count < SHORT_RUN) for (let i = 0; i < count; i++) target[to + i] = source[from + i];
+  else target.set(count === source.length ? source : source.subarray(from, from + count), to);
 }
 
-/** Copies boxes of one shape between two strided layouts that do not overlap. Positions count items. */
-export class BoxCopier {
-  readonly #perItem: number;
-  readonly #shape: Dims;
-  readonly #targetStrides: readonly number[];
-  readonly #sourceStrides: readonly number[];
-
-  constructor(
-    perItem: number,
-    shape: Dims,
-    targetStrides: readonly number[],
-    sourceStrides: readonly number[],
-  ) {
-    const merged = mergeAxes(shape, [targetStrides, sourceStrides]);
-    const isOneItem = merged.shape.length === 0;
-    this.#perItem = perItem;
-    this.#shape = isOneItem ? [1] : merged.shape;
-    [this.#targetStrides, this.#sourceStrides] = isOneItem ? [[1], [1]] : merged.strides;
+/**
+ * Copies a run of `run` words for each index of `shape`, between layouts that do not overlap. Positions and steps count
+ * words.
+ */
+export function copyRuns(
+  target: Words,
+  to: number,
+  targetSteps: Dims,
+  source: Words,
+  from: number,
+  sourceSteps: Dims,
+  shape: Dims,
+  run: number,
+  axis = 0,
+): void {
+  if (shape.length === 0) {
+    copyRun(target, to, source, from, run);
+    return;
   }
-
-  copy(target: Words, targetAt: number, source: Words, sourceAt: number, axis = 0): void {
-    const count = this.#shape[axis];
-    const targetStride = this.#targetStrides[axis];
-    const sourceStride = this.#sourceStrides[axis];
-    const perItem = this.#perItem;
-    if (axis < this.#shape.length - 1) {
-      for (let i = 0; i < count; i++) {
-        this.copy(target, targetAt + i * targetStride, source, sourceAt + i * sourceStride, axis + 1);
-      }
-    } else if (targetStride === 1 && sourceStride === 1) {
-      copyRun(target, targetAt * perItem, source, sourceAt * perItem, count * perItem);
-    } else if (targetStride === 1 && sourceStride === 0 && perItem > 1 && count >= SHORT_RUN) {
-      // An item of several words is repeated by doubling what there is of it.
-      const [to, words] = [targetAt * perItem, count * perItem];
-      copyRun(target, to, source, sourceAt * perItem, perItem);
-      for (let done = perItem; done < words; done *= 2)
-        target.copyWithin(to + done, to, to + Math.min(done, words - done));
-    } else {
-      for (let word = 0; word < perItem; word++) {
-        const to = targetAt * perItem + word;
-        copyRun(
-          target,
-          to,
-          source,
-          sourceAt * perItem + word,
-          count,
-          targetStride * perItem,
-          sourceStride * perItem,
-        );
-      }
+  const count = shape[axis];
+  const targetStep = targetSteps[axis];
+  const sourceStep = sourceSteps[axis];
+  if (axis < shape.length - 1) {
+    for (let i = 0; i < count; i++, to += targetStep, from += sourceStep)
+      copyRuns(target, to, targetSteps, source, from, sourceSteps, shape, run, axis + 1);
+  } else if (sourceStep === 0 && targetStep === run && count >= SHORT_RUN) {
+    repeatRun(target, to, source, from, run, count * run);
+  } else if (run <= 4) {
+    for (let word = 0; word < run; word++) {
+      for (let i = 0, a = to + word, b = from + word; i < count; i++, a += targetStep, b += sourceStep)
+        target[a] = source[b];
     }
+  } else {
+    for (let i = 0; i < count; i++, to += targetStep, from += sourceStep)
+      copyRun(target, to, source, from, run);
+  }
+}
+
+/** Doubling stops at this many words, which stay in the cache. */
+const MAX_DOUBLED = 4096;
+
+/** Fills `total` words with copies of a run. */
+function repeatRun(target: Words, to: number, source: Words, from: number, run: number, total: number): void {
+  if (run === 1) {
+    target.fill(source[from], to, to + total);
+    return;
+  }
+  copyRun(target, to, source, from, run);
+  for (let done = run, piece = run; done < total; done += piece) {
+    if (done <= MAX_DOUBLED) piece = done;
+    target.copyWithin(to + done, to, to + Math.min(piece, total - done));
   }
 }

@@ -39,6 +39,8 @@ export const both = (a: Code, b: Code): Code => [a, b, 0x71];
 export const equals = (a: Code, b: Code): Code => [a, b, 0x46];
 export const below = (a: Code, b: Code): Code => [a, b, 0x48];
 export const least = (a: Code, b: Code): Code => [a, b, below(a, b), 0x1b];
+/** The i32 that lies `offset` bytes past an address. */
+export const intAt = (address: Code, offset: number): Code => [address, 0x28, 2, unsigned(offset)];
 
 export function simd(opcode: number, ...operands: Code[]): Code {
   return [operands, 0xfd, unsigned(opcode)];
@@ -105,11 +107,24 @@ export class FunctionBuilder {
     return index;
   }
 
-  branch(condition: Code, whenTrue: () => void, whenFalse: () => void): void {
+  /**
+   * Runs `body` on each `step` of `count` items, and at least once. The last pass moves back over the one before, so
+   * it goes past the end only if it is also the first.
+   */
+  overlappingLoop(count: Code, step: number, body: (index: Code) => void): void {
+    const index = this.integer(int(0));
+    const last = this.integer(minus(count, int(step))).get;
+    this.emit(0x03, NO_RESULT);
+    body(index.get);
+    this.emit(index.set(plus(index.get, int(step))), below(index.get, last), 0x0d, 0);
+    this.emit(below(index.get, count), index.set(last), 0x0d, 0, END);
+  }
+
+  branch(condition: Code, whenTrue: () => void, whenFalse?: () => void): void {
     this.emit(condition, 0x04, NO_RESULT);
     whenTrue();
     this.emit(0x05);
-    whenFalse();
+    whenFalse?.();
     this.emit(END);
   }
 

@@ -1,29 +1,31 @@
 // The WebAssembly emitter, which runs at a kernel's first use.
-import type { Kernel } from "../language/templates.ts";
-import { buildMap } from "./map.ts";
+import type { ProductKernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
+import { buildChain, type Chain } from "./chain.ts";
+import type { Nest } from "./nest.ts";
 import { buildProduct } from "./product.ts";
-import { features } from "./quads.ts";
-import { buildReduce } from "./reduce.ts";
-import { buildScan } from "./scan.ts";
+import { buildReduce, buildScan } from "./reduce.ts";
 
-export { WASM_FAILURE_ADDRESS, WASM_TILE_PADDING } from "./loops.ts";
+export { type Chain, passOf, WASM_FAILURE_ADDRESS, worksOnBytes } from "./chain.ts";
+export { type Nest, type Spacing, WASM_TILE_PADDING } from "./nest.ts";
 export { WASM_PRODUCT_TILE } from "./product.ts";
 
-const builders = { map: buildMap, reduce: buildReduce, scan: buildScan, product: buildProduct };
+const builders = { chain: buildChain, reduce: buildReduce, scan: buildScan, product: buildProduct };
+
+/** What one module is made from. */
+export type WasmSource = [kernel: Chain | ReduceKernel | ScanKernel, nest: Nest] | [kernel: ProductKernel];
 
 /**
- * A module that imports `env.memory` and `Math`, and exports the kernel as `run`, whose parameters are integers.
+ * A module that imports `env.memory` and `Math`, and exports the kernel as `run`. Its parameters are integers, and
+ * strides count bytes.
  *
- * - A map, reduce or scan kernel takes `outer, length, inner, first`, then the address of each input and output.
- *   `first` is the position of the tile along the middle axis. A map has that axis alone, and its last parameters
- *   are the lengths of its tables. A reduce kernel's last parameter says whether it must take items one by one.
- * - A product kernel takes `rows, depth, rowBytes, a, aRowStride, aDepthStride, b, c, rowStride, update`, with
- *   strides in bytes. It adds `a × b` to `c`, or subtracts it if `update` is negative. `b` and `c` are
- *   row-major, and share `rowStride`.
+ * - A chain, reduce or scan kernel takes the address of a list of int32s, and the position of its first item. The list
+ *   has the length of each axis, and then for each operand its address and its stride along each axis. A table has its
+ *   length in place of its strides.
+ * - A product kernel takes `rows, depth, columns`, then `a` and `b`, each with its two strides, `c` with that of its
+ *   rows, the address of room for a panel, and `update`. It replaces `c` with `a × b` if that is 0, and otherwise adds
+ *   or subtracts it.
  */
-export function emitWasm(kernel: Kernel): Uint8Array<ArrayBuffer> {
-  const bytes = builders[kernel.template](kernel as never).toModule();
-  if (!features.isRelaxed || WebAssembly.validate(bytes)) return bytes;
-  features.isRelaxed = false;
-  return emitWasm(kernel);
+export function emitWasm(...source: WasmSource): Uint8Array<ArrayBuffer> {
+  const [kernel, nest] = source;
+  return builders[kernel.template](kernel as never, nest as never).toModule();
 }

@@ -3,23 +3,19 @@
 
 // These follow a 0xfd prefix.
 export const load = 0;
-export const load8x8 = [1, 2] as const;
-export const load16x4 = [3, 4] as const;
-export const load32Splat = 9;
+
 export const load64Splat = 10;
 export const store = 11;
 export const constant = 12;
 export const shuffle = 13;
 export const splatI32 = 17;
-export const notEqualI32 = 56;
 export const bitselect = 82;
 export const anyTrue = 83;
-export const load32Lane = 86;
-export const load64Lane = 87;
-export const store32Lane = 90;
-export const store64Lane = 91;
 export const demote = 94;
 export const promoteLow = 95;
+export const extendLowI8 = [135, 137] as const;
+export const multiplyLowBytes = 158;
+export const multiplyHighBytes = 159;
 export const extendLowI16 = [167, 169] as const;
 export const extendLowI32 = [199, 201] as const;
 export const f32ToI32 = [248, 249] as const;
@@ -28,6 +24,15 @@ export const f64ToI32 = [252, 253] as const;
 export const lowI32ToF64 = [254, 255] as const;
 export const mulAddF32 = 261;
 export const mulAddF64 = 263;
+export const laneSelect = 265;
+/** `b < a ? b : a`, and `a < b ? b : a`. */
+export const pseudoMin = { f32: 234, f64: 246 };
+export const pseudoMax = { f32: 235, f64: 247 };
+
+// Each of these has a form for 1, 2, 4 and 8 bytes.
+export const loadSplat = (bytes: number) => 7 + Math.log2(bytes);
+export const loadLane = (bytes: number) => 84 + Math.log2(bytes);
+export const storeLane = (bytes: number) => 88 + Math.log2(bytes);
 
 // These work on one scalar.
 export const i64ToF32 = [0xb4, 0xb5] as const;

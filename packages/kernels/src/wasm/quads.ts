@@ -1,17 +1,23 @@
 // WebAssembly kernels work on four items at a time, whatever their types: a quad. A 64-bit quad is two
 // registers and any other is one, with narrow integers extended to 32 bits and bools as all-ones masks.
-// That lets types mix freely. This file moves quads between types, and to and from memory.
+// That lets types mix freely. This file moves quads between types, and to and from the form that they have in memory.
 import { dtypeInfo } from "@ndkit/primitives";
 import type { Scalar } from "../language/value.ts";
-import { access, type Code, int, simd } from "./encoding.ts";
+import { type Code, FunctionBuilder, int, simd } from "./encoding.ts";
 import * as op from "./instructions.ts";
-import { extractLane, forSign, type Lanes, lanesOf, vectorOpcodes } from "./opcodes.ts";
+import { extractLane, forSign, type Lanes, lanesOf, vectorOpcodes, type WordLanes } from "./opcodes.ts";
 
 export type Quad = readonly Code[];
 
 const sizeOf = (type: Scalar) => dtypeInfo[type].itemSize;
 const isSigned = (type: Scalar) => dtypeInfo[type].kind === "signed";
-const laneStorage = { i32: Int32Array, i64: BigInt64Array, f32: Float32Array, f64: Float64Array };
+const laneStorage = {
+  i8: Int8Array,
+  i32: Int32Array,
+  i64: BigInt64Array,
+  f32: Float32Array,
+  f64: Float64Array,
+};
 
 /** A constant register. `values` repeats as often as it takes to fill the lanes. */
 export function vectorConstant(lanes: Lanes, ...values: (number | bigint)[]): Code {
@@ -33,17 +39,39 @@ export function shuffle(size: number, picks: number[], a: Code, b: Code = a): Co
 }
 
 /** Whether modules may use relaxed SIMD, which has the processor's own multiply-add. Node 20 and Safari lack it. */
-export const features = { isRelaxed: true };
+export const features: { isRelaxed?: boolean | undefined } = {};
+
+function isRelaxed(): boolean {
+  if (features.isRelaxed === undefined) {
+    const probe = new FunctionBuilder(0);
+    const zeros = vectorConstant("f32", 0);
+    probe.vector(simd(op.mulAddF32, zeros, zeros, zeros));
+    features.isRelaxed = WebAssembly.validate(probe.toModule());
+  }
+  return features.isRelaxed;
+}
 
 /** `a × b + c`, rounded once or twice. */
-export function mulAdd(lanes: Lanes, a: Code, b: Code, c: Code): Code {
-  if (features.isRelaxed && lanes[0] === "f")
-    return simd(lanes === "f32" ? op.mulAddF32 : op.mulAddF64, a, b, c);
+export function mulAdd(lanes: WordLanes, a: Code, b: Code, c: Code): Code {
+  if (isRelaxed() && lanes[0] === "f") return simd(lanes === "f32" ? op.mulAddF32 : op.mulAddF64, a, b, c);
   return simd(vectorOpcodes.add[lanes], simd(vectorOpcodes.multiply[lanes], a, b), c);
+}
+
+/** Each lane of `a` where `mask`, whose lanes are all ones or all zeros, is set, and otherwise that of `b`. */
+export function blend(a: Code, b: Code, mask: Code): Code {
+  return simd(isRelaxed() ? op.laneSelect : op.bitselect, a, b, mask);
 }
 
 /** The low half of each 64-bit lane. */
 export const narrow = ([low, high]: Quad): Code => shuffle(4, [0, 2, 4, 6], low, high);
+
+/** A mask for 32-bit or 64-bit lanes, given one for either. */
+export function resizeMask(mask: Quad, registers: number): Quad {
+  if (mask.length === registers) return mask;
+  return registers === 1
+    ? [narrow(mask)]
+    : [shuffle(4, [0, 0, 1, 1], mask[0]), shuffle(4, [2, 2, 3, 3], mask[0])];
+}
 
 /** Brings 32-bit lanes back into the range of a narrow integer type. */
 export function wrap(type: Scalar, register: Code): Code {
@@ -54,7 +82,7 @@ export function wrap(type: Scalar, register: Code): Code {
 }
 
 /** Applies a scalar instruction to each lane in turn. */
-export function eachLane(from: Lanes, to: Lanes, operands: Quad[], instruction: Code): Quad {
+export function eachLane(from: WordLanes, to: WordLanes, operands: Quad[], instruction: Code): Quad {
   const perRegister = (lanes: Lanes) => (lanes.endsWith("64") ? 2 : 4);
   const [taken, given] = [perRegister(from), perRegister(to)];
   const result = Array.from({ length: 4 / given }, () => vectorConstant(to, 0));
@@ -78,7 +106,7 @@ export function convert(quad: Quad, from: Scalar, to: Scalar): Quad {
   // A narrow integer is also a valid int32, and the signed conversions are the faster ones.
   const signedFrom = isSigned(from) || sizeOf(from) < 4;
   const signedTo = isSigned(to) || sizeOf(to) < 4;
-  const conversions: Record<Lanes, Record<string, () => Quad>> = {
+  const conversions: Record<WordLanes, Record<string, () => Quad>> = {
     i32: {
       i32: () => [wrap(to, quad[0])],
       i64: () => widen(forSign(op.extendLowI32, signedFrom)),
@@ -105,39 +133,27 @@ export function convert(quad: Quad, from: Scalar, to: Scalar): Quad {
   return conversions[lanesOf(from)][lanesOf(to)]();
 }
 
-/** Reads four items, as one quad for each of their parts. */
-export function loadQuads(type: Scalar, parts: number, address: Code): Quad[] {
-  const size = sizeOf(type);
-  if (size === 2) return [[access(forSign(op.load16x4, isSigned(type)), 0, address)]];
-  if (size === 1) {
-    const shorts = access(forSign(op.load8x8, isSigned(type)), 0, address);
-    const lanes = simd(forSign(op.extendLowI16, isSigned(type)), shorts);
-    return [[type === "bool" ? simd(op.notEqualI32, lanes, vectorConstant("i32", 0)) : lanes]];
-  }
-  const read = (register: number) => access(op.load, 16 * register, address);
-  const registers = size === 8 ? [0, 1] : [0];
-  if (parts === 1) return [registers.map(read)];
-  const everyOther = (part: number) => [part, part + 2, part + 4, part + 6];
-  return [0, 1].map((part) =>
-    registers.map((r) => shuffle(size, everyOther(part), read(2 * r), read(2 * r + 1))),
-  );
-}
-
-/** Writes four items, given one quad for each of their parts. */
-export function storeQuads(type: Scalar, [first, second]: Quad[], address: Code): Code {
+/** One quad for each part of four items, given the registers that hold their bytes in order. */
+export function unpack(type: Scalar, parts: number, bytes: Quad): Quad[] {
   const size = sizeOf(type);
   if (size < 4) {
-    const lanes =
-      type === "bool" ? simd(vectorOpcodes.and.i32, first[0], vectorConstant("i32", 1)) : first[0];
-    const packed = shuffle(size, [0, 4 / size, 8 / size, 12 / size], lanes);
-    return [access(size === 1 ? op.store32Lane : op.store64Lane, 0, address, packed), 0];
+    const shorts = size === 1 ? simd(forSign(op.extendLowI8, isSigned(type)), bytes[0]) : bytes[0];
+    return [[simd(forSign(op.extendLowI16, isSigned(type)), shorts)]];
   }
+  if (parts === 1) return [bytes];
+  const everyOther = (part: number) => [part, part + 2, part + 4, part + 6];
+  const registers = size === 8 ? [0, 2] : [0];
+  return [0, 1].map((part) => registers.map((r) => shuffle(size, everyOther(part), bytes[r], bytes[r + 1])));
+}
+
+/** The reverse of {@link unpack}. */
+export function pack(type: Scalar, [first, second]: Quad[]): Quad {
+  const size = sizeOf(type);
+  if (size < 4) return [shuffle(size, [0, 4 / size, 8 / size, 12 / size], first[0])];
+  if (second === undefined) return first;
   const count = 16 / size;
   const interleave = (from: number) => [from, from + count, from + 1, from + count + 1];
-  const registers = second
-    ? first.flatMap((real, r) =>
-        [0, count / 2].map((from) => shuffle(size, interleave(from), real, second[r])),
-      )
-    : first;
-  return registers.map((register, r) => access(op.store, 16 * r, address, register));
+  return first.flatMap((real, r) =>
+    [0, count / 2].map((from) => shuffle(size, interleave(from), real, second[r])),
+  );
 }

@@ -1,95 +1,149 @@
-// Multiplies on WebAssembly. A block of the result stays in scratch memory while the blocks of the
-// operands that make it are copied past.
-import { WASM_PRODUCT_TILE } from "@ndkit/kernels";
+// Multiplies on WebAssembly. A block of the result stays in the scratch while the blocks of the factors that make it
+// are copied past, or are read in the arena.
+import { cached, type ProductKernel, WASM_PRODUCT_TILE } from "@ndkit/kernels";
 import { dtypeInfo } from "@ndkit/primitives";
+import type { Dims } from "@ndkit/shape";
+import type { View } from "../../view.ts";
 import type { GemmGeometry, Job } from "../device.ts";
-import { HostJob } from "../host-job.ts";
-import { BoxCopier, wordFormat } from "../words.ts";
-import { getScratch, placeRegions } from "./scratch.ts";
-import { forEachTile, positionOf } from "./tiles.ts";
+import { HostJob, never } from "../host-job.ts";
+import { copyRuns, wordFormat } from "../words.ts";
+import { noteRead, residence } from "./arena.ts";
+import { moduleFor } from "./modules.ts";
+import { Port } from "./port.ts";
+import { getScratch, Regions, roundUp, type Scratch } from "./scratch.ts";
+import { TileWalk } from "../tile-walk.ts";
 
 const BLOCK_ROWS = 256;
 const BLOCK_BYTES = 1024;
 /** Rows a power of two apart would all compete for the same few places in the cache. */
 const SKEW_BYTES = 64;
+/** Where each item of a factor is used more often than this, its copy costs nothing, and suits the cache better. */
+const MAX_RESIDENT_USES = 32;
 
-const roundUp = (value: number, unit: number) => Math.ceil(value / unit) * unit;
+const productModule = cached((kernel: ProductKernel) => moduleFor(kernel));
 
-export function gemmJob({ kernel, stack, depth, strides, update, ...lengths }: GemmGeometry): Job {
+/** One of the two factors. Its blocks move along the axes of the whole product: the stack, rows, columns and depth. */
+class Factor {
+  readonly #port: Port;
+  readonly #place: number;
+  readonly #steps: Dims;
+  /** Those that a run reads, or 0 if it is not to be read in the arena. */
+  readonly #bytes: number;
+  /** Where the last block lies, and its strides. */
+  address = 0;
+  strides: Dims = [];
+
+  constructor(
+    { type }: ProductKernel,
+    strides: Dims,
+    shape: Dims,
+    block: Dims,
+    uses: number,
+    regions: Regions,
+  ) {
+    const port = new Port(type, strides, block, false);
+    this.#port = port;
+    this.#place =
+      regions.add(port.items * port.itemSize + WASM_PRODUCT_TILE.bytes) / port.itemSize + port.lead;
+    this.#steps = strides.map((stride, axis) => stride * block[axis]);
+    this.#bytes = uses > MAX_RESIDENT_USES ? 0 : port.bytesIn(shape);
+  }
+
+  noteRead({ storage }: View, scratch: Scratch): void {
+    if (this.#bytes > 0) noteRead(storage, this.#bytes, this.#port.word, scratch);
+  }
+
+  fetch({ storage, offset }: View, walk: TileWalk, scratch: Scratch): void {
+    const port = this.#port;
+    const position = offset + walk.offset(this.#steps);
+    const start = this.#bytes > 0 ? residence(storage, scratch) : 0;
+    if (start === 0)
+      port.move(
+        false,
+        storage.read(port.word),
+        position,
+        scratch.words[port.word],
+        this.#place,
+        walk.lengths,
+      );
+    this.address = start + (start === 0 ? this.#place : position) * port.itemSize;
+    this.strides = start === 0 ? port.staged : port.strides;
+  }
+}
+
+export function gemmJob({ kernel, stack, rows, depth, columns, strides, update }: GemmGeometry): Job {
   const size = dtypeInfo[kernel.type].itemSize;
   const { word, perItem } = wordFormat(kernel.type);
-  const [rowAxis, columnAxis] = [stack.length, stack.length + 1];
-  const [aInner, bInner, cInner] = strides.map((own) => own.slice(-2));
-  const blockRows = Math.min(lengths.rows, BLOCK_ROWS);
-  const blockColumns = Math.min(lengths.columns, BLOCK_BYTES / size);
-  const blockDepth = Math.min(depth, kernel.depth);
+  const [rowAxis, columnAxis, depthAxis] = [stack.length, stack.length + 1, stack.length + 2];
+  const shape = [...stack, rows, columns, depth];
+  const limits = [...stack.map(() => 1), BLOCK_ROWS, BLOCK_BYTES / size, kernel.depth];
+  const block = limits.map((most, axis) => Math.min(most, shape[axis]));
 
-  const paddedRows = roundUp(blockRows, WASM_PRODUCT_TILE.rows);
-  const rowStride = (roundUp(blockColumns * size, WASM_PRODUCT_TILE.bytes) + SKEW_BYTES) / size;
-  // The kernel takes any strides for `a`, so it is copied in the order in which it lies.
-  const aIsTransposed = aInner[0] === 1 && aInner[1] !== 1;
-  const aStrides = aIsTransposed ? [1, paddedRows + SKEW_BYTES / size] : [blockDepth, 1];
-  const aItems = Math.max(paddedRows * aStrides[0], blockDepth * aStrides[1]);
-  const regions = [aItems, blockDepth * rowStride, paddedRows * rowStride];
-  const { addresses, bytes } = placeRegions(regions.map((items) => items * size));
-  const [aAddress, bAddress, cAddress] = addresses;
-  const inOrder = (pair: readonly number[]) => (aIsTransposed ? pair.toReversed() : pair);
-  const shape = [...stack, lengths.rows, lengths.columns];
-  const block = [...stack.map(() => 1), blockRows, blockColumns];
+  const regions = new Regions();
+  const [aStrides, bStrides, cStrides] = strides;
+  const left = new Factor(kernel, aStrides.toSpliced(columnAxis, 0, 0), shape, block, columns, regions);
+  const rightStrides = [...bStrides.slice(0, rowAxis), 0, bStrides[columnAxis], bStrides[rowAxis]];
+  const right = new Factor(kernel, rightStrides, shape, block, rows, regions);
+  const panel = regions.add(block[depthAxis] * WASM_PRODUCT_TILE.bytes);
+  const pitch = roundUp(block[columnAxis] * size, WASM_PRODUCT_TILE.bytes) + SKEW_BYTES;
+  const sums = regions.add(roundUp(block[rowAxis], WASM_PRODUCT_TILE.rows) * pitch);
+  const cSteps = cStrides.map((stride, axis) => stride * block[axis] * perItem);
+  const [rowSteps, sumSteps] = [[cStrides[rowAxis] * perItem], [pitch / 4]];
 
-  return new HostJob(([a, b, c]) => {
-    const [aWords, bWords, cWords] = [a, b, c].map(({ storage }) => storage.read(word));
-    const scratch = getScratch(bytes);
-    const words = scratch.words[word];
-    const multiply = scratch.compile(kernel);
-    forEachTile(shape, block, (start, box) => {
-      const [rows, columns] = box.slice(-2);
-      const cAt = positionOf(c.offset, strides[2], start);
-      words.fill(0, (cAddress / size) * perItem, (cAddress / size + regions[2]) * perItem);
-      if (update !== 0) {
-        new BoxCopier(perItem, [rows, columns], [rowStride, 1], cInner).copy(
-          words,
-          cAddress / size,
-          cWords,
-          cAt,
+  return new HostJob(function* (views, isDue) {
+    const [a, b, c] = [views[0], views[1], views[2]];
+    const scratch = getScratch(regions.bytes);
+    if (isDue === never) {
+      left.noteRead(a, scratch);
+      right.noteRead(b, scratch);
+    }
+    const multiply = scratch.instantiate(productModule(kernel));
+    const walk = new TileWalk(shape, block);
+    const { index, lengths } = walk;
+    do {
+      const at = c.offset * perItem + walk.offset(cSteps);
+      const run = lengths[columnAxis] * perItem;
+      const isFirst = index[depthAxis] === 0;
+      if (isFirst && update !== 0)
+        copyRuns(
+          scratch.words[word],
+          sums / 4,
+          sumSteps,
+          c.storage.read(word),
+          at,
+          rowSteps,
+          [lengths[rowAxis]],
+          run,
         );
-      }
-      for (let k = 0; k < depth; k += blockDepth) {
-        const terms = Math.min(blockDepth, depth - k);
-        const aCopier = new BoxCopier(perItem, inOrder([rows, terms]), inOrder(aStrides), inOrder(aInner));
-        aCopier.copy(
-          words,
-          aAddress / size,
-          aWords,
-          positionOf(a.offset, strides[0], start.with(columnAxis, k)),
-        );
-        const bCopier = new BoxCopier(perItem, [terms, columns], [rowStride, 1], bInner);
-        bCopier.copy(
-          words,
-          bAddress / size,
-          bWords,
-          positionOf(b.offset, strides[1], start.with(rowAxis, k)),
-        );
-        const [aRow, aDepth] = [aStrides[0] * size, aStrides[1] * size];
-        multiply(
-          rows,
-          terms,
-          columns * size,
-          aAddress,
-          aRow,
-          aDepth,
-          bAddress,
-          cAddress,
-          rowStride * size,
-          update,
-        );
-      }
-      new BoxCopier(perItem, [rows, columns], cInner, [rowStride, 1]).copy(
-        cWords,
-        cAt,
-        words,
-        cAddress / size,
+      left.fetch(a, walk, scratch);
+      right.fetch(b, walk, scratch);
+      multiply(
+        lengths[rowAxis],
+        lengths[depthAxis],
+        lengths[columnAxis],
+        left.address,
+        left.strides[rowAxis] * size,
+        left.strides[depthAxis] * size,
+        right.address,
+        right.strides[depthAxis] * size,
+        right.strides[columnAxis] * size,
+        sums,
+        pitch,
+        panel,
+        update || +!isFirst,
       );
-    });
+      if ((index[depthAxis] + 1) * block[depthAxis] >= depth)
+        copyRuns(
+          c.storage.read(word),
+          at,
+          rowSteps,
+          scratch.words[word],
+          sums / 4,
+          sumSteps,
+          [lengths[rowAxis]],
+          run,
+        );
+      if (isDue()) yield* scratch.pause(regions.bytes);
+    } while (walk.advance());
   });
 }

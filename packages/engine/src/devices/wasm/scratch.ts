@@ -1,6 +1,5 @@
-// The compiled kernels, and the small memory that they work in.
-// Arrays never live there, so it needs no allocator and nothing in it has to be freed.
-import { emitWasm, type Kernel, limits } from "@ndkit/kernels";
+// The memory that kernels work in. Arrays never live there, so it needs no allocator and nothing in it has to be freed.
+import { limits } from "@ndkit/kernels";
 import { outOfMemory } from "@ndkit/primitives/internal";
 
 /** What kernels may call: `Math`, and the one function of libm that JavaScript spells as an operator. */
@@ -8,13 +7,11 @@ const library = Object.assign(Object.create(Math), { fmod: (a: number, b: number
 
 const PAGE_BYTES = 65536;
 /** A memory cannot shrink, so a job that needs more than this, as for a large table, gets one of its own. */
-const MAX_KEPT_BYTES = 16 * 2 ** 20;
+export const MAX_KEPT_BYTES = 16 * 2 ** 20;
 /** Kernels compute addresses as int32. */
 const MAX_BYTES = 2 ** 31;
 
 type CompiledKernel = (...parameters: number[]) => void;
-
-const modules = new WeakMap<Kernel, WebAssembly.Module>();
 
 function wordsOf({ buffer }: WebAssembly.Memory) {
   return { uint8: new Uint8Array(buffer), uint16: new Uint16Array(buffer), int32: new Int32Array(buffer) };
@@ -22,8 +19,10 @@ function wordsOf({ buffer }: WebAssembly.Memory) {
 
 export class Scratch {
   readonly #memory = new WebAssembly.Memory({ initial: 1 });
-  readonly #compiled = new Map<Kernel, CompiledKernel>();
-  /** The whole memory, as each type of word. */
+  readonly #instances = new WeakMap<WebAssembly.Module, CompiledKernel>();
+  /** Saves the bytes of the job that paused last, if no other has used the memory since. */
+  #evict: (() => void) | undefined;
+  /** The whole memory, as each type of word. Growing replaces these. */
   words = wordsOf(this.#memory);
 
   growTo(bytes: number): this {
@@ -38,16 +37,33 @@ export class Scratch {
     return this;
   }
 
-  compile(kernel: Kernel): CompiledKernel {
-    let compiled = this.#compiled.get(kernel);
-    if (compiled === undefined) {
-      const module = modules.get(kernel) ?? new WebAssembly.Module(emitWasm(kernel));
-      modules.set(kernel, module);
+  /** A module's kernel, bound to this memory. */
+  instantiate(module: WebAssembly.Module): CompiledKernel {
+    let run = this.#instances.get(module);
+    if (run === undefined) {
       const imports = { env: { memory: this.#memory }, Math: library };
-      compiled = new WebAssembly.Instance(module, imports).exports.run as CompiledKernel;
-      this.#compiled.set(kernel, compiled);
+      run = new WebAssembly.Instance(module, imports).exports.run as CompiledKernel;
+      this.#instances.set(module, run);
     }
-    return compiled;
+    return run;
+  }
+
+  /** Comes before a job's first write. */
+  claim(): this {
+    this.#evict?.();
+    this.#evict = undefined;
+    return this;
+  }
+
+  /** Yields to other jobs, and then has its first `bytes` as they were. */
+  *pause(bytes: number): Generator<void, void> {
+    let saved: Uint8Array | undefined;
+    this.#evict = () => {
+      saved = this.words.uint8.slice(0, bytes);
+    };
+    yield;
+    if (saved === undefined) this.#evict = undefined;
+    else this.claim().words.uint8.set(saved);
   }
 }
 
@@ -58,17 +74,25 @@ export function getScratch(bytes: number): Scratch {
   if (bytes > MAX_BYTES) throw outOfMemory("WebAssembly", bytes);
   if (bytes > MAX_KEPT_BYTES) return new Scratch().growTo(bytes);
   kept ??= new Scratch();
-  return kept.growTo(bytes);
+  return kept.growTo(bytes).claim();
 }
 
-/** Places regions of these sizes one after another, on cache lines. The first line is where kernels report failure. */
-export function placeRegions(sizes: readonly number[]): { addresses: number[]; bytes: number } {
-  const { CACHE_LINE } = limits;
-  let end: number = CACHE_LINE;
-  const addresses = sizes.map((bytes) => {
-    const address = end;
-    end += Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
+export function isKept(scratch: Scratch): boolean {
+  return scratch === kept;
+}
+
+export function roundUp(value: number, unit: number = limits.CACHE_LINE): number {
+  return Math.ceil(value / unit) * unit;
+}
+
+/** Places regions one after another, on cache lines. The first line is where kernels report failure. */
+export class Regions {
+  bytes: number = limits.CACHE_LINE;
+
+  /** Gives its address. */
+  add(bytes: number): number {
+    const address = this.bytes;
+    this.bytes += roundUp(bytes);
     return address;
-  });
-  return { addresses, bytes: end };
+  }
 }

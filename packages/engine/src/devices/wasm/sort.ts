@@ -6,9 +6,9 @@ import { dtypeInfo } from "@ndkit/primitives";
 import { Storage } from "../../memory/storage.ts";
 import type { View } from "../../view.ts";
 import type { Job, SortGeometry } from "../device.ts";
-import { HostJob } from "../host-job.ts";
+import { HostJob, type IsDue, ITEMS_PER_CHECK, type Pieces } from "../host-job.ts";
 import { sortCapacity } from "../sort-capacity.ts";
-import { sortPairs } from "./radix.ts";
+import { CHUNK, sortPairs } from "./radix.ts";
 
 const SIGN = 1 << 31;
 
@@ -42,49 +42,90 @@ function keyOf(order: Order, position: number, isLow: boolean): number {
   return isLow ? low ^ SIGN ^ negative ^ -(flip & 1) : key ^ flip;
 }
 
-/** Sorts pairs of a high word and an index into the row that starts at `first`. */
-function putInOrder(order: Order, first: number, pairs: Int32Array, spare: Int32Array, end: number): void {
-  sortPairs(pairs, spare, 0, end);
-  if (!order.isWide) return;
-  for (let start = 0, stop = 2; start < end; start = stop, stop += 2) {
-    const key = pairs[start];
-    while (stop < end && pairs[stop] === key) stop += 2;
-    if (stop === start + 2) continue;
-    for (let at = start; at < stop; at += 2) pairs[at] = keyOf(order, first + pairs[at + 1], true);
-    sortPairs(pairs, spare, start, stop);
-    for (let at = start; at < stop; at += 2) pairs[at] = key;
+/** The row that is being sorted, and its pairs of a high word and an index. */
+interface Row {
+  readonly order: Order;
+  readonly pairs: Int32Array;
+  readonly spare: Int32Array;
+  readonly isDue: IsDue;
+  /** The position of its first item. */
+  first: number;
+  /** The elements of `pairs` that are in use. */
+  end: number;
+  /** An item whose key is past this is behind all that are kept. */
+  bound: number;
+}
+
+/** The first pair from `start` up to `limit` whose key is that of the next. Otherwise `limit`. */
+function findTie(pairs: Int32Array, start: number, limit: number): number {
+  let at = start;
+  while (at < limit && pairs[at] !== pairs[at + 2]) at += 2;
+  return at;
+}
+
+/** Sorts each run of equal high words by its low words, once `sorting` has made those runs. */
+function* breakTies({ order, pairs, spare, isDue, first, end }: Row, sorting: Pieces | undefined): Pieces {
+  if (sorting !== undefined) yield* sorting;
+  const last = end - 2;
+  for (let start = 0, asked = 0; start < last; ) {
+    const limit = Math.min(start + CHUNK, last);
+    start = findTie(pairs, start, limit);
+    if (start < limit) {
+      const key = pairs[start];
+      let stop = start;
+      for (; stop < end && pairs[stop] === key; stop += 2) {
+        pairs[stop] = keyOf(order, first + pairs[stop + 1], true);
+        if (stop % CHUNK === 0 && isDue()) yield;
+      }
+      const rest = sortPairs(pairs, spare, start, stop, isDue);
+      if (rest !== undefined) yield* rest;
+      for (; start < stop; start += 2) pairs[start] = key;
+    }
+    if (start - asked < CHUNK) continue;
+    asked = start;
+    if (isDue()) yield;
   }
 }
 
-/**
- * Leaves a row's first `kept` items, in order, at the start of `pairs`. Whenever the pairs are full they are
- * sorted and cut back to those, and from then on an item that is behind them all is passed over.
- */
-function sortRow(
-  order: Order,
-  first: number,
-  length: number,
-  kept: number,
-  pairs: Int32Array,
-  spare: Int32Array,
-): void {
-  let bound = ~SIGN;
-  let end = 0;
-  for (let index = 0; index < length; index++) {
+/** Sorts a row's pairs, or gives the work that is left. */
+function putInOrder(row: Row): Pieces | undefined {
+  const { order, pairs, spare, end, isDue } = row;
+  const sorting = sortPairs(pairs, spare, 0, end, isDue);
+  const mayTie = order.isWide && (sorting !== undefined || findTie(pairs, 0, end - 2) < end - 2);
+  return mayTie ? breakTies(row, sorting) : sorting;
+}
+
+/** Adds a pair for each item that is within the bound, from `start` until `limit` or until there is no room. Gives where it stopped. */
+function collect(row: Row, start: number, limit: number): number {
+  const { order, pairs, first, bound } = row;
+  let { end } = row;
+  let index = start;
+  for (; index < limit; index++) {
     const key = keyOf(order, first + index, false);
     if (key > bound) continue;
-    if (end === pairs.length) {
-      putInOrder(order, first, pairs, spare, end);
-      end = 2 * kept;
-      bound = pairs[end - 2];
-    }
+    if (end === pairs.length) break;
     pairs[end++] = key;
     pairs[end++] = order.carriesItems ? order.words[first + index] : index;
   }
-  putInOrder(order, first, pairs, spare, end);
+  row.end = end;
+  return index;
 }
 
-function sortRows(geometry: SortGeometry, input: View, output: View): void {
+/** Writes the payloads of the pairs from `start` up to `limit`, or the wide items that they stand for, from word `to` on. */
+function deliver({ order, pairs, first }: Row, start: number, limit: number, isWide: boolean, result: Int32Array, to: number): number {
+  for (let i = start; i < limit; i++) {
+    const payload = pairs[2 * i + 1];
+    if (!isWide) result[to++] = payload;
+    else {
+      result[to++] = order.words[2 * (first + payload)];
+      result[to++] = order.words[2 * (first + payload) + 1];
+    }
+  }
+  return to;
+}
+
+/** Whenever a row's pairs are full they are sorted and cut back to those that are kept, which tightens its bound. */
+function* sortRows(geometry: SortGeometry, input: View, output: View, isDue: IsDue): Pieces {
   const { dtype, rows, length, kept, descending, nanFirst, givesIndices } = geometry;
   const { kind, itemSize } = dtypeInfo[dtype];
   const isWide = itemSize === 8;
@@ -99,22 +140,30 @@ function sortRows(geometry: SortGeometry, input: View, output: View): void {
   };
   const lists = [0, 1].map(() => Storage.allocateTemporary(8 * sortCapacity(length, kept)));
   const [pairs, spare] = lists.map((list) => list.read("int32"));
+  const row: Row = { order, pairs, spare, isDue, first: input.offset, end: 0, bound: ~SIGN };
   const result = output.storage.read("int32");
-  for (let row = 0, to = (output.offset * output.descriptor.unit) / 4; row < rows; row++) {
-    const first = input.offset + row * length;
-    sortRow(order, first, length, kept, pairs, spare);
-    for (let i = 0; i < kept; i++) {
-      const payload = pairs[2 * i + 1];
-      if (givesIndices || !isWide) result[to++] = payload;
-      else {
-        result[to++] = words[2 * (first + payload)];
-        result[to++] = words[2 * (first + payload) + 1];
+  for (let left = rows, to = (output.offset * output.descriptor.unit) / 4; left > 0; left--, row.first += length) {
+    row.end = 0;
+    row.bound = ~SIGN;
+    for (let index = 0; index < length; ) {
+      const limit = Math.min(index + ITEMS_PER_CHECK, length);
+      index = collect(row, index, limit);
+      if (index < limit || index === length) {
+        const rest = putInOrder(row);
+        if (rest !== undefined) yield* rest;
+        row.end = 2 * kept;
+        row.bound = pairs[row.end - 2];
       }
+      if (isDue()) yield;
+    }
+    for (let i = 0; i < kept; i += ITEMS_PER_CHECK) {
+      to = deliver(row, i, Math.min(i + ITEMS_PER_CHECK, kept), isWide && !givesIndices, result, to);
+      if (isDue()) yield;
     }
   }
   for (const list of lists) list.dispose();
 }
 
 export function sortJob(geometry: SortGeometry): Job {
-  return new HostJob(([input, output]) => sortRows(geometry, input, output));
+  return new HostJob((views: readonly View[], isDue: IsDue) => sortRows(geometry, views[0], views[1], isDue));
 }

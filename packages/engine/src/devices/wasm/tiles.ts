@@ -1,176 +1,324 @@
-// Runs a program on WebAssembly: each tile is gathered into scratch memory, worked on, and scattered.
-import { WASM_FAILURE_ADDRESS, WASM_TILE_PADDING } from "@ndkit/kernels";
-import type { DType } from "@ndkit/primitives";
-import { allAxes, type Dims, rowMajorStrides, sameShape, sizeOf } from "@ndkit/shape";
-import type { View } from "../../view.ts";
-import type { Job, TileGeometry } from "../device.ts";
-import { HostJob } from "../host-job.ts";
-import { BoxCopier, copyRun, wordFormat } from "../words.ts";
-import { getScratch, placeRegions, type Scratch } from "./scratch.ts";
+// Runs a program on WebAssembly: each tile is copied into the scratch, worked on, and copied out.
+import { WASM_FAILURE_ADDRESS } from "@ndkit/kernels";
+import { type Dims, rowMajorStrides, sameShape, sizeOf } from "@ndkit/shape";
+import { noteGarbage } from "../../memory/pool.ts";
+import type { Storage } from "../../memory/storage.ts";
+import { registerWords } from "../../memory/typed-arrays.ts";
+import type { Frame, Job, Operand, TileGeometry } from "../device.ts";
+import { GARBAGE_PER_RUN, type IsDue, never, pieceTimer } from "../host-job.ts";
+import { copyRun, wordFormat } from "../words.ts";
+import { forget, MIN_RESIDENT_BYTES, noteRead, residence } from "./arena.ts";
+import { lengthOf, strideOf } from "./nests.ts";
+import { Port } from "./port.ts";
+import { canReside, regionBytes, Schedule } from "./schedule.ts";
+import { getScratch, type Scratch } from "./scratch.ts";
+import { TileWalk } from "../tile-walk.ts";
 
-/**
- * Calls `visit` with the index of each tile's first item, and the tile's shape, which is smaller at an edge.
- *
- * @param order The axes, from the slowest to the fastest.
- */
-export function forEachTile(
-  shape: Dims,
-  tile: Dims,
-  visit: (start: Dims, lengths: Dims) => void,
-  order = allAxes(shape.length),
-): void {
-  const start = shape.map(() => 0);
-  for (let rank = 0; rank >= 0; ) {
-    visit(
-      start,
-      tile.map((length, i) => Math.min(length, shape[i] - start[i])),
-    );
-    for (rank = shape.length - 1; rank >= 0; rank--) {
-      const axis = order[rank];
-      start[axis] += tile[axis];
-      if (start[axis] < shape[axis]) break;
-      start[axis] = 0;
+/** A tile grows until its runs are this long, or its slots take this much. */
+const LONG_RUN_BYTES = 1024;
+const MAX_TILE_BYTES = 2 ** 20;
+
+/** A scan moves fastest along its middle axis, so that each tile finds the totals of the one before. */
+const SCAN_ORDER = [0, 2, 1];
+
+/** An operand, and what is known of it while a job runs. It holds no array, which a cached plan would keep alive. */
+class Binding {
+  readonly slot: number;
+  readonly port: Port;
+  /** How far its items lie from those of the tile before, along each axis. */
+  readonly steps: Dims;
+  /** The first item's position in its storage. */
+  position = 0;
+  /** Where that storage lies in the arena, or 0. */
+  residence = 0;
+  /** The input that copies this one's items in, along with its own and those of other shifted views. */
+  leader: Binding = this;
+  /** For a leader: the least and greatest positions among those, and where the least lies in the scratch. */
+  least = 0;
+  greatest = 0;
+  place = 0;
+  /** The offset of the full tile that is in the scratch, so that a broadcast one is copied in only once. */
+  held = Number.NaN;
+
+  constructor(slot: number, port: Port, steps: Dims) {
+    this.slot = slot;
+    this.port = port;
+    this.steps = steps;
+  }
+}
+
+function portsOf({ program, strides, reduced, tile }: TileGeometry): (Port | undefined)[] {
+  const { inputCount, tableCount, slots } = program;
+  return strides.map((own, slot) => {
+    if (slot < inputCount && slot >= inputCount - tableCount) return undefined;
+    const { dtype, isReduced } = slots[slot];
+    const within = own.map((stride, axis) => (isReduced && isAlong(axis, reduced) ? 0 : stride));
+    return new Port(dtype, within, tile, slot >= inputCount);
+  });
+}
+
+function isAlong(axis: number, reduced: TileGeometry["reduced"]): boolean {
+  return reduced !== undefined && axis >= reduced.from && axis < reduced.to;
+}
+
+/** Each run costs a call, so a tile that cuts an operand into short ones is widened. No result depends on that. */
+function withLongRuns(geometry: TileGeometry): [TileGeometry, (Port | undefined)[]] {
+  const { program, shape, tile, reduced } = geometry;
+  const ports = portsOf(geometry);
+  const wholeSlots = program.slots.slice(0, ports.length).filter(({ isReduced }) => !isReduced);
+  const bytes =
+    sizeOf(tile) * wholeSlots.reduce((total, { itemSize }) => total + itemSize, program.steps.length - 1);
+  for (const port of ports) {
+    const axis = port?.runAxes.at(-1) as number;
+    const isShort =
+      port !== undefined && port.rowAxes.length > 0 && port.runItems * port.itemSize < LONG_RUN_BYTES;
+    if (isShort && tile[axis] < shape[axis] && !isAlong(axis, reduced) && 2 * bytes <= MAX_TILE_BYTES)
+      return withLongRuns({ ...geometry, tile: tile.with(axis, Math.min(2 * tile[axis], shape[axis])) });
+  }
+  return [geometry, ports];
+}
+
+function positionOf({ slot, byteOffset }: Operand, frame: Frame, itemSize: number): number {
+  const { offset, descriptor } = frame[slot];
+  return (offset * descriptor.unit + byteOffset) / itemSize;
+}
+
+export class TileJob implements Job {
+  readonly #geometry: TileGeometry;
+  readonly #schedule: Schedule;
+  readonly #lists: Int32Array;
+  readonly #listsAddress: number;
+  readonly #inputs: Binding[] = [];
+  readonly #outputs: Binding[] = [];
+  /** The inputs that could be shifted views of one array, and the region that each such family shares. */
+  readonly #families: { readonly members: Binding[]; readonly address: number }[];
+  /** How far a tile's first item lies from that of the one before, among the positions that kernels are told. */
+  readonly #positionSteps: Dims;
+  readonly #order: readonly number[] | undefined;
+  /** That of a job with just one tile, which never moves. */
+  readonly #onlyWalk: TileWalk | undefined;
+
+  constructor(given: TileGeometry) {
+    const [geometry, ports] = withLongRuns(given);
+    const { program, shape, tile, reduced, strides } = geometry;
+    this.#geometry = geometry;
+    this.#schedule = new Schedule(geometry, ports);
+    const { regions, lists, calls } = this.#schedule;
+    this.#lists = Int32Array.from(lists);
+    this.#listsAddress = regions.add(this.#lists.byteLength);
+
+    const families = new Map<unknown, Binding[]>();
+    for (const [slot, port] of ports.entries()) {
+      if (port === undefined) continue;
+      const { isReduced } = program.slots[slot];
+      const steps = strides[slot].map(
+        (stride, axis) => stride * (isReduced && isAlong(axis, reduced) ? 1 : tile[axis]),
+      );
+      const binding = new Binding(slot, port, steps);
+      (slot < program.inputCount ? this.#inputs : this.#outputs).push(binding);
+      if (slot >= program.inputCount) continue;
+      const key = port.rowAxes.length > 0 ? slot : `${port.itemSize} ${port.strides} ${steps}`;
+      families.set(key, [...(families.get(key) ?? []), binding]);
+    }
+    this.#families = Array.from(families.values(), (members) => {
+      const { items, itemSize } = members[0].port;
+      return { members, address: regions.add(members.length * regionBytes(items, itemSize)) };
+    });
+
+    const { from = 0, to = 1 } = reduced ?? {};
+    const positions = rowMajorStrides(shape.slice(from, to));
+    this.#positionSteps = tile.slice(0, to).map((length, axis) => length * (positions[axis - from] ?? 0));
+    this.#order = calls.some(({ template }) => template === "scan") ? SCAN_ORDER : undefined;
+    this.#onlyWalk = sameShape(shape, tile) ? new TileWalk(shape, tile) : undefined;
+  }
+
+  run(frame: Frame, operands: readonly Operand[]): boolean {
+    const scratch = this.#begin(frame, operands);
+    this.#noteReads(scratch, frame, operands);
+    this.#runTiles(scratch, frame, operands, this.#onlyWalk ?? this.#newWalk(), never);
+    return this.#end(scratch, frame, operands);
+  }
+
+  /** It fills no place in the arena, which would take longer than a piece. */
+  *runInPieces(frame: Frame, operands: readonly Operand[]): Generator<void, boolean> {
+    const scratch = this.#begin(frame, operands);
+    const [walk, isDue] = [this.#newWalk(), pieceTimer()];
+    while (this.#runTiles(scratch, frame, operands, walk, isDue))
+      yield* scratch.pause(this.#schedule.regions.bytes);
+    return this.#end(scratch, frame, operands);
+  }
+
+  #newWalk(): TileWalk {
+    return new TileWalk(this.#geometry.shape, this.#geometry.tile, this.#order);
+  }
+
+  #begin(frame: Frame, operands: readonly Operand[]): Scratch {
+    const { program, strides } = this.#geometry;
+    const scratch = getScratch(this.#schedule.regions.bytes);
+    scratch.words.int32[WASM_FAILURE_ADDRESS / 4] = 0;
+    for (let slot = program.inputCount - program.tableCount; slot < program.inputCount; slot++) {
+      const { dtype, itemSize } = program.slots[slot];
+      const { word, perItem } = wordFormat(dtype);
+      const to = (this.#schedule.addresses[slot] / itemSize) * perItem;
+      const from = positionOf(operands[slot], frame, itemSize) * perItem;
+      copyRun(
+        scratch.words[word],
+        to,
+        frame[operands[slot].slot].storage.peek(word),
+        from,
+        strides[slot][0] * perItem,
+      );
+    }
+    return scratch;
+  }
+
+  #end(scratch: Scratch, frame: Frame, operands: readonly Operand[]): boolean {
+    for (let i = 0; i < this.#outputs.length; i++)
+      forget(frame[operands[this.#outputs[i].slot].slot].storage);
+    return scratch.words.int32[WASM_FAILURE_ADDRESS / 4] === 0;
+  }
+
+  #noteReads(scratch: Scratch, frame: Frame, operands: readonly Operand[]): void {
+    const inputs = this.#inputs;
+    for (let i = 0; i < inputs.length; i++) {
+      const { slot, port } = inputs[i];
+      const { storage } = frame[operands[slot].slot];
+      if (
+        storage.byteLength < MIN_RESIDENT_BYTES ||
+        !canReside(port) ||
+        !isFirstUse(storage, slot, frame, operands)
+      )
+        continue;
+      noteRead(storage, port.bytesIn(this.#geometry.shape), port.word, scratch);
+    }
+  }
+
+  /** Finds each input in the arena, or else gives it a place in the scratch, and tells the kernels. */
+  #bind(scratch: Scratch, frame: Frame, operands: readonly Operand[]): void {
+    const { mentions } = this.#schedule;
+    const { int32 } = scratch.words;
+    const lists = this.#listsAddress / 4;
+    copyRun(int32, lists, this.#lists, 0, this.#lists.length);
+    for (let f = 0; f < this.#families.length; f++) {
+      const { members, address } = this.#families[f];
+      const { itemSize, items, lead } = members[0].port;
+      for (let i = 0; i < members.length; i++) {
+        const input = members[i];
+        const { storage } = frame[operands[input.slot].slot];
+        const position = positionOf(operands[input.slot], frame, itemSize);
+        input.position = input.least = input.greatest = position;
+        input.leader = input;
+        input.held = Number.NaN;
+        input.residence = canReside(input.port) ? residence(storage, scratch) : 0;
+        for (let j = 0; j < i && input.leader === input && input.residence === 0; j++) {
+          const other = members[j];
+          const isNear = position >= other.least - items && position <= other.greatest + items;
+          if (other.leader !== other || !isNear || frame[operands[other.slot].slot].storage !== storage)
+            continue;
+          input.leader = other;
+          other.least = Math.min(other.least, position);
+          other.greatest = Math.max(other.greatest, position);
+        }
+      }
+      let free = address / itemSize;
+      for (let i = 0; i < members.length; i++) {
+        const input = members[i];
+        const { leader } = input;
+        if (leader === input) {
+          input.place = free + lead;
+          free += regionBytes(items + input.greatest - input.least, itemSize) / itemSize;
+        }
+        const own = mentions[input.slot];
+        for (let m = 0; m < own.length; m++) {
+          const { at, loops } = own[m];
+          int32[lists + at] = (leader.place + input.position - leader.least) * itemSize;
+          if (input.residence === 0) continue;
+          for (let l = 0; l < loops.length; l++)
+            int32[lists + at + 1 + l] = strideOf(loops[l], input.port.strides) * itemSize;
+        }
+      }
+    }
+  }
+
+  /** Runs tiles from where `walk` is. Gives true if it has stopped for a pause, and not at the end. */
+  #runTiles(
+    scratch: Scratch,
+    frame: Frame,
+    operands: readonly Operand[],
+    walk: TileWalk,
+    isDue: IsDue,
+  ): boolean {
+    this.#bind(scratch, frame, operands);
+    for (let wasFull = true; ; ) {
+      const isFull = walk === this.#onlyWalk || sameShape(walk.lengths, this.#geometry.tile);
+      this.#copyIn(scratch, frame, operands, walk, isFull);
+      this.#call(scratch, walk, !isFull || !wasFull);
+      this.#copyOut(scratch, frame, operands, walk);
+      if (walk === this.#onlyWalk || !walk.advance()) return false;
+      if (isDue()) return true;
+      wasFull = isFull;
+    }
+  }
+
+  #copyIn(
+    { words }: Scratch,
+    frame: Frame,
+    operands: readonly Operand[],
+    walk: TileWalk,
+    isFull: boolean,
+  ): void {
+    for (let i = 0; i < this.#inputs.length; i++) {
+      const input = this.#inputs[i];
+      const { slot, port } = input;
+      const offset = walk.offset(input.steps);
+      if (input.residence !== 0) {
+        const own = this.#schedule.mentions[slot];
+        const address = input.residence + (input.position + offset) * port.itemSize;
+        for (let m = 0; m < own.length; m++) words.int32[this.#listsAddress / 4 + own[m].at] = address;
+      } else if (input.leader === input && input.held !== offset) {
+        const array = frame[operands[slot].slot].storage.peek(port.word);
+        const { least, greatest, place } = input;
+        port.move(false, array, least + offset, words[port.word], place, walk.lengths, greatest - least);
+        input.held = isFull ? offset : Number.NaN;
+      }
+    }
+  }
+
+  #call(scratch: Scratch, walk: TileWalk, hasNewLengths: boolean): void {
+    const { calls } = this.#schedule;
+    const position = walk.offset(this.#positionSteps);
+    for (let i = 0; i < calls.length; i++) {
+      const { module, template, loops, list } = calls[i];
+      const address = this.#listsAddress + 4 * list;
+      for (let l = 0; hasNewLengths && l < loops.length; l++)
+        scratch.words.int32[address / 4 + l] = lengthOf(loops[l], walk.lengths);
+      // A scan asks only whether this is 0, which it must not wrap around to.
+      const first = template === "scan" ? Math.sign(position) : position;
+      scratch.instantiate(module)(
+        address,
+        template === "reduce" ? first + (this.#geometry.reduced?.first ?? 0) : first,
+      );
+    }
+  }
+
+  #copyOut({ words }: Scratch, frame: Frame, operands: readonly Operand[], walk: TileWalk): void {
+    for (let i = 0; i < this.#outputs.length; i++) {
+      const { slot, port, steps } = this.#outputs[i];
+      const { storage } = frame[operands[slot].slot];
+      const position = positionOf(operands[slot], frame, port.itemSize) + walk.offset(steps);
+      const place = this.#schedule.addresses[slot] / port.itemSize;
+      port.move(true, storage.peek(port.word), position, words[port.word], place, walk.lengths);
+      if (storage.buffer !== undefined) continue;
+      storage.low = registerWords[0];
+      storage.high = registerWords[1];
+      noteGarbage(GARBAGE_PER_RUN);
     }
   }
 }
 
-export function positionOf(offset: number, strides: Dims, index: Dims): number {
-  let position = offset;
-  for (let axis = 0; axis < index.length; axis++) position += index[axis] * strides[axis];
-  return position;
-}
-
-/** Copies a tile of any shape between two layouts. The copier of the last shape is kept, since most are alike. */
-function tileCopier(dtype: DType, stridesOf: (lengths: Dims) => [target: Dims, source: Dims]) {
-  let known: Dims = [];
-  let copier: BoxCopier;
-  return (lengths: Dims) => {
-    if (!sameShape(lengths, known))
-      copier = new BoxCopier(wordFormat(dtype).perItem, lengths, ...stridesOf(lengths));
-    known = lengths;
-    return copier;
-  };
-}
-
-function copyJob({ program, strides: [from, to], shape, tile }: TileGeometry): Job {
-  const { word } = wordFormat(program.slots[0].dtype);
-  const copierFor = tileCopier(program.slots[0].dtype, () => [to, from]);
-  return new HostJob(([source, target]) => {
-    const [read, written] = [source.storage.read(word), target.storage.read(word)];
-    forEachTile(shape, tile, (start, lengths) =>
-      copierFor(lengths).copy(
-        written,
-        positionOf(target.offset, to, start),
-        read,
-        positionOf(source.offset, from, start),
-      ),
-    );
-  });
-}
-
-export function tilesJob(geometry: TileGeometry): Job {
-  const { program, shape, tile, reduced } = geometry;
-  const { slots, inputCount } = program;
-  const isCopy = program.steps.length === 1 && program.steps[0].kernel === undefined;
-  if (isCopy && reduced === undefined && inputCount === 1 && geometry.strides.length === 2)
-    return copyJob(geometry);
-  const { from = 0, to = 0, first = 0, isInOrder = false } = reduced ?? {};
-  const isAlong = (axis: number) => axis >= from && axis < to;
-  const firstTable = inputCount - program.tableCount;
-  const capacity = sizeOf(tile);
-  const itemsIn = (slot: number) =>
-    slot >= firstTable && slot < inputCount ? geometry.strides[slot][0] : capacity;
-  const { addresses, bytes } = placeRegions(
-    slots.map(({ itemSize }, slot) => (itemsIn(slot) + WASM_TILE_PADDING) * itemSize),
+/** Whether no operand before `slot` lies in this storage, and none is written there. */
+function isFirstUse(storage: Storage, slot: number, frame: Frame, operands: readonly Operand[]): boolean {
+  return operands.every(
+    (other, i) => (i >= slot && !other.isWritten) || frame[other.slot].storage !== storage,
   );
-  const steps = program.steps.map(({ kernel, slots }) => {
-    const tables = slots.filter((slot) => slot >= firstTable && slot < inputCount);
-    return {
-      kernel,
-      used: slots,
-      parameters: [...slots.map((slot) => addresses[slot]), ...tables.map(itemsIn)],
-    };
-  });
-  const scans = steps.some(({ kernel }) => kernel?.template === "scan");
-  const ports = geometry.strides.map((strides, slot) => ({
-    ...wordFormat(slots[slot].dtype),
-    strides,
-    isReduced: slots[slot].isReduced,
-    at: addresses[slot] / slots[slot].itemSize,
-    copierFor: tileCopier(slots[slot].dtype, (lengths) =>
-      slot < inputCount ? [rowMajorStrides(lengths), strides] : [strides, rowMajorStrides(lengths)],
-    ),
-    // The position of the full tile in the slot, so that a broadcast one is gathered only once.
-    held: -1,
-  }));
-  const alongStrides = rowMajorStrides(shape.slice(from, to));
-
-  const runTile = (scratch: Scratch, views: readonly View[], start: Dims, lengths: Dims) => {
-    const items = sizeOf(lengths);
-    const box = lengths.map((length, axis) => (isAlong(axis) ? 1 : length));
-    const index = start.map((at, axis) => (isAlong(axis) ? at / tile[axis] : at));
-    const [outer, length] = [sizeOf(lengths.slice(0, from)), sizeOf(lengths.slice(from, to))];
-    const inner = items / outer / length;
-    for (let slot = 0; slot < firstTable; slot++) {
-      const port = ports[slot];
-      const position = positionOf(views[slot].offset, port.strides, port.isReduced ? index : start);
-      if (items === capacity && port.held === position) continue;
-      port
-        .copierFor(port.isReduced ? box : lengths)
-        .copy(scratch.words[port.word], port.at, views[slot].storage.read(port.word), position);
-      port.held = items === capacity ? position : -1;
-    }
-    for (const { kernel, used, parameters } of steps) {
-      const { dtype, itemSize, isReduced } = slots[used[0]];
-      if (kernel === undefined) {
-        const { word, perItem } = wordFormat(dtype);
-        const box = [outer, slots[used[1]].isReduced ? 1 : length, inner];
-        const words = scratch.words[word];
-        new BoxCopier(
-          perItem,
-          box,
-          rowMajorStrides(box),
-          isReduced ? [inner, 0, 1] : rowMajorStrides(box),
-        ).copy(words, parameters[1] / itemSize, words, parameters[0] / itemSize);
-        continue;
-      }
-      const run = scratch.compile(kernel);
-      if (kernel.template === "map") {
-        run(1, isReduced ? items / length : items, 1, start[0], ...parameters);
-        continue;
-      }
-      const along = positionOf(first, alongStrides, start.slice(from, to));
-      // A scan asks only whether this is 0, which it must not wrap around to.
-      run(outer, length, inner, scans ? Math.sign(along) : along, ...parameters, +(isInOrder || inner > 1));
-    }
-    for (let slot = inputCount; slot < ports.length; slot++) {
-      const { word, strides, at, copierFor, isReduced } = ports[slot];
-      const { storage, offset } = views[slot];
-      const position = positionOf(offset, strides, isReduced ? index : start);
-      copierFor(isReduced ? box : lengths).copy(storage.read(word), position, scratch.words[word], at);
-    }
-  };
-
-  const origin = sameShape(shape, tile) ? shape.map(() => 0) : undefined;
-  // A scan moves fastest along its middle axis, so that each tile finds the totals of the one before.
-  const order = scans ? [0, 2, 1] : allAxes(shape.length);
-  return new HostJob((views) => {
-    const scratch = getScratch(bytes);
-    scratch.words.int32[WASM_FAILURE_ADDRESS / 4] = 0;
-    for (let slot = 0; slot < firstTable; slot++) ports[slot].held = -1;
-    for (let slot = firstTable; slot < inputCount; slot++) {
-      const { word, perItem, at } = ports[slot];
-      const { storage, offset } = views[slot];
-      copyRun(
-        scratch.words[word],
-        at * perItem,
-        storage.read(word),
-        offset * perItem,
-        itemsIn(slot) * perItem,
-      );
-    }
-    if (origin !== undefined) runTile(scratch, views, origin, tile);
-    else forEachTile(shape, tile, (start, lengths) => runTile(scratch, views, start, lengths), order);
-    return scratch.words.int32[WASM_FAILURE_ADDRESS / 4] === 0;
-  });
 }
