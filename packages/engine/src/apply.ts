@@ -1,10 +1,12 @@
 // The one way in. Everything that computes, moves or writes is an op that passes through `apply`.
 import type { Device } from "./devices/device.ts";
-import { hostDevice } from "./devices/select.ts";
-import { enterRoutine, leaveRoutine } from "./host.ts";
+import { defers, hostDevice } from "./devices/select.ts";
+import { enterRoutine, isInRoutine, leaveRoutine } from "./host.ts";
 import type { AnyOp, Op, Views } from "./op.ts";
-import type { Plan } from "./plan.ts";
+import { Plan } from "./plan.ts";
 import { planFor } from "./plan-cache.ts";
+import { defer, isLarge } from "./queue/defer.ts";
+import { isolateQueueWith, isQueueEmpty, isQueueRunning } from "./queue/queue.ts";
 import { isTracing, Placeholder, swapTrace, Trace, UNTRACEABLE } from "./trace.ts";
 import type { View } from "./view.ts";
 
@@ -27,16 +29,14 @@ export function intercept(next: Interceptor | undefined): Interceptor | undefine
   return before;
 }
 
-function record<Params, Result>(op: Op<Params, Result>, inputs: readonly View[], params: Params): Result {
-  return op.traits.tuned?.(inputs, params) ?? op.evaluate(inputs, params);
-}
-
 /** Gives undefined for a composite that cannot be traced. */
 function makePlan(op: AnyOp, device: Device, inputs: readonly View[], params: unknown): Plan | undefined {
   const trace = new Trace(device, inputs, op.traits.writes === true);
   swapTrace(trace);
   try {
-    return trace.finish(record(op, trace.inputs, params) as Views);
+    const results = op.evaluate(trace.inputs, params) as Views;
+    trace.checkConstants(results);
+    return new Plan(trace, results, recovery(op, params));
   } catch (error) {
     if (error === UNTRACEABLE && op.kind === "composite") return undefined;
     throw error;
@@ -44,6 +44,22 @@ function makePlan(op: AnyOp, device: Device, inputs: readonly View[], params: un
     swapTrace(undefined);
   }
 }
+
+/** With real items, a composite can take the branch that its plan lacks, or say what is wrong. */
+function recovery(op: AnyOp, params: unknown): Plan["recover"] {
+  return (inputs) => (op.traits.onFailure ?? op.evaluate)(inputs, params) as Views;
+}
+
+/** The queue runs in the middle of other work, which must not see the ops that it applies. */
+isolateQueueWith((run) => {
+  const [outerTrace, outerInterceptor] = [swapTrace(undefined), intercept(undefined)];
+  try {
+    run();
+  } finally {
+    intercept(outerInterceptor);
+    swapTrace(outerTrace);
+  }
+});
 
 function runRoutine<Params, Result>(op: Op<Params, Result>, inputs: readonly View[], params: Params): Result {
   if (isTracing() && (!op.traits.isPure || inputs.some(({ storage }) => storage instanceof Placeholder))) {
@@ -64,13 +80,17 @@ function runRoutine<Params, Result>(op: Op<Params, Result>, inputs: readonly Vie
 const applyNow: Apply = (op, inputs, params) => {
   if (op.kind === "movement") return op.evaluate(inputs, params);
   if (op.kind === "routine") return runRoutine(op, inputs, params);
-  if (isTracing()) return record(op, inputs, params);
+  if (isTracing()) return op.evaluate(inputs, params);
   const device =
     (inputs.length > 0 ? (inputs[0].storage.device as Device | undefined) : undefined) ?? hostDevice();
-  const results = planFor(op as AnyOp, device, inputs, params, makePlan)?.run(inputs);
-  if (results !== undefined) return results as never;
-  // With real items, a composite can take the branch that its plan lacks, or say what is wrong.
-  return (op.traits.onFailure ?? op.evaluate)(inputs, params);
+  const plan = planFor(op as AnyOp, device, inputs, params, makePlan);
+  if (plan === undefined) return op.evaluate(inputs, params);
+  // A routine holds typed arrays, which the queue would not see it use.
+  if ((isLarge(plan) || !isQueueEmpty()) && defers() && !isInRoutine() && !isQueueRunning()) {
+    const result = defer(plan, inputs);
+    if (result !== undefined) return result as never;
+  }
+  return (plan.run(inputs) ?? plan.recover(inputs)) as never;
 };
 
 /** Gives the result of an op. The plan for it is made at the first call of its kind, and found from then on. */

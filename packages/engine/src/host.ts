@@ -18,6 +18,10 @@ export function leaveRoutine(): void {
   depth--;
 }
 
+export function isInRoutine(): boolean {
+  return depth > 0;
+}
+
 function checkInRoutine(): void {
   if (depth === 0) throw new Error("host memory is in reach only while a routine runs");
 }

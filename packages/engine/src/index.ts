@@ -9,14 +9,13 @@ export { Keyed } from "./key.ts";
 export { checkCanAllocate, newBuffer } from "./memory/blocks.ts";
 export { checkHeap } from "./memory/heap.ts";
 export { withoutReclaiming } from "./memory/pool.ts";
-export { MAX_LIST_LENGTH, type Pending, Storage } from "./memory/storage.ts";
+export { MAX_LIST_LENGTH, Storage } from "./memory/storage.ts";
 export { typedOver } from "./memory/typed-arrays.ts";
 export { composite, type Op, routine } from "./op.ts";
-export { canFoldInChain, chain, type Link } from "./ops/chain.ts";
 export { concatViews } from "./ops/concat.ts";
 export { gather, gatherAlong, type Picking, pickedShape, positionDType, scatter } from "./ops/gather.ts";
 export { gemm, productDType } from "./ops/gemm.ts";
-export { unlikely } from "./ops/guard.ts";
+export { needsRescue, unlikely } from "./ops/guard.ts";
 export {
   auxiliaryMapping,
   castView,
@@ -57,4 +56,7 @@ export {
 } from "./ops/sources.ts";
 export { ops } from "./ops/table.ts";
 export { mayShareMemory } from "./overlap.ts";
+export { evaluateViews, runFused } from "./queue/defer.ts";
+export { evaluateQueue } from "./queue/queue.ts";
+export { thresholds } from "./queue/thresholds.ts";
 export { denseLayout, View } from "./view.ts";

@@ -12,8 +12,6 @@ interface Traits<Params, Result> {
   readonly writes?: boolean;
   /** A primitive's answer, or its error, after one of its kernels has failed a check. */
   readonly onFailure?: Evaluate<Params, Result>;
-  /** A quicker way to a composite's result, for the inputs that it suits. */
-  readonly tuned?: Evaluate<Params, Result | undefined>;
   /** A routine's result follows from its arguments alone, so that a plan may keep it as a constant. */
   readonly isPure?: boolean;
 }
@@ -28,13 +26,13 @@ export class Op<Params, Result> extends Keyed {
     name: string,
     kind: Op<Params, Result>["kind"],
     evaluate: Evaluate<Params, Result>,
-    { writes = false, onFailure, tuned, isPure = false }: Traits<Params, Result> = {},
+    { writes = false, onFailure, isPure = false }: Traits<Params, Result> = {},
   ) {
     super();
     this.name = name;
     this.kind = kind;
     this.evaluate = evaluate;
-    this.traits = { writes, onFailure, tuned, isPure };
+    this.traits = { writes, onFailure, isPure };
   }
 }
 
@@ -65,7 +63,7 @@ export function primitive<Params, Result extends Views>(
 export function composite<Params = undefined, Result extends Views = View>(
   name: string,
   compose: Evaluate<Params, Result>,
-  traits?: Pick<Traits<Params, Result>, "writes" | "tuned">,
+  traits?: Pick<Traits<Params, Result>, "writes">,
 ): Op<Params, Result> {
   return new Op(name, "composite", compose, traits);
 }

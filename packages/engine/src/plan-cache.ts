@@ -106,7 +106,7 @@ function haveDescriptors(inputs: readonly View[], descriptors: readonly Descript
 type Planner = (op: AnyOp, device: Device, inputs: readonly View[], params: unknown) => Plan | undefined;
 
 function keep(hash: number, entry: Omit<Entry, "next">): void {
-  const weight = 1 + (entry.plan?.steps.length ?? 0);
+  const weight = 1 + (entry.plan?.trace.operations.length ?? 0);
   if (weight > MAX_STEPS) return;
   steps += weight;
   if (steps > MAX_STEPS) {
@@ -118,9 +118,14 @@ function keep(hash: number, entry: Omit<Entry, "next">): void {
   buckets[bucket] = { op, device, descriptors, key, plan, next: buckets[bucket] };
 }
 
+/** A user may change a list after the call, and a plan keeps its params. */
+function copyOfValue(value: unknown): unknown {
+  return Array.isArray(value) ? Array.from(value, copyOfValue) : value;
+}
+
 function copyOf(params: Record<string, unknown>): object {
   const copy: Record<string, unknown> = {};
-  for (const name in params) copy[name] = params[name];
+  for (const name in params) copy[name] = copyOfValue(params[name]);
   return copy;
 }
 
@@ -137,7 +142,7 @@ function miss(
   }
   const isList = Array.isArray(given);
   // The plan and its key must see the same values, whatever getters the params have.
-  const params = isOneValue(given) || isList ? given : copyOf(given as Record<string, unknown>);
+  const params = isOneValue(given) || isList ? copyOfValue(given) : copyOf(given as Record<string, unknown>);
   const key = isOneValue(params) ? params : listParams(params as object);
   const plan = make(op, device, inputs, params);
   keep(hash, { op, device, descriptors: inputs.map(({ descriptor }) => descriptor), key, plan });

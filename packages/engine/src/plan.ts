@@ -1,45 +1,14 @@
-// A plan is all that an op does to inputs of certain descriptors: a flat list of jobs, and the memory that they need.
-// Running one only binds addresses.
-import { type Descriptor, describeDense } from "./descriptor.ts";
-import type { Job, Operand } from "./devices/device.ts";
+// A plan is all that an op does to inputs of certain descriptors. It begins as a trace, which the queue can join to
+// others. If it is ever run by itself, that becomes a flat list of jobs, and from then on a run only binds addresses.
+import { sizeOf } from "@ndkit/shape";
+import { fuse } from "./fusion/fuse.ts";
+import { Keyed } from "./key.ts";
+import { type Allocation, type FrameLayout, layOutFrame, type Result } from "./lowering/frame.ts";
 import { Storage } from "./memory/storage.ts";
 import type { Views } from "./op.ts";
+import type { Launch } from "./operation.ts";
+import type { Placeholder, Trace } from "./trace.ts";
 import { View } from "./view.ts";
-
-/** Memory that a plan allocates, and its slot in the frame. */
-export interface Allocation {
-  readonly slot: number;
-  /** That of the view which goes into the slot. */
-  readonly descriptor: Descriptor;
-  /** In bytes, or in items of text. */
-  readonly length: number;
-  readonly isZeroed: boolean;
-}
-
-export interface Step {
-  readonly job: Job;
-  readonly operands: readonly Operand[];
-  /** The temporaries that it is the first to use, and the slots of those that it is the last to use. */
-  readonly allocates: Allocation[];
-  readonly frees: number[];
-}
-
-/** A view that a plan gives: so many bytes past the start of one in the frame. */
-export type Result = Omit<Operand, "isWritten">;
-
-export const ARENA_BYTES = 64 * 1024;
-
-let arena: View | undefined;
-
-/** Small temporaries lie at fixed places in this. Plans can share it, since none runs in the middle of another. */
-export function getArena(): View {
-  arena ??= new View(
-    describeDense("uint8", [ARENA_BYTES]),
-    Storage.reserved(new ArrayBuffer(ARENA_BYTES), 0, ARENA_BYTES),
-    0,
-  );
-  return arena;
-}
 
 function allocate({ descriptor, length, isZeroed }: Allocation, isTemporary: boolean): View {
   let storage: Storage;
@@ -47,6 +16,10 @@ function allocate({ descriptor, length, isZeroed }: Allocation, isTemporary: boo
   else if (isZeroed) storage = Storage.allocateZeros(length);
   else storage = isTemporary ? Storage.allocateTemporary(length) : Storage.allocate(length);
   return new View(descriptor, storage, 0);
+}
+
+function allocateOutput(output: Allocation, target: Storage | undefined): View {
+  return target === undefined ? allocate(output, false) : new View(output.descriptor, target.reserve(), 0);
 }
 
 function bind({ descriptor, slot, byteOffset }: Result, frame: readonly View[]): View {
@@ -59,52 +32,91 @@ function bind({ descriptor, slot, byteOffset }: Result, frame: readonly View[]):
   );
 }
 
-/** The frame holds the inputs, then the constants, then what the plan allocates. */
-export class Plan {
-  readonly constants: View[] = [];
-  readonly outputs: Allocation[] = [];
-  readonly steps: Step[] = [];
-  /** The slots of the inputs that it writes to. */
-  readonly written: number[] = [];
-  results: Result | Result[] = [];
-  #frameSize = 0;
+/** The most items in any of the loops, or 0 unless loops alone make one result: a new array, or the first input. */
+function waitingItems({ operations, written, inputs }: Trace, results: Views): number {
+  if (!(results instanceof View)) return 0;
+  const { input, isZeroed } = results.storage as Placeholder;
+  const isNew = input < 0 && !isZeroed && written.length === 0;
+  if (!isNew && !(results === inputs[0] && operations.length === 1)) return 0;
+  let most = 0;
+  for (const operation of operations) {
+    if (operation.kind === "job") return 0;
+    most = Math.max(most, sizeOf(operation.shape));
+  }
+  return most;
+}
+
+export class Plan extends Keyed {
+  readonly trace: Trace;
+  /** Views of the trace's placeholders. */
+  readonly results: Views;
+  /** How much work it is, if it could wait in the queue, and otherwise 0. */
+  readonly items: number;
+  /** The op's answer on real items, or its error, after a check has failed. */
+  readonly recover: (inputs: readonly View[]) => Views;
+  #layout: FrameLayout | undefined;
   /** Whether it is one job, which makes the result from one or two inputs. Most calls are, and need no loops. */
   #isSimple = false;
 
-  /** Ends its making. */
-  seal(frameSize: number, inputCount: number): void {
-    const { outputs, steps, results } = this;
-    this.#frameSize = frameSize;
-    const isOneJob = steps.length === 1 && outputs.length === 1 && frameSize === inputCount + 1;
-    const givesOutput = !Array.isArray(results) && results.slot === inputCount && results.byteOffset === 0;
-    this.#isSimple =
-      isOneJob && givesOutput && this.written.length === 0 && inputCount >= 1 && inputCount <= 2;
+  /** @param launches The trace's jobs, if it has been fused already. */
+  constructor(trace: Trace, results: Views, recover: Plan["recover"], launches?: readonly Launch[]) {
+    super();
+    this.trace = trace;
+    this.results = results;
+    this.items = waitingItems(trace, results);
+    this.recover = recover;
+    if (launches !== undefined) this.#layOut(launches);
   }
 
-  /** Gives undefined if a kernel's check fails. No input has been written to by then. */
-  run(inputs: readonly View[]): Views | undefined {
-    if (!this.#isSimple) return this.#runSteps(inputs);
+  /** Whether a failed check can be an error, which the call itself must throw. */
+  get mayThrow(): boolean {
+    return this.trace.failure === "error";
+  }
+
+  #layOut(launches?: readonly Launch[]): FrameLayout {
+    const { trace } = this;
+    const inputCount = trace.inputs.length;
+    const wanted = [this.results].flat().map(({ storage }) => storage);
+    const layout = layOutFrame(inputCount, launches ?? fuse(trace, wanted, true), this.results);
+    const { size, outputs, steps, results } = layout;
+    const isOneJob = steps.length === 1 && outputs.length === 1 && size === inputCount + 1;
+    const givesOutput = !Array.isArray(results) && results.slot === inputCount && results.byteOffset === 0;
+    this.#isSimple =
+      isOneJob && givesOutput && trace.written.length === 0 && inputCount >= 1 && inputCount <= 2;
+    this.#layout = layout;
+    return layout;
+  }
+
+  /**
+   * Gives undefined if a kernel's check fails. No input has been written to by then.
+   *
+   * @param targets Storages for the new arrays among the results, in order, which need not have memory yet.
+   */
+  run(inputs: readonly View[], targets?: readonly Storage[]): Views | undefined {
+    if (!this.#isSimple) return this.#runSteps(inputs, targets);
+    const { outputs, steps } = this.#layout as FrameLayout;
     const first = inputs[0];
     const last = inputs[inputs.length - 1];
     first.storage.prepareToRead();
     last.storage.prepareToRead();
-    const output = allocate(this.outputs[0], false);
-    const { job, operands } = this.steps[0];
+    const output = allocateOutput(outputs[0], targets?.[0]);
+    const { job, operands } = steps[0];
     return job.run(inputs.length === 1 ? [first, output] : [first, last, output], operands)
       ? output
       : undefined;
   }
 
-  #runSteps(inputs: readonly View[]): Views | undefined {
-    const { written, constants, outputs, steps, results } = this;
-    const frame = new Array<View>(this.#frameSize);
+  #runSteps(inputs: readonly View[], targets: readonly Storage[] | undefined): Views | undefined {
+    const { size, constants, outputs, steps, results } = this.#layout ?? this.#layOut();
+    const { written } = this.trace;
+    const frame = new Array<View>(size);
     for (let i = 0; i < inputs.length; i++) {
-      inputs[i].storage.prepareToRead();
+      if (steps.length > 0) inputs[i].storage.prepareToRead();
       frame[i] = inputs[i];
     }
     for (let i = 0; i < written.length; i++) inputs[written[i]].storage.prepareToWrite();
     for (let i = 0; i < constants.length; i++) frame[inputs.length + i] = constants[i];
-    for (let i = 0; i < outputs.length; i++) frame[outputs[i].slot] = allocate(outputs[i], false);
+    for (let i = 0; i < outputs.length; i++) frame[outputs[i].slot] = allocateOutput(outputs[i], targets?.[i]);
     for (let i = 0; i < steps.length; i++) {
       const { job, operands, allocates, frees } = steps[i];
       for (let j = 0; j < allocates.length; j++) frame[allocates[j].slot] = allocate(allocates[j], true);

@@ -1,14 +1,12 @@
-// Makes a plan, by running an op on placeholders and recording the jobs that it emits.
-import { limits } from "@ndkit/kernels";
+// Runs an op on placeholders, and records the operations that it emits.
 import type { DType } from "@ndkit/primitives";
 import { memoryLimit, outOfMemory } from "@ndkit/primitives/internal";
 import type { Dims } from "@ndkit/shape";
 import { type Descriptor, describeDense } from "./descriptor.ts";
 import type { Device, Job } from "./devices/device.ts";
-import { MAX_PIECE_BYTES } from "./memory/slabs.ts";
 import { Storage } from "./memory/storage.ts";
 import type { Views } from "./op.ts";
-import { ARENA_BYTES, getArena, Plan, type Result, type Step } from "./plan.ts";
+import { type Operation, storagesRead, storagesWritten } from "./operation.ts";
 import { View } from "./view.ts";
 
 /** Thrown through a composite that turns out to need real items, which then runs step by step. */
@@ -20,18 +18,14 @@ const MAX_CONSTANT_BYTES = 16 * 1024;
 /** The storage of an input, or of an array that the plan will allocate. */
 export class Placeholder extends Storage {
   readonly descriptor: Descriptor;
-  readonly isInput: boolean;
+  /** Which input it is, or -1. */
+  readonly input: number;
   readonly isZeroed: boolean;
-  /** Its place in the frame, and how far it lies past the view there. */
-  slot = -1;
-  base = 0;
-  /** The last step that uses it. */
-  lastUse = -1;
 
-  constructor(descriptor: Descriptor, isInput: boolean, isZeroed = false) {
+  constructor(descriptor: Descriptor, input = -1, isZeroed = false) {
     super(descriptor.size * descriptor.unit);
     this.descriptor = descriptor;
-    this.isInput = isInput;
+    this.input = input;
     this.isZeroed = isZeroed;
   }
 
@@ -43,123 +37,65 @@ export class Placeholder extends Storage {
   override dispose(): void {}
 }
 
-interface Emitted {
-  readonly job: Job;
-  readonly views: readonly View[];
-  readonly written: readonly View[];
-}
+/** What it means if a kernel's check fails: that the op throws, or only that it must take a slower path. */
+export type Failure = "error" | "rescue";
 
 export class Trace {
   readonly device: Device;
-  readonly inputs: View[];
+  readonly inputs: readonly View[];
+  readonly operations: Operation[] = [];
+  /** The inputs that it writes to. */
+  readonly written: number[] = [];
+  /** The worst that a failed check can mean, if it has any. */
+  failure: Failure | undefined;
   readonly #mayWrite: boolean;
-  readonly #emitted: Emitted[] = [];
-  readonly #plan = new Plan();
 
   /** @param mayWrite Whether the op has said that it writes to an input. */
-  constructor(device: Device, inputs: readonly View[], mayWrite: boolean) {
+  constructor(device: Device, inputs: readonly { descriptor: Descriptor }[], mayWrite: boolean) {
     this.device = device;
     this.#mayWrite = mayWrite;
-    this.inputs = inputs.map(({ descriptor }, slot) => {
-      const placeholder = new Placeholder(descriptor, true);
-      placeholder.slot = slot;
-      return new View(descriptor, placeholder, 0);
-    });
+    this.inputs = inputs.map(({ descriptor }, i) => new View(descriptor, new Placeholder(descriptor, i), 0));
   }
 
-  /** A new row-major array. Unless it is zeroed, jobs must write every item before any is read. */
+  /** A new row-major array. Unless it is zeroed, every item must be written before any is read. */
   allocate(dtype: DType, shape: Dims, isZeroed = false): View {
     const descriptor = describeDense(dtype, shape);
     // Otherwise the jobs on an array that can never exist would be planned first, which can take minutes.
     const bytes = descriptor.size * descriptor.unit;
     if (bytes > memoryLimit()) throw outOfMemory("allocate", bytes);
-    return new View(descriptor, new Placeholder(descriptor, false, isZeroed), 0);
+    return new View(descriptor, new Placeholder(descriptor, -1, isZeroed), 0);
   }
 
-  /** Adds a job on `views`, of which it writes to those that are in `written`. */
-  emit(job: Job, views: readonly View[], written: readonly View[], canFail = false): void {
+  record(operation: Operation, failure?: Failure): void {
     // After a failure the op begins again, which it could not if its input had changed.
-    if (canFail && this.#plan.written.length > 0) throw UNTRACEABLE;
-    for (const { storage } of written) {
+    if (failure && this.written.length > 0) throw UNTRACEABLE;
+    if (this.failure !== "error") this.failure = failure ?? this.failure;
+    for (const storage of storagesWritten(operation)) {
       if (!(storage instanceof Placeholder)) throw UNTRACEABLE;
-      if (!storage.isInput) continue;
+      if (storage.input < 0) continue;
       if (!this.#mayWrite) throw UNTRACEABLE;
-      if (!this.#plan.written.includes(storage.slot)) this.#plan.written.push(storage.slot);
+      if (!this.written.includes(storage.input)) this.written.push(storage.input);
     }
-    for (const { storage } of views)
-      if (storage instanceof Placeholder) storage.lastUse = this.#emitted.length;
-    this.#emitted.push({ job, views, written });
+    this.operations.push(operation);
   }
 
-  /** Gives each real array that a job uses a slot after the inputs, and returns those slots. */
-  #placeConstants(): Map<Storage, number> {
-    const { constants } = this.#plan;
-    const slots = new Map<Storage, number>();
+  /** Records a job on `views`, of which it writes to those that are in `written`. */
+  emit(job: Job, views: readonly View[], written: readonly View[], canFail = false): void {
+    this.record({ kind: "job", job, views, written }, canFail ? "error" : undefined);
+  }
+
+  /** @throws UNTRACEABLE unless the real arrays that it has met can be a plan's constants. */
+  checkConstants(results: Views): void {
+    // Each run would give the same memory.
+    if ([results].flat().some(({ storage }) => !(storage instanceof Placeholder))) throw UNTRACEABLE;
     let bytes = 0;
-    for (const { views } of this.#emitted) {
-      for (const { descriptor, storage } of views) {
-        if (storage instanceof Placeholder || slots.has(storage)) continue;
-        bytes += descriptor.isText ? 8 * storage.texts.length : storage.byteLength;
-        // Exposed memory can change, and a constant must not.
-        if (bytes > MAX_CONSTANT_BYTES || storage.isExposed) throw UNTRACEABLE;
-        storage.prepareToRead();
-        slots.set(storage, this.inputs.length + constants.push(new View(descriptor, storage, 0)) - 1);
-      }
+    for (const storage of new Set(this.operations.flatMap(storagesRead))) {
+      if (storage instanceof Placeholder) continue;
+      bytes += storage.heldBytes;
+      // Exposed memory can change, and a constant must not.
+      if (bytes > MAX_CONSTANT_BYTES || storage.isExposed) throw UNTRACEABLE;
+      storage.prepareToRead();
     }
-    return slots;
-  }
-
-  finish(results: Views): Plan {
-    const plan = this.#plan;
-    const constantSlots = this.#placeConstants();
-    const arenaSlot = this.inputs.length + plan.constants.length;
-    const hasTemporaries = this.#emitted.length > 1;
-    if (hasTemporaries) plan.constants.push(getArena());
-    let slots = this.inputs.length + plan.constants.length;
-    let arenaUsed = 0;
-
-    const locate = ({ descriptor, storage, offset }: View): Result => {
-      const isPlaceholder = storage instanceof Placeholder;
-      const slot = isPlaceholder ? storage.slot : (constantSlots.get(storage) as number);
-      return { descriptor, slot, byteOffset: offset * descriptor.unit + (isPlaceholder ? storage.base : 0) };
-    };
-    const allocationOf = (storage: Placeholder, descriptor: Descriptor) => {
-      storage.slot = slots++;
-      return { slot: storage.slot, descriptor, length: storage.byteLength, isZeroed: storage.isZeroed };
-    };
-    const placeResult = (view: View) => {
-      const { storage, descriptor } = view;
-      // Each run would give the same memory.
-      if (!(storage instanceof Placeholder)) throw UNTRACEABLE;
-      if (storage.slot < 0) plan.outputs.push(allocationOf(storage, descriptor));
-      return locate(view);
-    };
-    plan.results = results instanceof View ? placeResult(results) : results.map(placeResult);
-
-    const { steps } = plan;
-    const frees = this.#emitted.map((): number[] => []);
-    for (const { job, views, written } of this.#emitted) {
-      const allocates: Step["allocates"] = [];
-      for (const { storage } of views) {
-        if (!(storage instanceof Placeholder) || storage.slot >= 0) continue;
-        const { byteLength, descriptor, isZeroed } = storage;
-        const isPlain = hasTemporaries && !descriptor.isText && !isZeroed;
-        if (isPlain && byteLength <= MAX_PIECE_BYTES && arenaUsed + byteLength <= ARENA_BYTES) {
-          [storage.slot, storage.base] = [arenaSlot, arenaUsed];
-          arenaUsed += Math.ceil(byteLength / limits.CACHE_LINE) * limits.CACHE_LINE;
-        } else {
-          allocates.push(allocationOf(storage, descriptor));
-          frees[storage.lastUse].push(storage.slot);
-        }
-      }
-      const operands = views.map((view) => {
-        const { descriptor, slot, byteOffset } = locate(view);
-        return { descriptor, slot, byteOffset, isWritten: written.includes(view) };
-      });
-      steps.push({ job, operands, allocates, frees: frees[steps.length] });
-    }
-    plan.seal(slots, this.inputs.length);
-    return plan;
   }
 }
 

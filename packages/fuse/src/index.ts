@@ -1,25 +1,25 @@
-import type { Storage } from "@ndkit/engine";
+import { runFused, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import { isRecord, uncheckedViewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
-import { runFused } from "./interception.ts";
 
 /** The arrays in a result, or in its list or fields. Any that this misses is computed when it is first read. */
-function storagesOf(result: unknown): Storage[] {
+function viewsOf(result: unknown): View[] {
   const hasParts = Array.isArray(result) || isRecord(result);
   // Through descriptors, so that no getter runs.
   const parts = hasParts
     ? Object.values(Object.getOwnPropertyDescriptors(result)).map(({ value }) => value)
     : [result];
-  return parts.filter((part) => part instanceof NDArray).map((part) => uncheckedViewOf(part).storage);
+  return parts.filter((part) => part instanceof NDArray).map(uncheckedViewOf);
 }
 
 /**
- * A function that does what `f` does, but runs each chain of elementwise operations in one pass over memory.
- * `f` itself runs on every call, so it may branch, read changing values, use `out` and return several arrays.
- * Whatever cannot be fused runs in order. A chain ends at each operation on memory that is shared with a typed
- * array, as after `asarray` or `data`, so make the arrays with `array` to gain the most.
+ * A function that does what `f` does, and says that only its results are wanted: an array, or a list or record of them.
+ * Plain code is fused too, but has to guess. Inside `f`, small arrays are fused as well, and from the first call on.
+ *
+ * `f` itself runs on every call, so it may branch, read changing values and use `out`. Any other array that escapes from
+ * it is still right, and is computed when it is read.
  *
  * @throws {@link ArgumentError} if `f` is not a function.
  * @example
@@ -32,6 +32,6 @@ export function fuse<F extends (...args: Unknown[]) => unknown>(f: F): F {
   checkArity("fuse", arguments, 1);
   if (typeof f !== "function") throw new ArgumentError(`fuse: expected a function, received ${describe(f)}`);
   return function (this: unknown, ...args) {
-    return runFused(() => f.apply(this, args), storagesOf);
+    return runFused(() => f.apply(this, args), viewsOf);
   } as F;
 }

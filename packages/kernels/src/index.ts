@@ -8,6 +8,7 @@ export {
   type OrderedDType,
   orderKernel,
   resultDType,
+  termKernel,
   workingDType,
 } from "./catalogue/maps.ts";
 export {
@@ -25,6 +26,7 @@ export type {
   ScanKernel,
   TileKernel,
 } from "./language/templates.ts";
+export { ACCUMULATORS } from "./language/templates.ts";
 export { limits } from "./limits.ts";
 export type { AuxiliaryName } from "./ops/auxiliary.ts";
 export * from "./ops/elementwise.ts";

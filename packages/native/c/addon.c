@@ -208,17 +208,16 @@ static napi_value watch(napi_env env, napi_callback_info info) {
   return NULL;
 }
 
-static napi_value is_collected(napi_env env, napi_callback_info info) {
+static napi_value watched(napi_env env, napi_callback_info info) {
   Call call;
   read_call(env, info, 1, &call);
   uint32_t slot;
-  napi_value target, result;
+  napi_value target;
   if (napi_get_value_uint32(env, call.values[0], &slot) != napi_ok || slot >= call.instance->watched_capacity ||
       napi_get_reference_value(env, call.instance->watched[slot], &target) != napi_ok) {
-    return refuse(env, "isCollected: nothing is watched in that slot");
+    return refuse(env, "watched: nothing is watched in that slot");
   }
-  napi_get_boolean(env, target == NULL, &result);
-  return result;
+  return target;
 }
 
 static void free_instance(napi_env env, void *data, void *hint) {
@@ -255,7 +254,7 @@ NAPI_MODULE_INIT() {
       {"prepareBlock", .method = prepare_block, .data = instance},
       {"releasePages", .method = release_pages, .data = instance},
       {"watch", .method = watch, .data = instance},
-      {"isCollected", .method = is_collected, .data = instance},
+      {"watched", .method = watched, .data = instance},
   };
   napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
   export_ffi(env, exports);

@@ -34,8 +34,8 @@ export interface Addon {
   releasePages(buffer: ArrayBuffer): void;
   /** Holds `target` weakly in a numbered slot, in place of what that held. */
   watch(slot: number, target: object): void;
-  /** Unlike a `WeakRef`, this sees a collection that happened in the middle of a synchronous loop. */
-  isCollected(slot: number): boolean;
+  /** What a slot holds, until that is collected. Unlike with a `WeakRef`, that can happen inside a synchronous loop. */
+  watched(slot: number): object | undefined;
 }
 
 /**

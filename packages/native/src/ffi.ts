@@ -63,7 +63,7 @@ export interface Ffi {
 }
 
 /** The addon's part in pointers. */
-export type PointerAddon = Ffi & Pick<Addon, "watch" | "isCollected">;
+export type PointerAddon = Ffi & Pick<Addon, "watch" | "watched">;
 
 /**
  * An instance of its own, or undefined on a platform that has no trampolines, or a runtime that only imitates Node.
@@ -72,7 +72,7 @@ export type PointerAddon = Ffi & Pick<Addon, "watch" | "isCollected">;
  */
 export function loadPointerAddon(): PointerAddon | undefined {
   if (process.versions.bun || process.versions.deno) return undefined;
-  const { ffi, watch, isCollected } = loadAddon() as Addon & { ffi?: Ffi };
+  const { ffi, watch, watched } = loadAddon() as Addon & { ffi?: Ffi };
   ffi?.enableHolds();
-  return ffi && Object.assign(ffi, { watch, isCollected });
+  return ffi && Object.assign(ffi, { watch, watched });
 }

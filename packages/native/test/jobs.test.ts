@@ -227,8 +227,8 @@ describe.skipIf(lacksAddon)("the addon", () => {
       () => addon.releasePages(ones(8)),
       () => addon.watch(-1, {}),
       () => addon.watch(0, 5),
-      () => addon.isCollected(0),
-      () => addon.isCollected(2 ** 20),
+      () => addon.watched(0),
+      () => addon.watched(2 ** 20),
     ];
     for (const call of calls) expect(call, String(call)).toThrow(TypeError);
   });

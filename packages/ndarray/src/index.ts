@@ -9,6 +9,7 @@ export {
   LayoutError,
   type Settings,
 } from "@ndkit/engine";
+export { evaluate } from "./evaluate.ts";
 export * from "./functions/arranging/index.ts";
 export * from "./functions/creation/index.ts";
 export * from "./functions/dtypes/index.ts";

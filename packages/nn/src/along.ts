@@ -36,31 +36,16 @@ interface Definition<Params, Settings> {
   read?(params: Partial<Params>, vectors: Vectors, others: readonly View[]): Settings;
   /** Gives the result in the working dtype. There are items. */
   compose(vectors: Vectors, settings: Settings): View;
-  /** The same bits in the result's dtype, in one pass, if the vectors suit that. */
-  tuned?(vectors: Vectors, settings: Settings): View | undefined;
 }
 
 /** A composite that turns each vector of its first input into one of floats. */
 export function compositeAlong<Params extends AlongOptions, Settings = undefined>(
   op: string,
-  { read, compose, tuned }: Definition<Params, Settings>,
+  { read, compose }: Definition<Params, Settings>,
 ) {
-  const readAll = ([view, ...others]: readonly View[], params: Params | undefined) => {
+  return composite<Params | undefined>(op, ([view, ...others], params) => {
     const vectors = describeVectors(op, view, params);
-    return { vectors, settings: read?.(params ?? {}, vectors, others) as Settings };
-  };
-  return composite<Params | undefined>(
-    op,
-    (inputs, params) => {
-      const { vectors, settings } = readAll(inputs, params);
-      const { view, dtype } = vectors;
-      return view.size === 0 ? copyView(view, dtype) : castView(compose(vectors, settings), dtype);
-    },
-    {
-      tuned(inputs, params) {
-        const { vectors, settings } = readAll(inputs, params);
-        return vectors.view.size === 0 ? undefined : tuned?.(vectors, settings);
-      },
-    },
-  );
+    const settings = read?.(params ?? {}, vectors, others) as Settings;
+    return view.size === 0 ? copyView(view, vectors.dtype) : castView(compose(vectors, settings), vectors.dtype);
+  });
 }

@@ -1,19 +1,12 @@
 import {
   apply,
-  auxiliaryMapping,
   broadcastView,
-  canFoldInChain,
   castView,
-  chain,
   copyView,
   immediate,
-  type Link,
-  Mapping,
   mapAuxiliary,
-  mapInto,
   mapRow,
   reshapeView,
-  rowMapping,
   type View,
 } from "@ndkit/engine";
 import { NDArray, type ReduceOptions } from "@ndkit/ndarray";
@@ -32,22 +25,7 @@ const softmaxOp = compositeAlong("softmax", {
   compose(vectors) {
     const { view, working } = vectors;
     const terms = mapAuxiliary("shiftedExp", working, view, reduceEach(vectors, "max", view));
-    return mapInto(terms, rowMapping("divide", working), [terms, reduceEach(vectors, "sum", terms)]);
-  },
-  // A few rows at a time go through every step while they are in the cache.
-  tuned({ view, axes, count, dtype, working }) {
-    if (axes.length !== 1 || axes[0] !== view.ndim - 1 || !canFoldInChain(count)) return undefined;
-    // A fold works in the dtype of its operand, so any other is cast first.
-    const casts: Link[] = view.dtype === working ? [] : [[new Mapping("copy", undefined, working), 0]];
-    const [scores, peaks, terms, sums] = [0, 1, 2, 3].map((value) => casts.length + value);
-    const links: Link[] = [
-      ...casts,
-      ["max", scores],
-      [auxiliaryMapping("shiftedExp", working), scores, peaks],
-      ["sum", terms],
-      [rowMapping("divide", working), terms, sums],
-    ];
-    return chain([view], links, dtype);
+    return mapRow("divide", working, terms, reduceEach(vectors, "sum", terms));
   },
 });
 
@@ -70,13 +48,7 @@ const logSoftmaxOp = compositeAlong("logSoftmax", {
     // Subtracting an infinite peak would make NaN of the finite scores beside it, which SciPy gives as -Infinity.
     const shifts = mapRow("where", working, mapRow("isfinite", working, peaks), peaks, immediate(working, 0));
     const sums = reduceEach(vectors, "sum", mapAuxiliary("shiftedExp", working, view, shifts));
-    const [score, shift, log, shifted] = [0, 1, 2, 3];
-    const subtract = rowMapping("subtract", working);
-    const links: Link[] = [
-      [subtract, score, shift],
-      [subtract, shifted, log],
-    ];
-    return chain([view, shifts, mapRow("log", working, sums)], links, working);
+    return mapRow("subtract", working, mapRow("subtract", working, view, shifts), mapRow("log", working, sums));
   },
 });
 
@@ -100,7 +72,7 @@ function logOfSum(vectors: Vectors): View {
   const terms = mapAuxiliary("shiftedExp", working, view, peaks);
   // A peak's term is 1. It is summed apart, so that the others count even when they are far smaller.
   const ones = mapRow("floor", working, terms);
-  const others = reduceEach(vectors, "sum", mapInto(terms, rowMapping("subtract", working), [terms, ones]));
+  const others = reduceEach(vectors, "sum", mapRow("subtract", working, terms, ones));
   return mapAuxiliary("logOfTerms", working, peaks, reduceEach(vectors, "sum", ones), others);
 }
 

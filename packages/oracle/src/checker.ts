@@ -1,5 +1,5 @@
 // Runs one function's calls through NumPy, and through ndkit on every backend.
-import { runFused } from "@ndkit/fuse/internal";
+import { thresholds } from "@ndkit/engine";
 import * as nd from "ndkit";
 import { everyBackend } from "./backends.ts";
 import { difference, numbersOf, RoundedArray, rawArrayOf, type Tolerance } from "./compare.ts";
@@ -140,13 +140,16 @@ export async function check(
 
   const problems: string[] = [];
   const backends = everyBackend();
-  // `fuse` must change no function's answer. To show that on small arrays, here it puts off every operation.
-  const fused = (...args: unknown[]) =>
-    runFused(
-      () => ours(...args),
-      () => [],
-      1,
-    );
+  // Deferring must change no function's answer. To show that on small arrays, here every call that can wait does.
+  const fused = nd.fuse((...args: unknown[]) => {
+    const { fusedItems } = thresholds;
+    thresholds.fusedItems = 1;
+    try {
+      return ours(...args);
+    } finally {
+      thresholds.fusedItems = fusedItems;
+    }
+  });
   const passes = [
     ...backends.map((settings) => ({ settings, run: ours })),
     { settings: backends[0], run: fused },

@@ -9,7 +9,7 @@ import {
   reduce,
   reducedShape,
   reshapeView,
-  unlikely,
+  needsRescue,
   type View,
 } from "@ndkit/engine";
 import { type ElementwiseName, workingDType } from "@ndkit/kernels";
@@ -88,7 +88,7 @@ function totalsOf({ axes, count }: Reduction, items: View, dtype: DType | undefi
     return counts ? nd.divide(sums, new NDArray(counts), { dtype: sums.dtype }) : sums;
   };
   const plain = totalIn(dtype, new NDArray(items));
-  if (!isInexact(items.dtype) || !isInexact(plain.dtype) || !unlikely(viewOf(plain), "isNotFinite"))
+  if (!isInexact(items.dtype) || !isInexact(plain.dtype) || !needsRescue(viewOf(plain), "isNotFinite"))
     return viewOf(plain);
   // A sum may have overflowed. That of these shares cannot, and dividing by a power of two is exact.
   const unit = 2 ** Math.ceil(Math.log2(count + 1));
@@ -222,7 +222,7 @@ function defineExtreme(op: string, extreme: "min" | "max", worst: number) {
       if (!nd.any(nd.isnan(plain))) return viewOf(plain);
     }
     const best = viewOf(bestOf(withoutNan(reduction, worst)));
-    if (!unlikely(best, "isNotFinite")) return castView(best, dtype);
+    if (!needsRescue(best, "isNotFinite")) return castView(best, dtype);
     const hasNone = reduce("all", "bool", [mapRow("isnan", dtype, view)], axes, shape);
     return castView(mapRow("where", dtype, hasNone, viewOf(bestOf(view)), best), dtype);
   });

@@ -25,11 +25,14 @@ export interface Settings {
   readonly threads?: number | undefined;
   /** Whether ndkit may force collections, to free or reuse the memory of dead arrays sooner. */
   readonly recycle?: boolean | undefined;
+  /** Whether calls on large arrays may wait, to run as fused loops. It changes no result. */
+  readonly defer?: boolean | undefined;
 }
 
 const ISAS = ["avx512", "avx2", "sse2", "neon", "simd128"];
 
 let overrides: Settings = {};
+let isDeferring = true;
 let current: Device | undefined;
 /** The addon, or the reason why it did not load. */
 let loaded: ReturnType<typeof loadNative> | undefined;
@@ -49,7 +52,7 @@ function setting(settings: Settings, key: keyof Settings): [name: string, value:
   const name = `NDKIT_${key.toUpperCase()}`;
   const text = variable(name);
   if (!text) return [name, undefined];
-  if (key === "recycle" && /^(0|1|false|true)$/.test(text)) return [name, /1|true/.test(text)];
+  if ((key === "recycle" || key === "defer") && /^(0|1|false|true)$/.test(text)) return [name, /1|true/.test(text)];
   return [name, /^\d+$/.test(text) ? Number(text) : text];
 }
 
@@ -109,9 +112,21 @@ function select(settings: Settings): Device {
   return new NativeDevice(addon, info);
 }
 
+function adopt(settings: Settings): Device {
+  const wantsDeferring = checkFlag("configure", ...setting(settings, "defer"), true);
+  const device = select(settings);
+  isDeferring = wantsDeferring;
+  return device;
+}
+
 export function hostDevice(): Device {
-  current ??= select(overrides);
+  current ??= adopt(overrides);
   return current;
+}
+
+/** Whether calls may wait in the queue. The device has been chosen by the time that it matters. */
+export function defers(): boolean {
+  return isDeferring;
 }
 
 /** The addon, while it is the device in use, for the routines that have a loop in it. */
@@ -143,9 +158,9 @@ export function backend(): BackendInfo {
  */
 export function configure(settings: Settings): BackendInfo {
   checkArity("configure", arguments, 1);
-  checkOptions("configure", settings, ["backend", "isa", "threads", "recycle"]);
+  checkOptions("configure", settings, ["backend", "isa", "threads", "recycle", "defer"]);
   const merged = { ...overrides, ...settings };
-  current = select(merged);
+  current = adopt(merged);
   overrides = merged;
   return backend();
 }

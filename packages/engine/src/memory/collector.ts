@@ -68,7 +68,15 @@ export function collectYoung(): boolean {
   return gc !== undefined;
 }
 
+let majors = 0;
+
+/** How many have been forced. */
+export function majorCollections(): number {
+  return majors;
+}
+
 export function collectOld(): void {
+  majors++;
   availableGc()?.();
 }
 

@@ -12,6 +12,7 @@ import {
 } from "./blocks.ts";
 import { collectYoung } from "./collector.ts";
 import { type Watched, Watcher } from "./watcher.ts";
+import { WeakSlots } from "./weak-slots.ts";
 
 export interface Allocation extends Watched {
   readonly block: Block;
@@ -35,8 +36,10 @@ const IDLE_MILLISECONDS = 1000;
 
 let mayCollect = false;
 let roundsOfRest = 0;
+let slots: WeakSlots | undefined;
 let watcher: Watcher<Allocation> | undefined;
 let allocatedThisRound = 0;
+let allocatedEver = 0;
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
 let usedSinceTimer = false;
 
@@ -58,7 +61,8 @@ export function free(allocation: Allocation): void {
 export function setRecycling(isOn: boolean, addon?: Addon): void {
   mayCollect = isOn;
   if (isOn && addon !== undefined) {
-    watcher ??= new Watcher(addon, LEAST_BUDGET, { free, abandon });
+    slots ??= new WeakSlots(addon);
+    watcher ??= new Watcher(slots, LEAST_BUDGET, { free, abandon });
   } else {
     watcher?.abandonAll();
     watcher = undefined;
@@ -68,6 +72,16 @@ export function setRecycling(isOn: boolean, addon?: Addon): void {
 /** Whether the blocks of dead arrays are found and reused. */
 export function isRecycling(): boolean {
   return watcher !== undefined;
+}
+
+/** They are there while dead arrays are being found. */
+export function weakSlots(): WeakSlots | undefined {
+  return watcher?.slots;
+}
+
+/** The bytes of all the blocks that arrays have been given. */
+export function bytesAllocated(): number {
+  return allocatedEver;
 }
 
 function releaseIfIdle(): void {
@@ -90,12 +104,12 @@ function noteUse(): void {
 }
 
 function growBy(bytes: number): Block {
-  if (watcher === undefined || allocatedThisRound < 0) return newBlock(bytes, watcher?.addon);
+  if (watcher === undefined || allocatedThisRound < 0) return newBlock(bytes, watcher?.slots.addon);
   watcher.makeRoom(bytes);
   const block = takeFreeBlock(bytes);
   if (block !== undefined) return block;
   trimFreeBlocks(watcher.room - bytes);
-  return newBlock(bytes, watcher.addon);
+  return newBlock(bytes, watcher.slots.addon);
 }
 
 /** At least `bytes` that the caller will `free` itself, so that nothing has to watch them. */
@@ -135,6 +149,7 @@ function endRound(): void {
  * @param onEnd Only a slab has this.
  */
 export function allocateBlock(bytes: number, onEnd?: Allocation["onEnd"]): Owner {
+  allocatedEver += bytes;
   charge(bytes + SURCHARGE, onEnd !== undefined);
   const owner = allocateUnwatched(bytes, onEnd);
   if (watcher === undefined) {

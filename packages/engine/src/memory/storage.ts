@@ -18,13 +18,16 @@ export const MAX_LIST_LENGTH = 2 ** 25;
 /** This many bytes are kept in the storage object itself, and travel with each job as an immediate. */
 export const MAX_IMMEDIATE_BYTES = 8;
 
-/** Work that has been put off. `isNeeded` is false if the storage is only about to be disposed. */
-export type Pending = (storage: Storage, isNeeded: boolean) => void;
+/** The queue's interest in a storage: its items have yet to be computed, or calls that read them have yet to run. */
+export interface Pending {
+  beforeRead(): void;
+  /** These two end it. */
+  beforeWrite(): void;
+  beforeRelease(): void;
+}
 
 /** What few storages have. Keeping it apart keeps the others small, and a single test tells that there is none. */
 class Extras {
-  pending: Pending | undefined;
-  snapshot: Storage | undefined;
   texts: string[] | undefined;
   /** Just the bytes, once a user can see them. It shrinks if they are taken away. */
   exposed: TypedArray | undefined;
@@ -33,7 +36,7 @@ class Extras {
   onDispose: (() => void) | undefined;
   isSharedWithC = false;
   isProtected = false;
-  isUnfilled = false;
+  wasCopiedOnWrite = false;
 }
 
 /** The extras of every storage that has been disposed. */
@@ -53,6 +56,7 @@ export class Storage {
   byteOffset = 0;
   low = 0;
   high = 0;
+  pending: Pending | undefined;
   /** Keeps the block from being reused. A slab's is shared by all its pieces. */
   #owner: Owner | undefined;
   #extras: Extras | undefined;
@@ -65,9 +69,7 @@ export class Storage {
 
   /** The bytes may be those of a dead array, so all of them must be written before any is read. */
   static allocate(bytes: number): Storage {
-    const storage = new Storage(bytes);
-    if (bytes > MAX_IMMEDIATE_BYTES) storage.#reserve();
-    return storage;
+    return new Storage(bytes).reserve();
   }
 
   /** Pages that are fresh from the system are left untouched. */
@@ -93,11 +95,9 @@ export class Storage {
     return storage;
   }
 
-  /** It gets no memory until that is first used. */
-  static allocateLazily(bytes: number): Storage {
-    const storage = new Storage(bytes);
-    storage.#rare.isUnfilled = true;
-    return storage;
+  /** It gets memory from {@link reserve}. */
+  static withoutMemory(bytes: number): Storage {
+    return new Storage(bytes);
   }
 
   /** Room for the items of a `string` or `bytes` array, all empty. */
@@ -175,13 +175,23 @@ export class Storage {
     else this.#usePiece();
   }
 
+  /** Gives it memory, as {@link allocate} does, unless it has some. */
+  reserve(): this {
+    if (this.buffer === undefined && this.byteLength > MAX_IMMEDIATE_BYTES) this.#reserve();
+    return this;
+  }
+
   get isDisposed(): boolean {
     return this.#extras === DISPOSED;
   }
 
-  /** Whether it was allocated lazily, and has no memory yet. */
-  get isUnfilled(): boolean {
-    return this.#extras?.isUnfilled === true;
+  /** What it keeps alive. Each text is at least a pointer. */
+  get heldBytes(): number {
+    return this.byteLength + 8 * (this.#extras?.texts?.length ?? 0);
+  }
+
+  get wasCopiedOnWrite(): boolean {
+    return this.#extras?.wasCopiedOnWrite === true;
   }
 
   /** Whether code outside ndkit can see these bytes, and so may have wrapped them a second time. */
@@ -212,50 +222,24 @@ export class Storage {
     this.#rare.onDispose = release;
   }
 
-  /** What has to be done before anything else touches the bytes. */
-  get pending(): Pending | undefined {
-    return this.#extras?.pending;
-  }
-
-  set pending(pending: Pending | undefined) {
-    if (pending !== undefined || this.pending !== undefined) this.#rare.pending = pending;
-  }
-
-  /** Does the work that has been put off. */
-  materialize(): void {
-    this.#extras?.pending?.(this, true);
-  }
-
   /** Whatever reads the bytes calls this first. It throws if they are gone. */
   prepareToRead(): void {
-    if (this.#extras !== undefined) this.#prepareRarely();
+    this.pending?.beforeRead();
+    if (this.#extras !== undefined) this.#checkStillThere();
   }
 
-  #prepareRarely(): void {
-    this.materialize();
-    const extras = this.#rare;
-    if (extras.isUnfilled) {
-      this.#reserve();
-      extras.isUnfilled = false;
-      // It has no bytes to share, and will compute its own.
-      extras.snapshot = undefined;
-    }
-    if (extras.exposed !== undefined && extras.exposed.byteLength < this.byteLength) {
+  #checkStillThere(): void {
+    const { exposed } = this.#rare;
+    if (exposed !== undefined && exposed.byteLength < this.byteLength) {
       throw new DisposedError("the array's buffer has been freed, transferred or shrunk");
     }
   }
 
   /** Whatever writes to the bytes calls this first. */
   prepareToWrite(): void {
+    this.pending?.beforeWrite();
+    if (this.#extras !== undefined) this.#checkStillThere();
     this.version++;
-    if (this.#extras === undefined) return;
-    this.#prepareRarely();
-    const { snapshot } = this.#rare;
-    if (snapshot === undefined) return;
-    this.#rare.snapshot = undefined;
-    const carrier = this.#carrier;
-    snapshot.#reserve();
-    snapshot.read(carrier).set(this.read(carrier));
   }
 
   /** What the addon receives. It opens a buffer more quickly than a view of one. */
@@ -314,17 +298,41 @@ export class Storage {
     words[1] = this.high;
   }
 
-  /** A copy-on-write snapshot, which must not be exposed. */
-  snapshot(): Storage {
-    const extras = this.#rare;
-    if (extras.snapshot === undefined) {
-      const snapshot = new Storage(this.byteLength);
-      snapshot.#use(this.buffer, this.byteOffset, this.#owner);
-      [snapshot.low, snapshot.high] = [this.low, this.high];
-      Object.assign(snapshot.#rare, { pending: extras.pending, isUnfilled: extras.isUnfilled });
-      extras.snapshot = snapshot;
-    }
-    return extras.snapshot;
+  /** Another storage with the same few bytes. This one has no buffer. */
+  copyOfImmediate(): Storage {
+    const copy = new Storage(this.byteLength);
+    copy.low = this.low;
+    copy.high = this.high;
+    return copy;
+  }
+
+  /** Takes all the bytes of another storage of its length. Both have memory. */
+  copyFrom(source: Storage): void {
+    const carrier = this.#carrier;
+    this.read(carrier).set(source.read(carrier));
+  }
+
+  /** A storage that keeps the present bytes, which are about to be written to. */
+  copyOnWrite(): Storage {
+    if (this.buffer === undefined) return this.copyOfImmediate();
+    const copy = Storage.allocate(this.byteLength);
+    copy.copyFrom(this);
+    this.#rare.wasCopiedOnWrite ||= this.byteLength > MAX_PIECE_BYTES;
+    return copy;
+  }
+
+  /** A storage that takes this one's memory, if it has any. */
+  handOver(): Storage {
+    const heir = this.copyOfImmediate();
+    heir.#use(this.buffer, this.byteOffset, this.#owner);
+    this.#use(undefined, 0, undefined);
+    return heir;
+  }
+
+  /** Gives up its memory, since the queue is going to compute all its items anew. */
+  discard(): void {
+    this.#release();
+    this.version++;
   }
 
   /** The dtype in which to copy the bytes. Node 20 limits the length of a typed array. */
@@ -363,15 +371,12 @@ export class Storage {
   }
 
   #release(): void {
-    // A snapshot may still be using the block, which is then freed only when that dies.
-    if (this.#ownsBlock && this.#extras?.snapshot === undefined) free((this.#owner as Owner).allocation);
-    if (this.#extras !== undefined) this.#extras.snapshot = undefined;
+    this.pending?.beforeRelease();
+    if (this.#ownsBlock) free((this.#owner as Owner).allocation);
     this.#use(undefined, 0, undefined);
   }
 
   dispose(): void {
-    if (this.isDisposed) return;
-    this.#extras?.pending?.(this, false);
     if (this.isDisposed) return;
     const onDispose = this.#extras?.onDispose;
     this.#release();

@@ -3,8 +3,8 @@
 // The addon holds each owner weakly. After every `budget` bytes allocated, the pool has the watcher look for the
 // dead ones, and it forces a minor collection if too few have gone. Owners that outlive two of those are old, and
 // only a major collection finds them dead. One is forced when the pool would otherwise grow past its `ceiling`.
-import type { Addon } from "@ndkit/native";
 import { collectOld, collectYoung, heapInUse } from "./collector.ts";
+import type { WeakSlots } from "./weak-slots.ts";
 
 export interface Watched {
   readonly block: { readonly capacity: number };
@@ -59,7 +59,7 @@ const QUICK = 2;
 const WARY = 32;
 
 export class Watcher<Allocation extends Watched> {
-  readonly addon: Addon;
+  readonly slots: WeakSlots;
   budget: number;
   /** The capacity of all the blocks that are watched. */
   #watchedBytes = 0;
@@ -72,9 +72,7 @@ export class Watcher<Allocation extends Watched> {
   #oldBytes = 0;
   /** The bytes of new blocks since the old ones were last looked at. */
   #freshBytes = 0;
-  /** The allocation in each slot. */
-  readonly #watched: (Allocation | undefined)[] = [];
-  readonly #freeSlots: number[] = [];
+  readonly #watched = new Set<Allocation>();
   #costlyInARow = 0;
   #easyInARow = 0;
   /** How many easy collections in a row halve the budget. */
@@ -87,8 +85,8 @@ export class Watcher<Allocation extends Watched> {
   /** For how many more collections the budget does not grow. */
   #resignation = 0;
 
-  constructor(addon: Addon, leastBudget: number, fates: Fates<Allocation>) {
-    this.addon = addon;
+  constructor(slots: WeakSlots, leastBudget: number, fates: Fates<Allocation>) {
+    this.slots = slots;
     this.budget = leastBudget;
     this.#leastBudget = leastBudget;
     this.#fates = fates;
@@ -100,26 +98,24 @@ export class Watcher<Allocation extends Watched> {
   }
 
   watch(allocation: Allocation, owner: object): void {
-    allocation.slot = this.#freeSlots.pop() ?? this.#watched.length;
-    this.addon.watch(allocation.slot, owner);
-    this.#watched[allocation.slot] = allocation;
+    allocation.slot = this.slots.hold(owner);
+    this.#watched.add(allocation);
     this.#young.add(allocation);
     this.#watchedBytes += allocation.block.capacity;
   }
 
   forget(allocation: Allocation): void {
-    // The slot's weak reference keeps nothing alive, so it stays until the slot is used again.
     const { slot } = allocation;
     if (slot === undefined) return;
     allocation.slot = undefined;
-    this.#watched[slot] = undefined;
-    this.#freeSlots.push(slot);
+    this.#watched.delete(allocation);
+    this.slots.release(slot);
     this.#watchedBytes -= allocation.block.capacity;
     if (!this.#young.delete(allocation)) this.#oldBytes -= allocation.block.capacity;
   }
 
   abandonAll(): void {
-    for (const allocation of this.#watched) if (allocation !== undefined) this.#fates.abandon(allocation);
+    for (const allocation of this.#watched) this.#fates.abandon(allocation);
     this.#ceiling = SLACK;
   }
 
@@ -152,7 +148,7 @@ export class Watcher<Allocation extends Watched> {
     collectOld();
     this.#freeDead(this.#watched);
     let live = heapInUse();
-    for (const allocation of this.#watched) live += allocation?.bytes ?? 0;
+    for (const allocation of this.#watched) live += allocation.bytes;
     for (const allocation of this.#young) this.#age(allocation, PROMOTED_AFTER);
     this.#ceiling = Math.max(GROWTH * live + SLACK, 1.25 * (this.#watchedBytes + bytes) + MIN_OLD_BYTES);
     this.budget = Math.min(this.budget, this.#maxBudget);
@@ -162,10 +158,10 @@ export class Watcher<Allocation extends Watched> {
     return Math.min(MAX_BUDGET, this.#ceiling / 2);
   }
 
-  #freeDead(allocations: Iterable<Allocation | undefined>): number {
+  #freeDead(allocations: Iterable<Allocation>): number {
     let bytes = 0;
     for (const allocation of allocations) {
-      if (allocation === undefined || !this.addon.isCollected(allocation.slot as number)) continue;
+      if (this.slots.get(allocation.slot as number) !== undefined) continue;
       bytes += allocation.block.capacity;
       this.#fates.free(allocation);
     }

@@ -3,7 +3,7 @@ import { auxiliaryKernel, workingDType } from "@ndkit/kernels";
 import type { NumericDType } from "@ndkit/primitives";
 import { apply } from "../apply.ts";
 import { primitive } from "../op.ts";
-import { currentTrace } from "../trace.ts";
+import { currentTrace, type Failure } from "../trace.ts";
 import type { View } from "../view.ts";
 import { emitMap } from "./map.ts";
 
@@ -12,9 +12,9 @@ type Condition = "isTrue" | "isNotFinite" | "isOutOfRange";
 /** It gives its input back if the condition holds of any item, and otherwise nothing. */
 export const guardOp = primitive(
   "guard",
-  ([view], condition: Condition): readonly View[] => {
+  ([view], { condition, failure }: { condition: Condition; failure: Failure }): readonly View[] => {
     const kernel = auxiliaryKernel(condition, workingDType(view.dtype as NumericDType));
-    emitMap(kernel, [view], currentTrace().allocate("bool", view.shape));
+    emitMap(kernel, [view], currentTrace().allocate("bool", view.shape), failure);
     return [];
   },
   { onFailure: (inputs) => inputs },
@@ -25,5 +25,10 @@ export const guardOp = primitive(
  * otherwise, the composite begins again on the real items.
  */
 export function unlikely(view: View, condition: Condition = "isTrue"): boolean {
-  return apply(guardOp, [view], condition).length > 0;
+  return apply(guardOp, [view], { condition, failure: "error" }).length > 0;
+}
+
+/** {@link unlikely}, for a branch that cannot throw and gives a result of the same kind. The call can then still wait. */
+export function needsRescue(view: View, condition: Condition = "isTrue"): boolean {
+  return apply(guardOp, [view], { condition, failure: "rescue" }).length > 0;
 }

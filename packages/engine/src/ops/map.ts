@@ -14,13 +14,15 @@ import {
 import { type DType, dtypes, type NumericDType } from "@ndkit/primitives";
 import { broadcastPair, broadcastStrides, type Dims } from "@ndkit/shape";
 import { apply } from "../apply.ts";
+import type { Job } from "../devices/device.ts";
 import { HostJob } from "../devices/host-job.ts";
 import { Keyed } from "../key.ts";
 import { programFor } from "../lowering/program.ts";
 import { tileMap } from "../lowering/tiling.ts";
 import { primitive } from "../op.ts";
 import { clobbers } from "../overlap.ts";
-import { currentTrace } from "../trace.ts";
+import { mapLoop } from "../operation.ts";
+import { currentTrace, type Failure } from "../trace.ts";
 import type { View } from "../view.ts";
 
 /** The params of a map. Inputs are broadcast together and cast to the kernel's dtypes, and its result to `dtype`. */
@@ -56,24 +58,36 @@ function copyTexts([source, target]: readonly View[]): void {
   walk(0, target.offset, source.offset);
 }
 
-export function emitMap(kernel: MapKernel | undefined, inputs: readonly View[], output: View): View {
+/** Text is out of a device's reach, and a kernel with tables or an index needs its own axes. Neither can be fused. */
+function jobFor(kernel: MapKernel | undefined, operands: readonly View[], firstTable: number): Job {
+  const { shape, descriptor } = operands[operands.length - 1];
+  if (descriptor.isText) return new HostJob(copyTexts);
+  const { device } = currentTrace();
+  const program = programFor(kernel, operands);
+  const strides = operands.map((view, i) =>
+    i >= firstTable && i < program.inputCount ? [view.size] : broadcastStrides("map", view, shape),
+  );
+  return device.tiles(tileMap(program, shape, strides, device.tileItems(program)));
+}
+
+export function emitMap(
+  kernel: MapKernel | undefined,
+  inputs: readonly View[],
+  output: View,
+  failure: Failure = "error",
+): View {
   if (output.size === 0) return output;
   const trace = currentTrace();
+  if (!output.descriptor.isText && !kernel?.tables && !kernel?.isIndexed) {
+    trace.record(mapLoop(kernel, inputs, output), kernel?.canFail ? failure : undefined);
+    return output;
+  }
   const firstTable = inputs.length - (kernel?.tables ?? 0);
   const operands = inputs.map((input, i) =>
     i < firstTable ? input : contiguous(castView(input, kernel?.inputs[i] as DType)),
   );
   operands.push(output);
-  const { device } = trace;
-  const strides = operands.map((view, i) =>
-    i >= firstTable && i < inputs.length ? [view.size] : broadcastStrides("map", view, output.shape),
-  );
-  const tiles = () => {
-    const program = programFor(kernel, operands);
-    return device.tiles(tileMap(program, output.shape, strides, device.tileItems(program)));
-  };
-  const job = output.descriptor.isText ? new HostJob(copyTexts) : tiles();
-  trace.emit(job, operands, [output], kernel?.canFail);
+  trace.emit(jobFor(kernel, operands, firstTable), operands, [output], kernel?.canFail);
   return output;
 }
 

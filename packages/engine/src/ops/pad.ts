@@ -1,14 +1,13 @@
 // Items before and after each axis.
-import { type Dims, span } from "@ndkit/shape";
-import { apply } from "../apply.ts";
-import { describeDense } from "../descriptor.ts";
+import type { Dims } from "@ndkit/shape";
 import { host } from "../host.ts";
 import { composite } from "../op.ts";
 import type { View } from "../view.ts";
+import { concatViews } from "./concat.ts";
 import { gatherAlong } from "./gather.ts";
-import { copyInto } from "./map.ts";
-import { along } from "./movement.ts";
-import { constant, emptyOp } from "./sources.ts";
+import { copyView } from "./map.ts";
+import { along, broadcastView, windowOf } from "./movement.ts";
+import { constant } from "./sources.ts";
 
 const modulo = (a: number, b: number) => ((a % b) + b) % b;
 
@@ -27,36 +26,35 @@ export interface Padding {
   readonly sides: Dims;
 }
 
-/** Its second input has what the constant mode fills with, as `[axes, 2]`. The other modes need items to extend. */
-export const padOp = composite("pad", ([view, constants], { mode, sides }: Padding) => {
-  const shape = view.shape.map((length, axis) => sides[2 * axis] + length + sides[2 * axis + 1]);
-  const result = apply(emptyOp, [], describeDense(view.dtype, shape));
-  if (result.size === 0) return result;
-
-  // The part that has been written grows by an axis at a time, so corners follow from the sides before them.
-  const grown = (axes: number) =>
-    view.shape.reduce(
-      (part: View, length, axis) =>
-        axis < axes ? part : along(part, axis, span(sides[2 * axis], sides[2 * axis] + length)),
-      result,
-    );
-  copyInto(grown(0), view);
-  for (const [axis, length] of view.shape.entries()) {
-    const before = sides[2 * axis];
-    for (const [side, start] of [0, before + length].entries()) {
-      const width = sides[2 * axis + side];
-      if (width === 0) continue;
-      const target = along(grown(axis + 1), axis, span(start, start + width));
-      if (mode === "constant") {
-        copyInto(target, along(along(constants, 0, axis), 0, side));
-        continue;
-      }
-      const positions = constant("int32", [width], (list) => {
-        const items = host.write(list, "int32");
-        for (let i = 0; i < width; i++) items[i] = padSources[mode](start + i - before, length);
-      });
-      copyInto(target, gatherAlong("pad", grown(axis), axis, positions));
-    }
+/** The items at `width` positions from `start` on, along an axis: a view if they are evenly spaced. */
+function border(view: View, axis: number, start: number, width: number, mode: keyof typeof padSources): View {
+  const length = view.shape[axis];
+  const sourceOf = (i: number) => padSources[mode](start + i, length);
+  if (mode === "edge" || width < length) {
+    const [stride, step] = [view.strides[axis], width > 1 ? sourceOf(1) - sourceOf(0) : 0];
+    return windowOf(view, view.shape.with(axis, width), view.strides.with(axis, step * stride || 0), sourceOf(0) * stride);
   }
-  return result;
+  const positions = constant("int32", [width], (list) => {
+    const items = host.write(list, "int32");
+    for (let i = 0; i < width; i++) items[i] = sourceOf(i);
+  });
+  return gatherAlong("pad", view, axis, positions);
+}
+
+/**
+ * Its second input has what the constant mode fills with, as `[axes, 2]`. The other modes need items to extend.
+ * It grows an axis at a time, so corners follow from the sides before them.
+ */
+export const padOp = composite("pad", ([view, constants], { mode, sides }: Padding) => {
+  const padded = view.shape.reduce((items: View, length, axis) => {
+    const [before, after] = [0, 1].map((side) => {
+      const width = sides[2 * axis + side];
+      if (width === 0) return [];
+      if (mode !== "constant") return [border(items, axis, side === 0 ? -width : length, width, mode)];
+      return [broadcastView("pad", along(along(constants, 0, axis), 0, side), items.shape.with(axis, width))];
+    });
+    const pieces = [...before, items, ...after];
+    return pieces.length === 1 ? items : concatViews("pad", pieces, axis, view.dtype);
+  }, view);
+  return padded === view ? copyView(view) : padded;
 });

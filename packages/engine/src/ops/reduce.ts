@@ -1,5 +1,9 @@
 // Reductions along any axes. They are brought down to jobs on `[outer, length, inner]` pieces of a bounded size.
 import {
+  ACCUMULATORS,
+  elementwiseKernel,
+  type MapKernel,
+  termKernel,
   type FoldName,
   type FoldRow,
   foldKernel,
@@ -12,12 +16,12 @@ import {
   summandKernels,
   workingDType,
 } from "@ndkit/kernels";
-import type { NumericDType } from "@ndkit/primitives";
+import { isInexact, type NumericDType } from "@ndkit/primitives";
 import { type Dims, sizeOf, span } from "@ndkit/shape";
 import { apply } from "../apply.ts";
-import { programFor } from "../lowering/program.ts";
-import { reduceRun, tileReduce } from "../lowering/tiling.ts";
+import { reduceRun } from "../lowering/tiling.ts";
 import { primitive } from "../op.ts";
+import { reduceLoop } from "../operation.ts";
 import { currentTrace } from "../trace.ts";
 import type { View } from "../view.ts";
 import { emitMap } from "./map.ts";
@@ -29,6 +33,9 @@ import { immediate } from "./sources.ts";
 const MAX_PIECE_ITEMS = 2 ** 22;
 /** Halving a reduced axis doubles the results, which is cheap only when many items go into each. */
 const MIN_HALVED_COUNT = 256;
+
+const MAX_UNROLLED = 16;
+const MIN_UNROLLED_RESULTS = 512;
 
 /** Part of a reduction. The outputs are contiguous, and keep the reduced axes. */
 interface Piece {
@@ -69,15 +76,8 @@ function reduceAdjacent(piece: Piece, from: number, to: number): void {
     sizeOf(runs) === 1
       ? outputs
       : kernel.outputs.map((dtype) => trace.allocate(dtype, shape.toSpliced(from, to - from, ...runs)));
-  const views = [...inputs, ...partials];
-  const program = programFor(kernel, views, true);
-  const reduced = { from, to, run, isInOrder: sizeOf(shape.slice(to)) > 1, first };
-  const strides = views.map((view) => view.strides);
-  trace.emit(
-    trace.device.tiles(tileReduce(program, shape, strides, reduced, trace.device.tileItems(program))),
-    views,
-    partials,
-  );
+  const isInOrder = sizeOf(shape.slice(to)) > 1 || sizeOf(run) < ACCUMULATORS;
+  trace.record(reduceLoop(kernel, inputs, partials, { from, to, run, isInOrder, first }));
   if (partials !== outputs) reduceAdjacent({ ...piece, kernel: merge, inputs: partials }, from, to);
 }
 
@@ -132,6 +132,22 @@ function kernelsOf({ name, dtype }: ReduceParams): { first: ReduceKernel; merge:
   return { first: kernel, merge: kernel };
 }
 
+/** A few items follow one by one in any case. As maps on slices, they run across the other axes, and fuse on. */
+function unroll(inputs: readonly View[], output: View, axis: number, { name, dtype }: ReduceParams): void {
+  const total = output.dtype as NumericDType;
+  const { folds } = foldRows[name as FoldName] ?? foldRows.sum;
+  const step = (kernel: MapKernel, operands: View[], target?: View) =>
+    emitMap(kernel, operands, target ?? currentTrace().allocate(total, output.shape));
+  const terms = Array.from({ length: inputs[0].shape[axis] }, (_, i) => {
+    const slices = inputs.map((view) => along(view, axis, span(i, i + 1)));
+    return name in foldRows ? slices[0] : step(termKernel(name as SummandName, dtype), slices);
+  });
+  // A sum begins at 0, so that one of negative zeros is positive.
+  if (folds === "add" && isInexact(total)) terms.splice(1, 0, immediate("float32", 0));
+  const fold = elementwiseKernel(folds, total);
+  terms.reduce((sum, term, i) => step(fold, [sum, term], i === terms.length - 1 ? output : undefined));
+}
+
 function lowerReduce(inputs: readonly View[], params: ReduceParams): View[] {
   const { name, dtype, axes } = params;
   const [view] = inputs;
@@ -141,10 +157,18 @@ function lowerReduce(inputs: readonly View[], params: ReduceParams): View[] {
   const outputs = (scanned ?? kernelsOf(params).first).outputs.map((own) =>
     currentTrace().allocate(own, shape),
   );
+  const long = axes.filter((axis) => view.shape[axis] > 1);
+  const isShort =
+    long.length === 1 &&
+    view.shape[long[0]] <= MAX_UNROLLED &&
+    outputs.length === 1 &&
+    outputs[0].size >= MIN_UNROLLED_RESULTS;
   if (view.size === 0) {
     emitMap(undefined, [immediate("int32", identity)], outputs[0]);
   } else if (scanned) {
     emitScan(scanned, aroundAxes(view, axes), aroundAxes(outputs[0], axes));
+  } else if (isShort) {
+    unroll(inputs, outputs[0], long[0], params);
   } else {
     const { first: kernel, merge } = kernelsOf(params);
     reduceAxes({ kernel, merge, inputs, outputs, first: 0 }, axes);

@@ -1,4 +1,3 @@
-import { chainOp } from "./chain.ts";
 import { concatOp } from "./concat.ts";
 import { gatherOp, scatterOp } from "./gather.ts";
 import { gemmOp } from "./gemm.ts";
@@ -28,7 +27,6 @@ export const ops = {
   iota: iotaOp,
   // Kernels
   map: mapOp,
-  chain: chainOp,
   guard: guardOp,
   reduce: reduceOp,
   scan: scanOp,

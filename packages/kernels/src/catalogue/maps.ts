@@ -11,13 +11,16 @@ import {
   realDType,
 } from "@ndkit/primitives";
 import type { Kernel, MapKernel } from "../language/templates.ts";
-import type { Term } from "../language/term.ts";
+import { partsOf, type Term, termOf } from "../language/term.ts";
 import type { Value } from "../language/value.ts";
 import { hasWrapped } from "../math/overflow.ts";
 import { type AuxiliaryName, type AuxiliaryRow, auxiliaryRows } from "../ops/auxiliary.ts";
 import { cast } from "../ops/casts.ts";
 import { exactOrder } from "../ops/comparison.ts";
 import { type ElementwiseName, elementwiseRows } from "../ops/elementwise.ts";
+import { activations } from "../ops/activations.ts";
+import { type SummandName, type SummandRow, summandRows } from "../ops/reductions.ts";
+import { transcendental } from "../ops/transcendental.ts";
 import type { ElementwiseRow } from "../ops/row.ts";
 import { cached } from "./cached.ts";
 
@@ -40,6 +43,13 @@ export function resultDType<D extends DType>(row: ElementwiseRow, dtype: D): D |
   return result === "real" ? realDType(dtype) : "bool";
 }
 
+const DIVISIONS: ElementwiseName[] = ["divide", "reciprocal", "sqrt", "powHalf", "floorDivide", "remainder"];
+
+function costOf(op: ElementwiseName): number {
+  if (DIVISIONS.includes(op)) return 8;
+  return op in transcendental || op in activations ? 30 : 1;
+}
+
 /** The row must accept `dtype`, which must be a working dtype unless the row has a `half` body. */
 export const elementwiseKernel = cached((op: ElementwiseName, dtype: NumericDType): MapKernel => {
   const row: ElementwiseRow = elementwiseRows[op];
@@ -50,6 +60,7 @@ export const elementwiseKernel = cached((op: ElementwiseName, dtype: NumericDTyp
     name: `${op}_${dtype}`,
     inputs: Array.from({ length: row.body.length }, (_, i) => (i === 0 && row.conditional ? "bool" : dtype)),
     outputs: [resultDType(row, dtype)],
+    cost: costOf(op) * (isComplexDType(dtype) ? 3 : 1),
     body: (items) => body(...items),
   };
 });
@@ -79,10 +90,24 @@ export const auxiliaryKernel = cached((op: AuxiliaryName, dtype: NumericDType): 
     name: `${op}_${dtype}`,
     inputs: [...inputs, ...tables].map(resolve),
     outputs: [resolve(result)],
+    cost: 16,
     tables: tables.length,
     isIndexed,
     canFail,
     body: (items, loop) => body(loop, ...items),
+  };
+});
+
+/** One term of a sum. `dtype` must be one of the row's. */
+export const termKernel = cached((op: SummandName, dtype: NumericDType): MapKernel => {
+  const { result, term }: SummandRow = summandRows[op];
+  return {
+    template: "map",
+    name: `${op}_term_${dtype}`,
+    inputs: Array.from({ length: term.length }, () => dtype),
+    outputs: [{ same: dtype, real: realDType(dtype), int32: "int32" as const }[result]],
+    cost: 4,
+    body: (items) => termOf(term(...items.map(partsOf))),
   };
 });
 
@@ -92,6 +117,7 @@ export const castKernel = cached(
     name: `cast_${from}_${to}`,
     inputs: [from],
     outputs: [to],
+    cost: isHalf(from) || isHalf(to) ? 8 : 1,
     body: ([item]) => cast(item, from, to),
   }),
 );
@@ -106,6 +132,7 @@ export const orderKernel = cached(
     name: `order_${a}_${b}`,
     inputs: [a, b],
     outputs: [a === "complex128" ? a : b === "complex128" ? b : "float64"],
+    cost: 16,
     body: ([left, right]) => exactOrder(left, right),
   }),
 );
@@ -129,6 +156,11 @@ export function mapFamilies(): Map<string, Kernel[]> {
   families.set(
     "auxiliary",
     auxiliary.flatMap(([op, row]) => row.dtypes.map((dtype) => auxiliaryKernel(op, dtype))),
+  );
+  const summands = Object.keys(summandRows) as SummandName[];
+  families.set(
+    "terms",
+    summands.flatMap((op) => summandRows[op].dtypes.map((dtype) => termKernel(op, dtype))),
   );
   return families;
 }

@@ -6,7 +6,6 @@ import {
   isHalf,
   isNumeric,
   type NumericDType,
-  realDType,
 } from "@ndkit/primitives";
 import { inline } from "../language/loop.ts";
 import type { Kernel, ProductKernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
@@ -21,12 +20,11 @@ import {
   inexactDTypes,
   type SearchName,
   type SummandName,
-  type SummandRow,
   searchRows,
   summandRows,
 } from "../ops/reductions.ts";
 import { cached } from "./cached.ts";
-import { accepts, elementwiseKernel, workingDType } from "./maps.ts";
+import { accepts, elementwiseKernel, termKernel, workingDType } from "./maps.ts";
 
 export const foldKernel = cached((op: FoldName, dtype: NumericDType): ReduceKernel => {
   const step = elementwiseKernel(foldRows[op].folds, dtype);
@@ -43,13 +41,13 @@ export const foldKernel = cached((op: FoldName, dtype: NumericDType): ReduceKern
 
 /** `first` sums the terms of each tile, and `merge` those sums. */
 export const summandKernels = cached((op: SummandName, dtype: NumericDType) => {
-  const { result, term }: SummandRow = summandRows[op];
-  const merge = foldKernel("sum", { same: dtype, real: realDType(dtype), int32: "int32" as const }[result]);
+  const term = termKernel(op, dtype);
+  const merge = foldKernel("sum", term.outputs[0]);
   const first: ReduceKernel = {
     ...merge,
     name: `${op}_${dtype}`,
-    inputs: Array.from({ length: term.length }, () => dtype),
-    start: (items, position) => merge.start([termOf(term(...items.map(partsOf)))], position),
+    inputs: term.inputs,
+    start: (items, position) => merge.start([inline(term, ...items)], position),
   };
   return { first, merge };
 });

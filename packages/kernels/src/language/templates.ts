@@ -31,6 +31,8 @@ export interface Loop {
 /** Computes each of `length` output items from the input items at the same place. */
 export interface MapKernel extends Signature {
   readonly template: "map";
+  /** Roughly how many additions it costs. */
+  readonly cost: number;
   /** It reads `loop.index`, and so runs only along a single axis. */
   readonly isIndexed?: boolean;
   /** How many of the last inputs are tables, which have real items of 4 or 8 bytes. */

@@ -6,7 +6,7 @@ import {
   reduce,
   reducedShape,
   reshapeView,
-  unlikely,
+  needsRescue,
   type View,
 } from "@ndkit/engine";
 import { countNonzero, NDArray, type Operand, pow } from "@ndkit/ndarray";
@@ -74,7 +74,7 @@ function pNorm(op: string, sizes: View, axes: readonly number[], ord: number): V
   const totals = fold("sum", power(sizes, ord), axes);
   const isSafe = isBetween(totals, LEAST_SAFE_SUM[dtype]);
   const plain = power(totals, 1 / ord);
-  if (sizes.size === 0 || !unlikely(mapRow("logicalNot", "bool", isSafe))) return plain;
+  if (sizes.size === 0 || !needsRescue(mapRow("logicalNot", "bool", isSafe))) return plain;
   const extreme = fold(ord > 0 ? "max" : "min", sizes, axes);
   const units = mapRow("where", dtype, isBetween(extreme, 0), extreme, number(1));
   const scaled = power(fold("sum", power(mapRow("divide", dtype, sizes, units), ord), axes), 1 / ord);

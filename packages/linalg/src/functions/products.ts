@@ -10,7 +10,7 @@ import {
   mapRow,
   positionsUpTo,
   reshapeView,
-  unlikely,
+  needsRescue,
   type View,
 } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
@@ -86,7 +86,7 @@ const crossOp = composite("cross", (factors, options?: CrossOptions) => {
   }
   if (dtype === "bool") throw new DTypeError(`${op}: is not defined for bool`);
   const plain = withoutWrapping(op, dtype, (working) => crossAlong(op, factors, axis, working));
-  if (!isInexact(dtype) || !unlikely(plain, "isNotFinite")) return plain;
+  if (!isInexact(dtype) || !needsRescue(plain, "isNotFinite")) return plain;
   // Two products can overflow where their difference does not. Those of narrower floats fit in a double as they are.
   const wide = isComplexDType(dtype) ? "complex128" : "float64";
   const unit = scalarView(op, wide, realDType(dtype) === "float64" ? 2 ** 520 : 1);

@@ -7,4 +7,4 @@ globalThis.kept = new Float64Array(100);
 first.watch(0, globalThis.kept);
 watchTemporary();
 globalThis.gc();
-console.log(JSON.stringify({ kept: first.isCollected(0), dropped: second.isCollected(0) }));
+console.log(JSON.stringify({ kept: first.watched(0) === undefined, dropped: second.watched(0) === undefined }));

@@ -1,6 +1,6 @@
 // Sums of powers overflow or vanish for very large or very small items, even where the norm that follows from them is
 // in range. Such vectors are measured again, each in a unit near its largest item.
-import { mapAuxiliary, mapRow, reduce, reducedShape, unlikely, type View } from "@ndkit/engine";
+import { mapAuxiliary, mapRow, reduce, reducedShape, needsRescue, type View } from "@ndkit/engine";
 import { isComplexDType, type NumericDType, realDType } from "@ndkit/primitives";
 
 /** For each vector along `axes`, a power of two near its largest part. Dividing by that is exact. */
@@ -28,7 +28,7 @@ export function inSafeUnits(
   measure: (items: View) => View,
 ): { items: View; totals: View; units?: View } {
   const totals = measure(view);
-  if (view.size === 0 || !unlikely(totals, "isOutOfRange")) return { items: view, totals };
+  if (view.size === 0 || !needsRescue(totals, "isOutOfRange")) return { items: view, totals };
   const units = unitsOf(view, axes, dtype);
   const real = realDType(dtype);
   // A complex quotient would make NaN of the part beside an infinite one.

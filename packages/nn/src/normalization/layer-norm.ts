@@ -1,4 +1,4 @@
-import { apply, immediate, mapInto, mapRow, reshapeView, rowMapping, type View } from "@ndkit/engine";
+import { apply, immediate, mapRow, reshapeView, type View } from "@ndkit/engine";
 import type { ElementwiseName } from "@ndkit/kernels";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { inSafeUnits, toView } from "@ndkit/ndarray/internal";
@@ -59,11 +59,11 @@ function standardize(vectors: Vectors, eps: number): View {
   const { totals, units } = inSafeUnits(view, axes, working, (items) => {
     gaps = row("subtract", items, meansOf(items));
     // The first mean is rounded. In a nearly constant row, the division would magnify what that leaves behind.
-    mapInto(gaps, rowMapping("subtract", working), [gaps, meansOf(gaps)]);
+    gaps = row("subtract", gaps, meansOf(gaps));
     return reduceEach(vectors, "squaredMagnitude", gaps);
   });
   const spreadsWith = (least: View) => row("sqrt", row("add", row("divide", totals, scalar(count)), least));
-  if (!units) return mapInto(gaps, rowMapping("divide", working), [gaps, spreadsWith(scalar(eps))]);
+  if (!units) return row("divide", gaps, spreadsWith(scalar(eps)));
 
   const scaledEps = row("divide", row("divide", scalar(eps), units), units);
   // However large the unit, eps must still keep a constant row from dividing 0 by 0.
@@ -80,10 +80,9 @@ const layerNormOp = compositeAlong<Params, Settings>(op, {
     eps: checkEps(op, eps),
   }),
   compose(vectors, { eps, weight, bias }) {
-    const out = standardize(vectors, eps);
-    if (weight) mapInto(out, rowMapping("multiply", vectors.working), [out, weight]);
-    if (bias) mapInto(out, rowMapping("add", vectors.working), [out, bias]);
-    return out;
+    const standard = standardize(vectors, eps);
+    const scaled = weight ? mapRow("multiply", vectors.working, standard, weight) : standard;
+    return bias ? mapRow("add", vectors.working, scaled, bias) : scaled;
   },
 });
 

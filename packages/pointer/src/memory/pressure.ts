@@ -81,7 +81,7 @@ export class MemoryPressure<Allocation> {
     this.#lowestResident = Infinity;
     native.collectGarbage();
     this.#onCollected(
-      [...this.#slots].flatMap(([each, { slot }]) => (native.isCollected(slot) ? [each] : [])),
+      [...this.#slots].flatMap(([each, { slot }]) => (native.watched(slot) === undefined ? [each] : [])),
     );
     // Pages that malloc kept would be filled again without showing as growth.
     if (wasSampled) native.trimHeap();

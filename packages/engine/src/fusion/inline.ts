@@ -1,0 +1,153 @@
+// Turns a loop into expressions over stored buffers, by following each read back to the map that wrote it.
+import { limits } from "@ndkit/kernels";
+import { type Dims, sizeOf } from "@ndkit/shape";
+import type { Access, Loop } from "../operation.ts";
+import type { Buffer, Buffers } from "./buffers.ts";
+import { type Cut, locate, seenFrom } from "./locate.ts";
+import { narrow, unflatten } from "./reindex.ts";
+import { collectTerms, keyOf, type Term, Terms } from "./terms.ts";
+
+/** A box of a loop in which every read has one source. A `roll` or a `pad` leaves several. */
+export interface Region {
+  /** The loop that it is part of. */
+  readonly whole: Loop;
+  readonly loop: Loop;
+  /** What a map writes, or what a reduction takes. */
+  readonly values: readonly Term[];
+  /** Those, and all that they are made from. */
+  readonly terms: ReadonlySet<Term>;
+}
+
+/** Each region is a job, so a loop has one for every so many items at most. */
+const MIN_REGION_ITEMS = 1024;
+const MAX_REGIONS = 64;
+
+/** A term may need a copy beside its own step, and a load may be an operand both for rows and for their items. */
+export function fitsOneProgram(terms: Iterable<Term>, outputs: number): boolean {
+  let [loads, steps] = [0, 0];
+  for (const { access } of terms) {
+    if (access === undefined) steps++;
+    else loads++;
+  }
+  return 2 * loads + outputs <= limits.MAX_OPERANDS && 2 * (steps + outputs) + loads <= limits.MAX_STEPS;
+}
+
+export function divide<L extends Loop>(loop: L, cut: Cut): L[] {
+  const length = loop.shape[cut.axis];
+  if ("rowLength" in cut) return [unflatten(loop, cut.axis, [length / cut.rowLength, cut.rowLength])];
+  const parts = [narrow(loop, cut.axis, 0, cut.at), narrow(loop, cut.axis, cut.at, length)];
+  return 2 * cut.at > length ? parts : parts.reverse();
+}
+
+export class Inliner {
+  readonly terms = new Terms();
+  readonly #buffers: Buffers;
+  /** The term for each read that has been followed, by the loop's shape and the access. */
+  readonly #followed = new Map<string, Term | undefined>();
+  /** How many buffers it has chosen to store. What was inlined before the last of those may be out of date. */
+  stores = 0;
+
+  // These belong to one attempt at one region.
+  #shape: Dims = [];
+  #items = 0;
+  #computed = new Map<Buffer, number>();
+  #stalled: string[] = [];
+  #obstacle: { buffer: Buffer; cut: Cut } | undefined;
+
+  constructor(buffers: Buffers) {
+    this.#buffers = buffers;
+  }
+
+  store(buffer: Buffer): void {
+    if (buffer.isStored) return;
+    buffer.isStored = true;
+    this.stores++;
+  }
+
+  /** Forgets the reads that it has followed, since some may now end sooner. */
+  reset(): void {
+    this.#followed.clear();
+  }
+
+  /** It gives nothing where the loop has to be cut, but goes on with the other reads, to count them. */
+  #read(access: Access): Term | undefined {
+    const buffer = this.#buffers.of(access.storage);
+    if (buffer.isStored) return this.terms.load(buffer, access);
+    const key = `${this.#shape} ${keyOf(buffer, access)}`;
+    if (this.#followed.has(key)) return this.#followed.get(key);
+    const term = this.#follow(buffer, access);
+    this.#followed.set(key, term);
+    if (term === undefined) this.#stalled.push(key);
+    return term;
+  }
+
+  #follow(buffer: Buffer, access: Access): Term | undefined {
+    for (const piece of buffer.pieces) {
+      const place = locate(access, this.#shape, piece);
+      if (place === "outside") continue;
+      if (place === "unknown") break;
+      if ("axis" in place) {
+        // The cut for the latest buffer comes first. It may show that what lies before is better stored.
+        if (buffer.id > (this.#obstacle?.buffer.id ?? -1)) this.#obstacle = { buffer, cut: place };
+        return undefined;
+      }
+      // Reading through a copy costs nothing, and its source is judged by itself.
+      if (piece.kernel !== undefined || piece.inputs[0].dtype !== access.dtype) {
+        const computed = this.#items + (this.#computed.get(buffer) ?? 0);
+        this.#computed.set(buffer, computed);
+        if (buffer.isWorthStoring(computed)) break;
+      }
+      const items = piece.inputs.map((input) => this.#read(seenFrom(place, input)));
+      if (items.includes(undefined)) return undefined;
+      return this.terms.map(buffer, piece.kernel, items as Term[], access.dtype);
+    }
+    this.store(buffer);
+    return this.terms.load(buffer, access);
+  }
+
+  #attempt(loop: Loop): readonly Term[] | undefined {
+    this.#shape = loop.shape;
+    this.#items = sizeOf(loop.shape);
+    this.#computed.clear();
+    this.#obstacle = undefined;
+    const items = loop.inputs.map((input) => this.#read(input));
+    for (const key of this.#stalled.splice(0)) this.#followed.delete(key);
+    if (items.includes(undefined)) return undefined;
+    const [output] = loop.outputs;
+    const buffer = this.#buffers.of(output.storage);
+    if (loop.kind === "map") return [this.terms.map(buffer, loop.kernel, items as Term[], output.dtype)];
+    return (items as Term[]).map((item, i) => this.terms.cast(buffer, item, loop.kernel.inputs[i]));
+  }
+
+  /** Adds the regions of one part of a loop. It gives up if it has chosen to store another buffer. */
+  #addRegions(whole: Loop, loop: Loop, regions: Region[], room: { cuts: number }): boolean {
+    const { stores } = this;
+    const values = this.#attempt(loop);
+    if (this.stores > stores) return false;
+    if (values !== undefined) {
+      const terms = collectTerms(values);
+      if (fitsOneProgram(terms, loop.outputs.length)) return regions.push({ whole, loop, values, terms }) > 0;
+      const inlined = [...terms].filter(({ buffer }) => !buffer.isStored);
+      this.store(inlined[inlined.length >> 1].buffer);
+      return false;
+    }
+    const { buffer, cut } = this.#obstacle as { buffer: Buffer; cut: Cut };
+    // Cutting a reduced axis would change the order of a sum.
+    const isReduced = loop.kind === "reduce" && cut.axis >= loop.reduced.from && cut.axis < loop.reduced.to;
+    if (isReduced || ("at" in cut && --room.cuts < 0)) {
+      this.store(buffer);
+      return false;
+    }
+    return divide(loop, cut).every((part) => this.#addRegions(whole, part, regions, room));
+  }
+
+  /** The regions of some parts of a loop, which together are `whole` or what matters of it. */
+  regionsOf(whole: Loop, parts: readonly Loop[]): Region[] {
+    for (;;) {
+      const regions: Region[] = [];
+      const room = { cuts: Math.min(MAX_REGIONS, sizeOf(whole.shape) / MIN_REGION_ITEMS) - 1 };
+      if (parts.every((part) => this.#addRegions(whole, part, regions, room))) return regions;
+      this.reset();
+    }
+  }
+}

@@ -1,0 +1,65 @@
+// Finds the heavy recipes that users have kept, before those can hold much memory.
+//
+// The addon holds each weakly. The pool forces a major collection before it grows far past what is alive, and any that
+// survive one are real. Without the addon nothing can tell, and no heavy recipe is left in the first place.
+import { majorCollections } from "../memory/collector.ts";
+import { weakSlots } from "../memory/pool.ts";
+import type { WeakSlots } from "../memory/weak-slots.ts";
+import type { Node } from "./node.ts";
+
+const MIN_SWEPT = 1024;
+
+let slots: WeakSlots | undefined;
+/** In the order of their making. */
+let watched: number[] = [];
+/** How many of them were there at the last major collection that has been seen, and how many of those there had been. */
+let older = 0;
+let majorsSeen = 0;
+let sweepAt = MIN_SWEPT;
+
+function noteCollections(): void {
+  if (majorsSeen !== majorCollections()) [majorsSeen, older] = [majorCollections(), watched.length];
+}
+
+function isLazy(held: object | undefined): held is Node {
+  return (held as Node | undefined)?.recipe !== undefined;
+}
+
+export function canAudit(): boolean {
+  return weakSlots() !== undefined;
+}
+
+export function watchRecipe(node: Node): void {
+  slots = weakSlots() as WeakSlots;
+  noteCollections();
+  if (watched.push(slots.hold(node)) < sweepAt || older > 0) return;
+  const alive: number[] = [];
+  for (const slot of watched) {
+    if (isLazy(slots.get(slot))) alive.push(slot);
+    else slots.release(slot);
+  }
+  watched = alive;
+  sweepAt = 2 * watched.length + MIN_SWEPT;
+}
+
+function addAncestors({ recipe }: Node, found: Set<Node>): void {
+  for (const source of recipe?.sources ?? []) {
+    if (source !== undefined && !found.has(source)) addAncestors(source, found.add(source));
+  }
+}
+
+/** Those that have survived a major collection since the last call, unless only as part of another's recipe. */
+export function keptRecipes(): Node[] | undefined {
+  noteCollections();
+  if (older === 0 || slots === undefined) return undefined;
+  const [kept, ancestors] = [[] as Node[], new Set<Node>()];
+  for (const slot of watched.splice(0, older).reverse()) {
+    const node = slots.get(slot);
+    slots.release(slot);
+    if (!isLazy(node) || !node.isOwned || ancestors.has(node)) continue;
+    kept.push(node);
+    addAncestors(node, ancestors);
+  }
+  older = 0;
+  return kept;
+}

@@ -1,0 +1,112 @@
+// Computes lazy nodes: as fused loops where that pays, and otherwise one call at a time.
+import type { Storage } from "../memory/storage.ts";
+import { mapLoop } from "../operation.ts";
+import { Plan } from "../plan.ts";
+import { Trace } from "../trace.ts";
+import { View } from "../view.ts";
+import { canAudit, watchRecipe } from "./audit.ts";
+import { Batch } from "./batch.ts";
+import { Node, type Recipe } from "./node.ts";
+import { scheduleFor } from "./schedule.ts";
+import { thresholds } from "./thresholds.ts";
+
+/** After a check has failed in a fused loop, so many runs do without fusing it. */
+const DISTRUSTED_RUNS = 16;
+
+/** Puts the result of an op's slower path where its plan would have put it. */
+function deliver(result: View, plan: Plan, storage: Storage): void {
+  const { descriptor, offset } = plan.results as View;
+  const views = [result, new View(descriptor, storage, offset)];
+  const trace = new Trace(plan.trace.device, views, true);
+  trace.record(mapLoop(undefined, [trace.inputs[0]], trace.inputs[1]));
+  new Plan(trace, [], () => []).run(views);
+}
+
+/** Runs a node's own plan. What it reads has been stored. */
+function computeAlone(node: Node): void {
+  const recipe = node.recipe as Recipe;
+  const { plan, effect, sources } = recipe;
+  const inputs = new Array<View>(sources.length);
+  for (let i = 0; i < inputs.length; i++) inputs[i] = Node.inputOf(recipe, i);
+  const { storage } = node;
+  if (effect === "new" && plan.run(inputs, [storage]) !== undefined) {
+    node.markStored();
+    return;
+  }
+  // The storage is written as any other would be, and must not ask to be computed first.
+  const { pending } = storage;
+  storage.pending = undefined;
+  try {
+    if (effect === "new") deliver(plan.recover(inputs) as View, plan, storage);
+    else {
+      if (effect === "update") {
+        storage.reserve();
+        if (sources[0] !== undefined) storage.copyFrom(sources[0].storage);
+        inputs[0] = new View(inputs[0].descriptor, storage, inputs[0].offset);
+      }
+      plan.run(inputs);
+    }
+  } finally {
+    storage.pending = pending;
+  }
+  node.markStored();
+}
+
+function isLazy(node: Node | undefined): node is Node {
+  return node?.recipe !== undefined;
+}
+
+/** Gives false if a check has failed. */
+function computeFused(batch: Batch, keepsTemporaries: boolean, isEager: boolean): boolean {
+  const { nodes, leaves, items } = batch;
+  const policy = { audits: canAudit() && !batch.hasVolatileLeaf, keepsTemporaries };
+  const schedule = scheduleFor(batch, policy);
+  // Fusing takes time too. It waits until running the calls one by one has cost about as much.
+  schedule.work += items;
+  if (!isEager && schedule.work < thresholds.workBeforeFusing) {
+    for (let i = 0; i < nodes.length; i++) if (isLazy(nodes[i])) computeAlone(nodes[i]);
+    return true;
+  }
+  if (schedule.distrust > 0) {
+    schedule.distrust--;
+    return false;
+  }
+  const { plan, stored, heavy } = schedule.fusedFor(batch, policy);
+  const targets = new Array<Storage>(stored.length);
+  for (let i = 0; i < stored.length; i++) targets[i] = nodes[stored[i]].storage;
+  if (plan.run(leaves, targets) === undefined) {
+    schedule.distrust = DISTRUSTED_RUNS;
+    return false;
+  }
+  for (let i = 0; i < nodes.length; i++) nodes[i].origin = schedule;
+  for (let i = 0; i < stored.length; i++) nodes[stored[i]].markStored();
+  const last = nodes[nodes.length - 1];
+  if (last.recipe?.effect === "overwrite") last.markStored();
+  for (let i = 0; i < heavy.length; i++) watchRecipe(nodes[heavy[i]]);
+  return true;
+}
+
+/**
+ * Stores these lazy nodes. The others that they are computed from may stay lazy.
+ *
+ * @param keepsTemporaries For recipes that turn out to have been kept, whose neighbours may have been too.
+ * @param isEager Whether to fuse even a batch that has never been seen.
+ */
+export function compute(wanted: readonly Node[], keepsTemporaries: boolean, isEager: boolean): void {
+  if (wanted.length === 0) return;
+  const { effect, sources } = wanted[0].recipe as Recipe;
+  if (wanted.length === 1 && effect === "new" && !sources.some(isLazy)) {
+    computeAlone(wanted[0]);
+    return;
+  }
+  for (let i = 0; i < wanted.length; i++) wanted[i].isWanted = true;
+  const batch = new Batch(wanted);
+  if (computeFused(batch, keepsTemporaries, isEager)) return;
+  // A fused loop cannot say which check failed. So each call that has one runs alone, and the rest fuse around it.
+  for (const node of batch.nodes) {
+    if (node.recipe?.plan.trace.failure === undefined) continue;
+    compute(node.recipe.sources.filter(isLazy), keepsTemporaries, isEager);
+    computeAlone(node);
+  }
+  compute(wanted.filter(isLazy), keepsTemporaries, isEager);
+}

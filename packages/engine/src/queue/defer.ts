@@ -1,0 +1,140 @@
+// Decides whether a call waits, and makes its node.
+import { canAllocate } from "@ndkit/primitives/internal";
+import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
+import type { Plan } from "../plan.ts";
+import { View } from "../view.ts";
+import { type Effect, Node } from "./node.ts";
+import { enqueue, evaluateFused, evaluateNodes, noteReader, runAtOnce } from "./queue.ts";
+import { thresholds } from "./thresholds.ts";
+
+/** Each update of a lazy array cuts the loop that makes it into more regions. */
+const MAX_UPDATES = 8;
+/** A write to less than this share of a stored array is not worth a new copy of the rest. */
+const MIN_UPDATED_SHARE = 1 / 4;
+
+let isFusing = false;
+
+function lazyNodeOf({ storage }: View): Node | undefined {
+  const node = storage.pending as Node | undefined;
+  return node?.recipe === undefined ? undefined : node;
+}
+
+/** Whether a call is large enough to wait for its own sake. */
+export function isLarge({ items }: Plan): boolean {
+  return items >= (isFusing ? thresholds.fusedItems : thresholds.deferredItems);
+}
+
+/** Finishes these arrays, in one run with all else that is queued. */
+export function evaluateViews(views: readonly View[]): void {
+  evaluateNodes(views.map(lazyNodeOf).filter((node) => node !== undefined));
+}
+
+/** Calls `f`, and then finishes only the arrays that `viewsOf` finds in its result, and those that it wrote to. */
+export function runFused<Result>(f: () => Result, viewsOf: (result: Result) => View[]): Result {
+  if (isFusing) return f();
+  isFusing = true;
+  let result: Result;
+  try {
+    result = f();
+  } finally {
+    isFusing = false;
+  }
+  evaluateFused(viewsOf(result).map(lazyNodeOf).filter((node) => node !== undefined));
+  return result;
+}
+
+/**
+ * A node for the call, which holds the items that its inputs have now.
+ *
+ * @param waits If not, nothing can happen to its stored inputs before it runs.
+ * @param skipped How many of the first inputs it does not read.
+ */
+function nodeFor(plan: Plan, given: readonly View[], storage: Storage, effect: Effect, waits: boolean, skipped = 0): Node {
+  const inputs = given.slice();
+  const sources = new Array<Node | undefined>(inputs.length);
+  const node = new Node(storage, { plan, effect, inputs, sources }, evaluateNodes);
+  node.isTransient = isFusing;
+  node.steps = plan.trace.operations.length;
+  for (let i = skipped; i < inputs.length; i++) {
+    const { descriptor, storage: read, offset } = inputs[i];
+    let source = read.pending as Node | undefined;
+    if (source?.recipe !== undefined) {
+      noteReader(source);
+      node.steps = Math.min(node.steps + source.steps, thresholds.queueLength);
+      node.sourceBytes = Math.max(node.sourceBytes, source.sourceBytes);
+    } else {
+      node.sourceBytes = Math.max(node.sourceBytes, read.byteLength);
+      if (!waits && source === undefined) continue;
+      if (read.buffer === undefined && !(i === 0 && effect === "update")) {
+        inputs[i] = new View(descriptor, read.copyOfImmediate(), offset);
+        continue;
+      }
+      source = read.pending = source ?? new Node(read, undefined, evaluateNodes);
+    }
+    source.holders++;
+    sources[i] = source;
+  }
+  return node;
+}
+
+/** A write becomes a new version of the target's storage, if the old one is still needed or has yet to be computed. */
+function deferUpdate(plan: Plan, inputs: readonly View[]): boolean {
+  const [{ storage, descriptor }] = inputs;
+  const { byteLength } = storage;
+  const written = descriptor.size * descriptor.unit;
+  const replacesAll = descriptor.isContiguous && written === byteLength;
+  const updates = replacesAll ? 0 : (lazyNodeOf(inputs[0])?.updates ?? -1) + 1;
+  const isWorthwhile = lazyNodeOf(inputs[0]) === undefined ? isLarge(plan) && written >= MIN_UPDATED_SHARE * byteLength : true;
+  if (!isWorthwhile || (storage.pending === undefined && !(isFusing && replacesAll))) return false;
+  if (byteLength <= MAX_IMMEDIATE_BYTES || byteLength % descriptor.unit !== 0 || !canAllocate(byteLength)) return false;
+  const node = nodeFor(plan, inputs, storage, "update", true, +replacesAll);
+  // Only small writes count, since each step of a stencil replaces the regions of the one before.
+  node.updates = written >= MIN_UPDATED_SHARE * byteLength ? 0 : updates;
+  storage.discard();
+  storage.pending = node;
+  if (node.updates > MAX_UPDATES) runAtOnce(node);
+  else enqueue(node);
+  return true;
+}
+
+/** The result of a call that has joined the queue. Otherwise it gives undefined, and the inputs are ready. */
+export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
+  let hasLazyInput = false;
+  // An error comes from the call that causes it. And users can change exposed memory unseen, or take it away.
+  let waits = !plan.mayThrow;
+  for (let i = 0; i < inputs.length; i++) {
+    const { storage } = inputs[i];
+    if (storage.isDisposed) return undefined;
+    hasLazyInput ||= lazyNodeOf(inputs[i]) !== undefined;
+    if (!storage.isExposed) continue;
+    storage.prepareToRead();
+    waits = false;
+  }
+  if (!hasLazyInput && !(waits && isLarge(plan))) return undefined;
+
+  const result = plan.results as View;
+  if (plan.items > 0 && plan.trace.written.length > 0) {
+    const [target] = inputs;
+    if (waits && deferUpdate(plan, inputs)) return target;
+    if (hasLazyInput && target.storage.pending === undefined) {
+      runAtOnce(nodeFor(plan, inputs, target.storage, "overwrite", false));
+      return target;
+    }
+  } else if (plan.items > 0 && canAllocate(result.storage.byteLength)) {
+    const storage = Storage.withoutMemory(result.storage.byteLength);
+    const node = nodeFor(plan, inputs, storage, "new", waits);
+    storage.pending = node;
+    if (waits) enqueue(node);
+    else {
+      try {
+        runAtOnce(node);
+      } catch (error) {
+        storage.dispose();
+        throw error;
+      }
+    }
+    return new View(result.descriptor, storage, result.offset);
+  }
+  if (hasLazyInput && plan.trace.operations.length > 0) evaluateViews(inputs);
+  return undefined;
+}

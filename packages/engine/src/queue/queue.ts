@@ -1,0 +1,178 @@
+// The calls that are waiting, and the moments at which they run: at a read, when there are too many or they hold too
+// much memory, and before the event loop moves on.
+//
+// JavaScript does not say which arrays are still in use. So a run stores what is being read, what no other call has
+// read yet, and what it has learned will be read later. The rest keep their recipes.
+import { bytesAllocated } from "../memory/pool.ts";
+import { keptRecipes } from "./audit.ts";
+import { compute } from "./compute.ts";
+import type { Node } from "./node.ts";
+import { thresholds } from "./thresholds.ts";
+
+/** New arrays that the queue may be keeping alive, and results that it would allocate all at once. */
+const MAX_HELD_BYTES = 16 * 2 ** 20;
+const MAX_LARGE_RESULTS = 4;
+
+/** A broadcast is left lazy if it is this many times larger than its sources, and takes few steps. */
+const MIN_EXPANSION = 4;
+const MAX_BROADCAST_STEPS = 8;
+
+/** Why the queue runs: something is being read, a `fuse` has ended, or everything is wanted. */
+type Occasion = "read" | "fused" | "all";
+
+let queue: Node[] = [];
+let allocatedAtStart = 0;
+/** The bytes of the nodes that no other reads, and of the largest node. */
+let resultBytes = 0;
+let largestBytes = 0;
+let hasMicrotask = false;
+let isRunning = false;
+
+/** Runs code that calls `apply` for the queue itself. It is set by `apply`, which this file cannot import. */
+let isolate: (run: () => void) => void = (run) => run();
+
+export function isolateQueueWith(isolator: typeof isolate): void {
+  isolate = isolator;
+}
+
+export function isQueueEmpty(): boolean {
+  return queue.length === 0;
+}
+
+export function isQueueRunning(): boolean {
+  return isRunning;
+}
+
+/** Whether computing it again is cheaper than reading it from memory would be. */
+function isBroadcast({ storage, sourceBytes, steps }: Node): boolean {
+  return steps <= MAX_BROADCAST_STEPS && storage.byteLength > MIN_EXPANSION * sourceBytes;
+}
+
+function resultBytesOf(node: Node): number {
+  return node.lastReader >= 0 || isBroadcast(node) ? 0 : node.storage.byteLength;
+}
+
+function finishBeforeNextTask(): void {
+  hasMicrotask = false;
+  try {
+    evaluateQueue();
+  } catch {
+    // Only a lack of memory can stop it. What was not computed stays lazy, and throws if it is read.
+  }
+}
+
+function push(node: Node): void {
+  if (queue.length === 0) [allocatedAtStart, resultBytes, largestBytes] = [bytesAllocated(), 0, 0];
+  node.position = queue.push(node) - 1;
+  resultBytes += resultBytesOf(node);
+  if (!isBroadcast(node)) largestBytes = Math.max(largestBytes, node.storage.byteLength);
+  if (hasMicrotask) return;
+  hasMicrotask = true;
+  queueMicrotask(finishBeforeNextTask);
+}
+
+/** Notes that a new node reads a lazy one. */
+export function noteReader(source: Node): void {
+  if (source.position >= 0) resultBytes -= resultBytesOf(source);
+  else if (isBroadcast(source)) return;
+  else {
+    // It was left out of an earlier run, wrongly.
+    source.origin?.noteRead(source.index);
+    source.isWanted = true;
+    source.lastReader = 0;
+    push(source);
+  }
+  source.lastReader = queue.length;
+}
+
+/**
+ * Where to end a run of a full queue. The calls after that place show what is still in use there. It is the place with
+ * the fewest such bytes, so a loop is cut at the same point of its body each time, and its schedules repeat.
+ */
+function bestCut(): number {
+  const changes = new Float64Array(queue.length + 1);
+  for (const { position, lastReader, storage, recipe } of queue) {
+    if (recipe === undefined || lastReader <= position) continue;
+    changes[position + 1] += storage.byteLength;
+    changes[Math.min(lastReader + 1, queue.length)] -= storage.byteLength;
+  }
+  let [best, leastBytes, leastPlan, bytes] = [queue.length, Infinity, 0, 0];
+  for (let cut = 1; cut < 0.8 * queue.length; cut++) {
+    bytes += changes[cut];
+    const plan = queue[cut].recipe?.plan.id ?? Infinity;
+    if (cut < 0.3 * queue.length || bytes > leastBytes || (bytes === leastBytes && plan > leastPlan)) continue;
+    [best, leastBytes, leastPlan] = [cut, bytes, plan];
+  }
+  return best;
+}
+
+function run(count: number, demanded: readonly Node[], occasion: Occasion): void {
+  const waiting = queue;
+  const wanted: Node[] = [];
+  let hasLeftovers = false;
+  let isEager = false;
+  for (let i = 0; i < demanded.length; i++) {
+    const node = demanded[i];
+    if (node.recipe === undefined) continue;
+    node.isWanted = true;
+    if (node.position >= 0 && node.position < count) continue;
+    node.origin?.noteRead(node.index);
+    hasLeftovers = true;
+    wanted.push(node);
+  }
+  queue = [];
+  for (let i = 0; i < waiting.length; i++) {
+    const node = waiting[i];
+    const { recipe, lastReader } = node;
+    node.position = node.lastReader = -1;
+    if (recipe === undefined) continue;
+    isEager ||= node.isTransient;
+    const isResult = lastReader < 0 && !(occasion === "fused" && node.isTransient);
+    if (i >= count || (isResult && occasion === "read" && !node.isWanted && isBroadcast(node))) {
+      node.lastReader = lastReader < 0 ? -1 : lastReader - i + queue.length;
+      push(node);
+    } else if (node.isWanted || isResult || (lastReader >= count && !isBroadcast(node))) wanted.push(node);
+    else if (recipe.effect === "update" && node.isOwned) wanted.push(node);
+  }
+  if (wanted.length === 0) return;
+  isRunning = true;
+  try {
+    isolate(() => {
+      compute(wanted, hasLeftovers, isEager);
+      for (const node of keptRecipes() ?? []) {
+        node.origin?.noteRead(node.index);
+        if (node.recipe !== undefined) compute([node], false, false);
+      }
+    });
+  } finally {
+    isRunning = false;
+  }
+}
+
+/** Runs the queue, and stores these nodes whether or not they are in it. */
+export function evaluateNodes(nodes: readonly Node[]): void {
+  run(queue.length, nodes, "read");
+}
+
+/** Runs the queue as a `fuse` ends, whose results are these. */
+export function evaluateFused(nodes: readonly Node[]): void {
+  run(queue.length, nodes, "fused");
+}
+
+/** Finishes all that is queued. */
+export function evaluateQueue(): void {
+  if (queue.length > 0) run(queue.length, [], "all");
+}
+
+export function enqueue(node: Node): void {
+  push(node);
+  const mostResultBytes = Math.max(MAX_HELD_BYTES, MAX_LARGE_RESULTS * largestBytes);
+  if (queue.length >= thresholds.queueLength) run(bestCut(), [], "all");
+  else if (resultBytes > mostResultBytes || bytesAllocated() - allocatedAtStart > MAX_HELD_BYTES) evaluateNodes([]);
+}
+
+/** Runs the queue with this node as its last call. */
+export function runAtOnce(node: Node): void {
+  node.position = queue.push(node) - 1;
+  evaluateNodes([node]);
+}

@@ -1,0 +1,27 @@
+import { evaluateQueue, evaluateViews } from "@ndkit/engine";
+import { ArgumentError, describe } from "@ndkit/primitives";
+import { NDArray, viewOf } from "./ndarray.ts";
+
+/**
+ * Computes these arrays now, or with no arguments, every call that is waiting. Calls on large arrays wait until
+ * something reads their results, so a timing has to end with this. Nothing else needs it.
+ *
+ * @throws {@link ArgumentError} for anything but arrays.
+ * @example
+ * import { evaluate, ones } from "@ndkit/ndarray";
+ * const y = ones(100_000).multiply(2).add(1);
+ * evaluate(y);
+ * y.get(0); // => 3
+ */
+export function evaluate(...arrays: NDArray[]): void {
+  if (arrays.length === 0) {
+    evaluateQueue();
+    return;
+  }
+  const views = arrays.map((array: unknown) => {
+    if (array instanceof NDArray) return viewOf(array);
+    const advice = Array.isArray(array) ? "; spread a list of them" : "";
+    throw new ArgumentError(`evaluate: expected arrays, received ${describe(array)}${advice}`);
+  });
+  evaluateViews(views);
+}
