@@ -7,8 +7,6 @@ export const limits = {
   /** Those, and a program's temporaries. */
   MAX_SLOTS: 768,
   MAX_STEPS: 512,
-  /** From this many steps on, a program takes a smaller tile, and prefetches the next. */
-  MIN_CHAIN_STEPS: 3,
   MAX_THREADS: 256,
   /** The fewest candidates that a partial sort holds beside the items that it keeps. */
   MIN_CANDIDATES: 32,

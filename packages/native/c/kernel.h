@@ -10,8 +10,9 @@ typedef struct {
   int64_t outer, length, inner;
   int64_t first; /* the tile's position along the middle axis */
   int *failed;
+  int is_in_order; /* whether a reduce kernel must take the items one by one even if `inner` is 1 */
   union {
-    /* For a reduce kernel with `inner` above 1: the items from one row of each input to the next. */
+    /* For a reduce kernel that takes items one by one: the items from one row of each input to the next. */
     int64_t row_strides[MAX_ARGUMENTS];
     /* For a map kernel: the items in each input that is a table. */
     int64_t table_lengths[MAX_ARGUMENTS];

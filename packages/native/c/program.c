@@ -1,134 +1,128 @@
 /* Reads a program and checks it, once, so that a run has only to check where its operands lie.
  *
- * A program works on slots: its inputs, then its outputs, then temporaries. The job that prepares one is:
+ * `Program` and `TileGeometry` in the engine say what a program means. The job that prepares one is:
  *
- *   reduces, first, ndim, shape…, tile…, inputs, tables, operands, slots, itemSize of each slot…,
- *   strides… of each operand, steps, (kernel, slot of each argument…) of each step
+ *   ndim, shape…, tile…, from, to, isInOrder, first, inputs, tables, operands, slots, itemSize of each slot…,
+ *   isReduced of each slot…, strides… of each operand, steps, (kernel, slot of each argument…) of each step
  *
- * The last inputs are tables, which every tile sees whole. Each has its length in place of strides.
- * A job that reduces has the axes [outer, length, inner], its last step is the kernel that reduces, and its
- * outputs have one item along the middle axis for each tile. Positions along that axis count from `first`.
- * In a job that does not reduce, a tile of whole rows, [outer, length, 1], may be reduced at any step. Each row's
- * result is then repeated along it. A job with a scan kernel has the same three axes. One task takes all the
- * tiles along the middle one, in order, so that each finds the totals of the one before in their slot. A job with no
- * steps is a copy. */
+ * The reduced axes are those from `from` up to `to`, and there may be none. A table has its length in place of
+ * strides. A step that copies has the kernel -1. */
 #include "program.h"
 
 #include <stdlib.h>
 
-enum { MAX_TILE_ITEMS = 1 << 16 };
-
-static void *allocate(Job *job, size_t count, size_t size) {
-  void *memory = malloc(max(count, 1) * size);
-  require(job, memory, OUT_OF_MEMORY);
-  return memory;
-}
+enum { MAX_TILE_ITEMS = 1 << 16, COPY = -1 };
 
 static void read_layout(Job *job, Program *p, int slot) {
   Layout *layout = &p->operands[slot];
-  const int64_t size = p->item_sizes[slot];
-  layout->alignment = alignment_to_move(size);
+  const Slot *own = &p->given.slots[slot];
+  layout->alignment = alignment_to_move(own->item_size);
   if (is_table(p, slot)) {
     layout->table_length = read_integer(job, 1, INT32_MAX);
-    layout->reach = (Reach){.above = layout->table_length * size};
+    layout->reach = (Reach){.above = layout->table_length * own->item_size};
     return;
   }
-  const int64_t *shape = p->shape;
-  int64_t reduced[3];
-  if (p->reduces && slot >= p->input_count) {
-    for (int axis = 0; axis < 3; axis++) reduced[axis] = axis == MIDDLE_AXIS ? p->tiling.grid[axis] : p->shape[axis];
-    shape = reduced;
+  int64_t shape[MAX_TILE_AXES];
+  for (int axis = 0; axis < p->ndim; axis++) {
+    shape[axis] = has_axis(own->collapsed, axis) ? p->tiling.grid[axis] : p->shape[axis];
   }
-  layout->reach = read_strides(job, layout->strides, size, shape, p->ndim);
+  layout->reach = read_strides(job, layout->strides, own->item_size, shape, p->ndim);
 }
 
-static void read_slots(Job *job, Program *p, int64_t tile_items) {
-  p->input_count = read_integer(job, 1, MAX_OPERANDS - 1);
+static void read_slots(Job *job, Program *p) {
+  Listing *given = &p->given;
+  p->input_count = read_integer(job, 1, MAX_OPERANDS);
   p->first_table = p->input_count - read_integer(job, 0, p->input_count - 1);
-  p->operand_count = read_integer(job, p->input_count + 1, MAX_OPERANDS);
-  p->slot_count = read_integer(job, p->operand_count, MAX_SLOTS);
-  for (int slot = 0; slot < p->slot_count; slot++) {
-    const int64_t size = p->item_sizes[slot] = read_integer(job, 1, 16);
+  p->operand_count = read_integer(job, p->input_count, MAX_OPERANDS);
+  const int count = read_integer(job, p->operand_count, MAX_SLOTS);
+  /* Each step but a faulty last one writes a slot of its own. */
+  const int steps = count - p->input_count + 1;
+  p->operands = calloc(p->operand_count, sizeof *p->operands);
+  require(job, p->operands && allocate_listing(given, count, steps, steps * MAX_ARGUMENTS), OUT_OF_MEMORY);
+  if (job->error) return;
+  given->slot_count = count;
+  for (int slot = 0; slot < count; slot++) {
+    const int size = read_integer(job, 1, 16);
     require(job, (size & (size - 1)) == 0, "an item size is not a power of two");
-    p->slot_offsets[slot] = p->scratch_per_thread;
-    p->scratch_per_thread += round_up(tile_items * size, CACHE_LINE);
+    given->slots[slot] = (Slot){.item_size = size};
   }
-  p->operands = allocate(job, p->operand_count, sizeof *p->operands);
+  for (int slot = 0; slot < count; slot++) {
+    if (read_integer(job, 0, p->reduced != 0)) given->slots[slot].collapsed = p->reduced;
+  }
   for (int slot = 0; !job->error && slot < p->operand_count; slot++) read_layout(job, p, slot);
 }
 
-static void read_steps(Job *job, const Engine *engine, Program *p) {
-  p->step_count = read_integer(job, p->reduces, MAX_STEPS);
-  if (p->step_count == 0) {
-    require(job, p->operand_count == 2 && p->item_sizes[0] == p->item_sizes[1], "a copy needs two like operands");
+static void check_copy(Job *job, const Program *p, const Step *step) {
+  const Slot *source = &p->given.slots[step->slots[0]], *target = &p->given.slots[step->slots[1]];
+  require(job, !is_table(p, step->slots[0]), "a table and a tile have changed places");
+  require(job, source->item_size == target->item_size, "a copy needs two like slots");
+  require(job, source->collapsed || !target->collapsed, "a copy cannot reduce");
+}
+
+static void check_kernel(Job *job, Program *p, const Step *step) {
+  const Kernel *kernel = step->kernel;
+  const Slot *slots = p->given.slots;
+  const bool scans = kernel->template == SCAN && p->ndim == 3 && p->from == 1 && p->to == 2 && p->first == 0;
+  const bool reduces = kernel->template == REDUCE && p->reduced;
+  require(job, scans || reduces || kernel->template == MAP, "a kernel does not suit its step");
+  p->scans |= scans;
+  const int last = step->count - 1;
+  for (int i = 0; i <= last; i++) {
+    const int slot = step->slots[i];
+    require(job, slots[slot].item_size == kernel->item_sizes[i], "a slot does not suit its kernel");
+    if (slot < p->operand_count) p->operands[slot].alignment = max(p->operands[slot].alignment, kernel->alignments[i]);
+    const bool takes_table = i < kernel->inputs && i >= kernel->inputs - kernel->tables;
+    require(job, is_table(p, slot) == takes_table, "a table and a tile have changed places");
+    const bool is_reduced = scans ? i == last : reduces ? i >= kernel->inputs : slots[step->slots[last]].collapsed != 0;
+    require(job, takes_table || is_reduced == (slots[slot].collapsed != 0), "a whole slot and a reduced one have changed places");
   }
-  p->steps = allocate(job, p->step_count, sizeof *p->steps);
-  if (job->error) return;
+}
+
+static void read_steps(Job *job, const Engine *engine, Program *p) {
+  const KernelSet *set = engine->isa.set;
   /* Scratch memory holds the items of earlier jobs, which must never reach an output. */
-  bool filled[MAX_SLOTS];
-  for (int slot = 0; slot < p->slot_count; slot++) filled[slot] = slot < p->input_count;
-  for (int s = 0; s < p->step_count; s++) {
-    const Kernel *kernel = p->steps[s].kernel = read_kernel(job, engine);
-    const bool reduces = p->reduces && s == p->step_count - 1;
-    const bool scans = kernel->template == SCAN && p->ndim == 3 && p->first == 0;
-    const bool has_whole_rows = !p->reduces && p->ndim == 3 && p->tiling.shape[1] == p->shape[1] && p->shape[2] == 1;
-    const bool spreads = has_whole_rows && kernel->template == REDUCE && kernel->inputs + kernel->outputs == 2;
-    require(job, scans || spreads || kernel->template == (reduces ? REDUCE : MAP), "a kernel does not suit its step");
-    p->scans |= scans;
-    const int arguments = kernel->inputs + kernel->outputs;
-    for (int i = 0; i < arguments; i++) {
-      const int slot = p->steps[s].slots[i] = read_integer(job, 0, p->slot_count - 1);
-      require(job, p->item_sizes[slot] == kernel->item_sizes[i], "a slot does not suit its kernel");
-      if (slot < p->operand_count) p->operands[slot].alignment = max(p->operands[slot].alignment, kernel->alignments[i]);
-      const bool takes_table = i < kernel->inputs && i >= kernel->inputs - kernel->tables;
-      require(job, is_table(p, slot) == takes_table, "a table and a tile have changed places");
-      const bool is_reduced = p->reduces && slot >= p->input_count && slot < p->operand_count;
-      const bool shrinks = scans ? i == arguments - 1 : reduces && i >= kernel->inputs;
-      require(job, is_reduced == (reduces && shrinks), "only a kernel that reduces may write a reduced slot");
-      require(job, !shrinks || reduces || slot >= p->operand_count, "a scan's totals are not in a temporary");
-      if (i < kernel->inputs) {
-        require(job, filled[slot], "a step reads a slot that nothing has written");
-      } else {
-        require(job, slot >= p->input_count, "a step writes to an input");
-        /* A scan's totals fill only a corner of a slot that is as large as a tile. */
-        filled[slot] |= is_reduced || !shrinks;
-      }
+  bool is_written[MAX_SLOTS];
+  for (int slot = 0; slot < p->given.slot_count; slot++) is_written[slot] = slot < p->input_count;
+  for (int left = read_integer(job, 1, MAX_STEPS); left > 0 && !job->error; left--) {
+    const int number = read_integer(job, COPY, set->count - 1);
+    const Kernel *kernel = number == COPY ? NULL : &set->kernels[number];
+    const int inputs = kernel ? kernel->inputs : 1;
+    const Step *step = add_step(&p->given, kernel, inputs, inputs + (kernel ? kernel->outputs : 1));
+    for (int i = 0; i < step->count; i++) step->slots[i] = read_integer(job, 0, p->given.slot_count - 1);
+    if (kernel) check_kernel(job, p, step);
+    else check_copy(job, p, step);
+    for (int i = 0; i < step->count; i++) {
+      const int slot = step->slots[i];
+      if (i < inputs) require(job, is_written[slot], "a step reads a slot that nothing has written");
+      else require(job, !is_written[slot], "a step writes to an input, or to a slot that another has written");
+      is_written[slot] = true;
     }
   }
   for (int slot = p->input_count; slot < p->operand_count; slot++) {
-    require(job, filled[slot] || p->step_count == 0, "no step writes an output");
+    require(job, is_written[slot], "no step writes an output");
   }
 }
 
 static void read_program(Job *job, const Engine *engine, Program *p) {
-  Tiling *tiling = &p->tiling;
-  p->reduces = read_integer(job, 0, 1);
-  p->first = read_integer(job, 0, MAX_SAFE_INTEGER);
-  p->ndim = p->reduces ? read_integer(job, 3, 3) : read_integer(job, 1, MAX_AXES);
+  p->ndim = read_integer(job, 1, MAX_TILE_AXES);
   p->items = read_shape(job, p->shape, p->ndim);
-  const int64_t tile_items = read_shape(job, tiling->shape, p->ndim);
-  require(job, tile_items <= MAX_TILE_ITEMS, "the tile is too large");
+  require(job, read_shape(job, p->tiling.full.lengths, p->ndim) <= MAX_TILE_ITEMS, "the tile is too large");
+  p->from = read_integer(job, 0, p->ndim);
+  p->to = read_integer(job, p->from, p->ndim);
+  p->reduced = ((Axes)1 << p->to) - ((Axes)1 << p->from);
+  p->is_in_order = read_integer(job, 0, 1);
+  p->first = read_integer(job, 0, MAX_SAFE_INTEGER);
   if (job->error) return;
-  tiling->count = 1;
-  for (int axis = 0; axis < p->ndim; axis++) {
-    tiling->count *= tiling->grid[axis] = ceil_divide(p->shape[axis], tiling->shape[axis]);
-  }
-  read_slots(job, p, tile_items);
-  read_steps(job, engine, p);
-  if (job->error || tiling->count > 1) return;
-
-  /* A small job would spend longer on finding its tile than on running it. */
-  static const int64_t ORIGIN[MAX_AXES];
-  p->only_tile.boxes = allocate(job, p->operand_count, sizeof(Box));
-  p->only_tile.extents = allocate(job, p->step_count, sizeof(Extent));
-  if (!job->error) describe_tile(p, tiling, ORIGIN, &p->only_tile);
+  cut_tiles(p, &p->tiling);
+  read_slots(job, p);
+  if (!job->error) read_steps(job, engine, p);
+  if (!job->error) require(job, schedule_steps(p), OUT_OF_MEMORY);
 }
 
 void free_program(Program *p) {
   if (!p) return;
-  free(p->only_tile.extents);
-  free(p->only_tile.boxes);
-  free(p->steps);
+  free_listing(&p->stepwise.listing);
+  free_listing(&p->given);
   free(p->operands);
   free(p);
 }

@@ -1,59 +1,92 @@
-/* A program that program.c has read and checked, for tiles.c to run. */
+/* A program that program.c has read and checked, schedule.c has laid out, and tiles.c runs. */
 #pragma once
 #include "ndkit.h"
 
-enum { MIDDLE_AXIS = 1 };
+/* A reduction over no axes makes one up. */
+enum { MAX_TILE_AXES = MAX_AXES + 1 };
+/* A schedule adds a slot and a copy for each operand that it cannot use where it lies. */
+enum { MAX_SCHEDULED_SLOTS = MAX_SLOTS + 2 * MAX_OPERANDS, MAX_SCHEDULED_STEPS = MAX_STEPS + 2 * MAX_OPERANDS };
+
+/* A set of axes, with a bit for each. */
+typedef uint64_t Axes;
 
 typedef struct {
-  const Kernel *kernel;
-  int slots[MAX_ARGUMENTS];
+  Axes collapsed; /* along these it has one item for the whole tile */
+  int64_t offset; /* in scratch memory, where it is dense, unless it is an operand */
+  int item_size;
+  bool is_kept; /* from one tile to the next, so it shares its memory with no other */
+} Slot;
+
+typedef struct {
+  const Kernel *kernel; /* without one it copies, and repeats items along the axes that only its source collapses */
+  int inputs, count;
+  int16_t *slots; /* the inputs, then the outputs */
 } Step;
+
+/* Slots and steps. The first slots are the operands. */
+typedef struct {
+  int slot_count, step_count, argument_count;
+  Slot *slots;
+  Step *steps;
+  int16_t *arguments; /* what the steps' lists of slots point into */
+} Listing;
 
 /* How an operand lies, wherever it begins. */
 typedef struct {
   Reach reach;
   int64_t alignment, table_length;
-  int64_t strides[MAX_AXES]; /* in bytes */
+  bool is_dense;                  /* in every tile */
+  bool has_dense_rows;            /* as a kernel that reduces columns needs them */
+  int64_t row_stride;             /* between those, in items */
+  int64_t strides[MAX_TILE_AXES]; /* in bytes */
 } Layout;
 
 typedef struct {
+  int64_t outer, length, inner; /* the items before the reduced axes, along them, and after them */
+  int64_t lengths[MAX_TILE_AXES];
+} Tile;
+
+typedef struct {
   int64_t count;
-  int64_t shape[MAX_AXES]; /* of one tile */
-  int64_t grid[MAX_AXES];  /* tiles along each axis */
+  Tile full;
+  int64_t grid[MAX_TILE_AXES]; /* tiles along each axis */
 } Tiling;
 
-/* The part of one operand that a tile covers. */
+/* The steps as they are run, with the gathers and scatters among them. */
 typedef struct {
-  int64_t offset;     /* in bytes */
-  bool in_place;      /* whether the kernels use it where it lies */
-  int64_t row_stride; /* in items, as a kernel that reduces columns will find it */
-  int64_t lengths[MAX_AXES];
-  int64_t dense_strides[MAX_AXES];
-} Box;
-
-typedef struct {
-  int64_t items;
-  bool is_full;
-  Box *boxes;      /* one for each operand */
-  Extent *extents; /* one for each step */
-} Tile;
+  Listing listing;
+  int64_t scratch_size;
+  double nanoseconds; /* a rough figure for the whole job on one thread */
+} Schedule;
 
 struct Program {
   int64_t ticket;
-  bool reduces, scans;
   int failed; /* whether a kernel's check has failed in this run */
-  int ndim, first_table, input_count, operand_count, slot_count, step_count;
+  bool is_in_order, scans;
+  int ndim, from, to, first_table, input_count, operand_count;
+  Axes reduced;
+  int64_t first, items;
   Layout *operands;
-  Step *steps;
-  Tile only_tile; /* if there is just one */
-  int64_t first, items, scratch_per_thread;
+  Listing given;
+  Schedule stepwise;
   Tiling tiling;
-  int64_t shape[MAX_AXES];
-  uint8_t item_sizes[MAX_SLOTS];
-  int32_t slot_offsets[MAX_SLOTS];
+  int64_t shape[MAX_TILE_AXES];
 };
 
 static inline bool is_table(const Program *p, int slot) { return slot >= p->first_table && slot < p->input_count; }
+static inline bool has_axis(Axes axes, int axis) { return axes >> axis & 1; }
 
-/* Fills in the tile at a place in the grid. */
-void describe_tile(Program *p, const Tiling *tiling, const int64_t *place, Tile *tile);
+/* schedule.c */
+
+/* Returns false if there is no memory. */
+bool allocate_listing(Listing *listing, int slots, int steps, int arguments);
+void free_listing(Listing *listing);
+/* The caller fills in its slots. */
+Step *add_step(Listing *listing, const Kernel *kernel, int inputs, int count);
+/* Makes `p->stepwise`. Returns false if there is no memory. */
+bool schedule_steps(Program *p);
+
+/* tiles.c */
+
+/* Completes a tiling, given the lengths of a full tile. */
+void cut_tiles(const Program *p, Tiling *tiling);

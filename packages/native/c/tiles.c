@@ -1,206 +1,233 @@
-/* Runs a program tile by tile: gather the inputs, run each step, scatter the outputs. A tile that is already
- * contiguous is used where it lies. The job is:
+/* Runs a program's schedule on each tile. The job is:
  *
  *   the ticket that preparing the program gave, byteOffset of each operand… */
 #include <string.h>
 
 #include "program.h"
 
-enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64 };
+enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64, MIN_STEPS_TO_PREFETCH = 3 };
 
 typedef struct {
   Program *program;
+  const Tiling *tiling;
   char *const *data; /* where each operand begins */
-  Tiling tiling;
   int64_t tiles_per_task;
   char *scratch;
 } Run;
 
-/* A kernel that reduces columns can step over the gaps between rows, which wide arrays and their slices have. */
-static bool reads_rows_apart(const Program *p, int slot, const int64_t *lengths) {
-  const bool is_input_of_reduce = p->reduces && !p->scans && p->step_count == 1 && slot < p->input_count;
-  return is_input_of_reduce && lengths[0] == 1 && lengths[2] > 1 && p->operands[slot].strides[2] == p->item_sizes[slot];
-}
+/* The tile that a thread is at. */
+typedef struct {
+  Program *program;
+  const Listing *listing;
+  const Tile *tile;
+  char *const *origins; /* where it begins in each operand */
+  char *scratch;
+  int64_t index, position; /* of its first item: along the first axis, and along the reduced ones */
+  /* For each step that gathers into a kept slot: where the full tile that the slot holds came from. May be absent. */
+  const char **gathered;
+} Cursor;
 
-static void describe_box(const Program *p, const Tiling *tiling, int slot, const int64_t *place,
-                         const int64_t *lengths, Box *box) {
-  const int64_t *strides = p->operands[slot].strides;
-  const bool is_reduced = p->reduces && slot >= p->input_count;
-  int64_t stride = p->item_sizes[slot];
-  box->offset = 0;
-  box->in_place = true;
-  if (is_table(p, slot)) return;
-  for (int axis = p->ndim - 1; axis >= 0; axis--) {
-    const bool shrinks = is_reduced && axis == MIDDLE_AXIS;
-    box->offset += place[axis] * (shrinks ? 1 : tiling->shape[axis]) * strides[axis];
-    box->lengths[axis] = shrinks ? 1 : lengths[axis];
-    box->dense_strides[axis] = stride;
-    if (box->lengths[axis] > 1 && strides[axis] != stride) box->in_place = false;
-    stride *= box->lengths[axis];
-  }
-  box->row_stride = lengths[p->ndim - 1];
-  if (!box->in_place && reads_rows_apart(p, slot, lengths)) {
-    box->in_place = true;
-    box->row_stride = strides[MIDDLE_AXIS] / p->item_sizes[slot];
-  }
-}
-
-void describe_tile(Program *p, const Tiling *tiling, const int64_t *place, Tile *tile) {
-  int64_t lengths[MAX_AXES];
-  tile->items = 1;
-  tile->is_full = true;
+static void measure_tile(const Program *p, Tile *tile) {
+  tile->outer = tile->length = tile->inner = 1;
   for (int axis = 0; axis < p->ndim; axis++) {
-    lengths[axis] = min(tiling->shape[axis], p->shape[axis] - place[axis] * tiling->shape[axis]);
-    tile->is_full &= lengths[axis] == tiling->shape[axis];
-    tile->items *= lengths[axis];
+    *(axis < p->from ? &tile->outer : axis < p->to ? &tile->length : &tile->inner) *= tile->lengths[axis];
   }
-  for (int slot = 0; slot < p->operand_count; slot++) describe_box(p, tiling, slot, place, lengths, &tile->boxes[slot]);
-  for (int s = 0; s < p->step_count; s++) {
-    const Kernel *kernel = p->steps[s].kernel;
-    const int *slots = p->steps[s].slots;
-    Extent *extent = &tile->extents[s];
-    extent->failed = &p->failed;
-    if (kernel->template == MAP) {
-      extent->length = tile->items;
-      extent->first = place[0] * tiling->shape[0];
-      for (int i = kernel->inputs - kernel->tables; i < kernel->inputs; i++) {
-        extent->table_lengths[i] = p->operands[slots[i]].table_length;
-      }
-    } else {
-      extent->outer = lengths[0], extent->length = lengths[1], extent->inner = lengths[2];
-      extent->first = p->first + place[MIDDLE_AXIS] * tiling->shape[MIDDLE_AXIS];
-      for (int i = 0; i < kernel->inputs; i++) {
-        extent->row_strides[i] = slots[i] < p->input_count ? tile->boxes[slots[i]].row_stride : extent->inner;
-      }
+}
+
+void cut_tiles(const Program *p, Tiling *tiling) {
+  int64_t *lengths = tiling->full.lengths;
+  tiling->count = 1;
+  for (int axis = 0; axis < p->ndim; axis++) {
+    lengths[axis] = min(lengths[axis], p->shape[axis]);
+    tiling->count *= tiling->grid[axis] = ceil_divide(p->shape[axis], lengths[axis]);
+  }
+  measure_tile(p, &tiling->full);
+}
+
+INLINED char *address_of(const Cursor *c, int slot) {
+  return slot < c->program->operand_count ? c->origins[slot] : c->scratch + c->listing->slots[slot].offset;
+}
+
+/* In bytes, and 0 along the axes that the slot collapses. */
+INLINED void find_strides(const Cursor *c, int slot, int64_t *strides) {
+  const Program *p = c->program;
+  const Slot *own = &c->listing->slots[slot];
+  int64_t dense = own->item_size;
+  for (int axis = p->ndim - 1; axis >= 0; axis--) {
+    const bool is_collapsed = has_axis(own->collapsed, axis);
+    strides[axis] = is_collapsed ? 0 : slot < p->operand_count ? p->operands[slot].strides[axis] : dense;
+    if (!is_collapsed) dense *= c->tile->lengths[axis];
+  }
+}
+
+static void run_copy(const Cursor *c, const Step *step) {
+  const Slot *target = &c->listing->slots[step->slots[1]];
+  const char *source = address_of(c, step->slots[0]);
+  if (c->gathered && target->is_kept) {
+    const char **held = &c->gathered[step - c->listing->steps];
+    if (*held == source) return;
+    *held = source;
+  }
+  int64_t from[MAX_TILE_AXES], to[MAX_TILE_AXES], lengths[MAX_TILE_AXES];
+  find_strides(c, step->slots[0], from);
+  find_strides(c, step->slots[1], to);
+  int last = -1;
+  for (int axis = 0; axis < c->program->ndim; axis++) {
+    const int64_t length = c->tile->lengths[axis];
+    if (length == 1 || has_axis(target->collapsed, axis)) continue;
+    if (last >= 0 && from[last] == from[axis] * length && to[last] == to[axis] * length) lengths[last] *= length;
+    else lengths[++last] = length;
+    from[last] = from[axis], to[last] = to[axis];
+  }
+  if (last < 0) lengths[++last] = 1;
+  copy_box(address_of(c, step->slots[1]), to, source, from, lengths, last + 1, target->item_size);
+}
+
+INLINED void run_kernel(const Cursor *c, const Step *step) {
+  Program *p = c->program;
+  const Kernel *kernel = step->kernel;
+  const Tile *tile = c->tile;
+  char *arguments[MAX_ARGUMENTS];
+  for (int i = 0; i < step->count; i++) arguments[i] = address_of(c, step->slots[i]);
+  Extent extent;
+  extent.failed = &p->failed;
+  if (kernel->template == MAP) {
+    const bool is_reduced = c->listing->slots[step->slots[step->inputs]].collapsed;
+    extent.length = tile->outer * tile->inner * (is_reduced ? 1 : tile->length);
+    extent.first = c->index;
+    for (int i = step->inputs - kernel->tables; i < step->inputs; i++) {
+      extent.table_lengths[i] = p->operands[step->slots[i]].table_length;
+    }
+  } else {
+    extent.outer = tile->outer, extent.length = tile->length, extent.inner = tile->inner;
+    extent.first = c->position;
+    extent.is_in_order = p->is_in_order;
+    for (int i = 0; i < step->inputs; i++) {
+      const int slot = step->slots[i];
+      const bool has_gaps = slot < p->operand_count && !p->operands[slot].is_dense;
+      extent.row_strides[i] = has_gaps ? p->operands[slot].row_stride : tile->inner;
     }
   }
+  kernel->loop(arguments, &extent);
+}
+
+INLINED void run_step(const Cursor *c, const Step *step) {
+  if (step->kernel) run_kernel(c, step);
+  else run_copy(c, step);
+}
+
+INLINED void run_steps(const Cursor *c) {
+  for (int s = 0; s < c->listing->step_count; s++) run_step(c, &c->listing->steps[s]);
+}
+
+/* The bytes of an operand that are worth fetching for each tile. */
+static int64_t streamed_bytes(const Cursor *c, int slot) {
+  const Program *p = c->program;
+  const Slot *own = &c->listing->slots[slot];
+  if (!p->operands[slot].is_dense || own->collapsed || is_table(p, slot)) return 0;
+  return c->tile->outer * c->tile->length * c->tile->inner * own->item_size;
 }
 
 /* A step touches only some of the operands, so the processor would fetch each in turn and then sit computing. Instead
- * every step asks for its share of what follows this tile in each operand. A prefetch never faults. */
-static void prefetch_next_tile(const Program *p, const Tile *tile, char *const *slots, int step) {
-  for (int slot = 0; slot < p->operand_count; slot++) {
-    if (!tile->boxes[slot].in_place || (p->reduces && slot >= p->input_count)) continue;
-    const int64_t bytes = tile->items * p->item_sizes[slot], share = round_up(bytes / p->step_count, CACHE_LINE);
-    const uintptr_t start = (uintptr_t)slots[slot] + bytes + step * share;
-    for (int64_t at = 0; at < share; at += CACHE_LINE) __builtin_prefetch((void *)(start + at));
-  }
-}
-
-/* Repeats each of the first `rows` items along a row of its own. It goes backwards, to overwrite none too early. */
-static void spread(char *slot, int64_t rows, int64_t length, int64_t size) {
-  for (int64_t row = rows - 1; row >= 0; row--) {
-    char item[16];
-    memcpy(item, slot + row * size, size);
-    copy_box(slot + row * length * size, &size, item, &(int64_t){0}, &length, 1, size);
-  }
-}
-
-/* `gathered` remembers the full tile that each input's slot holds, so that a broadcast one is copied once. A lone
- * tile goes without. */
-INLINED void run_tile(const Program *p, const Tile *tile, char *const *data, char *scratch, const char **gathered) {
-  const Box *boxes = tile->boxes;
-  if (p->step_count == 0) {
-    copy_box(data[1] + boxes[1].offset, p->operands[1].strides, data[0] + boxes[0].offset, p->operands[0].strides,
-             boxes[0].lengths, p->ndim, p->item_sizes[0]);
-    return;
-  }
-
-  char *slots[MAX_SLOTS];
-  for (int slot = 0; slot < p->slot_count; slot++) {
-    const bool in_place = slot < p->operand_count && boxes[slot].in_place;
-    slots[slot] = in_place ? data[slot] + boxes[slot].offset : scratch + p->slot_offsets[slot];
-    if (in_place || slot >= p->input_count) continue;
-    const char *source = data[slot] + boxes[slot].offset;
-    if (gathered && tile->is_full && gathered[slot] == source) continue;
-    copy_box(slots[slot], boxes[slot].dense_strides, source, p->operands[slot].strides, boxes[slot].lengths, p->ndim,
-             p->item_sizes[slot]);
-    if (gathered) gathered[slot] = tile->is_full ? source : NULL;
-  }
-
-  for (int s = 0; s < p->step_count; s++) {
-    const Kernel *kernel = p->steps[s].kernel;
-    const Extent *extent = &tile->extents[s];
-    char *arguments[MAX_ARGUMENTS];
-    for (int i = 0; i < kernel->inputs + kernel->outputs; i++) arguments[i] = slots[p->steps[s].slots[i]];
-    if (gathered && p->step_count >= MIN_CHAIN_STEPS) prefetch_next_tile(p, tile, slots, s);
-    kernel->loop(arguments, extent);
-    if (kernel->template == REDUCE && !p->reduces) {
-      spread(arguments[1], extent->outer, extent->length, kernel->item_sizes[1]);
+ * every step asks for its share of what follows this tile in the operands. A prefetch never faults. */
+static void run_steps_and_prefetch(const Cursor *c) {
+  const int steps = c->listing->step_count, operands = c->program->operand_count;
+  int64_t total = 0;
+  for (int slot = 0; slot < operands; slot++) total += streamed_bytes(c, slot);
+  const int64_t share = total / steps;
+  uintptr_t next = 0, end = 0;
+  for (int s = 0, slot = 0; s < steps; s++) {
+    for (int64_t done = 0; done < share; done += CACHE_LINE, next += CACHE_LINE) {
+      for (; next >= end && slot < operands; slot++) {
+        next = (uintptr_t)c->origins[slot] + streamed_bytes(c, slot);
+        end = next + streamed_bytes(c, slot);
+      }
+      __builtin_prefetch((void *)next);
     }
-  }
-
-  for (int slot = p->input_count; slot < p->operand_count; slot++) {
-    const Box *box = &boxes[slot];
-    if (box->in_place) continue;
-    copy_box(data[slot] + box->offset, p->operands[slot].strides, slots[slot], box->dense_strides, box->lengths,
-             p->ndim, p->item_sizes[slot]);
+    run_step(c, &c->listing->steps[s]);
   }
 }
 
 /* Tiles are taken in row-major order, except that a scan moves fastest along its middle axis. */
 static int axis_of_rank(const Program *p, int rank) { return p->scans && rank > 0 ? 3 - rank : rank; }
 
+static void move_cursor(Cursor *c, char **origins, const Tiling *tiling, int axis, int64_t tiles) {
+  const Program *p = c->program;
+  int64_t items = tiles * tiling->full.lengths[axis];
+  for (int slot = 0; slot < p->operand_count; slot++) {
+    origins[slot] += (has_axis(p->given.slots[slot].collapsed, axis) ? tiles : items) * p->operands[slot].strides[axis];
+  }
+  if (axis == 0) c->index += items;
+  if (!has_axis(p->reduced, axis)) return;
+  while (++axis < p->to) items *= p->shape[axis];
+  c->position += items;
+}
+
+/* Gives the full tile, or else fills in `edge`. */
+static const Tile *tile_at(const Program *p, const Tiling *tiling, const int64_t *place, Tile *edge) {
+  const int64_t *full = tiling->full.lengths;
+  bool is_full = true;
+  for (int axis = 0; axis < p->ndim; axis++) is_full &= (place[axis] + 1) * full[axis] <= p->shape[axis];
+  if (is_full) return &tiling->full;
+  for (int axis = 0; axis < p->ndim; axis++) edge->lengths[axis] = min(full[axis], p->shape[axis] - place[axis] * full[axis]);
+  measure_tile(p, edge);
+  return edge;
+}
+
 static void run_task(const void *context, int64_t task, int thread) {
   const Run *run = context;
   Program *p = run->program;
-  const int64_t *grid = run->tiling.grid;
-  const int64_t first = task * run->tiles_per_task, end = min(first + run->tiles_per_task, run->tiling.count);
-  int64_t place[MAX_AXES], rest = first;
+  const Tiling *tiling = run->tiling;
+  char *origins[MAX_OPERANDS];
+  memcpy(origins, run->data, p->operand_count * sizeof *origins);
+  Cursor c = {p, &p->stepwise.listing, .origins = origins, .scratch = run->scratch + thread * p->stepwise.scratch_size,
+              .position = p->first};
+  int64_t place[MAX_TILE_AXES], rest = task * run->tiles_per_task;
+  int64_t left = min(run->tiles_per_task, tiling->count - rest);
   for (int rank = p->ndim - 1; rank >= 0; rank--) {
     const int axis = axis_of_rank(p, rank);
-    place[axis] = rest % grid[axis];
-    rest /= grid[axis];
+    move_cursor(&c, origins, tiling, axis, place[axis] = rest % tiling->grid[axis]);
+    rest /= tiling->grid[axis];
   }
-  const char *gathered[MAX_OPERANDS];
-  for (int slot = 0; slot < p->input_count; slot++) gathered[slot] = NULL;
-  Box boxes[MAX_OPERANDS];
-  Extent extents[MAX_STEPS];
-  Tile tile = {.boxes = boxes, .extents = extents};
-  for (int64_t index = first; index < end; index++) {
-    describe_tile(p, &run->tiling, place, &tile);
-    run_tile(p, &tile, run->data, run->scratch + thread * p->scratch_per_thread, gathered);
-    for (int rank = p->ndim - 1; rank >= 0; rank--) {
+  const char *gathered[MAX_SCHEDULED_STEPS];
+  for (Tile edge;;) {
+    c.tile = tile_at(p, tiling, place, &edge);
+    if (c.tile == &edge) c.gathered = NULL;
+    else if (!c.gathered) c.gathered = memset(gathered, 0, c.listing->step_count * sizeof *gathered);
+    if (p->given.step_count >= MIN_STEPS_TO_PREFETCH) run_steps_and_prefetch(&c);
+    else run_steps(&c);
+    if (--left == 0) return;
+    for (int rank = p->ndim - 1;; rank--) {
       const int axis = axis_of_rank(p, rank);
-      if (++place[axis] < grid[axis]) break;
-      place[axis] = 0;
+      const int64_t tiles = place[axis] + 1 < tiling->grid[axis] ? 1 : -place[axis];
+      if (tiles != 0) move_cursor(&c, origins, tiling, axis, tiles);
+      if ((place[axis] += tiles) > 0) break;
     }
   }
 }
 
-static double nanoseconds_per_item(const Program *p) {
-  double total = 0;
-  for (int slot = 0; slot < p->slot_count; slot++) total += p->item_sizes[slot] * NANOSECONDS_PER_BYTE;
-  for (int s = 0; s < p->step_count; s++) total += p->steps[s].kernel->cost * NANOSECONDS_PER_OPERATION;
-  return total;
-}
-
-/* Whether every slot is used where it lies, in one run of items. */
-static bool needs_no_scratch(const Program *p) {
-  bool is_dense = p->ndim == 1 && p->slot_count == p->operand_count;
-  for (int slot = 0; is_dense && slot < p->operand_count; slot++) {
-    is_dense = is_table(p, slot) || p->operands[slot].strides[0] == p->item_sizes[slot];
-  }
-  return is_dense;
-}
-
 static void run_tiles(Job *job, Engine *engine, Program *p, char *const *data) {
-  Run run = {.program = p, .data = data, .tiling = p->tiling};
-  Tiling *tiling = &run.tiling;
-  const int64_t inseparable = p->scans ? tiling->grid[MIDDLE_AXIS] : 1;
-  const int threads = threads_for(p->items * nanoseconds_per_item(p), min(engine->threads, tiling->count / inseparable));
-  run.scratch = reserve_scratch(job, engine, threads * p->scratch_per_thread);
+  const Schedule *schedule = &p->stepwise;
+  const Tiling *tiling = &p->tiling;
+  Run run = {p, tiling, data};
+  const int64_t inseparable = p->scans ? tiling->grid[1] : 1;
+  const int threads = threads_for(schedule->nanoseconds, min(engine->threads, tiling->count / inseparable));
+  run.scratch = reserve_scratch(job, engine, threads * schedule->scratch_size);
   if (job->error) return;
   run.tiles_per_task =
       threads == 1 ? tiling->count : min(ceil_divide(tiling->count, threads * TASKS_PER_THREAD), MAX_TILES_PER_TASK);
   run.tiles_per_task = round_up(run.tiles_per_task, inseparable);
-  /* Tiles exist to keep scratch memory in the cache. Without any, each task is better done as one. */
-  if (p->step_count <= 1 && needs_no_scratch(p)) {
-    tiling->shape[0] *= run.tiles_per_task;
-    tiling->count = tiling->grid[0] = ceil_divide(p->shape[0], tiling->shape[0]);
+  /* Tiles exist to keep scratch memory in the cache. Without any, each task is better done as one. Tiles of one item
+   * say nothing of how an operand lies. */
+  Tiling coarse;
+  if (p->ndim == 1 && !p->reduced && schedule->listing.step_count == 1 && schedule->scratch_size == 0 &&
+      tiling->full.inner > 1) {
+    coarse.full.lengths[0] = tiling->full.inner * run.tiles_per_task;
+    cut_tiles(p, &coarse);
+    run.tiling = &coarse;
     run.tiles_per_task = 1;
   }
-  run_tasks(run_task, &run, ceil_divide(tiling->count, run.tiles_per_task), threads);
+  run_tasks(run_task, &run, ceil_divide(run.tiling->count, run.tiles_per_task), threads);
 }
 
 void run_program(Job *job, Engine *engine) {
@@ -220,8 +247,8 @@ void run_program(Job *job, Engine *engine) {
   if (p->tiling.count > 1) {
     run_tiles(job, engine, p, data);
   } else {
-    char *scratch = reserve_scratch(job, engine, p->scratch_per_thread);
-    if (!job->error) run_tile(p, &p->only_tile, data, scratch, NULL);
+    char *scratch = reserve_scratch(job, engine, p->stepwise.scratch_size);
+    if (!job->error) run_steps(&(Cursor){p, &p->stepwise.listing, &p->tiling.full, data, scratch, .position = p->first});
   }
   if (p->failed) job->answer = CHECK_FAILED;
 }

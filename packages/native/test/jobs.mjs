@@ -9,7 +9,15 @@ const operandsOf = ({ a, b, c }) => [a, ...(Array.isArray(b[0]) ? b : [b]), c];
 export function encodeProgram(parts) {
   const operands = operandsOf(parts);
   const offsets = operands.map(([offset = 0]) => offset);
-  return encode({ offsets, ...parts, a: operands.map((operand) => operand.slice(1)), b: [], c: [] });
+  const reducedSlots = parts.itemSizes.map((_, slot) => +parts.reducedSlots.includes(slot));
+  return encode({
+    offsets,
+    ...parts,
+    reducedSlots,
+    a: operands.map((operand) => operand.slice(1)),
+    b: [],
+    c: [],
+  });
 }
 
 /** Prepares what {@link encodeProgram} made of `parts`, and returns the job that runs it. */
@@ -23,16 +31,18 @@ export const programJob = (addon, parts) => prepare(addon, encodeProgram(parts),
 /** c = a + b, for float32 lists. */
 export function addJob(addon, length) {
   return {
-    reduces: 0,
-    first: 0,
     ndim: 1,
     shape: [length],
     tile: [Math.min(length, 2048)],
+    reducedAxes: [0, 0],
+    isInOrder: 0,
+    first: 0,
     inputs: 2,
     tables: 0,
     operands: 3,
     slots: 3,
     itemSizes: [4, 4, 4],
+    reducedSlots: [],
     a: [0, 1],
     b: [0, 1],
     c: [0, 1],

@@ -34,7 +34,13 @@ describe.skipIf(lacksAddon)("the addon", () => {
     [{ tile: [2 ** 20] }, "tile is too large"],
     [{ itemSizes: [3, 4, 4] }, "not a power of two"],
     [{ itemSizes: [4, 4, 2] }, "does not suit its kernel"],
-    [{ stepCount: 0 }, "a copy needs two like operands"],
+    [{ stepCount: 0 }, "out of range"],
+    [{ itemSizes: [2, 4, 4], steps: [[-1, 0, 2]] }, "a copy needs two like slots"],
+    [{ reducedSlots: [2] }, "out of range"],
+    [{ reducedAxes: [0, 2] }, "out of range"],
+    [{ reducedAxes: [0, 1], reducedSlots: [2], steps: [[-1, 0, 2]] }, "a copy cannot reduce"],
+    [{ reducedAxes: [0, 1], reducedSlots: [1] }, "a whole slot and a reduced one"],
+    [{ reducedAxes: [0, 1], reducedSlots: [2] }, "a whole slot and a reduced one"],
   ])("refuses a program with %j, and writes nothing", (change, message) => {
     const output = ones(8);
     const run = () =>
@@ -95,7 +101,7 @@ describe.skipIf(lacksAddon)("the addon", () => {
       [{ b: [0, 2 ** 31] }, "out of range"],
       [{ b: [0, 4.5] }, "fractional"],
       [{ tables: 2 }, "out of range"],
-      [{ stepCount: 0 }, "a copy needs two like operands"],
+      [{ steps: [[-1, 1, 2]] }, "changed places"],
     ])("refuses %j, and writes nothing", (change, message) => {
       const output = ones(8);
       expect(() => run(change, output)).toThrow(message);
@@ -129,6 +135,13 @@ describe.skipIf(lacksAddon)("the addon", () => {
     },
   );
 
+  test("runs a check that has no output", () => {
+    const parts = { ...mapJob(addon, "isNotFinite_float32", [4, 1], 200), operands: 1, c: [] };
+    const job = programJob(addon, parts);
+    expect(addon.runProgram(job, ones(200))).toBeUndefined();
+    expect(addon.runProgram(job, ones(200).with(199, Infinity))).toBe(limits.CHECK_FAILED);
+  });
+
   test("counts a kernel's index across tiles and threads", () => {
     const length = 200_003;
     const job = programJob(addon, {
@@ -153,6 +166,8 @@ describe.skipIf(lacksAddon)("the addon", () => {
         ndim: 3,
         shape: [1, 8, 1],
         tile: [1, 3, 1],
+        reducedAxes: [1, 2],
+        reducedSlots: [2],
         inputs: 1,
         tables: 0,
         operands: 2,
@@ -179,9 +194,14 @@ describe.skipIf(lacksAddon)("the addon", () => {
     // Each of these would let what an earlier job left in scratch memory reach an output.
     test.each([
       [[scan], { first: 1 }, "does not suit its step"],
-      [[scan], { ndim: 1, shape: [8], tile: [3], a: [0, 1], b: [0, 1] }, "does not suit its step"],
-      [[["running_prod_float32", 0, 2, 1]], {}, "not in a temporary"],
-      [[scan, ["negative_float32", 2, 1]], {}, "reads a slot that nothing has written"],
+      [
+        [scan],
+        { ndim: 1, shape: [8], tile: [3], reducedAxes: [0, 1], a: [0, 1], b: [0, 1] },
+        "does not suit its step",
+      ],
+      [[["running_prod_float32", 0, 2, 1]], {}, "a whole slot and a reduced one"],
+      [[scan, ["negative_float32", 2, 1]], {}, "a whole slot and a reduced one"],
+      [[scan, ["negative_float32", 2, 2]], {}, "a slot that another has written"],
     ])("refuses the steps %j with %j", (steps, change, message) => {
       expect(() => addon.runProgram(scanJob(steps, change), ones(8), ones(8))).toThrow(message);
     });
@@ -216,7 +236,7 @@ describe.skipIf(lacksAddon)("the addon", () => {
       () => addon.runProgram(),
       () => addon.runProgram([...job], ones(8), ones(8), ones(8)),
       () => addon.runProgram(job, ones(8), ones(8), [0, 0, 0, 0, 0, 0, 0, 0]),
-      () => addon.runProgram(job, ...new Array(65).fill(ones(8))),
+      () => addon.runProgram(job, ...new Array(limits.MAX_OPERANDS + 1).fill(ones(8))),
       () => addon.runMatmul(job, null),
       () => addon.configure("mmx", 1),
       () => addon.configure(addon.isas()[0], 0),

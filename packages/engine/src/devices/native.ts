@@ -3,6 +3,7 @@
 import { limits } from "@ndkit/kernels";
 import type { Addon, Bytes } from "@ndkit/native";
 import { dtypeInfo, LimitError } from "@ndkit/primitives";
+import type { Program } from "../lowering/program.ts";
 import type {
   BackendInfo,
   Device,
@@ -14,10 +15,11 @@ import type {
   SortGeometry,
   TileGeometry,
 } from "./device.ts";
+import { encodeTiles } from "./native-program.ts";
 import { walkJob } from "./walk.ts";
 
 /** Enough for the most operands, each with the most axes, and the most steps. */
-const MAX_NUMBERS = 4096;
+const MAX_NUMBERS = 12288;
 
 /** Every job crosses in this. After its numbers comes room for each operand to be an immediate. */
 const message = new ArrayBuffer(8 * (MAX_NUMBERS + limits.MAX_OPERANDS));
@@ -74,8 +76,9 @@ class NativeJob implements Job {
     write(this.#numbers);
     const entry = this.#entry;
     const first = this.#bind(frame, operands, 0);
-    const second = this.#bind(frame, operands, 1);
     // A call without a spread is quicker.
+    if (operands.length === 1) return entry(message, first);
+    const second = this.#bind(frame, operands, 1);
     if (operands.length === 2) return entry(message, first, second);
     const third = this.#bind(frame, operands, 2);
     if (operands.length === 3) return entry(message, first, second, third);
@@ -114,10 +117,6 @@ class NativeJob implements Job {
 export class NativeDevice implements Device {
   readonly info: BackendInfo;
   readonly addon: Addon;
-  /** A few slots of this many items fit in the first-level cache. */
-  readonly tileItems = 2048;
-  /** A chain has more slots to keep there. */
-  readonly chainTileItems = 512;
   readonly multipliesColumns = true;
   readonly #kernelNumbers = new Map<string, number>();
 
@@ -135,20 +134,20 @@ export class NativeDevice implements Device {
     return number;
   }
 
-  tiles({ program, strides, shape, tile, reduces, first = 0 }: TileGeometry): Job {
-    const { inputCount, tableCount, itemSizes, steps } = program;
-    const list = [+reduces, first, shape.length, ...shape, ...tile];
-    list.push(inputCount, tableCount, strides.length, itemSizes.length, ...itemSizes);
-    for (const own of strides) list.push(...own);
-    list.push(steps.length);
-    for (const { kernel, slots } of steps) list.push(this.#numberOf(kernel), ...slots);
+  /** The slots that are in use at once should fit in the first-level cache. */
+  tileItems({ steps }: Program): number {
+    return steps.length < 3 ? 2048 : 1024;
+  }
+
+  tiles(geometry: TileGeometry): Job {
+    const list = encodeTiles(geometry, (kernel) => this.#numberOf(kernel));
     const job = new NativeJob(this.addon.runProgram, () => {
       write(list);
       return this.addon.prepareProgram(message);
     });
     // No program has this ticket, so the first run prepares it.
     job.put([0]);
-    for (let i = 0; i < strides.length; i++) job.putOperand();
+    for (let i = 0; i < geometry.strides.length; i++) job.putOperand();
     return job;
   }
 

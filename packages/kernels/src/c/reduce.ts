@@ -121,7 +121,7 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
     "const int64_t outer = extent->outer, inner = extent->inner;",
     "const int32_t first = extent->first;",
     ...inputs.map((_, i) => `const int64_t row_stride${i} = extent->row_strides[${i}];`),
-    block("if (inner == 1)", ...alongRows),
+    block("if (inner == 1 && !extent->is_in_order)", ...alongRows),
     block("else", downColumns),
   );
   return { source: `KEEPS_LOOPS\n${source}`, cost: step.count };

@@ -6,6 +6,7 @@ import { addJob, encode, encodeProgram, mapJob, matmulJob, prepare, tableJob } f
 
 const TRIALS = 30_000;
 const MARGIN = 1024;
+const COPY = -1;
 const ODD_NUMBERS = [
   0,
   1,
@@ -60,7 +61,9 @@ const castThenAdd = {
 const oneInput = { ...addJob(addon, 1), ndim: 3, inputs: 1 };
 const argmax = {
   ...oneInput,
-  reduces: 1,
+  reducedAxes: [1, 2],
+  reducedSlots: [1, 2],
+  isInOrder: 1,
   shape: [2, 70, 3],
   tile: [1, 64, 3],
   a: [0, 210, 3, 1],
@@ -72,6 +75,8 @@ const runningSum = {
   ...oneInput,
   shape: [2, 9, 5],
   tile: [2, 4, 3],
+  reducedAxes: [1, 2],
+  reducedSlots: [2],
   operands: 2,
   itemSizes: [4, 4, 8],
   a: [0, 45, 5, 1],
@@ -81,7 +86,7 @@ const runningSum = {
 };
 const product = {
   ...runningSum,
-  reduces: 1,
+  reducedSlots: [1],
   slots: 2,
   itemSizes: [4, 4],
   b: [0, 5, 0, 1],
@@ -97,8 +102,7 @@ const transpose = {
   a: [0, 90, 1, 9],
   b: [0, 90, 10, 1],
   c: [],
-  stepCount: 0,
-  steps: [],
+  steps: [[COPY, 0, 1]],
 };
 const stackedProduct = {
   ...matmulJob(addon),
@@ -129,26 +133,28 @@ const squareTranspose = {
 };
 const chain = {
   ...addJob(addon, 700),
-  slots: 4,
-  itemSizes: [4, 4, 4, 4],
+  slots: 5,
+  itemSizes: [4, 4, 4, 4, 4],
   stepCount: 3,
   steps: [
     [kernel("add_float32"), 0, 1, 3],
-    [kernel("add_float32"), 3, 1, 3],
-    [kernel("add_float32"), 3, 0, 2],
+    [kernel("add_float32"), 3, 1, 4],
+    [kernel("add_float32"), 4, 0, 2],
   ],
 };
 const centreRows = {
   ...runningSum,
   shape: [5, 9, 1],
   tile: [2, 9, 1],
-  itemSizes: [4, 4, 4],
+  slots: 4,
+  itemSizes: [4, 4, 4, 4],
   a: [0, 9, 1, 1],
   b: [0, 9, 1, 1],
-  stepCount: 2,
+  stepCount: 3,
   steps: [
     [kernel("max_float32"), 0, 2],
-    [kernel("subtract_float32"), 0, 2, 1],
+    [COPY, 2, 3],
+    [kernel("subtract_float32"), 0, 3, 1],
   ],
 };
 
