@@ -391,9 +391,6 @@ importers:
       '@ndkit/engine':
         specifier: workspace:*
         version: link:../engine
-      '@ndkit/kernels':
-        specifier: workspace:*
-        version: link:../kernels
       '@ndkit/ndarray':
         specifier: workspace:*
         version: link:../ndarray
@@ -581,9 +578,9 @@ importers:
 
   packages/oracle:
     dependencies:
-      '@ndkit/fuse':
+      '@ndkit/engine':
         specifier: workspace:*
-        version: link:../fuse
+        version: link:../engine
       '@ndkit/native':
         specifier: workspace:*
         version: link:../native

@@ -116,7 +116,8 @@ export class Plan extends Keyed {
     }
     for (let i = 0; i < written.length; i++) inputs[written[i]].storage.prepareToWrite();
     for (let i = 0; i < constants.length; i++) frame[inputs.length + i] = constants[i];
-    for (let i = 0; i < outputs.length; i++) frame[outputs[i].slot] = allocateOutput(outputs[i], targets?.[i]);
+    for (let i = 0; i < outputs.length; i++)
+      frame[outputs[i].slot] = allocateOutput(outputs[i], targets?.[i]);
     for (let i = 0; i < steps.length; i++) {
       const { job, operands, allocates, frees } = steps[i];
       for (let j = 0; j < allocates.length; j++) frame[allocates[j].slot] = allocate(allocates[j], true);

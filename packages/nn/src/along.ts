@@ -46,6 +46,8 @@ export function compositeAlong<Params extends AlongOptions, Settings = undefined
   return composite<Params | undefined>(op, ([view, ...others], params) => {
     const vectors = describeVectors(op, view, params);
     const settings = read?.(params ?? {}, vectors, others) as Settings;
-    return view.size === 0 ? copyView(view, vectors.dtype) : castView(compose(vectors, settings), vectors.dtype);
+    return view.size === 0
+      ? copyView(view, vectors.dtype)
+      : castView(compose(vectors, settings), vectors.dtype);
   });
 }

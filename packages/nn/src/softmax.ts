@@ -48,7 +48,12 @@ const logSoftmaxOp = compositeAlong("logSoftmax", {
     // Subtracting an infinite peak would make NaN of the finite scores beside it, which SciPy gives as -Infinity.
     const shifts = mapRow("where", working, mapRow("isfinite", working, peaks), peaks, immediate(working, 0));
     const sums = reduceEach(vectors, "sum", mapAuxiliary("shiftedExp", working, view, shifts));
-    return mapRow("subtract", working, mapRow("subtract", working, view, shifts), mapRow("log", working, sums));
+    return mapRow(
+      "subtract",
+      working,
+      mapRow("subtract", working, view, shifts),
+      mapRow("log", working, sums),
+    );
   },
 });
 

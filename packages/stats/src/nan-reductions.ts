@@ -6,10 +6,10 @@ import {
   immediate,
   mapAuxiliary,
   mapRow,
+  needsRescue,
   reduce,
   reducedShape,
   reshapeView,
-  needsRescue,
   type View,
 } from "@ndkit/engine";
 import { type ElementwiseName, workingDType } from "@ndkit/kernels";

@@ -52,7 +52,8 @@ function setting(settings: Settings, key: keyof Settings): [name: string, value:
   const name = `NDKIT_${key.toUpperCase()}`;
   const text = variable(name);
   if (!text) return [name, undefined];
-  if ((key === "recycle" || key === "defer") && /^(0|1|false|true)$/.test(text)) return [name, /1|true/.test(text)];
+  if ((key === "recycle" || key === "defer") && /^(0|1|false|true)$/.test(text))
+    return [name, /1|true/.test(text)];
   return [name, /^\d+$/.test(text) ? Number(text) : text];
 }
 

@@ -18,7 +18,12 @@ const MIN_VECTOR_AXIS = 16;
 export function uncovered(loop: MapLoop, buffer: Buffer): MapLoop[] {
   const items = sizeOf(loop.shape);
   const isLast = buffer.writers.at(-1) === loop;
-  if (isLast || buffer.isMutable || items < MIN_DIVIDED_ITEMS || buffer.writers.some(({ kind }) => kind !== "map"))
+  if (
+    isLast ||
+    buffer.isMutable ||
+    items < MIN_DIVIDED_ITEMS ||
+    buffer.writers.some(({ kind }) => kind !== "map")
+  )
     return [loop];
   const [cover] = buffer.pieces;
   if (sizeOf(cover.shape) < items / 4) return [loop];
@@ -46,7 +51,9 @@ export function acrossOuterAxis(loop: ReduceLoop): ReduceLoop[] {
   if (!suits || !(outer[longest] >= MIN_VECTOR_AXIS) || sizeOf(shape) < MIN_DIVIDED_ITEMS) return [loop];
   let parts = [loop];
   for (let axis = shape.length - 1; axis >= reduced.to; axis--) {
-    parts = parts.flatMap((part) => Array.from({ length: shape[axis] }, (_, i) => narrow(part, axis, i, i + 1)));
+    parts = parts.flatMap((part) =>
+      Array.from({ length: shape[axis] }, (_, i) => narrow(part, axis, i, i + 1)),
+    );
   }
   const axes = axesOf(parts[0].shape);
   axes.push(...axes.splice(longest, 1));
@@ -62,7 +69,9 @@ export function withRowAxes(operations: readonly Operation[]): Operation[] {
     const rows =
       operation.kind === "reduce"
         ? shape.slice(0, operation.reduced.from)
-        : inputs.map(({ storage }) => rowShapes.get(storage)).find((own) => own && sizeOf(own) === sizeOf(shape));
+        : inputs
+            .map(({ storage }) => rowShapes.get(storage))
+            .find((own) => own && sizeOf(own) === sizeOf(shape));
     if (rows === undefined || rows.length < 2) return operation;
     for (const { storage } of outputs) rowShapes.set(storage, rows);
     return operation.kind === "map" && shape.length === 1 ? unflatten<Loop>(operation, 0, rows) : operation;

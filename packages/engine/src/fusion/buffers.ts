@@ -70,7 +70,8 @@ export class Buffers {
         buffer.writers.push(operation);
         buffer.lastWrite = index;
         buffer.isMutable ||= operation.kind === "job" || buffer.firstRead <= index || input >= 0 || isZeroed;
-        buffer.isStored ||= buffer.isMutable || operation.kind !== "map" || operation.kernel?.canFail === true;
+        buffer.isStored ||=
+          buffer.isMutable || operation.kind !== "map" || operation.kernel?.canFail === true;
         if (input >= 0 && inputsMayOverlap) lastInputWrite = index;
       }
     }
@@ -89,7 +90,10 @@ export class Buffers {
     const sources = inputs.map(({ storage }) => this.of(storage));
     // It could not be computed later from what has changed by then.
     buffer.isStored ||= sources.some(({ lastWrite }) => lastWrite > index);
-    const work = sources.reduce((sum, source) => sum + (source.isStored ? LOAD_COST : source.work), kernel?.cost ?? 0);
+    const work = sources.reduce(
+      (sum, source) => sum + (source.isStored ? LOAD_COST : source.work),
+      kernel?.cost ?? 0,
+    );
     buffer.work = Math.max(buffer.work, work);
   }
 

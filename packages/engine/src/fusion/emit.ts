@@ -21,8 +21,12 @@ function launch(
   const strides = operands.map((access) => shape.map((_, axis) => access.strides[axis] ?? 0));
   const items = device.tileItems(program);
   const geometry =
-    reduced === undefined ? tileMap(program, shape, strides, items) : tileReduce(program, shape, strides, reduced, items);
-  const views = operands.map(({ storage, dtype, offset }) => new View(describeDense(dtype, []), storage, offset));
+    reduced === undefined
+      ? tileMap(program, shape, strides, items)
+      : tileReduce(program, shape, strides, reduced, items);
+  const views = operands.map(
+    ({ storage, dtype, offset }) => new View(describeDense(dtype, []), storage, offset),
+  );
   return { kind: "job", job: device.tiles(geometry), views, written: views.slice(program.inputCount) };
 }
 
@@ -30,7 +34,13 @@ function launch(
 export function emitLoop(device: Device, loop: Loop): Launch {
   const operands = [...loop.inputs, ...loop.outputs];
   const reduced = loop.kind === "reduce" ? loop.reduced : undefined;
-  return launch(device, programFor(loop.kernel, operands, reduced !== undefined), operands, loop.shape, reduced);
+  return launch(
+    device,
+    programFor(loop.kernel, operands, reduced !== undefined),
+    operands,
+    loop.shape,
+    reduced,
+  );
 }
 
 /** A slot of the program, before it is known which are operands and so what their numbers are. */
@@ -101,7 +111,10 @@ export function emitGroup(
   }
 
   const inputs = registers.filter(({ isInput }) => isInput);
-  const operands = [...inputs, ...registers.filter(({ isInput, access }) => !isInput && access !== undefined)];
+  const operands = [
+    ...inputs,
+    ...registers.filter(({ isInput, access }) => !isInput && access !== undefined),
+  ];
   const program = new Program(inputs.length);
   const slots = new Map<Register, number>();
   for (const register of new Set([...operands, ...registers]))

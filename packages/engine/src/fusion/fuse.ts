@@ -30,7 +30,8 @@ function neededWork(
     }
     const buffer = buffers.of(operation.outputs[0].storage);
     const isCheck = operation.kind === "map" && operation.kernel?.canFail === true;
-    if (!isCheck && !buffer.isInput && !storagesWritten(operation).some((storage) => needed.has(storage))) continue;
+    if (!isCheck && !buffer.isInput && !storagesWritten(operation).some((storage) => needed.has(storage)))
+      continue;
     const parts = operation.kind === "map" ? uncovered(operation, buffer) : acrossOuterAxis(operation);
     const regions = inliner.regionsOf(operation, parts);
     for (const { terms } of regions) for (const { access } of terms) if (access) needed.add(access.storage);
@@ -45,12 +46,15 @@ function storeRepeated(groups: readonly Group[], inliner: Inliner): void {
   for (const { terms, shape, rowAxes } of groups) {
     for (const { buffer, depth, kernel, operands } of terms) {
       // A buffer's casts are terms too, and its items must count once.
-      if (kernel === undefined || buffer.isStored || operands.some((operand) => operand.buffer === buffer)) continue;
+      if (kernel === undefined || buffer.isStored || operands.some((operand) => operand.buffer === buffer))
+        continue;
       const items = sizeOf(depth <= rowAxes ? shape.slice(0, rowAxes) : shape);
       computed.set(buffer, items + (computed.get(buffer) ?? 0));
     }
   }
-  const repeated = new Set([...computed].filter(([buffer, items]) => buffer.isWorthStoring(items)).map(([buffer]) => buffer));
+  const repeated = new Set(
+    [...computed].filter(([buffer, items]) => buffer.isWorthStoring(items)).map(([buffer]) => buffer),
+  );
   const seen = new Set<Term>();
   const visit = (term: Term) => {
     if (seen.has(term)) return;
@@ -58,7 +62,8 @@ function storeRepeated(groups: readonly Group[], inliner: Inliner): void {
     if (repeated.has(term.buffer)) inliner.store(term.buffer);
     else term.operands.forEach(visit);
   };
-  if (repeated.size > 0) for (const { regions } of groups) for (const { values } of regions) values.forEach(visit);
+  if (repeated.size > 0)
+    for (const { regions } of groups) for (const { values } of regions) values.forEach(visit);
 }
 
 /**
@@ -68,7 +73,8 @@ function storeRepeated(groups: readonly Group[], inliner: Inliner): void {
  */
 export function fuse(trace: Trace, wanted: readonly Storage[], inputsMayOverlap: boolean): Launch[] {
   const { device } = trace;
-  if (trace.operations.length === 1 && trace.operations[0].kind === "map") return [emitLoop(device, trace.operations[0])];
+  if (trace.operations.length === 1 && trace.operations[0].kind === "map")
+    return [emitLoop(device, trace.operations[0])];
   if (trace.operations.every(({ kind }) => kind === "job")) return trace.operations as Launch[];
   const operations = withRowAxes(trace.operations);
   const buffers = new Buffers(operations, wanted, inputsMayOverlap);
@@ -89,8 +95,11 @@ export function fuse(trace: Trace, wanted: readonly Storage[], inputsMayOverlap:
   const kept = new Set(wanted);
   for (const item of order) {
     if (item instanceof Group) {
-      for (const term of item.terms) if (term.access && !item.forwarded.has(term)) kept.add(term.access.storage);
-    } else for (const storage of [...storagesRead(item), ...item.written.map((view) => view.storage)]) kept.add(storage);
+      for (const term of item.terms)
+        if (term.access && !item.forwarded.has(term)) kept.add(term.access.storage);
+    } else
+      for (const storage of [...storagesRead(item), ...item.written.map((view) => view.storage)])
+        kept.add(storage);
   }
   const loadOf = (access: Access) => inliner.terms.load(buffers.of(access.storage), access);
   const isKept = ({ storage }: Access) => kept.has(storage) || buffers.of(storage).isInput;

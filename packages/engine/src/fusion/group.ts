@@ -1,12 +1,6 @@
 // Gathers regions into groups, each of which becomes one pass over memory, and puts the groups in order.
 import { type Dims, sameShape } from "@ndkit/shape";
-import {
-  type Launch,
-  type Loop,
-  type ReduceLoop,
-  storagesRead,
-  storagesWritten,
-} from "../operation.ts";
+import { type Launch, type Loop, type ReduceLoop, storagesRead, storagesWritten } from "../operation.ts";
 import type { Buffer, Buffers } from "./buffers.ts";
 import { fitsOneProgram, type Region } from "./inline.ts";
 import type { Term, Terms } from "./terms.ts";
@@ -53,7 +47,9 @@ export class Group {
   /** Whether there is room for the region, and any work or memory that it would share. */
   gainsFrom({ loop, terms }: Region): boolean {
     const outputs = this.#outputs + loop.outputs.length;
-    const shares = [...terms].some((term) => this.forwarded.has(term) || (term.depth > 0 && this.terms.has(term)));
+    const shares = [...terms].some(
+      (term) => this.forwarded.has(term) || (term.depth > 0 && this.terms.has(term)),
+    );
     return shares && outputs <= MAX_OUTPUTS && fitsOneProgram(new Set([...this.terms, ...terms]), outputs);
   }
 
@@ -76,7 +72,11 @@ interface Uses {
 }
 
 /** Each region joins the first group that suits it, of those that come late enough. */
-export function group(work: readonly (Region | Launch)[], buffers: Buffers, terms: Terms): (Group | Launch)[] {
+export function group(
+  work: readonly (Region | Launch)[],
+  buffers: Buffers,
+  terms: Terms,
+): (Group | Launch)[] {
   const order: (Group | Launch)[] = [];
   const uses = new Map<Buffer, Uses>();
   const usesOf = (buffer: Buffer) => {
@@ -133,7 +133,8 @@ export function group(work: readonly (Region | Launch)[], buffers: Buffers, term
       if (use.writer !== whole) [use.writer, use.writtenBefore] = [whole, use.written];
       use.written = Math.max(use.written, at);
       const isFinal = loop.kind === "map" || reducesWholeRows(loop.shape, loop.reduced);
-      if (isFinal && !standsAlone && target.writers.length === 1) host.forwarded.add(terms.load(target, loop.outputs[i]));
+      if (isFinal && !standsAlone && target.writers.length === 1)
+        host.forwarded.add(terms.load(target, loop.outputs[i]));
     }
   }
   return order;

@@ -7,7 +7,8 @@ import type { Dims } from "@ndkit/shape";
 import type { Access, MapLoop } from "../operation.ts";
 
 /** The reader must divide this axis: in two at `at`, or into rows of `rowLength`. */
-export type Cut = { readonly axis: number; readonly at: number } | { readonly axis: number; readonly rowLength: number };
+export type Cut =
+  { readonly axis: number; readonly at: number } | { readonly axis: number; readonly rowLength: number };
 
 /** The writer's index for the reader's first, and how each axis of the reader moves it. */
 export interface Placement {
@@ -73,7 +74,11 @@ export function locate(read: Access, shape: Dims, writer: MapLoop): Placement | 
   const units = skips ? [...written.strides, 1] : written.strides;
   const lengths = skips ? [...writer.shape, 1] : writer.shape;
   const baseOf = (digit: number) => units[digit - 1] / units[digit];
-  if (units.some((_, digit) => digit > 0 && !(Number.isInteger(baseOf(digit)) && baseOf(digit) >= lengths[digit])))
+  if (
+    units.some(
+      (_, digit) => digit > 0 && !(Number.isInteger(baseOf(digit)) && baseOf(digit) >= lengths[digit]),
+    )
+  )
     return "unknown";
 
   const moves = read.strides.map((stride) => {
@@ -95,7 +100,8 @@ export function locate(read: Access, shape: Dims, writer: MapLoop): Placement | 
   }
   if (sweeps.some(({ low, high }, digit) => high < 0 || low >= lengths[digit])) return "outside";
   for (const [digit, sweep] of sweeps.entries()) {
-    if (sweep.low < 0 || sweep.high >= lengths[digit]) return cutAt(sweep, sweep.low < 0 ? 0 : lengths[digit], shape);
+    if (sweep.low < 0 || sweep.high >= lengths[digit])
+      return cutAt(sweep, sweep.low < 0 ? 0 : lengths[digit], shape);
   }
   return { start: sweeps.map(({ start }) => start), moves };
 }

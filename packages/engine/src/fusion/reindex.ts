@@ -53,7 +53,12 @@ export function inOutputOrder(loop: MapLoop): MapLoop {
   let forwards = loop;
   for (const [source, length] of loop.shape.entries()) {
     if (loop.outputs[0].strides[source] >= 0) continue;
-    forwards = reindex(forwards, axesOf(loop.shape).with(source, { source, length, step: -1 }), source, length - 1);
+    forwards = reindex(
+      forwards,
+      axesOf(loop.shape).with(source, { source, length, step: -1 }),
+      source,
+      length - 1,
+    );
   }
   const [{ strides }] = forwards.outputs;
   const sorted = reindex(

@@ -31,7 +31,15 @@ export class Terms {
     const { dtype } = access;
     return (
       this.#known.get(key) ??
-      this.#add(key, { id: this.#known.size, dtype, access, kernel: undefined, operands: [], depth: depthOf(access), buffer })
+      this.#add(key, {
+        id: this.#known.size,
+        dtype,
+        access,
+        kernel: undefined,
+        operands: [],
+        depth: depthOf(access),
+        buffer,
+      })
     );
   }
 

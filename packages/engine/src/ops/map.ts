@@ -20,8 +20,8 @@ import { Keyed } from "../key.ts";
 import { programFor } from "../lowering/program.ts";
 import { tileMap } from "../lowering/tiling.ts";
 import { primitive } from "../op.ts";
-import { clobbers } from "../overlap.ts";
 import { mapLoop } from "../operation.ts";
+import { clobbers } from "../overlap.ts";
 import { currentTrace, type Failure } from "../trace.ts";
 import type { View } from "../view.ts";
 

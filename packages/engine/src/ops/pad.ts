@@ -32,7 +32,12 @@ function border(view: View, axis: number, start: number, width: number, mode: ke
   const sourceOf = (i: number) => padSources[mode](start + i, length);
   if (mode === "edge" || width < length) {
     const [stride, step] = [view.strides[axis], width > 1 ? sourceOf(1) - sourceOf(0) : 0];
-    return windowOf(view, view.shape.with(axis, width), view.strides.with(axis, step * stride || 0), sourceOf(0) * stride);
+    return windowOf(
+      view,
+      view.shape.with(axis, width),
+      view.strides.with(axis, step * stride || 0),
+      sourceOf(0) * stride,
+    );
   }
   const positions = constant("int32", [width], (list) => {
     const items = host.write(list, "int32");

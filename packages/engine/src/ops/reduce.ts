@@ -2,18 +2,18 @@
 import {
   ACCUMULATORS,
   elementwiseKernel,
-  type MapKernel,
-  termKernel,
   type FoldName,
   type FoldRow,
   foldKernel,
   foldRows,
+  type MapKernel,
   type ReduceKernel,
   type SearchName,
   type SummandName,
   searchKernels,
   searchRows,
   summandKernels,
+  termKernel,
   workingDType,
 } from "@ndkit/kernels";
 import { isInexact, type NumericDType } from "@ndkit/primitives";

@@ -35,7 +35,8 @@ export class Batch {
     if (node.batch === this.#id) return;
     const recipe = node.recipe as Recipe;
     const { plan, effect, inputs, sources } = recipe;
-    for (let i = 0; i < sources.length; i++) if (sources[i]?.recipe !== undefined) this.#add(sources[i] as Node);
+    for (let i = 0; i < sources.length; i++)
+      if (sources[i]?.recipe !== undefined) this.#add(sources[i] as Node);
     const { key, links } = this;
     key.push(plan.id, 4 * EFFECTS[effect] + 2 * +node.isWanted + +node.isOwned);
     if (effect === "update") key.push(inputs[0].offset, node.storage.byteLength, +(sources[0] === undefined));

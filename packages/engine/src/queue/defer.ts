@@ -39,7 +39,11 @@ export function runFused<Result>(f: () => Result, viewsOf: (result: Result) => V
   } finally {
     isFusing = false;
   }
-  evaluateFused(viewsOf(result).map(lazyNodeOf).filter((node) => node !== undefined));
+  evaluateFused(
+    viewsOf(result)
+      .map(lazyNodeOf)
+      .filter((node) => node !== undefined),
+  );
   return result;
 }
 
@@ -49,7 +53,14 @@ export function runFused<Result>(f: () => Result, viewsOf: (result: Result) => V
  * @param waits If not, nothing can happen to its stored inputs before it runs.
  * @param skipped How many of the first inputs it does not read.
  */
-function nodeFor(plan: Plan, given: readonly View[], storage: Storage, effect: Effect, waits: boolean, skipped = 0): Node {
+function nodeFor(
+  plan: Plan,
+  given: readonly View[],
+  storage: Storage,
+  effect: Effect,
+  waits: boolean,
+  skipped = 0,
+): Node {
   const inputs = given.slice();
   const sources = new Array<Node | undefined>(inputs.length);
   const node = new Node(storage, { plan, effect, inputs, sources }, evaluateNodes);
@@ -84,9 +95,11 @@ function deferUpdate(plan: Plan, inputs: readonly View[]): boolean {
   const written = descriptor.size * descriptor.unit;
   const replacesAll = descriptor.isContiguous && written === byteLength;
   const updates = replacesAll ? 0 : (lazyNodeOf(inputs[0])?.updates ?? -1) + 1;
-  const isWorthwhile = lazyNodeOf(inputs[0]) === undefined ? isLarge(plan) && written >= MIN_UPDATED_SHARE * byteLength : true;
+  const isWorthwhile =
+    lazyNodeOf(inputs[0]) === undefined ? isLarge(plan) && written >= MIN_UPDATED_SHARE * byteLength : true;
   if (!isWorthwhile || (storage.pending === undefined && !(isFusing && replacesAll))) return false;
-  if (byteLength <= MAX_IMMEDIATE_BYTES || byteLength % descriptor.unit !== 0 || !canAllocate(byteLength)) return false;
+  if (byteLength <= MAX_IMMEDIATE_BYTES || byteLength % descriptor.unit !== 0 || !canAllocate(byteLength))
+    return false;
   const node = nodeFor(plan, inputs, storage, "update", true, +replacesAll);
   // Only small writes count, since each step of a stencil replaces the regions of the one before.
   node.updates = written >= MIN_UPDATED_SHARE * byteLength ? 0 : updates;

@@ -65,7 +65,9 @@ export class Node implements Pending {
   static inputOf({ inputs, sources }: Recipe, i: number): View {
     const view = inputs[i];
     const storage = sources[i]?.storage;
-    return storage === undefined || storage === view.storage ? view : new View(view.descriptor, storage, view.offset);
+    return storage === undefined || storage === view.storage
+      ? view
+      : new View(view.descriptor, storage, view.offset);
   }
 
   beforeRead(): void {

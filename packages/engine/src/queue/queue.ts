@@ -100,7 +100,8 @@ function bestCut(): number {
   for (let cut = 1; cut < 0.8 * queue.length; cut++) {
     bytes += changes[cut];
     const plan = queue[cut].recipe?.plan.id ?? Infinity;
-    if (cut < 0.3 * queue.length || bytes > leastBytes || (bytes === leastBytes && plan > leastPlan)) continue;
+    if (cut < 0.3 * queue.length || bytes > leastBytes || (bytes === leastBytes && plan > leastPlan))
+      continue;
     [best, leastBytes, leastPlan] = [cut, bytes, plan];
   }
   return best;
@@ -168,7 +169,8 @@ export function enqueue(node: Node): void {
   push(node);
   const mostResultBytes = Math.max(MAX_HELD_BYTES, MAX_LARGE_RESULTS * largestBytes);
   if (queue.length >= thresholds.queueLength) run(bestCut(), [], "all");
-  else if (resultBytes > mostResultBytes || bytesAllocated() - allocatedAtStart > MAX_HELD_BYTES) evaluateNodes([]);
+  else if (resultBytes > mostResultBytes || bytesAllocated() - allocatedAtStart > MAX_HELD_BYTES)
+    evaluateNodes([]);
 }
 
 /** Runs the queue with this node as its last call. */

@@ -78,7 +78,8 @@ export class Schedule implements Origin {
       const pinned = new Set<Storage>();
       for (const source of sources) {
         const from = links[link++];
-        if (source !== undefined) for (const own of from < 0 ? [leaves[~from].storage] : pins[from]) pinned.add(own);
+        if (source !== undefined)
+          for (const own of from < 0 ? [leaves[~from].storage] : pins[from]) pinned.add(own);
       }
       let bytes = 0;
       for (const { byteLength } of pinned) bytes += byteLength;
@@ -103,8 +104,11 @@ export class Schedule implements Origin {
     );
     const written = new Set(launches.flatMap(({ written }) => written.map(({ storage }) => storage)));
     const isMade = (index: number) => (results[index] as Placeholder).input < 0;
-    const isKept = (index: number) => keepsTemporaries && batch.nodes[index].isOwned && written.has(results[index]);
-    const stored = [...results.keys()].filter((index) => isMade(index) && (chosen.includes(index) || isKept(index)));
+    const isKept = (index: number) =>
+      keepsTemporaries && batch.nodes[index].isOwned && written.has(results[index]);
+    const stored = [...results.keys()].filter(
+      (index) => isMade(index) && (chosen.includes(index) || isKept(index)),
+    );
     const outputs = stored.map((index) => new View(describeDense("uint8", []), results[index], 0));
     return { plan: new Plan(trace, outputs, () => [], launches), stored, heavy };
   }

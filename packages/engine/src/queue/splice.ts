@@ -25,7 +25,8 @@ export function splice({ nodes, leaves, links }: Batch): { trace: Trace; results
       const { descriptor, offset } = inputs[0];
       const whole = describeDense(descriptor.dtype, [node.storage.byteLength / descriptor.unit]);
       const updated = new View(whole, new Placeholder(whole), 0);
-      if (sources[0] !== undefined) trace.record(mapLoop(undefined, [new View(whole, operands[0].storage, 0)], updated));
+      if (sources[0] !== undefined)
+        trace.record(mapLoop(undefined, [new View(whole, operands[0].storage, 0)], updated));
       operands[0] = new View(descriptor, updated.storage, offset);
     }
 
@@ -33,12 +34,16 @@ export function splice({ nodes, leaves, links }: Batch): { trace: Trace; results
     const rename = (storage: Storage) => {
       if (!(storage instanceof Placeholder)) return storage;
       if (storage.input >= 0) return operands[storage.input].storage;
-      if (!renamed.has(storage)) renamed.set(storage, new Placeholder(storage.descriptor, -1, storage.isZeroed));
+      if (!renamed.has(storage))
+        renamed.set(storage, new Placeholder(storage.descriptor, -1, storage.isZeroed));
       return renamed.get(storage) as Storage;
     };
     const move = ({ storage, dtype, offset, strides }: Access): Access => {
       const operand: View | undefined = operands[(storage as Placeholder).input];
-      const skipped = operand === undefined ? 0 : (operand.offset * operand.descriptor.unit) / dtypeInfo[dtype as NumericDType].itemSize;
+      const skipped =
+        operand === undefined
+          ? 0
+          : (operand.offset * operand.descriptor.unit) / dtypeInfo[dtype as NumericDType].itemSize;
       return { storage: rename(storage), dtype, offset: offset + skipped, strides };
     };
     for (const loop of plan.trace.operations as Loop[]) {

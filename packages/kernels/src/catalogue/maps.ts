@@ -14,14 +14,14 @@ import type { Kernel, MapKernel } from "../language/templates.ts";
 import { partsOf, type Term, termOf } from "../language/term.ts";
 import type { Value } from "../language/value.ts";
 import { hasWrapped } from "../math/overflow.ts";
+import { activations } from "../ops/activations.ts";
 import { type AuxiliaryName, type AuxiliaryRow, auxiliaryRows } from "../ops/auxiliary.ts";
 import { cast } from "../ops/casts.ts";
 import { exactOrder } from "../ops/comparison.ts";
 import { type ElementwiseName, elementwiseRows } from "../ops/elementwise.ts";
-import { activations } from "../ops/activations.ts";
 import { type SummandName, type SummandRow, summandRows } from "../ops/reductions.ts";
-import { transcendental } from "../ops/transcendental.ts";
 import type { ElementwiseRow } from "../ops/row.ts";
+import { transcendental } from "../ops/transcendental.ts";
 import { cached } from "./cached.ts";
 
 /** The dtype in which the items of `dtype` are computed. */

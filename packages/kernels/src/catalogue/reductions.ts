@@ -1,12 +1,5 @@
 // The kernels that combine many items into one: folds, scans, searches and products.
-import {
-  dtypeInfo,
-  dtypes,
-  isComplexDType,
-  isHalf,
-  isNumeric,
-  type NumericDType,
-} from "@ndkit/primitives";
+import { dtypeInfo, dtypes, isComplexDType, isHalf, isNumeric, type NumericDType } from "@ndkit/primitives";
 import { inline } from "../language/loop.ts";
 import type { Kernel, ProductKernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
 import { partsOf, selectTerm, type Term, termOf } from "../language/term.ts";

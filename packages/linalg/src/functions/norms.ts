@@ -3,10 +3,10 @@ import {
   castView,
   composite,
   mapRow,
+  needsRescue,
   reduce,
   reducedShape,
   reshapeView,
-  needsRescue,
   type View,
 } from "@ndkit/engine";
 import { countNonzero, NDArray, type Operand, pow } from "@ndkit/ndarray";

@@ -8,9 +8,9 @@ import {
   contiguous,
   copyView,
   mapRow,
+  needsRescue,
   positionsUpTo,
   reshapeView,
-  needsRescue,
   type View,
 } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";

@@ -7,4 +7,6 @@ globalThis.kept = new Float64Array(100);
 first.watch(0, globalThis.kept);
 watchTemporary();
 globalThis.gc();
-console.log(JSON.stringify({ kept: first.watched(0) === undefined, dropped: second.watched(0) === undefined }));
+console.log(
+  JSON.stringify({ kept: first.watched(0) === undefined, dropped: second.watched(0) === undefined }),
+);

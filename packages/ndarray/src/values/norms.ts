@@ -1,6 +1,6 @@
 // Sums of powers overflow or vanish for very large or very small items, even where the norm that follows from them is
 // in range. Such vectors are measured again, each in a unit near its largest item.
-import { mapAuxiliary, mapRow, reduce, reducedShape, needsRescue, type View } from "@ndkit/engine";
+import { mapAuxiliary, mapRow, needsRescue, reduce, reducedShape, type View } from "@ndkit/engine";
 import { isComplexDType, type NumericDType, realDType } from "@ndkit/primitives";
 
 /** For each vector along `axes`, a power of two near its largest part. Dividing by that is exact. */

@@ -5,10 +5,10 @@ import {
   castView,
   copyView,
   mapRow,
+  needsRescue,
   reduce,
   reducedShape,
   reshapeView,
-  needsRescue,
   type View,
 } from "@ndkit/engine";
 import { workingDType } from "@ndkit/kernels";
@@ -62,7 +62,8 @@ function meanOf(reduction: Reduction, options: Partial<Params<SumOptions>>): Vie
   const working = workingDType(dtype);
   const items = convertExactly(op, view, dtype);
   const means = average(reduction, items, working);
-  if (!isInexact(view.dtype) || count < 2 || !needsRescue(means, "isNotFinite")) return castView(means, dtype);
+  if (!isInexact(view.dtype) || count < 2 || !needsRescue(means, "isNotFinite"))
+    return castView(means, dtype);
   // The sum may have overflowed. That of these shares cannot, and dividing by a power of two is exact.
   const unit = 2 ** Math.ceil(Math.log2(count));
   const shares = divideBy(op, copyView(items, working), unit);
