@@ -23,6 +23,7 @@ import {
   Storage,
   scatter,
   sortReals,
+  thresholds,
   View,
   zerosView,
 } from "../src/index.ts";
@@ -120,11 +121,11 @@ onBothDevices(() => {
       }
     });
 
-    test("leaves its snapshot as it was, and ends when it is disposed", () => {
+    test("leaves a waiting call its old value, and ends when it is disposed", () => {
       const x = immediate("float64", 1.5);
-      const before = new View(x.descriptor, x.storage.snapshot(), 0);
+      const sums = mapRow("add", "float64", zerosView("float64", [thresholds.deferredItems]), x);
       copyInto(x, immediate("float64", 2.5));
-      expect([itemsOf(before), itemsOf(x)]).toEqual([[1.5], [2.5]]);
+      expect([itemsOf(sums)[0], itemsOf(x)]).toEqual([1.5, [2.5]]);
       x.storage.dispose();
       expect(() => copyView(x)).toThrow(DisposedError);
     });

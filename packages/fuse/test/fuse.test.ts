@@ -207,21 +207,18 @@ test("fuse refuses what is not a function", () => {
   expect(() => fuse(5)).toThrow(failure("ArgumentError", "expected a function, received 5"));
 });
 
-test("a fused chain takes memory only for its result, or so that no temporary depends on over four arrays", () => {
-  // Without recycling, every large array is a new buffer.
+test("a fused chain takes memory only for its result, or so that nothing left lazy holds over twice its size", () => {
+  // Without recycling, every large array is a new buffer, and nothing can tell which arrays were kept.
   nd.configure({ backend: "auto", recycle: false });
-  const chain = (a, b, c) => a.multiply(b).add(c).tanh().multiply(a);
-  const inputs = [0, 1, 2].map(() => nd.ones(100_000));
+  const terms = Array.from({ length: 12 }, () => nd.ones(100_000));
+  nd.evaluate();
   const construct = vi.fn((Original, args) => new Original(...args));
   vi.stubGlobal("ArrayBuffer", new Proxy(ArrayBuffer, { construct }));
   onTestFinished(() => void vi.unstubAllGlobals());
-  chain(...inputs);
-  expect(construct).toHaveBeenCalledTimes(4);
-  fuse(chain)(...inputs);
-  expect(construct).toHaveBeenCalledTimes(5);
+  fuse((a, b) => a.multiply(b).add(a).tanh().multiply(a))(...terms);
+  expect(construct).toHaveBeenCalledTimes(1);
 
-  const terms = Array.from({ length: 12 }, () => nd.ones(100_000));
   construct.mockClear();
   fuse(() => terms.reduce((sum, term) => sum.add(term)))();
-  expect(construct).toHaveBeenCalledTimes(3);
+  expect(construct).toHaveBeenCalledTimes(6);
 });

@@ -29,27 +29,31 @@ function computeAlone(node: Node): void {
   const inputs = new Array<View>(sources.length);
   for (let i = 0; i < inputs.length; i++) inputs[i] = Node.inputOf(recipe, i);
   const { storage } = node;
-  if (effect === "new" && plan.run(inputs, [storage]) !== undefined) {
-    node.markStored();
-    return;
-  }
-  // The storage is written as any other would be, and must not ask to be computed first.
-  const { pending } = storage;
-  storage.pending = undefined;
+  node.isBeingStored = true;
   try {
-    if (effect === "new") deliver(plan.recover(inputs) as View, plan, storage);
-    else {
-      if (effect === "update") {
-        storage.reserve();
-        if (sources[0] !== undefined) storage.copyFrom(sources[0].storage);
-        inputs[0] = new View(inputs[0].descriptor, storage, inputs[0].offset);
-      }
-      plan.run(inputs);
+    if (effect === "update") {
+      storage.reserve();
+      if (sources[0] !== undefined) storage.copyFrom(sources[0].storage);
+      inputs[0] = new View(inputs[0].descriptor, storage, inputs[0].offset);
     }
+    if (plan.run(inputs, [storage]) === undefined) deliver(plan.recover(inputs) as View, plan, storage);
   } finally {
-    storage.pending = pending;
+    node.isBeingStored = false;
   }
   node.markStored();
+}
+
+function runInto(plan: Plan, leaves: readonly View[], nodes: readonly Node[]): boolean {
+  const targets = new Array<Storage>(nodes.length);
+  for (let i = 0; i < nodes.length; i++) {
+    nodes[i].isBeingStored = true;
+    targets[i] = nodes[i].storage;
+  }
+  try {
+    return plan.run(leaves, targets) !== undefined;
+  } finally {
+    for (let i = 0; i < nodes.length; i++) nodes[i].isBeingStored = false;
+  }
 }
 
 function isLazy(node: Node | undefined): node is Node {
@@ -72,14 +76,13 @@ function computeFused(batch: Batch, keepsTemporaries: boolean, isEager: boolean)
     return false;
   }
   const { plan, stored, heavy } = schedule.fusedFor(batch, policy);
-  const targets = new Array<Storage>(stored.length);
-  for (let i = 0; i < stored.length; i++) targets[i] = nodes[stored[i]].storage;
-  if (plan.run(leaves, targets) === undefined) {
+  const made = stored.map((index) => nodes[index]);
+  if (!runInto(plan, leaves, made)) {
     schedule.distrust = DISTRUSTED_RUNS;
     return false;
   }
   for (let i = 0; i < nodes.length; i++) nodes[i].origin = schedule;
-  for (let i = 0; i < stored.length; i++) nodes[stored[i]].markStored();
+  for (let i = 0; i < made.length; i++) made[i].markStored();
   const last = nodes[nodes.length - 1];
   if (last.recipe?.effect === "overwrite") last.markStored();
   for (let i = 0; i < heavy.length; i++) watchRecipe(nodes[heavy[i]]);

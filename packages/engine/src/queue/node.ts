@@ -30,6 +30,8 @@ export class Node implements Pending {
   /** Where the items lie, or will. */
   storage: Storage;
   recipe: Recipe | undefined;
+  /** Whether jobs are filling the storage, which they touch as they would any other. */
+  isBeingStored = false;
   /** Whether the storage is still that of an array, which a user may have kept. */
   isOwned = true;
   /** How many recipes read it. Those that have died still count. */
@@ -71,10 +73,11 @@ export class Node implements Pending {
   }
 
   beforeRead(): void {
-    if (this.recipe !== undefined) this.#compute([this]);
+    if (this.recipe !== undefined && !this.isBeingStored) this.#compute([this]);
   }
 
   beforeWrite(): void {
+    if (this.isBeingStored) return;
     const { storage } = this;
     // The recipes that read it may be about to run, which would spare a copy.
     if (this.recipe !== undefined || storage.byteLength > MAX_PIECE_BYTES) this.#compute([this]);
