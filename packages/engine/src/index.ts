@@ -16,6 +16,7 @@ export { concatViews } from "./ops/concat.ts";
 export { gather, gatherAlong, type Picking, pickedShape, positionDType, scatter } from "./ops/gather.ts";
 export { gemm, productDType } from "./ops/gemm.ts";
 export { needsRescue, unlikely } from "./ops/guard.ts";
+export { isCheckNeedless } from "./ops/magnitude.ts";
 export {
   auxiliaryMapping,
   castView,

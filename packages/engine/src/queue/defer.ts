@@ -14,7 +14,7 @@ const MIN_UPDATED_SHARE = 1 / 4;
 
 let isFusing = false;
 
-function lazyNodeOf({ storage }: View): Node | undefined {
+export function lazyNodeOf({ storage }: View): Node | undefined {
   const node = storage.pending as Node | undefined;
   return node?.recipe === undefined ? undefined : node;
 }

@@ -47,6 +47,8 @@ export class Node implements Pending {
   /** The bytes of the largest stored array that it is computed from, and about how many recipes lie between. */
   sourceBytes = 0;
   steps = 0;
+  /** A bound on its items, read as int32, once something has asked. */
+  magnitude: number | undefined;
   /** How many updates in a row it is. */
   updates = 0;
 

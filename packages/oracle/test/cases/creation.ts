@@ -1,7 +1,15 @@
 import { Complex, dtypes } from "ndkit";
 import { layouts, numericDTypes, ordinary, pick, realDTypes, sample, spread, weak } from "../../src/index.ts";
 
-export const notInNumPy = ["backend", "configure", "load", "fromJSON", "toMessage", "fromMessage"];
+export const notInNumPy = [
+  "backend",
+  "configure",
+  "evaluate",
+  "load",
+  "fromJSON",
+  "toMessage",
+  "fromMessage",
+];
 
 export const python = `
 def saturating(x, dtype):

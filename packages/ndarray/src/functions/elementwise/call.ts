@@ -1,5 +1,5 @@
 // Every elementwise function: from what a caller passed to one map.
-import { broadcastView, immediate, Mapping, map, mapInto, View } from "@ndkit/engine";
+import { broadcastView, immediate, isCheckNeedless, Mapping, map, mapInto, View } from "@ndkit/engine";
 import {
   cached,
   checkedKernel,
@@ -33,6 +33,8 @@ interface Rule {
   readonly result: DType;
   /** Text has none, and nor has a comparison that no one dtype makes exactly. */
   readonly mapping: Mapping | undefined;
+  /** The same without its check for overflow, if it has one. */
+  readonly unchecked: Mapping | undefined;
   /** Whether the operands are all arrays that the kernel can take as they are. */
   readonly isDirect: boolean;
   /** Whether a number may make 64-bit integers float64. */
@@ -95,13 +97,13 @@ export class Elementwise {
     const hasFloats = (row.conditional ? sources.slice(1) : sources).some(isInexactView);
     const guardsIntegers = row.guardsIntegers === true && isPromoted && dtype === "float64" && !hasFloats;
     if (!isNumeric(dtype) || (row.compares && isPromoted && !comparesPlainly(sources, dtype))) {
-      return { dtype, result, mapping: undefined, isDirect: false, guardsIntegers };
+      return { dtype, result, mapping: undefined, unchecked: undefined, isDirect: false, guardsIntegers };
     }
-    const mapping =
-      row.overflows && isPromoted && dtype === "int32"
-        ? new Mapping(op, checkedKernel(name), result, () => overflowError(op))
-        : new Mapping(op, elementwiseKernel(name, row.half ? dtype : workingDType(dtype)), result);
-    return { dtype, result, mapping, isDirect, guardsIntegers };
+    const plain = new Mapping(op, elementwiseKernel(name, row.half ? dtype : workingDType(dtype)), result);
+    if (!row.overflows || !isPromoted || dtype !== "int32")
+      return { dtype, result, mapping: plain, unchecked: undefined, isDirect, guardsIntegers };
+    const mapping = new Mapping(op, checkedKernel(name), result, () => overflowError(op));
+    return { dtype, result, mapping, unchecked: plain, isDirect, guardsIntegers };
   }
 
   ruleFor(sources: readonly Source[], requested?: DType, out?: View): Rule {
@@ -143,9 +145,13 @@ export class Elementwise {
 
   /** A new array of the results. */
   evaluate(sources: readonly Source[], rule = this.ruleFor(sources)): View {
-    const { mapping } = rule;
-    if (mapping === undefined) return this.#evaluateWithoutKernel(sources, rule);
-    return map(mapping, rule.isDirect ? (sources as View[]) : this.#ready(sources, rule));
+    if (rule.mapping === undefined) return this.#evaluateWithoutKernel(sources, rule);
+    const views = rule.isDirect ? (sources as View[]) : this.#ready(sources, rule);
+    return map(this.#mappingFor(views, rule), views);
+  }
+
+  #mappingFor(views: readonly View[], { mapping, unchecked }: Rule): Mapping {
+    return unchecked !== undefined && isCheckNeedless(this.#name, views) ? unchecked : (mapping as Mapping);
   }
 
   #evaluateWithoutKernel(sources: readonly Source[], rule: Rule): View {
@@ -182,7 +188,8 @@ export class Elementwise {
     if (rule.mapping === undefined || out.dtype !== rule.result) {
       return deliver(op, broadcastView(op, this.evaluate(sources, rule), out.shape), options.out);
     }
-    mapInto(out, rule.mapping, rule.isDirect ? (sources as View[]) : this.#ready(sources, rule));
+    const views = rule.isDirect ? (sources as View[]) : this.#ready(sources, rule);
+    mapInto(out, this.#mappingFor(views, rule), views);
     return options.out as NDArray;
   }
 }
