@@ -19,7 +19,9 @@ function allocate({ descriptor, length, isZeroed }: Allocation, isTemporary: boo
 }
 
 function allocateOutput(output: Allocation, target: Storage | undefined): View {
-  return target === undefined ? allocate(output, false) : new View(output.descriptor, target.reserve(), 0);
+  return target === undefined
+    ? allocate(output, false)
+    : new View(output.descriptor, output.isZeroed ? target.reserveZeros() : target.reserve(), 0);
 }
 
 function bind({ descriptor, slot, byteOffset }: Result, frame: readonly View[]): View {
@@ -36,7 +38,8 @@ function bind({ descriptor, slot, byteOffset }: Result, frame: readonly View[]):
 function waitingItems({ operations, written, inputs }: Trace, results: Views): number {
   if (!(results instanceof View)) return 0;
   const { input, isZeroed } = results.storage as Placeholder;
-  const isNew = input < 0 && !isZeroed && written.length === 0;
+  if (isZeroed) return operations.length === 0 && !results.descriptor.isText ? results.size : 0;
+  const isNew = input < 0 && written.length === 0;
   if (!isNew && !(results === inputs[0] && operations.length === 1)) return 0;
   let most = 0;
   for (const operation of operations) {
@@ -71,6 +74,11 @@ export class Plan extends Keyed {
   /** Whether a failed check can be an error, which the call itself must throw. */
   get mayThrow(): boolean {
     return this.trace.failure === "error";
+  }
+
+  /** Whether it only makes an array of zeros, which by itself need not touch the pages. */
+  get makesZeros(): boolean {
+    return this.items > 0 && this.trace.operations.length === 0;
   }
 
   #layOut(launches?: readonly Launch[]): FrameLayout {

@@ -41,13 +41,16 @@ export function uncovered(loop: MapLoop, buffer: Buffer): MapLoop[] {
 /**
  * A sum down a few columns, as of forces in three dimensions, would leave the vectors nearly empty. So each column
  * becomes a loop of its own, with the longest of the outer axes across the vector. The order of each sum stays.
+ *
+ * @param isFused Whether it computes its items. Stored columns would each be a pass over all of them.
  */
-export function acrossOuterAxis(loop: ReduceLoop): ReduceLoop[] {
+export function acrossOuterAxis(loop: ReduceLoop, isFused: boolean): ReduceLoop[] {
   const { shape, reduced } = loop;
   const outer = shape.slice(0, reduced.from);
   const longest = outer.lastIndexOf(Math.max(...outer));
   const columns = sizeOf(shape.slice(reduced.to));
-  const suits = reduced.isInOrder && reduced.from < reduced.to && columns <= MAX_UNROLLED_COLUMNS;
+  const suits =
+    reduced.isInOrder && reduced.from < reduced.to && columns <= (isFused ? MAX_UNROLLED_COLUMNS : 1);
   if (!suits || !(outer[longest] >= MIN_VECTOR_AXIS) || sizeOf(shape) < MIN_DIVIDED_ITEMS) return [loop];
   let parts = [loop];
   for (let axis = shape.length - 1; axis >= reduced.to; axis--) {

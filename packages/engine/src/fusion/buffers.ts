@@ -19,6 +19,9 @@ export class Buffer {
   readonly storage: Storage;
   /** The operations that write to it. */
   readonly writers: Operation[] = [];
+  /** How many times operations read it, and the buffer that the last of those copies it into, if it does. */
+  reads = 0;
+  copiedTo: Buffer | undefined;
   lastWrite = -1;
   firstRead = Infinity;
   /** Whether it lies in memory. Otherwise each loop that reads it computes the items. */
@@ -44,6 +47,16 @@ export class Buffer {
     return this.#pieces;
   }
 
+  /**
+   * The buffer to store so that this one is computed only once. If it is just a piece of another, as a stencil's interior
+   * is, that other costs little more, and its readers then need no regions.
+   */
+  get home(): Buffer {
+    const whole = this.reads === 1 ? this.copiedTo : undefined;
+    const isPiece = whole !== undefined && !whole.isStored && whole.writers.length > 1;
+    return isPiece && whole.storage.byteLength <= 2 * this.storage.byteLength ? whole.home : this;
+  }
+
   /** Whether storing it is quicker than computing so many of its items, some of them more than once. */
   isWorthStoring(computed: number): boolean {
     const { byteLength, descriptor } = this.storage as Placeholder;
@@ -61,6 +74,7 @@ export class Buffers {
     for (const [index, operation] of operations.entries()) {
       for (const storage of storagesRead(operation)) {
         const buffer = this.of(storage);
+        buffer.reads++;
         buffer.firstRead = Math.min(buffer.firstRead, index);
         buffer.isStored ||= operation.kind === "job";
       }
@@ -94,6 +108,7 @@ export class Buffers {
       (sum, source) => sum + (source.isStored ? LOAD_COST : source.work),
       kernel?.cost ?? 0,
     );
+    if (kernel === undefined) sources[0].copiedTo = buffer;
     buffer.work = Math.max(buffer.work, work);
   }
 

@@ -66,6 +66,7 @@ export function emitGroup(
   const registers: Register[] = [];
   const steps: { kernel: Loop["kernel"]; registers: Register[] }[] = [];
   const [ofItems, ofRows] = [new Map<Term, Register>(), new Map<Term, Register>()];
+  const reductions = new Map<string, Register[]>();
   const allocate = (dtype: NumericDType, isReduced: boolean, access?: Access) => {
     registers.push({ dtype, isReduced, access, isInput: access !== undefined });
     return registers[registers.length - 1];
@@ -98,8 +99,10 @@ export function emitGroup(
     let results = values.map((value) => registerOf(value, isOverRows));
     if (loop.kind === "reduce") {
       const inputs = results;
-      results = loop.kernel.outputs.map((dtype) => allocate(dtype, true));
-      steps.push({ kernel: loop.kernel, registers: [...inputs, ...results] });
+      const key = `${loop.kernel.name} ${values.map(({ id }) => id)}`;
+      results = reductions.get(key) ?? loop.kernel.outputs.map((dtype) => allocate(dtype, true));
+      if (!reductions.has(key)) steps.push({ kernel: loop.kernel, registers: [...inputs, ...results] });
+      reductions.set(key, results);
     }
     for (const [i, access] of loop.outputs.entries()) {
       const result = results[i];

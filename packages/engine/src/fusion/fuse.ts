@@ -32,7 +32,13 @@ function neededWork(
     const isCheck = operation.kind === "map" && operation.kernel?.canFail === true;
     if (!isCheck && !buffer.isInput && !storagesWritten(operation).some((storage) => needed.has(storage)))
       continue;
-    const parts = operation.kind === "map" ? uncovered(operation, buffer) : acrossOuterAxis(operation);
+    const parts =
+      operation.kind === "map"
+        ? uncovered(operation, buffer)
+        : acrossOuterAxis(
+            operation,
+            operation.inputs.some(({ storage }) => !buffers.of(storage).isStored),
+          );
     const regions = inliner.regionsOf(operation, parts);
     for (const { terms } of regions) for (const { access } of terms) if (access) needed.add(access.storage);
     work.push(regions);

@@ -51,6 +51,7 @@ export class Inliner {
   #shape: Dims = [];
   #items = 0;
   #computed = new Map<Buffer, number>();
+  #stored = new Set<Buffer>();
   #stalled: string[] = [];
   #obstacle: { buffer: Buffer; cut: Cut } | undefined;
 
@@ -95,7 +96,12 @@ export class Inliner {
       if (piece.kernel !== undefined || piece.inputs[0].dtype !== access.dtype) {
         const computed = this.#items + (this.#computed.get(buffer) ?? 0);
         this.#computed.set(buffer, computed);
-        if (buffer.isWorthStoring(computed)) break;
+        if (buffer.isWorthStoring(computed)) {
+          // The attempt begins again after any store, so the term does not matter.
+          if (!this.#stored.has(buffer)) this.store(buffer.home);
+          this.#stored.add(buffer);
+          return this.terms.load(buffer, access);
+        }
       }
       const items = piece.inputs.map((input) => this.#read(seenFrom(place, input)));
       if (items.includes(undefined)) return undefined;
@@ -109,6 +115,7 @@ export class Inliner {
     this.#shape = loop.shape;
     this.#items = sizeOf(loop.shape);
     this.#computed.clear();
+    this.#stored.clear();
     this.#obstacle = undefined;
     const items = loop.inputs.map((input) => this.#read(input));
     for (const key of this.#stalled.splice(0)) this.#followed.delete(key);

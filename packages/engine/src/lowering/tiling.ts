@@ -13,6 +13,9 @@ const TRANSPOSED_RUN = 32;
 /** A tile that cuts the last axis is a multiple of this many items wide, to keep whole vectors. */
 const WHOLE_VECTORS = 64;
 
+/** A tile may be this much larger than asked for, if it then takes an axis whole. */
+const MAX_STRETCH = 1.5;
+
 // These three fix the order in which items are summed, so they are the same on every device.
 const REDUCE_ITEMS = 4096;
 const MIN_COLUMN_RUN = 32;
@@ -48,7 +51,8 @@ function chooseTile(shape: Dims, strides: Strides, items: number): number[] {
     room *= tile[axis];
     const most = Math.max(tile[axis], Math.floor(room));
     const unit = axis === shape.length - 1 ? Math.min(WHOLE_VECTORS, most) : 1;
-    tile[axis] = Math.min(shape[axis], Math.ceil(evenPart(shape[axis], most) / unit) * unit);
+    const part = Math.ceil(evenPart(shape[axis], most) / unit) * unit;
+    tile[axis] = shape[axis] <= MAX_STRETCH * most ? shape[axis] : part;
     room /= tile[axis];
   }
   return tile;
@@ -118,7 +122,11 @@ export function tileReduce(
 
   const isLone = program.steps.length === 1;
   const room = (isLone ? REDUCE_ITEMS : tileItems) / sizeOf(run);
-  const columns = chooseTile(inner.shape, [], isLone ? MAX_COLUMNS : Math.max(MIN_COLUMNS, room));
+  const columns = chooseTile(
+    inner.shape,
+    [],
+    isLone ? Math.min(MAX_COLUMNS, 8 * room) : Math.max(MIN_COLUMNS, room),
+  );
   const [across, along] = [outer.strides[0].at(-1), middle.strides[0].at(-1)] as number[];
   const isTransposed = columns.length === 0 && across !== 0 && Math.abs(across) < Math.abs(along);
   const rows = Math.max(isTransposed ? TRANSPOSED_ROWS : 1, room / sizeOf(columns));

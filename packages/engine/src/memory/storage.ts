@@ -72,19 +72,8 @@ export class Storage {
     return new Storage(bytes).reserve();
   }
 
-  /** Pages that are fresh from the system are left untouched. */
   static allocateZeros(bytes: number): Storage {
-    const storage = new Storage(bytes);
-    if (bytes > MAX_PIECE_BYTES) {
-      const owner = allocateBlock(bytes);
-      const { buffer, offset, freedIn } = owner.allocation.block;
-      // Every block ends on a whole word.
-      if (freedIn !== NEVER_USED) new Int32Array(buffer, offset, Math.ceil(bytes / 4)).fill(0);
-      storage.#useBlock(owner);
-    } else if (bytes > MAX_IMMEDIATE_BYTES) {
-      storage.#usePiece().clear(bytes);
-    }
-    return storage;
+    return new Storage(bytes).reserveZeros();
   }
 
   /** For a caller that will dispose of it. */
@@ -178,6 +167,21 @@ export class Storage {
   /** Gives it memory, as {@link allocate} does, unless it has some. */
   reserve(): this {
     if (this.buffer === undefined && this.byteLength > MAX_IMMEDIATE_BYTES) this.#reserve();
+    return this;
+  }
+
+  /** Gives it its first memory, as zeros. Pages that are fresh from the system are left untouched. */
+  reserveZeros(): this {
+    const bytes = this.byteLength;
+    if (bytes > MAX_PIECE_BYTES) {
+      const owner = allocateBlock(bytes);
+      const { buffer, offset, freedIn } = owner.allocation.block;
+      // Every block ends on a whole word.
+      if (freedIn !== NEVER_USED) new Int32Array(buffer, offset, Math.ceil(bytes / 4)).fill(0);
+      this.#useBlock(owner);
+    } else if (bytes > MAX_IMMEDIATE_BYTES) {
+      this.#usePiece().clear(bytes);
+    }
     return this;
   }
 

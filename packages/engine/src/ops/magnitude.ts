@@ -66,6 +66,7 @@ const measure = routine<undefined, number>("magnitude", ([view]) => {
 
 function magnitudeOfRecipe(recipe: Recipe): number {
   const { plan, effect, sources } = recipe;
+  if (plan.makesZeros) return 0;
   const written = new Map<Storage, number>();
   const read = ({ storage, dtype }: Access) => {
     if (dtype !== "int32" || !(storage instanceof Placeholder)) return magnitudeOfDType(dtype);

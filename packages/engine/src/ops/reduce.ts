@@ -16,7 +16,7 @@ import {
   termKernel,
   workingDType,
 } from "@ndkit/kernels";
-import { isInexact, type NumericDType } from "@ndkit/primitives";
+import { isInexact, type NumericDType, realDType } from "@ndkit/primitives";
 import { type Dims, sizeOf, span } from "@ndkit/shape";
 import { apply } from "../apply.ts";
 import { reduceRun } from "../lowering/tiling.ts";
@@ -29,8 +29,8 @@ import { along, aroundAxes, reshapeView } from "./movement.ts";
 import { emitScan, scanKernelsFor } from "./scan.ts";
 import { immediate } from "./sources.ts";
 
-/** A larger reduction is done in halves, which bounds its partial results and any copy that its strides force. */
-const MAX_PIECE_ITEMS = 2 ** 22;
+/** A reduction with more partial results than this is done in halves. */
+const MAX_PARTIALS = 2 ** 20;
 /** Halving a reduced axis doubles the results, which is cheap only when many items go into each. */
 const MIN_HALVED_COUNT = 256;
 
@@ -88,7 +88,9 @@ function reduceAxes(piece: Piece, axes: readonly number[]): void {
     reduceAxes({ ...piece, kernel: merge, inputs: partials }, rest);
   // Only the shape decides what is done here, so that results never depend on the strides.
   const adjacentFrom = axes.findLastIndex((axis, i) => axis - 1 !== axes[i - 1]);
-  if (size > MAX_PIECE_ITEMS) {
+  const from = axes[adjacentFrom] ?? shape.length;
+  const to = (axes.at(-1) ?? shape.length - 1) + 1;
+  if (size / sizeOf(reduceRun(shape, from, to)) > Math.max(MAX_PARTIALS, outputs[0].size)) {
     const count = size / outputs[0].size;
     const axis = shape.findIndex(
       (length, i) => length > 1 && (count > MIN_HALVED_COUNT || !axes.includes(i)),
@@ -112,8 +114,7 @@ function reduceAxes(piece: Piece, axes: readonly number[]): void {
     reduceAxes({ ...piece, outputs: partials }, adjacent);
     mergeAlong(partials, axes.slice(0, adjacentFrom));
   } else {
-    const from = axes[0] ?? shape.length;
-    reduceAdjacent(piece, from, from + axes.length);
+    reduceAdjacent(piece, from, to);
   }
 }
 
@@ -143,7 +144,7 @@ function unroll(inputs: readonly View[], output: View, axis: number, { name, dty
     return name in foldRows ? slices[0] : step(termKernel(name as SummandName, dtype), slices);
   });
   // A sum begins at 0, so that one of negative zeros is positive.
-  if (folds === "add" && isInexact(total)) terms.splice(1, 0, immediate("float32", 0));
+  if (folds === "add" && isInexact(total)) terms.splice(1, 0, immediate(realDType(total), 0));
   const fold = elementwiseKernel(folds, total);
   terms.reduce((sum, term, i) => step(fold, [sum, term], i === terms.length - 1 ? output : undefined));
 }

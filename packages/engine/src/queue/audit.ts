@@ -8,6 +8,8 @@ import type { WeakSlots } from "../memory/weak-slots.ts";
 import type { Node } from "./node.ts";
 
 const MIN_SWEPT = 1024;
+/** The latest survivors may be only the variables of a function that is still running. */
+const SPARED_BATCHES = 2;
 
 let slots: WeakSlots | undefined;
 /** In the order of their making. */
@@ -52,14 +54,17 @@ function addAncestors({ recipe }: Node, found: Set<Node>): void {
 export function keptRecipes(): Node[] | undefined {
   noteCollections();
   if (older === 0 || slots === undefined) return undefined;
-  const [kept, ancestors] = [[] as Node[], new Set<Node>()];
+  const [kept, spared]: Node[][] = [[], []];
+  const ancestors = new Set<Node>();
+  const batches = new Set<number>();
   for (const slot of watched.splice(0, older).reverse()) {
     const node = slots.get(slot);
     slots.release(slot);
     if (!isLazy(node) || !node.isOwned || ancestors.has(node)) continue;
-    kept.push(node);
+    (batches.add(node.batch).size > SPARED_BATCHES ? kept : spared).push(node);
     addAncestors(node, ancestors);
   }
   older = 0;
+  watched.unshift(...spared.reverse().map((node) => (slots as WeakSlots).hold(node)));
   return kept;
 }

@@ -60,6 +60,10 @@ function isLazy(node: Node | undefined): node is Node {
   return node?.recipe !== undefined;
 }
 
+function makesZeros({ recipe }: Node): boolean {
+  return recipe?.plan.makesZeros === true;
+}
+
 /** Gives false if a check has failed. */
 function computeFused(batch: Batch, keepsTemporaries: boolean, isEager: boolean): boolean {
   const { nodes, leaves, items } = batch;
@@ -96,6 +100,12 @@ function computeFused(batch: Batch, keepsTemporaries: boolean, isEager: boolean)
  * @param isEager Whether to fuse even a batch that has never been seen.
  */
 export function compute(wanted: readonly Node[], keepsTemporaries: boolean, isEager: boolean): void {
+  // Zeros that are wanted as they are need no loop.
+  if (wanted.length > 1 && wanted.some(makesZeros)) {
+    wanted.filter(makesZeros).forEach(computeAlone);
+    compute(wanted.filter(isLazy), keepsTemporaries, isEager);
+    return;
+  }
   if (wanted.length === 0) return;
   const { effect, sources } = wanted[0].recipe as Recipe;
   if (wanted.length === 1 && effect === "new" && !sources.some(isLazy)) {

@@ -94,15 +94,15 @@ function deferUpdate(plan: Plan, inputs: readonly View[]): boolean {
   const { byteLength } = storage;
   const written = descriptor.size * descriptor.unit;
   const replacesAll = descriptor.isContiguous && written === byteLength;
-  const updates = replacesAll ? 0 : (lazyNodeOf(inputs[0])?.updates ?? -1) + 1;
-  const isWorthwhile =
-    lazyNodeOf(inputs[0]) === undefined ? isLarge(plan) && written >= MIN_UPDATED_SHARE * byteLength : true;
+  const before = lazyNodeOf(inputs[0]);
+  const isMajor = written >= MIN_UPDATED_SHARE * byteLength;
+  const isWorthwhile = (isMajor && isLarge(plan)) || before?.recipe?.plan.makesZeros === false;
   if (!isWorthwhile || (storage.pending === undefined && !(isFusing && replacesAll))) return false;
   if (byteLength <= MAX_IMMEDIATE_BYTES || byteLength % descriptor.unit !== 0 || !canAllocate(byteLength))
     return false;
   const node = nodeFor(plan, inputs, storage, "update", true, +replacesAll);
   // Only small writes count, since each step of a stencil replaces the regions of the one before.
-  node.updates = written >= MIN_UPDATED_SHARE * byteLength ? 0 : updates;
+  node.updates = isMajor ? 0 : (before?.updates ?? 0) + 1;
   storage.discard();
   storage.pending = node;
   if (node.updates > MAX_UPDATES) runAtOnce(node);

@@ -147,6 +147,7 @@ function run(count: number, demanded: readonly Node[], occasion: Occasion): void
     });
   } finally {
     isRunning = false;
+    allocatedAtStart = bytesAllocated();
   }
 }
 

@@ -15,6 +15,8 @@ import { splice } from "./splice.ts";
 const MAX_PINNED_RATIO = 2;
 /** A node is stored once it has been read later in one run out of so many. */
 const RUNS_PER_READ = 8;
+/** Reads of a stored node go unseen. So what was learned is forgotten now and then, each time this much later. */
+const FORGETTING = 8;
 /** The cache is emptied when its keys are this long in all. */
 const MAX_KEY_NUMBERS = 2 ** 17;
 
@@ -41,6 +43,7 @@ export class Schedule implements Origin {
   /** For how many more runs its checks are expected to fail. */
   distrust = 0;
   #runs = 0;
+  #forgetsAt = FORGETTING ** 2;
   readonly #reads = new Map<number, number>();
   readonly #learned = new Set<number>();
   #fused: Fused | undefined;
@@ -64,7 +67,12 @@ export class Schedule implements Origin {
 
   /** Counts a run. */
   fusedFor(batch: Batch, policy: Policy): Fused {
-    this.#runs++;
+    if (++this.#runs === this.#forgetsAt) {
+      if (this.#learned.size > 0) this.#fused = undefined;
+      this.#learned.clear();
+      this.#reads.clear();
+      [this.#runs, this.#forgetsAt] = [1, FORGETTING * this.#forgetsAt];
+    }
     this.#fused ??= this.#fuse(batch, policy);
     return this.#fused;
   }

@@ -3,7 +3,7 @@ import type { NumericDType } from "@ndkit/primitives";
 import { dtypeInfo } from "@ndkit/primitives";
 import { describeDense } from "../descriptor.ts";
 import { hostDevice } from "../devices/select.ts";
-import type { Storage } from "../memory/storage.ts";
+import { Storage } from "../memory/storage.ts";
 import { type Access, type Loop, mapLoop } from "../operation.ts";
 import { Placeholder, Trace } from "../trace.ts";
 import { View } from "../view.ts";
@@ -49,7 +49,13 @@ export function splice({ nodes, leaves, links }: Batch): { trace: Trace; results
     for (const loop of plan.trace.operations as Loop[]) {
       trace.record({ ...loop, inputs: loop.inputs.map(move), outputs: loop.outputs.map(move) });
     }
-    results.push(rename((plan.results as View).storage));
+    const { descriptor, storage } = plan.results as View;
+    if (plan.makesZeros) {
+      const zero = new View(describeDense(descriptor.dtype, []), Storage.allocateZeros(descriptor.unit), 0);
+      renamed.set(storage, new Placeholder(descriptor));
+      trace.record(mapLoop(undefined, [zero], new View(descriptor, rename(storage), 0)));
+    }
+    results.push(rename(storage));
   }
   return { trace, results };
 }
