@@ -49,6 +49,10 @@ function waitingItems({ operations, written, inputs }: Trace, results: Views): n
   return most;
 }
 
+function unrecoverable(): never {
+  throw new Error("only the plan of an op can recover");
+}
+
 export class Plan extends Keyed {
   readonly trace: Trace;
   /** Views of the trace's placeholders. */
@@ -62,12 +66,12 @@ export class Plan extends Keyed {
   #isSimple = false;
 
   /** @param launches The trace's jobs, if it has been fused already. */
-  constructor(trace: Trace, results: Views, recover: Plan["recover"], launches?: readonly Launch[]) {
+  constructor(trace: Trace, results: Views, recover?: Plan["recover"], launches?: readonly Launch[]) {
     super();
     this.trace = trace;
     this.results = results;
     this.items = waitingItems(trace, results);
-    this.recover = recover;
+    this.recover = recover ?? unrecoverable;
     if (launches !== undefined) this.#layOut(launches);
   }
 

@@ -39,6 +39,7 @@ let roundsOfRest = 0;
 let slots: WeakSlots | undefined;
 let watcher: Watcher<Allocation> | undefined;
 let allocatedThisRound = 0;
+let isRoundHeld = false;
 let allocatedEver = 0;
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
 let usedSinceTimer = false;
@@ -118,10 +119,19 @@ export function allocateUnwatched(bytes: number, onEnd?: Allocation["onEnd"]): O
   return { allocation: { block, bytes, slot: undefined, collectionsSurvived: 0, onEnd } };
 }
 
+export function endRoundIfOver(): void {
+  if (!isRoundHeld && allocatedThisRound >= (watcher?.budget ?? LEAST_BUDGET)) endRound();
+}
+
+/** While it is held, the round does not end. A collection then would only age objects that are about to die. */
+export function holdRound(isHeld: boolean): void {
+  isRoundHeld = isHeld;
+}
+
 /** Ends the round if it is over, and counts an allocation towards the next. */
 function charge(bytes: number, isSmall: boolean): void {
+  endRoundIfOver();
   const budget = watcher?.budget ?? LEAST_BUDGET;
-  if (allocatedThisRound >= budget) endRound();
   // Small arrays fill V8's young generation too, so their rounds stay short however large the budget grows.
   allocatedThisRound += isSmall ? (bytes * budget) / LEAST_BUDGET : bytes;
 }

@@ -19,7 +19,7 @@ function deliver(result: View, plan: Plan, storage: Storage): void {
   const views = [result, new View(descriptor, storage, offset)];
   const trace = new Trace(plan.trace.device, views, true);
   trace.record(mapLoop(undefined, [trace.inputs[0]], trace.inputs[1]));
-  new Plan(trace, [], () => []).run(views);
+  new Plan(trace, []).run(views);
 }
 
 /** Runs a node's own plan. What it reads has been stored. */

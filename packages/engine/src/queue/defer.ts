@@ -1,5 +1,6 @@
 // Decides whether a call waits, and makes its node.
 import { canAllocate } from "@ndkit/primitives/internal";
+import { endRoundIfOver } from "../memory/pool.ts";
 import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
 import type { Plan } from "../plan.ts";
 import { View } from "../view.ts";
@@ -125,6 +126,8 @@ export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
   }
   if (!hasLazyInput && !(waits && isLarge(plan))) return undefined;
 
+  // The queue does not collect while it runs, so that is done before there is a node to survive it.
+  endRoundIfOver();
   const result = plan.results as View;
   if (plan.items > 0 && plan.trace.written.length > 0) {
     const [target] = inputs;

@@ -24,6 +24,7 @@ export interface Recipe {
 /** Where a node was left lazy, which would like to hear if that was a mistake. */
 export interface Origin {
   noteRead(index: number): void;
+  noteKept(index: number): void;
 }
 
 export class Node implements Pending {

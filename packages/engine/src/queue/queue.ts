@@ -3,14 +3,14 @@
 //
 // JavaScript does not say which arrays are still in use. So a run stores what is being read, what no other call has
 // read yet, and what it has learned will be read later. The rest keep their recipes.
-import { bytesAllocated } from "../memory/pool.ts";
+import { bytesAllocated, holdRound } from "../memory/pool.ts";
 import { keptRecipes } from "./audit.ts";
 import { compute } from "./compute.ts";
 import type { Node } from "./node.ts";
 import { thresholds } from "./thresholds.ts";
 
 /** New arrays that the queue may be keeping alive, and results that it would allocate all at once. */
-const MAX_HELD_BYTES = 16 * 2 ** 20;
+const MAX_HELD_BYTES = 10 * 2 ** 20;
 const MAX_LARGE_RESULTS = 4;
 
 /** A broadcast is left lazy if it is this many times larger than its sources, and takes few steps. */
@@ -137,16 +137,18 @@ function run(count: number, demanded: readonly Node[], occasion: Occasion): void
   }
   if (wanted.length === 0) return;
   isRunning = true;
+  holdRound(true);
   try {
     isolate(() => {
       compute(wanted, hasLeftovers, isEager);
       for (const node of keptRecipes() ?? []) {
-        node.origin?.noteRead(node.index);
+        node.origin?.noteKept(node.index);
         if (node.recipe !== undefined) compute([node], false, false);
       }
     });
   } finally {
     isRunning = false;
+    holdRound(false);
     allocatedAtStart = bytesAllocated();
   }
 }

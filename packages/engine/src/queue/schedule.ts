@@ -46,6 +46,7 @@ export class Schedule implements Origin {
   #forgetsAt = FORGETTING ** 2;
   readonly #reads = new Map<number, number>();
   readonly #learned = new Set<number>();
+  readonly #kept = new Set<number>();
   #fused: Fused | undefined;
 
   constructor({ key, links }: Batch) {
@@ -63,6 +64,11 @@ export class Schedule implements Origin {
     if (reads * RUNS_PER_READ < this.#runs || this.#learned.has(index)) return;
     this.#learned.add(index);
     this.#fused = undefined;
+  }
+
+  noteKept(index: number): void {
+    if (!this.#kept.has(index)) this.#fused = undefined;
+    this.#kept.add(index);
   }
 
   /** Counts a run. */
@@ -94,7 +100,8 @@ export class Schedule implements Origin {
       const isHeavy = isOwned && bytes > MAX_PINNED_RATIO * storage.byteLength + MAX_PIECE_BYTES;
       // A reduction is small to store and long to repeat.
       const reduces = plan.items * (plan.results as View).descriptor.unit > storage.byteLength;
-      const isStored = isWanted || this.#learned.has(index) || (isHeavy && (reduces || !audits));
+      const isStored =
+        isWanted || this.#learned.has(index) || this.#kept.has(index) || (isHeavy && (reduces || !audits));
       if (isStored) stored.push(index);
       else if (isHeavy) heavy.push(index);
       pins.push(isStored ? new Set([storage]) : pinned);
@@ -118,7 +125,7 @@ export class Schedule implements Origin {
       (index) => isMade(index) && (chosen.includes(index) || isKept(index)),
     );
     const outputs = stored.map((index) => new View(describeDense("uint8", []), results[index], 0));
-    return { plan: new Plan(trace, outputs, () => [], launches), stored, heavy };
+    return { plan: new Plan(trace, outputs, undefined, launches), stored, heavy };
   }
 }
 

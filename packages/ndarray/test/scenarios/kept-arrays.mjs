@@ -20,6 +20,9 @@ function bytes() {
   return x;
 }
 
+/** New arrays of 2 MB, with memory of their own. */
+const samples = (count) => Array.from({ length: count }, () => nd.arange(250_000, { dtype: "float64" }));
+
 const everyFourth = () => nd.tile([true, false, false, false], 2.5e7);
 
 /** Each gives what it keeps. */
@@ -62,6 +65,47 @@ const loops = {
       cache[entry] = make(Math.ceil(lengths[entry] * (0.75 + randomBelow(50) / 100)));
     }
     return cache;
+  },
+  // These keep arrays from the middle of a chain, and never read them.
+  masks() {
+    return Array.from({ length: 230 }, () => {
+      const [a, b, c] = samples(3);
+      const mask = a.add(b).greater(c);
+      mask.sum().item();
+      return mask;
+    });
+  },
+  intermediates() {
+    return Array.from({ length: 80 }, () => {
+      const total = samples(6).reduce((sum, sample) => sum.add(sample));
+      total.square().mean().item();
+      return total;
+    });
+  },
+  rows() {
+    return Array.from({ length: 300 }, () => {
+      const row = samples(1)[0].slice(":10000").multiply(2);
+      row.max().item();
+      return row;
+    });
+  },
+  // Nothing here reads anything, so only its own bounds empty the queue.
+  unread() {
+    const [x] = samples(1);
+    let total = x;
+    for (let i = 0; i < 1000; i++) {
+      x.add(i);
+      total = total.add(samples(1)[0]);
+    }
+    return [x, total];
+  },
+  pairs() {
+    const x = nd.linspace(0, 1, 12_000);
+    const [column, row] = [x.reshape([-1, 1]), x.reshape([1, -1])];
+    const gaps = column.subtract(row).abs();
+    assert.ok(Math.abs(gaps.mean().item() - 1 / 3) < 1e-3);
+    assert.equal(gaps.max({ axis: 0 }).get(0), 1);
+    return [x];
   },
   uniqueCounts() {
     const x = bytes();
