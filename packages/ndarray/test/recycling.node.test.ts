@@ -49,7 +49,7 @@ describe.skipIf(lacksAddon)("on the native backend", () => {
   test("NDKIT_RECYCLE=0 allocates plainly", async () => {
     const run = await runScenario("temporaries", {
       args: [SHORT_RUN],
-      env: { ...native, NDKIT_RECYCLE: "0" },
+      env: { ...native, NDKIT_RECYCLE: "0", NDKIT_DEFER: "0" },
     });
     expectBounded(run);
     expect(run.buffers).toBeGreaterThanOrEqual(SHORT_RUN);
