@@ -90,8 +90,20 @@ export function walkJob(geometry: GatherGeometry): Job {
         first = 0;
       }
       const own = counted ?? picks;
-      if (looped === picked) loop(whole, at, looped.stride, own, first, first + count, part, partAt, looped.step);
-      else loop(whole, at + own[first] * picked.stride, looped.stride, inOrder, 0, count, part, partAt, looped.step);
+      if (looped === picked)
+        loop(whole, at, looped.stride, own, first, first + count, part, partAt, looped.step);
+      else
+        loop(
+          whole,
+          at + own[first] * picked.stride,
+          looped.stride,
+          inOrder,
+          0,
+          count,
+          part,
+          partAt,
+          looped.step,
+        );
       if (isDue()) yield;
     } while (walk.advance());
     return true;

@@ -1,23 +1,27 @@
 // Reductions along any axes. They are brought down to jobs on `[outer, length, inner]` pieces of a bounded size.
 import {
+  ACCUMULATORS,
+  elementwiseKernel,
   type FoldName,
   type FoldRow,
   foldKernel,
   foldRows,
+  type MapKernel,
   type ReduceKernel,
   type SearchName,
   type SummandName,
   searchKernels,
   searchRows,
   summandKernels,
+  termKernel,
   workingDType,
 } from "@ndkit/kernels";
-import type { NumericDType } from "@ndkit/primitives";
+import { isInexact, type NumericDType, realDType } from "@ndkit/primitives";
 import { type Dims, sizeOf, span } from "@ndkit/shape";
 import { apply } from "../apply.ts";
-import { programFor } from "../lowering/program.ts";
-import { reduceRun, tileReduce } from "../lowering/tiling.ts";
+import { reduceRun } from "../lowering/tiling.ts";
 import { primitive } from "../op.ts";
+import { reduceLoop } from "../operation.ts";
 import { currentTrace } from "../trace.ts";
 import type { View } from "../view.ts";
 import { emitMap } from "./map.ts";
@@ -25,10 +29,13 @@ import { along, aroundAxes, reshapeView } from "./movement.ts";
 import { emitScan, scanKernelsFor } from "./scan.ts";
 import { immediate } from "./sources.ts";
 
-/** A larger reduction is done in halves, which bounds its partial results and any copy that its strides force. */
-const MAX_PIECE_ITEMS = 2 ** 22;
+/** A reduction with more partial results than this is done in halves. */
+const MAX_PARTIALS = 2 ** 20;
 /** Halving a reduced axis doubles the results, which is cheap only when many items go into each. */
 const MIN_HALVED_COUNT = 256;
+
+const MAX_UNROLLED = 16;
+const MIN_UNROLLED_RESULTS = 512;
 
 /** Part of a reduction. The outputs are contiguous, and keep the reduced axes. */
 interface Piece {
@@ -69,15 +76,8 @@ function reduceAdjacent(piece: Piece, from: number, to: number): void {
     sizeOf(runs) === 1
       ? outputs
       : kernel.outputs.map((dtype) => trace.allocate(dtype, shape.toSpliced(from, to - from, ...runs)));
-  const views = [...inputs, ...partials];
-  const program = programFor(kernel, views, true);
-  const reduced = { from, to, run, isInOrder: sizeOf(shape.slice(to)) > 1, first };
-  const strides = views.map((view) => view.strides);
-  trace.emit(
-    trace.device.tiles(tileReduce(program, shape, strides, reduced, trace.device.tileItems(program))),
-    views,
-    partials,
-  );
+  const isInOrder = sizeOf(shape.slice(to)) > 1 || sizeOf(run) < ACCUMULATORS;
+  trace.record(reduceLoop(kernel, inputs, partials, { from, to, run, isInOrder, first }));
   if (partials !== outputs) reduceAdjacent({ ...piece, kernel: merge, inputs: partials }, from, to);
 }
 
@@ -88,7 +88,9 @@ function reduceAxes(piece: Piece, axes: readonly number[]): void {
     reduceAxes({ ...piece, kernel: merge, inputs: partials }, rest);
   // Only the shape decides what is done here, so that results never depend on the strides.
   const adjacentFrom = axes.findLastIndex((axis, i) => axis - 1 !== axes[i - 1]);
-  if (size > MAX_PIECE_ITEMS) {
+  const from = axes[adjacentFrom] ?? shape.length;
+  const to = (axes.at(-1) ?? shape.length - 1) + 1;
+  if (size / sizeOf(reduceRun(shape, from, to)) > Math.max(MAX_PARTIALS, outputs[0].size)) {
     const count = size / outputs[0].size;
     const axis = shape.findIndex(
       (length, i) => length > 1 && (count > MIN_HALVED_COUNT || !axes.includes(i)),
@@ -112,8 +114,7 @@ function reduceAxes(piece: Piece, axes: readonly number[]): void {
     reduceAxes({ ...piece, outputs: partials }, adjacent);
     mergeAlong(partials, axes.slice(0, adjacentFrom));
   } else {
-    const from = axes[0] ?? shape.length;
-    reduceAdjacent(piece, from, from + axes.length);
+    reduceAdjacent(piece, from, to);
   }
 }
 
@@ -132,6 +133,22 @@ function kernelsOf({ name, dtype }: ReduceParams): { first: ReduceKernel; merge:
   return { first: kernel, merge: kernel };
 }
 
+/** A few items follow one by one in any case. As maps on slices, they run across the other axes, and fuse on. */
+function unroll(inputs: readonly View[], output: View, axis: number, { name, dtype }: ReduceParams): void {
+  const total = output.dtype as NumericDType;
+  const { folds } = foldRows[name as FoldName] ?? foldRows.sum;
+  const step = (kernel: MapKernel, operands: View[], target?: View) =>
+    emitMap(kernel, operands, target ?? currentTrace().allocate(total, output.shape));
+  const terms = Array.from({ length: inputs[0].shape[axis] }, (_, i) => {
+    const slices = inputs.map((view) => along(view, axis, span(i, i + 1)));
+    return name in foldRows ? slices[0] : step(termKernel(name as SummandName, dtype), slices);
+  });
+  // A sum begins at 0, so that one of negative zeros is positive.
+  if (folds === "add" && isInexact(total)) terms.splice(1, 0, immediate(realDType(total), 0));
+  const fold = elementwiseKernel(folds, total);
+  terms.reduce((sum, term, i) => step(fold, [sum, term], i === terms.length - 1 ? output : undefined));
+}
+
 function lowerReduce(inputs: readonly View[], params: ReduceParams): View[] {
   const { name, dtype, axes } = params;
   const [view] = inputs;
@@ -141,10 +158,18 @@ function lowerReduce(inputs: readonly View[], params: ReduceParams): View[] {
   const outputs = (scanned ?? kernelsOf(params).first).outputs.map((own) =>
     currentTrace().allocate(own, shape),
   );
+  const long = axes.filter((axis) => view.shape[axis] > 1);
+  const isShort =
+    long.length === 1 &&
+    view.shape[long[0]] <= MAX_UNROLLED &&
+    outputs.length === 1 &&
+    outputs[0].size >= MIN_UNROLLED_RESULTS;
   if (view.size === 0) {
     emitMap(undefined, [immediate("int32", identity)], outputs[0]);
   } else if (scanned) {
     emitScan(scanned, aroundAxes(view, axes), aroundAxes(outputs[0], axes));
+  } else if (isShort) {
+    unroll(inputs, outputs[0], long[0], params);
   } else {
     const { first: kernel, merge } = kernelsOf(params);
     reduceAxes({ kernel, merge, inputs, outputs, first: 0 }, axes);

@@ -2,8 +2,8 @@
 import { type Dims, sizeOf } from "@ndkit/shape";
 import type { Job, TileGeometry } from "../device.ts";
 import { HostJob } from "../host-job.ts";
-import { copyRuns, SHORT_RUN, wordFormat } from "../words.ts";
 import { TileWalk } from "../tile-walk.ts";
+import { copyRuns, SHORT_RUN, wordFormat } from "../words.ts";
 
 /** Fewer items are moved by a loop sooner than a kernel is reached. */
 const MIN_KERNEL_ITEMS = 256;

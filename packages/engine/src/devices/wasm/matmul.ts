@@ -6,12 +6,12 @@ import type { Dims } from "@ndkit/shape";
 import type { View } from "../../view.ts";
 import type { GemmGeometry, Job } from "../device.ts";
 import { HostJob, never } from "../host-job.ts";
+import { TileWalk } from "../tile-walk.ts";
 import { copyRuns, wordFormat } from "../words.ts";
 import { noteRead, residence } from "./arena.ts";
 import { moduleFor } from "./modules.ts";
 import { Port } from "./port.ts";
 import { getScratch, Regions, roundUp, type Scratch } from "./scratch.ts";
-import { TileWalk } from "../tile-walk.ts";
 
 const BLOCK_ROWS = 256;
 const BLOCK_BYTES = 1024;

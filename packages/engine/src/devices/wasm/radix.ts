@@ -70,7 +70,13 @@ function distribute(pairs: Int32Array, start: number, end: number, target: Int32
   }
 }
 
-function* sortByRadix(pairs: Int32Array, spare: Int32Array, start: number, end: number, isDue: IsDue): Pieces {
+function* sortByRadix(
+  pairs: Int32Array,
+  spare: Int32Array,
+  start: number,
+  end: number,
+  isDue: IsDue,
+): Pieces {
   // Only a long list pauses, and another sort may run meanwhile.
   const isLong = end - start > CHUNK;
   const places = isLong ? new Int32Array(sharedPlaces.length) : sharedPlaces;
@@ -109,7 +115,13 @@ function* sortByRadix(pairs: Int32Array, spare: Int32Array, start: number, end: 
  * Sorts the pairs from element `start` to `end`, and overwrites that part of `spare`. It sorts a few at once, and
  * otherwise gives the work to be done.
  */
-export function sortPairs(pairs: Int32Array, spare: Int32Array, start: number, end: number, isDue: IsDue): Pieces | undefined {
+export function sortPairs(
+  pairs: Int32Array,
+  spare: Int32Array,
+  start: number,
+  end: number,
+  isDue: IsDue,
+): Pieces | undefined {
   if (end - start > 2 * MAX_INSERTED) return sortByRadix(pairs, spare, start, end, isDue);
   sortByInsertion(pairs, start, end);
   return undefined;

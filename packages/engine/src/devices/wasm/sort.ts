@@ -112,7 +112,14 @@ function collect(row: Row, start: number, limit: number): number {
 }
 
 /** Writes the payloads of the pairs from `start` up to `limit`, or the wide items that they stand for, from word `to` on. */
-function deliver({ order, pairs, first }: Row, start: number, limit: number, isWide: boolean, result: Int32Array, to: number): number {
+function deliver(
+  { order, pairs, first }: Row,
+  start: number,
+  limit: number,
+  isWide: boolean,
+  result: Int32Array,
+  to: number,
+): number {
   for (let i = start; i < limit; i++) {
     const payload = pairs[2 * i + 1];
     if (!isWide) result[to++] = payload;
@@ -142,7 +149,11 @@ function* sortRows(geometry: SortGeometry, input: View, output: View, isDue: IsD
   const [pairs, spare] = lists.map((list) => list.read("int32"));
   const row: Row = { order, pairs, spare, isDue, first: input.offset, end: 0, bound: ~SIGN };
   const result = output.storage.read("int32");
-  for (let left = rows, to = (output.offset * output.descriptor.unit) / 4; left > 0; left--, row.first += length) {
+  for (
+    let left = rows, to = (output.offset * output.descriptor.unit) / 4;
+    left > 0;
+    left--, row.first += length
+  ) {
     row.end = 0;
     row.bound = ~SIGN;
     for (let index = 0; index < length; ) {

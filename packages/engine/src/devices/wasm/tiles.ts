@@ -6,13 +6,13 @@ import type { Storage } from "../../memory/storage.ts";
 import { registerWords } from "../../memory/typed-arrays.ts";
 import type { Frame, Job, Operand, TileGeometry } from "../device.ts";
 import { GARBAGE_PER_RUN, type IsDue, never, pieceTimer } from "../host-job.ts";
+import { TileWalk } from "../tile-walk.ts";
 import { copyRun, wordFormat } from "../words.ts";
 import { forget, MIN_RESIDENT_BYTES, noteRead, residence } from "./arena.ts";
 import { lengthOf, strideOf } from "./nests.ts";
 import { Port } from "./port.ts";
 import { canReside, regionBytes, Schedule } from "./schedule.ts";
 import { getScratch, type Scratch } from "./scratch.ts";
-import { TileWalk } from "../tile-walk.ts";
 
 /** A tile grows until its runs are this long, or its slots take this much. */
 const LONG_RUN_BYTES = 1024;
