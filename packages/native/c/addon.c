@@ -134,6 +134,7 @@ static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job
 
 static napi_value prepare(napi_env env, napi_callback_info info) { return run_job(env, info, prepare_program); }
 static napi_value program(napi_env env, napi_callback_info info) { return run_job(env, info, run_program); }
+static napi_value inspect(napi_env env, napi_callback_info info) { return run_job(env, info, inspect_program); }
 static napi_value matmul(napi_env env, napi_callback_info info) { return run_job(env, info, run_matmul); }
 static napi_value gather(napi_env env, napi_callback_info info) { return run_job(env, info, run_gather); }
 static napi_value sort(napi_env env, napi_callback_info info) { return run_job(env, info, run_sort); }
@@ -247,6 +248,7 @@ NAPI_MODULE_INIT() {
       {"findKernel", .method = find_kernel, .data = instance},
       {"prepareProgram", .method = prepare, .data = instance},
       {"runProgram", .method = program, .data = instance},
+      {"inspectProgram", .method = inspect, .data = instance},
       {"runMatmul", .method = matmul, .data = instance},
       {"runGather", .method = gather, .data = instance},
       {"runSort", .method = sort, .data = instance},

@@ -64,9 +64,12 @@ bool quicksort(const Quicksort *row, int threads);
 #define ALSO_FOR_AVX2
 #endif
 
+typedef struct RecipeSet RecipeSet;
+
 typedef struct {
   const char *name;
   const KernelSet *set;
+  const RecipeSet *recipes; /* if loops can be compiled for it */
   const SortSteps *narrow_sort, *wide_sort;
 } Isa;
 
@@ -199,6 +202,8 @@ void free_program(Program *program);
 /* tiles.c, matmul.c, gather.c, sort.c and pcg64.c */
 
 void run_program(Job *job, Engine *engine);
+/* Compiles a prepared program at once, and answers with the size of its code. What fits goes into the first buffer. */
+void inspect_program(Job *job, Engine *engine);
 void run_matmul(Job *job, Engine *engine);
 void run_gather(Job *job, Engine *engine);
 void run_sort(Job *job, Engine *engine);

@@ -117,10 +117,14 @@ static void read_program(Job *job, const Engine *engine, Program *p) {
   read_slots(job, p);
   if (!job->error) read_steps(job, engine, p);
   if (!job->error) require(job, schedule_steps(p), OUT_OF_MEMORY);
+  p->isa = engine->isa;
+  /* As with renting skis: wait until the steps have cost about as much as compiling would. */
+  if (!job->error) p->nanoseconds_until_compiled = nanoseconds_to_compile(p);
 }
 
 void free_program(Program *p) {
   if (!p) return;
+  free_compiled(p->compiled);
   free_listing(&p->stepwise.listing);
   free_listing(&p->given);
   free(p->operands);

@@ -1,6 +1,6 @@
 /* A program that program.c has read and checked, schedule.c has laid out, and tiles.c runs. */
 #pragma once
-#include "ndkit.h"
+#include "x64.h"
 
 /* A reduction over no axes makes one up. */
 enum { MAX_TILE_AXES = MAX_AXES + 1 };
@@ -17,10 +17,21 @@ typedef struct {
   bool is_kept; /* from one tile to the next, so it shares its memory with no other */
 } Slot;
 
+/* Steps that have been compiled into one function. Its columns are the axes from `split` on, and its rows are another
+ * axis, or NONE. It is called for each place along the rest. */
 typedef struct {
-  const Kernel *kernel; /* without one it copies, and repeats items along the axes that only its source collapses */
+  int split, row_axis;
+  int64_t columns; /* in a full tile */
+  double nanoseconds_per_item;
+  Routine routine;
+} Loop;
+
+/* With no kernel and no loop, it copies, and repeats items along the axes that only its source collapses. */
+typedef struct {
+  const Kernel *kernel;
   int inputs, count;
   int16_t *slots; /* the inputs, then the outputs */
+  const Loop *loop;
 } Step;
 
 /* Slots and steps. The first slots are the operands. */
@@ -57,7 +68,17 @@ typedef struct {
   Listing listing;
   int64_t scratch_size;
   double nanoseconds; /* a rough figure for the whole job on one thread */
+  int growth_axis;    /* it needs no small tiles, so they may be joined along this axis and those before. Or NONE. */
 } Schedule;
+
+/* A schedule with loops in it. Their frame is at the start of its scratch memory. */
+typedef struct {
+  Schedule schedule;
+  char *code;
+  size_t code_size;
+  int loop_count;
+  Loop loops[];
+} Compiled;
 
 struct Program {
   int64_t ticket;
@@ -69,6 +90,9 @@ struct Program {
   Layout *operands;
   Listing given;
   Schedule stepwise;
+  Compiled *compiled;
+  double nanoseconds_until_compiled;
+  Isa isa;
   Tiling tiling;
   int64_t shape[MAX_TILE_AXES];
 };
@@ -83,8 +107,39 @@ bool allocate_listing(Listing *listing, int slots, int steps, int arguments);
 void free_listing(Listing *listing);
 /* The caller fills in its slots. */
 Step *add_step(Listing *listing, const Kernel *kernel, int inputs, int count);
+int add_slot(Listing *listing, int item_size, Axes collapsed);
+void add_copy(Listing *listing, int source, int target);
+
+/* The items of a slot in a full tile. */
+int64_t items_in(const Program *p, Axes collapsed);
+/* Whether an operand's items along the axes from `from` on are in order in every tile. */
+bool is_dense_from(const Program *p, int slot, int from);
+/* The axes along which a slot repeats one item. */
+Axes still_axes(const Program *p, const Listing *listing, int slot);
+/* Whether one tile and the next may cover the same items of a slot. */
+bool recurs(const Program *p, int slot);
+
+typedef struct {
+  const Program *program;
+  Listing *listing;
+  int16_t twins[MAX_OPERANDS]; /* the dense copy of each operand, or NONE while there is none */
+} Scheduler;
+
+/* Makes room for so many copies beside the program's steps. Returns false if there is no memory. */
+bool begin_schedule(Scheduler *scheduler, const Program *p, Schedule *schedule, int copies);
+/* Adds a kernel or a copy, with the gathers and scatters that it needs. */
+void place_step(Scheduler *scheduler, const Step *step);
+void finish_schedule(const Program *p, Schedule *schedule);
 /* Makes `p->stepwise`. Returns false if there is no memory. */
 bool schedule_steps(Program *p);
+
+/* compile.c */
+
+/* A rough figure, which is infinite if there would be no loop. */
+double nanoseconds_to_compile(const Program *p);
+/* Gives NULL if there is no loop worth having, or the system refuses memory for one. */
+Compiled *compile(const Program *p);
+void free_compiled(Compiled *compiled);
 
 /* tiles.c */
 

@@ -4,8 +4,6 @@
 
 #include "program.h"
 
-enum { NONE = -1 };
-
 bool allocate_listing(Listing *listing, int slots, int steps, int arguments) {
   *listing = (Listing){.slots = malloc(slots * sizeof(Slot) + steps * sizeof(Step) + arguments * sizeof(int16_t))};
   if (!listing->slots) return false;
@@ -23,12 +21,12 @@ Step *add_step(Listing *listing, const Kernel *kernel, int inputs, int count) {
   return step;
 }
 
-static int add_slot(Listing *listing, int item_size, Axes collapsed) {
+int add_slot(Listing *listing, int item_size, Axes collapsed) {
   listing->slots[listing->slot_count] = (Slot){.collapsed = collapsed, .item_size = item_size};
   return listing->slot_count++;
 }
 
-static void add_copy(Listing *listing, int source, int target) {
+void add_copy(Listing *listing, int source, int target) {
   int16_t *slots = add_step(listing, NULL, 1, 2)->slots;
   slots[0] = source, slots[1] = target;
 }
@@ -45,7 +43,7 @@ static bool lies_evenly(const Program *p, int slot, int from, int to, int64_t *s
   return true;
 }
 
-static bool is_dense_from(const Program *p, int slot, int from) {
+bool is_dense_from(const Program *p, int slot, int from) {
   const int64_t size = p->given.slots[slot].item_size;
   int64_t stride = size;
   return lies_evenly(p, slot, from, p->ndim, &stride) && stride == size;
@@ -59,8 +57,15 @@ static void study_layout(Program *p, int slot) {
   layout->row_stride /= p->given.slots[slot].item_size;
 }
 
-/* Whether one tile and the next may cover the same items of a slot. */
-static bool recurs(const Program *p, int slot) {
+Axes still_axes(const Program *p, const Listing *listing, int slot) {
+  Axes axes = listing->slots[slot].collapsed;
+  for (int axis = 0; slot < p->input_count && axis < p->ndim; axis++) {
+    if (p->operands[slot].strides[axis] == 0) axes |= (Axes)1 << axis;
+  }
+  return axes;
+}
+
+bool recurs(const Program *p, int slot) {
   if (slot >= p->input_count) return false;
   for (int axis = 0; axis < p->ndim; axis++) {
     if (p->tiling.grid[axis] > 1 && p->operands[slot].strides[axis] == 0) return true;
@@ -68,8 +73,10 @@ static bool recurs(const Program *p, int slot) {
   return false;
 }
 
-/* `twins` has the dense copy of each operand, or NONE while there is none. */
-static void place_step(const Program *p, Listing *listing, const Step *step, int16_t *twins) {
+void place_step(Scheduler *scheduler, const Step *step) {
+  const Program *p = scheduler->program;
+  Listing *listing = scheduler->listing;
+  int16_t *twins = scheduler->twins;
   const Kernel *kernel = step->kernel;
   int16_t slots[MAX_ARGUMENTS];
   for (int i = 0; i < step->count; i++) {
@@ -89,91 +96,124 @@ static void place_step(const Program *p, Listing *listing, const Step *step, int
   }
 }
 
-static int64_t items_in(const Program *p, const int64_t *lengths, Axes collapsed) {
+int64_t items_in(const Program *p, Axes collapsed) {
   int64_t items = 1;
-  for (int axis = 0; axis < p->ndim; axis++) items *= has_axis(collapsed, axis) ? 1 : lengths[axis];
+  for (int axis = 0; axis < p->ndim; axis++) items *= has_axis(collapsed, axis) ? 1 : p->tiling.full.lengths[axis];
   return items;
 }
 
 static int64_t bytes_of(const Program *p, const Slot *slot) {
-  return round_up(items_in(p, p->tiling.full.lengths, slot->collapsed) * slot->item_size, CACHE_LINE);
+  return round_up(items_in(p, slot->collapsed) * slot->item_size, CACHE_LINE);
 }
 
-/* Gives each temporary the memory of the latest one of its size that is dead, which is likeliest to be in the cache. */
+/* The temporaries that are dead, in the order that they died, and the last step to use each of the others. */
+typedef struct {
+  int dead_count;
+  int16_t dead[MAX_SCHEDULED_SLOTS], last_use[MAX_SCHEDULED_SLOTS];
+} Liveness;
+
+static void retire(const Program *p, const Listing *listing, Liveness *liveness, int slot, int step) {
+  if (slot < p->operand_count || listing->slots[slot].is_kept || liveness->last_use[slot] != step) return;
+  liveness->dead[liveness->dead_count++] = slot;
+  liveness->last_use[slot] = NONE;
+}
+
+/* Gives a temporary the memory of the latest one of its size to die, which is the likeliest to be in the cache. */
+static void find_memory(const Program *p, Schedule *schedule, Liveness *liveness, Slot *slot) {
+  const Slot *slots = schedule->listing.slots;
+  const int64_t bytes = bytes_of(p, slot);
+  int16_t *dead = liveness->dead;
+  int at = slot->is_kept ? NONE : liveness->dead_count - 1;
+  while (at != NONE && bytes_of(p, &slots[dead[at]]) != bytes) at--;
+  if (at == NONE) {
+    slot->offset = schedule->scratch_size;
+    schedule->scratch_size += bytes;
+    return;
+  }
+  slot->offset = slots[dead[at]].offset;
+  for (liveness->dead_count--; at < liveness->dead_count; at++) dead[at] = dead[at + 1];
+}
+
 static void assign_scratch(const Program *p, Schedule *schedule) {
   const Listing *listing = &schedule->listing;
   Slot *slots = listing->slots;
-  int16_t last_use[MAX_SCHEDULED_SLOTS], dead[MAX_SCHEDULED_SLOTS];
-  int dead_count = 0;
+  Liveness liveness;
+  liveness.dead_count = 0;
   for (int s = 0; s < listing->step_count; s++) {
-    for (int i = 0; i < listing->steps[s].count; i++) last_use[listing->steps[s].slots[i]] = s;
+    for (int i = 0; i < listing->steps[s].count; i++) liveness.last_use[listing->steps[s].slots[i]] = s;
   }
   for (int s = 0; s < listing->step_count; s++) {
     const Step *step = &listing->steps[s];
     const int last = step->slots[step->count - 1];
-    slots[last].is_kept = last >= p->operand_count &&
-                          (step->kernel ? step->kernel->template == SCAN : recurs(p, step->slots[0]));
+    const bool carries_over = step->kernel ? step->kernel->template == SCAN : !step->loop && recurs(p, step->slots[0]);
+    slots[last].is_kept = carries_over && last >= p->operand_count;
     /* A map may write exactly on top of an input. */
-    const bool is_map = step->kernel && step->kernel->template == MAP;
-    for (int is_before = 1; is_before >= 0; is_before--) {
-      for (int i = 0; i < step->count; i++) {
-        const int slot = step->slots[i];
-        if (slot < p->operand_count || slots[slot].is_kept || last_use[slot] != s) continue;
-        if (is_before && !(is_map && i < step->inputs && slots[slot].item_size == slots[last].item_size)) continue;
-        dead[dead_count++] = slot;
-        last_use[slot] = NONE;
-      }
-      for (int i = step->inputs; is_before && i < step->count; i++) {
-        if (step->slots[i] < p->operand_count) continue;
-        Slot *slot = &slots[step->slots[i]];
-        const int64_t bytes = bytes_of(p, slot);
-        int at = slot->is_kept ? NONE : dead_count - 1;
-        while (at != NONE && bytes_of(p, &slots[dead[at]]) != bytes) at--;
-        if (at == NONE) {
-          slot->offset = schedule->scratch_size;
-          schedule->scratch_size += bytes;
-          continue;
-        }
-        slot->offset = slots[dead[at]].offset;
-        for (dead_count--; at < dead_count; at++) dead[at] = dead[at + 1];
-      }
+    for (int i = 0; step->kernel && step->kernel->template == MAP && i < step->inputs; i++) {
+      if (slots[step->slots[i]].item_size == slots[last].item_size) retire(p, listing, &liveness, step->slots[i], s);
     }
+    for (int i = step->inputs; i < step->count; i++) {
+      if (step->slots[i] >= p->operand_count) find_memory(p, schedule, &liveness, &slots[step->slots[i]]);
+    }
+    for (int i = 0; i < step->count; i++) retire(p, listing, &liveness, step->slots[i], s);
   }
 }
 
-static double estimate_nanoseconds(const Program *p, const Listing *listing) {
-  double total = 0;
-  for (int s = 0; s < listing->step_count; s++) {
-    const Step *step = &listing->steps[s];
-    Axes collapsed = ~(Axes)0;
-    for (int i = 0; i < step->count; i++) {
-      const Slot *slot = &listing->slots[step->slots[i]];
-      if (is_table(p, step->slots[i])) continue;
-      collapsed &= slot->collapsed;
-      /* A slot in scratch memory is charged once, to the step that writes it. */
-      if (i < step->inputs && step->slots[i] >= p->operand_count) continue;
-      total += items_in(p, p->tiling.full.lengths, slot->collapsed) * slot->item_size * NANOSECONDS_PER_BYTE;
-    }
-    if (step->kernel) total += items_in(p, p->tiling.full.lengths, collapsed) * step->kernel->cost * NANOSECONDS_PER_OPERATION;
+static double nanoseconds_per_tile(const Program *p, const Listing *listing, const Step *step) {
+  enum { FOR_CALL = 5 };
+  double total = FOR_CALL;
+  Axes collapsed = ~(Axes)0;
+  for (int i = 0; i < step->count; i++) {
+    const Slot *slot = &listing->slots[step->slots[i]];
+    if (is_table(p, step->slots[i])) continue;
+    collapsed &= slot->collapsed;
+    /* A slot in scratch memory is charged once, to the step that writes it. */
+    if (i < step->inputs && step->slots[i] >= p->operand_count) continue;
+    total += items_in(p, still_axes(p, listing, step->slots[i])) * slot->item_size * NANOSECONDS_PER_BYTE;
   }
-  return total * p->items / items_in(p, p->tiling.full.lengths, 0);
+  if (step->loop) return total + items_in(p, 0) * step->loop->nanoseconds_per_item;
+  return total + (step->kernel ? items_in(p, collapsed) * step->kernel->cost * NANOSECONDS_PER_OPERATION : 0);
 }
 
-bool schedule_steps(Program *p) {
+/* Tiles exist to keep scratch memory in the cache, and transposed copies too. One step on operands alone needs none,
+ * so long as what is known of how they lie holds for longer rows. */
+static int find_growth_axis(const Program *p, const Listing *listing) {
+  const Step *step = &listing->steps[0];
+  if (listing->step_count != 1 || p->reduced || (!step->loop && p->ndim > 1)) return NONE;
+  for (int i = 0; i < step->count; i++) {
+    if (step->slots[i] >= p->operand_count) return NONE;
+  }
+  const int split = step->loop ? step->loop->split : 0;
+  for (int axis = split + 1; axis < p->ndim; axis++) {
+    if (p->tiling.grid[axis] > 1) return NONE;
+  }
+  return p->tiling.full.lengths[split] > 1 ? split : NONE;
+}
+
+bool begin_schedule(Scheduler *scheduler, const Program *p, Schedule *schedule, int copies) {
   const Listing *given = &p->given;
-  Listing *listing = &p->stepwise.listing;
-  const int extra = p->operand_count;
-  if (!allocate_listing(listing, given->slot_count + extra, given->step_count + extra, given->argument_count + 2 * extra)) {
+  Listing *listing = scheduler->listing = &schedule->listing;
+  scheduler->program = p;
+  if (!allocate_listing(listing, given->slot_count + copies, given->step_count + copies, given->argument_count + 2 * copies)) {
     return false;
   }
   for (int slot = 0; slot < given->slot_count; slot++) listing->slots[listing->slot_count++] = given->slots[slot];
-  int16_t twins[MAX_OPERANDS];
-  for (int slot = 0; slot < p->operand_count; slot++) {
-    study_layout(p, slot);
-    twins[slot] = NONE;
-  }
-  for (int s = 0; s < given->step_count; s++) place_step(p, listing, &given->steps[s], twins);
-  assign_scratch(p, &p->stepwise);
-  p->stepwise.nanoseconds = estimate_nanoseconds(p, listing);
+  for (int slot = 0; slot < p->operand_count; slot++) scheduler->twins[slot] = NONE;
+  return true;
+}
+
+void finish_schedule(const Program *p, Schedule *schedule) {
+  const Listing *listing = &schedule->listing;
+  assign_scratch(p, schedule);
+  for (int s = 0; s < listing->step_count; s++) schedule->nanoseconds += nanoseconds_per_tile(p, listing, &listing->steps[s]);
+  schedule->nanoseconds *= (double)p->items / items_in(p, 0);
+  schedule->growth_axis = find_growth_axis(p, listing);
+}
+
+bool schedule_steps(Program *p) {
+  Scheduler scheduler;
+  if (!begin_schedule(&scheduler, p, &p->stepwise, p->operand_count)) return false;
+  for (int slot = 0; slot < p->operand_count; slot++) study_layout(p, slot);
+  for (int s = 0; s < p->given.step_count; s++) place_step(&scheduler, &p->given.steps[s]);
+  finish_schedule(p, &p->stepwise);
   return true;
 }

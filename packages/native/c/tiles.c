@@ -9,9 +9,10 @@ enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64, MIN_STEPS_TO_PREFETCH = 3 
 
 typedef struct {
   Program *program;
+  const Schedule *schedule;
   const Tiling *tiling;
   char *const *data; /* where each operand begins */
-  int64_t tiles_per_task;
+  int64_t tiles_per_task, scratch_per_thread;
   char *scratch;
 } Run;
 
@@ -48,16 +49,15 @@ INLINED char *address_of(const Cursor *c, int slot) {
   return slot < c->program->operand_count ? c->origins[slot] : c->scratch + c->listing->slots[slot].offset;
 }
 
-/* In bytes, and 0 along the axes that the slot collapses. */
-INLINED void find_strides(const Cursor *c, int slot, int64_t *strides) {
+/* In bytes. */
+INLINED int64_t stride_of(const Cursor *c, int slot, int axis) {
   const Program *p = c->program;
   const Slot *own = &c->listing->slots[slot];
-  int64_t dense = own->item_size;
-  for (int axis = p->ndim - 1; axis >= 0; axis--) {
-    const bool is_collapsed = has_axis(own->collapsed, axis);
-    strides[axis] = is_collapsed ? 0 : slot < p->operand_count ? p->operands[slot].strides[axis] : dense;
-    if (!is_collapsed) dense *= c->tile->lengths[axis];
-  }
+  if (has_axis(own->collapsed, axis)) return 0;
+  if (slot < p->operand_count) return p->operands[slot].strides[axis];
+  int64_t stride = own->item_size;
+  while (++axis < p->ndim) stride *= has_axis(own->collapsed, axis) ? 1 : c->tile->lengths[axis];
+  return stride;
 }
 
 static void run_copy(const Cursor *c, const Step *step) {
@@ -69,17 +69,16 @@ static void run_copy(const Cursor *c, const Step *step) {
     *held = source;
   }
   int64_t from[MAX_TILE_AXES], to[MAX_TILE_AXES], lengths[MAX_TILE_AXES];
-  find_strides(c, step->slots[0], from);
-  find_strides(c, step->slots[1], to);
   int last = -1;
   for (int axis = 0; axis < c->program->ndim; axis++) {
     const int64_t length = c->tile->lengths[axis];
     if (length == 1 || has_axis(target->collapsed, axis)) continue;
-    if (last >= 0 && from[last] == from[axis] * length && to[last] == to[axis] * length) lengths[last] *= length;
+    const int64_t read = stride_of(c, step->slots[0], axis), written = stride_of(c, step->slots[1], axis);
+    if (last >= 0 && from[last] == read * length && to[last] == written * length) lengths[last] *= length;
     else lengths[++last] = length;
-    from[last] = from[axis], to[last] = to[axis];
+    from[last] = read, to[last] = written;
   }
-  if (last < 0) lengths[++last] = 1;
+  if (last < 0) last = 0, lengths[0] = 1, from[0] = to[0] = 0;
   copy_box(address_of(c, step->slots[1]), to, source, from, lengths, last + 1, target->item_size);
 }
 
@@ -111,8 +110,46 @@ INLINED void run_kernel(const Cursor *c, const Step *step) {
   kernel->loop(arguments, &extent);
 }
 
+static int64_t columns_of(const Program *p, const Tile *tile, const Loop *loop) {
+  int64_t columns = 1;
+  for (int axis = loop->split; axis < p->ndim; axis++) columns *= tile->lengths[axis];
+  return columns;
+}
+
+/* Calls a loop for each place along the axes from `axis` on that are neither its rows nor its columns. */
+static void run_planes(const Cursor *c, const Step *step, char *const *starts, int axis) {
+  const Loop *loop = step->loop;
+  const int64_t *lengths = c->tile->lengths;
+  while (axis < loop->split && (axis == loop->row_axis || lengths[axis] == 1)) axis++;
+  if (axis == loop->split) {
+    Frame *frame = (Frame *)c->scratch;
+    for (int i = 0; i < step->count; i++) frame->streams[i].at = starts[i];
+    frame->rows = loop->row_axis == NONE ? 1 : lengths[loop->row_axis];
+    ((CompiledFunction *)(c->program->compiled->code + loop->routine.entry))(frame);
+    return;
+  }
+  char *moved[step->count];
+  for (int64_t at = 0; at < lengths[axis]; at++) {
+    for (int i = 0; i < step->count; i++) moved[i] = starts[i] + at * stride_of(c, step->slots[i], axis);
+    run_planes(c, step, moved, axis + 1);
+  }
+}
+
+static void run_loop(const Cursor *c, const Step *step) {
+  const Loop *loop = step->loop;
+  Frame *frame = (Frame *)c->scratch;
+  set_columns(frame, &loop->routine, columns_of(c->program, c->tile, loop));
+  char *starts[step->count];
+  for (int i = 0; i < step->count; i++) {
+    starts[i] = address_of(c, step->slots[i]);
+    frame->streams[i].row_stride = loop->row_axis == NONE ? 0 : stride_of(c, step->slots[i], loop->row_axis);
+  }
+  run_planes(c, step, starts, 0);
+}
+
 INLINED void run_step(const Cursor *c, const Step *step) {
   if (step->kernel) run_kernel(c, step);
+  else if (step->loop) run_loop(c, step);
   else run_copy(c, step);
 }
 
@@ -174,14 +211,21 @@ static const Tile *tile_at(const Program *p, const Tiling *tiling, const int64_t
   return edge;
 }
 
+/* Whether some loop would find less than a vector in each row. */
+static bool is_too_narrow(const Program *p, const Tile *tile) {
+  for (int i = 0; p->compiled && i < p->compiled->loop_count; i++) {
+    if (columns_of(p, tile, &p->compiled->loops[i]) < p->compiled->loops[i].routine.lanes) return true;
+  }
+  return false;
+}
+
 static void run_task(const void *context, int64_t task, int thread) {
   const Run *run = context;
   Program *p = run->program;
   const Tiling *tiling = run->tiling;
   char *origins[MAX_OPERANDS];
   memcpy(origins, run->data, p->operand_count * sizeof *origins);
-  Cursor c = {p, &p->stepwise.listing, .origins = origins, .scratch = run->scratch + thread * p->stepwise.scratch_size,
-              .position = p->first};
+  Cursor c = {p, .origins = origins, .scratch = run->scratch + thread * run->scratch_per_thread, .position = p->first};
   int64_t place[MAX_TILE_AXES], rest = task * run->tiles_per_task;
   int64_t left = min(run->tiles_per_task, tiling->count - rest);
   for (int rank = p->ndim - 1; rank >= 0; rank--) {
@@ -192,9 +236,10 @@ static void run_task(const void *context, int64_t task, int thread) {
   const char *gathered[MAX_SCHEDULED_STEPS];
   for (Tile edge;;) {
     c.tile = tile_at(p, tiling, place, &edge);
+    c.listing = c.tile == &edge && is_too_narrow(p, &edge) ? &p->stepwise.listing : &run->schedule->listing;
     if (c.tile == &edge) c.gathered = NULL;
     else if (!c.gathered) c.gathered = memset(gathered, 0, c.listing->step_count * sizeof *gathered);
-    if (p->given.step_count >= MIN_STEPS_TO_PREFETCH) run_steps_and_prefetch(&c);
+    if (min(p->given.step_count, c.listing->step_count) >= MIN_STEPS_TO_PREFETCH) run_steps_and_prefetch(&c);
     else run_steps(&c);
     if (--left == 0) return;
     for (int rank = p->ndim - 1;; rank--) {
@@ -206,34 +251,51 @@ static void run_task(const void *context, int64_t task, int thread) {
   }
 }
 
-static void run_tiles(Job *job, Engine *engine, Program *p, char *const *data) {
-  const Schedule *schedule = &p->stepwise;
+/* Joins up to `count` tiles into one. A tile at an edge that is too narrow for a loop is still no larger than before. */
+static void join_tiles(const Program *p, int axis, int64_t count, Tiling *joined) {
+  memcpy(joined->full.lengths, p->tiling.full.lengths, p->ndim * sizeof(int64_t));
+  for (; axis >= 0 && count > 1; axis--) {
+    joined->full.lengths[axis] *= min(count, p->tiling.grid[axis]);
+    count /= p->tiling.grid[axis];
+  }
+  cut_tiles(p, joined);
+}
+
+static void run_tiles(Job *job, Engine *engine, Program *p, const Schedule *schedule, char *const *data) {
   const Tiling *tiling = &p->tiling;
-  Run run = {p, tiling, data};
+  Run run = {p, schedule, tiling, data, .scratch_per_thread = max(schedule->scratch_size, p->stepwise.scratch_size)};
   const int64_t inseparable = p->scans ? tiling->grid[1] : 1;
   const int threads = threads_for(schedule->nanoseconds, min(engine->threads, tiling->count / inseparable));
-  run.scratch = reserve_scratch(job, engine, threads * schedule->scratch_size);
+  run.scratch = reserve_scratch(job, engine, threads * run.scratch_per_thread);
   if (job->error) return;
   run.tiles_per_task =
       threads == 1 ? tiling->count : min(ceil_divide(tiling->count, threads * TASKS_PER_THREAD), MAX_TILES_PER_TASK);
   run.tiles_per_task = round_up(run.tiles_per_task, inseparable);
-  /* Tiles exist to keep scratch memory in the cache. Without any, each task is better done as one. Tiles of one item
-   * say nothing of how an operand lies. */
-  Tiling coarse;
-  if (p->ndim == 1 && !p->reduced && schedule->listing.step_count == 1 && schedule->scratch_size == 0 &&
-      tiling->full.inner > 1) {
-    coarse.full.lengths[0] = tiling->full.inner * run.tiles_per_task;
-    cut_tiles(p, &coarse);
-    run.tiling = &coarse;
+  Tiling joined;
+  if (schedule->growth_axis != NONE) {
+    join_tiles(p, schedule->growth_axis, run.tiles_per_task, &joined);
+    run.tiling = &joined;
     run.tiles_per_task = 1;
   }
   run_tasks(run_task, &run, ceil_divide(run.tiling->count, run.tiles_per_task), threads);
 }
 
-void run_program(Job *job, Engine *engine) {
+static Program *read_ticket(Job *job, const Engine *engine) {
   const int64_t ticket = read_integer(job, 0, MAX_SAFE_INTEGER);
   Program *p = engine->programs[ticket % MAX_PROGRAMS];
-  if (!p || p->ticket != ticket) {
+  return p && p->ticket == ticket ? p : NULL;
+}
+
+/* It tries only once. */
+static void compile_program(Program *p) {
+  if (p->nanoseconds_until_compiled == __builtin_inf()) return;
+  p->nanoseconds_until_compiled = __builtin_inf();
+  p->compiled = compile(p);
+}
+
+void run_program(Job *job, Engine *engine) {
+  Program *p = read_ticket(job, engine);
+  if (!p) {
     job->answer = UNPREPARED;
     return;
   }
@@ -243,12 +305,25 @@ void run_program(Job *job, Engine *engine) {
     data[slot] = locate(job, slot, read_integer(job, 0, MAX_SAFE_INTEGER), layout->alignment, layout->reach);
   }
   if (job->error) return;
+  if ((p->nanoseconds_until_compiled -= p->stepwise.nanoseconds) < 0) compile_program(p);
+  const Schedule *schedule = p->compiled ? &p->compiled->schedule : &p->stepwise;
   p->failed = 0;
   if (p->tiling.count > 1) {
-    run_tiles(job, engine, p, data);
+    run_tiles(job, engine, p, schedule, data);
   } else {
-    char *scratch = reserve_scratch(job, engine, p->stepwise.scratch_size);
-    if (!job->error) run_steps(&(Cursor){p, &p->stepwise.listing, &p->tiling.full, data, scratch, .position = p->first});
+    char *scratch = reserve_scratch(job, engine, schedule->scratch_size);
+    if (!job->error) run_steps(&(Cursor){p, &schedule->listing, &p->tiling.full, data, scratch, .position = p->first});
   }
   if (p->failed) job->answer = CHECK_FAILED;
+}
+
+void inspect_program(Job *job, Engine *engine) {
+  Program *p = read_ticket(job, engine);
+  require(job, p, "no program has that ticket");
+  if (job->error) return;
+  compile_program(p);
+  if (!p->compiled) return;
+  job->answer = p->compiled->code_size;
+  const size_t size = job->buffer_count > 0 ? min(job->answer, job->buffers[0].size) : 0;
+  if (size > 0) memcpy(job->buffers[0].data, p->compiled->code, size);
 }

@@ -7,7 +7,7 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { emitC, limits } from "@ndkit/kernels/c";
+import { emitC, emitRecipes, kernelFamilies, limits } from "@ndkit/kernels/c";
 import { MAX_AXES } from "@ndkit/shape";
 import {
   buildFolder,
@@ -82,6 +82,14 @@ function emittedUnits(isas: Record<string, string[]>): Unit[] {
   });
 }
 
+/** The tables from which loops are compiled at run time. */
+function recipeUnits(): Unit[] {
+  if (arch !== "x64") return [];
+  const source = join(buildFolder, "recipes.c");
+  writeFileSync(source, emitRecipes([...kernelFamilies().values()].flat()));
+  return [{ source, flags: [] }];
+}
+
 /** A half-written output must never be taken for a finished one. */
 async function produce(output: string, args: string[]): Promise<void> {
   process.stderr.write(await cc([...args, "-o", `${output}.partial`]));
@@ -91,13 +99,15 @@ async function produce(output: string, args: string[]): Promise<void> {
 async function build(version: string, isas: Record<string, string[]>): Promise<void> {
   mkdirSync(objectFolder, { recursive: true });
   writeConstants();
-  const units = [...emittedUnits(isas), ...handWrittenUnits(isas)].map(({ source, flags }) => {
-    const args = [...commonFlags, ...flags, "-c", source];
-    // Paths are left out, so that moving the checkout keeps its objects.
-    const settings = [...commonFlags, ...flags].filter((flag) => !flag.startsWith("-I"));
-    const key = hash(version, ...settings, ...withHeaders(source));
-    return { args, object: join(objectFolder, `${basename(source, ".c")}-${key}.o`) };
-  });
+  const units = [...emittedUnits(isas), ...recipeUnits(), ...handWrittenUnits(isas)].map(
+    ({ source, flags }) => {
+      const args = [...commonFlags, ...flags, "-c", source];
+      // Paths are left out, so that moving the checkout keeps its objects.
+      const settings = [...commonFlags, ...flags].filter((flag) => !flag.startsWith("-I"));
+      const key = hash(version, ...settings, ...withHeaders(source));
+      return { args, object: join(objectFolder, `${basename(source, ".c")}-${key}.o`) };
+    },
+  );
 
   const missing = units.filter(({ object }) => !existsSync(object));
   const compileMissing = async () => {

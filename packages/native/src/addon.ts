@@ -20,6 +20,12 @@ export interface Addon {
    * have taken this one's place, so that nothing ran.
    */
   runProgram(job: Bytes, ...operands: Bytes[]): number | undefined;
+  /**
+   * For tests and disassembly: compiles a program now, instead of when that would pay. The job is just its ticket.
+   *
+   * @returns the size of its constants and machine code, of which `code` gets what fits. Nothing if it has no loops.
+   */
+  inspectProgram(job: Bytes, code?: Bytes): number | undefined;
   /** Multiplies stacks of matrices. `c/matmul.c` gives the job's format. */
   runMatmul(job: Bytes, a: Bytes, b: Bytes, c: Bytes): void;
   /** Copies picked slabs from `whole` to `part`, or back. `c/gather.c` gives the job's format. */

@@ -11,6 +11,7 @@ import { emitReduce } from "./reduce.ts";
 import { emitScan } from "./scan.ts";
 
 export { limits } from "../limits.ts";
+export { emitRecipes, namesWithRecipes } from "../x64/index.ts";
 export { HOT_LOOP } from "./loops.ts";
 
 export interface SourceFile {
@@ -47,8 +48,13 @@ function emitKernel(kernel: Kernel): { source: string; declaration: string; entr
   };
 }
 
+/** All of ndkit's kernels. The addon numbers them in this order. */
+export function kernelFamilies(): Map<string, Kernel[]> {
+  return new Map([...mapFamilies(), ...reductionFamilies()]);
+}
+
 /** A file for each family of kernels, and one with the table of them all. By default they are all of ndkit's. */
-export function emitC(families = new Map([...mapFamilies(), ...reductionFamilies()])): SourceFile[] {
+export function emitC(families = kernelFamilies()): SourceFile[] {
   const file = (name: string, parts: string[], contracts = false) => ({
     name: `${name}.c`,
     text: `#include "kernel.h"\n\n${parts.join("\n")}\n`,
