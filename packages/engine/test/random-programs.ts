@@ -85,8 +85,9 @@ class Builder {
   values = [];
   steps = [];
 
-  constructor(random) {
+  constructor(random, reference) {
     this.random = random;
+    this.reference = reference;
     this.shape = randomShape(random);
     this.axes = random.below(2) ? randomAxes(random, this.shape) : undefined;
     this.runs = this.shape.map((_, axis) => this.axes?.run[axis - this.axes.from] ?? 1);
@@ -138,7 +139,7 @@ class Builder {
   addMap(kernel, isReduced) {
     const inputs = kernel.inputs.map((dtype) => this.find(dtype, isReduced));
     const lists = inputs.map(({ items }) => items);
-    const result = runPrecompiled(kernel, lists, sizeOf(this.shapeOf(isReduced)));
+    const result = this.reference.map(kernel, lists, sizeOf(this.shapeOf(isReduced)));
     this.addStep(kernel, inputs, kernel.outputs, isReduced, [result]);
   }
 
@@ -148,7 +149,7 @@ class Builder {
     const operands = [...kernel.inputs, ...kernel.outputs].map((dtype) => ({ dtype }));
     const strides = operands.map((_, i) => denseStrides(this.shapeOf(i >= inputs.length)));
     const geometry = tileReduce(programFor(kernel, operands, true), this.shape, strides, this.axes, 2048);
-    prepare(geometry).run([...inputs.map(({ items }) => items), ...results]);
+    this.reference.run(geometry, [...inputs.map(({ items }) => items), ...results]);
     this.addStep(kernel, inputs, kernel.outputs, true, results);
   }
 
@@ -201,8 +202,11 @@ function isWritable(builder, { isReduced, layout }) {
   return seen.size === sizeOf(shape);
 }
 
-export function randomCase(random) {
-  const builder = new Builder(random);
+const onAddon = { map: runPrecompiled, run: (geometry, buffers) => prepare(geometry).run(buffers) };
+
+/** @param reference What runs a step alone: a map on dense lists, or any geometry on these buffers. */
+export function randomCase(random, reference = onAddon) {
+  const builder = new Builder(random, reference);
   const { values, steps, shape, axes } = builder;
   builder.addInput(random.pick([...DTYPES, "float32", "float64", "uint8"]), false);
   const pool = random.pick([everyday, everyday, maps]);

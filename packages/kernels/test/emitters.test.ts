@@ -2,12 +2,11 @@
 import { inspect } from "node:util";
 import { expect, onTestFinished, test } from "vitest";
 import { emitC } from "../src/c/index.ts";
-import { emitWasm } from "../src/index.ts";
 import { features } from "../src/wasm/quads.ts";
 import { graphOf, interpret, meanings } from "./interpreter.ts";
 import { randomKernels, runsOf } from "./random-kernels.ts";
 import { isas, lacksToolchain, runInC } from "./run-c.ts";
-import { runInWasm } from "./run-wasm.ts";
+import { emitMap, runInWasm } from "./run-wasm.ts";
 
 const trials = randomKernels().map((kernel) => {
   const runs = runsOf(kernel);
@@ -49,9 +48,10 @@ test("the expressions use every primitive, and some runs fail", () => {
 
 test.each([true, false])("WebAssembly agrees with the interpreter (relaxed SIMD: %s)", (isRelaxed) => {
   onTestFinished(() => {
-    features.isRelaxed = true;
+    features.isRelaxed = undefined;
   });
-  features.isRelaxed = isRelaxed;
+  // It is then used wherever the runtime has it.
+  features.isRelaxed = isRelaxed ? undefined : false;
   const results = trials.map(({ kernel, runs }) => runInWasm(kernel, runs));
   expect(differences(results, "unfused")).toEqual([]);
 });
@@ -73,6 +73,6 @@ test.each([
 ])("both emitters refuse the body %s", (body, message) => {
   const inputs = ["float32", "int32", "float32"];
   const kernel = { template: "map", name: "wrong", inputs, outputs: ["float32"], tables: 1, body };
-  expect(() => emitWasm(kernel)).toThrow(message);
+  expect(() => emitMap(kernel)).toThrow(message);
   expect(() => emitC(new Map([["wrong", [kernel]]]))).toThrow(message);
 });

@@ -91,8 +91,13 @@ export function buildChain(chain: Chain, nest: Nest): FunctionBuilder {
     };
     const store = (value: number) => {
       for (const [output, wanted] of stored.entries()) {
+        if (wanted !== value) continue;
         const operand = inputs.length + output;
-        if (wanted === value) code.store(operand, code.along(operand, row, index), termOf(value));
+        const address = code.along(operand, row, index);
+        // A copy keeps even a bool's byte as it is.
+        if (value < inputs.length)
+          code.writeBytes(operand, address, code.readBytes(value, code.along(value, row, index)));
+        else code.store(operand, address, terms[value] as Term);
       }
     };
     for (const input of inputs.keys()) store(input);

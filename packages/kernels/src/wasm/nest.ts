@@ -100,22 +100,9 @@ export class NestBuilder extends KernelBuilder {
   }
 
   /** Reads the quad of items that begins at `address`. */
-  load(operand: number, address: Code, spacing = this.#nest.spacings[operand]): Term {
-    const dtype = this.#dtypes[operand];
-    const { type, parts } = memoryFormat(dtype);
-    const { itemSize } = dtypeInfo[dtype];
-    const perRegister = Math.min(this.width, 16 / itemSize);
-    const at = this.integer(address).get;
-    const read = (register: number) => {
-      if (spacing === "dense") return access(op.load, 16 * register, at);
-      const itemAt = (lane: number) =>
-        spacing === "uniform" ? at : plus(at, this.#laneOffsets[operand][register * perRegister + lane]);
-      let lanes = access(itemSize === 16 ? op.load : op.loadSplat(itemSize), 0, itemAt(0));
-      for (let lane = 1; lane < perRegister && spacing === "strided"; lane++)
-        lanes = [access(op.loadLane(itemSize), 0, itemAt(lane), lanes), lane];
-      return lanes;
-    };
-    const bytes = range(this.width / perRegister).map(read);
+  load(operand: number, address: Code, spacing?: Spacing): Term {
+    const { type, parts } = memoryFormat(this.#dtypes[operand]);
+    const bytes = this.readBytes(operand, address, spacing);
     const quads = this.hasByteLanes ? [bytes] : unpack(type, parts, bytes);
     if (type === "bool") return this.input("uint8", quads[0]).notEqual(0);
     return termOf(quads.map((quad) => this.input(type, quad)));
@@ -123,12 +110,35 @@ export class NestBuilder extends KernelBuilder {
 
   /** Writes a quad of items from `address` on, or only the first to a uniform operand. */
   store(operand: number, address: Code, term: Term): void {
-    const dtype = this.#dtypes[operand];
-    const spacing = this.#nest.spacings[operand];
-    const { itemSize } = dtypeInfo[dtype];
+    const { type } = memoryFormat(this.#dtypes[operand]);
     const quads = partsOf(term).map((part) => this.quadOf(part));
-    let bytes: Quad = this.hasByteLanes ? quads[0] : pack(memoryFormat(dtype).type, quads);
-    if (dtype === "bool") bytes = [simd(vectorOpcodes.and.i8, bytes[0], this.constant("i8", 1))];
+    const bytes = this.hasByteLanes ? quads[0] : pack(type, quads);
+    this.writeBytes(
+      operand,
+      address,
+      type === "bool" ? [simd(vectorOpcodes.and.i8, bytes[0], this.constant("i8", 1))] : bytes,
+    );
+  }
+
+  /** The registers that hold a quad's items side by side, as they are in memory. */
+  readBytes(operand: number, address: Code, spacing = this.#nest.spacings[operand]): Quad {
+    const { itemSize } = dtypeInfo[this.#dtypes[operand]];
+    const perRegister = Math.min(this.width, 16 / itemSize);
+    const at = this.integer(address).get;
+    return range(this.width / perRegister).map((register) => {
+      if (spacing === "dense") return access(op.load, 16 * register, at);
+      const itemAt = (lane: number) =>
+        spacing === "uniform" ? at : plus(at, this.#laneOffsets[operand][register * perRegister + lane]);
+      let lanes = access(itemSize === 16 ? op.load : op.loadSplat(itemSize), 0, itemAt(0));
+      for (let lane = 1; lane < perRegister && spacing === "strided"; lane++)
+        lanes = [access(op.loadLane(itemSize), 0, itemAt(lane), lanes), lane];
+      return lanes;
+    });
+  }
+
+  writeBytes(operand: number, address: Code, bytes: Quad): void {
+    const spacing = this.#nest.spacings[operand];
+    const { itemSize } = dtypeInfo[this.#dtypes[operand]];
     const registers = bytes.map((register) => this.vector(register).get);
     const at = this.integer(address).get;
     const write = (size: number, place: Code, start: number, offset = 0) =>

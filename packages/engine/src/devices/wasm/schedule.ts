@@ -1,6 +1,5 @@
 // What a tile job does on each tile: where its slots lie in the scratch, and the kernels that it calls.
 import { type Chain, type Nest, passOf, WASM_TILE_PADDING, type WasmSource } from "@ndkit/kernels";
-import type { NumericDType } from "@ndkit/primitives";
 import { allAxes } from "@ndkit/shape";
 import type { Slot } from "../../lowering/program.ts";
 import type { TileGeometry } from "../device.ts";
@@ -23,15 +22,6 @@ import { type MapStage, type ReduceStage, readsOf, stagesOf } from "./stages.ts"
 const MIN_TREE_LENGTH = 32;
 /** With fewer columns than this, lines that are reduced one by one take their lanes from the rows. */
 const MIN_COLUMNS = 8;
-
-/** What copies need of a dtype is its size. A bool's byte is kept as it is, too. */
-const carriers: Record<number, NumericDType> = {
-  1: "uint8",
-  2: "uint16",
-  4: "int32",
-  8: "int64",
-  16: "complex128",
-};
 
 export interface Call {
   readonly module: WebAssembly.Module;
@@ -154,8 +144,7 @@ export class Schedule {
     }
     const writes = targets.filter(isWanted);
     for (const slot of writes) this.#place(slot);
-    const dtypeOf = (slot: number) =>
-      links.length > 0 ? this.#slots[slot].dtype : carriers[this.#slots[slot].itemSize];
+    const dtypeOf = (slot: number) => this.#slots[slot].dtype;
     const stored = writes.map((slot) => values.get(slot) as number);
     const chain: Chain = {
       template: "chain",
