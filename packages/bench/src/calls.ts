@@ -2,6 +2,7 @@
 import { deepStrictEqual } from "node:assert";
 import koffi from "koffi";
 import * as nd from "ndkit";
+import { evaluated } from "./evaluation.ts";
 import { measure, timerFor } from "./measure.ts";
 import { formatTime, judge, printLine } from "./report/print.ts";
 
@@ -24,7 +25,7 @@ const theirs = {
 
 const pointer = new nd.FloatPointer(4);
 const address = pointer.address();
-const array = nd.zeros(4, { dtype: "float32" });
+const array = evaluated(nd.zeros(4, { dtype: "float32" }));
 const typed = array.data;
 
 const rows: [name: string, ndkit: () => unknown, koffi: () => unknown, target?: number][] = [

@@ -67,7 +67,7 @@ if (chosenFunctions.length > 0) {
   await runFunctions(chosenFunctions, sizes, [...new Set(threadCounts ?? [threads, 1])]);
 }
 
-nd.configure({ backend: undefined, threads: undefined });
+nd.configure({ backend: undefined, threads: undefined, defer: undefined });
 if (soloRows.length > 0) printLine(`\n${SOLO_TITLE}`, ["ndkit", "against", "ratio"]);
 for (const row of soloRows) {
   const { value, reference } = await row.measure(folder);

@@ -9,6 +9,7 @@ import { rounds } from "./options.ts";
 export type Timer = (calls: number) => Promise<number>;
 
 export interface Pace {
+  /** With 0, a round is one call, and nothing is warmed up. */
   readonly roundSeconds: number;
   /** Threads spin for a while after their work, and must not do so in another library's time. */
   readonly pauseMilliseconds: number;
@@ -43,6 +44,7 @@ export function asyncTimerFor(job: () => unknown): Timer {
 
 /** Finds how many calls fill a round, which also warms the code up. One long pause must not settle it. */
 async function callsPerRound(timer: Timer, roundSeconds: number): Promise<number> {
+  if (roundSeconds === 0) return 1;
   for (let calls = 1; ; calls *= 2) {
     if ((await timer(calls)) < roundSeconds) continue;
     const seconds = await timer(calls);

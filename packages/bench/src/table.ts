@@ -1,8 +1,8 @@
 // Times a table of rows, and says which targets were met.
-import { difference, numbersOf, RawArray } from "@ndkit/oracle";
-import type { NDArray } from "ndkit";
+import { problemWith } from "./check.ts";
 import type { Contender, Entry } from "./contenders/contender.ts";
-import { geometricMean, measure } from "./measure.ts";
+import { evaluated } from "./evaluation.ts";
+import { geometricMean, measure, type Pace } from "./measure.ts";
 import { formatTime, judge, printLine } from "./report/print.ts";
 import type { AnyRow } from "./rows/row.ts";
 
@@ -23,26 +23,15 @@ export interface Table {
   readonly rows: readonly AnyRow[];
   readonly contenders: readonly Contender[];
   readonly comparisons: readonly Comparison[];
+  readonly pace?: Pace;
 }
 
 /** For the name of each row, its ratio in a table's first comparison. */
 export type Ratios = Map<string, number>;
 
-/** Some peers sum float32 one item at a time, or approximate `exp`. */
-const PEER_ERROR = 1e-3;
-
-function isRoughly(result: unknown, expected: unknown): boolean {
-  const [found, wanted] = [result, expected].map((array) =>
-    numbersOf(array instanceof RawArray ? array : RawArray.of(array as NDArray)),
-  ) as Float32Array[];
-  return wanted.every(
-    (item, i) => Math.abs(found[i] - item) <= PEER_ERROR * Math.max(Math.abs(item), PEER_ERROR),
-  );
-}
-
 /** The seconds for a call in each library that can do the row. Any that gives a wrong answer ends the run. */
 async function timeRow(row: AnyRow, table: Table, numpy: Contender, folder: string) {
-  const inputs = await row.inputs(folder);
+  const inputs = evaluated(await row.inputs(folder));
   const reference = (await numpy.enter(row, inputs)) as Entry;
   const entries = new Map<Contender, Entry>();
   for (const contender of table.contenders) {
@@ -50,14 +39,18 @@ async function timeRow(row: AnyRow, table: Table, numpy: Contender, folder: stri
     if (entry === undefined) continue;
     entries.set(contender, entry);
     if (entry === reference || entry.result === undefined) continue;
-    const problem = contender.isPeer
-      ? !isRoughly(entry.result, reference.result) && "the result is not NumPy's"
-      : difference(entry.result, reference.result, row.tolerance);
+    const problem = problemWith(contender, entry.result, reference.result, row.tolerance);
     if (problem) throw new Error(`${row.name}, in ${contender.name}: ${problem}`);
   }
-  const times = await measure([...entries.values()].map(({ timer }) => timer));
+  const times = await measure(
+    [...entries.values()].map(({ timer }) => timer),
+    table.pace,
+  );
   for (const entry of entries.values()) entry.release?.();
-  return new Map([...entries.keys()].map((contender, i) => [contender, times[i]]));
+  return {
+    times: new Map([...entries.keys()].map((contender, i) => [contender, times[i]])),
+    note: [...entries.values()].flatMap(({ note }) => note ?? []).join("; "),
+  };
 }
 
 /** Prints the chosen rows as they are timed. A mean is shown only if it is of the whole table. */
@@ -73,7 +66,7 @@ export async function runTable(
   printLine(table.title, [...contenders.map(({ name }) => name), ...comparisons.map(({ title }) => title)]);
   const columns = comparisons.map((): Ratios => new Map());
   for (const row of chosen) {
-    const times = await timeRow(row, table, numpy, folder);
+    const { times, note } = await timeRow(row, table, numpy, folder);
     const verdicts = comparisons.map(({ ours = contenders[0], against, worst }, i) => {
       const rivals = against.flatMap((contender) => times.get(contender) ?? []);
       if (rivals.length === 0) return "";
@@ -82,7 +75,11 @@ export async function runTable(
       const isNumPyAlone = against.length === 1 && against[0] === numpy;
       return judge(ratio, (isNumPyAlone && row.target) || worst);
     });
-    printLine(row.name, [...contenders.map((contender) => formatTime(times.get(contender))), ...verdicts]);
+    printLine(
+      row.name,
+      [...contenders.map((contender) => formatTime(times.get(contender))), ...verdicts],
+      note,
+    );
   }
   if (chosen.length === table.rows.length && comparisons.some(({ mean }) => mean)) {
     const means = comparisons.map(({ mean }, i) =>

@@ -1,18 +1,22 @@
 // The tables: who is timed on which rows, and what the ratios must be.
 import { ndkitUnder } from "./contenders/conditions.ts";
 import type { Contender } from "./contenders/contender.ts";
+import { firstRun } from "./contenders/first-run.ts";
 import { JAVASCRIPT_PEERS, startJavaScriptPeer } from "./contenders/javascript.ts";
 import { ndkit } from "./contenders/ndkit.ts";
-import { startNumPyOnOneThread, startTorch } from "./contenders/python.ts";
+import { startJax, startNumPyOnOneThread, startTorch } from "./contenders/python.ts";
 import { jobRows } from "./jobs.ts";
 import { kernelRows } from "./kernels.ts";
+import type { Pace } from "./measure.ts";
+import { scale } from "./options.ts";
+import { programsAt } from "./programs/index.ts";
 import { linalgRows } from "./rows/linalg.ts";
 import { otherRows } from "./rows/others.ts";
 import type { AnyRow } from "./rows/row.ts";
 import { signalRows } from "./rows/signals.ts";
 import type { Comparison, Table } from "./table.ts";
 
-type Lineup = Pick<Table, "contenders" | "comparisons">;
+type Lineup = Pick<Table, "contenders" | "comparisons" | "pace">;
 
 interface TableSource {
   readonly rows: readonly AnyRow[];
@@ -23,6 +27,10 @@ interface TableSource {
 const ours = ndkit("ndkit", {});
 const oneThread = ndkit("1 thread", { threads: 1 });
 const numericRows = [...linalgRows, ...signalRows];
+const programRows = programsAt(scale);
+
+/** The pause can be short because each Python waits for its own threads to stop. */
+const PROGRAM_PACE: Pace = { roundSeconds: 0.1, pauseMilliseconds: 20, average: "median" };
 
 function present(name: string, peer: Contender | undefined): Contender[] {
   if (peer === undefined) console.log(`${name} is absent. docs/performance.md says how to install it.`);
@@ -60,6 +68,53 @@ export const tables: Record<string, TableSource> = {
           { title: "÷ NumPy", against: [numpy], mean: 0.6, worst: 1.5 },
           oneThreadEach(numpyAlone),
         ],
+      };
+    },
+  },
+  programs: {
+    rows: programRows,
+    async start(numpy, threads) {
+      const undeferred = ndkit("defer: false", { defer: false });
+      const torch = present("PyTorch", await startTorch(threads));
+      const peers = [numpy, ...torch, ...present("JAX", await startJax(threads))];
+      return {
+        contenders: [ours, undeferred, ...peers],
+        comparisons: [
+          { title: "÷ fastest", against: peers.length === 3 ? peers : [], mean: 0.8, worst: 1.5 },
+          { title: "÷ NumPy", against: [numpy] },
+          { title: "÷ defer: false", against: [undeferred] },
+        ],
+        pace: PROGRAM_PACE,
+      };
+    },
+  },
+  "programs-wasm": {
+    rows: programRows,
+    start(numpy) {
+      const undeferred = ndkit("defer: false", { backend: "wasm", defer: false });
+      return {
+        contenders: [ndkit("ndkit", { backend: "wasm" }), undeferred, numpy],
+        comparisons: [
+          { title: "÷ NumPy", against: [numpy], mean: 1.2, worst: 4 },
+          { title: "÷ defer: false", against: [undeferred] },
+        ],
+        pace: PROGRAM_PACE,
+      };
+    },
+  },
+  "first-runs": {
+    rows: programRows,
+    start() {
+      const comparisons = (["native", "wasm"] as const).map((backend) => ({
+        title: `${backend} ratio`,
+        ours: firstRun(backend, { backend, defer: true }),
+        against: [firstRun("defer: false", { backend, defer: false })],
+        worst: 1.5,
+      }));
+      return {
+        contenders: comparisons.flatMap(({ ours, against }) => [ours, ...against]),
+        comparisons,
+        pace: { roundSeconds: 0, pauseMilliseconds: 0, average: "median" },
       };
     },
   },

@@ -3,6 +3,7 @@ import { intercept, Storage, View } from "@ndkit/engine";
 import { viewOf } from "@ndkit/ndarray/internal";
 import * as nd from "ndkit";
 import { afterEach, describe, expect, test } from "vitest";
+import { arraysIn } from "../src/evaluation.ts";
 import { drawSize, functionRows } from "../src/functions/index.ts";
 
 /** Every way to get memory, to reach it, to end it, or to lay a view over it. */
@@ -12,12 +13,6 @@ const DOORS = [
   [View, "over"],
   [View.prototype, "withLayout"],
 ].flatMap(([owner, names]) => names.split(" ").map((name) => ({ owner, name, open: owner[name] })));
-
-const arraysIn = (value) => {
-  if (value instanceof nd.NDArray) return [value];
-  const isParts = Array.isArray(value) || value?.constructor === Object;
-  return isParts ? Object.values(value).flatMap(arraysIn) : [];
-};
 
 /** The doors that a call opens outside `apply`, and "result" for an array that neither came in nor came from it. */
 function trespasses(call, inputs) {

@@ -1,6 +1,7 @@
 // The other end of conditions.ts. Every request gets a number of seconds in reply.
 import { parentPort, workerData } from "node:worker_threads";
 import * as nd from "ndkit";
+import { evaluated, evaluating } from "../evaluation.ts";
 import { jobRows } from "../jobs.ts";
 import { kernelRows } from "../kernels.ts";
 import { type Timer, timerFor } from "../measure.ts";
@@ -22,8 +23,9 @@ async function answer(request: Request): Promise<number> {
   } else {
     const row = [...kernelRows, ...jobRows].find(({ name }) => name === request.row) as Row;
     // Copies, so that they lie in ndkit's own memory as they do on the main thread.
-    const inputs = request.inputs.map((message) => nd.fromMessage(message).copy());
-    timer = timerFor(row.ndkit.bind(undefined, ...inputs));
+    const inputs = evaluated(request.inputs.map((message) => nd.fromMessage(message).copy()));
+    const call = row.ndkit.bind(undefined, ...inputs);
+    timer = timerFor(evaluating(call, evaluated(call())));
   }
   return 0;
 }

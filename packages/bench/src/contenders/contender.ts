@@ -10,6 +10,8 @@ export interface Entry {
   readonly timer: Timer;
   /** What one call gave, to be checked against NumPy's result. */
   readonly result?: unknown;
+  /** Printed beside the row. */
+  readonly note?: string | undefined;
   release?(): void;
 }
 

@@ -1,4 +1,4 @@
-"""NumPy's and PyTorch's side of the benchmark."""
+"""The Python peers' side of the benchmark. It shares a namespace with libraries.py and programs.py."""
 
 import itertools
 import re
@@ -10,6 +10,7 @@ import numpy as np
 
 job = None
 torch = None
+jax = None
 statement_timers = {}
 
 
@@ -22,27 +23,85 @@ def prepare(source, digest, *inputs):
 
 def start_torch(threads):
     """Returns PyTorch's version, or None if it is not installed."""
-    global torch
+    global torch, xp, lib
     try:
         import torch
     except ImportError:
         return None
     torch.set_num_threads(threads)
     torch.set_grad_enabled(False)
+    xp, lib = torch, TorchLibrary()
     return str(torch.__version__)
+
+
+def to_numpy(result):
+    return [np.asarray(part) for part in result] if isinstance(result, tuple) else np.asarray(result)
 
 
 def prepare_torch(source, *inputs):
     # Copies, so that PyTorch's own allocator aligns them.
-    return prepare(source, "lambda x: x.numpy()", *(torch.tensor(array) for array in inputs))
+    return prepare(source, "to_numpy", *(torch.tensor(array) for array in inputs))
+
+
+def start_jax():
+    """Returns JAX's version, or None if it is not installed. It takes every core that the process may use."""
+    global jax, xp
+    try:
+        import jax
+    except ImportError:
+        return None
+    jax.config.update("jax_platforms", "cpu")
+    jax.config.update("jax_enable_x64", True)
+    xp = jax.numpy
+    return jax.__version__
+
+
+def prepare_jax(source, loop, *inputs):
+    """As `prepare`, but it also returns the name of the kind of loop. `loop` is a key of JAX_LOOPS, or "fastest"."""
+    global job
+    program = eval(source)
+    arrays = jax.block_until_ready([xp.array(array) for array in inputs])
+
+    def job_with(library):
+        compiled = library.wrap(program)
+
+        def run():
+            global lib
+            lib = library
+            return jax.block_until_ready(compiled(*arrays))
+
+        return run
+
+    jobs = {name: job_with(library) for name, library in JAX_LOOPS.items() if loop in (name, "fastest")}
+    if loop == "fastest":
+        # They take turns, and the least time counts, which leaves compiling out.
+        trials = [(timeit.timeit(run, number=2), name) for _ in range(8) for name, run in jobs.items()]
+        loop = min(trials)[1]
+    job = jobs[loop]
+    return to_numpy(job()), loop
+
+
+def pool_seconds():
+    """The CPU time of every thread but this one."""
+    return time.process_time() - time.thread_time()
+
+
+def wait_for_pool(before):
+    """BLAS and OpenMP threads spin for up to 0.2 s after their work, which must not be in the other side's time."""
+    while pool_seconds() - before > 1e-4:
+        before = pool_seconds()
+        time.sleep(0.01)
 
 
 def seconds_for(calls):
     run = job
+    before = pool_seconds()
     start = time.perf_counter()
     for _ in range(calls):
         run()
-    return time.perf_counter() - start
+    seconds = time.perf_counter() - start
+    wait_for_pool(before)
+    return seconds
 
 
 def parts(result):
@@ -77,18 +136,10 @@ def prepare_statement(slot, statement, inputs, derivations, outcome):
     return parts(eval(outcome, scope))
 
 
-def pool_seconds():
-    """The CPU time of every thread but this one."""
-    return time.process_time() - time.thread_time()
-
-
 def statement_seconds(slot, calls):
     before = pool_seconds()
     seconds = statement_timers[slot].timeit(calls)
-    # BLAS and OpenMP threads spin for up to 0.2 s after their work, which must not be in the other side's time.
-    while pool_seconds() - before > 1e-4:
-        before = pool_seconds()
-        time.sleep(0.01)
+    wait_for_pool(before)
     return seconds
 
 

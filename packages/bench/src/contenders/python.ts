@@ -1,7 +1,9 @@
-// NumPy and PyTorch, each in a Python process that has loaded peer.py.
+// NumPy, PyTorch and JAX, each in a Python process of its own.
 import { readFileSync } from "node:fs";
 import { hasNumPy, NumPy, RawArray } from "@ndkit/oracle";
 import type { Contender, Entry, Inputs } from "./contender.ts";
+
+const SOURCES = ["libraries.py", "peer.py", "../programs/programs.py"];
 
 /** Python at its best: free to choose its own BLAS kernels, and with as many threads as we have. */
 export async function startPython(threads: number, executable?: string): Promise<NumPy> {
@@ -9,7 +11,7 @@ export async function startPython(threads: number, executable?: string): Promise
   const count = String(threads);
   const limits = { OPENBLAS_NUM_THREADS: count, MKL_NUM_THREADS: count, OMP_NUM_THREADS: count };
   const python = new NumPy({ ...env, ...limits }, executable);
-  await python.setup(readFileSync(new URL("peer.py", import.meta.url), "utf8"));
+  for (const path of SOURCES) await python.setup(readFileSync(new URL(path, import.meta.url), "utf8"));
   return python;
 }
 
@@ -44,21 +46,45 @@ export async function startNumPyOnOneThread(): Promise<Contender> {
   };
 }
 
-/** It has a process of its own, and the variable TORCH_PYTHON may name another Python for it. */
-export async function startTorch(threads: number): Promise<Contender | undefined> {
-  const executable = process.env.TORCH_PYTHON;
+/** The process and the library's version, or undefined if that Python lacks the library. */
+async function startLibrary(threads: number, executable: string | undefined, start: string) {
   if (!hasNumPy(executable)) return undefined;
   const python = await startPython(threads, executable);
-  const version = await python.call("start_torch", threads);
-  if (!version) {
-    python.close();
-    return undefined;
-  }
+  const version = await python.call<string | null>(`lambda: ${start}`);
+  if (version) return { python, version };
+  python.close();
+  return undefined;
+}
+
+/** The variable TORCH_PYTHON may name another Python for it. */
+export async function startTorch(threads: number): Promise<Contender | undefined> {
+  const library = await startLibrary(threads, process.env.TORCH_PYTHON, `start_torch(${threads})`);
+  if (library === undefined) return undefined;
+  const { python, version } = library;
   return {
     name: `PyTorch ${version}`,
     isPeer: true,
     enter: async ({ torch }, inputs) =>
       torch ? enterPython(python, "prepare_torch", [torch], inputs) : undefined,
+    close: () => python.close(),
+  };
+}
+
+/** The variable JAX_PYTHON may name another Python for it. */
+export async function startJax(threads: number): Promise<Contender | undefined> {
+  const library = await startLibrary(threads, process.env.JAX_PYTHON, "start_jax()");
+  if (library === undefined) return undefined;
+  const { python, version } = library;
+  return {
+    name: `JAX ${version}`,
+    isPeer: true,
+    async enter({ jax }, inputs) {
+      if (jax === undefined) return undefined;
+      const entry = await enterPython(python, "prepare_jax", [jax.source, jax.loop ?? "unrolled"], inputs);
+      const [result, loop] = entry.result as [unknown, string];
+      const reason = jax.loop === "fastest" ? ", its fastest loop" : "";
+      return { timer: entry.timer, result, note: jax.loop && `JAX: ${loop}${reason}` };
+    },
     close: () => python.close(),
   };
 }

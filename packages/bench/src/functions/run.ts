@@ -2,6 +2,7 @@
 import { type NumPy, RawArray } from "@ndkit/oracle";
 import * as nd from "ndkit";
 import { startPython } from "../contenders/python.ts";
+import { evaluated, evaluating } from "../evaluation.ts";
 import { measure, type Pace, type Timer, timerFor } from "../measure.ts";
 import { formatTime, judge, printLine } from "../report/print.ts";
 import { mismatch } from "./check.ts";
@@ -30,13 +31,20 @@ const WARM_UP = { calls: 10_000, milliseconds: 60 };
 /** Enough for V8 to record what each call site meets. */
 const FEEDBACK = { calls: 200, milliseconds: 3 };
 
+/** Makes a row's inputs and its first call, and gives the job to time. */
+function start(row: FunctionRow, size: Size) {
+  const inputs = evaluated(row.inputs(size));
+  const call = row.call.bind(undefined, inputs);
+  const first = evaluated(call());
+  return { inputs, first, job: evaluating(call, first) };
+}
+
 function rehearse(rows: readonly FunctionRow[], size: Size, { calls, milliseconds }: typeof WARM_UP): void {
   for (const row of rows) {
-    const inputs = row.inputs(size);
     // The first call may compile a kernel.
-    row.call(inputs);
+    const { job } = start(row, size);
     const end = performance.now() + milliseconds;
-    for (let i = 0; i < calls && performance.now() < end; i++) row.call(inputs);
+    for (let i = 0; i < calls && performance.now() < end; i++) job();
   }
 }
 
@@ -44,10 +52,8 @@ const usesTorch = (statement: string) => statement.includes("torch.");
 
 /** The seconds per call of ours and of the quickest peer. It throws if any peer's result is not ours. */
 async function timeRow(row: FunctionRow, size: Size, pythonFor: (statement: string) => NumPy) {
-  const inputs = row.inputs(size);
-  const job = row.call.bind(undefined, inputs);
+  const { inputs, first, job } = start(row, size);
   const [written, target] = Object.entries(inputs).find(([name]) => name.startsWith("out")) ?? [];
-  const first = job();
   const result = target ?? (row.digest ? row.digest.ndkit(first as never) : first);
 
   const timers: Timer[] = [timerFor(job)];
@@ -74,7 +80,7 @@ async function timeRow(row: FunctionRow, size: Size, pythonFor: (statement: stri
 
 /** Prints each row as it is timed, with so many threads on each side, and returns the ratios. */
 async function timeRows(rows: readonly FunctionRow[], size: Size, threads: number) {
-  nd.configure({ backend: undefined, threads });
+  nd.configure({ backend: undefined, threads, defer: undefined });
   const numpy = await startPython(threads);
   const needsTorch = rows.some(({ peers }) => peers.some(usesTorch));
   const torch = needsTorch ? await startPython(threads, process.env.TORCH_PYTHON) : numpy;

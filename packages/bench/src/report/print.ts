@@ -1,4 +1,4 @@
-const NAME_WIDTH = 42;
+const NAME_WIDTH = 44;
 const CELL_WIDTH = 16;
 
 export function printLine(name: string, cells: readonly string[], note = ""): void {

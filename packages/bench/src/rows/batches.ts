@@ -16,6 +16,7 @@ function shuffledEpoch(dtype: "uint8" | "float32", batchSize: number): Row {
     ndkit(data, label) {
       let last: nd.NDArray | undefined;
       for (const batch of new nd.NDArrayIter({ data, label, batchSize, shuffle: true, seed: SEED })) {
+        nd.evaluate(batch.data[0], batch.label[0]);
         last = batch.data[0];
       }
       return last;

@@ -34,7 +34,7 @@ function peakOfEpoch(path: string): Promise<number> {
   return peakMemory(
     async (nd, dataCsv, columns) => {
       const batches = new nd.CSVIter({ dataCsv, dataShape: [Number(columns)], batchSize: 256 });
-      for await (const { data } of batches) data[0].sum();
+      for await (const { data } of batches) nd.evaluate(data[0].sum());
     },
     path,
     String(COLUMNS),

@@ -2,6 +2,13 @@
 import type { Tolerance } from "@ndkit/oracle";
 import type { NDArray } from "ndkit";
 
+/**
+ * How JAX runs a program's loop. Where the loop is the user's own control flow, as over observations or training steps,
+ * it calls a jitted step. Where a JAX user would move it into the jitted function, the fastest counts, of `fori_loop`,
+ * unrolling and a jitted step.
+ */
+export type JaxLoop = "jitted step" | "fastest";
+
 /** Our time against our peers'. The inputs are arrays, or the paths of files. */
 export interface Row<Input extends NDArray | string = NDArray> {
   readonly name: string;
@@ -13,6 +20,8 @@ export interface Row<Input extends NDArray | string = NDArray> {
   readonly numpy: string;
   /** The same for PyTorch. */
   readonly torch?: string;
+  /** The same for JAX, which jits it. */
+  readonly jax?: { readonly source: string; readonly loop?: JaxLoop | undefined };
   /** The name of the same function in each module of bench/peers. */
   readonly js?: string;
   /** For results that are too large to send, or may rightly differ: a function for each side, whose results are compared instead. */
