@@ -18,11 +18,14 @@ export function wordFormat(dtype: DType): { word: Word; perItem: number } {
 
 /** Below this many words, a loop beats making a subarray. */
 export const SHORT_RUN = 32;
+/** And below this many, it beats even `set` alone. */
+const SHORT_SET = 12;
 
 /** Copies `count` neighbouring words. */
 export function copyRun(target: Words, to: number, source: Words, from: number, count: number): void {
-  if (count < SHORT_RUN) for (let i = 0; i < count; i++) target[to + i] = source[from + i];
-  else target.set(count === source.length ? source : source.subarray(from, from + count), to);
+  if (count >= SHORT_SET && count === source.length) target.set(source, to);
+  else if (count >= SHORT_RUN) target.set(source.subarray(from, from + count), to);
+  else for (let i = 0; i < count; i++) target[to + i] = source[from + i];
 }
 
 /**

@@ -29,7 +29,8 @@ export function directCopyJob({ program, strides, shape, tile, reduced }: TileGe
   const box = last === 0 ? [Math.min(shape[0], DENSE_TILE_ITEMS)] : tile;
   const stepsOf = (own: Dims) => own.map((step, axis) => step * box[axis]);
   const [sourceSteps, targetSteps] = [stepsOf(from), stepsOf(to)];
-  return new HostJob(function* ([source, target], isDue) {
+  return new HostJob(function* (views, isDue) {
+    const [source, target] = [views[0], views[1]];
     const [read, written] = [source.storage.read(word), target.storage.read(word)];
     const walk = new TileWalk(shape, box);
     do {

@@ -2,7 +2,7 @@
 // do, and kernels follow its strides. So nothing is repeated for a broadcast, nor rearranged for a transpose.
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import { allAxes, type Dims } from "@ndkit/shape";
-import { copyRuns, type Word, type Words, wordFormat } from "../words.ts";
+import { copyRun, copyRuns, type Word, type Words, wordFormat } from "../words.ts";
 
 /** A run takes in a gap that is quicker to copy than a call, or than a loop over the words that are wanted. */
 const MAX_GAP_BYTES = 1024;
@@ -26,7 +26,9 @@ export class Port {
   /** The axes that a run covers, from the fastest, and the others along which the operand moves, from the slowest. */
   readonly runAxes: number[] = [];
   readonly rowAxes: number[] = [];
-  readonly #rows: number[];
+  /** Whether kernels that suit the copy can also read the array as it lies. They can unless it is gathered item by item. */
+  readonly canReside: boolean;
+  readonly #fullRows: Dims;
   readonly #steps: Dims;
   readonly #stagedSteps: Dims;
 
@@ -59,7 +61,8 @@ export class Port {
       }
     }
     [this.items, this.runItems] = [items, runItems];
-    this.#rows = this.rowAxes.map(() => 0);
+    this.canReside = runItems > 1 || this.rowAxes.length === 0;
+    this.#fullRows = this.rowAxes.map((axis) => tile[axis]);
     this.#steps = this.rowAxes.map((axis) => strides[axis] * perItem);
     this.#stagedSteps = this.rowAxes.map((axis) => this.staged[axis] * perItem);
   }
@@ -72,8 +75,9 @@ export class Port {
   }
 
   /**
-   * Copies a tile of these lengths, whose first item is at `position` in the array and at `place` in the scratch.
+   * Copies a tile whose first item is at `position` in the array, and at `place` in the scratch.
    *
+   * @param lengths Those of the tile, unless it is a full one.
    * @param reach How many more items to take at the end of a run.
    */
   move(
@@ -82,22 +86,35 @@ export class Port {
     position: number,
     scratch: Words,
     place: number,
-    lengths: Dims,
+    lengths?: Dims,
     reach = 0,
   ): void {
     const { runAxes, rowAxes, perItem } = this;
-    let before = 0;
-    let run = 1 + reach;
-    for (let i = 0; i < runAxes.length; i++) {
-      const extent = (lengths[runAxes[i]] - 1) * this.strides[runAxes[i]];
-      if (extent < 0) before -= extent;
-      run += Math.abs(extent);
+    let before = this.lead;
+    let run = this.runItems;
+    let rows = this.#fullRows;
+    if (lengths !== undefined) {
+      before = 0;
+      run = 1;
+      rows = rowAxes.map((axis) => lengths[axis]);
+      for (const axis of runAxes) {
+        const extent = (lengths[axis] - 1) * this.strides[axis];
+        if (extent < 0) before -= extent;
+        run += Math.abs(extent);
+      }
     }
-    const rows = this.#rows;
-    for (let i = 0; i < rowAxes.length; i++) rows[i] = lengths[rowAxes[i]];
     const at = (position - before) * perItem;
     const stagedAt = (place - before) * perItem;
-    if (isOut) copyRuns(array, at, this.#steps, scratch, stagedAt, this.#stagedSteps, rows, run * perItem);
-    else copyRuns(scratch, stagedAt, this.#stagedSteps, array, at, this.#steps, rows, run * perItem);
+    const words = (run + reach) * perItem;
+    if (rows.length === 0)
+      copyRun(
+        isOut ? array : scratch,
+        isOut ? at : stagedAt,
+        isOut ? scratch : array,
+        isOut ? stagedAt : at,
+        words,
+      );
+    else if (isOut) copyRuns(array, at, this.#steps, scratch, stagedAt, this.#stagedSteps, rows, words);
+    else copyRuns(scratch, stagedAt, this.#stagedSteps, array, at, this.#steps, rows, words);
   }
 }

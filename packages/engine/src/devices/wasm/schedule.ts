@@ -29,6 +29,8 @@ export interface Call {
   readonly loops: readonly Loop[];
   /** Where its list of parameters begins, among the words of all the lists. */
   readonly list: number;
+  /** The position of the first item of the first tile. */
+  readonly first: number;
 }
 
 /** A place in the lists that holds an input's address. Its strides along these loops follow. */
@@ -44,8 +46,9 @@ export function regionBytes(items: number, itemSize: number): number {
 export class Schedule {
   readonly regions = new Regions();
   readonly calls: Call[] = [];
-  /** The parameters of every call, for a full tile. The address of an input's tile is filled in by the job. */
+  /** The parameters of every call, for a full tile. The addresses of the inputs are still to be filled in. */
   readonly lists: number[] = [];
+  readonly listsAddress: number;
   readonly mentions: Mention[][];
   /** That of the first item of each table, output and temporary. */
   readonly addresses: number[] = [];
@@ -79,7 +82,7 @@ export class Schedule {
       const { itemSize } = program.slots[slot];
       const isInput = slot < program.inputCount;
       const strides = port?.staged ?? tile.map(() => 0);
-      const residentStrides = port !== undefined && isInput && canReside(port) ? port.strides : strides;
+      const residentStrides = port !== undefined && isInput && port.canReside ? port.strides : strides;
       this.#placements[slot] = { itemSize, strides, residentStrides };
       if (port !== undefined && isInput) continue;
       const address = this.regions.add(regionBytes(port?.items ?? geometry.strides[slot][0], itemSize));
@@ -94,6 +97,7 @@ export class Schedule {
       else this.#addReduction(stage);
       for (const slot of this.#temporaryBytes.keys()) if ((lastReaders[slot] ?? i) <= i) this.#release(slot);
     }
+    this.listsAddress = this.regions.add(4 * this.lists.length);
   }
 
   /** Gives a temporary its place, if it has none. */
@@ -238,11 +242,7 @@ export class Schedule {
       return spacing === "dense" && overruns && i >= reads.length ? "strided" : spacing;
     });
     const module = moduleFor(kernel, { depth: loops.length, spacings, across });
-    this.calls.push({ module, template: kernel.template, loops, list });
+    const first = kernel.template === "reduce" ? (this.#geometry.reduced?.first ?? 0) : 0;
+    this.calls.push({ module, template: kernel.template, loops, list, first });
   }
-}
-
-/** Whether kernels that suit a port's copy can also read it in the arena, which they can unless it is gathered item by item. */
-export function canReside({ runItems, rowAxes }: Port): boolean {
-  return runItems > 1 || rowAxes.length === 0;
 }
