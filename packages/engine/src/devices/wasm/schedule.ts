@@ -200,7 +200,7 @@ export class Schedule {
     const costOf = (loop: Loop) => costAlong(loop, tile, items, 2, 4);
     const lanes = cheapest(loops, costOf);
     const rows = (all: Loop[]) => (all.length > 0 ? all : [[]]);
-    if (this.#isInOrder || 2 * costOf(lanes) < costOf(line)) {
+    if (this.#isInOrder || costOf(lanes) < costOf(line)) {
       const across = this.#isInOrder ? "inOrder" : "tree";
       this.#addCall(
         kernel,
