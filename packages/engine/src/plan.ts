@@ -61,6 +61,8 @@ export class Plan extends Keyed {
   readonly items: number;
   /** The op's answer on real items, or its error, after a check has failed. */
   readonly recover: (inputs: readonly View[]) => Views;
+  /** How many of its calls in a row have had nothing to be fused with. The queue counts them. */
+  loneCalls = 0;
   #layout: FrameLayout | undefined;
   /** Whether it is one job, which makes the result from one or two inputs. Most calls are, and need no loops. */
   #isSimple = false;

@@ -1,6 +1,12 @@
-import { evaluateQueue, evaluateViews } from "@ndkit/engine";
+import { evaluateQueue, evaluateViews, type View } from "@ndkit/engine";
 import { ArgumentError, describe } from "@ndkit/primitives";
 import { NDArray, viewOf } from "./ndarray.ts";
+
+function viewToEvaluate(array: unknown): View {
+  if (array instanceof NDArray) return viewOf(array);
+  const advice = Array.isArray(array) ? "; spread a list of them" : "";
+  throw new ArgumentError(`evaluate: expected arrays, received ${describe(array)}${advice}`);
+}
 
 /**
  * Computes these arrays now, or with no arguments, every call that is waiting. Calls on large arrays wait until
@@ -18,10 +24,6 @@ export function evaluate(...arrays: NDArray[]): void {
     evaluateQueue();
     return;
   }
-  const views = arrays.map((array: unknown) => {
-    if (array instanceof NDArray) return viewOf(array);
-    const advice = Array.isArray(array) ? "; spread a list of them" : "";
-    throw new ArgumentError(`evaluate: expected arrays, received ${describe(array)}${advice}`);
-  });
+  const views = arrays.map(viewToEvaluate);
   evaluateViews(views);
 }

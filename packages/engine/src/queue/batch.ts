@@ -57,6 +57,7 @@ export class Batch {
     node.batch = this.#id;
     node.index = this.nodes.push(node) - 1;
     this.items += plan.items;
+    plan.loneCalls = 0;
   }
 
   /** @param mayRepeat False for a number, which is a new array each time. */

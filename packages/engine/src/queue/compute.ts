@@ -107,8 +107,9 @@ export function compute(wanted: readonly Node[], keepsTemporaries: boolean, isEa
     return;
   }
   if (wanted.length === 0) return;
-  const { effect, sources } = wanted[0].recipe as Recipe;
+  const { plan, effect, sources } = wanted[0].recipe as Recipe;
   if (wanted.length === 1 && effect === "new" && !sources.some(isLazy)) {
+    plan.loneCalls++;
     computeAlone(wanted[0]);
     return;
   }

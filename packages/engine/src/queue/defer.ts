@@ -5,13 +5,17 @@ import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
 import type { Plan } from "../plan.ts";
 import { View } from "../view.ts";
 import { type Effect, Node } from "./node.ts";
-import { enqueue, evaluateFused, evaluateNodes, noteReader, runAtOnce } from "./queue.ts";
+import { enqueue, evaluateFused, evaluateNodes, isQueueEmpty, noteReader, runAtOnce } from "./queue.ts";
 import { thresholds } from "./thresholds.ts";
 
 /** Each update of a lazy array cuts the loop that makes it into more regions. */
 const MAX_UPDATES = 8;
 /** A write to less than this share of a stored array is not worth a new copy of the rest. */
 const MIN_UPDATED_SHARE = 1 / 4;
+
+const MIN_LONE_CALLS = 8;
+const LONE_CALLS_PER_TRY = 32;
+const MAX_IMPATIENT_ITEMS = 2 ** 16;
 
 let isFusing = false;
 
@@ -20,14 +24,30 @@ export function lazyNodeOf({ storage }: View): Node | undefined {
   return node?.recipe === undefined ? undefined : node;
 }
 
+function lazyNodesOf(views: readonly View[]): Node[] {
+  const nodes: Node[] = [];
+  for (let i = 0; i < views.length; i++) {
+    const node = lazyNodeOf(views[i]);
+    if (node !== undefined) nodes.push(node);
+  }
+  return nodes;
+}
+
 /** Whether a call is large enough to wait for its own sake. */
 export function isLarge({ items }: Plan): boolean {
   return items >= (isFusing ? thresholds.fusedItems : thresholds.deferredItems);
 }
 
+/** Waiting adds a little to a short call. So one that has gained nothing by it lately tries only now and then. */
+function isUsuallyAlone(plan: Plan): boolean {
+  if (plan.loneCalls < MIN_LONE_CALLS || plan.items > MAX_IMPATIENT_ITEMS || isFusing) return false;
+  return ++plan.loneCalls % LONE_CALLS_PER_TRY !== 0;
+}
+
 /** Finishes these arrays, in one run with all else that is queued. */
 export function evaluateViews(views: readonly View[]): void {
-  evaluateNodes(views.map(lazyNodeOf).filter((node) => node !== undefined));
+  const nodes = lazyNodesOf(views);
+  if (nodes.length > 0 || !isQueueEmpty()) evaluateNodes(nodes);
 }
 
 /** Calls `f`, and then finishes only the arrays that `viewsOf` finds in its result, and those that it wrote to. */
@@ -40,11 +60,7 @@ export function runFused<Result>(f: () => Result, viewsOf: (result: Result) => V
   } finally {
     isFusing = false;
   }
-  evaluateFused(
-    viewsOf(result)
-      .map(lazyNodeOf)
-      .filter((node) => node !== undefined),
-  );
+  evaluateFused(lazyNodesOf(viewsOf(result)));
   return result;
 }
 
@@ -124,7 +140,7 @@ export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
     storage.prepareToRead();
     waits = false;
   }
-  if (!hasLazyInput && !(waits && isLarge(plan))) return undefined;
+  if (!hasLazyInput && !(waits && isLarge(plan) && !isUsuallyAlone(plan))) return undefined;
 
   // The queue does not collect while it runs, so that is done before there is a node to survive it.
   endRoundIfOver();
