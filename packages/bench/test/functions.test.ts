@@ -8,7 +8,7 @@ const words = (...lines) => lines.flatMap((line) => line.split(" "));
 
 const NOT_COMPUTING = words(
   // Settings, dtypes, shapes and single values.
-  "backend configure canCast finfo iinfo isdtype resultType broadcastShapes span",
+  "backend configure evaluate canCast finfo iinfo isdtype resultType broadcastShapes span",
   "compareScalars isValidPrimitive fromMxnetCode toMxnetCode",
   "NDArray.dtype NDArray.shape NDArray.ndim NDArray.size NDArray.nbytes NDArray.isContiguous NDArray.valueOf",
   // Memory and calls into C.

@@ -20,8 +20,8 @@ function trespasses(call, inputs) {
   const known = new Set(arraysIn(inputs).map(viewOf));
   const { stackTraceLimit } = Error;
   let depth = 0;
-  // `fuse` intercepts ops too, and so hides them from the interceptor here.
-  const isInApply = () => depth > 0 || /at apply(Now)? \(.*engine/.test(new Error().stack);
+  // As `fuse` ends, the queue runs the plans that `apply` gave it.
+  const isInApply = () => depth > 0 || /at evaluateFused \(.*engine/.test(new Error().stack);
   for (const { owner, name, open } of DOORS) {
     owner[name] = function (...args) {
       if (!isInApply()) found.add(name);
