@@ -43,7 +43,7 @@ def prepare_torch(source, *inputs):
     return prepare(source, "to_numpy", *(torch.tensor(array) for array in inputs))
 
 
-def start_jax():
+def start_jax(asynchronous):
     """Returns JAX's version, or None if it is not installed. It takes every core that the process may use."""
     global jax, xp
     try:
@@ -52,6 +52,7 @@ def start_jax():
         return None
     jax.config.update("jax_platforms", "cpu")
     jax.config.update("jax_enable_x64", True)
+    jax.config.update("jax_cpu_enable_async_dispatch", asynchronous)
     xp = jax.numpy
     return jax.__version__
 

@@ -70,21 +70,28 @@ export async function startTorch(threads: number): Promise<Contender | undefined
   };
 }
 
-/** The variable JAX_PYTHON may name another Python for it. */
+/**
+ * The variable JAX_PYTHON may name another Python for it. Asynchronous dispatch lets a loop's steps overlap with
+ * Python, but adds tens of microseconds to a single call. A process cannot change it, so there are two.
+ */
 export async function startJax(threads: number): Promise<Contender | undefined> {
-  const library = await startLibrary(threads, process.env.JAX_PYTHON, "start_jax()");
-  if (library === undefined) return undefined;
-  const { python, version } = library;
+  const [forLoops, forCalls] = await Promise.all(
+    ["True", "False"].map((flag) => startLibrary(threads, process.env.JAX_PYTHON, `start_jax(${flag})`)),
+  );
+  if (forLoops === undefined || forCalls === undefined) return undefined;
   return {
-    name: `JAX ${version}`,
+    name: `JAX ${forLoops.version}`,
     isPeer: true,
     async enter({ jax }, inputs) {
       if (jax === undefined) return undefined;
+      const { python } = jax.loop ? forLoops : forCalls;
       const entry = await enterPython(python, "prepare_jax", [jax.source, jax.loop ?? "unrolled"], inputs);
       const [result, loop] = entry.result as [unknown, string];
       const reason = jax.loop === "fastest" ? ", its fastest loop" : "";
       return { timer: entry.timer, result, note: jax.loop && `JAX: ${loop}${reason}` };
     },
-    close: () => python.close(),
+    close() {
+      for (const { python } of [forLoops, forCalls]) python.close();
+    },
   };
 }
