@@ -1,16 +1,15 @@
 // Any number of maps as one loop in WebAssembly. Each is traced on the results of those before it, so that it computes
 // just what it would alone.
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
-import { cached } from "../catalogue/cached.ts";
-import { inline, traceItem } from "../language/loop.ts";
+import { traceItem } from "../language/loop.ts";
 import { usualPath } from "../language/rare.ts";
 import type { MapKernel } from "../language/templates.ts";
 import { partsOf, type Term } from "../language/term.ts";
-import { type Scalar, Value } from "../language/value.ts";
+import type { Value } from "../language/value.ts";
 import { access, type Code, type FunctionBuilder, int, plus } from "./encoding.ts";
-import { fitsBytes } from "./expression.ts";
 import * as op from "./instructions.ts";
 import { type Addresses, type Nest, NestBuilder } from "./nest.ts";
+import { profileOf } from "./profile.ts";
 
 /** A map that fails fills the 16 bytes at this address with int32 ones. */
 export const WASM_FAILURE_ADDRESS = 0;
@@ -27,17 +26,9 @@ export interface Chain {
 
 const isByte = (dtype: NumericDType) => dtypeInfo[dtype].itemSize === 1;
 
-/** Whether a kernel can take sixteen items to a register. */
-export const worksOnBytes = cached((kernel: MapKernel): boolean => {
-  const { inputs, outputs, canFail, isIndexed } = kernel;
-  if (canFail || isIndexed || ![...inputs, ...outputs].every(isByte)) return false;
-  const items = inputs.map((dtype) => new Value("input", dtype as Scalar));
-  return fitsBytes(inline(kernel, ...items) as Value);
-});
-
 /** The items that a chain takes at once. */
 export function passOf({ inputs, links }: Chain): number {
-  return inputs.every(isByte) && links.every(({ kernel }) => worksOnBytes(kernel)) ? 16 : 4;
+  return inputs.every(isByte) && links.every(({ kernel }) => profileOf(kernel).worksOnBytes) ? 16 : 4;
 }
 
 export function buildChain(chain: Chain, nest: Nest): FunctionBuilder {

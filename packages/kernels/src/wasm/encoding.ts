@@ -5,7 +5,14 @@ export type Code = number | readonly Code[];
 
 function flatten(code: Code, bytes: number[] = []): number[] {
   if (typeof code === "number") bytes.push(code);
-  else for (const part of code) flatten(part, bytes);
+  else {
+    // This runs before V8 has optimised it, when an iterator or a call for each byte is slow.
+    for (let i = 0; i < code.length; i++) {
+      const part = code[i];
+      if (typeof part === "number") bytes.push(part);
+      else flatten(part, bytes);
+    }
+  }
   return bytes;
 }
 

@@ -33,11 +33,9 @@ const overflowing: Primitive[] = ["add", "subtract", "multiply", "shiftLeft"];
 /** Those that work on i8 lanes without an opcode of their own. */
 const onAnyBytes: Primitive[] = ["input", "constant", "select", "convert", "multiply"];
 
-/** Whether a Value, and all that it is made from, can be computed sixteen items to a register. */
-export function fitsBytes(value: Value): boolean {
-  const { bits, primitive, operands } = value;
-  const hasForm = onAnyBytes.includes(primitive) || opcodes[primitive]?.i8 !== undefined;
-  return bits === 8 && hasForm && operands.every(fitsBytes);
+/** Whether a Value can be computed sixteen items to a register, if its operands can. */
+export function fitsBytes({ bits, primitive }: Value): boolean {
+  return bits === 8 && (onAnyBytes.includes(primitive) || opcodes[primitive]?.i8 !== undefined);
 }
 
 function zip(opcode: number, operands: Quad[]): Quad {

@@ -5,9 +5,10 @@ import type { Nest } from "./nest.ts";
 import { buildProduct } from "./product.ts";
 import { buildReduce, buildScan } from "./reduce.ts";
 
-export { type Chain, passOf, WASM_FAILURE_ADDRESS, worksOnBytes } from "./chain.ts";
+export { type Chain, passOf, WASM_FAILURE_ADDRESS } from "./chain.ts";
 export { type Nest, type Spacing, WASM_TILE_PADDING } from "./nest.ts";
 export { WASM_PRODUCT_TILE } from "./product.ts";
+export { profileOf } from "./profile.ts";
 
 const builders = { chain: buildChain, reduce: buildReduce, scan: buildScan, product: buildProduct };
 

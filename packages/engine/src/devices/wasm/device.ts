@@ -8,12 +8,13 @@ import { TileJob } from "./tiles.ts";
 
 /** Larger than the native tile, since each copy in and out has a fixed cost. */
 const TILE_ITEMS = 8192;
-const PROGRAM_ITEMS = 16 * TILE_ITEMS;
+/** A long program takes half, to keep its operands in the cache. */
+const LONG_PROGRAM_STEPS = 8;
 
 export function wasmDevice(reason: string): Device {
   return {
     info: { name: "wasm", isa: "simd128", threads: 1, reason },
-    tileItems: ({ slots }) => Math.min(TILE_ITEMS, Math.ceil(PROGRAM_ITEMS / slots.length / 64) * 64),
+    tileItems: ({ steps }) => (steps.length < LONG_PROGRAM_STEPS ? TILE_ITEMS : TILE_ITEMS / 2),
     multipliesColumns: false,
     tiles: (geometry) => directCopyJob(geometry) ?? new TileJob(geometry),
     gemm: gemmJob,

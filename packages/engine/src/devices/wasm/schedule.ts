@@ -1,5 +1,5 @@
 // What a tile job does on each tile: where its slots lie in the scratch, and the kernels that it calls.
-import { type Chain, type Nest, passOf, WASM_TILE_PADDING, type WasmSource } from "@ndkit/kernels";
+import { type Chain, type Nest, passOf, profileOf, WASM_TILE_PADDING, type WasmSource } from "@ndkit/kernels";
 import { allAxes } from "@ndkit/shape";
 import type { Slot } from "../../lowering/program.ts";
 import type { TileGeometry } from "../device.ts";
@@ -164,10 +164,9 @@ export class Schedule {
       slots,
     );
     const pass = passOf(chain);
+    const work = links.reduce((sum, { kernel }) => sum + profileOf(kernel).weight, 1);
     const placements = this.#placementsOf(slots);
-    const lanes = cheapest(loops, (loop) =>
-      costAlong(loop, this.#geometry.tile, placements, 2 * links.length, pass),
-    );
+    const lanes = cheapest(loops, (loop) => costAlong(loop, this.#geometry.tile, placements, work, pass));
     const rows = loops.filter((loop) => loop !== lanes);
     // A row and a matrix share their kernel.
     this.#addCall(chain, [...(rows.length > 0 ? rows : [[]]), lanes], reads, writes, pass);

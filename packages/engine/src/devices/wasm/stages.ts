@@ -1,9 +1,9 @@
 // Gathers a program's steps into stages, each of which becomes one compiled kernel.
-import { type MapKernel, type ReduceKernel, type ScanKernel, worksOnBytes } from "@ndkit/kernels";
+import { type MapKernel, profileOf, type ReduceKernel, type ScanKernel } from "@ndkit/kernels";
 import type { Program, Step } from "../../lowering/program.ts";
 
-/** V8 takes more than linear time to optimise a function. */
-const MAX_LINKS = 64;
+/** The primitives in one loop. The processor cannot overlap the passes of a longer one, and V8 is slow to optimise it. */
+const MAX_WEIGHT = 96;
 /** This many links on bytes are worth keeping from a wider one, which would quarter their lanes. */
 const MIN_BYTE_LINKS = 3;
 
@@ -23,9 +23,13 @@ export type Stage = MapStage | ReduceStage;
 
 function hasRoomFor({ steps }: MapStage, kernel: MapKernel | undefined): boolean {
   if (kernel === undefined) return true;
-  const spoilsBytes = () =>
-    !worksOnBytes(kernel) && steps.every((step) => step.kernel === undefined || worksOnBytes(step.kernel));
-  return steps.length < MIN_BYTE_LINKS || (steps.length < MAX_LINKS && !spoilsBytes());
+  const { weight, worksOnBytes } = profileOf(kernel);
+  const links = steps.flatMap((step) => (step.kernel ? profileOf(step.kernel) : []));
+  const spoilsBytes =
+    !worksOnBytes && links.length >= MIN_BYTE_LINKS && links.every((link) => link.worksOnBytes);
+  // A few light kernels are not worth a loop of their own.
+  const total = links.reduce((sum, link) => sum + link.weight, 0);
+  return !spoilsBytes && (total + weight <= MAX_WEIGHT || total < MAX_WEIGHT / 8);
 }
 
 /** No stage reads the target of a copy. It reads the source, which repeats along the reduced axes if it is reduced. */
