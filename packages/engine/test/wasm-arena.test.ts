@@ -1,5 +1,5 @@
 // The arena must never give bytes that an array no longer has.
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
 import { ARENA_BYTES, residence } from "../src/devices/wasm/arena.ts";
 import { getScratch, MAX_KEPT_BYTES } from "../src/devices/wasm/scratch.ts";
 import {
@@ -8,9 +8,11 @@ import {
   configure,
   copyInto,
   copyView,
+  gemm,
   host,
   immediate,
   reduce,
+  reshapeView,
   routine,
 } from "../src/index.ts";
 import { itemsOf, viewOf } from "./support.ts";
@@ -25,12 +27,15 @@ const sum = (view) => itemsOf(totalOf(view))[0];
 const isResident = ({ storage }) => residence(storage, getScratch(0)) !== 0;
 const filled = (value, length = LENGTH) => viewOf("int32", new Int32Array(length).fill(value));
 
+/** More than any array needs to earn its place. */
+const MANY_USES = 12;
+const uses = Array.from({ length: MANY_USES }, (_, use) => use);
+
 function resident(value, length) {
   const view = filled(value, length);
-  for (let use = 0; use < 3; use++) {
-    expect(isResident(view)).toBe(false);
-    sum(view);
-  }
+  sum(view);
+  expect(isResident(view)).toBe(false);
+  for (const _ of uses) sum(view);
   expect(isResident(view)).toBe(true);
   return view;
 }
@@ -44,13 +49,13 @@ test.each([
 ])("a write by %s is seen", (_, write) => {
   const view = resident(1);
   write(view);
-  expect([1, 2, 3, 4].map(() => sum(view))).toEqual(Array(4).fill(2 * LENGTH));
+  expect(uses.map(() => sum(view))).toEqual(Array(MANY_USES).fill(2 * LENGTH));
 });
 
 test("exposed memory is read afresh every time", () => {
   const view = filled(0);
   const items = view.storage.expose();
-  for (let value = 1; value < 6; value++) {
+  for (const value of uses) {
     items.fill(value);
     expect(sum(view)).toBe(value * LENGTH);
   }
@@ -59,24 +64,22 @@ test("exposed memory is read afresh every time", () => {
 test("so is an array that a routine is writing to", () => {
   const op = routine("refill", ([view]) => {
     const items = host.write(view, "int32");
-    return [1, 2, 3, 4, 5].map((value) => items.fill(value) && sum(view) / LENGTH);
+    return uses.map((value) => items.fill(value) && sum(view) / LENGTH);
   });
-  expect(apply(op, [resident(0)], undefined)).toEqual([1, 2, 3, 4, 5]);
+  expect(apply(op, [resident(0)], undefined)).toEqual(uses);
 });
 
 test("so is a temporary that one plan reads, writes and reads again", () => {
   const op = composite("rewrite", ([view]) => {
     const own = copyView(view);
-    const totals = ["sum", "max", "min"].map((name) => reduce(name, "int32", [own], [0], [1]));
-    copyInto(own, totals[0]);
-    return [...totals, totalOf(own)];
+    // A product is never fused with the others, so each is a job of its own.
+    const square = () => gemm(reshapeView(own, [2, LENGTH / 2]), reshapeView(own, [LENGTH / 2, 2]), "int32");
+    const before = uses.map(square);
+    copyInto(own, immediate("int32", 3));
+    return [...before, square()];
   });
-  expect(apply(op, [filled(1)], undefined).flatMap((view) => itemsOf(view))).toEqual([
-    LENGTH,
-    1,
-    1,
-    LENGTH ** 2,
-  ]);
+  const firsts = apply(op, [filled(1)], undefined).map((view) => itemsOf(view)[0] / (LENGTH / 2));
+  expect(firsts).toEqual([...uses.map(() => 1), 9]);
 });
 
 test("a full arena begins again, and does not grow", () => {
@@ -85,4 +88,11 @@ test("a full arena begins again, and does not grow", () => {
   expect(views.slice(0, 2).map(isResident)).toEqual([false, false]);
   expect(views.map(sum)).toEqual([1, 2, 3, 4].map((value) => value * length));
   expect(getScratch(0).words.uint8.length).toBeLessThanOrEqual(MAX_KEPT_BYTES + ARENA_BYTES + 2 ** 16);
+});
+
+test("an idle arena gives up its memory", async () => {
+  const view = resident(5);
+  const scratch = getScratch(0);
+  await vi.waitFor(() => expect(getScratch(0) === scratch).toBe(false), { timeout: 20_000, interval: 200 });
+  expect([isResident(view), sum(view)]).toEqual([false, 5 * LENGTH]);
 });

@@ -1,6 +1,7 @@
 // WebAssembly must give a program the bits that it gives each step alone, however it reaches the operands.
 import { checkedKernel, elementwiseKernel } from "@ndkit/kernels";
 import { expect, onTestFinished, test, vi } from "vitest";
+import { noteRead, residence } from "../src/devices/wasm/arena.ts";
 import { getScratch } from "../src/devices/wasm/scratch.ts";
 import { Program, programFor } from "../src/lowering/program.ts";
 import { tileMap } from "../src/lowering/tiling.ts";
@@ -32,48 +33,51 @@ function map(kernel, inputs, length) {
   return output;
 }
 
-/** Runs a job a few times on copies of the operands, and gives the first way in which one is then not as expected. */
-function findFault({ geometry, operands }, times, runJob) {
+/** Runs a job on copies of the operands, and gives the first way in which one is then not as expected. */
+function findFault({ geometry, operands }, runJob) {
   const copies = new Map(operands.map(({ buffer }) => [buffer, buffer.slice()]));
-  const job = device.tiles(geometry);
   const bound = bindTiles(
     geometry,
     operands.map(({ buffer }) => copies.get(buffer)),
     operands.map(({ layout }) => layout.first),
   );
-  for (let time = 0; time < times; time++) {
-    for (const { buffer, expected } of operands) if (expected) copies.get(buffer).set(buffer);
-    expect(runJob(job, bound)).toBe(true);
-    for (const [buffer, actual] of copies) {
-      const { dtype, expected = buffer } = operands.findLast((operand) => operand.buffer === buffer);
-      const difference = firstDifference(dtype, actual, expected);
-      if (difference) return { dtype, time, ...difference };
-    }
+  expect(runJob(bound)).toBe(true);
+  for (const [buffer, actual] of copies) {
+    const { dtype, expected = buffer } = operands.findLast((operand) => operand.buffer === buffer);
+    const difference = firstDifference(dtype, actual, expected);
+    if (difference) return { dtype, ...difference };
   }
   return undefined;
 }
 
-test("a program gives what each step does alone: by the scratch, the arena, or in pieces", {
-  timeout: 400 * SEEDS,
-}, () => {
+test("a program gives what each step does alone", { timeout: 400 * SEEDS }, () => {
   hurryClock();
-  let pauses = 0;
+  let [pauses, residents] = [0, 0];
   const spoilScratch = () => {
     if (pauses++ % 3 === 0) getScratch(2 ** 18).words.uint8.fill(0xee, 0, 2 ** 18);
   };
+  const fillArena = (frame) => {
+    const scratch = getScratch(0);
+    for (const { storage } of frame) {
+      for (let read = 0; read < 10; read++) noteRead(storage, Infinity, "uint8", scratch);
+      if (residence(storage, scratch) !== 0) residents++;
+    }
+  };
   for (let seed = 1; seed <= SEEDS; seed++) {
     const trial = randomCase(seeded(seed), { run, map });
-    // An input is in the arena by its fourth run, unless it is small.
-    expect(
-      findFault(trial, 4, (job, bound) => job.run(...bound)),
-      `seed ${seed}`,
-    ).toBeUndefined();
-    expect(
-      findFault(trial, 1, (job, bound) => inPieces(job, bound, spoilScratch).passed),
-      `seed ${seed}, in pieces`,
-    ).toBeUndefined();
+    const job = device.tiles(trial.geometry);
+    const ways = {
+      "through the scratch": (bound) => job.run(...bound),
+      "in pieces": (bound) => inPieces(job, bound, spoilScratch).passed,
+      "from the arena"([frame, operands]) {
+        fillArena(frame.slice(0, trial.geometry.program.inputCount));
+        return job.run(frame, operands);
+      },
+    };
+    for (const [way, runJob] of Object.entries(ways))
+      expect(findFault(trial, runJob), `seed ${seed}, ${way}`).toBeUndefined();
   }
-  expect(pauses).toBeGreaterThan(SEEDS);
+  expect(Math.min(pauses, residents)).toBeGreaterThan(SEEDS / 4);
 });
 
 /** A program that folds all its inputs with one kernel, and stores the result unless it is only for a check. */

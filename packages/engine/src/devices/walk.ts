@@ -1,7 +1,8 @@
 // Gathers and scatters in TypeScript, in an order that suits the cache.
 import { mergeAxes } from "@ndkit/shape";
+import type { View } from "../view.ts";
 import type { GatherGeometry, Job } from "./device.ts";
-import { HostJob, ITEMS_PER_CHECK } from "./host-job.ts";
+import { HostJob, type IsDue, ITEMS_PER_CHECK } from "./host-job.ts";
 import { TileWalk } from "./tile-walk.ts";
 import { type Elements, type Positions, visitorFor } from "./walk-loops.ts";
 import { SHORT_RUN } from "./words.ts";
@@ -32,11 +33,11 @@ function elementAxes({ axes, place }: GatherGeometry, perItem: number) {
   ];
 }
 
-/** The least of some picks, or -Infinity if any is `length` or more. */
+/** The least of some picks and 0. A pick of `length` or more gives one that is out of range the other way. */
 function leastOf(picks: Positions, first: number, end: number, length: number): number {
   let least = 0;
   for (let i = first; i < end; i++) {
-    if (picks[i] >= length) return -Infinity;
+    if (picks[i] >= length) return -length - 1;
     if (picks[i] < least) least = picks[i];
   }
   return least;
@@ -65,9 +66,41 @@ export function walkJob(geometry: GatherGeometry): Job {
   const partSteps = axes.map(({ step }, axis) => step * box[axis]);
   const wholeLength = geometry.bounds.last + 1;
 
-  return new HostJob(function* (views, isDue) {
+  /** Goes on from where `walk` is. Gives true if it has stopped for a pause, and not at the end. */
+  const visit = (views: readonly View[], walk: TileWalk, counted: Positions | undefined, isDue: IsDue) => {
     const whole: Elements = elementsOf(views[0]);
     const part: Elements = elementsOf(views[1]);
+    const given: Positions = views[2].storage.read(geometry.picksDType);
+    const picks = counted ?? given;
+    for (;;) {
+      const count = walk.lengths[loopedAxis];
+      const at = views[0].offset * perItem + walk.offset(wholeSteps);
+      const partAt = views[1].offset * perItem + walk.offset(partSteps);
+      let first = views[2].offset + walk.index[place] * box[place];
+      if (counted !== undefined) {
+        unwrap(counted, given, first, walk.lengths[place], wholeLength);
+        first = 0;
+      }
+      if (looped === picked)
+        loop(whole, at, looped.stride, picks, first, first + count, part, partAt, looped.step);
+      else
+        loop(
+          whole,
+          at + picks[first] * picked.stride,
+          looped.stride,
+          inOrder,
+          0,
+          count,
+          part,
+          partAt,
+          looped.step,
+        );
+      if (!walk.advance()) return false;
+      if (isDue()) return true;
+    }
+  };
+
+  return new HostJob(function* (views, isDue) {
     const { storage, offset, size } = views[2];
     const picks: Positions = storage.read(geometry.picksDType);
     let least = 0;
@@ -78,34 +111,8 @@ export function walkJob(geometry: GatherGeometry): Job {
       if (isDue()) yield;
     }
     const counted = least < 0 ? picks.slice(offset, offset + box[place]) : undefined;
-
     const walk = new TileWalk(shape, box);
-    do {
-      const count = walk.lengths[loopedAxis];
-      const at = views[0].offset * perItem + walk.offset(wholeSteps);
-      const partAt = views[1].offset * perItem + walk.offset(partSteps);
-      let first = offset + walk.index[place] * box[place];
-      if (counted !== undefined) {
-        unwrap(counted, picks, first, walk.lengths[place], wholeLength);
-        first = 0;
-      }
-      const own = counted ?? picks;
-      if (looped === picked)
-        loop(whole, at, looped.stride, own, first, first + count, part, partAt, looped.step);
-      else
-        loop(
-          whole,
-          at + own[first] * picked.stride,
-          looped.stride,
-          inOrder,
-          0,
-          count,
-          part,
-          partAt,
-          looped.step,
-        );
-      if (isDue()) yield;
-    } while (walk.advance());
+    while (visit(views, walk, counted, isDue)) yield;
     return true;
   });
 }

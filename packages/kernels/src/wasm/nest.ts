@@ -25,6 +25,8 @@ export interface Nest {
    * reduce kernel works along the last axis, in the tree.
    */
   readonly across?: "tree" | "inOrder" | undefined;
+  /** The lines that a reduce kernel takes at once, one by one. It is 4, or may be 16 if no operand is strided. */
+  readonly lines?: number | undefined;
 }
 
 /** The address of each operand. */

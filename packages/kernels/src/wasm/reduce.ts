@@ -11,12 +11,18 @@ import { selectTerm, type Term } from "../language/term.ts";
 import { below, both, type Code, type FunctionBuilder, int, least, plus, times } from "./encoding.ts";
 import { type Addresses, type Nest, NestBuilder } from "./nest.ts";
 
-/** Runs `body` on each four lines, given where their items begin. */
-function acrossLines(code: NestBuilder, { depth }: Nest, body: (starts: Addresses) => void): void {
+/** Runs `body` on each few lines, given where the items of each quad of them begin. */
+function acrossLines(
+  code: NestBuilder,
+  { depth, lines = 4 }: Nest,
+  body: (quads: Addresses[]) => void,
+): void {
   code.eachRow(depth - 2, (row) =>
-    code.overlappingLoop(code.count, 4, (index) =>
-      body(row.map((_, operand) => code.integer(code.along(operand, row, index)).get)),
-    ),
+    code.overlappingLoop(code.count, lines, (index) => {
+      const startsOf = (_: unknown, quad: number) =>
+        row.map((_, operand) => code.integer(code.along(operand, row, plus(index, int(4 * quad)))).get);
+      body(Array.from({ length: lines / 4 }, startsOf));
+    }),
   );
 }
 
@@ -74,34 +80,41 @@ export function buildReduce(kernel: ReduceKernel, nest: Nest): FunctionBuilder {
     return state;
   };
 
-  const reduceLines = (starts: Addresses) => {
-    const addressOf = (input: number, i: Code) =>
-      across ? plus(starts[input], times(i, strides[input])) : code.along(input, starts, i);
-    const itemAt = (i: Code) =>
-      kernel.start(
-        inputs.map((_, input) => code.load(input, addressOf(input, i), across ? undefined : "uniform")),
-        code.splat(plus(code.first, i)),
-      );
-    const neighboursAt = (i: Code) =>
-      kernel.start(
-        inputs.map((_, input) => code.load(input, addressOf(input, i))),
-        code.countFrom(plus(code.first, i)),
-      );
-    const total = code.carry(itemAt(int(0)));
+  const addressOf = (starts: Addresses, input: number, i: Code) =>
+    across ? plus(starts[input], times(i, strides[input])) : code.along(input, starts, i);
+  const itemAt = (starts: Addresses, i: Code) =>
+    kernel.start(
+      inputs.map((_, input) => code.load(input, addressOf(starts, input, i), across ? undefined : "uniform")),
+      code.splat(plus(code.first, i)),
+    );
+  const neighboursAt = (starts: Addresses, i: Code) =>
+    kernel.start(
+      inputs.map((_, input) => code.load(input, addressOf(starts, input, i))),
+      code.countFrom(plus(code.first, i)),
+    );
+
+  const reduceLines = (quads: Addresses[]) => {
+    const totals = quads.map((starts) => code.carry(itemAt(starts, int(0))));
     const done = code.integer(int(1));
     if (across !== "inOrder") {
       code.branch(below(int(ACCUMULATORS - 1), length), () => {
         code.emit(done.set(both(length, int(-ACCUMULATORS))));
-        total.write(tree(across ? itemAt : neighboursAt, done.get, total.read()));
+        const quadAt = (i: Code) => (across ? itemAt : neighboursAt)(quads[0], i);
+        totals[0].write(tree(quadAt, done.get, totals[0].read()));
       });
     }
-    code.loop(done.get, length, 1, (i) => total.write(combine(total.read(), itemAt(i), true)));
-    for (const [i, term] of total.read().entries())
-      code.store(inputs.length + i, starts[inputs.length + i], term);
+    code.loop(done.get, length, 1, (i) => {
+      for (const [q, total] of totals.entries())
+        total.write(combine(total.read(), itemAt(quads[q], i), true));
+    });
+    for (const [q, total] of totals.entries()) {
+      for (const [i, term] of total.read().entries())
+        code.store(inputs.length + i, quads[q][inputs.length + i], term);
+    }
   };
 
   if (across) acrossLines(code, nest, reduceLines);
-  else code.eachRow(depth - 1, reduceLines);
+  else code.eachRow(depth - 1, (starts) => reduceLines([starts]));
   return code;
 }
 
@@ -115,7 +128,7 @@ export function buildScan(
   const code = new NestBuilder([inputs[0], outputs[outputs.length - 1], ...outputs], nest);
   const axis = nest.depth - 2;
 
-  acrossLines(code, nest, (starts) => {
+  acrossLines(code, nest, ([starts]) => {
     const addressOf = (operand: number, i: Code) =>
       plus(starts[operand], times(i, code.stride(operand, axis)));
     const take = (i: Code, advance: (item: Term) => Term) => {

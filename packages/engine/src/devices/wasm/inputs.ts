@@ -2,9 +2,9 @@
 // it is copied to the scratch, and shifted views of one array, as in a stencil, share their copy.
 import type { Dims } from "@ndkit/shape";
 import type { Storage } from "../../memory/storage.ts";
-import type { Frame, Operand } from "../device.ts";
+import type { Frame, Operand, TileGeometry } from "../device.ts";
 import type { TileWalk } from "../tile-walk.ts";
-import { MIN_RESIDENT_BYTES, noteRead, residence } from "./arena.ts";
+import { ARENA_BYTES, MIN_RESIDENT_BYTES, noteRead, residence } from "./arena.ts";
 import { strideOf } from "./nests.ts";
 import type { Port } from "./port.ts";
 import { type Mention, regionBytes, type Schedule } from "./schedule.ts";
@@ -131,15 +131,19 @@ export class Inputs {
     }
   }
 
-  /** Tells the arena of a run over `shape`. */
-  noteReads(scratch: Scratch, frame: Frame, operands: readonly Operand[], shape: Dims): void {
+  /** Tells the arena of a run. */
+  noteReads(
+    scratch: Scratch,
+    frame: Frame,
+    operands: readonly Operand[],
+    { shape, reduced }: TileGeometry,
+  ): void {
+    // A map on an array that no cache can hold waits for memory wherever it reads.
+    const most = reduced === undefined ? ARENA_BYTES : Infinity;
     for (const { slot, port } of this.#inputs) {
       const { storage } = frame[operands[slot].slot];
-      if (
-        storage.byteLength >= MIN_RESIDENT_BYTES &&
-        port.canReside &&
-        isFirstUse(storage, slot, frame, operands)
-      )
+      const suits = storage.byteLength >= MIN_RESIDENT_BYTES && storage.byteLength <= most && port.canReside;
+      if (suits && isFirstUse(storage, slot, frame, operands))
         noteRead(storage, port.bytesIn(shape), port.word, scratch);
     }
   }

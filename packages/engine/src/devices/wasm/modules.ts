@@ -18,7 +18,7 @@ function keyOf([kernel, nest]: WasmSource): string {
     kernel.template === "chain"
       ? `${kernel.inputs} ${kernel.stored} ${kernel.links.map((link) => `${idOf(link.kernel)}(${link.values})`)}`
       : idOf(kernel);
-  return `${what} ${nest?.depth} ${nest?.spacings} ${nest?.across}`;
+  return `${what} ${nest?.depth} ${nest?.spacings} ${nest?.across} ${nest?.lines}`;
 }
 
 export function moduleFor(...source: WasmSource): WebAssembly.Module {

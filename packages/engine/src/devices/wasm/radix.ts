@@ -37,7 +37,9 @@ function survey(pairs: Int32Array, start: number, end: number, found: Survey): v
     if (key > greatest) greatest = key;
     falls |= +(key < pairs[at - 2]);
   }
-  [found.least, found.greatest, found.falls] = [least, greatest, falls];
+  found.least = least;
+  found.greatest = greatest;
+  found.falls = falls;
 }
 
 /** One digit of `key - least`, and for each of its values a count, or the place of the next pair that has it. */

@@ -22,6 +22,8 @@ import { type MapStage, type ReduceStage, readsOf, stagesOf } from "./stages.ts"
 const MIN_TREE_LENGTH = 32;
 /** With fewer columns than this, lines that are reduced one by one take their lanes from the rows. */
 const MIN_COLUMNS = 8;
+/** So many columns at once use whole cache lines, and do not wait for each other's totals. */
+const WIDE_PASS = 16;
 
 export interface Call {
   readonly module: WebAssembly.Module;
@@ -41,6 +43,12 @@ export interface Mention {
 
 export function regionBytes(items: number, itemSize: number): number {
   return roundUp((items + WASM_TILE_PADDING) * itemSize);
+}
+
+/** The loops other than `lanes`. There is always one, so that a row and a matrix share their kernel. */
+function rowsOf(loops: readonly Loop[], lanes: Loop): Loop[] {
+  const rows = loops.filter((loop) => loop !== lanes);
+  return rows.length > 0 ? rows : [[]];
 }
 
 export class Schedule {
@@ -167,9 +175,7 @@ export class Schedule {
     const work = links.reduce((sum, { kernel }) => sum + profileOf(kernel).weight, 1);
     const placements = this.#placementsOf(slots);
     const lanes = cheapest(loops, (loop) => costAlong(loop, this.#geometry.tile, placements, work, pass));
-    const rows = loops.filter((loop) => loop !== lanes);
-    // A row and a matrix share their kernel.
-    this.#addCall(chain, [...(rows.length > 0 ? rows : [[]]), lanes], reads, writes, pass);
+    this.#addCall(chain, [...rowsOf(loops, lanes), lanes], reads, writes, pass);
   }
 
   #addReduction({ kernel, reads: given, writes }: ReduceStage): void {
@@ -198,18 +204,21 @@ export class Schedule {
     );
     const costOf = (loop: Loop) => costAlong(loop, tile, items, 2, 4);
     const lanes = cheapest(loops, costOf);
-    const rows = (all: Loop[]) => (all.length > 0 ? all : [[]]);
     if (this.#isInOrder || costOf(lanes) < costOf(line)) {
+      const isStrided = this.#placementsOf([...reads, ...writes]).some(
+        (slot) => spacingOf(lanes, slot) === "strided",
+      );
+      const isWide = this.#isInOrder && !isScan && !isStrided && lengthOf(lanes, tile) >= 4 * WIDE_PASS;
       const across = this.#isInOrder ? "inOrder" : "tree";
       this.#addCall(
         kernel,
-        [...rows(loops.filter((loop) => loop !== lanes)), line, lanes],
+        [...rowsOf(loops, lanes), line, lanes],
         reads,
         writes,
-        4,
+        isWide ? WIDE_PASS : 4,
         across,
       );
-    } else this.#addCall(kernel, [...rows(loops), line], reads, writes, 4);
+    } else this.#addCall(kernel, [...rowsOf(loops, line), line], reads, writes, 4);
     if (carries) this.#addCopy(totals, reads[1]);
   }
 
@@ -240,7 +249,7 @@ export class Schedule {
       const spacing = spacingOf(lanes, placement);
       return spacing === "dense" && overruns && i >= reads.length ? "strided" : spacing;
     });
-    const module = moduleFor(kernel, { depth: loops.length, spacings, across });
+    const module = moduleFor(kernel, { depth: loops.length, spacings, across, lines: across && pass });
     const first = kernel.template === "reduce" ? (this.#geometry.reduced?.first ?? 0) : 0;
     this.calls.push({ module, template: kernel.template, loops, list, first });
   }

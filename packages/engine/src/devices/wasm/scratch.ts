@@ -77,6 +77,11 @@ export function getScratch(bytes: number): Scratch {
   return kept.growTo(bytes).claim();
 }
 
+/** Leaves the kept memory to the collector, once any job that has paused in it is done. */
+export function dropScratch(): void {
+  kept = undefined;
+}
+
 export function isKept(scratch: Scratch): boolean {
   return scratch === kept;
 }

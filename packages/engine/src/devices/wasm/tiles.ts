@@ -93,7 +93,7 @@ export class TileJob implements Job {
       this.#call(scratch, 0);
       this.#copyOut(scratch, frame, operands);
     } else {
-      this.#inputs.noteReads(scratch, frame, operands, this.#geometry.shape);
+      this.#inputs.noteReads(scratch, frame, operands, this.#geometry);
       this.#runTiles(scratch, frame, operands, this.#newWalk(), never);
     }
     return this.#end(scratch, frame, operands);
