@@ -1,7 +1,7 @@
 import { kernelFamilies, namesWithRecipes } from "@ndkit/kernels/c";
 import { describe, expect, test } from "vitest";
 import { Program } from "../src/lowering/program.ts";
-import { tileMap } from "../src/lowering/tiling.ts";
+import { tileMap, tileReduce } from "../src/lowering/tiling.ts";
 import {
   addon,
   allocate,
@@ -39,6 +39,26 @@ function runCompiled(kernel, inputs, copied) {
   return output;
 }
 
+/** A lone sum stays precompiled, so the compiled one shares its loop with a copy. */
+function sumColumns(kernel, isCompiled) {
+  // Few rows leave most totals finite.
+  const shape = [2, Math.floor(LENGTH / 2)];
+  const program = new Program(kernel.inputs.length);
+  const slots = [...kernel.inputs, ...kernel.outputs].map((dtype, i) =>
+    program.addSlot(dtype, i === program.inputCount),
+  );
+  if (isCompiled) program.addStep(undefined, [0, program.addSlot(kernel.inputs[0])]);
+  program.addStep(kernel, slots);
+  const strides = program.slots.map(() => [shape[1], 1]);
+  const job = prepare(
+    tileReduce(program, shape, strides, { from: 0, to: 1, run: [2], isInOrder: true, first: 0 }, 2048),
+  );
+  expect(job.compile(), kernel.name).toBe(isCompiled);
+  const output = allocate(kernel.outputs[0], [shape[1]]);
+  job.run([...kernel.inputs.map(sample), output, allocate(kernel.inputs[0], shape)]);
+  return output;
+}
+
 describe.each(["avx512", "avx2"])("on %s", (isa) => {
   const names = namesWithRecipes(kernels, isa);
 
@@ -55,7 +75,9 @@ describe.each(["avx512", "avx2"])("on %s", (isa) => {
     () => {
       addon.configure(isa, 1);
       const differences = [];
-      for (const kernel of kernels.filter(({ name }) => names.includes(name))) {
+      for (const kernel of kernels.filter(
+        ({ name, template }) => template === "map" && names.includes(name),
+      )) {
         const inputs = kernel.inputs.map(sample);
         const expected = runPrecompiled(kernel, inputs, LENGTH);
         for (const copied of ["uint8", "uint16", "uint32", "uint64"]) {
@@ -70,4 +92,14 @@ describe.each(["avx512", "avx2"])("on %s", (isa) => {
       expect(differences).toEqual([]);
     },
   );
+
+  test.skipIf(!isas.includes(isa))("each sum of columns gives the bits of its precompiled loop", () => {
+    addon.configure(isa, 1);
+    const sums = kernels.filter(({ name, template }) => template === "reduce" && names.includes(name));
+    expect(sums.map(({ name }) => name)).toEqual(expect.arrayContaining(["sum_float32", "dot_complex128"]));
+    for (const kernel of sums) {
+      const [actual, expected] = [true, false].map((isCompiled) => sumColumns(kernel, isCompiled));
+      expect(firstDifference(kernel.outputs[0], actual, expected), kernel.name).toBeUndefined();
+    }
+  });
 });

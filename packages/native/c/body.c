@@ -37,7 +37,7 @@ static int add_node(Body *body, const Instruction *instruction, int stream, cons
   return body->count++;
 }
 
-void splice(Body *body, const Recipes recipes, int stream, const int *inputs, int *results) {
+void add_recipe(Body *body, const Recipes recipes, int stream, const int *inputs, int *results) {
   const Recipe *recipe = &body->set->recipes[recipes[body->width]];
   body->failed |= recipes[body->width] == 0;
   if (!reserve_nodes(body, recipe->count)) return;

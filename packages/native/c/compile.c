@@ -8,6 +8,8 @@
 
 /* A longer loop would not fit the cache of decoded instructions. */
 enum { MAX_LOOP_INSTRUCTIONS = 1500, MAX_STAGES = 2 * MAX_STEPS + 4 };
+/* Each row of a sum waits for the totals that the row before has stored. */
+enum { MIN_SUMMED_COLUMNS = 32 };
 /* Costs, in the additions that would take as long. */
 enum { ROW_COST = 10, PLANE_COST = 80, GATHERED_ITEM_COST = 2, BREAK_COST = 8, TRANSFER_COST = 2 };
 static const double NANOSECONDS_PER_ADDITION = 0.12;
@@ -33,7 +35,7 @@ typedef struct {
 /* The steps of one loop, and the slots that it reads and writes in memory. */
 typedef struct {
   const Stage *stage;
-  int step_count, inputs, count;
+  int step_count, inputs, count, total_count;
   const Step *steps[MAX_STEPS];
   int16_t slots[MAX_SLOTS], stream_of[MAX_SLOTS];
 } Group;
@@ -44,13 +46,17 @@ static const KernelRecipes *recipes_of(const Program *p, const Step *step) {
 
 static int output_of(const Step *step) { return step->slots[step->count - 1]; }
 
-/* The narrowest lanes in which a step can join a loop, or NONE. */
+static bool reduces(const Step *step) { return step->kernel && step->kernel->template == REDUCE; }
+
+/* The narrowest lanes in which a step can join a loop, or NONE. A sum can if it runs down whole vectors of columns. */
 static int least_width(const Program *p, const Step *step) {
   const Slot *output = &p->given.slots[output_of(step)];
-  if (output->collapsed) return NONE;
+  if (output->collapsed && !reduces(step)) return NONE;
   if (!step->kernel) return __builtin_ctz(min(output->item_size, 1 << (WIDTHS - 1)));
   for (int width = 0; width < WIDTHS; width++) {
-    if (recipes_of(p, step)->map[width]) return width;
+    if (!recipes_of(p, step)->item[width]) continue;
+    const int lanes = p->isa.recipes->vector_bytes >> width;
+    return !reduces(step) || p->tiling.full.inner >= max(lanes, MIN_SUMMED_COLUMNS) ? width : NONE;
   }
   return NONE;
 }
@@ -76,7 +82,7 @@ static void forward_copies(Compiler *c) {
 
 /* The first loop from `stage` on that has room for a step, and would not be much slowed by its wider lanes. */
 static int join_loop(Compiler *c, const Step *step, int width, int stage) {
-  const Recipe *recipe = &c->set->recipes[step->kernel ? recipes_of(c->program, step)->map[width] : 0];
+  const Recipe *recipe = &c->set->recipes[step->kernel ? recipes_of(c->program, step)->item[width] : 0];
   for (;; stage += 2) {
     Stage *loop = &c->stages[stage];
     const int waste = width > loop->width ? loop->cost - (loop->cost >> (width - loop->width)) : 0;
@@ -94,10 +100,9 @@ static void assign_stages(Compiler *c) {
     for (int i = 0; i < step->inputs; i++) stage = max(stage, c->written_in[step->slots[i]]);
     const int width = least_width(c->program, step);
     stage = width == NONE ? stage | 1 : join_loop(c, step, width, round_up(stage, 2));
-    for (int i = 0; i < step->count; i++) {
-      int16_t *latest = i < step->inputs ? &c->last_read_in[step->slots[i]] : &c->written_in[step->slots[i]];
-      *latest = max(*latest, stage);
-    }
+    for (int i = 0; i < step->inputs; i++) c->last_read_in[step->slots[i]] = max(c->last_read_in[step->slots[i]], stage);
+    /* A total is complete only after its loop. */
+    for (int i = step->inputs; i < step->count; i++) c->written_in[step->slots[i]] = reduces(step) ? stage | 1 : stage;
     c->stage_of_step[s] = stage;
     c->last_stage = max(c->last_stage, stage);
   }
@@ -106,7 +111,7 @@ static void assign_stages(Compiler *c) {
 static void find_group(const Compiler *c, int stage, Group *group) {
   const Program *p = c->program;
   group->stage = &c->stages[stage];
-  group->step_count = group->count = 0;
+  group->step_count = group->count = group->total_count = 0;
   for (int s = 0; s < c->step_count; s++) {
     if (c->stage_of_step[s] == stage) group->steps[group->step_count++] = &c->steps[s];
   }
@@ -119,21 +124,27 @@ static void find_group(const Compiler *c, int stage, Group *group) {
     }
   }
   group->inputs = group->count;
-  for (int s = 0; s < group->step_count; s++) {
-    const int slot = output_of(group->steps[s]);
-    if (slot < p->operand_count || c->last_read_in[slot] > stage) group->slots[group->stream_of[slot] = group->count++] = slot;
+  for (int totals = 0; totals <= 1; totals++) {
+    for (int s = 0; s < group->step_count; s++) {
+      const int slot = output_of(group->steps[s]);
+      if (reduces(group->steps[s]) != totals || (slot >= p->operand_count && c->last_read_in[slot] <= stage)) continue;
+      group->slots[group->stream_of[slot] = group->count++] = slot;
+      group->total_count += totals;
+    }
   }
 }
 
-/* A loop does no better than copies alone, or than one kernel on dense slots. */
+/* A loop does no better than copies alone, or than one kernel on slots that it can take as they are. */
 static bool is_worth_a_loop(const Program *p, const Group *group) {
-  bool has_kernel = false, is_dense = true;
+  bool has_kernel = false, needs_copy = false;
   for (int s = 0; s < group->step_count; s++) has_kernel |= group->steps[s]->kernel != NULL;
-  for (int i = 0; i < group->count; i++) {
+  for (int i = 0; i < group->count - group->total_count; i++) {
     const int slot = group->slots[i];
-    is_dense &= !p->given.slots[slot].collapsed && (slot >= p->operand_count || p->operands[slot].is_dense);
+    const Layout *layout = slot < p->operand_count ? &p->operands[slot] : NULL;
+    needs_copy |= p->given.slots[slot].collapsed != 0;
+    needs_copy |= layout && !layout->is_dense && !(layout->has_dense_rows && group->total_count > 0);
   }
-  return has_kernel && (group->step_count > 1 || !is_dense);
+  return has_kernel && (group->step_count > 1 || needs_copy);
 }
 
 /* The axes from `from` on that have several items in a tile. */
@@ -163,7 +174,7 @@ static int shape_loop(const Compiler *c, const Group *group, Loop *loop) {
   int best_width = NONE;
   double least = 0;
   int64_t columns = 1;
-  for (int split = p->ndim - 1; split >= 0; split--) {
+  for (int split = p->ndim - 1; split >= (group->total_count > 0 ? p->to : 0); split--) {
     if (tile[split] == 1) continue;
     columns *= tile[split];
     const Axes before = long_axes(p, 0) & ~long_axes(p, split);
@@ -181,7 +192,7 @@ static int shape_loop(const Compiler *c, const Group *group, Loop *loop) {
       if (lanes > columns || (best_width != NONE && overhead + work >= least)) continue;
       least = overhead + work;
       best_width = width;
-      *loop = (Loop){.split = split, .row_axis = row_axis, .columns = columns};
+      *loop = (Loop){.split = split, .row_axis = row_axis, .total_count = group->total_count, .columns = columns};
       loop->nanoseconds_per_item = work * NANOSECONDS_PER_ADDITION / items;
     }
   }
@@ -193,13 +204,14 @@ typedef struct {
   int format, parts[MAX_PARTS];
 } Term;
 
-static void splice_step(const Compiler *c, const Group *group, const Step *step, Body *body, Term *terms) {
+static void add_to_body(const Compiler *c, const Group *group, const Step *step, Body *body, Term *terms) {
   const RecipeSet *set = c->set;
   const KernelRecipes *recipes = step->kernel ? recipes_of(c->program, step) : NULL;
   int inputs[MAX_ARGUMENTS * MAX_PARTS], count = 0;
-  for (int i = 0; i < step->inputs; i++) {
+  if (reduces(step) && group->stream_of[output_of(step)] == NONE) return;
+  for (int i = 0; i < step->inputs + reduces(step); i++) {
     const int slot = step->slots[i], stream = group->stream_of[slot];
-    const bool is_loaded = stream != NONE && stream < group->inputs;
+    const bool is_loaded = stream != NONE && (stream < group->inputs || i == step->inputs);
     Term *term = &terms[slot];
     const int format = recipes     ? recipes->formats[i]
                        : is_loaded ? set->copy_formats[__builtin_ctz(body->streams[stream].item_size)]
@@ -209,7 +221,7 @@ static void splice_step(const Compiler *c, const Group *group, const Step *step,
       /* Only a faulty job reads a slot as another dtype than it was written as. */
       body->failed |= !is_loaded;
       if (body->failed) return;
-      splice(body, body->streams[stream].moves_by_column ? transfers->load : transfers->broadcast, stream, NULL, term->parts);
+      add_recipe(body, body->streams[stream].moves_by_column ? transfers->load : transfers->broadcast, stream, NULL, term->parts);
       term->format = format;
     }
     const int parts = set->recipes[transfers->load[WIDTHS - 1]].result_count;
@@ -218,12 +230,12 @@ static void splice_step(const Compiler *c, const Group *group, const Step *step,
   const int slot = output_of(step);
   if (recipes) {
     terms[slot].format = recipes->formats[step->inputs];
-    splice(body, recipes->map, NONE, inputs, terms[slot].parts);
+    add_recipe(body, recipes->item, NONE, inputs, terms[slot].parts);
   } else {
     terms[slot] = terms[step->slots[0]];
   }
   if (group->stream_of[slot] == NONE) return;
-  splice(body, set->formats[terms[slot].format].store, group->stream_of[slot], terms[slot].parts, NULL);
+  add_recipe(body, set->formats[terms[slot].format].store, group->stream_of[slot], terms[slot].parts, NULL);
 }
 
 /* `step` is the loop's, and has the slot of each stream. */
@@ -239,13 +251,13 @@ static void emit_group(Compiler *c, const Group *group, const Step *step, int wi
         .item_size = listing->slots[slot].item_size,
         .moves_by_row = loop->row_axis != NONE && !has_axis(still, loop->row_axis),
         .moves_by_column = !has_axis(still, loop->split),
-        .may_be_read = slot == last_output && slot < p->operand_count,
+        .may_be_read = i >= step->count - loop->total_count || (slot == last_output && slot < p->operand_count),
     };
   }
   Term terms[MAX_SLOTS];
   for (int slot = 0; slot < p->given.slot_count; slot++) terms[slot] = (Term){NONE};
   Body body = {c->set, width, .streams = streams, .stream_count = step->count};
-  for (int s = 0; s < group->step_count && !body.failed; s++) splice_step(c, group, group->steps[s], &body, terms);
+  for (int s = 0; s < group->step_count && !body.failed; s++) add_to_body(c, group, group->steps[s], &body, terms);
   c->code.failed |= body.failed;
   if (!body.failed) {
     mark_needed(&body);
@@ -263,7 +275,8 @@ static void place_loop(Compiler *c, const Group *group, Loop *loop) {
   int16_t slots[MAX_SLOTS];
   for (int i = 0; i < group->count; i++) {
     const int slot = slots[i] = group->slots[i];
-    if (suits_columns(p, slot, loop->split)) continue;
+    const bool is_total = i >= group->count - group->total_count;
+    if (is_total ? slot >= p->operand_count : suits_columns(p, slot, loop->split)) continue;
     slots[i] = add_slot(listing, listing->slots[slot].item_size, twin_axes(p, slot, loop->split));
     if (i < group->inputs) add_copy(listing, slot, slots[i]);
   }
@@ -326,7 +339,7 @@ static Compiled *compile_with(Compiler *c) {
   return compiled;
 }
 
-Compiled *compile(const Program *p) {
+Compiled *compile_loops(const Program *p) {
   Compiler *c = calloc(1, sizeof *c);
   if (!c) return NULL;
   c->program = p;
@@ -342,10 +355,10 @@ double nanoseconds_to_compile(const Program *p) {
   if (!p->isa.recipes || p->scans) return __builtin_inf();
   int instructions = 0;
   bool is_dense = true;
-  for (int slot = 0; slot < p->operand_count; slot++) is_dense &= p->operands[slot].is_dense;
+  for (int slot = 0; slot < p->operand_count; slot++) is_dense &= p->operands[slot].is_dense || p->operands[slot].has_dense_rows;
   for (const Step *step = p->given.steps; step < p->given.steps + p->given.step_count; step++) {
     const int width = step->kernel ? least_width(p, step) : NONE;
-    if (width != NONE) instructions += step->count + p->isa.recipes->recipes[recipes_of(p, step)->map[width]].count;
+    if (width != NONE) instructions += step->count + p->isa.recipes->recipes[recipes_of(p, step)->item[width]].count;
   }
   return instructions == 0 || (p->given.step_count == 1 && is_dense) ? __builtin_inf() : FOR_PAGES + FOR_INSTRUCTION * instructions;
 }

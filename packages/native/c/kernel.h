@@ -91,12 +91,14 @@ typedef struct {
 #define INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
 /* Given a count, clang would unroll by it before inlining has made the bounds known. */
 #define UNROLLED _Pragma("clang loop unroll(full)")
-#define ROLLED
+#define ROLLED(most)
 #else
 #define INDEPENDENT _Pragma("GCC ivdep")
 #define UNROLLED _Pragma("GCC unroll 8")
-/* A short loop that is unrolled too early never reaches the vectoriser. */
-#define ROLLED _Pragma("GCC unroll 4")
+/* A short loop that is unrolled too early never reaches the vectoriser, so `most` is less than its passes. It is enough
+ * to unroll the vectorised loop, whose lanes then stay in registers. */
+#define PRAGMA(text) _Pragma(#text)
+#define ROLLED(most) PRAGMA(GCC unroll most)
 #endif
 /* Keeps the compiler from spending time on vectorising a loop that seldom runs. */
 #define SCALAR __asm__ volatile("");

@@ -22,7 +22,7 @@ enum { POINTER_COUNT = sizeof POINTERS / sizeof *POINTERS, VOLATILE_POINTERS = 5
 /* What one instruction can need at once, of each kind. */
 static const int MIN_UNPINNED[KINDS] = {4, 3};
 /* Unrolled code should still fit the cache of decoded instructions. */
-enum { MAX_UNROLLED_INSTRUCTIONS = 1200 };
+enum { MAX_UNROLLED_INSTRUCTIONS = 3000 };
 
 #define FIELD(name) in_memory(FRAME, offsetof(Frame, name))
 
@@ -59,11 +59,11 @@ static int spare_registers(const Emitter *e, const Demand *demand, int kind, int
   return __builtin_popcount(e->unpinned[kind]) - instances * demand->pressure[kind] - (kind == VECTOR);
 }
 
-/* Interleaving several vectors hides the latency of a long chain, which the processor cannot see past. */
+/* Interleaving several vectors hides the latency of a long chain, which the processor cannot see past. That gains more
+ * than the spills cost. */
 static int choose_instances(const Emitter *e, const Demand *demand, int64_t columns) {
   int instances = MAX_UNROLL;
-  while (instances > 1 && (instances * e->lanes > columns || instances * demand->instructions > MAX_UNROLLED_INSTRUCTIONS ||
-                           spare_registers(e, demand, VECTOR, instances) < 0 || spare_registers(e, demand, MASK, instances) < 0)) {
+  while (instances > 1 && (instances * e->lanes > columns || instances * demand->instructions > MAX_UNROLLED_INSTRUCTIONS)) {
     instances /= 2;
   }
   return instances;

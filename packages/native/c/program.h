@@ -21,6 +21,7 @@ typedef struct {
  * axis, or NONE. It is called for each place along the rest. */
 typedef struct {
   int split, row_axis;
+  int total_count; /* how many of its last slots are totals, which lie in scratch memory and start at 0 */
   int64_t columns; /* in a full tile */
   double nanoseconds_per_item;
   Routine routine;
@@ -47,6 +48,7 @@ typedef struct {
   Reach reach;
   int64_t alignment, table_length;
   bool is_dense;                  /* in every tile */
+  bool is_streamed;               /* dense, whole, and new to each tile */
   bool has_dense_rows;            /* as a kernel that reduces columns needs them */
   int64_t row_stride;             /* between those, in items */
   int64_t strides[MAX_TILE_AXES]; /* in bytes */
@@ -138,7 +140,7 @@ bool schedule_steps(Program *p);
 /* A rough figure, which is infinite if there would be no loop. */
 double nanoseconds_to_compile(const Program *p);
 /* Gives NULL if there is no loop worth having, or the system refuses memory for one. */
-Compiled *compile(const Program *p);
+Compiled *compile_loops(const Program *p);
 void free_compiled(Compiled *compiled);
 
 /* tiles.c */

@@ -49,14 +49,6 @@ bool is_dense_from(const Program *p, int slot, int from) {
   return lies_evenly(p, slot, from, p->ndim, &stride) && stride == size;
 }
 
-static void study_layout(Program *p, int slot) {
-  Layout *layout = &p->operands[slot];
-  layout->is_dense = is_table(p, slot) || is_dense_from(p, slot, 0);
-  if (layout->is_dense || !p->is_in_order) return;
-  layout->has_dense_rows = is_dense_from(p, slot, p->to) && lies_evenly(p, slot, 0, p->to, &layout->row_stride);
-  layout->row_stride /= p->given.slots[slot].item_size;
-}
-
 Axes still_axes(const Program *p, const Listing *listing, int slot) {
   Axes axes = listing->slots[slot].collapsed;
   for (int axis = 0; slot < p->input_count && axis < p->ndim; axis++) {
@@ -71,6 +63,15 @@ bool recurs(const Program *p, int slot) {
     if (p->tiling.grid[axis] > 1 && p->operands[slot].strides[axis] == 0) return true;
   }
   return false;
+}
+
+static void study_layout(Program *p, int slot) {
+  Layout *layout = &p->operands[slot];
+  layout->is_dense = is_table(p, slot) || is_dense_from(p, slot, 0);
+  layout->is_streamed = layout->is_dense && !p->given.slots[slot].collapsed && !recurs(p, slot);
+  if (layout->is_dense || !p->is_in_order) return;
+  layout->has_dense_rows = is_dense_from(p, slot, p->to) && lies_evenly(p, slot, 0, p->to, &layout->row_stride);
+  layout->row_stride /= p->given.slots[slot].item_size;
 }
 
 void place_step(Scheduler *scheduler, const Step *step) {

@@ -5,7 +5,9 @@
 
 #include "program.h"
 
-enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64, MIN_STEPS_TO_PREFETCH = 3 };
+enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64 };
+/* Operands that fit in the last-level cache arrive sooner without prefetches. */
+enum { MIN_STEPS_TO_PREFETCH = 3, MIN_BYTES_TO_PREFETCH = 8 << 20 };
 
 typedef struct {
   Program *program;
@@ -14,6 +16,7 @@ typedef struct {
   char *const *data; /* where each operand begins */
   int64_t tiles_per_task, scratch_per_thread;
   char *scratch;
+  bool prefetches;
 } Run;
 
 /* The tile that a thread is at. */
@@ -144,6 +147,9 @@ static void run_loop(const Cursor *c, const Step *step) {
     starts[i] = address_of(c, step->slots[i]);
     frame->streams[i].row_stride = loop->row_axis == NONE ? 0 : stride_of(c, step->slots[i], loop->row_axis);
   }
+  for (int i = step->count - loop->total_count; i < step->count; i++) {
+    memset(starts[i], 0, c->tile->outer * c->tile->inner * c->listing->slots[step->slots[i]].item_size);
+  }
   run_planes(c, step, starts, 0);
 }
 
@@ -157,27 +163,28 @@ INLINED void run_steps(const Cursor *c) {
   for (int s = 0; s < c->listing->step_count; s++) run_step(c, &c->listing->steps[s]);
 }
 
-/* The bytes of an operand that are worth fetching for each tile. */
-static int64_t streamed_bytes(const Cursor *c, int slot) {
-  const Program *p = c->program;
-  const Slot *own = &c->listing->slots[slot];
-  if (!p->operands[slot].is_dense || own->collapsed || is_table(p, slot)) return 0;
-  return c->tile->outer * c->tile->length * c->tile->inner * own->item_size;
+static int streamed_size(const Program *p, int slot) {
+  return p->operands[slot].is_streamed ? p->given.slots[slot].item_size : 0;
+}
+
+static int streamed_sizes(const Program *p) {
+  int total = 0;
+  for (int slot = 0; slot < p->operand_count; slot++) total += streamed_size(p, slot);
+  return total;
 }
 
 /* A step touches only some of the operands, so the processor would fetch each in turn and then sit computing. Instead
  * every step asks for its share of what follows this tile in the operands. A prefetch never faults. */
 static void run_steps_and_prefetch(const Cursor *c) {
-  const int steps = c->listing->step_count, operands = c->program->operand_count;
-  int64_t total = 0;
-  for (int slot = 0; slot < operands; slot++) total += streamed_bytes(c, slot);
-  const int64_t share = total / steps;
+  const Program *p = c->program;
+  const int steps = c->listing->step_count;
+  const int64_t items = c->tile->outer * c->tile->length * c->tile->inner, share = items * streamed_sizes(p) / steps;
   uintptr_t next = 0, end = 0;
   for (int s = 0, slot = 0; s < steps; s++) {
     for (int64_t done = 0; done < share; done += CACHE_LINE, next += CACHE_LINE) {
-      for (; next >= end && slot < operands; slot++) {
-        next = (uintptr_t)c->origins[slot] + streamed_bytes(c, slot);
-        end = next + streamed_bytes(c, slot);
+      for (; next >= end && slot < p->operand_count; slot++) {
+        next = (uintptr_t)c->origins[slot] + items * streamed_size(p, slot);
+        end = next + items * streamed_size(p, slot);
       }
       __builtin_prefetch((void *)next);
     }
@@ -239,7 +246,7 @@ static void run_task(const void *context, int64_t task, int thread) {
     c.listing = c.tile == &edge && is_too_narrow(p, &edge) ? &p->stepwise.listing : &run->schedule->listing;
     if (c.tile == &edge) c.gathered = NULL;
     else if (!c.gathered) c.gathered = memset(gathered, 0, c.listing->step_count * sizeof *gathered);
-    if (min(p->given.step_count, c.listing->step_count) >= MIN_STEPS_TO_PREFETCH) run_steps_and_prefetch(&c);
+    if (run->prefetches) run_steps_and_prefetch(&c);
     else run_steps(&c);
     if (--left == 0) return;
     for (int rank = p->ndim - 1;; rank--) {
@@ -271,6 +278,8 @@ static void run_tiles(Job *job, Engine *engine, Program *p, const Schedule *sche
   run.tiles_per_task =
       threads == 1 ? tiling->count : min(ceil_divide(tiling->count, threads * TASKS_PER_THREAD), MAX_TILES_PER_TASK);
   run.tiles_per_task = round_up(run.tiles_per_task, inseparable);
+  run.prefetches = min(p->given.step_count, schedule->listing.step_count) >= MIN_STEPS_TO_PREFETCH &&
+                   (double)p->items * streamed_sizes(p) >= MIN_BYTES_TO_PREFETCH;
   Tiling joined;
   if (schedule->growth_axis != NONE) {
     join_tiles(p, schedule->growth_axis, run.tiles_per_task, &joined);
@@ -290,7 +299,7 @@ static Program *read_ticket(Job *job, const Engine *engine) {
 static void compile_program(Program *p) {
   if (p->nanoseconds_until_compiled == __builtin_inf()) return;
   p->nanoseconds_until_compiled = __builtin_inf();
-  p->compiled = compile(p);
+  p->compiled = compile_loops(p);
 }
 
 void run_program(Job *job, Engine *engine) {

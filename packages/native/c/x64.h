@@ -35,7 +35,7 @@ typedef struct {
 typedef uint16_t Recipes[WIDTHS];
 
 typedef struct {
-  Recipes map;
+  Recipes item; /* a sum's takes its total after its inputs */
   uint8_t formats[MAX_ARGUMENTS];
 } KernelRecipes;
 
@@ -65,7 +65,7 @@ typedef enum { ONCE, EACH_ROW, EACH_COLUMN } Rate;
 typedef struct {
   int item_size;
   bool moves_by_row, moves_by_column;
-  bool may_be_read; /* of an output: whether it may lie on top of an input */
+  bool may_be_read; /* of an output: whether it is a total, or may lie on top of an input */
 } Stream;
 
 /* An instruction in a loop, and the value that it gives. */
@@ -88,7 +88,7 @@ typedef struct {
 } Body;
 
 /* Adds a recipe, which reads or writes `stream` if it has to do with memory. */
-void splice(Body *body, const Recipes recipes, int stream, const int *inputs, int *results);
+void add_recipe(Body *body, const Recipes recipes, int stream, const int *inputs, int *results);
 /* Marks the nodes that some store depends on. */
 void mark_needed(Body *body);
 void free_body(Body *body);

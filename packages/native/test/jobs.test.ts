@@ -254,9 +254,10 @@ describe.skipIf(lacksAddon)("the addon", () => {
   });
 
   test("keeps within its operands whatever is done to a job", async () => {
-    const { ran, failed, refused } = await runScenario("mutated-jobs");
+    const { ran, failed, compiled, refused } = await runScenario("mutated-jobs");
     expect(ran).toBeGreaterThan(1000);
     expect(failed).toBeGreaterThan(50);
+    if (addon.isas().includes("avx2")) expect(compiled).toBeGreaterThan(200);
     expect(refused).toBeGreaterThan(1000);
   });
 

@@ -3,7 +3,6 @@
 import { limits } from "@ndkit/kernels";
 import type { Addon, Bytes } from "@ndkit/native";
 import { dtypeInfo, LimitError } from "@ndkit/primitives";
-import type { Program } from "../lowering/program.ts";
 import type {
   BackendInfo,
   Device,
@@ -134,9 +133,9 @@ export class NativeDevice implements Device {
     return number;
   }
 
-  /** The slots that are in use at once should fit in the first-level cache. */
-  tileItems({ steps }: Program): number {
-    return steps.length < 3 ? 2048 : 1024;
+  /** A few slots of this many items fit in the first-level cache. Longer programs reuse theirs, or use registers. */
+  tileItems(): number {
+    return 2048;
   }
 
   tiles(geometry: TileGeometry): Job {

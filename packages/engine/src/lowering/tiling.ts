@@ -21,9 +21,11 @@ const REDUCE_ITEMS = 4096;
 const MIN_COLUMN_RUN = 32;
 const MAX_COLUMN_RUN = 256;
 
-/** The columns in a tile that is reduced where it lies, and the fewest in one that is computed first. */
+/** The columns in a tile that is reduced where it lies. */
 const MAX_COLUMNS = 1024;
+/** A tile whose columns are computed and then reduced is a multiple of this wide, and has about so many items. */
 const MIN_COLUMNS = 32;
+const COLUMN_TILE_ITEMS = MIN_COLUMNS * MAX_COLUMN_RUN;
 const TRANSPOSED_ROWS = 16;
 
 /** The axis along which some operand is dense, if that is not the last one. */
@@ -122,11 +124,9 @@ export function tileReduce(
 
   const isLone = program.steps.length === 1;
   const room = (isLone ? REDUCE_ITEMS : tileItems) / sizeOf(run);
-  const columns = chooseTile(
-    inner.shape,
-    [],
-    isLone ? Math.min(MAX_COLUMNS, 8 * room) : Math.max(MIN_COLUMNS, room),
-  );
+  const computed = Math.max(room, COLUMN_TILE_ITEMS / Math.max(MIN_COLUMN_RUN, sizeOf(run)));
+  const width = isLone ? Math.min(MAX_COLUMNS, 8 * room) : Math.ceil(computed / MIN_COLUMNS) * MIN_COLUMNS;
+  const columns = chooseTile(inner.shape, [], width);
   const [across, along] = [outer.strides[0].at(-1), middle.strides[0].at(-1)] as number[];
   const isTransposed = columns.length === 0 && across !== 0 && Math.abs(across) < Math.abs(along);
   const rows = Math.max(isTransposed ? TRANSPOSED_ROWS : 1, room / sizeOf(columns));

@@ -55,7 +55,7 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
   const declare = (prefix: string, count: number) =>
     outputs.map((dtype, i) => `${typeOf(dtype)} ${prefix}${i}[${count * memoryFormat(dtype).parts}];`);
   const eachLane = (count: number, pass: Statements, mark = "") =>
-    `ROLLED\n${block(`for (int l = 0; l < ${count}; l++) ${mark}`, pass)}`;
+    `ROLLED(${count / 2})\n${block(`for (int l = 0; l < ${count}; l++) ${mark}`, pass)}`;
 
   const step = take("lanes", "l", "i + l");
   const keptOfRow = `(o - top) * ${KEPT_LANES}`;
@@ -75,10 +75,30 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
     block("else", eachLane(KEPT_LANES, absorb("kept", `${keptOfRow} + l`, "lanes", "l", true))),
   );
 
-  const eachRow = (...body: string[]) => block("for (int64_t o = top; o < bottom; o++)", ...body);
+  const eachRow = (...body: unknown[]) => block("for (int64_t o = top; o < bottom; o++)", ...body);
+  /** The last folds, as one loop over the rows. Compilers vectorise that only if it has no selects. */
+  const foldEachRow = () => {
+    const pass = new Statements();
+    let kept = Array.from({ length: KEPT_LANES }, (_, l) => stateAt(pass, "kept", `${keptOfRow} + ${l}`));
+    for (let half = KEPT_LANES / 2; half >= 1; half /= 2) {
+      kept = kept.slice(0, half).map((state, l) => kernel.combine(state, kept[l + half], false));
+    }
+    pass.store(kept[0], named("out"), "o");
+    return ["INDEPENDENT", eachRow(pass)];
+  };
+  /** The last folds, over all the kept lanes as one list. Only the first of each row's is then of use. */
+  const foldAsList = () => [
+    // The folds read a little past the last row, and must find values there.
+    eachLane(KEPT_LANES, copy("kept", "l", "kept", `(bottom - top) * ${KEPT_LANES} + l`)),
+    "#pragma GCC unroll 1",
+    block(
+      `for (int half = ${KEPT_LANES / 2}; half > 0; half /= 2)`,
+      hotLoop("l", `(bottom - top) * ${KEPT_LANES}`, fold("kept", "half")),
+    ),
+    eachRow(copy("kept", keptOfRow, "out", "o")),
+  ];
   const alongRows = [
     `const int64_t whole = length - length % ${ACCUMULATORS};`,
-    // The last folds run over all the kept lanes as one list. Only the first of each row's is then of use.
     ...declare("kept", (BATCH_ROWS + 1) * KEPT_LANES),
     block(
       `for (int64_t top = 0; top < outer; top += ${BATCH_ROWS})`,
@@ -86,20 +106,17 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
       block(
         "if (whole > 0)",
         eachRow(block(`for (int64_t from = 0; from < whole; from += ${STRETCH})`, ...stretch)),
-        // The folds read a little past the last row, and must find values there.
-        eachLane(KEPT_LANES, copy("kept", "l", "kept", `(bottom - top) * ${KEPT_LANES} + l`)),
-        "#pragma GCC unroll 1",
-        block(
-          `for (int half = ${KEPT_LANES / 2}; half > 0; half /= 2)`,
-          hotLoop("l", `(bottom - top) * ${KEPT_LANES}`, fold("kept", "half")),
-        ),
+        ...(step.selects === 0 ? foldEachRow() : foldAsList()),
       ),
-      eachRow(
-        ...declare("total", 1),
-        block("if (whole > 0)", copy("kept", keptOfRow, "total", "0")),
-        block("else", begin("total", "0", "0")),
-        block("for (int64_t i = whole > 0 ? whole : 1; i < length; i++)", take("total", "0", "i")),
-        block("", copy("total", "0", "out", "o")),
+      block(
+        "if (whole < length)",
+        eachRow(
+          ...declare("total", 1),
+          block("if (whole > 0)", copy("out", "o", "total", "0")),
+          block("else", begin("total", "0", "0")),
+          block("for (int64_t i = whole > 0 ? whole : 1; i < length; i++)", take("total", "0", "i")),
+          block("", copy("total", "0", "out", "o")),
+        ),
       ),
     ),
   ];

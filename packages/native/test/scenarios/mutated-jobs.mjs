@@ -158,6 +158,23 @@ const centreRows = {
   ],
 };
 
+const sumColumns = {
+  ...castThenAdd,
+  shape: [5, 70],
+  tile: [3, 64],
+  reducedAxes: [0, 1],
+  isInOrder: 1,
+  itemSizes: [4, 4, 4, 4],
+  reducedSlots: [2],
+  a: [0, 70, 1],
+  b: [0, 1, 0],
+  c: [0, 70, 1],
+  steps: [
+    [kernel("multiply_float32"), 0, 1, 3],
+    [kernel("sum_float32"), 3, 2],
+  ],
+};
+
 function mapSample(name, itemSizes, tables = 0) {
   const [length, tableLength] = [70, 5];
   const isTable = (slot) => slot < itemSizes.length - 1 && slot >= itemSizes.length - 1 - tables;
@@ -184,6 +201,7 @@ const samples = [
   mapSample("multiply_int32_checked", [4, 4, 4]),
   mapSample("isNotFinite_float64", [8, 1]),
   { method: "runProgram", parts: centreRows, bytes: [180, 180] },
+  { method: "runProgram", parts: sumColumns, bytes: [1400, 20, 560] },
   { method: "runProgram", parts: chain, bytes: [2800, 2800, 2800] },
   { method: "runProgram", parts: squareTranspose, bytes: [1292, 1292] },
   { method: "runProgram", parts: addJob(addon, 100), bytes: [400, 400, 400] },
@@ -215,13 +233,19 @@ const mutations = [
   (job, at) => job.filter((_, i) => i !== at),
 ];
 
+/** Whether this trial's program is compiled before it runs, and how many have been. */
+let compiles = false;
+let compiled = 0;
+
 /** Runs a job on operands between margins of one byte. If it is accepted, gives them and a byte that says it failed. */
 function runBetweenMargins({ method, parts, bytes }, job, marginByte) {
   const areas = bytes.map((length) => Buffer.alloc(length + 2 * MARGIN, marginByte));
   const operands = areas.map((area) => area.subarray(MARGIN, -MARGIN).fill("0123456"));
   let failed;
   try {
-    failed = addon[method](method === "runProgram" ? prepare(addon, job, parts) : job, ...operands);
+    const ready = method === "runProgram" ? prepare(addon, job, parts) : job;
+    if (method === "runProgram" && compiles) compiled += addon.inspectProgram(ready) !== undefined;
+    failed = addon[method](ready, ...operands);
   } catch (error) {
     assert.ok(error instanceof RangeError, error);
     return undefined;
@@ -243,6 +267,7 @@ let ran = 0;
 let failed = 0;
 for (let trial = 0; trial < TRIALS; trial++) {
   addon.configure(pick(addon.isas()), 1);
+  compiles = pick([false, true]);
   const sample = pick(samples);
   let job = numbersOf(sample);
   for (let count = pick([1, 1, 2, 3]); count > 0; count--)
@@ -256,4 +281,4 @@ for (let trial = 0; trial < TRIALS; trial++) {
   ran++;
   failed += result.at(-1);
 }
-console.log(JSON.stringify({ ran, failed, refused: TRIALS - ran }));
+console.log(JSON.stringify({ ran, failed, compiled, refused: TRIALS - ran }));
