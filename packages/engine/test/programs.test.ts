@@ -1,4 +1,4 @@
-import { foldKernel } from "@ndkit/kernels";
+import { elementwiseKernel, foldKernel } from "@ndkit/kernels";
 import { dtypeInfo } from "@ndkit/primitives";
 import { MAX_AXES } from "@ndkit/shape";
 import { describe, expect, test } from "vitest";
@@ -53,5 +53,32 @@ describe.skipIf(!addon)("the addon", () => {
       output,
     ]);
     expect([...output]).toEqual([3, 4]);
+  });
+
+  test("sums a column in order even if it is alone in its tile", () => {
+    const dtype = "float32";
+    const items = Float32Array.from({ length: 200 }, (_, i) => 1 / (i + 1));
+    const program = programFor(foldKernel("sum", dtype), [{ dtype }, { dtype }], true);
+    const sum = (isInOrder) => {
+      const output = new Float32Array(1);
+      const reduced = { from: 0, to: 1, isInOrder, first: 0 };
+      prepare({ program, strides: [[1], [0]], shape: [200], tile: [200], reduced }).run([items, output]);
+      return output[0];
+    };
+    const oneByOne = items.reduce((total, item) => Math.fround(total + item));
+    expect(sum(true)).toBe(oneByOne);
+    expect(sum(false)).not.toBe(oneByOne);
+  });
+
+  test("does not take overlapping windows for dense because a full tile of them is", () => {
+    const dtype = "int32";
+    const program = programFor(elementwiseKernel("negative", dtype), [{ dtype }, { dtype }]);
+    const strides = [
+      [4, 1],
+      [6, 1],
+    ];
+    const [input, output] = [Int32Array.from({ length: 10 }, (_, i) => -1 - i), new Int32Array(12)];
+    prepare({ program, strides, shape: [2, 6], tile: [2, 4] }).run([input, output]);
+    expect([...output]).toEqual([1, 2, 3, 4, 5, 6, 5, 6, 7, 8, 9, 10]);
   });
 });
