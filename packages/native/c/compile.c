@@ -100,7 +100,9 @@ static void assign_stages(Compiler *c) {
     for (int i = 0; i < step->inputs; i++) stage = max(stage, c->written_in[step->slots[i]]);
     const int width = least_width(c->program, step);
     stage = width == NONE ? stage | 1 : join_loop(c, step, width, round_up(stage, 2));
-    for (int i = 0; i < step->inputs; i++) c->last_read_in[step->slots[i]] = max(c->last_read_in[step->slots[i]], stage);
+    for (int i = 0; i < step->inputs; i++) {
+      c->last_read_in[step->slots[i]] = max(c->last_read_in[step->slots[i]], stage);
+    }
     /* A total is complete only after its loop. */
     for (int i = step->inputs; i < step->count; i++) c->written_in[step->slots[i]] = reduces(step) ? stage | 1 : stage;
     c->stage_of_step[s] = stage;
@@ -154,7 +156,7 @@ static Axes long_axes(const Program *p, int from) {
   return axes;
 }
 
-/* Whether a slot has one item for a whole row, or else its items in order, if the columns are the axes from `split` on. */
+/* Whether a slot has one item for a whole row, or else its items in order, with columns from the axis `split` on. */
 static bool suits_columns(const Program *p, int slot, int split) {
   const Axes columns = long_axes(p, split), still = still_axes(p, &p->given, slot) & columns;
   return still == columns || (still == 0 && (slot >= p->operand_count || is_dense_from(p, slot, split)));
@@ -221,7 +223,8 @@ static void add_to_body(const Compiler *c, const Group *group, const Step *step,
       /* Only a faulty job reads a slot as another dtype than it was written as. */
       body->failed |= !is_loaded;
       if (body->failed) return;
-      add_recipe(body, body->streams[stream].moves_by_column ? transfers->load : transfers->broadcast, stream, NULL, term->parts);
+      const bool moves = body->streams[stream].moves_by_column;
+      add_recipe(body, moves ? transfers->load : transfers->broadcast, stream, NULL, term->parts);
       term->format = format;
     }
     const int parts = set->recipes[transfers->load[WIDTHS - 1]].result_count;
@@ -355,10 +358,13 @@ double nanoseconds_to_compile(const Program *p) {
   if (!p->isa.recipes || p->scans) return __builtin_inf();
   int instructions = 0;
   bool is_dense = true;
-  for (int slot = 0; slot < p->operand_count; slot++) is_dense &= p->operands[slot].is_dense || p->operands[slot].has_dense_rows;
+  for (int slot = 0; slot < p->operand_count; slot++) {
+    is_dense &= p->operands[slot].is_dense || p->operands[slot].has_dense_rows;
+  }
   for (const Step *step = p->given.steps; step < p->given.steps + p->given.step_count; step++) {
     const int width = step->kernel ? least_width(p, step) : NONE;
     if (width != NONE) instructions += step->count + p->isa.recipes->recipes[recipes_of(p, step)->item[width]].count;
   }
-  return instructions == 0 || (p->given.step_count == 1 && is_dense) ? __builtin_inf() : FOR_PAGES + FOR_INSTRUCTION * instructions;
+  if (instructions == 0 || (p->given.step_count == 1 && is_dense)) return __builtin_inf();
+  return FOR_PAGES + FOR_INSTRUCTION * instructions;
 }

@@ -63,9 +63,8 @@ static int spare_registers(const Emitter *e, const Demand *demand, int kind, int
  * than the spills cost. */
 static int choose_instances(const Emitter *e, const Demand *demand, int64_t columns) {
   int instances = MAX_UNROLL;
-  while (instances > 1 && (instances * e->lanes > columns || instances * demand->instructions > MAX_UNROLLED_INSTRUCTIONS)) {
-    instances /= 2;
-  }
+  const int64_t most = min(columns / e->lanes, MAX_UNROLLED_INSTRUCTIONS / demand->instructions);
+  while (instances > max(most, 1)) instances /= 2;
   return instances;
 }
 
@@ -76,7 +75,8 @@ static void pin_invariants(Emitter *e, int kind, int spare) {
     Value *best = NULL;
     for (int n = 0; n < body->count; n++) {
       Value *value = &e->values[n * MAX_UNROLL];
-      if (body->nodes[n].rate == EACH_COLUMN || body->nodes[n].instruction->result != kind || value->is_pinned) continue;
+      const Node *node = &body->nodes[n];
+      if (node->rate == EACH_COLUMN || node->instruction->result != kind || value->is_pinned) continue;
       if (value->next_use > (best ? best->next_use : 0)) best = value;
     }
     if (!best) return;

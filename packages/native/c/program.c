@@ -74,7 +74,8 @@ static void check_kernel(Job *job, Program *p, const Step *step) {
     const bool takes_table = i < kernel->inputs && i >= kernel->inputs - kernel->tables;
     require(job, is_table(p, slot) == takes_table, "a table and a tile have changed places");
     const bool is_reduced = scans ? i == last : reduces ? i >= kernel->inputs : slots[step->slots[last]].collapsed != 0;
-    require(job, takes_table || is_reduced == (slots[slot].collapsed != 0), "a whole slot and a reduced one have changed places");
+    const bool suits = takes_table || is_reduced == (slots[slot].collapsed != 0);
+    require(job, suits, "a whole slot and a reduced one have changed places");
   }
 }
 

@@ -70,6 +70,7 @@ typedef struct {
   Listing listing;
   int64_t scratch_size;
   double nanoseconds; /* a rough figure for the whole job on one thread */
+  int fastest_axis;   /* tiles are taken in row-major order, except that this axis counts as the last */
   int growth_axis;    /* it needs no small tiles, so they may be joined along this axis and those before. Or NONE. */
 } Schedule;
 

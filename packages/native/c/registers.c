@@ -113,7 +113,7 @@ static void release_home(Emitter *e, int value) {
 }
 
 /* Brings the sources into registers, except one that the instruction can read from its home. */
-static void fetch_sources(Emitter *e, const Instruction *instruction, const int *sources, int *regs, Registers *locked) {
+static void fetch_sources(Emitter *e, const Instruction *instruction, const int *sources, Registers *locked) {
   for (int field = 0; field < FIELDS; field++) {
     const int source = sources[field];
     if (source != NONE && e->values[source].reg != NONE) locked[kind_of(e, source)] |= 1u << e->values[source].reg;
@@ -127,7 +127,6 @@ static void fetch_sources(Emitter *e, const Instruction *instruction, const int 
     hold(e, source, reg);
     locked[kind] |= 1u << reg;
   }
-  for (int field = 0; field < FIELDS; field++) regs[field] = sources[field] == NONE ? NONE : e->values[sources[field]].reg;
 }
 
 static void put_turn(Emitter *e, const Turn *turn) {
@@ -138,8 +137,9 @@ static void put_turn(Emitter *e, const Turn *turn) {
   int sources[FIELDS], regs[FIELDS];
   Registers locked[KINDS] = {0};
   for (int field = 0; field < FIELDS; field++) sources[field] = source_of(e, turn->value, field);
-  fetch_sources(e, instruction, sources, regs, locked);
+  fetch_sources(e, instruction, sources, locked);
   for (int field = 0; field < FIELDS; field++) {
+    regs[field] = sources[field] == NONE ? NONE : e->values[sources[field]].reg;
     if (sources[field] != NONE) e->values[sources[field]].next_use = turn->next_uses[field];
   }
 

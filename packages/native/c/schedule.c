@@ -31,7 +31,7 @@ void add_copy(Listing *listing, int source, int target) {
   slots[0] = source, slots[1] = target;
 }
 
-/* Whether an operand's items along some axes are evenly spaced in every tile. If there are several, it sets `stride`. */
+/* Whether an operand's items along some axes are evenly spaced in every tile. Sets `stride` if there are several. */
 static bool lies_evenly(const Program *p, int slot, int from, int to, int64_t *stride) {
   const int64_t *tile = p->tiling.full.lengths, *strides = p->operands[slot].strides;
   for (int axis = to - 1, after = NONE; axis >= from; axis--) {
@@ -190,13 +190,36 @@ static int find_growth_axis(const Program *p, const Listing *listing) {
   return p->tiling.full.lengths[split] > 1 ? split : NONE;
 }
 
+/* The bytes that need not be gathered again after a move along an axis. */
+static int64_t bytes_kept_along(const Program *p, const Listing *listing, int axis) {
+  int64_t bytes = 0;
+  for (const Step *step = listing->steps; step < listing->steps + listing->step_count; step++) {
+    if (step->kernel || step->loop || !listing->slots[step->slots[1]].is_kept) continue;
+    if (p->operands[step->slots[0]].strides[axis] == 0) bytes += bytes_of(p, &listing->slots[step->slots[1]]);
+  }
+  return bytes;
+}
+
+/* Row-major order suits the operands that are new to each tile. Another axis wins if it spares more gathering. */
+static int find_fastest_axis(const Program *p, const Listing *listing) {
+  if (p->scans) return 1;
+  int fastest = p->ndim - 1;
+  while (fastest > 0 && p->tiling.grid[fastest] == 1) fastest--;
+  int64_t most = bytes_kept_along(p, listing, fastest);
+  for (int slot = 0; slot < p->operand_count; slot++) most += recurs(p, slot) ? 0 : bytes_of(p, &listing->slots[slot]);
+  for (int axis = fastest - 1; axis >= 0; axis--) {
+    const int64_t bytes = p->tiling.grid[axis] > 1 ? bytes_kept_along(p, listing, axis) : 0;
+    if (bytes > most) most = bytes, fastest = axis;
+  }
+  return fastest;
+}
+
 bool begin_schedule(Scheduler *scheduler, const Program *p, Schedule *schedule, int copies) {
   const Listing *given = &p->given;
   Listing *listing = scheduler->listing = &schedule->listing;
   scheduler->program = p;
-  if (!allocate_listing(listing, given->slot_count + copies, given->step_count + copies, given->argument_count + 2 * copies)) {
-    return false;
-  }
+  const int arguments = given->argument_count + 2 * copies;
+  if (!allocate_listing(listing, given->slot_count + copies, given->step_count + copies, arguments)) return false;
   for (int slot = 0; slot < given->slot_count; slot++) listing->slots[listing->slot_count++] = given->slots[slot];
   for (int slot = 0; slot < p->operand_count; slot++) scheduler->twins[slot] = NONE;
   return true;
@@ -205,8 +228,11 @@ bool begin_schedule(Scheduler *scheduler, const Program *p, Schedule *schedule, 
 void finish_schedule(const Program *p, Schedule *schedule) {
   const Listing *listing = &schedule->listing;
   assign_scratch(p, schedule);
-  for (int s = 0; s < listing->step_count; s++) schedule->nanoseconds += nanoseconds_per_tile(p, listing, &listing->steps[s]);
+  for (int s = 0; s < listing->step_count; s++) {
+    schedule->nanoseconds += nanoseconds_per_tile(p, listing, &listing->steps[s]);
+  }
   schedule->nanoseconds *= (double)p->items / items_in(p, 0);
+  schedule->fastest_axis = find_fastest_axis(p, listing);
   schedule->growth_axis = find_growth_axis(p, listing);
 }
 

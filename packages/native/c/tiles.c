@@ -27,7 +27,7 @@ typedef struct {
   char *const *origins; /* where it begins in each operand */
   char *scratch;
   int64_t index, position; /* of its first item: along the first axis, and along the reduced ones */
-  /* For each step that gathers into a kept slot: where the full tile that the slot holds came from. May be absent. */
+  /* For each step that gathers into a kept slot: where the items that it holds came from. A lone tile has none. */
   const char **gathered;
 } Cursor;
 
@@ -192,8 +192,10 @@ static void run_steps_and_prefetch(const Cursor *c) {
   }
 }
 
-/* Tiles are taken in row-major order, except that a scan moves fastest along its middle axis. */
-static int axis_of_rank(const Program *p, int rank) { return p->scans && rank > 0 ? 3 - rank : rank; }
+static int axis_of_rank(const Run *run, int rank) {
+  const int fastest = run->schedule->fastest_axis;
+  return rank == run->program->ndim - 1 ? fastest : rank + (rank >= fastest);
+}
 
 static void move_cursor(Cursor *c, char **origins, const Tiling *tiling, int axis, int64_t tiles) {
   const Program *p = c->program;
@@ -207,13 +209,20 @@ static void move_cursor(Cursor *c, char **origins, const Tiling *tiling, int axi
   c->position += items;
 }
 
-/* Gives the full tile, or else fills in `edge`. */
-static const Tile *tile_at(const Program *p, const Tiling *tiling, const int64_t *place, Tile *edge) {
-  const int64_t *full = tiling->full.lengths;
-  bool is_full = true;
-  for (int axis = 0; axis < p->ndim; axis++) is_full &= (place[axis] + 1) * full[axis] <= p->shape[axis];
-  if (is_full) return &tiling->full;
-  for (int axis = 0; axis < p->ndim; axis++) edge->lengths[axis] = min(full[axis], p->shape[axis] - place[axis] * full[axis]);
+/* The axes along which the tile at a place is cut short. Tiles that agree in these have the same lengths. */
+static Axes short_axes(const Program *p, const Tiling *tiling, const int64_t *place) {
+  Axes axes = 0;
+  for (int axis = 0; axis < p->ndim; axis++) {
+    axes |= (Axes)((place[axis] + 1) * tiling->full.lengths[axis] > p->shape[axis]) << axis;
+  }
+  return axes;
+}
+
+static const Tile *describe_edge(const Program *p, const Tiling *tiling, Axes axes, Tile *edge) {
+  for (int axis = 0; axis < p->ndim; axis++) {
+    const int64_t full = tiling->full.lengths[axis];
+    edge->lengths[axis] = has_axis(axes, axis) ? p->shape[axis] % full : full;
+  }
   measure_tile(p, edge);
   return edge;
 }
@@ -236,21 +245,25 @@ static void run_task(const void *context, int64_t task, int thread) {
   int64_t place[MAX_TILE_AXES], rest = task * run->tiles_per_task;
   int64_t left = min(run->tiles_per_task, tiling->count - rest);
   for (int rank = p->ndim - 1; rank >= 0; rank--) {
-    const int axis = axis_of_rank(p, rank);
+    const int axis = axis_of_rank(run, rank);
     move_cursor(&c, origins, tiling, axis, place[axis] = rest % tiling->grid[axis]);
     rest /= tiling->grid[axis];
   }
   const char *gathered[MAX_SCHEDULED_STEPS];
-  for (Tile edge;;) {
-    c.tile = tile_at(p, tiling, place, &edge);
-    c.listing = c.tile == &edge && is_too_narrow(p, &edge) ? &p->stepwise.listing : &run->schedule->listing;
-    if (c.tile == &edge) c.gathered = NULL;
-    else if (!c.gathered) c.gathered = memset(gathered, 0, c.listing->step_count * sizeof *gathered);
+  Tile edge;
+  for (Axes described = ~(Axes)0;;) {
+    const Axes axes = short_axes(p, tiling, place);
+    if (axes != described) {
+      described = axes;
+      c.tile = axes ? describe_edge(p, tiling, axes, &edge) : &tiling->full;
+      c.listing = is_too_narrow(p, c.tile) ? &p->stepwise.listing : &run->schedule->listing;
+      c.gathered = memset(gathered, 0, c.listing->step_count * sizeof *gathered);
+    }
     if (run->prefetches) run_steps_and_prefetch(&c);
     else run_steps(&c);
     if (--left == 0) return;
     for (int rank = p->ndim - 1;; rank--) {
-      const int axis = axis_of_rank(p, rank);
+      const int axis = axis_of_rank(run, rank);
       const int64_t tiles = place[axis] + 1 < tiling->grid[axis] ? 1 : -place[axis];
       if (tiles != 0) move_cursor(&c, origins, tiling, axis, tiles);
       if ((place[axis] += tiles) > 0) break;
@@ -258,7 +271,7 @@ static void run_task(const void *context, int64_t task, int thread) {
   }
 }
 
-/* Joins up to `count` tiles into one. A tile at an edge that is too narrow for a loop is still no larger than before. */
+/* Joins up to `count` tiles into one. An edge tile that is too narrow for a loop is still no larger than before. */
 static void join_tiles(const Program *p, int axis, int64_t count, Tiling *joined) {
   memcpy(joined->full.lengths, p->tiling.full.lengths, p->ndim * sizeof(int64_t));
   for (; axis >= 0 && count > 1; axis--) {
