@@ -1,140 +1,20 @@
-/* Makes a program's second schedule, in which steps that have recipes are joined into compiled loops.
- *
- * Each step goes in the earliest stage that its inputs allow. An even stage is one loop, and an odd one has the steps
- * that stay precompiled. A loop sees a tile as rows of columns, and reads operands where they lie if it can. */
+/* Makes a program's second schedule, in which steps that have recipes are joined into compiled loops. A loop sees a
+ * tile as rows of columns, and uses each operand where it lies if it can. */
 #include <stdlib.h>
 
-#include "program.h"
+#include "stages.h"
 
-/* A longer loop would not fit the cache of decoded instructions. */
-enum { MAX_LOOP_INSTRUCTIONS = 1500, MAX_STAGES = 2 * MAX_STEPS + 4 };
-/* Each row of a sum waits for the totals that the row before has stored. */
-enum { MIN_SUMMED_COLUMNS = 32 };
 /* Costs, in the additions that would take as long. */
-enum { ROW_COST = 10, PLANE_COST = 80, GATHERED_ITEM_COST = 2, BREAK_COST = 8, TRANSFER_COST = 2 };
+enum { ROW_COST = 10, PLANE_COST = 80, GATHERED_ITEM_COST = 2, TRANSFER_COST = 2 };
 static const double NANOSECONDS_PER_ADDITION = 0.12;
-
-typedef struct {
-  int16_t width, instructions;
-  int cost; /* of one vector */
-} Stage;
 
 typedef struct {
   const Program *program;
   const RecipeSet *set;
+  Staging staging;
   Scheduler scheduler;
   Code code;
-  int step_count, last_stage;
-  /* The given steps, less the copies that nothing needs. Loops and copies read past a copy, from its source. */
-  Step steps[MAX_STEPS];
-  int16_t arguments[MAX_STEPS][MAX_ARGUMENTS];
-  int16_t stage_of_step[MAX_STEPS], written_in[MAX_SLOTS], last_read_in[MAX_SLOTS];
-  Stage stages[MAX_STAGES];
 } Compiler;
-
-/* The steps of one loop, and the slots that it reads and writes in memory. */
-typedef struct {
-  const Stage *stage;
-  int step_count, inputs, count, total_count;
-  const Step *steps[MAX_STEPS];
-  int16_t slots[MAX_SLOTS], stream_of[MAX_SLOTS];
-} Group;
-
-static const KernelRecipes *recipes_of(const Program *p, const Step *step) {
-  return &p->isa.recipes->kernels[step->kernel - p->isa.set->kernels];
-}
-
-static int output_of(const Step *step) { return step->slots[step->count - 1]; }
-
-static bool reduces(const Step *step) { return step->kernel && step->kernel->template == REDUCE; }
-
-/* The narrowest lanes in which a step can join a loop, or NONE. A sum can if it runs down whole vectors of columns. */
-static int least_width(const Program *p, const Step *step) {
-  const Slot *output = &p->given.slots[output_of(step)];
-  if (output->collapsed && !reduces(step)) return NONE;
-  if (!step->kernel) return __builtin_ctz(min(output->item_size, 1 << (WIDTHS - 1)));
-  for (int width = 0; width < WIDTHS; width++) {
-    if (!recipes_of(p, step)->item[width]) continue;
-    const int lanes = p->isa.recipes->vector_bytes >> width;
-    return !reduces(step) || p->tiling.full.inner >= max(lanes, MIN_SUMMED_COLUMNS) ? width : NONE;
-  }
-  return NONE;
-}
-
-static void forward_copies(Compiler *c) {
-  const Program *p = c->program;
-  const Listing *given = &p->given;
-  int16_t origins[MAX_SLOTS];
-  bool is_needed[MAX_SLOTS];
-  for (int slot = 0; slot < given->slot_count; slot++) origins[slot] = slot, is_needed[slot] = slot < p->operand_count;
-  for (const Step *step = given->steps; step < given->steps + given->step_count; step++) {
-    if (!step->kernel) origins[output_of(step)] = origins[step->slots[0]];
-    else if (least_width(p, step) == NONE) for (int i = 0; i < step->inputs; i++) is_needed[step->slots[i]] = true;
-  }
-  for (const Step *step = given->steps; step < given->steps + given->step_count; step++) {
-    if (!step->kernel && !is_needed[output_of(step)]) continue;
-    const int forwarded = !step->kernel || least_width(p, step) != NONE ? step->inputs : 0;
-    int16_t *slots = c->arguments[c->step_count];
-    for (int i = 0; i < step->count; i++) slots[i] = i < forwarded ? origins[step->slots[i]] : step->slots[i];
-    c->steps[c->step_count++] = (Step){step->kernel, step->inputs, step->count, slots};
-  }
-}
-
-/* The first loop from `stage` on that has room for a step, and would not be much slowed by its wider lanes. */
-static int join_loop(Compiler *c, const Step *step, int width, int stage) {
-  const Recipe *recipe = &c->set->recipes[step->kernel ? recipes_of(c->program, step)->item[width] : 0];
-  for (;; stage += 2) {
-    Stage *loop = &c->stages[stage];
-    const int waste = width > loop->width ? loop->cost - (loop->cost >> (width - loop->width)) : 0;
-    if (waste > BREAK_COST || loop->instructions + recipe->count > MAX_LOOP_INSTRUCTIONS) continue;
-    *loop = (Stage){max(loop->width, width), loop->instructions + recipe->count, loop->cost + recipe->cost};
-    return stage;
-  }
-}
-
-static void assign_stages(Compiler *c) {
-  for (int s = 0; s < c->step_count; s++) {
-    const Step *step = &c->steps[s];
-    /* The last step may overwrite an input, so it stays the last. */
-    int stage = s == c->step_count - 1 ? max(c->last_stage, 1) : 1;
-    for (int i = 0; i < step->inputs; i++) stage = max(stage, c->written_in[step->slots[i]]);
-    const int width = least_width(c->program, step);
-    stage = width == NONE ? stage | 1 : join_loop(c, step, width, round_up(stage, 2));
-    for (int i = 0; i < step->inputs; i++) {
-      c->last_read_in[step->slots[i]] = max(c->last_read_in[step->slots[i]], stage);
-    }
-    /* A total is complete only after its loop. */
-    for (int i = step->inputs; i < step->count; i++) c->written_in[step->slots[i]] = reduces(step) ? stage | 1 : stage;
-    c->stage_of_step[s] = stage;
-    c->last_stage = max(c->last_stage, stage);
-  }
-}
-
-static void find_group(const Compiler *c, int stage, Group *group) {
-  const Program *p = c->program;
-  group->stage = &c->stages[stage];
-  group->step_count = group->count = group->total_count = 0;
-  for (int s = 0; s < c->step_count; s++) {
-    if (c->stage_of_step[s] == stage) group->steps[group->step_count++] = &c->steps[s];
-  }
-  for (int slot = 0; slot < p->given.slot_count; slot++) group->stream_of[slot] = NONE;
-  for (int s = 0; s < group->step_count; s++) {
-    for (int i = 0; i < group->steps[s]->inputs; i++) {
-      const int slot = group->steps[s]->slots[i];
-      if (c->written_in[slot] == stage || group->stream_of[slot] != NONE) continue;
-      group->slots[group->stream_of[slot] = group->count++] = slot;
-    }
-  }
-  group->inputs = group->count;
-  for (int totals = 0; totals <= 1; totals++) {
-    for (int s = 0; s < group->step_count; s++) {
-      const int slot = output_of(group->steps[s]);
-      if (reduces(group->steps[s]) != totals || (slot >= p->operand_count && c->last_read_in[slot] <= stage)) continue;
-      group->slots[group->stream_of[slot] = group->count++] = slot;
-      group->total_count += totals;
-    }
-  }
-}
 
 /* A loop does no better than copies alone, or than one kernel on slots that it can take as they are. */
 static bool is_worth_a_loop(const Program *p, const Group *group) {
@@ -245,7 +125,7 @@ static void add_to_body(const Compiler *c, const Group *group, const Step *step,
 static void emit_group(Compiler *c, const Group *group, const Step *step, int width, Loop *loop) {
   const Program *p = c->program;
   const Listing *listing = c->scheduler.listing;
-  const int last_output = output_of(&c->steps[c->step_count - 1]);
+  const int last_output = output_of(&c->staging.steps[c->staging.step_count - 1]);
   Stream streams[MAX_SLOTS];
   for (int i = 0; i < step->count; i++) {
     const int slot = step->slots[i];
@@ -297,8 +177,8 @@ static int place_stages(Compiler *c, Compiled *compiled) {
   const Listing *listing = c->scheduler.listing;
   int loops = 0;
   Group group;
-  for (int stage = 1; stage <= c->last_stage && !c->code.failed; stage++) {
-    find_group(c, stage, &group);
+  for (int stage = 1; stage <= c->staging.last_stage && !c->code.failed; stage++) {
+    find_group(&c->staging, stage, &group);
     /* Nothing sees what a loop without outputs does, since no recipe can fail. */
     if (stage % 2 == 0 && group.count == group.inputs) continue;
     /* Each operand may yet be gathered for a precompiled step, too. */
@@ -321,9 +201,8 @@ void free_compiled(Compiled *compiled) {
 
 static Compiled *compile_with(Compiler *c) {
   const Program *p = c->program;
-  forward_copies(c);
-  assign_stages(c);
-  Compiled *compiled = calloc(1, sizeof *compiled + c->last_stage / 2 * sizeof(Loop));
+  stage_steps(&c->staging, p);
+  Compiled *compiled = calloc(1, sizeof *compiled + c->staging.last_stage / 2 * sizeof(Loop));
   if (!compiled) return NULL;
   Schedule *schedule = &compiled->schedule;
   /* Each argument may need a twin and a copy. */
