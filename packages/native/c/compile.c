@@ -208,7 +208,9 @@ static Compiled *compile_with(Compiler *c) {
   /* Each argument may need a twin and a copy. */
   const int arguments = p->given.argument_count;
   if (begin_schedule(&c->scheduler, p, schedule, arguments)) compiled->loop_count = place_stages(c, compiled);
-  if (compiled->loop_count > 0 && !c->code.failed) compiled->code = seal_code(&c->code);
+  /* A loop takes longer to call than a kernel, so on a lone tile it has to save a step. */
+  const bool pays = p->tiling.count > 1 || schedule->listing.step_count < p->stepwise.listing.step_count;
+  if (pays && compiled->loop_count > 0 && !c->code.failed) compiled->code = seal_code(&c->code);
   compiled->code_size = c->code.size;
   if (!compiled->code) {
     free_compiled(compiled);
