@@ -1,4 +1,4 @@
-import { kernelFamilies, namesWithRecipes } from "@ndkit/kernels/c";
+import { kernelFamilies, namesWithSnippets } from "@ndkit/kernels/c";
 import { describe, expect, test } from "vitest";
 import { Program } from "../src/lowering/program.ts";
 import { tileMap, tileReduce } from "../src/lowering/tiling.ts";
@@ -60,9 +60,9 @@ function sumColumns(kernel, isCompiled) {
 }
 
 describe.each(["avx512", "avx2"])("on %s", (isa) => {
-  const names = namesWithRecipes(kernels, isa);
+  const names = namesWithSnippets(kernels, isa);
 
-  test("the everyday kernels have recipes, and those with rare work or checks have none", () => {
+  test("the everyday kernels have snippets, and those with rare work or checks have none", () => {
     const everyday = ["add_uint8", "multiply_int64", "multiply_complex128", "where_float32", "exp_float64"];
     expect(names).toEqual(
       expect.arrayContaining([...everyday, "cast_float64_int64", "bitwiseLeftShift_int8"]),
@@ -71,7 +71,7 @@ describe.each(["avx512", "avx2"])("on %s", (isa) => {
   });
 
   test.skipIf(!isas.includes(isa))(
-    "each recipe gives the bits of its precompiled loop, in lanes of every width",
+    "each snippet gives the bits of its precompiled loop, in lanes of every width",
     () => {
       addon.configure(isa, 1);
       const differences = [];

@@ -1,4 +1,4 @@
-/* Joins recipes into the body of a loop: a list of values in SSA form, each marked with how often it changes. */
+/* Joins snippets into the body of a loop: a list of values in SSA form, each marked with how often it changes. */
 #include <stdlib.h>
 
 #include "x64.h"
@@ -19,7 +19,7 @@ static Rate rate_of(const Stream *stream) {
   return stream->moves_by_column ? EACH_COLUMN : stream->moves_by_row ? EACH_ROW : ONCE;
 }
 
-/* `values` has the node for each of the recipe's registers so far. */
+/* `values` has the node for each of the snippet's registers so far. */
 static int add_node(Body *body, const Instruction *instruction, int stream, const int *values) {
   if (instruction->rm_kind == CONSTANT) {
     int *known = &body->constants[instruction->address];
@@ -37,16 +37,16 @@ static int add_node(Body *body, const Instruction *instruction, int stream, cons
   return body->count++;
 }
 
-void add_recipe(Body *body, const Recipes recipes, int stream, const int *inputs, int *results) {
-  const Recipe *recipe = &body->set->recipes[recipes[body->width]];
-  body->failed |= recipes[body->width] == 0;
-  if (!reserve_nodes(body, recipe->count)) return;
-  int values[recipe->input_count + recipe->count];
-  for (int i = 0; i < recipe->input_count; i++) values[i] = inputs[i];
-  for (int i = 0; i < recipe->count; i++) {
-    values[recipe->input_count + i] = add_node(body, &body->set->instructions[recipe->first + i], stream, values);
+void add_snippet(Body *body, const Snippets snippets, int stream, const int *inputs, int *results) {
+  const Snippet *snippet = &body->set->snippets[snippets[body->width]];
+  body->failed |= snippets[body->width] == 0;
+  if (!reserve_nodes(body, snippet->count)) return;
+  int values[snippet->input_count + snippet->count];
+  for (int i = 0; i < snippet->input_count; i++) values[i] = inputs[i];
+  for (int i = 0; i < snippet->count; i++) {
+    values[snippet->input_count + i] = add_node(body, &body->set->instructions[snippet->first + i], stream, values);
   }
-  for (int i = 0; i < recipe->result_count; i++) results[i] = values[recipe->results[i]];
+  for (int i = 0; i < snippet->result_count; i++) results[i] = values[snippet->results[i]];
 }
 
 void mark_needed(Body *body) {

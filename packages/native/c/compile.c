@@ -1,4 +1,4 @@
-/* Makes a program's second schedule, in which steps that have recipes are joined into compiled loops. A loop sees a
+/* Makes a program's second schedule, in which steps that have snippets are joined into compiled loops. A loop sees a
  * tile as rows of columns, and uses each operand where it lies if it can. */
 #include <stdlib.h>
 
@@ -10,7 +10,7 @@ static const double NANOSECONDS_PER_ADDITION = 0.12;
 
 typedef struct {
   const Program *program;
-  const RecipeSet *set;
+  const SnippetSet *set;
   Staging staging;
   Scheduler scheduler;
   Code code;
@@ -87,38 +87,38 @@ typedef struct {
 } Term;
 
 static void add_to_body(const Compiler *c, const Group *group, const Step *step, Body *body, Term *terms) {
-  const RecipeSet *set = c->set;
-  const KernelRecipes *recipes = step->kernel ? recipes_of(c->program, step) : NULL;
+  const SnippetSet *set = c->set;
+  const KernelSnippets *snippets = step->kernel ? snippets_of(c->program, step) : NULL;
   int inputs[MAX_ARGUMENTS * MAX_PARTS], count = 0;
   if (reduces(step) && group->stream_of[output_of(step)] == NONE) return;
   for (int i = 0; i < step->inputs + reduces(step); i++) {
     const int slot = step->slots[i], stream = group->stream_of[slot];
     const bool is_loaded = stream != NONE && (stream < group->inputs || i == step->inputs);
     Term *term = &terms[slot];
-    const int format = recipes     ? recipes->formats[i]
+    const int format = snippets     ? snippets->formats[i]
                        : is_loaded ? set->copy_formats[__builtin_ctz(body->streams[stream].item_size)]
                                    : term->format;
-    const FormatRecipes *transfers = &set->formats[format];
+    const FormatSnippets *transfers = &set->formats[format];
     if (term->format != format) {
       /* Only a faulty job reads a slot as another dtype than it was written as. */
       body->failed |= !is_loaded;
       if (body->failed) return;
       const bool moves = body->streams[stream].moves_by_column;
-      add_recipe(body, moves ? transfers->load : transfers->broadcast, stream, NULL, term->parts);
+      add_snippet(body, moves ? transfers->load : transfers->broadcast, stream, NULL, term->parts);
       term->format = format;
     }
-    const int parts = set->recipes[transfers->load[WIDTHS - 1]].result_count;
+    const int parts = set->snippets[transfers->load[WIDTHS - 1]].result_count;
     for (int part = 0; part < parts; part++) inputs[count++] = term->parts[part];
   }
   const int slot = output_of(step);
-  if (recipes) {
-    terms[slot].format = recipes->formats[step->inputs];
-    add_recipe(body, recipes->item, NONE, inputs, terms[slot].parts);
+  if (snippets) {
+    terms[slot].format = snippets->formats[step->inputs];
+    add_snippet(body, snippets->item, NONE, inputs, terms[slot].parts);
   } else {
     terms[slot] = terms[step->slots[0]];
   }
   if (group->stream_of[slot] == NONE) return;
-  add_recipe(body, set->formats[terms[slot].format].store, group->stream_of[slot], terms[slot].parts, NULL);
+  add_snippet(body, set->formats[terms[slot].format].store, group->stream_of[slot], terms[slot].parts, NULL);
 }
 
 /* `step` is the loop's, and has the slot of each stream. */
@@ -179,7 +179,7 @@ static int place_stages(Compiler *c, Compiled *compiled) {
   Group group;
   for (int stage = 1; stage <= c->staging.last_stage && !c->code.failed; stage++) {
     find_group(&c->staging, stage, &group);
-    /* Nothing sees what a loop without outputs does, since no recipe can fail. */
+    /* Nothing sees what a loop without outputs does, since no snippet can fail. */
     if (stage % 2 == 0 && group.count == group.inputs) continue;
     /* Each operand may yet be gathered for a precompiled step, too. */
     const int most = group.count + c->program->operand_count;
@@ -227,7 +227,7 @@ Compiled *compile_loops(const Program *p) {
   Compiler *c = calloc(1, sizeof *c);
   if (!c) return NULL;
   c->program = p;
-  c->set = p->isa.recipes;
+  c->set = p->isa.snippets;
   Compiled *compiled = compile_with(c);
   free(c->code.bytes);
   free(c);
@@ -236,7 +236,7 @@ Compiled *compile_loops(const Program *p) {
 
 double nanoseconds_to_compile(const Program *p) {
   enum { FOR_PAGES = 15000, FOR_INSTRUCTION = 300 };
-  if (!p->isa.recipes || p->scans) return __builtin_inf();
+  if (!p->isa.snippets || p->scans) return __builtin_inf();
   int instructions = 0;
   bool is_dense = true;
   for (int slot = 0; slot < p->operand_count; slot++) {
@@ -244,7 +244,7 @@ double nanoseconds_to_compile(const Program *p) {
   }
   for (const Step *step = p->given.steps; step < p->given.steps + p->given.step_count; step++) {
     const int width = step->kernel ? least_width(p, step) : NONE;
-    if (width != NONE) instructions += step->count + p->isa.recipes->recipes[recipes_of(p, step)->item[width]].count;
+    if (width != NONE) instructions += step->count + p->isa.snippets->snippets[snippets_of(p, step)->item[width]].count;
   }
   if (instructions == 0 || (p->given.step_count == 1 && is_dense)) return __builtin_inf();
   return FOR_PAGES + FOR_INSTRUCTION * instructions;

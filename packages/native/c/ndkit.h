@@ -64,12 +64,12 @@ bool quicksort(const Quicksort *row, int threads);
 #define ALSO_FOR_AVX2
 #endif
 
-typedef struct RecipeSet RecipeSet;
+typedef struct SnippetSet SnippetSet;
 
 typedef struct {
   const char *name;
   const KernelSet *set;
-  const RecipeSet *recipes; /* if loops can be compiled for it */
+  const SnippetSet *snippets; /* if loops can be compiled for it */
   const SortSteps *narrow_sort, *wide_sort;
 } Isa;
 

@@ -14,8 +14,8 @@ int least_width(const Program *p, const Step *step) {
   if (output->collapsed && !reduces(step)) return NONE;
   if (!step->kernel) return __builtin_ctz(min(output->item_size, 1 << (WIDTHS - 1)));
   for (int width = 0; width < WIDTHS; width++) {
-    if (!recipes_of(p, step)->item[width]) continue;
-    const int lanes = p->isa.recipes->vector_bytes >> width;
+    if (!snippets_of(p, step)->item[width]) continue;
+    const int lanes = p->isa.snippets->vector_bytes >> width;
     return !reduces(step) || p->tiling.full.inner >= max(lanes, MIN_SUMMED_COLUMNS) ? width : NONE;
   }
   return NONE;
@@ -43,12 +43,12 @@ static void forward_copies(Staging *staging) {
 /* The first loop from `stage` on that has room for a step, and would not be much slowed by its wider lanes. */
 static int join_loop(Staging *staging, const Step *step, int width, int stage) {
   const Program *p = staging->program;
-  const Recipe *recipe = &p->isa.recipes->recipes[step->kernel ? recipes_of(p, step)->item[width] : 0];
+  const Snippet *snippet = &p->isa.snippets->snippets[step->kernel ? snippets_of(p, step)->item[width] : 0];
   for (;; stage += 2) {
     Stage *loop = &staging->stages[stage];
     const int waste = width > loop->width ? loop->cost - (loop->cost >> (width - loop->width)) : 0;
-    if (waste > BREAK_COST || loop->instructions + recipe->count > MAX_LOOP_INSTRUCTIONS) continue;
-    *loop = (Stage){max(loop->width, width), loop->instructions + recipe->count, loop->cost + recipe->cost};
+    if (waste > BREAK_COST || loop->instructions + snippet->count > MAX_LOOP_INSTRUCTIONS) continue;
+    *loop = (Stage){max(loop->width, width), loop->instructions + snippet->count, loop->cost + snippet->cost};
     return stage;
   }
 }

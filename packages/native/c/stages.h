@@ -27,8 +27,8 @@ typedef struct {
   int16_t slots[MAX_SLOTS], stream_of[MAX_SLOTS];
 } Group;
 
-static inline const KernelRecipes *recipes_of(const Program *p, const Step *step) {
-  return &p->isa.recipes->kernels[step->kernel - p->isa.set->kernels];
+static inline const KernelSnippets *snippets_of(const Program *p, const Step *step) {
+  return &p->isa.snippets->kernels[step->kernel - p->isa.set->kernels];
 }
 
 static inline int output_of(const Step *step) { return step->slots[step->count - 1]; }

@@ -1,5 +1,5 @@
-/* Compiled loops for x64. The build chooses the instructions, as recipes: see kernels/src/x64. At run time body.c joins
- * recipes, loop.c allocates registers, and encode.c writes the bytes. None of them knows a dtype. */
+/* Compiled loops for x64. The build chooses the instructions, as snippets: see kernels/src/x64. At run time body.c joins
+ * snippets, loop.c allocates registers, and encode.c writes the bytes. None of them knows a dtype. */
 #pragma once
 #include "ndkit.h"
 
@@ -21,7 +21,7 @@ typedef struct {
   Encoding encoding;
   uint8_t result, result_field, rm_kind;
   int16_t address;         /* the displacement from the first item, or the number of the constant */
-  int16_t sources[FIELDS]; /* a recipe's inputs have the first numbers, and each instruction's result has the next */
+  int16_t sources[FIELDS]; /* a snippet's inputs have the first numbers, and each instruction's result has the next */
 } Instruction;
 
 typedef struct {
@@ -29,29 +29,29 @@ typedef struct {
   int16_t cost;     /* in additions */
   int8_t input_count, result_count;
   int16_t results[MAX_PARTS];
-} Recipe;
+} Snippet;
 
-/* The number of a recipe for each width, or 0. One that exists for some width exists for the greater ones. */
-typedef uint16_t Recipes[WIDTHS];
+/* The number of a snippet for each width, or 0. One that exists for some width exists for the greater ones. */
+typedef uint16_t Snippets[WIDTHS];
 
 typedef struct {
-  Recipes item; /* a sum's takes its total after its inputs */
+  Snippets item; /* a sum's takes its total after its inputs */
   uint8_t formats[MAX_ARGUMENTS];
-} KernelRecipes;
+} KernelSnippets;
 
 /* A format is a way that items lie in registers. */
 typedef struct {
-  Recipes load, broadcast, store;
-} FormatRecipes;
+  Snippets load, broadcast, store;
+} FormatSnippets;
 
 typedef uint8_t Constant[MAX_VECTOR_BYTES];
 
-struct RecipeSet {
+struct SnippetSet {
   int vector_bytes, constant_count;
   uint8_t copy_formats[5]; /* by the logarithm of the item size */
-  const KernelRecipes *kernels;
-  const FormatRecipes *formats;
-  const Recipe *recipes;
+  const KernelSnippets *kernels;
+  const FormatSnippets *formats;
+  const Snippet *snippets;
   const Instruction *instructions;
   const Constant *constants;
 };
@@ -78,7 +78,7 @@ typedef struct {
 } Node;
 
 typedef struct {
-  const RecipeSet *set;
+  const SnippetSet *set;
   int width, count, capacity;
   bool failed;
   Node *nodes;
@@ -87,8 +87,8 @@ typedef struct {
   int stream_count;
 } Body;
 
-/* Adds a recipe, which reads or writes `stream` if it has to do with memory. */
-void add_recipe(Body *body, const Recipes recipes, int stream, const int *inputs, int *results);
+/* Adds a snippet, which reads or writes `stream` if it has to do with memory. */
+void add_snippet(Body *body, const Snippets snippets, int stream, const int *inputs, int *results);
 /* Marks the nodes that some store depends on. */
 void mark_needed(Body *body);
 void free_body(Body *body);

@@ -7,7 +7,7 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { emitC, emitRecipes, kernelFamilies, limits } from "@ndkit/kernels/c";
+import { emitC, emitSnippets, kernelFamilies, limits } from "@ndkit/kernels/c";
 import { MAX_AXES } from "@ndkit/shape";
 import {
   buildFolder,
@@ -83,10 +83,10 @@ function emittedUnits(isas: Record<string, string[]>): Unit[] {
 }
 
 /** The tables from which loops are compiled at run time. */
-function recipeUnits(): Unit[] {
+function snippetUnits(): Unit[] {
   if (arch !== "x64") return [];
-  const source = join(buildFolder, "recipes.c");
-  writeFileSync(source, emitRecipes([...kernelFamilies().values()].flat()));
+  const source = join(buildFolder, "snippets.c");
+  writeFileSync(source, emitSnippets([...kernelFamilies().values()].flat()));
   return [{ source, flags: [] }];
 }
 
@@ -99,7 +99,7 @@ async function produce(output: string, args: string[]): Promise<void> {
 async function build(version: string, isas: Record<string, string[]>): Promise<void> {
   mkdirSync(objectFolder, { recursive: true });
   writeConstants();
-  const units = [...emittedUnits(isas), ...recipeUnits(), ...handWrittenUnits(isas)].map(
+  const units = [...emittedUnits(isas), ...snippetUnits(), ...handWrittenUnits(isas)].map(
     ({ source, flags }) => {
       const args = [...commonFlags, ...flags, "-c", source];
       // Paths are left out, so that moving the checkout keeps its objects.

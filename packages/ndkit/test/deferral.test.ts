@@ -1,5 +1,6 @@
 // Nothing but a clock can tell that a call was deferred. NDKIT_TEST_SEED is the seed of the first random program, and
 // NDKIT_TEST_RUNS the number of programs on each backend.
+import { thresholds } from "@ndkit/engine";
 import * as nd from "ndkit";
 import { afterAll, describe, expect, test } from "vitest";
 import { generate } from "./deferral/generate.ts";
@@ -11,7 +12,12 @@ const runs = Number(process.env.NDKIT_TEST_RUNS ?? 40);
 
 const lacksAddon = nd.configure({ backend: "auto" }).name !== "native" && !process.env.CI;
 
-afterAll(() => nd.configure({ backend: undefined, threads: undefined, defer: undefined }));
+const usual = { ...thresholds };
+
+afterAll(() => {
+  nd.configure({ backend: undefined, threads: undefined, defer: undefined });
+  Object.assign(thresholds, usual);
+});
 
 const seeds = Array.from({ length: runs }, (_, i) => firstSeed + i);
 
@@ -21,6 +27,12 @@ for (const backend of ["native", "wasm"]) {
       "the program of seed %i gives the same bits and errors, deferred or not",
       async (seed) => {
         const settings = { backend, threads: 1 + (seed % 3) };
+        // These programs are too short to be fused as a rule, or to fill the queue.
+        Object.assign(
+          thresholds,
+          usual,
+          [{}, { workBeforeFusing: 0, queueLength: 12 }][seed % 4] ?? { workBeforeFusing: 0 },
+        );
         const differs = (program) => compare(settings, compile(program));
         const program = generate(seed, settings);
         const problem = await differs(program);

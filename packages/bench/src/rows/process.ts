@@ -4,6 +4,7 @@ import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import * as nd from "ndkit";
+import { evaluated } from "../evaluation.ts";
 import { measure, peakMemory, timerFor } from "../measure.ts";
 import { formatTime } from "../report/print.ts";
 import type { SoloRow } from "./row.ts";
@@ -56,7 +57,8 @@ const longAdam: SoloRow = {
       const [w, m, v, g] = [1, moment, moment, gradient].map((item) =>
         nd.full(100_000, item, { dtype: "float32" }),
       );
-      return timerFor(() => adam(w, m, v, g));
+      nd.evaluate();
+      return timerFor(() => evaluated(adam(w, m, v, g)));
     };
     const [value, reference] = await measure([step(1e-39, 0), step(0.1, 0.1)]);
     return { value, reference };
@@ -84,7 +86,7 @@ function crowdedWindow(backend: string): SoloRow {
       nd.configure({ backend: "${backend}" });
       globalThis.others = Array.from({ length: ${objects} }, (_, i) => ({ i }));
       const [x, recent, before] = [nd.zeros(1e6, { dtype: "float32" }), [], process.cpuUsage()];
-      for (let i = 0; i < 1200; i++) recent[i % 40] = x.add(1).add(2).add(3).add(i);
+      for (let i = 0; i < 1200; i++) nd.evaluate((recent[i % 40] = x.add(1).add(2).add(3).add(i)));
       const { user, system } = process.cpuUsage(before);
       console.log((user + system) / 1e6);`;
     return Number(runNode(script)());

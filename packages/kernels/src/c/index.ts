@@ -11,7 +11,7 @@ import { emitReduce } from "./reduce.ts";
 import { emitScan } from "./scan.ts";
 
 export { limits } from "../limits.ts";
-export { emitRecipes, namesWithRecipes } from "../x64/index.ts";
+export { emitSnippets, namesWithSnippets } from "../x64/index.ts";
 export { HOT_LOOP } from "./loops.ts";
 
 export interface SourceFile {

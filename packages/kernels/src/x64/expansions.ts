@@ -1,7 +1,7 @@
 // Shifts and conversions that have no instruction, written with ones that do. Each gives exactly the same value.
 import { dtypeInfo } from "@ndkit/primitives";
 import { type Scalar, select, type Value } from "../language/value.ts";
-import { NoRecipe } from "./recipe.ts";
+import { NoSnippet } from "./snippet.ts";
 
 /** A barrel shifter: one constant shift for each bit of the count. */
 export function shiftInStages(direction: "shiftLeft" | "shiftRight", x: Value, count: Value): Value {
@@ -24,7 +24,7 @@ export function shiftSigned(x: Value, count: Value): Value {
 /** Each half converts exactly, so their sum is the only rounding. */
 function integerToFloat(x: Value, type: Scalar): Value {
   if (x.bits < 32) return x.convert("int32").convert(type);
-  if (x.bits > 8 * dtypeInfo[type].itemSize) throw new NoRecipe();
+  if (x.bits > 8 * dtypeInfo[type].itemSize) throw new NoSnippet();
   const half = x.bits / 2;
   const [high, low] =
     x.bits === 32

@@ -1,4 +1,4 @@
-// The part of a kernel that a recipe can stand for.
+// The part of a kernel that a snippet can stand for.
 import type { NumericDType } from "@ndkit/primitives";
 import { inline } from "../language/loop.ts";
 import { usualPath } from "../language/rare.ts";

@@ -1,45 +1,47 @@
-// Writes the recipes of every kernel as C tables, in the format of the addon's x64.h. It runs when the addon is built.
+// Writes the snippets of every kernel as C tables, in the format of the addon's x64.h. It runs when the addon is built.
 import { dtypeInfo } from "@ndkit/primitives";
 import type { Kernel } from "../language/templates.ts";
 import { memoryFormat } from "../language/term.ts";
 import { type Graph, graphOf } from "./graph.ts";
 import { FIELDS } from "./opcodes.ts";
+import { Selector } from "./selector.ts";
 import {
   type Instruction,
   ISAS,
   type Isa,
-  NoRecipe,
-  type Recipe,
-  RecipeBuilder,
+  NoSnippet,
   type Register,
+  type Snippet,
+  SnippetBuilder,
   WIDTHS,
-} from "./recipe.ts";
-import { Selector } from "./selector.ts";
+} from "./snippet.ts";
 import { broadcast, FORMATS, formatOf, load, store } from "./transfers.ts";
 
 /** A kernel longer than this spends too little of its time on loads and stores to gain by joining a loop. */
 const MAX_INSTRUCTIONS = 200;
 
-type Cook = (code: RecipeBuilder) => readonly Register[];
+type Cook = (code: SnippetBuilder) => readonly Register[];
 
-/** A recipe for each width of lane that can have one. */
-function recipesOf(isa: Isa, inputCount: number, cook: Cook): (Recipe | undefined)[] {
-  const recipes = WIDTHS.map((width) => {
-    const code = new RecipeBuilder(isa, width, inputCount);
+/** A snippet for each width of lane that can have one. */
+function snippetsOf(isa: Isa, inputCount: number, cook: Cook): (Snippet | undefined)[] {
+  const snippets = WIDTHS.map((width) => {
+    const code = new SnippetBuilder(isa, width, inputCount);
     try {
       return code.finish(cook(code));
     } catch (error) {
-      if (error instanceof NoRecipe) return undefined;
+      if (error instanceof NoSnippet) return undefined;
       throw error;
     }
   });
-  return recipes.some((recipe) => recipe && recipe.instructions.length > MAX_INSTRUCTIONS) ? [] : recipes;
+  return snippets.some((snippet) => snippet && snippet.instructions.length > MAX_INSTRUCTIONS)
+    ? []
+    : snippets;
 }
 
-function kernelRecipes(isa: Isa, graph: Graph | undefined): (Recipe | undefined)[] {
+function kernelSnippets(isa: Isa, graph: Graph | undefined): (Snippet | undefined)[] {
   if (graph === undefined) return [];
-  return recipesOf(isa, graph.inputs.length, (code) => {
-    if (graph.inputs.some(({ bits }) => bits > 8 * code.width)) throw new NoRecipe();
+  return snippetsOf(isa, graph.inputs.length, (code) => {
+    if (graph.inputs.some(({ bits }) => bits > 8 * code.width)) throw new NoSnippet();
     const selector = new Selector(
       code,
       graph.inputs.map((input, i) => [input, i]),
@@ -48,38 +50,38 @@ function kernelRecipes(isa: Isa, graph: Graph | undefined): (Recipe | undefined)
   });
 }
 
-/** The names of the kernels that have a recipe on an instruction set. */
-export function namesWithRecipes(kernels: readonly Kernel[], isaName: string): string[] {
+/** The names of the kernels that have a snippet on an instruction set. */
+export function namesWithSnippets(kernels: readonly Kernel[], isaName: string): string[] {
   const isa = ISAS.find(({ name }) => name === isaName);
   return kernels
-    .filter((kernel) => isa && kernelRecipes(isa, graphOf(kernel)).some(Boolean))
+    .filter((kernel) => isa && kernelSnippets(isa, graphOf(kernel)).some(Boolean))
     .map(({ name }) => name);
 }
 
 const braces = (items: readonly unknown[]) => `{${items.join(", ") || 0}}`;
 
-/** The tables of one instruction set. Equal recipes and equal constants are written once. */
+/** The tables of one instruction set. Equal snippets and equal constants are written once. */
 class Tables {
   readonly instructions: string[] = [];
-  /** The first stands for no recipe. */
-  readonly recipes = ["{0}"];
+  /** The first stands for no snippet. */
+  readonly snippets = ["{0}"];
   readonly constants = new Map<string, number>();
-  readonly #recipeNumbers = new Map<string, number>();
+  readonly #snippetNumbers = new Map<string, number>();
 
-  numbersOf(recipes: readonly (Recipe | undefined)[]): string {
-    return braces(recipes.map((recipe) => (recipe === undefined ? 0 : this.#numberOf(recipe))));
+  numbersOf(snippets: readonly (Snippet | undefined)[]): string {
+    return braces(snippets.map((snippet) => (snippet === undefined ? 0 : this.#numberOf(snippet))));
   }
 
-  #numberOf({ inputCount, instructions, results }: Recipe): number {
+  #numberOf({ inputCount, instructions, results }: Snippet): number {
     const lines = instructions.map((instruction) => this.#spell(instruction));
     const cost = instructions.reduce((sum, { opcode, constant }) => sum + (constant ? 0 : opcode.cost), 0);
     const fields = [lines.length, cost, inputCount, results.length, braces(results)];
     const key = `${fields} ${lines}`;
-    if (!this.#recipeNumbers.has(key)) {
-      this.#recipeNumbers.set(key, this.recipes.push(braces([this.instructions.length, ...fields])) - 1);
+    if (!this.#snippetNumbers.has(key)) {
+      this.#snippetNumbers.set(key, this.snippets.push(braces([this.instructions.length, ...fields])) - 1);
       this.instructions.push(...lines);
     }
-    return this.#recipeNumbers.get(key) as number;
+    return this.#snippetNumbers.get(key) as number;
   }
 
   #constantNumber(bytes: readonly number[]): number {
@@ -123,7 +125,7 @@ function emitSet(isa: Isa, kernels: readonly Kernel[], graphs: readonly (Graph |
   const tables = new Tables();
   const maps = kernels.map(({ inputs, outputs }, i) =>
     braces([
-      tables.numbersOf(kernelRecipes(isa, graphs[i])),
+      tables.numbersOf(kernelSnippets(isa, graphs[i])),
       braces([...inputs, ...outputs].map((dtype) => FORMATS.indexOf(formatOf(dtype)))),
     ]),
   );
@@ -131,7 +133,7 @@ function emitSet(isa: Isa, kernels: readonly Kernel[], graphs: readonly (Graph |
     braces(
       [load, broadcast, store].map((transfer) => {
         const inputCount = transfer === store ? memoryFormat(format).parts : 0;
-        return tables.numbersOf(recipesOf(isa, inputCount, (code) => transfer(code, format)));
+        return tables.numbersOf(snippetsOf(isa, inputCount, (code) => transfer(code, format)));
       }),
     ),
   );
@@ -142,11 +144,11 @@ function emitSet(isa: Isa, kernels: readonly Kernel[], graphs: readonly (Graph |
   const table = (type: string, rows: Iterable<string>) =>
     `  (const ${type}[]){\n${[...rows].join(",\n")}\n  },`;
   return [
-    `const RecipeSet recipe_set_${isa.name} = {`,
+    `const SnippetSet snippet_set_${isa.name} = {`,
     `  ${isa.vectorBytes}, ${tables.constants.size}, ${braces(copied)},`,
-    table("KernelRecipes", maps),
-    table("FormatRecipes", formats),
-    table("Recipe", tables.recipes),
+    table("KernelSnippets", maps),
+    table("FormatSnippets", formats),
+    table("Snippet", tables.snippets),
     table("Instruction", tables.instructions),
     table("Constant", tables.constants.keys()),
     "};",
@@ -154,7 +156,7 @@ function emitSet(isa: Isa, kernels: readonly Kernel[], graphs: readonly (Graph |
 }
 
 /** @param kernels In the order of the addon's table of kernels. */
-export function emitRecipes(kernels: readonly Kernel[]): string {
+export function emitSnippets(kernels: readonly Kernel[]): string {
   const graphs = kernels.map(graphOf);
   return `#include "x64.h"\n\n${ISAS.map((isa) => emitSet(isa, kernels, graphs)).join("\n\n")}\n`;
 }

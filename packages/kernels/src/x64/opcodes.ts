@@ -1,4 +1,4 @@
-// The VEX and EVEX instructions that recipes are made of. The EVEX ones need only AVX-512 F, VL, BW and DQ.
+// The VEX and EVEX instructions that snippets are made of. The EVEX ones need only AVX-512 F, VL, BW and DQ.
 
 /** The fields of an instruction that name a register. The selector is a writemask, or the mask of `vpblendvb`. */
 export const FIELDS = ["reg", "vvvv", "rm", "selector"] as const;

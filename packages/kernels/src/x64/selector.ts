@@ -1,10 +1,10 @@
 // Instruction selection, from a graph of Values. A bool is a mask register on AVX-512. On AVX2 it is a vector of items
-// that are all ones or all zeros, which are a lane wide where one recipe hands them to the next.
+// that are all ones or all zeros, which are a lane wide where one snippet hands them to the next.
 import { checkOperands } from "../language/check.ts";
 import type { Value } from "../language/value.ts";
 import { convertInStages, shiftInStages, shiftSigned } from "./expansions.ts";
 import * as ops from "./opcodes.ts";
-import { NoRecipe, type RecipeBuilder, type Register } from "./recipe.ts";
+import { NoSnippet, type Register, type SnippetBuilder } from "./snippet.ts";
 
 /** The immediates of `vroundps`, with the bit that keeps it from raising the inexact flag. */
 const ROUNDINGS = { round: 8, floor: 9, ceil: 10, trunc: 11 };
@@ -37,19 +37,19 @@ function simplify(value: Value, isNegated = false): [Value, isNegated: boolean] 
 }
 
 export class Selector {
-  readonly #code: RecipeBuilder;
+  readonly #code: SnippetBuilder;
   readonly #registers: Map<Value, Register>;
   readonly #masks = new Map<Value, Map<string, Register>>();
 
   /** @param given The registers that already hold some Values. */
-  constructor(code: RecipeBuilder, given: Iterable<readonly [Value, Register]>) {
+  constructor(code: SnippetBuilder, given: Iterable<readonly [Value, Register]>) {
     this.#code = code;
     this.#registers = new Map(given);
   }
 
-  /** @throws {@link NoRecipe} */
+  /** @throws {@link NoSnippet} */
   registerOf(value: Value): Register {
-    if (sizeOf(value) > this.#code.width) throw new NoRecipe();
+    if (sizeOf(value) > this.#code.width) throw new NoSnippet();
     if (value.type === "bool") return this.#maskOf(value, this.#code.width);
     if (!this.#registers.has(value)) this.#registers.set(value, this.#number(value));
     return this.#registers.get(value) as Register;
@@ -116,7 +116,7 @@ export class Selector {
       case "convert":
         return this.#convert(operands[0], value);
       default:
-        throw new NoRecipe();
+        throw new NoSnippet();
     }
   }
 
@@ -245,7 +245,7 @@ export class Selector {
     if (isNegated) return this.#not(this.#maskOf(value, size), size);
     if (primitive === "input") return resized(this.#registers.get(value) as Register, code.width);
     if (primitive === "ifFused") return this.#maskOf(operands[0], size);
-    if (primitive !== "and" && primitive !== "or" && primitive !== "xor") throw new NoRecipe();
+    if (primitive !== "and" && primitive !== "or" && primitive !== "xor") throw new NoSnippet();
     const [a, b] = operands.map((operand) => this.#maskOf(operand, size));
     return this.#binary((code.isEvex ? ops.mask : ops.bitwise)[primitive], size, a, b);
   }

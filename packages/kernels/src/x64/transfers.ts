@@ -1,10 +1,10 @@
-// Recipes that move items between memory and registers. A complex item is two registers, one for each part.
+// Snippets that move items between memory and registers. A complex item is two registers, one for each part.
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import { memoryFormat } from "../language/term.ts";
 import { Value } from "../language/value.ts";
 import { float, memory, shuffle } from "./opcodes.ts";
-import { littleEndian, type RecipeBuilder, type Register } from "./recipe.ts";
 import { Selector } from "./selector.ts";
+import { littleEndian, type Register, type SnippetBuilder } from "./snippet.ts";
 
 /** One dtype for each way that items lie in registers. */
 export const FORMATS = ["bool", "uint8", "uint16", "uint32", "uint64", "complex64", "complex128"] as const;
@@ -22,7 +22,7 @@ function layoutOf(format: Format): { parts: number; size: number } {
 
 /** Picks items of `size` bytes from two registers, as if they were one list. */
 function permuteTwo(
-  code: RecipeBuilder,
+  code: SnippetBuilder,
   size: number,
   [reg, rm]: Register[],
   indexOf: (lane: number) => number,
@@ -32,13 +32,13 @@ function permuteTwo(
 }
 
 /** AVX2 interleaves within each half of a register. Swapping the middle quarters makes up for that. */
-function swapMiddle(code: RecipeBuilder, size: number, rm: Register): Register {
+function swapMiddle(code: SnippetBuilder, size: number, rm: Register): Register {
   return code.lanes * size === 16
     ? rm
     : code.emit(shuffle.permuteDoubles, size, { rm, immediate: 0b11_01_10_00 });
 }
 
-function deinterleave(code: RecipeBuilder, size: number, vectors: Register[]): Register[] {
+function deinterleave(code: SnippetBuilder, size: number, vectors: Register[]): Register[] {
   const [vvvv, rm] = vectors;
   return [0, 1].map((part) => {
     if (code.isEvex) return permuteTwo(code, size, vectors, (lane) => 2 * lane + part);
@@ -50,7 +50,7 @@ function deinterleave(code: RecipeBuilder, size: number, vectors: Register[]): R
   });
 }
 
-function interleave(code: RecipeBuilder, size: number, parts: Register[]): Register[] {
+function interleave(code: SnippetBuilder, size: number, parts: Register[]): Register[] {
   const { lanes } = code;
   if (code.isEvex) {
     return [0, lanes / 2].map((first) =>
@@ -62,7 +62,7 @@ function interleave(code: RecipeBuilder, size: number, parts: Register[]): Regis
 }
 
 function convert(
-  code: RecipeBuilder,
+  code: SnippetBuilder,
   register: Register,
   from: "bool" | "uint8",
   to: "bool" | "uint8",
@@ -71,7 +71,7 @@ function convert(
   return [new Selector(code, [[value, register]]).registerOf(value.convert(to))];
 }
 
-export function load(code: RecipeBuilder, format: Format): Register[] {
+export function load(code: SnippetBuilder, format: Format): Register[] {
   const { parts, size } = layoutOf(format);
   const bytes = code.lanes * size;
   const vectors = Array.from({ length: parts }, (_, i) =>
@@ -82,7 +82,7 @@ export function load(code: RecipeBuilder, format: Format): Register[] {
 }
 
 /** Loads one item into every lane. */
-export function broadcast(code: RecipeBuilder, format: Format): Register[] {
+export function broadcast(code: SnippetBuilder, format: Format): Register[] {
   const { parts, size } = layoutOf(format);
   const vectors = Array.from({ length: parts }, (_, i) =>
     code.emit(memory.broadcast[size], size, { displacement: i * size }),
@@ -90,8 +90,8 @@ export function broadcast(code: RecipeBuilder, format: Format): Register[] {
   return format === "bool" ? convert(code, vectors[0], "uint8", "bool") : vectors;
 }
 
-/** Stores the recipe's inputs. All that it reads comes before its first write, since an output may lie on an input. */
-export function store(code: RecipeBuilder, format: Format): Register[] {
+/** Stores the snippet's inputs. All that it reads comes before its first write, since an output may lie on an input. */
+export function store(code: SnippetBuilder, format: Format): Register[] {
   const { parts, size } = layoutOf(format);
   const bytes = code.lanes * size;
   let vectors = [0];

@@ -1,4 +1,4 @@
-// A recipe is straight-line vector code on virtual registers. The addon joins recipes into a loop, and encodes that.
+// A snippet is straight-line vector code on virtual registers. The addon joins snippets into a loop, and encodes that.
 import { type Field, mask, memory, type Opcode } from "./opcodes.ts";
 
 export interface Isa {
@@ -14,7 +14,7 @@ export const ISAS: readonly Isa[] = [
 /** The bytes in a lane. A loop's lanes are at least as wide as the widest scalar in it. */
 export const WIDTHS = [1, 2, 4, 8];
 
-/** A recipe's inputs have the first numbers, and each instruction's result has the next. */
+/** A snippet's inputs have the first numbers, and each instruction's result has the next. */
 export type Register = number;
 
 /** A source in the field of the result is overwritten, so the addon first copies it if it is still needed. */
@@ -33,7 +33,7 @@ export interface Instruction extends Operands {
   readonly length: number;
 }
 
-export interface Recipe {
+export interface Snippet {
   readonly inputCount: number;
   readonly instructions: readonly Instruction[];
   /** The one or two parts of the item that it gives. A store has none. */
@@ -41,14 +41,14 @@ export interface Recipe {
 }
 
 /** Thrown where an instruction set has no short way to do something, or the lanes are too narrow. */
-export class NoRecipe extends Error {}
+export class NoSnippet extends Error {}
 
 export function littleEndian(size: number, bits: bigint): number[] {
   return Array.from({ length: size }, (_, i) => Number((bits >> BigInt(8 * i)) & 0xffn));
 }
 
 /** Values narrower than a lane are packed at the low end of a register, and the bytes after them may hold anything. */
-export class RecipeBuilder {
+export class SnippetBuilder {
   readonly isa: Isa;
   readonly width: number;
   readonly lanes: number;
@@ -76,7 +76,7 @@ export class RecipeBuilder {
 
   /** Adds an instruction on a vector of items of `size` bytes, unless the same one has been added already. */
   emit(opcode: Opcode | undefined, size: number, operands: Operands): Register {
-    if (!this.has(opcode) || size > this.width) throw new NoRecipe();
+    if (!this.has(opcode) || size > this.width) throw new NoSnippet();
     const length = opcode.length ?? Math.max(0, Math.log2((this.lanes * size) / 16));
     const known = this.#known.get(opcode) ?? new Map<string, Register>();
     const key = JSON.stringify([length, operands]);
@@ -106,7 +106,7 @@ export class RecipeBuilder {
     return this.#instructions[register - this.#inputCount]?.constant !== undefined;
   }
 
-  finish(results: readonly Register[]): Recipe {
+  finish(results: readonly Register[]): Snippet {
     return { inputCount: this.#inputCount, instructions: this.#instructions, results };
   }
 }
