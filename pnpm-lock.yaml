@@ -557,6 +557,10 @@ importers:
       '@ndkit/stats':
         specifier: workspace:*
         version: link:../stats
+    devDependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
 
   packages/nn:
     dependencies:

@@ -69,10 +69,11 @@ const window: SoloRow = {
   name: "window of twenty 4 MB arrays, against 600 MB",
   target: 1,
   async measure() {
-    const value = await peakMemory(({ full }) => {
+    const value = await peakMemory(({ evaluate, full }) => {
       const recent = [];
       for (let i = 0; i < 5000; i++) {
         recent[i % 20] = full(750_000 + ((i * 7919) % 500_000), i, { dtype: "float32" });
+        evaluate();
       }
     });
     return { value, reference: 600e6 };
