@@ -1,6 +1,5 @@
 // What a tile job does on each tile: where its slots lie in the scratch, and the kernels that it calls.
-import { type Chain, type Nest, passOf, WASM_TILE_PADDING, type WasmSource } from "@ndkit/kernels";
-import type { NumericDType } from "@ndkit/primitives";
+import { type Chain, type Nest, passOf, profileOf, WASM_TILE_PADDING, type WasmSource } from "@ndkit/kernels";
 import { allAxes } from "@ndkit/shape";
 import type { Slot } from "../../lowering/program.ts";
 import type { TileGeometry } from "../device.ts";
@@ -24,21 +23,14 @@ const MIN_TREE_LENGTH = 32;
 /** With fewer columns than this, lines that are reduced one by one take their lanes from the rows. */
 const MIN_COLUMNS = 8;
 
-/** What copies need of a dtype is its size. A bool's byte is kept as it is, too. */
-const carriers: Record<number, NumericDType> = {
-  1: "uint8",
-  2: "uint16",
-  4: "int32",
-  8: "int64",
-  16: "complex128",
-};
-
 export interface Call {
   readonly module: WebAssembly.Module;
   readonly template: WasmSource[0]["template"];
   readonly loops: readonly Loop[];
   /** Where its list of parameters begins, among the words of all the lists. */
   readonly list: number;
+  /** The position of the first item of the first tile. */
+  readonly first: number;
 }
 
 /** A place in the lists that holds an input's address. Its strides along these loops follow. */
@@ -54,8 +46,9 @@ export function regionBytes(items: number, itemSize: number): number {
 export class Schedule {
   readonly regions = new Regions();
   readonly calls: Call[] = [];
-  /** The parameters of every call, for a full tile. The address of an input's tile is filled in by the job. */
+  /** The parameters of every call, for a full tile. The addresses of the inputs are still to be filled in. */
   readonly lists: number[] = [];
+  readonly listsAddress: number;
   readonly mentions: Mention[][];
   /** That of the first item of each table, output and temporary. */
   readonly addresses: number[] = [];
@@ -89,7 +82,7 @@ export class Schedule {
       const { itemSize } = program.slots[slot];
       const isInput = slot < program.inputCount;
       const strides = port?.staged ?? tile.map(() => 0);
-      const residentStrides = port !== undefined && isInput && canReside(port) ? port.strides : strides;
+      const residentStrides = port !== undefined && isInput && port.canReside ? port.strides : strides;
       this.#placements[slot] = { itemSize, strides, residentStrides };
       if (port !== undefined && isInput) continue;
       const address = this.regions.add(regionBytes(port?.items ?? geometry.strides[slot][0], itemSize));
@@ -104,6 +97,7 @@ export class Schedule {
       else this.#addReduction(stage);
       for (const slot of this.#temporaryBytes.keys()) if ((lastReaders[slot] ?? i) <= i) this.#release(slot);
     }
+    this.listsAddress = this.regions.add(4 * this.lists.length);
   }
 
   /** Gives a temporary its place, if it has none. */
@@ -154,8 +148,7 @@ export class Schedule {
     }
     const writes = targets.filter(isWanted);
     for (const slot of writes) this.#place(slot);
-    const dtypeOf = (slot: number) =>
-      links.length > 0 ? this.#slots[slot].dtype : carriers[this.#slots[slot].itemSize];
+    const dtypeOf = (slot: number) => this.#slots[slot].dtype;
     const stored = writes.map((slot) => values.get(slot) as number);
     const chain: Chain = {
       template: "chain",
@@ -171,10 +164,9 @@ export class Schedule {
       slots,
     );
     const pass = passOf(chain);
+    const work = links.reduce((sum, { kernel }) => sum + profileOf(kernel).weight, 1);
     const placements = this.#placementsOf(slots);
-    const lanes = cheapest(loops, (loop) =>
-      costAlong(loop, this.#geometry.tile, placements, 2 * links.length, pass),
-    );
+    const lanes = cheapest(loops, (loop) => costAlong(loop, this.#geometry.tile, placements, work, pass));
     const rows = loops.filter((loop) => loop !== lanes);
     // A row and a matrix share their kernel.
     this.#addCall(chain, [...(rows.length > 0 ? rows : [[]]), lanes], reads, writes, pass);
@@ -207,7 +199,7 @@ export class Schedule {
     const costOf = (loop: Loop) => costAlong(loop, tile, items, 2, 4);
     const lanes = cheapest(loops, costOf);
     const rows = (all: Loop[]) => (all.length > 0 ? all : [[]]);
-    if (this.#isInOrder || 2 * costOf(lanes) < costOf(line)) {
+    if (this.#isInOrder || costOf(lanes) < costOf(line)) {
       const across = this.#isInOrder ? "inOrder" : "tree";
       this.#addCall(
         kernel,
@@ -249,11 +241,7 @@ export class Schedule {
       return spacing === "dense" && overruns && i >= reads.length ? "strided" : spacing;
     });
     const module = moduleFor(kernel, { depth: loops.length, spacings, across });
-    this.calls.push({ module, template: kernel.template, loops, list });
+    const first = kernel.template === "reduce" ? (this.#geometry.reduced?.first ?? 0) : 0;
+    this.calls.push({ module, template: kernel.template, loops, list, first });
   }
-}
-
-/** Whether kernels that suit a port's copy can also read it in the arena, which they can unless it is gathered item by item. */
-export function canReside({ runItems, rowAxes }: Port): boolean {
-  return runItems > 1 || rowAxes.length === 0;
 }
