@@ -1,39 +1,15 @@
 /* The Node-API glue. src/addon.ts documents each function. */
 #define _GNU_SOURCE
-#include <node_api.h>
+#include "addon.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "ffi.h"
-#include "ndkit.h"
 
 enum { PAGE = 4096, MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
-
-/* Each load of the addon has one of these. */
-typedef struct {
-  Engine engine;
-  napi_ref *watched;
-  uint32_t watched_capacity;
-} Instance;
-
-typedef struct {
-  Instance *instance;
-  size_t count;
-  napi_value values[1 + MAX_OPERANDS];
-} Call;
-
-/* Missing arguments, up to `wanted`, read as undefined. */
-static void read_call(napi_env env, napi_callback_info info, size_t wanted, Call *call) {
-  call->count = wanted;
-  napi_get_cb_info(env, info, &call->count, call->values, NULL, (void **)&call->instance);
-}
-
-static napi_value refuse(napi_env env, const char *message) {
-  napi_throw_type_error(env, NULL, message);
-  return NULL;
-}
 
 static napi_value integer(napi_env env, int32_t number) {
   napi_value value;
@@ -111,22 +87,35 @@ static napi_value find_kernel(napi_env env, napi_callback_info info) {
   return refuse(env, "findKernel: the addon was built without that kernel");
 }
 
+bool read_job(napi_env env, napi_callback_info info, Call *call, Buffer buffers[MAX_OPERANDS], Job *job) {
+  read_call(env, info, USUAL_ARGUMENTS, call);
+  if (call->count > USUAL_ARGUMENTS) read_call(env, info, 1 + MAX_OPERANDS, call);
+  Buffer numbers;
+  bool valid = call->count <= 1 + MAX_OPERANDS && read_buffer(env, call->values[0], &numbers) &&
+               (uintptr_t)numbers.data % sizeof(double) == 0;
+  for (size_t i = 1; valid && i < call->count; i++) valid = read_buffer(env, call->values[i], &buffers[i - 1]);
+  if (!valid) {
+    refuse(env, "expected a job of doubles, then an ArrayBuffer or a view of one for each operand");
+    return false;
+  }
+  const double *first = (const double *)numbers.data;
+  const double *end = first + numbers.size / sizeof *first;
+  *job = (Job){.next = first, .end = end, .buffers = buffers, .buffer_count = call->count - 1};
+  return true;
+}
+
+void throw_job_error(napi_env env, const char *error) {
+  napi_throw_range_error(env, error == OUT_OF_MEMORY ? "ENOMEM" : NULL, error);
+}
+
 /* No JavaScript runs between reading the buffers' addresses and the end of the job, so none can be detached. */
 static napi_value run_job(napi_env env, napi_callback_info info, void (*run)(Job *, Engine *)) {
   Call call;
-  read_call(env, info, USUAL_ARGUMENTS, &call);
-  if (call.count > USUAL_ARGUMENTS) read_call(env, info, 1 + MAX_OPERANDS, &call);
-  Buffer numbers, buffers[MAX_OPERANDS];
-  bool valid = call.count <= 1 + MAX_OPERANDS && read_buffer(env, call.values[0], &numbers) &&
-               (uintptr_t)numbers.data % sizeof(double) == 0;
-  for (size_t i = 1; valid && i < call.count; i++) valid = read_buffer(env, call.values[i], &buffers[i - 1]);
-  if (!valid) return refuse(env, "expected a job of doubles, then an ArrayBuffer or a view of one for each operand");
-
-  const double *first = (const double *)numbers.data;
-  const double *end = first + numbers.size / sizeof *first;
-  Job job = {.next = first, .end = end, .buffers = buffers, .buffer_count = call.count - 1};
+  Buffer buffers[MAX_OPERANDS];
+  Job job;
+  if (!read_job(env, info, &call, buffers, &job)) return NULL;
   run(&job, &call.instance->engine);
-  if (job.error) napi_throw_range_error(env, job.error == OUT_OF_MEMORY ? "ENOMEM" : NULL, job.error);
+  if (job.error) throw_job_error(env, job.error);
   napi_value answer = NULL;
   if (!job.error && job.answer) napi_create_int64(env, job.answer, &answer);
   return answer;
@@ -228,8 +217,7 @@ static void free_instance(napi_env env, void *data, void *hint) {
   for (uint32_t slot = 0; slot < instance->watched_capacity; slot++) {
     if (instance->watched[slot]) napi_delete_reference(env, instance->watched[slot]);
   }
-  for (int i = 0; i < MAX_PROGRAMS; i++) free_program(instance->engine.programs[i]);
-  free(instance->engine.scratch);
+  free_engine(&instance->engine);
   free(instance->watched);
   free(instance);
 }
@@ -258,6 +246,7 @@ NAPI_MODULE_INIT() {
       {"isCollected", .method = is_collected, .data = instance},
   };
   napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
+  export_async(env, exports, instance);
   export_ffi(env, exports);
   return exports;
 }

@@ -39,6 +39,15 @@ void *reserve_trampolines(Range range);
 /* Frees a block from `lend`, and lets go of its buffer. Any thread may call it. */
 void free_loan(void *block);
 
+/* A reference to a buffer's bytes, which stay where they are even if the buffer is transferred or collected. */
+typedef struct Store Store;
+
+/* Only on V8 may this be called. */
+bool can_hold_stores(napi_env env);
+/* That of an ArrayBuffer or a view, or NULL if the buffer could shrink. */
+Store *hold_fixed_store(napi_env env, napi_value bytes);
+void release_store(Store *store);
+
 void export_v8(napi_env env, napi_value exports);
 
 /* Adds the property `ffi`, on the platforms that have trampolines. */

@@ -57,3 +57,8 @@ char *reserve_scratch(Job *job, Engine *engine, size_t size) {
   }
   return engine->scratch;
 }
+
+void free_engine(Engine *engine) {
+  for (int i = 0; i < MAX_PROGRAMS; i++) free_program(engine->programs[i]);
+  free(engine->scratch);
+}

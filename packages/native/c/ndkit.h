@@ -1,5 +1,6 @@
 /* What the addon's files share. */
 #pragma once
+#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -83,6 +84,8 @@ typedef void Task(const void *context, int64_t index, int thread);
 /* The rough cost of a map kernel, for each byte that it reads or writes and each of its operations. */
 static const double NANOSECONDS_PER_BYTE = 0.01, NANOSECONDS_PER_OPERATION = 0.01;
 
+/* Starts a thread that leaves signals to Node. Returns false if the system refuses. */
+bool start_thread(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
 /* How many threads, up to `limit`, are worth waking for so much work. */
 int threads_for(double nanoseconds, int limit);
 /* Runs tasks 0 to count - 1, in any order, and returns when all are done. A task may call this too. */
@@ -110,7 +113,7 @@ typedef struct Program Program;
 /* So many prepared programs are kept. Each new one takes the place of the oldest. */
 enum { MAX_PROGRAMS = 2048 };
 
-/* The state of one JavaScript thread. */
+/* The state of one thread that is given jobs. */
 typedef struct {
   Isa isa;
   int threads;
@@ -189,6 +192,7 @@ void read_operand(Job *job, int buffer, Operand *operand, int64_t item_size, con
 void read_real_operand(Job *job, int buffer, Operand *operand, int64_t item_size, const int64_t *shape, int ndim);
 /* Memory aligned to a cache line, which stays valid until the next job. */
 char *reserve_scratch(Job *job, Engine *engine, size_t size);
+void free_engine(Engine *engine);
 
 /* program.c */
 

@@ -1,7 +1,7 @@
 /* One pool of helper threads for the whole process.
  *
  * The caller always works too, and takes over the tasks of any helper that is late, so a busy machine costs
- * little. One JavaScript thread has the pool at a time; another that finds it taken works alone. Helpers
+ * little. One caller has the pool at a time; another that finds it taken works alone. Helpers
  * start on first need, and are unknown to the event loop, so they never keep the process alive. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -88,9 +88,6 @@ static void call(Member *helper) {
 
 static void *help(void *member) {
   const int thread = (Member *)member - pool.members;
-#ifdef __linux__
-  pthread_setname_np(pthread_self(), "ndkit");
-#endif
   for (;;) {
     wait_for_call(member);
     pool.inside++;
@@ -106,22 +103,33 @@ static bool pin_library(void) {
   return dladdr(&pool, &library) && dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
 
-/* Starts as many of the helpers as the system allows. They inherit a mask that leaves signals to Node. */
-static void start_helpers(int wanted) {
-  if (pool.started == 0 && !pin_library()) return;
+bool start_thread(pthread_t *thread, const char *name, void *(*run)(void *), void *argument) {
+  /* A new thread inherits the mask. */
   sigset_t all, previous;
   sigfillset(&all);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
+  const bool has_started = pthread_create(thread, NULL, run, argument) == 0;
+  pthread_sigmask(SIG_SETMASK, &previous, NULL);
+#ifdef __linux__
+  if (has_started) pthread_setname_np(*thread, name);
+#else
+  (void)name;
+#endif
+  return has_started;
+}
+
+/* Starts as many of the helpers as the system allows. */
+static void start_helpers(int wanted) {
+  if (pool.started == 0 && !pin_library()) return;
   while (pool.started < wanted) {
     Member *member = &pool.members[pool.started + 1];
     pthread_mutex_init(&member->lock, NULL);
     pthread_cond_init(&member->wake, NULL);
     pthread_t thread;
-    if (pthread_create(&thread, NULL, help, member) != 0) break;
+    if (!start_thread(&thread, "ndkit", help, member)) break;
     pthread_detach(thread);
     pool.started++;
   }
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
 
 /* A helper that is long in finishing may have lost its core, and the system will give it ours only if that is idle. */

@@ -8,7 +8,6 @@
 #define _GNU_SOURCE
 #include "ffi.h"
 
-#ifdef HAS_TRAMPOLINES
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -17,13 +16,13 @@
 #endif
 
 /* `std::_Sp_counted_base`, whose layout is part of libstdc++'s stable ABI. */
-typedef struct Store {
+struct Store {
   const struct {
     void *destructors[2];
     void (*dispose)(struct Store *), (*destroy)(struct Store *);
   } *methods;
   atomic_int uses, weak_uses;
-} Store;
+};
 
 /* The padding makes C return it through memory, as C++ does a class with a destructor. */
 typedef struct {
@@ -34,8 +33,10 @@ typedef struct {
 
 /* NULL until the probe has passed. */
 static SharedPointer (*_Atomic get_backing_store)(napi_value buffer);
+/* Methods of `BackingStore`, which are set before it. */
+static bool (*_Atomic is_resizable)(void *object), (*_Atomic is_shared_memory)(void *object);
 
-static void release(Store *store) {
+void release_store(Store *store) {
   if (!store || --store->uses > 0) return;
   store->methods->dispose(store);
   if (--store->weak_uses == 0) store->methods->destroy(store);
@@ -50,19 +51,41 @@ static Store *acquire(napi_env env, napi_value typed_array) {
   return length > 0 ? get_backing_store(buffer).store : NULL;
 }
 
-static napi_value probe(napi_env env, napi_callback_info info) {
-  (void)env, (void)info;
+Store *hold_fixed_store(napi_env env, napi_value bytes) {
+  napi_value buffer = bytes;
+  if (napi_get_dataview_info(env, bytes, NULL, NULL, &buffer, NULL) != napi_ok) {
+    napi_get_typedarray_info(env, bytes, NULL, NULL, NULL, &buffer, NULL);
+  }
+  const SharedPointer held = get_backing_store(buffer);
+  /* Shared memory can only grow. */
+  if (held.store && (!is_resizable(held.object) || is_shared_memory(held.object))) return held.store;
+  release_store(held.store);
+  return NULL;
+}
+
+bool can_hold_stores(napi_env env) {
+  if (get_backing_store) return true;
 #ifdef __linux__
   SharedPointer (*get)(napi_value) = dlsym(RTLD_DEFAULT, "_ZN2v811ArrayBuffer15GetBackingStoreEv");
+  is_resizable = dlsym(RTLD_DEFAULT, "_ZNK2v812BackingStore27IsResizableByUserJavaScriptEv");
+  is_shared_memory = dlsym(RTLD_DEFAULT, "_ZNK2v812BackingStore8IsSharedEv");
   napi_value buffer;
   void *bytes;
-  if (get_backing_store || !get || napi_create_arraybuffer(env, 1, &bytes, &buffer) != napi_ok) return NULL;
+  if (!get || !is_resizable || !is_shared_memory || napi_create_arraybuffer(env, 1, &bytes, &buffer) != napi_ok) return false;
   /* libc++ counts from 0, in wider fields, and so fails this. */
   Store *store = get(buffer).store;
-  if (!store || store->uses != 2 || store->weak_uses != 1) return NULL;
-  release(store);
+  if (!store || store->uses != 2 || store->weak_uses != 1) return false;
+  release_store(store);
   get_backing_store = get;
+#else
+  (void)env;
 #endif
+  return get_backing_store != NULL;
+}
+
+static napi_value probe(napi_env env, napi_callback_info info) {
+  (void)info;
+  can_hold_stores(env);
   return NULL;
 }
 
@@ -84,7 +107,7 @@ static napi_value trim_heap(napi_env env, napi_callback_info info) {
 
 static void finalize_holder(napi_env env, void *store, void *hint) {
   (void)env, (void)hint;
-  release(store);
+  release_store(store);
 }
 
 static napi_value hold(napi_env env, napi_callback_info info) {
@@ -94,7 +117,7 @@ static napi_value hold(napi_env env, napi_callback_info info) {
   if (!store) return NULL;
   if (napi_create_object(env, &holder) == napi_ok && napi_wrap(env, holder, store, finalize_holder, NULL, NULL) == napi_ok)
     return holder;
-  release(store);
+  release_store(store);
   return NULL;
 }
 
@@ -110,7 +133,7 @@ static napi_value release_holder(napi_env env, napi_callback_info info) {
   napi_value holder;
   Store *store;
   read_arguments(env, info, 1, &holder);
-  if (napi_remove_wrap(env, holder, (void **)&store) == napi_ok) release(store);
+  if (napi_remove_wrap(env, holder, (void **)&store) == napi_ok) release_store(store);
   return NULL;
 }
 
@@ -139,7 +162,7 @@ static napi_value lend(napi_env env, napi_callback_info info) {
 void free_loan(void *block) {
   if (!block) return;
   Loan *loan = (Loan *)block - 1;
-  release(loan->store);
+  release_store(loan->store);
   free(loan);
 }
 
@@ -164,4 +187,3 @@ void export_v8(napi_env env, napi_value exports) {
   };
   napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
 }
-#endif

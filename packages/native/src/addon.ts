@@ -4,7 +4,16 @@ const { fileURLToPath } = process.getBuiltinModule("node:url");
 /** Memory that the addon can open. A job is a list of doubles in such memory. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
 
-/** What `c/addon.c` exports. Its settings and slots belong to whoever loaded it. */
+/** How a list of jobs ended. */
+export interface Outcome {
+  /** How many ran and passed their checks. The other two fields are about the one after those. */
+  readonly done: number;
+  readonly checkFailed: boolean;
+  /** What it would have thrown on this thread. */
+  readonly error?: Error;
+}
+
+/** What `c/addon.c` and `c/async.c` export. Its settings and slots belong to whoever loaded it. */
 export interface Addon {
   /** The instruction sets that this processor can run, best first. */
   isas(): string[];
@@ -28,6 +37,21 @@ export interface Addon {
   runSort(job: Bytes, input: Bytes, output: Bytes): void;
   /** Draws random bits or doubles, and moves the generator's registers on. `c/pcg64.c` gives their format. */
   runPcg64(job: Bytes, registers: Bytes, output: Bytes): void;
+  /**
+   * Starts a thread for the four functions below. It gives false where the bytes of a buffer cannot be held against a
+   * transfer, which takes Node on Linux. It must not be called on Bun or Deno.
+   *
+   * @param onEnd Called from the event loop when jobs that were started have stopped, unless they have been collected.
+   */
+  openBackground(onEnd: () => void): boolean;
+  /** Adds a copy of a job to the list, and holds its operands' bytes. `c/background.c` gives the format. */
+  listJob(job: Bytes, ...operands: Bytes[]): void;
+  /** Runs the list in order, until a job fails. It keeps the process alive until it is collected. */
+  startJobs(): void;
+  /** Of the jobs that have not begun, only those among the first `count` will. */
+  limitJobs(count: number): void;
+  /** Waits for the jobs to stop, if they were started, and empties the list. */
+  collectJobs(): Outcome;
   /** Asks for huge pages behind a large new buffer, and returns the offset of its first whole one, or else cache line. */
   prepareBlock(buffer: ArrayBuffer): number;
   /** Gives the pages inside a buffer back to the system. Their contents are lost. */
