@@ -46,6 +46,7 @@ export { nonzeroPositions } from "./ops/nonzero.ts";
 export { padSources } from "./ops/pad.ts";
 export { reduce, reducedShape, search } from "./ops/reduce.ts";
 export { scan } from "./ops/scan.ts";
+export { isShared, sharedCopy, sharedZeros } from "./ops/shared.ts";
 export { sortReals } from "./ops/sort.ts";
 export {
   constant,

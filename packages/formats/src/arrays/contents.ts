@@ -24,6 +24,8 @@ export interface Request {
   /** By default, all of them. */
   readonly names?: ReadonlySet<string>;
   readonly dtype?: DType;
+  /** Whether the arrays will be shared. A format that reads them into such memory spares a copy. */
+  readonly isShared?: boolean;
 }
 
 export class Contents {

@@ -1,5 +1,14 @@
 // Moves the items of numeric arrays between a file and memory.
-import { allocate, checkCanAllocate, copyInto, denseLayout, permute, Storage, View } from "@ndkit/engine";
+import {
+  allocate,
+  checkCanAllocate,
+  copyInto,
+  denseLayout,
+  permute,
+  Storage,
+  sharedZeros,
+  View,
+} from "@ndkit/engine";
 import { type DType, dtypeInfo, LimitError, type NumericDType } from "@ndkit/primitives";
 import { allAxes, checkLimits, type Dims, formatShape, sizeOf } from "@ndkit/shape";
 import type { Region } from "../bytes/input.ts";
@@ -61,6 +70,8 @@ interface ItemLayout {
   readonly isBigEndian?: boolean;
   /** Whether the first axis varies fastest in the file. */
   readonly isColumnMajor?: boolean;
+  /** Whether the array is to lie in a SharedArrayBuffer. */
+  readonly isShared?: boolean | undefined;
 }
 
 /** Reads a new row-major array. Items that are already in that order go straight into its memory. */
@@ -68,11 +79,11 @@ export async function readItems(
   reader: ByteReader,
   dtype: NumericDType,
   shape: Dims,
-  { isBigEndian = false, isColumnMajor = false }: ItemLayout = {},
+  { isBigEndian = false, isColumnMajor = false, isShared = false }: ItemLayout = {},
 ): Promise<View> {
   const what = describeArray(dtype, shape);
   await expectItems(reader, shape, dtypeInfo[dtype].itemSize, what);
-  const array = allocateFor(reader, dtype, shape);
+  const array = isShared ? sharedZeros(reader.place(), dtype, shape) : allocateFor(reader, dtype, shape);
   if (isColumnMajor && shape.filter((length) => length > 1).length > 1) {
     const maxItems = Math.max(PIECE_BYTES / dtypeInfo[dtype].itemSize, array.size / TRANSPOSED_PIECES);
     for (const piece of piecesOf(reversed(array), maxItems)) {

@@ -1,6 +1,6 @@
-import type { View } from "@ndkit/engine";
+import { isShared, sharedCopy, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import { checkArity, checkDType, checkOptions, type DType } from "@ndkit/primitives";
+import { checkArity, checkDType, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import { checkTexts } from "../arguments.ts";
 import { checkReadOptions, type ReadOptions, readOptionNames } from "../bytes/read-options.ts";
@@ -33,6 +33,8 @@ export interface LoadOptions<D extends DType = DType> extends ReadOptions {
    * `"bfloat16"` also says that NumPy's raw type `V2` holds that dtype, as it does in files from JAX.
    */
   readonly dtype?: D;
+  /** Puts the items in a `SharedArrayBuffer`, so that `toMessage` lets another thread see the same memory. */
+  readonly shared?: boolean;
 }
 
 /** The options of {@link loadNamed}. */
@@ -51,8 +53,18 @@ export interface FileHeader {
   readonly metadata: Record<string, string>;
 }
 
-function dtypeOption(op: string, options: LoadOptions | undefined): DType | undefined {
-  return options?.dtype === undefined ? undefined : checkDType(op, options.dtype);
+function wishesOf(op: string, options: LoadOptions | undefined): Pick<Request, "dtype" | "isShared"> {
+  return {
+    dtype: options?.dtype === undefined ? undefined : checkDType(op, options.dtype),
+    isShared: checkFlag(op, "shared", options?.shared),
+  };
+}
+
+function arrayOf(op: string, view: View, request: Request): NDArray {
+  if (!request.isShared || isShared(view)) return new NDArray(view);
+  const shared = sharedCopy(op, view);
+  view.storage.dispose();
+  return new NDArray(shared);
 }
 
 const contextOf = (op: string, options?: ReadOptions) => ({
@@ -86,8 +98,8 @@ export async function load<D extends DType = Unknown>(
 ): Promise<NDArray<D>> {
   const op = "load";
   checkArity(op, arguments, 2);
-  checkOptions(op, options, ["dtype", ...readOptionNames]);
-  const contents = new Contents({ reads: "one", dtype: dtypeOption(op, options) });
+  checkOptions(op, options, ["dtype", "shared", ...readOptionNames]);
+  const contents = new Contents({ reads: "one", ...wishesOf(op, options) });
   return withReader(op, source, contextOf(op, options), async (reader) => {
     const format = await recognise(reader);
     if (format !== "npy" && format !== "idx") {
@@ -96,7 +108,7 @@ export async function load<D extends DType = Unknown>(
     }
     await readersOfOne[format](reader, contents);
     const [view] = contents.arrays.values();
-    return new NDArray(view);
+    return arrayOf(op, view, contents.request);
   });
 }
 
@@ -116,16 +128,18 @@ export async function loadNamed<D extends DType = Unknown>(
 ): Promise<Map<string, NDArray<D>>> {
   const op = "loadNamed";
   checkArity(op, arguments, 2);
-  checkOptions(op, options, ["dtype", "names", ...readOptionNames]);
+  checkOptions(op, options, ["dtype", "names", "shared", ...readOptionNames]);
   const names = options?.names === undefined ? undefined : new Set(checkTexts(op, "names", options.names));
   const { contents } = await readAny(
     op,
     source,
-    { reads: "named", names, dtype: dtypeOption(op, options) },
+    { reads: "named", names, ...wishesOf(op, options) },
     options,
   );
   const order = [...(names ?? contents.headers.keys())];
-  return new Map(order.map((name) => [name, new NDArray(contents.arrays.get(name) as View)]));
+  return new Map(
+    order.map((name) => [name, arrayOf(op, contents.arrays.get(name) as View, contents.request)]),
+  );
 }
 
 /**

@@ -1,6 +1,6 @@
 // Arrays on their way to another thread.
 
-import { apply, constant, host, routine, type View } from "@ndkit/engine";
+import { apply, constant, host, isShared, routine, type Storage, typedOver, View } from "@ndkit/engine";
 import {
   ArgumentError,
   checkArity,
@@ -11,13 +11,14 @@ import {
   describe,
   dtypeInfo,
   isNumeric,
+  type NumericDType,
   type TypedArray,
 } from "@ndkit/primitives";
-import { checkShape, formatShape, sizeOf } from "@ndkit/shape";
+import { checkShape, type Dims, extentOf, formatShape, sizeOf } from "@ndkit/shape";
 import { NDArray, ownsStorage } from "../ndarray.ts";
 import { readArray } from "../values/output.ts";
 import { storedTexts } from "../values/texts.ts";
-import { copyToTypedArray, wrap } from "../values/typed-arrays.ts";
+import { copyToTypedArray, wrap, wrapStorage } from "../values/typed-arrays.ts";
 
 /** An array in a form that `postMessage` and `structuredClone` can carry. Only `fromMessage` should read it. */
 export interface ArrayMessage {
@@ -25,8 +26,14 @@ export interface ArrayMessage {
   readonly dtype: DType;
   /** The length of each axis. */
   readonly shape: readonly number[];
-  /** The items as they are stored, in row-major order. */
+  /** The items as they are stored, in row-major order unless there is a `layout`. */
   readonly data: TypedArray | readonly string[];
+  /** Where the items of a strided or read-only view lie in shared `data`. The numbers count items. */
+  readonly layout?: {
+    readonly strides: readonly number[];
+    readonly offset: number;
+    readonly isReadOnly: boolean;
+  };
 }
 
 /** The options of {@link toMessage}. */
@@ -42,9 +49,24 @@ const dataOp = routine("toMessage", ([view], surrenders: boolean): ArrayMessage[
   return (surrenders && isWhole ? storage.surrender(dtype) : undefined) ?? copyToTypedArray(view);
 });
 
+/** The message of a shared array has the stretch of memory that its items span. */
+const sharedMessageOp = routine("toMessage", ([view]): ArrayMessage => {
+  const { dtype, descriptor, strides, isReadOnly } = view;
+  const { first, last } = extentOf(view);
+  const { buffer, byteOffset } = view.storage.expose();
+  const [start, bytes] = [byteOffset + first * descriptor.unit, (last - first + 1) * descriptor.unit];
+  const message = {
+    dtype,
+    shape: descriptor.frozenShape,
+    data: typedOver(dtype as NumericDType, buffer, start, bytes),
+  };
+  if (view.isContiguous && !isReadOnly) return message;
+  return { ...message, layout: { strides: [...strides], offset: view.offset - first, isReadOnly } };
+});
+
 /**
- * The two arguments for `postMessage`. The message holds this array's items and no others, and may be placed
- * inside a larger one.
+ * The two arguments for `postMessage`. The message may be placed inside a larger one. It holds this array's items and
+ * no others, unless they lie in a `SharedArrayBuffer`: then nothing is copied, and both sides see that buffer.
  *
  * @example
  * import { array, fromMessage, toMessage } from "@ndkit/ndarray";
@@ -61,12 +83,40 @@ export function toMessage(
   checkOptions(op, options, ["transfer"]);
   const view = readArray(op, "the array to send", array);
   const transfers = checkFlag(op, "transfer", options?.transfer);
+  if (isShared(view) && view.size > 0) {
+    const message = apply(sharedMessageOp, [view], undefined);
+    if (transfers) array.dispose();
+    return { message, transfer: [] };
+  }
   const data = apply(dataOp, [view], transfers && ownsStorage(array));
   if (transfers) array.dispose();
   return {
     message: { dtype: array.dtype, shape: array.shape, data },
     transfer: ArrayBuffer.isView(data) ? [data.buffer as ArrayBuffer] : [],
   };
+}
+
+function placed(
+  op: string,
+  dtype: NumericDType,
+  storage: Storage,
+  shape: Dims,
+  layout: NonNullable<ArrayMessage["layout"]>,
+): View {
+  const { strides, offset, isReadOnly } = layout ?? {};
+  const count = storage.byteLength / dtypeInfo[dtype].itemSize;
+  if (
+    Array.isArray(strides) &&
+    strides.length === shape.length &&
+    [offset, ...strides].every(Number.isSafeInteger)
+  ) {
+    const own = { shape, strides: [...strides], offset };
+    const { first, last } = extentOf(own);
+    if (first >= 0 && last < count) return View.over(dtype, storage, own, isReadOnly === true);
+  }
+  throw new ArgumentError(
+    `${op}: expected a layout of ${formatShape(shape)} within ${count} items, received ${describe(layout)}`,
+  );
 }
 
 /**
@@ -80,15 +130,17 @@ export function fromMessage(message: ArrayMessage): NDArray {
   if (message?.data === undefined) {
     throw new ArgumentError(`${op}: expected the message that toMessage made, received ${describe(message)}`);
   }
-  const { data } = message;
+  const { data, layout } = message;
   const [dtype, shape] = [checkDType(op, message.dtype), checkShape(op, message.shape)];
   const size = sizeOf(shape);
   if (isNumeric(dtype)) {
     const { storage, itemSize } = dtypeInfo[dtype];
     const typed = data as TypedArray;
-    if (typed?.[Symbol.toStringTag] === storage?.name && typed.byteLength === size * itemSize) {
-      return new NDArray(wrap(op, dtype, typed, shape));
+    const isTyped = typed?.[Symbol.toStringTag] === storage?.name;
+    if (isTyped && layout !== undefined && typed.byteLength % itemSize === 0) {
+      return new NDArray(placed(op, dtype, wrapStorage(dtype, typed), shape, layout));
     }
+    if (isTyped && typed.byteLength === size * itemSize) return new NDArray(wrap(op, dtype, typed, shape));
   } else if (
     Array.isArray(data) &&
     data.length === size &&

@@ -67,7 +67,11 @@ export async function readNpyArray(
   if (first === undefined) {
     await reader.skip(sizeOf(shape) * record.bytes, `${formatShape(shape)} items of ${record.bytes} bytes`);
   } else if (isPlain && first.shape.length === 0 && first.type.dtype && isNumeric(first.type.dtype)) {
-    const layout = { isBigEndian: first.type.isBigEndian, isColumnMajor };
+    const layout = {
+      isBigEndian: first.type.isBigEndian,
+      isColumnMajor,
+      isShared: contents.request.isShared,
+    };
     contents.arrays.set(name, await readItems(reader, first.type.dtype, shape, layout));
   } else {
     const columns = await readFields(

@@ -1,6 +1,6 @@
 // Arrays from lists, typed arrays, buffers and other arrays.
 
-import { castView, copyView, reshapeView, View } from "@ndkit/engine";
+import { castView, copyView, isShared, reshapeView, sharedCopy, View } from "@ndkit/engine";
 import { ArgumentError, checkArity, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
 import { type Dims, resolveShape } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
@@ -15,7 +15,7 @@ import {
   wrapTypedArray,
 } from "../../values/typed-arrays.ts";
 import { guardWideIntegers } from "../../values/wide-integers.ts";
-import { type CreationOptions, dtypeOption } from "./options.ts";
+import { type CreationOptions, dtypeOption, sharedOption } from "./options.ts";
 
 /** The options of {@link array}. */
 export interface ArrayOptions extends CreationOptions {
@@ -52,14 +52,16 @@ function convert(
   let view = castView(readyFor(op, source, dtype), dtype);
   if (shape !== undefined) view = reshapeView(view, shape);
 
-  const isShared =
+  const isSame =
     source instanceof View &&
     view.storage === source.storage &&
     (data instanceof NDArray || view.storage.isExposed);
-  if (copy === false && !isShared) {
+  const moves = sharedOption(op, options) && (copy === true || !isShared(view));
+  if (copy === false && (!isSame || moves)) {
     throw new ArgumentError(`${op}: copy is false, but making this ${dtype} array takes a copy`);
   }
-  if (copy && isShared) return new NDArray(copyView(view));
+  if (moves) return new NDArray(sharedCopy(op, view));
+  if (copy && isSame) return new NDArray(copyView(view));
   return view === source && data instanceof NDArray ? data : new NDArray(view);
 }
 
@@ -77,7 +79,7 @@ export function array<
   const S extends number | Dims = never,
 >(data: X, options?: Typed<ArrayOptions, D> & WithShape<X, S>): Converted<X, D, S> {
   checkArity("array", arguments, 2);
-  checkOptions("array", options, ["dtype", "shape"]);
+  checkOptions("array", options, ["dtype", "shape", "shared"]);
   return convert("array", data, options, true);
 }
 
@@ -99,7 +101,7 @@ export function asarray<
   const S extends number | Dims = never,
 >(data: X, options?: Typed<AsarrayOptions, D> & WithShape<X, S>): Converted<X, D, S> {
   checkArity("asarray", arguments, 2);
-  checkOptions("asarray", options, ["dtype", "shape", "copy"]);
+  checkOptions("asarray", options, ["dtype", "shape", "copy", "shared"]);
   const copy = options?.copy ?? undefined;
   return convert("asarray", data, options, copy === undefined ? copy : checkFlag("asarray", "copy", copy));
 }

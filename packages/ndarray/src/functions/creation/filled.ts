@@ -1,12 +1,12 @@
 // Arrays with one value everywhere.
 
-import { broadcastView, copyView, zerosView } from "@ndkit/engine";
+import { broadcastView, copyView, sharedCopy, sharedZeros, zerosView } from "@ndkit/engine";
 import { checkArity, checkOptions, type DType } from "@ndkit/primitives";
 import { checkShape, type Dims, type Lengths } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, ShapeOf, Typed } from "../../typing.ts";
 import { commonDType, type Operand, readyFor, toSource, toView } from "../../values/operands.ts";
-import { type CreationOptions, dtypeOption } from "./options.ts";
+import { type CreationOptions, dtypeOption, sharedOption } from "./options.ts";
 
 /** Stands for the zero of whichever dtype is chosen. */
 const ZERO = Symbol("zero");
@@ -18,12 +18,17 @@ function filled(
   options?: CreationOptions,
   like?: DType,
 ): NDArray {
-  checkOptions(op, options, ["dtype"]);
+  checkOptions(op, options, ["dtype", "shared"]);
   const dims = checkShape(op, shape);
-  if (value === ZERO) return new NDArray(zerosView(dtypeOption(op, options, like ?? "float64"), dims));
+  const shared = sharedOption(op, options);
+  if (value === ZERO) {
+    const dtype = dtypeOption(op, options, like ?? "float64");
+    return new NDArray(shared ? sharedZeros(op, dtype, dims) : zerosView(dtype, dims));
+  }
   const source = toSource(op, value, options?.dtype ?? like);
   const dtype = dtypeOption(op, options, like ?? commonDType(op, [source]));
-  return new NDArray(copyView(broadcastView(op, readyFor(op, source, dtype), dims), dtype));
+  const items = broadcastView(op, readyFor(op, source, dtype), dims);
+  return new NDArray(shared ? sharedCopy(op, items, dtype) : copyView(items, dtype));
 }
 
 function filledLike(

@@ -15,13 +15,13 @@ import {
   PrecisionError,
 } from "@ndkit/primitives";
 import { checkShape, type DTypeFrom, type Inexact, type Lengths, type Promote } from "@ndkit/shape";
-import { NDArray } from "../../ndarray.ts";
+import type { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, Typed } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
 import { castExactly } from "../../values/exact.ts";
 import { onlyItem } from "../../values/items.ts";
 import { commonDType, type Operand, type Source, toSource, toView } from "../../values/operands.ts";
-import { type CreationOptions, dtypeOption } from "./options.ts";
+import { type CreationOptions, created, dtypeOption } from "./options.ts";
 import { asFloat, wholeSteps } from "./whole-steps.ts";
 
 const op = "linspace";
@@ -101,7 +101,7 @@ export function linspace<
   options?: Typed<LinspaceOptions, D>,
 ): Result<Or<D, Inexact<DTypeFrom<Promote<KindOf<A>, KindOf<B>>>>>, Lengths<N>> {
   checkArity("linspace", arguments, 4);
-  checkOptions(op, options, ["dtype", "endpoint"]);
+  checkOptions(op, options, ["dtype", "endpoint", "shared"]);
   const [length] = checkShape(op, checkInteger(op, "num", num, 0));
   const steps = Math.max(checkFlag(op, "endpoint", options?.endpoint, true) ? length - 1 : length, 1);
   const sources = [toSource(op, start), toSource(op, stop)];
@@ -109,12 +109,13 @@ export function linspace<
   const dtype = dtypeOption(op, options, isInexact(common) ? common : "float64");
   const [first, last] = [readEnd(start, sources[0]), readEnd(stop, sources[1])];
   if (isInteger(dtype) && isWhole(first) && isWhole(last)) {
-    return new NDArray(spaceIntegers(BigInt(first as number), BigInt(last as number), length, steps, dtype));
+    const integers = spaceIntegers(BigInt(first as number), BigInt(last as number), length, steps, dtype);
+    return created(op, integers, options);
   }
   const [from, to] = [partsOf(first), partsOf(last)];
   const real = spaceReals(from[0], to[0], length, steps);
   const values = isComplexDType(common)
     ? mapRow("complex", "float64", real, spaceReals(from[1], to[1], length, steps))
     : real;
-  return new NDArray(castExactly(op, values, dtype));
+  return created(op, castExactly(op, values, dtype), options);
 }

@@ -21,7 +21,7 @@ import { checkHasAxes } from "../../values/checks.ts";
 import { scalarView, zeroView } from "../../values/items.ts";
 import { isRecord, type Operand, toView } from "../../values/operands.ts";
 import { evaluate } from "../elementwise/compose.ts";
-import { type CreationOptions, dtypeOption } from "./options.ts";
+import { type CreationOptions, created, dtypeOption } from "./options.ts";
 
 /** The options of {@link tril} and {@link triu}. */
 export interface DiagonalOptions {
@@ -62,10 +62,10 @@ export function eye(rows: number, second?: number | null | EyeOptions, third?: E
   checkArity(op, arguments, 3);
   const [columns, options] =
     isRecord(second) && third === undefined ? [rows, second] : [(second ?? rows) as number, third];
-  checkOptions(op, options, ["dtype", "k"]);
+  checkOptions(op, options, ["dtype", "k", "shared"]);
   const dtype = dtypeOption(op, options, "float64");
   const k = checkInteger(op, "k", options?.k ?? 0);
-  return new NDArray(apply(eyeOp, [], { shape: checkShape(op, [rows, columns]), k, dtype }));
+  return created(op, apply(eyeOp, [], { shape: checkShape(op, [rows, columns]), k, dtype }), options);
 }
 
 /** The bits of the items, so that choosing among them changes no NaN. */

@@ -11,10 +11,10 @@ import {
   unwrapScalar,
 } from "@ndkit/primitives";
 import { type Counted, checkShape, type Promote, type Unknown } from "@ndkit/shape";
-import { NDArray } from "../../ndarray.ts";
+import type { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, Typed } from "../../typing.ts";
 import { castExactly } from "../../values/exact.ts";
-import { type CreationOptions, dtypeOption } from "./options.ts";
+import { type CreationOptions, created, dtypeOption } from "./options.ts";
 import { asFloat, wholeSteps } from "./whole-steps.ts";
 
 type Limit = number | bigint;
@@ -77,7 +77,7 @@ export function arange(...given: unknown[]): NDArray {
   const args: unknown[] = given.map(unwrapScalar);
   const hasOptions = args.length > 1 && (typeof args.at(-1) === "object" || args.at(-1) === undefined);
   const options = (hasOptions ? args.pop() : undefined) as CreationOptions | undefined;
-  checkOptions(op, options, ["dtype"]);
+  checkOptions(op, options, ["dtype", "shared"]);
   const isBound = (value: unknown): value is Limit => typeof value === "bigint" || Number.isFinite(value);
   if (args.length < 1 || args.length > 3 || !args.every(isBound) || Number(args[2]) === 0) {
     throw new ArgumentError(
@@ -91,5 +91,5 @@ export function arange(...given: unknown[]): NDArray {
     args.every((bound) => typeof bound === "bigint") ? "int64" : "float64",
   );
   const isWhole = isInteger(dtype) && bounds.every((bound) => Number.isInteger(Number(bound)));
-  return new NDArray((isWhole ? countingInIntegers : countingInFloats)(op, bounds, dtype));
+  return created(op, (isWhole ? countingInIntegers : countingInFloats)(op, bounds, dtype), options);
 }
