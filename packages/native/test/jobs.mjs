@@ -91,3 +91,9 @@ export function countWrongSums(addon, salt, repeats) {
   for (let i = 0; i < repeats; i++) addon.runProgram(job, total, step, total);
   return total.filter((sum, i) => sum !== repeats * step[i]).length;
 }
+
+/** What {@link encodeProgram} made, in the format of c/background.c. */
+export function listed(key, numbers, operandCount) {
+  const [offsets, program] = [numbers.subarray(0, operandCount), numbers.subarray(operandCount)];
+  return Float64Array.of(0, key, program.length, ...program, 1 + operandCount, 0, ...offsets);
+}
