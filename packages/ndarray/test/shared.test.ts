@@ -36,13 +36,14 @@ onBothBackends(() => {
     ["linspace", [0, 1, 5]],
     ["eye", [2, 3]],
   ])("%s makes the same array in a SharedArrayBuffer", (name, args) => {
-    const shared = nd[name](...args, { shared: true });
-    expect(contents(shared)).toEqual(contents(nd[name](...args)));
+    const make = Reflect.get(nd, name);
+    const shared = make(...args, { shared: true });
+    expect(contents(shared)).toEqual(contents(make(...args)));
     expect(shared.data.buffer).toBeInstanceOf(SharedArrayBuffer);
     expect(shared.data.buffer.byteLength).toBe(shared.nbytes);
-    expect(nd[name](...args, { shared: false }).data.buffer).toBeInstanceOf(ArrayBuffer);
+    expect(make(...args, { shared: false }).data.buffer).toBeInstanceOf(ArrayBuffer);
     fails(
-      () => nd[name](...args, { shared: 1 }),
+      () => make(...args, { shared: 1 }),
       "ArgumentError",
       "shared must be true or false, received 1",
     );

@@ -15,7 +15,6 @@ import {
   PrecisionError,
 } from "@ndkit/primitives";
 import { checkShape, type DTypeFrom, type Inexact, type Lengths, type Promote } from "@ndkit/shape";
-import type { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, Typed } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
 import { castExactly } from "../../values/exact.ts";
