@@ -36,7 +36,10 @@ function makePlan(op: AnyOp, device: Device, inputs: readonly View[], params: un
   try {
     const results = op.evaluate(trace.inputs, params) as Views;
     trace.checkConstants(results);
-    return new Plan(trace, results, recovery(op, params));
+    const plan = new Plan(trace, results, recovery(op, params));
+    const { precheck } = op.traits;
+    plan.precheck = precheck && bindParams(precheck, params);
+    return plan;
   } catch (error) {
     if (error === UNTRACEABLE && op.kind === "composite") return undefined;
     throw error;
@@ -48,6 +51,11 @@ function makePlan(op: AnyOp, device: Device, inputs: readonly View[], params: un
 /** With real items, a composite can take the branch that its plan lacks, or say what is wrong. */
 function recovery(op: AnyOp, params: unknown): Plan["recover"] {
   return (inputs) => (op.traits.onFailure ?? op.evaluate)(inputs, params) as Views;
+}
+
+/** Apart from `makePlan`, where a closure would keep the first call's arrays in the cache. */
+function bindParams(run: (inputs: readonly View[], params: unknown) => void, params: unknown) {
+  return (inputs: readonly View[]) => run(inputs, params);
 }
 
 /** The queue runs in the middle of other work, which must not see the ops that it applies. */

@@ -1,5 +1,7 @@
 // For ndkit's other packages. It changes without notice.
 export { apply, type Interceptor, intercept } from "./apply.ts";
+export { arePositions, notePositions } from "./async/bounds.ts";
+export { runAsync } from "./async/evaluate.ts";
 export { describeDense } from "./descriptor.ts";
 export type { BackendInfo, Update } from "./devices/device.ts";
 export { backend, configure, currentAddon, hostDevice, type Settings } from "./devices/select.ts";

@@ -12,6 +12,8 @@ interface Traits<Params, Result> {
   readonly writes?: boolean;
   /** A primitive's answer, or its error, after one of its kernels has failed a check. */
   readonly onFailure?: Evaluate<Params, Result>;
+  /** Throws what a composite's checks would, and reads only the inputs that it must. `evaluateAsync` can then defer the rest. */
+  readonly precheck?: Evaluate<Params, void>;
   /** A routine's result follows from its arguments alone, so that a plan may keep it as a constant. */
   readonly isPure?: boolean;
 }
@@ -26,13 +28,13 @@ export class Op<Params, Result> extends Keyed {
     name: string,
     kind: Op<Params, Result>["kind"],
     evaluate: Evaluate<Params, Result>,
-    { writes = false, onFailure, isPure = false }: Traits<Params, Result> = {},
+    { writes = false, onFailure, precheck, isPure = false }: Traits<Params, Result> = {},
   ) {
     super();
     this.name = name;
     this.kind = kind;
     this.evaluate = evaluate;
-    this.traits = { writes, onFailure, isPure };
+    this.traits = { writes, onFailure, precheck, isPure };
   }
 }
 
@@ -63,7 +65,7 @@ export function primitive<Params, Result extends Views>(
 export function composite<Params = undefined, Result extends Views = View>(
   name: string,
   compose: Evaluate<Params, Result>,
-  traits?: Pick<Traits<Params, Result>, "writes">,
+  traits?: Pick<Traits<Params, Result>, "writes" | "precheck">,
 ): Op<Params, Result> {
   return new Op(name, "composite", compose, traits);
 }

@@ -10,7 +10,29 @@ import type { Launch } from "./operation.ts";
 import type { Placeholder, Trace } from "./trace.ts";
 import { View } from "./view.ts";
 
-function allocate({ descriptor, length, isZeroed }: Allocation, isTemporary: boolean): View {
+/** Takes plans to run them later, while the function of an `evaluateAsync` runs. */
+export interface Recorder {
+  readonly isOn: boolean;
+  /** Gives undefined if the plan should run now. */
+  record(plan: Plan, inputs: readonly View[], targets: readonly Storage[] | undefined): Views | undefined;
+  /** Hears of each new array that joins the queue. */
+  noteQueued(storage: Storage): void;
+}
+
+let recorder: Recorder | undefined;
+
+/** Sets the recorder, and returns the one before. */
+export function swapRecorder(next: Recorder | undefined): Recorder | undefined {
+  const before = recorder;
+  recorder = next;
+  return before;
+}
+
+export function activeRecorder(): Recorder | undefined {
+  return recorder?.isOn ? recorder : undefined;
+}
+
+export function allocate({ descriptor, length, isZeroed }: Allocation, isTemporary: boolean): View {
   let storage: Storage;
   if (descriptor.isText) storage = Storage.allocateTexts(length);
   else if (isZeroed) storage = Storage.allocateZeros(length);
@@ -54,6 +76,8 @@ export class Plan extends Keyed {
   readonly items: number;
   /** The op's answer on real items, or its error, after a check has failed. */
   readonly recover: (inputs: readonly View[]) => Views;
+  /** Throws what a run would, and reads only the inputs that it must. */
+  precheck: ((inputs: readonly View[]) => void) | undefined;
   #layout: FrameLayout | undefined;
   /** Whether it is one job, which makes the result from one or two inputs. Most calls are, and need no loops. */
   #isSimple = false;
@@ -71,6 +95,10 @@ export class Plan extends Keyed {
   /** Whether a failed check can be an error, which the call itself must throw. */
   get mayThrow(): boolean {
     return this.trace.failure === "error";
+  }
+
+  get layout(): FrameLayout {
+    return this.#layout ?? this.#layOut();
   }
 
   #layOut(launches?: readonly Launch[]): FrameLayout {
@@ -93,6 +121,8 @@ export class Plan extends Keyed {
    * @param targets Storages for the new arrays among the results, in order, which need not have memory yet.
    */
   run(inputs: readonly View[], targets?: readonly Storage[]): Views | undefined {
+    const recorded = recorder?.isOn ? recorder.record(this, inputs, targets) : undefined;
+    if (recorded !== undefined) return recorded;
     if (!this.#isSimple) return this.#runSteps(inputs, targets);
     const { outputs, steps } = this.#layout as FrameLayout;
     const first = inputs[0];
@@ -107,7 +137,7 @@ export class Plan extends Keyed {
   }
 
   #runSteps(inputs: readonly View[], targets: readonly Storage[] | undefined): Views | undefined {
-    const { size, constants, outputs, steps, results } = this.#layout ?? this.#layOut();
+    const { size, constants, outputs, steps } = this.layout;
     const { written } = this.trace;
     const frame = new Array<View>(size);
     for (let i = 0; i < inputs.length; i++) {
@@ -124,6 +154,11 @@ export class Plan extends Keyed {
       if (!job.run(frame, operands)) return undefined;
       for (let j = 0; j < frees.length; j++) frame[frees[j]].storage.dispose();
     }
+    return this.resultsIn(frame);
+  }
+
+  resultsIn(frame: readonly View[]): Views {
+    const { results } = this.layout;
     return Array.isArray(results) ? bindAll(results, frame) : bind(results, frame);
   }
 }

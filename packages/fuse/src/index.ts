@@ -1,18 +1,9 @@
-import { runFused, type View } from "@ndkit/engine";
-import { NDArray } from "@ndkit/ndarray";
-import { isRecord, uncheckedViewOf } from "@ndkit/ndarray/internal";
+import { runFused } from "@ndkit/engine";
 import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
+import { viewsOf } from "./results.ts";
 
-/** The arrays in a result, or in its list or fields. Any that this misses is computed when it is first read. */
-function viewsOf(result: unknown): View[] {
-  const hasParts = Array.isArray(result) || isRecord(result);
-  // Through descriptors, so that no getter runs.
-  const parts = hasParts
-    ? Object.values(Object.getOwnPropertyDescriptors(result)).map(({ value }) => value)
-    : [result];
-  return parts.filter((part) => part instanceof NDArray).map(uncheckedViewOf);
-}
+export { type EvaluateAsyncOptions, evaluateAsync } from "./evaluate-async.ts";
 
 /**
  * A function that does what `f` does, and says that only its results are wanted: an array, or a list or record of them.

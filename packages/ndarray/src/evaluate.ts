@@ -24,4 +24,5 @@ export function evaluate(...arrays: NDArray[]): void {
     throw new ArgumentError(`evaluate: expected arrays, received ${describe(array)}${advice}`);
   });
   evaluateViews(views);
+  for (const { storage } of views) storage.fence?.beforeRead();
 }

@@ -42,11 +42,7 @@ onBothBackends(() => {
     expect(shared.data.buffer).toBeInstanceOf(SharedArrayBuffer);
     expect(shared.data.buffer.byteLength).toBe(shared.nbytes);
     expect(make(...args, { shared: false }).data.buffer).toBeInstanceOf(ArrayBuffer);
-    fails(
-      () => make(...args, { shared: 1 }),
-      "ArgumentError",
-      "shared must be true or false, received 1",
-    );
+    fails(() => make(...args, { shared: 1 }), "ArgumentError", "shared must be true or false, received 1");
   });
 
   test("asarray copies only what is not shared yet, and array always does", () => {

@@ -1,5 +1,6 @@
 // A device turns the geometry of some work into a job, once. The job then runs on whatever memory it is given.
 import type { ProductKernel } from "@ndkit/kernels";
+import type { Addon } from "@ndkit/native";
 import type { DType, NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import type { Descriptor } from "../descriptor.ts";
@@ -22,6 +23,8 @@ export interface Job {
   run(frame: Frame, operands: readonly Operand[]): boolean;
   /** For a job that runs on this thread: `run`, with a pause every millisecond or so. Other jobs may run in those. */
   runInPieces?(frame: Frame, operands: readonly Operand[]): Iterator<void, boolean>;
+  /** For a job of the addon's: adds it to the list of the background thread. No operand may be an immediate. */
+  list?(addon: Addon, frame: Frame, operands: readonly Operand[]): void;
 }
 
 /** Strides count items, here and in the other geometries. */

@@ -35,17 +35,32 @@ function write(list: readonly number[]): void {
 /** Whether the job that is running has an immediate among its operands. */
 let hasImmediates = false;
 
+/** What to throw for an error of the addon's. */
+export function explainJobError(cause: unknown): unknown {
+  if ((cause as { code?: string }).code !== "ENOMEM") return cause;
+  return new LimitError("cannot allocate working space: that is more than memory can hold", { cause });
+}
+
+/** A program's job, and the addon that makes a ticket of it. That keeps only so many programs. */
+interface Preparation {
+  readonly addon: Addon;
+  readonly program: readonly number[];
+}
+
+let lastKey = 0;
+
 class NativeJob implements Job {
   readonly #entry: Entry;
-  /** What puts a program's ticket at the head of the numbers. The addon keeps only so many programs. */
-  readonly #prepare: (() => number) | undefined;
+  readonly #preparation: Preparation | undefined;
+  /** What the background thread knows its program by. */
+  readonly #key = ++lastKey;
   readonly #numbers: number[] = [];
   /** Where each operand's byte offset goes among the numbers. What stands there is added to it. */
   readonly #places: number[] = [];
 
-  constructor(entry: Entry, prepare?: () => number) {
+  constructor(entry: Entry, preparation?: Preparation) {
     this.#entry = entry;
-    this.#prepare = prepare;
+    this.#preparation = preparation;
   }
 
   put(list: readonly number[]): this {
@@ -96,11 +111,12 @@ class NativeJob implements Job {
       for (;;) {
         answer = this.#call(frame, operands);
         if (answer === undefined || answer === limits.CHECK_FAILED) break;
-        this.#numbers[0] = (this.#prepare as () => number)();
+        const { addon, program } = this.#preparation as Preparation;
+        write(program);
+        this.#numbers[0] = addon.prepareProgram(message);
       }
     } catch (cause) {
-      if ((cause as { code?: string }).code !== "ENOMEM") throw cause;
-      throw new LimitError("cannot allocate working space: that is more than memory can hold", { cause });
+      throw explainJobError(cause);
     }
     if (answer !== undefined) return false;
     for (let i = 0; hasImmediates && i < operands.length; i++) {
@@ -111,6 +127,20 @@ class NativeJob implements Job {
       storage.high = immediates[2 * i + 1];
     }
     return true;
+  }
+
+  list(addon: Addon, frame: Frame, operands: readonly Operand[]): void {
+    write(this.#numbers);
+    const buffers = operands.map((_, i) => this.#bind(frame, operands, i));
+    const entry = [addon.runProgram, addon.runMatmul, addon.runGather, addon.runSort].indexOf(
+      this.#entry as never,
+    );
+    const program = this.#preparation?.program ?? [];
+    const own = numbers.subarray(0, this.#numbers.length);
+    addon.listJob(
+      new Float64Array([entry, this.#key, program.length, ...program, own.length, ...own]),
+      ...buffers,
+    );
   }
 }
 
@@ -141,10 +171,7 @@ export class NativeDevice implements Device {
 
   tiles(geometry: TileGeometry): Job {
     const list = encodeTiles(geometry, (kernel) => this.#numberOf(kernel));
-    const job = new NativeJob(this.addon.runProgram, () => {
-      write(list);
-      return this.addon.prepareProgram(message);
-    });
+    const job = new NativeJob(this.addon.runProgram, { addon: this.addon, program: list });
     // No program has this ticket, so the first run prepares it.
     job.put([0]);
     for (let i = 0; i < geometry.strides.length; i++) job.putOperand();

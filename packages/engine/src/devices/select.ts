@@ -9,6 +9,7 @@ import {
   checkOptions,
   LimitError,
 } from "@ndkit/primitives";
+import { finishAll } from "../async/scheduler.ts";
 import { BackendError } from "../errors.ts";
 import { setRecycling } from "../memory/pool.ts";
 import type { BackendInfo, Device } from "./device.ts";
@@ -150,7 +151,7 @@ export function backend(): BackendInfo {
 
 /**
  * Changes the settings named, for this thread, and keeps the others. `undefined` restores a default.
- * Existing arrays stay valid.
+ * Existing arrays stay valid. It first finishes the work of any `evaluateAsync`.
  *
  * @throws if a setting is invalid or cannot be had here. Nothing changes then.
  * @example
@@ -161,6 +162,7 @@ export function configure(settings: Settings): BackendInfo {
   checkArity("configure", arguments, 1);
   checkOptions("configure", settings, ["backend", "isa", "threads", "recycle", "defer"]);
   const merged = { ...overrides, ...settings };
+  finishAll();
   current = adopt(merged);
   overrides = merged;
   return backend();

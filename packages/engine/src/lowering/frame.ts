@@ -33,7 +33,10 @@ export type Result = Omit<Operand, "isWritten">;
 /** The frame holds the inputs, then the constants, then what the plan allocates. */
 export interface FrameLayout {
   readonly size: number;
+  readonly inputCount: number;
   readonly constants: readonly View[];
+  /** The last constant, if it holds small temporaries, and how much of it they take. */
+  readonly arena: { readonly slot: number; readonly bytes: number } | undefined;
   readonly outputs: readonly Allocation[];
   readonly steps: readonly Step[];
   readonly results: Result | Result[];
@@ -110,5 +113,6 @@ export function layOutFrame(inputCount: number, launches: readonly Launch[], giv
     });
     return { job, operands, allocates, frees: frees[step] };
   });
-  return { size, constants, outputs, steps, results };
+  const used = hasArena ? { slot: arenaSlot, bytes: arenaUsed } : undefined;
+  return { size, inputCount, constants, arena: used, outputs, steps, results };
 }

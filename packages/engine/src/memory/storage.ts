@@ -26,6 +26,22 @@ export interface Pending {
   beforeRelease(): void;
 }
 
+/** Asynchronous work's interest in a storage: tasks have yet to read or write its bytes, through a twin. */
+export interface StorageFence {
+  /** Once there is none, the bytes are the fence's to free. */
+  storage: Storage | undefined;
+  /** These two run the tasks that must come first. */
+  beforeRead(): void;
+  beforeWrite(): void;
+}
+
+let beforeSharedWrite: ((storage: Storage) => void) | undefined;
+
+/** Sets what is called before each write to a SharedArrayBuffer. */
+export function guardSharedWrites(guard: typeof beforeSharedWrite): void {
+  beforeSharedWrite = guard;
+}
+
 /** What few storages have. Keeping it apart keeps the others small, and a single test tells that there is none. */
 class Extras {
   texts: string[] | undefined;
@@ -34,6 +50,7 @@ class Extras {
   /** The addon cannot open a SharedArrayBuffer, except through a view. */
   sharedHandle: DataView | undefined;
   onDispose: (() => void) | undefined;
+  fence: StorageFence | undefined;
   isSharedWithC = false;
   isProtected = false;
   wasCopiedOnWrite = false;
@@ -222,10 +239,20 @@ export class Storage {
     this.#rare.onDispose = release;
   }
 
+  get fence(): StorageFence | undefined {
+    return this.#extras?.fence;
+  }
+
+  set fence(fence: StorageFence | undefined) {
+    this.#rare.fence = fence;
+  }
+
   /** Whatever reads the bytes calls this first. It throws if they are gone. */
   prepareToRead(): void {
     this.pending?.beforeRead();
-    if (this.#extras !== undefined) this.#checkStillThere();
+    if (this.#extras === undefined) return;
+    this.#extras.fence?.beforeRead();
+    this.#checkStillThere();
   }
 
   #checkStillThere(): void {
@@ -238,7 +265,11 @@ export class Storage {
   /** Whatever writes to the bytes calls this first. */
   prepareToWrite(): void {
     this.pending?.beforeWrite();
-    if (this.#extras !== undefined) this.#checkStillThere();
+    if (this.#extras !== undefined) {
+      this.#extras.fence?.beforeWrite();
+      if (this.#extras.sharedHandle !== undefined) beforeSharedWrite?.(this);
+      this.#checkStillThere();
+    }
     this.version++;
   }
 
@@ -314,6 +345,7 @@ export class Storage {
 
   /** A storage that keeps the present bytes, which are about to be written to. */
   copyOnWrite(): Storage {
+    this.prepareToRead();
     if (this.buffer === undefined) return this.copyOfImmediate();
     const copy = Storage.allocate(this.byteLength);
     copy.copyFrom(this);
@@ -321,12 +353,36 @@ export class Storage {
     return copy;
   }
 
+  /** Another storage over the same bytes, with nothing pending. Only one of the two may free them. */
+  twin(): Storage {
+    const twin = new Storage(this.byteLength);
+    twin.adopt(this);
+    return twin;
+  }
+
+  /** Takes the bytes of its twin. */
+  adopt(twin: Storage): void {
+    this.#use(twin.buffer, twin.byteOffset, twin.#owner);
+    this.low = twin.low;
+    this.high = twin.high;
+  }
+
   /** A storage that takes this one's memory, if it has any. */
   handOver(): Storage {
-    const heir = this.copyOfImmediate();
-    heir.#use(this.buffer, this.byteOffset, this.#owner);
+    const heir = this.twin();
+    this.#moveFenceTo(heir);
     this.#use(undefined, 0, undefined);
     return heir;
+  }
+
+  /** Gives false if it has none. */
+  #moveFenceTo(heir: Storage | undefined): boolean {
+    const { fence } = this;
+    if (fence === undefined) return false;
+    this.fence = undefined;
+    fence.storage = heir;
+    if (heir !== undefined) heir.fence = fence;
+    return true;
   }
 
   /** Gives up its memory, since the queue is going to compute all its items anew. */
@@ -372,7 +428,7 @@ export class Storage {
 
   #release(): void {
     this.pending?.beforeRelease();
-    if (this.#ownsBlock) free((this.#owner as Owner).allocation);
+    if (!this.#moveFenceTo(undefined) && this.#ownsBlock) free((this.#owner as Owner).allocation);
     this.#use(undefined, 0, undefined);
   }
 

@@ -1,7 +1,7 @@
 // Computes lazy nodes: as fused loops where that pays, and otherwise one call at a time.
 import type { Storage } from "../memory/storage.ts";
 import { mapLoop } from "../operation.ts";
-import { Plan } from "../plan.ts";
+import { activeRecorder, Plan } from "../plan.ts";
 import { Trace } from "../trace.ts";
 import { View } from "../view.ts";
 import { canAudit, watchRecipe } from "./audit.ts";
@@ -59,11 +59,14 @@ function isLazy(node: Node | undefined): node is Node {
 /** Gives false if a check has failed. */
 function computeFused(batch: Batch, keepsTemporaries: boolean, isEager: boolean): boolean {
   const { nodes, leaves, items } = batch;
+  // A check that fails later can be made good only by its own plan.
+  const isRecording = activeRecorder() !== undefined;
+  if (isRecording && nodes.some(({ recipe }) => recipe?.plan.trace.failure !== undefined)) return false;
   const policy = { audits: canAudit() && !batch.hasVolatileLeaf, keepsTemporaries };
   const schedule = scheduleFor(batch, policy);
   // Fusing takes time too. It waits until running the calls one by one has cost about as much.
   schedule.work += items;
-  if (!isEager && schedule.work < thresholds.workBeforeFusing) {
+  if (!isEager && !isRecording && schedule.work < thresholds.workBeforeFusing) {
     for (let i = 0; i < nodes.length; i++) if (isLazy(nodes[i])) computeAlone(nodes[i]);
     return true;
   }

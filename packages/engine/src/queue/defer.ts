@@ -1,7 +1,7 @@
 // Decides whether a call waits, and makes its node.
 import { canAllocate } from "@ndkit/primitives/internal";
 import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
-import type { Plan } from "../plan.ts";
+import { activeRecorder, type Plan } from "../plan.ts";
 import { View } from "../view.ts";
 import { type Effect, Node } from "./node.ts";
 import { enqueue, evaluateFused, evaluateNodes, noteReader, runAtOnce } from "./queue.ts";
@@ -76,7 +76,7 @@ function nodeFor(
     } else {
       node.sourceBytes = Math.max(node.sourceBytes, read.byteLength);
       if (!waits && source === undefined) continue;
-      if (read.buffer === undefined && !(i === 0 && effect === "update")) {
+      if (read.buffer === undefined && read.fence === undefined && !(i === 0 && effect === "update")) {
         inputs[i] = new View(descriptor, read.copyOfImmediate(), offset);
         continue;
       }
@@ -137,6 +137,7 @@ export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
     const storage = Storage.withoutMemory(result.storage.byteLength);
     const node = nodeFor(plan, inputs, storage, "new", waits);
     storage.pending = node;
+    activeRecorder()?.noteQueued(storage);
     if (waits) enqueue(node);
     else {
       try {

@@ -1,6 +1,7 @@
 // Index arrays, from what a caller passed to positions that can be trusted.
 import {
   apply,
+  arePositions,
   castView,
   composite,
   contiguous,
@@ -79,6 +80,11 @@ export function readPositions(op: string, indices: View, length: number, axis: n
   return apply(positionsOp, [indices], { op, length, axis });
 }
 
+/** Throws as {@link readPositions} does. It does not wait for indices that are known to be in range. */
+export function checkPositions(op: string, indices: View, length: number, axis: number): void {
+  if (!arePositions(indices, length)) readPositions(op, indices, length, axis).storage.dispose();
+}
+
 export interface GivenPicking extends Picking {
   /** What errors call the axes. */
   readonly givenAxes: readonly number[];
@@ -91,6 +97,15 @@ export function readAllPositions(
   { op, axes, givenAxes }: GivenPicking,
 ): View[] {
   return indices.map((array, i) => readPositions(op, array, view.shape[axes[i]], givenAxes[i]));
+}
+
+/** {@link checkPositions}, for the indices along each of several axes of `view`. */
+export function checkAllPositions(
+  view: View,
+  indices: readonly View[],
+  { op, axes, givenAxes }: GivenPicking,
+): void {
+  for (const [i, array] of indices.entries()) checkPositions(op, array, view.shape[axes[i]], givenAxes[i]);
 }
 
 const explainPick: Picking["explain"] = (picking, indices, length) =>
@@ -123,4 +138,9 @@ export function axisOrFlat(
 ): { view: View; axis: number } {
   const along = axis == null || view.ndim === 0 ? reshapeView(view, [view.size]) : view;
   return { view: along, axis: normalizeAxis(op, axis ?? 0, along.ndim) };
+}
+
+/** The length of an axis that is known to be valid, or without one, the number of items. */
+export function lengthAlong({ shape, size }: View, axis: number | null | undefined): number {
+  return axis == null ? size : (shape.at(axis) ?? size);
 }

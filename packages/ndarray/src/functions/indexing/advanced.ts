@@ -16,7 +16,7 @@ import {
   type View,
 } from "@ndkit/engine";
 import { allAxes, checkLimits, type Dims, span } from "@ndkit/shape";
-import { readPicks } from "../../values/indices.ts";
+import { checkAllPositions, readPicks } from "../../values/indices.ts";
 import { onlyItem } from "../../values/items.ts";
 import { type Operand, readValues } from "../../values/operands.ts";
 import { checkWritable } from "../../values/output.ts";
@@ -34,10 +34,17 @@ import {
 /** A larger mask is taken in pieces, since the positions of its items would take several times its own memory. */
 const MAX_MASK_ITEMS = 2 ** 21;
 
-const indexOp = composite("index", ([view, ...indices], placing: Placing | undefined) => {
-  const { positions, picking } = readPicks(view, indices, pickingOf("index", indices.length, placing));
-  return gather(view, positions, picking);
-});
+const indexOp = composite(
+  "index",
+  ([view, ...indices], placing: Placing | undefined) => {
+    const { positions, picking } = readPicks(view, indices, pickingOf("index", indices.length, placing));
+    return gather(view, positions, picking);
+  },
+  {
+    precheck: ([view, ...indices], placing) =>
+      checkAllPositions(view, indices, pickingOf("index", indices.length, placing)),
+  },
+);
 
 const putOp = composite(
   "put",
@@ -46,7 +53,11 @@ const putOp = composite(
     const spread = stretchTo("put", castView(values, view.dtype), pickedShape(view, positions, picking));
     return scatter(view, spread, positions, { ...picking, action: "write" });
   },
-  { writes: true },
+  {
+    writes: true,
+    precheck: ([view, , ...indices], placing) =>
+      checkAllPositions(view, indices, pickingOf("put", indices.length, placing)),
+  },
 );
 
 /** `view`, or a copy if writing to `target` could change it. */

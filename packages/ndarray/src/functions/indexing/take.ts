@@ -1,9 +1,9 @@
-import { apply, composite, gather, positionsUpTo, reshapeView } from "@ndkit/engine";
+import { apply, composite, gather, positionsUpTo, reshapeView, type View } from "@ndkit/engine";
 import { checkArity, checkOptions } from "@ndkit/primitives";
-import { allAxes, formatShape, ShapeError, type Unknown } from "@ndkit/shape";
+import { allAxes, formatShape, normalizeAxis, ShapeError, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
-import { axisOrFlat, readPicks, readPositions } from "../../values/indices.ts";
+import { axisOrFlat, checkPositions, readPicks, readPositions } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
 /** The options of {@link take} and {@link takeAlongAxis}. */
@@ -12,16 +12,28 @@ export interface TakeOptions {
   readonly axis?: number | null;
 }
 
-const takeOp = composite("take", ([whole, indices], given: TakeOptions["axis"]) => {
-  const { view, axis } = axisOrFlat("take", whole, given);
-  const { positions, picking } = readPicks(view, [indices], {
-    op: "take",
-    axes: [axis],
-    place: axis,
-    givenAxes: [axis],
-  });
-  return gather(view, positions, picking);
-});
+const precheckFor =
+  (op: string) =>
+  ([whole, indices]: readonly View[], given: TakeOptions["axis"]) => {
+    const isFlat = given == null || whole.ndim === 0;
+    const axis = isFlat ? 0 : normalizeAxis(op, given, whole.ndim);
+    checkPositions(op, indices, isFlat ? whole.size : whole.shape[axis], axis);
+  };
+
+const takeOp = composite(
+  "take",
+  ([whole, indices], given: TakeOptions["axis"]) => {
+    const { view, axis } = axisOrFlat("take", whole, given);
+    const { positions, picking } = readPicks(view, [indices], {
+      op: "take",
+      axes: [axis],
+      place: axis,
+      givenAxes: [axis],
+    });
+    return gather(view, positions, picking);
+  },
+  { precheck: precheckFor("take") },
+);
 
 /**
  * A new array of the items, rows or slabs at `indices`, whose shape replaces that axis. A negative index
@@ -43,24 +55,28 @@ export function take<const X extends Operand>(
   return new NDArray(apply(takeOp, [toView(op, x), toView(op, indices)], options?.axis));
 }
 
-const takeAlongOp = composite("takeAlongAxis", ([whole, picks], given: TakeOptions["axis"]) => {
-  const op = "takeAlongAxis";
-  const { view, axis } = axisOrFlat(op, whole, given);
-  const clashes = (length: number, i: number) =>
-    i !== axis && length !== 1 && ![1, length].includes(picks.shape[i]);
-  if (picks.ndim !== view.ndim || view.shape.some(clashes)) {
-    throw new ShapeError(
-      `${op}: expected indices that broadcast with ${formatShape(view.shape)} except along axis ${axis}, ` +
-        `and have as many axes, received ${formatShape(picks.shape)}`,
-    );
-  }
-  const positions = view.shape.map((length, i) => {
-    if (i === axis) return readPositions(op, picks, length, axis);
-    const alongAxis = view.shape.map((_, other) => (other === i ? length : 1));
-    return reshapeView(positionsUpTo(length), alongAxis);
-  });
-  return gather(view, positions, { op, axes: allAxes(view.ndim), place: 0 });
-});
+const takeAlongOp = composite(
+  "takeAlongAxis",
+  ([whole, picks], given: TakeOptions["axis"]) => {
+    const op = "takeAlongAxis";
+    const { view, axis } = axisOrFlat(op, whole, given);
+    const clashes = (length: number, i: number) =>
+      i !== axis && length !== 1 && ![1, length].includes(picks.shape[i]);
+    if (picks.ndim !== view.ndim || view.shape.some(clashes)) {
+      throw new ShapeError(
+        `${op}: expected indices that broadcast with ${formatShape(view.shape)} except along axis ${axis}, ` +
+          `and have as many axes, received ${formatShape(picks.shape)}`,
+      );
+    }
+    const positions = view.shape.map((length, i) => {
+      if (i === axis) return readPositions(op, picks, length, axis);
+      const alongAxis = view.shape.map((_, other) => (other === i ? length : 1));
+      return reshapeView(positionsUpTo(length), alongAxis);
+    });
+    return gather(view, positions, { op, axes: allAxes(view.ndim), place: 0 });
+  },
+  { precheck: precheckFor("takeAlongAxis") },
+);
 
 /**
  * A new array that picks from each line of `x` along `axis`, the last by default, with the matching line of

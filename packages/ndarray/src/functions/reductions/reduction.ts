@@ -1,5 +1,5 @@
 // What the reductions share: reading their arguments, once for each plan.
-import { apply, composite, reducedShape, type View } from "@ndkit/engine";
+import { apply, composite, notePositions, reducedShape, type View } from "@ndkit/engine";
 import {
   checkArity,
   checkDType,
@@ -14,6 +14,7 @@ import { type Dims, MAX_AXIS_LENGTH, normalizeAxes, normalizeAxis, sizeOf, type 
 import type { NDArray } from "../../ndarray.ts";
 import { numericDType } from "../../values/checks.ts";
 import { deliver } from "../../values/deliver.ts";
+import { lengthAlong } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { type Params, paramsOf } from "../../values/options.ts";
 import { widenedFor } from "../../values/output.ts";
@@ -68,21 +69,25 @@ export function describeReduction(
  *
  * @param extra Its options besides `axis`, `keepdims` and `out`.
  * @param compose Gives the result, in the reduction's shape.
+ * @param isSearch Whether it gives positions, along one axis or through all the items.
  */
 export function defineReduction<Options extends ReduceOptions>(
   op: string,
   extra: readonly (keyof Options & string)[],
   compose: (reduction: Reduction, options: Partial<Params<Options>>) => View,
-  takesLists = true,
+  isSearch = false,
 ): (x: Operand, options?: Unknown) => Unknown {
   const known = ["axis", "keepdims", "out", ...extra];
   const planned = composite(op, ([view], params?: Params<Options>) =>
-    compose(describeReduction(op, view, params, takesLists), params ?? {}),
+    compose(describeReduction(op, view, params, !isSearch), params ?? {}),
   );
   return function (x, options?: Options): NDArray {
     checkArity(op, arguments, 2);
     const params = paramsOf(op, options, known);
-    return deliver(op, apply(planned, [toView(op, x)], params), options?.out);
+    const view = toView(op, x);
+    const result = apply(planned, [view], params);
+    if (isSearch) notePositions(result, lengthAlong(view, params?.axis as number | undefined));
+    return deliver(op, result, options?.out);
   };
 }
 

@@ -1,4 +1,4 @@
-import { apply, composite, contiguous, copyView, swapAxes, type View } from "@ndkit/engine";
+import { apply, composite, contiguous, copyView, notePositions, swapAxes, type View } from "@ndkit/engine";
 import {
   ArgumentError,
   checkArity,
@@ -10,6 +10,7 @@ import {
 import { normalizeAxis, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
+import { lengthAlong } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { paramsOf } from "../../values/options.ts";
 import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
@@ -57,7 +58,11 @@ function defineSort(op: string, gives: "items" | "indices") {
   });
   return (x: Operand, options?: SortOptions): NDArray => {
     const params = paramsOf(op, options, ["axis", "descending", "stable"]);
-    return new NDArray(apply(planned, [toView(op, x)], params));
+    const view = toView(op, x);
+    const result = apply(planned, [view], params);
+    if (gives === "indices")
+      notePositions(result, lengthAlong(view, params?.axis === undefined ? -1 : params.axis));
+    return new NDArray(result);
   };
 }
 
@@ -124,10 +129,9 @@ export function topk<const X extends Operand>(
   const op = "topk";
   checkArity(op, arguments, 3);
   checkOptions(op, options, ["axis", "largest"]);
-  const [values, indices] = apply(topkOp, [toView(op, x)], {
-    k,
-    axis: options?.axis,
-    largest: options?.largest,
-  });
+  const view = toView(op, x);
+  const axis = options?.axis;
+  const [values, indices] = apply(topkOp, [view], { k, axis, largest: options?.largest });
+  notePositions(indices, lengthAlong(view, axis === undefined ? -1 : axis));
   return { values: new NDArray(values), indices: new NDArray(indices) };
 }
