@@ -41,7 +41,9 @@ export function allocate({ descriptor, length, isZeroed }: Allocation, isTempora
 }
 
 function allocateOutput(output: Allocation, target: Storage | undefined): View {
-  return target === undefined ? allocate(output, false) : new View(output.descriptor, target.reserve(), 0);
+  return target === undefined
+    ? allocate(output, false)
+    : new View(output.descriptor, output.isZeroed ? target.reserveZeros() : target.reserve(), 0);
 }
 
 function bind({ descriptor, slot, byteOffset }: Result, frame: readonly View[]): View {
@@ -58,7 +60,8 @@ function bind({ descriptor, slot, byteOffset }: Result, frame: readonly View[]):
 function waitingItems({ operations, written, inputs }: Trace, results: Views): number {
   if (!(results instanceof View)) return 0;
   const { input, isZeroed } = results.storage as Placeholder;
-  const isNew = input < 0 && !isZeroed && written.length === 0;
+  if (isZeroed) return operations.length === 0 && !results.descriptor.isText ? results.size : 0;
+  const isNew = input < 0 && written.length === 0;
   if (!isNew && !(results === inputs[0] && operations.length === 1)) return 0;
   let most = 0;
   for (const operation of operations) {
@@ -99,6 +102,11 @@ export class Plan extends Keyed {
 
   get layout(): FrameLayout {
     return this.#layout ?? this.#layOut();
+  }
+
+  /** Whether it only makes an array of zeros, which by itself need not touch the pages. */
+  get makesZeros(): boolean {
+    return this.items > 0 && this.trace.operations.length === 0;
   }
 
   #layOut(launches?: readonly Launch[]): FrameLayout {
