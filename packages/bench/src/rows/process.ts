@@ -97,6 +97,33 @@ function crowdedWindow(backend: string): SoloRow {
   };
 }
 
+/** The longest time between two ticks of a 1 ms timer, while 32 clients each make ten searches in turn. */
+function longestStall(backend: string): SoloRow {
+  const script = `import * as nd from ${JSON.stringify(import.meta.resolve("ndkit"))};
+    nd.configure({ backend: "${backend}" });
+    const docs = nd.random.defaultRng(1).random({ shape: [200_000, 384], dtype: "float32" });
+    const search = (row) => nd.topk(docs.matmul(docs.at(row)), 10);
+    search(0).indices.toArray();
+    let [last, longest] = [performance.now(), 0];
+    const tick = () => {
+      const now = performance.now();
+      [last, longest] = [now, Math.max(longest, now - last)];
+    };
+    const timer = setInterval(tick, 1);
+    await Promise.all(Array.from({ length: 32 }, async (_, row) => {
+      for (let i = 0; i < 10; i++) (await nd.evaluateAsync(() => search(row))).indices.toArray();
+    }));
+    tick();
+    clearInterval(timer);
+    console.log(longest / 1000);`;
+  return {
+    name: `longest stall with 32 searches in flight, against 20 ms (${backend})`,
+    target: 1,
+    format: formatTime,
+    measure: async () => ({ value: Number(runNode(script)()), reference: 0.02 }),
+  };
+}
+
 export const processRows = [
   bundleSize,
   startUp,
@@ -104,4 +131,6 @@ export const processRows = [
   window,
   crowdedWindow("auto"),
   crowdedWindow("wasm"),
+  longestStall("auto"),
+  longestStall("wasm"),
 ];
