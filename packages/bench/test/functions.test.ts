@@ -11,6 +11,8 @@ const NOT_COMPUTING = words(
   "backend configure canCast finfo iinfo isdtype resultType broadcastShapes span",
   "compareScalars isValidPrimitive fromMxnetCode toMxnetCode",
   "NDArray.dtype NDArray.shape NDArray.ndim NDArray.size NDArray.nbytes NDArray.isContiguous NDArray.valueOf",
+  // It runs other functions.
+  "evaluateAsync",
   // Memory and calls into C.
   "NDArray.data NDArray.dispose loadLibrary struct fromDLPack toDLPack fromPointer toPointer",
   // Text, messages and files.

@@ -40,6 +40,12 @@ describe.each(["auto", "wasm"])("evaluateAsync on the %s backend", (backend) => 
     expect(outputOf("endings", "workers")).toEqual({ codes: [1, 7, 1, 1], total: 600 });
   });
 
+  test.each([[[]], [["reading"]]])("reuses the memory of a long batch's dead arrays %o", (args) => {
+    const { item, peak } = outputOf("long-batch", ...args);
+    expect(item).toBe(300);
+    expect(peak).toBeLessThan(40);
+  });
+
   test("gives a batch no memory while it waits", () => {
     const { totals, reserved, peak } = outputOf("waiting-batches");
     expect(totals).toEqual(new Array(32).fill(8e6));

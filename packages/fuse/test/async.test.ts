@@ -79,14 +79,18 @@ describe.each(backends)("on the %s backend", (backend) => {
     expectSame(result, expected);
   });
 
-  test("the event loop turns during long work", async () => {
-    const x = nd.ones([1200, 1200], { dtype: "float32" });
+  test("the event loop turns in the middle of one long job", async () => {
+    const x = nd.ones([1800, 1800], { dtype: "float32" });
+    nd.evaluate(x);
+    let product: nd.NDArray;
+    const promise = evaluateAsync(() => {
+      product = x.matmul(x);
+    });
     let turns = 0;
-    const timer = setInterval(() => turns++, 0);
-    const product = await evaluateAsync(() => x.matmul(x).matmul(x));
-    clearInterval(timer);
-    expect(turns).toBeGreaterThanOrEqual(3);
-    expect(product.get(7, 9)).toBe(1200 ** 2);
+    for (; isPending(product); turns++) await new Promise(globalThis.setImmediate ?? setTimeout);
+    await promise;
+    expect(turns).toBeGreaterThan(4);
+    expect(product.get(7, 9)).toBe(1800);
   });
 
   describe("a use of an array before the promise settles", () => {
@@ -155,7 +159,9 @@ describe.each(backends)("on the %s backend", (backend) => {
     test("by a batch that only returns it waits for it", async () => {
       const x = ramp();
       let product: nd.NDArray;
-      const first = evaluateAsync(() => void (product = gram(x)));
+      const first = evaluateAsync(() => {
+        product = gram(x);
+      });
       expect(isPending(await evaluateAsync(() => product))).toBe(false);
       await first;
     });
@@ -281,6 +287,7 @@ describe.each(backends)("on the %s backend", (backend) => {
         escaped.push(product, middle, middle.exp(), product.sum());
       });
       expect([wasPrompt, isInUse(x)]).toEqual([true, false]);
+      for (const array of escaped) expect(() => array.toArray()).toThrow(nd.DisposedError);
       for (const array of escaped) expect(() => array.add(1)).toThrow(nd.DisposedError);
     });
 
@@ -344,7 +351,10 @@ describe.each(backends)("on the %s backend", (backend) => {
   test("an error of f rejects the promise, after the work so far", async () => {
     const x = ramp();
     let product: nd.NDArray;
-    const f = () => (product = gram(x)).matmul(x);
+    const f = () => {
+      product = gram(x);
+      product.matmul(x);
+    };
     await expect(evaluateAsync(f)).rejects.toThrow(failure("ShapeError", "matmul"));
     expect(isPending(product)).toBe(false);
     expectSame(product, gram(x));

@@ -1,6 +1,5 @@
 // The work of one call of `evaluateAsync`: what it made, what it waits for, and what an abort takes away.
 import type { Storage } from "../memory/storage.ts";
-import type { Node } from "../queue/node.ts";
 import { evaluateQueue } from "../queue/queue.ts";
 import { cancelUnclaimed, start } from "./scheduler.ts";
 import { readsSharedMemory } from "./shared-reads.ts";
@@ -9,15 +8,12 @@ import type { Task } from "./task.ts";
 export class AsyncBatch {
   readonly #tasks = new Set<Task>();
   readonly #made = new WeakSet<Storage>();
-  /** Weak, since a recipe keeps its sources alive. */
-  #queued: WeakRef<Storage>[] = [];
   #failure: Task["failure"];
   #onDrained: (() => void) | undefined;
 
   /** Notes a new array, which need not be computed after an abort. */
   noteMade(storage: Storage): void {
     this.#made.add(storage);
-    if (storage.pending !== undefined) this.#queued.push(new WeakRef(storage));
   }
 
   hasMade(storage: Storage): boolean {
@@ -35,15 +31,6 @@ export class AsyncBatch {
     });
   }
 
-  /** Arrays that were left as recipes may be computed from ones that now never will be. */
-  #disposeRecipes(): void {
-    for (const reference of this.#queued) {
-      const storage = reference.deref();
-      if ((storage?.pending as Node | undefined)?.recipe !== undefined) storage?.dispose();
-    }
-    this.#queued = [];
-  }
-
   #abort(reason: unknown): void {
     this.#failure = { error: reason };
     try {
@@ -52,7 +39,6 @@ export class AsyncBatch {
     } catch {
       // What was not computed stays lazy, and throws if it is read.
     }
-    this.#disposeRecipes();
     for (const task of this.#tasks) task.claims--;
     cancelUnclaimed();
     // The user is free to change shared memory once the promise has settled.
@@ -72,8 +58,6 @@ export class AsyncBatch {
         start();
       });
     } else if (signal?.aborted) throw signal.reason;
-    if (this.#failure === undefined) return;
-    this.#disposeRecipes();
-    throw this.#failure.error;
+    if (this.#failure !== undefined) throw this.#failure.error;
   }
 }

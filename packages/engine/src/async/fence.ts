@@ -1,5 +1,6 @@
 // What stands between an array and the tasks that have yet to read or write it.
 import type { Storage, StorageFence } from "../memory/storage.ts";
+import { disposeAsLost } from "../queue/node.ts";
 import { finish } from "./scheduler.ts";
 import type { Task } from "./task.ts";
 
@@ -59,10 +60,6 @@ export class Fence implements StorageFence {
 
   /** Its items will never be right. */
   spoil(): void {
-    const { storage } = this;
-    if (storage === undefined) return;
-    // Otherwise the recipes that read it would inherit the bytes.
-    storage.pending = undefined;
-    storage.dispose();
+    if (this.storage !== undefined) disposeAsLost(this.storage);
   }
 }

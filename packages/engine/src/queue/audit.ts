@@ -60,7 +60,7 @@ export function keptRecipes(): Node[] | undefined {
   for (const slot of watched.splice(0, older).reverse()) {
     const node = slots.get(slot);
     slots.release(slot);
-    if (!isLazy(node) || !node.isOwned || ancestors.has(node)) continue;
+    if (!isLazy(node) || !node.isOwned || node.isLost || ancestors.has(node)) continue;
     (batches.add(node.batch).size > SPARED_BATCHES ? kept : spared).push(node);
     addAncestors(node, ancestors);
   }

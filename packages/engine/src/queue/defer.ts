@@ -118,6 +118,7 @@ export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
   let waits = !plan.mayThrow;
   for (let i = 0; i < inputs.length; i++) {
     const { storage } = inputs[i];
+    if (lazyNodeOf(inputs[i])?.isLost) storage.dispose();
     if (storage.isDisposed) return undefined;
     hasLazyInput ||= lazyNodeOf(inputs[i]) !== undefined;
     if (!storage.isExposed) continue;

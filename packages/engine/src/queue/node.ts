@@ -27,6 +27,15 @@ export interface Origin {
   noteKept(index: number): void;
 }
 
+let losses = 0;
+
+/** Disposes of an array whose items will never be right. The recipes that read it do not inherit them, and are lost too. */
+export function disposeAsLost(storage: Storage): void {
+  storage.pending = undefined;
+  storage.dispose();
+  losses++;
+}
+
 export class Node implements Pending {
   /** Where the items lie, or will. */
   storage: Storage;
@@ -57,6 +66,8 @@ export class Node implements Pending {
   /** Its number in the last batch that it was part of, and which batch that was. */
   index = 0;
   batch = 0;
+  /** The count of losses at which it was last known to be spared. */
+  #sparedAt = losses;
   readonly #compute: (nodes: readonly Node[]) => void;
 
   /** @param compute Runs the queue, and stores the nodes that it is given. */
@@ -73,6 +84,14 @@ export class Node implements Pending {
     return storage === undefined || storage === view.storage
       ? view
       : new View(view.descriptor, storage, view.offset);
+  }
+
+  /** Whether its items, or any that it is computed from, have been lost. */
+  get isLost(): boolean {
+    if (this.#sparedAt === losses) return false;
+    if (this.storage.isDisposed || this.recipe?.sources.some((source) => source?.isLost)) return true;
+    this.#sparedAt = losses;
+    return false;
   }
 
   beforeRead(): void {

@@ -5,6 +5,7 @@ export const notInNumPy = [
   "backend",
   "configure",
   "evaluate",
+  "evaluateAsync",
   "load",
   "fromJSON",
   "toMessage",
