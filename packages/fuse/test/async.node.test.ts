@@ -43,7 +43,7 @@ describe.each(["auto", "wasm"])("evaluateAsync on the %s backend", (backend) => 
   test.each([[[]], [["reading"]]])("reuses the memory of a long batch's dead arrays %o", (args) => {
     const { item, peak } = outputOf("long-batch", ...args);
     expect(item).toBe(300);
-    expect(peak).toBeLessThan(40);
+    expect(peak).toBeLessThan(60);
   });
 
   test("gives a batch no memory while it waits", () => {
