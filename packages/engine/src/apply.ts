@@ -1,12 +1,12 @@
 // The one way in. Everything that computes, moves or writes is an op that passes through `apply`.
 import type { Device } from "./devices/device.ts";
 import { defers, hostDevice } from "./devices/select.ts";
-import { enterRoutine, isInRoutine, leaveRoutine } from "./host.ts";
 import type { AnyOp, Op, Views } from "./op.ts";
 import { Plan } from "./plan.ts";
 import { planFor } from "./plan-cache.ts";
 import { defer, isLarge } from "./queue/defer.ts";
 import { isolateQueueWith, isQueueEmpty, isQueueRunning } from "./queue/queue.ts";
+import { enterRoutine, isInRoutine, leaveRoutine } from "./routine-depth.ts";
 import { isTracing, Placeholder, swapTrace, Trace, UNTRACEABLE } from "./trace.ts";
 import type { View } from "./view.ts";
 
