@@ -79,19 +79,34 @@ describe.each(backends)("on the %s backend", (backend) => {
     expectSame(result, expected);
   });
 
-  test("the event loop turns in the middle of one long job", async () => {
-    const x = nd.ones([1800, 1800], { dtype: "float32" });
-    nd.evaluate(x);
-    let product: nd.NDArray;
-    const promise = evaluateAsync(() => {
-      product = x.matmul(x);
-    });
-    let turns = 0;
-    for (; isPending(product); turns++) await new Promise(globalThis.setImmediate ?? setTimeout);
-    await promise;
-    expect(turns).toBeGreaterThan(4);
-    expect(product.get(7, 9)).toBe(1800);
-  });
+  test.each([
+    ["product", 1800 ** 2, "float32", (x) => x.reshape([1800, -1]).matmul(x.reshape([1800, -1]))],
+    ["sort", 2 ** 22, "float32", (x) => nd.argsort(x)],
+    ["counting sort", 2 ** 26, "uint8", (x) => nd.sort(x)],
+  ])(
+    "the event loop turns, and other calls run, in the middle of one long %s",
+    async (_, length, dtype, f) => {
+      const x = nd
+        .tile(ramp().flatten().abs().multiply(200).astype(dtype), Math.ceil(length / ROWS / COLUMNS))
+        .slice(`:${length}`);
+      const other = ramp(3);
+      const meanwhile = () => nd.sort(gram(other.exp()));
+      const [expected, expectedMeanwhile] = [f(x), meanwhile()];
+      let result: nd.NDArray;
+      const promise = evaluateAsync(() => {
+        result = f(x);
+      });
+      let turns = 0;
+      for (; isPending(result); turns++) {
+        if (turns < 4) expect(nd.arrayEqual(meanwhile(), expectedMeanwhile)).toBe(true);
+        await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+      }
+      await promise;
+      // Without pauses there would be one.
+      expect(turns).toBeGreaterThan(2);
+      expect(nd.arrayEqual(result, expected)).toBe(true);
+    },
+  );
 
   describe("a use of an array before the promise settles", () => {
     test("waits for its own work, and not for later batches", async () => {

@@ -1,9 +1,10 @@
 // Asynchronous evaluation works below the queue, as a GPU's command buffer does. While a function runs, each plan is
 // recorded as a task instead of running, and a fence on each of its arrays makes any other use wait for it.
-import { isInRoutine } from "../host.ts";
+
 import { swapRecorder } from "../plan.ts";
 import { evaluateViews } from "../queue/defer.ts";
 import { evaluateQueue } from "../queue/queue.ts";
+import { isInRoutine } from "../routine-depth.ts";
 import type { View } from "../view.ts";
 import { AsyncBatch } from "./batch.ts";
 import { Fence } from "./fence.ts";

@@ -2,7 +2,7 @@
 import { dtypeInfo, isInexact, type NumericDType } from "@ndkit/primitives";
 import { span } from "@ndkit/shape";
 import { apply } from "../apply.ts";
-import { HostJob } from "../devices/host-job.ts";
+import { HostJob, type IsDue, ITEMS_PER_CHECK, type Pieces } from "../devices/host-job.ts";
 import { sortCapacity } from "../devices/sort-capacity.ts";
 import { checkCanAllocate } from "../memory/blocks.ts";
 import { primitive } from "../op.ts";
@@ -27,8 +27,12 @@ const WIDENED_ITEMS = 2 ** 20;
 /** Below this, a sort's working space is not worth weighing. */
 const WEIGHED_BYTES = 2 ** 24;
 
+function tally(items: Uint8Array, from: number, to: number, least: number, counts: Int32Array): void {
+  for (let at = from; at < to; at++) counts[items[at] - least]++;
+}
+
 /** A counting sort, for rows of narrow integers that are longer than the list of their values. */
-function countRows([input, output]: readonly View[], descending: boolean): void {
+function* countRows([input, output]: readonly View[], descending: boolean, isDue: IsDue): Pieces {
   const dtype = input.dtype as "uint8";
   const [[rows, length], [, kept]] = [input.shape, output.shape];
   const [items, sorted] = [input.storage.read(dtype), output.storage.read(dtype)];
@@ -36,12 +40,21 @@ function countRows([input, output]: readonly View[], descending: boolean): void 
   const least = dtypeInfo[dtype].kind === "signed" ? -counts.length / 2 : 0;
   for (let row = 0; row < rows; row++) {
     counts.fill(0);
-    for (let at = input.offset + row * length, end = at + length; at < end; at++) counts[items[at] - least]++;
+    for (let at = input.offset + row * length, end = at + length; at < end; at += ITEMS_PER_CHECK) {
+      tally(items, at, Math.min(at + ITEMS_PER_CHECK, end), least, counts);
+      if (isDue()) yield;
+    }
     for (let rank = 0, at = output.offset + row * kept, end = at + kept; at < end; rank++) {
       const value = descending ? counts.length - 1 - rank : rank;
       if (counts[value] === 0) continue;
-      sorted.fill(value + least, at, Math.min(at + counts[value], end));
-      at += counts[value];
+      const stop = Math.min(at + counts[value], end);
+      for (; at + ITEMS_PER_CHECK < stop; at += ITEMS_PER_CHECK) {
+        sorted.fill(value + least, at, at + ITEMS_PER_CHECK);
+        if (isDue()) yield;
+      }
+      sorted.fill(value + least, at, stop);
+      at = stop;
+      if (rank % 256 === 255 && isDue()) yield;
     }
   }
 }
@@ -73,7 +86,7 @@ export const sortOp = primitive("sort", ([view], sorting: Sorting) => {
     emitSort(contiguous(rows), output, sorting);
   } else if (!givesIndices && !isInexact(view.dtype) && length >= 2 ** (8 * unit)) {
     trace.emit(
-      new HostJob((views) => countRows(views, sorting.descending)),
+      new HostJob((views, isDue) => countRows(views, sorting.descending, isDue)),
       [contiguous(rows), output],
       [output],
     );
