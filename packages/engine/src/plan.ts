@@ -85,6 +85,8 @@ export class Plan extends Keyed {
   readonly recover: (inputs: readonly View[]) => Views;
   /** Throws what a run would, and reads only the inputs that it must. */
   precheck: ((inputs: readonly View[]) => void) | undefined;
+  /** How many of its calls in a row have had nothing to be fused with. The queue counts them. */
+  loneCalls = 0;
   #layout: FrameLayout | undefined;
   /** Whether it is one job, which makes the result from one or two inputs. Most calls are, and need no loops. */
   #isSimple = false;
