@@ -57,6 +57,7 @@ function* countRows([input, output]: readonly View[], descending: boolean, isDue
       if (rank % 256 === 255 && isDue()) yield;
     }
   }
+  return true;
 }
 
 function emitSort(input: View, output: View, { op, ...order }: Sorting): void {

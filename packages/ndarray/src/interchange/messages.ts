@@ -1,6 +1,6 @@
 // Arrays on their way to another thread.
 
-import { apply, constant, host, isShared, routine, type Storage, typedOver, View } from "@ndkit/engine";
+import { apply, constant, host, isShared, routine, Storage, typedOver, View } from "@ndkit/engine";
 import {
   ArgumentError,
   checkArity,
@@ -18,7 +18,7 @@ import { checkShape, type Dims, extentOf, formatShape, sizeOf } from "@ndkit/sha
 import { NDArray, ownsStorage } from "../ndarray.ts";
 import { readArray } from "../values/output.ts";
 import { storedTexts } from "../values/texts.ts";
-import { copyToTypedArray, wrap, wrapStorage } from "../values/typed-arrays.ts";
+import { copyToTypedArray, wrap } from "../values/typed-arrays.ts";
 
 /** An array in a form that `postMessage` and `structuredClone` can carry. Only `fromMessage` should read it. */
 export interface ArrayMessage {
@@ -96,15 +96,16 @@ export function toMessage(
   };
 }
 
-function placed(
-  op: string,
-  dtype: NumericDType,
-  storage: Storage,
-  shape: Dims,
-  layout: NonNullable<ArrayMessage["layout"]>,
-): View {
+interface Placement {
+  readonly dtype: NumericDType;
+  readonly data: TypedArray;
+  readonly shape: Dims;
+  readonly layout: NonNullable<ArrayMessage["layout"]>;
+}
+
+const placeOp = routine("fromMessage", (_, { dtype, data, shape, layout }: Placement) => {
   const { strides, offset, isReadOnly } = layout ?? {};
-  const count = storage.byteLength / dtypeInfo[dtype].itemSize;
+  const count = data.byteLength / dtypeInfo[dtype].itemSize;
   if (
     Array.isArray(strides) &&
     strides.length === shape.length &&
@@ -112,12 +113,15 @@ function placed(
   ) {
     const own = { shape, strides: [...strides], offset };
     const { first, last } = extentOf(own);
-    if (first >= 0 && last < count) return View.over(dtype, storage, own, isReadOnly === true);
+    if (first >= 0 && last < count) {
+      const storage = Storage.wrap(typedOver(dtype, data.buffer, data.byteOffset, data.byteLength));
+      return View.over(dtype, storage, own, isReadOnly === true);
+    }
   }
   throw new ArgumentError(
-    `${op}: expected a layout of ${formatShape(shape)} within ${count} items, received ${describe(layout)}`,
+    `fromMessage: expected a layout of ${formatShape(shape)} within ${count} items, received ${describe(layout)}`,
   );
-}
+});
 
 /**
  * The array that {@link toMessage} sent. It takes over the message's memory, without a copy.
@@ -138,7 +142,7 @@ export function fromMessage(message: ArrayMessage): NDArray {
     const typed = data as TypedArray;
     const isTyped = typed?.[Symbol.toStringTag] === storage?.name;
     if (isTyped && layout !== undefined && typed.byteLength % itemSize === 0) {
-      return new NDArray(placed(op, dtype, wrapStorage(dtype, typed), shape, layout));
+      return new NDArray(apply(placeOp, [], { dtype, data: typed, shape, layout }));
     }
     if (isTyped && typed.byteLength === size * itemSize) return new NDArray(wrap(op, dtype, typed, shape));
   } else if (

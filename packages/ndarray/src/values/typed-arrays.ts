@@ -96,26 +96,20 @@ export function wrapBytes(op: string, data: Bytes, wanted: unknown, shape: numbe
   );
 }
 
-const wrapOp = routine("wrap", (_, memory: TypedArray) => Storage.wrap(memory));
+const wrapOp = routine(
+  "wrap",
+  (_, { descriptor, memory }: { descriptor: View["descriptor"]; memory: TypedArray }) =>
+    new View(descriptor, Storage.wrap(memory), 0),
+);
 
-/** A storage that shares bytes which are known to be whole, aligned items. */
-export function wrapStorage(
-  dtype: NumericDType,
-  { buffer, byteOffset, byteLength }: ArrayBufferView,
-): Storage {
-  // Our own typed array has a fixed length, whatever becomes of a resizable buffer.
-  return apply(
-    wrapOp,
-    [],
-    byteLength === 0 ? new Uint8Array() : typedOver(dtype, buffer, byteOffset, byteLength),
-  );
-}
-
-/** A row-major view of such bytes. */
+/** A view that shares bytes which are known to be whole, aligned items. */
 export function wrap(op: string, dtype: NumericDType, bytes: ArrayBufferView, shape: number | Dims): View {
-  const size = bytes.byteLength / dtypeInfo[dtype].itemSize;
+  const { buffer, byteOffset, byteLength } = bytes;
+  const size = byteLength / dtypeInfo[dtype].itemSize;
+  // Our own typed array has a fixed length, whatever becomes of a resizable buffer.
+  const memory = size === 0 ? new Uint8Array() : typedOver(dtype, buffer, byteOffset, byteLength);
   const dims = shape === -1 ? checkLimits(op, [size]) : resolveShape(op, [size], shape);
-  return new View(describeDense(dtype, dims), wrapStorage(dtype, bytes), 0);
+  return apply(wrapOp, [], { descriptor: describeDense(dtype, dims), memory });
 }
 
 const shareOp = routine("data", ([view]): TypedArray => {
@@ -162,6 +156,6 @@ export function copyToTypedArray(view: View): TypedArray {
   const bytes = view.size * view.descriptor.unit;
   if (view.isContiguous && bytes <= MAX_SLICED_BYTES) return apply(sliceItemsOp, [view], dtype);
   const typed = typedOver(dtype, newBuffer(bytes), 0, bytes);
-  copyInto(new View(describeDense(dtype, view.shape), apply(wrapOp, [], typed), 0), view);
+  copyInto(apply(wrapOp, [], { descriptor: describeDense(dtype, view.shape), memory: typed }), view);
   return typed;
 }
