@@ -83,8 +83,8 @@ function programFor(seed) {
   });
 }
 
-async function execute(program, isAsync) {
-  nd.configure({ defer: isAsync });
+async function execute(program, isAsync, defer = false) {
+  nd.configure({ defer });
   const shared = ramp(5, { shared: true });
   const registers = [1, 2, 3, 4].map((salt) => ramp(salt));
   registers.push(
@@ -137,7 +137,7 @@ const [first, count] = process.argv.slice(2).map(Number);
 const totals = { compared: 0, skipped: 0 };
 for (let seed = first; seed < first + count; seed++) {
   const program = programFor(seed);
-  const [expected, actual] = [await execute(program, false), await execute(program, true)];
+  const [expected, actual] = [await execute(program, false), await execute(program, true, seed % 4 !== 0)];
   assert.deepEqual(actual.log, expected.log, `seed ${seed}`);
   for (const [i, [items, mayBeGone]] of actual.made.entries()) {
     const isSkipped = mayBeGone && items === "gone" && expected.made[i][0] !== "gone";
