@@ -26,4 +26,5 @@ export function evaluate(...arrays: NDArray[]): void {
   }
   const views = arrays.map(viewToEvaluate);
   evaluateViews(views);
+  for (const { storage } of views) storage.fence?.beforeRead();
 }
