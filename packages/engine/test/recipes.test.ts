@@ -1,7 +1,7 @@
-import { kernelFamilies, namesWithRecipes } from "@ndkit/kernels/c";
+import { kernelFamilies, namesWithSnippets } from "@ndkit/kernels/c";
 import { describe, expect, test } from "vitest";
 import { Program } from "../src/lowering/program.ts";
-import { tileMap } from "../src/lowering/tiling.ts";
+import { tileMap, tileReduce } from "../src/lowering/tiling.ts";
 import {
   addon,
   allocate,
@@ -39,10 +39,30 @@ function runCompiled(kernel, inputs, copied) {
   return output;
 }
 
-describe.each(["avx512", "avx2"])("on %s", (isa) => {
-  const names = namesWithRecipes(kernels, isa);
+/** A lone sum stays precompiled, so the compiled one shares its loop with a copy. */
+function sumColumns(kernel, isCompiled) {
+  // Few rows leave most totals finite.
+  const shape = [2, Math.floor(LENGTH / 2)];
+  const program = new Program(kernel.inputs.length);
+  const slots = [...kernel.inputs, ...kernel.outputs].map((dtype, i) =>
+    program.addSlot(dtype, i === program.inputCount),
+  );
+  if (isCompiled) program.addStep(undefined, [0, program.addSlot(kernel.inputs[0])]);
+  program.addStep(kernel, slots);
+  const strides = program.slots.map(() => [shape[1], 1]);
+  const job = prepare(
+    tileReduce(program, shape, strides, { from: 0, to: 1, run: [2], isInOrder: true, first: 0 }, 2048),
+  );
+  expect(job.compile(), kernel.name).toBe(isCompiled);
+  const output = allocate(kernel.outputs[0], [shape[1]]);
+  job.run([...kernel.inputs.map(sample), output, allocate(kernel.inputs[0], shape)]);
+  return output;
+}
 
-  test("the everyday kernels have recipes, and those with rare work or checks have none", () => {
+describe.each(["avx512", "avx2"])("on %s", (isa) => {
+  const names = namesWithSnippets(kernels, isa);
+
+  test("the everyday kernels have snippets, and those with rare work or checks have none", () => {
     const everyday = ["add_uint8", "multiply_int64", "multiply_complex128", "where_float32", "exp_float64"];
     expect(names).toEqual(
       expect.arrayContaining([...everyday, "cast_float64_int64", "bitwiseLeftShift_int8"]),
@@ -51,11 +71,13 @@ describe.each(["avx512", "avx2"])("on %s", (isa) => {
   });
 
   test.skipIf(!isas.includes(isa))(
-    "each recipe gives the bits of its precompiled loop, in lanes of every width",
+    "each snippet gives the bits of its precompiled loop, in lanes of every width",
     () => {
       addon.configure(isa, 1);
       const differences = [];
-      for (const kernel of kernels.filter(({ name }) => names.includes(name))) {
+      for (const kernel of kernels.filter(
+        ({ name, template }) => template === "map" && names.includes(name),
+      )) {
         const inputs = kernel.inputs.map(sample);
         const expected = runPrecompiled(kernel, inputs, LENGTH);
         for (const copied of ["uint8", "uint16", "uint32", "uint64"]) {
@@ -70,4 +92,14 @@ describe.each(["avx512", "avx2"])("on %s", (isa) => {
       expect(differences).toEqual([]);
     },
   );
+
+  test.skipIf(!isas.includes(isa))("each sum of columns gives the bits of its precompiled loop", () => {
+    addon.configure(isa, 1);
+    const sums = kernels.filter(({ name, template }) => template === "reduce" && names.includes(name));
+    expect(sums.map(({ name }) => name)).toEqual(expect.arrayContaining(["sum_float32", "dot_complex128"]));
+    for (const kernel of sums) {
+      const [actual, expected] = [true, false].map((isCompiled) => sumColumns(kernel, isCompiled));
+      expect(firstDifference(kernel.outputs[0], actual, expected), kernel.name).toBeUndefined();
+    }
+  });
 });

@@ -5,7 +5,9 @@
 
 #include "program.h"
 
-enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64, MIN_STEPS_TO_PREFETCH = 3 };
+enum { TASKS_PER_THREAD = 8, MAX_TILES_PER_TASK = 64 };
+/* Operands that fit in the last-level cache arrive sooner without prefetches. */
+enum { MIN_STEPS_TO_PREFETCH = 3, MIN_BYTES_TO_PREFETCH = 8 << 20 };
 
 typedef struct {
   Program *program;
@@ -14,6 +16,7 @@ typedef struct {
   char *const *data; /* where each operand begins */
   int64_t tiles_per_task, scratch_per_thread;
   char *scratch;
+  bool prefetches;
 } Run;
 
 /* The tile that a thread is at. */
@@ -24,7 +27,7 @@ typedef struct {
   char *const *origins; /* where it begins in each operand */
   char *scratch;
   int64_t index, position; /* of its first item: along the first axis, and along the reduced ones */
-  /* For each step that gathers into a kept slot: where the full tile that the slot holds came from. May be absent. */
+  /* For each step that gathers into a kept slot: where the items that it holds came from. A lone tile has none. */
   const char **gathered;
 } Cursor;
 
@@ -144,6 +147,9 @@ static void run_loop(const Cursor *c, const Step *step) {
     starts[i] = address_of(c, step->slots[i]);
     frame->streams[i].row_stride = loop->row_axis == NONE ? 0 : stride_of(c, step->slots[i], loop->row_axis);
   }
+  for (int i = step->count - loop->total_count; i < step->count; i++) {
+    memset(starts[i], 0, c->tile->outer * c->tile->inner * c->listing->slots[step->slots[i]].item_size);
+  }
   run_planes(c, step, starts, 0);
 }
 
@@ -157,27 +163,28 @@ INLINED void run_steps(const Cursor *c) {
   for (int s = 0; s < c->listing->step_count; s++) run_step(c, &c->listing->steps[s]);
 }
 
-/* The bytes of an operand that are worth fetching for each tile. */
-static int64_t streamed_bytes(const Cursor *c, int slot) {
-  const Program *p = c->program;
-  const Slot *own = &c->listing->slots[slot];
-  if (!p->operands[slot].is_dense || own->collapsed || is_table(p, slot)) return 0;
-  return c->tile->outer * c->tile->length * c->tile->inner * own->item_size;
+static int streamed_size(const Program *p, int slot) {
+  return p->operands[slot].is_streamed ? p->given.slots[slot].item_size : 0;
+}
+
+static int streamed_sizes(const Program *p) {
+  int total = 0;
+  for (int slot = 0; slot < p->operand_count; slot++) total += streamed_size(p, slot);
+  return total;
 }
 
 /* A step touches only some of the operands, so the processor would fetch each in turn and then sit computing. Instead
  * every step asks for its share of what follows this tile in the operands. A prefetch never faults. */
 static void run_steps_and_prefetch(const Cursor *c) {
-  const int steps = c->listing->step_count, operands = c->program->operand_count;
-  int64_t total = 0;
-  for (int slot = 0; slot < operands; slot++) total += streamed_bytes(c, slot);
-  const int64_t share = total / steps;
+  const Program *p = c->program;
+  const int steps = c->listing->step_count;
+  const int64_t items = c->tile->outer * c->tile->length * c->tile->inner, share = items * streamed_sizes(p) / steps;
   uintptr_t next = 0, end = 0;
   for (int s = 0, slot = 0; s < steps; s++) {
     for (int64_t done = 0; done < share; done += CACHE_LINE, next += CACHE_LINE) {
-      for (; next >= end && slot < operands; slot++) {
-        next = (uintptr_t)c->origins[slot] + streamed_bytes(c, slot);
-        end = next + streamed_bytes(c, slot);
+      for (; next >= end && slot < p->operand_count; slot++) {
+        next = (uintptr_t)c->origins[slot] + items * streamed_size(p, slot);
+        end = next + items * streamed_size(p, slot);
       }
       __builtin_prefetch((void *)next);
     }
@@ -185,8 +192,10 @@ static void run_steps_and_prefetch(const Cursor *c) {
   }
 }
 
-/* Tiles are taken in row-major order, except that a scan moves fastest along its middle axis. */
-static int axis_of_rank(const Program *p, int rank) { return p->scans && rank > 0 ? 3 - rank : rank; }
+static int axis_of_rank(const Run *run, int rank) {
+  const int fastest = run->schedule->fastest_axis;
+  return rank == run->program->ndim - 1 ? fastest : rank + (rank >= fastest);
+}
 
 static void move_cursor(Cursor *c, char **origins, const Tiling *tiling, int axis, int64_t tiles) {
   const Program *p = c->program;
@@ -200,13 +209,20 @@ static void move_cursor(Cursor *c, char **origins, const Tiling *tiling, int axi
   c->position += items;
 }
 
-/* Gives the full tile, or else fills in `edge`. */
-static const Tile *tile_at(const Program *p, const Tiling *tiling, const int64_t *place, Tile *edge) {
-  const int64_t *full = tiling->full.lengths;
-  bool is_full = true;
-  for (int axis = 0; axis < p->ndim; axis++) is_full &= (place[axis] + 1) * full[axis] <= p->shape[axis];
-  if (is_full) return &tiling->full;
-  for (int axis = 0; axis < p->ndim; axis++) edge->lengths[axis] = min(full[axis], p->shape[axis] - place[axis] * full[axis]);
+/* The axes along which the tile at a place is cut short. Tiles that agree in these have the same lengths. */
+static Axes short_axes(const Program *p, const Tiling *tiling, const int64_t *place) {
+  Axes axes = 0;
+  for (int axis = 0; axis < p->ndim; axis++) {
+    axes |= (Axes)((place[axis] + 1) * tiling->full.lengths[axis] > p->shape[axis]) << axis;
+  }
+  return axes;
+}
+
+static const Tile *describe_edge(const Program *p, const Tiling *tiling, Axes axes, Tile *edge) {
+  for (int axis = 0; axis < p->ndim; axis++) {
+    const int64_t full = tiling->full.lengths[axis];
+    edge->lengths[axis] = has_axis(axes, axis) ? p->shape[axis] % full : full;
+  }
   measure_tile(p, edge);
   return edge;
 }
@@ -229,21 +245,25 @@ static void run_task(const void *context, int64_t task, int thread) {
   int64_t place[MAX_TILE_AXES], rest = task * run->tiles_per_task;
   int64_t left = min(run->tiles_per_task, tiling->count - rest);
   for (int rank = p->ndim - 1; rank >= 0; rank--) {
-    const int axis = axis_of_rank(p, rank);
+    const int axis = axis_of_rank(run, rank);
     move_cursor(&c, origins, tiling, axis, place[axis] = rest % tiling->grid[axis]);
     rest /= tiling->grid[axis];
   }
   const char *gathered[MAX_SCHEDULED_STEPS];
-  for (Tile edge;;) {
-    c.tile = tile_at(p, tiling, place, &edge);
-    c.listing = c.tile == &edge && is_too_narrow(p, &edge) ? &p->stepwise.listing : &run->schedule->listing;
-    if (c.tile == &edge) c.gathered = NULL;
-    else if (!c.gathered) c.gathered = memset(gathered, 0, c.listing->step_count * sizeof *gathered);
-    if (min(p->given.step_count, c.listing->step_count) >= MIN_STEPS_TO_PREFETCH) run_steps_and_prefetch(&c);
+  Tile edge;
+  for (Axes described = ~(Axes)0;;) {
+    const Axes axes = short_axes(p, tiling, place);
+    if (axes != described) {
+      described = axes;
+      c.tile = axes ? describe_edge(p, tiling, axes, &edge) : &tiling->full;
+      c.listing = is_too_narrow(p, c.tile) ? &p->stepwise.listing : &run->schedule->listing;
+      c.gathered = memset(gathered, 0, c.listing->step_count * sizeof *gathered);
+    }
+    if (run->prefetches) run_steps_and_prefetch(&c);
     else run_steps(&c);
     if (--left == 0) return;
     for (int rank = p->ndim - 1;; rank--) {
-      const int axis = axis_of_rank(p, rank);
+      const int axis = axis_of_rank(run, rank);
       const int64_t tiles = place[axis] + 1 < tiling->grid[axis] ? 1 : -place[axis];
       if (tiles != 0) move_cursor(&c, origins, tiling, axis, tiles);
       if ((place[axis] += tiles) > 0) break;
@@ -251,7 +271,7 @@ static void run_task(const void *context, int64_t task, int thread) {
   }
 }
 
-/* Joins up to `count` tiles into one. A tile at an edge that is too narrow for a loop is still no larger than before. */
+/* Joins up to `count` tiles into one. An edge tile that is too narrow for a loop is still no larger than before. */
 static void join_tiles(const Program *p, int axis, int64_t count, Tiling *joined) {
   memcpy(joined->full.lengths, p->tiling.full.lengths, p->ndim * sizeof(int64_t));
   for (; axis >= 0 && count > 1; axis--) {
@@ -271,6 +291,8 @@ static void run_tiles(Job *job, Engine *engine, Program *p, const Schedule *sche
   run.tiles_per_task =
       threads == 1 ? tiling->count : min(ceil_divide(tiling->count, threads * TASKS_PER_THREAD), MAX_TILES_PER_TASK);
   run.tiles_per_task = round_up(run.tiles_per_task, inseparable);
+  run.prefetches = min(p->given.step_count, schedule->listing.step_count) >= MIN_STEPS_TO_PREFETCH &&
+                   (double)p->items * streamed_sizes(p) >= MIN_BYTES_TO_PREFETCH;
   Tiling joined;
   if (schedule->growth_axis != NONE) {
     join_tiles(p, schedule->growth_axis, run.tiles_per_task, &joined);
@@ -290,7 +312,7 @@ static Program *read_ticket(Job *job, const Engine *engine) {
 static void compile_program(Program *p) {
   if (p->nanoseconds_until_compiled == __builtin_inf()) return;
   p->nanoseconds_until_compiled = __builtin_inf();
-  p->compiled = compile(p);
+  p->compiled = compile_loops(p);
 }
 
 void run_program(Job *job, Engine *engine) {

@@ -2,7 +2,7 @@
 import { canAllocate } from "@ndkit/primitives/internal";
 import { endRoundIfOver } from "../memory/pool.ts";
 import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
-import type { Plan } from "../plan.ts";
+import { activeRecorder, type Plan } from "../plan.ts";
 import { View } from "../view.ts";
 import { type Effect, Node } from "./node.ts";
 import { enqueue, evaluateFused, evaluateNodes, isQueueEmpty, noteReader, runAtOnce } from "./queue.ts";
@@ -93,7 +93,7 @@ function nodeFor(
     } else {
       node.sourceBytes = Math.max(node.sourceBytes, read.byteLength);
       if (!waits && source === undefined) continue;
-      if (read.buffer === undefined && !(i === 0 && effect === "update")) {
+      if (read.buffer === undefined && read.fence === undefined && !(i === 0 && effect === "update")) {
         inputs[i] = new View(descriptor, read.copyOfImmediate(), offset);
         continue;
       }
@@ -134,6 +134,7 @@ export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
   let waits = !plan.mayThrow;
   for (let i = 0; i < inputs.length; i++) {
     const { storage } = inputs[i];
+    if (lazyNodeOf(inputs[i])?.isLost) storage.dispose();
     if (storage.isDisposed) return undefined;
     hasLazyInput ||= lazyNodeOf(inputs[i]) !== undefined;
     if (!storage.isExposed) continue;
@@ -156,6 +157,7 @@ export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
     const storage = Storage.withoutMemory(result.storage.byteLength);
     const node = nodeFor(plan, inputs, storage, "new", waits);
     storage.pending = node;
+    activeRecorder()?.noteQueued(storage);
     if (waits) enqueue(node);
     else {
       try {
