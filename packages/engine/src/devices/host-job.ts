@@ -30,8 +30,8 @@ export function pieceTimer(): IsDue {
   };
 }
 
-/** Work that yields whenever it is due to, and gives false if a check has failed. */
-export type Pieces = Generator<void, unknown>;
+/** Work that yields whenever it is due to. Work that has a check gives false if that has failed. */
+export type Pieces<Outcome = void> = Generator<void, Outcome>;
 
 /** Its views are prepared, and it must not call `apply`. It gives its {@link Pieces}, or nothing if it cannot pause or fail. */
 type Work = (views: readonly View[], isDue: IsDue) => unknown;
@@ -89,7 +89,7 @@ export class HostJob implements Job {
 
   run(frame: Frame, operands: readonly Operand[]): boolean {
     const views = bind(frame, operands, sharedStages);
-    const outcome = (this.#work(views, never) as Pieces | undefined)?.next().value;
+    const outcome = (this.#work(views, never) as Pieces<unknown> | undefined)?.next().value;
     finishWrites(frame, operands, sharedStages, views);
     return outcome !== false;
   }
@@ -97,7 +97,7 @@ export class HostJob implements Job {
   *runInPieces(frame: Frame, operands: readonly Operand[]): Generator<void, boolean> {
     const stages: Stage[] = [];
     const views = bind(frame, operands, stages);
-    const begun = this.#work(views, pieceTimer()) as Pieces | undefined;
+    const begun = this.#work(views, pieceTimer()) as Pieces<unknown> | undefined;
     const outcome = begun && (yield* begun);
     finishWrites(frame, operands, stages, views);
     return outcome !== false;
