@@ -57,7 +57,6 @@ function* countRows([input, output]: readonly View[], descending: boolean, isDue
       if (rank % 256 === 255 && isDue()) yield;
     }
   }
-  return true;
 }
 
 function emitSort(input: View, output: View, { op, ...order }: Sorting): void {

@@ -18,15 +18,16 @@ const laneStorage = {
   f32: Float32Array,
   f64: Float64Array,
 };
+const constantBytes = new Uint8Array(16);
 
 /** A constant register. `values` repeats as often as it takes to fill the lanes. */
 export function vectorConstant(lanes: Lanes, ...values: (number | bigint)[]): Code {
-  const items = new laneStorage[lanes](new ArrayBuffer(16));
+  const items = new laneStorage[lanes](constantBytes.buffer);
   for (let lane = 0; lane < items.length; lane++) {
     const value = values[lane % values.length];
     items[lane] = lanes === "i64" ? BigInt(value) : Number(value);
   }
-  return [simd(op.constant), [...new Uint8Array(items.buffer)]];
+  return [simd(op.constant), [...constantBytes]];
 }
 
 /** Picks lanes of `size` bytes from `a` followed by `b`. Lanes that `picks` does not reach repeat it. */
