@@ -248,6 +248,28 @@ importers:
         specifier: 3.5.0
         version: 3.5.0
 
+  packages/autograd:
+    dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
+    devDependencies:
+      '@ndkit/harness':
+        specifier: workspace:*
+        version: link:../harness
+
   packages/bench:
     dependencies:
       '@ndkit/examples':
@@ -518,6 +540,9 @@ importers:
 
   packages/ndkit:
     dependencies:
+      '@ndkit/autograd':
+        specifier: workspace:*
+        version: link:../autograd
       '@ndkit/fft':
         specifier: workspace:*
         version: link:../fft
@@ -542,6 +567,9 @@ importers:
       '@ndkit/nn':
         specifier: workspace:*
         version: link:../nn
+      '@ndkit/optim':
+        specifier: workspace:*
+        version: link:../optim
       '@ndkit/pointer':
         specifier: workspace:*
         version: link:../pointer
@@ -575,6 +603,31 @@ importers:
       '@ndkit/shape':
         specifier: workspace:*
         version: link:../shape
+
+  packages/optim:
+    dependencies:
+      '@ndkit/autograd':
+        specifier: workspace:*
+        version: link:../autograd
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
+    devDependencies:
+      '@ndkit/harness':
+        specifier: workspace:*
+        version: link:../harness
 
   packages/oracle:
     dependencies:

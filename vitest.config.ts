@@ -32,7 +32,9 @@ const inBrowser: TestProjectInlineConfiguration = {
   optimizeDeps: { include: ["fast-check"] },
   test: {
     name: "browser",
-    include: ["packages/{primitives,shape,ndarray,fuse,random,linalg,fft,stats,nn}/test/*.test.ts"],
+    include: [
+      "packages/{primitives,shape,ndarray,fuse,autograd,optim,random,linalg,fft,stats,nn}/test/*.test.ts",
+    ],
     exclude: ["**/*.node.test.ts"],
     setupFiles: ["scripts/test/refusing-eval.ts"],
     browser: {

@@ -18,3 +18,8 @@ export class LayoutError extends NdkitError {
 export class BackendError extends NdkitError {
   override name = "BackendError";
 }
+
+/** A derivative is asked for that does not exist, or that could not be trusted. */
+export class GradientError extends NdkitError {
+  override name = "GradientError";
+}

@@ -1,9 +1,10 @@
 // For ndkit's other packages. It changes without notice.
 export { apply, type Interceptor, intercept } from "./apply.ts";
-export { describeDense } from "./descriptor.ts";
+export { type Descriptor, describeDense } from "./descriptor.ts";
 export type { BackendInfo, Update } from "./devices/device.ts";
 export { backend, configure, currentAddon, hostDevice, type Settings } from "./devices/select.ts";
-export { BackendError, DisposedError, disposedError, LayoutError } from "./errors.ts";
+export { BackendError, DisposedError, disposedError, GradientError, LayoutError } from "./errors.ts";
+export type { Cotangent, Gradient, InputInfo, Recompute, Vjp } from "./gradient.ts";
 export { allocate, host, type Plane } from "./host.ts";
 export { Keyed } from "./key.ts";
 export { checkCanAllocate, newBuffer } from "./memory/blocks.ts";
@@ -12,8 +13,16 @@ export { withoutReclaiming } from "./memory/pool.ts";
 export { MAX_LIST_LENGTH, Storage } from "./memory/storage.ts";
 export { typedOver } from "./memory/typed-arrays.ts";
 export { composite, type Op, routine } from "./op.ts";
-export { concatViews } from "./ops/concat.ts";
-export { gather, gatherAlong, type Picking, pickedShape, positionDType, scatter } from "./ops/gather.ts";
+export { concatViews, type Joining } from "./ops/concat.ts";
+export {
+  gather,
+  gatherAlong,
+  type Picking,
+  pickedShape,
+  positionDType,
+  type Scattering,
+  scatter,
+} from "./ops/gather.ts";
 export { gemm, productDType } from "./ops/gemm.ts";
 export { needsRescue, unlikely } from "./ops/guard.ts";
 export { isCheckNeedless } from "./ops/magnitude.ts";
@@ -33,6 +42,7 @@ export {
 } from "./ops/map.ts";
 export {
   along,
+  aroundAxes,
   asParts,
   bitcast,
   broadcastView,
@@ -44,9 +54,9 @@ export {
 } from "./ops/movement.ts";
 export { nonzeroPositions } from "./ops/nonzero.ts";
 export { padSources } from "./ops/pad.ts";
-export { reduce, reducedShape, search } from "./ops/reduce.ts";
-export { scan } from "./ops/scan.ts";
-export { sortReals } from "./ops/sort.ts";
+export { type ReduceParams, reduce, reducedShape, search } from "./ops/reduce.ts";
+export { type ScanParams, scan } from "./ops/scan.ts";
+export { type Sorting, sortReals } from "./ops/sort.ts";
 export {
   constant,
   fitsImmediate,
@@ -60,4 +70,5 @@ export { mayShareMemory } from "./overlap.ts";
 export { evaluateViews, runFused } from "./queue/defer.ts";
 export { evaluateQueue } from "./queue/queue.ts";
 export { thresholds } from "./queue/thresholds.ts";
+export { Snapshot } from "./snapshot.ts";
 export { denseLayout, View } from "./view.ts";

@@ -1,4 +1,5 @@
 // What an op is. `apply` treats each of the four kinds in its own way.
+import type { Gradient } from "./gradient.ts";
 import { Keyed } from "./key.ts";
 import type { View } from "./view.ts";
 
@@ -14,6 +15,7 @@ interface Traits<Params, Result> {
   readonly onFailure?: Evaluate<Params, Result>;
   /** A routine's result follows from its arguments alone, so that a plan may keep it as a constant. */
   readonly isPure?: boolean;
+  readonly gradient?: Gradient<Params, Result>;
 }
 
 export class Op<Params, Result> extends Keyed {
@@ -26,13 +28,13 @@ export class Op<Params, Result> extends Keyed {
     name: string,
     kind: Op<Params, Result>["kind"],
     evaluate: Evaluate<Params, Result>,
-    { writes = false, onFailure, isPure = false }: Traits<Params, Result> = {},
+    { writes = false, onFailure, isPure = false, gradient }: Traits<Params, Result> = {},
   ) {
     super();
     this.name = name;
     this.kind = kind;
     this.evaluate = evaluate;
-    this.traits = { writes, onFailure, isPure };
+    this.traits = { writes, onFailure, isPure, gradient };
   }
 }
 
@@ -63,7 +65,7 @@ export function primitive<Params, Result extends Views>(
 export function composite<Params = undefined, Result extends Views = View>(
   name: string,
   compose: Evaluate<Params, Result>,
-  traits?: Pick<Traits<Params, Result>, "writes">,
+  traits?: Pick<Traits<Params, Result>, "writes" | "gradient">,
 ): Op<Params, Result> {
   return new Op(name, "composite", compose, traits);
 }
@@ -72,7 +74,7 @@ export function composite<Params = undefined, Result extends Views = View>(
 export function routine<Params = undefined, Result = View>(
   name: string,
   run: Evaluate<Params, Result>,
-  traits?: Pick<Traits<Params, Result>, "isPure">,
+  traits?: Pick<Traits<Params, Result>, "isPure" | "writes" | "gradient">,
 ): Op<Params, Result> {
   return new Op(name, "routine", run, traits);
 }

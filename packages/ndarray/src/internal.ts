@@ -3,7 +3,12 @@ import "./methods.ts";
 
 export { applyRow } from "./functions/elementwise/call.ts";
 export { readInputs } from "./functions/products/factors.ts";
-export { defineReduction, describeReduction, type Reduction } from "./functions/reductions/reduction.ts";
+export {
+  defineReduction,
+  describeReduction,
+  type Reduction,
+  reductionRule,
+} from "./functions/reductions/reduction.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
 export { uncheckedViewOf, viewOf } from "./ndarray.ts";
 export type * from "./typing.ts";

@@ -1,3 +1,4 @@
+export * from "@ndkit/autograd";
 export * as fft from "@ndkit/fft";
 export * from "@ndkit/formats";
 export * from "@ndkit/fuse";
@@ -5,6 +6,7 @@ export * from "@ndkit/io";
 export * as linalg from "@ndkit/linalg";
 export * from "@ndkit/ndarray";
 export * from "@ndkit/nn";
+export * as optim from "@ndkit/optim";
 export {
   ArgumentError,
   Complex,

@@ -1,5 +1,14 @@
 // What the functions that work along axes share: reading their arguments, once for each plan.
-import { castView, composite, copyView, reduce, reducedShape, type View } from "@ndkit/engine";
+import {
+  apply,
+  castView,
+  composite,
+  copyView,
+  reduce,
+  reducedShape,
+  type View,
+  type Vjp,
+} from "@ndkit/engine";
 import type { FoldName, SummandName } from "@ndkit/kernels";
 import { normalizeAxes, sizeOf } from "@ndkit/shape";
 import { checkReals, floatDTypes } from "./arguments.ts";
@@ -36,18 +45,37 @@ interface Definition<Params, Settings> {
   read?(params: Partial<Params>, vectors: Vectors, others: readonly View[]): Settings;
   /** Gives the result in the working dtype. There are items. */
   compose(vectors: Vectors, settings: Settings): View;
+  /** Its own rule, if it has one. The first value that `save` gives is the view of the vectors that `pull` gets. */
+  readonly rule?: {
+    save(inputs: readonly View[], result: View): readonly View[];
+    /** The cotangent of each input. One alone can wait in the queue. */
+    pull(cotangent: View, vectors: Vectors, settings: Settings): View | View[];
+  };
 }
 
 /** A composite that turns each vector of its first input into one of floats. */
 export function compositeAlong<Params extends AlongOptions, Settings = undefined>(
   op: string,
-  { read, compose }: Definition<Params, Settings>,
+  { read, compose, rule }: Definition<Params, Settings>,
 ) {
-  return composite<Params | undefined>(op, ([view, ...others], params) => {
+  const backward = composite(`${op}Backward`, ([cotangent, view, ...others], params: Params | undefined) => {
     const vectors = describeVectors(op, view, params);
-    const settings = read?.(params ?? {}, vectors, others) as Settings;
-    return view.size === 0
-      ? copyView(view, vectors.dtype)
-      : castView(compose(vectors, settings), vectors.dtype);
+    return rule?.pull(cotangent, vectors, read?.(params ?? {}, vectors, others) as Settings) ?? [];
   });
+  const gradient: Vjp<Params | undefined> | undefined = rule && {
+    save: (inputs, results) => rule.save(inputs, results[0]),
+    pull: ([cotangent], saved, params) =>
+      cotangent.size === 0 ? [] : [apply(backward, [cotangent, ...saved], params)].flat(),
+  };
+  return composite<Params | undefined>(
+    op,
+    ([view, ...others], params) => {
+      const vectors = describeVectors(op, view, params);
+      const settings = read?.(params ?? {}, vectors, others) as Settings;
+      return view.size === 0
+        ? copyView(view, vectors.dtype)
+        : castView(compose(vectors, settings), vectors.dtype);
+    },
+    { gradient },
+  );
 }

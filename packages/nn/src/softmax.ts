@@ -10,8 +10,15 @@ import {
   type View,
 } from "@ndkit/engine";
 import { NDArray, type ReduceOptions } from "@ndkit/ndarray";
-import { defineReduction, paramsOf, type ReduceFunction, toView, widenedFor } from "@ndkit/ndarray/internal";
-import { checkArity } from "@ndkit/primitives";
+import {
+  defineReduction,
+  paramsOf,
+  type ReduceFunction,
+  reductionRule,
+  toView,
+  widenedFor,
+} from "@ndkit/ndarray/internal";
+import { checkArity, type NumericDType } from "@ndkit/primitives";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "./along.ts";
 import { checkReals, floatDTypes, workingIn } from "./arguments.ts";
 import type { FloatFunction } from "./typing.ts";
@@ -21,11 +28,26 @@ export interface SoftmaxOptions extends AlongOptions {}
 
 const OPTIONS = ["axis"];
 
+function sharesOf(vectors: Vectors): View {
+  const { view, working } = vectors;
+  const terms = mapAuxiliary("shiftedExp", working, view, reduceEach(vectors, "max", view));
+  return mapRow("divide", working, terms, reduceEach(vectors, "sum", terms));
+}
+
 const softmaxOp = compositeAlong("softmax", {
-  compose(vectors) {
-    const { view, working } = vectors;
-    const terms = mapAuxiliary("shiftedExp", working, view, reduceEach(vectors, "max", view));
-    return mapRow("divide", working, terms, reduceEach(vectors, "sum", terms));
+  compose: sharesOf,
+  rule: {
+    save: (_, result) => [result],
+    pull(g, vectors) {
+      const { view: shares, working } = vectors;
+      const terms = mapRow("multiplyNoNan", working, g, shares);
+      return mapRow(
+        "subtract",
+        working,
+        terms,
+        mapRow("multiplyNoNan", working, reduceEach(vectors, "sum", terms), shares),
+      );
+    },
   },
 });
 
@@ -54,6 +76,18 @@ const logSoftmaxOp = compositeAlong("logSoftmax", {
       mapRow("subtract", working, view, shifts),
       mapRow("log", working, sums),
     );
+  },
+  rule: {
+    save: (_, result) => [result],
+    pull(g, vectors) {
+      const { view, working } = vectors;
+      return mapRow(
+        "subtract",
+        working,
+        g,
+        mapRow("multiplyNoNan", working, reduceEach(vectors, "sum", g), mapRow("exp", working, view)),
+      );
+    },
   },
 });
 
@@ -96,5 +130,13 @@ export const logsumexp: ReduceFunction<"mean", ReduceOptions> = defineReduction(
     const { dtype, working } = workingIn(widenedFor(op, floatDTypes(checkReals(op, view)).dtype, out));
     if (count === 0) return copyView(broadcastView(op, immediate(working, -Infinity), shape), dtype);
     return castView(reshapeView(logOfSum({ ...reduction, dtype, working }), shape), dtype);
+  },
+  {
+    gradient: reductionRule("logsumexp", { readsInput: true }, (g, reduction) => {
+      const dtypes = workingIn(g.dtype as NumericDType);
+      return reduction.count === 0
+        ? g
+        : mapRow("multiplyNoNan", g.dtype, g, sharesOf({ ...reduction, ...dtypes }));
+    }),
   },
 );

@@ -37,10 +37,15 @@ export function onlyItem(view: View): number | bigint | boolean {
   return new NDArray(view).item() as number | bigint | boolean;
 }
 
-const extremesOp = composite("extremes", ([view]) =>
-  (["min", "max"] as const).map((name) =>
-    reduce(name, view.dtype as NumericDType, [view], allAxes(view.ndim), []),
-  ),
+const extremesOp = composite(
+  "extremes",
+  ([view]) =>
+    (["min", "max"] as const).map((name) =>
+      reduce(name, view.dtype as NumericDType, [view], allAxes(view.ndim), []),
+    ),
+  {
+    gradient: { refusal: "grad: the bins that histogram or bincount finds from the items have no gradient" },
+  },
 );
 
 /** The least and the greatest item of a real array that has some. */

@@ -190,7 +190,9 @@ function spreadOf(reduction: Reduction, options: Partial<Params<NanVarianceOptio
 }
 
 const defineSpread = (op: "nanvar" | "nanstd") =>
-  defineReduction<NanVarianceOptions>(op, ["dtype", "correction", "ddof"], spreadOf);
+  defineReduction<NanVarianceOptions>(op, ["dtype", "correction", "ddof"], spreadOf, {
+    gradient: op === "nanstd" ? "norm" : undefined,
+  });
 
 /**
  * The variance of the items that are not NaN. It is NaN unless there are more of those than `correction`, which is

@@ -2,24 +2,37 @@
 // scale and round once.
 
 import {
+  along,
   apply,
   asParts,
+  broadcastView,
+  type Cotangent,
   castView,
   composite,
+  copyInto,
   copyView,
   immediate,
   mapInto,
   mapRow,
+  type Op,
   reshapeView,
   routine,
   rowMapping,
+  sliceView,
   unlikely,
   type View,
   zerosView,
 } from "@ndkit/engine";
 import { numericDType } from "@ndkit/ndarray/internal";
-import { type DType, DTypeError, dtypeInfo, isInexact, realDType } from "@ndkit/primitives";
-import { checkLimits, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
+import {
+  type DType,
+  DTypeError,
+  dtypeInfo,
+  isInexact,
+  type NumericDType,
+  realDType,
+} from "@ndkit/primitives";
+import { checkLimits, type Dims, formatShape, ShapeError, sameShape, sizeOf, span } from "@ndkit/shape";
 import type { Sign } from "../lanes/lanes.ts";
 import { complexToComplex, complexToReal, realToComplex } from "./axis.ts";
 import type { Request } from "./options.ts";
@@ -45,7 +58,7 @@ function resultDType(op: string, dtype: DType, { real }: Transform, axisCount: n
 /** The number of samples along each axis that is transformed. */
 function sampleCounts(
   op: string,
-  { shape }: View,
+  { shape }: Pick<View, "shape">,
   { real }: Transform,
   { axes, lengths }: Request,
 ): number[] {
@@ -103,32 +116,63 @@ interface Call {
   readonly request: Request;
 }
 
-export const fftOp = routine("fft", ([input], { op, transform, request }: Call) => {
-  const { axes, norm } = request;
-  const dtype = resultDType(op, input.dtype, transform, axes.length);
-  const counts = sampleCounts(op, input, transform, request);
-  const shape = input.shape.map((length, axis) => counts[axes.indexOf(axis)] ?? length);
-  checkLimits(op, shape);
-  if (transform.real === "input") {
-    const halved = axes[axes.length - 1];
-    shape[halved] = Math.floor(shape[halved] / 2) + 1;
-  }
-  if (input.size === 0) return zerosView(dtype, shape);
+export const fftOp: Op<Call, View> = routine(
+  "fft",
+  ([input], { op, transform, request }: Call) => {
+    const { axes, norm } = request;
+    const dtype = resultDType(op, input.dtype, transform, axes.length);
+    const counts = sampleCounts(op, input, transform, request);
+    const shape = input.shape.map((length, axis) => counts[axes.indexOf(axis)] ?? length);
+    checkLimits(op, shape);
+    if (transform.real === "input") {
+      const halved = axes[axes.length - 1];
+      shape[halved] = Math.floor(shape[halved] / 2) + 1;
+    }
+    if (input.size === 0) return zerosView(dtype, shape);
 
-  const isScaled = norm === "ortho" || norm === (transform.sign < 0 ? "forward" : "backward");
-  const samples = sizeOf(counts);
-  const factor = isScaled ? 1 / (norm === "ortho" ? Math.sqrt(samples) : samples) : 1;
-  const result = scale(transformAxes(input, transform, axes, counts), factor);
-  // Sums of narrower items cannot overflow a double.
-  if (realDType(input.dtype) === "float64" && unlikely(result, "isNotFinite")) {
-    const shrunk = scale(copyView(input), 1 / HEADROOM);
-    const again = scale(transformAxes(shrunk, transform, axes, counts), factor * HEADROOM);
-    const parts = partsOf(result);
-    mapInto(parts, rowMapping("where", "float64"), [
-      mapRow("isfinite", "float64", parts),
-      parts,
-      partsOf(again),
-    ]);
+    const isScaled = norm === "ortho" || norm === (transform.sign < 0 ? "forward" : "backward");
+    const samples = sizeOf(counts);
+    const factor = isScaled ? 1 / (norm === "ortho" ? Math.sqrt(samples) : samples) : 1;
+    const result = scale(transformAxes(input, transform, axes, counts), factor);
+    // Sums of narrower items cannot overflow a double.
+    if (realDType(input.dtype) === "float64" && unlikely(result, "isNotFinite")) {
+      const shrunk = scale(copyView(input), 1 / HEADROOM);
+      const again = scale(transformAxes(shrunk, transform, axes, counts), factor * HEADROOM);
+      const parts = partsOf(result);
+      mapInto(parts, rowMapping("where", "float64"), [
+        mapRow("isfinite", "float64", parts),
+        parts,
+        partsOf(again),
+      ]);
+    }
+    return castView(result, dtype);
+  },
+  { gradient: { pull: ([g], _, call, [{ descriptor }]) => [adjoint(g, call, descriptor.shape)] } },
+);
+
+const OPPOSITE_NORMS = { backward: "forward", ortho: "ortho", forward: "backward" } as const;
+
+/** The adjoint of a transform is one of the opposite sign and the same scale, cut or padded to the input's shape. */
+function adjoint(g: View, { op, transform, request }: Call, shape: Dims): Cotangent {
+  const { axes } = request;
+  const lengths = sampleCounts(op, { shape }, transform, request);
+  const isHalved = transform.real === "output";
+  let whole = apply(fftOp, [g], {
+    op,
+    transform: { sign: transform.sign < 0 ? 1 : -1, real: isHalved ? "input" : undefined },
+    request: { axes, lengths, norm: OPPOSITE_NORMS[request.norm] },
+  });
+  if (isHalved) {
+    // Each frequency stood for its negative too, except those that are their own.
+    const [axis, samples] = [axes[axes.length - 1], lengths[axes.length - 1]];
+    const counts = copyView(broadcastView(op, immediate("float32", 1), whole.shape.slice(axis).fill(1, 1)));
+    copyInto(along(counts, 0, span(1, Math.ceil(samples / 2))), immediate("float32", 2));
+    whole = mapRow("multiply", whole.dtype, whole, counts);
   }
-  return castView(result, dtype);
-});
+  if (sameShape(whole.shape, shape)) return whole;
+  const shared = shape.map((length, axis) => span(0, Math.min(length, whole.shape[axis])));
+  return (total) => {
+    const part = sliceView(op, total, shared);
+    mapInto(part, rowMapping("add", total.dtype as NumericDType), [part, sliceView(op, whole, shared)]);
+  };
+}

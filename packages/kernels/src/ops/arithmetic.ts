@@ -1,4 +1,4 @@
-import type { Pair } from "../language/term.ts";
+import { type Pair, selectTerm } from "../language/term.ts";
 import { select, type Value } from "../language/value.ts";
 import {
   absComplex,
@@ -50,6 +50,13 @@ export const arithmetic = {
   },
   // For complex matrix products.
   quarterTurn: { kinds: [], result: "same", body: (x) => x, complex: quarterTurn },
+  // For the chain rule: where the first factor is 0 so is the product, even if the second is infinite or NaN.
+  multiplyNoNan: {
+    kinds: floats,
+    result: "same",
+    body: (a, b) => select(a.equal(0), 0, a.multiply(b)),
+    complex: (a: Pair, b: Pair) => selectTerm(a.real.equal(0).and(a.imag.equal(0)), a, multiplyComplex(a, b)),
+  },
   floorDivide: { ...onNumbers, guardsIntegers: true, body: (a, b) => divideDown(a, b).quotient },
   remainder: { ...onNumbers, guardsIntegers: true, body: (a, b) => divideDown(a, b).remainder },
 } as const satisfies Record<string, ElementwiseRow>;

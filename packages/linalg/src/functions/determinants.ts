@@ -1,13 +1,28 @@
-import { apply, type View } from "@ndkit/engine";
+import { apply, broadcastView, castView, type Op, reduce, unlikely, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
-import { checkArity, realDType } from "@ndkit/primitives";
+import { checkArity, type NumericDType, realDType } from "@ndkit/primitives";
+import {
+  adjoint,
+  asMatrix,
+  asRow,
+  chain,
+  conjugate,
+  itemwise,
+  plus,
+  product,
+  skew,
+  withDiagonal,
+} from "../gradients/algebra.ts";
+import { fromDiagonal } from "../gradients/spectra.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { magnitude, ONE, phase, type Scalar, scalar, scaled, times, ZERO } from "../matrix/scalar.ts";
 import { scratchRoutine } from "../matrix/scratch.ts";
 import { forEachMatrix, Results, Stack } from "../matrix/stack.ts";
 import { factorInRange, LARGE_UNIT, type RowUnits } from "./elimination.ts";
 import { checkSquare, factorDType } from "./operands.ts";
+import { thinFactorsOf } from "./singular.ts";
+import { invert } from "./systems.ts";
 
 /** A product is kept within this factor of 1, so that the next one cannot overflow or underflow. */
 const RANGE = LARGE_UNIT;
@@ -60,18 +75,36 @@ function readStack(op: string, view: View): { a: Stack; determinantOf: (index: n
   };
 }
 
-const detOp = scratchRoutine("det", ([view]) => {
-  const op = "det";
-  const { a, determinantOf } = readStack(op, view);
-  const result = new Results(op, a.shape, 1, 1, a.dtype, []);
-  forEachMatrix(op, [result], (i) => {
-    let { fraction, exponent } = determinantOf(i);
-    for (; exponent !== 0; exponent -= Math.sign(exponent))
-      fraction = scaled(fraction, exponent > 0 ? RANGE : 1 / RANGE);
-    result.at(i).set(0, 0, fraction);
-  });
-  return result.toView();
-});
+/** The determinant times the inverse. A singular matrix has one too, which its singular values give. */
+function adjugateOf(a: View, determinant: View): View {
+  const isSingular = itemwise("equal", determinant, 0);
+  if (!unlikely(isSingular)) return itemwise("multiply", asMatrix(determinant), invert("det", a));
+  const [u, values, vh] = thinFactorsOf(a);
+  const table = withDiagonal(broadcastView("det", asRow(values), u.shape), 1);
+  const others = reduce("prod", values.dtype as NumericDType, [table], [table.ndim - 1], values.shape);
+  const phases = asMatrix(apply(detOp, [product(u, vh)], undefined));
+  return itemwise("multiply", phases, fromDiagonal(adjoint(vh), others, adjoint(u)));
+}
+
+const detOp: Op<undefined, View> = scratchRoutine(
+  "det",
+  ([view]) => {
+    const op = "det";
+    const { a, determinantOf } = readStack(op, view);
+    const result = new Results(op, a.shape, 1, 1, a.dtype, []);
+    forEachMatrix(op, [result], (i) => {
+      let { fraction, exponent } = determinantOf(i);
+      for (; exponent !== 0; exponent -= Math.sign(exponent))
+        fraction = scaled(fraction, exponent > 0 ? RANGE : 1 / RANGE);
+      result.at(i).set(0, 0, fraction);
+    });
+    return result.toView();
+  },
+  {
+    save: ([a], [value]) => [a, value],
+    pull: ([g], [a, value]) => [chain(asMatrix(g), adjoint(adjugateOf(a, value)))],
+  },
+);
 
 /**
  * The determinant. It overflows or underflows only if the result itself does; {@link slogdet} never does.
@@ -94,19 +127,36 @@ export interface SlogdetResult {
   readonly logabsdet: NDArray;
 }
 
-const slogdetOp = scratchRoutine("slogdet", ([view]) => {
-  const op = "slogdet";
-  const { a, determinantOf } = readStack(op, view);
-  const sign = new Results(op, a.shape, 1, 1, a.dtype, []);
-  const logarithm = new Results(op, a.shape, 1, 1, realDType(a.dtype), []);
-  forEachMatrix(op, [sign], (i) => {
-    const { fraction, exponent } = determinantOf(i);
-    const size = magnitude(fraction);
-    sign.at(i).set(0, 0, size > 0 ? phase(fraction) : fraction);
-    logarithm.at(i).setReal(0, 0, Math.log(size) + exponent * Math.log(RANGE));
-  });
-  return [sign.toView(), logarithm.toView()];
-});
+const slogdetOp = scratchRoutine(
+  "slogdet",
+  ([view]) => {
+    const op = "slogdet";
+    const { a, determinantOf } = readStack(op, view);
+    const sign = new Results(op, a.shape, 1, 1, a.dtype, []);
+    const logarithm = new Results(op, a.shape, 1, 1, realDType(a.dtype), []);
+    forEachMatrix(op, [sign], (i) => {
+      const { fraction, exponent } = determinantOf(i);
+      const size = magnitude(fraction);
+      sign.at(i).set(0, 0, size > 0 ? phase(fraction) : fraction);
+      logarithm.at(i).setReal(0, 0, Math.log(size) + exponent * Math.log(RANGE));
+    });
+    return [sign.toView(), logarithm.toView()];
+  },
+  {
+    save: ([a], [sign]) => [a, sign],
+    pull([ofSign, ofLogarithm], [a, sign]) {
+      // A complex sign turns with the imaginary part of the logarithm.
+      const turn = chain(skew(asMatrix(chain(ofSign, conjugate(sign)))), 0.5);
+      const inverse = itemwise(
+        "where",
+        asMatrix(castView(sign, "bool")),
+        invert("slogdet", a, true),
+        Number.NaN,
+      );
+      return [chain(plus(asMatrix(ofLogarithm), turn), adjoint(inverse))];
+    },
+  },
+);
 
 /**
  * The determinant, as `sign × exp(logabsdet)`.

@@ -1,4 +1,4 @@
-import { apply, type View } from "@ndkit/engine";
+import { apply, type View, type Vjp } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import {
@@ -11,9 +11,12 @@ import {
 } from "@ndkit/primitives";
 import { decomposeGeneral } from "../algorithms/general.ts";
 import { decomposeHermitian } from "../algorithms/hermitian.ts";
+import { adjoint, asColumn, chain } from "../gradients/algebra.ts";
+import { fromDiagonal, ofGeneral, ofHermitian } from "../gradients/spectra.ts";
 import { scratchRoutine } from "../matrix/scratch.ts";
 import { forEachMatrix, Results } from "../matrix/stack.ts";
 import { checkSquare, finiteStack, lowerTriangle, upperTriangle } from "./operands.ts";
+import { solveViews } from "./systems.ts";
 
 /** What {@link eig} and {@link eigh} give. */
 export interface EigResult {
@@ -39,21 +42,38 @@ function readsUpper(op: string, options: EighOptions | undefined): boolean {
   return checkChoice(op, "uplo", options?.uplo ?? "L", ["L", "U"]) === "U";
 }
 
+const hermitianRule: Vjp<boolean> = {
+  save: (_, results) => results,
+  pull: (cotangents, results) => [ofHermitian(cotangents, results)],
+};
+
+const hermitianValuesRule: Vjp<boolean> = {
+  save: (inputs) => inputs,
+  pull([g], inputs, isUpper) {
+    const [, vectors] = apply(eighOp, inputs, isUpper);
+    return [fromDiagonal(vectors, g, adjoint(vectors))];
+  },
+};
+
 function defineHermitian(op: string, wantsVectors: boolean) {
-  return scratchRoutine(op, ([view], isUpper: boolean) => {
-    const a = finiteStack(
-      op,
-      checkSquare(op, view),
-      isUpper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
-    );
-    const { shape, rows, dtype } = a;
-    const values = new Results(op, shape, rows, 1, realDType(dtype), [rows]);
-    const vectors = wantsVectors ? new Results(op, shape, rows, rows, dtype) : undefined;
-    forEachMatrix(op, [a], (i) =>
-      decomposeHermitian(isUpper ? a.at(i).adjoint : a.at(i), values.at(i), vectors?.at(i)),
-    );
-    return vectors ? [values.toView(), vectors.toView()] : [values.toView()];
-  });
+  return scratchRoutine(
+    op,
+    ([view], isUpper: boolean) => {
+      const a = finiteStack(
+        op,
+        checkSquare(op, view),
+        isUpper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
+      );
+      const { shape, rows, dtype } = a;
+      const values = new Results(op, shape, rows, 1, realDType(dtype), [rows]);
+      const vectors = wantsVectors ? new Results(op, shape, rows, rows, dtype) : undefined;
+      forEachMatrix(op, [a], (i) =>
+        decomposeHermitian(isUpper ? a.at(i).adjoint : a.at(i), values.at(i), vectors?.at(i)),
+      );
+      return vectors ? [values.toView(), vectors.toView()] : [values.toView()];
+    },
+    wantsVectors ? hermitianRule : hermitianValuesRule,
+  );
 }
 
 const eighOp = defineHermitian("eigh", true);
@@ -89,16 +109,33 @@ export function eigvalsh(x: Operand, options?: EighOptions): NDArray {
   return new NDArray(apply(eigvalshOp, [toView("eigvalsh", x)], isUpper)[0]);
 }
 
+const generalRule: Vjp<undefined> = {
+  save: (_, results) => results,
+  pull: (cotangents, results) => [solveViews(adjoint(results[1]), ofGeneral(cotangents, results))],
+};
+
+const generalValuesRule: Vjp<undefined> = {
+  save: (inputs) => inputs,
+  pull([g], inputs) {
+    const left = adjoint(apply(eigOp, inputs, undefined)[1]);
+    return [solveViews(left, chain(asColumn(g), left))];
+  },
+};
+
 function defineGeneral(op: string, wantsVectors: boolean) {
-  return scratchRoutine(op, ([view]) => {
-    const a = finiteStack(op, checkSquare(op, view));
-    const { shape, rows } = a;
-    const dtype = promoteTypes(op, a.dtype, "complex64") as NumericDType;
-    const values = new Results(op, shape, rows, 1, dtype, [rows]);
-    const vectors = wantsVectors ? new Results(op, shape, rows, rows, dtype) : undefined;
-    forEachMatrix(op, [a], (i) => decomposeGeneral(a.at(i), values.at(i), vectors?.at(i)));
-    return vectors ? [values.toView(), vectors.toView()] : [values.toView()];
-  });
+  return scratchRoutine(
+    op,
+    ([view]) => {
+      const a = finiteStack(op, checkSquare(op, view));
+      const { shape, rows } = a;
+      const dtype = promoteTypes(op, a.dtype, "complex64") as NumericDType;
+      const values = new Results(op, shape, rows, 1, dtype, [rows]);
+      const vectors = wantsVectors ? new Results(op, shape, rows, rows, dtype) : undefined;
+      forEachMatrix(op, [a], (i) => decomposeGeneral(a.at(i), values.at(i), vectors?.at(i)));
+      return vectors ? [values.toView(), vectors.toView()] : [values.toView()];
+    },
+    wantsVectors ? generalRule : generalValuesRule,
+  );
 }
 
 const eigOp = defineGeneral("eig", true);

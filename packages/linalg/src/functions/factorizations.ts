@@ -5,6 +5,8 @@ import { checkArity, checkChoice, checkFlag, checkOptions, realDType } from "@nd
 import { factorCholesky } from "../algorithms/cholesky.ts";
 import { factorQR } from "../algorithms/householder.ts";
 import { factorLU } from "../algorithms/lu.ts";
+import { adjoint } from "../gradients/algebra.ts";
+import { ofCholesky, ofLU, ofQR } from "../gradients/factors.ts";
 import { clear, copy, keepLower, makeHeadroom, scale, swapRows } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { newMatrix, scratchRoutine } from "../matrix/scratch.ts";
@@ -24,21 +26,28 @@ export interface CholeskyOptions {
   readonly upper?: boolean;
 }
 
-const choleskyOp = scratchRoutine("cholesky", ([view], upper: boolean) => {
-  const op = "cholesky";
-  const a = finiteStack(
-    op,
-    checkSquare(op, view),
-    upper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
-  );
-  const factor = new Results(op, a.shape, a.rows, a.rows, a.dtype);
-  forEachMatrix(op, [a], (i) => {
-    // The transpose of `Uᴴ U` is `Uᵀ conj(U)`, whose lower factor is Uᵀ.
-    factorCholesky(upper ? a.at(i).transpose : a.at(i));
-    copy(factor.at(i), a.at(i));
-  });
-  return factor.toView();
-});
+const choleskyOp = scratchRoutine(
+  "cholesky",
+  ([view], upper: boolean) => {
+    const op = "cholesky";
+    const a = finiteStack(
+      op,
+      checkSquare(op, view),
+      upper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
+    );
+    const factor = new Results(op, a.shape, a.rows, a.rows, a.dtype);
+    forEachMatrix(op, [a], (i) => {
+      // The transpose of `Uᴴ U` is `Uᵀ conj(U)`, whose lower factor is Uᵀ.
+      factorCholesky(upper ? a.at(i).transpose : a.at(i));
+      copy(factor.at(i), a.at(i));
+    });
+    return factor.toView();
+  },
+  {
+    save: (_, results) => results,
+    pull: ([g], [factor], upper) => [upper ? ofCholesky(adjoint(g), adjoint(factor)) : ofCholesky(g, factor)],
+  },
+);
 
 /**
  * The lower triangular L of `x = L Lᴴ`, for a Hermitian positive definite `x`. Only its lower triangle is read.
@@ -70,22 +79,26 @@ export interface QRResult {
   readonly R: NDArray;
 }
 
-const qrOp = scratchRoutine("qr", ([view], isComplete: boolean) => {
-  const op = "qr";
-  const a = finiteStack(op, checkMatrices(op, view));
-  const { shape, rows, columns, dtype } = a;
-  const inner = isComplete ? rows : Math.min(rows, columns);
-  const q = isComplete
-    ? squareFactors(op, a, rows, dtype, 'mode: "reduced"')
-    : new Results(op, shape, rows, inner, dtype);
-  const r = new Results(op, shape, inner, columns, dtype);
-  forEachMatrix(op, [q, r], (i) => {
-    const unit = makeHeadroom(a.at(i));
-    factorQR(a.at(i), r.at(i)).expand(q.at(i));
-    if (unit !== 1) scale(r.at(i), unit);
-  });
-  return [q.toView(), r.toView()];
-});
+const qrOp = scratchRoutine(
+  "qr",
+  ([view], isComplete: boolean) => {
+    const op = "qr";
+    const a = finiteStack(op, checkMatrices(op, view));
+    const { shape, rows, columns, dtype } = a;
+    const inner = isComplete ? rows : Math.min(rows, columns);
+    const q = isComplete
+      ? squareFactors(op, a, rows, dtype, 'mode: "reduced"')
+      : new Results(op, shape, rows, inner, dtype);
+    const r = new Results(op, shape, inner, columns, dtype);
+    forEachMatrix(op, [q, r], (i) => {
+      const unit = makeHeadroom(a.at(i));
+      factorQR(a.at(i), r.at(i)).expand(q.at(i));
+      if (unit !== 1) scale(r.at(i), unit);
+    });
+    return [q.toView(), r.toView()];
+  },
+  { save: (_, results) => results, pull: (cotangents, factors) => [ofQR(cotangents, factors)] },
+);
 
 /**
  * The factors of `x = Q R`, by Householder reflections.
@@ -129,31 +142,38 @@ function writeDestinations(destinations: Matrix, pivots: readonly number[]): Mat
   return destinations;
 }
 
-const luOp = scratchRoutine("lu", ([view], pIndices: boolean) => {
-  const op = "lu";
-  const a = finiteStack(op, checkMatrices(op, view), { order: "rows" });
-  const { shape, rows, columns, dtype } = a;
-  const inner = Math.min(rows, columns);
-  const l = new Results(op, shape, rows, inner, dtype);
-  const u = new Results(op, shape, inner, columns, dtype);
-  const p = pIndices
-    ? new Results(op, shape, rows, 1, "int32", [rows])
-    : squareFactors(op, a, rows, realDType(dtype), "pIndices: true");
-  const pivots: number[] = [];
-  forEachMatrix(op, [p], (index) => {
-    const factors = a.at(index);
-    const lower = l.at(index);
-    factorLU(factors, pivots);
-    keepLower(copy(u.at(index), factors.block(0, 0, inner)).transpose);
-    keepLower(copy(lower, factors.block(0, 0, rows, inner)));
-    for (let i = 0; i < inner; i++) lower.setReal(i, i, 1);
-    const destinations = writeDestinations(pIndices ? p.at(index) : newMatrix(rows, 1), pivots);
-    if (pIndices) return;
-    const permutation = clear(p.at(index));
-    for (let i = 0; i < rows; i++) permutation.setReal(i, destinations.real(i, 0), 1);
-  });
-  return [p.toView(), l.toView(), u.toView()];
-});
+const luOp = scratchRoutine(
+  "lu",
+  ([view], pIndices: boolean) => {
+    const op = "lu";
+    const a = finiteStack(op, checkMatrices(op, view), { order: "rows" });
+    const { shape, rows, columns, dtype } = a;
+    const inner = Math.min(rows, columns);
+    const l = new Results(op, shape, rows, inner, dtype);
+    const u = new Results(op, shape, inner, columns, dtype);
+    const p = pIndices
+      ? new Results(op, shape, rows, 1, "int32", [rows])
+      : squareFactors(op, a, rows, realDType(dtype), "pIndices: true");
+    const pivots: number[] = [];
+    forEachMatrix(op, [p], (index) => {
+      const factors = a.at(index);
+      const lower = l.at(index);
+      factorLU(factors, pivots);
+      keepLower(copy(u.at(index), factors.block(0, 0, inner)).transpose);
+      keepLower(copy(lower, factors.block(0, 0, rows, inner)));
+      for (let i = 0; i < inner; i++) lower.setReal(i, i, 1);
+      const destinations = writeDestinations(pIndices ? p.at(index) : newMatrix(rows, 1), pivots);
+      if (pIndices) return;
+      const permutation = clear(p.at(index));
+      for (let i = 0; i < rows; i++) permutation.setReal(i, destinations.real(i, 0), 1);
+    });
+    return [p.toView(), l.toView(), u.toView()];
+  },
+  {
+    save: (_, results) => results,
+    pull: (cotangents, factors, pIndices) => [ofLU(cotangents, factors, pIndices)],
+  },
+);
 
 /**
  * The factors of `x = P L U`, by Gaussian elimination with partial pivoting. Every matrix has them: a singular

@@ -31,6 +31,7 @@ import {
   realDType,
 } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
+import { chain, itemwise } from "../gradients/algebra.ts";
 import { normalize } from "../matrix/entries.ts";
 import { scratchRoutine } from "../matrix/scratch.ts";
 import { forEachMatrix, Results } from "../matrix/stack.ts";
@@ -108,15 +109,19 @@ export interface VectorNormOptions {
   readonly ord?: number;
 }
 
-const vectorNormOp = composite("vectorNorm", ([view], options?: VectorNormOptions) => {
-  const op = "vectorNorm";
-  const ord = options?.ord ?? 2;
-  if (typeof ord !== "number" || Number.isNaN(ord)) {
-    throw new ArgumentError(`${op}: ord must be a number, received ${describe(ord)}`);
-  }
-  const { axes, shape } = describeReduction(op, view, options);
-  return castView(reshapeView(normsAlong(op, view, axes, ord), shape), normDType(view));
-});
+const vectorNormOp = composite(
+  "vectorNorm",
+  ([view], options?: VectorNormOptions) => {
+    const op = "vectorNorm";
+    const ord = options?.ord ?? 2;
+    if (typeof ord !== "number" || Number.isNaN(ord)) {
+      throw new ArgumentError(`${op}: ord must be a number, received ${describe(ord)}`);
+    }
+    const { axes, shape } = describeReduction(op, view, options);
+    return castView(reshapeView(normsAlong(op, view, axes, ord), shape), normDType(view));
+  },
+  { gradient: "norm" },
+);
 
 /**
  * The lengths of vectors. They overflow or underflow only if the result itself does. Integers give float64.
@@ -158,15 +163,19 @@ export interface MatrixNormOptions {
   readonly ord?: MatrixOrder;
 }
 
-const matrixNormOp = composite("matrixNorm", ([view], options?: MatrixNormOptions) => {
-  const op = "matrixNorm";
-  const ord = checkChoice(op, "ord", options?.ord ?? "fro", MATRIX_ORDERS);
-  const { shape } = describeReduction(op, checkMatrices(op, view), {
-    axis: [-2, -1],
-    keepdims: options?.keepdims,
-  });
-  return castView(reshapeView(normsOfMatrices(op, view, ord), shape), normDType(view));
-});
+const matrixNormOp = composite(
+  "matrixNorm",
+  ([view], options?: MatrixNormOptions) => {
+    const op = "matrixNorm";
+    const ord = checkChoice(op, "ord", options?.ord ?? "fro", MATRIX_ORDERS);
+    const { shape } = describeReduction(op, checkMatrices(op, view), {
+      axis: [-2, -1],
+      keepdims: options?.keepdims,
+    });
+    return castView(reshapeView(normsOfMatrices(op, view, ord), shape), normDType(view));
+  },
+  { gradient: "norm" },
+);
 
 /**
  * The norm of each matrix. Integers give float64.
@@ -189,13 +198,29 @@ export interface CondOptions {
 }
 
 /** A copy in double precision. Scale does not change a condition number, but could make either norm overflow. */
-const normalizeOp = scratchRoutine("normalize", ([view], op: string) => {
-  const [rows, columns] = view.shape.slice(-2);
-  const dtype = isComplexDType(view.dtype) ? "complex128" : "float64";
-  const a = checkFinite(op, view, new Results(op, view.shape.slice(0, -2), rows, columns, dtype).load(view));
-  forEachMatrix(op, [a], (i) => normalize(a.at(i)));
-  return a.toView();
-});
+const normalizeOp = scratchRoutine(
+  "normalize",
+  ([view], op: string) => {
+    const [rows, columns] = view.shape.slice(-2);
+    const dtype = isComplexDType(view.dtype) ? "complex128" : "float64";
+    const a = checkFinite(
+      op,
+      view,
+      new Results(op, view.shape.slice(0, -2), rows, columns, dtype).load(view),
+    );
+    forEachMatrix(op, [a], (i) => normalize(a.at(i)));
+    return a.toView();
+  },
+  {
+    save: ([a], [scaled]) => [a, scaled],
+    pull([g], matrices) {
+      const [before, after] = matrices.map((view) =>
+        fold("max", itemwise("abs", view), [view.ndim - 2, view.ndim - 1]),
+      );
+      return [chain(g, itemwise("divide", after, before))];
+    },
+  },
+);
 
 /** It is NaN for some singular matrices. */
 function conditionOf(op: string, [first, inverse]: readonly View[], p: MatrixOrder): View {

@@ -6,6 +6,7 @@ import { toView } from "@ndkit/ndarray/internal";
 import { checkArity, checkFlag, checkOptions, realDType } from "@ndkit/primitives";
 import { pseudoinvert } from "../algorithms/least-squares.ts";
 import { decomposeSingular, rankOf } from "../algorithms/svd.ts";
+import { fromDiagonal, ofPseudoinverse, ofSingular } from "../gradients/spectra.ts";
 import { scale } from "../matrix/entries.ts";
 import { newMatrix, scratchRoutine } from "../matrix/scratch.ts";
 import { forEachMatrix, Results } from "../matrix/stack.ts";
@@ -27,22 +28,26 @@ export interface SVDResult {
   readonly Vh: NDArray;
 }
 
-const svdOp = scratchRoutine("svd", ([view], isFull: boolean) => {
-  const op = "svd";
-  const a = finiteStack(op, checkMatrices(op, view));
-  const { shape, rows, columns, dtype } = a;
-  const count = Math.min(rows, columns);
-  const remedy = "fullMatrices: false";
-  const u = isFull ? squareFactors(op, a, rows, dtype, remedy) : new Results(op, shape, rows, count, dtype);
-  const values = new Results(op, shape, count, 1, realDType(dtype), [count]);
-  const vh = isFull
-    ? squareFactors(op, a, columns, dtype, remedy)
-    : new Results(op, shape, count, columns, dtype);
-  forEachMatrix(op, [u, vh], (i) => {
-    scale(values.at(i), decomposeSingular(a.at(i), values.at(i), { u: u.at(i), v: vh.at(i).adjoint }));
-  });
-  return [u.toView(), values.toView(), vh.toView()];
-});
+const svdOp = scratchRoutine(
+  "svd",
+  ([view], isFull: boolean) => {
+    const op = "svd";
+    const a = finiteStack(op, checkMatrices(op, view));
+    const { shape, rows, columns, dtype } = a;
+    const count = Math.min(rows, columns);
+    const remedy = "fullMatrices: false";
+    const u = isFull ? squareFactors(op, a, rows, dtype, remedy) : new Results(op, shape, rows, count, dtype);
+    const values = new Results(op, shape, count, 1, realDType(dtype), [count]);
+    const vh = isFull
+      ? squareFactors(op, a, columns, dtype, remedy)
+      : new Results(op, shape, count, columns, dtype);
+    forEachMatrix(op, [u, vh], (i) => {
+      scale(values.at(i), decomposeSingular(a.at(i), values.at(i), { u: u.at(i), v: vh.at(i).adjoint }));
+    });
+    return [u.toView(), values.toView(), vh.toView()];
+  },
+  { save: (_, results) => results, pull: (cotangents, factors) => [ofSingular(cotangents, factors)] },
+);
 
 /**
  * The factors of `x = U diag(S) Vh`.
@@ -64,13 +69,28 @@ export function svd(x: Operand, options?: SVDOptions): SVDResult {
   return { U: new NDArray(u), S: new NDArray(values), Vh: new NDArray(vh) };
 }
 
-const svdvalsOp = scratchRoutine("svdvals", ([view], op: string) => {
-  const a = finiteStack(op, checkMatrices(op, view));
-  const count = Math.min(a.rows, a.columns);
-  const values = new Results(op, a.shape, count, 1, realDType(a.dtype), [count]);
-  forEachMatrix(op, [a], (i) => scale(values.at(i), decomposeSingular(a.at(i), values.at(i))));
-  return values.toView();
-});
+/** U, the values and Vᴴ, with no more vectors than values. */
+export function thinFactorsOf(a: View): View[] {
+  return apply(svdOp, [a], false);
+}
+
+/** The cotangent of `a`, from that of its singular values. */
+export function ofSingularValues(g: View, a: View): View {
+  const [u, , vh] = thinFactorsOf(a);
+  return fromDiagonal(u, g, vh);
+}
+
+const svdvalsOp = scratchRoutine(
+  "svdvals",
+  ([view], op: string) => {
+    const a = finiteStack(op, checkMatrices(op, view));
+    const count = Math.min(a.rows, a.columns);
+    const values = new Results(op, a.shape, count, 1, realDType(a.dtype), [count]);
+    forEachMatrix(op, [a], (i) => scale(values.at(i), decomposeSingular(a.at(i), values.at(i))));
+    return values.toView();
+  },
+  { save: (inputs) => inputs, pull: ([g], [a]) => [ofSingularValues(g, a)] },
+);
 
 export function singularValuesOf(op: string, view: View): View {
   return apply(svdvalsOp, [view], op);
@@ -97,18 +117,22 @@ export interface RankOptions {
   readonly rtol?: Operand | null;
 }
 
-const matrixRankOp = scratchRoutine("matrixRank", ([view, rtol]) => {
-  const op = "matrixRank";
-  const a = finiteStack(op, checkMatrices(op, view));
-  const toleranceOf = readTolerances(op, "rtol", rtol, a);
-  const rank = new Results(op, a.shape, 1, 1, "int32", []);
-  forEachMatrix(op, [rank], (i) => {
-    const values = newMatrix(Math.min(a.rows, a.columns), 1);
-    decomposeSingular(a.at(i), values);
-    rank.at(i).setReal(0, 0, rankOf(values, toleranceOf(i)));
-  });
-  return rank.toView();
-});
+const matrixRankOp = scratchRoutine(
+  "matrixRank",
+  ([view, rtol]) => {
+    const op = "matrixRank";
+    const a = finiteStack(op, checkMatrices(op, view));
+    const toleranceOf = readTolerances(op, "rtol", rtol, a);
+    const rank = new Results(op, a.shape, 1, 1, "int32", []);
+    forEachMatrix(op, [rank], (i) => {
+      const values = newMatrix(Math.min(a.rows, a.columns), 1);
+      decomposeSingular(a.at(i), values);
+      rank.at(i).setReal(0, 0, rankOf(values, toleranceOf(i)));
+    });
+    return rank.toView();
+  },
+  "constant",
+);
 
 /**
  * The number of singular values that are not negligible, as int32.
@@ -127,14 +151,18 @@ export function matrixRank(x: Operand, options?: RankOptions): NDArray {
   );
 }
 
-const pinvOp = scratchRoutine("pinv", ([view, rtol]) => {
-  const op = "pinv";
-  const a = finiteStack(op, checkMatrices(op, view));
-  const toleranceOf = readTolerances(op, "rtol", rtol, a);
-  const inverse = new Results(op, a.shape, a.columns, a.rows, a.dtype);
-  forEachMatrix(op, [a], (i) => pseudoinvert(a.at(i), inverse.at(i), toleranceOf(i)));
-  return inverse.toView();
-});
+export const pinvOp = scratchRoutine(
+  "pinv",
+  ([view, rtol]) => {
+    const op = "pinv";
+    const a = finiteStack(op, checkMatrices(op, view));
+    const toleranceOf = readTolerances(op, "rtol", rtol, a);
+    const inverse = new Results(op, a.shape, a.columns, a.rows, a.dtype);
+    forEachMatrix(op, [a], (i) => pseudoinvert(a.at(i), inverse.at(i), toleranceOf(i)));
+    return inverse.toView();
+  },
+  { save: ([a], [x]) => [a, x], pull: ([g], [a, x]) => [ofPseudoinverse(g, a, x)] },
+);
 
 /**
  * The Moore–Penrose pseudoinverse, from the singular values that are not negligible.

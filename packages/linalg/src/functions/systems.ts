@@ -1,5 +1,6 @@
 // Systems of equations: solving them, inverting, and least squares.
-import { apply, broadcastView, reshapeView, type View } from "@ndkit/engine";
+
+import { apply, broadcastView, castView, reshapeView, type View, type Vjp } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { commonDType, readInputs, toView } from "@ndkit/ndarray/internal";
 import { checkArity, checkFlag, checkOptions, type NumericDType, realDType } from "@ndkit/primitives";
@@ -8,6 +9,19 @@ import { fitLeastSquares } from "../algorithms/least-squares.ts";
 import { solveLU } from "../algorithms/lu.ts";
 import { substitute, type Triangle, zeroOnDiagonal } from "../algorithms/triangular.ts";
 import { NonFiniteError, SingularMatrixError } from "../errors.ts";
+import {
+  adjoint,
+  asColumn,
+  asRow,
+  chain,
+  lower,
+  minus,
+  negated,
+  plus,
+  product,
+  upper,
+} from "../gradients/algebra.ts";
+import { ofPseudoinverse } from "../gradients/spectra.ts";
 import { clear, harmlessUnit, norm, scale, setIdentity } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { newDoubles, scratchRoutine } from "../matrix/scratch.ts";
@@ -21,6 +35,7 @@ import {
   readTolerances,
   withTolerance,
 } from "./operands.ts";
+import { ofSingularValues, pinvOp } from "./singular.ts";
 
 interface System {
   /** As matrices, broadcast to the stack of the results. */
@@ -107,26 +122,61 @@ function solveEach(
   return x.toView();
 }
 
-const solveOp = scratchRoutine("solve", ([a, b]) => {
-  const op = "solve";
-  const system = readSystem(op, a, b, checkSquare);
-  const factors = finiteStack(op, a, { dtype: system.dtype, order: "rows" });
-  const size = factors.rows;
-  const allPivots = newDoubles(factors.count * size);
-  const pivots: number[] = [];
-  let units: Map<number, RowUnits> | undefined;
-  forEachMatrix(op, [factors], (i) => {
-    const rowUnits = factorInRange(factors, a, i, pivots);
-    if (rowUnits) units = (units ?? new Map()).set(i, rowUnits);
-    checkPivots(factors.at(i));
-    for (let j = 0; j < size; j++) allPivots[i * size + j] = pivots[j];
-  });
-  return solveEach(op, system, (i, x) => {
-    const source = broadcastSource(factors.shape, system.stack, i);
-    for (let j = 0; j < size; j++) pivots[j] = allPivots[source * size + j] | 0;
-    solveInUnits(factors.at(source), pivots, units?.get(source), x);
-  });
-});
+/**
+ * The rule of `x = a⁻¹ b`.
+ *
+ * @param restrict Keeps the part of `a` that is read.
+ */
+function systemRule<Params = undefined>(
+  solveAdjoint: (a: View, g: View, params: Params) => View,
+  restrict: (ofA: View, params: Params) => View,
+): Vjp<Params> {
+  return {
+    save: ([a], [x], [ofA]) => [a, ofA.isWanted ? x : undefined],
+    pull([g], [a, x], params, [, { descriptor }]) {
+      const isVector = descriptor.shape.length === 1;
+      const ofB = solveAdjoint(a, isVector ? asColumn(g) : g, params);
+      const ofA = x && restrict(negated(product(ofB, adjoint(isVector ? asColumn(x) : x))), params);
+      return [ofA, isVector ? reshapeView(ofB, g.shape) : ofB];
+    },
+  };
+}
+
+export function solveViews(a: View, b: View): View {
+  return apply(solveOp, [a, b], undefined);
+}
+
+export function substituteViews(a: View, b: View, triangle: Triangle): View {
+  return apply(solveTriangularOp, [a, b], triangle);
+}
+
+const solveOp = scratchRoutine(
+  "solve",
+  ([a, b]) => {
+    const op = "solve";
+    const system = readSystem(op, a, b, checkSquare);
+    const factors = finiteStack(op, a, { dtype: system.dtype, order: "rows" });
+    const size = factors.rows;
+    const allPivots = newDoubles(factors.count * size);
+    const pivots: number[] = [];
+    let units: Map<number, RowUnits> | undefined;
+    forEachMatrix(op, [factors], (i) => {
+      const rowUnits = factorInRange(factors, a, i, pivots);
+      if (rowUnits) units = (units ?? new Map()).set(i, rowUnits);
+      checkPivots(factors.at(i));
+      for (let j = 0; j < size; j++) allPivots[i * size + j] = pivots[j];
+    });
+    return solveEach(op, system, (i, x) => {
+      const source = broadcastSource(factors.shape, system.stack, i);
+      for (let j = 0; j < size; j++) pivots[j] = allPivots[source * size + j] | 0;
+      solveInUnits(factors.at(source), pivots, units?.get(source), x);
+    });
+  },
+  systemRule(
+    (a, g) => solveViews(adjoint(a), g),
+    (ofA) => ofA,
+  ),
+);
 
 /**
  * The `x` of `a x = b`, by LU factorisation with partial pivoting. A 1-d `b` is one vector, and any other is a
@@ -150,17 +200,24 @@ export interface SolveTriangularOptions {
   readonly unitDiagonal?: boolean;
 }
 
-const solveTriangularOp = scratchRoutine("solveTriangular", ([a, b], triangle: Triangle) => {
-  const op = "solveTriangular";
-  const { isUpper, isUnit } = triangle;
-  const system = readSystem(op, a, b, checkSquare);
-  const region = (row: number, column: number) => (row === column ? !isUnit : row < column === isUpper);
-  const triangles = finiteStack(op, a, { dtype: system.dtype, region, order: "rows" });
-  if (!isUnit) forEachMatrix(op, [triangles], (i) => checkPivots(triangles.at(i)));
-  return solveEach(op, system, (i, x) => {
-    substitute(triangles.at(broadcastSource(triangles.shape, system.stack, i)), x, triangle);
-  });
-});
+const solveTriangularOp = scratchRoutine(
+  "solveTriangular",
+  ([a, b], triangle: Triangle) => {
+    const op = "solveTriangular";
+    const { isUpper, isUnit } = triangle;
+    const system = readSystem(op, a, b, checkSquare);
+    const region = (row: number, column: number) => (row === column ? !isUnit : row < column === isUpper);
+    const triangles = finiteStack(op, a, { dtype: system.dtype, region, order: "rows" });
+    if (!isUnit) forEachMatrix(op, [triangles], (i) => checkPivots(triangles.at(i)));
+    return solveEach(op, system, (i, x) => {
+      substitute(triangles.at(broadcastSource(triangles.shape, system.stack, i)), x, triangle);
+    });
+  },
+  systemRule<Triangle>(
+    (a, g, { isUpper, isUnit }) => substituteViews(adjoint(a), g, { isUpper: !isUpper, isUnit }),
+    (ofA, { isUpper, isUnit }) => (isUpper ? upper(ofA, +isUnit) : lower(ofA, isUnit ? -1 : 0)),
+  ),
+);
 
 /**
  * As {@link solve}, for a triangular `a`, in time proportional to its size. The other triangle is not read.
@@ -193,6 +250,10 @@ const invOp = scratchRoutine(
       else checkPivots(factors);
     });
     return inverse.toView();
+  },
+  {
+    save: (_, results) => results,
+    pull: ([g], [inverse]) => [negated(product(adjoint(inverse), g, adjoint(inverse)))],
   },
 );
 
@@ -232,24 +293,51 @@ export interface LstsqResult {
   readonly singularValues: NDArray;
 }
 
-const lstsqOp = scratchRoutine("lstsq", ([a, given, rcond]) => {
-  const op = "lstsq";
-  const { b, dtype, stack, columnAxes } = readSystem(op, a, given, checkMatrices);
-  const [rows, columns] = a.shape.slice(-2);
-  const count = Math.min(rows, columns);
-  const left = finiteStack(op, broadcastView(op, a, [...stack, rows, columns]), { dtype });
-  const right = Stack.of(b, dtype);
-  const toleranceOf = readTolerances(op, "rcond", rcond, left);
-  const solution = new Results(op, stack, columns, right.columns, dtype, [columns, ...columnAxes]);
-  const residuals = new Results(op, stack, right.columns, 1, realDType(dtype), columnAxes);
-  const values = new Results(op, stack, count, 1, realDType(dtype), [count]);
-  const rank = new Results(op, stack, 1, 1, "int32", []);
-  forEachMatrix(op, [rank], (i) => {
-    const fit = { solution: solution.at(i), residuals: residuals.at(i), values: values.at(i) };
-    rank.at(i).setReal(0, 0, fitLeastSquares(left.at(i), right.at(i), toleranceOf(i), fit));
-  });
-  return [solution.toView(), residuals.toView(), rank.toView(), values.toView()];
-});
+/** The solution is `a⁺ b`. It minimises the residuals, so its own change does not move them. */
+function pullFit(
+  [ofSolution, ofResiduals, , ofValues]: readonly View[],
+  [given, rhs, solution, rcond]: readonly View[],
+): View[] {
+  const isVector = rhs.ndim === 1;
+  const [b, x, ofX, ofSquares] = [rhs, solution, ofSolution, ofResiduals].map((view) =>
+    isVector ? asColumn(view) : view,
+  );
+  const a = broadcastView("lstsq", castView(given, x.dtype), [
+    ...x.shape.slice(0, -2),
+    ...given.shape.slice(-2),
+  ]);
+  const inverse = apply(pinvOp, rcond ? [a, rcond] : [a], undefined);
+  const ofErrors = chain(asRow(plus(ofSquares, ofSquares)), minus(b, product(a, x)));
+  const ofA = minus(ofPseudoinverse(product(ofX, adjoint(b)), a, inverse), product(ofErrors, adjoint(x)));
+  const ofB = plus(product(adjoint(inverse), ofX), ofErrors);
+  return [
+    plus(ofA, ofSingularValues(ofValues, a)),
+    isVector ? reshapeView(ofB, ofB.shape.slice(0, -1)) : ofB,
+  ];
+}
+
+const lstsqOp = scratchRoutine(
+  "lstsq",
+  ([a, given, rcond]) => {
+    const op = "lstsq";
+    const { b, dtype, stack, columnAxes } = readSystem(op, a, given, checkMatrices);
+    const [rows, columns] = a.shape.slice(-2);
+    const count = Math.min(rows, columns);
+    const left = finiteStack(op, broadcastView(op, a, [...stack, rows, columns]), { dtype });
+    const right = Stack.of(b, dtype);
+    const toleranceOf = readTolerances(op, "rcond", rcond, left);
+    const solution = new Results(op, stack, columns, right.columns, dtype, [columns, ...columnAxes]);
+    const residuals = new Results(op, stack, right.columns, 1, realDType(dtype), columnAxes);
+    const values = new Results(op, stack, count, 1, realDType(dtype), [count]);
+    const rank = new Results(op, stack, 1, 1, "int32", []);
+    forEachMatrix(op, [rank], (i) => {
+      const fit = { solution: solution.at(i), residuals: residuals.at(i), values: values.at(i) };
+      rank.at(i).setReal(0, 0, fitLeastSquares(left.at(i), right.at(i), toleranceOf(i), fit));
+    });
+    return [solution.toView(), residuals.toView(), rank.toView(), values.toView()];
+  },
+  { save: ([a, b, rcond], [solution]) => [a, b, solution, rcond], pull: pullFit },
+);
 
 /**
  * The `x` that minimises the length of `a x − b`, and the shortest if many do. `a` may have any shape and rank,

@@ -2,7 +2,7 @@
 //
 // Left to the collector, large temporaries would grow old before they died, and never be recycled. Small ones, which a
 // stack of small matrices needs by the million, are cut from the top of one shared chunk.
-import { host, type Op, routine, type View } from "@ndkit/engine";
+import { type Gradient, host, type Op, routine, type View } from "@ndkit/engine";
 import { Matrix, type Memory } from "./matrix.ts";
 
 const CHUNK_LENGTH = 2 ** 16;
@@ -61,6 +61,7 @@ export function withScratch<Result>(work: () => Result): Result {
 export function scratchRoutine<Params = undefined, Result = View>(
   name: string,
   run: (inputs: readonly View[], params: Params) => Result,
+  gradient?: Gradient<Params, Result>,
 ): Op<Params, Result> {
-  return routine(name, (inputs, params) => withScratch(() => run(inputs, params)));
+  return routine(name, (inputs, params) => withScratch(() => run(inputs, params)), { gradient });
 }

@@ -35,12 +35,16 @@ export interface ToMessageOptions {
   readonly transfer?: boolean;
 }
 
-const dataOp = routine("toMessage", ([view], surrenders: boolean): ArrayMessage["data"] => {
-  const { dtype, descriptor, storage } = view;
-  if (!isNumeric(dtype)) return storedTexts(view);
-  const isWhole = view.isContiguous && view.size * descriptor.unit === storage.byteLength;
-  return (surrenders && isWhole ? storage.surrender(dtype) : undefined) ?? copyToTypedArray(view);
-});
+const dataOp = routine(
+  "toMessage",
+  ([view], surrenders: boolean): ArrayMessage["data"] => {
+    const { dtype, descriptor, storage } = view;
+    if (!isNumeric(dtype)) return storedTexts(view);
+    const isWhole = view.isContiguous && view.size * descriptor.unit === storage.byteLength;
+    return (surrenders && isWhole ? storage.surrender(dtype) : undefined) ?? copyToTypedArray(view);
+  },
+  { gradient: "constant" },
+);
 
 /**
  * The two arguments for `postMessage`. The message holds this array's items and no others, and may be placed

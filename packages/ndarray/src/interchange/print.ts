@@ -105,7 +105,7 @@ function grid(view: View): string {
   return block(0);
 }
 
-const printOp = routine("toString", ([view]) => grid(view));
+const printOp = routine("toString", ([view]) => grid(view), { gradient: "constant" });
 
 /** `view` is undefined for an array whose memory has gone, which can still be logged. */
 export function formatArray(dtype: DType, shape: Dims, view: View | undefined): string {

@@ -28,7 +28,7 @@ const readNumbersOp = routine(
     // Only the whole keeps the memory from being reused.
     return Object.assign(all.subarray(doubles.offset, doubles.offset + doubles.size), { all });
   },
-  { isPure: true },
+  { isPure: true, gradient: { refusal: "grad: an index, a count or a range has no gradient" } },
 );
 
 /** The items of a real array in row-major order, to be read at once. It may be the array's own memory. */

@@ -3,11 +3,14 @@
 import {
   apply,
   constant,
+  copyInto,
   fitsImmediate,
   host,
   immediate,
+  reshapeView,
   routine,
   type View,
+  windowOf,
   zerosView,
 } from "@ndkit/engine";
 import {
@@ -67,11 +70,15 @@ export function itemReader(view: View): (position: number) => Item {
   return (position) => (dtype === "string" ? texts[position] : fromStoredBytes(texts[position]));
 }
 
-const getOp = routine("get", (inputs, position: number) => {
-  const view = inputs[0];
-  if (view.descriptor.isText) return itemReader(view)(position);
-  return decode(view.dtype, host.peek(view, view.dtype as NumericDType) as ArrayLike<number>, position);
-});
+const getOp = routine(
+  "get",
+  (inputs, position: number) => {
+    const view = inputs[0];
+    if (view.descriptor.isText) return itemReader(view)(position);
+    return decode(view.dtype, host.peek(view, view.dtype as NumericDType) as ArrayLike<number>, position);
+  },
+  { gradient: "constant" },
+);
 
 /** The item at a position in the view's storage. */
 export function itemAt(view: View, position: number): Item {
@@ -151,8 +158,20 @@ export function itemWriter(op: string, view: View): (position: number, value: un
   };
 }
 
-export const setOp = routine("set", (inputs, { position, value }: { position: number; value: unknown }) =>
-  itemWriter("set", inputs[0])(position, value),
+/** If the value was read from an array, that is its second input, so that a gradient can reach it. */
+export const setOp = routine(
+  "set",
+  (inputs, { position, value }: { position: number; value: unknown }) =>
+    itemWriter("set", inputs[0])(position, value),
+  {
+    writes: true,
+    gradient: {
+      compose([view, source], { position, value }) {
+        const item = scalarView("set", view.dtype, value);
+        copyInto(windowOf(view, [], [], position - view.offset), source ? reshapeView(source, []) : item);
+      },
+    },
+  },
 );
 
 function storedScalar(op: string, dtype: DType, value: unknown): View {

@@ -1,6 +1,7 @@
 // JavaScript values and nested lists, on their way to becoming arrays.
 
 import {
+  along,
   apply,
   checkHeap,
   copyInto,
@@ -25,7 +26,16 @@ import {
   promoteWeak,
   type WeakKind,
 } from "@ndkit/primitives";
-import { checkLimits, type Dims, formatShape, MAX_AXES, ShapeError, sameShape, sizeOf } from "@ndkit/shape";
+import {
+  checkLimits,
+  type Dims,
+  formatShape,
+  MAX_AXES,
+  ShapeError,
+  sameShape,
+  sizeOf,
+  span,
+} from "@ndkit/shape";
 import { checkViewCount } from "./checks.ts";
 import { castExactly, convertExactly } from "./exact.ts";
 import { itemWriter, type Literal, type Scalar, scalarView, weakKindOf } from "./items.ts";
@@ -87,6 +97,17 @@ export function widerKind(a: WeakKind | undefined, b: WeakKind): WeakKind {
   return a === undefined || keepsKind(defaultDTypes[a], defaultDTypes[b]) ? b : a;
 }
 
+/** The part of a joined array that came from each view among the pieces. */
+function splitAmong(joined: View, pieces: readonly unknown[]): View[] {
+  const items = reshapeView(joined, [joined.size]);
+  let end = 0;
+  return pieces.flatMap((piece) => {
+    const start = end;
+    end += piece instanceof View ? piece.size : 1;
+    return piece instanceof View ? [reshapeView(along(items, 0, span(start, end)), piece.shape)] : [];
+  });
+}
+
 interface Pieces {
   readonly op: string;
   readonly pieces: readonly unknown[];
@@ -111,7 +132,7 @@ const joinOp = routine(
     }
     return result;
   },
-  { isPure: true },
+  { isPure: true, gradient: { pull: ([cotangent], _, { pieces }) => splitAmong(cotangent, pieces) } },
 );
 
 /** @throws if `dtype` is an integer dtype that cannot hold a value exactly. */

@@ -21,19 +21,23 @@ const REMEDY = "use toTypedArray(), or a part of the array";
 
 type Convert = ((item: unknown) => unknown) | undefined;
 
-const toNestedOp = routine("toArray", ([view], convert: Convert): unknown => {
-  const { shape, strides } = view;
-  const read = itemReader(view);
-  const itemAt = convert ? (position: number) => convert(read(position)) : read;
-  const walk = (axis: number, position: number): unknown[] => {
-    const [length, stride] = [shape[axis], strides[axis]];
-    const list = length <= MAX_LIST_LENGTH ? new Array(length) : [];
-    if (axis === shape.length - 1) for (let i = 0; i < length; i++) list[i] = itemAt(position + i * stride);
-    else for (let i = 0; i < length; i++) list[i] = walk(axis + 1, position + i * stride);
-    return list;
-  };
-  return shape.length === 0 ? itemAt(view.offset) : walk(0, view.offset);
-});
+const toNestedOp = routine(
+  "toArray",
+  ([view], convert: Convert): unknown => {
+    const { shape, strides } = view;
+    const read = itemReader(view);
+    const itemAt = convert ? (position: number) => convert(read(position)) : read;
+    const walk = (axis: number, position: number): unknown[] => {
+      const [length, stride] = [shape[axis], strides[axis]];
+      const list = length <= MAX_LIST_LENGTH ? new Array(length) : [];
+      if (axis === shape.length - 1) for (let i = 0; i < length; i++) list[i] = itemAt(position + i * stride);
+      else for (let i = 0; i < length; i++) list[i] = walk(axis + 1, position + i * stride);
+      return list;
+    };
+    return shape.length === 0 ? itemAt(view.offset) : walk(0, view.offset);
+  },
+  { gradient: "constant" },
+);
 
 /** The items as nested lists, or the item itself for a 0-d view. `convert` may change each item. */
 export function toNested(op: string, view: View, convert?: Convert): unknown {

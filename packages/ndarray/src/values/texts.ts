@@ -76,6 +76,7 @@ const evaluateOp = routine(
     for (let i = 0; i < a.length; i++) items[i] = rule(a[i], b[i], c[i]);
     return result;
   },
+  { gradient: "constant" },
 );
 
 /** A new bool or text array of a rule on the items of up to three arrays. It sees text as stored, and all else as 0 or 1. */

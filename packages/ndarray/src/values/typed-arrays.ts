@@ -112,29 +112,33 @@ export function wrap(op: string, dtype: NumericDType, bytes: ArrayBufferView, sh
   return apply(wrapOp, [], { descriptor: describeDense(dtype, dims), memory });
 }
 
-const shareOp = routine("data", ([view]): TypedArray => {
-  const op = "data";
-  const { descriptor, storage, shape, strides, offset, size } = view;
-  const dtype = numericDType(op, view.dtype);
-  if (!view.isContiguous) {
-    throw new LayoutError(
-      `${op}: the items of shape ${formatShape(shape)} with strides ${formatShape(strides)} are not contiguous; ` +
-        "use toTypedArray() for a copy",
+const shareOp = routine(
+  "data",
+  ([view]): TypedArray => {
+    const op = "data";
+    const { descriptor, storage, shape, strides, offset, size } = view;
+    const dtype = numericDType(op, view.dtype);
+    if (!view.isContiguous) {
+      throw new LayoutError(
+        `${op}: the items of shape ${formatShape(shape)} with strides ${formatShape(strides)} are not contiguous; ` +
+          "use toTypedArray() for a copy",
+      );
+    }
+    if (storage.isProtected) {
+      throw new LayoutError(
+        `${op}: the array's memory is read-only, but a typed array can be written; use toTypedArray() for a copy`,
+      );
+    }
+    const { buffer, byteOffset } = storage.expose();
+    return typedOver(
+      dtype,
+      buffer,
+      byteOffset + (size === 0 ? 0 : offset * descriptor.unit),
+      size * descriptor.unit,
     );
-  }
-  if (storage.isProtected) {
-    throw new LayoutError(
-      `${op}: the array's memory is read-only, but a typed array can be written; use toTypedArray() for a copy`,
-    );
-  }
-  const { buffer, byteOffset } = storage.expose();
-  return typedOver(
-    dtype,
-    buffer,
-    byteOffset + (size === 0 ? 0 : offset * descriptor.unit),
-    size * descriptor.unit,
-  );
-});
+  },
+  { gradient: "constant" },
+);
 
 /** A typed array that shares the view's memory. */
 export function share(view: View): TypedArray {
@@ -144,12 +148,16 @@ export function share(view: View): TypedArray {
 /** A larger copy is worth a job, which threads can share. */
 const MAX_SLICED_BYTES = 2 ** 16;
 
-const sliceItemsOp = routine("toTypedArray", (inputs, dtype: NumericDType): TypedArray => {
-  const { descriptor, offset, size } = inputs[0];
-  const elements = host.peek(inputs[0], dtype);
-  const perItem = descriptor.unit / elements.BYTES_PER_ELEMENT;
-  return size === 0 ? elements.slice(0, 0) : elements.slice(offset * perItem, (offset + size) * perItem);
-});
+const sliceItemsOp = routine(
+  "toTypedArray",
+  (inputs, dtype: NumericDType): TypedArray => {
+    const { descriptor, offset, size } = inputs[0];
+    const elements = host.peek(inputs[0], dtype);
+    const perItem = descriptor.unit / elements.BYTES_PER_ELEMENT;
+    return size === 0 ? elements.slice(0, 0) : elements.slice(offset * perItem, (offset + size) * perItem);
+  },
+  { gradient: "constant" },
+);
 
 export function copyToTypedArray(view: View): TypedArray {
   const dtype = numericDType("toTypedArray", view.dtype);

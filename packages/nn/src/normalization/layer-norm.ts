@@ -1,9 +1,9 @@
-import { apply, immediate, mapRow, reshapeView, type View } from "@ndkit/engine";
+import { apply, immediate, mapRow, reduce, reshapeView, type View } from "@ndkit/engine";
 import type { ElementwiseName } from "@ndkit/kernels";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { inSafeUnits, toView } from "@ndkit/ndarray/internal";
 import { checkArity, checkOptions } from "@ndkit/primitives";
-import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
+import { allAxes, formatShape, otherAxes, ShapeError, sameShape } from "@ndkit/shape";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "../along.ts";
 import { checkEps, checkReals } from "../arguments.ts";
 import type { FloatFunction } from "../typing.ts";
@@ -50,7 +50,8 @@ function alongVectors(name: string, parameter: View, { view, axes }: Vectors): V
   );
 }
 
-function standardize(vectors: Vectors, eps: number): View {
+/** The standard scores, and a function that gives what each vector was divided by. */
+function standardize(vectors: Vectors, eps: number): { standard: View; divisors(): View } {
   const { view, axes, count, working } = vectors;
   const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
   const scalar = (value: number) => immediate(working, value);
@@ -63,14 +64,27 @@ function standardize(vectors: Vectors, eps: number): View {
     return reduceEach(vectors, "squaredMagnitude", gaps);
   });
   const spreadsWith = (least: View) => row("sqrt", row("add", row("divide", totals, scalar(count)), least));
-  if (!units) return row("divide", gaps, spreadsWith(scalar(eps)));
+  if (!units) {
+    const spreads = spreadsWith(scalar(eps));
+    return { standard: row("divide", gaps, spreads), divisors: () => spreads };
+  }
 
   const scaledEps = row("divide", row("divide", scalar(eps), units), units);
   // However large the unit, eps must still keep a constant row from dividing 0 by 0.
   const spreads = spreadsWith(row("maximum", scaledEps, scalar(Math.min(eps, LEAST_NORMAL[working]))));
   // Where eps overflows in a row's unit, the variance is nothing beside it.
   const byEpsAlone = row("multiply", row("divide", gaps, row("sqrt", scalar(eps))), units);
-  return row("where", row("isfinite", scaledEps), row("divide", gaps, spreads), byEpsAlone);
+  const hasVariance = row("isfinite", scaledEps);
+  return {
+    standard: row("where", hasVariance, row("divide", gaps, spreads), byEpsAlone),
+    divisors: () =>
+      row(
+        "where",
+        mapRow("logicalAnd", "bool", hasVariance, totals),
+        row("multiply", spreads, units),
+        row("sqrt", scalar(eps)),
+      ),
+  };
 }
 
 const layerNormOp = compositeAlong<Params, Settings>(op, {
@@ -80,9 +94,41 @@ const layerNormOp = compositeAlong<Params, Settings>(op, {
     eps: checkEps(op, eps),
   }),
   compose(vectors, { eps, weight, bias }) {
-    const standard = standardize(vectors, eps);
+    const { standard } = standardize(vectors, eps);
     const scaled = weight ? mapRow("multiply", vectors.working, standard, weight) : standard;
     return bias ? mapRow("add", vectors.working, scaled, bias) : scaled;
+  },
+  rule: {
+    save: (inputs) => inputs,
+    pull(g, vectors, { eps, weight, bias }) {
+      const { view, axes, count, working } = vectors;
+      const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+      const meansOf = (items: View) =>
+        row("divide", reduceEach(vectors, "sum", items), immediate(working, count));
+      const { standard, divisors } = standardize(vectors, eps);
+      const ofStandard = weight ? row("multiplyNoNan", g, weight) : g;
+      const alongStandard = row(
+        "multiplyNoNan",
+        meansOf(row("multiplyNoNan", ofStandard, standard)),
+        standard,
+      );
+      const ofGaps = row("subtract", row("subtract", ofStandard, meansOf(ofStandard)), alongStandard);
+      const ofParameter = (parameter: View, terms: View) =>
+        parameter.ndim === 0
+          ? reduce("sum", working, [terms], allAxes(view.ndim), [])
+          : reduce(
+              "sum",
+              working,
+              [terms],
+              otherAxes(view.ndim, axes),
+              axes.map((axis) => view.shape[axis]),
+            );
+      return [
+        row("multiplyNoNan", ofGaps, row("reciprocal", divisors())),
+        ...(weight ? [ofParameter(weight, row("multiplyNoNan", g, standard))] : []),
+        ...(bias ? [ofParameter(bias, g)] : []),
+      ];
+    },
   },
 });
 

@@ -5,29 +5,33 @@ import { apply, host, routine, type View } from "@ndkit/engine";
 /** The most items, and the most totals. */
 const FEW = 256;
 
-const countFewOp = routine("bincount", (inputs, minlength: number): View | undefined => {
-  const { dtype, size, offset, strides } = inputs[0];
-  const items = host.read(inputs[0], dtype as "int32" | "float64");
-  const step = strides[0];
-  let length = minlength;
-  for (let i = 0, at = offset; i < size; i++, at += step) {
-    const item = items[at];
-    if (!(Number.isInteger(item) && item >= 0 && item < FEW)) return undefined;
-    if (item >= length) length = item + 1;
-  }
+const countFewOp = routine(
+  "bincount",
+  (inputs, minlength: number): View | undefined => {
+    const { dtype, size, offset, strides } = inputs[0];
+    const items = host.read(inputs[0], dtype as "int32" | "float64");
+    const step = strides[0];
+    let length = minlength;
+    for (let i = 0, at = offset; i < size; i++, at += step) {
+      const item = items[at];
+      if (!(Number.isInteger(item) && item >= 0 && item < FEW)) return undefined;
+      if (item >= length) length = item + 1;
+    }
 
-  const weights: View | undefined = inputs[1];
-  const result = host.allocate(weights ? "float64" : "int32", [length]);
-  if (weights) {
-    const [totals, addends] = [host.write(result, "float64").fill(0), host.read(weights, "float64")];
-    const [first, stride] = [weights.offset, weights.strides[0]];
-    for (let i = 0; i < size; i++) totals[items[offset + i * step]] += addends[first + i * stride];
-  } else {
-    const counts = host.write(result, "int32").fill(0);
-    for (let i = 0; i < size; i++) counts[items[offset + i * step]]++;
-  }
-  return result;
-});
+    const weights: View | undefined = inputs[1];
+    const result = host.allocate(weights ? "float64" : "int32", [length]);
+    if (weights) {
+      const [totals, addends] = [host.write(result, "float64").fill(0), host.read(weights, "float64")];
+      const [first, stride] = [weights.offset, weights.strides[0]];
+      for (let i = 0; i < size; i++) totals[items[offset + i * step]] += addends[first + i * stride];
+    } else {
+      const counts = host.write(result, "int32").fill(0);
+      for (let i = 0; i < size; i++) counts[items[offset + i * step]]++;
+    }
+    return result;
+  },
+  { gradient: { compose: () => undefined } },
+);
 
 /**
  * The totals of a short vector of small whole numbers in a default dtype, and otherwise undefined.

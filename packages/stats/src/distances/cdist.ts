@@ -118,21 +118,25 @@ function readMetric(options: CdistOptions = {}): { metric: Metric; p: number } {
   return { metric: metrics[metric === "minkowski" ? (minkowskiOrders[p] ?? metric) : metric], p };
 }
 
-const cdistOp = composite(op, ([a, b], options: CdistOptions | undefined) => {
-  const { metric, p } = readMetric(options);
-  checkAxes(op, "a", checkReals(op, "a", a), 2);
-  checkAxes(op, "b", checkReals(op, "b", b), 2);
-  if (a.shape[1] !== b.shape[1]) {
-    throw new ShapeError(
-      `${op}: a and b must have as many columns, received ${formatShape(a.shape)} and ${formatShape(b.shape)}`,
-    );
-  }
-  if (a.size === 0 || b.size === 0) return viewOf(nd.full([a.shape[0], b.shape[0]], metric.empty));
-  // Planning takes time in proportion to the result, so one that cannot fit is refused first.
-  checkCanAllocate(op, a.shape[0] * b.shape[0] * Float64Array.BYTES_PER_ELEMENT);
-  const [u, v] = [a, b].map((view) => new NDArray(metric.keepsDType ? view : castView(view, "float64")));
-  return viewOf(metric.between(u, v, p));
-});
+const cdistOp = composite(
+  op,
+  ([a, b], options: CdistOptions | undefined) => {
+    const { metric, p } = readMetric(options);
+    checkAxes(op, "a", checkReals(op, "a", a), 2);
+    checkAxes(op, "b", checkReals(op, "b", b), 2);
+    if (a.shape[1] !== b.shape[1]) {
+      throw new ShapeError(
+        `${op}: a and b must have as many columns, received ${formatShape(a.shape)} and ${formatShape(b.shape)}`,
+      );
+    }
+    if (a.size === 0 || b.size === 0) return viewOf(nd.full([a.shape[0], b.shape[0]], metric.empty));
+    // Planning takes time in proportion to the result, so one that cannot fit is refused first.
+    checkCanAllocate(op, a.shape[0] * b.shape[0] * Float64Array.BYTES_PER_ELEMENT);
+    const [u, v] = [a, b].map((view) => new NDArray(metric.keepsDType ? view : castView(view, "float64")));
+    return viewOf(metric.between(u, v, p));
+  },
+  { gradient: "norm" },
+);
 
 /**
  * The float64 distance from each row of `a` to each row of `b`. Equal rows are exactly 0 apart, and nearly equal ones

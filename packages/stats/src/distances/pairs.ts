@@ -5,6 +5,7 @@ import {
   apply,
   castView,
   composite,
+  concatViews,
   copyInto,
   copyView,
   gatherAlong,
@@ -48,25 +49,43 @@ const blockOp = composite("measureBlock", ([u, v], { measure, p }: Measuring) =>
 });
 
 /** A routine, since one plan for all the blocks would grow with the work. */
-const blocksOp = routine("measureBlocks", ([a, b], measuring: Measuring) => {
-  const [[rows, length], [columns]] = [a.shape, b.shape];
-  const result = host.allocate("float64", [rows, columns]);
-  const pairs = Math.ceil(BLOCK_ITEMS / length);
-  const width = Math.min(columns, pairs, rows > 1 ? BLOCK_WIDTH : pairs);
-  const height = Math.min(rows, Math.ceil(pairs / width));
-  for (let column = 0; column < columns; column += width) {
-    const across = span(column, column + width);
-    const v = copyView(coordinatesFirst(along(b, 0, across)));
-    for (let row = 0; row < rows; row += height) {
-      const down = span(row, row + height);
-      const block = apply(blockOp, [coordinatesFirst(along(a, 0, down)), v], measuring);
-      copyInto(sliceView(op, result, [down, across]), block);
-      host.free(block);
+const blocksOp = routine(
+  "measureBlocks",
+  ([a, b], measuring: Measuring) => {
+    const [[rows, length], [columns]] = [a.shape, b.shape];
+    const result = host.allocate("float64", [rows, columns]);
+    const pairs = Math.ceil(BLOCK_ITEMS / length);
+    const width = Math.min(columns, pairs, rows > 1 ? BLOCK_WIDTH : pairs);
+    const height = Math.min(rows, Math.ceil(pairs / width));
+    for (let column = 0; column < columns; column += width) {
+      const across = span(column, column + width);
+      const v = copyView(coordinatesFirst(along(b, 0, across)));
+      for (let row = 0; row < rows; row += height) {
+        const down = span(row, row + height);
+        const block = apply(blockOp, [coordinatesFirst(along(a, 0, down)), v], measuring);
+        copyInto(sliceView(op, result, [down, across]), block);
+        host.free(block);
+      }
+      host.free(v);
     }
-    host.free(v);
-  }
-  return result;
-});
+    return result;
+  },
+  {
+    gradient: {
+      // Each strip is measured again in the backward pass, so that the gaps of all the pairs never lie in memory together.
+      compose([a, b], measuring, recompute) {
+        const height = Math.ceil(BLOCK_ITEMS / b.size);
+        const v = copyView(coordinatesFirst(b));
+        const strips = Array.from({ length: Math.ceil(a.shape[0] / height) }, (_, i) =>
+          recompute(() =>
+            apply(blockOp, [coordinatesFirst(along(a, 0, span(i * height, (i + 1) * height))), v], measuring),
+          ),
+        );
+        return concatViews(op, strips, 0, "float64");
+      },
+    },
+  },
+);
 
 /**
  * Measures every pair by its own coordinates, of which there must be some.

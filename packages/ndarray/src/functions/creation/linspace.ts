@@ -1,6 +1,6 @@
 // Evenly spaced values, between two ends.
 
-import { along, copyInto, immediate, iota, mapRow, type View } from "@ndkit/engine";
+import { along, apply, copyInto, immediate, iota, mapRow, routine, View } from "@ndkit/engine";
 import {
   Complex,
   checkArity,
@@ -20,7 +20,14 @@ import type { KindOf, Or, Result, Typed } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
 import { castExactly } from "../../values/exact.ts";
 import { onlyItem } from "../../values/items.ts";
-import { commonDType, type Operand, type Source, toSource, toView } from "../../values/operands.ts";
+import {
+  commonDType,
+  isInexactView,
+  type Operand,
+  type Source,
+  toSource,
+  toView,
+} from "../../values/operands.ts";
 import { type CreationOptions, dtypeOption } from "./options.ts";
 import { asFloat, wholeSteps } from "./whole-steps.ts";
 
@@ -73,6 +80,36 @@ function readEnd(given: Operand, source: Source): Item {
   return "values" in source && source.shape.length === 0 ? source.values[0] : onlyItem(op, toView(op, given));
 }
 
+interface Spacing {
+  readonly ends: readonly Item[];
+  readonly length: number;
+  readonly steps: number;
+  readonly dtype: DType;
+  readonly isComplex: boolean;
+}
+
+function space({ ends: [first, last], length, steps, dtype, isComplex }: Spacing): View {
+  if (isInteger(dtype) && isWhole(first) && isWhole(last)) {
+    return spaceIntegers(BigInt(first as number), BigInt(last as number), length, steps, dtype);
+  }
+  const [from, to] = [partsOf(first), partsOf(last)];
+  const real = spaceReals(from[0], to[0], length, steps);
+  const values = isComplex
+    ? mapRow("complex", "float64", real, spaceReals(from[1], to[1], length, steps))
+    : real;
+  return castExactly(op, values, dtype);
+}
+
+/** Its inputs are the arrays that the ends were read from, so that a gradient can reach them. */
+const linspaceOp = routine(op, (_, spacing: Spacing) => space(spacing), {
+  gradient: {
+    pull([g], _, { length, steps }) {
+      const ofLast = mapRow("multiply", g.dtype, g, spaceReals(0, 1, length, steps));
+      return [mapRow("subtract", g.dtype, g, ofLast), ofLast];
+    },
+  },
+});
+
 /** The options of {@link linspace}. */
 export interface LinspaceOptions extends CreationOptions {
   /** Whether the last value is `stop`, as it is by default, or one step short of it. */
@@ -107,14 +144,14 @@ export function linspace<
   const sources = [toSource(op, start), toSource(op, stop)];
   const common = numericDType(op, commonDType(op, sources));
   const dtype = dtypeOption(op, options, isInexact(common) ? common : "float64");
-  const [first, last] = [readEnd(start, sources[0]), readEnd(stop, sources[1])];
-  if (isInteger(dtype) && isWhole(first) && isWhole(last)) {
-    return new NDArray(spaceIntegers(BigInt(first as number), BigInt(last as number), length, steps, dtype));
-  }
-  const [from, to] = [partsOf(first), partsOf(last)];
-  const real = spaceReals(from[0], to[0], length, steps);
-  const values = isComplexDType(common)
-    ? mapRow("complex", "float64", real, spaceReals(from[1], to[1], length, steps))
-    : real;
-  return new NDArray(castExactly(op, values, dtype));
+  const ends = [readEnd(start, sources[0]), readEnd(stop, sources[1])];
+  const spacing = { ends, length, steps, dtype, isComplex: isComplexDType(common) };
+  if (!sources.some(isInexactView)) return new NDArray(space(spacing));
+  return new NDArray(
+    apply(
+      linspaceOp,
+      sources.map((source) => (source instanceof View ? source : float(0))),
+      spacing,
+    ),
+  );
 }

@@ -9,6 +9,7 @@ import {
   immediate,
   iota,
   mapRow,
+  type Op,
   type View,
   windowOf,
   zerosView,
@@ -73,30 +74,37 @@ function asBits(view: View): View {
   return isHalf(view.dtype) ? bitcast(view, "uint16") : view;
 }
 
-const triangleOp = composite("triangle", ([given], { op, k }: { op: "tril" | "triu"; k: number }) => {
-  checkHasAxes(op, given, 1);
-  // As in NumPy, a vector stands for every row of a square.
-  const view = given.ndim === 1 ? broadcastView(op, given, [given.size, given.size]) : given;
-  if (view.size === 0) return zerosView(view.dtype, view.shape);
-  const [rows, columns] = view.shape.slice(-2);
-  // Each item's column less its row is its diagonal. Going down a row goes back one in a single list of them.
-  const diagonals = iota(rows + columns - 1, immediate("float64", 1 - rows), immediate("float64", 1));
-  const isKept = mapRow(
-    op === "tril" ? "lessEqual" : "greaterEqual",
-    "float64",
-    diagonals,
-    immediate("float64", k),
-  );
-  const items = asBits(view);
-  const result = evaluate(
-    op,
-    "where",
-    windowOf(isKept, [rows, columns], [-1, 1], rows - 1),
-    items,
-    zeroView(items.dtype),
-  );
-  return items === view ? result : bitcast(result, view.dtype);
-});
+const triangleOp: Op<{ op: "tril" | "triu"; k: number }, View> = composite(
+  "triangle",
+  ([given], { op, k }) => {
+    checkHasAxes(op, given, 1);
+    // As in NumPy, a vector stands for every row of a square.
+    const view = given.ndim === 1 ? broadcastView(op, given, [given.size, given.size]) : given;
+    if (view.size === 0) return zerosView(view.dtype, view.shape);
+    const [rows, columns] = view.shape.slice(-2);
+    // Each item's column less its row is its diagonal. Going down a row goes back one in a single list of them.
+    const diagonals = iota(rows + columns - 1, immediate("float64", 1 - rows), immediate("float64", 1));
+    const isKept = mapRow(
+      op === "tril" ? "lessEqual" : "greaterEqual",
+      "float64",
+      diagonals,
+      immediate("float64", k),
+    );
+    const items = asBits(view);
+    const result = evaluate(
+      op,
+      "where",
+      windowOf(isKept, [rows, columns], [-1, 1], rows - 1),
+      items,
+      zeroView(items.dtype),
+    );
+    return items === view ? result : bitcast(result, view.dtype);
+  },
+  {
+    // Its composition reads the 16-bit floats as bits.
+    gradient: { pull: (cotangents, _, params) => [apply(triangleOp, cotangents, params)] },
+  },
+);
 
 function triangle(op: "tril" | "triu", x: Operand, options: DiagonalOptions | undefined): NDArray {
   checkOptions(op, options, ["k"]);

@@ -1,4 +1,4 @@
-import { apply, composite, mapRow, unlikely, View } from "@ndkit/engine";
+import { apply, composite, mapRow, routine, unlikely, View } from "@ndkit/engine";
 import type { ElementwiseName } from "@ndkit/kernels";
 import {
   ArgumentError,
@@ -19,11 +19,17 @@ import { applyRow, ELEMENTWISE_OPTIONS, elementwise } from "./call.ts";
 const op = "pow";
 const power = elementwise(op, op);
 
+const asReal = (value: unknown) => (typeof value === "object" ? Number.NaN : Number(value));
+
+/** A shortcut would leave the exponent out of the gradient, so a tracked one takes none. */
+const exponentOp = routine("readExponent", (inputs) => asReal(onlyItem(op, inputs[0])), {
+  gradient: { compose: () => Number.NaN },
+});
+
 /** The value of an operand that is one real number, and otherwise NaN. */
 function scalarOf(source: Source): number {
   if (source.shape.length > 0) return Number.NaN;
-  const value = source instanceof View ? onlyItem(op, source) : source.values[0];
-  return typeof value === "object" ? Number.NaN : Number(value);
+  return source instanceof View ? apply(exponentOp, [source], undefined) : asReal(source.values[0]);
 }
 
 const checkExponents = composite("checkExponents", ([exponents], dtype: DType): View[] => {

@@ -101,18 +101,28 @@ function forEachPiece(
   split(whole.view, whole.arrays[0]);
 }
 
-const readInPieces = routine("indexByMask", (_, selection: Selection) => {
-  const result = host.allocate(selection.view.dtype, maskedShape("index", selection));
-  forEachPiece("index", selection, result, (piece, part) => {
-    const items = read(piece);
-    copyInto(part, items);
-    host.free(items);
-  });
-  return result;
-});
+const readInPieces = routine(
+  "indexByMask",
+  (_, selection: Selection) => {
+    const result = host.allocate(selection.view.dtype, maskedShape("index", selection));
+    forEachPiece("index", selection, result, (piece, part) => {
+      const items = read(piece);
+      copyInto(part, items);
+      host.free(items);
+    });
+    return result;
+  },
+  { gradient: { compose: (_, selection) => read(withoutMasks("index", selection)) } },
+);
 
-const writeInPieces = routine("putByMask", ([, , values], selection: Selection) =>
-  forEachPiece("put", selection, stretchTo("put", values, maskedShape("put", selection)), write),
+const writeInPieces = routine(
+  "putByMask",
+  ([, , values], selection: Selection) =>
+    forEachPiece("put", selection, stretchTo("put", values, maskedShape("put", selection)), write),
+  {
+    writes: true,
+    gradient: { compose: ([, , values], selection) => write(withoutMasks("put", selection), values) },
+  },
 );
 
 export function index(whole: View, items: readonly IndexItem[]): View {

@@ -9,8 +9,9 @@ import { positionOf } from "./access.ts";
 export function setItem(view: View, index: readonly number[], value: unknown): void {
   const op = "set";
   const position = positionOf(op, checkWritable(op, view), index);
-  const item = weakKindOf(value) === undefined ? onlyItem(op, toView(op, value, view.dtype)) : value;
-  apply(setOp, [view], { position, value: item });
+  const source = weakKindOf(value) === undefined ? toView(op, value, view.dtype) : undefined;
+  if (source === undefined) apply(setOp, [view], { position, value });
+  else apply(setOp, [view, source], { position, value: onlyItem(op, source) });
 }
 
 const isOne = (length: number) => length === 1;

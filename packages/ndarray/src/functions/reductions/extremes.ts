@@ -44,7 +44,7 @@ function defineSearch(op: SearchName) {
     checkCountable(reduction);
     return search(op, view, axes, shape)[1];
   };
-  return defineReduction(op, [], find, false);
+  return defineReduction(op, [], find, { takesLists: false, gradient: "constant" });
 }
 
 /**

@@ -4,6 +4,7 @@ import {
   broadcastView,
   castView,
   copyView,
+  immediate,
   mapRow,
   needsRescue,
   reduce,
@@ -11,7 +12,7 @@ import {
   reshapeView,
   type View,
 } from "@ndkit/engine";
-import { workingDType } from "@ndkit/kernels";
+import { type ElementwiseName, workingDType } from "@ndkit/kernels";
 import {
   ArgumentError,
   DTypeError,
@@ -25,7 +26,7 @@ import { convertExactly } from "../../values/exact.ts";
 import { scalarView } from "../../values/items.ts";
 import { inSafeUnits } from "../../values/norms.ts";
 import type { Params } from "../../values/options.ts";
-import { defineReduction, type Reduction, type SumOptions, totalDType } from "./reduction.ts";
+import { defineReduction, type Reduction, reductionRule, type SumOptions, totalDType } from "./reduction.ts";
 
 /** The options of {@link variance} and {@link std}. */
 export interface VarianceOptions extends SumOptions {
@@ -82,10 +83,30 @@ export const mean: ReduceFunction<"mean", SumOptions> = defineReduction<SumOptio
   "mean",
   ["dtype"],
   meanOf,
+  {
+    gradient: reductionRule("mean", { readsInput: false }, (cotangent, { op, count }) =>
+      divideBy(op, cotangent, count),
+    ),
+  },
 );
 
+/** The sums of the squared distances from the means, which keep their axes. */
+function squaresOf(reduction: Reduction, view: View, working: NumericDType) {
+  const { op, axes } = reduction;
+  const shape = reducedShape(view.shape, axes);
+  let centres = view;
+  const measured = inSafeUnits(view, axes, working, (items) => {
+    centres = broadcastView(op, average({ ...reduction, shape }, items, working), view.shape);
+    return reduce("squaredDistance", working, [items, centres], axes, shape);
+  });
+  return { ...measured, centres };
+}
+
+const freedomOf = (count: number, correction = 0) =>
+  count > Math.max(correction, 0) ? count - correction : Number.NaN;
+
 function spreadOf(reduction: Reduction, options: Partial<Params<VarianceOptions>>): View {
-  const { op, view, axes, count, shape } = reduction;
+  const { op, view, count, shape } = reduction;
   const dtype = momentDType(reduction, options);
   const { correction = 0 } = options;
   if (!Number.isFinite(correction)) {
@@ -93,24 +114,46 @@ function spreadOf(reduction: Reduction, options: Partial<Params<VarianceOptions>
   }
   const working = workingDType(dtype);
   const real = realDType(working);
-  const keptShape = reducedShape(view.shape, axes);
-  const { totals, units } = inSafeUnits(convertExactly(op, view, dtype), axes, working, (items) => {
-    const centres = broadcastView(
-      op,
-      average({ ...reduction, shape: keptShape }, items, working),
-      view.shape,
-    );
-    return reduce("squaredDistance", working, [items, centres], axes, keptShape);
-  });
-  let spread = divideBy(op, totals, count > Math.max(correction, 0) ? count - correction : Number.NaN);
+  const { totals, units } = squaresOf(reduction, convertExactly(op, view, dtype), working);
+  let spread = divideBy(op, totals, freedomOf(count, correction));
   if (op === "std") spread = mapRow("sqrt", real, spread);
   else if (units) spread = mapRow("multiply", real, spread, units);
   if (units) spread = mapRow("multiply", real, spread, units);
   return castView(reshapeView(spread, shape), realDType(dtype));
 }
 
+/** A deviation of 0 has the subgradient 0, as a norm has. */
+function pullSpread(cotangent: View, reduction: Reduction, options: Partial<Params<VarianceOptions>>): View {
+  const { op, view, axes, count } = reduction;
+  const working = workingDType(momentDType(reduction, options));
+  const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+  const freedom = immediate("float64", freedomOf(count, options.correction));
+  if (op === "var") {
+    const means = meanOf({ ...reduction, shape: reducedShape(view.shape, axes) }, { dtype: working });
+    return row(
+      "multiplyNoNan",
+      cotangent,
+      row("divide", row("subtract", view, means), row("multiply", freedom, immediate("float64", 0.5))),
+    );
+  }
+  const { items, centres, totals } = squaresOf(reduction, view, working);
+  const factors = row(
+    "multiplyNoNan",
+    cotangent,
+    row("reciprocal", row("multiply", row("sqrt", totals), row("sqrt", freedom))),
+  );
+  const zero = immediate("float32", 0);
+  return row(
+    "multiplyNoNan",
+    row("where", row("equal", totals, zero), zero, factors),
+    row("subtract", items, centres),
+  );
+}
+
 const defineSpread = (op: "var" | "std") =>
-  defineReduction<VarianceOptions>(op, ["dtype", "correction"], spreadOf);
+  defineReduction<VarianceOptions>(op, ["dtype", "correction"], spreadOf, {
+    gradient: reductionRule(op, { readsInput: true }, pullSpread),
+  });
 
 /**
  * The mean squared distance from the mean, which is found first, so that a large offset costs no accuracy.

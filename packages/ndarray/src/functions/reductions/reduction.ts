@@ -1,5 +1,16 @@
 // What the reductions share: reading their arguments, once for each plan.
-import { apply, composite, reducedShape, type View } from "@ndkit/engine";
+import {
+  apply,
+  broadcastView,
+  composite,
+  type Descriptor,
+  type Gradient,
+  immediate,
+  reducedShape,
+  reshapeView,
+  type View,
+  type Vjp,
+} from "@ndkit/engine";
 import {
   checkArity,
   checkDType,
@@ -73,16 +84,55 @@ export function defineReduction<Options extends ReduceOptions>(
   op: string,
   extra: readonly (keyof Options & string)[],
   compose: (reduction: Reduction, options: Partial<Params<Options>>) => View,
-  takesLists = true,
+  {
+    takesLists = true,
+    gradient,
+  }: { takesLists?: boolean; gradient?: Gradient<Params<Options> | undefined, View> } = {},
 ): (x: Operand, options?: Unknown) => Unknown {
   const known = ["axis", "keepdims", "out", ...extra];
-  const planned = composite(op, ([view], params?: Params<Options>) =>
-    compose(describeReduction(op, view, params, takesLists), params ?? {}),
+  const planned = composite(
+    op,
+    ([view], params?: Params<Options>) =>
+      compose(describeReduction(op, view, params, takesLists), params ?? {}),
+    { gradient },
   );
   return function (x, options?: Options): NDArray {
     checkArity(op, arguments, 2);
     const params = paramsOf(op, options, known);
     return deliver(op, apply(planned, [toView(op, x)], params), options?.out);
+  };
+}
+
+/**
+ * The rule of a reduction, as one composite.
+ *
+ * @param pull Gets the cotangent with the reduced axes kept. The reduction's view has the input's items only if `readsInput`.
+ */
+export function reductionRule<Options extends ReduceOptions>(
+  op: string,
+  { readsInput }: { readsInput: boolean },
+  pull: (cotangent: View, reduction: Reduction, options: Partial<Params<Options>>) => View,
+): Vjp<Params<Options> | undefined> {
+  const backward = composite(
+    `${op}Backward`,
+    ([cotangent, x], params: Params<Options> & { input: Descriptor }) => {
+      const { shape } = params.input;
+      const reduction = describeReduction(op, x ?? broadcastView(op, immediate("bool", 0), shape), params);
+      return broadcastView(
+        op,
+        pull(reshapeView(cotangent, reducedShape(shape, reduction.axes)), reduction, params),
+        shape,
+      );
+    },
+  );
+  return {
+    save: readsInput ? (inputs) => inputs : undefined,
+    pull: (cotangents, saved, params, infos) => [
+      apply(backward, readsInput ? [cotangents[0], saved[0]] : cotangents, {
+        ...(params as Params<Options>),
+        input: infos[0].descriptor,
+      }),
+    ],
   };
 }
 

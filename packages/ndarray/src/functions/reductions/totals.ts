@@ -1,13 +1,20 @@
 import { castView, reduce } from "@ndkit/engine";
 import type { ReduceFunction } from "../../typing.ts";
 import { convertExactly } from "../../values/exact.ts";
-import { defineReduction, type SumOptions, totalDType } from "./reduction.ts";
+import { defineReduction, reductionRule, type SumOptions, totalDType } from "./reduction.ts";
 
 function defineTotal(op: "sum" | "prod") {
-  return defineReduction<SumOptions>(op, ["dtype"], ({ view, axes, shape }, options) => {
-    const dtype = totalDType(op, view, options);
-    return castView(reduce(op, dtype, [convertExactly(op, view, dtype)], axes, shape), dtype);
-  });
+  const gradient =
+    op === "sum" ? reductionRule<SumOptions>(op, { readsInput: false }, (cotangent) => cotangent) : undefined;
+  return defineReduction<SumOptions>(
+    op,
+    ["dtype"],
+    ({ view, axes, shape }, options) => {
+      const dtype = totalDType(op, view, options);
+      return castView(reduce(op, dtype, [convertExactly(op, view, dtype)], axes, shape), dtype);
+    },
+    { gradient },
+  );
 }
 
 /**

@@ -87,35 +87,40 @@ function bisect(
 const NO_NUMBERS = new Float64Array(0);
 
 /** It gives the places, or else whether an equal item is at each, as NaN never is. */
-const searchOp = routine("searchsorted", (_, { sorted, sought, wanted }: Search) => {
-  const result = host.allocate("int32", sought.shape);
-  const places = host.write(result, "int32");
-  const length = sorted.shape[0];
-  const approximates = places.length * ITEMS_PER_SEARCH >= length && !isComplex(sorted) && !isComplex(sought);
-  const nearSorted = approximates ? approximate(sorted) : NO_NUMBERS;
-  const nearSought = approximates ? approximate(sought) : NO_NUMBERS;
-  let readers: ReturnType<typeof readerOf>[] | undefined;
-  const itemOf = (which: 0 | 1, index: number) => {
-    readers ??= [readerOf(sorted), readerOf(sought)];
-    return readers[which](index);
-  };
-  const order = (at: number, i: number) => compareItems(itemOf(0, at), itemOf(1, i));
-  const afterTies = wanted === "right";
-  bisect(places, length, nearSorted, nearSought, afterTies, (at, i) => order(at, i) < +afterTies);
-  if (wanted !== "presence") return result;
+const searchOp = routine(
+  "searchsorted",
+  (_, { sorted, sought, wanted }: Search) => {
+    const result = host.allocate("int32", sought.shape);
+    const places = host.write(result, "int32");
+    const length = sorted.shape[0];
+    const approximates =
+      places.length * ITEMS_PER_SEARCH >= length && !isComplex(sorted) && !isComplex(sought);
+    const nearSorted = approximates ? approximate(sorted) : NO_NUMBERS;
+    const nearSought = approximates ? approximate(sought) : NO_NUMBERS;
+    let readers: ReturnType<typeof readerOf>[] | undefined;
+    const itemOf = (which: 0 | 1, index: number) => {
+      readers ??= [readerOf(sorted), readerOf(sought)];
+      return readers[which](index);
+    };
+    const order = (at: number, i: number) => compareItems(itemOf(0, at), itemOf(1, i));
+    const afterTies = wanted === "right";
+    bisect(places, length, nearSorted, nearSought, afterTies, (at, i) => order(at, i) < +afterTies);
+    if (wanted !== "presence") return result;
 
-  const presence = host.allocate("bool", sought.shape);
-  const found = host.write(presence, "bool");
-  for (let i = 0; i < places.length; i++) {
-    const at = places[i];
-    if (at === length) found[i] = 0;
-    else if (approximates && Math.abs(nearSought[i]) < ROUNDED)
-      found[i] = +(nearSorted[at] === nearSought[i]);
-    else found[i] = +(order(at, i) === 0 && nanClass(itemOf(1, i)) === 0);
-  }
-  host.free(result);
-  return presence;
-});
+    const presence = host.allocate("bool", sought.shape);
+    const found = host.write(presence, "bool");
+    for (let i = 0; i < places.length; i++) {
+      const at = places[i];
+      if (at === length) found[i] = 0;
+      else if (approximates && Math.abs(nearSought[i]) < ROUNDED)
+        found[i] = +(nearSorted[at] === nearSought[i]);
+      else found[i] = +(order(at, i) === 0 && nanClass(itemOf(1, i)) === 0);
+    }
+    host.free(result);
+    return presence;
+  },
+  { gradient: "constant" },
+);
 
 /** For each of `sought`, its int32 place in the 1-d `sorted`, or whether it is there. */
 export function locate(sorted: Source, sought: Source, wanted: Search["wanted"]): View {

@@ -1,0 +1,8 @@
+export { GradientError } from "@ndkit/engine";
+export * from "./transforms/checkpoint.ts";
+export * from "./transforms/custom.ts";
+export * from "./transforms/grad.ts";
+export * from "./transforms/jacobian.ts";
+export * from "./transforms/products.ts";
+export * as tree from "./tree/index.ts";
+export type { Gradients, MapArrays } from "./tree/typing.ts";

@@ -1,0 +1,2 @@
+// For ndkit's other packages. It changes without notice.
+export { mapArrays, matchArrays, namedArrays } from "./tree/walk.ts";

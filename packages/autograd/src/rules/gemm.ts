@@ -1,0 +1,64 @@
+import {
+  along,
+  apply,
+  composite,
+  type Descriptor,
+  gemm,
+  immediate,
+  mapRow,
+  needsRescue,
+  reshapeView,
+  swapAxes,
+  type View,
+  type Vjp,
+} from "@ndkit/engine";
+import type { NumericDType } from "@ndkit/primitives";
+import { sizeOf } from "@ndkit/shape";
+import { unbroadcast } from "../tape/variable.ts";
+import { conjugate } from "./reductions.ts";
+
+const transposed = (view: View) => swapAxes(view, view.ndim - 2, view.ndim - 1);
+
+/** `g × other`, laid out by columns if asked. A zero of `g` contributes zero, even against an infinity or a NaN. */
+function product(g: View, other: View, byColumns: boolean): View {
+  const dtype = g.dtype as NumericDType;
+  const multiply = (a: View, b: View) =>
+    byColumns ? transposed(gemm(transposed(b), transposed(a), dtype)) : gemm(a, b, dtype);
+  const plain = multiply(g, other);
+  // Such an item would spoil a whole column, so one row tells.
+  if (plain.size === 0 || !needsRescue(along(plain, plain.ndim - 2, 0), "isNotFinite")) return plain;
+  const zero = immediate("float32", 0);
+  const isBounded = mapRow("isfinite", dtype, other);
+  const meetings = gemm(
+    mapRow("notEqual", dtype, g, zero),
+    mapRow("logicalNot", "bool", isBounded),
+    "float32",
+  );
+  return mapRow("where", dtype, meetings, plain, multiply(g, mapRow("where", dtype, isBounded, other, zero)));
+}
+
+/** As of `w.T`, whose cotangent then needs no transposing on its way to `w`. */
+const liesByColumns = ({ strides }: Descriptor) =>
+  strides[strides.length - 2] === 1 && strides[strides.length - 1] !== 1;
+
+/** A stack as one matrix of all its rows. */
+const asRows = (view: View) =>
+  reshapeView(view, [sizeOf(view.shape.slice(0, -1)), view.shape[view.ndim - 1]]);
+
+const ofLeftOp = composite("gemmBackward", ([g, b], a: Descriptor) =>
+  unbroadcast(product(g, transposed(conjugate(b)), liesByColumns(a)), a),
+);
+
+const ofRightOp = composite("gemmBackward", (inputs, b: Descriptor) => {
+  // One matrix that served a whole stack gets one product, not a stack of them to sum.
+  const [g, a] = b.shape.length === 2 ? inputs.map(asRows) : inputs;
+  return unbroadcast(transposed(product(transposed(g), conjugate(a), !liesByColumns(b))), b);
+});
+
+export const gemmRule: Vjp<NumericDType> = {
+  save: ([a, b], _, [ofA, ofB]) => [ofB.isWanted ? a : undefined, ofA.isWanted ? b : undefined],
+  pull: ([g], [a, b], _, [ofA, ofB]) => [
+    b && apply(ofLeftOp, [g, b], ofA.descriptor),
+    a && apply(ofRightOp, [g, a], ofB.descriptor),
+  ],
+};

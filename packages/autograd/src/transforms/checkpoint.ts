@@ -1,0 +1,47 @@
+import { NDArray } from "@ndkit/ndarray";
+import { viewOf } from "@ndkit/ndarray/internal";
+import { checkArity } from "@ndkit/primitives";
+import { recomputed } from "../tape/recompute.ts";
+import { checkFunction, checkSynchronous } from "../tape/recording.ts";
+import { currentTape } from "../tape/tape.ts";
+import { arraysOf, mapArrays } from "../tree/walk.ts";
+
+/**
+ * The same function, but under a gradient it keeps only its arguments and results, and runs again in the backward pass.
+ * That trades time for memory. Arrays that it closes over get their gradients too.
+ *
+ * @throws {@link GradientError} if the second run gives another result, as it does when `f` draws random numbers.
+ * @example
+ * import { checkpoint, grad } from "@ndkit/autograd";
+ * import { array, type NDArray } from "@ndkit/ndarray";
+ * const block = checkpoint((x: NDArray) => x.square().square());
+ * grad((x: NDArray) => block(x).sum())(array([1, 2])).toArray(); // => [4, 32]
+ */
+export function checkpoint<Args extends unknown[], Result>(
+  f: (...args: Args) => Result,
+): (...args: Args) => Result {
+  const op = "checkpoint";
+  checkArity(op, arguments, 1);
+  checkFunction(op, f);
+  return function (this: unknown, ...given) {
+    const tape = currentTape();
+    if (tape === undefined) return f.apply(this, given);
+    // The caller may go on to change its lists and objects.
+    const args = mapArrays(op, given, (array) => array) as Args;
+    let result: Result | undefined;
+    let isFirstRun = true;
+    const views = recomputed(tape, () => {
+      const own = checkSynchronous(op, f.apply(this, args));
+      if (isFirstRun) [result, isFirstRun] = [own, false];
+      return arraysOf(op, own).map(viewOf);
+    });
+    let next = 0;
+    const tree = mapArrays(op, result, (array) => {
+      const view = views[next++];
+      return view === viewOf(array) ? array : new NDArray(view);
+    });
+    // The closure lives until the backward pass, and would keep the uncopied results.
+    result = undefined;
+    return tree as Result;
+  };
+}

@@ -1,0 +1,168 @@
+// Functions whose derivatives are given, not worked out.
+import {
+  apply,
+  composite,
+  copyView,
+  GradientError,
+  type Interceptor,
+  intercept,
+  type View,
+} from "@ndkit/engine";
+import { NDArray } from "@ndkit/ndarray";
+import { viewOf } from "@ndkit/ndarray/internal";
+import { ArgumentError, checkArity, describe, isInexact } from "@ndkit/primitives";
+import { checkFunction, checkSynchronous } from "../tape/recording.ts";
+import { type Cell, currentTape, type Tape } from "../tape/tape.ts";
+import type { Gradients } from "../tree/typing.ts";
+import { arraysOf, mapArrays, matchArrays, namedArrays } from "../tree/walk.ts";
+
+const stopGradientOp = composite("stopGradient", ([view]) => copyView(view), { gradient: "constant" });
+
+/**
+ * A copy of an array, or of each array of a tree, that every gradient treats as a constant.
+ *
+ * @example
+ * import { grad, stopGradient } from "@ndkit/autograd";
+ * import { array, type NDArray } from "@ndkit/ndarray";
+ * grad((x: NDArray) => x.multiply(stopGradient(x)))(array(3)).item(); // => 3
+ */
+export function stopGradient<Tree>(x: Tree): Tree {
+  checkArity("stopGradient", arguments, 1);
+  return mapArrays(
+    "stopGradient",
+    x,
+    (array) => new NDArray(apply(stopGradientOp, [viewOf(array)], undefined)),
+  ) as Tree;
+}
+
+const op = "customGrad";
+
+/** One call. It is an instance of a class, so no plan is made for it. */
+class Call {
+  readonly forward: () => readonly View[];
+  readonly backward: (cotangents: readonly View[], saved: readonly View[]) => readonly (View | undefined)[];
+
+  constructor(forward: Call["forward"], backward: Call["backward"]) {
+    this.forward = forward;
+    this.backward = backward;
+  }
+}
+
+const customOp = composite(op, (_, call: Call) => call.forward(), {
+  gradient: {
+    save: (inputs, results) => [...inputs, ...results],
+    pull: (cotangents, saved, call) => call.backward(cotangents, saved),
+  },
+});
+
+/** Calls `f`, which no tape sees. So it must leave tracked arrays as they are, and read only those among `inputs`. */
+function guarded<Result>(tapes: readonly Tape[], inputs: readonly View[], f: () => Result): Result {
+  const allowed = new Set<Cell | undefined>([
+    undefined,
+    ...tapes.flatMap((tape) => inputs.map((view) => tape.cellOf(view))),
+  ]);
+  const isTracked = (view: View) => tapes.some((tape) => tape.cellOf(view) !== undefined);
+  const isForeign = (view: View) => tapes.some((tape) => !allowed.has(tape.cellOf(view)));
+  const guard: Interceptor = (inner, views, params, proceed) => {
+    if (inner.traits.gradient !== "constant" && views.some(isForeign)) {
+      throw new GradientError(
+        `${op}: forward closes over a tracked array, which would get no gradient; pass it as an argument`,
+      );
+    }
+    if (
+      inner.traits.writes &&
+      (isTracked(views[0]) || inputs.some(({ storage }) => storage === views[0].storage))
+    ) {
+      throw new GradientError(`${op}: forward may not write to its arguments`);
+    }
+    return outer === undefined ? proceed(inner, views, params) : outer(inner, views, params, proceed);
+  };
+  const outer = intercept(guard);
+  try {
+    return f();
+  } finally {
+    intercept(outer);
+  }
+}
+
+function withViews(tree: unknown, views: readonly View[]): unknown {
+  let next = 0;
+  return mapArrays(op, tree, () => {
+    const view = views[next++];
+    // Other rules may read the same memory, so `dispose` must not end it.
+    view.storage.isClaimed = true;
+    return new NDArray(view);
+  });
+}
+
+function readGradients(args: readonly unknown[], gradients: unknown): (View | undefined)[] {
+  if (!Array.isArray(gradients) || gradients.length > args.length) {
+    throw new ArgumentError(
+      `${op}: expected backward to return a list with a gradient or undefined for each argument, received ${describe(gradients)}`,
+    );
+  }
+  return args.flatMap((arg, i): (View | undefined)[] => {
+    const model = namedArrays(op, arg);
+    if (gradients[i] === undefined || model.size === 0) return Array.from(model, () => undefined);
+    return matchArrays(`${op}: the gradient of argument ${i}`, model, gradients[i]).map(viewOf);
+  });
+}
+
+/**
+ * The function `forward`, with a derivative of your own. `backward` gets the cotangent of the result, the result and
+ * the arguments, and returns a list with the gradient of each argument, or undefined for zeros. Arguments and results
+ * may be trees. Write `backward` in ndkit's functions if it is to be differentiated in turn, as by `jvp` or `hessian`.
+ *
+ * @throws {@link GradientError} if `forward` writes to its arguments, or reads a tracked array that is not one of them.
+ * @example
+ * import { customGrad, grad } from "@ndkit/autograd";
+ * import { array, type NDArray } from "@ndkit/ndarray";
+ * const roundThrough = customGrad((x: NDArray): NDArray => x.round(), (cotangent) => [cotangent]);
+ * grad((x: NDArray) => roundThrough(x).square())(array(2.6)).item(); // => 6
+ */
+export function customGrad<Args extends unknown[], Result>(
+  forward: (...args: Args) => Result,
+  backward: (
+    cotangent: NoInfer<Result>,
+    result: NoInfer<Result>,
+    ...args: NoInfer<Args>
+  ) => NoInfer<Gradients<Args>>,
+): (...args: Args) => Result {
+  checkArity(op, arguments, 2);
+  checkFunction(op, forward);
+  checkFunction(op, backward);
+  return function (this: unknown, ...given) {
+    const tapes: Tape[] = [];
+    for (let tape = currentTape(); tape !== undefined; tape = tape.parent) tapes.push(tape);
+    if (tapes.length === 0) return forward.apply(this, given);
+    const args = mapArrays(op, given, (array) => array) as Args;
+    const inputs = arraysOf(op, args).map(viewOf);
+    if (!tapes.some((tape) => inputs.some((view) => tape.cellOf(view) !== undefined)))
+      return forward.apply(this, given);
+
+    let result: unknown;
+    const call = new Call(
+      () =>
+        guarded(tapes, inputs, () => {
+          const own = checkSynchronous(op, forward.apply(this, args));
+          // A result may be an argument, or any other array, but a record needs new ones.
+          result = mapArrays(op, own, (array) => new NDArray(copyView(viewOf(array))));
+          return arraysOf(op, result).map(viewOf);
+        }),
+      (cotangents, saved) => {
+        const results = saved.slice(inputs.length);
+        // Copies, since the same cotangent may be that of other arrays, and `backward` may write to it.
+        const own = cotangents.map((view, i) =>
+          isInexact(view.dtype) ? copyView(view, results[i].dtype) : view,
+        );
+        const kept = withViews(args, saved) as Args;
+        return readGradients(
+          kept,
+          backward(withViews(result, own) as Result, withViews(result, results) as Result, ...kept),
+        );
+      },
+    );
+    apply(customOp, inputs, call);
+    return mapArrays(op, result, (array) => array) as Result;
+  };
+}

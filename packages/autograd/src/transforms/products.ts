@@ -1,0 +1,99 @@
+// Products of a function's Jacobian with vectors, from either side.
+import { castView, type View, zerosView } from "@ndkit/engine";
+import { NDArray } from "@ndkit/ndarray";
+import { viewOf } from "@ndkit/ndarray/internal";
+import {
+  ArgumentError,
+  checkArity,
+  DTypeError,
+  describe,
+  isComplexDType,
+  isInexact,
+  isNumeric,
+} from "@ndkit/primitives";
+import { checkFunction, Recording } from "../tape/recording.ts";
+import { cotangentDType, type Use } from "../tape/variable.ts";
+import type { MapArrays } from "../tree/typing.ts";
+import { mapArrays, matchArrays, namedArrays } from "../tree/walk.ts";
+
+/** The arrays of `vectors`, which stand beside those of `model`. Those beside arrays without derivatives are not read. */
+function readVectors(op: string, model: ReadonlyMap<string, NDArray>, vectors: unknown): View[] {
+  const models = [...model.values()];
+  return matchArrays(op, model, vectors).map((array, i) => {
+    const { dtype } = models[i];
+    if (!isInexact(dtype)) return viewOf(array);
+    if (isNumeric(array.dtype) && (isComplexDType(dtype) || !isComplexDType(array.dtype)))
+      return castView(viewOf(array), cotangentDType(models[i]));
+    throw new DTypeError(`${op}: expected a vector that suits ${dtype}, received ${array.dtype}`);
+  });
+}
+
+function record(
+  op: string,
+  f: (x: never) => unknown,
+  x: unknown,
+): { recording: Recording; results: Map<string, NDArray>; outputs: Use[] } {
+  checkFunction(op, f);
+  const recording = new Recording(op, f, x);
+  const results = namedArrays(op, recording.result);
+  if (results.size === 0) {
+    throw new ArgumentError(
+      `${op}: expected the function to return an array or a tree of them, received ${describe(recording.result)}`,
+    );
+  }
+  return { recording, results, outputs: Array.from(results.values(), (array) => recording.output(array)) };
+}
+
+/**
+ * The value of `f` at `x`, and its pullback: the function that multiplies a cotangent, shaped like the value, by the
+ * Jacobian. It may be called any number of times. Both `x` and the value may be trees.
+ *
+ * @example
+ * import { vjp } from "@ndkit/autograd";
+ * import { array, type NDArray } from "@ndkit/ndarray";
+ * const { value, pullback } = vjp((x: NDArray) => x.square(), array([1, 2]));
+ * [value.toArray(), pullback(array([1, 10])).toArray()]; // => [[1, 4], [2, 40]]
+ */
+export function vjp<X, Y>(f: (x: X) => Y, x: X): { value: Y; pullback(cotangent: MapArrays<Y, NDArray>): X } {
+  const op = "vjp";
+  checkArity(op, arguments, 2);
+  const { recording, results, outputs } = record(op, f, x);
+  return {
+    value: recording.result as Y,
+    pullback(cotangent) {
+      checkArity("pullback", arguments, 1);
+      return recording.likeArgument(
+        recording.pull(outputs, readVectors("pullback", results, cotangent), false),
+      ) as X;
+    },
+  };
+}
+
+/**
+ * The value of `f` at `x`, and its derivative in the direction `v`, which is shaped like `x`.
+ *
+ * @example
+ * import { jvp } from "@ndkit/autograd";
+ * import { array, type NDArray } from "@ndkit/ndarray";
+ * jvp((x: NDArray) => x.square(), array([1, 2]), array([1, 10])).tangent.toArray(); // => [2, 40]
+ */
+export function jvp<X, Y>(f: (x: X) => Y, x: X, v: MapArrays<X, NDArray>): { value: Y; tangent: Y } {
+  const op = "jvp";
+  checkArity(op, arguments, 3);
+  const direction = readVectors(op, namedArrays(op, x), v);
+  const { recording, results, outputs } = record(op, f, x);
+  const value = recording.result as Y;
+  const zeros = Array.from(results.values(), ({ dtype, shape }) => new NDArray(zerosView(dtype, shape)));
+  let tangents = zeros;
+  if (outputs.some(({ isWanted }) => isWanted)) {
+    // The pullback is linear, so its own pullback is the Jacobian again, and no op needs a second rule.
+    const pullBack = (cotangents: NDArray[]) =>
+      recording.pull(outputs, cotangents.map(viewOf), true).map((view) => new NDArray(view));
+    const transposed = new Recording(op, pullBack, zeros);
+    const ends = (transposed.result as NDArray[]).map((array) => transposed.output(array));
+    tangents = transposed.likeArgument(transposed.pull(ends, direction, true)) as NDArray[];
+  }
+  recording.tape.discard();
+  let next = 0;
+  return { value, tangent: mapArrays(op, value, () => tangents[next++]) as Y };
+}

@@ -1,0 +1,76 @@
+import { copyInto, copyView, LayoutError } from "@ndkit/engine";
+import type { NDArray } from "@ndkit/ndarray";
+import { convertExactly, viewOf } from "@ndkit/ndarray/internal";
+import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
+import type { MapArrays } from "./typing.ts";
+import { mapArrays, matchArrays, namedArrays } from "./walk.ts";
+
+/**
+ * A tree of the same structure, with `f` of each array in its place. `f` also gets the array of the same name in each
+ * of `others`. Class instances keep their class, and all that is not an array is kept.
+ *
+ * @throws {@link ArgumentError} if `others` have other names.
+ * @example
+ * import { tree } from "@ndkit/autograd";
+ * import { array } from "@ndkit/ndarray";
+ * const params = { w: array([1, 2]), layers: [{ b: array(3) }] };
+ * tree.map(params, (p, g) => p.subtract(g.multiply(0.5)), params).w.toArray(); // => [0.5, 1]
+ */
+export function map<Tree, Leaf>(
+  tree: Tree,
+  f: (array: NDArray, ...others: NDArray[]) => Leaf,
+  ...others: unknown[]
+): MapArrays<Tree, Leaf> {
+  const op = "tree.map";
+  if (typeof f !== "function") throw new ArgumentError(`${op}: expected a function, received ${describe(f)}`);
+  const lists = others.map((other) => matchArrays(op, namedArrays(op, tree), other, false));
+  let next = 0;
+  return mapArrays(op, tree, (array) => {
+    const i = next++;
+    return f(array, ...lists.map((list) => list[i]));
+  }) as MapArrays<Tree, Leaf>;
+}
+
+/**
+ * The arrays of a tree by their dotted names, as `saveNamed` takes them. They are not copied.
+ *
+ * @throws {@link ArgumentError} if two have the same name.
+ * @example
+ * import { tree } from "@ndkit/autograd";
+ * import { zeros } from "@ndkit/ndarray";
+ * [...tree.flatten({ w: zeros(2), layers: [{ b: zeros(1) }] }).keys()]; // => ["w", "layers.0.b"]
+ */
+export function flatten(tree: unknown): Map<string, NDArray> {
+  checkArity("tree.flatten", arguments, 1);
+  return namedArrays("tree.flatten", tree);
+}
+
+/**
+ * Writes to each array of `tree` the one that has its dotted name in `source`, and returns `tree`. `source` is any tree,
+ * such as the Map that `loadNamed` gives. Items are converted as by an array's `assign`.
+ *
+ * @throws an error that lists every missing, extra and misshapen name, before anything is written.
+ * @example
+ * import { tree } from "@ndkit/autograd";
+ * import { array, zeros } from "@ndkit/ndarray";
+ * const params = { layers: [{ b: zeros(2) }] };
+ * tree.assign(params, new Map([["layers.0.b", array([1, 2])]])).layers[0].b.toArray(); // => [1, 2]
+ */
+export function assign<Tree>(tree: Tree, source: unknown): Tree {
+  const op = "tree.assign";
+  checkArity(op, arguments, 2);
+  const named = namedArrays(op, tree);
+  const sources = matchArrays(op, named, source).map(viewOf);
+  const targets = Array.from(named.values(), viewOf);
+  const written = new Set(targets.map(({ storage }) => storage));
+  const values = Array.from(named.keys(), (name, i) => {
+    const subject = `${op}: ${JSON.stringify(name)}`;
+    if (targets[i].isReadOnly)
+      throw new LayoutError(`${subject} is a broadcast view, which cannot be written to`);
+    const view = convertExactly(subject, sources[i], targets[i].dtype);
+    // An earlier write could change it, as when two arrays change places.
+    return written.has(view.storage) || view.storage.isExposed ? copyView(view) : view;
+  });
+  for (const [i, target] of targets.entries()) copyInto(target, values[i]);
+  return tree;
+}

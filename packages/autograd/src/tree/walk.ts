@@ -1,0 +1,127 @@
+// Walks a tree: an array, or lists, objects, Maps and class instances of them. Anything else in it is left alone.
+import { NDArray } from "@ndkit/ndarray";
+import { ArgumentError, describe, LimitError } from "@ndkit/primitives";
+import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
+
+const MAX_DEPTH = 100;
+
+type Visit = (array: NDArray, path: readonly unknown[]) => unknown;
+
+function isObject(value: object): boolean {
+  return value.constructor === Object || Object.prototype.toString.call(value) === "[object Object]";
+}
+
+class Walk {
+  readonly #op: string;
+  readonly #visit: Visit;
+  readonly #path: unknown[] = [];
+  readonly #ancestors: object[] = [];
+  #arrays = 0;
+
+  constructor(op: string, visit: Visit) {
+    this.#op = op;
+    this.#visit = visit;
+  }
+
+  map(node: unknown): unknown {
+    if (typeof node !== "object" || node === null) return node;
+    if (node instanceof NDArray) {
+      this.#arrays++;
+      return this.#visit(node, this.#path);
+    }
+    if (this.#ancestors.includes(node))
+      throw new ArgumentError(
+        `${this.#op}: expected a tree, but ${describe(nameOf(this.#path))} contains itself`,
+      );
+    if (this.#ancestors.push(node) > MAX_DEPTH)
+      throw new LimitError(`${this.#op}: a tree may be ${MAX_DEPTH} deep, but this one is deeper`);
+    const before = this.#arrays;
+    const copy = this.#copy(node);
+    this.#ancestors.pop();
+    // An object without arrays, such as a random generator, may have private state that a copy would lack.
+    return this.#arrays === before ? node : copy;
+  }
+
+  #child(key: unknown, node: unknown): unknown {
+    this.#path.push(key);
+    const mapped = this.map(node);
+    this.#path.pop();
+    return mapped;
+  }
+
+  #copy(node: object): unknown {
+    if (Array.isArray(node)) return node.map((child, i) => this.#child(i, child));
+    if (node instanceof Map)
+      return new Map(Array.from(node, ([key, child]) => [key, this.#child(key, child)]));
+    if (!isObject(node)) return node;
+    // Spreading defines each field, so no setter runs, not even that of "__proto__".
+    const copy: Record<string, unknown> = { ...node };
+    for (const key of Object.keys(copy)) copy[key] = this.#child(key, copy[key]);
+    return Object.setPrototypeOf(copy, Object.getPrototypeOf(node));
+  }
+}
+
+export function nameOf(path: readonly unknown[]): string {
+  return path.map(String).join(".");
+}
+
+/** A tree of the same structure, with what `visit` gives in place of each array. */
+export function mapArrays(op: string, tree: unknown, visit: Visit): unknown {
+  return new Walk(op, visit).map(tree);
+}
+
+export function arraysOf(op: string, tree: unknown): NDArray[] {
+  const arrays: NDArray[] = [];
+  mapArrays(op, tree, (array) => arrays.push(array));
+  return arrays;
+}
+
+/** @throws {@link ArgumentError} if two arrays have one dotted name. */
+export function namedArrays(op: string, tree: unknown): Map<string, NDArray> {
+  const named = new Map<string, NDArray>();
+  mapArrays(op, tree, (array, path) => {
+    const name = nameOf(path);
+    if (named.has(name))
+      throw new ArgumentError(`${op}: two arrays of the tree have the name ${describe(name)}`);
+    named.set(name, array);
+  });
+  return named;
+}
+
+/**
+ * The arrays of `other`, in the order of those of `model` that have the same names.
+ *
+ * @throws {@link ArgumentError} that lists every missing, extra and misshapen name, or {@link ShapeError} if there are only the last.
+ */
+export function matchArrays(
+  op: string,
+  model: ReadonlyMap<string, Pick<NDArray, "shape">>,
+  other: unknown,
+  checksShapes = true,
+): NDArray[] {
+  const given = namedArrays(op, other);
+  const faults: string[] = [];
+  let areNamesRight = true;
+  for (const [name, { shape }] of model) {
+    const array = given.get(name);
+    areNamesRight &&= array !== undefined;
+    if (array === undefined)
+      faults.push(
+        name === "" ? `expected an array, received ${describe(other)}` : `${JSON.stringify(name)} is missing`,
+      );
+    else if (checksShapes && !sameShape(array.shape, shape)) {
+      faults.push(
+        `${name === "" ? "the array" : JSON.stringify(name)} has shape ${formatShape(array.shape)}, not ${formatShape(shape)}`,
+      );
+    }
+  }
+  for (const name of given.keys()) {
+    areNamesRight &&= model.has(name);
+    if (!model.has(name))
+      faults.push(`${name === "" ? "a lone array" : JSON.stringify(name)} is not expected`);
+  }
+  if (faults.length === 0) return Array.from(model.keys(), (name) => given.get(name) as NDArray);
+  throw new (areNamesRight ? ShapeError : ArgumentError)(
+    `${op}: the trees do not match: ${faults.join("; ")}`,
+  );
+}

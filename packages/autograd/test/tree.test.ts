@@ -1,0 +1,68 @@
+import { tree } from "@ndkit/autograd";
+import { failure } from "@ndkit/harness/portable";
+import { array, broadcastTo, zeros } from "@ndkit/ndarray";
+import { expect, test } from "vitest";
+
+class Counter {
+  #count = 0;
+  next() {
+    return ++this.#count;
+  }
+}
+
+const model = () => ({
+  blocks: [{ w: array([1, 2]) }, null],
+  byName: new Map([["b", array(3)]]),
+  counter: new Counter(),
+  name: "m",
+});
+
+test("map keeps the structure, and whatever has no array in it", () => {
+  const given = Object.freeze(model());
+  const mapped = tree.map(given, (a, b) => a.add(b).toArray(), {
+    byName: { b: array(10) },
+    "blocks.0.w": array(1),
+  });
+  expect(mapped).toEqual({ ...given, blocks: [{ w: [2, 3] }, null], byName: new Map([["b", 13]]) });
+  expect([mapped.counter.next(), given.counter.next()]).toEqual([1, 2]);
+});
+
+test("a field named __proto__ stays a field", () => {
+  const mapped = tree.map({ ["__proto__"]: array(1) }, (a) => ({ item: a.item() }));
+  expect([Object.keys(mapped), mapped.item]).toEqual([["__proto__"], undefined]);
+});
+
+test("assign writes in place, in the tree's dtypes, and can exchange arrays", () => {
+  const target = tree.map(model(), (a) => zeros(a.shape, { dtype: "float32" }));
+  const { w } = target.blocks[0];
+  expect(tree.assign(target, tree.flatten(model()))).toBe(target);
+  expect([w.dtype, w.toArray()]).toEqual(["float32", [1, 2]]);
+  const [a, b] = [array([1]), array([2])];
+  expect(tree.assign([a, b], [b, a]).map((own) => own.item())).toEqual([2, 1]);
+});
+
+test("assign lists every fault, and writes nothing", () => {
+  const target = { a: zeros(1), b: zeros(1), c: zeros(1) };
+  expect(() => tree.assign(target, { a: array([1]), b: zeros(2), d: zeros(1) })).toThrow(
+    failure("ArgumentError", '"b" has shape [2], not [1]; "c" is missing; "d" is not expected'),
+  );
+  expect(() => tree.assign([target.a, broadcastTo(0, [2])], [array([1]), zeros(2)])).toThrow(
+    failure("LayoutError", '"1"'),
+  );
+  expect(() => tree.assign([target.a, zeros(1, { dtype: "int8" })], [array([1]), array([0.5])])).toThrow(
+    failure("PrecisionError", '"1"'),
+  );
+  expect(target.a.item()).toBe(0);
+});
+
+test("what is no tree is refused", () => {
+  const loop = { inner: {} };
+  loop.inner.outer = loop;
+  const nested = (depth) => Array.from({ length: depth }).reduce((inner) => [inner], zeros(1));
+  expect(() => tree.flatten(loop)).toThrow(failure("ArgumentError", '"inner.outer" contains itself'));
+  expect(tree.flatten(nested(100)).size).toBe(1);
+  expect(() => tree.flatten(nested(101))).toThrow(failure("LimitError", "100 deep"));
+  expect(() => tree.flatten({ "a.b": zeros(1), a: { b: zeros(1) } })).toThrow(
+    failure("ArgumentError", '"a.b"'),
+  );
+});

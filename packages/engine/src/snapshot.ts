@@ -1,0 +1,35 @@
+// Copy-on-write snapshots, for code that reads an array later. One holds the queue's node, just as a recipe does.
+import { Node } from "./queue/node.ts";
+import { evaluateNodes } from "./queue/queue.ts";
+import { View } from "./view.ts";
+
+/** The items that a view has now, whatever is written or disposed afterwards. Its memory must not be exposed. */
+export class Snapshot {
+  readonly #view: View;
+  readonly #node: Node;
+
+  constructor(view: View) {
+    const { storage } = view;
+    storage.pending ??= new Node(storage, undefined, evaluateNodes);
+    this.#view = view;
+    this.#node = storage.pending as Node;
+    this.#node.holders++;
+  }
+
+  /** The very view that it was made from, unless the items have had to move. */
+  read(): View {
+    const view = this.#view;
+    const node = this.#node;
+    if (node.isOwned) return view;
+    node.beforeRead();
+    return new View(view.descriptor, node.storage, view.offset);
+  }
+
+  /** Spares the next write its copy. A snapshot that is only dropped costs no more than that. */
+  release(): void {
+    const node = this.#node;
+    if (--node.holders === 0 && node.recipe === undefined && node.storage.pending === node) {
+      node.storage.pending = undefined;
+    }
+  }
+}

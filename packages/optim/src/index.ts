@@ -1,0 +1,5 @@
+export * from "./adam.ts";
+export * from "./clipping.ts";
+export type { Optimiser, OptimiserOptions, OptimiserState } from "./optimiser.ts";
+export * from "./schedules.ts";
+export * from "./sgd.ts";
