@@ -345,6 +345,16 @@ describe("customGrad", () => {
     expect(grad(f)([array(1), array(1)]).map((g) => g.item())).toEqual([-1, 0]);
   });
 
+  test("backward may return the same array each time", () => {
+    const scratch = nd.zeros([]);
+    const scaled = customGrad(
+      (x, _by) => x,
+      (g, _y, _x, by) => [g.multiply(by, { out: scratch })],
+    );
+    const f = ([a, b]) => scaled(a, 2).add(scaled(b, 3));
+    expect(grad(f)([array(1), array(1)]).map((g) => g.item())).toEqual([2, 3]);
+  });
+
   test("refuses what would lose a gradient", () => {
     const run =
       (forward, backward = (g) => [g]) =>
@@ -353,7 +363,17 @@ describe("customGrad", () => {
     expect(run((y, x) => y.multiply(x))).toThrow(failure("GradientError", "closes over"));
     expect(run((y, x) => y.multiply(stopGradient(x)))).not.toThrow();
     expect(run((y) => y.fill(0))).toThrow(failure("GradientError", "may not write"));
-    expect(run(nd.sin, (g) => g)).toThrow(failure("ArgumentError", "return a list"));
-    expect(run(nd.sin, () => [nd.ones(2)])).toThrow(failure("ShapeError", "argument 0"));
+    expect(
+      run(
+        (y) => y,
+        (g) => g,
+      ),
+    ).toThrow(failure("ArgumentError", "return a list"));
+    expect(
+      run(
+        (y) => y,
+        () => [nd.ones(2)],
+      ),
+    ).toThrow(failure("ShapeError", "argument 0"));
   });
 });

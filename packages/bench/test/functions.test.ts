@@ -11,6 +11,10 @@ const NOT_COMPUTING = words(
   "backend configure canCast finfo iinfo isdtype resultType broadcastShapes span",
   "compareScalars isValidPrimitive fromMxnetCode toMxnetCode",
   "NDArray.dtype NDArray.shape NDArray.ndim NDArray.size NDArray.nbytes NDArray.isContiguous NDArray.valueOf",
+  // They call other functions, on trees of arrays.
+  "grad valueAndGrad vjp jvp jacobian hessian stopGradient checkpoint customGrad tree.map tree.flatten tree.assign",
+  "optim.sgd optim.adam optim.adamW optim.clipByNorm optim.clipByValue",
+  "optim.cosineDecay optim.linearDecay optim.exponentialDecay optim.warmup",
   // Memory and calls into C.
   "NDArray.data NDArray.dispose loadLibrary struct fromDLPack toDLPack fromPointer toPointer",
   // Text, messages and files.

@@ -51,7 +51,7 @@ describe.each(backends)("with the backend %s", (backend) => {
         learningRate: optim.cosineDecay(0.1, 6),
         ...(name === "sgd" && { momentum: 0.9, dampening: 0.1 }),
       };
-      const optimiser = optim[name](params, options);
+      const optimiser = { ...optim }[name](params, options);
       const train = () => [0, 1, 2].map(() => optimiser.step(tree.map(params, (w) => w.sin())));
       return { saved: { params, optimiser: optimiser.state }, train };
     };

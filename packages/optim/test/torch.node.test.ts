@@ -61,7 +61,7 @@ describe.skipIf(python === undefined)("against PyTorch (needs TORCH_PYTHON)", ()
       const parts = dtype === "float32" ? dtype : "float64";
       const arrays = (lists) => lists.map((items) => nd.array(items, { dtype: parts }).view(dtype));
       const params = arrays(start);
-      const optimiser = optim[method](params, {
+      const optimiser = { ...optim }[method](params, {
         ...options,
         ...(scheduled && { learningRate: schedules[scheduled](learningRate) }),
       });

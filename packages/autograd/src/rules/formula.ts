@@ -86,6 +86,7 @@ const SLOTS = [0, 1, 2, RESULT];
 /** The rule of a map that computes in `dtype`. */
 export function mapRule(name: string, partials: Partials, dtype: NumericDType): Vjp<unknown> {
   const reads = partials.map((partial) => SLOTS.filter((index) => ((partial?.reads ?? 0) >> index) & 1));
+  const length = 1 + Math.max(-1, ...reads.flat());
   const pulls = partials.map((partial, i): Op<Descriptor, View> | undefined => {
     if (partial === null) return undefined;
     return composite(`${name}Backward`, ([cotangent, ...values], input: Descriptor) => {
@@ -97,13 +98,10 @@ export function mapRule(name: string, partials: Partials, dtype: NumericDType): 
   });
   return {
     save(inputs, results, infos) {
-      const saved: (View | undefined)[] = [];
+      const saved = new Array<View | undefined>(length);
       for (let i = 0; i < partials.length; i++) {
         if (!infos[i].isWanted) continue;
-        for (const index of reads[i]) {
-          while (saved.length <= index) saved.push(undefined);
-          saved[index] = index === RESULT ? results[0] : inputs[index];
-        }
+        for (const index of reads[i]) saved[index] = index === RESULT ? results[0] : inputs[index];
       }
       return saved;
     },
@@ -113,8 +111,10 @@ export function mapRule(name: string, partials: Partials, dtype: NumericDType): 
         const { descriptor, isWanted } = infos[i];
         if (pull === undefined || !isWanted) return undefined;
         if (partials[i] === G && descriptor === cotangent.descriptor) return cotangent;
-        const inputs = [cotangent];
-        for (const index of reads[i]) inputs.push(saved[index]);
+        const slots = reads[i];
+        const inputs = new Array<View>(1 + slots.length);
+        inputs[0] = cotangent;
+        for (let j = 0; j < slots.length; j++) inputs[1 + j] = saved[slots[j]];
         return apply(pull, inputs, descriptor);
       });
     },

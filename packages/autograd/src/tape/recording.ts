@@ -36,7 +36,7 @@ function toArray(view: View): NDArray {
 }
 
 export class Recording {
-  readonly tape = new Tape((tape, compute) => recomputed(tape, () => [compute()])[0]);
+  readonly tape: Tape = new Tape((compute) => recomputed(this.tape, () => [compute()])[0]);
   /** What the function returned. */
   readonly result: unknown;
   readonly #op: string;

@@ -60,7 +60,7 @@ interface Entry {
 const NOTHING: readonly never[] = [];
 
 /** A view of less than this share of an array that gets written to is saved as a copy, or each write would copy all. */
-const MIN_SHARED_SHARE = 1 / 8;
+const MIN_HELD_SHARE = 1 / 8;
 
 let current: Tape | undefined;
 
@@ -91,8 +91,11 @@ function pull({ rule, params, uses, results, saved, writes }: Entry): void {
   let isReached = false;
   for (let i = 0; i < results.length; i++) isReached ||= results[i].hasCotangent;
   if (!isReached) return;
-  const given = writes ? [results[0].region(uses[0])] : results.map((result) => result.take());
-  const cotangents = rule.pull(given, saved.map((value) => value && restore(value)) as View[], params, uses);
+  const given = new Array<View>(results.length);
+  for (let i = 0; i < results.length; i++) given[i] = writes ? results[i].region(uses[0]) : results[i].take();
+  const values = new Array<View | undefined>(saved.length);
+  for (let i = 0; i < saved.length; i++) values[i] = saved[i] && restore(saved[i] as Saved);
+  const cotangents = rule.pull(given, values as View[], params, uses);
   if (writes) results[0].handBack(uses[0].variable);
   for (let i = 0; i < uses.length; i++) {
     const cotangent = cotangents[i];
@@ -110,9 +113,9 @@ export class Tape {
   readonly #cells = new WeakMap<Storage, Cell>();
   readonly #aliases = new WeakMap<View, Cell>();
   readonly #arguments = new Map<Storage, Cell[]>();
-  readonly #recompute: (tape: Tape, compute: () => View) => View;
+  readonly #recompute: Recompute;
 
-  constructor(recompute: (tape: Tape, compute: () => View) => View) {
+  constructor(recompute: Recompute) {
     this.#recompute = recompute;
   }
 
@@ -225,21 +228,23 @@ export class Tape {
     if ("pull" in gradient) return this.#recordOp(op, inputs, params, gradient);
     if ("refusal" in gradient)
       throw new GradientError(`${gradient.refusal}; pass stopGradient(x) to treat x as a constant`);
-    const recompute: Recompute = (compute) => this.#recompute(this, compute);
-    return gradient.compose(inputs, params, recompute);
+    return gradient.compose(inputs, params, this.#recompute);
   }
 
   #recordOp(op: AnyOp, inputs: readonly View[], params: unknown, rule: Vjp<unknown>): unknown {
-    const uses = inputs.map((input) => this.use(input));
+    const uses = new Array<Use>(inputs.length);
+    for (let i = 0; i < inputs.length; i++) uses[i] = this.use(inputs[i]);
     const writes = op.traits.writes === true;
     if (writes) this.#checkWritable(inputs[0]);
     this.#suspend();
     try {
       const result = apply(op, inputs, params);
       const views = result instanceof View ? [result] : (result as View[]);
-      const results = writes ? [this.#overwrite(inputs[0], uses)] : views.map((view) => this.track(view));
+      const results = new Array<Variable>(views.length);
+      for (let i = 0; i < views.length; i++)
+        results[i] = writes ? this.#overwrite(inputs[0], uses) : this.track(views[i]);
       if (this.scope === undefined) {
-        const saved = this.#save(rule.save?.(inputs, views, uses) ?? NOTHING);
+        const saved = this.#saveAll(rule.save?.(inputs, views, uses) ?? NOTHING);
         this.#entries.push({ rule, params: copyOfParams(params), uses, results, saved, writes });
       }
       return result;
@@ -265,26 +270,30 @@ export class Tape {
       params: undefined,
       uses: NOTHING,
       results,
-      saved: this.#save(views),
+      saved: this.#saveAll(views),
       writes: false,
     });
   }
 
-  #save(views: readonly (View | undefined)[]): (Saved | undefined)[] {
-    return views.map((given) => {
-      if (given === undefined) return undefined;
-      const { storage, descriptor } = given;
-      const isSmallPart =
-        storage.version > 0 && descriptor.size * descriptor.unit < MIN_SHARED_SHARE * storage.byteLength;
-      // Exposed memory can change unseen.
-      const view = storage.isExposed || isSmallPart ? copyView(given) : given;
-      let outer: [Tape, Variable][] | undefined;
-      for (let tape = this.parent; tape !== undefined; tape = tape.parent) {
-        const variable = tape.cellOf(view)?.variable;
-        if (variable !== undefined) outer = [...(outer ?? NOTHING), [tape, variable]];
-      }
-      return { view, snapshot: new Snapshot(view), outer };
-    });
+  #saveAll(views: readonly (View | undefined)[]): readonly (Saved | undefined)[] {
+    if (views.length === 0) return NOTHING;
+    const saved = new Array<Saved | undefined>(views.length);
+    for (let i = 0; i < views.length; i++) saved[i] = views[i] && this.#save(views[i] as View);
+    return saved;
+  }
+
+  #save(given: View): Saved {
+    const { storage, descriptor } = given;
+    const isSmallPart =
+      storage.version > 0 && descriptor.size * descriptor.unit < MIN_HELD_SHARE * storage.byteLength;
+    // Exposed memory can change unseen.
+    const view = storage.isExposed || isSmallPart ? copyView(given) : given;
+    let outer: [Tape, Variable][] | undefined;
+    for (let tape = this.parent; tape !== undefined; tape = tape.parent) {
+      const variable = tape.cellOf(view)?.variable;
+      if (variable !== undefined) outer = [...(outer ?? NOTHING), [tape, variable]];
+    }
+    return { view, snapshot: new Snapshot(view), outer };
   }
 
   #checkWritable(target: View): void {

@@ -62,7 +62,7 @@ function byFallingStride({ shape, strides }: Pick<Layout, "shape" | "strides">):
   return allAxes(shape.length).sort((a, b) => Math.abs(strides[b]) - Math.abs(strides[a]));
 }
 
-/** Whether no item is surely visited twice. */
+/** Whether it is certain that no item is visited twice. */
 function isInjective(layout: Pick<Layout, "shape" | "strides">): boolean {
   let reach = 0;
   for (const axis of byFallingStride(layout).reverse()) {

@@ -104,7 +104,10 @@ function readGradients(args: readonly unknown[], gradients: unknown): (View | un
   return args.flatMap((arg, i): (View | undefined)[] => {
     const model = namedArrays(op, arg);
     if (gradients[i] === undefined || model.size === 0) return Array.from(model, () => undefined);
-    return matchArrays(`${op}: the gradient of argument ${i}`, model, gradients[i]).map(viewOf);
+    // Copies, since `backward` may use the same memory for its next result.
+    return matchArrays(`${op}: the gradient of argument ${i}`, model, gradients[i]).map((array) =>
+      copyView(viewOf(array)),
+    );
   });
 }
 

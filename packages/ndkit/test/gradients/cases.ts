@@ -2,6 +2,7 @@
 import * as nd from "ndkit";
 
 const { linalg, fft } = nd;
+const byName = { ...nd };
 const rng = nd.random.defaultRng(1);
 
 const between = (low, high, ...shape) => rng.uniform({ low, high, shape });
@@ -37,23 +38,23 @@ const gappy = (x) =>
 const elementwise = {
   ...each(
     "negative positive abs sign square reciprocal real imag conj exp expm1 log1p sin cos tan asin acos atan sinh cosh tanh asinh atanh nanToNum copy",
-    (name) => both((make) => call((x) => nd[name](x.multiply(0.9)), make(2, 3))),
+    (name) => both((make) => call((x) => byName[name](x.multiply(0.9)), make(2, 3))),
   ),
   ...each("sqrt log log2 log10 acosh", (name) => [
-    call((x) => nd[name](x.add(1)), positive(2, 3)),
-    call(nd[name], complex(2, 3)),
+    call((x) => byName[name](x.add(1)), positive(2, 3)),
+    call(byName[name], complex(2, 3)),
   ]),
-  ...each("relu sigmoid erf ceil floor trunc", (name) => call(nd[name], between(-3, 3, 2, 3))),
+  ...each("relu sigmoid erf ceil floor trunc", (name) => call(byName[name], between(-3, 3, 2, 3))),
   round: [0, 1, -1].map((decimals) => call((x) => nd.round(x, { decimals }), real(4))),
   gelu: ["none", "tanh"].map((approximate) => call((x) => nd.gelu(x, { approximate }), between(-3, 3, 2, 3))),
   ...each("add subtract multiply divide maximum minimum", (name) => [
-    ...both((make) => call(nd[name], make(2, 1, 3), make(4, 1))),
-    call(nd[name], real(2, 3), complex()),
-    call((x) => nd[name](x, x.T), positive(3, 3)),
-    call((x) => nd[name](ints([1, 2, 3]), x), positive(2, 3)),
+    ...both((make) => call(byName[name], make(2, 1, 3), make(4, 1))),
+    call(byName[name], real(2, 3), complex()),
+    call((x) => byName[name](x, x.T), positive(3, 3)),
+    call((x) => byName[name](ints([1, 2, 3]), x), positive(2, 3)),
   ]),
   ...each("atan2 hypot logaddexp remainder floorDivide copysign nextafter complex", (name) =>
-    call(nd[name], between(-3, 3, 2, 3), real(3)),
+    call(byName[name], between(-3, 3, 2, 3), real(3)),
   ),
   pow: [
     call(nd.pow, positive(2, 3), real(3)),
@@ -78,14 +79,14 @@ const axesOptions = [undefined, { axis: 1 }, { axis: [0, 2], keepdims: true }];
 
 const reductions = {
   ...each("sum prod mean max min var std", (name) =>
-    both((make) => axesOptions.map((options) => call((x) => nd[name](x, options), make(2, 3, 2)))),
+    both((make) => axesOptions.map((options) => call((x) => byName[name](x, options), make(2, 3, 2)))),
   ),
   variance: call((x) => [x.var({ correction: 1 }), x.std({ axis: 0, correction: 1 })], real(3, 2)),
   ...each("cumulativeSum cumulativeProd", (name) =>
     both((make) => [
-      call((x) => nd[name](x, { axis: 1 }), make(2, 5, 2)),
-      call((x) => nd[name](x, { includeInitial: true }), make(1)),
-      call((x) => nd[name](x, { includeInitial: true }), make(7).put([[2, 5]], 0)),
+      call((x) => byName[name](x, { axis: 1 }), make(2, 5, 2)),
+      call((x) => byName[name](x, { includeInitial: true }), make(1)),
+      call((x) => byName[name](x, { includeInitial: true }), make(7).put([[2, 5]], 0)),
     ]),
   ),
   diff: call((x, prepend) => nd.diff(x, { n: 2, axis: 0, prepend }), real(4, 2), real()),
@@ -129,7 +130,7 @@ reductions.prod.push(call(nd.prod, real(4).put([[1]], 0)), call(nd.prod, real(4)
 const arranging = {
   ...each(
     "flatten flip matrixTranspose permuteDims squeeze expandDims unstack tril triu array asarray",
-    (name) => call((x) => nd[name](x), real(2, 1, 3, 3)),
+    (name) => call((x) => byName[name](x), real(2, 1, 3, 3)),
   ),
   reshape: call((x) => x.T.reshape([3, 4]), real(2, 6)),
   moveaxis: call((x) => nd.moveaxis(x, 0, 2), real(2, 3, 4)),
@@ -176,7 +177,7 @@ const arranging = {
   ],
   full: call((x) => nd.full([2, 3], x), real(3)),
   fullLike: call((x, value) => nd.fullLike(x, value), real(2, 3), real()),
-  ...each("zerosLike onesLike emptyLike", (name) => call(nd[name], real(2))),
+  ...each("zerosLike onesLike emptyLike", (name) => call(byName[name], real(2))),
   linspace: [
     ...both((make) => call((a, b) => nd.linspace(a, b, 4), make(), make(1))),
     call((b) => nd.linspace(1, b, 4, { endpoint: false }), real()),
@@ -230,7 +231,7 @@ const indexing = {
     call((x) => nd.sort(x, { descending: true }), real(5)),
   ],
   topk: call((x) => nd.topk(x, 2, { axis: 0 }), real(4, 3)),
-  ...each("uniqueValues uniqueCounts uniqueInverse uniqueAll", (name) => call(nd[name], real(2, 3))),
+  ...each("uniqueValues uniqueCounts uniqueInverse uniqueAll", (name) => call(byName[name], real(2, 3))),
   ...prefixed("NDArray", {
     T: call((x) => x.T.multiply(x), real(3, 3)),
     mT: call((x) => x.mT, real(2, 3, 2)),
@@ -406,7 +407,7 @@ const METRICS = ["euclidean", "sqeuclidean", "cityblock", "chebyshev", "cosine",
 
 const statistics = {
   ...each("nansum nanmean nanvar nanstd nanmin nanmax nanmedian", (name) =>
-    [undefined, { axis: 1 }].map((options) => call((x) => nd[name](gappy(x), options), real(3, 4))),
+    [undefined, { axis: 1 }].map((options) => call((x) => byName[name](gappy(x), options), real(3, 4))),
   ),
   median: [undefined, { axis: 0 }].map((options) => call((x) => nd.median(x, options), real(3, 4))),
   quantile: ["linear", "hazen", "lower", "midpoint"].map((method) =>
@@ -462,7 +463,7 @@ const statistics = {
 
 const networks = {
   ...each("softmax logSoftmax logsumexp", (name) =>
-    [undefined, { axis: [0, 2] }].map((options) => call((x) => nd[name](x, options), real(2, 3, 4))),
+    [undefined, { axis: [0, 2] }].map((options) => call((x) => byName[name](x, options), real(2, 3, 4))),
   ),
   layerNorm: [
     call((x, weight, bias) => nd.layerNorm(x, { weight, bias }), real(2, 3, 4), real(4), real(4)),

@@ -236,7 +236,7 @@ describe.each(["auto", "wasm"])("with the backend %s", (backend) => {
         nd.fft.irfft(a),
         nd.sort(a),
         nd.softmax(nd.real(a)).at(0, 0),
-        nd.layerNorm(nd.real(a)).at(1, 0),
+        nd.layerNorm(nd.real(a)).at(0, 1),
         nd.logsumexp(nd.real(a)),
         nd.gelu(nd.real(a)),
         nd.median(nd.real(a)),

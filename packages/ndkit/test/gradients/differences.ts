@@ -44,11 +44,13 @@ export function faultsOf(f, inputs, layout = layouts.dense) {
   const slope = (xs) => dotAll(nd.grad(loss)(xs), probes);
 
   const faults = [];
+  function check(what, actual, expected) {
+    if (!(Math.abs(actual - expected) <= TOLERANCE * (1 + Math.abs(expected))))
+      faults.push(`${what} is ${actual}, not ${expected}`);
+  }
   function compare(what, actual, g, directions) {
     const at = (step) => g(inputs.map((x, i) => x.add(directions[i].multiply(step)))).item();
-    const expected = (at(STEP) - at(-STEP)) / (2 * STEP);
-    if (!(Math.abs(actual.item() - expected) <= TOLERANCE * (1 + Math.abs(expected))))
-      faults.push(`${what} is ${actual.item()}, not ${expected}`);
+    check(what, actual.item(), (at(STEP) - at(-STEP)) / (2 * STEP));
   }
   const [first, second] = [loss, slope].map((g) => nd.grad(g)(inputs.map(layout)));
   for (const [i, x] of inputs.entries()) {
@@ -58,11 +60,12 @@ export function faultsOf(f, inputs, layout = layouts.dense) {
     compare(`the derivative by input ${i}`, dotAll(first, directions), loss, directions);
     compare(`the second derivative by input ${i}`, dotAll(second, directions), slope, directions);
   }
-  compare(
-    "the tangent",
-    dotAll(weights, nd.jvp(outputsOf, inputs, probes).tangent),
-    (xs) => dotAll(weights, outputsOf(xs)),
-    probes,
-  );
+  const { tangent } = nd.jvp(outputsOf, inputs, probes);
+  compare("the tangent", dotAll(weights, tangent), (xs) => dotAll(weights, outputsOf(xs)), probes);
+  // Cotangents can be awkward views too, and that of a sum is a broadcast one.
+  const { pullback } = nd.vjp(outputsOf, inputs);
+  for (const cotangents of [weights.map(layout), weights.map((w) => nd.broadcastTo(w.sum(), w.shape))]) {
+    check("the pullback", dotAll(pullback(cotangents), probes).item(), dotAll(cotangents, tangent).item());
+  }
   return faults;
 }

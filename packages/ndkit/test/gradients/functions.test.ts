@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { cases } from "./cases.ts";
 import { faultsOf, layouts } from "./differences.ts";
 
+const byName = { ...nd };
 const words = (...lines) => lines.flatMap((line) => line.split(" "));
 const methodsOf = (owner, names) => words(names).map((name) => `${owner}.${name}`);
 
@@ -11,12 +12,12 @@ const DISCRETE = {
   ...Object.fromEntries(
     words(
       "isfinite isinf isnan signbit logicalNot all any argmax argmin argsort countNonzero nonzero flatnonzero toMessage evaluate resultType",
-    ).map((name) => [name, (x) => nd[name](x)]),
+    ).map((name) => [name, (x) => byName[name](x)]),
   ),
   ...Object.fromEntries(
     words(
       "equal notEqual less lessEqual greater greaterEqual logicalAnd logicalOr logicalXor isclose allclose arrayEqual isin",
-    ).map((name) => [name, (x) => nd[name](x, x)]),
+    ).map((name) => [name, (x) => byName[name](x, x)]),
   ),
   ...Object.fromEntries(
     words("toArray toJSON toString toTypedArray").map((name) => [`NDArray.${name}`, (x) => x[name]()]),
@@ -55,7 +56,7 @@ const WITHOUT_GRADIENT = {
     ...words(
       "backend configure canCast finfo iinfo isdtype broadcastShapes span compareScalars isValidPrimitive fromMxnetCode toMxnetCode loadLibrary struct",
     ),
-    ...methodsOf("Generator", "random integers toJSON"),
+    ...methodsOf("Generator", "random integers spawn toJSON"),
   ],
   "describe an array or hand out its memory": [
     ...methodsOf("NDArray", "dtype shape ndim size nbytes isContiguous data dispose"),

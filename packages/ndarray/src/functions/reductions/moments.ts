@@ -85,7 +85,7 @@ export const mean: ReduceFunction<"mean", SumOptions> = defineReduction<SumOptio
   meanOf,
   {
     gradient: reductionRule("mean", { readsInput: false }, (cotangent, { op, count }) =>
-      divideBy(op, cotangent, count),
+      mapRow("divide", cotangent.dtype, cotangent, scalarView(op, realDType(cotangent.dtype), count)),
     ),
   },
 );
