@@ -22,7 +22,7 @@ enum { POINTER_COUNT = sizeof POINTERS / sizeof *POINTERS, VOLATILE_POINTERS = 5
 /* What one instruction can need at once, of each kind. */
 static const int MIN_UNPINNED[KINDS] = {4, 3};
 /* Unrolled code should still fit the cache of decoded instructions. */
-enum { MAX_UNROLLED_INSTRUCTIONS = 1200 };
+enum { MAX_UNROLLED_INSTRUCTIONS = 3000 };
 
 #define FIELD(name) in_memory(FRAME, offsetof(Frame, name))
 
@@ -59,13 +59,12 @@ static int spare_registers(const Emitter *e, const Demand *demand, int kind, int
   return __builtin_popcount(e->unpinned[kind]) - instances * demand->pressure[kind] - (kind == VECTOR);
 }
 
-/* Interleaving several vectors hides the latency of a long chain, which the processor cannot see past. */
+/* Interleaving several vectors hides the latency of a long chain, which the processor cannot see past. That gains more
+ * than the spills cost. */
 static int choose_instances(const Emitter *e, const Demand *demand, int64_t columns) {
   int instances = MAX_UNROLL;
-  while (instances > 1 && (instances * e->lanes > columns || instances * demand->instructions > MAX_UNROLLED_INSTRUCTIONS ||
-                           spare_registers(e, demand, VECTOR, instances) < 0 || spare_registers(e, demand, MASK, instances) < 0)) {
-    instances /= 2;
-  }
+  const int64_t most = min(columns / e->lanes, MAX_UNROLLED_INSTRUCTIONS / demand->instructions);
+  while (instances > max(most, 1)) instances /= 2;
   return instances;
 }
 
@@ -76,7 +75,8 @@ static void pin_invariants(Emitter *e, int kind, int spare) {
     Value *best = NULL;
     for (int n = 0; n < body->count; n++) {
       Value *value = &e->values[n * MAX_UNROLL];
-      if (body->nodes[n].rate == EACH_COLUMN || body->nodes[n].instruction->result != kind || value->is_pinned) continue;
+      const Node *node = &body->nodes[n];
+      if (node->rate == EACH_COLUMN || node->instruction->result != kind || value->is_pinned) continue;
       if (value->next_use > (best ? best->next_use : 0)) best = value;
     }
     if (!best) return;
