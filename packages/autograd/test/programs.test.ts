@@ -2,7 +2,7 @@
 import { checkpoint, grad } from "@ndkit/autograd";
 import { thresholds } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 
 const SLOTS = 4;
@@ -20,7 +20,7 @@ const steps = [
   (_, b, c) => b.multiply(c).sin(),
   (_, b, c) => b.T.matmul(c).tanh(),
   (_, b) => b.subtract(b.mean({ axis: 0 })),
-  (_, b, c) => checkpoint((own) => own.multiply(own).cos().add(own))(b.add(c)).copy(),
+  (_, b, c) => checkpoint((own) => own.multiply(own.cos()).tanh())(b.add(c)),
   () => nd.full([3, 3], 0.3),
   (a, b) => {
     const next = a.multiply(b).cos();
@@ -53,7 +53,7 @@ function run(program, x) {
   return total.add(nd.stack(slots).multiply(wave(3)).sum());
 }
 
-test("first and second derivatives are right, and have the same bits when calls are deferred", () => {
+test("first and second derivatives are right, and have the same bits when calls are deferred", async () => {
   const usual = { ...thresholds };
   onTestFinished(() => {
     Object.assign(thresholds, usual);
@@ -75,5 +75,5 @@ test("first and second derivatives are right, and have the same bits when calls 
       expect(Math.abs(eager.multiply(direction).sum().item() - expected)).toBeLessThan(1e-6 * (1 + Math.abs(expected)));
     }
   };
-  fc.assert(fc.property(programs, agrees), { numRuns: Number(globalThis.process?.env.RUNS ?? 40), seed: 1 });
+  await fc.assert(fc.property(programs, agrees), { numRuns: Number(globalThis.process?.env.RUNS ?? 40), seed: 1 });
 });
