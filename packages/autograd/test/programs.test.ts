@@ -39,7 +39,17 @@ const steps = [
 ];
 
 const below = (count) => fc.nat(count - 1);
-const programs = fc.array(fc.tuple(below(steps.length), below(SLOTS), below(SLOTS), below(SLOTS), below(views.length), below(views.length)), { minLength: 8, maxLength: 24 });
+const programs = fc.array(
+  fc.tuple(
+    below(steps.length),
+    below(SLOTS),
+    below(SLOTS),
+    below(SLOTS),
+    below(views.length),
+    below(views.length),
+  ),
+  { minLength: 8, maxLength: 24 },
+);
 
 const wave = (phase) => nd.arange(9).multiply(phase).sin().reshape([3, 3]);
 
@@ -72,8 +82,10 @@ test("first and second derivatives are right, and have the same bits when calls 
       expect(deferred).toEqual(eager.toArray());
       const [ahead, behind] = [1e-6, -1e-6].map((step) => g(x.add(direction.multiply(step))).item());
       const expected = (ahead - behind) / 2e-6;
-      expect(Math.abs(eager.multiply(direction).sum().item() - expected)).toBeLessThan(1e-6 * (1 + Math.abs(expected)));
+      expect(Math.abs(eager.multiply(direction).sum().item() - expected)).toBeLessThan(
+        1e-6 * (1 + Math.abs(expected)),
+      );
     }
   };
-  await fc.assert(fc.property(programs, agrees), { numRuns: Number(globalThis.process?.env.RUNS ?? 40), seed: 1 });
+  await fc.assert(fc.property(programs, agrees), { numRuns: 60, seed: 1 });
 });

@@ -11,6 +11,8 @@ const NOT_COMPUTING = words(
   "backend configure evaluate canCast finfo iinfo isdtype resultType broadcastShapes span",
   "compareScalars isValidPrimitive fromMxnetCode toMxnetCode",
   "NDArray.dtype NDArray.shape NDArray.ndim NDArray.size NDArray.nbytes NDArray.isContiguous NDArray.valueOf",
+  // It runs other functions.
+  "evaluateAsync",
   // They call other functions, on trees of arrays.
   "grad valueAndGrad vjp jvp jacobian hessian stopGradient checkpoint customGrad tree.map tree.flatten tree.assign",
   "optim.sgd optim.adam optim.adamW optim.clipByNorm optim.clipByValue",

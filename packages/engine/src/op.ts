@@ -13,6 +13,8 @@ interface Traits<Params, Result> {
   readonly writes?: boolean;
   /** A primitive's answer, or its error, after one of its kernels has failed a check. */
   readonly onFailure?: Evaluate<Params, Result>;
+  /** Throws what a composite's checks would, and reads only the inputs that it must. `evaluateAsync` can then defer the rest. */
+  readonly precheck?: Evaluate<Params, void>;
   /** A routine's result follows from its arguments alone, so that a plan may keep it as a constant. */
   readonly isPure?: boolean;
   readonly gradient?: Gradient<Params, Result>;
@@ -28,13 +30,13 @@ export class Op<Params, Result> extends Keyed {
     name: string,
     kind: Op<Params, Result>["kind"],
     evaluate: Evaluate<Params, Result>,
-    { writes = false, onFailure, isPure = false, gradient }: Traits<Params, Result> = {},
+    { writes = false, onFailure, precheck, isPure = false, gradient }: Traits<Params, Result> = {},
   ) {
     super();
     this.name = name;
     this.kind = kind;
     this.evaluate = evaluate;
-    this.traits = { writes, onFailure, isPure, gradient };
+    this.traits = { writes, onFailure, precheck, isPure, gradient };
   }
 }
 
@@ -65,7 +67,7 @@ export function primitive<Params, Result extends Views>(
 export function composite<Params = undefined, Result extends Views = View>(
   name: string,
   compose: Evaluate<Params, Result>,
-  traits?: Pick<Traits<Params, Result>, "writes" | "gradient">,
+  traits?: Pick<Traits<Params, Result>, "writes" | "precheck" | "gradient">,
 ): Op<Params, Result> {
   return new Op(name, "composite", compose, traits);
 }

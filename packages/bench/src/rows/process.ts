@@ -69,10 +69,11 @@ const window: SoloRow = {
   name: "window of twenty 4 MB arrays, against 600 MB",
   target: 1,
   async measure() {
-    const value = await peakMemory(({ full }) => {
+    const value = await peakMemory(({ evaluate, full }) => {
       const recent = [];
       for (let i = 0; i < 5000; i++) {
         recent[i % 20] = full(750_000 + ((i * 7919) % 500_000), i, { dtype: "float32" });
+        evaluate();
       }
     });
     return { value, reference: 600e6 };
@@ -99,6 +100,33 @@ function crowdedWindow(backend: string): SoloRow {
   };
 }
 
+/** The longest time between two ticks of a 1 ms timer, while 32 clients each make ten searches in turn. */
+function longestStall(backend: string): SoloRow {
+  const script = `import * as nd from ${JSON.stringify(import.meta.resolve("ndkit"))};
+    nd.configure({ backend: "${backend}" });
+    const docs = nd.random.defaultRng(1).random({ shape: [200_000, 384], dtype: "float32" });
+    const search = (row) => nd.topk(docs.matmul(docs.at(row)), 10);
+    search(0).indices.toArray();
+    let [last, longest] = [performance.now(), 0];
+    const tick = () => {
+      const now = performance.now();
+      [last, longest] = [now, Math.max(longest, now - last)];
+    };
+    const timer = setInterval(tick, 1);
+    await Promise.all(Array.from({ length: 32 }, async (_, row) => {
+      for (let i = 0; i < 10; i++) (await nd.evaluateAsync(() => search(row))).indices.toArray();
+    }));
+    tick();
+    clearInterval(timer);
+    console.log(longest / 1000);`;
+  return {
+    name: `longest stall with 32 searches in flight, against 20 ms (${backend})`,
+    target: 1,
+    format: formatTime,
+    measure: async () => ({ value: Number(runNode(script)()), reference: 0.02 }),
+  };
+}
+
 export const processRows = [
   bundleSize,
   startUp,
@@ -106,4 +134,6 @@ export const processRows = [
   window,
   crowdedWindow("auto"),
   crowdedWindow("wasm"),
+  longestStall("auto"),
+  longestStall("wasm"),
 ];

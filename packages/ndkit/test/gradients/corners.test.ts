@@ -336,6 +336,13 @@ describe("on large arrays", () => {
         .sum(),
   };
 
+  test.each(Object.keys(programs))("%s has the same gradient in fuse and in evaluateAsync", async (name) => {
+    const params = { w: normal(110, 90).multiply(0.2), b: normal(110) };
+    const slope = () => nd.grad(programs[name])(params);
+    const [plain, ...others] = [slope(), nd.fuse(slope)(), await nd.evaluateAsync(slope)];
+    expect(others.map(({ w }) => nd.arrayEqual(w, plain.w))).toEqual([true, true]);
+  });
+
   test.each(["auto", "wasm"].flatMap((backend) => Object.keys(programs).map((name) => [name, backend])))(
     "%s trains to the same bits whether or not calls are deferred, on %s",
     (name, backend) => {

@@ -69,7 +69,9 @@ const WITHOUT_GRADIENT = {
     "openRecords readRecords writeRecords writeRecordsToBytes packImageRecord unpackImageRecord",
   ),
   "work on functions, trees or gradients, and have tests of their own": [
-    ...words("fuse grad valueAndGrad vjp jvp jacobian hessian stopGradient checkpoint customGrad"),
+    ...words(
+      "fuse evaluateAsync grad valueAndGrad vjp jvp jacobian hessian stopGradient checkpoint customGrad",
+    ),
     ...methodsOf("tree", "map flatten assign"),
     ...methodsOf(
       "optim",

@@ -15,7 +15,6 @@ import {
   PrecisionError,
 } from "@ndkit/primitives";
 import { checkShape, type DTypeFrom, type Inexact, type Lengths, type Promote } from "@ndkit/shape";
-import { NDArray } from "../../ndarray.ts";
 import type { KindOf, Or, Result, Typed } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
 import { castExactly } from "../../values/exact.ts";
@@ -28,7 +27,7 @@ import {
   toSource,
   toView,
 } from "../../values/operands.ts";
-import { type CreationOptions, dtypeOption } from "./options.ts";
+import { type CreationOptions, created, dtypeOption } from "./options.ts";
 import { asFloat, wholeSteps } from "./whole-steps.ts";
 
 const op = "linspace";
@@ -138,7 +137,7 @@ export function linspace<
   options?: Typed<LinspaceOptions, D>,
 ): Result<Or<D, Inexact<DTypeFrom<Promote<KindOf<A>, KindOf<B>>>>>, Lengths<N>> {
   checkArity("linspace", arguments, 4);
-  checkOptions(op, options, ["dtype", "endpoint"]);
+  checkOptions(op, options, ["dtype", "endpoint", "shared"]);
   const [length] = checkShape(op, checkInteger(op, "num", num, 0));
   const steps = Math.max(checkFlag(op, "endpoint", options?.endpoint, true) ? length - 1 : length, 1);
   const sources = [toSource(op, start), toSource(op, stop)];
@@ -146,12 +145,7 @@ export function linspace<
   const dtype = dtypeOption(op, options, isInexact(common) ? common : "float64");
   const ends = [readEnd(start, sources[0]), readEnd(stop, sources[1])];
   const spacing = { ends, length, steps, dtype, isComplex: isComplexDType(common) };
-  if (!sources.some(isInexactView)) return new NDArray(space(spacing));
-  return new NDArray(
-    apply(
-      linspaceOp,
-      sources.map((source) => (source instanceof View ? source : float(0))),
-      spacing,
-    ),
-  );
+  if (!sources.some(isInexactView)) return created(op, space(spacing), options);
+  const inputs = sources.map((source) => (source instanceof View ? source : float(0)));
+  return created(op, apply(linspaceOp, inputs, spacing), options);
 }

@@ -6,6 +6,7 @@ import {
   type Descriptor,
   type Gradient,
   immediate,
+  notePositions,
   reducedShape,
   reshapeView,
   type View,
@@ -25,6 +26,7 @@ import { type Dims, MAX_AXIS_LENGTH, normalizeAxes, normalizeAxis, sizeOf, type 
 import type { NDArray } from "../../ndarray.ts";
 import { numericDType } from "../../values/checks.ts";
 import { deliver } from "../../values/deliver.ts";
+import { lengthAlong } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { type Params, paramsOf } from "../../values/options.ts";
 import { widenedFor } from "../../values/output.ts";
@@ -74,6 +76,12 @@ export function describeReduction(
   return { op, view, axes, count: sizeOf(axes.map((axis) => view.shape[axis])), shape };
 }
 
+interface ReductionTraits<Options> {
+  /** Whether it gives positions, along one axis or through all the items. */
+  readonly isSearch?: boolean;
+  readonly gradient?: Gradient<Params<Options> | undefined, View>;
+}
+
 /**
  * A public function that is a composite of one array.
  *
@@ -84,22 +92,22 @@ export function defineReduction<Options extends ReduceOptions>(
   op: string,
   extra: readonly (keyof Options & string)[],
   compose: (reduction: Reduction, options: Partial<Params<Options>>) => View,
-  {
-    takesLists = true,
-    gradient,
-  }: { takesLists?: boolean; gradient?: Gradient<Params<Options> | undefined, View> } = {},
+  { isSearch = false, gradient }: ReductionTraits<Options> = {},
 ): (x: Operand, options?: Unknown) => Unknown {
   const known = ["axis", "keepdims", "out", ...extra];
   const planned = composite(
     op,
     ([view], params?: Params<Options>) =>
-      compose(describeReduction(op, view, params, takesLists), params ?? {}),
+      compose(describeReduction(op, view, params, !isSearch), params ?? {}),
     { gradient },
   );
   return function (x, options?: Options): NDArray {
     checkArity(op, arguments, 2);
     const params = paramsOf(op, options, known);
-    return deliver(op, apply(planned, [toView(op, x)], params), options?.out);
+    const view = toView(op, x);
+    const result = apply(planned, [view], params);
+    if (isSearch) notePositions(result, lengthAlong(view, params?.axis as number | undefined));
+    return deliver(op, result, options?.out);
   };
 }
 
