@@ -5,4 +5,4 @@ export * from "./transforms/grad.ts";
 export * from "./transforms/jacobian.ts";
 export * from "./transforms/products.ts";
 export * as tree from "./tree/index.ts";
-export type { Gradients, MapArrays } from "./tree/typing.ts";
+export type { MapArrays } from "./tree/typing.ts";

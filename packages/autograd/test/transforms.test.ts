@@ -339,7 +339,7 @@ describe("customGrad", () => {
   test("takes trees and other arguments, and may return an argument", () => {
     const scaled = customGrad(
       ({ x }, _by, _other) => [x],
-      ([g], _, _tree, by) => [{ x: g.multiply(by) }],
+      ([g], _, [, by]) => [{ x: g.multiply(by) }],
     );
     const f = ([x, other]) => scaled({ x }, -2, other)[0].add(x);
     expect(grad(f)([array(1), array(1)]).map((g) => g.item())).toEqual([-1, 0]);
@@ -349,7 +349,7 @@ describe("customGrad", () => {
     const scratch = nd.zeros([]);
     const scaled = customGrad(
       (x, _by) => x,
-      (g, _y, _x, by) => [g.multiply(by, { out: scratch })],
+      (g, _y, [, by]) => [g.multiply(by, { out: scratch })],
     );
     const f = ([a, b]) => scaled(a, 2).add(scaled(b, 3));
     expect(grad(f)([array(1), array(1)]).map((g) => g.item())).toEqual([2, 3]);

@@ -13,7 +13,7 @@ import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, describe, isInexact } from "@ndkit/primitives";
 import { checkFunction, checkSynchronous } from "../tape/recording.ts";
 import { type Cell, currentTape, type Tape } from "../tape/tape.ts";
-import type { Gradients } from "../tree/typing.ts";
+import type { MapArrays } from "../tree/typing.ts";
 import { arraysOf, mapArrays, matchArrays, namedArrays } from "../tree/walk.ts";
 
 const stopGradientOp = composite("stopGradient", ([view]) => copyView(view), { gradient: "constant" });
@@ -113,7 +113,7 @@ function readGradients(args: readonly unknown[], gradients: unknown): (View | un
 
 /**
  * The function `forward`, with a derivative of your own. `backward` gets the cotangent of the result, the result and
- * the arguments, and returns a list with the gradient of each argument, or undefined for zeros. Arguments and results
+ * the list of arguments, and returns a list with the gradient of each, or undefined for zeros. Arguments and results
  * may be trees. Write `backward` in ndkit's functions if it is to be differentiated in turn, as by `jvp` or `hessian`.
  *
  * @throws {@link GradientError} if `forward` writes to its arguments, or reads a tracked array that is not one of them.
@@ -128,8 +128,8 @@ export function customGrad<Args extends unknown[], Result>(
   backward: (
     cotangent: NoInfer<Result>,
     result: NoInfer<Result>,
-    ...args: NoInfer<Args>
-  ) => NoInfer<Gradients<Args>>,
+    args: NoInfer<Args>,
+  ) => readonly (NoInfer<MapArrays<Args[number], NDArray>> | undefined)[],
 ): (...args: Args) => Result {
   checkArity(op, arguments, 2);
   checkFunction(op, forward);
@@ -161,7 +161,7 @@ export function customGrad<Args extends unknown[], Result>(
         const kept = withViews(args, saved) as Args;
         return readGradients(
           kept,
-          backward(withViews(result, own) as Result, withViews(result, results) as Result, ...kept),
+          backward(withViews(result, own) as Result, withViews(result, results) as Result, kept),
         );
       },
     );

@@ -9,8 +9,3 @@ export type MapArrays<Tree, Leaf> = Tree extends NDArray
     : Tree extends ReadonlyMap<infer Key, infer Value>
       ? Map<Key, MapArrays<Value, Leaf>>
       : { [Key in keyof Tree]: MapArrays<Tree[Key], Leaf> };
-
-/** A gradient for each argument, or nothing for one that has none. */
-export type Gradients<Args extends readonly unknown[]> = {
-  readonly [I in keyof Args]?: MapArrays<Args[I], NDArray> | undefined;
-};

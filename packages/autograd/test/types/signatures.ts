@@ -28,5 +28,10 @@ export const sizes: { w: number; layers: { b: number }[]; name: string } = tree.
 
 export const scaled: NDArray = customGrad(
   (x: NDArray, by: number): NDArray => x.multiply(by),
-  (g, _y, _x, by) => [g.multiply(by)],
+  (g, _y, [, by]) => [g.multiply(by)],
 )(params.w, 2);
+
+export const straight: (x: NDArray) => NDArray = customGrad(
+  (x: NDArray): NDArray => x.round(),
+  (g) => [g],
+);

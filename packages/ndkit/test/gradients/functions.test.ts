@@ -140,7 +140,7 @@ test.each(Object.keys(DRAWS))("%s refuses a tracked parameter", (name) => {
 
 test("the check notices a wrong first derivative, and a wrong second one", () => {
   const x = nd.array([0.3, 0.7]);
-  const sine = (derivative) => nd.customGrad(nd.sin, (g, _, own) => [g.multiply(derivative(own))]);
+  const sine = (derivative) => nd.customGrad(nd.sin, (g, _, [own]) => [g.multiply(derivative(own))]);
   expect(faultsOf(sine(nd.cos), [x])).toEqual([]);
   expect(
     faultsOf(
