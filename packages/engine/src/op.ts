@@ -1,4 +1,5 @@
 // What an op is. `apply` treats each of the four kinds in its own way.
+import type { Gradient } from "./gradient.ts";
 import { Keyed } from "./key.ts";
 import type { View } from "./view.ts";
 
@@ -16,6 +17,7 @@ interface Traits<Params, Result> {
   readonly precheck?: Evaluate<Params, void>;
   /** A routine's result follows from its arguments alone, so that a plan may keep it as a constant. */
   readonly isPure?: boolean;
+  readonly gradient?: Gradient<Params, Result>;
 }
 
 export class Op<Params, Result> extends Keyed {
@@ -28,13 +30,13 @@ export class Op<Params, Result> extends Keyed {
     name: string,
     kind: Op<Params, Result>["kind"],
     evaluate: Evaluate<Params, Result>,
-    { writes = false, onFailure, precheck, isPure = false }: Traits<Params, Result> = {},
+    { writes = false, onFailure, precheck, isPure = false, gradient }: Traits<Params, Result> = {},
   ) {
     super();
     this.name = name;
     this.kind = kind;
     this.evaluate = evaluate;
-    this.traits = { writes, onFailure, precheck, isPure };
+    this.traits = { writes, onFailure, precheck, isPure, gradient };
   }
 }
 
@@ -65,7 +67,7 @@ export function primitive<Params, Result extends Views>(
 export function composite<Params = undefined, Result extends Views = View>(
   name: string,
   compose: Evaluate<Params, Result>,
-  traits?: Pick<Traits<Params, Result>, "writes" | "precheck">,
+  traits?: Pick<Traits<Params, Result>, "writes" | "precheck" | "gradient">,
 ): Op<Params, Result> {
   return new Op(name, "composite", compose, traits);
 }
@@ -74,7 +76,7 @@ export function composite<Params = undefined, Result extends Views = View>(
 export function routine<Params = undefined, Result = View>(
   name: string,
   run: Evaluate<Params, Result>,
-  traits?: Pick<Traits<Params, Result>, "isPure">,
+  traits?: Pick<Traits<Params, Result>, "isPure" | "writes" | "gradient">,
 ): Op<Params, Result> {
   return new Op(name, "routine", run, traits);
 }

@@ -42,27 +42,35 @@ export interface ToMessageOptions {
   readonly transfer?: boolean;
 }
 
-const dataOp = routine("toMessage", ([view], surrenders: boolean): ArrayMessage["data"] => {
-  const { dtype, descriptor, storage } = view;
-  if (!isNumeric(dtype)) return storedTexts(view);
-  const isWhole = view.isContiguous && view.size * descriptor.unit === storage.byteLength;
-  return (surrenders && isWhole ? storage.surrender(dtype) : undefined) ?? copyToTypedArray(view);
-});
+const dataOp = routine(
+  "toMessage",
+  ([view], surrenders: boolean): ArrayMessage["data"] => {
+    const { dtype, descriptor, storage } = view;
+    if (!isNumeric(dtype)) return storedTexts(view);
+    const isWhole = view.isContiguous && view.size * descriptor.unit === storage.byteLength;
+    return (surrenders && isWhole ? storage.surrender(dtype) : undefined) ?? copyToTypedArray(view);
+  },
+  { gradient: "constant" },
+);
 
 /** The message of a shared array has the stretch of memory that its items span. */
-const sharedMessageOp = routine("toMessage", ([view]): ArrayMessage => {
-  const { dtype, descriptor, strides, isReadOnly } = view;
-  const { first, last } = extentOf(view);
-  const { buffer, byteOffset } = view.storage.expose();
-  const [start, bytes] = [byteOffset + first * descriptor.unit, (last - first + 1) * descriptor.unit];
-  const message = {
-    dtype,
-    shape: descriptor.frozenShape,
-    data: typedOver(dtype as NumericDType, buffer, start, bytes),
-  };
-  if (view.isContiguous && !isReadOnly) return message;
-  return { ...message, layout: { strides: [...strides], offset: view.offset - first, isReadOnly } };
-});
+const sharedMessageOp = routine(
+  "toMessage",
+  ([view]): ArrayMessage => {
+    const { dtype, descriptor, strides, isReadOnly } = view;
+    const { first, last } = extentOf(view);
+    const { buffer, byteOffset } = view.storage.expose();
+    const [start, bytes] = [byteOffset + first * descriptor.unit, (last - first + 1) * descriptor.unit];
+    const message = {
+      dtype,
+      shape: descriptor.frozenShape,
+      data: typedOver(dtype as NumericDType, buffer, start, bytes),
+    };
+    if (view.isContiguous && !isReadOnly) return message;
+    return { ...message, layout: { strides: [...strides], offset: view.offset - first, isReadOnly } };
+  },
+  { gradient: "constant" },
+);
 
 /**
  * The two arguments for `postMessage`. The message may be placed inside a larger one. It holds this array's items and

@@ -1,5 +1,17 @@
 // What the reductions share: reading their arguments, once for each plan.
-import { apply, composite, notePositions, reducedShape, type View } from "@ndkit/engine";
+import {
+  apply,
+  broadcastView,
+  composite,
+  type Descriptor,
+  type Gradient,
+  immediate,
+  notePositions,
+  reducedShape,
+  reshapeView,
+  type View,
+  type Vjp,
+} from "@ndkit/engine";
 import {
   checkArity,
   checkDType,
@@ -64,22 +76,30 @@ export function describeReduction(
   return { op, view, axes, count: sizeOf(axes.map((axis) => view.shape[axis])), shape };
 }
 
+interface ReductionTraits<Options> {
+  /** Whether it gives positions, along one axis or through all the items. */
+  readonly isSearch?: boolean;
+  readonly gradient?: Gradient<Params<Options> | undefined, View>;
+}
+
 /**
  * A public function that is a composite of one array.
  *
  * @param extra Its options besides `axis`, `keepdims` and `out`.
  * @param compose Gives the result, in the reduction's shape.
- * @param isSearch Whether it gives positions, along one axis or through all the items.
  */
 export function defineReduction<Options extends ReduceOptions>(
   op: string,
   extra: readonly (keyof Options & string)[],
   compose: (reduction: Reduction, options: Partial<Params<Options>>) => View,
-  isSearch = false,
+  { isSearch = false, gradient }: ReductionTraits<Options> = {},
 ): (x: Operand, options?: Unknown) => Unknown {
   const known = ["axis", "keepdims", "out", ...extra];
-  const planned = composite(op, ([view], params?: Params<Options>) =>
-    compose(describeReduction(op, view, params, !isSearch), params ?? {}),
+  const planned = composite(
+    op,
+    ([view], params?: Params<Options>) =>
+      compose(describeReduction(op, view, params, !isSearch), params ?? {}),
+    { gradient },
   );
   return function (x, options?: Options): NDArray {
     checkArity(op, arguments, 2);
@@ -88,6 +108,39 @@ export function defineReduction<Options extends ReduceOptions>(
     const result = apply(planned, [view], params);
     if (isSearch) notePositions(result, lengthAlong(view, params?.axis as number | undefined));
     return deliver(op, result, options?.out);
+  };
+}
+
+/**
+ * The rule of a reduction, as one composite.
+ *
+ * @param pull Gets the cotangent with the reduced axes kept. The reduction's view has the input's items only if `readsInput`.
+ */
+export function reductionRule<Options extends ReduceOptions>(
+  op: string,
+  { readsInput }: { readsInput: boolean },
+  pull: (cotangent: View, reduction: Reduction, options: Partial<Params<Options>>) => View,
+): Vjp<Params<Options> | undefined> {
+  const backward = composite(
+    `${op}Backward`,
+    ([cotangent, x], params: Params<Options> & { input: Descriptor }) => {
+      const { shape } = params.input;
+      const reduction = describeReduction(op, x ?? broadcastView(op, immediate("bool", 0), shape), params);
+      return broadcastView(
+        op,
+        pull(reshapeView(cotangent, reducedShape(shape, reduction.axes)), reduction, params),
+        shape,
+      );
+    },
+  );
+  return {
+    save: readsInput ? (inputs) => inputs : undefined,
+    pull: (cotangents, saved, params, infos) => [
+      apply(backward, readsInput ? [cotangents[0], saved[0]] : cotangents, {
+        ...(params as Params<Options>),
+        input: infos[0].descriptor,
+      }),
+    ],
   };
 }
 
