@@ -72,6 +72,6 @@ export { ops } from "./ops/table.ts";
 export { mayShareMemory } from "./overlap.ts";
 export { evaluateViews, runFused } from "./queue/defer.ts";
 export { evaluateQueue } from "./queue/queue.ts";
+export { Snapshot } from "./queue/snapshot.ts";
 export { thresholds } from "./queue/thresholds.ts";
-export { Snapshot } from "./snapshot.ts";
 export { denseLayout, View } from "./view.ts";

@@ -6,9 +6,11 @@ import { Keyed } from "./key.ts";
 import { type Allocation, type FrameLayout, layOutFrame, type Result } from "./lowering/frame.ts";
 import { Storage } from "./memory/storage.ts";
 import type { Views } from "./op.ts";
-import type { Launch } from "./operation.ts";
+import { type Launch, storagesWritten } from "./operation.ts";
 import type { Placeholder, Trace } from "./trace.ts";
 import { View } from "./view.ts";
+
+const MIN_SHRINKING = 16;
 
 /** Takes plans to run them later, while the function of an `evaluateAsync` runs. */
 export interface Recorder {
@@ -87,6 +89,7 @@ export class Plan extends Keyed {
   precheck: ((inputs: readonly View[]) => void) | undefined;
   /** How many of its calls in a row have had nothing to be fused with. The queue counts them. */
   loneCalls = 0;
+  #isPiecewise: boolean | undefined;
   #layout: FrameLayout | undefined;
   /** Whether it is one job, which makes the result from one or two inputs. Most calls are, and need no loops. */
   #isSimple = false;
@@ -108,6 +111,19 @@ export class Plan extends Keyed {
 
   get layout(): FrameLayout {
     return this.#layout ?? this.#layOut();
+  }
+
+  /** Whether it reduces so much that its result is far cheaper to store than to compute again. */
+  get shrinks(): boolean {
+    return this.items > 0 && this.items >= MIN_SHRINKING * (this.results as View).size;
+  }
+
+  /** Whether some array in it is written in pieces, as by `concat`. */
+  get isPiecewise(): boolean {
+    this.#isPiecewise ??=
+      new Set(this.trace.operations.map((own) => storagesWritten(own)[0])).size <
+      this.trace.operations.length;
+    return this.#isPiecewise;
   }
 
   /** Whether it only makes an array of zeros, which by itself need not touch the pages. */

@@ -38,7 +38,7 @@ function sliceOf(whole, unit) {
   });
 }
 
-test("a read is placed where it was written, or is outside, once it has been cut as asked", () => {
+test("a read is placed where it was written, or is outside, once it has been cut as asked", async () => {
   const answers = { placed: 0, outside: 0, unknown: 0 };
   const law = fc.property(boxes, boxes, fc.boolean(), (written, read, repeats) => {
     // The writer's input lies elsewhere, and in the other direction.
@@ -77,6 +77,6 @@ test("a read is placed where it was written, or is outside, once it has been cut
     }
     expect(items).toBe(sizeOf(shape));
   });
-  fc.assert(law, { seed: 1, numRuns: 3000 });
+  await fc.assert(law, { seed: 1, numRuns: 3000 });
   expect(answers.unknown).toBeLessThan(Math.min(answers.placed, answers.outside));
 });

@@ -32,7 +32,7 @@ const PROMOTED_AFTER = 2;
  * A major collection promotes dead arrays too, and only the next one frees them. Replacing their blocks can set
  * that off, and so on without end. So the old are still watched: small ones for a while, and the others for good.
  */
-const SMALL_BYTES = 64 * 1024;
+export const SMALL_BYTES = 64 * 1024;
 const SMALL_FORGOTTEN_AFTER = 8;
 /**
  * The ceiling is so many times the bytes that are known to be alive, on the heap too, and the slack. That leaves room

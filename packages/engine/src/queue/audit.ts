@@ -2,12 +2,14 @@
 //
 // The addon holds each weakly. The pool forces a major collection before it grows far past what is alive, and any that
 // survive one are real. Without the addon nothing can tell, and no heavy recipe is left in the first place.
-import { majorCollections } from "../memory/collector.ts";
+import { collectOld, majorCollections } from "../memory/collector.ts";
 import { weakSlots } from "../memory/pool.ts";
+import { SMALL_BYTES } from "../memory/watcher.ts";
 import type { WeakSlots } from "../memory/weak-slots.ts";
-import type { Node } from "./node.ts";
+import { addAncestors, type Node } from "./node.ts";
 
-const MIN_SWEPT = 1024;
+const MIN_SWEPT = 256;
+const MAX_UNCOUNTED_BYTES = 24 * 2 ** 20;
 /** The latest survivors may be only the variables of a function that is still running. */
 const SPARED_BATCHES = 2;
 
@@ -36,18 +38,22 @@ export function watchRecipe(node: Node): void {
   noteCollections();
   if (watched.push(slots.hold(node)) < sweepAt || older > 0) return;
   const alive: number[] = [];
+  const pinned = new Set<Node>();
   for (const slot of watched) {
-    if (isLazy(slots.get(slot))) alive.push(slot);
-    else slots.release(slot);
+    const held = slots.get(slot);
+    if (isLazy(held)) {
+      alive.push(slot);
+      addAncestors(held, pinned);
+    } else slots.release(slot);
   }
+  // The pool loses count of small blocks that live long, and would force no collection for them.
+  let uncounted = 0;
+  for (const { recipe, storage } of pinned) {
+    if (recipe === undefined && storage.byteLength < SMALL_BYTES) uncounted += storage.byteLength;
+  }
+  if (uncounted > MAX_UNCOUNTED_BYTES) collectOld();
   watched = alive;
   sweepAt = 2 * watched.length + MIN_SWEPT;
-}
-
-function addAncestors({ recipe }: Node, found: Set<Node>): void {
-  for (const source of recipe?.sources ?? []) {
-    if (source !== undefined && !found.has(source)) addAncestors(source, found.add(source));
-  }
 }
 
 /** Those that have survived a major collection since the last call, unless only as part of another's recipe. */

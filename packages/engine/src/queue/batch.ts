@@ -22,8 +22,9 @@ export class Batch {
   readonly key: number[] = [];
   /** Whether any leaf has been copied on a write before, and so might be again. */
   hasVolatileLeaf = false;
-  /** The items of all the nodes' loops. */
+  /** The items of all the nodes' loops, and the bytes of all their results. */
   items = 0;
+  bytes = 0;
   readonly #id = ++batches;
 
   /** @param wanted Lazy nodes whose `isWanted` is set. */
@@ -57,6 +58,7 @@ export class Batch {
     node.batch = this.#id;
     node.index = this.nodes.push(node) - 1;
     this.items += plan.items;
+    this.bytes += node.storage.byteLength;
     plan.loneCalls = 0;
   }
 

@@ -7,8 +7,8 @@ import { View } from "../view.ts";
 import { canAudit, watchRecipe } from "./audit.ts";
 import { Batch } from "./batch.ts";
 import { Node, type Recipe } from "./node.ts";
+import { isWorthFusing, noteCost, noteGain } from "./profit.ts";
 import { scheduleFor } from "./schedule.ts";
-import { thresholds } from "./thresholds.ts";
 
 /** After a check has failed in a fused loop, so many runs do without fusing it. */
 const DISTRUSTED_RUNS = 16;
@@ -22,6 +22,18 @@ function deliver(result: View, plan: Plan, storage: Storage): void {
   new Plan(trace, []).run(views);
 }
 
+/** Gives an update's storage the items that it begins with: their memory itself, if nothing else needs that. */
+function takeOldItems(storage: Storage, old: Node | undefined): void {
+  const isLastUse = old?.holders === 1 && !old.isOwned && old.storage.fence === undefined;
+  if (isLastUse && storage.buffer === undefined) {
+    old.storage.prepareToRead();
+    storage.adopt(old.storage.handOver());
+    return;
+  }
+  storage.reserve();
+  if (old !== undefined) storage.copyFrom(old.storage);
+}
+
 /** Runs a node's own plan. What it reads has been stored. */
 function computeAlone(node: Node): void {
   const recipe = node.recipe as Recipe;
@@ -32,8 +44,7 @@ function computeAlone(node: Node): void {
   node.isBeingStored = true;
   try {
     if (effect === "update") {
-      storage.reserve();
-      if (sources[0] !== undefined) storage.copyFrom(sources[0].storage);
+      takeOldItems(storage, sources[0]);
       inputs[0] = new View(inputs[0].descriptor, storage, inputs[0].offset);
     }
     if (plan.run(inputs, [storage]) === undefined) deliver(plan.recover(inputs) as View, plan, storage);
@@ -72,9 +83,10 @@ function computeFused(batch: Batch, keepsTemporaries: boolean, isEager: boolean)
   if (isRecording && nodes.some(({ recipe }) => recipe?.plan.trace.failure !== undefined)) return false;
   const policy = { audits: canAudit() && !batch.hasVolatileLeaf, keepsTemporaries };
   const schedule = scheduleFor(batch, policy);
-  // Fusing takes time too. It waits until running the calls one by one has cost about as much.
   schedule.work += items;
-  if (!isEager && !isRecording && schedule.work < thresholds.workBeforeFusing) {
+  if (!isEager && !isRecording && !schedule.isFused && !isWorthFusing(batch, schedule.work)) {
+    // Its results have all been kept out of the cache, and each write has copied its array.
+    if (schedule.work === items) noteCost(items);
     for (let i = 0; i < nodes.length; i++) if (isLazy(nodes[i])) computeAlone(nodes[i]);
     return true;
   }
@@ -88,6 +100,7 @@ function computeFused(batch: Batch, keepsTemporaries: boolean, isEager: boolean)
     schedule.distrust = DISTRUSTED_RUNS;
     return false;
   }
+  noteGain(items);
   for (let i = 0; i < nodes.length; i++) nodes[i].origin = schedule;
   for (let i = 0; i < made.length; i++) made[i].markStored();
   const last = nodes[nodes.length - 1];
@@ -105,7 +118,7 @@ function computeFused(batch: Batch, keepsTemporaries: boolean, isEager: boolean)
 export function compute(wanted: readonly Node[], keepsTemporaries: boolean, isEager: boolean): void {
   // Zeros that are wanted as they are need no loop.
   if (wanted.length > 1 && wanted.some(makesZeros)) {
-    wanted.filter(makesZeros).forEach(computeAlone);
+    for (const node of wanted) if (makesZeros(node)) computeAlone(node);
     compute(wanted.filter(isLazy), keepsTemporaries, isEager);
     return;
   }

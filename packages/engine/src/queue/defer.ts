@@ -5,6 +5,7 @@ import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
 import { activeRecorder, type Plan } from "../plan.ts";
 import { View } from "../view.ts";
 import { type Effect, Node } from "./node.ts";
+import { isBetterAtOnce } from "./profit.ts";
 import { enqueue, evaluateFused, evaluateNodes, isQueueEmpty, noteReader, runAtOnce } from "./queue.ts";
 import { thresholds } from "./thresholds.ts";
 
@@ -13,9 +14,7 @@ const MAX_UPDATES = 8;
 /** A write to less than this share of a stored array is not worth a new copy of the rest. */
 const MIN_UPDATED_SHARE = 1 / 4;
 
-const MIN_LONE_CALLS = 8;
-const LONE_CALLS_PER_TRY = 32;
-const MAX_IMPATIENT_ITEMS = 2 ** 16;
+const MAX_COUNTED_STEPS = 1024;
 
 let isFusing = false;
 
@@ -36,12 +35,6 @@ function lazyNodesOf(views: readonly View[]): Node[] {
 /** Whether a call is large enough to wait for its own sake. */
 export function isLarge({ items }: Plan): boolean {
   return items >= (isFusing ? thresholds.fusedItems : thresholds.deferredItems);
-}
-
-/** Waiting adds a little to a short call. So one that has gained nothing by it lately tries only now and then. */
-function isUsuallyAlone(plan: Plan): boolean {
-  if (plan.loneCalls < MIN_LONE_CALLS || plan.items > MAX_IMPATIENT_ITEMS || isFusing) return false;
-  return ++plan.loneCalls % LONE_CALLS_PER_TRY !== 0;
 }
 
 /** Finishes these arrays, in one run with all else that is queued. */
@@ -88,7 +81,7 @@ function nodeFor(
     let source = read.pending as Node | undefined;
     if (source?.recipe !== undefined) {
       noteReader(source);
-      node.steps = Math.min(node.steps + source.steps, thresholds.queueLength);
+      node.steps = Math.min(node.steps + source.steps, MAX_COUNTED_STEPS);
       node.sourceBytes = Math.max(node.sourceBytes, source.sourceBytes);
     } else {
       node.sourceBytes = Math.max(node.sourceBytes, read.byteLength);
@@ -102,6 +95,8 @@ function nodeFor(
     source.holders++;
     sources[i] = source;
   }
+  // It is going to be stored, so its readers begin afresh.
+  if (plan.shrinks) [node.steps, node.sourceBytes] = [0, storage.byteLength];
   return node;
 }
 
@@ -141,7 +136,7 @@ export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
     storage.prepareToRead();
     waits = false;
   }
-  if (!hasLazyInput && !(waits && isLarge(plan) && !isUsuallyAlone(plan))) return undefined;
+  if (!hasLazyInput && !(waits && isLarge(plan) && (isFusing || !isBetterAtOnce(plan)))) return undefined;
 
   // The queue does not collect while it runs, so that is done before there is a node to survive it.
   endRoundIfOver();

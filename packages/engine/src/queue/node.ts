@@ -36,6 +36,23 @@ export function disposeAsLost(storage: Storage): void {
   losses++;
 }
 
+/** A recipe is heavy if it keeps more than this many times its own bytes alive. */
+const MAX_PINNED_RATIO = 2;
+
+export function isHeavy(pinned: Iterable<Storage>, ownBytes: number): boolean {
+  let bytes = 0;
+  for (const { byteLength } of pinned) bytes += byteLength;
+  return bytes > MAX_PINNED_RATIO * ownBytes + MAX_PIECE_BYTES;
+}
+
+/** Adds all that a node's recipe reads, however indirectly, to `found`. */
+export function addAncestors({ recipe }: Node, found: Set<Node>): Set<Node> {
+  for (const source of recipe?.sources ?? []) {
+    if (source !== undefined && !found.has(source)) addAncestors(source, found.add(source));
+  }
+  return found;
+}
+
 export class Node implements Pending {
   /** Where the items lie, or will. */
   storage: Storage;
@@ -57,6 +74,8 @@ export class Node implements Pending {
   /** The bytes of the largest stored array that it is computed from, and about how many recipes lie between. */
   sourceBytes = 0;
   steps = 0;
+  /** How many times its recipe has been needed again, after a run had left it lazy. */
+  reuses = 0;
   /** A bound on its items, read as int32, once something has asked. */
   magnitude: number | undefined;
   /** How many updates in a row it is. */
@@ -124,13 +143,15 @@ export class Node implements Pending {
     if (this.holders === 0) this.#retire();
   }
 
+  /** One of its holders lets go. */
+  release(): void {
+    if (--this.holders === 0) this.#retire();
+  }
+
   #dropRecipe(): void {
     const sources = this.recipe?.sources;
     this.recipe = undefined;
-    for (let i = 0; sources !== undefined && i < sources.length; i++) {
-      const source = sources[i];
-      if (source !== undefined && --source.holders === 0) source.#retire();
-    }
+    for (let i = 0; sources !== undefined && i < sources.length; i++) sources[i]?.release();
   }
 
   /** No recipe reads it any more. */

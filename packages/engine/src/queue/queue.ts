@@ -3,19 +3,20 @@
 //
 // JavaScript does not say which arrays are still in use. So a run stores what is being read, what no other call has
 // read yet, and what it has learned will be read later. The rest keep their recipes.
+import { LimitError } from "@ndkit/primitives";
 import { bytesAllocated, holdRound } from "../memory/pool.ts";
 import { keptRecipes } from "./audit.ts";
 import { compute } from "./compute.ts";
-import type { Node } from "./node.ts";
+import { addAncestors, isHeavy, type Node } from "./node.ts";
 import { thresholds } from "./thresholds.ts";
 
 /** New arrays that the queue may be keeping alive, and results that it would allocate all at once. */
 const MAX_HELD_BYTES = 10 * 2 ** 20;
-const MAX_LARGE_RESULTS = 4;
+const MAX_LARGE_RESULTS = 6;
 
-/** A broadcast is left lazy if it is this many times larger than its sources, and takes few steps. */
+/** A broadcast is this many times larger than its sources. It may be computed again, for so many steps in all. */
 const MIN_EXPANSION = 4;
-const MAX_BROADCAST_STEPS = 8;
+const MAX_REPEATED_STEPS = 64;
 
 /** Why the queue runs: something is being read, a `fuse` has ended, or everything is wanted. */
 type Occasion = "read" | "fused" | "all";
@@ -43,29 +44,36 @@ export function isQueueRunning(): boolean {
   return isRunning;
 }
 
-/** Whether computing it again is cheaper than reading it from memory would be. */
-function isBroadcast({ storage, sourceBytes, steps }: Node): boolean {
-  return steps <= MAX_BROADCAST_STEPS && storage.byteLength > MIN_EXPANSION * sourceBytes;
+function isBroadcast({ storage, sourceBytes }: Node): boolean {
+  return storage.byteLength > MIN_EXPANSION * sourceBytes;
+}
+
+function isBetterRepeated(node: Node): boolean {
+  return isBroadcast(node) && node.steps * (1 + node.reuses) <= MAX_REPEATED_STEPS;
+}
+
+/** Whether it may be left lazy without ever having been in a batch, where its cost would be looked after. */
+function isLight(node: Node): boolean {
+  const all = [node, ...addAncestors(node, new Set())];
+  const pinned = all.filter(({ recipe }) => recipe === undefined).map(({ storage }) => storage);
+  if (pinned.some(({ fence }) => fence !== undefined)) return false;
+  return all.every(({ recipe, storage }) => recipe === undefined || !isHeavy(pinned, storage.byteLength));
 }
 
 function resultBytesOf(node: Node): number {
-  return node.lastReader >= 0 || isBroadcast(node) ? 0 : node.storage.byteLength;
+  return node.lastReader >= 0 ? 0 : node.storage.byteLength;
 }
 
 function finishBeforeNextTask(): void {
   hasMicrotask = false;
-  try {
-    evaluateQueue();
-  } catch {
-    // Only a lack of memory can stop it. What was not computed stays lazy, and throws if it is read.
-  }
+  evaluateQueue();
 }
 
 function push(node: Node): void {
   if (queue.length === 0) [allocatedAtStart, resultBytes, largestBytes] = [bytesAllocated(), 0, 0];
   node.position = queue.push(node) - 1;
   resultBytes += resultBytesOf(node);
-  if (!isBroadcast(node)) largestBytes = Math.max(largestBytes, node.storage.byteLength);
+  largestBytes = Math.max(largestBytes, node.storage.byteLength);
   if (hasMicrotask) return;
   hasMicrotask = true;
   queueMicrotask(finishBeforeNextTask);
@@ -74,8 +82,10 @@ function push(node: Node): void {
 /** Notes that a new node reads a lazy one. */
 export function noteReader(source: Node): void {
   if (source.position >= 0) resultBytes -= resultBytesOf(source);
-  else if (isBroadcast(source)) return;
-  else {
+  else if (isBetterRepeated(source)) {
+    source.reuses++;
+    return;
+  } else {
     // It was left out of an earlier run, wrongly.
     source.origin?.noteRead(source.index);
     source.isWanted = true;
@@ -128,28 +138,52 @@ function run(count: number, demanded: readonly Node[], occasion: Occasion): void
     node.position = node.lastReader = -1;
     if (recipe === undefined) continue;
     isEager ||= node.isTransient;
-    const isResult = lastReader < 0 && !(occasion === "fused" && node.isTransient);
+    // Its readers may have been disposed of.
+    const isResult = lastReader < 0 || node.holders === 0;
     if (i >= count || (isResult && occasion === "read" && !node.isWanted && isBroadcast(node))) {
-      node.lastReader = lastReader < 0 ? -1 : lastReader - i + queue.length;
+      node.lastReader = isResult ? -1 : lastReader - i + queue.length;
       push(node);
-    } else if (node.isWanted || isResult || (lastReader >= count && !isBroadcast(node))) wanted.push(node);
-    else if (recipe.effect === "update" && node.isOwned) wanted.push(node);
+    } else if (node.isWanted || (recipe.effect === "update" && node.isOwned)) wanted.push(node);
+    else if (
+      isResult
+        ? !(occasion === "fused" && node.isTransient && isLight(node))
+        : lastReader >= count && !isBetterRepeated(node)
+    ) {
+      wanted.push(node);
+    }
   }
   if (wanted.length === 0) return;
   isRunning = true;
   holdRound(true);
   try {
-    isolate(() => {
-      compute(wanted, hasLeftovers, isEager);
-      for (const node of keptRecipes() ?? []) {
-        node.origin?.noteKept(node.index);
-        if (node.recipe !== undefined) compute([node], false, false);
-      }
-    });
+    isolate(() => computeOrSpare(wanted, demanded, hasLeftovers, isEager));
   } finally {
     isRunning = false;
     holdRound(false);
     allocatedAtStart = bytesAllocated();
+  }
+}
+
+/** If memory runs out, only the nodes that are being read may throw. The others stay lazy, and throw if they are. */
+function computeOrSpare(
+  wanted: readonly Node[],
+  demanded: readonly Node[],
+  hasLeftovers: boolean,
+  isEager: boolean,
+): void {
+  try {
+    compute(wanted, hasLeftovers, isEager);
+    for (const node of keptRecipes() ?? []) {
+      node.origin?.noteKept(node.index);
+      if (node.recipe !== undefined) compute([node], false, false);
+    }
+  } catch (error) {
+    if (!(error instanceof LimitError)) throw error;
+    compute(
+      demanded.filter(({ recipe }) => recipe !== undefined),
+      false,
+      isEager,
+    );
   }
 }
 
@@ -168,12 +202,18 @@ export function evaluateQueue(): void {
   if (queue.length > 0) run(queue.length, [], "all");
 }
 
+/** Where to end a run that leaves the later half of the results waiting, since those may yet be read. */
+function cutAfterOlderResults(): number {
+  const results = queue.filter(({ lastReader }) => lastReader < 0);
+  return 1 + (results[(results.length - 1) >> 1]?.position ?? queue.length - 1);
+}
+
 export function enqueue(node: Node): void {
   push(node);
-  const mostResultBytes = Math.max(MAX_HELD_BYTES, MAX_LARGE_RESULTS * largestBytes);
   if (queue.length >= thresholds.queueLength) run(bestCut(), [], "all");
-  else if (resultBytes > mostResultBytes || bytesAllocated() - allocatedAtStart > MAX_HELD_BYTES)
-    evaluateNodes([]);
+  else if (bytesAllocated() - allocatedAtStart > MAX_HELD_BYTES) evaluateNodes([]);
+  else if (resultBytes > Math.max(MAX_HELD_BYTES, MAX_LARGE_RESULTS * largestBytes))
+    run(cutAfterOlderResults(), [], "all");
 }
 
 /** Runs the queue with this node as its last call. */

@@ -2,17 +2,15 @@
 import { sameShape } from "@ndkit/shape";
 import { describeDense } from "../descriptor.ts";
 import { fuse } from "../fusion/fuse.ts";
-import { MAX_PIECE_BYTES } from "../memory/slabs.ts";
 import type { Storage } from "../memory/storage.ts";
 import { Plan } from "../plan.ts";
 import type { Placeholder } from "../trace.ts";
 import { View } from "../view.ts";
 import type { Batch } from "./batch.ts";
-import type { Origin, Recipe } from "./node.ts";
+import { isHeavy, type Origin, type Recipe } from "./node.ts";
+import { costOfFusing, noteCost } from "./profit.ts";
 import { splice } from "./splice.ts";
 
-/** A recipe is heavy if it keeps more than this many times its own bytes alive. */
-const MAX_PINNED_RATIO = 2;
 /** A node is stored once it has been read later in one run out of so many. */
 const RUNS_PER_READ = 8;
 /** Reads of a stored node go unseen. So what was learned is forgotten now and then, each time this much later. */
@@ -52,6 +50,10 @@ export class Schedule implements Origin {
   constructor({ key, links }: Batch) {
     this.#key = key;
     this.#links = links;
+  }
+
+  get isFused(): boolean {
+    return this.#runs > 0;
   }
 
   suits({ key, links }: Batch): boolean {
@@ -95,21 +97,18 @@ export class Schedule implements Origin {
         if (source !== undefined)
           for (const own of from < 0 ? [leaves[~from].storage] : pins[from]) pinned.add(own);
       }
-      let bytes = 0;
-      for (const { byteLength } of pinned) bytes += byteLength;
-      const isHeavy = isOwned && bytes > MAX_PINNED_RATIO * storage.byteLength + MAX_PIECE_BYTES;
-      // A reduction is small to store and long to repeat.
-      const reduces = plan.items * (plan.results as View).descriptor.unit > storage.byteLength;
-      const isStored =
-        isWanted || this.#learned.has(index) || this.#kept.has(index) || (isHeavy && (reduces || !audits));
+      const pinsMuch = isOwned && isHeavy(pinned, storage.byteLength);
+      const isExpected = isWanted || this.#learned.has(index) || this.#kept.has(index);
+      const isStored = isExpected || (isOwned && plan.shrinks) || (pinsMuch && !audits);
       if (isStored) stored.push(index);
-      else if (isHeavy) heavy.push(index);
+      else if (pinsMuch) heavy.push(index);
       pins.push(isStored ? new Set([storage]) : pinned);
     }
     return { stored, heavy };
   }
 
   #fuse(batch: Batch, { audits, keepsTemporaries }: Policy): Fused {
+    noteCost(costOfFusing(batch));
     const { stored: chosen, heavy } = this.#choose(batch, audits);
     const { trace, results } = splice(batch);
     const launches = fuse(

@@ -1,7 +1,8 @@
 // Copy-on-write snapshots, for code that reads an array later. One holds the queue's node, just as a recipe does.
-import { Node } from "./queue/node.ts";
-import { evaluateNodes } from "./queue/queue.ts";
-import { View } from "./view.ts";
+
+import { View } from "../view.ts";
+import { Node } from "./node.ts";
+import { evaluateNodes } from "./queue.ts";
 
 /** The items that a view has now, whatever is written or disposed afterwards. Its memory must not be exposed. */
 export class Snapshot {
@@ -27,9 +28,6 @@ export class Snapshot {
 
   /** Spares the next write its copy. A snapshot that is only dropped costs no more than that. */
   release(): void {
-    const node = this.#node;
-    if (--node.holders === 0 && node.recipe === undefined && node.storage.pending === node) {
-      node.storage.pending = undefined;
-    }
+    this.#node.release();
   }
 }
