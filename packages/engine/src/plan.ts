@@ -135,7 +135,11 @@ export class Plan extends Keyed {
     const { trace } = this;
     const inputCount = trace.inputs.length;
     const wanted = [this.results].flat().map(({ storage }) => storage);
-    const layout = layOutFrame(inputCount, launches ?? fuse(trace, wanted, true), this.results);
+    const layout = layOutFrame(
+      inputCount,
+      launches ?? fuse(trace, { wanted, inputsMayOverlap: true }),
+      this.results,
+    );
     const { size, outputs, steps, results } = layout;
     const isOneJob = steps.length === 1 && outputs.length === 1 && size === inputCount + 1;
     const givesOutput = !Array.isArray(results) && results.slot === inputCount && results.byteOffset === 0;

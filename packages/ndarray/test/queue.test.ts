@@ -2,7 +2,7 @@
 import { hostDevice, thresholds } from "@ndkit/engine";
 import { backends, failure } from "@ndkit/harness/portable";
 import * as nd from "@ndkit/ndarray";
-import { afterAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
 
 const SIDE = 150;
 const usual = { ...thresholds };
@@ -26,8 +26,12 @@ describe.each(backends)("on the %s backend", (backend) => {
   beforeEach(() => {
     nd.evaluate();
     Object.assign(thresholds, usual, { workBeforeFusing: 0 });
-    // A new device has no plans yet.
     nd.configure({ backend, defer: true });
+    passes = [];
+  });
+
+  beforeAll(() => {
+    nd.configure({ backend });
     const device = hostDevice();
     const tiles = device.tiles.bind(device);
     device.tiles = (geometry) => {
@@ -37,9 +41,10 @@ describe.each(backends)("on the %s backend", (backend) => {
       const outputs = program.slots
         .slice(program.inputCount, strides.length)
         .filter(({ isReduced }) => !isReduced);
-      return { run: (...args) => passes.push(outputs.length) > 0 && job.run(...args) };
+      const run = job.run.bind(job);
+      job.run = (...args) => passes.push(outputs.length) > 0 && run(...args);
+      return job;
     };
-    passes = [];
   });
 
   const inner = "1:-1";

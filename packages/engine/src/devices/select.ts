@@ -34,6 +34,7 @@ const ISAS = ["avx512", "avx2", "sse2", "neon", "simd128"];
 
 let overrides: Settings = {};
 let isDeferring = true;
+const devices = new Map<string, Device>();
 let current: Device | undefined;
 /** The addon, or the reason why it did not load. */
 let loaded: ReturnType<typeof loadNative> | undefined;
@@ -70,12 +71,18 @@ function loadNative() {
   }
 }
 
+/** Plans belong to a device, so settings that have been used before get the same one again. */
+function deviceFor(key: string, make: () => Device): Device {
+  if (!devices.has(key)) devices.set(key, make());
+  return devices.get(key) as Device;
+}
+
 function useWasm(reason: string, recycles: boolean): Device {
   if (typeof WebAssembly === "undefined") {
     throw new BackendError(`configure: this runtime has no WebAssembly, and ${reason}`);
   }
   setRecycling(recycles);
-  return wasmDevice(reason);
+  return deviceFor(reason, () => wasmDevice(reason));
 }
 
 function select(settings: Settings): Device {
@@ -111,7 +118,7 @@ function select(settings: Settings): Device {
   }
   addon.configure(info.isa, info.threads);
   setRecycling(recycles, addon);
-  return new NativeDevice(addon, info);
+  return deviceFor(JSON.stringify(info), () => new NativeDevice(addon, info));
 }
 
 function adopt(settings: Settings): Device {

@@ -13,6 +13,15 @@ const CACHED_BYTES = 4 * 2 ** 20;
 /** Starting one more job. */
 const JOB_COST = 8192;
 
+export interface Demands {
+  /** These must have the right items in the end, as must any input that the trace writes to. */
+  readonly wanted: readonly Storage[];
+  /** These are to lie in memory, if anything reads them. */
+  readonly materialized?: readonly Storage[];
+  /** Whether writing to one input might change another. */
+  readonly inputsMayOverlap: boolean;
+}
+
 export class Buffer {
   /** Buffers are numbered in the order in which they are first met, so a later one may depend on an earlier. */
   readonly id: number;
@@ -68,8 +77,7 @@ export class Buffer {
 export class Buffers {
   readonly #known = new Map<Storage, Buffer>();
 
-  /** @param inputsMayOverlap Whether writing to one input might change another. */
-  constructor(operations: readonly Operation[], wanted: readonly Storage[], inputsMayOverlap: boolean) {
+  constructor(operations: readonly Operation[], { wanted, materialized = [], inputsMayOverlap }: Demands) {
     let lastInputWrite = -1;
     for (const [index, operation] of operations.entries()) {
       for (const storage of storagesRead(operation)) {
@@ -89,7 +97,7 @@ export class Buffers {
         if (input >= 0 && inputsMayOverlap) lastInputWrite = index;
       }
     }
-    for (const storage of wanted) this.of(storage).isStored = true;
+    for (const storage of [...wanted, ...materialized]) this.of(storage).isStored = true;
     for (const buffer of this.#known.values()) {
       buffer.isStored ||= buffer.writers.length === 0;
       if (buffer.isInput) buffer.lastWrite = Math.max(buffer.lastWrite, lastInputWrite);

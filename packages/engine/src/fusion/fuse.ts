@@ -7,7 +7,7 @@ import type { Storage } from "../memory/storage.ts";
 import { type Access, type Launch, type Operation, storagesRead, storagesWritten } from "../operation.ts";
 import type { Trace } from "../trace.ts";
 import { acrossOuterAxis, uncovered, withRowAxes } from "./arrange.ts";
-import { type Buffer, Buffers } from "./buffers.ts";
+import { type Buffer, Buffers, type Demands } from "./buffers.ts";
 import { emitGroup, emitLoop } from "./emit.ts";
 import { Group, group } from "./group.ts";
 import { Inliner, type Region } from "./inline.ts";
@@ -72,18 +72,14 @@ function storeRepeated(groups: readonly Group[], inliner: Inliner): void {
     for (const { regions } of groups) for (const { values } of regions) values.forEach(visit);
 }
 
-/**
- * The jobs that leave the right items in the `wanted` storages, and in any input that the trace writes to.
- *
- * @param inputsMayOverlap Whether writing to one input might change another.
- */
-export function fuse(trace: Trace, wanted: readonly Storage[], inputsMayOverlap: boolean): Launch[] {
+export function fuse(trace: Trace, demands: Demands): Launch[] {
+  const { wanted } = demands;
   const { device } = trace;
   if (trace.operations.length === 1 && trace.operations[0].kind === "map")
     return [emitLoop(device, trace.operations[0])];
   if (trace.operations.every(({ kind }) => kind === "job")) return trace.operations as Launch[];
   const operations = withRowAxes(trace.operations);
-  const buffers = new Buffers(operations, wanted, inputsMayOverlap);
+  const buffers = new Buffers(operations, demands);
   const inliner = new Inliner(buffers);
   let order: (Group | Launch)[] = [];
   for (let stores = -1; stores < inliner.stores; ) {

@@ -20,7 +20,7 @@ export interface Region {
 
 /** Each region is a job, so a loop has one for every so many items at most. */
 const MIN_REGION_ITEMS = 1024;
-const MAX_REGIONS = 64;
+const MAX_REGIONS = 32;
 
 /** A term may need a copy beside its own step, and a load may be an operand both for rows and for their items. */
 export function fitsOneProgram(terms: Iterable<Term>, outputs: number): boolean {

@@ -7,7 +7,7 @@ import { View } from "../view.ts";
 import { canAudit, watchRecipe } from "./audit.ts";
 import { Batch } from "./batch.ts";
 import { Node, type Recipe } from "./node.ts";
-import { isWorthFusing, noteCost, noteGain } from "./profit.ts";
+import { costOfFusing, isWorthFusing, noteCost, noteGain } from "./profit.ts";
 import { scheduleFor } from "./schedule.ts";
 
 /** After a check has failed in a fused loop, so many runs do without fusing it. */
@@ -83,10 +83,14 @@ function computeFused(batch: Batch, keepsTemporaries: boolean, isEager: boolean)
   if (isRecording && nodes.some(({ recipe }) => recipe?.plan.trace.failure !== undefined)) return false;
   const policy = { audits: canAudit() && !batch.hasVolatileLeaf, keepsTemporaries };
   const schedule = scheduleFor(batch, policy);
+  const isNew = schedule.work === 0;
   schedule.work += items;
-  if (!isEager && !isRecording && !schedule.isFused && !isWorthFusing(batch, schedule.work)) {
-    // Its results have all been kept out of the cache, and each write has copied its array.
-    if (schedule.work === items) noteCost(items);
+  const fuses = isEager || isRecording || schedule.isFused || isWorthFusing(batch, schedule.work);
+  // Unfused, its results are all out of the cache at once. Either cost is forgiven if the batch comes round again.
+  noteGain(schedule.debt);
+  schedule.debt = isNew ? (fuses ? costOfFusing(batch) : items) : 0;
+  noteCost(schedule.debt);
+  if (!fuses) {
     for (let i = 0; i < nodes.length; i++) if (isLazy(nodes[i])) computeAlone(nodes[i]);
     return true;
   }

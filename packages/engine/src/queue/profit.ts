@@ -20,7 +20,7 @@ const MIN_LONE_CALLS = 8;
 const LONE_CALLS_PER_TRY = 32;
 const MAX_IMPATIENT_ITEMS = 2 ** 16;
 
-/** What new schedules have cost, less what they have saved. It grows in a loop whose calls never repeat. */
+/** What batches that were seen only once have cost, less what fusing has saved. It grows in a loop whose calls never repeat. */
 let debt = 0;
 let isRepaying = false;
 

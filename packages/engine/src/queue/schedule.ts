@@ -8,7 +8,6 @@ import type { Placeholder } from "../trace.ts";
 import { View } from "../view.ts";
 import type { Batch } from "./batch.ts";
 import { isHeavy, type Origin, type Recipe } from "./node.ts";
-import { costOfFusing, noteCost } from "./profit.ts";
 import { splice } from "./splice.ts";
 
 /** A node is stored once it has been read later in one run out of so many. */
@@ -38,6 +37,8 @@ export class Schedule implements Origin {
   readonly #links: readonly number[];
   /** The items of all its runs so far. */
   work = 0;
+  /** What its first run cost beyond running each call at once, until it has a second. */
+  debt = 0;
   /** For how many more runs its checks are expected to fail. */
   distrust = 0;
   #runs = 0;
@@ -108,14 +109,10 @@ export class Schedule implements Origin {
   }
 
   #fuse(batch: Batch, { audits, keepsTemporaries }: Policy): Fused {
-    noteCost(costOfFusing(batch));
     const { stored: chosen, heavy } = this.#choose(batch, audits);
-    const { trace, results } = splice(batch);
-    const launches = fuse(
-      trace,
-      chosen.map((index) => results[index]),
-      false,
-    );
+    const { trace, results, versions } = splice(batch);
+    const wanted = chosen.map((index) => results[index]);
+    const launches = fuse(trace, { wanted, materialized: versions, inputsMayOverlap: false });
     const written = new Set(launches.flatMap(({ written }) => written.map(({ storage }) => storage)));
     const isMade = (index: number) => (results[index] as Placeholder).input < 0;
     const isKept = (index: number) =>

@@ -10,8 +10,17 @@ import { View } from "../view.ts";
 import type { Batch } from "./batch.ts";
 import type { Recipe } from "./node.ts";
 
-/** A trace whose inputs are the leaves, and the placeholder that each node's storage has in it. */
-export function splice({ nodes, leaves, links }: Batch): { trace: Trace; results: Storage[] } {
+export interface Spliced {
+  /** Its inputs are the leaves. */
+  readonly trace: Trace;
+  /** The placeholder of each node's storage. */
+  readonly results: readonly Storage[];
+  /** Those of arrays after a write and any small ones that follow it. Seeing through several would take many regions. */
+  readonly versions: readonly Storage[];
+}
+
+export function splice({ nodes, leaves, links }: Batch): Spliced {
+  const versions = new Set<Storage>();
   const trace = new Trace(hostDevice(), leaves, true);
   const results: Storage[] = [];
   let link = 0;
@@ -27,6 +36,8 @@ export function splice({ nodes, leaves, links }: Batch): { trace: Trace; results
       const updated = new View(whole, new Placeholder(whole), 0);
       if (sources[0] !== undefined)
         trace.record(mapLoop(undefined, [new View(whole, operands[0].storage, 0)], updated));
+      if (node.updates > 0) versions.delete(operands[0].storage);
+      if (sources[0] !== undefined) versions.add(updated.storage);
       operands[0] = new View(descriptor, updated.storage, offset);
     }
 
@@ -57,5 +68,5 @@ export function splice({ nodes, leaves, links }: Batch): { trace: Trace; results
     }
     results.push(rename(storage));
   }
-  return { trace, results };
+  return { trace, results, versions: [...versions] };
 }
