@@ -6,6 +6,9 @@ import { Node, type Recipe } from "./node.ts";
 
 const EFFECTS = { new: 0, update: 1, overwrite: 2 };
 
+/** It reads as the first leaf, and is not followed. */
+const NO_LINK = ~0;
+
 let batches = 0;
 
 export class Batch {
@@ -15,16 +18,15 @@ export class Batch {
   readonly leaves: View[] = [];
   /**
    * For each input of each node in turn: the index of a node, or the complement of the index of a leaf. An update has
-   * all its first input's storage in place of that input, or a 0 that means nothing if it replaces every item.
+   * all its first input's storage in place of that input, or `NO_LINK` if it replaces every item.
    */
   readonly links: number[] = [];
   /** With the links, all that a schedule depends on. */
   readonly key: number[] = [];
   /** Whether any leaf has been copied on a write before, and so might be again. */
   hasVolatileLeaf = false;
-  /** The items of all the nodes' loops, and the bytes of all their results. */
+  /** The items of all the nodes' loops. */
   items = 0;
-  bytes = 0;
   readonly #id = ++batches;
 
   /** @param wanted Lazy nodes whose `isWanted` is set. */
@@ -48,7 +50,7 @@ export class Batch {
         links.push(source.index);
         key.push(inputs[i].offset);
       } else if (!isBase) links.push(~this.#leafFor(Node.inputOf(recipe, i), source !== undefined));
-      else if (source === undefined) links.push(0);
+      else if (source === undefined) links.push(NO_LINK);
       else {
         const { dtype, unit } = inputs[0].descriptor;
         const whole = describeDense(dtype, [source.storage.byteLength / unit]);
@@ -58,7 +60,6 @@ export class Batch {
     node.batch = this.#id;
     node.index = this.nodes.push(node) - 1;
     this.items += plan.items;
-    this.bytes += node.storage.byteLength;
     plan.loneCalls = 0;
   }
 

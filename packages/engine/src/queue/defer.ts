@@ -5,7 +5,7 @@ import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
 import { activeRecorder, type Plan } from "../plan.ts";
 import { View } from "../view.ts";
 import { type Effect, Node } from "./node.ts";
-import { isBetterAtOnce } from "./profit.ts";
+import { isUsuallyAlone } from "./profit.ts";
 import { enqueue, evaluateFused, evaluateNodes, isQueueEmpty, noteReader, runAtOnce } from "./queue.ts";
 import { thresholds } from "./thresholds.ts";
 
@@ -136,7 +136,7 @@ export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
     storage.prepareToRead();
     waits = false;
   }
-  if (!hasLazyInput && !(waits && isLarge(plan) && (isFusing || !isBetterAtOnce(plan)))) return undefined;
+  if (!hasLazyInput && !(waits && isLarge(plan) && (isFusing || !isUsuallyAlone(plan)))) return undefined;
 
   // The queue does not collect while it runs, so that is done before there is a node to survive it.
   endRoundIfOver();

@@ -3,8 +3,8 @@ import { sameShape } from "@ndkit/shape";
 import { describeDense } from "../descriptor.ts";
 import { fuse } from "../fusion/fuse.ts";
 import type { Storage } from "../memory/storage.ts";
+import { storagesWritten } from "../operation.ts";
 import { Plan } from "../plan.ts";
-import type { Placeholder } from "../trace.ts";
 import { View } from "../view.ts";
 import type { Batch } from "./batch.ts";
 import { isHeavy, type Origin, type Recipe } from "./node.ts";
@@ -24,21 +24,22 @@ export interface Policy {
   readonly keepsTemporaries: boolean;
 }
 
-export interface Fused {
-  /** Its inputs are the leaves. */
-  readonly plan: Plan;
-  /** The nodes that it makes, and the heavy ones that it leaves lazy. */
-  readonly stored: readonly number[];
+/** What a schedule does, until it learns better. */
+export interface Choice {
+  /** For each node, whether it gets memory. */
+  readonly isStored: boolean[];
+  /** The heavy nodes that it leaves lazy. */
   readonly heavy: readonly number[];
+  /** The fused loops, once there are some. Their inputs are the leaves, and their results the stored nodes. */
+  plan: Plan | undefined;
 }
 
 export class Schedule implements Origin {
   readonly #key: readonly number[];
   readonly #links: readonly number[];
+  readonly #policy: Policy;
   /** The items of all its runs so far. */
   work = 0;
-  /** What its first run cost beyond running each call at once, until it has a second. */
-  debt = 0;
   /** For how many more runs its checks are expected to fail. */
   distrust = 0;
   #runs = 0;
@@ -46,15 +47,12 @@ export class Schedule implements Origin {
   readonly #reads = new Map<number, number>();
   readonly #learned = new Set<number>();
   readonly #kept = new Set<number>();
-  #fused: Fused | undefined;
+  #choice: Choice | undefined;
 
-  constructor({ key, links }: Batch) {
+  constructor({ key, links }: Batch, policy: Policy) {
     this.#key = key;
     this.#links = links;
-  }
-
-  get isFused(): boolean {
-    return this.#runs > 0;
+    this.#policy = policy;
   }
 
   suits({ key, links }: Batch): boolean {
@@ -66,70 +64,74 @@ export class Schedule implements Origin {
     this.#reads.set(index, reads);
     if (reads * RUNS_PER_READ < this.#runs || this.#learned.has(index)) return;
     this.#learned.add(index);
-    this.#fused = undefined;
+    this.#choice = undefined;
   }
 
   noteKept(index: number): void {
-    if (!this.#kept.has(index)) this.#fused = undefined;
+    if (!this.#kept.has(index)) this.#choice = undefined;
     this.#kept.add(index);
   }
 
-  /** Counts a run. */
-  fusedFor(batch: Batch, policy: Policy): Fused {
+  /** Counts a run, and says what to do in it. */
+  begin(batch: Batch): Choice {
+    this.work += batch.items;
     if (++this.#runs === this.#forgetsAt) {
-      if (this.#learned.size > 0) this.#fused = undefined;
+      if (this.#learned.size > 0) this.#choice = undefined;
       this.#learned.clear();
       this.#reads.clear();
       [this.#runs, this.#forgetsAt] = [1, FORGETTING * this.#forgetsAt];
     }
-    this.#fused ??= this.#fuse(batch, policy);
-    return this.#fused;
+    this.#choice ??= this.#choose(batch);
+    return this.#choice;
   }
 
-  #choose({ nodes, leaves, links }: Batch, audits: boolean): { stored: number[]; heavy: number[] } {
-    const [stored, heavy]: number[][] = [[], []];
+  #choose({ nodes, leaves, links }: Batch): Choice {
+    const heavy: number[] = [];
     const pins: Set<Storage>[] = [];
     let link = 0;
-    for (const [index, { recipe, storage, isOwned, isWanted }] of nodes.entries()) {
-      const { plan, sources } = recipe as Recipe;
+    const isStored = nodes.map(({ recipe, storage, isOwned, isWanted }, index) => {
+      const { plan, effect, sources } = recipe as Recipe;
       const pinned = new Set<Storage>();
       for (const source of sources) {
         const from = links[link++];
-        if (source !== undefined)
-          for (const own of from < 0 ? [leaves[~from].storage] : pins[from]) pinned.add(own);
+        if (source === undefined) continue;
+        for (const own of from < 0 ? [leaves[~from].storage] : pins[from]) pinned.add(own);
       }
       const pinsMuch = isOwned && isHeavy(pinned, storage.byteLength);
       const isExpected = isWanted || this.#learned.has(index) || this.#kept.has(index);
-      const isStored = isExpected || (isOwned && plan.shrinks) || (pinsMuch && !audits);
-      if (isStored) stored.push(index);
-      else if (pinsMuch) heavy.push(index);
-      pins.push(isStored ? new Set([storage]) : pinned);
-    }
-    return { stored, heavy };
+      const stores = isExpected || (isOwned && plan.shrinks) || (pinsMuch && !this.#policy.audits);
+      if (pinsMuch && !stores) heavy.push(index);
+      pins.push(stores ? new Set([storage]) : pinned);
+      return stores && effect !== "overwrite";
+    });
+    return { isStored, heavy, plan: undefined };
   }
 
-  #fuse(batch: Batch, { audits, keepsTemporaries }: Policy): Fused {
-    const { stored: chosen, heavy } = this.#choose(batch, audits);
+  /** The plan for the run that has begun. */
+  fuse(batch: Batch): Plan {
+    const choice = this.#choice as Choice;
+    if (choice.plan !== undefined) return choice.plan;
+    const { isStored } = choice;
     const { trace, results, versions } = splice(batch);
-    const wanted = chosen.map((index) => results[index]);
-    const launches = fuse(trace, { wanted, materialized: versions, inputsMayOverlap: false });
-    const written = new Set(launches.flatMap(({ written }) => written.map(({ storage }) => storage)));
-    const isMade = (index: number) => (results[index] as Placeholder).input < 0;
-    const isKept = (index: number) =>
-      keepsTemporaries && batch.nodes[index].isOwned && written.has(results[index]);
-    const stored = [...results.keys()].filter(
-      (index) => isMade(index) && (chosen.includes(index) || isKept(index)),
-    );
-    const outputs = stored.map((index) => new View(describeDense("uint8", []), results[index], 0));
-    return { plan: new Plan(trace, outputs, undefined, launches), stored, heavy };
+    const stored = () => results.filter((_, index) => isStored[index]);
+    const launches = fuse(trace, { wanted: stored(), materialized: versions, inputsMayOverlap: false });
+    if (this.#policy.keepsTemporaries) {
+      const written = new Set(launches.flatMap(storagesWritten));
+      for (const [index, { isOwned, recipe }] of batch.nodes.entries()) {
+        isStored[index] ||= isOwned && recipe?.effect !== "overwrite" && written.has(results[index]);
+      }
+    }
+    const outputs = stored().map((storage) => new View(describeDense("uint8", []), storage, 0));
+    choice.plan = new Plan(trace, outputs, undefined, launches);
+    return choice.plan;
   }
 }
 
 const schedules = new Map<number, Schedule>();
 let keyNumbers = 0;
 
-export function scheduleFor(batch: Batch, { audits, keepsTemporaries }: Policy): Schedule {
-  batch.key.push(2 * +audits + +keepsTemporaries);
+export function scheduleFor(batch: Batch, policy: Policy): Schedule {
+  batch.key.push(2 * +policy.audits + +policy.keepsTemporaries);
   const { hash } = batch;
   let schedule = schedules.get(hash);
   if (schedule?.suits(batch)) return schedule;
@@ -138,7 +140,7 @@ export function scheduleFor(batch: Batch, { audits, keepsTemporaries }: Policy):
     schedules.clear();
     keyNumbers = batch.key.length;
   }
-  schedule = new Schedule(batch);
+  schedule = new Schedule(batch, policy);
   schedules.set(hash, schedule);
   return schedule;
 }
