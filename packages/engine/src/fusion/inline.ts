@@ -21,6 +21,8 @@ export interface Region {
 /** Each region is a job, so a loop has one for every so many items at most. */
 const MIN_REGION_ITEMS = 1024;
 const MAX_REGIONS = 32;
+/** Enough for the neighbours in three dimensions. */
+const MAX_CUTS = 6;
 
 /** A term may need a copy beside its own step, and a load may be an operand both for rows and for their items. */
 export function fitsOneProgram(terms: Iterable<Term>, outputs: number): boolean {
@@ -39,11 +41,31 @@ export function divide<L extends Loop>(loop: L, cut: Cut): L[] {
   return 2 * cut.at > length ? parts : parts.reverse();
 }
 
+/** Why a read has no one term: the loop has to be cut first. */
+class Obstacle {
+  /** The latest buffer that asks for a cut. Making that first may show that what lies before is better stored. */
+  readonly buffer: Buffer;
+  readonly cut: Cut;
+  /** Every cut that is asked for on the way. */
+  readonly cuts: ReadonlySet<string>;
+
+  constructor(buffer: Buffer, cut: Cut, cuts: ReadonlySet<string> = new Set([JSON.stringify(cut)])) {
+    this.buffer = buffer;
+    this.cut = cut;
+    this.cuts = cuts;
+  }
+
+  and(other: Obstacle): Obstacle {
+    const { buffer, cut } = other.buffer.id > this.buffer.id ? other : this;
+    return new Obstacle(buffer, cut, new Set([...this.cuts, ...other.cuts]));
+  }
+}
+
 export class Inliner {
   readonly terms = new Terms();
   readonly #buffers: Buffers;
   /** The term for each read that has been followed, by the loop's shape and the access. */
-  readonly #followed = new Map<string, Term | undefined>();
+  readonly #followed = new Map<string, Term | Obstacle>();
   /** How many buffers it has chosen to store. What was inlined before the last of those may be out of date. */
   stores = 0;
 
@@ -53,7 +75,6 @@ export class Inliner {
   #computed = new Map<Buffer, number>();
   #stored = new Set<Buffer>();
   #stalled: string[] = [];
-  #obstacle: { buffer: Buffer; cut: Cut } | undefined;
 
   constructor(buffers: Buffers) {
     this.#buffers = buffers;
@@ -70,28 +91,38 @@ export class Inliner {
     this.#followed.clear();
   }
 
-  /** It gives nothing where the loop has to be cut, but goes on with the other reads, to count them. */
-  #read(access: Access): Term | undefined {
+  #read(access: Access): Term | Obstacle {
     const buffer = this.#buffers.of(access.storage);
     if (buffer.isStored) return this.terms.load(buffer, access);
     const key = `${this.#shape} ${keyOf(buffer, access)}`;
-    if (this.#followed.has(key)) return this.#followed.get(key);
-    const term = this.#follow(buffer, access);
-    this.#followed.set(key, term);
-    if (term === undefined) this.#stalled.push(key);
+    let term = this.#followed.get(key);
+    if (term === undefined) {
+      term = this.#follow(buffer, access);
+      this.#followed.set(key, term);
+      if (term instanceof Obstacle) this.#stalled.push(key);
+    }
     return term;
   }
 
-  #follow(buffer: Buffer, access: Access): Term | undefined {
+  /** It goes on past an obstacle, to count the other reads. */
+  #readAll(accesses: readonly Access[]): Term[] | Obstacle {
+    const items = accesses.map((access) => this.#read(access));
+    const obstacles = items.filter((item) => item instanceof Obstacle);
+    if (obstacles.length === 0) return items as Term[];
+    const all = obstacles.reduce((a, b) => a.and(b));
+    if (all.cuts.size <= MAX_CUTS) return all;
+    // A long sum of shifted arrays is stored on the way, rather than each of those arrays.
+    const [worst, next] = obstacles.sort((a, b) => b.cuts.size - a.cuts.size);
+    this.store(this.#buffers.of(accesses[items.indexOf(worst)].storage));
+    return next;
+  }
+
+  #follow(buffer: Buffer, access: Access): Term | Obstacle {
     for (const piece of buffer.pieces) {
       const place = locate(access, this.#shape, piece);
       if (place === "outside") continue;
       if (place === "unknown") break;
-      if ("axis" in place) {
-        // The cut for the latest buffer comes first. It may show that what lies before is better stored.
-        if (buffer.id > (this.#obstacle?.buffer.id ?? -1)) this.#obstacle = { buffer, cut: place };
-        return undefined;
-      }
+      if ("axis" in place) return new Obstacle(buffer, place);
       // Reading through a copy costs nothing, and its source is judged by itself.
       if (piece.kernel !== undefined || piece.inputs[0].dtype !== access.dtype) {
         const computed = this.#items + (this.#computed.get(buffer) ?? 0);
@@ -103,27 +134,25 @@ export class Inliner {
           return this.terms.load(buffer, access);
         }
       }
-      const items = piece.inputs.map((input) => this.#read(seenFrom(place, input)));
-      if (items.includes(undefined)) return undefined;
-      return this.terms.map(buffer, piece.kernel, items as Term[], access.dtype);
+      const items = this.#readAll(piece.inputs.map((input) => seenFrom(place, input)));
+      return items instanceof Obstacle ? items : this.terms.map(buffer, piece.kernel, items, access.dtype);
     }
     this.store(buffer);
     return this.terms.load(buffer, access);
   }
 
-  #attempt(loop: Loop): readonly Term[] | undefined {
+  #attempt(loop: Loop): readonly Term[] | Obstacle {
     this.#shape = loop.shape;
     this.#items = sizeOf(loop.shape);
     this.#computed.clear();
     this.#stored.clear();
-    this.#obstacle = undefined;
-    const items = loop.inputs.map((input) => this.#read(input));
+    const items = this.#readAll(loop.inputs);
     for (const key of this.#stalled.splice(0)) this.#followed.delete(key);
-    if (items.includes(undefined)) return undefined;
+    if (items instanceof Obstacle) return items;
     const [output] = loop.outputs;
     const buffer = this.#buffers.of(output.storage);
-    if (loop.kind === "map") return [this.terms.map(buffer, loop.kernel, items as Term[], output.dtype)];
-    return (items as Term[]).map((item, i) => this.terms.cast(buffer, item, loop.kernel.inputs[i]));
+    if (loop.kind === "map") return [this.terms.map(buffer, loop.kernel, items, output.dtype)];
+    return items.map((item, i) => this.terms.cast(buffer, item, loop.kernel.inputs[i]));
   }
 
   /** Adds the regions of one part of a loop. It gives up if it has chosen to store another buffer. */
@@ -131,14 +160,14 @@ export class Inliner {
     const { stores } = this;
     const values = this.#attempt(loop);
     if (this.stores > stores) return false;
-    if (values !== undefined) {
+    if (!(values instanceof Obstacle)) {
       const terms = collectTerms(values);
       if (fitsOneProgram(terms, loop.outputs.length)) return regions.push({ whole, loop, values, terms }) > 0;
       const inlined = [...terms].filter(({ buffer }) => !buffer.isStored);
       this.store(inlined[inlined.length >> 1].buffer);
       return false;
     }
-    const { buffer, cut } = this.#obstacle as { buffer: Buffer; cut: Cut };
+    const { buffer, cut } = values;
     // Cutting a reduced axis would change the order of a sum.
     const isReduced = loop.kind === "reduce" && cut.axis >= loop.reduced.from && cut.axis < loop.reduced.to;
     if (isReduced || ("at" in cut && --room.cuts < 0)) {

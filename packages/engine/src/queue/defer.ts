@@ -115,6 +115,7 @@ function deferUpdate(plan: Plan, inputs: readonly View[]): boolean {
   const node = nodeFor(plan, inputs, storage, "update", true, +replacesAll);
   // Only small writes count, since each step of a stencil replaces the regions of the one before.
   node.updates = isMajor ? 0 : (before?.updates ?? 0) + 1;
+  node.wasStored = before?.wasStored ?? true;
   storage.discard();
   storage.pending = node;
   if (node.updates > MAX_UPDATES) runAtOnce(node);

@@ -78,6 +78,8 @@ export class Node implements Pending {
   reuses = 0;
   /** A bound on its items, read as int32, once something has asked. */
   magnitude: number | undefined;
+  /** Whether it updates an array that had been stored, and so is likely to outlive the chain. */
+  wasStored = false;
   /** How many updates in a row it is. */
   updates = 0;
 

@@ -6,7 +6,7 @@ import { thresholds } from "./thresholds.ts";
 
 /** Fusing one call, and one that cuts its loop into regions, each of which is compiled. */
 const CALL_COST = 50_000;
-const PIECEWISE_CALL_COST = 1_000_000;
+const PIECEWISE_CALL_COST = 2_000_000;
 /** An array this large is worth a loop of its own to avoid. */
 const MAX_UNFUSED_BYTES = 16 * 2 ** 20;
 

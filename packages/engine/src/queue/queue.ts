@@ -143,7 +143,7 @@ function run(count: number, demanded: readonly Node[], occasion: Occasion): void
     if (i >= count || (isResult && occasion === "read" && !node.isWanted && isBroadcast(node))) {
       node.lastReader = isResult ? -1 : lastReader - i + queue.length;
       push(node);
-    } else if (node.isWanted || (recipe.effect === "update" && node.isOwned)) wanted.push(node);
+    } else if (node.isWanted || (node.wasStored && node.isOwned)) wanted.push(node);
     else if (
       isResult
         ? !(occasion === "fused" && node.isTransient && isLight(node))
