@@ -44,6 +44,7 @@ const SLACK = 48 * MIB;
 const MAJOR_MILLISECONDS = 2;
 /** Less than this is not worth a major collection. */
 const MIN_OLD_BYTES = 32 * MIB;
+const MAX_ARRAYS_AT_ONCE = 3;
 /** After the largest budget has proved too small, so many collections pass before a large one is tried again. */
 const RESIGNED = 1024;
 /**
@@ -60,7 +61,7 @@ const WARY = 32;
 
 export class Watcher<Allocation extends Watched> {
   readonly slots: WeakSlots;
-  budget: number;
+  #budget: number;
   /** The capacity of all the blocks that are watched. */
   #watchedBytes = 0;
   /** What those and the free blocks should add up to at most. */
@@ -70,6 +71,8 @@ export class Watcher<Allocation extends Watched> {
   /** The allocations that are looked at in every round. */
   readonly #young = new Set<Allocation>();
   #oldBytes = 0;
+  /** The bytes that were allocated in the last round. */
+  #lastRound = 0;
   /** The bytes of new blocks since the old ones were last looked at. */
   #freshBytes = 0;
   readonly #watched = new Set<Allocation>();
@@ -87,9 +90,17 @@ export class Watcher<Allocation extends Watched> {
 
   constructor(slots: WeakSlots, leastBudget: number, fates: Fates<Allocation>) {
     this.slots = slots;
-    this.budget = leastBudget;
+    this.#budget = leastBudget;
     this.#leastBudget = leastBudget;
     this.#fates = fates;
+  }
+
+  /**
+   * The bytes to allocate in a round. A few rounds must fit under the ceiling beside the old blocks. Otherwise each major
+   * collection would promote enough to bring on the next.
+   */
+  get budget(): number {
+    return Math.max(this.#leastBudget, Math.min(this.#budget, (this.#ceiling - this.#oldBytes) / 3));
   }
 
   /** The bytes that are left for free blocks and new ones. */
@@ -121,6 +132,7 @@ export class Watcher<Allocation extends Watched> {
 
   /** Frees the young blocks whose owners have died. It returns false if collections cannot be forced here. */
   reclaim(allocatedBytes: number): boolean {
+    this.#lastRound = allocatedBytes;
     if (this.#freeDead(this.#young) >= allocatedBytes / 2) return true;
     const start = performance.now();
     if (!collectYoung()) return false;
@@ -150,8 +162,12 @@ export class Watcher<Allocation extends Watched> {
     let live = heapInUse();
     for (const allocation of this.#watched) live += allocation.bytes;
     for (const allocation of this.#young) this.#age(allocation, PROMOTED_AFTER);
-    this.#ceiling = Math.max(GROWTH * live + SLACK, 1.25 * (this.#watchedBytes + bytes) + MIN_OLD_BYTES);
-    this.budget = Math.min(this.budget, this.#maxBudget);
+    // It has promoted the arrays that are being made. Those that replace them must fit too, or it would never end.
+    const turnover = 3 * Math.max(bytes, Math.min(this.#lastRound, MAX_ARRAYS_AT_ONCE * bytes));
+    const least =
+      Math.max(1.25 * (this.#watchedBytes + bytes), this.#watchedBytes + turnover) + MIN_OLD_BYTES;
+    this.#ceiling = Math.max(GROWTH * live + SLACK, least);
+    this.#budget = Math.min(this.#budget, this.#maxBudget);
   }
 
   get #maxBudget(): number {
@@ -181,7 +197,7 @@ export class Watcher<Allocation extends Watched> {
 
   /** A small budget keeps blocks in the cache. A large one gives arrays time to die young. */
   #adaptBudget(milliseconds: number): void {
-    const { budget } = this;
+    const budget = this.#budget;
     let surviving = 0;
     let promoted = 0;
     for (const allocation of this.#young) {
@@ -218,7 +234,7 @@ export class Watcher<Allocation extends Watched> {
   }
 
   #change(change: "grew" | "shrank", budget: number, patience: number): void {
-    this.budget = budget;
+    this.#budget = budget;
     this.#patience = patience;
     this.#lastChange = change;
     this.#collectionsSinceChange = 0;
