@@ -1,6 +1,6 @@
-import { tree } from "@ndkit/autograd";
+import { grad, tree } from "@ndkit/autograd";
 import { failure } from "@ndkit/harness/portable";
-import { array, broadcastTo, zeros } from "@ndkit/ndarray";
+import { array, broadcastTo, ones, zeros } from "@ndkit/ndarray";
 import { expect, test } from "vitest";
 
 class Counter {
@@ -65,4 +65,23 @@ test("what is no tree is refused", () => {
   expect(() => tree.flatten({ "a.b": zeros(1), a: { b: zeros(1) } })).toThrow(
     failure("ArgumentError", '"a.b"'),
   );
+});
+
+test("a method that would go on using the original's arrays is refused", () => {
+  class Layer {
+    weight = ones(2);
+    activation = (x) => x.abs();
+    forward() {
+      return this.activation(this.weight).sum();
+    }
+  }
+  class Arrow extends Layer {
+    forward = () => this.weight.sum();
+  }
+  const bound = new Layer();
+  bound.forward = bound.forward.bind(bound);
+  const slope = grad((layer) => layer.forward());
+  expect(slope(new Layer()).weight.toArray()).toEqual([1, 1]);
+  for (const layer of [new Arrow(), bound])
+    expect(() => slope(layer)).toThrow(/"forward" is an arrow function/);
 });

@@ -1,6 +1,7 @@
 import { fuse } from "@ndkit/fuse";
 import { backends, failure } from "@ndkit/harness/portable";
 import * as nd from "@ndkit/ndarray";
+import { viewOf } from "@ndkit/ndarray/internal";
 import * as fc from "fast-check";
 import { beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
 
@@ -201,6 +202,17 @@ describe.each(backends)("on the %s backend", (backend) => {
     const { y, name } = model.run(nd.ones(SHAPE));
     expect([y.mean().item(), name]).toEqual([4, "y"]);
   });
+});
+
+test("a dropped result is left lazy only if it holds little memory", () => {
+  const [x, kept] = [nd.ones(100_000), []];
+  nd.evaluate(x);
+  fuse(() => void kept.push(x.add(1), x.greater(0), x.sum()))();
+  expect(kept.map((array) => viewOf(array).storage.pending?.recipe !== undefined)).toEqual([
+    true,
+    false,
+    false,
+  ]);
 });
 
 test("fuse refuses what is not a function", () => {

@@ -121,6 +121,11 @@ describe.each(backends)("on the %s backend", (backend) => {
     expect([run(), run(), run()]).toEqual([[0, 1], [1], [1]]);
   });
 
+  test("lazy zeros may be both operands of a product", () => {
+    const zeros = nd.zeros([SIDE, SIDE]);
+    expect(zeros.T.matmul(zeros).max().item()).toBe(0);
+  });
+
   test("a small call runs at once", () => {
     thresholds.deferredItems = 2 * SIDE * SIDE;
     const x = grid();

@@ -99,6 +99,8 @@ describe.for([native, wasm])("a loop that keeps arrays ($NDKIT_BACKEND)", (env) 
     "cache",
     "masks",
     "intermediates",
+    "smallMasks",
+    "withoutReaders",
     "rows",
     "unread",
     "pairs",

@@ -37,7 +37,7 @@ const itemsAt = (step) =>
   [4, 2].map((length) => Array.from({ length }, (_, i) => Math.sin(step * step + 3 * i + length)));
 const [start, ...gradients] = Array.from({ length: 9 }, (_, step) => itemsAt(step));
 
-describe.skipIf(python === undefined)("against PyTorch (needs TORCH_PYTHON)", () => {
+describe.skipIf(python === undefined && !process.env.CI)("against PyTorch (needs TORCH_PYTHON)", () => {
   let expected: number[][][];
   beforeAll(() => {
     const requests = runs.map(({ method, options, ...rest }) => ({

@@ -11,6 +11,12 @@ function isObject(value: object): boolean {
   return value.constructor === Object || Object.prototype.toString.call(value) === "[object Object]";
 }
 
+/** In a copy, such a function would go on using the original's arrays, whose gradient would then be missed. */
+function keepsItsThis(field: unknown): boolean {
+  if (typeof field !== "function" || field.prototype !== undefined) return false;
+  return field.name.startsWith("bound ") || /=>[^]*\bthis\b/.test(Function.prototype.toString.call(field));
+}
+
 class Walk {
   readonly #op: string;
   readonly #visit: Visit;
@@ -56,7 +62,16 @@ class Walk {
     if (!isObject(node)) return node;
     // Spreading defines each field, so no setter runs, not even that of "__proto__".
     const copy: Record<string, unknown> = { ...node };
+    const before = this.#arrays;
     for (const key of Object.keys(copy)) copy[key] = this.#child(key, copy[key]);
+    const method =
+      this.#arrays > before ? Object.keys(copy).find((key) => keepsItsThis(copy[key])) : undefined;
+    if (method !== undefined && node.constructor !== Object) {
+      throw new ArgumentError(
+        `${this.#op}: expected methods that follow a copy of their object, but ` +
+          `${describe(nameOf([...this.#path, method]))} is an arrow function or is bound; make it an ordinary method`,
+      );
+    }
     return Object.setPrototypeOf(copy, Object.getPrototypeOf(node));
   }
 }

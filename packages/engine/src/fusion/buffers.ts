@@ -10,6 +10,10 @@ const LOAD_COST = 1;
 const STORE_COST = 6;
 const UNCACHED_STORE_COST = 20;
 const CACHED_BYTES = 4 * 2 ** 20;
+/** A broadcast that is far larger than its sources may not fit in memory, so it is stored only to save much work. */
+const BROADCAST_STORE_COST = 400;
+const LARGE_BYTES = 32 * 2 ** 20;
+const MIN_EXPANSION = 16;
 /** Starting one more job. */
 const JOB_COST = 8192;
 
@@ -39,6 +43,8 @@ export class Buffer {
   isMutable = false;
   /** The cost of one item, from stored buffers. */
   work = 0;
+  /** The bytes of the largest of those. */
+  sourceBytes = 0;
   #pieces: MapLoop[] | undefined;
 
   constructor(id: number, storage: Storage) {
@@ -69,7 +75,8 @@ export class Buffer {
   /** Whether storing it is quicker than computing so many of its items, some of them more than once. */
   isWorthStoring(computed: number): boolean {
     const { byteLength, descriptor } = this.storage as Placeholder;
-    const storing = byteLength > CACHED_BYTES ? UNCACHED_STORE_COST : STORE_COST;
+    let storing = byteLength > CACHED_BYTES ? UNCACHED_STORE_COST : STORE_COST;
+    if (byteLength > Math.max(LARGE_BYTES, MIN_EXPANSION * this.sourceBytes)) storing = BROADCAST_STORE_COST;
     return (computed - descriptor.size) * this.work > descriptor.size * storing + JOB_COST;
   }
 }
@@ -117,6 +124,9 @@ export class Buffers {
       kernel?.cost ?? 0,
     );
     if (kernel === undefined) sources[0].copiedTo = buffer;
+    for (const { isStored, storage, sourceBytes } of sources) {
+      buffer.sourceBytes = Math.max(buffer.sourceBytes, isStored ? storage.byteLength : sourceBytes);
+    }
     buffer.work = Math.max(buffer.work, work);
   }
 

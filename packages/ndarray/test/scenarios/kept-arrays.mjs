@@ -82,6 +82,21 @@ const loops = {
       return total;
     });
   },
+  smallMasks() {
+    const x = nd.linspace(0, 1, 6000);
+    return Array.from({ length: 12_000 }, () => {
+      const mask = nd.sort(x).greater(0.5);
+      mask.sum().item();
+      return mask;
+    });
+  },
+  withoutReaders() {
+    return Array.from({ length: 300 }, () => {
+      const mean = samples(1)[0].mean();
+      mean.add(1).dispose();
+      return mean;
+    });
+  },
   rows() {
     return Array.from({ length: 300 }, () => {
       const row = samples(1)[0].slice(":10000").multiply(2);
