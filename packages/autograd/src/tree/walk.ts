@@ -14,7 +14,7 @@ function isObject(value: object): boolean {
 /** In a copy, such a function would go on using the original's arrays, whose gradient would then be missed. */
 function keepsItsThis(field: unknown): boolean {
   if (typeof field !== "function" || field.prototype !== undefined) return false;
-  return field.name.startsWith("bound ") || /=>[^]*\bthis\b/.test(Function.prototype.toString.call(field));
+  return field.name.startsWith("bound ") || /=>.*\bthis\b/s.test(Function.prototype.toString.call(field));
 }
 
 class Walk {
