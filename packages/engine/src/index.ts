@@ -73,5 +73,5 @@ export { mayShareMemory } from "./overlap.ts";
 export { evaluateViews, runFused } from "./queue/defer.ts";
 export { evaluateQueue } from "./queue/queue.ts";
 export { Snapshot } from "./queue/snapshot.ts";
-export { thresholds } from "./queue/thresholds.ts";
+export { thresholds } from "./thresholds.ts";
 export { denseLayout, View } from "./view.ts";

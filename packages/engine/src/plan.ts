@@ -1,16 +1,22 @@
 // A plan is all that an op does to inputs of certain descriptors. It begins as a trace, which the queue can join to
 // others. If it is ever run by itself, that becomes a flat list of jobs, and from then on a run only binds addresses.
 import { sizeOf } from "@ndkit/shape";
+import { emitLoop } from "./fusion/emit.ts";
 import { fuse } from "./fusion/fuse.ts";
 import { Keyed } from "./key.ts";
 import { type Allocation, type FrameLayout, layOutFrame, type Result } from "./lowering/frame.ts";
 import { Storage } from "./memory/storage.ts";
 import type { Views } from "./op.ts";
 import { type Launch, storagesWritten } from "./operation.ts";
+import { thresholds } from "./thresholds.ts";
 import type { Placeholder, Trace } from "./trace.ts";
 import { View } from "./view.ts";
 
 const MIN_SHRINKING = 16;
+/** Starting a job takes as long as this many items. */
+const JOB_WORK = 1000;
+/** Fusing one call takes about this much less than fusing a batch of them. */
+const CALLS_PER_BATCH = 8;
 
 /** Takes plans to run them later, while the function of an `evaluateAsync` runs. */
 export interface Recorder {
@@ -91,6 +97,9 @@ export class Plan extends Keyed {
   loneCalls = 0;
   #isPiecewise: boolean | undefined;
   #layout: FrameLayout | undefined;
+  /** A job for each operation, for as long as the plan has not run enough to pay for fusing them. */
+  #unfused: FrameLayout | undefined;
+  #work = 0;
   /** Whether it is one job, which makes the result from one or two inputs. Most calls are, and need no loops. */
   #isSimple = false;
 
@@ -111,6 +120,20 @@ export class Plan extends Keyed {
 
   get layout(): FrameLayout {
     return this.#layout ?? this.#layOut();
+  }
+
+  #layoutForRun(): FrameLayout {
+    const { device, inputs, operations } = this.trace;
+    for (const operation of operations)
+      this.#work += JOB_WORK + (operation.kind === "job" ? 0 : sizeOf(operation.shape));
+    if (operations.length < 2 || this.#work >= thresholds.workBeforeFusing / CALLS_PER_BATCH)
+      return this.layout;
+    this.#unfused ??= layOutFrame(
+      inputs.length,
+      operations.map((operation) => (operation.kind === "job" ? operation : emitLoop(device, operation))),
+      this.results,
+    );
+    return this.#unfused;
   }
 
   /** Whether it reduces so much that its result is far cheaper to store than to compute again. */
@@ -146,6 +169,7 @@ export class Plan extends Keyed {
     this.#isSimple =
       isOneJob && givesOutput && trace.written.length === 0 && inputCount >= 1 && inputCount <= 2;
     this.#layout = layout;
+    this.#unfused = undefined;
     return layout;
   }
 
@@ -171,7 +195,8 @@ export class Plan extends Keyed {
   }
 
   #runSteps(inputs: readonly View[], targets: readonly Storage[] | undefined): Views | undefined {
-    const { size, constants, outputs, steps } = this.layout;
+    const layout = this.#layout ?? this.#layoutForRun();
+    const { size, constants, outputs, steps } = layout;
     const { written } = this.trace;
     const frame = new Array<View>(size);
     for (let i = 0; i < inputs.length; i++) {
@@ -188,13 +213,12 @@ export class Plan extends Keyed {
       if (!job.run(frame, operands)) return undefined;
       for (let j = 0; j < frees.length; j++) frame[frees[j]].storage.dispose();
     }
-    return this.resultsIn(frame);
+    return resultsIn(layout, frame);
   }
+}
 
-  resultsIn(frame: readonly View[]): Views {
-    const { results } = this.layout;
-    return Array.isArray(results) ? bindAll(results, frame) : bind(results, frame);
-  }
+export function resultsIn({ results }: FrameLayout, frame: readonly View[]): Views {
+  return Array.isArray(results) ? bindAll(results, frame) : bind(results, frame);
 }
 
 function bindAll(results: readonly Result[], frame: readonly View[]): View[] {

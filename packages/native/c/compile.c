@@ -234,13 +234,20 @@ Compiled *compile_loops(const Program *p) {
   return compiled;
 }
 
+/* Such a row is gathered once. A kernel then runs through whole tiles, where a loop would straddle cache lines in each row. */
+static bool is_repeated_row(const Program *p, int slot) {
+  const int64_t *strides = p->operands[slot].strides;
+  const bool is_aligned = p->shape[p->ndim - 1] * p->given.slots[slot].item_size % CACHE_LINE == 0;
+  return p->ndim == 2 && !p->reduced && p->tiling.grid[1] == 1 && strides[0] == 0 && strides[1] != 0 && !is_aligned;
+}
+
 double nanoseconds_to_compile(const Program *p) {
   enum { FOR_PAGES = 15000, FOR_INSTRUCTION = 300 };
   if (!p->isa.snippets || p->scans) return __builtin_inf();
   int instructions = 0;
   bool is_dense = true;
   for (int slot = 0; slot < p->operand_count; slot++) {
-    is_dense &= p->operands[slot].is_dense || p->operands[slot].has_dense_rows;
+    is_dense &= p->operands[slot].is_dense || p->operands[slot].has_dense_rows || is_repeated_row(p, slot);
   }
   for (const Step *step = p->given.steps; step < p->given.steps + p->given.step_count; step++) {
     const int width = step->kernel ? least_width(p, step) : NONE;

@@ -142,12 +142,12 @@ export async function check(
   const backends = everyBackend();
   // Deferring must change no function's answer. To show that on small arrays, here every call that can wait does.
   const fused = nd.fuse((...args: unknown[]) => {
-    const { fusedItems } = thresholds;
-    thresholds.fusedItems = 1;
+    const usual = { ...thresholds };
+    Object.assign(thresholds, { fusedItems: 1, workBeforeFusing: 0 });
     try {
       return ours(...args);
     } finally {
-      thresholds.fusedItems = fusedItems;
+      Object.assign(thresholds, usual);
     }
   });
   const passes = [

@@ -8,7 +8,7 @@ import { Storage } from "../memory/storage.ts";
 import { routine, type Views } from "../op.ts";
 import { copyInto } from "../ops/map.ts";
 import { isShared } from "../ops/shared.ts";
-import { allocate, type Plan } from "../plan.ts";
+import { allocate, type Plan, resultsIn } from "../plan.ts";
 import { View } from "../view.ts";
 import type { AsyncBatch } from "./batch.ts";
 import { Fence } from "./fence.ts";
@@ -79,7 +79,7 @@ const recoverOp = routine(
   "recover",
   (_, { plan, frame }: { plan: Plan; frame: readonly View[] }) => {
     const inputs = frame.slice(0, plan.layout.inputCount);
-    const targets = [plan.resultsIn(frame)].flat();
+    const targets = [resultsIn(plan.layout, frame)].flat();
     for (const [i, result] of [plan.recover(inputs)].flat().entries()) {
       if (result.storage !== targets[i].storage) copyInto(targets[i], result);
     }
@@ -155,5 +155,5 @@ export function record(
   if (!writtenSlots.every((slot) => batch.hasMade(frame[slot].storage))) task.claims++;
   batch.waitFor(task);
   submit(task);
-  return plan.resultsIn(frame);
+  return resultsIn(plan.layout, frame);
 }

@@ -1,4 +1,5 @@
 // Chooses the parts of a loop that need doing, and the axes to do them along.
+import { ACCUMULATORS } from "@ndkit/kernels";
 import { type Dims, sizeOf } from "@ndkit/shape";
 import type { Storage } from "../memory/storage.ts";
 import type { Loop, MapLoop, Operation, ReduceLoop } from "../operation.ts";
@@ -49,10 +50,11 @@ export function acrossOuterAxis(loop: ReduceLoop, isFused: boolean): ReduceLoop[
   const outer = shape.slice(0, reduced.from);
   const longest = outer.lastIndexOf(Math.max(...outer));
   const columns = sizeOf(shape.slice(reduced.to));
-  const suits =
-    reduced.isInOrder && reduced.from < reduced.to && columns <= (isFused ? MAX_UNROLLED_COLUMNS : 1);
+  // A short row is summed item by item too.
+  const isInOrder = reduced.isInOrder || sizeOf(reduced.run) < ACCUMULATORS;
+  const suits = isInOrder && reduced.from < reduced.to && columns <= (isFused ? MAX_UNROLLED_COLUMNS : 1);
   if (!suits || !(outer[longest] >= MIN_VECTOR_AXIS) || sizeOf(shape) < MIN_DIVIDED_ITEMS) return [loop];
-  let parts = [loop];
+  let parts = [{ ...loop, reduced: { ...reduced, isInOrder } }];
   for (let axis = shape.length - 1; axis >= reduced.to; axis--) {
     parts = parts.flatMap((part) =>
       Array.from({ length: shape[axis] }, (_, i) => narrow(part, axis, i, i + 1)),

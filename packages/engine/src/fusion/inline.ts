@@ -2,6 +2,7 @@
 import { limits } from "@ndkit/kernels";
 import { type Dims, sizeOf } from "@ndkit/shape";
 import type { Access, Loop } from "../operation.ts";
+import type { Placeholder } from "../trace.ts";
 import type { Buffer, Buffers } from "./buffers.ts";
 import { type Cut, locate, seenFrom } from "./locate.ts";
 import { narrow, unflatten } from "./reindex.ts";
@@ -18,7 +19,7 @@ export interface Region {
   readonly terms: ReadonlySet<Term>;
 }
 
-/** Each region is a job, so a loop has one for every so many items at most. */
+/** Each region is a job, so there is one at most for every so many items of the loop, or of what it would store. */
 const MIN_REGION_ITEMS = 1024;
 const MAX_REGIONS = 32;
 /** Enough for the neighbours in three dimensions. */
@@ -156,7 +157,7 @@ export class Inliner {
   }
 
   /** Adds the regions of one part of a loop. It gives up if it has chosen to store another buffer. */
-  #addRegions(whole: Loop, loop: Loop, regions: Region[], room: { cuts: number }): boolean {
+  #addRegions(whole: Loop, loop: Loop, regions: Region[], made: { cuts: number }): boolean {
     const { stores } = this;
     const values = this.#attempt(loop);
     if (this.stores > stores) return false;
@@ -170,19 +171,20 @@ export class Inliner {
     const { buffer, cut } = values;
     // Cutting a reduced axis would change the order of a sum.
     const isReduced = loop.kind === "reduce" && cut.axis >= loop.reduced.from && cut.axis < loop.reduced.to;
-    if (isReduced || ("at" in cut && --room.cuts < 0)) {
+    const items = Math.max(sizeOf(whole.shape), (buffer.storage as Placeholder).descriptor.size);
+    if (isReduced || ("at" in cut && ++made.cuts >= Math.min(MAX_REGIONS, items / MIN_REGION_ITEMS))) {
       this.store(buffer);
       return false;
     }
-    return divide(loop, cut).every((part) => this.#addRegions(whole, part, regions, room));
+    return divide(loop, cut).every((part) => this.#addRegions(whole, part, regions, made));
   }
 
   /** The regions of some parts of a loop, which together are `whole` or what matters of it. */
   regionsOf(whole: Loop, parts: readonly Loop[]): Region[] {
     for (;;) {
       const regions: Region[] = [];
-      const room = { cuts: Math.min(MAX_REGIONS, sizeOf(whole.shape) / MIN_REGION_ITEMS) - 1 };
-      if (parts.every((part) => this.#addRegions(whole, part, regions, room))) return regions;
+      const made = { cuts: 0 };
+      if (parts.every((part) => this.#addRegions(whole, part, regions, made))) return regions;
       this.reset();
     }
   }

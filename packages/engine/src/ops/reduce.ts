@@ -1,6 +1,5 @@
 // Reductions along any axes. They are brought down to jobs on `[outer, length, inner]` pieces of a bounded size.
 import {
-  ACCUMULATORS,
   elementwiseKernel,
   type FoldName,
   type FoldRow,
@@ -35,7 +34,7 @@ const MAX_PARTIALS = 2 ** 20;
 const MIN_HALVED_COUNT = 256;
 
 const MAX_UNROLLED = 16;
-const MIN_UNROLLED_RESULTS = 512;
+const MIN_UNROLLED_RESULTS = 2048;
 
 /** Part of a reduction. The outputs are contiguous, and keep the reduced axes. */
 interface Piece {
@@ -76,7 +75,7 @@ function reduceAdjacent(piece: Piece, from: number, to: number): void {
     sizeOf(runs) === 1
       ? outputs
       : kernel.outputs.map((dtype) => trace.allocate(dtype, shape.toSpliced(from, to - from, ...runs)));
-  const isInOrder = sizeOf(shape.slice(to)) > 1 || sizeOf(run) < ACCUMULATORS;
+  const isInOrder = sizeOf(shape.slice(to)) > 1;
   trace.record(reduceLoop(kernel, inputs, partials, { from, to, run, isInOrder, first }));
   if (partials !== outputs) reduceAdjacent({ ...piece, kernel: merge, inputs: partials }, from, to);
 }

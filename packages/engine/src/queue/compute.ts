@@ -22,6 +22,7 @@ function makesZeros({ recipe }: Node): boolean {
 /** Computes a new array from stored ones. */
 function computeAlone(node: Node): void {
   const recipe = node.recipe as Recipe;
+  recipe.plan.loneCalls++;
   const inputs = new Array<View>(recipe.inputs.length);
   for (let i = 0; i < inputs.length; i++) inputs[i] = Node.inputOf(recipe, i);
   node.isBeingStored = true;
@@ -76,9 +77,8 @@ export function compute(given: readonly Node[], keepsTemporaries: boolean, isEag
     wanted = wanted.filter(isLazy);
   }
   if (wanted.length === 0) return;
-  const { plan, effect, sources } = wanted[0].recipe as Recipe;
+  const { effect, sources } = wanted[0].recipe as Recipe;
   if (wanted.length === 1 && effect === "new" && !sources.some(isLazy)) {
-    plan.loneCalls++;
     computeAlone(wanted[0]);
     return;
   }

@@ -3,11 +3,11 @@ import { canAllocate } from "@ndkit/primitives/internal";
 import { endRoundIfOver } from "../memory/pool.ts";
 import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
 import { activeRecorder, type Plan } from "../plan.ts";
+import { thresholds } from "../thresholds.ts";
 import { View } from "../view.ts";
 import { type Effect, Node } from "./node.ts";
 import { isUsuallyAlone } from "./profit.ts";
 import { enqueue, evaluateFused, evaluateNodes, isQueueEmpty, noteReader, runAtOnce } from "./queue.ts";
-import { thresholds } from "./thresholds.ts";
 
 /** Each update of a lazy array cuts the loop that makes it into more regions. */
 const MAX_UPDATES = 8;

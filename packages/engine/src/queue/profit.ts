@@ -1,8 +1,8 @@
 // Keeps the queue from costing more than it saves. Costs count items that are computed one call at a time.
 import type { Plan } from "../plan.ts";
+import { thresholds } from "../thresholds.ts";
 import type { Batch } from "./batch.ts";
 import type { Recipe } from "./node.ts";
-import { thresholds } from "./thresholds.ts";
 
 /** Fusing one call, and one that cuts its loop into regions, each of which is compiled. */
 const CALL_COST = 50_000;

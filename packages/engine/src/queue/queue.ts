@@ -5,10 +5,10 @@
 // read yet, and what it has learned will be read later. The rest keep their recipes.
 import { LimitError } from "@ndkit/primitives";
 import { bytesAllocated, holdRound } from "../memory/pool.ts";
+import { thresholds } from "../thresholds.ts";
 import { keptRecipes } from "./audit.ts";
 import { compute } from "./compute.ts";
 import { addAncestors, isHeavy, type Node } from "./node.ts";
-import { thresholds } from "./thresholds.ts";
 
 /** New arrays that the queue may be keeping alive, and results that it would allocate all at once. */
 const MAX_HELD_BYTES = 10 * 2 ** 20;
