@@ -4,7 +4,7 @@ import { defers, hostDevice } from "./devices/select.ts";
 import type { AnyOp, Op, Views } from "./op.ts";
 import { Plan } from "./plan.ts";
 import { planFor } from "./plan-cache.ts";
-import { defer, isLarge } from "./queue/defer.ts";
+import { beginsChain, defer } from "./queue/defer.ts";
 import { isolateQueueWith, isQueueEmpty, isQueueRunning } from "./queue/queue.ts";
 import { enterRoutine, isInRoutine, leaveRoutine } from "./routine-depth.ts";
 import { isTracing, Placeholder, swapTrace, Trace, UNTRACEABLE } from "./trace.ts";
@@ -93,9 +93,10 @@ const applyNow: Apply = (op, inputs, params) => {
     (inputs.length > 0 ? (inputs[0].storage.device as Device | undefined) : undefined) ?? hostDevice();
   const plan = planFor(op as AnyOp, device, inputs, params, makePlan);
   if (plan === undefined) return op.evaluate(inputs, params);
+  const mayBegin = beginsChain(plan);
   // A routine holds typed arrays, which the queue would not see it use.
-  if ((isLarge(plan) || !isQueueEmpty()) && defers() && !isInRoutine() && !isQueueRunning()) {
-    const result = defer(plan, inputs);
+  if ((mayBegin || !isQueueEmpty()) && defers() && !isInRoutine() && !isQueueRunning()) {
+    const result = defer(plan, inputs, mayBegin);
     if (result !== undefined) return result as never;
   }
   return (plan.run(inputs) ?? plan.recover(inputs)) as never;

@@ -75,7 +75,8 @@ export class Watcher<Allocation extends Watched> {
   #lastRound = 0;
   /** The bytes of new blocks since the old ones were last looked at. */
   #freshBytes = 0;
-  readonly #watched = new Set<Allocation>();
+  /** The allocation in each slot. */
+  readonly #watched: (Allocation | undefined)[] = [];
   #costlyInARow = 0;
   #easyInARow = 0;
   /** How many easy collections in a row halve the budget. */
@@ -110,7 +111,7 @@ export class Watcher<Allocation extends Watched> {
 
   watch(allocation: Allocation, owner: object): void {
     allocation.slot = this.slots.hold(owner);
-    this.#watched.add(allocation);
+    this.#watched[allocation.slot] = allocation;
     this.#young.add(allocation);
     this.#watchedBytes += allocation.block.capacity;
   }
@@ -119,14 +120,14 @@ export class Watcher<Allocation extends Watched> {
     const { slot } = allocation;
     if (slot === undefined) return;
     allocation.slot = undefined;
-    this.#watched.delete(allocation);
+    this.#watched[slot] = undefined;
     this.slots.release(slot);
     this.#watchedBytes -= allocation.block.capacity;
     if (!this.#young.delete(allocation)) this.#oldBytes -= allocation.block.capacity;
   }
 
   abandonAll(): void {
-    for (const allocation of this.#watched) this.#fates.abandon(allocation);
+    for (const allocation of this.#watched) if (allocation !== undefined) this.#fates.abandon(allocation);
     this.#ceiling = SLACK;
   }
 
@@ -160,7 +161,7 @@ export class Watcher<Allocation extends Watched> {
     collectOld();
     this.#freeDead(this.#watched);
     let live = heapInUse();
-    for (const allocation of this.#watched) live += allocation.bytes;
+    for (const allocation of this.#watched) live += allocation?.bytes ?? 0;
     for (const allocation of this.#young) this.#age(allocation, PROMOTED_AFTER);
     // It has promoted the arrays that are being made. Those that replace them must fit too, or it would never end.
     const turnover = 3 * Math.max(bytes, Math.min(this.#lastRound, MAX_ARRAYS_AT_ONCE * bytes));
@@ -174,10 +175,10 @@ export class Watcher<Allocation extends Watched> {
     return Math.min(MAX_BUDGET, this.#ceiling / 2);
   }
 
-  #freeDead(allocations: Iterable<Allocation>): number {
+  #freeDead(allocations: Iterable<Allocation | undefined>): number {
     let bytes = 0;
     for (const allocation of allocations) {
-      if (this.slots.get(allocation.slot as number) !== undefined) continue;
+      if (allocation === undefined || this.slots.get(allocation.slot as number) !== undefined) continue;
       bytes += allocation.block.capacity;
       this.#fates.free(allocation);
     }

@@ -32,9 +32,13 @@ function lazyNodesOf(views: readonly View[]): Node[] {
   return nodes;
 }
 
-/** Whether a call is large enough to wait for its own sake. */
-export function isLarge({ items }: Plan): boolean {
+function isLarge({ items }: Plan): boolean {
   return items >= (isFusing ? thresholds.fusedItems : thresholds.deferredItems);
+}
+
+/** Whether a call is worth its waiting, even if its inputs are ready. */
+export function beginsChain(plan: Plan): boolean {
+  return isLarge(plan) && (isFusing || !isUsuallyAlone(plan));
 }
 
 /** Finishes these arrays, in one run with all else that is queued. */
@@ -124,7 +128,7 @@ function deferUpdate(plan: Plan, inputs: readonly View[]): boolean {
 }
 
 /** The result of a call that has joined the queue. Otherwise it gives undefined, and the inputs are ready. */
-export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
+export function defer(plan: Plan, inputs: readonly View[], mayBegin: boolean): View | undefined {
   let hasLazyInput = false;
   // An error comes from the call that causes it. And users can change exposed memory unseen, or take it away.
   let waits = !plan.mayThrow;
@@ -137,7 +141,7 @@ export function defer(plan: Plan, inputs: readonly View[]): View | undefined {
     storage.prepareToRead();
     waits = false;
   }
-  if (!hasLazyInput && !(waits && isLarge(plan) && (isFusing || !isUsuallyAlone(plan)))) return undefined;
+  if (!hasLazyInput && !(waits && mayBegin)) return undefined;
 
   // The queue does not collect while it runs, so that is done before there is a node to survive it.
   endRoundIfOver();

@@ -11,7 +11,7 @@ const PIECEWISE_CALL_COST = 2_000_000;
 const MAX_UNFUSED_BYTES = 16 * 2 ** 20;
 
 const MIN_LONE_CALLS = 8;
-const LONE_CALLS_PER_TRY = 32;
+const MAX_CALLS_PER_TRY = 4096;
 const MAX_IMPATIENT_ITEMS = 2 ** 16;
 
 /**
@@ -30,8 +30,9 @@ export function isWorthFusing({ nodes }: Batch, work: number): boolean {
   return work >= cost || workBeforeFusing === 0;
 }
 
-/** Waiting adds a little to a short call. So one that has gained nothing by it lately tries only now and then. */
+/** Waiting adds a little to a short call. So one that has gained nothing by it lately tries ever more seldom. */
 export function isUsuallyAlone(plan: Plan): boolean {
   if (plan.loneCalls < MIN_LONE_CALLS || plan.items > MAX_IMPATIENT_ITEMS) return false;
-  return ++plan.loneCalls % LONE_CALLS_PER_TRY !== 0;
+  const calls = ++plan.loneCalls;
+  return (calls & (calls - 1)) !== 0 && calls % MAX_CALLS_PER_TRY !== 0;
 }
