@@ -84,6 +84,11 @@ export function heapInUse(): number {
   return process.getBuiltinModule("node:v8").getHeapStatistics().used_heap_size;
 }
 
+/** The bytes of all the buffers that have not been collected, where collections can be forced. */
+export function bufferBytes(): number | undefined {
+  return availableGc() && process.getBuiltinModule("node:v8").getHeapStatistics().external_memory;
+}
+
 /** The last resort before memory is refused. A second collection waits for the first one's buffers to be freed. */
 export function collectEverything(): void {
   collectOld();

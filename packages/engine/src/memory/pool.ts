@@ -75,6 +75,10 @@ export function isRecycling(): boolean {
   return watcher !== undefined;
 }
 
+export function isCollecting(): boolean {
+  return mayCollect;
+}
+
 /** They are there while dead arrays are being found. */
 export function weakSlots(): WeakSlots | undefined {
   return watcher?.slots;

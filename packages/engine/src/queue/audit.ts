@@ -1,11 +1,12 @@
 // Finds the heavy recipes that users have kept, before those can hold much memory.
 //
 // The addon holds each weakly. The pool forces a major collection before it grows far past what is alive, and any that
-// survive one are real. Without the addon nothing can tell, and no heavy recipe is left in the first place.
+// survive one are real.
 import { collectOld, majorCollections } from "../memory/collector.ts";
 import { weakSlots } from "../memory/pool.ts";
 import { SMALL_BYTES } from "../memory/watcher.ts";
 import type { WeakSlots } from "../memory/weak-slots.ts";
+import { isMemorySteady, noteHeavyRecipe } from "./growth.ts";
 import { addAncestors, type Node } from "./node.ts";
 
 const MIN_SWEPT = 256;
@@ -29,11 +30,16 @@ function isLazy(held: object | undefined): held is Node {
   return (held as Node | undefined)?.recipe !== undefined;
 }
 
+/** Whether heavy recipes may be left, since they would not go unnoticed. */
 export function canAudit(): boolean {
-  return weakSlots() !== undefined;
+  return weakSlots() !== undefined || isMemorySteady();
 }
 
 export function watchRecipe(node: Node): void {
+  if (weakSlots() === undefined) {
+    noteHeavyRecipe();
+    return;
+  }
   slots = weakSlots() as WeakSlots;
   noteCollections();
   if (watched.push(slots.hold(node)) < sweepAt || older > 0) return;
