@@ -24,10 +24,11 @@ enum { MAX_COLUMN_BYTES = 8192 };
 /* Updates at most one register tile of c, or MAX_COLUMN_BYTES of one column, with a × b. Strides count items. */
 typedef struct {
   const char *a;
-  const char *b; /* packed: `depth` rows, each one panel wide, or one item wide for a column */
+  const char *b; /* `depth` rows, each one panel wide, or one item wide for a column */
   char *c;
   int64_t rows, depth, columns;
   int64_t a_row_stride, a_depth_stride, c_row_stride;
+  int64_t b_row_stride; /* or 0 if its rows are packed */
   int update;    /* 0 to replace c, 1 to add to it, and -1 to subtract from it */
   int is_column; /* if so, one of the strides of a is 1 */
 } Product;

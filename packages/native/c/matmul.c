@@ -11,6 +11,7 @@
 #include "ndkit.h"
 
 enum { BLOCK_ROWS = 512, BLOCK_BYTES = 1024, PACKED_TILES = 8, MAX_SLAB = 1024 };
+enum { UNPACKED_TILES = 2, MAX_UNPACKED_BYTES = 512 << 10 };
 /* A product with a vector spreads each sum over several accumulators, and so can take longer slabs. */
 enum { COLUMN_SLABS = 4, PACKED_ROWS = 16 };
 
@@ -65,6 +66,37 @@ static void multiply_strip(const Matmul *m, const Product *strip) {
 
 /* Only the first slab may replace what is in c. */
 static int update_at(const Matmul *m, int64_t k) { return k > 0 && m->update == 0 ? 1 : m->update; }
+
+/* A few rows use each item of b too seldom to pay for packing it, if it lies in order and in the cache. */
+static bool reads_b_in_place(const Matmul *m, int64_t rows, int64_t columns) {
+  const int64_t *strides = m->b.strides + m->stack_axes;
+  const bool is_one_pass = m->depth <= m->slab && m->update == 0;
+  const bool is_near = strides[0] > 0 && m->depth * strides[0] <= MAX_UNPACKED_BYTES;
+  return rows <= UNPACKED_TILES * m->tile_rows && strides[1] == m->size && columns >= m->panel && is_one_pass && is_near;
+}
+
+/* The last panel overlaps the one before, which gives those columns the same sums again. */
+static void multiply_unpacked(const Matmul *m, const char *a, const char *b, char *c, int64_t rows, int64_t columns) {
+  const int64_t *a_strides = m->a.strides + m->stack_axes, c_row = m->c.strides[m->stack_axes];
+  Product tile = {
+      .depth = m->depth,
+      .columns = m->panel,
+      .a_row_stride = a_strides[0] / m->size,
+      .a_depth_stride = a_strides[1] / m->size,
+      .b_row_stride = m->b.strides[m->stack_axes] / m->size,
+      .c_row_stride = c_row / m->size,
+  };
+  for (int64_t column = 0; column < columns; column += m->panel) {
+    const int64_t skipped = min(column, columns - m->panel) * m->size;
+    for (int64_t row = 0; row < rows; row += m->tile_rows) {
+      tile.rows = min(m->tile_rows, rows - row);
+      tile.a = a + row * a_strides[0];
+      tile.b = b + skipped;
+      tile.c = c + row * c_row + skipped;
+      m->multiply(&tile);
+    }
+  }
+}
 
 static void multiply_block(const Matmul *m, const char *a, const char *b, char *c, int64_t rows, int64_t columns,
                            char *scratch) {
@@ -143,8 +175,10 @@ static void run_task(const void *context, int64_t task, int thread) {
   }
   const int64_t rows = min(m->block_rows, m->rows - row);
   char *scratch = m->scratch + thread * m->scratch_per_thread;
+  const int64_t columns = min(m->block_columns, m->columns - column);
   if (m->columns == 1) multiply_column(m, a, b, c, rows, scratch);
-  else multiply_block(m, a, b, c, rows, min(m->block_columns, m->columns - column), scratch);
+  else if (reads_b_in_place(m, rows, columns)) multiply_unpacked(m, a, b, c, rows, columns);
+  else multiply_block(m, a, b, c, rows, columns, scratch);
 }
 
 /* Cuts c into even blocks that fit the cache, and further until they share out well. Returns their number. */

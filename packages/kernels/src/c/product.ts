@@ -12,10 +12,10 @@ export function emitProduct(kernel: ProductKernel): string {
 typedef ${item} ${vector} __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(${item})), may_alias));
 
 /* Inlined with constant sizes, so that every loop but the one over k unrolls and the sums stay in registers. */
-static inline __attribute__((always_inline)) void ${name}_tile(const Product *p, const int rows, const int vectors) {
+static inline __attribute__((always_inline)) void ${name}_tile(const Product *p, const int rows, const int vectors, const int64_t b_row) {
   enum { LANES = VECTOR_BYTES / sizeof(${item}) };
   const ${item} *a = (const void *)p->a;
-  const ${vector} *b = (const void *)p->b;
+  const ${item} *b = (const void *)p->b;
   ${item} *c = (void *)p->c;
   const int64_t a_row = p->a_row_stride, a_depth = p->a_depth_stride, c_row = p->c_row_stride;
   ${vector} sums[TILE_ROWS][TILE_VECTORS];
@@ -25,9 +25,9 @@ static inline __attribute__((always_inline)) void ${name}_tile(const Product *p,
       __builtin_prefetch(c + r * c_row + v * LANES, 1);
     }
   }
-  for (int64_t k = p->depth; k > 0; k--, a += a_depth, b += TILE_VECTORS) {
+  for (int64_t k = p->depth; k > 0; k--, a += a_depth, b += b_row) {
     UNROLLED for (int r = 0; r < rows; r++) {
-      UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] += a[r * a_row] * b[v];
+      UNROLLED for (int v = 0; v < vectors; v++) sums[r][v] += a[r * a_row] * ((const ${vector} *)b)[v];
     }
   }
   const int64_t columns = p->columns;
@@ -50,7 +50,7 @@ static inline __attribute__((always_inline)) void ${name}_tile(const Product *p,
 
 /* Nearly all the work. Among the other sizes, its strides would be kept on the stack. */
 static __attribute__((noinline)) void ${name}_whole_tile(const Product *p) {
-  ${name}_tile(p, TILE_ROWS, TILE_VECTORS);
+  ${name}_tile(p, TILE_ROWS, TILE_VECTORS, TILE_VECTORS * VECTOR_BYTES / sizeof(${item}));
 }
 ${emitMatrixVector(kernel)}
 
@@ -60,13 +60,14 @@ void FOR_ISA(${name})(const Product *p) {
     return;
   }
   const int vectors = (p->columns * sizeof(${item}) + VECTOR_BYTES - 1) / VECTOR_BYTES;
-  if (p->rows == TILE_ROWS && vectors == TILE_VECTORS) {
+  if (p->rows == TILE_ROWS && vectors == TILE_VECTORS && p->b_row_stride == 0) {
     ${name}_whole_tile(p);
     return;
   }
+  const int64_t b_row = p->b_row_stride ? p->b_row_stride : (int64_t)(TILE_VECTORS * VECTOR_BYTES / sizeof(${item}));
   UNROLLED for (int r = 1; r <= TILE_ROWS; r++) {
     UNROLLED for (int v = 1; v <= TILE_VECTORS; v++) {
-      if (r == p->rows && v == vectors) ${name}_tile(p, r, v);
+      if (r == p->rows && v == vectors) ${name}_tile(p, r, v, b_row);
     }
   }
 }`;
