@@ -35,10 +35,11 @@ function packBlocks(words: Int32Array, first: number, blocks: number, packed: In
   return count;
 }
 
+/** The `| 0`s keep the top bit from making doubles of these, and the loop from being left in a slower tier. */
 function listBits(packed: Int32Array, blocks: number, positions: Int32Array | Float64Array): void {
   for (let block = 0, found = 0; block < blocks; block++) {
-    for (let bits = packed[block]; bits !== 0; bits &= bits - 1) {
-      positions[found++] = BLOCK * block + 31 - Math.clz32(bits & -bits);
+    for (let bits = packed[block]; bits !== 0; bits &= (bits - 1) | 0) {
+      positions[found++] = BLOCK * block + 31 - Math.clz32(bits & (-bits | 0));
     }
   }
 }
