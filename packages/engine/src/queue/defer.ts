@@ -5,7 +5,7 @@ import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
 import { activeRecorder, type Plan } from "../plan.ts";
 import { thresholds } from "../thresholds.ts";
 import { View } from "../view.ts";
-import { type Effect, Node } from "./node.ts";
+import { type Effect, Node, Recipe } from "./node.ts";
 import { isUsuallyAlone } from "./profit.ts";
 import { enqueue, evaluateFused, evaluateNodes, isQueueEmpty, noteReader, runAtOnce } from "./queue.ts";
 
@@ -75,9 +75,9 @@ function nodeFor(
   waits: boolean,
   skipped = 0,
 ): Node {
-  const inputs = given.slice();
-  const sources = new Array<Node | undefined>(inputs.length);
-  const node = new Node(storage, { plan, effect, inputs, sources }, evaluateNodes);
+  const recipe = new Recipe(plan, effect, given);
+  const { inputs, sources } = recipe;
+  const node = new Node(storage, recipe, evaluateNodes);
   node.isTransient = isFusing;
   node.steps = plan.trace.operations.length;
   for (let i = skipped; i < inputs.length; i++) {

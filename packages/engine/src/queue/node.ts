@@ -13,12 +13,20 @@ import { View } from "../view.ts";
  */
 export type Effect = "new" | "update" | "overwrite";
 
-export interface Recipe {
+/** It is built without literals. V8 would make those old once a few had been kept, and dead ones would then hold their sources. */
+export class Recipe {
   readonly plan: Plan;
   readonly effect: Effect;
   /** They give the layout of each input, and its items too if it has no source. */
-  readonly inputs: readonly View[];
-  readonly sources: readonly (Node | undefined)[];
+  readonly inputs: View[];
+  readonly sources: (Node | undefined)[];
+
+  constructor(plan: Plan, effect: Effect, inputs: readonly View[]) {
+    this.plan = plan;
+    this.effect = effect;
+    this.inputs = inputs.slice();
+    this.sources = (inputs.slice() as unknown[]).fill(undefined) as undefined[];
+  }
 }
 
 /** Where a node was left lazy, which would like to hear if that was a mistake. */

@@ -21,7 +21,8 @@ const MAX_REPEATED_STEPS = 64;
 /** Why the queue runs: something is being read, a `fuse` has ended, or everything is wanted. */
 type Occasion = "read" | "fused" | "all";
 
-let queue: Node[] = [];
+/** It is never replaced. V8 would see each new list survive, make the next ones old, and so keep their dead nodes alive. */
+const queue: Node[] = [];
 let allocatedAtStart = 0;
 /** The bytes of the nodes that no other reads, and of the largest node. */
 let resultBytes = 0;
@@ -118,7 +119,6 @@ function bestCut(): number {
 }
 
 function run(count: number, demanded: readonly Node[], occasion: Occasion): void {
-  const waiting = queue;
   const wanted: Node[] = [];
   let hasLeftovers = false;
   let isEager = false;
@@ -131,7 +131,7 @@ function run(count: number, demanded: readonly Node[], occasion: Occasion): void
     hasLeftovers = true;
     wanted.push(node);
   }
-  queue = [];
+  const waiting = queue.splice(0);
   for (let i = 0; i < waiting.length; i++) {
     const node = waiting[i];
     const { recipe, lastReader } = node;
