@@ -410,3 +410,11 @@ test.each([
 ])("evaluateAsync refuses %o", async (args, message) => {
   await expect(evaluateAsync(...args)).rejects.toThrow(failure("ArgumentError", message));
 });
+
+test("a chain whose check has failed before is rescued in every later batch", async () => {
+  const huge = nd.full([1000, 300], 1e308);
+  nd.evaluate(huge);
+  const means = () => huge.abs().mean({ axis: 1 });
+  const expected = fuse(means)().toArray();
+  for (let i = 0; i < 40; i++) expect((await evaluateAsync(means)).toArray()).toEqual(expected);
+});

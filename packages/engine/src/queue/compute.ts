@@ -42,7 +42,7 @@ function computeBatch(batch: Batch, keepsTemporaries: boolean, isEager: boolean)
   let fuses = isEager || isRecording || choice.plan !== undefined || isWorthFusing(batch, schedule.work);
   // A fused loop cannot say which check failed, and so cannot be made good later.
   if (isRecording && nodes.some(({ recipe }) => recipe?.plan.trace.failure !== undefined)) fuses = false;
-  if (schedule.distrust > 0) fuses = --schedule.distrust === 0;
+  if (schedule.distrust > 0 && --schedule.distrust > 0) fuses = false;
   const plan = fuses ? schedule.fuse(batch) : undefined;
 
   const made = nodes.filter((_, index) => choice.isStored[index]);
