@@ -7,7 +7,7 @@ import { weakSlots } from "../memory/pool.ts";
 import { SMALL_BYTES } from "../memory/watcher.ts";
 import type { WeakSlots } from "../memory/weak-slots.ts";
 import { isMemorySteady, noteHeavyRecipe } from "./growth.ts";
-import { addAncestors, type Node } from "./node.ts";
+import { addAncestors, isLazy, type Node } from "./node.ts";
 
 const MIN_SWEPT = 256;
 const MAX_UNCOUNTED_BYTES = 24 * 2 ** 20;
@@ -26,10 +26,6 @@ function noteCollections(): void {
   if (majorsSeen !== majorCollections()) [majorsSeen, older] = [majorCollections(), watched.length];
 }
 
-function isLazy(held: object | undefined): held is Node {
-  return (held as Node | undefined)?.recipe !== undefined;
-}
-
 /** Whether heavy recipes may be left, since they would not go unnoticed. */
 export function canAudit(): boolean {
   return weakSlots() !== undefined || isMemorySteady();
@@ -46,7 +42,7 @@ export function watchRecipe(node: Node): void {
   const alive: number[] = [];
   const pinned = new Set<Node>();
   for (const slot of watched) {
-    const held = slots.get(slot);
+    const held = slots.get(slot) as Node | undefined;
     if (isLazy(held)) {
       alive.push(slot);
       addAncestors(held, pinned);
@@ -70,7 +66,7 @@ export function keptRecipes(): Node[] | undefined {
   const ancestors = new Set<Node>();
   const batches = new Set<number>();
   for (const slot of watched.splice(0, older).reverse()) {
-    const node = slots.get(slot);
+    const node = slots.get(slot) as Node | undefined;
     slots.release(slot);
     if (!isLazy(node) || !node.isOwned || node.isLost || ancestors.has(node)) continue;
     (batches.add(node.batch).size > SPARED_BATCHES ? kept : spared).push(node);

@@ -3,17 +3,13 @@ import { activeRecorder } from "../plan.ts";
 import type { View } from "../view.ts";
 import { canAudit, watchRecipe } from "./audit.ts";
 import { Batch } from "./batch.ts";
-import { Node, type Recipe } from "./node.ts";
+import { isLazy, Node, type Recipe } from "./node.ts";
 import { isWorthFusing } from "./profit.ts";
 import { scheduleFor } from "./schedule.ts";
 import { runInto, runUnfused } from "./unfused.ts";
 
 /** After a check has failed in a fused loop, so many runs do without fusing it. */
 const DISTRUSTED_RUNS = 16;
-
-function isLazy(node: Node | undefined): node is Node {
-  return node?.recipe !== undefined;
-}
 
 function makesZeros({ recipe }: Node): boolean {
   return recipe?.plan.makesZeros === true;

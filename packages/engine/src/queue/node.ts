@@ -44,6 +44,10 @@ export function disposeAsLost(storage: Storage): void {
   losses++;
 }
 
+export function isLazy(node: Node | undefined): node is Node {
+  return node?.recipe !== undefined;
+}
+
 /** A recipe is heavy if it keeps more than this many times its own bytes alive. */
 const MAX_PINNED_RATIO = 2;
 

@@ -8,7 +8,7 @@ import { bytesAllocated, holdRound } from "../memory/pool.ts";
 import { thresholds } from "../thresholds.ts";
 import { keptRecipes } from "./audit.ts";
 import { compute } from "./compute.ts";
-import { addAncestors, isHeavy, type Node } from "./node.ts";
+import { addAncestors, isHeavy, isLazy, type Node } from "./node.ts";
 
 /** New arrays that the queue may be keeping alive, and results that it would allocate all at once. */
 const MAX_HELD_BYTES = 10 * 2 ** 20;
@@ -179,11 +179,7 @@ function computeOrSpare(
     }
   } catch (error) {
     if (!(error instanceof LimitError)) throw error;
-    compute(
-      demanded.filter(({ recipe }) => recipe !== undefined),
-      false,
-      isEager,
-    );
+    compute(demanded.filter(isLazy), false, isEager);
   }
 }
 
