@@ -616,6 +616,9 @@ importers:
       '@ndkit/primitives':
         specifier: workspace:*
         version: link:../primitives
+      '@ndkit/quantized':
+        specifier: workspace:*
+        version: link:../quantized
       '@ndkit/random':
         specifier: workspace:*
         version: link:../random
@@ -653,6 +656,9 @@ importers:
       '@ndkit/primitives':
         specifier: workspace:*
         version: link:../primitives
+      '@ndkit/quantized':
+        specifier: workspace:*
+        version: link:../quantized
       '@ndkit/random':
         specifier: workspace:*
         version: link:../random
@@ -728,6 +734,24 @@ importers:
         version: 3.5.0
 
   packages/primitives: {}
+
+  packages/quantized:
+    dependencies:
+      '@ndkit/engine':
+        specifier: workspace:*
+        version: link:../engine
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
+      '@ndkit/ndarray':
+        specifier: workspace:*
+        version: link:../ndarray
+      '@ndkit/primitives':
+        specifier: workspace:*
+        version: link:../primitives
+      '@ndkit/shape':
+        specifier: workspace:*
+        version: link:../shape
 
   packages/random:
     dependencies:

@@ -33,7 +33,7 @@ const inBrowser: TestProjectInlineConfiguration = {
   test: {
     name: "browser",
     include: [
-      "packages/{primitives,shape,ndarray,fuse,autograd,optim,layers,random,linalg,fft,signal,sparse,stats,nn,testing}/test/*.test.ts",
+      "packages/{primitives,shape,ndarray,fuse,autograd,optim,layers,random,linalg,fft,signal,sparse,quantized,stats,nn,testing}/test/*.test.ts",
     ],
     exclude: ["**/*.node.test.ts"],
     setupFiles: ["scripts/test/refusing-eval.ts"],

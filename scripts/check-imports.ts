@@ -13,7 +13,7 @@ const layers = [
   ["native"],
   ["engine", "pointer"],
   ["ndarray"],
-  ["autograd", "random", "sparse"],
+  ["autograd", "quantized", "random", "sparse"],
   ["fuse", "linalg", "fft", "nn", "formats", "testing"],
   ["stats", "signal"],
   ["io", "interop", "optim", "layers"],

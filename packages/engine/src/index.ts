@@ -20,6 +20,7 @@ export { typedOver } from "./memory/typed-arrays.ts";
 export { composite, type Op, routine } from "./op.ts";
 export { concatViews, type Joining } from "./ops/concat.ts";
 export { type Convolution, convolve, ROLES } from "./ops/convolve.ts";
+export { dequantize } from "./ops/dequantize.ts";
 export {
   gather,
   gatherAlong,
@@ -60,6 +61,7 @@ export {
 } from "./ops/movement.ts";
 export { nonzeroPositions } from "./ops/nonzero.ts";
 export { padSources } from "./ops/pad.ts";
+export { quantizedGemm } from "./ops/quantized-gemm.ts";
 export { type ReduceParams, reduce, reducedShape, search } from "./ops/reduce.ts";
 export { replaceAll } from "./ops/replace.ts";
 export { type ScanParams, scan } from "./ops/scan.ts";

@@ -30,6 +30,7 @@ export type {
 export { ACCUMULATORS } from "./language/templates.ts";
 export { limits } from "./limits.ts";
 export type { AuxiliaryName } from "./ops/auxiliary.ts";
+export * from "./ops/block-formats.ts";
 export * from "./ops/elementwise.ts";
 export {
   type FoldName,

@@ -24,6 +24,7 @@ export {
   type ScalarDType,
   toMxnetCode,
 } from "@ndkit/primitives";
+export * from "@ndkit/quantized";
 export * as random from "@ndkit/random";
 export {
   type Accepted,

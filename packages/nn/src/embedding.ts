@@ -1,10 +1,23 @@
-import { apply, castView, composite, gather, immediate, mapRow, reshapeView, scatter } from "@ndkit/engine";
+import {
+  apply,
+  castView,
+  composite,
+  dequantize,
+  gather,
+  immediate,
+  mapRow,
+  reshapeView,
+  scatter,
+} from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { type Like, type ShapeOf, toView } from "@ndkit/ndarray/internal";
 import { checkArity, checkInteger, checkOptions } from "@ndkit/primitives";
+import { QuantizedMatrix } from "@ndkit/quantized";
+import { blocksOf } from "@ndkit/quantized/internal";
 import { formatShape, type IsUnknown, normalizeIndex, ShapeError, type Unknown } from "@ndkit/shape";
 import { checkReals } from "./arguments.ts";
 import { readLabels } from "./labels.ts";
+import type { Weights } from "./typing.ts";
 
 const op = "embedding";
 const OPTIONS = ["paddingIdx"];
@@ -51,21 +64,21 @@ const embeddingOp = composite<number | undefined>(
 );
 
 /**
- * The rows of `weight` at `indices`, which may be floats that hold whole numbers.
+ * The rows of `weight` at `indices`, which may be floats that hold whole numbers. A `QuantizedMatrix` gives float32.
  *
  * @throws {@link IndexError} for an index that is negative, fractional or too great.
  * @example
  * import { embedding } from "@ndkit/nn";
  * embedding([[2, 0]], [[1, 2], [3, 4], [5, 6]]).toArray(); // => [[[5, 6], [1, 2]]]
  */
-export function embedding<const I extends Operand, const W extends Operand>(
+export function embedding<const I extends Operand, const W extends Operand | QuantizedMatrix>(
   indices: I,
   weight: W,
   options?: EmbeddingOptions,
-): Like<W, Embedded<ShapeOf<I>, ShapeOf<W>>> {
+): Like<Weights<W>, Embedded<ShapeOf<I>, ShapeOf<Weights<W>>>> {
   checkArity(op, arguments, 3);
   checkOptions(op, options, OPTIONS);
-  const table = checkReals(op, toView(op, weight));
+  const table = weight instanceof QuantizedMatrix ? blocksOf(weight) : checkReals(op, toView(op, weight));
   if (table.ndim !== 2)
     throw new ShapeError(
       `${op}: expected a weight of shape [rows, width], received ${formatShape(table.shape)}`,
@@ -75,5 +88,6 @@ export function embedding<const I extends Operand, const W extends Operand>(
     paddingIdx === null
       ? undefined
       : normalizeIndex(op, checkInteger(op, "paddingIdx", paddingIdx), table.shape[0], 0);
-  return new NDArray(apply(embeddingOp, [table, checkReals(op, toView(op, indices))], padding));
+  const rows = apply(embeddingOp, [table, checkReals(op, toView(op, indices))], padding);
+  return new NDArray(weight instanceof QuantizedMatrix ? dequantize(rows, weight.format) : rows);
 }
