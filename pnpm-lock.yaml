@@ -703,6 +703,9 @@ importers:
       '@ndkit/engine':
         specifier: workspace:*
         version: link:../engine
+      '@ndkit/kernels':
+        specifier: workspace:*
+        version: link:../kernels
       '@ndkit/native':
         specifier: workspace:*
         version: link:../native

@@ -106,6 +106,7 @@ export const host = {
     hostDevice()
       .gemm({
         kernel,
+        dtypes: [kernel.type, kernel.type],
         stack: NO_STACK,
         rows: lengths[0],
         depth: lengths[1],

@@ -12,9 +12,9 @@ export {
   termKernel,
   workingDType,
 } from "./catalogue/maps.ts";
+export { pairedKernels, productKernels, quantizedKernel, thinKernel } from "./catalogue/products.ts";
 export {
   foldKernel,
-  productKernels,
   scanKernels,
   searchKernels,
   summandKernels,
@@ -23,6 +23,7 @@ export type {
   Kernel,
   MapKernel,
   ProductKernel,
+  QuantizedKernel,
   ReduceKernel,
   ScanKernel,
   TileKernel,
@@ -42,4 +43,5 @@ export {
 } from "./ops/reductions.ts";
 export type { ElementwiseRow } from "./ops/row.ts";
 export { BISECTIONS } from "./ops/statistics.ts";
+export { BLOCK_SLACK_BYTES } from "./quantized.ts";
 export * from "./wasm/index.ts";

@@ -58,8 +58,10 @@ static napi_value list_isas(napi_env env, napi_callback_info info) {
 
 static napi_value configure(napi_env env, napi_callback_info info) {
   Call call;
-  read_call(env, info, 2, &call);
+  read_call(env, info, 3, &call);
   char name[MAX_NAME];
+  bool uses_extensions = true;
+  napi_get_value_bool(env, call.values[2], &uses_extensions);
   int32_t threads;
   if (!read_name(env, call.values[0], name) || napi_get_value_int32(env, call.values[1], &threads) != napi_ok ||
       threads < 1 || threads > MAX_THREADS) {
@@ -68,10 +70,13 @@ static napi_value configure(napi_env env, napi_callback_info info) {
   Isa isas[MAX_ISAS];
   for (int i = 0, count = supported_isas(isas); i < count; i++) {
     if (strcmp(isas[i].name, name) != 0) continue;
+    if (!uses_extensions) isas[i].has_dots = isas[i].has_bfloat16 = false;
     call.instance->engine.isa = isas[i];
     call.instance->engine.threads = threads;
     copy_with_masks(strcmp(name, "avx512") == 0);
-    return NULL;
+    napi_value has_bfloat16;
+    napi_get_boolean(env, isas[i].has_bfloat16, &has_bfloat16);
+    return has_bfloat16;
   }
   return refuse(env, "configure: this processor cannot run that instruction set");
 }

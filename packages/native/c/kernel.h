@@ -19,28 +19,43 @@ typedef struct {
   };
 } Extent;
 
-enum { MAX_COLUMN_BYTES = 8192 };
-
-/* Updates at most one register tile of c, or MAX_COLUMN_BYTES of one column, with a × b. Strides count items. */
+/* Updates c with a × b. Strides count items. What a kernel takes depends on its template:
+ *
+ * - PRODUCT: at most one register tile of c. b has `depth` rows, each one panel wide. If the kernel's inputs have half
+ *   the size of its output, an item is a pair of terms.
+ * - THIN: a few columns of b, each of which is in order. One of the strides of a is 1. If that is not the one along the
+ *   depth, its rows fill a vector, and it takes scratch.
+ * - QUANTIZED: see `Blocks`. */
 typedef struct {
-  const char *a;
-  const char *b; /* `depth` rows, each one panel wide, or one item wide for a column */
+  const char *a, *b;
   char *c;
   int64_t rows, depth, columns;
-  int64_t a_row_stride, a_depth_stride, c_row_stride;
+  int64_t a_row_stride, a_depth_stride, b_column_stride, c_row_stride, c_column_stride;
   int64_t b_row_stride; /* or 0 if its rows are packed */
   const int64_t *b_offsets; /* for a convolution: where each row of b begins, so that patches are read in place */
-  int update;    /* 0 to replace c, 1 to add to it, and -1 to subtract from it */
-  int is_column; /* if so, one of the strides of a is 1 */
+  char *scratch;
+  int update;   /* 0 to replace c, 1 to add to it, and -1 to subtract from it */
+  int has_dots; /* whether the processor has dot products of narrow integers */
 } Product;
 
 /* `arguments` holds the address of each input, then of each output. */
 typedef void LoopFunction(char *const *arguments, const Extent *extent);
 typedef void ProductFunction(const Product *product);
 
+/* The functions of a block format. The kernels package says what stripes are. In these products, a is the weights, the
+ * columns of b are stripes, the strides of those two count bytes, and each column of c is in order. */
+typedef struct {
+  int items, bytes; /* of a block */
+  void (*round)(char *stripes, const char *floats, int64_t count);
+  /* This one and the next read whole stripes, and BLOCK_SLACK_BYTES more. */
+  void (*unpack)(char *stripes, const char *blocks, int64_t depth);
+  ProductFunction *by_one;  /* rows of blocks, and one column */
+  ProductFunction *by_many; /* rows of stripes, with a spare one after an odd number */
+} Blocks;
+
 typedef struct {
   const char *name;
-  enum { MAP, REDUCE, SCAN, PRODUCT } template;
+  enum { MAP, REDUCE, SCAN, PRODUCT, THIN, QUANTIZED } template;
   int inputs, outputs;
   int item_sizes[MAX_ARGUMENTS];
   int alignments[MAX_ARGUMENTS]; /* a complex item is aligned only as its parts */
@@ -48,6 +63,9 @@ typedef struct {
   int cost; /* operations for each item */
   LoopFunction *loop;
   ProductFunction *product;
+  ProductFunction *by_tiny; /* any rows, by a b of any strides that is at most TINY_LENGTH each way */
+  int needs_bfloat16;
+  const Blocks *blocks;
   /* Products of floats also have these, which read `b_offsets`. The first is a × b. The second is a × bᵀ, for at most
    * `tile_vectors` rows and `tile_rows` columns, and a depth that fills whole cache lines. */
   ProductFunction *patches, *patch_dots;
@@ -124,7 +142,6 @@ typedef struct {
 #endif
 
 #define UPDATED(update, old, product) ((update) == 0 ? (product) : (update) > 0 ? (old) + (product) : (old) - (product))
-#define DOT_ROWS 8
 
 /* The product's tile of sums takes three quarters of the vector registers. */
 #define TILE_ROWS 6

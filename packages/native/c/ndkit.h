@@ -72,6 +72,8 @@ typedef struct {
   const KernelSet *set;
   const SnippetSet *snippets; /* if loops can be compiled for it */
   const SortSteps *narrow_sort, *wide_sort;
+  /* Extensions: dot products of narrow integers, which are VNNI on x64, and those of bfloat16. */
+  bool has_dots, has_bfloat16;
 } Isa;
 
 enum { MAX_ISAS = 3 };

@@ -11,8 +11,16 @@ const [compiler, ...compilerFlags] = (process.env.CC?.trim() || "cc").split(/\s+
 /** For each processor family, the flags of each instruction set. `c/cpu.c` checks for the same features. */
 export const isaFlags: Partial<Record<string, Record<string, string[]>>> = {
   x64: {
-    avx512: ["-mavx512f", "-mavx512vl", "-mavx512bw", "-mavx512dq", "-mfma", "-mprefer-vector-width=512"],
-    avx2: ["-mavx2", "-mfma"],
+    avx512: [
+      "-mavx512f",
+      "-mavx512vl",
+      "-mavx512bw",
+      "-mavx512dq",
+      "-mfma",
+      "-mf16c",
+      "-mprefer-vector-width=512",
+    ],
+    avx2: ["-mavx2", "-mfma", "-mf16c"],
     sse2: [],
   },
   arm64: { neon: [] },

@@ -17,7 +17,11 @@ export interface Outcome {
 export interface Addon {
   /** The instruction sets that this processor can run, best first. */
   isas(): string[];
-  configure(isa: string, threads: number): void;
+  /**
+   * @param usesExtensions Whether kernels may use the dot products that only some processors of that set have.
+   * @returns whether they then have those of bfloat16.
+   */
+  configure(isa: string, threads: number, usesExtensions?: boolean): boolean;
   /** The number by which a job names a kernel. */
   findKernel(name: string): number;
   /** Checks a program, and gives its ticket. `c/program.c` gives the job's format. */

@@ -80,6 +80,7 @@ export function tableJob(addon, length) {
 export function matmulJob(addon) {
   return {
     kernel: addon.findKernel("matmul_float32"),
+    casts: [-1, -1],
     slab: 256,
     update: 0,
     ndim: 0,

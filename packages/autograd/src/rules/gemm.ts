@@ -3,7 +3,11 @@ import {
   apply,
   composite,
   type Descriptor,
+  dequantize,
+  evenBlock,
+  forEachBlock,
   gemm,
+  mapRow,
   needsRescue,
   reshapeView,
   swapAxes,
@@ -11,6 +15,7 @@ import {
   type Vjp,
   withZerosWinning,
 } from "@ndkit/engine";
+import type { BlockFormatName } from "@ndkit/kernels";
 import type { NumericDType } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
 import { unbroadcast } from "../tape/variable.ts";
@@ -52,4 +57,26 @@ export const gemmRule: Vjp<NumericDType> = {
     b && apply(ofLeftOp, [g, b], ofA.descriptor),
     a && apply(ofRightOp, [g, a], ofB.descriptor),
   ],
+};
+
+/** The weights are widened this many at a time. */
+const DEQUANTIZED_ITEMS = 2 ** 20;
+
+/** The rounding of x counts for nothing, and the weights are constants. */
+export const quantizedGemmRule: Vjp<BlockFormatName> = {
+  save: ([, blocks]) => [blocks],
+  pull([g], [blocks], format, [{ descriptor }]) {
+    const [rows] = blocks.shape;
+    let total: View | undefined;
+    if (rows === 0) return [total];
+    forEachBlock([rows], evenBlock([rows], DEQUANTIZED_ITEMS / descriptor.shape[1]), ([own]) => {
+      const part = apply(
+        ofLeftOp,
+        [along(g, 1, own), swapAxes(dequantize(along(blocks, 0, own), format), 0, 1)],
+        descriptor,
+      );
+      total = total === undefined ? part : mapRow("add", part.dtype, total, part);
+    });
+    return [total];
+  },
 };

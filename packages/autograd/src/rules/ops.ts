@@ -2,7 +2,7 @@
 import { type Gradient, type Op, ops, type View } from "@ndkit/engine";
 import { isInexact } from "@ndkit/primitives";
 import { convolveRule } from "./convolve.ts";
-import { gemmRule } from "./gemm.ts";
+import { gemmRule, quantizedGemmRule } from "./gemm.ts";
 import { concatRule, gatherRule, gradientOfAssign, scatterRule, sortRule } from "./indexing.ts";
 import { gradientOfMap } from "./maps.ts";
 import { gradientOfReduction, gradientOfScan } from "./reductions.ts";
@@ -38,6 +38,7 @@ const rules: Rules = {
   reduce: gradientOfReduction,
   scan: gradientOfScan,
   gemm: (dtype) => (isInexact(dtype) ? gemmRule : "constant"),
+  quantizedGemm: () => quantizedGemmRule,
   convolve: ({ dtype }) => (isInexact(dtype) ? convolveRule : "constant"),
   gather: () => gatherRule,
   concat: ({ dtype }) => (isInexact(dtype) ? concatRule : "constant"),

@@ -1,5 +1,5 @@
 // A device turns the geometry of some work into a job, once. The job then runs on whatever memory it is given.
-import type { ProductKernel } from "@ndkit/kernels";
+import type { ProductKernel, QuantizedKernel } from "@ndkit/kernels";
 import type { Addon } from "@ndkit/native";
 import type { DType, NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
@@ -69,12 +69,27 @@ export type Update = 0 | 1 | -1;
  */
 export interface GemmGeometry {
   readonly kernel: ProductKernel;
+  /** Those of the factors, which are real. The job casts them to the kernel's type as it reads them. */
+  readonly dtypes: readonly [a: NumericDType, b: NumericDType];
   readonly stack: Dims;
   readonly rows: number;
   readonly depth: number;
   readonly columns: number;
   readonly strides: readonly [a: Strides, b: Strides, output: Strides];
   readonly update: Update;
+}
+
+/**
+ * Multiply float32 `[rows, depth]` by the transpose of `[columns, depth]` weights, which are uint8 rows of blocks. No axis
+ * is empty. The operands are those two and the float32 output, and the items of each row are in order.
+ */
+export interface QuantizedGeometry {
+  readonly kernel: QuantizedKernel;
+  readonly rows: number;
+  readonly depth: number;
+  readonly columns: number;
+  /** Those of each operand's rows. */
+  readonly strides: readonly [x: number, blocks: number, output: number];
 }
 
 /** How a filter's taps slide along one axis. Tap `k` of output `i` reads `i × stride + k × dilation − padding`. */
@@ -168,6 +183,7 @@ export interface Device {
   readonly multipliesColumns: boolean;
   tiles(geometry: TileGeometry): Job;
   gemm(geometry: GemmGeometry): Job;
+  quantizedGemm(geometry: QuantizedGeometry): Job;
   /** Without this, a convolution copies its patches and multiplies those. */
   convolution?(geometry: ConvolutionGeometry): { job: Job; parts: number };
   gather(geometry: GatherGeometry): Job;

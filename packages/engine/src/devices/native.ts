@@ -13,10 +13,12 @@ import type {
   GemmGeometry,
   Job,
   Operand,
+  QuantizedGeometry,
   SortGeometry,
   TileGeometry,
 } from "./device.ts";
 import { blockConvolution } from "./native-convolution.ts";
+import { chooseProduct } from "./native-product.ts";
 import { encodeTiles } from "./native-program.ts";
 import { walkJob } from "./walk.ts";
 
@@ -156,8 +158,10 @@ export class NativeDevice implements Device {
   readonly addon: Addon;
   readonly multipliesColumns = true;
   readonly #kernelNumbers = new Map<string, number>();
+  readonly #hasBfloat16: boolean;
 
-  constructor(addon: Addon, info: BackendInfo) {
+  constructor(addon: Addon, info: BackendInfo, hasBfloat16: boolean) {
+    this.#hasBfloat16 = hasBfloat16;
     this.addon = addon;
     this.info = info;
   }
@@ -185,13 +189,21 @@ export class NativeDevice implements Device {
     return job;
   }
 
-  gemm({ kernel, stack, rows, depth, columns, strides, update }: GemmGeometry): Job {
-    const job = new NativeJob(this.addon.runMatmul);
-    job
-      .put([this.#numberOf(kernel), kernel.depth, update, stack.length])
+  gemm(geometry: GemmGeometry): Job {
+    const { stack, rows, depth, columns, strides, update } = geometry;
+    const [kernel, a, b] = chooseProduct(geometry, this.#hasBfloat16);
+    const job = new NativeJob(this.addon.runMatmul)
+      .put([this.#numberOf(kernel), a ? this.#numberOf(a) : -1, b ? this.#numberOf(b) : -1])
+      .put([kernel.depth, update, stack.length])
       .put(stack)
       .put([rows, depth, columns]);
     for (const own of strides) job.putOperand(own);
+    return job;
+  }
+
+  quantizedGemm({ kernel, rows, depth, columns, strides }: QuantizedGeometry): Job {
+    const job = new NativeJob(this.addon.runMatmul).put([this.#numberOf(kernel), rows, depth, columns]);
+    for (const stride of strides) job.putOperand([stride, 1]);
     return job;
   }
 

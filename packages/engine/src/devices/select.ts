@@ -32,6 +32,9 @@ export interface Settings {
 
 const ISAS = ["avx512", "avx2", "sse2", "neon", "simd128"];
 
+/** From the next `configure` on, tests can do without the dot products that only some processors have. */
+export const extensions = { areUsed: true };
+
 let overrides: Settings = {};
 let isDeferring = true;
 const devices = new Map<string, Device>();
@@ -116,9 +119,9 @@ function select(settings: Settings): Device {
       `${op}: ${threads[0]} may be at most ${limits.MAX_THREADS}, received ${info.threads}`,
     );
   }
-  addon.configure(info.isa, info.threads);
+  const hasBfloat16 = addon.configure(info.isa, info.threads, extensions.areUsed);
   setRecycling(recycles, addon);
-  return deviceFor(JSON.stringify(info), () => new NativeDevice(addon, info));
+  return deviceFor(JSON.stringify([info, hasBfloat16]), () => new NativeDevice(addon, info, hasBfloat16));
 }
 
 function adopt(settings: Settings): Device {

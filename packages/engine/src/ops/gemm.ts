@@ -1,6 +1,13 @@
 // Products of stacks of matrices in every dtype, from the four kernels that there are.
 import { elementwiseKernel, type ProductKernel, productKernels, workingDType } from "@ndkit/kernels";
-import { dtypeInfo, isComplexDType, isInexact, type NumericDType, realDType } from "@ndkit/primitives";
+import {
+  dtypeInfo,
+  isComplexDType,
+  isInexact,
+  isInteger,
+  type NumericDType,
+  realDType,
+} from "@ndkit/primitives";
 import { broadcastPair, checkLimits, mergeAxes, span } from "@ndkit/shape";
 import { apply } from "../apply.ts";
 import { primitive } from "../op.ts";
@@ -41,8 +48,15 @@ function emitProduct(kernel: ProductKernel, a: View, b: View, output: View): voi
   const [[rows, depth], [, columns]] = [a.shape.slice(-2), b.shape.slice(-2)];
   const trace = currentTrace();
   const strides = [left, right, result] as const;
+  // Integers of the kernel's size go in as they are, whatever their sign.
+  const storedOf = ({ dtype }: View) => {
+    const fits =
+      isInteger(dtype) && isInteger(kernel.type) && productDType(dtype as NumericDType) === kernel.type;
+    return fits && dtypeInfo[dtype].itemSize >= 4 ? kernel.type : (dtype as NumericDType);
+  };
+  const dtypes = [storedOf(a), storedOf(b)] as const;
   trace.emit(
-    trace.device.gemm({ kernel, stack: stack.shape, rows, depth, columns, strides, update: 0 }),
+    trace.device.gemm({ kernel, dtypes, stack: stack.shape, rows, depth, columns, strides, update: 0 }),
     views,
     [output],
   );
@@ -62,10 +76,13 @@ export const gemmOp = primitive("gemm", ([a, b], dtype: NumericDType) => {
     const row = broadcastView(op, swapAxes(b, b.ndim - 2, b.ndim - 1), rows.shape);
     return castView(reduce("dot", lifted, [rows, row], [rows.ndim - 1], shape), dtype);
   }
-  // Unsigned items of the kernel's size go in as they are.
   const working = dtypeInfo[lifted].itemSize === dtypeInfo[dtype].itemSize ? dtype : lifted;
-  const left = isComplex && a.strides[a.ndim - 1] !== 1 ? copyView(a, working) : castView(a, working);
-  const right = isComplex ? realForm(b, working) : castView(b, working);
+  // A job casts real items to its kernel's type by itself.
+  const isLoadable = (view: View) =>
+    !isComplexDType(view.dtype) && (working === lifted || !isInexact(view.dtype));
+  const readable = (view: View) => (!isComplex && isLoadable(view) ? view : castView(view, working));
+  const left = isComplex && a.strides[a.ndim - 1] !== 1 ? copyView(a, working) : readable(a);
+  const right = isComplex ? realForm(b, working) : readable(b);
   const output = trace.allocate(working, shape);
   const kernel = productKernels[realDType(lifted) as keyof typeof productKernels];
   emitProduct(kernel, stacked(asParts(left)), stacked(right), asParts(output));

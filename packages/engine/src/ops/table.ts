@@ -7,6 +7,7 @@ import { assignOp, mapOp } from "./map.ts";
 import { bitcastOp, broadcastOp, permuteOp, reshapeOp, sliceOp, windowOp } from "./movement.ts";
 import { nonzeroOp } from "./nonzero.ts";
 import { padOp } from "./pad.ts";
+import { quantizedGemmOp } from "./quantized-gemm.ts";
 import { reduceOp } from "./reduce.ts";
 import { scanOp } from "./scan.ts";
 import { sortOp } from "./sort.ts";
@@ -32,6 +33,7 @@ export const ops = {
   reduce: reduceOp,
   scan: scanOp,
   gemm: gemmOp,
+  quantizedGemm: quantizedGemmOp,
   convolve: convolveOp,
   gather: gatherOp,
   concat: concatOp,

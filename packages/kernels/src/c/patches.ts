@@ -18,7 +18,7 @@ export function emitPatches({ name, type }: ProductKernel): string {
   };
   return `
 static __attribute__((noinline)) void ${name}_whole_patches(const Product *p) {
-  ${name}_tile(p, TILE_ROWS, TILE_VECTORS, 0, 1);
+  ${name}_tile(p, TILE_ROWS, TILE_VECTORS, 0, 1, 0);
 }
 
 void FOR_ISA(${name}_patches)(const Product *p) {
@@ -29,7 +29,7 @@ void FOR_ISA(${name}_patches)(const Product *p) {
   }
   UNROLLED for (int r = 1; r <= TILE_ROWS; r++) {
     UNROLLED for (int v = 1; v <= TILE_VECTORS; v++) {
-      if (r == p->rows && v == vectors) ${name}_tile(p, r, v, 0, 1);
+      if (r == p->rows && v == vectors) ${name}_tile(p, r, v, 0, 1, 0);
     }
   }
 }

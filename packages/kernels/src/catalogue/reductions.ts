@@ -1,9 +1,9 @@
-// The kernels that combine many items into one: folds, scans, searches and products.
+// The kernels that combine many items into one: folds, scans and searches.
 import { dtypeInfo, dtypes, isComplexDType, isHalf, isNumeric, type NumericDType } from "@ndkit/primitives";
 import { inline } from "../language/loop.ts";
-import type { Kernel, ProductKernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
+import type { Kernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
 import { partsOf, selectTerm, type Term, termOf } from "../language/term.ts";
-import { type Scalar, select, type Value } from "../language/value.ts";
+import { select, type Value } from "../language/value.ts";
 import { cast } from "../ops/casts.ts";
 import { elementwiseRows } from "../ops/elementwise.ts";
 import {
@@ -107,25 +107,6 @@ export const scanKernels = cached((op: FoldName, dtype: NumericDType) => {
   return { running, last };
 });
 
-function productKernel(type: Scalar): ProductKernel {
-  return {
-    template: "product",
-    name: `matmul_${type}`,
-    inputs: [type, type],
-    outputs: [type],
-    type,
-    depth: 256,
-  };
-}
-
-/** Integer products wrap, so these two integer types give the right low bits for all the others. */
-export const productKernels = {
-  int32: productKernel("int32"),
-  int64: productKernel("int64"),
-  float32: productKernel("float32"),
-  float64: productKernel("float64"),
-};
-
 function foldFamily(op: FoldName, working: NumericDType[]): Kernel[] {
   const { folds, widens, inOrder, search }: FoldRow = foldRows[op];
   // Integer totals wrap, so int64 gives the right low bits for all the others.
@@ -144,7 +125,7 @@ function foldFamily(op: FoldName, working: NumericDType[]): Kernel[] {
 /** Every kernel here that can be requested, in families. */
 export function reductionFamilies(): Map<string, Kernel[]> {
   const working = dtypes.filter(isNumeric).filter((dtype) => !isHalf(dtype));
-  const families = new Map<string, Kernel[]>([["matmul", Object.values(productKernels)]]);
+  const families = new Map<string, Kernel[]>();
   const add = <Name extends string>(rows: Record<Name, unknown>, kernelsOf: (op: Name) => Kernel[]) => {
     for (const op of Object.keys(rows) as Name[]) families.set(op, kernelsOf(op));
   };

@@ -1,6 +1,7 @@
 // The kinds of loop that a scalar body can be put in. They see contiguous tiles, or in C contiguous rows of
 // columns to reduce. Strides, broadcasting and threads are otherwise the runner's business.
 import type { NumericDType } from "@ndkit/primitives";
+import type { BlockFormat } from "../ops/block-formats.ts";
 import type { Term } from "./term.ts";
 import type { Scalar, Value } from "./value.ts";
 
@@ -78,8 +79,7 @@ export interface ScanKernel extends Signature {
 
 /**
  * Multiplies a block of one matrix by a block of another, keeping a tile of sums in registers.
- * Each sum takes `depth` terms in order before it is added to the result. In C, a product with
- * a vector has an order of its own, which c/matrix-vector.ts gives.
+ * Each sum takes `depth` terms in order before it is added to the result.
  */
 export interface ProductKernel extends Signature {
   readonly template: "product";
@@ -87,5 +87,16 @@ export interface ProductKernel extends Signature {
   readonly depth: number;
 }
 
+/** Multiplies a matrix, in the dtype of its first input, by a few vectors. c/thin.ts gives the order of its sums. */
+export interface ThinKernel extends Omit<ProductKernel, "template"> {
+  readonly template: "thin";
+}
+
+/** Multiplies float32 rows, which it rounds to 8 bits, by the transpose of a matrix in blocks. */
+export interface QuantizedKernel extends Signature {
+  readonly template: "quantized";
+  readonly format: BlockFormat;
+}
+
 export type TileKernel = MapKernel | ReduceKernel | ScanKernel;
-export type Kernel = TileKernel | ProductKernel;
+export type Kernel = TileKernel | ProductKernel | ThinKernel | QuantizedKernel;

@@ -14,9 +14,14 @@ export const anyTrue = 83;
 export const demote = 94;
 export const promoteLow = 95;
 export const extendLowI8 = [135, 137] as const;
+export const shiftLeftI16 = 139;
+export const shiftRightI16 = 140;
 export const multiplyLowBytes = 158;
 export const multiplyHighBytes = 159;
 export const extendLowI16 = [167, 169] as const;
+export const maximumI32 = 184;
+/** Adds the two products of the int16s in each word. */
+export const dotI16 = 186;
 export const extendLowI32 = [199, 201] as const;
 export const f32ToI32 = [248, 249] as const;
 export const i32ToF32 = [250, 251] as const;
@@ -25,6 +30,8 @@ export const lowI32ToF64 = [254, 255] as const;
 export const mulAddF32 = 261;
 export const mulAddF64 = 263;
 export const laneSelect = 265;
+/** Adds the four products of the bytes in each word to a third operand. Those of the second have 7 bits. */
+export const dotBytes = 275;
 /** `b < a ? b : a`, and `a < b ? b : a`. */
 export const pseudoMin = { f32: 234, f64: 246 };
 export const pseudoMax = { f32: 235, f64: 247 };

@@ -42,7 +42,7 @@ export function shuffle(size: number, picks: number[], a: Code, b: Code = a): Co
 /** Whether modules may use relaxed SIMD, which has the processor's own multiply-add. Node 20 and Safari lack it. */
 export const features: { isRelaxed?: boolean | undefined } = {};
 
-function isRelaxed(): boolean {
+export function isRelaxed(): boolean {
   if (features.isRelaxed === undefined) {
     const probe = new FunctionBuilder(0);
     const zeros = vectorConstant("f32", 0);

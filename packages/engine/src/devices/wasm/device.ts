@@ -3,6 +3,7 @@ import type { Device } from "../device.ts";
 import { walkJob } from "../walk.ts";
 import { directCopyJob } from "./copy.ts";
 import { gemmJob } from "./matmul.ts";
+import { quantizedJob } from "./quantized.ts";
 import { sortJob } from "./sort.ts";
 import { TileJob } from "./tiles.ts";
 
@@ -18,6 +19,7 @@ export function wasmDevice(reason: string): Device {
     multipliesColumns: false,
     tiles: (geometry) => directCopyJob(geometry) ?? new TileJob(geometry),
     gemm: gemmJob,
+    quantizedGemm: quantizedJob,
     gather: walkJob,
     sort: sortJob,
   };

@@ -1,7 +1,7 @@
 // Multiplies on WebAssembly. A block of the result stays in the scratch while the blocks of the factors that make it
 // are copied past, or are read in the arena.
 import { cached, type ProductKernel, WASM_PRODUCT_TILE } from "@ndkit/kernels";
-import { dtypeInfo } from "@ndkit/primitives";
+import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import type { View } from "../../view.ts";
 import type { GemmGeometry, Job } from "../device.ts";
@@ -12,6 +12,7 @@ import { noteRead, residence } from "./arena.ts";
 import { moduleFor } from "./modules.ts";
 import { Port } from "./port.ts";
 import { getScratch, Regions, roundUp, type Scratch } from "./scratch.ts";
+import { Widening } from "./widening.ts";
 
 const BLOCK_ROWS = 256;
 const BLOCK_BYTES = 1024;
@@ -29,24 +30,28 @@ class Factor {
   readonly #steps: Dims;
   /** Those that a run reads, or 0 if it is not to be read in the arena. */
   readonly #bytes: number;
+  /** Casts a block to the kernel's type, if it has another. */
+  readonly #widening: Widening | undefined;
   /** Where the last block lies, and its strides. */
   address = 0;
   strides: Dims = [];
 
   constructor(
     { type }: ProductKernel,
+    stored: NumericDType,
     strides: Dims,
     shape: Dims,
     block: Dims,
     uses: number,
     regions: Regions,
   ) {
-    const port = new Port(type, strides, block, false);
+    const port = new Port(stored, strides, block, false);
     this.#port = port;
     this.#place =
       regions.add(port.items * port.itemSize + WASM_PRODUCT_TILE.bytes) / port.itemSize + port.lead;
     this.#steps = strides.map((stride, axis) => stride * block[axis]);
-    this.#bytes = uses > MAX_RESIDENT_USES ? 0 : port.bytesIn(shape);
+    this.#bytes = uses > MAX_RESIDENT_USES || stored !== type ? 0 : port.bytesIn(shape);
+    this.#widening = stored === type ? undefined : new Widening(stored, type, port, this.#place, regions);
   }
 
   noteRead({ storage }: View, scratch: Scratch): void {
@@ -68,10 +73,11 @@ class Factor {
       );
     this.address = start + (start === 0 ? this.#place : position) * port.itemSize;
     this.strides = start === 0 ? port.staged : port.strides;
+    if (this.#widening !== undefined) this.address = this.#widening.run(scratch);
   }
 }
 
-export function gemmJob({ kernel, stack, rows, depth, columns, strides, update }: GemmGeometry): Job {
+export function gemmJob({ kernel, dtypes, stack, rows, depth, columns, strides, update }: GemmGeometry): Job {
   const size = dtypeInfo[kernel.type].itemSize;
   const { word, perItem } = wordFormat(kernel.type);
   const [rowAxis, columnAxis, depthAxis] = [stack.length, stack.length + 1, stack.length + 2];
@@ -81,9 +87,17 @@ export function gemmJob({ kernel, stack, rows, depth, columns, strides, update }
 
   const regions = new Regions();
   const [aStrides, bStrides, cStrides] = strides;
-  const left = new Factor(kernel, aStrides.toSpliced(columnAxis, 0, 0), shape, block, columns, regions);
+  const left = new Factor(
+    kernel,
+    dtypes[0],
+    aStrides.toSpliced(columnAxis, 0, 0),
+    shape,
+    block,
+    columns,
+    regions,
+  );
   const rightStrides = [...bStrides.slice(0, rowAxis), 0, bStrides[columnAxis], bStrides[rowAxis]];
-  const right = new Factor(kernel, rightStrides, shape, block, rows, regions);
+  const right = new Factor(kernel, dtypes[1], rightStrides, shape, block, rows, regions);
   const panel = regions.add(block[depthAxis] * WASM_PRODUCT_TILE.bytes);
   const pitch = roundUp(block[columnAxis] * size, WASM_PRODUCT_TILE.bytes) + SKEW_BYTES;
   const sums = regions.add(roundUp(block[rowAxis], WASM_PRODUCT_TILE.rows) * pitch);

@@ -1,0 +1,129 @@
+// Products that widen their factors as they read them, and those of a few rows, against the plainest product there is.
+import { extensions } from "@ndkit/engine";
+import * as nd from "ndkit";
+import { afterAll, expect, test } from "vitest";
+import { everyBackend, pick, seed } from "../src/index.ts";
+
+const rng = nd.random.defaultRng(1);
+
+afterAll(() => {
+  extensions.areUsed = true;
+  nd.configure({ backend: undefined, isa: undefined, threads: undefined });
+});
+
+const layouts = [
+  (x) => x,
+  (x) => x.T.copy().T,
+  (x) => nd.flip(nd.flip(x).copy()),
+  (x) => nd.stack([x, x], { axis: -1 }).slice("...", 1),
+  (x) => nd.concat([x.slice(":", ":1"), x], { axis: 1 }).slice(":", "1:"),
+];
+
+/** Around the tiny, thin and blocked kernels' vectors, tiles, slabs and tasks. */
+const shapes = [
+  [5, 3, 4],
+  [1, 3, 9],
+  [1, 15, 20],
+  [1, 16, 16],
+  [33, 17, 1],
+  [1, 4099, 19],
+  [1, 70, 4111],
+  [1, 257, 1],
+  [2, 256, 64],
+  [3, 263, 67],
+  [70, 300, 5],
+  [16, 4101, 65],
+  [7, 271, 1030],
+  [17, 513, 70],
+  [50, 255, 261],
+  [13, 1, 7],
+];
+
+function wholes(dtype, shape, limit) {
+  const low = dtype === "uint8" || dtype === "bool" ? 0 : -limit;
+  const high = { uint8: 2 * limit, bool: 2 }[dtype] ?? limit;
+  return rng.integers({ low, high, shape, dtype: "int32" }).astype(dtype);
+}
+
+test.each([
+  ["float32", "float32", "float32"],
+  ["float64", "float64", "float64"],
+  ["float32", "float16", "float32"],
+  ["bfloat16", "float32", "float32"],
+  ["float32", "bfloat16", "float32"],
+  ["bfloat16", "bfloat16", "float32"],
+  ["float16", "bfloat16", "float32"],
+  ["float32", "int8", "float32"],
+  ["uint8", "float32", "float32"],
+  ["float32", "float64", "float64"],
+  ["int8", "int8", "int32"],
+  ["uint8", "int8", "int32"],
+  ["uint8", "uint8", "int32"],
+  ["int16", "bool", "int32"],
+  ["int32", "uint8", "int32"],
+  ["int8", "int32", "int64"],
+])("%s × %s in %s is exact on whole numbers, however the factors lie", (left, right, dtype) => {
+  seed(left + right);
+  const limit = dtype.startsWith("int") ? 128 : 24;
+  const cases = shapes.map(([rows, depth, columns]) => {
+    const [a, b] = [wholes(left, [rows, depth], limit), wholes(right, [depth, columns], limit)];
+    const expected = a.astype("float64").expandDims({ axis: 2 }).multiply(b).sum({ axis: 1 });
+    return { lefts: layouts.map((lay) => lay(a)), rights: layouts.map((lay) => lay(b)), expected };
+  });
+  for (const settings of everyBackend()) {
+    for (const areUsed of settings.backend === "wasm" ? [true] : [true, false]) {
+      extensions.areUsed = areUsed;
+      nd.configure(settings);
+      for (const { lefts, rights, expected } of cases) {
+        for (const [i, j] of [
+          [0, 0],
+          [0, 1],
+          [1, 1],
+          [pick([1, 2, 3, 4]), pick([0, 2, 3, 4])],
+        ]) {
+          const product = nd.matmul(lefts[i], rights[j], { dtype });
+          const label = JSON.stringify([settings, areUsed, lefts[i].shape, rights[j].shape, i, j]);
+          expect(nd.arrayEqual(product, expected), label).toBe(true);
+        }
+      }
+    }
+  }
+});
+
+test.each(["float32", "float64", "float16", "bfloat16"])(
+  "the bits of a product of %s follow from its shape alone",
+  (dtype) => {
+    for (const [rows, depth, columns] of shapes) {
+      const [a, b] = [
+        [rows, depth],
+        [depth, columns],
+      ].map((shape) => rng.normal({ shape }).astype(dtype));
+      const options = { dtype: dtype === "float64" ? dtype : "float32" };
+      for (const settings of everyBackend()) {
+        nd.configure({ ...settings, threads: 1 });
+        const expected = nd.matmul(a, b, options);
+        nd.configure({ threads: 3 });
+        for (const lay of layouts.slice(1, 4))
+          expect(
+            nd.arrayEqual(nd.matmul(lay(a), lay(b), options), expected),
+            `${settings.isa} ${a.shape} ${b.shape}`,
+          ).toBe(true);
+      }
+    }
+  },
+);
+
+test.each(["float16", "bfloat16"])(
+  "every %s is widened to its own value, and spoils only its own sum",
+  (dtype) => {
+    const all = nd.arange(65536, { dtype: "uint16" }).view(dtype);
+    const matrix = nd.zeros([65536, 19], { dtype });
+    matrix.slice(":", 17).assign(all);
+    const expected = all.astype("float32").add(0);
+    for (const settings of everyBackend()) {
+      nd.configure(settings);
+      for (const lay of layouts.slice(0, 2))
+        nd.testing.assertEqual(lay(matrix).matmul(nd.ones([19], { dtype: "float32" })), expected);
+    }
+  },
+);
