@@ -140,8 +140,7 @@ void advise_huge_pages(void *block, size_t size) {
 #endif
 }
 
-/* Returns the whole pages in a range to the system. */
-static void give_back(char *data, size_t size) {
+void give_back(char *data, size_t size) {
   const uintptr_t page = sysconf(_SC_PAGESIZE);
   const uintptr_t first = round_up((uintptr_t)data, page), end = ((uintptr_t)data + size) / page * page;
   if (end > first) madvise((void *)first, end - first, MADV_DONTNEED);
@@ -251,6 +250,7 @@ NAPI_MODULE_INIT() {
   };
   napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
   export_async(env, exports, instance);
+  export_mapping(env, exports);
   export_ffi(env, exports);
   return exports;
 }

@@ -1,4 +1,4 @@
-/* What addon.c and async.c share. */
+/* What addon.c, async.c and mapping.c share. */
 #pragma once
 #include <node_api.h>
 
@@ -35,4 +35,10 @@ static inline napi_value refuse(napi_env env, const char *message) {
 bool read_job(napi_env env, napi_callback_info info, Call *call, Buffer buffers[MAX_OPERANDS], Job *job);
 void throw_job_error(napi_env env, const char *error);
 
+/* Returns the whole pages in a range to the system. */
+void give_back(char *data, size_t size);
+/* Keeps this library loaded for as long as the process runs. */
+bool pin_library(void);
+
 void export_async(napi_env env, napi_value exports, Instance *instance);
+void export_mapping(napi_env env, napi_value exports);

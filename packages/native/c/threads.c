@@ -98,7 +98,7 @@ static void *help(void *member) {
 }
 
 /* Node unloads an addon when the worker that loaded it ends, which would pull the code from under the helpers. */
-static bool pin_library(void) {
+bool pin_library(void) {
   Dl_info library;
   return dladdr(&pool, &library) && dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
 }
@@ -107,6 +107,8 @@ bool start_thread(pthread_t *thread, const char *name, void *(*run)(void *), voi
   /* A new thread inherits the mask. */
   sigset_t all, previous;
   sigfillset(&all);
+  /* A fault whose signal is blocked kills the process. mapping.c handles this one. */
+  sigdelset(&all, SIGBUS);
   pthread_sigmask(SIG_SETMASK, &all, &previous);
   const bool has_started = pthread_create(thread, NULL, run, argument) == 0;
   pthread_sigmask(SIG_SETMASK, &previous, NULL);

@@ -13,7 +13,7 @@ export interface Outcome {
   readonly error?: Error;
 }
 
-/** What `c/addon.c` and `c/async.c` export. Its settings and slots belong to whoever loaded it. */
+/** What `c/addon.c`, `c/async.c` and `c/mapping.c` export. Its settings and slots belong to whoever loaded it. */
 export interface Addon {
   /** The instruction sets that this processor can run, best first. */
   isas(): string[];
@@ -64,6 +64,17 @@ export interface Addon {
   prepareBlock(buffer: ArrayBuffer): number;
   /** Gives the pages inside a buffer back to the system. Their contents are lost. */
   releasePages(buffer: ArrayBuffer): void;
+  /**
+   * Maps an open file, so that writes stay in this process. The mapping lasts while any of its buffers does.
+   *
+   * @returns its canary: a double that is `mark` until the file is truncated, or a page of it cannot be read. Nothing,
+   * if the file cannot be mapped or does not have that length.
+   */
+  mapFile(descriptor: number, length: number, mark: number): ArrayBuffer | undefined;
+  /** Some of a mapping's bytes, unless the runtime cannot have such a buffer. No two ranges may overlap. */
+  mapRange(canary: ArrayBuffer, start: number, length: number): ArrayBuffer | undefined;
+  /** Detaches a range and gives back its pages. Given a canary, it lets go of the whole file. */
+  releaseMapped(buffer: ArrayBuffer): void;
   /** Holds `target` weakly in a numbered slot, in place of what that held. */
   watch(slot: number, target: object): void;
   /** What a slot holds, until that is collected. Unlike with a `WeakRef`, that can happen inside a synchronous loop. */
