@@ -6,7 +6,14 @@ export { arePositions, notePositions } from "./async/bounds.ts";
 export { runAsync } from "./async/evaluate.ts";
 export { type Descriptor, describeDense } from "./descriptor.ts";
 export type { BackendInfo, Update } from "./devices/device.ts";
-export { backend, configure, currentAddon, hostDevice, type Settings } from "./devices/select.ts";
+export {
+  availableAddon,
+  backend,
+  configure,
+  currentAddon,
+  hostDevice,
+  type Settings,
+} from "./devices/select.ts";
 export { BackendError, DisposedError, disposedError, GradientError, LayoutError } from "./errors.ts";
 export type { Cotangent, Gradient, InputInfo, Recompute, Vjp } from "./gradient.ts";
 export { allocate, host, type Plane } from "./host.ts";

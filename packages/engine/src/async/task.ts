@@ -89,6 +89,8 @@ export class Task {
   /** Notes that the job of the next step has run. */
   finishStep(passedChecks: boolean): void {
     const frame = this.#frame as View[];
+    // A mapped file may have been cut short under the job.
+    for (const { slot } of this.steps[this.next].operands) frame[slot].storage.prepareToRead();
     if (passedChecks) {
       for (const slot of this.steps[this.next++].frees) frame[slot].storage.dispose();
     } else {

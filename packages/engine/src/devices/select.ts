@@ -144,6 +144,12 @@ export function currentAddon(): Native.Addon | undefined {
   return device instanceof NativeDevice ? device.addon : undefined;
 }
 
+/** The addon if it loads, whichever backend is in use, for work that is no kernel. */
+export function availableAddon(): Native.Addon | undefined {
+  loaded ??= loadNative();
+  return typeof loaded === "string" ? undefined : loaded.addon;
+}
+
 /**
  * Says what runs the kernels, and why.
  *

@@ -35,6 +35,13 @@ export interface StorageFence {
   beforeWrite(): void;
 }
 
+/** A hold on memory that is not the pool's and that no user sees, such as a part of a mapped file. */
+export interface Lease {
+  /** What has become of the bytes, once they are gone. */
+  readonly loss: string | undefined;
+  release(): void;
+}
+
 let beforeSharedWrite: ((storage: Storage) => void) | undefined;
 
 /** Sets what is called before each write to a SharedArrayBuffer. */
@@ -51,6 +58,7 @@ class Extras {
   sharedHandle: DataView | undefined;
   onDispose: (() => void) | undefined;
   fence: StorageFence | undefined;
+  lease: Lease | undefined;
   isSharedWithC = false;
   isProtected = false;
   wasCopiedOnWrite = false;
@@ -141,6 +149,12 @@ export class Storage {
     return storage;
   }
 
+  static leased(buffer: ArrayBuffer, lease: Lease): Storage {
+    const storage = Storage.reserved(buffer, 0, buffer.byteLength);
+    storage.#rare.lease = lease;
+    return storage;
+  }
+
   get #rare(): Extras {
     if (this.#extras === DISPOSED) throw disposedError();
     this.#extras ??= new Extras();
@@ -156,6 +170,7 @@ export class Storage {
     this.byteOffset = byteOffset;
     this.#owner = owner;
     this.#elements = undefined;
+    if (this.#extras?.lease !== undefined) this.#extras.lease = undefined;
   }
 
   #useBlock(owner: Owner): void {
@@ -203,7 +218,7 @@ export class Storage {
   }
 
   get isDisposed(): boolean {
-    return this.#extras === DISPOSED;
+    return this.#extras === DISPOSED || this.#extras?.lease?.loss !== undefined;
   }
 
   /** What it keeps alive. Each text is at least a pointer. */
@@ -260,7 +275,8 @@ export class Storage {
   }
 
   #checkStillThere(): void {
-    const { exposed } = this.#rare;
+    const { exposed, lease } = this.#rare;
+    if (lease?.loss !== undefined) throw new DisposedError(lease.loss);
     if (exposed !== undefined && exposed.byteLength < this.byteLength) {
       throw new DisposedError("the array's buffer has been freed, transferred or shrunk");
     }
@@ -369,6 +385,7 @@ export class Storage {
     this.#use(twin.buffer, twin.byteOffset, twin.#owner);
     this.low = twin.low;
     this.high = twin.high;
+    if (twin.#extras?.lease !== undefined) this.#rare.lease = twin.#extras.lease;
   }
 
   /** A storage that takes this one's memory, if it has any. */
@@ -432,12 +449,15 @@ export class Storage {
 
   #release(): void {
     this.pending?.beforeRelease();
-    if (!this.#moveFenceTo(undefined) && this.#ownsBlock) free((this.#owner as Owner).allocation);
+    if (!this.#moveFenceTo(undefined)) {
+      if (this.#ownsBlock) free((this.#owner as Owner).allocation);
+      this.#extras?.lease?.release();
+    }
     this.#use(undefined, 0, undefined);
   }
 
   dispose(): void {
-    if (this.isDisposed) return;
+    if (this.#extras === DISPOSED) return;
     const onDispose = this.#extras?.onDispose;
     this.#release();
     this.#extras = DISPOSED;

@@ -4,6 +4,7 @@
 // JavaScript does not say which arrays are still in use. So a run stores what is being read, what no other call has
 // read yet, and what it has learned will be read later. The rest keep their recipes.
 import { LimitError } from "@ndkit/primitives";
+import { DisposedError } from "../errors.ts";
 import { bytesAllocated, holdRound } from "../memory/pool.ts";
 import { thresholds } from "../thresholds.ts";
 import { keptRecipes } from "./audit.ts";
@@ -164,7 +165,10 @@ function run(count: number, demanded: readonly Node[], occasion: Occasion): void
   }
 }
 
-/** If memory runs out, only the nodes that are being read may throw. The others stay lazy, and throw if they are. */
+/**
+ * If memory runs out or a mapped file is cut short, only the nodes that are being read may throw. The others stay lazy,
+ * and throw if they are.
+ */
 function computeOrSpare(
   wanted: readonly Node[],
   demanded: readonly Node[],
@@ -178,7 +182,7 @@ function computeOrSpare(
       if (node.recipe !== undefined) compute([node], false, false);
     }
   } catch (error) {
-    if (!(error instanceof LimitError)) throw error;
+    if (!(error instanceof LimitError || error instanceof DisposedError)) throw error;
     compute(demanded.filter(isLazy), false, isEager);
   }
 }
