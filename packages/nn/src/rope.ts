@@ -23,7 +23,7 @@ import { arithmeticIn } from "./arithmetic.ts";
 import type { Floats } from "./typing.ts";
 
 const op = "rope";
-const OPTIONS = ["offset", "positions", "base", "interleaved"];
+const OPTIONS = ["offset", "positions", "base", "scaling", "interleaved"];
 
 /** The options of {@link rope}. */
 export interface RopeOptions {
@@ -33,6 +33,8 @@ export interface RopeOptions {
   readonly positions?: Operand | null;
   /** The default is 10000. */
   readonly base?: number;
+  /** Divides the angles, to stretch the context: one number, or one for each of the `D / 2` pairs, as in Llama 3. */
+  readonly scaling?: Operand | null;
   /** Pairs items `2i` and `2i + 1`, as GPT-J does. By default `i` pairs with `i + D / 2`, as in GPT-NeoX. */
   readonly interleaved?: boolean;
 }
@@ -46,17 +48,18 @@ interface Spectrum {
 /** The cosines and the sines. The angles are float64, since float32 would be 0.004 out by position 100,000. */
 const tablesOp = composite(
   "ropeTables",
-  ([positions], { pairs, base, working }: Spectrum) => {
+  ([positions, scaling], { pairs, base, working }: Spectrum) => {
     const { row } = arithmeticIn("float64");
     const exponents = row("divide", iota(pairs, immediate("int32", 0), immediate("int32", -1)), pairs);
+    const frequencies = row("pow", base, exponents);
     const angles = row(
       "multiply",
       reshapeView(positions, [...positions.shape, 1]),
-      row("pow", base, exponents),
+      scaling ? row("divide", frequencies, scaling) : frequencies,
     );
     return [castView(row("cos", angles), working), castView(row("sin", angles), working)];
   },
-  { gradient: { refusal: `${op}: positions have no gradient` } },
+  { gradient: { refusal: `${op}: positions have no gradient, and nor has scaling` } },
 );
 
 interface Rotation {
@@ -144,13 +147,17 @@ export function rope<const X extends Operand>(x: X, options?: RopeOptions): Floa
     throw new ShapeError(
       `${op}: expected shape [..., T, D] with an even D, received ${formatShape(view.shape)}`,
     );
-  const { base = 10000, interleaved } = options ?? {};
+  const { base = 10000, scaling = null, interleaved } = options ?? {};
   const rotation = { interleaved: checkFlag(op, "interleaved", interleaved), isInverse: false };
   const spectrum = {
     pairs,
     base: checkNumber(op, "base", base, "positive"),
     working: floatDTypes(view).working,
   };
-  const tables = apply(tablesOp, [readPositions(view, options ?? {})], spectrum);
+  const inputs = [readPositions(view, options ?? {})];
+  if (typeof scaling === "number") checkNumber(op, "scaling", scaling, "positive");
+  if (scaling !== null)
+    inputs.push(checkBroadcasts(op, "scaling", toView(op, scaling), [pairs], "an item for each pair"));
+  const tables = apply(tablesOp, inputs, spectrum);
   return new NDArray(rotate(view, tables, rotation));
 }

@@ -23,6 +23,8 @@ test.each([
   ["ShapeError", "[rows, width], received [2]", () => nn.embedding(0, [1, 2])],
   ["ShapeError", "with an even D, received [2, 3]", () => nn.rope(table.T)],
   ["ShapeError", "positions to broadcast to [3]", () => nn.rope(table, { positions: [[0], [1]] })],
+  ["ShapeError", "scaling to broadcast to [1]", () => nn.rope(table, { scaling: [1, 2] })],
+  ["ArgumentError", "scaling must be a finite number above 0", () => nn.rope(table, { scaling: 0 })],
   ["ArgumentError", "received both", () => nn.rope(table, { positions: 0, offset: 0 })],
   ["ArgumentError", "base must be a finite number above 0", () => nn.rope(table, { base: 0 })],
   [
@@ -55,6 +57,18 @@ test("linear takes a stack as one product, and neither a list nor the bias widen
     ],
   ]);
   expect(nn.linear([1, 2], table).dtype).toBe("float32");
+});
+
+test("rope divides each pair's angle by its scaling", () => {
+  const turned = (scaling) =>
+    nn
+      .rope([[1, 1, 0, 0]], { offset: 6, base: 100, scaling })
+      .at(0)
+      .toArray();
+  const at = (a, b) =>
+    [Math.cos(a), Math.cos(b), Math.sin(a), Math.sin(b)].map((item) => expect.closeTo(item, 12));
+  expect(turned(2)).toEqual(at(3, 0.3));
+  expect(turned(nd.array([1, 4], { dtype: "float32" }))).toEqual(at(6, 0.15));
 });
 
 test.each([false, true])(
