@@ -391,6 +391,9 @@ importers:
       '@ndkit/primitives':
         specifier: workspace:*
         version: link:../primitives
+      '@ndkit/quantized':
+        specifier: workspace:*
+        version: link:../quantized
       '@ndkit/shape':
         specifier: workspace:*
         version: link:../shape

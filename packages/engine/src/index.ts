@@ -22,7 +22,7 @@ export { evenBlock, forEachBlock } from "./lowering/blocks.ts";
 export { checkCanAllocate, newBuffer } from "./memory/blocks.ts";
 export { checkHeap } from "./memory/heap.ts";
 export { asOneAllocation, asOneStep } from "./memory/pool.ts";
-export { MAX_LIST_LENGTH, Storage } from "./memory/storage.ts";
+export { type Lease, MAX_LIST_LENGTH, Storage } from "./memory/storage.ts";
 export { typedOver } from "./memory/typed-arrays.ts";
 export { composite, type Op, routine } from "./op.ts";
 export { concatViews, type Joining } from "./ops/concat.ts";

@@ -1,6 +1,9 @@
 export * from "@ndkit/ndarray/errors";
 export type { ArrayHeader } from "./arrays/contents.ts";
+export type { GgufValue } from "./arrays/gguf/values.ts";
 export * from "./arrays/load.ts";
+export * from "./arrays/load-gguf.ts";
+export type { LoadOptions } from "./arrays/load-options.ts";
 export type { FileFormat } from "./arrays/recognise.ts";
 export * from "./arrays/save.ts";
 export type { NamedArrays } from "./arrays/save-arguments.ts";

@@ -1,12 +1,14 @@
 // What a file turns out to hold. Each format declares its arrays here, and learns which of them to read.
 import type { View } from "@ndkit/engine";
+import { checkCastable } from "@ndkit/ndarray/internal";
 import { ArgumentError, type DType, DTypeError, describe, isNumeric, LimitError } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import type { CsrMatrix } from "@ndkit/sparse";
 import type { ByteReader } from "../bytes/reader.ts";
+import type { Placement } from "./items.ts";
 
 export const MAX_ARRAYS = 250_000;
-/** For a safetensors header, whose own limit it is, and for all the names in any file. */
+/** For a safetensors header, whose own limit it is, for a GGUF header, and for all the names in any file. */
 export const MAX_HEADER_BYTES = 100_000_000;
 
 /** What a header says of one array. */
@@ -25,14 +27,20 @@ export interface Request {
   /** By default, all of them. */
   readonly names?: ReadonlySet<string>;
   readonly dtype?: DType;
-  /** Whether the arrays will be shared. A format that reads them into such memory spares a copy. */
+  /** Whether an array of another dtype is converted to that one, and not refused. */
+  readonly converts?: boolean;
   readonly isShared?: boolean;
+  readonly isMapped?: boolean;
   /** Whether sparse arrays go to `matrices`, and are not made dense. */
   readonly keepsSparse?: boolean;
+  /** Whether a quantised tensor gives the bytes of its blocks, a row of them for each row, and is not decoded. */
+  readonly keepsBlocks?: boolean;
 }
 
 export class Contents {
   readonly request: Request;
+  /** What is asked of each array. A format that heeds it as it reads spares a copy. */
+  readonly placement: Placement;
   readonly headers = new Map<string, ArrayHeader>();
   readonly arrays = new Map<string, View>();
   readonly matrices = new Map<string, CsrMatrix>();
@@ -43,10 +51,19 @@ export class Contents {
 
   constructor(request: Request) {
     this.request = request;
+    const { isShared, isMapped, converts, dtype } = request;
+    const convertsTo = converts && dtype !== undefined && isNumeric(dtype) ? dtype : undefined;
+    this.placement = { isShared, isMapped, convertsTo };
   }
 
   wants(name: string): boolean {
     return this.request.reads !== "headers" && (this.request.names?.has(name) ?? true);
+  }
+
+  /** Keeps the entries that are single values, as text. */
+  noteMetadata(entries: Iterable<[string, unknown]>): void {
+    const singles = [...entries].filter(([, value]) => typeof value !== "object");
+    this.metadata = Object.fromEntries(singles.map(([key, value]) => [key, String(value)]));
   }
 
   /** @throws {@link LimitError} if a name of this length, or one more array, would be too much. */
@@ -62,11 +79,18 @@ export class Contents {
    * Notes an array, and says whether to read its items.
    *
    * @param position The byte that an error about it points to.
+   * @param keepsType Whether it is exempt from the dtype that is asked for.
    */
-  declare(reader: ByteReader, position: number, name: string, header: ArrayHeader): boolean {
+  declare(
+    reader: ByteReader,
+    position: number,
+    name: string,
+    header: ArrayHeader,
+    keepsType = false,
+  ): boolean {
     this.checkName(reader.place(position), name.length);
     this.#nameBytes += name.length;
-    const { reads, names, dtype } = this.request;
+    const { reads, names, dtype, converts } = this.request;
     if (this.headers.has(name) && (names?.has(name) ?? true)) {
       throw reader.error(`expected distinct names, found two arrays named ${describe(name)}`, position);
     }
@@ -81,19 +105,23 @@ export class Contents {
         position,
       );
     }
-    if (dtype !== undefined && dtype !== header.dtype) {
-      const advice =
-        isNumeric(header.dtype) && isNumeric(dtype) ? "; to convert it, use astype after loading" : "";
+    if (dtype === undefined || dtype === header.dtype || keepsType) return true;
+    if (!converts) {
+      const advice = isNumeric(header.dtype) && isNumeric(dtype) ? "; to convert it, pass convert: true" : "";
       throw new DTypeError(`${reader.label}: expected ${dtype}, but ${subject} is ${header.dtype}${advice}`);
     }
+    checkCastable(`${reader.label}, ${subject}`, header.dtype, dtype);
     return true;
   }
 
-  /** To be called once everything is declared. @throws {@link ArgumentError} if a requested name was not. */
-  checkNoneMissing(label: string): void {
-    const missing = [...(this.request.names ?? [])].filter((name) => !this.headers.has(name));
+  /**
+   * @param found The names that there are. By default those declared, and then everything must have been.
+   * @throws {@link ArgumentError} if a requested name is not among them.
+   */
+  checkNoneMissing(label: string, found: ReadonlyMap<string, unknown> = this.headers): void {
+    const missing = [...(this.request.names ?? [])].filter((name) => !found.has(name));
     if (missing.length === 0) return;
-    const present = [...this.headers.keys(), ...this.passedOver];
+    const present = [...found.keys(), ...this.passedOver];
     throw new ArgumentError(
       `${label}: found no array named ${describe(missing[0])} among its ${present.length}: ${describe(present)}`,
     );

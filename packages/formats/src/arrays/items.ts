@@ -5,6 +5,7 @@ import {
   copyInto,
   denseLayout,
   permute,
+  reshapeView,
   Storage,
   sharedZeros,
   View,
@@ -66,36 +67,114 @@ function* piecesOf(view: View, maxItems: number): Generator<View, void> {
   }
 }
 
-interface ItemLayout {
+/** Items that are stored in blocks of bytes, and have to be decoded. */
+export interface Packing {
+  /** The file's word for it. */
+  readonly name: string;
+  /** Those of a block. The items are a power of two, and no block spans two rows. */
+  readonly items: number;
+  readonly bytes: number;
+  /** A new row-major array of the items, from a uint8 matrix with a row for each block. */
+  decode(blocks: View): View;
+}
+
+/** An array as a file has it. */
+export interface Stored {
+  /** That of the items once they are decoded. */
+  readonly dtype: NumericDType;
+  readonly shape: Dims;
   readonly isBigEndian?: boolean;
   /** Whether the first axis varies fastest in the file. */
   readonly isColumnMajor?: boolean;
-  /** Whether the array is to lie in a SharedArrayBuffer. */
-  readonly isShared?: boolean | undefined;
+  readonly packing?: Packing;
 }
 
-/** Reads a new row-major array. Items that are already in that order go straight into its memory. */
+/** Where the caller would have an array, and as what. */
+export interface Placement {
+  /** In a SharedArrayBuffer. */
+  readonly isShared?: boolean;
+  /** In the file's own pages, if they hold just what the array is to hold. */
+  readonly isMapped?: boolean;
+  readonly convertsTo?: NumericDType;
+}
+
+export function storedBytes({ dtype, shape, packing }: Stored): number {
+  return packing ? (sizeOf(shape) / packing.items) * packing.bytes : byteLengthOf(dtype, shape);
+}
+
+const describeStored = ({ dtype, shape, packing }: Stored) => describeArray(packing?.name ?? dtype, shape);
+const isSwapped = ({ dtype, isBigEndian }: Stored) => isBigEndian && dtypeInfo[dtype].itemSize > 1;
+const isTransposed = ({ shape, isColumnMajor }: Stored) =>
+  isColumnMajor && shape.filter((length) => length > 1).length > 1;
+const isRearranged = (stored: Stored, dtype: DType) =>
+  stored.packing !== undefined || stored.dtype !== dtype || isTransposed(stored);
+
+/** The array that lies at `position`, which the file is known to hold, unless it has to be read. */
+export function mapItems(
+  reader: ByteReader,
+  position: number,
+  stored: Stored,
+  { isMapped, convertsTo = stored.dtype }: Placement,
+): View | undefined {
+  if (!isMapped || isRearranged(stored, convertsTo) || isSwapped(stored)) return undefined;
+  const bytes = byteLengthOf(stored.dtype, checkLimits(reader.place(position), stored.shape));
+  // The kernels count on items being aligned.
+  if (bytes === 0 || position % dtypeInfo[stored.dtype].itemSize !== 0) return undefined;
+  const storage = reader.map(position, bytes);
+  return storage && View.over(stored.dtype, storage, denseLayout(stored.shape));
+}
+
+/** A new row-major array, for {@link fillItems}. */
+export function allocateItems(reader: ByteReader, { dtype, shape }: Stored, placement: Placement): View {
+  const { isShared, convertsTo = dtype } = placement;
+  if (!isShared) return allocateFor(reader, convertsTo, shape);
+  return sharedZeros(reader.place(), convertsTo, checkLimits(reader.place(), shape));
+}
+
+async function readPiece(reader: ByteReader, stored: Stored, shape: Dims, what: string): Promise<View> {
+  const { dtype, packing } = stored;
+  const read = packing
+    ? allocateFor(reader, "uint8", [sizeOf(shape) / packing.items, packing.bytes])
+    : allocateFor(reader, dtype, shape);
+  await reader.readInto(memoryOf(read), what);
+  if (isSwapped(stored)) swapBytes(memoryOf(read), dtype);
+  if (packing === undefined) return read;
+  const decoded = packing.decode(read);
+  read.storage.dispose();
+  return reshapeView(decoded, shape);
+}
+
+/** Items that are already as the array needs them go straight into its memory. Others pass through a piece at a time. */
+export async function fillItems(reader: ByteReader, stored: Stored, array: View): Promise<void> {
+  const what = describeStored(stored);
+  if (!isRearranged(stored, array.dtype)) {
+    await reader.readInto(memoryOf(array), what);
+    if (isSwapped(stored)) swapBytes(memoryOf(array), stored.dtype);
+    return;
+  }
+  const oriented = isTransposed(stored) ? reversed : (view: View) => view;
+  const leastItems = isTransposed(stored) ? Math.ceil(array.size / TRANSPOSED_PIECES) : 0;
+  const maxItems = Math.max(PIECE_BYTES / dtypeInfo[stored.dtype].itemSize, leastItems);
+  for (const piece of piecesOf(oriented(array), maxItems)) {
+    const part = piece.size === array.size ? what : `a part of ${what}`;
+    const items = await readPiece(reader, stored, piece.shape, part);
+    copyInto(oriented(piece), oriented(items));
+    items.storage.dispose();
+  }
+}
+
+/** Reads or maps the array that comes next. It is row-major. */
 export async function readItems(
   reader: ByteReader,
-  dtype: NumericDType,
-  shape: Dims,
-  { isBigEndian = false, isColumnMajor = false, isShared = false }: ItemLayout = {},
+  stored: Stored,
+  placement: Placement = {},
 ): Promise<View> {
-  const what = describeArray(dtype, shape);
-  await expectItems(reader, shape, dtypeInfo[dtype].itemSize, what);
-  const array = isShared ? sharedZeros(reader.place(), dtype, shape) : allocateFor(reader, dtype, shape);
-  if (isColumnMajor && shape.filter((length) => length > 1).length > 1) {
-    const maxItems = Math.max(PIECE_BYTES / dtypeInfo[dtype].itemSize, array.size / TRANSPOSED_PIECES);
-    for (const piece of piecesOf(reversed(array), maxItems)) {
-      const stored = allocateFor(reader, dtype, piece.shape);
-      await reader.readInto(memoryOf(stored), piece.size === array.size ? what : `a part of ${what}`);
-      copyInto(reversed(piece), reversed(stored));
-      stored.storage.dispose();
-    }
-  } else {
-    await reader.readInto(memoryOf(array), what);
-  }
-  if (isBigEndian) swapBytes(memoryOf(array), dtype);
+  const what = describeStored(stored);
+  checkLimits(reader.place(), stored.shape);
+  await reader.expect(storedBytes(stored), what);
+  const mapped = mapItems(reader, reader.position, stored, placement);
+  const array = mapped ?? allocateItems(reader, stored, placement);
+  await (mapped ? reader.skip(storedBytes(stored), what) : fillItems(reader, stored, array));
   return array;
 }
 

@@ -1,50 +1,41 @@
-import { isShared, sharedCopy, type View } from "@ndkit/engine";
-import { NDArray } from "@ndkit/ndarray";
-import {
-  ArgumentError,
-  checkArity,
-  checkDType,
-  checkFlag,
-  checkOptions,
-  type DType,
-} from "@ndkit/primitives";
+import type { View } from "@ndkit/engine";
+import type { NDArray } from "@ndkit/ndarray";
+import { ArgumentError, checkArity, checkFlag, checkOptions, type DType } from "@ndkit/primitives";
 import type { Unknown } from "@ndkit/shape";
 import type { CsrMatrix } from "@ndkit/sparse";
-import { checkTexts } from "../arguments.ts";
-import { checkReadOptions, type ReadOptions, readOptionNames } from "../bytes/read-options.ts";
+import { type ReadOptions, readOptionNames } from "../bytes/read-options.ts";
+import type { ByteReader } from "../bytes/reader.ts";
+import { type Siblings, siblingsOf } from "../bytes/siblings.ts";
 import { type Source, withReader } from "../bytes/sources.ts";
 import { isScipyMatrix } from "../sparse/scipy.ts";
 import { type ArrayHeader, Contents, type Request } from "./contents.ts";
+import { readGguf } from "./gguf/gguf.ts";
 import { readIdx } from "./idx/idx.ts";
+import { arrayOf, contextOf, type LoadOptions, loadOptionNames, namesOf, wishesOf } from "./load-options.ts";
 import { readNpy } from "./npy/npy.ts";
 import { readNpz } from "./npz.ts";
 import { readParams } from "./params/params.ts";
 import { type FileFormat, recognise, refuseKnownFormat } from "./recognise.ts";
 import { readSafetensors } from "./safetensors/safetensors.ts";
+import { readShards } from "./safetensors/shards.ts";
 
 // Two tables, so that a bundle that only calls `load` leaves the other formats out.
 const readersOfOne = { npy: readNpy, idx: readIdx };
-const readers = {
+const readers: Record<
+  FileFormat,
+  (reader: ByteReader, contents: Contents, siblings?: Siblings) => Promise<unknown>
+> = {
   npy: readNpy,
   idx: readIdx,
   npz: readNpz,
-  safetensors: readSafetensors,
+  safetensors: (reader, contents) => readSafetensors(reader, contents),
+  "safetensors index": readShards,
   params: readParams,
+  gguf: readGguf,
 };
 
 /** Enough to hold the name of an archive's first member. */
 const ZIP_START_BYTES = 512;
-
-/** The options of {@link load}. */
-export interface LoadOptions<D extends DType = DType> extends ReadOptions {
-  /**
-   * The dtype that the file must have, which is then the result's type. Nothing is converted.
-   * `"bfloat16"` also says that NumPy's raw type `V2` holds that dtype, as it does in files from JAX.
-   */
-  readonly dtype?: D;
-  /** Puts the items in a `SharedArrayBuffer`, so that `toMessage` lets another thread see the same memory. */
-  readonly shared?: boolean;
-}
 
 /** The options of {@link loadNamed}. */
 export interface LoadNamedOptions<D extends DType = DType, Sparse extends boolean = false>
@@ -61,34 +52,16 @@ export interface FileHeader {
   readonly format: FileFormat;
   /** By the names that {@link loadNamed} gives. */
   readonly arrays: Map<string, ArrayHeader>;
-  /** Only safetensors has any. */
+  /** Only safetensors and GGUF have any. Numbers are given as text, and GGUF's lists are left to `loadGguf`. */
   readonly metadata: Record<string, string>;
 }
 
-function wishesOf(op: string, options: LoadOptions | undefined): Pick<Request, "dtype" | "isShared"> {
-  return {
-    dtype: options?.dtype === undefined ? undefined : checkDType(op, options.dtype),
-    isShared: checkFlag(op, "shared", options?.shared),
-  };
-}
-
-function arrayOf(op: string, view: View, request: Request): NDArray {
-  if (!request.isShared || isShared(view)) return new NDArray(view);
-  const shared = sharedCopy(op, view);
-  view.storage.dispose();
-  return new NDArray(shared);
-}
-
-const contextOf = (op: string, options?: ReadOptions) => ({
-  ...checkReadOptions(op, options),
-  declaresLength: true,
-});
-
 function readAny(op: string, source: Source, request: Request, options: ReadOptions | undefined) {
-  return withReader(op, source, contextOf(op, options), async (reader) => {
+  const context = contextOf(op, options);
+  return withReader(op, source, context, async (reader) => {
     const format = await recognise(reader);
     const contents = new Contents(request);
-    await readers[format](reader, contents);
+    await readers[format](reader, contents, siblingsOf(op, source, context));
     contents.checkNoneMissing(reader.label);
     return { format, contents };
   });
@@ -99,7 +72,7 @@ function readAny(op: string, source: Source, request: Request, options: ReadOpti
  * never the name. A stream is read to its end, or cancelled if there is an error.
  *
  * @throws {@link FileError} if the source cannot be read, {@link FormatError} if its bytes are wrong, and
- * `DTypeError` if it has another dtype than the option names.
+ * `DTypeError` if it has another dtype than the option names, unless `convert` is set.
  * @example
  * import { load } from "@ndkit/formats";
  * (await load(new Uint8Array([0, 0, 8, 1, 0, 0, 0, 2, 7, 9]), { dtype: "uint8" })).toArray(); // => [7, 9]
@@ -110,7 +83,7 @@ export async function load<D extends DType = Unknown>(
 ): Promise<NDArray<D>> {
   const op = "load";
   checkArity(op, arguments, 2);
-  checkOptions(op, options, ["dtype", "shared", ...readOptionNames]);
+  checkOptions(op, options, loadOptionNames);
   const contents = new Contents({ reads: "one", ...wishesOf(op, options) });
   return withReader(op, source, contextOf(op, options), async (reader) => {
     const format = await recognise(reader);
@@ -125,8 +98,9 @@ export async function load<D extends DType = Unknown>(
 }
 
 /**
- * Reads the arrays of a .npz, .safetensors or MXNet .params file, or the columns of a structured .npy.
- * Arrays that have no names are called "0", "1" and so on.
+ * Reads the arrays of a .npz, .safetensors, GGUF or MXNet .params file, of the shards that a safetensors index lists,
+ * or the columns of a structured .npy. Arrays that have no names are called "0", "1" and so on. Quantised tensors
+ * become float32; `loadGguf` keeps them as they are.
  *
  * @throws as {@link load} does, and `ArgumentError` if one of `names` is not in the file.
  * @example
@@ -140,12 +114,14 @@ export async function loadNamed<D extends DType = Unknown, Sparse extends boolea
 ): Promise<Map<string, NDArray<D> | (NoInfer<Sparse> extends false ? never : CsrMatrix)>> {
   const op = "loadNamed";
   checkArity(op, arguments, 2);
-  checkOptions(op, options, ["dtype", "names", "shared", "sparse", ...readOptionNames]);
-  const names = options?.names === undefined ? undefined : new Set(checkTexts(op, "names", options.names));
+  checkOptions(op, options, ["names", "sparse", ...loadOptionNames]);
+  const names = namesOf(op, options);
   const wishes = wishesOf(op, options);
   const keepsSparse = checkFlag(op, "sparse", options?.sparse);
   if (keepsSparse && wishes.isShared)
     throw new ArgumentError(`${op}: a sparse matrix cannot be shared, so pass sparse or shared, not both`);
+  if (keepsSparse && wishes.converts)
+    throw new ArgumentError(`${op}: a sparse matrix is not converted, so pass sparse or convert, not both`);
   const { format, contents } = await readAny(
     op,
     source,

@@ -43,7 +43,10 @@ async function readMember(member: Member, contents: Contents, mayBeOther: boolea
       contents.declare(reader, 0, name, { dtype: "uint8", shape: [member.size], storedAs: "file" })
     ) {
       // NumPy too gives the bytes of a file that sits among the arrays.
-      contents.arrays.set(name, await readItems(reader, "uint8", [member.size]));
+      contents.arrays.set(
+        name,
+        await readItems(reader, { dtype: "uint8", shape: [member.size] }, contents.placement),
+      );
       await reader.expectEnd();
     }
   } finally {

@@ -5,10 +5,12 @@ import { fromCodePoints } from "../bytes/strings.ts";
 import { refuseTextTable } from "../text/hint.ts";
 
 /** The formats of arrays. "params" is MXNet's, and "idx" is that of MNIST. */
-export type FileFormat = "npy" | "idx" | "npz" | "safetensors" | "params";
+export type FileFormat = "npy" | "idx" | "npz" | "safetensors" | "safetensors index" | "params" | "gguf";
 
 export const NPY_MAGIC = "\x93NUMPY";
 const SIGNATURE_BYTES = 32;
+/** JSON whose first key is one of an index's two, perhaps after a byte order mark. */
+const INDEX_START = /^(?:\xef\xbb\xbf)?\s*\{\s*"(?:metadata|weight_map)"/;
 
 /**
  * A safetensors file has no signature: just a length in eight bytes, then JSON. That length can look like
@@ -27,6 +29,8 @@ const signatures: [FileFormat, (start: string) => boolean][] = [
   // The second is an archive with no members.
   ["npz", (start) => start.startsWith("PK\x03\x04") || start.startsWith("PK\x05\x06")],
   ["params", (start) => start.startsWith("\x12\x01\0\0\0\0\0\0")],
+  ["gguf", (start) => start.startsWith("GGUF")],
+  ["safetensors index", (start) => INDEX_START.test(start)],
   ["idx", (start) => start.startsWith("\0\0") && start[2] !== "\0"],
 ];
 

@@ -3,6 +3,7 @@ import { allFinished } from "../all-finished.ts";
 import { FileError, fileError } from "../errors.ts";
 import { bytesOf, type Input, type Region } from "./input.ts";
 import { type FileHandle, fileSystem, type Location } from "./locations.ts";
+import { FileMapping } from "./mapping.ts";
 
 /** As many as Node has threads for files. A read from the page cache is mostly page faults, which they share. */
 const PARALLEL_READS = 4;
@@ -40,6 +41,8 @@ async function inputOf(label: string, file: FileHandle): Promise<Input> {
   if (stats.isDirectory()) throw new FileError(`${label}: expected a file, found a directory`);
   // Pipes, devices and the files of /proc have no size, and are read in order.
   const canSeek = stats.isFile() && stats.size > 0;
+  let mapping: FileMapping | undefined;
+  let mayMap = canSeek;
   return {
     label,
     canSeek,
@@ -57,7 +60,15 @@ async function inputOf(label: string, file: FileHandle): Promise<Input> {
       throw new FileError(`${label}: changed while it was being read`);
     },
     readInto: canSeek ? (target, position) => readInParallel(file, target, position) : undefined,
-    close: () => file.close(),
+    map(position, count) {
+      if (mayMap) [mapping, mayMap] = [FileMapping.open(label, file.fd, stats.size), false];
+      return mapping?.storageAt(position, count);
+    },
+    close() {
+      mapping?.close();
+      [mapping, mayMap] = [undefined, false];
+      return file.close();
+    },
   };
 }
 

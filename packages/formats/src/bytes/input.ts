@@ -1,5 +1,5 @@
 // What every kind of source is reduced to. Formats read it through a ByteReader.
-import { checkCanAllocate } from "@ndkit/engine";
+import { checkCanAllocate, type Storage } from "@ndkit/engine";
 import { outOfMemory } from "@ndkit/primitives/internal";
 
 /** Large enough that a call costs little beside its bytes, and small enough to stay in the cache. */
@@ -69,6 +69,8 @@ export interface Input {
   chunkAt(position: number, scratch: () => Uint8Array, wanted: number): Promise<Uint8Array | undefined>;
   /** Fills `target` with no copy in between, and says how many bytes there were for it. */
   readInto?(target: Region, position: number): Promise<number>;
+  /** Some of its bytes, mapped into memory, where that can be done. No byte may be mapped twice. */
+  map?(position: number, count: number): Storage | undefined;
   /** Given by an input whose bytes are not the source's own. */
   progress?(): Progress;
   close(): Promise<unknown>;

@@ -25,7 +25,8 @@ const MAGIC_NUMBERS: [start: RegExp, name: string][] = [
   [/^CDF[\x01\x02\x05]/, "a NetCDF file; in Python, read it with xarray and save it with numpy.savez"],
   [/^PAR1\x15/, "a Parquet file; read it with an Arrow library, whose columns are typed arrays"],
   [/^ARROW1\0/, "an Arrow file; read it with an Arrow library, whose columns are typed arrays"],
-  [/^GGUF/, "a GGUF file"],
+  [/^GGUF/, "a GGUF file; loadGguf reads those"],
+  [/^(?:lmgg|fmgg|tjgg)/, "a GGML file, which GGUF has replaced; llama.cpp has a script that converts it"],
   [/^\x0a\x23\xd7\xce/, "RecordIO, which holds records and not arrays; readRecords reads those"],
   [/^(?:BZh|\xfd7zXZ|\x28\xb5\x2f\xfd|\x1f\x8b)/, "compressed data; only one layer of gzip is undone"],
 ];

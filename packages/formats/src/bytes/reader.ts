@@ -1,6 +1,6 @@
 // Reads bytes from any source, so that a format need not know where they come from.
 
-import { checkCanAllocate } from "@ndkit/engine";
+import { checkCanAllocate, type Storage } from "@ndkit/engine";
 import { FileError, FormatError, fileError } from "../errors.ts";
 import { bytesOf, CHUNK_BYTES, type Input, newBytes, type Progress, type Region } from "./input.ts";
 
@@ -127,6 +127,11 @@ export class ByteReader {
   /** A copy of up to `count` bytes from anywhere in a source that can seek. The position stays as it is. */
   async readAt(position: number, count: number): Promise<Uint8Array<ArrayBuffer>> {
     return this.fork(position).readUpTo(Math.max(0, Math.min(count, (this.size as number) - position)));
+  }
+
+  /** Bytes that the source is known to have, mapped into memory, unless only reading will do. The position stays. */
+  map(position: number, count: number): Storage | undefined {
+    return this.#input.map?.(position, count);
   }
 
   /**

@@ -30,8 +30,10 @@ export async function readIdx(reader: ByteReader, contents: Contents): Promise<v
   const shape = allAxes(ndim).map((axis) => lengths.getUint32(4 * axis));
 
   if (contents.declare(reader, 2, "0", { dtype, shape, storedAs: dtype })) {
-    const layout = { isBigEndian: true, isShared: contents.request.isShared };
-    contents.arrays.set("0", await readItems(reader, dtype, shape, layout));
+    contents.arrays.set(
+      "0",
+      await readItems(reader, { dtype, shape, isBigEndian: true }, contents.placement),
+    );
   } else if (contents.request.reads === "headers") {
     return;
   } else {

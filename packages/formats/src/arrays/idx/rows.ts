@@ -46,7 +46,7 @@ export class IdxRows {
   /** A run of rows. A source that cannot seek can only go forward. */
   async read(first: number, count: number): Promise<View> {
     await this.#goTo(first);
-    return readItems(this.reader, "uint8", [count, ...this.rowShape]);
+    return readItems(this.reader, { dtype: "uint8", shape: [count, ...this.rowShape] });
   }
 
   /** Any rows of a source that can seek. */

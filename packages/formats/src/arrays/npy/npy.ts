@@ -67,12 +67,8 @@ export async function readNpyArray(
   if (first === undefined) {
     await reader.skip(sizeOf(shape) * record.bytes, `${formatShape(shape)} items of ${record.bytes} bytes`);
   } else if (isPlain && first.shape.length === 0 && first.type.dtype && isNumeric(first.type.dtype)) {
-    const layout = {
-      isBigEndian: first.type.isBigEndian,
-      isColumnMajor,
-      isShared: contents.request.isShared,
-    };
-    contents.arrays.set(name, await readItems(reader, first.type.dtype, shape, layout));
+    const stored = { dtype: first.type.dtype, shape, isBigEndian: first.type.isBigEndian, isColumnMajor };
+    contents.arrays.set(name, await readItems(reader, stored, contents.placement));
   } else {
     const columns = await readFields(
       reader,

@@ -6,7 +6,7 @@ import type { ByteReader } from "../../bytes/reader.ts";
 import type { Chunks } from "../../bytes/streams.ts";
 import { readUtf8, toUtf8 } from "../../bytes/strings.ts";
 import { type Contents, MAX_ARRAYS, tooManyArrays } from "../contents.ts";
-import { byteLengthOf, bytesOfItems, describeArray, readItems } from "../items.ts";
+import { byteLengthOf, bytesOfItems, describeArray, type Placement, readItems } from "../items.ts";
 import { codeOf, type Outgoing } from "../outgoing.ts";
 import { type RecordHead, readRecordHead, V2, V3 } from "./record.ts";
 import { ExpansionBudget, toDense, toSparse } from "./sparse.ts";
@@ -29,14 +29,19 @@ async function readCount(reader: ByteReader, what: string): Promise<number> {
   return Number((await reader.readFields(8, what)).getBigUint64(0, true));
 }
 
-async function readBlocks(reader: ByteReader, head: RecordHead): Promise<View[]> {
+async function readBlocks(reader: ByteReader, head: RecordHead, placement: Placement): Promise<View[]> {
   const blocks: View[] = [];
-  for (const { dtype, shape } of head.blocks) blocks.push(await readItems(reader, dtype, shape));
+  for (const block of head.blocks)
+    blocks.push(await readItems(reader, block, head.storage === "dense" ? placement : {}));
   return blocks;
 }
 
 /** An entry for each record, or undefined for one that stands for no array. */
-async function readEntries(reader: ByteReader, readsItems: boolean): Promise<(Entry | undefined)[]> {
+async function readEntries(
+  reader: ByteReader,
+  readsItems: boolean,
+  placement: Placement,
+): Promise<(Entry | undefined)[]> {
   await reader.skip(16, "the header");
   const count = await readCount(reader, "the number of arrays");
   if (count > MAX_ARRAYS) throw tooManyArrays(reader.place(16));
@@ -46,7 +51,7 @@ async function readEntries(reader: ByteReader, readsItems: boolean): Promise<(En
     const entry: Entry | undefined = head && { head, position: reader.position };
     entries.push(entry);
     if (entry === undefined) continue;
-    if (readsItems) entry.blocks = await readBlocks(reader, entry.head);
+    if (readsItems) entry.blocks = await readBlocks(reader, entry.head, placement);
     for (const { dtype, shape } of readsItems ? [] : entry.head.blocks) {
       await reader.skip(byteLengthOf(dtype, shape), describeArray(dtype, shape));
     }
@@ -64,7 +69,11 @@ async function readName(reader: ByteReader, contents: Contents): Promise<string>
 export async function readParams(reader: ByteReader, contents: Contents): Promise<void> {
   const { reads, names, keepsSparse = false } = contents.request;
   // The names come last. To choose by them without reading everything, the source must be able to go back.
-  const entries = await readEntries(reader, reads !== "headers" && !(names && reader.canSeek));
+  const entries = await readEntries(
+    reader,
+    reads !== "headers" && !(names && reader.canSeek),
+    contents.placement,
+  );
   const nameCount = await readCount(reader, "the number of names");
   if (nameCount !== 0 && nameCount !== entries.length) {
     throw reader.error(`expected 0 or ${entries.length} names, found ${nameCount}`, reader.position - 8);
@@ -92,7 +101,7 @@ export async function readParams(reader: ByteReader, contents: Contents): Promis
   for (const [name, { head, position, blocks: alreadyRead }] of wanted) {
     if (head.storage !== "dense") budget.spend(reader.place(head.position), head, keepsSparse);
     if (alreadyRead === undefined) await reader.seek(position);
-    const blocks = alreadyRead ?? (await readBlocks(reader, head));
+    const blocks = alreadyRead ?? (await readBlocks(reader, head, contents.placement));
     if (head.storage === "dense") contents.arrays.set(name, blocks[0]);
     else if (keepsSparse) contents.matrices.set(name, toSparse(reader, head, blocks));
     else contents.arrays.set(name, toDense(reader, head, blocks));

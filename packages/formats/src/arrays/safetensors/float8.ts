@@ -1,8 +1,6 @@
 // The 8-bit floats of safetensors. ndkit has no such dtype, so they are widened to float32, which holds them exactly.
-import type { View } from "@ndkit/engine";
-import type { Dims } from "@ndkit/shape";
-import type { ByteReader } from "../../bytes/reader.ts";
-import { allocateFor, describeArray, expectItems, PIECE_BYTES } from "../items.ts";
+import { allocate } from "@ndkit/engine";
+import type { Packing } from "../items.ts";
 
 const SIGN = 0x80;
 
@@ -30,20 +28,22 @@ export function isFloat8(type: string): boolean {
   return Object.hasOwn(decoders, type);
 }
 
-function widen(target: Float32Array, first: number, bytes: Uint8Array, values: Float32Array): void {
-  for (let i = 0; i < bytes.length; i++) target[first + i] = values[bytes[i]];
+function widen(target: Float32Array, bytes: Uint8Array, values: Float32Array): void {
+  for (let i = 0; i < target.length; i++) target[i] = values[bytes[i]];
 }
 
-export async function readFloat8(reader: ByteReader, type: string, shape: Dims): Promise<View> {
-  const what = describeArray(type, shape);
-  await expectItems(reader, shape, 1, what);
-  const values = Float32Array.from({ length: 256 }, (_, bits) => decoders[type](bits));
-  const array = allocateFor(reader, "float32", shape);
-  const scratch = new Uint8Array(Math.min(array.size, PIECE_BYTES));
-  for (let first = 0; first < array.size; first += PIECE_BYTES) {
-    const bytes = scratch.subarray(0, array.size - first);
-    await reader.readInto(bytes, bytes.length === array.size ? what : `a part of ${what}`);
-    widen(array.storage.write("float32"), first, bytes, values);
-  }
-  return array;
+/** @param name One for which {@link isFloat8} holds. */
+export function float8Packing(name: string): Packing {
+  let values: Float32Array | undefined;
+  return {
+    name,
+    items: 1,
+    bytes: 1,
+    decode({ storage, shape }) {
+      values ??= Float32Array.from({ length: 256 }, (_, bits) => decoders[name](bits));
+      const items = allocate("float32", shape);
+      widen(items.storage.write("float32"), storage.read("uint8"), values);
+      return items;
+    },
+  };
 }

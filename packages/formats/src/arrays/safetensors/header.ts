@@ -6,6 +6,7 @@ import type { ByteReader } from "../../bytes/reader.ts";
 import { readUtf8 } from "../../bytes/strings.ts";
 import { reasonOf } from "../../errors.ts";
 import { MAX_HEADER_BYTES } from "../contents.ts";
+import { inStoredOrder } from "../extents.ts";
 import { describeArray } from "../items.ts";
 import { isFloat8 } from "./float8.ts";
 
@@ -46,12 +47,12 @@ interface SafetensorsHeader {
   readonly metadata: Record<string, string>;
 }
 
-const isObject = (value: unknown): value is Record<string, unknown> =>
+export const isObject = (value: unknown): value is Record<string, unknown> =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 const areCounts = (value: unknown): value is number[] =>
   Array.isArray(value) && value.every((count) => Number.isSafeInteger(count) && count >= 0);
 /** As `describe`, which would trust an object's own "constructor". */
-const shown = (value: unknown) =>
+export const shown = (value: unknown) =>
   isObject(value)
     ? "an object"
     : describe(Array.isArray(value) ? value.map((item) => (isObject(item) ? {} : item)) : value, 1);
@@ -70,16 +71,26 @@ export function checkHeaderSize(place: string, length: number, json = ""): void 
   }
 }
 
+/** @param json It begins with a brace. */
+export function parseJson(
+  reader: ByteReader,
+  position: number,
+  json: string,
+  what: string,
+): Record<string, unknown> {
+  try {
+    return JSON.parse(json);
+  } catch (cause) {
+    throw reader.error(`expected ${what} of JSON: ${reasonOf(cause)}`, position, cause);
+  }
+}
+
 async function readJson(reader: ByteReader): Promise<Record<string, unknown>> {
   const length = Number((await reader.readFields(LENGTH_BYTES, "the header's length")).getBigUint64(0, true));
   checkHeaderSize(reader.place(0), length);
   const json = await readUtf8(reader, length, "the header");
   checkHeaderSize(reader.place(0), length, json);
-  try {
-    return JSON.parse(json);
-  } catch (cause) {
-    throw reader.error(`expected a header of JSON: ${reasonOf(cause)}`, LENGTH_BYTES, cause);
-  }
+  return parseJson(reader, LENGTH_BYTES, json, "a header");
 }
 
 function toTensor(name: string, entry: unknown, fail: (problem: string) => Error): Tensor {
@@ -104,10 +115,6 @@ function toTensor(name: string, entry: unknown, fail: (problem: string) => Error
     throw wrong(expected, `the ${end - start} of data_offsets ${shown(offsets)}`);
   }
   return { name, type, shape: shape.map((length) => length + 0), start, end };
-}
-
-export function inStoredOrder(tensors: readonly Tensor[]): Tensor[] {
-  return tensors.toSorted((a, b) => a.start - b.start || a.end - b.end);
 }
 
 export async function readSafetensorsHeader(reader: ByteReader): Promise<SafetensorsHeader> {

@@ -1,19 +1,17 @@
 // safetensors: a header, then every tensor's items, row-major and little-endian.
 
-import { asOneAllocation, checkCanAllocate } from "@ndkit/engine";
 import { ArgumentError, describe, dtypeInfo } from "@ndkit/primitives";
-import { allFinished } from "../../all-finished.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
 import type { Chunks } from "../../bytes/streams.ts";
 import { toUtf8 } from "../../bytes/strings.ts";
 import type { Contents } from "../contents.ts";
-import { allocateFor, byteLengthOf, bytesOfItems, describeArray, memoryOf, readItems } from "../items.ts";
+import { type Extent, readExtents } from "../extents.ts";
+import { byteLengthOf, bytesOfItems, type Stored } from "../items.ts";
 import { codeOf, type Outgoing } from "../outgoing.ts";
-import { isFloat8, readFloat8 } from "./float8.ts";
+import { float8Packing, isFloat8 } from "./float8.ts";
 import {
   checkHeaderSize,
   dtypesByName,
-  inStoredOrder,
   LENGTH_BYTES,
   METADATA_KEY,
   readSafetensorsHeader,
@@ -24,84 +22,39 @@ import {
 const ALIGNMENT = 8;
 const SPACE = 0x20;
 
-/** Enough to keep the threads that read busy. */
-const TENSORS_AT_ONCE = 16;
-
-/** After a failure no more are started, and those under way are waited for. */
-async function severalAtOnce<T>(items: readonly T[], handle: (item: T) => Promise<void>): Promise<void> {
-  let next = 0;
-  const workers = Array.from({ length: TENSORS_AT_ONCE }, async () => {
-    try {
-      while (next < items.length) await handle(items[next++]);
-    } finally {
-      next = items.length;
-    }
-  });
-  await allFinished(workers);
-}
-
-async function readTensor(
-  reader: ByteReader,
-  { name, type, shape }: Tensor,
-  contents: Contents,
-): Promise<void> {
+function storedOf({ type, shape }: Tensor): Stored | undefined {
+  if (isFloat8(type)) return { dtype: "float32", shape, packing: float8Packing(type) };
   const dtype = dtypesByName.get(type);
-  contents.arrays.set(
-    name,
-    await (dtype ? readItems(reader, dtype, shape) : readFloat8(reader, type, shape)),
-  );
+  return dtype && { dtype, shape };
 }
 
-async function readInParallel(
+/** @param listed For a shard, the names that its index looks for in it. */
+export async function readSafetensors(
   reader: ByteReader,
-  tensors: readonly Tensor[],
   contents: Contents,
+  listed?: ReadonlySet<string>,
 ): Promise<void> {
-  // All at once. Between reads, V8 would make a full collection for every 64 MB.
-  const bytes = tensors.reduce((total, { start, end }) => total + end - start, 0);
-  const jobs = asOneAllocation(bytes, () =>
-    tensors.map((tensor) => {
-      const dtype = dtypesByName.get(tensor.type);
-      return { tensor, array: dtype && allocateFor(reader, dtype, tensor.shape) };
-    }),
-  );
-  await severalAtOnce(jobs, async ({ tensor, array }) => {
-    const own = reader.fork(reader.position + tensor.start);
-    if (array === undefined) return readTensor(own, tensor, contents);
-    await own.readInto(memoryOf(array), describeArray(array.dtype, array.shape));
-    contents.arrays.set(tensor.name, array);
-  });
-}
-
-export async function readSafetensors(reader: ByteReader, contents: Contents): Promise<void> {
   const { tensors, metadata } = await readSafetensorsHeader(reader);
-  contents.metadata = metadata;
-  let wantedBytes = 0;
-  for (const { name, type, shape } of tensors) {
-    const dtype = isFloat8(type) ? "float32" : dtypesByName.get(type);
-    const isWanted = contents.declare(reader, LENGTH_BYTES, name, { dtype, shape, storedAs: type });
-    if (isWanted && dtype) wantedBytes += byteLengthOf(dtype, shape);
+  const extents = tensors.map((tensor): Extent => {
+    const { name, type, shape, start, end } = tensor;
+    const stored = storedOf(tensor);
+    const header = { dtype: stored?.dtype, shape, storedAs: type };
+    const isWanted = (listed?.has(name) ?? true) && contents.declare(reader, LENGTH_BYTES, name, header);
+    return { name, start, end, stored: isWanted ? stored : undefined, placement: contents.placement };
+  });
+  for (const name of listed ?? []) {
+    if (contents.headers.has(name)) continue;
+    throw reader.error(
+      `expected ${describe(name)}, which the index places here, found no such tensor`,
+      LENGTH_BYTES,
+    );
+  }
+  if (listed === undefined) {
+    contents.metadata = metadata;
+    contents.checkNoneMissing(reader.label);
   }
   if (contents.request.reads === "headers") return;
-  contents.checkNoneMissing(reader.label);
-
-  const stored = inStoredOrder(tensors);
-  const size = stored.at(-1)?.end ?? 0;
-  if (reader.size !== undefined) {
-    // Both would come out in the end, but perhaps after minutes of reading.
-    await reader.expect(size, "the tensors");
-    checkCanAllocate(reader.place(), wantedBytes);
-  }
-  if (reader.readsInParallel) {
-    const wanted = stored.filter(({ name }) => contents.wants(name));
-    await readInParallel(reader, wanted, contents);
-    await reader.skip(size, "the tensors");
-  } else {
-    for (const tensor of stored) {
-      if (contents.wants(tensor.name)) await readTensor(reader, tensor, contents);
-      else await reader.skip(tensor.end - tensor.start, describe(tensor.name));
-    }
-  }
+  await readExtents(reader, extents, contents);
   await reader.expectEnd();
 }
 
