@@ -15,6 +15,11 @@ export function parseCommandLine<Options extends ParseArgsOptionsConfig>(options
   }
 }
 
+export function readCount(name: string, text: string): number {
+  if (/^\d{1,15}$/.test(text)) return Number(text);
+  throw new InputError(`--${name} must be a whole number, received "${text}"`);
+}
+
 export async function runCommand(main: () => Promise<void>): Promise<void> {
   try {
     await main();

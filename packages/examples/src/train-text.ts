@@ -2,7 +2,7 @@
 import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import * as nd from "ndkit";
-import { InputError, parseCommandLine, runCommand } from "./command.ts";
+import { InputError, parseCommandLine, readCount, runCommand } from "./command.ts";
 import { decode, encode, loadCorpus, randomWindows } from "./corpus.ts";
 import { CONTEXT, LanguageModel, lossOf, sample } from "./language-model.ts";
 import { countParameters, formatCount, Progress } from "./progress.ts";
@@ -22,11 +22,6 @@ Trains until --steps have been taken in all. Every ${STEPS_PER_CHECKPOINT} steps
 after FILE, and writes a sample of --length characters. Run it again to carry on, or with --steps 0 for a sample alone.`;
 
 const lossAndGrad = nd.valueAndGrad(lossOf);
-
-function readCount(name: string, text: string): number {
-  if (/^\d{1,15}$/.test(text)) return Number(text);
-  throw new InputError(`--${name} must be a whole number, received "${text}"`);
-}
 
 await runCommand(async () => {
   const { values: options, positionals } = parseCommandLine({
