@@ -5,8 +5,8 @@ export class DisposedError extends NdkitError {
   override name = "DisposedError";
 }
 
-export function disposedError(): DisposedError {
-  return new DisposedError("the array, or the one it is a view of, has been disposed");
+export function disposedError(loss?: string): DisposedError {
+  return new DisposedError(loss ?? "the array, or the one it is a view of, has been disposed");
 }
 
 /** An array's strides do not allow the request: writing to a broadcast view, or `data` of a strided one. */

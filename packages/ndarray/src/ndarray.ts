@@ -65,7 +65,7 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
     viewOf = (array) => {
       const view = array.#view;
       if (array.#role !== "disposed" && !view.storage.isDisposed) return view;
-      throw disposedError();
+      throw disposedError(view.storage.loss);
     };
     uncheckedViewOf = (array) => array.#view;
     ownsStorage = (array) => array.#role === "owner";

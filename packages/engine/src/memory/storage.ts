@@ -218,7 +218,12 @@ export class Storage {
   }
 
   get isDisposed(): boolean {
-    return this.#extras === DISPOSED || this.#extras?.lease?.loss !== undefined;
+    return this.#extras === DISPOSED || this.loss !== undefined;
+  }
+
+  /** Why it counts as disposed, if its bytes were leased and are gone. */
+  get loss(): string | undefined {
+    return this.#extras?.lease?.loss;
   }
 
   /** What it keeps alive. Each text is at least a pointer. */
@@ -275,8 +280,8 @@ export class Storage {
   }
 
   #checkStillThere(): void {
-    const { exposed, lease } = this.#rare;
-    if (lease?.loss !== undefined) throw new DisposedError(lease.loss);
+    if (this.loss !== undefined) throw disposedError(this.loss);
+    const { exposed } = this.#rare;
     if (exposed !== undefined && exposed.byteLength < this.byteLength) {
       throw new DisposedError("the array's buffer has been freed, transferred or shrunk");
     }
