@@ -644,6 +644,9 @@ importers:
       '@ndkit/engine':
         specifier: workspace:*
         version: link:../engine
+      '@ndkit/harness':
+        specifier: workspace:*
+        version: link:../harness
 
   packages/nn:
     dependencies:

@@ -8,6 +8,8 @@ import * as nd from "ndkit";
 import { startNumPy } from "./contenders/python.ts";
 import { drawSize, functionRows } from "./functions/index.ts";
 import { runFunctions } from "./functions/run.ts";
+import { modelRows, runModels } from "./models/index.ts";
+import { modelProcessRows } from "./models/process.ts";
 import { chartPath, scale, seed, sizeNames, stop, threadCounts, words } from "./options.ts";
 import { drawChart } from "./report/chart.ts";
 import { judge, printLine } from "./report/print.ts";
@@ -21,12 +23,13 @@ import { runTraining, runTrainingMemory } from "./training/index.ts";
 import { models } from "./training/models.ts";
 
 const FUNCTIONS_TITLE = "functions";
+const MODELS_TITLE = "models";
 const SOLO_TITLE = "process";
 const CHARTED = ["kernels", "jobs"];
 
 const trainingTables = { training: runTraining, "training-memory": runTrainingMemory };
 
-const titles = [...Object.keys({ ...tables, ...trainingTables }), FUNCTIONS_TITLE, SOLO_TITLE];
+const titles = [...Object.keys({ ...tables, ...trainingTables }), FUNCTIONS_TITLE, MODELS_TITLE, SOLO_TITLE];
 const titleWords = words.filter((word) => titles.includes(word));
 const rowWords = words.filter((word) => !titles.includes(word));
 
@@ -43,11 +46,20 @@ function temporaryFolder(): string {
   return folder;
 }
 
-const soloRows = choose(SOLO_TITLE, [...processRows, ...fileMemoryRows, ...csvMemoryRows, ...logisticRows]);
+const soloRows = choose(SOLO_TITLE, [
+  ...processRows,
+  ...fileMemoryRows,
+  ...modelProcessRows,
+  ...csvMemoryRows,
+  ...logisticRows,
+]);
 const chosenFunctions = choose(FUNCTIONS_TITLE, functionRows);
+const chosenModels = choose(MODELS_TITLE, modelRows);
 const chosenTables = Object.entries(tables).filter(([title, { rows }]) => choose(title, rows).length > 0);
 const chosenTraining = Object.entries(trainingTables).filter(([title]) => choose(title, models).length > 0);
-if (chosenTables.length + chosenTraining.length + chosenFunctions.length + soloRows.length === 0)
+if (
+  [chosenTables, chosenTraining, chosenFunctions, chosenModels, soloRows].every(({ length }) => length === 0)
+)
   stop(`No row has such a name. The tables are: ${titles.join(", ")}`);
 if (!hasNumPy())
   stop("The benchmark needs Python with NumPy 2.1 or later, as python3 or named by the variable PYTHON.");
@@ -78,6 +90,7 @@ for (const [title, run] of chosenTraining) {
   if (!(await run(choose(title, models), threads)))
     console.log(`The ${title} table needs PyTorch. docs/performance.md says how to install it.`);
 }
+if (chosenModels.length > 0) await runModels(chosenModels, threads);
 if (soloRows.length > 0) printLine(`\n${SOLO_TITLE}`, ["ndkit", "against", "ratio"]);
 for (const row of soloRows) {
   const figures = await row.measure(folder);

@@ -88,5 +88,6 @@ export async function peakMemory(
     script,
     ...args,
   ]);
-  return 1024 * Number(stdout);
+  // The job may have printed lines of its own.
+  return 1024 * Number(stdout.trimEnd().split("\n").at(-1));
 }

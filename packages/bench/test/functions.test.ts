@@ -24,7 +24,7 @@ const NOT_COMPUTING = words(
   "NDArray.data NDArray.dispose loadLibrary struct fromDLPack toDLPack fromPointer toPointer customFunction",
   // Text, messages and files.
   "setPrintOptions NDArray.toString NDArray.toJSON Generator.toJSON fromJSON fromMessage toMessage",
-  "load loadHeader loadNamed save saveToBytes saveNamed saveNamedToBytes",
+  "load loadGguf loadHeader loadNamed save saveToBytes saveNamed saveNamedToBytes",
   "readCsv writeCsv writeCsvToBytes readLibsvm writeLibsvm writeLibsvmToBytes",
   "loadSparse saveSparse saveSparseToBytes",
   "CsrMatrix.data CsrMatrix.indices CsrMatrix.indptr CsrMatrix.toJSON CsrMatrix.toString CsrMatrix.dispose",

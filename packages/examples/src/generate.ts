@@ -51,13 +51,15 @@ await runCommand(async () => {
     );
   const cache = model.createCache(Math.max(prompt.length + count, 2 * WARM_UP_TOKENS));
 
+  // Its length varies, so it must not draw from the seeded generator.
+  const spareRng = nd.random.defaultRng();
   let logits = model.forward(prompt.slice(0, WARM_UP_TOKENS), cache);
   for (
     let i = 0, end = performance.now() + WARM_UP_MILLISECONDS;
     i < WARM_UP_TOKENS && performance.now() < end;
     i++
   )
-    logits = model.forward([sampleTopP(logits, temperature, topP, rng)], cache);
+    logits = model.forward([sampleTopP(logits, temperature, topP, spareRng)], cache);
   nd.evaluate();
   cache.length = 0;
 

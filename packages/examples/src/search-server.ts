@@ -1,4 +1,5 @@
-// Serves searches over 200,000 embeddings, and still answers at once while many are in flight.
+// Serves searches, and still answers at once while many are in flight. The embeddings are 200,000 random ones, or are
+// mapped from a .npy file of float32, float16 or int8.
 //
 //   curl -d '[0.1, -0.3, …]' 'localhost:8080/search?k=5'   the nearest rows to a vector
 //   curl 'localhost:8080/similar?row=7'                    the nearest rows to one of them
@@ -9,7 +10,7 @@ import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
 import { parseArgs } from "node:util";
 import * as nd from "ndkit";
-import { buildIndex } from "./search.ts";
+import { buildIndex, type Index, openEmbeddings, search } from "./search.ts";
 
 const USAGE = "usage: node search-server.ts [EMBEDDINGS.npy] [--port 8080]";
 const MAX_K = 100;
@@ -48,12 +49,11 @@ async function readQuery(request: IncomingMessage, length: number): Promise<nd.N
   throw new HttpError(400, `expected a JSON list of ${length} numbers that fit float32`);
 }
 
-/** @param index Rows of length 1, as `buildIndex` gives. */
-export function createSearchServer(index: nd.NDArray): Server {
-  const [rows, columns] = index.shape;
+export function createSearchServer(index: Index): Server {
+  const [rows, columns] = index.embeddings.shape;
   let searches = 0;
 
-  async function search(query: nd.NDArray, parameters: URLSearchParams, signal: AbortSignal) {
+  async function nearest(query: nd.NDArray, parameters: URLSearchParams, signal: AbortSignal) {
     const most = Math.min(MAX_K, rows);
     const k = readInteger("k", parameters.get("k") ?? String(Math.min(10, most)), 1, most);
     if (searches === MAX_SEARCHES)
@@ -61,8 +61,8 @@ export function createSearchServer(index: nd.NDArray): Server {
     searches++;
     try {
       // The function runs now, and its product and its sort on other threads.
-      const best = await nd.evaluateAsync(() => nd.topk(index.matmul(nd.normalize(query)), k), { signal });
-      return { rows: best.indices.toArray(), similarities: best.values.toArray() };
+      const best = await nd.evaluateAsync(() => search(index, query, k), { signal });
+      return { rows: best.rows.toArray(), similarities: best.similarities.toArray() };
     } finally {
       searches--;
     }
@@ -74,10 +74,10 @@ export function createSearchServer(index: nd.NDArray): Server {
     const { pathname, searchParams } = url;
     switch (`${request.method} ${pathname}`) {
       case "POST /search":
-        return search(await readQuery(request, columns), searchParams, signal);
+        return nearest(await readQuery(request, columns), searchParams, signal);
       case "GET /similar":
-        return search(
-          index.at(readInteger("row", searchParams.get("row"), 0, rows - 1)),
+        return nearest(
+          index.embeddings.at(readInteger("row", searchParams.get("row"), 0, rows - 1)),
           searchParams,
           signal,
         );
@@ -117,16 +117,11 @@ async function main(): Promise<void> {
   const embeddings =
     positionals.length === 0
       ? nd.random.defaultRng(1).normal({ shape: [200_000, 384], dtype: "float32" })
-      : await nd.load(positionals[0], { dtype: "float32" });
-  if (embeddings.ndim !== 2 || embeddings.size === 0) {
-    throw new Error(`expected a matrix with a row for each embedding, received shape [${embeddings.shape}]`);
-  }
-  const index = await nd.evaluateAsync(() => buildIndex(embeddings));
-  embeddings.dispose();
-  const server = createSearchServer(index).listen(port, "127.0.0.1");
+      : await openEmbeddings(positionals[0]);
+  const server = createSearchServer(buildIndex(embeddings)).listen(port, "127.0.0.1");
   await once(server, "listening");
   console.log(
-    `searching ${index.shape[0]} embeddings at http://127.0.0.1:${(server.address() as AddressInfo).port}`,
+    `searching ${embeddings.shape[0]} embeddings at http://127.0.0.1:${(server.address() as AddressInfo).port}`,
   );
 }
 

@@ -1,10 +1,12 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { check, hasNumPy, NumPy, ordinary, RawArray, sample, uniform } from "@ndkit/oracle";
 import * as nd from "ndkit";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { buildIndex, search } from "../src/search.ts";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { buildIndex, openEmbeddings, search } from "../src/search.ts";
 import { createBlock, createCache, forward } from "../src/transformer.ts";
 import { prepare, suppress } from "../src/vision.ts";
 
@@ -43,6 +45,28 @@ describe.skipIf(!process.env.CI && !hasNumPy())("against NumPy (needs Python wit
       tolerance: { ulps: 4, floor: 1 },
     });
     expect(problems).toEqual([]);
+  });
+
+  test.each(["float16", "int8"])("a search of %s embeddings, mapped from disk", async (dtype) => {
+    const folder = mkdtempSync(join(tmpdir(), "ndkit-search-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const rng = nd.random.defaultRng(3);
+    const embeddings = rng.normal({ shape: [3000, 96], scale: 30 }).astype(dtype);
+    const [path, queries] = [
+      join(folder, "embeddings.npy"),
+      rng.normal({ shape: [8, 96], dtype: "float32" }),
+    ];
+    await nd.save(path, embeddings);
+    const { similarities, rows } = search(buildIndex(await openEmbeddings(path)), queries, 5);
+    const expected = await numpy.call(
+      "lambda *args: [part.tolist() for part in search(*args, 5).values()]",
+      RawArray.of(embeddings),
+      RawArray.of(queries),
+    );
+    expect(rows.toArray()).toEqual(expected[1].map((row) => row.map(Number)));
+    expect(nd.allclose(similarities, expected[0], { atol: 1e-6 })).toBe(true);
+    await nd.save(path, embeddings.astype("uint8"));
+    await expect(openEmbeddings(path)).rejects.toThrow("received uint8 [3000,96]");
   });
 
   test("a batch of photos, shrunk and enlarged", async () => {

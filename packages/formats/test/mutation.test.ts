@@ -1,12 +1,15 @@
 // Whatever is done to a file, reading it gives arrays or a named error, soon and in little memory.
 import { gzipSync } from "node:zlib";
-import { loadHeader, loadNamed } from "@ndkit/formats";
+import { loadGguf, loadHeader, loadNamed } from "@ndkit/formats";
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import {
   CPU,
   entriesOf,
   f32,
+  ggufFile,
+  ggufList,
+  ggufString,
   hex,
   i32,
   idxFile,
@@ -14,6 +17,7 @@ import {
   mxShape,
   npyFile,
   paramsFile,
+  q8Block,
   safetensorsFile,
   sparseRecord,
   V1,
@@ -38,6 +42,18 @@ const records = [
   [i32(V3, 0, 0), CPU, i32(4, 7)],
 ];
 const sparse = [sparseRecord(1, [3, 1], [1, 1], [1], [2]), sparseRecord(2, [2, 2], [1], [5], [0, 0, 1], [1])];
+const gguf = ggufFile(
+  {
+    "general.alignment": i32(4, 8),
+    t: ggufList(8, ggufString("ab"), ggufString("")),
+    n: ggufList(6, f32(1)),
+  },
+  [
+    ["w", 0, [1, 2], f32(1, 2)],
+    ["q", 8, [1, 32], q8Block(0)],
+  ],
+  { alignment: 8 },
+);
 
 /** The name, the file, the number of runs, and whether a checksum guards its items. */
 const files = [
@@ -50,6 +66,8 @@ const files = [
     700,
   ],
   ["safetensors", safetensorsFile(tensors, "abcdefghij"), 700],
+  ["GGUF", gguf, 2000],
+  ["gzipped GGUF", gzipSync(gguf), 250, true],
   [".params", paramsFile(records, ["a", "b", "c"]), 700],
   ["sparse .params", paramsFile(sparse), 700],
   ["gzipped .npy", gzipSync(npy), 250, true],
@@ -82,7 +100,7 @@ async function outcomeOf(reading) {
   }
 }
 
-test.each(files)("%s", async (_, original, numRuns, hasChecksum) => {
+test.each(files)("%s", async (name, original, numRuns, hasChecksum) => {
   const itemsOf = (arrays) => entriesOf(arrays).map(([, ...contents]) => contents);
   const originals = itemsOf(await loadNamed(original));
   let refused = 0;
@@ -94,6 +112,10 @@ test.each(files)("%s", async (_, original, numRuns, hasChecksum) => {
     const before = process.memoryUsage().arrayBuffers;
     const arrays = await outcomeOf(loadNamed(isStream ? inChunks(bytes, 64) : bytes));
     expect(process.memoryUsage().arrayBuffers - before).toBeLessThan(MAX_GROWTH);
+    if (name === "GGUF") {
+      const kept = await outcomeOf(loadGguf(bytes));
+      if (arrays !== undefined) expect([...kept.tensors.keys()]).toEqual([...arrays.keys()]);
+    }
     if (arrays === undefined) {
       refused++;
       if (!hasChecksum) await outcomeOf(loadHeader(bytes));

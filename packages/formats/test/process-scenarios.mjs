@@ -4,7 +4,6 @@ import { execFile, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import * as fs from "node:fs";
 import { createServer } from "node:http";
-import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { promisify } from "node:util";
@@ -14,16 +13,12 @@ import {
   loadNamed,
   openRecords,
   readRecords,
+  save,
   saveNamed,
   saveToBytes,
   writeRecordsToBytes,
 } from "@ndkit/formats";
-
-function temporaryFolder() {
-  const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "ndkit-")));
-  process.on("exit", () => fs.rmSync(folder, { recursive: true }));
-  return folder;
-}
+import { temporaryFolder } from "@ndkit/harness/processes";
 
 const formats = JSON.stringify(new URL("../dist/index.js", import.meta.url));
 const programOf = (code) => ["--input-type=module", "-e", `import * as nd from ${formats}; ${code}`];
@@ -117,6 +112,18 @@ export const scenarios = {
     );
     assert.deepEqual([(await load(path)).toArray(), fs.statSync(path).mode & 0o777], [[2], 0o640]);
     assert.deepEqual(fs.readdirSync(folder), ["x.npy"]);
+  },
+
+  async "mmap reads the file where the addon is absent or forbidden, and the permission model still decides"() {
+    const path = join(temporaryFolder(), "x.npy");
+    await save(path, [7]);
+    const code = `await nd.load(${JSON.stringify(path)}, { mmap: true })
+      .then((x) => console.log(String(x.item())), (error) => console.log(error.name));`;
+    const absent = new URL("../../harness/src/without-addon.mjs", import.meta.url).href;
+    assert.equal(String(spawnSync(process.execPath, ["--import", absent, ...programOf(code)]).stdout), "7\n");
+    const packages = `${fs.realpathSync(new URL("../../..", import.meta.url))}/`;
+    assert.equal(await runWithPermission([packages, path], path, code), "7\n");
+    assert.equal(await runWithPermission([packages], path, code), "FileError\n");
   },
 
   async "a dropped reader's file is closed quietly"() {

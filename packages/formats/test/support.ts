@@ -143,3 +143,35 @@ export function sparseRecord(storage, shape, storedShape, values, ...indexes) {
   const data = [f32(...values), indexes.map((index) => i64(...index))];
   return [i32(V2, storage), mxShape(...storedShape), mxShape(...shape), CPU, i32(0), descriptors, data];
 }
+
+export const ggufString = (text) => [i64(Buffer.byteLength(text)), text];
+/** A value of metadata: a list, of items of one type code. */
+export const ggufList = (type, ...items) => [i32(9, type), i64(items.length), items];
+
+/**
+ * `metadata` has the type code and the bytes of each key's value. `tensors` is a list of
+ * [name, type code, shape, bytes, offset], where the offset is by default the next aligned one.
+ */
+export function ggufFile(metadata, tensors = [], { version = 3, alignment = 32 } = {}) {
+  const padded = (bytes) => concat(bytes, Buffer.alloc(-bytes.length & (alignment - 1)));
+  const entries = (Array.isArray(metadata) ? metadata : Object.entries(metadata)).map(([key, value]) => [
+    ggufString(key),
+    value,
+  ]);
+  const body = [];
+  const infos = tensors.map(([name, type, shape, bytes, offset = concat(body).length]) => {
+    body.push(padded(concat(bytes)));
+    return [ggufString(name), i32(shape.length), i64(...shape.toReversed()), i32(type), i64(offset)];
+  });
+  return concat(
+    padded(concat("GGUF", i32(version), i64(tensors.length, entries.length), entries, infos)),
+    body,
+  );
+}
+
+/** A block of Q8_0 whose scale is 0.5, and whose 32 integers count up from `first`. */
+export const q8Block = (first) =>
+  concat(
+    u16(0x3800),
+    Uint8Array.from({ length: 32 }, (_, i) => first + i),
+  );

@@ -1,6 +1,16 @@
 // For scenarios about how a thread or a process ends. Plain JavaScript, since they also run on older Nodes.
 import { spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { Worker } from "node:worker_threads";
+
+/** It lasts as long as the process. */
+export function temporaryFolder() {
+  const folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), "ndkit-")));
+  process.on("exit", () => fs.rmSync(folder, { recursive: true }));
+  return folder;
+}
 
 const calling = (module, name, args) =>
   `import(${JSON.stringify(module)}).then((module) => module.${name}(...${JSON.stringify(args)}))`;

@@ -1,4 +1,4 @@
-"""Writes a Llama of 134M parameters with random float16 weights, to the GGUF file that the argument names."""
+"""Writes a Llama with random float16 weights as GGUF: `write_llama.py PATH LAYERS`."""
 import itertools
 import string
 import sys
@@ -6,7 +6,8 @@ import sys
 import gguf
 import numpy as np
 
-WIDTH, HIDDEN, LAYERS, HEADS, VOCABULARY = 768, 2048, 12, 12, 32_000
+WIDTH, HIDDEN, HEADS, VOCABULARY = 768, 2048, 12, 32_000
+LAYERS = int(sys.argv[2])
 
 writer = gguf.GGUFWriter(sys.argv[1], "llama")
 writer.add_context_length(2048)

@@ -8,7 +8,7 @@ import type { Row, SoloRow } from "./row.ts";
 /** A gigabyte of float32, which in safetensors is split into layers as a model's weights are. */
 const SHAPE = [250, 1000, 1000];
 
-async function weightFiles(folder: string): Promise<[npy: string, safetensors: string]> {
+export async function weightFiles(folder: string): Promise<[npy: string, safetensors: string]> {
   const [npy, safetensors] = [join(folder, "weights.npy"), join(folder, "weights.safetensors")];
   if (!existsSync(npy)) {
     using weights = nd.random.defaultRng(1).random({ shape: SHAPE, dtype: "float32" });

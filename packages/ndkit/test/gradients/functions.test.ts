@@ -78,7 +78,7 @@ const WITHOUT_GRADIENT = {
   ],
   "serve tests": methodsOf("testing", "assertClose assertEqual equalityTester"),
   "read or write files": words(
-    "load loadHeader loadNamed save saveToBytes saveNamed saveNamedToBytes saveCheckpoint loadCheckpoint",
+    "load loadGguf loadHeader loadNamed save saveToBytes saveNamed saveNamedToBytes saveCheckpoint loadCheckpoint",
     "readCsv writeCsv writeCsvToBytes readLibsvm writeLibsvm writeLibsvmToBytes",
     "loadSparse saveSparse saveSparseToBytes",
     "openRecords readRecords writeRecords writeRecordsToBytes packImageRecord unpackImageRecord",
