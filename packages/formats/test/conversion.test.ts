@@ -27,7 +27,7 @@ const waves = (...shape) =>
 const bytesOf = (x) => Buffer.from(x.toTypedArray().buffer);
 // Pieces of several rows, and rows of several pieces.
 const [tall, wide] = [waves(701, 1000), waves(2, 300_001)];
-const blocks = Array.from({ length: 251 }, (_, i) => q8Block(i));
+const blocks = Array.from({ length: 101 }, (_, i) => q8Block(i));
 const quantised = (rows, perRow) =>
   ggufFile({}, [["q", 8, [rows, 32 * perRow], Buffer.alloc(34 * rows * perRow, concat(blocks))]]);
 
@@ -73,7 +73,7 @@ test("blocks are decoded in their order, however the pieces fall", async () => {
   expect(
     x
       .slice(":", 0)
-      .equal(arange(18_002, { dtype: "int32" }).remainder(251).astype("int8").divide(2))
+      .equal(arange(18_002, { dtype: "int32" }).remainder(101).divide(2))
       .all(),
   ).toBe(true);
 });

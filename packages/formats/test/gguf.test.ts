@@ -158,6 +158,10 @@ test("a long vocabulary keeps its empty, zero and broken tokens, across every wi
   const file = ggufFile({ list, after: i32(4, 9) });
   for (const source of [file, inChunks(file, 50_000)])
     expect((await loadGguf(source)).metadata).toEqual({ list: [...tokens, "\ufffd", "end"], after: 9 });
+  const { metadata } = await loadGguf(file);
+  expect(metadata.list).toBe(metadata.list);
+  metadata.list = ["mine"];
+  expect([structuredClone(metadata), (await loadHeader(file)).metadata]).toEqual([{ list: ["mine"], after: 9 }, { after: "9" }]);
 });
 
 test("version 2, another alignment, and a gap", async () => {
@@ -242,6 +246,7 @@ test.each([
   ["FormatError", "a GGML file", concat("tjgg", i32(3))],
   ["LimitError", "4000000 values", ggufFile({ a: [i32(9, 8), i64(2 ** 40)] })],
   ["LimitError", "16 levels", ggufFile({ a: [i32(9), nested(20)] })],
+  ["LimitError", "100000 lists", ggufFile({ a: [i32(9, 9), i64(1e6)] })],
   ["LimitError", "100000 keys", concat("GGUF", i32(3), i64(0, 1e6))],
   ["LimitError", "250000 arrays", concat("GGUF", i32(3), i64(1e6, 0))],
 ])("%s: %s", async (name, message, file) => {

@@ -62,7 +62,7 @@ export class Contents {
 
   /** Keeps the entries that are single values, as text. */
   noteMetadata(entries: Iterable<[string, unknown]>): void {
-    const singles = [...entries].filter(([, value]) => typeof value !== "object");
+    const singles = [...entries].filter(([, value]) => value !== Object(value) && value !== null);
     this.metadata = Object.fromEntries(singles.map(([key, value]) => [key, String(value)]));
   }
 

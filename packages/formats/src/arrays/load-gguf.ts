@@ -8,7 +8,7 @@ import { type Source, withReader } from "../bytes/sources.ts";
 import { type ArrayHeader, Contents } from "./contents.ts";
 import { readGguf } from "./gguf/gguf.ts";
 import { blockFormatOf } from "./gguf/tensor-types.ts";
-import type { GgufValue } from "./gguf/values.ts";
+import { type GgufValue, toRecord } from "./gguf/values.ts";
 import { contextOf, type LoadOptions, loadOptionNames, namesOf, wishesOf } from "./load-options.ts";
 import { recognise } from "./recognise.ts";
 
@@ -20,7 +20,7 @@ export interface LoadGgufOptions<D extends DType = DType> extends LoadOptions<D>
 
 /** What {@link loadGguf} finds. */
 export interface GgufFile<D extends DType = Unknown> {
-  /** By key, such as `"general.architecture"`. */
+  /** By key, such as `"general.architecture"`. A long list, such as a vocabulary, is decoded when it is first read. */
   readonly metadata: Record<string, GgufValue>;
   /** By name. A weight is `[out, in]`, as `linear` takes it. */
   readonly tensors: Map<string, NDArray<D> | QuantizedMatrix>;
@@ -59,5 +59,5 @@ export async function loadGguf<D extends DType = Unknown>(
     return format ? new QuantizedMatrix(array, { format }) : array;
   }
   const tensors = new Map(Array.from(names ?? contents.headers.keys(), (name) => [name, loaded(name)]));
-  return { metadata: Object.fromEntries(metadata), tensors };
+  return { metadata: toRecord(metadata), tensors };
 }

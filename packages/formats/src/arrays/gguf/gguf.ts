@@ -8,7 +8,7 @@ import { type Extent, inStoredOrder, readExtents } from "../extents.ts";
 import { storedBytes } from "../items.ts";
 import { recognise } from "../recognise.ts";
 import { type GgufHeader, readGgufHeader, type Tensor } from "./header.ts";
-import type { GgufValue } from "./values.ts";
+import type { Metadata } from "./values.ts";
 
 /** How the name of a part ends, as in model-00001-of-00003.gguf. */
 const endingOf = (part: number, parts: number) =>
@@ -69,7 +69,7 @@ export async function readGguf(
   reader: ByteReader,
   contents: Contents,
   siblings?: Siblings,
-): Promise<Map<string, GgufValue>> {
+): Promise<Metadata> {
   const header = await readGgufHeader(reader);
   const later = laterParts(reader, header, siblings);
   contents.noteMetadata(header.metadata);

@@ -7,7 +7,7 @@ import { inStoredOrder } from "../extents.ts";
 import { type Stored, storedBytes } from "../items.ts";
 import { Cursor } from "./cursor.ts";
 import { encodingOf, nameOfType } from "./tensor-types.ts";
-import { type GgufValue, readMetadata } from "./values.ts";
+import { type Metadata, readMetadata } from "./values.ts";
 
 /** They have one layout. The later may be big-endian. */
 const VERSIONS = [2, 3];
@@ -28,17 +28,17 @@ export interface Tensor {
 }
 
 export interface GgufHeader {
-  readonly metadata: Map<string, GgufValue>;
+  readonly metadata: Metadata;
   readonly tensors: readonly Tensor[];
   /** The header and each tensor are padded to a multiple of this. */
   readonly alignment: number;
 }
 
 async function readVersion(cursor: Cursor): Promise<void> {
-  const at = 4 + (await cursor.take(8, "the version"));
+  const start = await cursor.take(8, "the version");
   // Nothing else says which byte order the file has.
-  cursor.isLittleEndian = cursor.view.getUint16(at) !== 0;
-  const version = cursor.view.getUint32(at, cursor.isLittleEndian);
+  cursor.isLittleEndian = start.getUint16(4) !== 0;
+  const version = start.getUint32(4, cursor.isLittleEndian);
   if (!VERSIONS.includes(version))
     throw cursor.reader.error(`expected GGUF version ${VERSIONS.join(" or ")}, found ${version}`, 4);
 }
