@@ -161,7 +161,10 @@ test("a long vocabulary keeps its empty, zero and broken tokens, across every wi
   const { metadata } = await loadGguf(file);
   expect(metadata.list).toBe(metadata.list);
   metadata.list = ["mine"];
-  expect([structuredClone(metadata), (await loadHeader(file)).metadata]).toEqual([{ list: ["mine"], after: 9 }, { after: "9" }]);
+  expect([structuredClone(metadata), (await loadHeader(file)).metadata]).toEqual([
+    { list: ["mine"], after: 9 },
+    { after: "9" },
+  ]);
 });
 
 test("version 2, another alignment, and a gap", async () => {

@@ -103,11 +103,11 @@ static void end_thread(void *env) {
   }
 }
 
-static void finalize_buffer(napi_env env, void *data, void *size) {
-  (void)env;
-  Mapping *mapping = mapping_at(data);
-  if (--mapping->buffers > 0) give_back(data, (size_t)size);
-  else if (mapping->owner == ORPHANED) unmap(mapping);
+static void finalize_buffer(napi_env env, void *data, void *hint) {
+  (void)env, (void)data;
+  Mapping *mapping = hint;
+  if (--mapping->buffers > 0) return;
+  if (mapping->owner == ORPHANED) unmap(mapping);
   else blank(mapping);
 }
 
@@ -115,7 +115,7 @@ static void finalize_buffer(napi_env env, void *data, void *size) {
 static napi_value buffer_over(napi_env env, Mapping *mapping, char *data, size_t size) {
   napi_value buffer, error;
   mapping->buffers++;
-  const napi_status status = napi_create_external_arraybuffer(env, data, size, finalize_buffer, (void *)size, &buffer);
+  const napi_status status = napi_create_external_arraybuffer(env, data, size, finalize_buffer, mapping, &buffer);
   if (status == napi_ok) return buffer;
   /* After any other failure, Node calls the finalizer. */
   if (status == napi_no_external_buffers_allowed) mapping->buffers--;
@@ -177,35 +177,47 @@ static napi_value map_file(napi_env env, napi_callback_info info) {
 }
 
 /* This thread's mapping that an ArrayBuffer lies in, if it does. */
-static Mapping *mapping_of(napi_env env, napi_value value, Buffer *buffer) {
-  if (napi_get_arraybuffer_info(env, value, (void **)&buffer->data, &buffer->size) != napi_ok) return NULL;
-  Mapping *mapping = mapping_at(buffer->data);
+static Mapping *mapping_of(napi_env env, napi_value buffer) {
+  void *data;
+  Mapping *mapping = napi_get_arraybuffer_info(env, buffer, &data, NULL) == napi_ok ? mapping_at(data) : NULL;
   return mapping && mapping->owner == env ? mapping : NULL;
 }
 
-static napi_value map_range(napi_env env, napi_callback_info info) {
+/* Reads a canary, a start and a length, or else throws and returns NULL. */
+static Mapping *read_range(napi_env env, napi_callback_info info, Buffer *range) {
   Call call;
   read_call(env, info, 3, &call);
-  Buffer canary;
   int64_t start, length;
-  Mapping *mapping = mapping_of(env, call.values[0], &canary);
+  Mapping *mapping = mapping_of(env, call.values[0]);
   if (!mapping || napi_get_value_int64(env, call.values[1], &start) != napi_ok ||
       napi_get_value_int64(env, call.values[2], &length) != napi_ok || start < 0 || length <= 0 ||
       length > canary_of(mapping) - mapping->base - start) {
-    return refuse(env, "mapRange: expected a canary, and a start and a positive length within its file");
+    refuse(env, "expected a mapping's canary, and a start and a positive length within its file");
+    return NULL;
   }
-  return buffer_over(env, mapping, mapping->base + start, length);
+  *range = (Buffer){.data = mapping->base + start, .size = length};
+  return mapping;
 }
 
-static napi_value release_mapped(napi_env env, napi_callback_info info) {
+static napi_value map_range(napi_env env, napi_callback_info info) {
+  Buffer range;
+  Mapping *mapping = read_range(env, info, &range);
+  return mapping ? buffer_over(env, mapping, range.data, range.size) : NULL;
+}
+
+static napi_value discard_range(napi_env env, napi_callback_info info) {
+  Buffer range;
+  if (read_range(env, info, &range)) give_back(range.data, range.size);
+  return NULL;
+}
+
+/* The finalizers would do this too, but have to wait for a collection and for the event loop. */
+static napi_value unmap_file(napi_env env, napi_callback_info info) {
   Call call;
   read_call(env, info, 1, &call);
-  Buffer buffer;
-  Mapping *mapping = mapping_of(env, call.values[0], &buffer);
-  if (!mapping) return refuse(env, "releaseMapped: expected a buffer from mapFile or mapRange");
-  /* The finalizer would do this too, but has to wait for the event loop. */
-  if (buffer.data == canary_of(mapping)) blank(mapping);
-  else give_back(buffer.data, buffer.size);
+  Mapping *mapping = mapping_of(env, call.values[0]);
+  if (!mapping) return refuse(env, "unmapFile: expected a buffer from mapFile or mapRange");
+  blank(mapping);
   napi_detach_arraybuffer(env, call.values[0]);
   return NULL;
 }
@@ -216,7 +228,8 @@ void export_mapping(napi_env env, napi_value exports) {
   const napi_property_descriptor functions[] = {
       {"mapFile", .method = map_file},
       {"mapRange", .method = map_range},
-      {"releaseMapped", .method = release_mapped},
+      {"discardRange", .method = discard_range},
+      {"unmapFile", .method = unmap_file},
   };
   napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
 }

@@ -71,10 +71,12 @@ export interface Addon {
    * if the file cannot be mapped or does not have that length.
    */
   mapFile(descriptor: number, length: number, mark: number): ArrayBuffer | undefined;
-  /** Some of a mapping's bytes, unless the runtime cannot have such a buffer. No two ranges may overlap. */
+  /** Some of a mapping's bytes, unless the runtime cannot have such a buffer. */
   mapRange(canary: ArrayBuffer, start: number, length: number): ArrayBuffer | undefined;
-  /** Detaches a range and gives back its pages. Given a canary, it lets go of the whole file. */
-  releaseMapped(buffer: ArrayBuffer): void;
+  /** Gives back the whole pages among those bytes. What was written to them is lost. */
+  discardRange(canary: ArrayBuffer, start: number, length: number): void;
+  /** Lets go of the file at once, and detaches this one of its buffers. The others hold zeros from then on. */
+  unmapFile(buffer: ArrayBuffer): void;
   /** Holds `target` weakly in a numbered slot, in place of what that held. */
   watch(slot: number, target: object): void;
   /** What a slot holds, until that is collected. Unlike with a `WeakRef`, that can happen inside a synchronous loop. */

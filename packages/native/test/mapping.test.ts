@@ -27,12 +27,13 @@ test.skipIf(lacksAddon)("the addon refuses ranges, buffers and files that are no
     [2 ** 62, 2 ** 62],
     ["0", 1],
   ])
-    expect(() => addon.mapRange(canary, start, length)).toThrow(TypeError);
+    for (const call of [addon.mapRange, addon.discardRange])
+      expect(() => call(canary, start, length)).toThrow(TypeError);
   for (const other of [new ArrayBuffer(8), new ArrayBuffer(0), undefined])
-    expect(() => addon.releaseMapped(other)).toThrow(TypeError);
-  expect(() => loadAddon().releaseMapped(canary)).toThrow(TypeError);
+    expect(() => addon.unmapFile(other)).toThrow(TypeError);
+  expect(() => loadAddon().unmapFile(canary)).toThrow(TypeError);
 
-  addon.releaseMapped(canary);
+  addon.unmapFile(canary);
   expect([...range]).toEqual([0, 0, 0, 0]);
   expect(() => addon.mapRange(canary, 0, 1)).toThrow(TypeError);
 });

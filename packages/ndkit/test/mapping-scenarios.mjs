@@ -85,6 +85,40 @@ export const scenarios = {
     assert(!isMapped(path));
   },
 
+  async "disposing an array gives back what was written to it, and spares what was written to its neighbours"() {
+    const path = join(temporaryFolder(), "x.safetensors");
+    await saveNamed(
+      path,
+      [1e4 + 1, 1e7 + 1, 1e4 + 1].map((length) => new Float32Array(length)),
+    );
+    const [before, x, after] = (await loadNamed(path, mmap)).values();
+    for (const each of [before, x, after]) nd.evaluate(each.assign(1));
+    const held = statusMib("RssAnon");
+    x.dispose();
+    assert(statusMib("RssAnon") < held - 30);
+    assert.deepEqual([total(before), total(after)], [1e4 + 1, 1e4 + 1]);
+  },
+
+  async "a file of 6 GiB opens, and an array may lie anywhere in it"() {
+    const path = join(temporaryFolder(), "x.safetensors");
+    const bytes = 1.5 * 2 ** 30;
+    const entry = (i) => ({ dtype: "I32", shape: [bytes / 4], data_offsets: [i * bytes, (i + 1) * bytes] });
+    const header = Buffer.from(
+      `${"\0".repeat(8)}${JSON.stringify({ ...[0, 1, 2, 3].map(entry) }).padEnd(512)}`,
+    );
+    header.writeUInt32LE(512);
+    // The rest is a hole, which takes no room on the disk.
+    const file = fs.openSync(path, "w");
+    fs.writeSync(file, header);
+    for (const i of [1, 2, 3, 4]) fs.writeSync(file, Int32Array.of(i), 0, 4, header.length + i * bytes - 4);
+    const arrays = [...(await loadNamed(path, mmap)).values()];
+    assert.deepEqual(
+      arrays.map((x) => [x.get(-1), total(x.slice("-1000:"))]),
+      [1, 2, 3, 4].map((i) => [i, i]),
+    );
+    assert(statusMib("VmHWM") < 500);
+  },
+
   async "calls that wait keep the items of an array that is disposed"() {
     const path = await onesFile();
     const [x, y] = [await load(path, mmap), await load(path, mmap)];

@@ -149,8 +149,8 @@ export class Storage {
     return storage;
   }
 
-  static leased(buffer: ArrayBuffer, lease: Lease): Storage {
-    const storage = Storage.reserved(buffer, 0, buffer.byteLength);
+  static leased(buffer: ArrayBuffer, byteOffset: number, bytes: number, lease: Lease): Storage {
+    const storage = Storage.reserved(buffer, byteOffset, bytes);
     storage.#rare.lease = lease;
     return storage;
   }

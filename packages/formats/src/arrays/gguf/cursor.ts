@@ -45,9 +45,11 @@ export class Cursor {
     }
     await reader.expect(count, what);
     const grown = Math.min(Math.max(2 * byteLength, MIN_WINDOW_BYTES), MAX_WINDOW_BYTES, room);
-    const bytes = await reader.peek(Math.max(count, grown));
+    const size = Math.max(count, grown);
+    // A file on disk can fill the window itself, which spares two copies.
+    const bytes = await (reader.readsInParallel ? reader.readAt(reader.position, size) : reader.peek(size));
     // This throws the error for a source that ends too soon.
-    if (bytes.length < count) await reader.skip(count, what);
+    if (bytes.length < count) await reader.read(count, what);
     this.#window = new DataView(bytes.buffer, 0, bytes.length);
   }
 
