@@ -391,6 +391,9 @@ importers:
       '@ndkit/primitives':
         specifier: workspace:*
         version: link:../primitives
+      '@ndkit/quantized':
+        specifier: workspace:*
+        version: link:../quantized
       '@ndkit/shape':
         specifier: workspace:*
         version: link:../shape
@@ -641,6 +644,9 @@ importers:
       '@ndkit/engine':
         specifier: workspace:*
         version: link:../engine
+      '@ndkit/harness':
+        specifier: workspace:*
+        version: link:../harness
 
   packages/nn:
     dependencies:

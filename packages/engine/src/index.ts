@@ -6,7 +6,15 @@ export { arePositions, notePositions } from "./async/bounds.ts";
 export { runAsync } from "./async/evaluate.ts";
 export { type Descriptor, describeDense } from "./descriptor.ts";
 export type { BackendInfo, Update } from "./devices/device.ts";
-export { backend, configure, currentAddon, extensions, hostDevice, type Settings } from "./devices/select.ts";
+export {
+  availableAddon,
+  backend,
+  configure,
+  currentAddon,
+  extensions,
+  hostDevice,
+  type Settings,
+} from "./devices/select.ts";
 export { BackendError, DisposedError, disposedError, GradientError, LayoutError } from "./errors.ts";
 export type { Cotangent, Gradient, InputInfo, Recompute, Vjp } from "./gradient.ts";
 export { allocate, host, type Plane } from "./host.ts";
@@ -15,7 +23,7 @@ export { evenBlock, forEachBlock } from "./lowering/blocks.ts";
 export { checkCanAllocate, newBuffer } from "./memory/blocks.ts";
 export { checkHeap } from "./memory/heap.ts";
 export { asOneAllocation, asOneStep } from "./memory/pool.ts";
-export { MAX_LIST_LENGTH, Storage } from "./memory/storage.ts";
+export { type Lease, MAX_LIST_LENGTH, Storage } from "./memory/storage.ts";
 export { typedOver } from "./memory/typed-arrays.ts";
 export { composite, type Op, routine } from "./op.ts";
 export { concatViews, type Joining } from "./ops/concat.ts";
