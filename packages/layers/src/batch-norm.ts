@@ -3,11 +3,11 @@ import { isParameter } from "@ndkit/autograd/internal";
 import { type NDArray, ones, zeros } from "@ndkit/ndarray";
 import { batchNorm } from "@ndkit/nn";
 import { ArgumentError, checkArity, checkInteger, checkOptions } from "@ndkit/primitives";
-import { withoutReplay } from "@ndkit/primitives/internal";
+import { checkNumber, withoutReplay } from "@ndkit/primitives/internal";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { checkChannels, checkForward, isTraining, type Layer, type Mode } from "./layer.ts";
 import type { GroupNormOptions } from "./norms.ts";
-import { checkBetween, checkDType, scaleAndShift } from "./parameters.ts";
+import { checkDType, scaleAndShift } from "./parameters.ts";
 
 /** The options of {@link BatchNorm1d} and {@link BatchNorm2d}. */
 export interface BatchNormOptions extends GroupNormOptions {
@@ -37,8 +37,8 @@ abstract class BatchNorm implements Layer {
     [this.weight, this.bias] = scaleAndShift(op, numFeatures, options);
     this.running_mean = tree.buffer(zeros(numFeatures, { dtype }));
     this.running_var = tree.buffer(ones(numFeatures, { dtype }));
-    this.momentum = checkBetween(op, "momentum", momentum, 1);
-    this.eps = checkBetween(op, "eps", eps, Infinity);
+    this.momentum = checkNumber(op, "momentum", momentum, "fraction");
+    this.eps = checkNumber(op, "eps", eps, "nonnegative");
     this.op = op;
     this.ranks = ranks;
   }

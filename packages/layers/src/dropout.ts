@@ -1,9 +1,10 @@
 import type { NDArray } from "@ndkit/ndarray";
 import { dropout } from "@ndkit/nn";
 import { checkArity, checkOptions } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import type { Generator } from "@ndkit/random";
 import { checkForward, isTraining, type Layer, type Mode } from "./layer.ts";
-import { checkBetween, checkRng } from "./parameters.ts";
+import { checkRng } from "./parameters.ts";
 
 const op = "Dropout";
 
@@ -30,7 +31,7 @@ export class Dropout implements Layer {
   constructor(p = 0.5, options?: DropoutOptions) {
     checkArity(op, arguments, 2);
     checkOptions(op, options, ["rng"]);
-    this.p = checkBetween(op, "p", p, 1);
+    this.p = checkNumber(op, "p", p, "fraction");
     this.rng = checkRng(op, options?.rng);
   }
 

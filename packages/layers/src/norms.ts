@@ -1,10 +1,12 @@
 // The normalisations that keep no statistics, and so are the same in training and evaluation.
+
 import { type NDArray, ones, zeros } from "@ndkit/ndarray";
 import { groupNorm, layerNorm, rmsNorm } from "@ndkit/nn";
 import { ArgumentError, checkArity, checkFlag, checkInteger, checkOptions } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
 import { checkChannels, checkForward, type Layer, type Mode } from "./layer.ts";
-import { checkBetween, checkDType, checkShare, type ParameterOptions, scaleAndShift } from "./parameters.ts";
+import { checkDType, checkShare, type ParameterOptions, scaleAndShift } from "./parameters.ts";
 
 /** The options of {@link RMSNorm}. */
 export interface RMSNormOptions extends ParameterOptions {
@@ -66,7 +68,7 @@ export class LayerNorm implements Layer {
     this.weight = isAffine ? ones(shape, { dtype }) : undefined;
     this.bias = isAffine && hasBias ? zeros(shape, { dtype }) : undefined;
     this.normalizedShape = shape;
-    this.eps = checkBetween(op, "eps", options?.eps ?? 1e-5, Infinity);
+    this.eps = checkNumber(op, "eps", options?.eps ?? 1e-5, "nonnegative");
   }
 
   forward(x: NDArray, _mode?: Mode): NDArray {
@@ -90,7 +92,7 @@ export class RMSNorm implements Layer {
     if (checkFlag(op, "elementwiseAffine", options?.elementwiseAffine, true))
       this.weight = ones(shape, { dtype });
     this.normalizedShape = shape;
-    if (options?.eps !== undefined) this.eps = checkBetween(op, "eps", options.eps, Infinity);
+    if (options?.eps !== undefined) this.eps = checkNumber(op, "eps", options.eps, "nonnegative");
   }
 
   forward(x: NDArray, _mode?: Mode): NDArray {
@@ -119,7 +121,7 @@ export class GroupNorm implements Layer {
     [this.weight, this.bias] = scaleAndShift(op, numChannels, options);
     this.numGroups = numGroups;
     this.numChannels = numChannels;
-    this.eps = checkBetween(op, "eps", options?.eps ?? 1e-5, Infinity);
+    this.eps = checkNumber(op, "eps", options?.eps ?? 1e-5, "nonnegative");
   }
 
   forward(x: NDArray, _mode?: Mode): NDArray {

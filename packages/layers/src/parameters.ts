@@ -30,12 +30,6 @@ export function checkRng(op: string, rng: unknown = defaultRng()): Generator {
   throw new ArgumentError(`${op}: rng must be a generator from defaultRng(seed), received ${describe(rng)}`);
 }
 
-export function checkBetween(op: string, name: string, value: unknown, most: number): number {
-  if (typeof value === "number" && Number.isFinite(value) && value >= 0 && value <= most) return value;
-  const expected = most === Infinity ? "a finite number of at least 0" : `a number from 0 to ${most}`;
-  throw new ArgumentError(`${op}: ${name} must be ${expected}, received ${describe(value)}`);
-}
-
 /** The size of each of `parts` equal shares of `count`. */
 export function checkShare(
   op: string,

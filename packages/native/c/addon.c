@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "ffi.h"
+#include "sift.h"
 
 enum { PAGE = 4096, MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
 
@@ -128,6 +129,8 @@ static napi_value inspect(napi_env env, napi_callback_info info) { return run_jo
 static napi_value matmul(napi_env env, napi_callback_info info) { return run_job(env, info, run_matmul); }
 static napi_value convolve(napi_env env, napi_callback_info info) { return run_job(env, info, run_convolve); }
 static napi_value gather(napi_env env, napi_callback_info info) { return run_job(env, info, run_gather); }
+static napi_value nonzero(napi_env env, napi_callback_info info) { return run_job(env, info, run_nonzero); }
+static napi_value split(napi_env env, napi_callback_info info) { return run_job(env, info, run_split); }
 static napi_value sort(napi_env env, napi_callback_info info) { return run_job(env, info, run_sort); }
 static napi_value pcg64(napi_env env, napi_callback_info info) { return run_job(env, info, run_pcg64); }
 
@@ -242,6 +245,8 @@ NAPI_MODULE_INIT() {
       {"runMatmul", .method = matmul, .data = instance},
       {"runConvolve", .method = convolve, .data = instance},
       {"runGather", .method = gather, .data = instance},
+      {"runNonzero", .method = nonzero, .data = instance},
+      {"runSplit", .method = split, .data = instance},
       {"runSort", .method = sort, .data = instance},
       {"runPcg64", .method = pcg64, .data = instance},
       {"prepareBlock", .method = prepare_block, .data = instance},

@@ -12,6 +12,7 @@
 typedef struct {
   int64_t rows, columns;
   int64_t target_row, target_column, source_row, source_column;
+  int group; /* for `copy_spaced`: the columns that one vector takes */
 } Plane;
 
 enum { STRIP = 8, LINE_ITEMS = CACHE_LINE / 4, SHORT_ROW_BYTES = 8, LONG_ROW_BYTES = 512 };
@@ -104,7 +105,9 @@ INLINED void copy_items(char *restrict target, const char *restrict source, cons
     }
   }
   for (int64_t r = 0; r < p.rows; r++, target += p.target_row, source += p.source_row) {
-    for (int64_t c = done; c < p.columns; c++) memcpy(target + c * p.target_column, source + c * p.source_column, size);
+    _Pragma("GCC unroll 4") for (int64_t c = done; c < p.columns; c++) {
+      memcpy(target + c * p.target_column, source + c * p.source_column, size);
+    }
   }
 }
 
@@ -124,7 +127,7 @@ ALSO_FOR_AVX2 static void copy_plane(char *target, const char *source, const Pla
   else copy_items(target, source, *p, 16);
 }
 
-/* AVX-512 moves a whole short row, or 16 alternate items, with one masked load and one masked store. */
+/* AVX-512 moves a whole short row, or several items that lie a little apart, with one masked load and one masked store. */
 #ifdef __x86_64__
 #define WITH_MASKS __attribute__((target("avx512f,avx512bw")))
 
@@ -141,32 +144,84 @@ WITH_MASKS static void copy_rows_masked(char *target, const char *source, const 
   }
 }
 
-/* Which of 32 lanes hold `count` alternate items, for a count from 1 to 16. */
-static inline uint32_t alternate_lanes(int64_t count) { return 0x55555555u >> (32 - 2 * count); }
+enum { WORDS = 16, MAX_SPACING = 4 * WORDS, MIN_SPACED_ITEMS = 3 };
 
-WITH_MASKS static void read_alternate_masked(char *target, const char *source, const Plane *plane, int64_t size) {
-  (void)size;
+/* Whether the rows are copies of one that lie side by side, between one column and the next, as after `repeat`. */
+static bool repeats_items(const Plane *p, int64_t size) {
+  return p->source_row == 0 && p->target_row == size && p->rows * size == p->target_column;
+}
+
+static inline uint32_t first_lanes(int count) { return (1ULL << count) - 1; }
+
+/* A group of columns comes from two vectors of 4-byte words, and goes to one. */
+WITH_MASKS static void copy_spaced(char *target, const char *source, const Plane *plane, int64_t size) {
   const Plane p = *plane;
-  const __m512i evens = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
-  for (int64_t r = 0; r < p.rows; r++, target += p.target_row, source += p.source_row) {
-    for (int64_t c = 0; c < p.columns; c += 16) {
-      const int64_t count = min(p.columns - c, 16);
-      const uint32_t lanes = alternate_lanes(count);
-      const __m512i low = _mm512_maskz_loadu_epi32(lanes, source + 8 * c);
-      const __m512i high = count > 8 ? _mm512_maskz_loadu_epi32(lanes >> 16, source + 8 * c + 64) : low;
-      _mm512_mask_storeu_epi32(target + 4 * c, 0xffff >> (16 - count), _mm512_permutex2var_epi32(low, evens, high));
+  const bool repeats = repeats_items(plane, size);
+  const int read = size / 4, written = repeats ? p.rows * read : read;
+  const int source_step = p.source_column / 4, target_step = p.target_column / 4;
+  const __m512i lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  /* Each lane's number, divided by the step. */
+  const __m512i columns = _mm512_srli_epi32(_mm512_mullo_epi16(lanes, _mm512_set1_epi32(255 / target_step + 1)), 8);
+  const __m512i words = _mm512_sub_epi32(lanes, _mm512_mullo_epi16(columns, _mm512_set1_epi32(target_step)));
+  const __m512i picks = _mm512_add_epi32(_mm512_mullo_epi16(columns, _mm512_set1_epi32(source_step)),
+                                         _mm512_and_si512(words, _mm512_set1_epi32(read - 1)));
+  const __mmask16 in_items = _mm512_cmplt_epi32_mask(words, _mm512_set1_epi32(written));
+  for (int64_t r = 0; r < (repeats ? 1 : p.rows); r++, target += p.target_row, source += p.source_row) {
+    /* The whole groups, and then what is left as one more. */
+    for (int64_t c = 0, count = min(p.group, p.columns); c < p.columns; count = p.columns - c) {
+      const uint32_t loaded = first_lanes((count - 1) * source_step + read);
+      const __mmask16 stored = in_items & first_lanes((count - 1) * target_step + written);
+      for (; c + count <= p.columns; c += count) {
+        const char *from = source + c * p.source_column;
+        const __m512i low = _mm512_maskz_loadu_epi32(loaded, from);
+        const __m512i high = loaded >> WORDS ? _mm512_maskz_loadu_epi32(loaded >> WORDS, from + 4 * WORDS) : low;
+        _mm512_mask_storeu_epi32(target + c * p.target_column, stored, _mm512_permutex2var_epi32(low, picks, high));
+      }
     }
   }
 }
 
-WITH_MASKS static void write_alternate_masked(char *target, const char *source, const Plane *plane, int64_t size) {
-  (void)size;
+/* Sets the plane's group, and returns whether that is large enough to pay. */
+static bool is_spaced(Plane *p, int64_t size) {
+  if (size < 4 || min(p->source_column, p->target_column) < size) return false;
+  if (max(p->source_column, p->target_column) > MAX_SPACING || p->source_column + p->target_column == 2 * size) return false;
+  const int copies = repeats_items(p, size) ? p->rows : 1;
+  p->group = 1 + min((int)(4 * WORDS - copies * size) / (int)p->target_column, (int)(8 * WORDS - size) / (int)p->source_column);
+  return min(p->group, p->columns) * copies >= MIN_SPACED_ITEMS;
+}
+
+/* Turns over at most 8 × 8 items of 8 bytes. Inlined with constant counts, it needs no masks. */
+WITH_MASKS INLINED void transpose_wide_square(char *target, int64_t target_stride, const char *source, int64_t source_stride,
+                                              const int rows, const int columns) {
+  __m512i a[STRIP], b[STRIP];
+  _Pragma("GCC unroll 8") for (int c = 0; c < STRIP; c++) {
+    a[c] = c < columns ? _mm512_maskz_loadu_epi64(first_lanes(rows), source + c * source_stride) : _mm512_setzero_si512();
+  }
+  _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++) {
+    b[i] = _mm512_unpacklo_epi64(a[2 * i], a[2 * i + 1]);
+    b[i + 4] = _mm512_unpackhi_epi64(a[2 * i], a[2 * i + 1]);
+  }
+  _Pragma("GCC unroll 2") for (int round = 0; round < 2; round++) {
+    _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++) {
+      a[i] = _mm512_shuffle_i64x2(b[2 * i], b[2 * i + 1], 0x88);
+      a[i + 4] = _mm512_shuffle_i64x2(b[2 * i], b[2 * i + 1], 0xdd);
+    }
+    _Pragma("GCC unroll 8") for (int i = 0; i < STRIP; i++) b[i] = a[i];
+  }
+  _Pragma("GCC unroll 8") for (int r = 0; r < STRIP; r++) {
+    if (r < rows) _mm512_mask_storeu_epi64(target + r * target_stride, first_lanes(columns), b[r]);
+  }
+}
+
+WITH_MASKS static void transpose_wide(char *target, const char *source, const Plane *plane, int64_t size) {
   const Plane p = *plane;
-  for (int64_t r = 0; r < p.rows; r++, target += p.target_row, source += p.source_row) {
-    for (int64_t c = 0; c < p.columns; c += 8) {
-      const int64_t count = min(p.columns - c, 8);
-      const __m256i items = _mm512_castsi512_si256(_mm512_maskz_loadu_epi32(0xff >> (8 - count), source + 4 * c));
-      _mm512_mask_storeu_epi32(target + 8 * c, alternate_lanes(count), _mm512_cvtepu32_epi64(items));
+  for (int64_t c = 0; c < p.columns; c += STRIP) {
+    for (int64_t r = 0; r < p.rows; r += STRIP) {
+      char *to = target + r * p.target_row + c * size;
+      const char *from = source + r * size + c * p.source_column;
+      const int rows = min(p.rows - r, STRIP), columns = min(p.columns - c, STRIP);
+      if (rows == STRIP && columns == STRIP) transpose_wide_square(to, p.target_row, from, p.source_column, STRIP, STRIP);
+      else transpose_wide_square(to, p.target_row, from, p.source_column, rows, columns);
     }
   }
 }
@@ -178,13 +233,13 @@ void copy_with_masks(bool is_allowed) { atomic_store_explicit(&has_masks, is_all
 
 typedef void PlaneCopy(char *target, const char *source, const Plane *plane, int64_t size);
 
-static PlaneCopy *choose_copy(const Plane *p, int64_t size) {
+static PlaneCopy *choose_copy(Plane *p, int64_t size) {
 #ifdef __x86_64__
   if (atomic_load_explicit(&has_masks, memory_order_relaxed) && p->columns > 1) {
     const bool reads_row = p->source_column == size, writes_row = p->target_column == size;
     if (reads_row && writes_row && p->columns * size < LONG_ROW_BYTES) return copy_rows_masked;
-    if (size == 4 && writes_row && p->source_column == 8) return read_alternate_masked;
-    if (size == 4 && reads_row && p->target_column == 8) return write_alternate_masked;
+    if (size == 8 && writes_row && p->source_row == size && min(p->rows, p->columns) >= STRIP / 2) return transpose_wide;
+    if (is_spaced(p, size)) return copy_spaced;
   }
 #endif
   (void)p, (void)size;

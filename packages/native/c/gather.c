@@ -12,11 +12,12 @@
 
 #include "ndkit.h"
 
-/* Picks lead anywhere, so the first lines of a later slab are asked for while this one is copied. */
-enum { SLABS_AHEAD = 4, PREFETCHED_BYTES = 1024, TASKS_PER_THREAD = 4 };
+/* Picks lead anywhere, so in an array that outgrows the cache, the first lines of a later slab are asked for early. */
+enum { SLABS_AHEAD = 4, PREFETCHED_BYTES = 1024, MIN_BYTES_TO_PREFETCH = 1 << 19 };
+enum { TASKS_PER_THREAD = 4, BLOCK_PICKS = 1024 };
 
 /* Rough costs, good enough to tell whether threads would pay. */
-static const double NANOSECONDS_PER_SLAB = 1, NANOSECONDS_PER_BYTE_PICKED = 0.05;
+static const double NANOSECONDS_PER_SLAB = 0.4, NANOSECONDS_PER_BYTE_PICKED = 0.03;
 
 typedef enum { READ, WRITE, ADD } Action;
 
@@ -30,14 +31,47 @@ typedef struct {
   const int32_t *picks;
   int64_t run; /* the bytes of a slab that is dense on both sides, or else 0 */
   int64_t slab_count, slabs_per_task;
+  bool prefetches;
   atomic_bool *strayed;
 } Gather;
 
-/* The pick has not been checked yet, but a prefetch never faults. */
-INLINED void prefetch_slab(const char *whole, int64_t offset, int64_t run) {
-  for (int64_t at = 0; run >= CACHE_LINE && at < min(run, PREFETCHED_BYTES); at += CACHE_LINE) {
-    __builtin_prefetch((void *)((uintptr_t)whole + offset + at));
+/* Some of the picks, checked and counted from the start. It is a copy, since another thread may change the user's. */
+typedef struct {
+  int64_t first, count;
+  int32_t picks[BLOCK_PICKS];
+} Block;
+
+/* Whether some picks are all in range. If so, `wrapped` says whether any counts from the end. */
+INLINED bool survey_picks(const Gather *g, const int32_t *picks, int64_t count, bool *wrapped) {
+  int32_t least = INT32_MAX, most = INT32_MIN;
+  for (int64_t i = 0; i < count; i++) {
+    least = picks[i] < least ? picks[i] : least;
+    most = picks[i] > most ? picks[i] : most;
   }
+  *wrapped = least < g->lowest;
+  return least - g->lowest >= -g->wrap && most - g->lowest < g->span;
+}
+
+ALSO_FOR_AVX2 static bool are_in_range(const Gather *g) {
+  bool wrapped;
+  return survey_picks(g, g->picks, g->shape[g->place], &wrapped);
+}
+
+/* Returns false if a pick is out of range. */
+ALSO_FOR_AVX2 static bool fill_block(const Gather *g, Block *block, int64_t first, int64_t count) {
+  block->first = first, block->count = count;
+  int32_t *picks = memcpy(block->picks, g->picks + first, count * sizeof *picks);
+  __asm__ volatile("" ::: "memory");
+  bool wrapped;
+  if (!survey_picks(g, picks, count, &wrapped)) return false;
+  const int32_t lowest = g->lowest;
+  const uint32_t wrap = g->wrap;
+  for (int64_t i = 0; wrapped && i < count; i++) picks[i] += picks[i] < lowest ? wrap : 0;
+  return true;
+}
+
+INLINED void prefetch_slab(const char *slab, int64_t run) {
+  for (int64_t at = 0; at < min(run, PREFETCHED_BYTES); at += CACHE_LINE) __builtin_prefetch(slab + at);
 }
 
 INLINED void add_floats(char *totals, const char *terms, int64_t bytes, int64_t size) {
@@ -49,43 +83,59 @@ INLINED void add_floats(char *totals, const char *terms, int64_t bytes, int64_t 
   }
 }
 
-/* Moves the slabs of picks `first` to `end`. Inlined with a constant `run`, each memcpy is a single move. */
-INLINED void move_slabs(const Gather *g, char *whole, char *part, int64_t first,
-                        int64_t end, const int64_t run, const Action action) {
-  const bool scatters = action != READ;
-  const int32_t *picks = g->picks;
-  const int64_t lowest = g->lowest, span = g->span, wrap = g->wrap;
+/* `origin` is where the pick 0 would lead, which need not be inside the array. */
+INLINED char *slab_at(uintptr_t origin, int32_t pick, int64_t stride) { return (char *)(origin + pick * stride); }
+
+INLINED void move_run(char *picked, char *listed, const int64_t run, int64_t item_size, const Action action) {
+  if (action == ADD) add_floats(picked, listed, run, item_size);
+  else if (action == WRITE) memcpy(picked, listed, run);
+  else memcpy(listed, picked, run);
+}
+
+/* Slabs of a few bytes. Inlined with a constant `run`, each memcpy is a single move. */
+INLINED void move_items(const Gather *g, const Block *block, uintptr_t origin, char *part, const int64_t run, const Action action) {
   const int64_t stride = g->whole.strides[g->place], step = g->part.strides[g->place];
-  const int inner = g->place + 1;
-  for (int64_t i = first; i < min(end, first + SLABS_AHEAD); i++) prefetch_slab(whole, (picks[i] - lowest) * stride, run);
-  for (int64_t i = first; i < end; i++) {
-    int64_t position = picks[i] - lowest;
-    position += position < 0 ? wrap : 0;
-    if ((uint64_t)position >= (uint64_t)span) {
-      *g->strayed = true;
-      return;
+  const int64_t count = block->count, size = g->whole.item_size;
+  if (action != ADD && stride == run && step == run) {
+    _Pragma("GCC unroll 8") for (int64_t i = 0; i < count; i++) {
+      /* A vector gather is no quicker, and far slower on some processors. */
+      __asm__ volatile("");
+      move_run(slab_at(origin, block->picks[i], run), part + i * run, run, size, action);
     }
-    if (i + SLABS_AHEAD < end) prefetch_slab(whole, (picks[i + SLABS_AHEAD] - lowest) * stride, run);
-    char *picked = whole + position * stride, *listed = part + i * step;
-    if (action == ADD) {
-      add_floats(picked, listed, run, g->whole.item_size);
-    } else if (run != 0) {
-      memcpy(scatters ? picked : listed, scatters ? listed : picked, run);
+    return;
+  }
+  _Pragma("GCC unroll 4") for (int64_t i = 0; i < count; i++) {
+    move_run(slab_at(origin, block->picks[i], stride), part + i * step, run, size, action);
+  }
+}
+
+INLINED void move_slabs(const Gather *g, const Block *block, uintptr_t origin, char *part, const Action action) {
+  const int64_t stride = g->whole.strides[g->place], step = g->part.strides[g->place], run = g->run;
+  const int64_t count = block->count, prefetched = g->prefetches ? count : 0;
+  const int inner = g->place + 1;
+  const Operand *to = action == READ ? &g->part : &g->whole, *from = action == READ ? &g->whole : &g->part;
+  for (int64_t i = 0; i < min(prefetched, SLABS_AHEAD); i++) prefetch_slab(slab_at(origin, block->picks[i], stride), run);
+  for (int64_t i = 0; i < count; i++) {
+    if (i + SLABS_AHEAD < prefetched) prefetch_slab(slab_at(origin, block->picks[i + SLABS_AHEAD], stride), run);
+    char *picked = slab_at(origin, block->picks[i], stride), *listed = part + i * step;
+    if (run != 0) {
+      move_run(picked, listed, run, to->item_size, action);
     } else {
-      const Operand *to = scatters ? &g->whole : &g->part, *from = scatters ? &g->part : &g->whole;
-      copy_box(scatters ? picked : listed, to->strides + inner, scatters ? listed : picked, from->strides + inner,
-               g->shape + inner, g->ndim - inner, to->item_size);
+      copy_box(action == READ ? listed : picked, to->strides + inner, action == READ ? picked : listed,
+               from->strides + inner, g->shape + inner, g->ndim - inner, to->item_size);
     }
   }
 }
 
-INLINED void move_sized(const Gather *g, char *whole, char *part, int64_t first, int64_t end, const Action action) {
-  if (g->run == 1) move_slabs(g, whole, part, first, end, 1, action);
-  else if (g->run == 2) move_slabs(g, whole, part, first, end, 2, action);
-  else if (g->run == 4) move_slabs(g, whole, part, first, end, 4, action);
-  else if (g->run == 8) move_slabs(g, whole, part, first, end, 8, action);
-  else if (g->run == 16) move_slabs(g, whole, part, first, end, 16, action);
-  else move_slabs(g, whole, part, first, end, g->run, action);
+INLINED void move_block(const Gather *g, const Block *block, char *whole, char *part, const Action action) {
+  const uintptr_t origin = (uintptr_t)whole - g->lowest * g->whole.strides[g->place];
+  part += block->first * g->part.strides[g->place];
+  if (g->run == 1) move_items(g, block, origin, part, 1, action);
+  else if (g->run == 2) move_items(g, block, origin, part, 2, action);
+  else if (g->run == 4) move_items(g, block, origin, part, 4, action);
+  else if (g->run == 8) move_items(g, block, origin, part, 8, action);
+  else if (g->run == 16) move_items(g, block, origin, part, 16, action);
+  else move_slabs(g, block, origin, part, action);
 }
 
 /* A task is a range of slabs, counted through the axes up to and including that of the picks. */
@@ -101,11 +151,21 @@ static void run_task(const void *context, int64_t task, int thread) {
     whole += index[axis] * g->whole.strides[axis];
     part += index[axis] * g->part.strides[axis];
   }
+  Block block;
+  block.first = block.count = 0;
   for (int64_t left = min(g->slabs_per_task, g->slab_count - start), first = start % count; left > 0; first = 0) {
     const int64_t end = min(count, first + left);
-    if (g->action == READ) move_sized(g, whole, part, first, end, READ);
-    else if (g->action == WRITE) move_sized(g, whole, part, first, end, WRITE);
-    else move_sized(g, whole, part, first, end, ADD);
+    for (int64_t at = first; at < end; at += BLOCK_PICKS) {
+      /* A short list is checked once for all the rows that it picks from. */
+      const int64_t picks = min(end - at, BLOCK_PICKS);
+      if ((block.first != at || block.count != picks) && !fill_block(g, &block, at, picks)) {
+        *g->strayed = true;
+        return;
+      }
+      if (g->action == READ) move_block(g, &block, whole, part, READ);
+      else if (g->action == WRITE) move_block(g, &block, whole, part, WRITE);
+      else move_block(g, &block, whole, part, ADD);
+    }
     left -= end - first;
     for (int axis = g->place - 1; axis >= 0; axis--) {
       const bool wraps = ++index[axis] == g->shape[axis];
@@ -116,15 +176,6 @@ static void run_task(const void *context, int64_t task, int thread) {
       index[axis] = 0;
     }
   }
-}
-
-ALSO_FOR_AVX2 static bool are_in_range(const Gather *g) {
-  int32_t least = INT32_MAX, most = INT32_MIN;
-  for (int64_t i = 0; i < g->shape[g->place]; i++) {
-    least = g->picks[i] < least ? g->picks[i] : least;
-    most = g->picks[i] > most ? g->picks[i] : most;
-  }
-  return least - g->lowest >= -g->wrap && most - g->lowest < g->span;
 }
 
 void run_gather(Job *job, Engine *engine) {
@@ -140,6 +191,7 @@ void run_gather(Job *job, Engine *engine) {
   g.lowest = read_integer(job, INT32_MIN, INT32_MAX);
   g.span = read_integer(job, 1, 1LL << 32);
   g.wrap = read_integer(job, 0, 1) * g.span;
+  require(job, g.lowest + g.wrap <= 1LL << 31, "a pick that counts from the end could lead past the greatest int32");
   if (job->error) return;
 
   int64_t reachable[MAX_AXES];
@@ -165,6 +217,7 @@ void run_gather(Job *job, Engine *engine) {
   require(job, g.action != ADD || (is_dense && (item_size == 4 || item_size == 8)), "the slabs to add are not dense floats");
   if (job->error) return;
   g.run = is_dense ? bytes : 0;
+  g.prefetches = g.run >= CACHE_LINE && (double)g.span * items / g.shape[g.place] * item_size >= MIN_BYTES_TO_PREFETCH;
   g.slab_count = items / (bytes / item_size);
 
   /* One thread writes in the order of the picks, so that the last of two equal ones wins. */

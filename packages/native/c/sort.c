@@ -13,7 +13,7 @@
 
 enum { UNSIGNED, SIGNED, FLOAT };
 enum { BLOCK = 64, TASK_ITEMS = 4096, MIN_SHARE = 1 << 14, MAX_PRIVATE_PAIRS = 1 << 17 };
-enum { MAX_KEPT_SCRATCH = 32 << 20 };
+enum { MAX_KEPT_SCRATCH = 32 << 20, MAX_INSERTED = 8 };
 
 static const double NANOSECONDS_PER_SORTED = 4, NANOSECONDS_PER_SCANNED = 0.2;
 
@@ -214,6 +214,29 @@ static void pick_from_rest(Row *row) {
   }
 }
 
+/* Keeps the first few items of a row by insertion, which few of the others get as far as. */
+ALSO_FOR_AVX2 static void pick_few(Row *row) {
+  const Order order = row->sort->order;
+  const char *items = row->items;
+  const int64_t length = row->sort->length, kept = row->sort->kept;
+  uint64_t best[MAX_INSERTED], keys[BLOCK], bound = UINT64_MAX;
+  Pair *pairs = row->pairs;
+  for (int64_t start = 0, count = 0; start < length; start += BLOCK) {
+    if (start > 0) start = skip_blocks(order, items, start, length, bound);
+    const int size = min(length - start, BLOCK);
+    if (order.is_wide) for (int i = 0; i < size; i++) keys[i] = wide_key(order, items, start + i);
+    else for (int i = 0; i < size; i++) keys[i] = narrow_key(order, items, start + i);
+    for (int i = 0; i < size; i++) {
+      if (keys[i] >= bound && count == kept) continue;
+      count += count < kept;
+      int64_t at = count - 1;
+      for (; at > 0 && best[at - 1] > keys[i]; at--) best[at] = best[at - 1], pairs[at] = pairs[at - 1];
+      best[at] = keys[i], pairs[at].payload = start + i;
+      bound = best[count - 1];
+    }
+  }
+}
+
 ALSO_FOR_AVX2 static void write_output(const void *context, int64_t share, int thread) {
   (void)thread;
   const Row row = *(const Row *)context;
@@ -239,15 +262,17 @@ static void sort_rows(const Sort *s, int64_t start, int64_t end, Pair *scratch, 
   int64_t starts[MAX_THREADS + 1];
   Range ranges[MAX_THREADS];
   Row row = {s, .pairs = scratch, .spare = scratch + s->capacity, .shares = shares, .starts = starts, .ranges = ranges};
-  row.carries_items = !s->gives_indices && !s->order.is_wide && s->capacity == s->length;
+  const bool inserts = s->kept <= min(MAX_INSERTED, s->length / MAX_INSERTED);
+  row.carries_items = !s->gives_indices && !s->order.is_wide && s->capacity == s->length && !inserts;
   for (int64_t index = start; index < end; index++) {
     row.items = s->input.data + index * s->input.strides[0];
     row.output = s->output.data + index * s->output.strides[0];
     if (sort_unstably(&row)) continue;
     row.count = s->capacity;
     row.is_picked = false;
-    put_in_order(&row);
-    if (s->capacity < s->length) pick_from_rest(&row);
+    if (inserts) pick_few(&row);
+    else put_in_order(&row);
+    if (!inserts && s->capacity < s->length) pick_from_rest(&row);
     divide(&row, s->kept);
     for_shares(write_output, &row);
   }

@@ -41,6 +41,10 @@ export interface Addon {
   runConvolve(job: Bytes, images: Bytes, filters: Bytes, outputs: Bytes): void;
   /** Copies picked slabs from `whole` to `part`, or back. `c/gather.c` gives the job's format. */
   runGather(job: Bytes, whole: Bytes, part: Bytes, picks: Bytes): number | undefined;
+  /** Counts the bytes that are not 0, or lists their positions. `c/sift.c` gives the job's format. */
+  runNonzero(job: Bytes, mask: Bytes, positions?: Bytes): number | undefined;
+  /** Deals a row of doubles to three sides of two pivots. `c/sift.c` gives the job's format. */
+  runSplit(job: Bytes, pivots: Bytes, items: Bytes, result: Bytes, middle: Bytes, indices?: Bytes): void;
   /** Sorts rows, or picks the first items of each in sorted order. `c/sort.c` gives the job's format. */
   runSort(job: Bytes, input: Bytes, output: Bytes): void;
   /** Draws random bits or doubles, and moves the generator's registers on. `c/pcg64.c` gives their format. */

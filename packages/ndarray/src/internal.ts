@@ -9,6 +9,7 @@ export {
   type Reduction,
   reductionRule,
 } from "./functions/reductions/reduction.ts";
+export { lastAtOrBefore } from "./functions/sorting/bisect.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
 export { formatItem } from "./interchange/print.ts";
 export { uncheckedViewOf, viewOf } from "./ndarray.ts";

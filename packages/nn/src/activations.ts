@@ -12,7 +12,8 @@ import {
   viewOf,
 } from "@ndkit/ndarray/internal";
 import { checkArity, checkChoice, checkOptions, type DType, isHalf, isInexact } from "@ndkit/primitives";
-import { checkNumber, readReals } from "./arguments.ts";
+import { checkNumber } from "@ndkit/primitives/internal";
+import { readReals } from "./arguments.ts";
 import type { FloatFunction } from "./typing.ts";
 
 /** The options of {@link gelu}. */

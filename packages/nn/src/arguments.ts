@@ -1,15 +1,9 @@
 // Reading the arguments that this package's functions have in common.
+
 import type { View } from "@ndkit/engine";
 import { commonDType, type toSource, toView } from "@ndkit/ndarray/internal";
-import {
-  ArgumentError,
-  DTypeError,
-  describe,
-  isComplexDType,
-  isInexact,
-  isNumeric,
-  type NumericDType,
-} from "@ndkit/primitives";
+import { DTypeError, isComplexDType, isInexact, isNumeric, type NumericDType } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { type Dims, formatShape, ShapeError } from "@ndkit/shape";
 
 /** @throws {@link DTypeError} for complex items and text. */
@@ -41,22 +35,6 @@ export function commonFloats(op: string, operands: readonly ReturnType<typeof to
 
 export function workingIn(dtype: NumericDType): FloatDTypes {
   return { dtype, working: dtype === "float64" ? dtype : "float32" };
-}
-
-const RANGES = {
-  ordered: { words: "a number", holds: (x: number) => !Number.isNaN(x) },
-  finite: { words: "a finite number", holds: Number.isFinite },
-  nonzero: { words: "a finite number other than 0", holds: (x: number) => Number.isFinite(x) && x !== 0 },
-  positive: { words: "a finite number above 0", holds: (x: number) => x > 0 && x < Infinity },
-  nonnegative: { words: "a finite number of at least 0", holds: (x: number) => x >= 0 && x < Infinity },
-  fraction: { words: "a number from 0 to 1", holds: (x: number) => x >= 0 && x <= 1 },
-};
-
-/** @throws {@link ArgumentError} unless `value` is a number in that range. */
-export function checkNumber(op: string, name: string, value: unknown, range: keyof typeof RANGES): number {
-  const { words, holds } = RANGES[range];
-  if (typeof value === "number" && holds(value)) return value;
-  throw new ArgumentError(`${op}: ${name} must be ${words}, received ${describe(value)}`);
 }
 
 export function checkEps(op: string, eps: number): number {

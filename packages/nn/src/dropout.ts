@@ -2,8 +2,9 @@ import { apply, castView, composite, copyView, immediate, mapRow, type Op, type 
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, checkFlag, checkOptions, describe } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { defaultRng, Generator } from "@ndkit/random";
-import { checkNumber, floatDTypes, readReals } from "./arguments.ts";
+import { floatDTypes, readReals } from "./arguments.ts";
 import { arithmeticIn } from "./arithmetic.ts";
 import type { Floats } from "./typing.ts";
 

@@ -1,4 +1,5 @@
 // Rotary position embeddings, from Su and others' RoFormer.
+
 import {
   along,
   apply,
@@ -17,8 +18,9 @@ import {
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, checkFlag, checkOptions } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { formatShape, ShapeError, span } from "@ndkit/shape";
-import { checkBroadcasts, checkNumber, floatDTypes, readReals } from "./arguments.ts";
+import { checkBroadcasts, floatDTypes, readReals } from "./arguments.ts";
 import { arithmeticIn } from "./arithmetic.ts";
 import type { Floats } from "./typing.ts";
 

@@ -1,14 +1,16 @@
 // Reading the arguments of the functions that slide a window over the last one or two axes.
 import type { View } from "@ndkit/engine";
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError, describe, type Integer, unwrapInteger } from "@ndkit/primitives";
 import { formatShape, MAX_AXIS_LENGTH, ShapeError } from "@ndkit/shape";
 
 /** One number for every axis that the window slides along, or one for each. */
-export type PerAxis = number | readonly number[];
+export type PerAxis = Integer | readonly Integer[];
 
 /** @throws {@link ArgumentError} unless `value` is one or `axes` integers of at least `minimum`. */
 export function perAxis(op: string, name: string, value: unknown, axes: number, minimum: number): number[] {
-  const list: unknown[] = Array.isArray(value) ? Array.from(value) : new Array(axes).fill(value);
+  const list: unknown[] = Array.isArray(value)
+    ? Array.from(value, unwrapInteger)
+    : new Array(axes).fill(unwrapInteger(value));
   const isValid = (own: unknown): own is number =>
     Number.isInteger(own) && (own as number) >= minimum && (own as number) <= MAX_AXIS_LENGTH;
   if (list.length === axes && list.every(isValid)) return list;

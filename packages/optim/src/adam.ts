@@ -1,6 +1,7 @@
 // Adam (Kingma and Ba, 2015), and AdamW, which decays the weights apart from the gradient (Loshchilov and Hutter, 2019).
+
 import { ArgumentError, checkArity, checkOptions, describe } from "@ndkit/primitives";
-import { checkBelow } from "./arguments.ts";
+import { checkNumber } from "@ndkit/primitives/internal";
 import {
   COMMON_OPTIONS,
   defineUpdate,
@@ -37,9 +38,9 @@ function makeAdam<Params>(op: "adam" | "adamW", params: Params, options: AdamOpt
   const { betas = [0.9, 0.999], eps = 1e-8, weightDecay = isDecoupled ? 0.01 : 0 } = options ?? {};
   if (!Array.isArray(betas) || betas.length !== 2)
     throw new ArgumentError(`${op}: betas must be a list of two numbers, received ${describe(betas)}`);
-  const [beta1, beta2] = betas.map((beta, i) => checkBelow(op, `betas[${i}]`, beta, 1));
-  checkBelow(op, "eps", eps);
-  const decay = checkBelow(op, "weightDecay", weightDecay);
+  const [beta1, beta2] = betas.map((beta, i) => checkNumber(op, `betas[${i}]`, beta, "belowOne"));
+  checkNumber(op, "eps", eps, "nonnegative");
+  const decay = checkNumber(op, "weightDecay", weightDecay, "nonnegative");
   return makeOptimiser(op, params, options, {
     update,
     flags: decay === 0 ? "nothing" : isDecoupled ? "weights" : "gradient",

@@ -1,4 +1,5 @@
 // What every optimiser does around its update: finding the parameters, keeping their state and matching gradients.
+
 import { isFrozen, isParameter, matchArrays, namedArrays } from "@ndkit/autograd/internal";
 import {
   apply,
@@ -27,8 +28,8 @@ import {
   type NumericDType,
   realDType,
 } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { newaxis } from "@ndkit/shape";
-import { checkBelow } from "./arguments.ts";
 import type { Schedule } from "./schedules.ts";
 
 /** The options of every optimiser. */
@@ -184,7 +185,12 @@ export function makeOptimiser<Params, Slot extends string, Flags>(
     ),
   } as OptimiserState<Slot>;
   const rateAfter = (steps: number) =>
-    checkBelow(op, "learningRate", typeof learningRate === "function" ? learningRate(steps) : learningRate);
+    checkNumber(
+      op,
+      "learningRate",
+      typeof learningRate === "function" ? learningRate(steps) : learningRate,
+      "nonnegative",
+    );
   rateAfter(0);
 
   function gradientOf({ array, places, names, averages }: Parameter, gradients: readonly NDArray[]): View {

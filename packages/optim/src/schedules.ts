@@ -1,6 +1,7 @@
 // Learning rates that change. A schedule has no state, so a restored optimiser carries on where it was.
+
 import { checkArity, checkInteger, checkOptions } from "@ndkit/primitives";
-import { checkBelow } from "./arguments.ts";
+import { checkNumber } from "@ndkit/primitives/internal";
 
 /** The learning rate after so many steps. The first step uses that of 0. */
 export type Schedule = (step: number) => number;
@@ -26,9 +27,9 @@ function decay(
   curve: (done: number) => number,
 ): Schedule {
   checkOptions(op, options, ["end"]);
-  checkBelow(op, "rate", rate);
+  checkNumber(op, "rate", rate, "nonnegative");
   steps = checkInteger(op, "steps", steps, 1);
-  const end = checkBelow(op, "end", options?.end ?? 0);
+  const end = checkNumber(op, "end", options?.end ?? 0, "nonnegative");
   return (step) => end + (rate - end) * curve(Math.min(step / steps, 1));
 }
 
@@ -61,8 +62,8 @@ export function exponentialDecay(rate: number, factor: number, options?: Exponen
   const op = "exponentialDecay";
   checkArity(op, arguments, 3);
   checkOptions(op, options, ["every"]);
-  checkBelow(op, "rate", rate);
-  checkBelow(op, "factor", factor);
+  checkNumber(op, "rate", rate, "nonnegative");
+  checkNumber(op, "factor", factor, "nonnegative");
   const every = checkInteger(op, "every", options?.every ?? 1, 1);
   return (step) => rate * factor ** Math.floor(step / every);
 }
@@ -79,6 +80,6 @@ export function warmup(schedule: number | Schedule, steps: number): Schedule {
   checkArity(op, arguments, 2);
   steps = checkInteger(op, "steps", steps, 0);
   const after = typeof schedule === "function" ? schedule : () => schedule;
-  const peak = checkBelow(op, "the rate", after(0));
+  const peak = checkNumber(op, "the rate", after(0), "nonnegative");
   return (step) => (step < steps ? (peak * (step + 1)) / (steps + 1) : after(step - steps));
 }

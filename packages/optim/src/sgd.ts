@@ -1,5 +1,5 @@
 import { ArgumentError, checkArity, checkFlag, checkOptions } from "@ndkit/primitives";
-import { checkBelow } from "./arguments.ts";
+import { checkNumber } from "@ndkit/primitives/internal";
 import {
   COMMON_OPTIONS,
   defineUpdate,
@@ -50,7 +50,7 @@ export function sgd<Params>(params: Params, options?: SgdOptions): Optimiser<Par
   checkArity(op, arguments, 2);
   checkOptions(op, options, [...COMMON_OPTIONS, "momentum", "dampening", "nesterov"]);
   const [decay, momentum, dampening] = (["weightDecay", "momentum", "dampening"] as const).map((name) =>
-    checkBelow(op, name, options?.[name] ?? 0),
+    checkNumber(op, name, options?.[name] ?? 0, "nonnegative"),
   );
   const nesterov = checkFlag(op, "nesterov", options?.nesterov);
   if (nesterov && (momentum === 0 || dampening !== 0)) {

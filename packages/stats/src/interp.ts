@@ -14,6 +14,7 @@ import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import {
   type DTypeOf,
+  lastAtOrBefore,
   numericDType,
   type Result,
   type ShapeOf,
@@ -23,7 +24,6 @@ import {
 import { ArgumentError, checkArity, checkOptions, describe, isComplexDType } from "@ndkit/primitives";
 import { type Promote, ShapeError } from "@ndkit/shape";
 import { checkAxes, checkReals, checkShapeIs } from "./arguments.ts";
-import { lastAtOrBefore } from "./search.ts";
 
 const op = "interp";
 const OPTIONS = ["left", "right", "period"];

@@ -1,6 +1,8 @@
 // Finds the true items of a mask. How many there are decides the result's shape, so this is a routine.
+import type { Addon } from "@ndkit/native";
 import { checkLimits } from "@ndkit/shape";
 import { apply } from "../apply.ts";
+import { currentAddon } from "../devices/select.ts";
 import { host } from "../host.ts";
 import { routine } from "../op.ts";
 import type { View } from "../view.ts";
@@ -49,9 +51,7 @@ function listBits(packed: Int32Array, blocks: number, positions: Int32Array | Fl
   }
 }
 
-export const nonzeroOp = routine("nonzero", ([given], op: string) => {
-  const liesAsWords = given.isContiguous && given.offset % 4 === 0 && given.storage.byteOffset % 4 === 0;
-  const mask = given.dtype === "bool" && liesAsWords ? given : copyView(given, "bool");
+function listInScript(op: string, mask: View): View {
   const { offset, size } = mask;
   const whole = Math.floor(size / BLOCK);
   const room = whole < fewBits.length ? undefined : host.allocate("int32", [whole + 1]);
@@ -69,6 +69,40 @@ export const nonzeroOp = routine("nonzero", ([given], op: string) => {
   const result = host.allocate(dtype, checkLimits(op, [count]));
   listBits(packed, whole + 1, host.write(result, dtype));
   if (room !== undefined) host.free(room);
+  return result;
+}
+
+/** A shorter mask is done before the addon could be called twice. */
+const MIN_NATIVE_ITEMS = 256;
+
+/** In the format of native/c/sift.c. */
+const jobBytes = new ArrayBuffer(32);
+const job = new Float64Array(jobBytes);
+
+function listInAddon(op: string, addon: Addon, { size, offset, storage }: View): View {
+  storage.prepareToRead();
+  job[0] = size;
+  job[1] = 0;
+  job[2] = storage.byteOffset + offset;
+  const count = addon.runNonzero(jobBytes, storage.handle) ?? 0;
+  const result = host.allocate("int32", checkLimits(op, [count]));
+  if (count === 0) return result;
+  // An immediate has no memory until it is asked for some.
+  if (result.storage.buffer === undefined) host.write(result, "int32");
+  job[0] = size;
+  job[1] = count;
+  job[2] = storage.byteOffset + offset;
+  job[3] = result.storage.byteOffset;
+  addon.runNonzero(jobBytes, storage.handle, result.storage.handle);
+  return result;
+}
+
+export const nonzeroOp = routine("nonzero", (inputs, op: string) => {
+  const given = inputs[0];
+  const addon = given.size >= MIN_NATIVE_ITEMS && positionDType(given.size) === "int32" && currentAddon();
+  const isAligned = addon || (given.offset % 4 === 0 && given.storage.byteOffset % 4 === 0);
+  const mask = given.dtype === "bool" && given.isContiguous && isAligned ? given : copyView(given, "bool");
+  const result = addon ? listInAddon(op, addon, mask) : listInScript(op, mask);
   if (mask !== given) host.free(mask);
   return result;
 });

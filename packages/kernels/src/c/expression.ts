@@ -80,6 +80,17 @@ export class Statements {
   calls = 0;
   /** How many of the statements choose between two values. */
   selects = 0;
+  readonly #prefix: string;
+
+  /** @param prefix What the names of its variables begin with. */
+  constructor(prefix = "v") {
+    this.#prefix = prefix;
+  }
+
+  /** Passes of one length as one, which takes a statement from each in turn. Their prefixes must differ. */
+  static interleave(passes: readonly Statements[]): string {
+    return passes[0].#lines.flatMap((_, line) => passes.map((pass) => pass.#lines[line])).join("\n");
+  }
 
   /** A Value that stands for a C expression. */
   input(type: Scalar, expression: string): Value {
@@ -136,7 +147,7 @@ export class Statements {
   }
 
   #declare(value: Value, expression: string): string {
-    const name = `v${this.#names.size}`;
+    const name = `${this.#prefix}${this.#names.size}`;
     this.#lines.push(`const ${registerType(value.type)} ${name} = ${expression};`);
     this.#names.set(value, name);
     return name;

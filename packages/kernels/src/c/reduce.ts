@@ -10,7 +10,7 @@ const BATCH_ROWS = 32;
 const PASS_ROWS = 4;
 
 export function emitReduce(kernel: ReduceKernel): EmittedLoop {
-  const { inputs, outputs } = kernel;
+  const { inputs, outputs, isIdempotent } = kernel;
   const named = (prefix: string) => outputs.map((_, i) => `${prefix}${i}`);
   const stateAt = (pass: Statements, prefix: string, index: string) =>
     outputs.map((dtype, i) => pass.load(dtype, `${prefix}${i}`, index));
@@ -60,11 +60,12 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
   const step = take("lanes", "l", "i + l");
   const keptOfRow = `(o - top) * ${KEPT_LANES}`;
   const stretch = [
-    `const int64_t to = from + ${STRETCH} < whole ? from + ${STRETCH} : whole;`,
+    `const int64_t to = from + ${STRETCH} < whole ? from + ${STRETCH} : ${isIdempotent ? "length" : "whole"};`,
     ...declare("lanes", ACCUMULATORS),
     eachLane(ACCUMULATORS, begin("lanes", "l", "from + l"), HOT_LOOP),
     block(
       `for (int64_t i = from + ${ACCUMULATORS}; i < to; i += ${ACCUMULATORS})`,
+      ...(isIdempotent ? [`if (i > length - ${ACCUMULATORS}) i = length - ${ACCUMULATORS};`] : []),
       eachLane(ACCUMULATORS, step, HOT_LOOP),
     ),
   ];
@@ -109,7 +110,7 @@ export function emitReduce(kernel: ReduceKernel): EmittedLoop {
         ...(step.selects === 0 ? foldEachRow() : foldAsList()),
       ),
       block(
-        "if (whole < length)",
+        isIdempotent ? "if (whole == 0)" : "if (whole < length)",
         eachRow(
           ...declare("total", 1),
           block("if (whole > 0)", copy("out", "o", "total", "0")),

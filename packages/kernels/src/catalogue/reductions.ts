@@ -1,5 +1,13 @@
 // The kernels that combine many items into one: folds, scans, searches and products.
-import { dtypeInfo, dtypes, isComplexDType, isHalf, isNumeric, type NumericDType } from "@ndkit/primitives";
+import {
+  dtypeInfo,
+  dtypes,
+  isComplexDType,
+  isHalf,
+  isInexact,
+  isNumeric,
+  type NumericDType,
+} from "@ndkit/primitives";
 import { inline } from "../language/loop.ts";
 import type { Kernel, ProductKernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
 import { partsOf, selectTerm, type Term, termOf } from "../language/term.ts";
@@ -26,6 +34,8 @@ export const foldKernel = cached((op: FoldName, dtype: NumericDType): ReduceKern
     name: `${op}_${dtype}`,
     inputs: [dtype],
     outputs: [dtype],
+    // Which of two zeros or two NaNs is the greatest depends on their order.
+    isIdempotent: op !== "sum" && op !== "prod" && !isInexact(dtype),
     // NumPy's sums begin at 0, so a sum of negative zeros is positive.
     start: ([item]) => [op === "sum" ? termOf(partsOf(item).map((part) => part.add(0))) : item],
     combine: ([a], [b]) => [inline(step, a, b)],
@@ -56,6 +66,7 @@ const searchKernelsIn = cached((op: SearchName, dtype: NumericDType) => {
     name: `${op}_${dtype}`,
     inputs: [dtype],
     outputs: [dtype, "int32"],
+    isIdempotent: true,
     start: ([item], position) => [item, position],
     combine: (a, b, inOrder) => {
       // A tie goes to the earlier position.

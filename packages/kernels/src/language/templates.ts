@@ -52,6 +52,8 @@ export interface MapKernel extends Signature {
  */
 export interface ReduceKernel extends Signature {
   readonly template: "reduce";
+  /** No order changes its result, nor does taking an item twice. So its last pass may overlap the one before. */
+  readonly isIdempotent?: boolean;
   /** The state of one item alone. `position` is its int32 index along the whole reduced axis. */
   start(items: Term[], position: Value): Term[];
   /** `inOrder` promises that all the items of `a` come before those of `b`. */

@@ -1,7 +1,7 @@
 // The smooth steps that neural networks make of the error function and of the exponential.
 import { select, type Value } from "../language/value.ts";
 import { erfcTail, erfcx } from "./error-function.ts";
-import { exp } from "./exponential.ts";
+import { exp, expOfNegative } from "./exponential.ts";
 import { atLeast, atMost, byWidth } from "./floats.ts";
 import { log1p } from "./logarithm.ts";
 import { wide } from "./wide.ts";
@@ -24,7 +24,7 @@ export function geluSlope(x: Value): Value {
 
 /** 1 / (1 + e^−x), or for a negative x, e^x / (1 + e^x), which does not overflow. */
 export function sigmoid(x: Value): Value {
-  const small = exp(x.abs().negate());
+  const small = expOfNegative(x.abs().negate());
   return select(x.less(0), small, 1).divide(small.add(1));
 }
 
@@ -36,7 +36,7 @@ export function silu(x: Value): Value {
 /** ln(1 + e^(βx)) / β, in a form that neither overflows nor loses a small result, or x where βx passes the threshold. */
 export function softplus(x: Value, beta: Value, threshold: Value): Value {
   const scaled = x.multiply(beta);
-  const curve = atLeast(scaled, 0).add(log1p(exp(scaled.abs().negate())));
+  const curve = atLeast(scaled, 0).add(log1p(expOfNegative(scaled.abs().negate())));
   return select(scaled.greater(threshold), x, curve.divide(beta));
 }
 

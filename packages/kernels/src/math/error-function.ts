@@ -1,6 +1,6 @@
 // The error function, its complement and its inverse.
 import { select, type Value } from "../language/value.ts";
-import { exp } from "./exponential.ts";
+import { expOfNegative } from "./exponential.ts";
 import { atMost, byWidth, copySign } from "./floats.ts";
 import { log } from "./logarithm.ts";
 import { approximate, factorial, polynomial } from "./polynomials.ts";
@@ -29,7 +29,7 @@ export function erfcx(x: Value, factor: Value): Value {
 
 /** `factor × erfc x` for x ≥ 0. The caller gives −x² too, since the tail magnifies any error in that. */
 export function erfcTail(x: Value, negatedSquare: Wide | Value, factor: Value): Value {
-  return exp(negatedSquare, erfcx(x, factor));
+  return expOfNegative(negatedSquare, erfcx(x, factor));
 }
 
 /** Taylor's series, for |x| < 1. z is x². */

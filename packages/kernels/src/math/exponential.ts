@@ -2,7 +2,6 @@
 import { select, type Value } from "../language/value.ts";
 import {
   atLeast,
-  atMost,
   byWidth,
   clamp,
   formatOf,
@@ -16,15 +15,24 @@ import {
 import { approximate, factorial } from "./polynomials.ts";
 import { Wide, wide } from "./wide.ts";
 
-/** The `low` of a wide `input` must be small even where its `high` is out of range. */
-export function reduceByLn2(input: Wide | Value): { k: Value; r: Wide } {
-  const { high, low } = wide(input);
-  const { bias, fractionBits } = formatOf(high);
-  // Past these bounds the answer is 0 or infinity anyway, and within them k stays small.
-  const x = clamp(high, -(bias + fractionBits + 2) * Math.LN2, (bias + 3) * Math.LN2);
+/** `x` must be small enough that `k × LN2_HIGH` is exact. */
+export function reduceBounded(x: Value, low?: Value): { k: Value; r: Wide } {
   const k = nearestMultiple(x, Math.LOG2E);
   const rest = low ? k.mulAdd(-LN2_LOW, low) : k.multiply(-LN2_LOW);
   return { k, r: wide(k.mulAdd(-LN2_HIGH, x)).addSmaller(rest) };
+}
+
+/** Below this, e^x is 0. */
+function leastExponent(x: Value): number {
+  const { bias, fractionBits } = formatOf(x);
+  return -(bias + fractionBits + 2) * Math.LN2;
+}
+
+/** The `low` of a wide `input` must be small even where its `high` is out of range. */
+export function reduceByLn2(input: Wide | Value): { k: Value; r: Wide } {
+  const { high, low } = wide(input);
+  // Past these bounds the answer is 0 or infinity anyway, and within them k stays small.
+  return reduceBounded(clamp(high, leastExponent(high), (formatOf(high).bias + 3) * Math.LN2), low);
 }
 
 /** The bits of a float whose low ones hold the whole number `k + offset`. */
@@ -36,14 +44,9 @@ function withExponentField(bits: Value): Value {
   return fromBits(bits.shiftLeft(formatOf(fromBits(bits)).fractionBits));
 }
 
-/** 2^k, which must be a normal float. */
-function powerOfTwo(k: Value): Value {
-  return withExponentField(lowBits(k, formatOf(k).bias));
-}
-
-/** 2^−k, to add to a number near 1. It stops falling where it no longer matters. */
-export function inversePowerOfTwo(k: Value): Value {
-  return powerOfTwo(atMost(k, 64).negate());
+/** 2^(k + shift), which must be a normal float. */
+export function powerOfTwo(k: Value, shift = 0): Value {
+  return withExponentField(lowBits(k, formatOf(k).bias + shift));
 }
 
 /** 2^k alone may not be a normal float, so it is applied in two halves. */
@@ -74,11 +77,17 @@ export function reducedExp(r: Wide): Wide {
   return wide(r.high.like(1)).addSmaller(reducedExpm1(r));
 }
 
-/** e^x, times a `factor` that is applied before the result can underflow. */
-export function exp(x: Wide | Value, factor?: Value): Value {
+export function exp(x: Wide | Value): Value {
   const { k, r } = reduceByLn2(x);
-  const expR = plainExpm1(r.high).add(1);
-  return timesPowerOfTwo(factor?.multiply(expR) ?? expR, k);
+  return timesPowerOfTwo(plainExpm1(r.high).add(1), k);
+}
+
+/** e^x for x ≤ 0, which cannot overflow, times a `factor` below 2^60 that is applied before it can underflow. */
+export function expOfNegative(x: Wide | Value, factor?: Value): Value {
+  const { high, low } = wide(x);
+  const { k, r } = reduceBounded(atLeast(high, leastExponent(high)), low);
+  const excess = plainExpm1(r.high);
+  return (factor?.mulAdd(excess, factor) ?? excess.add(1)).multiply(powerOfTwo(k, 64)).multiply(2 ** -64);
 }
 
 /** e^x + 1 for an x from 0 to 40, which spares the care that the ends of the range need. */
@@ -96,10 +105,12 @@ export function expForSingle(input: Value): Value {
   return termsFrom(0, k.mulAdd(-Math.LN2, x), 7).multiply(powerOfTwo(k));
 }
 
-/** 2^k ((1 − 2^−k) + (e^r − 1)) */
+/** (2^k − 1) + 2^k (e^r − 1). It is summed as halves, since 2^k can overflow where the result does not. */
 export function expm1(x: Value): Value {
-  // Below this the answer is −1, and 2^−k could overflow.
-  const { k, r } = reduceByLn2(atLeast(x, -50));
-  const sum = wide(x.like(1)).add(inversePowerOfTwo(k).negate()).addSmaller(reducedExpm1(r));
-  return select(x.equal(0), x, timesPowerOfTwo(sum.rounded, k));
+  // Past these bounds the answer is −1 or infinity.
+  const { k, r } = reduceBounded(clamp(x, -50, (formatOf(x).bias + 1.25) * Math.LN2));
+  const scale = powerOfTwo(k, -1);
+  // For a very negative k this is not exact, but it is then rounded as the result would be.
+  const half = wide(scale).addSmaller(x.like(-0.5)).addSmaller(reducedExpm1(r).scale(scale)).rounded;
+  return select(x.abs().less(2 ** -60), x, half.add(half));
 }

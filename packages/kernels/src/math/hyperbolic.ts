@@ -1,19 +1,33 @@
 import { select, type Value } from "../language/value.ts";
-import { expPlusOne, inversePowerOfTwo, reduceByLn2, reducedExp, timesPowerOfTwo } from "./exponential.ts";
-import { atMost, byWidth, copySign, timesSign } from "./floats.ts";
+import { expPlusOne, powerOfTwo, reduceBounded } from "./exponential.ts";
+import { atMost, byWidth, copySign, formatOf, timesSign } from "./floats.ts";
 import { log } from "./logarithm.ts";
-import { polynomial, series } from "./polynomials.ts";
+import { approximate, factorial, polynomial, series } from "./polynomials.ts";
 import { selectWide, wide } from "./wide.ts";
 
-/** (e^|x| ± e^−|x|) / 2, as 2^(k − 1) (e^r ± 2^−2k e^−r). */
+/** (e^|x| ± e^−|x|) / 2, as 2^(k − 1) ((1 + q) cosh r + (1 − q) sinh r), where q is ±2^−2k. */
 function halfSum(x: Value, sign: 1 | -1): Value {
-  const { k, r } = reduceByLn2(x.abs());
-  const falling = reducedExp(r.scale(-1)).scale(inversePowerOfTwo(k.add(k)).multiply(sign));
-  return timesPowerOfTwo(reducedExp(r).addSmaller(falling).rounded, k.subtract(1));
+  // Past this the answer is infinity.
+  const { k, r } = reduceBounded(atMost(x.abs(), (formatOf(x).bias + 2.25) * Math.LN2));
+  const z = r.high.multiply(r.high);
+  const termsFrom = (first: number, count: number) =>
+    approximate(z, [0, 0.1205], count, (n) => 1 / factorial(2 * n + first));
+  // What cosh r and sinh r have beyond their first terms.
+  const even = z.multiply(termsFrom(2, byWidth(z, 3, 6)));
+  const odd = z.multiply(r.high).mulAdd(termsFrom(3, byWidth(z, 3, 5)), r.low as Value);
+  // It stops falling where it no longer matters.
+  const q = powerOfTwo(atMost(k, 32).multiply(-2)).multiply(sign);
+  const { high, low } = wide(x.like(1)).addSmaller(q);
+  const small = x
+    .like(1)
+    .subtract(q)
+    .mulAdd(odd, high.mulAdd(even, low as Value));
+  const sum = q.negate().mulAdd(r.high, small).add(r.high).add(high);
+  return sum.add(sum).multiply(powerOfTwo(k, -2));
 }
 
 export function sinh(x: Value): Value {
-  return copySign(halfSum(x, -1), x);
+  return timesSign(halfSum(x, -1), x);
 }
 
 export function cosh(x: Value): Value {

@@ -1,6 +1,6 @@
 // Every logarithm writes x as 2^exponent (1 + f). With u = f / (1 + f/2), ln(1 + f) = u + u³/12 + u⁵/80 + ….
 import { select, type Value } from "../language/value.ts";
-import { exp } from "./exponential.ts";
+import { expOfNegative } from "./exponential.ts";
 import { atLeast, byWidth, formatOf, fromBits, LN2_HIGH, LN2_LOW, rounder, toBits } from "./floats.ts";
 import { approximate } from "./polynomials.ts";
 import { residual, Wide, wide, wideConstant } from "./wide.ts";
@@ -65,23 +65,39 @@ export function preciseLog(x: Value): Wide {
   return new Wide(withinDomain(x, high), low);
 }
 
-/** ln(x × 2^shift), in units of `1 / factor`. */
-export function log(x: Wide | Value, shift?: Value, factor?: Wide): Value {
-  const { high, low } = wide(x);
+/** The exponent of x, and the natural logarithm of its significand. */
+function logInParts({ high, low }: Wide): { exponent: Value; rest: Wide } {
   const { exponent, u } = reduce(high, (a, b, c) => a.mulAdd(b, c.negate()));
   const z = u.high.multiply(u.high);
   const tail = z.multiply(u.high).mulAdd(termsFrom(1, z, byWidth(z, 3, 7)), u.low as Value);
-  const significandLog = new Wide(u.high, low?.divide(high).add(tail) ?? tail);
-  const result = timesLn2(shift?.add(exponent) ?? exponent).addSmaller(significandLog);
-  return withinDomain(high, (factor?.multiply(result) ?? result).rounded);
+  return { exponent, rest: new Wide(u.high, low?.divide(high).add(tail) ?? tail) };
+}
+
+/** `exponent × (high + low) + rest`, where the product with `high` is exact. */
+function sumOfParts(exponent: Value, high: number, low: number, rest: Wide): Value {
+  const others = low === 0 ? rest : new Wide(rest.high, exponent.mulAdd(low, rest.low as Value));
+  return wide(exponent.multiply(high)).addSmaller(others).rounded;
+}
+
+/** ln(x × 2^shift) */
+export function log(x: Wide | Value, shift?: Value): Value {
+  const { exponent, rest } = logInParts(wide(x));
+  return withinDomain(wide(x).high, sumOfParts(shift?.add(exponent) ?? exponent, LN2_HIGH, LN2_LOW, rest));
 }
 
 export function log2(x: Value): Value {
-  return log(x, undefined, wideConstant(x, Math.LOG2E, 2.0355273740931033e-17));
+  const { exponent, rest } = logInParts(wide(x));
+  const factor = wideConstant(x, Math.LOG2E, 2.0355273740931033e-17);
+  return withinDomain(x, sumOfParts(exponent, 1, 0, factor.multiply(rest)));
 }
 
+/** log₁₀ 2 as a sum, whose first part ends in zeros. */
+const LOG10_2 = [0.301025390625, 4.605038981195214e-6] as const;
+
 export function log10(x: Value): Value {
-  return log(x, undefined, wideConstant(x, Math.LOG10E, 1.098319650216765e-17));
+  const { exponent, rest } = logInParts(wide(x));
+  const factor = wideConstant(x, Math.LOG10E, 1.098319650216765e-17);
+  return withinDomain(x, sumOfParts(exponent, ...LOG10_2, factor.multiply(rest)));
 }
 
 export function log1p(x: Value): Value {
@@ -91,5 +107,5 @@ export function log1p(x: Value): Value {
 export function logaddexp(a: Value, b: Value): Value {
   // Equal infinities have no difference.
   const gap = select(a.equal(b), 0, a.subtract(b).abs());
-  return atLeast(a, b).add(log(wide(a.like(1)).addSmaller(exp(gap.negate()))));
+  return atLeast(a, b).add(log(wide(a.like(1)).addSmaller(expOfNegative(gap.negate()))));
 }

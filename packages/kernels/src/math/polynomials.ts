@@ -33,7 +33,7 @@ export function factorial(n: number): number {
 }
 
 /** Every series used here has converged by this term. */
-const SERIES_TERMS = 30;
+const SERIES_TERMS = 40;
 
 /**
  * A power series for `x` in `[low, high]`, cut to `count` terms by Lanczos's economisation: each higher

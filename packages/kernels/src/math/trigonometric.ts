@@ -3,7 +3,7 @@ import { rarely } from "../language/rare.ts";
 import type { Pair } from "../language/term.ts";
 import { call, select, type Value } from "../language/value.ts";
 import { copySign, fromBits, nearestMultiple, rounder, timesSign, toBits } from "./floats.ts";
-import { approximate, factorial } from "./polynomials.ts";
+import { approximate, factorial, polynomial } from "./polynomials.ts";
 import { selectWide, Wide, wide } from "./wide.ts";
 
 /** π/2 as a sum. All but the last part have 33 bits, so their products with a count below 2^20 are exact. */
@@ -21,6 +21,8 @@ function termsFrom(first: number, z: Value, bound: number, count: number): Value
 function bitAsSign(k: Value, index: number): Value {
   return fromBits(toBits(k.add(rounder(k))).shiftLeft(63 - index));
 }
+
+const isOddNumber = (k: Value) => copySign(k.like(1), bitAsSign(k, 0)).less(0);
 
 /** sin(x + phase π) for a float32. Working in float64 lets one short polynomial span half a turn. */
 function singleSine(single: Value, phase: 0 | 0.5): Value {
@@ -44,7 +46,7 @@ function reduced(x: Value): { k: Value; isOdd: Value; sine: Wide; cosine: Wide }
     .mulAdd(termsFrom(3, z, 0.617, 7), leading.high.multiply(r.low as Value));
   return {
     k,
-    isOdd: copySign(x.like(1), bitAsSign(k, 0)).less(0),
+    isOdd: isOddNumber(k),
     sine: new Wide(r.high, sineTail),
     cosine: new Wide(leading.high, z.multiply(z).mulAdd(termsFrom(4, z, 0.617, 6), leading.low as Value)),
   };
@@ -84,8 +86,19 @@ function doubleTangent(x: Value): Value {
   return select(x.equal(0), x, quotient.rounded);
 }
 
+/** Lambert's continued fraction, cut off after five levels, in float64. Its inverse serves for odd quarter turns. */
+function singleTangent(single: Value): Value {
+  const x = single.convert("float64");
+  const k = nearestMultiple(x, 2 / Math.PI);
+  const r = k.mulAdd(-(HALF_PI[1] + HALF_PI[2]), k.mulAdd(-HALF_PI[0], x));
+  const z = r.multiply(r);
+  const [p, q] = [r.multiply(polynomial(z, [10395, -1260, 21])), polynomial(z, [10395, -4725, 210, -1])];
+  const isOdd = isOddNumber(k);
+  return select(isOdd, q.negate(), p)
+    .divide(select(isOdd, p, q))
+    .convert("float32");
+}
+
 export function tan(x: Value): Value {
-  const usual =
-    x.type === "float32" ? singleSine(x, 0).divide(singleSine(x, 0.5)).convert("float32") : doubleTangent(x);
-  return rarely(isHuge(x), () => call("tan", x), usual);
+  return rarely(isHuge(x), () => call("tan", x), x.type === "float32" ? singleTangent(x) : doubleTangent(x));
 }

@@ -24,6 +24,11 @@ function total(sum: Value, ...terms: (Value | undefined)[]): Value {
   return terms.reduce((sum: Value, term) => term?.add(sum) ?? sum, sum);
 }
 
+/** `sum` plus `a × b`, if there is an `a`. */
+function plusProduct(sum: Value, a: Value | undefined, b: Value): Value {
+  return a?.mulAdd(b, sum) ?? sum;
+}
+
 /** `high + low`. Without a `low` it is a plain float, and no work is spent on one. */
 export class Wide {
   readonly high: Value;
@@ -69,7 +74,7 @@ export class Wide {
     const { high, low } = wide(other);
     const product = this.high.multiply(high);
     const error = residual(this.high, high, product);
-    return new Wide(product, total(error, this.low?.multiply(high), low?.multiply(this.high)));
+    return new Wide(product, plusProduct(plusProduct(error, low, this.high), this.low, high));
   }
 
   get squared(): Wide {
@@ -79,7 +84,7 @@ export class Wide {
   divide({ high, low }: Wide): Wide {
     const inverse = high.like(1).divide(high);
     const quotient = this.high.multiply(inverse);
-    const excess = total(residual(quotient, high, this.high), low?.multiply(quotient));
+    const excess = plusProduct(residual(quotient, high, this.high), low, quotient);
     return new Wide(quotient, total(excess.negate(), this.low).multiply(inverse));
   }
 

@@ -33,6 +33,10 @@ export function isWideInteger(dtype: DType): dtype is "int64" | "uint64" {
   return dtype === "int64" || dtype === "uint64";
 }
 
+export function isExactInFloat64(dtype: DType): boolean {
+  return dtype === "float64" || (canCastSafely(dtype, "float64") && !isWideInteger(dtype));
+}
+
 function orderedDTypeOf({ dtype }: View): OrderedDType {
   const { kind } = dtypeInfo[dtype];
   if (kind === "float") return "float64";

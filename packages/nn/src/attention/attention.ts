@@ -2,6 +2,7 @@ import { apply, broadcastView, castView, immediate, reshapeView, swapAxes, type 
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { type KindOf, type Result, readyFor, toSource, toView } from "@ndkit/ndarray/internal";
 import { checkArity, checkFlag, checkOptions, DTypeError, isInexact } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import {
   commonShape,
   type Dims,
@@ -11,7 +12,7 @@ import {
   type Promote,
   ShapeError,
 } from "@ndkit/shape";
-import { checkBroadcasts, checkNumber, commonFloats } from "../arguments.ts";
+import { checkBroadcasts, commonFloats } from "../arguments.ts";
 import { attentionOp } from "./blocks.ts";
 
 const op = "attention";

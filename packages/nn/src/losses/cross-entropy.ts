@@ -15,8 +15,9 @@ import {
 import { NDArray, type Operand, takeAlongAxis } from "@ndkit/ndarray";
 import { toView, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, checkInteger, checkOptions } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { allAxes, formatShape, normalizeAxis, ShapeError, sameShape, type Unknown } from "@ndkit/shape";
-import { checkNumber, checkOnePer, floatDTypes, readReals } from "../arguments.ts";
+import { checkOnePer, floatDTypes, readReals } from "../arguments.ts";
 import { arithmeticIn } from "../arithmetic.ts";
 import { readLabels } from "../labels.ts";
 import { logSoftmax } from "../softmax.ts";

@@ -1,7 +1,8 @@
 import { apply, composite } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import { checkArity, checkOptions } from "@ndkit/primitives";
-import { checkNumber, floatDTypes } from "../arguments.ts";
+import { checkNumber } from "@ndkit/primitives/internal";
+import { floatDTypes } from "../arguments.ts";
 import { arithmeticIn } from "../arithmetic.ts";
 import {
   type LossFunction,

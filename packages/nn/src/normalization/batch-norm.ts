@@ -10,9 +10,9 @@ import {
   describe,
   isInexact,
 } from "@ndkit/primitives";
-import { withoutReplay } from "@ndkit/primitives/internal";
+import { checkNumber, withoutReplay } from "@ndkit/primitives/internal";
 import { formatShape, ShapeError, sizeOf } from "@ndkit/shape";
-import { checkEps, checkNumber, checkOnePer, floatDTypes } from "../arguments.ts";
+import { checkEps, checkOnePer, floatDTypes } from "../arguments.ts";
 import { arithmeticIn } from "../arithmetic.ts";
 import type { Floats } from "../typing.ts";
 import { inGroups, momentsOp, readAffine, readChannels, standardize } from "./channels.ts";

@@ -1,11 +1,11 @@
 // Which bin each item is in. Bins are counted from 1, and an item in none gets 0.
+
 import { along, castView, immediate, iota, mapAuxiliary, mapRow, reduce, type View } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
-import { viewOf } from "@ndkit/ndarray/internal";
+import { lastAtOrBefore, viewOf } from "@ndkit/ndarray/internal";
 import type { DType } from "@ndkit/primitives";
 import { span } from "@ndkit/shape";
-import { lastAtOrBefore } from "../search.ts";
 
 /** Gives a new int32 array of the bin of each item of a vector. */
 type Placer = (items: View) => View;

@@ -32,13 +32,14 @@ function orBothNan(op: string, matches: View, a: Source, b: Source): View {
   return evaluate(op, "logicalOr", matches, evaluate(op, "logicalAnd", nanIn(a), nanIn(b)));
 }
 
-const everyItem = composite("all", ([matches]) =>
-  reduce("all", "bool", [matches], allAxes(matches.ndim), []),
-);
+const everyItem = (matches: View) => reduce("all", "bool", [matches], allAxes(matches.ndim), []);
 
-function holdsOfAll(op: string, matches: View): boolean {
-  return onlyItem(op, apply(everyItem, [matches], undefined)) as boolean;
+function allEqual([a, b]: readonly Source[], equalNan: boolean): View {
+  const matches = evaluate("arrayEqual", "equal", a, b);
+  return everyItem(equalNan ? orBothNan("arrayEqual", matches, a, b) : matches);
 }
+
+const allEqualOp = composite("arrayEqual", allEqual);
 
 interface Closeness {
   readonly op: string;
@@ -56,9 +57,11 @@ const closeOp = composite("isclose", ([a, b], { op, equalNan, ...tolerances }: C
   const isWithin = evaluate(op, "lessEqual", distance, limit);
   const isNear = evaluate(op, "logicalAnd", isWithin, evaluate(op, "isfinite", reference));
   const matches = evaluate(op, "logicalOr", isNear, evaluate(op, "equal", a, reference));
-  return equalNan ? orBothNan(op, matches, a, b) : matches;
+  const areClose = equalNan ? orBothNan(op, matches, a, b) : matches;
+  return op === "allclose" ? everyItem(areClose) : areClose;
 });
 
+/** For "allclose", whether all of them are. */
 function closeItems(op: string, left: Operand, right: Operand, options?: IscloseOptions): View {
   checkOptions(op, options, ["rtol", "atol", "equalNan"]);
   const equalNan = checkFlag(op, "equalNan", options?.equalNan);
@@ -90,7 +93,7 @@ export function isclose<const A extends Operand, const B extends Operand>(
 /** Whether {@link isclose} holds for every item. The operands broadcast. */
 export function allclose(a: Operand, b: Operand, options?: IscloseOptions): boolean {
   checkArity("allclose", arguments, 3);
-  return holdsOfAll("allclose", closeItems("allclose", a, b, options));
+  return onlyItem("allclose", closeItems("allclose", a, b, options)) as boolean;
 }
 
 /**
@@ -113,6 +116,7 @@ export function arrayEqual(a: Operand, b: Operand, options?: ArrayEqualOptions):
     source instanceof View && !isNumeric(source.dtype) ? source.dtype : undefined,
   );
   if (leftText !== rightText) return false;
-  const matches = evaluate(op, "equal", left, right);
-  return holdsOfAll(op, equalNan ? orBothNan(op, matches, left, right) : matches);
+  const areArrays = left instanceof View && right instanceof View;
+  const answer = areArrays ? apply(allEqualOp, [left, right], equalNan) : allEqual([left, right], equalNan);
+  return onlyItem(op, answer) as boolean;
 }

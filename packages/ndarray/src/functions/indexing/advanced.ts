@@ -8,14 +8,17 @@ import {
   copyView,
   gather,
   host,
+  mapInto,
   mayShareMemory,
   pickedShape,
   reduce,
   routine,
+  rowMapping,
   scatter,
   type View,
 } from "@ndkit/engine";
-import { allAxes, checkLimits, type Dims, span } from "@ndkit/shape";
+import { isHalf, isNumeric, type NumericDType } from "@ndkit/primitives";
+import { allAxes, checkLimits, type Dims, sameShape, span } from "@ndkit/shape";
 import { checkAllPositions, readPicks } from "../../values/indices.ts";
 import { onlyItem } from "../../values/items.ts";
 import { type Operand, readValues } from "../../values/operands.ts";
@@ -144,17 +147,29 @@ export function index(whole: View, items: readonly IndexItem[]): View {
   return read(withoutMasks("index", selection));
 }
 
+/** Whether the items that a mask leaves can be written back as they are, with no bit changed and no thread to notice. */
+function canRewrite({ dtype, storage }: View): boolean {
+  return isNumeric(dtype) && dtype !== "bool" && !isHalf(dtype) && !storage.isExposed;
+}
+
 export function put(whole: View, items: readonly IndexItem[], values: Operand): void {
   const op = "put";
   const selection = select(op, checkWritable(op, whole), items);
   const source = apartFrom(whole, readValues(op, values, whole.dtype));
   const mask = loneMask(selection);
+  const { view } = selection;
+  if (mask !== undefined && source.ndim === 0 && sameShape(mask.shape, view.shape) && canRewrite(view)) {
+    // One pass, which needs no positions and can be fused with the comparison that makes the mask.
+    const choosing = rowMapping("where", view.dtype as NumericDType);
+    mapInto(view, choosing, [mask, castView(source, view.dtype), view]);
+    return;
+  }
   if (mask === undefined || mask.size <= MAX_MASK_ITEMS) {
     write(withoutMasks(op, selection), source);
     return;
   }
   const steady = apartFrom(whole, mask);
-  apply(writeInPieces, [selection.view, steady, castView(source, whole.dtype)], {
+  apply(writeInPieces, [view, steady, castView(source, whole.dtype)], {
     ...selection,
     arrays: [steady],
   });

@@ -1,9 +1,11 @@
 // Binary search by the items' true values, whatever their dtypes.
-import { apply, contiguous, host, routine, View } from "@ndkit/engine";
+import { apply, contiguous, host, immediate, routine, View } from "@ndkit/engine";
 import { Complex, isComplexDType } from "@ndkit/primitives";
+import { isExactInFloat64 } from "../../values/exact.ts";
 import { readNumbers } from "../../values/indices.ts";
 import { itemReader, type Scalar } from "../../values/items.ts";
 import type { Source } from "../../values/operands.ts";
+import { bisectOp, type Wanted } from "./bisect.ts";
 
 type Real = Exclude<Scalar, Complex>;
 
@@ -11,8 +13,8 @@ type Real = Exclude<Scalar, Complex>;
 const ROUNDED = 2 ** 53;
 /** A search that reads items as they are takes about as long as converting this many to float64. */
 const ITEMS_PER_SEARCH = 1000;
-/** A bisection takes at least as long as this many steps of a merge. */
-const STEPS_PER_SEARCH = 4;
+/** Fewer searches are done before the kernels could be started. */
+const MIN_KERNEL_SEARCHES = 64;
 
 const nanRank = (value: Real) => +Number.isNaN(value);
 
@@ -54,7 +56,7 @@ const isComplex = (source: Source) =>
 interface Search {
   readonly sorted: Source;
   readonly sought: Source;
-  readonly wanted: "left" | "right" | "presence";
+  readonly wanted: Wanted;
 }
 
 /** Whether the sorted item at `at` comes before the sought item `i`, by the items themselves. */
@@ -88,27 +90,6 @@ function bisect(
   }
 }
 
-function isAscending(items: Float64Array): boolean {
-  for (let i = 1; i < items.length; i++) if (!(items[i - 1] < items[i])) return false;
-  return true;
-}
-
-/** As {@link bisect}, where the sought items ascend, so that each search goes on from where the last one ended. */
-function merge(
-  places: Int32Array,
-  sorted: Float64Array,
-  sought: Float64Array,
-  afterTies: boolean,
-  settle: Settle,
-): void {
-  for (let at = 0, i = 0; i < places.length; ) {
-    places[i] = at;
-    const precedes = at < sorted.length ? precedence(sorted[at], sought[i], afterTies, settle, at, i) : 0;
-    at += precedes;
-    i += 1 - precedes;
-  }
-}
-
 const NO_NUMBERS = new Float64Array(0);
 
 /** It gives the places, or else whether an equal item is at each, as NaN never is. */
@@ -130,9 +111,7 @@ const searchOp = routine(
     const order = (at: number, i: number) => compareItems(itemOf(0, at), itemOf(1, i));
     const afterTies = wanted === "right";
     const settle: Settle = (at, i) => order(at, i) < +afterTies;
-    const merges = approximates && places.length * STEPS_PER_SEARCH >= length && isAscending(nearSought);
-    if (merges) merge(places, nearSorted, nearSought, afterTies, settle);
-    else bisect(places, length, nearSorted, nearSought, afterTies, settle);
+    bisect(places, length, nearSorted, nearSought, afterTies, settle);
     if (wanted !== "presence") return result;
 
     const presence = host.allocate("bool", sought.shape);
@@ -150,8 +129,37 @@ const searchOp = routine(
   { gradient: "constant" },
 );
 
+/** The place of one number. The sorted items are read where they lie, so each is already its own value. */
+const placeOp = routine(
+  "searchsorted",
+  (inputs, afterTies: boolean) => {
+    const sought = host.peek(inputs[1], inputs[1].dtype as "float64")[inputs[1].offset];
+    const sorted = inputs[0];
+    const items = host.peek(sorted, sorted.dtype as "float64");
+    const stride = sorted.strides[0];
+    let place = 0;
+    for (let size = sorted.size; size > 0; size >>= 1) {
+      const item = items[sorted.offset + (place + (size >> 1)) * stride];
+      const precedes = Number.isNaN(sought)
+        ? afterTies || !Number.isNaN(item)
+        : item < sought || (afterTies && item === sought);
+      if (precedes) place += size - (size >> 1);
+    }
+    return immediate("int32", place);
+  },
+  { gradient: "constant" },
+);
+
+const holdsNumbers = ({ dtype }: View) => dtype === "float64" || dtype === "float32" || dtype === "int32";
+
 /** For each of `sought`, its int32 place in the 1-d `sorted`, or whether it is there. */
-export function locate(sorted: Source, sought: Source, wanted: Search["wanted"]): View {
-  const arrays = [sorted, sought].filter(isView);
-  return apply(searchOp, arrays, { sorted, sought, wanted });
+export function locate(sorted: Source, sought: Source, wanted: Wanted): View {
+  if (sorted instanceof View && sought instanceof View) {
+    if (sought.ndim === 0 && wanted !== "presence" && holdsNumbers(sorted) && holdsNumbers(sought))
+      return apply(placeOp, [sorted, sought], wanted === "right");
+    const areMany = sought.size >= Math.max(MIN_KERNEL_SEARCHES, sorted.size / ITEMS_PER_SEARCH);
+    if (areMany && sorted.size > 1 && isExactInFloat64(sorted.dtype) && isExactInFloat64(sought.dtype))
+      return apply(bisectOp, [sorted, sought], wanted);
+  }
+  return apply(searchOp, [sorted, sought].filter(isView), { sorted, sought, wanted });
 }

@@ -1,8 +1,9 @@
 // Looking for the items of one operand among those of another.
 import { View, zerosView } from "@ndkit/engine";
-import { defaultDTypes, isNumeric } from "@ndkit/primitives";
+import { defaultDTypes, isInexact, isNumeric } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
 import { NDArray, viewOf } from "../../ndarray.ts";
+import { scalarView } from "../../values/items.ts";
 import { materialize } from "../../values/literal.ts";
 import { commonDType, isInexactView, type Operand, type Source, toSource } from "../../values/operands.ts";
 import { rankTexts } from "../../values/texts.ts";
@@ -16,8 +17,10 @@ import { asOneRow, sortRows } from "./rows.ts";
  * otherwise stay exact. So a list with a bigint stays a list, since no one dtype may hold it all.
  */
 export function readPair(op: string, x1: Operand, x2: Operand): Source[] {
-  if (x1 instanceof NDArray && x2 instanceof NDArray && isNumeric(x1.dtype) && isNumeric(x2.dtype)) {
-    return [viewOf(x1), viewOf(x2)];
+  if (x1 instanceof NDArray && isNumeric(x1.dtype)) {
+    if (x2 instanceof NDArray && isNumeric(x2.dtype)) return [viewOf(x1), viewOf(x2)];
+    if (typeof x2 === "number")
+      return [viewOf(x1), scalarView(op, isInexact(x1.dtype) ? x1.dtype : "float64", x2)];
   }
   const beside = [x1, x2].find((x) => x instanceof NDArray)?.dtype;
   const sources = [x1, x2].map((x) => {
