@@ -144,7 +144,7 @@ WITH_MASKS static void copy_rows_masked(char *target, const char *source, const 
   }
 }
 
-enum { WORDS = 16, MAX_SPACING = 4 * WORDS, MIN_SPACED_ITEMS = 3 };
+enum { WORDS = 16, MAX_SPACING = 4 * WORDS, MIN_SPACED_ITEMS = 3, MIN_TRANSPOSED_BYTES = 24 };
 
 /* Whether the rows are copies of one that lie side by side, between one column and the next, as after `repeat`. */
 static bool repeats_items(const Plane *p, int64_t size) {
@@ -190,40 +190,45 @@ static bool is_spaced(Plane *p, int64_t size) {
   return min(p->group, p->columns) * copies >= MIN_SPACED_ITEMS;
 }
 
-/* Turns over at most 8 × 8 items of 8 bytes. Inlined with constant counts, it needs no masks. */
-WITH_MASKS INLINED void transpose_wide_square(char *target, int64_t target_stride, const char *source, int64_t source_stride,
-                                              const int rows, const int columns) {
-  __m512i a[STRIP], b[STRIP];
-  _Pragma("GCC unroll 8") for (int c = 0; c < STRIP; c++) {
-    a[c] = c < columns ? _mm512_maskz_loadu_epi64(first_lanes(rows), source + c * source_stride) : _mm512_setzero_si512();
+#define EVERY(index, count) _Pragma("GCC unroll 16") for (int index = 0; index < (count); index++)
+
+/* Turns over a square that is at most a vector wide. Each round deals the even items to the first half of the vectors, and
+ * the odd ones to the second. Inlined with constant counts, it needs no masks. */
+WITH_MASKS INLINED void transpose_vectors(char *target, int64_t target_stride, const char *source, int64_t source_stride,
+                                          const int rows, const int columns, const int words) {
+  const int side = WORDS / words;
+  const __m512i evens = words == 1 ? _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30)
+                                   : _mm512_setr_epi32(0, 1, 4, 5, 8, 9, 12, 13, 16, 17, 20, 21, 24, 25, 28, 29);
+  const __m512i odds = _mm512_add_epi32(evens, _mm512_set1_epi32(words));
+  __m512i vectors[WORDS], dealt[WORDS];
+  EVERY(c, side) {
+    vectors[c] = c < columns ? _mm512_maskz_loadu_epi32(first_lanes(rows * words), source + c * source_stride) : evens;
   }
-  _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++) {
-    b[i] = _mm512_unpacklo_epi64(a[2 * i], a[2 * i + 1]);
-    b[i + 4] = _mm512_unpackhi_epi64(a[2 * i], a[2 * i + 1]);
+  EVERY(round, __builtin_ctz(side)) {
+    EVERY(i, side) dealt[i] = _mm512_permutex2var_epi32(vectors[2 * i % side], 2 * i < side ? evens : odds, vectors[2 * i % side + 1]);
+    EVERY(i, side) vectors[i] = dealt[i];
   }
-  _Pragma("GCC unroll 2") for (int round = 0; round < 2; round++) {
-    _Pragma("GCC unroll 4") for (int i = 0; i < 4; i++) {
-      a[i] = _mm512_shuffle_i64x2(b[2 * i], b[2 * i + 1], 0x88);
-      a[i + 4] = _mm512_shuffle_i64x2(b[2 * i], b[2 * i + 1], 0xdd);
-    }
-    _Pragma("GCC unroll 8") for (int i = 0; i < STRIP; i++) b[i] = a[i];
-  }
-  _Pragma("GCC unroll 8") for (int r = 0; r < STRIP; r++) {
-    if (r < rows) _mm512_mask_storeu_epi64(target + r * target_stride, first_lanes(columns), b[r]);
+  EVERY(r, side) {
+    if (r < rows) _mm512_mask_storeu_epi32(target + r * target_stride, first_lanes(columns * words), vectors[r]);
   }
 }
 
-WITH_MASKS static void transpose_wide(char *target, const char *source, const Plane *plane, int64_t size) {
-  const Plane p = *plane;
-  for (int64_t c = 0; c < p.columns; c += STRIP) {
-    for (int64_t r = 0; r < p.rows; r += STRIP) {
-      char *to = target + r * p.target_row + c * size;
-      const char *from = source + r * size + c * p.source_column;
-      const int rows = min(p.rows - r, STRIP), columns = min(p.columns - c, STRIP);
-      if (rows == STRIP && columns == STRIP) transpose_wide_square(to, p.target_row, from, p.source_column, STRIP, STRIP);
-      else transpose_wide_square(to, p.target_row, from, p.source_column, rows, columns);
+WITH_MASKS INLINED void transpose_squares(char *target, const char *source, const Plane p, const int words) {
+  const int side = WORDS / words;
+  for (int64_t c = 0; c < p.columns; c += side) {
+    for (int64_t r = 0; r < p.rows; r += side) {
+      char *to = target + r * p.target_row + 4 * words * c;
+      const char *from = source + 4 * words * r + c * p.source_column;
+      const int rows = min(p.rows - r, side), columns = min(p.columns - c, side);
+      if (rows == side && columns == side) transpose_vectors(to, p.target_row, from, p.source_column, side, side, words);
+      else transpose_vectors(to, p.target_row, from, p.source_column, rows, columns, words);
     }
   }
+}
+
+WITH_MASKS static void transpose_masked(char *target, const char *source, const Plane *plane, int64_t size) {
+  if (size == 4) transpose_squares(target, source, *plane, 1);
+  else transpose_squares(target, source, *plane, 2);
 }
 #endif
 
@@ -238,7 +243,8 @@ static PlaneCopy *choose_copy(Plane *p, int64_t size) {
   if (atomic_load_explicit(&has_masks, memory_order_relaxed) && p->columns > 1) {
     const bool reads_row = p->source_column == size, writes_row = p->target_column == size;
     if (reads_row && writes_row && p->columns * size < LONG_ROW_BYTES) return copy_rows_masked;
-    if (size == 8 && writes_row && p->source_row == size && min(p->rows, p->columns) >= STRIP / 2) return transpose_wide;
+    const bool transposes = writes_row && p->source_row == size && (size == 4 || size == 8);
+    if (transposes && min(p->rows, p->columns) * size >= MIN_TRANSPOSED_BYTES) return transpose_masked;
     if (is_spaced(p, size)) return copy_spaced;
   }
 #endif

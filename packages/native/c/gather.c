@@ -57,6 +57,16 @@ ALSO_FOR_AVX2 static bool are_in_range(const Gather *g) {
   return survey_picks(g, g->picks, g->shape[g->place], &wrapped);
 }
 
+/* If so, no two picks lead to the same slab. */
+ALSO_FOR_AVX2 static bool picks_ascend(const Gather *g) {
+  const int64_t count = g->shape[g->place];
+  int falls = g->picks[0] < g->lowest;
+  for (int64_t first = 1; !falls && first < count; first += BLOCK_PICKS) {
+    for (int64_t i = first, end = min(first + BLOCK_PICKS, count); i < end; i++) falls |= g->picks[i] <= g->picks[i - 1];
+  }
+  return !falls;
+}
+
 /* Returns false if a pick is out of range. */
 ALSO_FOR_AVX2 static bool fill_block(const Gather *g, Block *block, int64_t first, int64_t count) {
   block->first = first, block->count = count;
@@ -220,9 +230,10 @@ void run_gather(Job *job, Engine *engine) {
   g.prefetches = g.run >= CACHE_LINE && (double)g.span * items / g.shape[g.place] * item_size >= MIN_BYTES_TO_PREFETCH;
   g.slab_count = items / (bytes / item_size);
 
-  /* One thread writes in the order of the picks, so that the last of two equal ones wins. */
   const double nanoseconds = g.slab_count * (NANOSECONDS_PER_SLAB + bytes * NANOSECONDS_PER_BYTE_PICKED);
-  const int threads = g.action != READ ? 1 : threads_for(nanoseconds, engine->threads);
+  int threads = threads_for(nanoseconds, engine->threads);
+  /* One thread writes in the order of the picks, so that the last of two equal ones wins. */
+  if (threads > 1 && g.action != READ && !picks_ascend(&g)) threads = 1;
   g.slabs_per_task = threads == 1 ? g.slab_count : ceil_divide(g.slab_count, threads * TASKS_PER_THREAD);
   run_tasks(run_task, &g, threads == 1 ? 1 : ceil_divide(g.slab_count, g.slabs_per_task), threads);
   if (strayed && g.wrap) job->answer = CHECK_FAILED;

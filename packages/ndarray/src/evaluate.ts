@@ -2,6 +2,8 @@ import { evaluateQueue, evaluateViews, type View } from "@ndkit/engine";
 import { ArgumentError, describe } from "@ndkit/primitives";
 import { NDArray, viewOf } from "./ndarray.ts";
 
+const NO_VIEWS: readonly View[] = [];
+
 function viewToEvaluate(array: unknown): View {
   if (array instanceof NDArray) return viewOf(array);
   const advice = Array.isArray(array) ? "; spread a list of them" : "";
@@ -24,7 +26,12 @@ export function evaluate(...arrays: NDArray[]): void {
     evaluateQueue();
     return;
   }
-  const views = arrays.map(viewToEvaluate);
+  let areStored = true;
+  for (let i = 0; i < arrays.length; i++) {
+    const { storage } = viewToEvaluate(arrays[i]);
+    areStored &&= storage.pending === undefined && storage.fence === undefined;
+  }
+  const views = areStored ? NO_VIEWS : arrays.map(viewToEvaluate);
   evaluateViews(views);
-  for (const { storage } of views) storage.fence?.beforeRead();
+  for (let i = 0; i < views.length; i++) views[i].storage.fence?.beforeRead();
 }

@@ -39,6 +39,11 @@ const uses = {
   schedules: (n) => [nd.optim.linearDecay(1, n)(1), nd.optim.warmup(1, n)(0)],
   layers: (n) => [new nd.layers.Linear(n, n, { rng: rng() }), new nd.layers.BatchNorm1d(n)],
   groups: (n) => [nd.groupNorm(m(), n), nd.conv1d(nd.ones([2, 3]), nd.ones([2, 1, 2]), { groups: n })],
+  windows: (n) => [
+    nd.maxPool1d(m(), n, { stride: [n] }),
+    nd.adaptiveAvgPool1d(m(), n),
+    nd.conv1d(m(), nd.ones([1, 3, 2]), { padding: n, stride: n, dilation: n }),
+  ],
   batches: (n) => new nd.NDArrayIter({ data: m(), batchSize: n }).batchSize,
 };
 

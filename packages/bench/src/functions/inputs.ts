@@ -81,6 +81,8 @@ const drawn = {
   edges: (rng) => nd.sort(rng.random({ shape: 21 })),
   single: uniform(() => [1]),
   image: uniform(({ rows, columns }) => [1, 1, rows, columns], "float32"),
+  photo: (rng, { rows, columns }) =>
+    rng.integers({ high: 256, shape: [1, 3, Math.ceil(rows / 2), Math.ceil(columns / 1.5)], dtype: "uint8" }),
   square: (rng, { order }) => rng.normal({ scale: order ** -0.5, shape: [order, order] }),
   positiveDefinite(rng, { order }) {
     const x = rng.normal({ scale: order ** -0.5, shape: [order, order] });

@@ -10,15 +10,15 @@ import {
   otherAxes,
   reshapeStrides,
   type SliceItem,
-  Span,
+  type Span,
   sameShape,
   sizeOf,
-  sliceLayout,
 } from "@ndkit/shape";
 import { apply } from "../apply.ts";
-import { describeDense, describeLayout } from "../descriptor.ts";
+import { type Descriptor, describeDense, describeLayout } from "../descriptor.ts";
 import { LayoutError } from "../errors.ts";
 import { movement } from "../op.ts";
+import { sliced } from "../slicings.ts";
 import { View } from "../view.ts";
 import { copyView } from "./map.ts";
 
@@ -59,8 +59,7 @@ export function swapAxes(view: View, a: number, b: number): View {
 
 export const sliceOp = movement(
   "slice",
-  (inputs, { op, items }: { op: string; items: readonly SliceItem[] }) =>
-    inputs[0].withLayout(sliceLayout(op, inputs[0], items)),
+  (inputs, { op, items }: { op: string; items: readonly SliceItem[] }) => sliced(op, inputs[0], items),
 );
 
 /** @throws {@link IndexError} in the name of `op`, for items that do not suit the view. */
@@ -68,12 +67,10 @@ export function sliceView(op: string, view: View, items: readonly SliceItem[]): 
   return apply(sliceOp, [view], { op, items });
 }
 
-const WHOLE_AXIS = new Span();
-
 /** A slice of one axis, or with a position, the sub-array there. */
 export function along(view: View, axis: number, part: Span | number): View {
   const items: SliceItem[] = [];
-  while (items.length < axis) items.push(WHOLE_AXIS);
+  while (items.length < axis) items.push(":");
   items.push(part);
   return sliceView("slice", view, items);
 }
@@ -101,31 +98,47 @@ export function windowOf(view: View, shape: Dims, strides: readonly number[], of
   return apply(windowOp, [view], { shape, strides, offset });
 }
 
-export const bitcastOp = movement("bitcast", ([source], dtype: DType) => {
-  const { shape, strides, offset, storage, ndim, isReadOnly } = source;
-  const scale = source.descriptor.unit / dtypeInfo[dtype].itemSize;
-  if (scale === 1 && realDType(source.dtype) === source.dtype) {
-    return new View(describeLayout(dtype, shape, strides, isReadOnly), storage, offset);
-  }
-  const layout = {
-    shape: shape.map((length, axis) => (axis === ndim - 1 ? length * scale : length)),
-    strides: strides.map((stride, axis) => {
-      if (scale === 1) return stride;
-      return axis === ndim - 1 ? 1 : shape[axis] > 1 ? stride * scale : 0;
-    }),
-    offset: offset * scale,
-  };
-  const lastIsDense = ndim > 0 && (strides[ndim - 1] === 1 || shape[ndim - 1] === 1 || source.size === 0);
-  const isAligned = storage.byteOffset % dtypeInfo[realDType(dtype)].itemSize === 0;
-  const divides = [...layout.shape, ...layout.strides, layout.offset].every(Number.isInteger);
-  if (!(scale === 1 || lastIsDense) || !isAligned || !divides) {
+/** What a bitcast makes of a descriptor, wherever that lies. */
+interface Bitcast {
+  readonly source: Descriptor;
+  readonly dtype: DType;
+  /** There is none if the bytes do not divide into whole items. */
+  readonly result: Descriptor | undefined;
+  readonly alignment: number;
+}
+
+function describeBitcast(source: Descriptor, dtype: DType): Bitcast {
+  const { shape, strides, isReadOnly } = source;
+  const scale = source.unit / dtypeInfo[dtype].itemSize;
+  const last = shape.length - 1;
+  const lengths = shape.map((length, axis) => (axis === last ? length * scale : length));
+  const steps = strides.map((stride, axis) => {
+    if (scale === 1) return stride;
+    return axis === last ? 1 : shape[axis] > 1 ? stride * scale : 0;
+  });
+  const lastIsDense = last >= 0 && (strides[last] === 1 || shape[last] === 1 || source.size === 0);
+  const fits = (scale === 1 || lastIsDense) && [...lengths, ...steps].every(Number.isInteger);
+  const result = fits ? describeLayout(dtype, checkLimits("view", lengths), steps, isReadOnly) : undefined;
+  return { source, dtype, result, alignment: dtypeInfo[realDType(dtype)].itemSize };
+}
+
+/** The latest for each bucket of descriptors. */
+const bitcasts = new Array<Bitcast | undefined>(64).fill(undefined);
+
+export const bitcastOp = movement("bitcast", (inputs, dtype: DType) => {
+  const { descriptor: source, storage } = inputs[0];
+  let known = bitcasts[source.id % bitcasts.length];
+  if (known?.source !== source || known.dtype !== dtype)
+    known = bitcasts[source.id % bitcasts.length] = describeBitcast(source, dtype);
+  const { result, alignment } = known;
+  const offset = (inputs[0].offset * source.unit) / (result?.unit ?? 1);
+  if (result === undefined || !Number.isInteger(offset) || storage.byteOffset % alignment !== 0) {
     throw new LayoutError(
-      `view: the last axis of this ${source.dtype} array of shape ${formatShape(shape)} does not lie as whole, ` +
+      `view: the last axis of this ${source.dtype} array of shape ${formatShape(source.shape)} does not lie as whole, ` +
         `aligned ${dtype} items; a copy does if its length divides`,
     );
   }
-  checkLimits("view", layout.shape);
-  return View.over(dtype, storage, layout, isReadOnly);
+  return new View(result, storage, offset);
 });
 
 /**

@@ -8,6 +8,7 @@ import {
   gatherAlong,
   immediate,
   mapRow,
+  positionsUpTo,
   reduce,
   reshapeView,
   unlikely,
@@ -36,6 +37,7 @@ import {
   checkLimits,
   type Dims,
   formatShape,
+  MAX_AXIS_LENGTH,
   normalizeAxes,
   ShapeError,
   sizeOf,
@@ -87,8 +89,7 @@ function changingAxes(from: Dims, to: Dims): number[] {
   return [...axes.filter((axis) => to[axis] < from[axis]), ...growing.reverse()];
 }
 
-/** Its inputs are an image, and the sources and weights of `linearTaps` in the dtype to work in. */
-const blendOp = composite("blend", ([image, sources, weights], axis: number) => {
+function blendAlong(image: View, sources: View, weights: View, axis: number): View {
   const taps = gatherAlong(op, image, axis, sources);
   const laidAlong = reshapeView(weights, [...weights.shape, ...Array(image.ndim - axis - 1).fill(1)]);
   const factors = [taps, broadcastView(op, laidAlong, taps.shape)];
@@ -99,6 +100,27 @@ const blendOp = composite("blend", ([image, sources, weights], axis: number) => 
     [axis],
     taps.shape.toSpliced(axis, 1),
   );
+}
+
+/** Fewer items than this after an axis, as the channels of a pixel are, would leave the vectors nearly empty. */
+const MIN_SLAB = 16;
+
+/** Its inputs are an image, and the sources and weights of `linearTaps` in the dtype to work in. */
+const blendOp = composite("blend", ([image, sources, weights], axis: number) => {
+  const { shape } = image;
+  const channels = sizeOf(shape.slice(axis + 1));
+  const [taps, to] = sources.shape;
+  const isLong = Math.max(shape[axis], to) * channels > MAX_AXIS_LENGTH;
+  if (channels === 1 || channels >= MIN_SLAB || isLong) return blendAlong(image, sources, weights, axis);
+  // Each channel of a pixel becomes an item of its own, with its own taps.
+  const perPixel = (view: View) => reshapeView(view, [taps, to, 1]);
+  const firsts = mapRow("multiply", "int32", perPixel(sources), immediate("int32", channels));
+  const [ownSources, ownWeights] = [
+    mapRow("add", "int32", firsts, positionsUpTo(channels)),
+    broadcastView(op, perPixel(weights), [taps, to, channels]),
+  ].map((view) => reshapeView(view, [taps, to * channels]));
+  const lines = reshapeView(image, [...shape.slice(0, axis), shape[axis] * channels]);
+  return reshapeView(blendAlong(lines, ownSources, ownWeights, axis), shape.with(axis, to));
 });
 
 /** Blending is done in float64, whose rounding errors reach a whole number's last digit above this. */

@@ -120,12 +120,12 @@ export function isInexact(dtype: DType): boolean {
 
 /** Whether a dtype is `complex64` or `complex128`. */
 export function isComplexDType(dtype: DType): boolean {
-  return dtypeInfo[dtype].kind === "complex";
+  return dtype === "complex64" || dtype === "complex128";
 }
 
 /** Whether a dtype has arithmetic, as all but `string` and `bytes` do. */
 export function isNumeric(dtype: DType): dtype is NumericDType {
-  return dtypeInfo[dtype].itemSize > 0;
+  return dtype !== "string" && dtype !== "bytes";
 }
 
 /** The dtype of a complex dtype's parts. Any other dtype is its own real part. */

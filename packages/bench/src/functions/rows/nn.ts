@@ -44,4 +44,15 @@ export const nnRows = [
       `${F}.interpolate(image, (columns, rows), mode='${mode}')`,
     ),
   ),
+  row(
+    "resize, antialiased uint8",
+    ({ photo, rows, columns }) =>
+      nd.resize(photo, [Math.ceil(rows / 5), Math.ceil(columns / 4)], { mode: "bilinear", antialias: true }),
+    `${F}.interpolate(photo, (-(-rows // 5), -(-columns // 4)), mode='bilinear', antialias=True)`,
+    // PyTorch rounds after each axis, so its pixels can differ from ours by 1.
+    {
+      ndkit: (result: nd.NDArray) => result.mean().round({ decimals: -2 }),
+      python: "result.double().mean().round(decimals=-2)",
+    },
+  ),
 ];

@@ -9,10 +9,12 @@ import {
   concatViews,
   copyInto,
   copyView,
+  describeDense,
   gatherAlong,
   immediate,
   mapRow,
   nonzeroPositions,
+  ops,
   permute,
   positionsUpTo,
   reshapeView,
@@ -129,7 +131,8 @@ const interleaveOp = composite("insert", ([view, values, oldPlaces, newPlaces], 
   const op = "insert";
   const writing = { op, axes: [axis], place: axis, action: "write" } as const;
   const added = stretchTo(op, castView(values, view.dtype), view.shape.with(axis, newPlaces.size));
-  const result = zerosView(view.dtype, view.shape.with(axis, oldPlaces.size + newPlaces.size));
+  const shape = view.shape.with(axis, oldPlaces.size + newPlaces.size);
+  const result = apply(ops.empty, [], describeDense(view.dtype, shape));
   return scatter(scatter(result, view, [oldPlaces], writing), added, [newPlaces], writing);
 });
 

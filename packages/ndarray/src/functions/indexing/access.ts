@@ -29,24 +29,31 @@ export function toNumber(view: View): number {
   throw new PrecisionError(`toNumber: no number is exactly ${describe(item)}; use item()`);
 }
 
-const isNumber = (item: unknown) => typeof item === "number";
 const isBoxed = (item: unknown) =>
   typeof item === "bigint" || (typeof item === "object" && item !== null && !(item instanceof Span));
 
-export function at(view: View, given: readonly Integer[]): View {
-  const index = given.some(isBoxed) ? given.map(unwrapInteger) : given;
-  if (index.every(isNumber)) return sliceView("at", view, index);
+/** Unwraps the integers among a rest parameter's items, in place, and says whether all of them are numbers. */
+function unwrapAll(items: unknown[]): boolean {
+  let areNumbers = true;
+  for (let i = 0; i < items.length; i++) {
+    if (isBoxed(items[i])) items[i] = unwrapInteger(items[i]);
+    areNumbers &&= typeof items[i] === "number";
+  }
+  return areNumbers;
+}
+
+export function at(view: View, index: Integer[]): View {
+  if (unwrapAll(index)) return sliceView("at", view, index as number[]);
   throw new IndexError(`at: expected integers, received ${describe(index)}; use slice for ranges`);
 }
 
-export function slice(view: View, given: readonly (SliceItem | Integer)[]): View {
-  const items = given.some(isBoxed) ? given.map(unwrapInteger) : (given as SliceItem[]);
-  if (items.length > 0 && items.every(isNumber)) {
+export function slice(view: View, items: (SliceItem | Integer)[]): View {
+  if (unwrapAll(items) && items.length > 0) {
     throw new IndexError(
       `slice: received only integers, ${describe(items)}; use at(i, j) to pick by position, or slice(span(i, j)) for a range`,
     );
   }
-  return sliceView("slice", view, items);
+  return sliceView("slice", view, items as SliceItem[]);
 }
 
 export function reversedAxes({ ndim }: View): number[] {
