@@ -154,6 +154,12 @@ static bool repeats_items(const Plane *p, int64_t size) {
 static inline uint32_t first_lanes(int count) { return (1ULL << count) - 1; }
 
 /* A group of columns comes from two vectors of 4-byte words, and goes to one. */
+WITH_MASKS INLINED void copy_group(char *target, __mmask16 stored, const char *source, uint32_t loaded, __m512i picks) {
+  const __m512i low = _mm512_maskz_loadu_epi32(loaded, source);
+  const __m512i high = loaded >> WORDS ? _mm512_maskz_loadu_epi32(loaded >> WORDS, source + 4 * WORDS) : low;
+  _mm512_mask_storeu_epi32(target, stored, _mm512_permutex2var_epi32(low, picks, high));
+}
+
 WITH_MASKS static void copy_spaced(char *target, const char *source, const Plane *plane, int64_t size) {
   const Plane p = *plane;
   const bool repeats = repeats_items(plane, size);
@@ -166,18 +172,19 @@ WITH_MASKS static void copy_spaced(char *target, const char *source, const Plane
   const __m512i picks = _mm512_add_epi32(_mm512_mullo_epi16(columns, _mm512_set1_epi32(source_step)),
                                          _mm512_and_si512(words, _mm512_set1_epi32(read - 1)));
   const __mmask16 in_items = _mm512_cmplt_epi32_mask(words, _mm512_set1_epi32(written));
-  for (int64_t r = 0; r < (repeats ? 1 : p.rows); r++, target += p.target_row, source += p.source_row) {
-    /* The whole groups, and then what is left as one more. */
-    for (int64_t c = 0, count = min(p.group, p.columns); c < p.columns; count = p.columns - c) {
-      const uint32_t loaded = first_lanes((count - 1) * source_step + read);
-      const __mmask16 stored = in_items & first_lanes((count - 1) * target_step + written);
-      for (; c + count <= p.columns; c += count) {
-        const char *from = source + c * p.source_column;
-        const __m512i low = _mm512_maskz_loadu_epi32(loaded, from);
-        const __m512i high = loaded >> WORDS ? _mm512_maskz_loadu_epi32(loaded >> WORDS, from + 4 * WORDS) : low;
-        _mm512_mask_storeu_epi32(target + c * p.target_column, stored, _mm512_permutex2var_epi32(low, picks, high));
-      }
+  /* The last group of each row may be short. */
+  const int64_t rows = repeats ? 1 : p.rows, last = (p.columns - 1) / p.group * p.group;
+  const int counts[2] = {p.group, p.columns - last};
+  uint32_t loaded[2], stored[2];
+  for (int i = 0; i < 2; i++) {
+    loaded[i] = first_lanes((counts[i] - 1) * source_step + read);
+    stored[i] = first_lanes((counts[i] - 1) * target_step + written) & in_items;
+  }
+  for (int64_t r = 0; r < rows; r++, target += p.target_row, source += p.source_row) {
+    for (int64_t c = 0; c < last; c += p.group) {
+      copy_group(target + c * p.target_column, stored[0], source + c * p.source_column, loaded[0], picks);
     }
+    copy_group(target + last * p.target_column, stored[1], source + last * p.source_column, loaded[1], picks);
   }
 }
 

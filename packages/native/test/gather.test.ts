@@ -45,6 +45,7 @@ describe.skipIf(lacksAddon)("the addon's gather", () => {
     [{ part: [2, 2, 1] }, undefined, "outside its buffer"],
     [{ itemSize: 3 }, undefined, "not a power of two"],
     [{ action: 2 }, undefined, "not dense floats"],
+    [{ lowest: 2 ** 31 - 2, wraps: 1 }, undefined, "past the greatest int32"],
     [{ place: 2 }, undefined, "out of range"],
     [{ picks: [0, 0] }, [0], "not in row-major order"],
     [{ picks: [] }, undefined, "missing"],
