@@ -246,6 +246,14 @@ test("a slice that has been seen before follows its own integers and offset", ()
     }
   }
   expect(() => cube.at(0).slice(0, "::-2", 4)).toThrow("slice: index 4 is out of range for axis 2");
+  const line = nd.arange(6);
+  for (const step of [1, 2, -1]) {
+    for (let start = -8; start <= 8; start++) {
+      const window = nd.span(start, start + 3 * step, step);
+      const { first, count } = window.resolve(6);
+      expect(line.slice(window).toArray()).toEqual(range(count).map((i) => first + i * step));
+    }
+  }
   expect(() => cube.at(0.5)).toThrow(nd.IndexError);
   const bytes = nd.zeros(9, { dtype: "uint8" });
   expect(bytes.slice("0:4").view("int32").size).toBe(1);

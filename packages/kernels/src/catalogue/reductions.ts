@@ -38,7 +38,8 @@ export const foldKernel = cached((op: FoldName, dtype: NumericDType): ReduceKern
     isIdempotent: op !== "sum" && op !== "prod" && !isInexact(dtype),
     // NumPy's sums begin at 0, so a sum of negative zeros is positive.
     start: ([item]) => [op === "sum" ? termOf(partsOf(item).map((part) => part.add(0))) : item],
-    combine: ([a], [b]) => [inline(step, a, b)],
+    // `maximum` tests its first operand for NaN. If that is the new item, the test need not wait for the state.
+    combine: ([a], [b]) => [op === "max" || op === "min" ? inline(step, b, a) : inline(step, a, b)],
   };
 });
 

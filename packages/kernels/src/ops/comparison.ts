@@ -8,8 +8,8 @@ const compares = { kinds: reals, result: "bool", compares: true, texts: true } a
 const chooses = { kinds: reals, result: "same", texts: true, guardsIntegers: true } as const;
 
 // NaN wins on either side, which the processor's own maximum does not promise.
-const maximum = (a: Value, b: Value) => select(a.greater(b).or(a.isNan()), a, b);
-const minimum = (a: Value, b: Value) => select(a.less(b).or(a.isNan()), a, b);
+const maximum = (a: Value, b: Value) => select(a.isNan(), a, select(a.greater(b), a, b));
+const minimum = (a: Value, b: Value) => select(a.isNan(), a, select(a.less(b), a, b));
 const maximumComplex = (a: Pair, b: Pair) => selectTerm(lessEqualComplex(b, a).or(isNanComplex(a)), a, b);
 const minimumComplex = (a: Pair, b: Pair) => selectTerm(lessEqualComplex(a, b).or(isNanComplex(a)), a, b);
 

@@ -219,6 +219,19 @@ const samples = [
   { method: "runProgram", parts: runningSum, bytes: [360, 360] },
   { method: "runProgram", parts: product, bytes: [360, 40] },
   { method: "runProgram", parts: transpose, bytes: [1440, 1440] },
+  // Every third item, and each item three times.
+  { method: "runProgram", parts: { ...squareTranspose, a: [0, 0, 57, 3] }, bytes: [3868, 1292] },
+  {
+    method: "runProgram",
+    parts: { ...squareTranspose, shape: [1, 17, 3], a: [0, 0, 1, 0], b: [0, 0, 3, 1] },
+    bytes: [68, 204],
+  },
+  { method: "runNonzero", parts: { size: 200, room: 150, offsets: [0, 0] }, bytes: [200, 600] },
+  {
+    method: "runSplit",
+    parts: { length: 40, givesIndices: 1, offsets: [8, 0, 0, 0, 0] },
+    bytes: [24, 320, 160, 320, 160],
+  },
   { method: "runMatmul", parts: matmulJob(addon), bytes: [140, 180, 252] },
   { method: "runMatmul", parts: stackedProduct, bytes: [280, 180, 504] },
   { method: "runMatmul", parts: columnProduct, bytes: [4760, 556, 196] },

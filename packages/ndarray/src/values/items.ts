@@ -161,8 +161,11 @@ export function itemWriter(op: string, view: View): (position: number, value: un
 /** If the value was read from an array, that is its second input, so that a gradient can reach it. */
 export const setOp = routine(
   "set",
-  (inputs, { position, value }: { position: number; value: unknown }) =>
-    itemWriter("set", inputs[0])(position, value),
+  (inputs, { position, value }: { position: number; value: unknown }) => {
+    const view = inputs[0];
+    if (typeof value === "number" && view.dtype === "float64") host.write(view, "float64")[position] = value;
+    else itemWriter("set", view)(position, value);
+  },
   {
     writes: true,
     gradient: {

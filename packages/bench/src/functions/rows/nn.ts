@@ -49,10 +49,7 @@ export const nnRows = [
     ({ photo, rows, columns }) =>
       nd.resize(photo, [Math.ceil(rows / 5), Math.ceil(columns / 4)], { mode: "bilinear", antialias: true }),
     `${F}.interpolate(photo, (-(-rows // 5), -(-columns // 4)), mode='bilinear', antialias=True)`,
-    // PyTorch rounds after each axis, so its pixels can differ from ours by 1.
-    {
-      ndkit: (result: nd.NDArray) => result.mean().round({ decimals: -2 }),
-      python: "result.double().mean().round(decimals=-2)",
-    },
+    // PyTorch rounds after each axis. Beside 2048, the tolerance of float32 is 1, by which a pixel may then differ.
+    { ndkit: (result: nd.NDArray) => result.astype("float32").add(2048), python: "result.float() + 2048" },
   ),
 ];
