@@ -7,9 +7,10 @@ import { type ElementwiseRow, reals } from "./row.ts";
 const compares = { kinds: reals, result: "bool", compares: true, texts: true } as const;
 const chooses = { kinds: reals, result: "same", texts: true, guardsIntegers: true } as const;
 
-// NaN wins on either side, which the processor's own maximum does not promise.
-const maximum = (a: Value, b: Value) => select(a.isNan(), a, select(a.greater(b), a, b));
-const minimum = (a: Value, b: Value) => select(a.isNan(), a, select(a.less(b), a, b));
+/** NaN wins on either side, which the processor's own maximum does not promise. That gives its second operand. */
+const unlessNan = (a: Value, chosen: Value) => (a.isFloat ? select(a.isNan(), a, chosen) : chosen);
+const maximum = (a: Value, b: Value) => unlessNan(a, select(a.greater(b), a, b));
+const minimum = (a: Value, b: Value) => unlessNan(a, select(a.less(b), a, b));
 const maximumComplex = (a: Pair, b: Pair) => selectTerm(lessEqualComplex(b, a).or(isNanComplex(a)), a, b);
 const minimumComplex = (a: Pair, b: Pair) => selectTerm(lessEqualComplex(a, b).or(isNanComplex(a)), a, b);
 
