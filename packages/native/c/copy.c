@@ -12,6 +12,7 @@
 typedef struct {
   int64_t rows, columns;
   int64_t target_row, target_column, source_row, source_column;
+  int group; /* for `copy_spaced`: the columns that one vector takes */
 } Plane;
 
 enum { STRIP = 8, LINE_ITEMS = CACHE_LINE / 4, SHORT_ROW_BYTES = 8, LONG_ROW_BYTES = 512 };
@@ -104,7 +105,9 @@ INLINED void copy_items(char *restrict target, const char *restrict source, cons
     }
   }
   for (int64_t r = 0; r < p.rows; r++, target += p.target_row, source += p.source_row) {
-    for (int64_t c = done; c < p.columns; c++) memcpy(target + c * p.target_column, source + c * p.source_column, size);
+    _Pragma("GCC unroll 4") for (int64_t c = done; c < p.columns; c++) {
+      memcpy(target + c * p.target_column, source + c * p.source_column, size);
+    }
   }
 }
 
@@ -124,7 +127,7 @@ ALSO_FOR_AVX2 static void copy_plane(char *target, const char *source, const Pla
   else copy_items(target, source, *p, 16);
 }
 
-/* AVX-512 moves a whole short row, or 16 alternate items, with one masked load and one masked store. */
+/* AVX-512 moves a whole short row, or several items that lie a little apart, with one masked load and one masked store. */
 #ifdef __x86_64__
 #define WITH_MASKS __attribute__((target("avx512f,avx512bw")))
 
@@ -141,34 +144,98 @@ WITH_MASKS static void copy_rows_masked(char *target, const char *source, const 
   }
 }
 
-/* Which of 32 lanes hold `count` alternate items, for a count from 1 to 16. */
-static inline uint32_t alternate_lanes(int64_t count) { return 0x55555555u >> (32 - 2 * count); }
+enum { WORDS = 16, MAX_SPACING = 4 * WORDS, MIN_SPACED_ITEMS = 3, MIN_TRANSPOSED_BYTES = 24 };
 
-WITH_MASKS static void read_alternate_masked(char *target, const char *source, const Plane *plane, int64_t size) {
-  (void)size;
+/* Whether the rows are copies of one that lie side by side, between one column and the next, as after `repeat`. */
+static bool repeats_items(const Plane *p, int64_t size) {
+  return p->source_row == 0 && p->target_row == size && p->rows * size == p->target_column;
+}
+
+static inline uint32_t first_lanes(int count) { return (1ULL << count) - 1; }
+
+/* A group of columns comes from two vectors of 4-byte words, and goes to one. */
+WITH_MASKS INLINED void copy_group(char *target, __mmask16 stored, const char *source, uint32_t loaded, __m512i picks) {
+  const __m512i low = _mm512_maskz_loadu_epi32(loaded, source);
+  const __m512i high = loaded >> WORDS ? _mm512_maskz_loadu_epi32(loaded >> WORDS, source + 4 * WORDS) : low;
+  _mm512_mask_storeu_epi32(target, stored, _mm512_permutex2var_epi32(low, picks, high));
+}
+
+WITH_MASKS static void copy_spaced(char *target, const char *source, const Plane *plane, int64_t size) {
   const Plane p = *plane;
-  const __m512i evens = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
-  for (int64_t r = 0; r < p.rows; r++, target += p.target_row, source += p.source_row) {
-    for (int64_t c = 0; c < p.columns; c += 16) {
-      const int64_t count = min(p.columns - c, 16);
-      const uint32_t lanes = alternate_lanes(count);
-      const __m512i low = _mm512_maskz_loadu_epi32(lanes, source + 8 * c);
-      const __m512i high = count > 8 ? _mm512_maskz_loadu_epi32(lanes >> 16, source + 8 * c + 64) : low;
-      _mm512_mask_storeu_epi32(target + 4 * c, 0xffff >> (16 - count), _mm512_permutex2var_epi32(low, evens, high));
+  const bool repeats = repeats_items(plane, size);
+  const int read = size / 4, written = repeats ? p.rows * read : read;
+  const int source_step = p.source_column / 4, target_step = p.target_column / 4;
+  const __m512i lanes = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  /* Each lane's number, divided by the step. */
+  const __m512i columns = _mm512_srli_epi32(_mm512_mullo_epi16(lanes, _mm512_set1_epi32(255 / target_step + 1)), 8);
+  const __m512i words = _mm512_sub_epi32(lanes, _mm512_mullo_epi16(columns, _mm512_set1_epi32(target_step)));
+  const __m512i picks = _mm512_add_epi32(_mm512_mullo_epi16(columns, _mm512_set1_epi32(source_step)),
+                                         _mm512_and_si512(words, _mm512_set1_epi32(read - 1)));
+  const __mmask16 in_items = _mm512_cmplt_epi32_mask(words, _mm512_set1_epi32(written));
+  /* The last group of each row may be short. */
+  const int64_t rows = repeats ? 1 : p.rows, last = (p.columns - 1) / p.group * p.group;
+  const int counts[2] = {p.group, p.columns - last};
+  uint32_t loaded[2], stored[2];
+  for (int i = 0; i < 2; i++) {
+    loaded[i] = first_lanes((counts[i] - 1) * source_step + read);
+    stored[i] = first_lanes((counts[i] - 1) * target_step + written) & in_items;
+  }
+  for (int64_t r = 0; r < rows; r++, target += p.target_row, source += p.source_row) {
+    for (int64_t c = 0; c < last; c += p.group) {
+      copy_group(target + c * p.target_column, stored[0], source + c * p.source_column, loaded[0], picks);
+    }
+    copy_group(target + last * p.target_column, stored[1], source + last * p.source_column, loaded[1], picks);
+  }
+}
+
+/* Sets the plane's group, and returns whether that is large enough to pay. */
+static bool is_spaced(Plane *p, int64_t size) {
+  if (size < 4 || min(p->source_column, p->target_column) < size) return false;
+  if (max(p->source_column, p->target_column) > MAX_SPACING || p->source_column + p->target_column == 2 * size) return false;
+  const int copies = repeats_items(p, size) ? p->rows : 1;
+  p->group = 1 + min((int)(4 * WORDS - copies * size) / (int)p->target_column, (int)(8 * WORDS - size) / (int)p->source_column);
+  return min(p->group, p->columns) * copies >= MIN_SPACED_ITEMS;
+}
+
+#define EVERY(index, count) _Pragma("GCC unroll 16") for (int index = 0; index < (count); index++)
+
+/* Turns over a square that is at most a vector wide. Each round deals the even items to the first half of the vectors, and
+ * the odd ones to the second. Inlined with constant counts, it needs no masks. */
+WITH_MASKS INLINED void transpose_vectors(char *target, int64_t target_stride, const char *source, int64_t source_stride,
+                                          const int rows, const int columns, const int words) {
+  const int side = WORDS / words;
+  const __m512i evens = words == 1 ? _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30)
+                                   : _mm512_setr_epi32(0, 1, 4, 5, 8, 9, 12, 13, 16, 17, 20, 21, 24, 25, 28, 29);
+  const __m512i odds = _mm512_add_epi32(evens, _mm512_set1_epi32(words));
+  __m512i vectors[WORDS], dealt[WORDS];
+  EVERY(c, side) {
+    vectors[c] = c < columns ? _mm512_maskz_loadu_epi32(first_lanes(rows * words), source + c * source_stride) : evens;
+  }
+  EVERY(round, __builtin_ctz(side)) {
+    EVERY(i, side) dealt[i] = _mm512_permutex2var_epi32(vectors[2 * i % side], 2 * i < side ? evens : odds, vectors[2 * i % side + 1]);
+    EVERY(i, side) vectors[i] = dealt[i];
+  }
+  EVERY(r, side) {
+    if (r < rows) _mm512_mask_storeu_epi32(target + r * target_stride, first_lanes(columns * words), vectors[r]);
+  }
+}
+
+WITH_MASKS INLINED void transpose_squares(char *target, const char *source, const Plane p, const int words) {
+  const int side = WORDS / words;
+  for (int64_t c = 0; c < p.columns; c += side) {
+    for (int64_t r = 0; r < p.rows; r += side) {
+      char *to = target + r * p.target_row + 4 * words * c;
+      const char *from = source + 4 * words * r + c * p.source_column;
+      const int rows = min(p.rows - r, side), columns = min(p.columns - c, side);
+      if (rows == side && columns == side) transpose_vectors(to, p.target_row, from, p.source_column, side, side, words);
+      else transpose_vectors(to, p.target_row, from, p.source_column, rows, columns, words);
     }
   }
 }
 
-WITH_MASKS static void write_alternate_masked(char *target, const char *source, const Plane *plane, int64_t size) {
-  (void)size;
-  const Plane p = *plane;
-  for (int64_t r = 0; r < p.rows; r++, target += p.target_row, source += p.source_row) {
-    for (int64_t c = 0; c < p.columns; c += 8) {
-      const int64_t count = min(p.columns - c, 8);
-      const __m256i items = _mm512_castsi512_si256(_mm512_maskz_loadu_epi32(0xff >> (8 - count), source + 4 * c));
-      _mm512_mask_storeu_epi32(target + 8 * c, alternate_lanes(count), _mm512_cvtepu32_epi64(items));
-    }
-  }
+WITH_MASKS static void transpose_masked(char *target, const char *source, const Plane *plane, int64_t size) {
+  if (size == 4) transpose_squares(target, source, *plane, 1);
+  else transpose_squares(target, source, *plane, 2);
 }
 #endif
 
@@ -178,13 +245,14 @@ void copy_with_masks(bool is_allowed) { atomic_store_explicit(&has_masks, is_all
 
 typedef void PlaneCopy(char *target, const char *source, const Plane *plane, int64_t size);
 
-static PlaneCopy *choose_copy(const Plane *p, int64_t size) {
+static PlaneCopy *choose_copy(Plane *p, int64_t size) {
 #ifdef __x86_64__
   if (atomic_load_explicit(&has_masks, memory_order_relaxed) && p->columns > 1) {
     const bool reads_row = p->source_column == size, writes_row = p->target_column == size;
     if (reads_row && writes_row && p->columns * size < LONG_ROW_BYTES) return copy_rows_masked;
-    if (size == 4 && writes_row && p->source_column == 8) return read_alternate_masked;
-    if (size == 4 && reads_row && p->target_column == 8) return write_alternate_masked;
+    const bool transposes = writes_row && p->source_row == size && (size == 4 || size == 8);
+    if (transposes && min(p->rows, p->columns) * size >= MIN_TRANSPOSED_BYTES) return transpose_masked;
+    if (is_spaced(p, size)) return copy_spaced;
   }
 #endif
   (void)p, (void)size;

@@ -44,4 +44,12 @@ export const nnRows = [
       `${F}.interpolate(image, (columns, rows), mode='${mode}')`,
     ),
   ),
+  row(
+    "resize, antialiased uint8",
+    ({ photo, rows, columns }) =>
+      nd.resize(photo, [Math.ceil(rows / 5), Math.ceil(columns / 4)], { mode: "bilinear", antialias: true }),
+    `${F}.interpolate(photo, (-(-rows // 5), -(-columns // 4)), mode='bilinear', antialias=True)`,
+    // PyTorch rounds after each axis. Beside 2048, the tolerance of float32 is 1, by which a pixel may then differ.
+    { ndkit: (result: nd.NDArray) => result.astype("float32").add(2048), python: "result.float() + 2048" },
+  ),
 ];
