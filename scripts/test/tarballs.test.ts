@@ -122,6 +122,7 @@ describe.each([
   ["@ndkit/primitives", ["primitives"]],
   ["@ndkit/shape", ["primitives", "shape"]],
   ["@ndkit/pointer", ["native", "pointer", "primitives"]],
+  ["@ndkit/quantized", ["engine", "kernels", "native", "ndarray", "primitives", "quantized", "shape"]],
   [
     "@ndkit/io",
     [
@@ -133,6 +134,7 @@ describe.each([
       "native",
       "ndarray",
       "primitives",
+      "quantized",
       "random",
       "shape",
       "sparse",

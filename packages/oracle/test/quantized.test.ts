@@ -1,8 +1,11 @@
 // Block formats against llama.cpp's own Python package, and their products against those of the decoded weights.
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { extensions } from "@ndkit/engine";
 import { blockFormats } from "@ndkit/kernels";
 import * as nd from "ndkit";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { difference, everyBackend, NumPy, RawArray } from "../src/index.ts";
 
 const python = process.env.GGUF_PYTHON;
@@ -18,6 +21,16 @@ def decode(blocks, name):
 
 def encode(weights, name):
     return gguf.quants.quantize(weights, gguf.GGMLQuantizationType[name.upper()])
+
+def write_and_decode(path, blocks, name):
+    writer = gguf.GGUFWriter(path, "test")
+    writer.add_tensor("before", np.ones(3, np.float32))
+    writer.add_tensor("w", blocks, raw_dtype=gguf.GGMLQuantizationType[name.upper()])
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()
+    return decode(blocks, name)
 `;
 
 afterAll(() => {
@@ -78,6 +91,24 @@ describe.skipIf(python === undefined && !process.env.CI)("against gguf (needs GG
       const weights = new nd.QuantizedMatrix(data, { format }).dequantize();
       expect(difference(weights, expected), label).toBeUndefined();
     });
+  });
+
+  test.each(formats)("a file that it writes gives the same weights: %s", async (format) => {
+    const folder = mkdtempSync(join(tmpdir(), "ndkit-"));
+    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const path = join(folder, "w.gguf");
+    const expected = await oracle.call(
+      "write_and_decode",
+      path,
+      RawArray.of(randomMatrix(format, 7, 3).data),
+      format,
+    );
+    for (const mmap of [false, true]) {
+      using matrix = (await nd.loadGguf(path, { mmap })).tensors.get("w");
+      expect(matrix.format).toBe(format);
+      expect(difference(matrix.dequantize(), expected)).toBeUndefined();
+      expect(difference((await nd.loadNamed(path, { mmap })).get("w"), expected)).toBeUndefined();
+    }
   });
 
   test.each(["q8_0", "q4_0"])("weights encode to the same bytes: %s", async (format) => {

@@ -1,4 +1,4 @@
-// Rounds weights to blocks, and gives the bytes that llama.cpp's reference encoders do.
+// Rounds weights to blocks, and gives the bytes that the encoders of llama.cpp's Python package do.
 import {
   along,
   apply,
@@ -56,8 +56,8 @@ const row = (name: ElementwiseName, ...inputs: (View | number)[]) =>
 interface Encoder {
   /** One for each of `[blocks, items]`, as a column. */
   scales(weights: View): View;
-  /** The bytes after the scale, from the weights over their scales. */
-  codes(ratios: View): View;
+  /** The bytes after the scale, from the weights and the reciprocals of their scales. */
+  codes(weights: View, inverses: View): View;
 }
 
 const encoders: Record<QuantizeOptions["format"], Encoder> = {
@@ -65,7 +65,8 @@ const encoders: Record<QuantizeOptions["format"], Encoder> = {
     scales: (weights) =>
       row("divide", reduce("max", "float32", [row("abs", weights)], [1], [weights.shape[0], 1]), 127),
     // Ties go away from zero. The sum is exact in float64.
-    codes(ratios) {
+    codes(weights, inverses) {
+      const ratios = row("multiply", weights, inverses);
       const nudged = mapRow("add", "float64", ratios, row("copysign", 0.5, ratios));
       return bitcast(castView(nudged, "int8"), "uint8");
     },
@@ -76,8 +77,11 @@ const encoders: Record<QuantizeOptions["format"], Encoder> = {
       const [, place] = search("argmax", row("abs", weights), [1], [weights.shape[0], 1]);
       return row("divide", viewOf(takeAlongAxis(new NDArray(weights), new NDArray(place), { axis: 1 })), -8);
     },
-    codes(ratios) {
-      const codes = castView(row("minimum", row("add", ratios, 8.5), 15), "uint8");
+    // llama.cpp's C leaves it to the compiler whether the product is rounded before the sum. Its Python does not round it.
+    codes(weights, inverses) {
+      const ratios = mapRow("multiply", "float64", weights, inverses);
+      const shifted = mapRow("add", "float64", ratios, immediate("float64", 8.5));
+      const codes = castView(row("minimum", shifted, 15), "uint8");
       const high = mapRow("bitwiseLeftShift", "uint8", along(codes, 1, span(16)), immediate("uint8", 4));
       return mapRow("bitwiseOr", "uint8", along(codes, 1, span(0, 16)), high);
     },
@@ -95,8 +99,8 @@ const encodeOp = composite(op, ([given], format: QuantizeOptions["format"]) => {
       `${op}: expected finite weights whose ${format} scale fits in float16, but one is NaN, infinite or too large`,
     );
   const inverses = row("reciprocal", scales);
-  const ratios = row("multiply", weights, row("where", row("isfinite", inverses), inverses, 0));
-  const blocks = concatViews(op, [bitcast(halves, "uint8"), encoders[format].codes(ratios)], 1, "uint8");
+  const codes = encoders[format].codes(weights, row("where", row("isfinite", inverses), inverses, 0));
+  const blocks = concatViews(op, [bitcast(halves, "uint8"), codes], 1, "uint8");
   return reshapeView(blocks, [given.shape[0], (given.shape[1] / items) * bytes]);
 });
 

@@ -2,7 +2,7 @@ import { DisposedError, dequantize, type View } from "@ndkit/engine";
 import { type BlockFormatName, blockFormats } from "@ndkit/kernels";
 import { type ArrayJSON, NDArray, type Operand } from "@ndkit/ndarray";
 import { toView, viewOf } from "@ndkit/ndarray/internal";
-import { checkArity, checkChoice, checkOptions, DTypeError } from "@ndkit/primitives";
+import { checkArity, checkChoice, checkOptions, DTypeError, describe } from "@ndkit/primitives";
 import { checkLimits, formatShape, ShapeError, type Span } from "@ndkit/shape";
 
 /** A block format of GGUF. */
@@ -108,7 +108,12 @@ export class QuantizedMatrix {
   index(rows: Operand | Span): QuantizedMatrix {
     const op = "index";
     checkArity(op, arguments, 1);
-    return new QuantizedMatrix(this.data.index(rows as never), { format: this.format });
+    const picked: NDArray = this.data.index(rows as never);
+    if (picked.ndim !== 2)
+      throw new ShapeError(
+        `${op}: expected a slice, a mask of rows or a vector of indices, received ${describe(rows)}; for one row, pass [row]`,
+      );
+    return new QuantizedMatrix(picked, { format: this.format });
   }
 
   /** What `JSON.stringify` writes. */

@@ -34,6 +34,8 @@ const DISCRETE = {
   digitize: (x) => nd.digitize(x, x.at(0)),
   searchsorted: (x) => nd.searchsorted(x.at(0), x),
   oneHot: (x) => nd.oneHot(x, 5),
+  // ../quantized.test.ts has the gradients of a product with such a matrix.
+  quantize: (x) => nd.quantize(nd.tile(x, [1, 16]), { format: "q8_0" }).data,
   "linalg.matrixRank": (x) => nd.linalg.matrixRank(x),
 };
 
