@@ -4,6 +4,7 @@ import * as nd from "ndkit";
 /** The arrays in a result, through any nesting of lists, Maps and plain objects. */
 export function arraysIn(value: unknown): nd.NDArray[] {
   if (value instanceof nd.NDArray) return [value];
+  if (value instanceof nd.QuantizedMatrix) return [value.data];
   if (value instanceof Map) return arraysIn([...value.values()]);
   const hasParts = Array.isArray(value) || value?.constructor === Object;
   return hasParts ? Object.values(value as object).flatMap(arraysIn) : [];

@@ -10,26 +10,33 @@ import { drawSize, functionRows } from "./functions/index.ts";
 import { runFunctions } from "./functions/run.ts";
 import { modelRows, runModels } from "./models/index.ts";
 import { modelProcessRows } from "./models/process.ts";
+import { weightRows } from "./models/weights.ts";
 import { chartPath, scale, seed, sizeNames, stop, threadCounts, words } from "./options.ts";
 import { drawChart } from "./report/chart.ts";
-import { judge, printLine } from "./report/print.ts";
 import { csvMemoryRows } from "./rows/csv.ts";
 import { fileMemoryRows } from "./rows/files.ts";
 import { processRows } from "./rows/process.ts";
 import { logisticRows } from "./rows/sparse.ts";
-import { type Ratios, runTable } from "./table.ts";
+import { type Ratios, runSoloRows, runTable } from "./table.ts";
 import { tables } from "./targets.ts";
 import { runTraining, runTrainingMemory } from "./training/index.ts";
 import { models } from "./training/models.ts";
 
 const FUNCTIONS_TITLE = "functions";
 const MODELS_TITLE = "models";
-const SOLO_TITLE = "process";
 const CHARTED = ["kernels", "jobs"];
 
 const trainingTables = { training: runTraining, "training-memory": runTrainingMemory };
+const soloTables = {
+  weights: weightRows,
+  process: [...processRows, ...fileMemoryRows, ...modelProcessRows, ...csvMemoryRows, ...logisticRows],
+};
 
-const titles = [...Object.keys({ ...tables, ...trainingTables }), FUNCTIONS_TITLE, MODELS_TITLE, SOLO_TITLE];
+const titles = [
+  ...Object.keys({ ...tables, ...trainingTables, ...soloTables }),
+  FUNCTIONS_TITLE,
+  MODELS_TITLE,
+];
 const titleWords = words.filter((word) => titles.includes(word));
 const rowWords = words.filter((word) => !titles.includes(word));
 
@@ -46,19 +53,15 @@ function temporaryFolder(): string {
   return folder;
 }
 
-const soloRows = choose(SOLO_TITLE, [
-  ...processRows,
-  ...fileMemoryRows,
-  ...modelProcessRows,
-  ...csvMemoryRows,
-  ...logisticRows,
-]);
+const chosenSolos = Object.entries(soloTables).filter(([title, rows]) => choose(title, rows).length > 0);
 const chosenFunctions = choose(FUNCTIONS_TITLE, functionRows);
 const chosenModels = choose(MODELS_TITLE, modelRows);
 const chosenTables = Object.entries(tables).filter(([title, { rows }]) => choose(title, rows).length > 0);
 const chosenTraining = Object.entries(trainingTables).filter(([title]) => choose(title, models).length > 0);
 if (
-  [chosenTables, chosenTraining, chosenFunctions, chosenModels, soloRows].every(({ length }) => length === 0)
+  [chosenTables, chosenTraining, chosenFunctions, chosenModels, chosenSolos].every(
+    ({ length }) => length === 0,
+  )
 )
   stop(`No row has such a name. The tables are: ${titles.join(", ")}`);
 if (!hasNumPy())
@@ -91,18 +94,4 @@ for (const [title, run] of chosenTraining) {
     console.log(`The ${title} table needs PyTorch. docs/performance.md says how to install it.`);
 }
 if (chosenModels.length > 0) await runModels(chosenModels, threads);
-if (soloRows.length > 0) printLine(`\n${SOLO_TITLE}`, ["ndkit", "against", "ratio"]);
-for (const row of soloRows) {
-  const figures = await row.measure(folder);
-  if ("absent" in figures) {
-    printLine(
-      row.name,
-      ["SKIPPED"],
-      `${figures.absent} is absent. docs/performance.md says how to install it.`,
-    );
-    continue;
-  }
-  const { value, reference } = figures;
-  const { format = (bytes) => `${Math.round(bytes / 1e6)} MB` } = row;
-  printLine(row.name, [format(value), format(reference), judge(value / reference, row.target)]);
-}
+for (const [title, rows] of chosenSolos) await runSoloRows(title, choose(title, rows), folder);

@@ -4,7 +4,7 @@ import type { Contender, Entry } from "./contenders/contender.ts";
 import { evaluated } from "./evaluation.ts";
 import { geometricMean, measure, type Pace } from "./measure.ts";
 import { formatTime, judge, printLine } from "./report/print.ts";
-import type { AnyRow } from "./rows/row.ts";
+import type { AnyRow, SoloRow } from "./rows/row.ts";
 
 /** A column of ratios: our time over the least of some others'. */
 export interface Comparison {
@@ -88,4 +88,22 @@ export async function runTable(
     printLine("geometric mean", [...contenders.map(() => ""), ...means]);
   }
   return columns[0] ?? new Map();
+}
+
+/** Prints each row's figure against its own reference. */
+export async function runSoloRows(title: string, rows: readonly SoloRow[], folder: string): Promise<void> {
+  printLine(`\n${title}`, ["ndkit", "against", "ratio"]);
+  for (const { name, measure, target, format = (bytes: number) => `${Math.round(bytes / 1e6)} MB` } of rows) {
+    const figures = await measure(folder);
+    if ("absent" in figures) {
+      printLine(
+        name,
+        ["SKIPPED"],
+        `${figures.absent} is absent. docs/performance.md says how to install it.`,
+      );
+      continue;
+    }
+    const { value, reference } = figures;
+    printLine(name, [format(value), format(reference), judge(value / reference, target)]);
+  }
 }

@@ -28,6 +28,7 @@ const NOT_COMPUTING = words(
   "readCsv writeCsv writeCsvToBytes readLibsvm writeLibsvm writeLibsvmToBytes",
   "loadSparse saveSparse saveSparseToBytes",
   "CsrMatrix.data CsrMatrix.indices CsrMatrix.indptr CsrMatrix.toJSON CsrMatrix.toString CsrMatrix.dispose",
+  "QuantizedMatrix.data QuantizedMatrix.toJSON QuantizedMatrix.toString QuantizedMatrix.dispose",
   "openRecords readRecords writeRecords writeRecordsToBytes packImageRecord unpackImageRecord",
 );
 
@@ -51,6 +52,7 @@ const api = new Map([
   ...membersOf("NDArray.", nd.zeros(1)),
   ["NDArray.Symbol.iterator", nd.zeros(1)[Symbol.iterator]],
   ...membersOf("CsrMatrix.", nd.sparse.fromDense([[1]])),
+  ...membersOf("QuantizedMatrix.", nd.quantize(nd.ones([1, 32]), { format: "q8_0" })),
   ...membersOf("Generator.", nd.random.defaultRng(1)),
 ]);
 const timed = functionRows.map(({ name }) => name.split(",")[0]);

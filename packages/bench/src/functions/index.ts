@@ -10,6 +10,7 @@ import { layerFunctionRows } from "./rows/layer-functions.ts";
 import { linalgRows } from "./rows/linalg.ts";
 import { manipulationRows } from "./rows/manipulation.ts";
 import { nnRows } from "./rows/nn.ts";
+import { quantizedRows } from "./rows/quantized.ts";
 import { randomRows } from "./rows/random.ts";
 import { reductionRows } from "./rows/reductions.ts";
 import * as shorthands from "./rows/shorthands.ts";
@@ -34,7 +35,7 @@ export const families: Record<string, readonly FunctionRow[]> = {
   signal: signalRows,
   sparse: sparseRows,
   stats: [...statsRows, ...analysisRows],
-  nn: [...nnRows, ...layerFunctionRows, ...windowRows],
+  nn: [...nnRows, ...layerFunctionRows, ...windowRows, ...quantizedRows],
   random: randomRows,
 };
 

@@ -65,6 +65,8 @@ const drawn = {
   narrow: uniform(({ columns }) => [columns, 8]),
   row32: uniform(({ columns }) => [columns], "float32"),
   weight32: uniform(({ columns }) => [columns, columns], "float32"),
+  /** Its rows are whole blocks of 32. */
+  blocks32: uniform(({ rows, columns }) => [rows, 32 * Math.ceil(columns / 32)], "float32"),
   heads32: uniform(({ rows, columns }) => [Math.ceil(columns / 16), rows, 16], "float32"),
   tokens32: uniform(({ rows, columns }) => [1, Math.ceil(columns / 16), rows, 16], "float32"),
   planes32: uniform(({ rows, columns }) => [1, 4, Math.ceil(rows / 2), Math.ceil(columns / 2)], "float32"),
@@ -115,11 +117,25 @@ function cycle<T>(items: readonly T[]): () => T {
 
 const pair = <T>(ndkit: (inputs: Drawn) => T, python: string) => ({ ndkit, python });
 
+/** Python for the scales and the codes of `blocks32` in Q8_0. No item is negative, so adding a half rounds it. */
+export const Q8_PAIR =
+  "((d := np.abs(b3 := blocks32.reshape(rows, -1, 32)).max(2, keepdims=True) / 127).astype(np.float16), " +
+  "(b3 * (1 / d) + 0.5).astype(np.int8))";
+export const weightsOfPair = (name: string) =>
+  `(${name}[0].astype(np.float32) * ${name}[1]).reshape(rows, -1)`;
+
+const inQ8 = ({ blocks32 }: Drawn) => nd.quantize(blocks32, { format: "q8_0" });
+
 /** What each side makes for itself from the drawn arrays, before the clock starts. */
 const derived = {
   transposed: pair(({ tall }) => tall.T, "tall.T"),
   /** A fifth of the items are stored. */
   csr: pair(({ m }) => nd.sparse.fromDense(m.multiply(m.less(0.2))), "scipy.sparse.csr_array(m * (m < 0.2))"),
+  q8: pair(inQ8, Q8_PAIR),
+  /** Python multiplies by the weights that it has decoded beforehand. */
+  q8Weights: pair(inQ8, `(lambda q: ${weightsOfPair("q")})(${Q8_PAIR})`),
+  /** A product with a quantised matrix rounds these to themselves. */
+  signs32: pair(({ blocks32 }) => nd.sign(blocks32.at(0).subtract(0.5)), "np.sign(blocks32[0] - 0.5)"),
   twin: pair(({ a }) => a.copy(), "a.copy()"),
   // NumPy would convert int32 indices on every call.
   indices: pair(({ indices32 }) => indices32, "indices32.astype(np.intp)"),
