@@ -1,5 +1,7 @@
 // Between text and tokens, by the vocabulary in a GGUF file: SentencePiece's, or a byte-level one as GPT-2 began.
 // Both merge the best pair of neighbours until none is left, and differ in how they rank pairs and spell bytes.
+// @huggingface/tokenizers needs a model's tokenizer.json, which a GGUF file lacks: for SentencePiece it has scores, and
+// no list of merges.
 import type * as nd from "ndkit";
 import { InputError } from "./command.ts";
 

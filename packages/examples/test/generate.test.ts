@@ -109,8 +109,9 @@ test("top-p draws from the fewest likeliest tokens, in proportion", () => {
 });
 
 const python = process.env.GGUF_PYTHON;
+const hasTools = python !== undefined && existsSync(join(dirname(python), "llama-tokenize"));
 
-describe.skipIf(!python && !isCI)("against llama.cpp (needs GGUF_PYTHON)", () => {
+describe.skipIf(!hasTools && !isCI)("against llama.cpp (needs GGUF_PYTHON, with llama.cpp beside it)", () => {
   const tool = (name, ...args) =>
     execFileSync(join(dirname(python), name), args, {
       encoding: "utf8",

@@ -1,4 +1,6 @@
 // The header of a GGUF file: a version, the metadata, and then each tensor's name, lengths, type and offset.
+// @huggingface/gguf reads this too, but only by a URL or a path that it opens itself, so not from bytes, a stream or
+// gzip, and it decodes a whole vocabulary before it gives anything.
 import { describe } from "@ndkit/primitives";
 import { type Dims, formatShape, MAX_AXES } from "@ndkit/shape";
 import type { ByteReader } from "../../bytes/reader.ts";
