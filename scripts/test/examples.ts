@@ -6,7 +6,7 @@ import { expect } from "vitest";
 
 export const root = join(import.meta.dirname, "../..");
 
-/** packages/examples runs the blocks marked `with-libraries`, which are only type-checked here. */
+/** A block with a word after `ts` is only type-checked here. packages/examples runs those marked `with-libraries`. */
 export function examplesIn(file, languages = "ts") {
   const text = readFileSync(join(root, file), "utf8");
   const fenced = new RegExp(`^\`\`\`(?:${languages})\\n([\\s\\S]*?)^\`\`\``, "gm");
