@@ -127,3 +127,15 @@ test.each(["float16", "bfloat16"])(
     }
   },
 );
+
+test.each(["float16", "bfloat16", "int8", "uint8"])(
+  "einsum takes %s as it does the same items in float32",
+  (dtype) => {
+    const [w, x] = [wholes(dtype, [70, 300], 100), wholes("float32", [3, 300], 24)];
+    for (const subscripts of ["oi,bi->bo", "oi,bi->b", "oi,bj->ob", "oi,bi->obi", "oi,bi->"])
+      nd.testing.assertEqual(
+        nd.linalg.einsum(subscripts, w, x),
+        nd.linalg.einsum(subscripts, w.astype("float32"), x),
+      );
+  },
+);

@@ -11,7 +11,7 @@ import {
 } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { commonDType, numericDType, readyFor, toSource } from "@ndkit/ndarray/internal";
-import { isHalf, LimitError, type NumericDType } from "@ndkit/primitives";
+import { canCastSafely, isHalf, LimitError, type NumericDType } from "@ndkit/primitives";
 import { checkLimits, sizeOf } from "@ndkit/shape";
 import { multiplyItems, multiplyMatrices, withoutWrapping } from "../functions/arithmetic.ts";
 import { choosePlan, type Plan } from "./order.ts";
@@ -39,14 +39,14 @@ function toFactor(view: View, given: Labels): Factor {
 const lengthsOf = ({ view, labels }: Factor, wanted: Labels) =>
   wanted.map((label) => view.shape[labels.indexOf(label)] ?? 1);
 
-function sumOthers(factor: Factor, needed: Labels): Factor {
+function sumOthers(factor: Factor, needed: Labels, working: NumericDType): Factor {
   const { view, labels } = factor;
   const axes = labels.flatMap((label, i) => (needed.includes(label) ? [] : [i]));
   if (axes.length === 0) return factor;
   const kept = labels.filter((label) => needed.includes(label));
   const sumIn = (dtype: NumericDType) =>
     castView(reduce("sum", dtype, [view], axes, lengthsOf(factor, kept)), dtype);
-  return { view: withoutWrapping(op, view.dtype as NumericDType, sumIn), labels: kept };
+  return { view: withoutWrapping(op, working, sumIn), labels: kept };
 }
 
 /** The factor with an axis for each group of labels. A label that it lacks has length 1. */
@@ -63,7 +63,7 @@ function grouped(factor: Factor, groups: readonly Labels[]): View {
 }
 
 /** Multiplies two factors, and sums over the labels that they share and that are not needed afterwards. */
-function contract(a: Factor, b: Factor, needed: Labels): Factor {
+function contract(a: Factor, b: Factor, needed: Labels, dtype: NumericDType): Factor {
   const shared = a.labels.filter((label) => b.labels.includes(label));
   const stack = shared.filter((label) => needed.includes(label));
   const summed = shared.filter((label) => !needed.includes(label));
@@ -71,7 +71,6 @@ function contract(a: Factor, b: Factor, needed: Labels): Factor {
   const labels = [...stack, ...rows, ...columns];
   const shape = checkLimits(op, [...lengthsOf(a, [...stack, ...rows]), ...lengthsOf(b, columns)]);
   const apart = (some: Labels) => some.map((label) => [label]);
-  const dtype = a.view.dtype as NumericDType;
   const product =
     summed.length === 0
       ? multiplyItems(op, grouped(a, apart(labels)), grouped(b, apart(labels)), dtype)
@@ -84,13 +83,13 @@ function contract(a: Factor, b: Factor, needed: Labels): Factor {
   return { view: reshapeView(product, shape), labels };
 }
 
-function evaluate(plan: Plan, factors: readonly Factor[], needed: Labels): Factor {
+function evaluate(plan: Plan, factors: readonly Factor[], needed: Labels, dtype: NumericDType): Factor {
   if (typeof plan === "number") return factors[plan];
   const labelsIn = (part: Plan): Labels =>
     typeof part === "number" ? factors[part].labels : part.flatMap(labelsIn);
   const [first, second] = plan;
-  const a = evaluate(first, factors, [...needed, ...labelsIn(second)]);
-  return contract(a, evaluate(second, factors, [...needed, ...labelsIn(first)]), needed);
+  const a = evaluate(first, factors, [...needed, ...labelsIn(second)], dtype);
+  return contract(a, evaluate(second, factors, [...needed, ...labelsIn(first)], dtype), needed, dtype);
 }
 
 const einsumOp = composite(
@@ -109,14 +108,17 @@ const einsumOp = composite(
     const working = isHalf(dtype) ? "float32" : dtype;
     const factors = given.map(({ view, labels }, i) => {
       const elsewhere = given.toSpliced(i, 1).flatMap((other) => other.labels);
-      return sumOthers({ view: castView(castView(view, dtype), working), labels }, [...output, ...elsewhere]);
+      // Sums and products widen a narrow factor as they read it.
+      const isNarrow = working === "float32" && canCastSafely(view.dtype as NumericDType, dtype);
+      const factor = { view: isNarrow ? view : castView(castView(view, dtype), working), labels };
+      return sumOthers(factor, [...output, ...elsewhere], working);
     });
     const plan = choosePlan(
       factors.map(({ labels }) => labels),
       output,
       lengths,
     );
-    const product = evaluate(plan, factors, output);
+    const product = evaluate(plan, factors, output, working);
     const result = grouped(
       product,
       output.map((label) => [label]),
