@@ -9,6 +9,8 @@ import { InputError } from "./command.ts";
 const [UNKNOWN, CONTROL, USER_DEFINED, BYTE] = [2, 3, 4, 6];
 /** Chat models end a turn with one of these, and do not always say so in their metadata. */
 const END_OF_TURN = ["<|eot_id|>", "<|eom_id|>", "<|end_of_text|>", "<|im_end|>", "<|endoftext|>"];
+/** SentencePiece writes a space as ▁, and a word begins with those before it. */
+const WORD_START = /(?<=[^▁])(?=▁)/;
 
 /** JavaScript's `\s` is not quite Unicode's. */
 const splitter = (pattern: RegExp) =>
@@ -68,12 +70,15 @@ export function createTokenizer(metadata: nd.GgufFile["metadata"]) {
     };
     const spelled = (piece: string) =>
       Array.from(Buffer.from(piece), (byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, "0")}>`);
+    // Merging takes quadratic time, so it goes word by word unless some token spans two.
+    const spansWords = texts.some((text) => WORD_START.test(text));
+    const wordsOf = (text: string) => (spansWords ? [text] : text.split(WORD_START));
     return {
       addsStart: true,
       split: (text: string) =>
-        merge((prefix + text).replaceAll(" ", "▁"), rankOf).flatMap((piece) =>
-          ids.has(piece) ? piece : spelled(piece),
-        ),
+        wordsOf((prefix + text).replaceAll(" ", "▁"))
+          .flatMap((word) => merge(word, rankOf))
+          .flatMap((piece) => (ids.has(piece) ? piece : spelled(piece))),
       bytesOf: (id: number) =>
         kinds[id] === BYTE
           ? Buffer.from(texts[id].slice(3, 5), "hex")
