@@ -1,5 +1,6 @@
 // Spoils valid jobs at random. Each must be refused, or else touch nothing but its operands.
 import assert from "node:assert/strict";
+import { blockFormats } from "@ndkit/kernels";
 import { emitC, limits } from "@ndkit/kernels/c";
 import { loadAddon } from "@ndkit/native";
 import {
@@ -13,7 +14,7 @@ import {
   tableJob,
 } from "../jobs.mjs";
 
-const TRIALS = 30_000;
+const TRIALS = 45_000;
 const MARGIN = 1024;
 const COPY = -1;
 const ODD_NUMBERS = [
@@ -202,8 +203,48 @@ const lookups = Array.from(
   ([, name, sizes, tables]) => mapSample(name, sizes.split(",").map(Number), Number(tables)),
 );
 
+/** A product of factors whose items have these sizes. The second lies by rows, or else by columns. */
+function productSample(name, casts, [aSize, bSize], [rows, depth, columns], isTransposed) {
+  const parts = {
+    ...matmulJob(addon),
+    kernel: kernel(name),
+    casts: casts.map((cast) => (cast ? kernel(cast) : -1)),
+    lengths: [rows, depth, columns],
+    a: [0, depth, 1],
+    b: isTransposed ? [0, 1, depth] : [0, columns, 1],
+    c: [0, columns, 1],
+  };
+  return {
+    method: "runMatmul",
+    parts,
+    bytes: [aSize * rows * depth, bSize * depth * columns, 4 * rows * columns],
+  };
+}
+
+const narrowProducts = [false, true].flatMap((isTransposed) => [
+  productSample("thin_float32_float32", [null, null], [4, 4], [1, 37, 19], isTransposed),
+  productSample("thin_float16_float32", [null, null], [4, 2], [3, 37, 19], isTransposed),
+  productSample("thin_int8_int32", [null, "cast_uint8_int32"], [1, 1], [19, 37, 2], isTransposed),
+  productSample("matmul_float32", [null, "cast_bfloat16_float32"], [4, 2], [7, 21, 19], isTransposed),
+  productSample("matmul_int16", ["cast_int8_int16", null], [1, 2], [7, 21, 19], isTransposed),
+]);
+
+/** One row of x and several take turns. */
+const quantizedProducts = Object.entries(blockFormats).map(([name, { items, bytes }], i) => {
+  const [rows, blocks, columns] = [i % 2 ? 3 : 1, items === 32 ? 3 : 1, 5];
+  const [depth, rowBytes] = [blocks * items, blocks * bytes];
+  const strides = [depth, rowBytes, columns].flatMap((stride) => [0, stride, 1]);
+  return {
+    method: "runMatmul",
+    parts: { kernel: kernel(`matmul_${name}`), lengths: [rows, depth, columns], strides },
+    bytes: [4 * rows * depth, columns * rowBytes, 4 * rows * columns],
+  };
+});
+
 const samples = [
   ...lookups,
+  ...narrowProducts,
+  ...quantizedProducts,
   { method: "runProgram", parts: tableJob(addon, 70), bytes: [280, 20, 280] },
   mapSample("iota_float64", [8, 8, 8]),
   // The first fails on these operands, and the second does not.

@@ -26,6 +26,13 @@ export function layers() {
   known(nd.linear(x, weight, { bias: plain })) satisfies nd.NDArray<"float32", [2, 4, 5]>;
   known(nd.linear(labels, labels)) satisfies nd.NDArray<"float64", [2, 2]>;
   known(nd.embedding(labels, weight)) satisfies nd.NDArray<"float32", [2, 6, 6]>;
+  const quantized = nd.quantize(plain, { format: "q4_0" });
+  nd.linear(labels, quantized).dtype satisfies "float32";
+  nd.embedding(labels, quantized).dtype satisfies "float32";
+  // @ts-expect-error a quantised weight gives float32
+  nd.linear(labels, quantized) satisfies nd.NDArray<"float64">;
+  // @ts-expect-error only two formats are made
+  nd.quantize(plain, { format: "q4_k" });
   nd.linear(plain, plain) satisfies nd.NDArray<"float16", [7]>;
   // @ts-expect-error the weight is [out, in]
   nd.linear(x, nd.zeros([6, 5]));
