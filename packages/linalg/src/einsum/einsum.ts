@@ -71,6 +71,12 @@ function contract(a: Factor, b: Factor, needed: Labels, dtype: NumericDType): Fa
   const labels = [...stack, ...rows, ...columns];
   const shape = checkLimits(op, [...lengthsOf(a, [...stack, ...rows]), ...lengthsOf(b, columns)]);
   const apart = (some: Labels) => some.map((label) => [label]);
+  // As matrix products, a stack of dot products would spend its time between them.
+  const areDots = summed.length > 0 && stack.length > 0 && labels.length === stack.length;
+  if (areDots && (dtype === "float32" || dtype === "float64")) {
+    const vectors = [a, b].map((factor) => castView(grouped(factor, [...apart(stack), summed]), dtype));
+    return { view: reduce("dot", dtype, vectors, [stack.length], shape), labels };
+  }
   const product =
     summed.length === 0
       ? multiplyItems(op, grouped(a, apart(labels)), grouped(b, apart(labels)), dtype)
