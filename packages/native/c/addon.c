@@ -261,6 +261,7 @@ NAPI_MODULE_INIT() {
   napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
   export_async(env, exports, instance);
   export_mapping(env, exports);
+  export_procedures(env, exports, instance);
   export_ffi(env, exports);
   return exports;
 }

@@ -1,4 +1,4 @@
-/* What addon.c, async.c and mapping.c share. */
+/* What the files that export functions to JavaScript share. */
 #pragma once
 #include <node_api.h>
 
@@ -42,3 +42,4 @@ bool pin_library(void);
 
 void export_async(napi_env env, napi_value exports, Instance *instance);
 void export_mapping(napi_env env, napi_value exports);
+void export_procedures(napi_env env, napi_value exports, Instance *instance);

@@ -9,6 +9,7 @@ import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { emitC, emitSnippets, kernelFamilies, limits } from "@ndkit/kernels/c";
 import { MAX_AXES } from "@ndkit/shape";
+import { denseSources, translateProcedures } from "./procedures/index.ts";
 import {
   buildFolder,
   cc,
@@ -82,6 +83,16 @@ function emittedUnits(isas: Record<string, string[]>): Unit[] {
   });
 }
 
+/** The translation chooses which loops have vectors, and the others would only grow. */
+function procedureUnits(isas: Record<string, string[]>): Unit[] {
+  const source = join(buildFolder, "dense.c");
+  writeFileSync(source, translateProcedures(denseSources()));
+  return Object.entries(isas).map(([isa, flags]) => ({
+    source,
+    flags: [`-DISA=${isa}`, ...flags, "-O2", "-fno-tree-vectorize", "-Wall", "-Wextra"],
+  }));
+}
+
 /** The tables from which loops are compiled at run time. */
 function snippetUnits(): Unit[] {
   if (arch !== "x64") return [];
@@ -99,15 +110,18 @@ async function produce(output: string, args: string[]): Promise<void> {
 async function build(version: string, isas: Record<string, string[]>): Promise<void> {
   mkdirSync(objectFolder, { recursive: true });
   writeConstants();
-  const units = [...emittedUnits(isas), ...snippetUnits(), ...handWrittenUnits(isas)].map(
-    ({ source, flags }) => {
-      const args = [...commonFlags, ...flags, "-c", source];
-      // Paths are left out, so that moving the checkout keeps its objects.
-      const settings = [...commonFlags, ...flags].filter((flag) => !flag.startsWith("-I"));
-      const key = hash(version, ...settings, ...withHeaders(source));
-      return { args, object: join(objectFolder, `${basename(source, ".c")}-${key}.o`) };
-    },
-  );
+  const units = [
+    ...emittedUnits(isas),
+    ...procedureUnits(isas),
+    ...snippetUnits(),
+    ...handWrittenUnits(isas),
+  ].map(({ source, flags }) => {
+    const args = [...commonFlags, ...flags, "-c", source];
+    // Paths are left out, so that moving the checkout keeps its objects.
+    const settings = [...commonFlags, ...flags].filter((flag) => !flag.startsWith("-I"));
+    const key = hash(version, ...settings, ...withHeaders(source));
+    return { args, object: join(objectFolder, `${basename(source, ".c")}-${key}.o`) };
+  });
 
   const missing = units.filter(({ object }) => !existsSync(object));
   const compileMissing = async () => {

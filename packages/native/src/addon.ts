@@ -13,7 +13,7 @@ export interface Outcome {
   readonly error?: Error;
 }
 
-/** What `c/addon.c`, `c/async.c` and `c/mapping.c` export. Its settings and slots belong to whoever loaded it. */
+/** What the addon exports, apart from its calls into C. Its settings and slots belong to whoever loaded it. */
 export interface Addon {
   /** The instruction sets that this processor can run, best first. */
   isas(): string[];
@@ -68,6 +68,10 @@ export interface Addon {
   limitJobs(count: number): void;
   /** Waits for the jobs to stop, if they were started, and empties the list. */
   collectJobs(): Outcome;
+  /** The number by which a job names a procedure of `@ndkit/kernels/dense`. */
+  findProcedure(name: string): number;
+  /** Gives what the procedure returns, and throws if it leaves its lists. `c/procedures.c` gives the job's format. */
+  runProcedure(job: Bytes, ...buffers: Bytes[]): number;
   /** Asks for huge pages behind a large new buffer, and returns the offset of its first whole one, or else cache line. */
   prepareBlock(buffer: ArrayBuffer): number;
   /** Gives the pages inside a buffer back to the system. Their contents are lost. */

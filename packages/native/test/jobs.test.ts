@@ -253,6 +253,38 @@ describe.skipIf(lacksAddon)("the addon", () => {
     for (const call of calls) expect(call, String(call)).toThrow(TypeError);
   });
 
+  test("shares the calls of a procedure among threads, and reports one that strays on any of them", () => {
+    addon.configure(addon.isas()[0], 4);
+    const count = 5000;
+    const items = Float64Array.from({ length: count }, (_, i) => -i);
+    const norms = new Float64Array(count);
+    const jobFor = (length) =>
+      Float64Array.of(
+        addon.findProcedure("frobeniusNorm"),
+        0,
+        0,
+        length,
+        0,
+        1,
+        1,
+        1,
+        1,
+        0,
+        4,
+        1,
+        0,
+        count,
+        1,
+        0,
+      );
+    addon.runProcedure(jobFor(count), items, norms);
+    expect(norms).toEqual(items.map(Math.abs));
+    for (let i = 0; i < 50; i++)
+      expect(() => addon.runProcedure(jobFor(count / 2), items, norms)).toThrow(
+        "the procedure reaches outside its memory",
+      );
+  });
+
   test("keeps within its operands whatever is done to a job", async () => {
     const { ran, failed, compiled, refused } = await runScenario("mutated-jobs");
     expect(ran).toBeGreaterThan(1000);

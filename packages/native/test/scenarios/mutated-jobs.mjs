@@ -203,6 +203,56 @@ const lookups = Array.from(
   ([, name, sizes, tables]) => mapSample(name, sizes.split(",").map(Number), Number(tables)),
 );
 
+/** A column-major block that is all of an operand, in the format of c/procedures.c. */
+const block = (operand, rows, columns, imaginary = 0) => [
+  operand,
+  0,
+  rows * columns + imaginary,
+  0,
+  rows,
+  columns,
+  1,
+  rows,
+  imaginary,
+];
+
+/** @param rest What follows the arguments. */
+function procedureSample(name, args, rest = [0], moreBytes = []) {
+  const bytes = args.filter(Array.isArray).map(([, , length]) => 8 * length);
+  return {
+    method: "runProcedure",
+    parts: { procedure: addon.findProcedure(name), args, rest },
+    bytes: [...bytes, ...moreBytes],
+  };
+}
+
+const procedures = [
+  procedureSample("multiply", [block(0, 21, 6), block(1, 21, 9), block(2, 9, 6), -1]),
+  procedureSample("copyPlane", [block(0, 11, 13), block(1, 11, 13).with(6, 13).with(7, 1)]),
+  procedureSample("eliminate", [block(0, 19, 19), 0, 19, block(1, 19, 1), block(2, 19, 8)]),
+  procedureSample("driveSingular", [
+    block(0, 9, 5),
+    block(1, 5, 1),
+    block(2, 9, 9),
+    block(3, 5, 5),
+    block(4, 9, 35),
+  ]),
+  procedureSample("iterateSchur", [
+    block(0, 9, 9),
+    block(1, 9, 9),
+    block(2, 9, 1, 9),
+    block(3, 3, 1, 3),
+    block(4, 9, 19),
+  ]),
+  // Three calls, on matrices that lie side by side.
+  procedureSample(
+    "eliminateSquare",
+    [block(0, 5, 15).with(5, 5), block(1, 5, 3).with(5, 1), block(2, 5, 8)],
+    [2, [3, 0, 3], [25, 0, 5, 0, 0, 40]],
+    [24],
+  ),
+];
+
 /** A product of factors whose items have these sizes. The second lies by rows, or else by columns. */
 function productSample(name, casts, [aSize, bSize], [rows, depth, columns], isTransposed) {
   const parts = {
@@ -242,6 +292,7 @@ const quantizedProducts = Object.entries(blockFormats).map(([name, { items, byte
 });
 
 const samples = [
+  ...procedures,
   ...lookups,
   ...narrowProducts,
   ...quantizedProducts,
