@@ -2,7 +2,7 @@ import { apply, host } from "@ndkit/engine";
 import { productKernels } from "@ndkit/kernels";
 import { expect, test } from "vitest";
 import { iterateBidiagonal, iterateTridiagonal } from "../src/algorithms/band-iteration.ts";
-import { SchurIteration } from "../src/algorithms/schur.ts";
+import { findSchurForm } from "../src/algorithms/general.ts";
 import { newMatrix, scratchRoutine } from "../src/matrix/scratch.ts";
 import { random } from "./matrices.ts";
 import { fails, la, nd } from "./support.ts";
@@ -216,18 +216,17 @@ test("a matrix that is not positive definite", () => {
 
 // No finite matrix is known to defeat the iterations, so they are given the NaN that the functions keep from them.
 test("an iteration that cannot converge ends", () => {
-  const band = () => ({
-    diagonal: new Float64Array(4).fill(Number.NaN),
-    offDiagonal: new Float64Array(4).fill(Number.NaN),
-  });
-  fails(() => iterateTridiagonal(band()), "ConvergenceError", "did not converge in 240 sweeps");
-  fails(() => iterateBidiagonal(band()), "ConvergenceError", "did not converge in 240 sweeps");
-  const schur = scratchRoutine("schur", () => {
-    const h = newMatrix(4, 4);
-    h.memory.data.fill(Number.NaN, h.offset, h.offset + 16);
-    new SchurIteration(h, undefined).run(newMatrix(4, 1, true));
-  });
-  fails(() => apply(schur, [], undefined), "ConvergenceError", "did not converge");
+  const failsOn = (columns, iterate, message) => {
+    const op = scratchRoutine("iterate", () => {
+      const a = newMatrix(4, columns);
+      a.data.fill(Number.NaN, a.offset, a.offset + 4 * columns);
+      iterate(a);
+    });
+    fails(() => apply(op, [], undefined), "ConvergenceError", message);
+  };
+  failsOn(2, iterateTridiagonal, "did not converge in 240 sweeps");
+  failsOn(2, iterateBidiagonal, "did not converge in 240 sweeps");
+  failsOn(4, (h) => findSchurForm(h, newMatrix(4, 1, true)), "did not converge");
 });
 
 test("the product that factorisations use is refused outside a routine", () => {

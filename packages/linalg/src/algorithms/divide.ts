@@ -1,19 +1,19 @@
 // Divide and conquer for the vectors of real tridiagonal (Cuppen) and bidiagonal (Gu and Eisenstat) matrices.
 // Its work is in matrix products, where that of QR iteration is in rotations.
+
+import { powerOfTwoNear } from "@ndkit/kernels/dense";
 import { scale, setIdentity } from "../matrix/entries.ts";
 import { GivensRotation } from "../matrix/givens.ts";
-import type { Matrix } from "../matrix/matrix.ts";
-import { powerOfTwoNear } from "../matrix/scalar.ts";
+import { isNative, type Matrix } from "../matrix/matrix.ts";
 import { newMatrix, withScratch } from "../matrix/scratch.ts";
 import { iterateBidiagonal, iterateTridiagonal } from "./band-iteration.ts";
 import { merge } from "./merge.ts";
-import type { Band } from "./reductions.ts";
+import { type Band, listOf } from "./reductions.ts";
 
-const LEAF_SIZE = 24;
+/** Compiled rotations cost little beside the chain of square roots and divisions that makes them. */
+export const leafSize = () => (isNative() ? 40 : 24);
 
-function bandPart({ diagonal, offDiagonal }: Band, from: number, to: number): Band {
-  return { diagonal: diagonal.subarray(from, to), offDiagonal: offDiagonal.subarray(from, to) };
-}
+const bandPart = (band: Band, from: number, to: number): Band => band.block(from, 0, to - from);
 
 const largestOf = (values: Float64Array) =>
   values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
@@ -28,15 +28,15 @@ function inUnits(values: Float64Array, size: number, work: (unit: number) => voi
 }
 
 function divideTridiagonal(band: Band, vectors: Matrix): void {
-  const { diagonal: values, offDiagonal } = band;
-  const size = values.length;
-  if (size <= LEAF_SIZE) {
+  const size = band.rows;
+  if (size <= leafSize()) {
     iterateTridiagonal(band, vectors);
     return;
   }
   // The matrix is two halves, plus an outer product that is non-zero in only four places.
   const split = size >> 1;
-  const coupling = offDiagonal[split - 1];
+  const values = listOf(band);
+  const coupling = band.real(split - 1, 1);
   values[split - 1] -= Math.abs(coupling);
   values[split] -= Math.abs(coupling);
   divideTridiagonal(bandPart(band, 0, split), vectors.block(0, 0, split, split));
@@ -54,7 +54,7 @@ function divideTridiagonal(band: Band, vectors: Matrix): void {
 
 /** Leaves the eigenvalues on the diagonal, in no order, and returns the eigenvectors. */
 export function tridiagonalVectors(band: Band): Matrix {
-  const size = band.diagonal.length;
+  const size = band.rows;
   const vectors = setIdentity(newMatrix(size, size));
   divideTridiagonal(band, vectors);
   return vectors;
@@ -63,10 +63,11 @@ export function tridiagonalVectors(band: Band): Matrix {
 const rotation = new GivensRotation();
 
 function solveBidiagonalLeaf(band: Band, left: Matrix, right: Matrix): void {
-  const { diagonal, offDiagonal } = band;
+  const diagonal = listOf(band);
   const size = diagonal.length;
   if (right.columns > size) {
     // Rotations chase the extra column's one entry up and out.
+    const offDiagonal = listOf(band, 1);
     let stray = offDiagonal[size - 1];
     for (let i = size - 1; i >= 0; i--) {
       diagonal[i] = rotation.generate(diagonal[i], stray);
@@ -85,16 +86,16 @@ function solveBidiagonalLeaf(band: Band, left: Matrix, right: Matrix): void {
 
 /** The matrix may have one column more than it has rows. The last column of `right` is then its null vector. */
 function divideBidiagonal(band: Band, left: Matrix, right: Matrix): void {
-  const { diagonal: values, offDiagonal } = band;
-  const size = values.length;
-  if (size <= LEAF_SIZE) {
+  const size = band.rows;
+  if (size <= leafSize()) {
     solveBidiagonalLeaf(band, left, right);
     return;
   }
   // Without its middle row, the matrix is two halves that share no column.
   const joint = size >> 1;
   const split = joint + 1;
-  const [onDiagonal, beside] = [values[joint], offDiagonal[joint]];
+  const values = listOf(band);
+  const [onDiagonal, beside] = [values[joint], band.real(joint, 1)];
   divideBidiagonal(bandPart(band, 0, joint), left.block(0, 0, joint, joint), right.block(0, 0, split, split));
   divideBidiagonal(bandPart(band, split, size), left.block(split, split), right.block(split, split));
   values[joint] = 0;
@@ -112,7 +113,7 @@ function divideBidiagonal(band: Band, left: Matrix, right: Matrix): void {
 
 /** Leaves the singular values on the diagonal, in no order, and returns the singular vectors. */
 export function bidiagonalVectors(band: Band): { left: Matrix; right: Matrix } {
-  const size = band.diagonal.length;
+  const size = band.rows;
   const [left, right] = [setIdentity(newMatrix(size, size)), setIdentity(newMatrix(size, size))];
   divideBidiagonal(band, left, right);
   return { left, right };

@@ -3,7 +3,7 @@ import type { Matrix } from "../matrix/matrix.ts";
 import { iterateTridiagonal } from "./band-iteration.ts";
 import { tridiagonalVectors } from "./divide.ts";
 import { ascendingOrder } from "./merge.ts";
-import { tridiagonalize } from "./reductions.ts";
+import { listOf, tridiagonalize } from "./reductions.ts";
 
 /**
  * Writes the eigenvalues of a Hermitian matrix, ascending, and its eigenvectors if they are wanted.
@@ -15,7 +15,8 @@ export function decomposeHermitian(a: Matrix, values: Matrix, vectors?: Matrix):
   const { band, q } = tridiagonalize(a);
   const bandVectors = vectors && tridiagonalVectors(band);
   if (bandVectors === undefined) iterateTridiagonal(band);
-  const order = ascendingOrder(band.diagonal);
-  for (let i = 0; i < order.length; i++) values.setReal(i, 0, band.diagonal[order[i]] * unit);
+  const diagonal = listOf(band);
+  const order = ascendingOrder(diagonal);
+  for (let i = 0; i < order.length; i++) values.setReal(i, 0, diagonal[order[i]] * unit);
   if (vectors && bandVectors) q.apply(gatherColumns(vectors, bandVectors, order).block(1, 0));
 }

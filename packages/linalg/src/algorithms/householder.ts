@@ -1,16 +1,33 @@
 // Householder reflectors, `I − τ v vᴴ`, with LAPACK's choice of signs, and the QR factorisation made of them.
 // Runs of reflectors are applied together as `I − V T Vᴴ` (Schreiber and Van Loan), which is three products.
-import { clear, copy, keepLower, multiplyBy, norm, normalize, setIdentity } from "../matrix/entries.ts";
-import type { Matrix } from "../matrix/matrix.ts";
+import {
+  clear,
+  copy,
+  copyOf,
+  keepLower,
+  multiplyBy,
+  norm,
+  normalize,
+  setIdentity,
+} from "../matrix/entries.ts";
+import { isNative, type Matrix } from "../matrix/matrix.ts";
+import { isTiny, procedure } from "../matrix/procedures.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
 import { conjugate, hypot, magnitude, ONE, over, scalar, scaled, ZERO } from "../matrix/scalar.ts";
 import { newMatrix, withScratch } from "../matrix/scratch.ts";
-import { reflectInLoops, suitsLoops } from "../matrix/unblocked.ts";
 
 const WIDE_PANEL = 48;
 const NARROW_PANEL = 8;
 /** Grouping reflectors costs about as much as applying them to this many columns one by one. */
 const MIN_GROUPED_COLUMNS = 8;
+
+const applyUnblocked = procedure("applyReflectors");
+const factorUnblocked = procedure("factorQR");
+
+/** Whether it is quickest to reflect a matrix by one reflector after another, in a procedure. */
+function suitsReflection({ rows, columns, isComplex }: Matrix): boolean {
+  return !isComplex && (columns <= MIN_GROUPED_COLUMNS || rows * columns <= (isNative() ? 2 ** 17 : 2 ** 10));
+}
 
 /** The unitary matrix that is the product of some reflectors. Reflector `j` leaves the first `j` rows alone. */
 export class Reflectors {
@@ -93,12 +110,8 @@ export class Reflectors {
   }
 
   /** Multiplies `target`, which stands for the rows from `j` down, by reflector `j` or by its adjoint. */
-  reflect(j: number, target: Matrix, isAdjoint: boolean): void {
+  #reflect(j: number, target: Matrix, isAdjoint: boolean): void {
     if (target.columns === 0) return;
-    if (suitsLoops(target)) {
-      reflectInLoops(target, this.vectors, j, this.weights.real(j, 0));
-      return;
-    }
     withScratch(() => {
       const v = this.vector(j);
       const weight = this.weights.get(j, 0);
@@ -108,10 +121,10 @@ export class Reflectors {
     });
   }
 
-  /** As {@link reflect}, with up to `width` reflectors from `j` on at once. */
+  /** The same, with up to `width` reflectors from `j` on at once. */
   #reflectBlock(j: number, width: number, target: Matrix, isAdjoint: boolean): void {
     if (width === 1 || j + 1 === this.count) {
-      this.reflect(j, target, isAdjoint);
+      this.#reflect(j, target, isAdjoint);
       return;
     }
     withScratch(() => {
@@ -122,7 +135,19 @@ export class Reflectors {
     });
   }
 
+  #applyUnblocked(target: Matrix, isAdjoint: boolean, isIdentity: boolean): void {
+    withScratch(() => {
+      const columns = target.rowStride === 1 || isTiny(target) ? target : copyOf(target);
+      applyUnblocked(columns, this.vectors, this.weights, isAdjoint, isIdentity);
+      if (columns !== target) copy(target, columns);
+    });
+  }
+
   #applyBackwards(target: Matrix, isIdentity: boolean): void {
+    if (suitsReflection(target)) {
+      this.#applyUnblocked(target, false, isIdentity);
+      return;
+    }
     const width = panelWidth(target.columns);
     for (let j = (Math.ceil(this.count / width) - 1) * width; j >= 0; j -= width) {
       this.#reflectBlock(j, width, target.block(j, isIdentity ? j : 0), false);
@@ -136,6 +161,10 @@ export class Reflectors {
 
   /** `target = Qᴴ × target` */
   applyAdjoint(target: Matrix): void {
+    if (suitsReflection(target)) {
+      this.#applyUnblocked(target, true, false);
+      return;
+    }
     const width = panelWidth(target.columns);
     for (let j = 0; j < this.count; j += width) this.#reflectBlock(j, width, target.block(j, 0), true);
   }
@@ -153,6 +182,10 @@ function panelWidth(columns: number): number {
 
 /** Turns the columns of `q.vectors` into reflectors, and moves what belongs to R into `r`. */
 function factorPanels(q: Reflectors, r: Matrix): void {
+  if (suitsReflection(q.vectors)) {
+    factorUnblocked(q.vectors, q.weights, r);
+    return;
+  }
   const width = panelWidth(q.count);
   for (let j = 0; j < q.count; j += width) {
     const panel = q.part(j, width);

@@ -1,10 +1,14 @@
 // The step of divide and conquer that joins two solved halves, which a vector z couples.
+import { SECULAR_COLUMNS } from "@ndkit/kernels/dense";
 import { copy, gatherColumns } from "../matrix/entries.ts";
 import { GivensRotation } from "../matrix/givens.ts";
 import type { Matrix } from "../matrix/matrix.ts";
+import { procedure } from "../matrix/procedures.ts";
 import { setProduct } from "../matrix/product.ts";
-import { newMatrix, withScratch } from "../matrix/scratch.ts";
-import { SecularEquation } from "./secular.ts";
+import { columnOf, newMatrix, withScratch } from "../matrix/scratch.ts";
+
+const solveSecular = procedure("solveSecular");
+const unitColumns = procedure("unitColumns");
 
 /** The problem is scaled so that its norm is about 1. */
 const TOLERANCE = 2 * Number.EPSILON;
@@ -79,48 +83,36 @@ export function ascendingOrder(values: Float64Array): number[] {
   return order;
 }
 
-/** A copy whose row `j` is row `order[j]` times its factor, and whose columns have length 1. */
-function unitColumns(vectors: Matrix, order: readonly number[], factors?: Float64Array): Matrix {
-  const size = order.length;
-  const result = newMatrix(size, size);
-  const [target, source] = [result.memory.data, vectors.memory.data];
-  for (let i = 0; i < size; i++) {
-    const [to, from] = [result.indexOf(0, i), vectors.indexOf(0, i)];
-    let square = 0;
-    for (let j = 0; j < size; j++) {
-      const entry = source[from + order[j]] * (factors === undefined ? 1 : factors[order[j]]);
-      target[to + j] = entry;
-      square += entry * entry;
-    }
-    const inverse = 1 / Math.sqrt(square);
-    for (let j = 0; j < size; j++) target[to + j] *= inverse;
-  }
-  return result;
-}
-
 /** Replaces the values and the vectors of the halves with those of the whole. */
 export function merge(halves: Halves): void {
   const { values, z, split, right, left } = halves;
   const { kept, finished, reach } = deflate(halves);
   if (kept.length === 0) return;
-  const poles = new Float64Array(kept.map((j) => values[j]));
-  const keptZ = new Float64Array(kept.map((j) => z[j]));
-  const { roots, vectors } = new SecularEquation(poles, keptZ, left !== undefined).solve();
+  const size = kept.length;
+  const problem = newMatrix(size, SECULAR_COLUMNS);
+  const vectors = newMatrix(size, size);
+  for (let k = 0; k < size; k++) {
+    problem.setReal(k, 0, values[kept[k]]);
+    problem.setReal(k, 1, z[kept[k]]);
+  }
+  solveSecular(problem, left !== undefined, vectors);
   values.set(
     finished.map((j) => values[j]),
-    kept.length,
+    size,
   );
-  values.set(roots);
+  for (let k = 0; k < size; k++) values[k] = problem.real(k, 2);
 
   // Most old vectors are zero in one half. Grouping them by that halves the work of the products.
-  const grouped = kept.map((_, k) => k).sort((a, b) => reach[kept[a]] - reach[kept[b]]);
-  const columns = [...grouped.map((k) => kept[k]), ...finished];
-  const size = kept.length;
-  const topOnly = kept.filter((j) => reach[j] === TOP).length;
-  const inTop = kept.filter((j) => reach[j] !== BOTTOM).length;
-  const update = (basis: Matrix, factors?: Float64Array) =>
+  const grouped: number[] = [];
+  const [topOnly, inTop] = [TOP, BOTH, BOTTOM].map((group) => {
+    for (let k = 0; k < size; k++) if (reach[kept[k]] === group) grouped.push(k);
+    return grouped.length;
+  });
+  const columns = grouped.map((k) => kept[k]).concat(finished);
+  const update = (basis: Matrix, factorOf: (k: number) => number) =>
     withScratch(() => {
-      const mixture = unitColumns(vectors, grouped, factors);
+      const mixture = newMatrix(size, size);
+      unitColumns(mixture, vectors, columnOf(grouped), columnOf(grouped.map(factorOf)));
       const old = gatherColumns(newMatrix(basis.rows, columns.length), basis, columns);
       const below = basis.rows - split;
       setProduct(basis.block(0, 0, split, size), old.block(0, 0, split, inTop), mixture.block(0, 0, inTop));
@@ -132,9 +124,9 @@ export function merge(halves: Halves): void {
       copy(basis.block(0, size, basis.rows, finished.length), old.block(0, size));
     });
 
-  update(right);
+  update(right, () => 1);
   if (left === undefined) return;
   // A left vector is the matrix times the right one. The row that is z gives -1, by the secular equation.
   for (let i = 0; i < size; i++) vectors.setReal(0, i, -1);
-  update(left, poles.with(0, 1));
+  update(left, (k) => (k === 0 ? 1 : problem.real(k, 0)));
 }

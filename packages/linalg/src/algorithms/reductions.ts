@@ -2,16 +2,20 @@
 //
 // Each step changes the rest of the matrix by outer products. Those are saved up and applied many at a time
 // (Dongarra, Hammarling and Sorensen), which leaves only matrix–vector products for the steps themselves.
-// For a small matrix or corner that does not pay, and each reflector is applied at once, as in LAPACK's `sytd2` and its kin.
+// For a real matrix or corner that lies in the cache that does not pay, and a procedure applies each reflector at once.
 import { clear, copy, multiplyBy } from "../matrix/entries.ts";
-import type { Matrix } from "../matrix/matrix.ts";
+import { isNative, type Matrix } from "../matrix/matrix.ts";
+import { procedure } from "../matrix/procedures.ts";
 import { productOf, subtractProduct } from "../matrix/product.ts";
 import { type Scalar, scaled, times } from "../matrix/scalar.ts";
-import { newDoubles, newMatrix, withScratch } from "../matrix/scratch.ts";
-import { suitsLoops } from "../matrix/unblocked.ts";
+import { newMatrix, withScratch } from "../matrix/scratch.ts";
 import { Reflectors } from "./householder.ts";
 
 const MAX_SAVED = 32;
+
+const tridiagonalizeUnblocked = procedure("tridiagonalize");
+const bidiagonalizeUnblocked = procedure("bidiagonalize");
+const reduceUnblocked = procedure("reduceToHessenberg");
 
 /** The matrix `base − left × rightᴴ`. Each call must keep within the rows and columns of the last update. */
 class Deferred {
@@ -87,26 +91,19 @@ class Deferred {
   }
 }
 
-/** A real tridiagonal or upper bidiagonal matrix. The second list has room for one entry more than it needs. */
-export interface Band {
-  readonly diagonal: Float64Array;
-  readonly offDiagonal: Float64Array;
+/** A real tridiagonal or upper bidiagonal matrix, as two columns: its diagonal, and the entries beside that, then 0. */
+export type Band = Matrix;
+
+function newBand(size: number): Band {
+  const band = newMatrix(size, 2);
+  if (size > 0) band.setReal(size - 1, 1, 0);
+  return band;
 }
 
-const newBand = (size: number): Band => ({
-  diagonal: newDoubles(size).fill(0),
-  offDiagonal: newDoubles(size).fill(0),
-});
-
-/**
- * Makes reflector `j` from the first column of `block`, and applies its adjoint to the others. Returns the one entry
- * that it would leave in the first column, which is not changed.
- */
-function annihilate(reflectors: Reflectors, j: number, block: Matrix): number {
-  copy(reflectors.vector(j), block.column(0));
-  const entry = reflectors.generate(j);
-  reflectors.reflect(j, block.block(0, 1), true);
-  return entry;
+/** A contiguous column of a real matrix, such as the diagonal of a band, as a list that shares its memory. */
+export function listOf(a: Matrix, column = 0): Float64Array {
+  const start = a.indexOf(0, column);
+  return a.data.subarray(start, start + a.rows);
 }
 
 /** Subtracts `v wᴴ + w vᴴ`, where `w = p − (τ pᴴv / 2) v` and `p = τ A v`. */
@@ -120,10 +117,12 @@ function reflectBothSides(a: Deferred, v: Matrix, weight: Scalar): void {
   a.subtract(w, v);
 }
 
-/** How many steps on `a` are deferred, after which the corner that is left suits plain loops. */
-function deferredSteps(a: Matrix): number {
+/** How many steps on `a` are deferred, after which the corner that is left suits a procedure. */
+function deferredSteps({ rows, columns, isComplex }: Matrix): number {
+  if (isComplex) return columns;
+  const mostEntries = isNative() ? 2 ** 18 : 2 ** 11;
   let steps = 0;
-  while (steps < a.columns - 1 && !suitsLoops(a.block(steps, steps))) steps++;
+  while (steps < columns - 1 && (rows - steps) * (columns - steps) > mostEntries) steps++;
   return steps;
 }
 
@@ -137,19 +136,15 @@ export function tridiagonalize(a: Matrix): { band: Band; q: Reflectors } {
     const rest = Deferred.of(a);
     const column = newMatrix(size, 1, a.isComplex);
     for (let j = 0; j < steps; j++) {
-      band.diagonal[j] = rest.readColumn(column.block(j, 0), j).real(0, 0);
+      band.setReal(j, 0, rest.readColumn(column.block(j, 0), j).real(0, 0));
+      if (j === size - 1) return { band, q };
       const v = copy(q.vector(j), column.block(j + 1, 0));
-      band.offDiagonal[j] = q.generate(j);
+      band.setReal(j, 1, q.generate(j));
       withScratch(() => reflectBothSides(rest, v, q.weights.get(j, 0)));
     }
     rest.flush(steps, steps);
   }
-  for (let j = steps; j < size; j++) {
-    band.diagonal[j] = a.real(j, j);
-    if (j === size - 1) break;
-    band.offDiagonal[j] = annihilate(q, j, a.block(j + 1, j));
-    q.reflect(j, a.block(j + 1, j + 1).adjoint, true);
-  }
+  tridiagonalizeUnblocked(a, steps, band, q.vectors, q.weights, newMatrix(size, 3));
   return { band, q };
 }
 
@@ -179,18 +174,16 @@ export function bidiagonalize(a: Matrix): { band: Band; q: Reflectors; p: Reflec
     const { adjoint } = rest;
     for (let j = 0; j < steps; j++) {
       rest.readColumn(q.vector(j), j);
-      band.diagonal[j] = q.generate(j);
+      band.setReal(j, 0, q.generate(j));
+      if (j === columns - 1) return { band, q, p };
       reflectRows(adjoint, columns - j - 1, q, j);
       adjoint.readColumn(p.vector(j), j);
-      band.offDiagonal[j] = p.generate(j);
+      band.setReal(j, 1, p.generate(j));
       reflectRows(rest, rows - j - 1, p, j);
     }
     rest.flush(steps, steps);
   }
-  for (let j = steps; j < columns; j++) {
-    band.diagonal[j] = annihilate(q, j, a.block(j, j));
-    if (j < columns - 1) band.offDiagonal[j] = annihilate(p, j, a.block(j, j + 1).adjoint);
-  }
+  bidiagonalizeUnblocked(a, steps, band, q.vectors, q.weights, p.vectors, p.weights, newMatrix(rows, 1));
   return { band, q, p };
 }
 
@@ -199,27 +192,24 @@ export function reduceToHessenberg(a: Matrix): { h: Matrix; q: Reflectors } {
   const { rows: size, isComplex } = a;
   const h = newMatrix(size, size, isComplex);
   const q = Reflectors.create(size - 1, size - 1, isComplex);
-  if (suitsLoops(a)) {
-    copy(h, a);
-    for (let j = 0; j < size - 1; j++) {
-      const entry = annihilate(q, j, h.block(j + 1, j));
-      clear(h.column(j, j + 1)).setReal(0, 0, entry);
-      q.reflect(j, h.block(0, j + 1).adjoint, true);
+  const steps = deferredSteps(a);
+  if (steps > 0) {
+    const rest = Deferred.of(a);
+    const { adjoint } = rest;
+    const padded = newMatrix(size, 1, isComplex);
+    for (let j = 0; j < steps; j++) {
+      rest.readColumn(h.column(j), j);
+      if (j === size - 1) return { h, q };
+      const below = h.column(j, j + 1);
+      const v = copy(q.vector(j), below);
+      clear(below).setReal(0, 0, q.generate(j));
+      reflectRows(rest, size, q, j);
+      copy(clear(padded).block(j + 1, 0), v);
+      reflectRows(adjoint, v.rows, q, j, padded);
     }
-    return { h, q };
+    rest.flush(0, steps);
   }
-  const rest = Deferred.of(a);
-  const { adjoint } = rest;
-  const padded = newMatrix(size, 1, isComplex);
-  for (let j = 0; j < size; j++) {
-    rest.readColumn(h.column(j), j);
-    if (j === size - 1) break;
-    const below = h.column(j, j + 1);
-    const v = copy(q.vector(j), below);
-    clear(below).setReal(0, 0, q.generate(j));
-    reflectRows(rest, size, q, j);
-    copy(clear(padded).block(j + 1, 0), v);
-    reflectRows(adjoint, v.rows, q, j, padded);
-  }
+  copy(h.block(0, steps), a.block(0, steps));
+  reduceUnblocked(h, steps, q.vectors, q.weights, newMatrix(size, 1));
   return { h, q };
 }

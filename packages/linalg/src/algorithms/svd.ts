@@ -5,7 +5,7 @@ import { iterateBidiagonal } from "./band-iteration.ts";
 import { bidiagonalVectors } from "./divide.ts";
 import { factorQR } from "./householder.ts";
 import { ascendingOrder } from "./merge.ts";
-import { bidiagonalize } from "./reductions.ts";
+import { bidiagonalize, listOf } from "./reductions.ts";
 
 /** The U and V of `A = U S Vᴴ`. The one for the longer side may be square, or have a column for each value. */
 export interface SingularVectors {
@@ -28,7 +28,7 @@ function decomposeTall(a: Matrix, values: Matrix, vectors: SingularVectors | und
   const { band, q, p } = bidiagonalize(a);
   const bandVectors = vectors && bidiagonalVectors(band);
   if (bandVectors === undefined) iterateBidiagonal(band);
-  const { diagonal } = band;
+  const diagonal = listOf(band);
   for (let i = 0; i < size; i++) diagonal[i] = -Math.abs(diagonal[i]);
   const order = ascendingOrder(diagonal);
   for (let i = 0; i < size; i++) values.setReal(i, 0, -diagonal[order[i]]);

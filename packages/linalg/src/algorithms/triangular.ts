@@ -1,7 +1,7 @@
 import { divideBy } from "../matrix/entries.ts";
-import type { Matrix } from "../matrix/matrix.ts";
+import { isNative, type Matrix } from "../matrix/matrix.ts";
+import { procedure } from "../matrix/procedures.ts";
 import { subtractProduct } from "../matrix/product.ts";
-import { substituteInLoops } from "../matrix/unblocked.ts";
 
 /** Which triangle of a matrix is read. A unit triangle has ones on its diagonal, whatever is stored there. */
 export interface Triangle {
@@ -13,8 +13,15 @@ export const UNIT_LOWER: Triangle = { isUpper: false, isUnit: true };
 export const UPPER: Triangle = { isUpper: true, isUnit: false };
 
 const LEAF_ROWS = 8;
-/** Longer rows are quicker by products. */
-const MAX_LOOPED_COLUMNS = 128;
+
+const substituteUnblocked = procedure("substitute");
+
+/** Whether the engine's products have nothing to add, for these right-hand sides. */
+export function suitsSubstitution({ rows, columns, isComplex }: Matrix): boolean {
+  return (
+    !isComplex && (rows <= LEAF_ROWS || columns < 4 || rows * columns <= (isNative() ? 2 ** 15 : 2 ** 9))
+  );
+}
 
 /** About half of `size`, rounded so that the smallest blocks of a recursion come out whole. */
 export function halve(size: number, leaf: number): number {
@@ -33,10 +40,12 @@ function substituteRows(a: Matrix, b: Matrix, { isUpper, isUnit }: Triangle): vo
 
 /** Replaces `b` with the solution of `a × x = b`. */
 export function substitute(a: Matrix, b: Matrix, triangle: Triangle): void {
+  if (suitsSubstitution(b)) {
+    substituteUnblocked(a, b, triangle.isUpper, triangle.isUnit);
+    return;
+  }
   if (a.rows <= LEAF_ROWS) {
-    if (b.columns <= MAX_LOOPED_COLUMNS && !b.isComplex)
-      substituteInLoops(a, b, triangle.isUpper, triangle.isUnit);
-    else substituteRows(a, b, triangle);
+    substituteRows(a, b, triangle);
     return;
   }
   const half = halve(a.rows, LEAF_ROWS);
@@ -58,4 +67,9 @@ export function zeroOnDiagonal(a: Matrix): number {
     if (a.magnitude(i, i) === 0) return i;
   }
   return -1;
+}
+
+export function hasFiniteDiagonal(a: Matrix): boolean {
+  for (let i = 0; i < a.rows; i++) if (!(a.magnitude(i, i) < Infinity)) return false;
+  return true;
 }

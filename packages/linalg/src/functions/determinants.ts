@@ -2,6 +2,7 @@ import { apply, broadcastView, castView, type Op, reduce, unlikely, type View } 
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { checkArity, type NumericDType, realDType } from "@ndkit/primitives";
+import { pivotOf } from "../algorithms/lu.ts";
 import {
   adjoint,
   asMatrix,
@@ -19,7 +20,7 @@ import type { Matrix } from "../matrix/matrix.ts";
 import { magnitude, ONE, phase, type Scalar, scalar, scaled, times, ZERO } from "../matrix/scalar.ts";
 import { scratchRoutine } from "../matrix/scratch.ts";
 import { forEachMatrix, Results, Stack } from "../matrix/stack.ts";
-import { factorInRange, LARGE_UNIT, type RowUnits } from "./elimination.ts";
+import { Elimination, LARGE_UNIT } from "./elimination.ts";
 import { checkSquare, factorDType } from "./operands.ts";
 import { thinFactorsOf } from "./singular.ts";
 import { invert } from "./systems.ts";
@@ -33,8 +34,6 @@ interface Wide {
   readonly exponent: number;
 }
 
-const isNearOne = (x: number) => Math.abs(x) >= 1 / RANGE && Math.abs(x) <= RANGE;
-
 function widen(fraction: Scalar, exponent: number): Wide {
   const size = Math.max(Math.abs(fraction.re), Math.abs(fraction.im));
   if (size > RANGE && size < Infinity) return widen(scaled(fraction, 1 / RANGE), exponent + 1);
@@ -43,20 +42,17 @@ function widen(fraction: Scalar, exponent: number): Wide {
 }
 
 /** From the LU factors of a matrix whose rows were divided by `units`. */
-function productOfPivots(a: Matrix, pivots: readonly number[], units: RowUnits): Wide {
-  if (units === undefined && !a.isComplex) {
-    let plain = 1;
-    for (let i = 0; i < a.rows && isNearOne(plain); i++)
-      plain *= pivots[i] === i ? a.real(i, i) : -a.real(i, i);
-    if (isNearOne(plain)) return { fraction: scalar(plain), exponent: 0 };
-  }
+function productOfPivots(a: Matrix, pivots: Matrix, units: readonly number[] = []): Wide {
   let product: Wide = { fraction: ONE, exponent: 0 };
-  for (const unit of units ?? []) {
+  for (const unit of units) {
     const { fraction, exponent } = widen(scalar(unit), product.exponent);
     product = widen(times(product.fraction, fraction), exponent);
   }
   for (let i = 0; i < a.rows; i++) {
-    const { fraction, exponent } = widen(scaled(a.get(i, i), pivots[i] === i ? 1 : -1), product.exponent);
+    const { fraction, exponent } = widen(
+      scaled(a.get(i, i), pivotOf(pivots, i) === i ? 1 : -1),
+      product.exponent,
+    );
     // A complex product would make NaN of an infinite real one.
     product = widen(
       a.isComplex ? times(product.fraction, fraction) : scalar(product.fraction.re * fraction.re),
@@ -68,10 +64,14 @@ function productOfPivots(a: Matrix, pivots: readonly number[], units: RowUnits):
 
 function readStack(op: string, view: View): { a: Stack; determinantOf: (index: number) => Wide } {
   const a = Stack.of(checkSquare(op, view), factorDType(op, view.dtype), "rows");
-  const pivots: number[] = [];
+  const elimination = new Elimination(op, a, view);
   return {
     a,
-    determinantOf: (index) => productOfPivots(a.at(index), pivots, factorInRange(a, view, index, pivots)),
+    determinantOf(index) {
+      const plain = elimination.plainDeterminantOf(index);
+      if (!Number.isNaN(plain)) return { fraction: scalar(plain), exponent: 0 };
+      return productOfPivots(a.at(index), elimination.pivotsOf(index), elimination.unitsOf(index));
+    },
   };
 }
 
@@ -92,12 +92,13 @@ const detOp: Op<undefined, View> = scratchRoutine(
     const op = "det";
     const { a, determinantOf } = readStack(op, view);
     const result = new Results(op, a.shape, 1, 1, a.dtype, []);
-    forEachMatrix(op, [result], (i) => {
+    const { all } = result;
+    for (let i = 0; i < a.count; i++) {
       let { fraction, exponent } = determinantOf(i);
       for (; exponent !== 0; exponent -= Math.sign(exponent))
         fraction = scaled(fraction, exponent > 0 ? RANGE : 1 / RANGE);
-      result.at(i).set(0, 0, fraction);
-    });
+      all.set(i, 0, fraction);
+    }
     return result.toView();
   },
   {

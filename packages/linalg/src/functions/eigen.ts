@@ -9,13 +9,14 @@ import {
   promoteTypes,
   realDType,
 } from "@ndkit/primitives";
+import { driveGeneral, driveSymmetric, suitsDriver } from "../algorithms/drivers.ts";
 import { decomposeGeneral } from "../algorithms/general.ts";
 import { decomposeHermitian } from "../algorithms/hermitian.ts";
 import { adjoint, asColumn, chain } from "../gradients/algebra.ts";
 import { fromDiagonal, ofGeneral, ofHermitian } from "../gradients/spectra.ts";
 import { scratchRoutine } from "../matrix/scratch.ts";
-import { forEachMatrix, Results } from "../matrix/stack.ts";
-import { checkSquare, finiteStack, lowerTriangle, upperTriangle } from "./operands.ts";
+import { Results } from "../matrix/stack.ts";
+import { checkSquare, factorizeEach, factorLayout, lowerTriangle, upperTriangle } from "./operands.ts";
 import { solveViews } from "./systems.ts";
 
 /** What {@link eig} and {@link eigh} give. */
@@ -59,17 +60,16 @@ function defineHermitian(op: string, wantsVectors: boolean) {
   return scratchRoutine(
     op,
     ([view], isUpper: boolean) => {
-      const a = finiteStack(
-        op,
-        checkSquare(op, view),
-        isUpper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
-      );
+      const a = factorLayout(op, checkSquare(op, view));
       const { shape, rows, dtype } = a;
       const values = new Results(op, shape, rows, 1, realDType(dtype), [rows]);
       const vectors = wantsVectors ? new Results(op, shape, rows, rows, dtype) : undefined;
-      forEachMatrix(op, [a], (i) =>
-        decomposeHermitian(isUpper ? a.at(i).adjoint : a.at(i), values.at(i), vectors?.at(i)),
-      );
+      factorizeEach(op, view, [values], {
+        drive: suitsDriver(a) && ((stack) => driveSymmetric(stack, isUpper, values, vectors)),
+        factorize: (x, i) => decomposeHermitian(isUpper ? x.adjoint : x, values.at(i), vectors?.at(i)),
+        region: isUpper ? upperTriangle : lowerTriangle,
+        order: isUpper ? "rows" : "columns",
+      });
       return vectors ? [values.toView(), vectors.toView()] : [values.toView()];
     },
     wantsVectors ? hermitianRule : hermitianValuesRule,
@@ -126,12 +126,15 @@ function defineGeneral(op: string, wantsVectors: boolean) {
   return scratchRoutine(
     op,
     ([view]) => {
-      const a = finiteStack(op, checkSquare(op, view));
+      const a = factorLayout(op, checkSquare(op, view));
       const { shape, rows } = a;
       const dtype = promoteTypes(op, a.dtype, "complex64") as NumericDType;
       const values = new Results(op, shape, rows, 1, dtype, [rows]);
       const vectors = wantsVectors ? new Results(op, shape, rows, rows, dtype) : undefined;
-      forEachMatrix(op, [a], (i) => decomposeGeneral(a.at(i), values.at(i), vectors?.at(i)));
+      factorizeEach(op, view, [values], {
+        drive: suitsDriver(a) && ((stack) => driveGeneral(stack, values, vectors)),
+        factorize: (x, i) => decomposeGeneral(x, values.at(i), vectors?.at(i)),
+      });
       return vectors ? [values.toView(), vectors.toView()] : [values.toView()];
     },
     wantsVectors ? generalRule : generalValuesRule,

@@ -2,9 +2,10 @@ import { apply } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { checkArity, checkChoice, checkFlag, checkOptions, realDType } from "@ndkit/primitives";
-import { factorCholesky } from "../algorithms/cholesky.ts";
+import { factorCholesky, suitsCholesky } from "../algorithms/cholesky.ts";
+import { driveCholesky, driveQR, suitsDriver } from "../algorithms/drivers.ts";
 import { factorQR } from "../algorithms/householder.ts";
-import { factorLU } from "../algorithms/lu.ts";
+import { factorLU, pivotOf } from "../algorithms/lu.ts";
 import { adjoint } from "../gradients/algebra.ts";
 import { ofCholesky, ofLU, ofQR } from "../gradients/factors.ts";
 import { clear, copy, keepLower, makeHeadroom, scale, swapRows } from "../matrix/entries.ts";
@@ -14,6 +15,8 @@ import { forEachMatrix, Results } from "../matrix/stack.ts";
 import {
   checkMatrices,
   checkSquare,
+  factorizeEach,
+  factorLayout,
   finiteStack,
   lowerTriangle,
   squareFactors,
@@ -30,16 +33,17 @@ const choleskyOp = scratchRoutine(
   "cholesky",
   ([view], upper: boolean) => {
     const op = "cholesky";
-    const a = finiteStack(
-      op,
-      checkSquare(op, view),
-      upper ? { region: upperTriangle, order: "rows" } : { region: lowerTriangle },
-    );
-    const factor = new Results(op, a.shape, a.rows, a.rows, a.dtype);
-    forEachMatrix(op, [a], (i) => {
-      // The transpose of `Uᴴ U` is `Uᵀ conj(U)`, whose lower factor is Uᵀ.
-      factorCholesky(upper ? a.at(i).transpose : a.at(i));
-      copy(factor.at(i), a.at(i));
+    const { shape, rows, dtype } = factorLayout(op, checkSquare(op, view));
+    const factor = new Results(op, shape, rows, rows, dtype);
+    factorizeEach(op, view, [factor], {
+      drive: suitsCholesky(rows, rows) && ((stack) => driveCholesky(stack, upper, factor)),
+      factorize(a, i) {
+        // The transpose of `Uᴴ U` is `Uᵀ conj(U)`, whose lower factor is Uᵀ.
+        factorCholesky(upper ? a.transpose : a);
+        copy(factor.at(i), a);
+      },
+      region: upper ? upperTriangle : lowerTriangle,
+      order: upper ? "rows" : "columns",
     });
     return factor.toView();
   },
@@ -83,17 +87,20 @@ const qrOp = scratchRoutine(
   "qr",
   ([view], isComplete: boolean) => {
     const op = "qr";
-    const a = finiteStack(op, checkMatrices(op, view));
+    const a = factorLayout(op, checkMatrices(op, view));
     const { shape, rows, columns, dtype } = a;
     const inner = isComplete ? rows : Math.min(rows, columns);
     const q = isComplete
       ? squareFactors(op, a, rows, dtype, 'mode: "reduced"')
       : new Results(op, shape, rows, inner, dtype);
     const r = new Results(op, shape, inner, columns, dtype);
-    forEachMatrix(op, [q, r], (i) => {
-      const unit = makeHeadroom(a.at(i));
-      factorQR(a.at(i), r.at(i)).expand(q.at(i));
-      if (unit !== 1) scale(r.at(i), unit);
+    factorizeEach(op, view, [q, r], {
+      drive: suitsDriver(a) && rows >= columns && ((stack) => driveQR(stack, q, r)),
+      factorize(x, i) {
+        const unit = makeHeadroom(x);
+        factorQR(x, r.at(i)).expand(q.at(i));
+        if (unit !== 1) scale(r.at(i), unit);
+      },
     });
     return [q.toView(), r.toView()];
   },
@@ -136,9 +143,9 @@ export interface LUResult {
 }
 
 /** For each row of a matrix, the row that the swaps take it to. */
-function writeDestinations(destinations: Matrix, pivots: readonly number[]): Matrix {
+function writeDestinations(destinations: Matrix, pivots: Matrix): Matrix {
   for (let i = 0; i < destinations.rows; i++) destinations.setReal(i, 0, i);
-  for (let i = pivots.length - 1; i >= 0; i--) swapRows(destinations, i, pivots[i]);
+  for (let i = pivots.rows - 1; i >= 0; i--) swapRows(destinations, i, pivotOf(pivots, i));
   return destinations;
 }
 
@@ -154,10 +161,10 @@ const luOp = scratchRoutine(
     const p = pIndices
       ? new Results(op, shape, rows, 1, "int32", [rows])
       : squareFactors(op, a, rows, realDType(dtype), "pIndices: true");
-    const pivots: number[] = [];
     forEachMatrix(op, [p], (index) => {
       const factors = a.at(index);
       const lower = l.at(index);
+      const pivots = newMatrix(inner, 1);
       factorLU(factors, pivots);
       keepLower(copy(u.at(index), factors.block(0, 0, inner)).transpose);
       keepLower(copy(lower, factors.block(0, 0, rows, inner)));

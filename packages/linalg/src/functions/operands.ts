@@ -16,7 +16,9 @@ import {
 } from "@ndkit/primitives";
 import { formatShape, type Inexact, type Promote, ShapeError } from "@ndkit/shape";
 import { NonFiniteError } from "../errors.ts";
-import { forEachMatrix, type Order, Results, Stack } from "../matrix/stack.ts";
+import { norm } from "../matrix/entries.ts";
+import type { Matrix } from "../matrix/matrix.ts";
+import { forEachMatrix, type Layout, layoutOf, type Order, Results, Stack } from "../matrix/stack.ts";
 
 /** The dtype of a factorisation's results: float64 for integers, and float32 for the 16-bit floats. */
 export function factorDType(op: string, dtype: DType): NumericDType {
@@ -87,6 +89,36 @@ export function finiteStack(
   return checkFinite(op, view, Stack.of(view, dtype, order), region);
 }
 
+/** The lengths of the matrices that a factorisation is given, and the dtype of its results. */
+export const factorLayout = (op: string, view: View): Layout => layoutOf(view, factorDType(op, view.dtype));
+
+/** The two ways to do one factorisation. */
+interface Factorization {
+  /** Takes a whole real stack, which it only reads, and gives a column that is 0 for each matrix that it has done. */
+  readonly drive: ((a: Stack) => Matrix) | false;
+  /** Takes a finite copy of any other matrix, and may use it up. */
+  readonly factorize: (a: Matrix, index: number) => void;
+  readonly region?: Region;
+  readonly order?: Order;
+}
+
+/** Factorises each matrix of `view`, unless all the `results` are empty. */
+export function factorizeEach(
+  op: string,
+  view: View,
+  results: readonly Stack[],
+  { drive, factorize, region, order }: Factorization,
+): void {
+  const dtype = factorDType(op, view.dtype);
+  const suits = drive !== false && view.size > 0 && !isComplexDType(dtype);
+  const undone = suits ? drive(Stack.forReading(view, dtype)) : undefined;
+  if (undone && norm(undone) === 0) return;
+  const a = finiteStack(op, view, { dtype, region, order });
+  forEachMatrix(op, results, (i) => {
+    if (undone?.real(i, 0) !== 0) factorize(a.at(i), i);
+  });
+}
+
 /**
  * A square factor for each matrix of `a`. One on the longer side can be vastly larger than the matrix, and is seldom
  * what was wanted.
@@ -96,7 +128,7 @@ export function finiteStack(
  */
 export function squareFactors(
   op: string,
-  a: Stack,
+  a: Layout,
   side: number,
   dtype: NumericDType,
   remedy: string,

@@ -4,13 +4,22 @@ import { apply, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { checkArity, checkFlag, checkOptions, realDType } from "@ndkit/primitives";
+import { driveSingular, suitsDriver } from "../algorithms/drivers.ts";
 import { pseudoinvert } from "../algorithms/least-squares.ts";
 import { decomposeSingular, rankOf } from "../algorithms/svd.ts";
 import { fromDiagonal, ofPseudoinverse, ofSingular } from "../gradients/spectra.ts";
 import { scale } from "../matrix/entries.ts";
 import { newMatrix, scratchRoutine } from "../matrix/scratch.ts";
 import { forEachMatrix, Results } from "../matrix/stack.ts";
-import { checkMatrices, finiteStack, readTolerances, squareFactors, withTolerance } from "./operands.ts";
+import {
+  checkMatrices,
+  factorizeEach,
+  factorLayout,
+  finiteStack,
+  readTolerances,
+  squareFactors,
+  withTolerance,
+} from "./operands.ts";
 
 /** The options of {@link svd}. */
 export interface SVDOptions {
@@ -32,7 +41,7 @@ const svdOp = scratchRoutine(
   "svd",
   ([view], isFull: boolean) => {
     const op = "svd";
-    const a = finiteStack(op, checkMatrices(op, view));
+    const a = factorLayout(op, checkMatrices(op, view));
     const { shape, rows, columns, dtype } = a;
     const count = Math.min(rows, columns);
     const remedy = "fullMatrices: false";
@@ -41,8 +50,10 @@ const svdOp = scratchRoutine(
     const vh = isFull
       ? squareFactors(op, a, columns, dtype, remedy)
       : new Results(op, shape, count, columns, dtype);
-    forEachMatrix(op, [u, vh], (i) => {
-      scale(values.at(i), decomposeSingular(a.at(i), values.at(i), { u: u.at(i), v: vh.at(i).adjoint }));
+    factorizeEach(op, view, [u, vh], {
+      drive: suitsDriver(a) && ((stack) => driveSingular(stack, values, u, vh)),
+      factorize: (x, i) =>
+        scale(values.at(i), decomposeSingular(x, values.at(i), { u: u.at(i), v: vh.at(i).adjoint })),
     });
     return [u.toView(), values.toView(), vh.toView()];
   },
@@ -83,10 +94,13 @@ export function ofSingularValues(g: View, a: View): View {
 const svdvalsOp = scratchRoutine(
   "svdvals",
   ([view], op: string) => {
-    const a = finiteStack(op, checkMatrices(op, view));
+    const a = factorLayout(op, checkMatrices(op, view));
     const count = Math.min(a.rows, a.columns);
     const values = new Results(op, a.shape, count, 1, realDType(a.dtype), [count]);
-    forEachMatrix(op, [a], (i) => scale(values.at(i), decomposeSingular(a.at(i), values.at(i))));
+    factorizeEach(op, view, [values], {
+      drive: suitsDriver(a) && ((stack) => driveSingular(stack, values)),
+      factorize: (x, i) => scale(values.at(i), decomposeSingular(x, values.at(i))),
+    });
     return values.toView();
   },
   { save: (inputs) => inputs, pull: ([g], [a]) => [ofSingularValues(g, a)] },

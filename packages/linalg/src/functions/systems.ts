@@ -13,9 +13,8 @@ import {
 import { checkArity, checkFlag, checkOptions, type NumericDType, realDType } from "@ndkit/primitives";
 import { broadcastPair, type Dims, formatShape, ShapeError } from "@ndkit/shape";
 import { fitLeastSquares } from "../algorithms/least-squares.ts";
-import { solveLU } from "../algorithms/lu.ts";
-import { substitute, type Triangle, zeroOnDiagonal } from "../algorithms/triangular.ts";
-import { NonFiniteError, SingularMatrixError } from "../errors.ts";
+import { hasFiniteDiagonal, substitute, type Triangle, zeroOnDiagonal } from "../algorithms/triangular.ts";
+import { SingularMatrixError } from "../errors.ts";
 import {
   adjoint,
   asColumn,
@@ -31,10 +30,11 @@ import {
 import { ofPseudoinverse } from "../gradients/spectra.ts";
 import { clear, harmlessUnit, norm, scale, setIdentity } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { newDoubles, scratchRoutine } from "../matrix/scratch.ts";
+import { scratchRoutine } from "../matrix/scratch.ts";
 import { copyOfMatrix, forEachMatrix, Results, Stack } from "../matrix/stack.ts";
-import { factorInRange, hasOverflowed, type RowUnits } from "./elimination.ts";
+import { Elimination } from "./elimination.ts";
 import {
+  checkFinite,
   checkMatrices,
   checkSquare,
   type FactorDType,
@@ -95,27 +95,23 @@ function checkPivots(triangle: Matrix): void {
     );
 }
 
-/** Replaces `b` with the solution, from the LU factors of a matrix whose rows were divided by `units`. */
-function solveInUnits(factors: Matrix, pivots: number[], units: RowUnits, b: Matrix): void {
-  if (units) {
-    if (hasOverflowed(factors))
-      throw new NonFiniteError("overflows in elimination; lstsq and pinv accept that");
-    for (const [i, unit] of units.entries()) scale(b.row(i), 1 / unit);
-  }
-  solveLU(factors, pivots, b);
+/** Room for the solutions, which holds `b` to begin with. */
+function startSolutions(op: string, { b, stack, dtype, columnAxes }: System): Results {
+  const rows = b.shape[b.ndim - 2];
+  return new Results(op, stack, rows, b.shape[b.ndim - 1], dtype, [rows, ...columnAxes]).load(b);
 }
 
-/** The solutions, of which `solveInPlace` finds one. Entries that overflow on the way are taken from a second try. */
-function solveEach(
+const areFinite = (x: Results) => x.isEmpty || norm(x.all) < Infinity;
+
+/** Entries of the solutions that overflowed on the way are taken from a second try, in smaller units. */
+function rescueSolutions(
   op: string,
-  { b, stack, dtype, columnAxes }: System,
+  { b, dtype }: System,
+  x: Results,
   solveInPlace: (index: number, b: Matrix) => void,
-): View {
-  const rows = b.shape[b.ndim - 2];
-  const x = new Results(op, stack, rows, b.shape[b.ndim - 1], dtype, [rows, ...columnAxes]).load(b);
+): void {
   forEachMatrix(op, [x], (i) => {
     const first = x.at(i);
-    solveInPlace(i, first);
     if (norm(first) < Infinity) return;
     const second = copyOfMatrix(b, i, dtype);
     const unit = Math.max(harmlessUnit(second), 2 ** 64);
@@ -127,7 +123,6 @@ function solveEach(
         if (!(first.magnitude(row, column) < Infinity)) first.set(row, column, second.get(row, column));
     }
   });
-  return x.toView();
 }
 
 /**
@@ -164,21 +159,13 @@ const solveOp = scratchRoutine(
     const op = "solve";
     const system = readSystem(op, a, b, checkSquare);
     const factors = finiteStack(op, a, { dtype: system.dtype, order: "rows" });
-    const size = factors.rows;
-    const allPivots = newDoubles(factors.count * size);
-    const pivots: number[] = [];
-    let units: Map<number, RowUnits> | undefined;
-    forEachMatrix(op, [factors], (i) => {
-      const rowUnits = factorInRange(factors, a, i, pivots);
-      if (rowUnits) units = (units ?? new Map()).set(i, rowUnits);
-      checkPivots(factors.at(i));
-      for (let j = 0; j < size; j++) allPivots[i * size + j] = pivots[j];
-    });
-    return solveEach(op, system, (i, x) => {
-      const source = broadcastSource(factors.shape, system.stack, i);
-      for (let j = 0; j < size; j++) pivots[j] = allPivots[source * size + j] | 0;
-      solveInUnits(factors.at(source), pivots, units?.get(source), x);
-    });
+    const elimination = new Elimination(op, factors, a, checkPivots);
+    const solveOne = (i: number, x: Matrix) =>
+      elimination.solve(broadcastSource(factors.shape, system.stack, i), x);
+    const x = startSolutions(op, system);
+    if (!elimination.solveTogether(x, false)) forEachMatrix(op, [x], (i) => solveOne(i, x.at(i)));
+    if (!areFinite(x)) rescueSolutions(op, system, x, solveOne);
+    return x.toView();
   },
   systemRule(
     (a, g) => solveViews(adjoint(a), g),
@@ -214,12 +201,20 @@ const solveTriangularOp = scratchRoutine(
     const op = "solveTriangular";
     const { isUpper, isUnit } = triangle;
     const system = readSystem(op, a, b, checkSquare);
-    const region = (row: number, column: number) => (row === column ? !isUnit : row < column === isUpper);
-    const triangles = finiteStack(op, a, { dtype: system.dtype, region, order: "rows" });
-    if (!isUnit) forEachMatrix(op, [triangles], (i) => checkPivots(triangles.at(i)));
-    return solveEach(op, system, (i, x) => {
+    const triangles = Stack.forReading(a, system.dtype);
+    const solveOne = (i: number, x: Matrix) =>
       substitute(triangles.at(broadcastSource(triangles.shape, system.stack, i)), x, triangle);
-    });
+    const x = startSolutions(op, system);
+    forEachMatrix(op, [x], (i) => solveOne(i, x.at(i)));
+    // Checking the triangles first would take longer than solving. Every fault shows in x, but an infinite divisor.
+    let isSound = !x.isEmpty && areFinite(x);
+    for (let i = 0; isSound && i < triangles.count; i++)
+      isSound = isUnit || hasFiniteDiagonal(triangles.at(i));
+    if (isSound) return x.toView();
+    checkFinite(op, a, triangles, (row, column) => (row === column ? !isUnit : row < column === isUpper));
+    if (!isUnit) forEachMatrix(op, [triangles], (i) => checkPivots(triangles.at(i)));
+    rescueSolutions(op, system, x, solveOne);
+    return x.toView();
   },
   systemRule<Triangle>(
     (a, g, { isUpper, isUnit }) => substituteViews(adjoint(a), g, { isUpper: !isUpper, isUnit }),
@@ -249,14 +244,17 @@ const invOp = scratchRoutine(
   ([view], { op, allowsSingular }: { op: string; allowsSingular: boolean }) => {
     const a = finiteStack(op, checkSquare(op, view), { order: "rows" });
     const inverse = new Results(op, a.shape, a.rows, a.rows, a.dtype);
-    const pivots: number[] = [];
-    forEachMatrix(op, [a], (i) => {
-      const factors = a.at(i);
-      const units = factorInRange(a, view, i, pivots);
-      if (zeroOnDiagonal(factors) < 0) solveInUnits(factors, pivots, units, setIdentity(inverse.at(i)));
-      else if (allowsSingular) clear(inverse.at(i)).setReal(0, 0, Number.NaN);
-      else checkPivots(factors);
+    const singular: number[] = [];
+    const elimination = new Elimination(op, a, view, (factors, i) => {
+      if (!allowsSingular) checkPivots(factors);
+      else if (zeroOnDiagonal(factors) >= 0) singular.push(i);
     });
+    if (!elimination.solveTogether(inverse, true)) {
+      forEachMatrix(op, [a], (i) => {
+        if (zeroOnDiagonal(a.at(i)) < 0) elimination.solve(i, setIdentity(inverse.at(i)));
+      });
+    }
+    for (const i of singular) clear(inverse.at(i)).setReal(0, 0, Number.NaN);
     return inverse.toView();
   },
   {

@@ -1,32 +1,30 @@
 // Operations that visit each entry of a matrix once.
-import { copyInto } from "@ndkit/engine";
-import { isNative, type Matrix } from "./matrix.ts";
-import { conjugate, isSafeSquare, over, powerOfTwoNear, type Scalar } from "./scalar.ts";
-import { newMatrix, withScratch } from "./scratch.ts";
+import * as dense from "@ndkit/kernels/dense";
+import type { Matrix } from "./matrix.ts";
+import { isTiny, procedure } from "./procedures.ts";
+import { conjugate, over, type Scalar } from "./scalar.ts";
+import { columnOf, newMatrix } from "./scratch.ts";
 
-/** From this many entries in a row, the typed array's own methods beat a loop. */
-const LONG_RUN = 48;
-/** From this many entries, the addon transposes them sooner than a loop does. */
-const LARGE_BLOCK = 2048;
+const clearAbove = procedure("clearAbove");
+const clearPlane = procedure("clearPlane");
+const copyPlane = procedure("copyPlane");
+const frobeniusNorm = procedure("frobeniusNorm");
+const gatherPlane = procedure("gatherPlane");
+const mirrorPlane = procedure("mirrorPlane");
+const scalePlane = procedure("scalePlane");
+const swapPlaneRows = procedure("swapPlaneRows");
 
 /** The matrix or its transpose, whichever is read in order by going down its columns. */
 const downwards = (a: Matrix) => (a.runsDown ? a : a.transpose);
 
-function clearPlane(
-  { memory: { data }, rows, columns, rowStride, columnStride }: Matrix,
-  start: number,
-): void {
-  for (let j = 0; j < columns; j++, start += columnStride) {
-    if (rowStride === 1 && rows >= LONG_RUN) data.fill(0, start, start + rows);
-    else for (let i = 0, at = start; i < rows; i++, at += rowStride) data[at] = 0;
-  }
-}
+/** The imaginary parts as they are stored, for a procedure that takes one plane. */
+const imaginaryPlane = (a: Matrix) => a.movedBy(a.imaginary);
 
-export function clear(matrix: Matrix): Matrix {
-  const a = downwards(matrix);
-  clearPlane(a, a.offset);
-  if (a.isComplex) clearPlane(a, a.offset + a.imaginary);
-  return matrix;
+export function clear(a: Matrix): Matrix {
+  const run = isTiny(a) ? dense.clearPlane : clearPlane;
+  run(a);
+  if (a.isComplex) run(imaginaryPlane(a));
+  return a;
 }
 
 export function setIdentity(a: Matrix): Matrix {
@@ -37,34 +35,30 @@ export function setIdentity(a: Matrix): Matrix {
 
 /** Clears the entries above the diagonal. */
 export function keepLower(a: Matrix): void {
-  if (a.runsDown) for (let j = 1; j < a.columns; j++) clear(a.block(0, j, Math.min(j, a.rows), 1));
-  else for (let i = 0; i < a.rows && i + 1 < a.columns; i++) clear(a.row(i, i + 1));
+  const run = isTiny(a) ? dense.clearAbove : clearAbove;
+  run(a);
+  if (a.isComplex) run(imaginaryPlane(a));
 }
 
-function copyPlane(target: Matrix, to: number, source: Matrix, from: number, sign: number): void {
-  const [output, input] = [target.memory.data, source.memory.data];
-  const { rows, columns, rowStride: targetStep } = target;
-  const sourceStep = source.rowStride;
-  if (sourceStep !== 1 && sign === 1 && columns > 1 && rows * columns >= LARGE_BLOCK && isNative()) {
-    copyInto(target.viewAt(to), source.viewAt(from));
-    return;
-  }
-  const isRun = targetStep === 1 && sourceStep === 1 && sign === 1 && rows >= LONG_RUN;
-  for (let j = 0; j < columns; j++, to += target.columnStride, from += source.columnStride) {
-    if (isRun) output.set(input.subarray(from, from + rows), to);
-    else for (let i = 0; i < rows; i++) output[to + i * targetStep] = sign * input[from + i * sourceStep];
-  }
+function scaleOnePlane(plane: Matrix, factor: number): void {
+  if (isTiny(plane)) dense.scalePlane(plane, factor);
+  else scalePlane(plane, factor);
+}
+
+/** Moves each plane of the source to that of the target. The source may be real where the target is complex. */
+function transfer(target: Matrix, source: Matrix, move: (to: Matrix, from: Matrix) => void): Matrix {
+  move(target, source);
+  if (!target.isComplex) return target;
+  const plane = imaginaryPlane(target);
+  if (source.isComplex) move(plane, imaginaryPlane(source));
+  else (isTiny(plane) ? dense.clearPlane : clearPlane)(plane);
+  if (source.isComplex && target.sign !== source.sign) scaleOnePlane(plane, -1);
+  return target;
 }
 
 /** The source may be real where the target is complex. */
 export function copy(target: Matrix, source: Matrix): Matrix {
-  const to = downwards(target);
-  const from = to === target ? source : source.transpose;
-  copyPlane(to, to.offset, from, from.offset, 1);
-  if (from.isComplex)
-    copyPlane(to, to.offset + to.imaginary, from, from.offset + from.imaginary, to.sign * from.sign);
-  else if (to.isComplex) clearPlane(to, to.offset + to.imaginary);
-  return target;
+  return transfer(target, source, isTiny(target) ? dense.copyPlane : copyPlane);
 }
 
 /** A column-major copy. */
@@ -74,20 +68,21 @@ export function copyOf(a: Matrix, isComplex = a.isComplex): Matrix {
 
 /** Makes a square matrix Hermitian, from its lower triangle. */
 export function mirrorLower(a: Matrix): void {
+  const run = isTiny(a) ? dense.mirrorPlane : mirrorPlane;
+  run(a);
+  if (!a.isComplex) return;
+  const plane = imaginaryPlane(a);
+  run(plane);
   for (let j = 0; j < a.columns; j++) {
     a.setReal(j, j, a.real(j, j));
-    copy(a.row(j, j + 1), a.column(j, j + 1).adjoint);
+    scaleOnePlane(plane.block(0, j, j, 1), -1);
   }
 }
 
-export function scale(matrix: Matrix, factor: number): void {
-  const { memory, offset, rows, columns, rowStride, columnStride, imaginary } = downwards(matrix);
-  const { data } = memory;
-  for (let j = 0, start = offset; j < columns; j++, start += columnStride) {
-    for (let i = 0, at = start; i < rows; i++, at += rowStride) data[at] *= factor;
-    if (imaginary === 0) continue;
-    for (let i = 0, at = start + imaginary; i < rows; i++, at += rowStride) data[at] *= factor;
-  }
+export function scale(a: Matrix, factor: number): void {
+  if (factor === 1) return;
+  scaleOnePlane(a, factor);
+  if (a.isComplex) scaleOnePlane(imaginaryPlane(a), factor);
 }
 
 export function multiplyBy(a: Matrix, factor: Scalar): void {
@@ -138,44 +133,16 @@ export function rowOfLargest({ memory: { data }, offset, rows, rowStride, imagin
   return row;
 }
 
-function squaresOfRun(data: Float64Array, at: number, step: number, count: number, factor: number): number {
-  let sum = 0;
-  for (let i = 0; i < count; i++, at += step) {
-    const entry = data[at] * factor;
-    sum += entry * entry;
-  }
-  return sum;
-}
-
-function sumOfSquares(matrix: Matrix, factor: number): number {
-  const { memory, offset, rows, columns, rowStride, columnStride, imaginary } = downwards(matrix);
-  let sum = 0;
-  for (let j = 0, start = offset; j < columns; j++, start += columnStride) {
-    sum += squaresOfRun(memory.data, start, rowStride, rows, factor);
-    if (imaginary !== 0) sum += squaresOfRun(memory.data, start + imaginary, rowStride, rows, factor);
-  }
-  return sum;
-}
-
 /** The Frobenius norm, with no overflow or underflow on the way. */
 export function norm(a: Matrix): number {
-  const sum = sumOfSquares(a, 1);
-  if (isSafeSquare(sum)) return Math.sqrt(sum);
-  const factor = sum < 1 ? 2 ** 600 : 2 ** -600;
-  return Math.sqrt(sumOfSquares(a, factor)) / factor;
+  return isTiny(a) ? dense.frobeniusNorm(a) : frobeniusNorm(a);
 }
-
-/**
- * Once a matrix has been through {@link normalize}, an entry below this can be taken for 0, and the square of
- * any other is safe.
- */
-export const NEGLIGIBLE = 1e-140;
 
 /** Divides a very large or very small matrix by a power of two near its norm. Returns the divisor, or 1. */
 export function normalize(a: Matrix): number {
   const size = norm(a);
-  if (size === 0 || (size > 2 ** -64 && size < 2 ** 64)) return 1;
-  const unit = powerOfTwoNear(size);
+  if (dense.isUsualNorm(size)) return 1;
+  const unit = dense.powerOfTwoNear(size);
   scale(a, 1 / unit);
   return unit;
 }
@@ -195,36 +162,19 @@ export function harmlessUnit(a: Matrix): number {
   let least = Infinity;
   for (let i = 0; i < a.rows; i++)
     for (let j = 0; j < a.columns; j++) least = Math.min(least, a.magnitude(i, j) || least);
-  return Math.max(powerOfTwoNear(least), 1);
-}
-
-function swapRuns(data: Float64Array, first: number, second: number, step: number, count: number): void {
-  if (step === 1 && count >= 3 * LONG_RUN) {
-    withScratch(() => {
-      const { memory, offset } = newMatrix(count, 1);
-      memory.data.set(data.subarray(first, first + count), offset);
-      data.copyWithin(first, second, second + count);
-      data.set(memory.data.subarray(offset, offset + count), second);
-    });
-    return;
-  }
-  for (let i = 0, x = first, y = second; i < count; i++, x += step, y += step) {
-    const kept = data[x];
-    data[x] = data[y];
-    data[y] = kept;
-  }
+  return Math.max(dense.powerOfTwoNear(least), 1);
 }
 
 export function swapRows(a: Matrix, first: number, second: number): void {
   if (first === second) return;
-  const x = a.indexOf(first, 0);
-  const y = a.indexOf(second, 0);
-  swapRuns(a.memory.data, x, y, a.columnStride, a.columns);
-  if (a.isComplex) swapRuns(a.memory.data, x + a.imaginary, y + a.imaginary, a.columnStride, a.columns);
+  const run = isTiny(a.row(first)) ? dense.swapPlaneRows : swapPlaneRows;
+  run(a, first, second);
+  if (a.isComplex) run(imaginaryPlane(a), first, second);
 }
 
 /** Makes column `j` of the target a copy of column `order[j]` of the source. */
 export function gatherColumns(target: Matrix, source: Matrix, order: readonly number[]): Matrix {
-  for (let j = 0; j < order.length; j++) copy(target.column(j), source.column(order[j]));
-  return target;
+  const run = isTiny(target) ? dense.gatherPlane : gatherPlane;
+  const places = columnOf(order);
+  return transfer(target, source, (to, from) => run(to, from, places));
 }

@@ -1,19 +1,17 @@
+import { isSafeSquare } from "@ndkit/kernels/dense";
 import type { Matrix } from "./matrix.ts";
-import { conjugate, isSafeSquare, magnitude, phase, type Scalar, times } from "./scalar.ts";
+import { procedure } from "./procedures.ts";
 
-/**
- * The Givens rotation `[c, s; -conj(s), c]`, with `c` real, generated as by LAPACK's `lartg`. The iterations make so
- * many that one object is reused.
- */
+const rotateColumns = procedure("rotateColumns");
+
+/** The real Givens rotation `[c, s; -s, c]`, generated as by LAPACK's `lartg`. One object is reused for many. */
 export class GivensRotation {
   cosine = Math.SQRT1_2;
   sine = Math.SQRT1_2;
-  #imaginarySine = 0;
 
-  /** Becomes the rotation that takes the real pair `(f, g)` to `(r, 0)`, and returns `r`. */
+  /** Becomes the rotation that takes the pair `(f, g)` to `(r, 0)`, and returns `r`. */
   generate(f: number, g: number): number {
     const square = f * f + g * g;
-    this.#imaginarySine = 0;
     if (isSafeSquare(square)) {
       const length = Math.sqrt(square);
       this.cosine = f / length;
@@ -27,69 +25,8 @@ export class GivensRotation {
     return f;
   }
 
-  /** Becomes a rotation that clears the second of two entries, which may be complex. */
-  generateComplex(f: Scalar, g: Scalar): void {
-    if (f.im === 0 && g.im === 0) {
-      this.generate(f.re, g.re);
-      return;
-    }
-    this.generate(magnitude(f), magnitude(g));
-    const direction = times(phase(f), conjugate(phase(g)));
-    this.#imaginarySine = this.sine * direction.im;
-    this.sine *= direction.re;
-  }
-
-  /** Multiplies two rows by this rotation, in the columns from `from` up to `to`. */
-  rotateRows(a: Matrix, first: number, second: number, from: number, to: number): void {
-    this.#rotate(
-      a,
-      a.indexOf(first, from),
-      a.indexOf(second, from),
-      a.columnStride,
-      to - from,
-      this.#imaginarySine,
-    );
-  }
-
-  /** Multiplies two columns by this rotation's adjoint, in the rows from `from` up to `to`. */
-  rotateColumns(a: Matrix, first: number, second: number, from = 0, to = a.rows): void {
-    this.#rotate(
-      a,
-      a.indexOf(from, first),
-      a.indexOf(from, second),
-      a.rowStride,
-      to - from,
-      -this.#imaginarySine,
-    );
-  }
-
-  #rotate(
-    { memory: { data }, imaginary }: Matrix,
-    x: number,
-    y: number,
-    step: number,
-    count: number,
-    twist: number,
-  ) {
-    const { cosine, sine } = this;
-    if (imaginary === 0) {
-      for (let i = 0; i < count; i++, x += step, y += step) {
-        const first = data[x];
-        const second = data[y];
-        data[x] = cosine * first + sine * second;
-        data[y] = cosine * second - sine * first;
-      }
-      return;
-    }
-    for (let i = 0; i < count; i++, x += step, y += step) {
-      const firstRe = data[x];
-      const firstIm = data[x + imaginary];
-      const secondRe = data[y];
-      const secondIm = data[y + imaginary];
-      data[x] = cosine * firstRe + sine * secondRe - twist * secondIm;
-      data[x + imaginary] = cosine * firstIm + sine * secondIm + twist * secondRe;
-      data[y] = cosine * secondRe - sine * firstRe - twist * firstIm;
-      data[y + imaginary] = cosine * secondIm - sine * firstIm + twist * firstRe;
-    }
+  /** Multiplies two columns by this rotation's transpose. */
+  rotateColumns(a: Matrix, first: number, second: number): void {
+    rotateColumns(a, first, second, this.cosine, this.sine);
   }
 }

@@ -3,7 +3,8 @@
 // A complex matrix keeps its real and imaginary parts in separate planes. Its products are then real products
 // of those planes, conjugation is only a sign, and a real matrix pays for none of it. The algorithms are
 // written over the few operations of this folder, which alone tell real from complex.
-import { hostDevice, type Plane, type View, windowOf } from "@ndkit/engine";
+import { hostDevice, type Plane, type View } from "@ndkit/engine";
+import type { Block } from "@ndkit/kernels/dense";
 import { hypot, type Scalar, scalar } from "./scalar.ts";
 
 /** Doubles that both the engine and loops written here can reach. */
@@ -14,7 +15,7 @@ export interface Memory {
 
 export const isNative = () => hostDevice().info.name === "native";
 
-export class Matrix {
+export class Matrix implements Block {
   // These are only declared, since a field that begins as undefined makes V8 treat it as any value.
   declare readonly memory: Memory;
   declare readonly offset: number;
@@ -45,6 +46,10 @@ export class Matrix {
     this.columnStride = columnStride;
     this.imaginary = imaginary;
     this.sign = sign;
+  }
+
+  get data(): Float64Array {
+    return this.memory.data;
   }
 
   get isComplex(): boolean {
@@ -93,14 +98,10 @@ export class Matrix {
     return new Matrix(memory, offset + distance, rows, columns, rowStride, columnStride, imaginary, sign);
   }
 
-  /** The real or imaginary parts, which start at `offset`, as an input of an op. */
-  viewAt(offset: number): View {
-    return windowOf(this.memory.view, [this.rows, this.columns], [this.rowStride, this.columnStride], offset);
-  }
-
-  /** The same, as a factor of `host.multiply`. */
-  planeAt(offset: number): Plane {
-    return { storage: this.memory.view.storage, offset, strides: [this.rowStride, this.columnStride] };
+  /** The real parts, as a factor of `host.multiply`. */
+  get plane(): Plane {
+    const { memory, offset, rowStride, columnStride } = this;
+    return { storage: memory.view.storage, offset, strides: [rowStride, columnStride] };
   }
 
   column(column: number, top = 0): Matrix {

@@ -18,31 +18,46 @@ export function memoryOf(view: View): Memory {
   return { view, data: host.write(view, "float64") };
 }
 
-/** Lines that lie a multiple of a large power of two apart would compete for a few places in the cache. */
-export function skewed(stride: number): number {
-  return stride > 0 && stride % 64 === 0 ? stride + DOUBLES_PER_CACHE_LINE : stride;
+/** Shorter columns gain little from being aligned. */
+const MIN_ALIGNED_ROWS = 16;
+
+/** Whole cache lines. Columns a multiple of a large power of two apart would compete for a few places in the cache. */
+function strideFor(rows: number): number {
+  if (rows < MIN_ALIGNED_ROWS) return rows;
+  const stride = Math.ceil(rows / DOUBLES_PER_CACHE_LINE) * DOUBLES_PER_CACHE_LINE;
+  return stride % 64 === 0 ? stride + DOUBLES_PER_CACHE_LINE : stride;
 }
 
-/** An uninitialised column-major matrix. It lasts until the innermost {@link withScratch} ends. */
-export function newMatrix(rows: number, columns: number, isComplex = false, stride = skewed(rows)): Matrix {
+/**
+ * An uninitialised column-major matrix. It lasts until the innermost {@link withScratch} ends. Its padding lies above
+ * it, since it is at their ends that the procedures' vector loops are aligned.
+ */
+export function newMatrix(
+  rows: number,
+  columns: number,
+  isComplex = false,
+  stride = strideFor(rows),
+): Matrix {
   const plane = Math.max(stride * columns, 1);
   const imaginary = isComplex ? plane : 0;
   const length = plane + imaginary;
   if (chunkUsed + length > CHUNK_LENGTH) {
     const block = host.allocate("float64", [length]);
     blocks.push(block);
-    return new Matrix(memoryOf(block), 0, rows, columns, 1, stride, imaginary);
+    return new Matrix(memoryOf(block), stride - rows, rows, columns, 1, stride, imaginary);
   }
   chunk ??= memoryOf(host.allocate("float64", [CHUNK_LENGTH]));
-  const offset = chunkUsed;
+  const offset = chunkUsed + stride - rows;
   chunkUsed += (length + DOUBLES_PER_CACHE_LINE - 1) & -DOUBLES_PER_CACHE_LINE;
   return new Matrix(chunk, offset, rows, columns, 1, stride, imaginary);
 }
 
-/** An uninitialised list in scratch memory, which is several times cheaper to make than a new typed array. */
-export function newDoubles(length: number): Float64Array {
-  const { memory, offset } = newMatrix(length, 1);
-  return memory.data.subarray(offset, offset + length);
+/** A column of the given numbers. */
+export function columnOf(numbers: ArrayLike<number>): Matrix {
+  const column = newMatrix(numbers.length, 1);
+  const { data, offset } = column;
+  for (let i = 0; i < numbers.length; i++) data[offset + i] = numbers[i];
+  return column;
 }
 
 /** Runs `work`, and then frees the scratch memory that it took. */

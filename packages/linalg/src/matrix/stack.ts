@@ -15,7 +15,8 @@ import { checkLimits, type Dims, formatShape, rowMajorStrides, sizeOf } from "@n
 import { LinAlgError } from "../errors.ts";
 import { clear, copy } from "./entries.ts";
 import { Matrix } from "./matrix.ts";
-import { memoryOf, newMatrix, skewed, withScratch } from "./scratch.ts";
+import type { Series } from "./procedures.ts";
+import { memoryOf, newMatrix, withScratch } from "./scratch.ts";
 
 /** The real (0) or imaginary (1) parts of a complex array. Any other array is its own real part. */
 function partOf(view: View, part: number): View {
@@ -31,20 +32,50 @@ const MAX_LOOPED_ITEMS = 256;
 /** V8 may hold a shape's lengths as doubles, and one of those in a `Matrix` would slow every later one. */
 const asInteger = Math.trunc;
 
+/** The first matrix of a row-major float64 or complex128 array. */
+function rowMajorOver(view: View, data: Float64Array, rows: number, columns: number): Matrix {
+  const parts = view.dtype === "float64" ? 1 : 2;
+  return new Matrix(
+    { view, data },
+    asInteger(parts * view.offset),
+    rows,
+    columns,
+    parts * columns,
+    parts,
+    parts - 1,
+  );
+}
+
 /** Whether each matrix is column-major or row-major. */
 export type Order = "columns" | "rows";
 
-/** Matrices of doubles. Single precision is widened on the way in, and rounded once on the way out. */
-export class Stack {
+/** The lengths of a stack of matrices. */
+export interface Layout {
   /** The axes before those of the matrices. */
+  readonly shape: Dims;
+  readonly count: number;
+  readonly rows: number;
+  readonly columns: number;
+  /** The dtype that the matrices stand for. */
+  readonly dtype: NumericDType;
+}
+
+/** Of the matrices in the last two axes of `view`. */
+export function layoutOf({ shape: whole, ndim }: View, dtype: NumericDType): Layout {
+  const shape = whole.slice(0, -2);
+  const count = asInteger(sizeOf(shape));
+  return { shape, count, rows: asInteger(whole[ndim - 2]), columns: asInteger(whole[ndim - 1]), dtype };
+}
+
+/** Matrices of doubles. Single precision is widened on the way in, and rounded once on the way out. */
+export class Stack implements Layout, Series {
   declare readonly shape: Dims;
   declare readonly count: number;
   declare readonly rows: number;
   declare readonly columns: number;
-  /** The dtype that the matrices stand for. */
   declare readonly dtype: NumericDType;
-  readonly #first: Matrix;
-  readonly #matrixStride: number;
+  declare readonly first: Matrix;
+  declare readonly matrixStride: number;
 
   protected constructor(shape: Dims, dtype: NumericDType, first: Matrix, matrixStride: number) {
     this.shape = shape;
@@ -52,27 +83,33 @@ export class Stack {
     this.rows = first.rows;
     this.columns = first.columns;
     this.dtype = dtype;
-    this.#first = first;
-    this.#matrixStride = asInteger(matrixStride);
+    this.first = first;
+    this.matrixStride = asInteger(matrixStride);
   }
 
   /** A copy, in scratch memory, of the matrices in the last two axes of `view`. */
   static of(view: View, dtype: NumericDType, order: Order = "columns"): Stack {
-    const { ndim, shape: whole } = view;
-    const shape = whole.slice(0, -2);
-    const rows = asInteger(whole[ndim - 2]);
-    const columns = asInteger(whole[ndim - 1]);
+    const { shape, count, rows, columns } = layoutOf(view, dtype);
     const length = order === "columns" ? rows : columns;
     const lines = order === "columns" ? columns : rows;
-    const all = newMatrix(length, asInteger(lines * sizeOf(shape)), isComplexDType(dtype));
+    const all = newMatrix(length, asInteger(lines * count), isComplexDType(dtype));
     const first = all.block(0, 0, length, lines);
     const stack = new Stack(
       shape,
       dtype,
       order === "columns" ? first : first.transpose,
-      lines * skewed(length),
+      lines * all.columnStride,
     );
     return stack.load(view);
+  }
+
+  /** As {@link of}, row-major, for a routine that only reads. It is the array itself, if that lies as a copy would. */
+  static forReading(view: View, dtype: NumericDType): Stack {
+    if (view.dtype !== "float64" || dtype !== "float64" || !view.descriptor.isContiguous || view.size === 0)
+      return Stack.of(view, dtype, "rows");
+    const { shape, rows, columns } = layoutOf(view, dtype);
+    const first = rowMajorOver(view, host.read(view, "float64"), rows, columns);
+    return new Stack(shape, dtype, first, rows * columns);
   }
 
   get isEmpty(): boolean {
@@ -80,13 +117,13 @@ export class Stack {
   }
 
   at(index: number): Matrix {
-    return this.#first.movedBy(index * this.#matrixStride);
+    return this.first.movedBy(index * this.matrixStride);
   }
 
   /** The real (0) or imaginary (1) parts of all the entries. */
   protected plane(part: number): View {
-    const { memory, offset, rowStride, columnStride, imaginary } = this.#first;
-    const stackStrides = rowMajorStrides(this.shape).map((stride) => stride * this.#matrixStride);
+    const { memory, offset, rowStride, columnStride, imaginary } = this.first;
+    const stackStrides = rowMajorStrides(this.shape).map((stride) => stride * this.matrixStride);
     const shape = [...this.shape, this.rows, this.columns];
     return windowOf(
       memory.view,
@@ -100,31 +137,17 @@ export class Stack {
   load(view: View): this {
     if (view.size === 0) return this;
     const isComplex = isComplexDType(view.dtype);
-    if (view.size > MAX_LOOPED_ITEMS) {
-      if (this.#first.isComplex && !isComplex) for (let i = 0; i < this.count; i++) clear(this.at(i));
+    const isPlainMatrix = this.count === 1 && view.dtype === "float64" && view.descriptor.isContiguous;
+    if (view.size > MAX_LOOPED_ITEMS && !isPlainMatrix) {
+      if (this.first.isComplex && !isComplex) for (let i = 0; i < this.count; i++) clear(this.at(i));
       copyInto(this.plane(0), partOf(view, 0));
       if (isComplex) copyInto(this.plane(1), partOf(view, 1));
       return this;
     }
     const doubles = contiguous(castView(view, isComplex ? "complex128" : "float64"));
-    const source = this.rowMajorOver(doubles, host.read(doubles, "float64"));
+    const source = rowMajorOver(doubles, host.read(doubles, "float64"), this.rows, this.columns);
     for (let i = 0; i < this.count; i++) copy(this.at(i), source.movedBy(i * this.rows * source.rowStride));
     return this;
-  }
-
-  /** The first matrix of a row-major float64 or complex128 array of as many items. */
-  protected rowMajorOver(view: View, data: Float64Array): Matrix {
-    const { rows, columns } = this;
-    const parts = view.dtype === "float64" ? 1 : 2;
-    return new Matrix(
-      { view, data },
-      asInteger(parts * view.offset),
-      rows,
-      columns,
-      parts * columns,
-      parts,
-      parts - 1,
-    );
   }
 }
 
@@ -155,6 +178,11 @@ export class Results extends Stack {
     this.#view = view;
   }
 
+  /** The matrices, one under another. */
+  get all(): Matrix {
+    return this.at(0).block(0, 0, this.count * this.rows);
+  }
+
   toView(): View {
     if (this.#view !== undefined) return this.#view;
     const { count, rows, columns, dtype } = this;
@@ -167,7 +195,7 @@ export class Results extends Stack {
       return result;
     }
     const doubles = host.allocate(isComplex ? "complex128" : "float64", this.#shape);
-    const target = this.rowMajorOver(doubles, host.write(doubles, "float64"));
+    const target = rowMajorOver(doubles, host.write(doubles, "float64"), rows, columns);
     if (!this.isEmpty)
       for (let i = 0; i < count; i++) copy(target.movedBy(i * rows * target.rowStride), this.at(i));
     return castView(doubles, dtype);
