@@ -7,7 +7,7 @@ const definite = (a) => a.matmul(adjoint(a)).add(nd.eye(a.shape.at(-2)));
 const partsOf = (result) => (result instanceof nd.NDArray ? [result] : Object.values(result));
 const itemsOf = (arrays) => arrays.map((array) => array.toTypedArray());
 
-const ofAnyShape = { qr: la.qr, svd: la.svd, svdvals: la.svdvals };
+const ofAnyShape = { qr: la.qr, svd: la.svd, svdvals: la.svdvals, pinv: la.pinv, matrixRank: la.matrixRank };
 const ofSquares = {
   ...ofAnyShape,
   det: la.det,
@@ -44,6 +44,17 @@ everywhere((dtype, backend) => {
         const alone = partsOf(run(stack.at(i)));
         expect(itemsOf(alone), `${name} of matrix ${i}`).toEqual(itemsOf(together.map((part) => part.at(i))));
       }
+    }
+  });
+
+  test("one matrix whose reflections and leaves are shared among threads", () => {
+    const a = random([131, 131], dtype);
+    for (const run of dtype === "float64" && backend !== "wasm" ? [la.qr, la.svd, la.eigh] : [la.qr]) {
+      const [alone, together] = [1, 3].map((threads) => {
+        nd.configure({ threads });
+        return itemsOf(partsOf(run(a)));
+      });
+      expect(together).toEqual(alone);
     }
   });
 

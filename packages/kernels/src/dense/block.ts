@@ -24,6 +24,9 @@ export interface Block {
   movedBy(distance: Int): Block;
 }
 
+/** The doubles in a vector, by which a procedure can tell whether it pays to rearrange memory for them. */
+export const LANES: Int = 1;
+
 /** `a × b + c`. The addon rounds it once, if the processor can. Nothing else is ever fused. */
 export function mulAdd(a: number, b: number, c: number): number {
   return a * b + c;

@@ -1,5 +1,5 @@
 // Francis's double step on a real Hessenberg matrix, by reflectors of three rows.
-import { type Block, type Int, mulAdd } from "./block.ts";
+import { type Block, type Int, LANES, mulAdd } from "./block.ts";
 import { copyPlane, setEntry } from "./entries.ts";
 import { isSafeSquare, rescuingFactor } from "./scalar.ts";
 
@@ -93,7 +93,7 @@ export function chaseBulge(
   for (let start = low; start < high; start += WINDOW) {
     const end = Math.min(start + WINDOW, high);
     const bottom = Math.min(end + 2, high + 1);
-    const near = right - bottom < MIN_TRANSPOSED ? right : bottom;
+    const near = LANES === 1 || right - bottom < MIN_TRANSPOSED ? right : bottom;
     for (let k = start; k < end; k++) {
       const last = Math.min(k + 2, high);
       if (k > low) {
@@ -123,7 +123,7 @@ export function chaseBulge(
       }
       reflectThree(transpose, k, last, k, near, weight, second, third);
       // Taking in a few of the zeros below keeps the vectors aligned.
-      const foot = h.rows - (Math.max(h.rows - k - 4, 0) & -8);
+      const foot = h.rows - (Math.max(h.rows - k - 4, 0) & -LANES);
       reflectThree(h, k, last, top, foot, weight, second, third);
       if (basis.rows > 0) reflectThree(basis, k, last, 0, basis.rows, weight, second, third);
       setEntry(work, k - start, SAVED, weight);

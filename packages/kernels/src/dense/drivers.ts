@@ -16,35 +16,16 @@ import {
   copyPlane,
   frobeniusNorm,
   mirrorPlane,
+  partOf,
   scalePlane,
   setEntry,
-  setIdentityPlane,
   swapPlaneRows,
 } from "./entries.ts";
-import { applyReflectors, factorQR } from "./householder.ts";
+import { expandReflectors, factorQR } from "./householder.ts";
 import { multiply } from "./product.ts";
-import { bidiagonalize, reduceToHessenberg, tridiagonalize } from "./reductions.ts";
+import { bidiagonalize, REDUCTION_COLUMNS, reduceToHessenberg, tridiagonalize } from "./reductions.ts";
 import { isUsualNorm } from "./scalar.ts";
 import { iterateSchur, PAIR_ROWS, triangulatePairs } from "./schur.ts";
-
-/** Some of the columns of `work`, at its foot, where vectors are aligned. */
-function partOf(work: Block, left: Int, rows: Int, columns: Int): Block {
-  return work.block(work.rows - rows, left, rows, columns);
-}
-
-/** Writes the first columns of the product of reflectors that act on its last rows. */
-function expandReflectors(q: Block, vectors: Block, weights: Block): void {
-  if (q.rows === 0) return;
-  const skipped = q.rows - vectors.rows;
-  setIdentityPlane(q);
-  applyReflectors(
-    q.block(skipped, skipped, vectors.rows, q.columns - skipped),
-    vectors,
-    weights,
-    false,
-    true,
-  );
-}
 
 /** A selection sort, which swaps the fewest vectors. It ascends if `sign` is 1, and descends if it is -1. */
 function sortValues(values: Block, sign: number, left: Block, right: Block): void {
@@ -89,7 +70,7 @@ export function driveQR(matrix: Block, q: Block, r: Block, work: Block): Int {
 }
 
 export function symmetricColumns(order: Int): Int {
-  return 2 * order + 6;
+  return 2 * order + 3 + REDUCTION_COLUMNS;
 }
 
 /** Reads the lower triangle (`syev`). */
@@ -102,7 +83,7 @@ export function driveSymmetric(matrix: Block, values: Block, vectors: Block, wor
   copyPlane(a, matrix);
   mirrorPlane(a);
   if (!isUsualNorm(frobeniusNorm(a))) return 1;
-  tridiagonalize(a, 0, band, reflectors, weights, partOf(work, 2 * order + 3, order, 3));
+  tridiagonalize(a, 0, band, reflectors, weights, partOf(work, 2 * order + 3, order, REDUCTION_COLUMNS));
   const q = a.block(0, 0, vectors.rows, order);
   const none = a.block(0, 0, 0, 0);
   expandReflectors(q, reflectors, weights);
@@ -137,7 +118,7 @@ export function driveSingular(matrix: Block, values: Block, u: Block, v: Block, 
     leftWeights,
     rightVectors,
     rightWeights,
-    partOf(work, rest, rows, 1),
+    partOf(work, rest, rows, REDUCTION_COLUMNS),
   );
   const left = partOf(work, rest + DQDS_COLUMNS, u.rows, u.columns);
   const right = partOf(work, 0, v.rows, columns);
@@ -152,6 +133,32 @@ export function driveSingular(matrix: Block, values: Block, u: Block, v: Block, 
   sortValues(values, -1, left, right);
   copyPlane(u, left);
   copyPlane(v, right);
+  return 0;
+}
+
+/** How many of the descending values exceed `tolerance` times the first. */
+export function rankOf(values: Block, tolerance: number): Int {
+  let rank = 0;
+  while (rank < values.rows && values.real(rank, 0) > tolerance * values.real(0, 0)) rank++;
+  return rank;
+}
+
+export function pseudoinverseColumns(columns: Int): Int {
+  return singularColumns(columns, columns) + 2 * columns + 1;
+}
+
+/** For a matrix that is not wide. `tolerance` has one entry, for {@link rankOf}. */
+export function drivePseudoinverse(matrix: Block, tolerance: Block, inverse: Block, work: Block): Int {
+  const { rows, columns } = matrix;
+  const rest = singularColumns(columns, columns);
+  const u = partOf(work, rest, rows, columns);
+  const v = partOf(work, rest + columns, columns, columns);
+  const values = partOf(work, rest + 2 * columns, columns, 1);
+  if (driveSingular(matrix, values, u, v, work) > 0) return 1;
+  const rank = rankOf(values, tolerance.real(0, 0));
+  for (let j = 0; j < rank; j++)
+    for (let i = 0; i < columns; i++) setEntry(v, i, j, v.real(i, j) / values.real(j, 0));
+  multiply(inverse, v.block(0, 0, columns, rank), u.transpose.block(0, 0, rank, rows), 0);
   return 0;
 }
 

@@ -20,6 +20,11 @@ export function firstPanelWidth(columns: Int, width: Int): Int {
   return ((columns - 1) & (width - 1)) + 1;
 }
 
+/** Some of the columns of a working space, at its foot, where vectors are aligned. */
+export function partOf(work: Block, left: Int, rows: Int, columns: Int): Block {
+  return work.block(work.rows - rows, left, rows, columns);
+}
+
 export function copyPlane(target: Block, source: Block): void {
   if (runsDown(target)) copyBlock(target, source);
   else copyBlock(target.transpose, source.transpose);
@@ -117,4 +122,13 @@ export function gatherPlane(target: Block, source: Block, order: Block): void {
   const { rows } = target;
   for (let j = 0; j < order.rows; j++)
     copyBlock(target.block(0, j, rows, 1), source.block(0, order.real(j, 0) | 0, rows, 1));
+}
+
+/** One call's share of some work is a span: a column that holds where it begins, and where the next does. */
+export function startOf(span: Block): Int {
+  return span.real(0, 0) | 0;
+}
+
+export function endOf(span: Block): Int {
+  return span.real(1, 0) | 0;
 }

@@ -1,7 +1,18 @@
-// Real Householder reflectors, `I − τ v vᵀ`, one at a time. Column `j` of `vectors` is the `v` of reflector `j`, from
-// the diagonal down, and row `j` of `weights` is its `τ`.
+// Real Householder reflectors, `I − τ v vᵀ`, one or two at a time. Column `j` of `vectors` is the `v` of reflector `j`, from
+// the 0 above the diagonal down, and row `j` of `weights` is its `τ`.
 import { type Block, type Int, mulAdd } from "./block.ts";
-import { clearPlane, copyPlane, frobeniusNorm, scalePlane, setEntry } from "./entries.ts";
+import {
+  clearPlane,
+  copyPlane,
+  endOf,
+  firstPanelWidth,
+  frobeniusNorm,
+  scalePlane,
+  setEntry,
+  setIdentityPlane,
+  startOf,
+} from "./entries.ts";
+import { dot } from "./product.ts";
 import { hypot, rescuingFactor } from "./scalar.ts";
 
 /** So many columns are reflected together. They share their loads, and stay in the cache for the next reflector. */
@@ -12,6 +23,7 @@ export function makeReflector(vectors: Block, weights: Block, j: Int): number {
   const tail = vectors.block(j + 1, j, vectors.rows - j - 1, 1);
   let first = vectors.real(j, j);
   const tailLength = frobeniusNorm(tail);
+  if (j > 0) setEntry(vectors, j - 1, j, 0);
   setEntry(vectors, j, j, 1);
   setEntry(weights, j, 0, 0);
   if (tailLength === 0) return first;
@@ -78,51 +90,146 @@ export function reflect(target: Block, vectors: Block, weights: Block, j: Int): 
   }
 }
 
-/** Columns that together stay in the first-level cache, or else the fewest that are worth reflecting together. */
-function groupWidth(rows: Int): Int {
-  return Math.max(((4096 / rows) | 0) & -REFLECTED_COLUMNS, REFLECTED_COLUMNS);
+/** Multiplies `target` by reflector `j`, and then by its neighbour `next`. That halves the stores, which are the limit. */
+function reflectTwice(target: Block, vectors: Block, weights: Block, j: Int, next: Int): void {
+  const { data, rowStride: down, columnStride: apart } = target;
+  const { data: v, rowStride: step } = vectors;
+  const row = Math.min(j, next);
+  const length = vectors.rows - row;
+  const early = vectors.indexOf(row, j);
+  const late = vectors.indexOf(row, next);
+  const earlyWeight = -weights.real(j, 0);
+  const lateWeight = -weights.real(next, 0);
+  const columns = earlyWeight === 0 || lateWeight === 0 ? 0 : target.columns & -REFLECTED_COLUMNS;
+  const overlap =
+    columns > 0 ? dot(vectors.block(row, j, length, 1), vectors.block(row, next, length, 1)) : 0;
+  for (let k = 0; k < columns; k += REFLECTED_COLUMNS) {
+    const top = target.indexOf(row, k);
+    let early0 = 0;
+    let early1 = 0;
+    let early2 = 0;
+    let early3 = 0;
+    let late0 = 0;
+    let late1 = 0;
+    let late2 = 0;
+    let late3 = 0;
+    // @vector
+    for (let i = 0; i < length; i++) {
+      const x = v[early + i * step];
+      const y = v[late + i * step];
+      const a0 = data[top + i * down];
+      const a1 = data[top + apart + i * down];
+      const a2 = data[top + 2 * apart + i * down];
+      const a3 = data[top + 3 * apart + i * down];
+      early0 = mulAdd(x, a0, early0);
+      early1 = mulAdd(x, a1, early1);
+      early2 = mulAdd(x, a2, early2);
+      early3 = mulAdd(x, a3, early3);
+      late0 = mulAdd(y, a0, late0);
+      late1 = mulAdd(y, a1, late1);
+      late2 = mulAdd(y, a2, late2);
+      late3 = mulAdd(y, a3, late3);
+    }
+    early0 *= earlyWeight;
+    early1 *= earlyWeight;
+    early2 *= earlyWeight;
+    early3 *= earlyWeight;
+    late0 = mulAdd(overlap, early0, late0) * lateWeight;
+    late1 = mulAdd(overlap, early1, late1) * lateWeight;
+    late2 = mulAdd(overlap, early2, late2) * lateWeight;
+    late3 = mulAdd(overlap, early3, late3) * lateWeight;
+    // @vector
+    for (let i = 0; i < length; i++) {
+      const x = v[early + i * step];
+      const y = v[late + i * step];
+      data[top + i * down] = mulAdd(y, late0, mulAdd(x, early0, data[top + i * down]));
+      data[top + apart + i * down] = mulAdd(y, late1, mulAdd(x, early1, data[top + apart + i * down]));
+      data[top + 2 * apart + i * down] = mulAdd(
+        y,
+        late2,
+        mulAdd(x, early2, data[top + 2 * apart + i * down]),
+      );
+      data[top + 3 * apart + i * down] = mulAdd(
+        y,
+        late3,
+        mulAdd(x, early3, data[top + 3 * apart + i * down]),
+      );
+    }
+  }
+  if (columns === target.columns) return;
+  const rest = target.block(0, columns, target.rows, target.columns - columns);
+  reflect(rest, vectors, weights, j);
+  reflect(rest, vectors, weights, next);
 }
 
 /**
  * Multiplies `target` by the product of the reflectors, or by its transpose (`orm2r`).
  *
- * @param isIdentity Whether the target is 0 below its diagonal, which spares some of the work of the product itself.
+ * @param reach Reflector `j` need not be applied to the columns before `j - reach`.
  */
-export function applyReflectors(
+function applyReflectors(
   target: Block,
   vectors: Block,
   weights: Block,
   isTransposed: boolean,
-  isIdentity: boolean,
+  reach: Int,
 ): void {
   const { rows, columns } = target;
-  const count = vectors.columns;
-  const width = groupWidth(rows);
-  for (let from = 0; from < columns; from += width) {
-    const to = Math.min(from + width, columns);
-    for (let step = 0; step < count; step++) {
-      const j = isTransposed ? step : count - 1 - step;
-      const left = isIdentity ? Math.max(from, j & -REFLECTED_COLUMNS) : from;
-      if (left < to) reflect(target.block(0, left, rows, to - left), vectors, weights, j);
-    }
+  const count = Math.min(vectors.columns, reach + columns);
+  for (let done = 0; done < count; done += 2) {
+    const j = isTransposed ? done : count - 1 - done;
+    const next = isTransposed ? j + 1 : j - 1;
+    const left = Math.max(Math.min(j, next) - reach, 0) & -REFLECTED_COLUMNS;
+    const moved = target.block(0, left, rows, columns - left);
+    if (done + 1 < count) reflectTwice(moved, vectors, weights, j, next);
+    else reflect(moved, vectors, weights, j);
   }
 }
 
-/** Turns the columns of `vectors` into reflectors, and moves what belongs to R into `r` (`geqr2`). */
+/** Writes the first columns of the product of reflectors that act on its last rows (`org2r`). */
+export function expandReflectors(q: Block, vectors: Block, weights: Block): void {
+  if (q.rows === 0) return;
+  const skipped = q.rows - vectors.rows;
+  setIdentityPlane(q);
+  applyReflectors(q.block(skipped, skipped, vectors.rows, q.columns - skipped), vectors, weights, false, 0);
+}
+
+/**
+ * As {@link applyReflectors}, for a span of the columns. They are copied into `work`, and stay in the cache there.
+ *
+ * @param isIdentity Whether the target is 0 below its diagonal, which spares some of the work of the product itself.
+ */
+export function reflectSpan(
+  target: Block,
+  span: Block,
+  vectors: Block,
+  weights: Block,
+  isTransposed: boolean,
+  isIdentity: boolean,
+  work: Block,
+): void {
+  const left = startOf(span);
+  const place = target.block(0, left, target.rows, endOf(span) - left);
+  const copy = work.block(0, 0, place.rows, place.columns);
+  copyPlane(copy, place);
+  applyReflectors(copy, vectors, weights, isTransposed, isIdentity ? left : vectors.columns);
+  copyPlane(place, copy);
+}
+
+const FACTORED_COLUMNS = 8;
+
+/** Turns the columns of `vectors` into reflectors, and moves what belongs to R into `r` (`geqr2`, but left-looking). */
 export function factorQR(vectors: Block, weights: Block, r: Block): void {
   const { rows, columns } = vectors;
-  const width = groupWidth(rows);
-  for (let from = 0; from < columns; from += width) {
-    const to = Math.min(from + width, columns);
-    for (let j = 0; j < to; j++) {
-      if (j >= from) {
-        const above = vectors.block(0, j, j, 1);
-        copyPlane(r.block(0, j, j, 1), above);
-        clearPlane(above);
-        setEntry(r, j, j, makeReflector(vectors, weights, j));
-      }
-      const left = Math.max(from, j + 1);
-      reflect(vectors.block(0, left, rows, to - left), vectors, weights, j);
+  let j = 0;
+  for (let to = firstPanelWidth(columns, FACTORED_COLUMNS); j < columns; to += FACTORED_COLUMNS) {
+    applyReflectors(vectors.block(0, j, rows, to - j), vectors.block(0, 0, rows, j), weights, true, j);
+    for (; j < to; j++) {
+      const above = vectors.block(0, j, j, 1);
+      copyPlane(r.block(0, j, j, 1), above);
+      clearPlane(above);
+      setEntry(r, j, j, makeReflector(vectors, weights, j));
+      reflect(vectors.block(0, j + 1, rows, to - j - 1), vectors, weights, j);
     }
   }
 }

@@ -18,11 +18,14 @@ export {
   complexColumns,
   driveCholesky,
   driveGeneral,
+  drivePseudoinverse,
   driveQR,
   driveSingular,
   driveSymmetric,
   generalColumns,
+  pseudoinverseColumns,
   qrColumns,
+  rankOf,
   singularColumns,
   symmetricColumns,
 } from "./drivers.ts";
@@ -37,10 +40,11 @@ export {
   scalePlane,
   swapPlaneRows,
 } from "./entries.ts";
-export { applyReflectors, factorQR } from "./householder.ts";
+export { factorQR, reflectSpan } from "./householder.ts";
+export { solveBidiagonalLeaf, solveTridiagonalLeaf } from "./leaves.ts";
 export { ELIMINATED_COLUMNS, eliminate, eliminateSquare, solveEliminated } from "./lu.ts";
 export { multiply } from "./product.ts";
-export { bidiagonalize, reduceToHessenberg, tridiagonalize } from "./reductions.ts";
+export { bidiagonalize, REDUCTION_COLUMNS, reduceToHessenberg, tridiagonalize } from "./reductions.ts";
 export { rotateColumns } from "./rotation.ts";
 export { hypot, isSafeSquare, isUsualNorm, powerOfTwoNear } from "./scalar.ts";
 export { iterateSchur, PAIR_ROWS, schurSweepLimit, triangulatePairs } from "./schur.ts";

@@ -67,6 +67,16 @@ function addColumns(c: Block, a: Block, b: Block, sign: number): void {
   for (; j < c.columns; j++) addColumn(c, a, b, j, sign);
 }
 
+/** Of two columns. */
+export function dot(x: Block, y: Block): number {
+  const { data: left, offset: first, rowStride: step, rows } = x;
+  const { data: right, offset: second, rowStride: rightStep } = y;
+  let sum = 0;
+  // @vector 2
+  for (let k = 0; k < rows; k++) sum = mulAdd(left[first + k * step], right[second + k * rightStep], sum);
+  return sum;
+}
+
 /** Has vectors along the rows of `a` and down the columns of `b`. Four rows share their loads. */
 function addDots(c: Block, a: Block, b: Block, sign: number): void {
   const { data: result, rows, rowStride: resultStep } = c;
@@ -95,13 +105,8 @@ function addDots(c: Block, a: Block, b: Block, sign: number): void {
       result[to + 2 * resultStep] += sign * third;
       result[to + 3 * resultStep] += sign * fourth;
     }
-    for (; i < rows; i++) {
-      const row = a.indexOf(i, 0);
-      let sum = 0;
-      // @vector 2
-      for (let k = 0; k < depth; k++) sum = mulAdd(left[row + k * step], right[column + k * rightStep], sum);
-      result[c.indexOf(i, j)] += sign * sum;
-    }
+    for (; i < rows; i++)
+      result[c.indexOf(i, j)] += sign * dot(a.transpose.block(0, i, depth, 1), b.block(0, j, depth, 1));
   }
 }
 

@@ -2,11 +2,12 @@
 // Its work is in matrix products, where that of QR iteration is in rotations.
 
 import { powerOfTwoNear } from "@ndkit/kernels/dense";
-import { scale, setIdentity } from "../matrix/entries.ts";
+import { setIdentity } from "../matrix/entries.ts";
 import { GivensRotation } from "../matrix/givens.ts";
 import { isNative, type Matrix } from "../matrix/matrix.ts";
+import { Calls, shared, spansBetween } from "../matrix/procedures.ts";
 import { newMatrix, withScratch } from "../matrix/scratch.ts";
-import { iterateBidiagonal, iterateTridiagonal } from "./band-iteration.ts";
+import { bandNotConverged } from "./band-iteration.ts";
 import { merge } from "./merge.ts";
 import { type Band, listOf } from "./reductions.ts";
 
@@ -27,20 +28,44 @@ function inUnits(values: Float64Array, size: number, work: (unit: number) => voi
   for (let j = 0; j < values.length; j++) values[j] *= unit;
 }
 
-function divideTridiagonal(band: Band, vectors: Matrix): void {
-  const size = band.rows;
+/**
+ * Adds the column at which each leaf ends to `bounds`.
+ *
+ * @param gap The rows that are left out between two halves.
+ */
+function listLeaves(bounds: number[], from: number, size: number, gap: number, end: number): number[] {
   if (size <= leafSize()) {
-    iterateTridiagonal(band, vectors);
-    return;
+    bounds.push(end);
+    return bounds;
   }
-  // The matrix is two halves, plus an outer product that is non-zero in only four places.
+  const split = (size >> 1) + gap;
+  listLeaves(bounds, from, size >> 1, gap, from + split);
+  return listLeaves(bounds, from + split, size - split, gap, end);
+}
+
+const NANOSECONDS_PER_LEAF_ENTRY = 30;
+
+/** The leaves do not depend on each other, so threads can share them. */
+function solveLeaves(band: Band, bounds: readonly number[], right: Matrix, left?: Matrix): void {
+  const count = bounds.length - 1;
+  const size = Math.ceil(band.rows / count);
+  const calls = new Calls(count, NANOSECONDS_PER_LEAF_ENTRY * size * size);
+  const [whole, spans, work] = [shared(band), spansBetween(bounds), calls.workspace(leafSize(), 2)];
+  const unsolved = left
+    ? calls.run("solveBidiagonalLeaf", whole, spans, shared(left), shared(right), work)
+    : calls.run("solveTridiagonalLeaf", whole, spans, shared(right), work);
+  for (let i = 0; i < count; i++)
+    if (unsolved.real(i, 0) > 0) throw bandNotConverged(bounds[i + 1] - bounds[i]);
+}
+
+function mergeTridiagonal(band: Band, vectors: Matrix): void {
+  const size = band.rows;
+  if (size <= leafSize()) return;
   const split = size >> 1;
   const values = listOf(band);
   const coupling = band.real(split - 1, 1);
-  values[split - 1] -= Math.abs(coupling);
-  values[split] -= Math.abs(coupling);
-  divideTridiagonal(bandPart(band, 0, split), vectors.block(0, 0, split, split));
-  divideTridiagonal(bandPart(band, split, size), vectors.block(split, split));
+  mergeTridiagonal(bandPart(band, 0, split), vectors.block(0, 0, split, split));
+  mergeTridiagonal(bandPart(band, split, size), vectors.block(split, split));
   if (coupling === 0) return;
   inUnits(values, Math.max(largestOf(values), 2 * Math.abs(coupling)), (unit) => {
     const root = Math.sqrt(Math.abs(coupling) / unit);
@@ -56,48 +81,30 @@ function divideTridiagonal(band: Band, vectors: Matrix): void {
 export function tridiagonalVectors(band: Band): Matrix {
   const size = band.rows;
   const vectors = setIdentity(newMatrix(size, size));
-  divideTridiagonal(band, vectors);
+  const bounds = listLeaves([0], 0, size, 0, size);
+  // The matrix is two halves, plus an outer product that is non-zero in only four places. So are the halves.
+  for (const split of bounds.slice(1, -1)) {
+    const coupling = Math.abs(band.real(split - 1, 1));
+    for (const i of [split - 1, split]) band.setReal(i, 0, band.real(i, 0) - coupling);
+  }
+  solveLeaves(band, bounds, vectors);
+  mergeTridiagonal(band, vectors);
   return vectors;
 }
 
 const rotation = new GivensRotation();
 
-function solveBidiagonalLeaf(band: Band, left: Matrix, right: Matrix): void {
-  const diagonal = listOf(band);
-  const size = diagonal.length;
-  if (right.columns > size) {
-    // Rotations chase the extra column's one entry up and out.
-    const offDiagonal = listOf(band, 1);
-    let stray = offDiagonal[size - 1];
-    for (let i = size - 1; i >= 0; i--) {
-      diagonal[i] = rotation.generate(diagonal[i], stray);
-      rotation.rotateColumns(right, i, size);
-      if (i === 0) break;
-      stray = -rotation.sine * offDiagonal[i - 1];
-      offDiagonal[i - 1] *= rotation.cosine;
-    }
-  }
-  iterateBidiagonal(band, left, right);
-  for (let i = 0; i < size; i++) {
-    if (diagonal[i] < 0) scale(right.column(i), -1);
-    diagonal[i] = Math.abs(diagonal[i]);
-  }
-}
-
 /** The matrix may have one column more than it has rows. The last column of `right` is then its null vector. */
-function divideBidiagonal(band: Band, left: Matrix, right: Matrix): void {
+function mergeBidiagonal(band: Band, left: Matrix, right: Matrix): void {
   const size = band.rows;
-  if (size <= leafSize()) {
-    solveBidiagonalLeaf(band, left, right);
-    return;
-  }
+  if (size <= leafSize()) return;
   // Without its middle row, the matrix is two halves that share no column.
   const joint = size >> 1;
   const split = joint + 1;
   const values = listOf(band);
   const [onDiagonal, beside] = [values[joint], band.real(joint, 1)];
-  divideBidiagonal(bandPart(band, 0, joint), left.block(0, 0, joint, joint), right.block(0, 0, split, split));
-  divideBidiagonal(bandPart(band, split, size), left.block(split, split), right.block(split, split));
+  mergeBidiagonal(bandPart(band, 0, joint), left.block(0, 0, joint, joint), right.block(0, 0, split, split));
+  mergeBidiagonal(bandPart(band, split, size), left.block(split, split), right.block(split, split));
   values[joint] = 0;
   inUnits(values, Math.max(largestOf(values), Math.abs(onDiagonal), Math.abs(beside)), (unit) => {
     const middleRow = (j: number) =>
@@ -115,6 +122,7 @@ function divideBidiagonal(band: Band, left: Matrix, right: Matrix): void {
 export function bidiagonalVectors(band: Band): { left: Matrix; right: Matrix } {
   const size = band.rows;
   const [left, right] = [setIdentity(newMatrix(size, size)), setIdentity(newMatrix(size, size))];
-  divideBidiagonal(band, left, right);
+  solveLeaves(band, listLeaves([0], 0, size, 1, size), right, left);
+  mergeBidiagonal(band, left, right);
   return { left, right };
 }

@@ -3,6 +3,7 @@
 import {
   complexColumns,
   generalColumns,
+  pseudoinverseColumns,
   qrColumns,
   singularColumns,
   symmetricColumns,
@@ -51,6 +52,13 @@ export function driveSingular(a: Stack, values: Stack, u: Series = noVectors(a),
   const left = isWide ? v : u;
   const work = calls.workspace(tall.first.rows, singularColumns(tall.first.columns, left.first.columns));
   return calls.run("driveSingular", tall, values, left, isWide ? u : v, work);
+}
+
+export function drivePseudoinverse(a: Stack, tolerances: Series, inverses: Stack): Matrix {
+  const calls = callsFor(a, 80);
+  const [tall, wide] = a.rows < a.columns ? [transposes(a), transposes(inverses)] : [a, inverses];
+  const work = calls.workspace(tall.first.rows, pseudoinverseColumns(tall.first.columns));
+  return calls.run("drivePseudoinverse", tall, tolerances, wide, work);
 }
 
 export function driveGeneral(a: Stack, values: Stack, vectors: Series = noVectors(a)): Matrix {

@@ -1,17 +1,8 @@
 // Householder reflectors, `I − τ v vᴴ`, with LAPACK's choice of signs, and the QR factorisation made of them.
 // Runs of reflectors are applied together as `I − V T Vᴴ` (Schreiber and Van Loan), which is three products.
-import {
-  clear,
-  copy,
-  copyOf,
-  keepLower,
-  multiplyBy,
-  norm,
-  normalize,
-  setIdentity,
-} from "../matrix/entries.ts";
+import { clear, copy, keepLower, multiplyBy, norm, normalize, setIdentity } from "../matrix/entries.ts";
 import { isNative, type Matrix } from "../matrix/matrix.ts";
-import { isTiny, procedure } from "../matrix/procedures.ts";
+import { Calls, procedure, shared, spansBetween } from "../matrix/procedures.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
 import { conjugate, hypot, magnitude, ONE, over, scalar, scaled, ZERO } from "../matrix/scalar.ts";
 import { newMatrix, withScratch } from "../matrix/scratch.ts";
@@ -21,7 +12,10 @@ const NARROW_PANEL = 8;
 /** Grouping reflectors costs about as much as applying them to this many columns one by one. */
 const MIN_GROUPED_COLUMNS = 8;
 
-const applyUnblocked = procedure("applyReflectors");
+/** So many columns are reflected by one call. They stay in the first-level cache, unless they are long. */
+const SPAN_COLUMNS = 16;
+const NANOSECONDS_PER_TERM = 0.06;
+
 const factorUnblocked = procedure("factorQR");
 
 /** Whether it is quickest to reflect a matrix by one reflector after another, in a procedure. */
@@ -136,10 +130,25 @@ export class Reflectors {
   }
 
   #applyUnblocked(target: Matrix, isAdjoint: boolean, isIdentity: boolean): void {
+    const { rows, columns } = target;
+    if (rows === 0 || columns === 0 || this.count === 0) return;
     withScratch(() => {
-      const columns = target.rowStride === 1 || isTiny(target) ? target : copyOf(target);
-      applyUnblocked(columns, this.vectors, this.weights, isAdjoint, isIdentity);
-      if (columns !== target) copy(target, columns);
+      const width = Math.min(columns, SPAN_COLUMNS);
+      const bounds = [0];
+      for (let left = 0; left < columns; left += width) bounds.push(Math.min(left + width, columns));
+      const calls = new Calls(bounds.length - 1, NANOSECONDS_PER_TERM * rows * width * this.count);
+      const [vectors, weights] = [shared(this.vectors), shared(this.weights)];
+      const work = calls.workspace(rows, width);
+      calls.run(
+        "reflectSpan",
+        shared(target),
+        spansBetween(bounds),
+        vectors,
+        weights,
+        isAdjoint,
+        isIdentity,
+        work,
+      );
     });
   }
 
@@ -182,7 +191,8 @@ function panelWidth(columns: number): number {
 
 /** Turns the columns of `q.vectors` into reflectors, and moves what belongs to R into `r`. */
 function factorPanels(q: Reflectors, r: Matrix): void {
-  if (suitsReflection(q.vectors)) {
+  // One procedure has one thread, and threads can share the work between panels.
+  if (suitsReflection(q.vectors) && q.count <= 2 * WIDE_PANEL) {
     factorUnblocked(q.vectors, q.weights, r);
     return;
   }

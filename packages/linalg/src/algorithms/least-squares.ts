@@ -1,10 +1,11 @@
 // The pseudoinverse, and least squares, from the singular values that count as other than zero.
+import { rankOf } from "@ndkit/kernels/dense";
 import { divideBy, makeHeadroom, norm, normalize, scale } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
 import { newMatrix } from "../matrix/scratch.ts";
 import { factorQR } from "./householder.ts";
-import { decomposeSingular, rankOf } from "./svd.ts";
+import { decomposeSingular } from "./svd.ts";
 
 /** The columns of U and of `V S⁻¹` for the values above the tolerance. The values are in units of `unit`. */
 function truncate(a: Matrix, values: Matrix, tolerance: number) {

@@ -3,6 +3,7 @@
 // Each step changes the rest of the matrix by outer products. Those are saved up and applied many at a time
 // (Dongarra, Hammarling and Sorensen), which leaves only matrix–vector products for the steps themselves.
 // For a real matrix or corner that lies in the cache that does not pay, and a procedure applies each reflector at once.
+import { REDUCTION_COLUMNS } from "@ndkit/kernels/dense";
 import { clear, copy, multiplyBy } from "../matrix/entries.ts";
 import { isNative, type Matrix } from "../matrix/matrix.ts";
 import { procedure } from "../matrix/procedures.ts";
@@ -144,7 +145,7 @@ export function tridiagonalize(a: Matrix): { band: Band; q: Reflectors } {
     }
     rest.flush(steps, steps);
   }
-  tridiagonalizeUnblocked(a, steps, band, q.vectors, q.weights, newMatrix(size, 3));
+  tridiagonalizeUnblocked(a, steps, band, q.vectors, q.weights, newMatrix(size, REDUCTION_COLUMNS));
   return { band, q };
 }
 
@@ -183,7 +184,16 @@ export function bidiagonalize(a: Matrix): { band: Band; q: Reflectors; p: Reflec
     }
     rest.flush(steps, steps);
   }
-  bidiagonalizeUnblocked(a, steps, band, q.vectors, q.weights, p.vectors, p.weights, newMatrix(rows, 1));
+  bidiagonalizeUnblocked(
+    a,
+    steps,
+    band,
+    q.vectors,
+    q.weights,
+    p.vectors,
+    p.weights,
+    newMatrix(rows, REDUCTION_COLUMNS),
+  );
   return { band, q, p };
 }
 

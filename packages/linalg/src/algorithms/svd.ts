@@ -53,10 +53,3 @@ export function decomposeSingular(a: Matrix, values: Matrix, vectors?: SingularV
   else decomposeTall(copyOf(a.adjoint), values, vectors && { u: vectors.v, v: vectors.u });
   return unit;
 }
-
-/** How many of the descending values exceed `tolerance` times the first. */
-export function rankOf(values: Matrix, tolerance: number): number {
-  let rank = 0;
-  while (rank < values.rows && values.real(rank, 0) > tolerance * values.real(0, 0)) rank++;
-  return rank;
-}

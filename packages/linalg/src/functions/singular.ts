@@ -1,23 +1,24 @@
 // The singular value decomposition, and what follows from it.
 
 import { apply, type View } from "@ndkit/engine";
+import { rankOf } from "@ndkit/kernels/dense";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { checkArity, checkFlag, checkOptions, realDType } from "@ndkit/primitives";
-import { driveSingular, suitsDriver } from "../algorithms/drivers.ts";
+import { drivePseudoinverse, driveSingular, suitsDriver } from "../algorithms/drivers.ts";
 import { pseudoinvert } from "../algorithms/least-squares.ts";
-import { decomposeSingular, rankOf } from "../algorithms/svd.ts";
+import { decomposeSingular } from "../algorithms/svd.ts";
 import { fromDiagonal, ofPseudoinverse, ofSingular } from "../gradients/spectra.ts";
 import { scale } from "../matrix/entries.ts";
-import { newMatrix, scratchRoutine } from "../matrix/scratch.ts";
-import { forEachMatrix, Results } from "../matrix/stack.ts";
+import { scratchRoutine } from "../matrix/scratch.ts";
+import { Results } from "../matrix/stack.ts";
 import {
   checkMatrices,
   factorizeEach,
   factorLayout,
-  finiteStack,
   readTolerances,
   squareFactors,
+  toleranceAt,
   withTolerance,
 } from "./operands.ts";
 
@@ -135,14 +136,18 @@ const matrixRankOp = scratchRoutine(
   "matrixRank",
   ([view, rtol]) => {
     const op = "matrixRank";
-    const a = finiteStack(op, checkMatrices(op, view));
-    const toleranceOf = readTolerances(op, "rtol", rtol, a);
-    const rank = new Results(op, a.shape, 1, 1, "int32", []);
-    forEachMatrix(op, [rank], (i) => {
-      const values = newMatrix(Math.min(a.rows, a.columns), 1);
-      decomposeSingular(a.at(i), values);
-      rank.at(i).setReal(0, 0, rankOf(values, toleranceOf(i)));
+    const a = factorLayout(op, checkMatrices(op, view));
+    const tolerances = readTolerances(op, "rtol", rtol, a);
+    const count = Math.min(a.rows, a.columns);
+    // The values are not rounded to the dtype, nor multiplied by their unit, which could overflow.
+    const values = new Results(op, a.shape, count, 1, "float64", [count]);
+    factorizeEach(op, view, [values], {
+      drive: suitsDriver(a) && ((stack) => driveSingular(stack, values)),
+      factorize: (x, i) => decomposeSingular(x, values.at(i)),
     });
+    const rank = new Results(op, a.shape, 1, 1, "int32", []);
+    const { all } = rank;
+    for (let i = 0; i < a.count; i++) all.setReal(i, 0, rankOf(values.at(i), toleranceAt(tolerances, i)));
     return rank.toView();
   },
   "constant",
@@ -169,10 +174,13 @@ export const pinvOp = scratchRoutine(
   "pinv",
   ([view, rtol]) => {
     const op = "pinv";
-    const a = finiteStack(op, checkMatrices(op, view));
-    const toleranceOf = readTolerances(op, "rtol", rtol, a);
+    const a = factorLayout(op, checkMatrices(op, view));
+    const tolerances = readTolerances(op, "rtol", rtol, a);
     const inverse = new Results(op, a.shape, a.columns, a.rows, a.dtype);
-    forEachMatrix(op, [a], (i) => pseudoinvert(a.at(i), inverse.at(i), toleranceOf(i)));
+    factorizeEach(op, view, [inverse], {
+      drive: suitsDriver(a) && ((stack) => drivePseudoinverse(stack, tolerances, inverse)),
+      factorize: (x, i) => pseudoinvert(x, inverse.at(i), toleranceAt(tolerances, i)),
+    });
     return inverse.toView();
   },
   { save: ([a], [x]) => [a, x], pull: ([g], [a, x]) => [ofPseudoinverse(g, a, x)] },

@@ -41,6 +41,7 @@ import {
   factorDType,
   finiteStack,
   readTolerances,
+  toleranceAt,
   withTolerance,
 } from "./operands.ts";
 import { ofSingularValues, pinvOp } from "./singular.ts";
@@ -331,14 +332,14 @@ const lstsqOp = scratchRoutine(
     const count = Math.min(rows, columns);
     const left = finiteStack(op, broadcastView(op, a, [...stack, rows, columns]), { dtype });
     const right = Stack.of(b, dtype);
-    const toleranceOf = readTolerances(op, "rcond", rcond, left);
+    const tolerances = readTolerances(op, "rcond", rcond, left);
     const solution = new Results(op, stack, columns, right.columns, dtype, [columns, ...columnAxes]);
     const residuals = new Results(op, stack, right.columns, 1, realDType(dtype), columnAxes);
     const values = new Results(op, stack, count, 1, realDType(dtype), [count]);
     const rank = new Results(op, stack, 1, 1, "int32", []);
     forEachMatrix(op, [rank], (i) => {
       const fit = { solution: solution.at(i), residuals: residuals.at(i), values: values.at(i) };
-      rank.at(i).setReal(0, 0, fitLeastSquares(left.at(i), right.at(i), toleranceOf(i), fit));
+      rank.at(i).setReal(0, 0, fitLeastSquares(left.at(i), right.at(i), toleranceAt(tolerances, i), fit));
     });
     return [solution.toView(), residuals.toView(), rank.toView(), values.toView()];
   },

@@ -2,7 +2,7 @@
 import { currentAddon, hostDevice } from "@ndkit/engine";
 import * as dense from "@ndkit/kernels/dense";
 import { Matrix } from "./matrix.ts";
-import { newMatrix } from "./scratch.ts";
+import { columnOf, newMatrix } from "./scratch.ts";
 
 type Dense = typeof dense;
 type Name = {
@@ -83,6 +83,12 @@ export const shared = (first: Matrix): Series => ({ first, matrixStride: 0 });
 export const transposes = ({ first, matrixStride }: Series): Series => ({
   first: first.transpose,
   matrixStride,
+});
+
+/** For each call, the span from one of the bounds to the next. */
+export const spansBetween = (bounds: readonly number[]): Series => ({
+  first: columnOf(bounds).block(0, 0, 2),
+  matrixStride: 1,
 });
 
 /** Less work than this is over before another thread has joined in. */

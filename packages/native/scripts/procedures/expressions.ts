@@ -31,6 +31,7 @@ const BUILTINS: Partial<Record<string, Builtin[]>> = {
 const LITERALS: Partial<Record<string, Term>> = {
   true: { code: "true", type: "bool" },
   false: { code: "false", type: "bool" },
+  LANES: { code: "(int64_t)LANES", type: "int" },
   Infinity: { code: "__builtin_inf()", type: "double" },
   "Number.NaN": { code: '__builtin_nan("")', type: "double" },
   "Number.EPSILON": { code: "0x1p-52", type: "double" },
