@@ -42,7 +42,7 @@ static inline Lines lines_from(Lines lines, int64_t line, int64_t k) {
 /* Only the first slab may replace what is in c. */
 static inline int update_at(const Matmul *m, int64_t k) { return k > 0 && m->update == 0 ? 1 : m->update; }
 
-static const double NANOSECONDS_PER_BYTE_MULTIPLIED = 0.004, NANOSECONDS_PER_BYTE_STREAMED = 0.015;
+static const double NANOSECONDS_PER_BYTE_MULTIPLIED = 0.004, NANOSECONDS_PER_BYTE_STREAMED = 0.04;
 
 /* loads.c */
 

@@ -1,6 +1,7 @@
 // The quantised product template in C: the four functions of kernel.h's `Blocks`.
 import type { QuantizedKernel } from "../language/templates.ts";
 import {
+  BLOCK_SLACK_BYTES,
   decodeStripe,
   maskStripe,
   multiplyStripes,
@@ -14,6 +15,7 @@ import {
   type Vectors,
   vectorsOf,
 } from "../quantized.ts";
+import { Permutes } from "./permutes.ts";
 
 const onFloats = (operator: string) => (a: string, b: string) =>
   `(Words)((Floats)${a} ${operator} (Floats)${b})`;
@@ -37,9 +39,18 @@ class VectorStatements implements Vectors<string> {
   readonly lanes: number;
   readonly #lines: string[] = [];
   readonly #names = new Map<string, string>();
+  readonly #permutes: Permutes | undefined;
+  /**
+   * For each vector that has only been moved about, where each lane's bytes lie. With `permutes` it is then gathered
+   * straight from there, and the compiler drops the steps that led to it.
+   */
+  readonly #origins = new Map<string, number[]>();
+  /** The same, where just the low half of each lane is known. */
+  readonly #lowOrigins = new Map<string, number[]>();
 
-  constructor(lanes: number) {
+  constructor(lanes: number, permutes?: Permutes) {
     this.lanes = lanes;
+    this.#permutes = permutes;
   }
 
   #declare(expression: string): string {
@@ -56,20 +67,33 @@ class VectorStatements implements Vectors<string> {
 
   pick(a: string, b: string, words: readonly number[]): string {
     const lanes = words.map((word, lane) => (lane & ~3) + (word & 3) + (word > 3 ? this.lanes : 0));
-    return this.#declare(`SHUFFLE(Ints, ${a}, ${b}, ${lanes})`);
+    const sources = [a, b].flatMap((v) => this.#origins.get(v) ?? []);
+    const origins = sources.length === 2 * this.lanes ? lanes.map((lane) => sources[lane]) : undefined;
+    const gathered = origins && this.#permutes?.gather(origins.flatMap((offset) => [offset, offset + 2]));
+    const picked = this.#declare(gathered ?? `SHUFFLE(Ints, ${a}, ${b}, ${lanes})`);
+    if (origins) this.#origins.set(picked, origins);
+    return picked;
   }
 
   shiftRight(v: string, counts: readonly number[]): string {
     const isUniform = counts.every((count) => count === counts[0]);
-    return this.#declare(`${v} >> ${isUniform ? counts[0] : this.constant(counts)}`);
+    const shifted = this.#declare(`${v} >> ${isUniform ? counts[0] : this.constant(counts)}`);
+    const origins = this.#origins.get(v)?.map((offset, lane) => offset + counts[lane % counts.length] / 8);
+    if (origins && counts.every((count) => count % 16 === 0)) this.#lowOrigins.set(shifted, origins);
+    return shifted;
   }
 
   shiftLeft(v: string, count: number): string {
     return this.#declare(`${v} << ${count}`);
   }
 
-  readonly apply = (operation: VectorOperation, ...operands: string[]) =>
-    this.#declare(spellings[operation](...operands));
+  readonly apply = (operation: VectorOperation, ...operands: string[]) => {
+    const origins = operation === "widenHalf" ? this.#lowOrigins.get(operands[0]) : undefined;
+    const halves = origins && this.#permutes?.gather([...origins, ...origins]);
+    return this.#declare(
+      halves ? `(Words)_mm512_cvtph_ps(_mm512_castsi512_si256((Register)${halves}))` : spellings[operation](...operands),
+    );
+  };
 
   dot(start: string, codes: readonly string[], x: readonly string[], bits: number): string {
     return this.#declare(
@@ -82,12 +106,17 @@ class VectorStatements implements Vectors<string> {
     const [first, ...others] = new Set(offsets);
     const maskOf = (wanted: number) =>
       offsets.reduce((mask, offset, piece) => (offset === wanted ? mask | (15 << (4 * piece)) : mask), 0);
-    return this.#declare(
+    const pieces = this.#declare(
       others.reduce(
         (v, offset) => `WITH_PIECE(${v}, ${maskOf(offset)}, bytes + ${offset})`,
         `repeat_piece(bytes + ${first})`,
       ),
     );
+    this.#origins.set(
+      pieces,
+      offsets.flatMap((offset) => [offset, offset + 4, offset + 8, offset + 12]),
+    );
+    return pieces;
   };
 
   /** The statements so far, and then those that put a stripe into the C array `target`. */
@@ -104,11 +133,12 @@ class VectorStatements implements Vectors<string> {
 function emitSteps({ name, format }: QuantizedKernel, lanes: number): string {
   const period = periodOf(format, lanes);
   const written = (write: (statements: VectorStatements) => string) => write(new VectorStatements(lanes));
-  const decode = (stripe: number) =>
-    written((s) => {
-      const weights = maskStripe(s, decodeStripe(s, format, s.read, stripe), "mask");
-      return `if (stripe == ${stripe}) {\n${s.storing(weights, "weights")}\n}`;
-    });
+  const decode = (stripe: number) => {
+    const permutes = lanes === 16 ? new Permutes(period.bytes + BLOCK_SLACK_BYTES) : undefined;
+    const s = new VectorStatements(lanes, permutes);
+    const weights = maskStripe(s, decodeStripe(s, format, s.read, stripe), "mask");
+    return `if (stripe == ${stripe}) {\n${s.storing(weights, "weights")}\n}`;
+  };
   const multiply = (s: VectorStatements) => {
     const weights = stripeOf((i) => `weights[${i}]`, format.offset !== undefined);
     const sum = multiplyStripes(
@@ -173,15 +203,23 @@ static void ${name}_unpack(char *stripes, const char *bytes, int64_t depth) {
 
 INLINE void ${name}_rows(const Product *p, const int has_dots) {
   const int64_t depth = p->depth;
-  for (int64_t row = 0; row < p->rows; row++) {
-    const char *bytes = p->a + row * p->a_row_stride;
-    const Words *x = (const Words *)p->b;
-    Words total = {0};
-    ${eachStripe(`total = ${name}_multiply(total, weights, x, has_dots);
-      x += STRIPE_VECTORS;`)}
-    Floats sums[] = {(Floats)total};
-    SUM_EACH(Ints, sums, 1)
-    ((float *)p->c)[row] = sums[0][0];
+  Floats totals[WORDS] = {0};
+  for (int64_t first = 0; first < p->rows; first += WORDS) {
+    const int64_t count = p->rows - first < WORDS ? p->rows - first : WORDS;
+    for (int64_t row = 0; row < count; row++) {
+      const char *bytes = p->a + (first + row) * p->a_row_stride;
+      const Words *x = (const Words *)p->b;
+      Words total = {0};
+      ${eachStripe(`total = ${name}_multiply(total, weights, x, has_dots);
+        x += STRIPE_VECTORS;`)}
+      totals[row] = (Floats)total;
+    }
+    Floats sums[WORDS];
+    UNROLLED for (int i = 0; i < WORDS; i++) sums[i] = totals[i];
+    SUM_EACH(Ints, sums, WORDS)
+    const Floats all = sums[0];
+    if (count == WORDS) *(Floats *)((float *)p->c + first) = all;
+    else memcpy((float *)p->c + first, &all, count * sizeof(float));
   }
 }
 

@@ -43,21 +43,21 @@ static void ${name}_short(const Product *p) {
   }
 }
 
-/* Dot products of a few rows with a few vectors. Spare rows repeat the last. */
+/* Dot products of a few rows with a few vectors. The rows lie far apart, so that each goes on where one of the last
+ * call's ended. The processor fetches such streams ahead far better than neighbouring rows. Spare rows repeat the first. */
 INLINE void ${name}_dots(const Product *p, int64_t row, int64_t column, const int rows, const int count) {
   ${lanes}
-  const int64_t depth = p->depth, whole = depth - depth % LANES, kept = p->rows - row < rows ? p->rows - row : rows;
-  const int64_t x_stride = p->b_column_stride, ahead = rows * p->a_row_stride;
+  const int64_t depth = p->depth, whole = depth - depth % LANES, gap = (p->rows + rows - 1) / rows;
+  const int64_t x_stride = p->b_column_stride;
   const ${item} *x = (const ${item} *)p->b + column * x_stride;
   const ${element} *a[DOT_ROWS];
   ${vector} sums[4 * DOT_ROWS], terms[DOT_ROWS];
   UNROLLED for (int r = 0; r < rows; r++) {
-    a[r] = (const ${element} *)p->a + (row + (r < kept ? r : kept - 1)) * p->a_row_stride;
+    a[r] = (const ${element} *)p->a + (row + r * gap < p->rows ? row + r * gap : row) * p->a_row_stride;
     UNROLLED for (int v = 0; v < count; v++) sums[v * rows + r] = (${vector}){0};
   }
   for (int64_t k = 0; k < whole; k += LANES) {
     UNROLLED for (int r = 0; r < rows; r++) {
-      __builtin_prefetch(a[r] + k + ahead);
       terms[r] = ${name}_load(a[r] + k);
       if (count > 1) IN_REGISTER(terms[r]);
     }
@@ -80,21 +80,24 @@ INLINE void ${name}_dots(const Product *p, int64_t row, int64_t column, const in
   SUM_EACH(${picks}, sums, rows * count)
   ${vector} totals[4 * DOT_ROWS / 2];
   UNROLLED for (int i = 0; i < (rows * count + LANES - 1) / LANES; i++) totals[i] = sums[i];
-  const int is_plain = kept == rows && p->update == 0 && p->c_row_stride == 1;
   UNROLLED for (int v = 0; v < count; v++) {
     const ${item} *own = (const ${item} *)totals + v * rows;
-    if (is_plain) memcpy((${item} *)p->c + row + (column + v) * p->c_column_stride, own, rows * sizeof *own);
-    else for (int r = 0; r < kept; r++) { SCALAR ${name}_store(p, row + r, column + v, own[r]); }
+    ${item} *c = (${item} *)p->c + row * p->c_row_stride + (column + v) * p->c_column_stride;
+    if (p->update == 0 && row + (rows - 1) * gap < p->rows) {
+      UNROLLED for (int r = 0; r < rows; r++) c[r * gap * p->c_row_stride] = own[r];
+    } else {
+      for (int r = 0; row + r * gap < p->rows; r++) { SCALAR ${name}_store(p, row + r * gap, column + v, own[r]); }
+    }
   }
 }
 
 /* For a matrix whose rows lie in order. */
 static void ${name}_by_rows(const Product *p) {
   if (p->columns == 1) {
-    for (int64_t row = 0; row < p->rows; row += DOT_ROWS) ${name}_dots(p, row, 0, DOT_ROWS, 1);
+    for (int64_t row = 0; row * DOT_ROWS < p->rows; row++) ${name}_dots(p, row, 0, DOT_ROWS, 1);
     return;
   }
-  for (int64_t row = 0; row < p->rows; row += TILE_VECTORS) {
+  for (int64_t row = 0; row * TILE_VECTORS < p->rows; row++) {
     for (int64_t column = 0; column < p->columns; column += 4) {
       const int64_t left = p->columns - column;
       UNROLLED for (int count = 1; count <= 4; count++) {
