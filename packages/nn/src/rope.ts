@@ -116,11 +116,23 @@ function rotate(x: View, tables: readonly View[], rotation: Rotation): View {
   return castView(apply(rotateOp, [isReady ? x : copyView(x, working), ...tables], rotation), dtype);
 }
 
+interface Rope {
+  readonly base: number;
+  readonly interleaved: boolean;
+  /** Whether the second input is just the first token's position. */
+  readonly isOffset: boolean;
+}
+
+const ropeOp = composite(op, ([x, where, ...scaling], { base, interleaved, isOffset }: Rope) => {
+  const [tokens, width] = x.shape.slice(-2);
+  const positions = isOffset ? iota(tokens, where, immediate("float64", 1)) : where;
+  const spectrum = { pairs: width / 2, base, working: floatDTypes(x).working };
+  return rotate(x, apply(tablesOp, [positions, ...scaling], spectrum), { interleaved, isInverse: false });
+});
+
 function readPositions({ shape }: View, { offset, positions = null }: RopeOptions): View {
-  if (positions === null) {
-    const start = offset === undefined ? 0 : checkNumber(op, "offset", offset, "finite");
-    return iota(shape[shape.length - 2], immediate("float64", start), immediate("float64", 1));
-  }
+  if (positions === null)
+    return immediate("float64", offset === undefined ? 0 : checkNumber(op, "offset", offset, "finite"));
   if (offset !== undefined) throw new ArgumentError(`${op}: expected offset or positions, received both`);
   return checkBroadcasts(
     op,
@@ -149,17 +161,17 @@ export function rope<const X extends Operand>(x: X, options?: RopeOptions): Floa
     throw new ShapeError(
       `${op}: expected shape [..., T, D] with an even D, received ${formatShape(view.shape)}`,
     );
-  const { base = 10000, scaling = null, interleaved } = options ?? {};
-  const rotation = { interleaved: checkFlag(op, "interleaved", interleaved), isInverse: false };
-  const spectrum = {
-    pairs,
+  const { base = 10000, scaling = null, positions = null, interleaved } = options ?? {};
+  const params = {
     base: checkNumber(op, "base", base, "positive"),
-    working: floatDTypes(view).working,
+    interleaved: checkFlag(op, "interleaved", interleaved),
+    isOffset: positions === null,
   };
-  const inputs = [readPositions(view, options ?? {})];
+  // A plan does not know where its inputs begin.
+  const items = params.interleaved && view.offset % 2 !== 0 ? copyView(view) : view;
+  const inputs = [items, readPositions(view, options ?? {})];
   if (typeof scaling === "number") checkNumber(op, "scaling", scaling, "positive");
   if (scaling !== null)
     inputs.push(checkBroadcasts(op, "scaling", toView(op, scaling), [pairs], "an item for each pair"));
-  const tables = apply(tablesOp, inputs, spectrum);
-  return new NDArray(rotate(view, tables, rotation));
+  return new NDArray(apply(ropeOp, inputs, params));
 }

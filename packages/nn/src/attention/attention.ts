@@ -1,7 +1,23 @@
-import { apply, broadcastView, castView, immediate, reshapeView, swapAxes, type View } from "@ndkit/engine";
+import {
+  apply,
+  broadcastView,
+  castView,
+  composite,
+  immediate,
+  reshapeView,
+  swapAxes,
+  type View,
+} from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { type KindOf, type Result, readyFor, toSource, toView } from "@ndkit/ndarray/internal";
-import { checkArity, checkFlag, checkOptions, DTypeError, isInexact } from "@ndkit/primitives";
+import {
+  checkArity,
+  checkFlag,
+  checkOptions,
+  DTypeError,
+  isInexact,
+  type NumericDType,
+} from "@ndkit/primitives";
 import { checkNumber } from "@ndkit/primitives/internal";
 import {
   commonShape,
@@ -51,14 +67,53 @@ function checkShapes(q: View, k: View, v: View): { stack: Dims; sharing: number 
   return { stack, sharing: isGrouped ? heads / keyHeads : 1 };
 }
 
-function readMask(given: Operand, scores: Dims): View {
-  const mask = toView(op, given);
+function checkMask(mask: View, scores: Dims): View {
   if (mask.dtype !== "bool" && !isInexact(mask.dtype))
     throw new DTypeError(
       `${op}: expected a mask of bools to keep, or of floats to add, received ${mask.dtype}; cast it with astype`,
     );
   return checkBroadcasts(op, "the mask", mask, scores, "the shape of the scores");
 }
+
+interface Attending {
+  readonly dtype: NumericDType;
+  readonly isCausal: boolean;
+}
+
+function attend([queries, keys, values, scale, mask]: readonly View[], { dtype, isCausal }: Attending): View {
+  const { stack, sharing } = checkShapes(queries, keys, values);
+  const length = queries.shape[queries.ndim - 2];
+  const working = scale.dtype;
+
+  // The heads become two axes: those of the keys, and the query heads that share one.
+  const grouped = [...stack.slice(0, -1), (stack.at(-1) ?? 1) / sharing, sharing];
+  // A lone query, as in decoding, leaves the rows to those heads, which then read their keys once.
+  const sharesRows = length === 1;
+  const split = (view: View, group: number) => {
+    const heads = headsOf(view);
+    const shape = [
+      ...view.shape.slice(0, -3),
+      ...(heads === 1 ? [1, 1] : [heads / group, group]),
+      ...[1, 1, ...view.shape].slice(-2),
+    ];
+    return reshapeView(view, [...new Array(grouped.length + 2 - shape.length).fill(1), ...shape]);
+  };
+  const asRows = (view: View) => (sharesRows ? swapAxes(view, view.ndim - 3, view.ndim - 2) : view);
+  const stretch = (view: View, own: Dims) => broadcastView(op, view, [...own, ...view.shape.slice(-2)]);
+  const rows = asRows(stretch(split(castView(queries, working), sharing), grouped));
+  const shared = [keys, values].map((view) =>
+    stretch(split(castView(view, working), 1), rows.shape.slice(0, -2)),
+  );
+  const inputs = [rows, ...shared, scale];
+  if (mask !== undefined)
+    inputs.push(asRows(split(checkMask(mask, [...stack, length, keys.shape[keys.ndim - 2]]), sharing)));
+  const result = apply(attentionOp, inputs, isCausal && !sharesRows);
+  return reshapeView(castView(result, dtype), [...stack, length, values.shape[values.ndim - 1]]);
+}
+
+/** Few scores make few blocks, and one plan for all of this spares most of a decoding step's JavaScript. */
+const smallAttentionOp = composite(op, attend);
+const MAX_SMALL_SCORES = 2 ** 18;
 
 /**
  * `softmax(q kᵀ × scale) v`, for q of shape `[..., heads, queries, width]`, and k and v of `[..., heads, keys, width]`.
@@ -80,34 +135,16 @@ export function attention<const Q extends Operand, const K extends Operand, cons
   checkOptions(op, options, OPTIONS);
   const sources = [q, k, v].map((own) => toSource(op, own));
   const { dtype, working } = commonFloats(op, sources);
-  const [queries, keys, values] = sources.map((source) => readyFor(op, source, dtype));
-  const { stack, sharing } = checkShapes(queries, keys, values);
-  const [length, width] = queries.shape.slice(-2);
-  const { causal, mask = null, scale = 1 / Math.sqrt(width || 1) } = options ?? {};
-  checkNumber(op, "scale", scale, "finite");
-
-  // The heads become two axes: those of the keys, and the query heads that share one.
-  const grouped = [...stack.slice(0, -1), (stack.at(-1) ?? 1) / sharing, sharing];
-  // A lone query, as in decoding, leaves the rows to those heads, which then read their keys once.
-  const sharesRows = length === 1;
-  const split = (view: View, group: number) => {
-    const heads = headsOf(view);
-    const shape = [
-      ...view.shape.slice(0, -3),
-      ...(heads === 1 ? [1, 1] : [heads / group, group]),
-      ...[1, 1, ...view.shape].slice(-2),
-    ];
-    return reshapeView(view, [...new Array(grouped.length + 2 - shape.length).fill(1), ...shape]);
-  };
-  const asRows = (view: View) => (sharesRows ? swapAxes(view, view.ndim - 3, view.ndim - 2) : view);
-  const stretch = (view: View, own: Dims) => broadcastView(op, view, [...own, ...view.shape.slice(-2)]);
-  const rows = asRows(stretch(split(castView(queries, working), sharing), grouped));
-  const shared = [keys, values].map((view) =>
-    stretch(split(castView(view, working), 1), rows.shape.slice(0, -2)),
+  const inputs = sources.map((source) => readyFor(op, source, dtype));
+  const [queries, keys] = inputs;
+  const width = queries.shape[queries.ndim - 1] || 1;
+  const { causal, mask = null, scale = 1 / Math.sqrt(width) } = options ?? {};
+  inputs.push(immediate(working, checkNumber(op, "scale", scale, "finite")));
+  if (mask !== null) inputs.push(toView(op, mask));
+  const params = { dtype, isCausal: checkFlag(op, "causal", causal) };
+  const scores =
+    Math.max(queries.size * keys.shape[keys.ndim - 2], keys.size * queries.shape[queries.ndim - 2]) / width;
+  return new NDArray(
+    scores <= MAX_SMALL_SCORES ? apply(smallAttentionOp, inputs, params) : attend(inputs, params),
   );
-  const inputs = [rows, ...shared, immediate(working, scale)];
-  if (mask !== null)
-    inputs.push(asRows(split(readMask(mask, [...stack, length, keys.shape[keys.ndim - 2]]), sharing)));
-  const result = apply(attentionOp, inputs, checkFlag(op, "causal", causal) && !sharesRows);
-  return new NDArray(reshapeView(castView(result, dtype), [...stack, length, values.shape[values.ndim - 1]]));
 }
