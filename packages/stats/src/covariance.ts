@@ -27,6 +27,7 @@ import {
 } from "@ndkit/primitives";
 import { formatShape, newaxis, ShapeError, span } from "@ndkit/shape";
 import { checkReals, checkShapeIs, readInexactDType } from "./arguments.ts";
+import { gram } from "./gram.ts";
 
 /** The options of {@link corrcoef}. */
 export interface CorrcoefOptions {
@@ -182,7 +183,7 @@ function covariances(variables: View, call: Call): { out: NDArray; units?: NDArr
     const squares = reduce("squaredMagnitude", dtype, [viewOf(gaps)], [1], [rows, 1]);
     return weights ? viewOf(nd.multiply(new NDArray(squares), total, { dtype: realDType(dtype) })) : squares;
   });
-  const out: NDArray = gaps.matmul((isComplexDType(dtype) ? nd.conj(weighted(gaps)) : weighted(gaps)).T);
+  const out: NDArray = gram(gaps, weighted(gaps));
   return {
     out: out.divide(divisor, { out, dtype }),
     units: units && new NDArray(castView(units, "float64")),

@@ -206,26 +206,12 @@ export const nanvar: ReduceFunction<"spread", NanVarianceOptions> = defineSpread
 /** The square root of {@link nanvar}. */
 export const nanstd: ReduceFunction<"spread", NanVarianceOptions> = defineSpread("nanstd");
 
-/** From this size on, a pass to replace NaN costs more than it does to find out whether there is any. */
-const MIN_PROBED_ITEMS = 2 ** 15;
-
-/** @param worst The value that no other loses to, which takes the place of NaN. */
-function defineExtreme(op: string, extreme: "min" | "max", worst: number) {
+function defineExtreme(op: "nanmin" | "nanmax", extreme: "min" | "max") {
   return defineReduction(op, [], (reduction) => {
     const { view, axes, shape } = reduction;
     const dtype = numericDType(op, view.dtype);
     checkHasItems(reduction);
-    const bestOf = (items: View): NDArray => new NDArray(items)[extreme]({ axis: axes }).reshape(shape);
-    if (!isInexact(dtype)) return viewOf(bestOf(view));
-    if (view.size >= MIN_PROBED_ITEMS) {
-      // Here NaN is not `unlikely`: a plan that failed its check would take this pass twice.
-      const plain = bestOf(view);
-      if (!nd.any(nd.isnan(plain))) return viewOf(plain);
-    }
-    const best = viewOf(bestOf(withoutNan(reduction, worst)));
-    if (!needsRescue(best, "isNotFinite")) return castView(best, dtype);
-    const hasNone = reduce("all", "bool", [mapRow("isnan", dtype, view)], axes, shape);
-    return castView(mapRow("where", dtype, hasNone, viewOf(bestOf(view)), best), dtype);
+    return castView(reduce(isInexact(dtype) ? op : extreme, dtype, [view], axes, shape), dtype);
   });
 }
 
@@ -237,10 +223,10 @@ function defineExtreme(op: string, extreme: "min" | "max", worst: number) {
  * import { nanmin } from "@ndkit/stats";
  * nanmin([[3, NaN], [NaN, NaN]], { axis: 1 }).toArray(); // => [3, NaN]
  */
-export const nanmin: ReduceFunction<"same", ReduceOptions> = defineExtreme("nanmin", "min", Infinity);
+export const nanmin: ReduceFunction<"same", ReduceOptions> = defineExtreme("nanmin", "min");
 
 /** The greatest item that is not NaN, with the same rules as {@link nanmin}. */
-export const nanmax: ReduceFunction<"same", ReduceOptions> = defineExtreme("nanmax", "max", -Infinity);
+export const nanmax: ReduceFunction<"same", ReduceOptions> = defineExtreme("nanmax", "max");
 
 /** @param worst The value that no other loses to, which takes the place of NaN. */
 function defineSearch(op: string, name: SearchName, worst: number) {

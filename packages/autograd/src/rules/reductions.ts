@@ -59,7 +59,8 @@ const extreme: Vjp<ReduceParams> = {
   save: ([x], [best]) => [x, best],
   pull([g], [x, best], { axes }) {
     const dtype = g.dtype as NumericDType;
-    const isBest = mapRow("logicalOr", "bool", mapRow("equal", dtype, x, best), mapRow("isnan", dtype, x));
+    const areNan = mapRow("logicalAnd", "bool", mapRow("isnan", dtype, x), mapRow("isnan", dtype, best));
+    const isBest = mapRow("logicalOr", "bool", mapRow("equal", dtype, x, best), areNan);
     const share = mapRow("divide", dtype, g, reduce("count", "bool", [isBest], axes, g.shape));
     return [mapRow("where", dtype, isBest, share, immediate("float32", 0))];
   },
@@ -80,6 +81,8 @@ const reductions: Record<ReduceParams["name"], Vjp<ReduceParams> | "constant"> =
   },
   max: extreme,
   min: extreme,
+  nanmax: extreme,
+  nanmin: extreme,
   argmax: extreme,
   argmin: extreme,
   dot: {

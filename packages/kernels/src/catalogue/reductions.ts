@@ -120,12 +120,12 @@ export const scanKernels = cached((op: FoldName, dtype: NumericDType) => {
 });
 
 function foldFamily(op: FoldName, working: NumericDType[]): Kernel[] {
-  const { folds, widens, inOrder, search }: FoldRow = foldRows[op];
+  const { folds, widens, inOrder, isInexact, search }: FoldRow = foldRows[op];
   // Integer totals wrap, so int64 gives the right low bits for all the others.
   const scanned = ["int64", ...inexactDTypes] as const;
   const scans = widens ? scanned.map((dtype) => scanKernels(op, dtype)) : [];
   // The best complex item is found by a search.
-  const folded = working.filter(
+  const folded = (isInexact ? inexactDTypes : working).filter(
     (dtype) => accepts(elementwiseRows[folds], dtype) && !(search && isComplexDType(dtype)),
   );
   return [

@@ -13,6 +13,8 @@ export interface FoldRow {
   readonly widens?: true;
   /** The items must be folded one by one, not in a tree. */
   readonly inOrder?: true;
+  /** It has kernels only for the dtypes that have NaN. */
+  readonly isInexact?: true;
   /** The search that finds the item which this fold gives. */
   readonly search?: SearchName;
 }
@@ -23,6 +25,8 @@ export const foldRows = {
   prod: { folds: "multiply", identity: 1, widens: true, inOrder: true },
   max: { folds: "maximum", search: "argmax" },
   min: { folds: "minimum", search: "argmin" },
+  nanmax: { folds: "fmax", isInexact: true },
+  nanmin: { folds: "fmin", isInexact: true },
   all: { folds: "logicalAnd", identity: 1 },
   any: { folds: "logicalOr", identity: 0 },
 } as const satisfies Record<string, FoldRow>;

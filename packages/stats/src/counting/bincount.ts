@@ -1,4 +1,4 @@
-import { apply, composite, type View, zerosView } from "@ndkit/engine";
+import { apply, composite, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { toView } from "@ndkit/ndarray/internal";
 import { checkArity, checkInteger, checkOptions, type Integer } from "@ndkit/primitives";
@@ -22,8 +22,8 @@ export interface BincountOptions {
 /** Its inputs are the items, which lie from 0 to below `length`, and their weights if they have any. */
 const bincountOp = composite(op, ([items, weights], length: number) => {
   if (weights) checkShapeIs(op, "weights", checkReals(op, "weights", weights), items.shape);
-  const totals = zerosView(weights ? "float64" : "int32", checkLimits(op, [length]));
-  return tally(op, totals, [{ items, place: (block: View) => positionsOf(op, block, length) }], weights);
+  const coordinates = [{ items, place: (block: View) => positionsOf(op, block, length) }];
+  return tally(op, weights ? "float64" : "int32", checkLimits(op, [length]), coordinates, weights);
 });
 
 /**

@@ -1,14 +1,5 @@
 // What the histograms share: reading the bins of an axis, and totalling items in the bins of one axis or several.
-import {
-  apply,
-  composite,
-  copyView,
-  mapRow,
-  reshapeView,
-  sliceView,
-  type View,
-  zerosView,
-} from "@ndkit/engine";
+import { apply, composite, copyView, mapRow, reshapeView, sliceView, type View } from "@ndkit/engine";
 import { workingDType } from "@ndkit/kernels";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
@@ -86,8 +77,8 @@ const countOp = composite("histogram", (inputs, { op, areEven, density }: Counti
     op,
     allEdges.map(({ size }) => size),
   );
-  const totals = zerosView(weights ? widestOfKind(weights.dtype) : "int32", shape);
-  tally(op, totals, coordinates, weights && density ? rescaled(weights) : weights);
+  const dtype = weights ? widestOfKind(weights.dtype) : "int32";
+  const totals = tally(op, dtype, shape, coordinates, weights && density ? rescaled(weights) : weights);
   const inBins = sliceView(
     op,
     totals,

@@ -2,6 +2,7 @@
 import {
   apply,
   castView,
+  composite,
   contiguous,
   gatherAlong,
   host,
@@ -9,6 +10,7 @@ import {
   mapRow,
   type Op,
   routine,
+  scatter,
   type View,
   zerosView,
 } from "@ndkit/engine";
@@ -138,4 +140,17 @@ export function foldGroups(view: View, labels: View, folding: Folding): { totals
   const items = contiguous(castView(view, widestOfKind(view.dtype)));
   const [totals, counts] = apply(foldOp, [items, contiguous(labels)], folding);
   return { totals, counts };
+}
+
+const scatterOp = composite(op, ([view, labels], { axis, groups }: Omit<Folding, "fold">) => {
+  const totals = zerosView("float64", checkLimits(op, view.shape.with(axis, groups)));
+  const items = contiguous(castView(view, "float64"));
+  return scatter(totals, items, [labels], { op, axes: [axis], place: axis, action: "add" });
+});
+
+/** The sums alone, as {@link foldGroups} gives them. Those of real floats are a scatter, which the addon has. */
+export function sumGroups(view: View, labels: View, { axis, groups }: Omit<Folding, "fold">): View {
+  if (widestOfKind(view.dtype) !== "float64")
+    return foldGroups(view, labels, { fold: "sum", axis, groups }).totals;
+  return apply(scatterOp, [view, labels], { axis, groups });
 }

@@ -31,7 +31,7 @@ import {
 import { IndexError, normalizeAxis } from "@ndkit/shape";
 import { checkReals, checkShapeIs, inexactDType, widestOfKind } from "../arguments.ts";
 import { lengthFor, positionsOf } from "../counting/labels.ts";
-import { type Folding, foldGroups } from "./fold.ts";
+import { type Folding, foldGroups, sumGroups } from "./fold.ts";
 
 const op = "reduceByGroup";
 const OPTIONS = ["axis", "groups", "correction", "ddof"];
@@ -107,7 +107,7 @@ const reductions = {
   count: (grouping: Grouping) =>
     folded("sum", broadcastView(op, immediate("float64", 0), grouping.view.shape), grouping).counts,
   sum(grouping: Grouping) {
-    const { totals } = folded("sum", grouping.view, grouping);
+    const totals = sumGroups(grouping.view, grouping.labels, grouping);
     return isInexact(totals.dtype) ? rounded(totals, grouping) : totals;
   },
   mean: (grouping: Grouping) => rounded(meansOf(grouping), grouping),
