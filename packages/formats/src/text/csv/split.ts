@@ -16,6 +16,7 @@ import {
 import type { CsvSettings } from "./settings.ts";
 
 export const MAX_COLUMNS = 2 ** 20;
+const CARRIAGE_RETURN = 0x0d;
 const SPACE = 0x20;
 const QUOTE = 0x22;
 const DELETE = 0x7f;
@@ -72,6 +73,34 @@ function trimmed(cell: string): string {
   if (cell.length === 0) return cell;
   const [first, last] = [cell.charCodeAt(0), cell.charCodeAt(cell.length - 1)];
   return first > SPACE && first < DELETE && last > SPACE && last < DELETE ? cell : cell.trim();
+}
+
+/** What `trim` takes off, but for line ends. */
+const SPACES =
+  " \t\v\f\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u2028\u2029\u202f\u205f\u3000\ufeff";
+/** With a space in fewer characters than this, it is quicker to look at the cells. */
+const CHARACTERS_PER_SPACE = 32;
+
+/** Whether no cell of some lines has a space at either end. It may say no to be quick. */
+function isUnpadded(text: string, delimiter: string): boolean {
+  const edges = `${delimiter}\r\n`;
+  let allowed = text.length / CHARACTERS_PER_SPACE;
+  for (const space of SPACES) {
+    if (space === delimiter) continue;
+    for (let at = text.indexOf(space); at >= 0; at = text.indexOf(space, at + 1)) {
+      if (allowed-- < 1 || at === 0 || edges.includes(text[at - 1]) || edges.includes(text[at + 1]))
+        return false;
+    }
+  }
+  return true;
+}
+
+/** The row at `start` of lines whose cells are just as they were parsed, but for a carriage return. */
+function bareRowAt(text: string, start: number, line: number, cells: string[], newline: string): Row {
+  const end = text.indexOf(newline, start);
+  if (end > start && text.charCodeAt(end - 1) === CARRIAGE_RETURN)
+    cells[cells.length - 1] = cells[cells.length - 1].slice(0, -1);
+  return { cells, line, text: text.slice(start, end), quoted: 0 };
 }
 
 /** The text of a quoted cell in which a backslash escapes. */
@@ -157,11 +186,14 @@ export class Splitter {
     // An error's index is just inside the opening quotation mark.
     const { data } = error ? parse(masked.slice(0, error.index)) : whole;
 
+    const isBare = this.#isBare(text);
     let [at, line] = [0, firstLine];
     for (let i = 0; i < data.length - (error ? 0 : 1); i++) {
       for (; comments && text.startsWith(comments, at); line++) at = text.indexOf(newline, at) + 1;
       if (error && i === data.length - 1) break;
-      const row = this.#rowAt(text, at, line, data[i], newline);
+      const row = isBare
+        ? bareRowAt(text, at, line, data[i], newline)
+        : this.#rowAt(text, at, line, data[i], newline);
       at += row.text.length + 1;
       line += row.quoted > 0 ? countLineEnds(row.text + newline) : 1;
       // Ctrl-Z ends the files of some old programs.
@@ -171,6 +203,15 @@ export class Splitter {
     const broken = error && { cells: data[data.length - 1], line, text: text.slice(at), quoted: 1 };
     this.#open = error?.code === "MissingQuotes" ? broken : undefined;
     if (broken && !this.#open) this.#fail(broken, "a quoted cell goes on after its closing mark");
+  }
+
+  /** Whether no cell of some lines has quotes, escapes or padding to take off. */
+  #isBare(text: string): boolean {
+    const { delimiter } = this.#dialect;
+    const { trim, escape: escapeChar } = this.#settings;
+    return (
+      delimiter !== " " && escapeChar === '"' && !text.includes('"') && (!trim || isUnpadded(text, delimiter))
+    );
   }
 
   /** Follows the parsed cells through the text from `start`, and trims those that were not quoted. */
