@@ -6,6 +6,7 @@ export { arePositions, notePositions } from "./async/bounds.ts";
 export { runAsync } from "./async/evaluate.ts";
 export { type Descriptor, describeDense } from "./descriptor.ts";
 export type { BackendInfo, Update } from "./devices/device.ts";
+export { explainJobError } from "./devices/native.ts";
 export {
   availableAddon,
   backend,

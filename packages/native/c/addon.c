@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "ffi.h"
+#include "routines.h"
 #include "sift.h"
 
 enum { PAGE = 4096, MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
@@ -138,6 +139,10 @@ static napi_value nonzero(napi_env env, napi_callback_info info) { return run_jo
 static napi_value split(napi_env env, napi_callback_info info) { return run_job(env, info, run_split); }
 static napi_value sort(napi_env env, napi_callback_info info) { return run_job(env, info, run_sort); }
 static napi_value pcg64(napi_env env, napi_callback_info info) { return run_job(env, info, run_pcg64); }
+static napi_value draws(napi_env env, napi_callback_info info) { return run_job(env, info, run_draws); }
+static napi_value fft(napi_env env, napi_callback_info info) { return run_job(env, info, run_fft); }
+static napi_value sparse_product(napi_env env, napi_callback_info info) { return run_job(env, info, run_sparse_product); }
+static napi_value sparse_rows(napi_env env, napi_callback_info info) { return run_job(env, info, run_sparse_rows); }
 
 void advise_huge_pages(void *block, size_t size) {
 #ifdef MADV_HUGEPAGE
@@ -253,6 +258,10 @@ NAPI_MODULE_INIT() {
       {"runSplit", .method = split, .data = instance},
       {"runSort", .method = sort, .data = instance},
       {"runPcg64", .method = pcg64, .data = instance},
+      {"runDraws", .method = draws, .data = instance},
+      {"runFft", .method = fft, .data = instance},
+      {"runSparseProduct", .method = sparse_product, .data = instance},
+      {"runSparseRows", .method = sparse_rows, .data = instance},
       {"prepareBlock", .method = prepare_block, .data = instance},
       {"releasePages", .method = release_pages, .data = instance},
       {"watch", .method = watch, .data = instance},

@@ -7,7 +7,7 @@ import { createRequire } from "node:module";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
-import { emitC, emitSnippets, kernelFamilies, limits } from "@ndkit/kernels/c";
+import { emitC, emitFftC, emitSnippets, kernelFamilies, limits } from "@ndkit/kernels/c";
 import { MAX_AXES } from "@ndkit/shape";
 import {
   buildFolder,
@@ -71,7 +71,7 @@ function handWrittenUnits(isas: Record<string, string[]>): Unit[] {
 }
 
 function emittedUnits(isas: Record<string, string[]>): Unit[] {
-  return emitC().flatMap(({ name, text, contracts }) => {
+  return [...emitC(), emitFftC()].flatMap(({ name, text, contracts }) => {
     const source = join(buildFolder, name);
     writeFileSync(source, text);
     const contraction = contracts ? ["-ffp-contract=fast"] : [];

@@ -53,6 +53,14 @@ export interface Addon {
   runSort(job: Bytes, input: Bytes, output: Bytes): void;
   /** Draws random bits or doubles, and moves the generator's registers on. `c/pcg64.c` gives their format. */
   runPcg64(job: Bytes, registers: Bytes, output: Bytes): void;
+  /** Draws until one would take a rare path, and counts them, unless that is 0. `c/draws.c` gives the job's format. */
+  runDraws(job: Bytes, ...operands: Bytes[]): number | undefined;
+  /** Runs the steps of a Fourier transform on tiles of lanes. `c/fft.c` gives the job's format. */
+  runFft(job: Bytes, ...operands: Bytes[]): void;
+  /** Multiplies a CSR matrix, or its transpose, by a dense one. `c/sparse-product.c` gives the job's format. */
+  runSparseProduct(job: Bytes, ...operands: Bytes[]): void;
+  /** Copies picked rows of a CSR matrix, or makes all of them dense. `c/sparse-rows.c` gives the job's format. */
+  runSparseRows(job: Bytes, ...operands: Bytes[]): void;
   /**
    * Starts a thread for the four functions below. It gives false where the bytes of a buffer cannot be held against a
    * transfer, which takes Node on Linux. It must not be called on Bun or Deno.

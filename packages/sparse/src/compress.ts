@@ -16,8 +16,9 @@ import { span } from "@ndkit/shape";
 import { checkShape, checkValues, readIndices, readPointers } from "./checks.ts";
 import { Compressed, checkEntryCount, checkRowCount, groupBy, Pattern, pick } from "./pattern.ts";
 
-function rises(columns: Int32Array, start: number, end: number): boolean {
-  for (let at = start + 1; at < end; at++) if (columns[at] <= columns[at - 1]) return false;
+/** @param least The least step from one column to the next. */
+function rises(columns: Int32Array, start: number, end: number, least = 1): boolean {
+  for (let at = start + 1; at < end; at++) if (columns[at] - columns[at - 1] < least) return false;
   return true;
 }
 
@@ -68,7 +69,7 @@ const sortRowsOp = routine("sparse.sortRows", ([givenIndptr, givenIndices]) => {
       words[2 * i + 1] = columns[start + i];
     }
     if (length <= MAX_INSERTION_SORT) insertionSort(words, length);
-    else if (!rises(columns, start, start + length)) keys.subarray(0, length).sort();
+    else if (!rises(columns, start, start + length, 0)) keys.subarray(0, length).sort();
     newStarts[row] = count;
     for (let i = 0; i < length; i++) {
       if (i === 0 || words[2 * i + 1] !== words[2 * i - 1]) newColumns[count++] = words[2 * i + 1];
@@ -108,7 +109,14 @@ export function compressEntries(op: string, shape: unknown, data: View, rows: Vi
   const [rowCount, columnCount] = checkShape(op, shape);
   const { size } = checkValues(op, data);
   const indices = readIndices(op, "columns", columns, size, columnCount);
-  const { indptr, order } = groupBy(op, readIndices(op, "rows", rows, size, rowCount), rowCount);
+  const rowNumbers = readIndices(op, "rows", rows, size, rowCount);
+  // Where counting the columns is cheap, sorting by those first leaves no row to sort.
+  const byColumn =
+    columnCount <= size && size > MAX_INSERTION_SORT * rowCount
+      ? groupBy(op, indices, columnCount).order
+      : undefined;
+  const byRow = groupBy(op, byColumn ? pick(rowNumbers, byColumn) : rowNumbers, rowCount);
+  const [indptr, order] = [byRow.indptr, byColumn ? pick(byColumn, byRow.order) : byRow.order];
   return canonical(op, indptr, pick(indices, order), columnCount, pick(data, order));
 }
 

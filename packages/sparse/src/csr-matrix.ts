@@ -6,10 +6,8 @@ import {
   DisposedError,
   immediate,
   reshapeView,
-  scatter,
   sliceView,
   type View,
-  zerosView,
 } from "@ndkit/engine";
 import { type ArrayJSON, astype, NDArray, type Operand, sum } from "@ndkit/ndarray";
 import {
@@ -32,9 +30,10 @@ import {
   isInexact,
   type NumericDType,
 } from "@ndkit/primitives";
-import { checkLimits, formatShape, newaxis, normalizeAxis, ShapeError, type Span } from "@ndkit/shape";
+import { formatShape, newaxis, normalizeAxis, ShapeError, type Span } from "@ndkit/shape";
 import { checkValues } from "./checks.ts";
 import { compressRows } from "./compress.ts";
+import { toDense } from "./dense.ts";
 import { Compressed } from "./pattern.ts";
 import { multiply } from "./products.ts";
 import { readSelection, selectRows } from "./rows.ts";
@@ -284,13 +283,8 @@ export class CsrMatrix {
    * @throws {@link LimitError} if memory cannot hold it.
    */
   toDense(): NDArray {
-    const op = "toDense";
-    checkArity(op, arguments, 0);
-    const { pattern, values, isTransposed } = compressedOf(this);
-    const dense = zerosView(this.dtype, checkLimits(op, [...this.shape]));
-    const positions = [pattern.rowNumbers(), pattern.indices];
-    if (isTransposed) positions.reverse();
-    return new NDArray(scatter(dense, values, positions, { op, axes: [0, 1], place: 0, action: "write" }));
+    checkArity("toDense", arguments, 0);
+    return new NDArray(toDense(compressedOf(this)));
   }
 
   /**

@@ -36,12 +36,18 @@ export function groupBy(op: string, keys: View, count: number): { indptr: View; 
   return apply(groupOp, [keys], checkRowCount(op, count));
 }
 
+/** Fewer items than this are written quicker by a loop than by `fill`. */
+const MIN_FILLED = 64;
+
 const rowNumbersOp = routine("sparse.rowNumbers", ([indptr], nnz: number) => {
   const result = host.allocate("int32", [nnz]);
   const starts = host.read(indptr, "int32");
   const numbers = host.write(result, "int32");
   for (let row = 0, rows = indptr.size - 1, at = 0; row < rows; row++) {
-    for (const end = starts[row + 1]; at < end; at++) numbers[at] = row;
+    const end = starts[row + 1];
+    if (end - at >= MIN_FILLED) numbers.fill(row, at, end);
+    else for (; at < end; at++) numbers[at] = row;
+    at = end;
   }
   return result;
 });

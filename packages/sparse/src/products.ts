@@ -16,6 +16,7 @@ import {
 import { isComplexDType, isInexact, type NumericDType, realDType } from "@ndkit/primitives";
 import { checkLimits } from "@ndkit/shape";
 import { blockedFor, multiplyBlocked } from "./blocking.ts";
+import { runInAddon, suitsAddon } from "./in-addon.ts";
 import { type Loops, loops } from "./loops.ts";
 import { Compressed, type Pattern } from "./pattern.ts";
 
@@ -37,12 +38,12 @@ const productOp: Op<Product, View> = routine(
   ([givenValues, dense], { pattern, isTransposed }: Product) => {
     const dtype = dense.dtype as LoopDType;
     const width = dense.shape[1];
-    const result = zerosView(
-      dtype,
-      checkLimits("matmul", [isTransposed ? pattern.columns : pattern.rows, width]),
-    );
+    const shape = checkLimits("matmul", [isTransposed ? pattern.columns : pattern.rows, width]);
     const values = packed(givenValues, dtype);
-    const blocked = width === 1 && dense.strides[0] !== 0 ? blockedFor(pattern, values) : undefined;
+    const isNative = dtype !== "int64" && suitsAddon(pattern.nnz * width);
+    const result = isNative ? host.allocate(dtype, shape) : zerosView(dtype, shape);
+    const blocked =
+      !isNative && width === 1 && dense.strides[0] !== 0 ? blockedFor(pattern, values) : undefined;
     if (blocked !== undefined) {
       multiplyBlocked(blocked, isTransposed, packed(dense, dtype), result);
       return result;
@@ -55,18 +56,16 @@ const productOp: Op<Product, View> = routine(
         ? offset === 0 && (strides[0] === 0 || strides[0] === 1)
         : width === 1 || strides[1] === 1;
     const x = fits ? dense : copyView(dense);
-    loop(
-      pattern.rows,
-      host.read(pattern.indptr, "int32"),
-      host.read(pattern.indices, "int32"),
-      host.read(values, dtype),
-      host.read(x, dtype),
-      x.offset,
-      x.strides[0],
-      host.write(result, dtype),
-      width,
-      isTransposed,
-    );
+    const { rows, columns, nnz } = pattern;
+    const [starts, indices] = [host.read(pattern.indptr, "int32"), host.read(pattern.indices, "int32")];
+    const [entries, items, out] = [host.read(values, dtype), host.read(x, dtype), host.write(result, dtype)];
+    if (isNative) {
+      const size = items.BYTES_PER_ELEMENT;
+      const numbers = [rows, nnz, columns, size, +isTransposed, width, size * x.offset, x.strides[0]];
+      runInAddon("runSparseProduct", numbers, starts, indices, entries, items, out);
+    } else {
+      loop(rows, starts, indices, entries, items, x.offset, x.strides[0], out, width, isTransposed);
+    }
     if (x !== dense) host.free(x);
     return result;
   },

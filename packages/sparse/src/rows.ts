@@ -2,6 +2,7 @@
 import {
   apply,
   concatViews,
+  contiguous,
   host,
   immediate,
   iota,
@@ -10,7 +11,9 @@ import {
   type View,
 } from "@ndkit/engine";
 import { commonDType, readPositions, toView } from "@ndkit/ndarray/internal";
+import { dtypeInfo } from "@ndkit/primitives";
 import { formatShape, IndexError, Span, sliceLayout } from "@ndkit/shape";
+import { runInAddon, suitsAddon } from "./in-addon.ts";
 import { Compressed, checkEntryCount, checkRowCount, Pattern, pick } from "./pattern.ts";
 
 /** A new int32 vector of the rows that a slice, a mask or a vector of indices stands for. */
@@ -33,33 +36,81 @@ export function readSelection(op: string, selection: unknown, rows: number): Vie
   throw new IndexError(`${op}: a mask must have an item for each of ${rows} rows, received ${view.size}`);
 }
 
-const selectOp = routine("sparse.selectRows", ([rows], { op, pattern }: { op: string; pattern: Pattern }) => {
-  const count = checkRowCount(op, rows.size);
-  const picks = host.read(rows, "int32");
-  const starts = host.read(pattern.indptr, "int32");
-  const columns = host.read(pattern.indices, "int32");
-  let nnz = 0;
-  for (let i = 0; i < count; i++) nnz += starts[picks[i] + 1] - starts[picks[i]];
-  const indptr = host.allocate("int32", [count + 1]);
-  const indices = host.allocate("int32", [checkEntryCount(op, nnz)]);
-  const order = host.allocate("int32", [nnz]);
-  const [newStarts, newColumns, sources] = [indptr, indices, order].map((view) => host.write(view, "int32"));
-  for (let i = 0, to = 0; i < count; i++) {
-    newStarts[i] = to;
-    for (let at = starts[picks[i]], end = starts[picks[i] + 1]; at < end; at++, to++) {
-      newColumns[to] = columns[at];
-      sources[to] = at;
+/** For routines: the bytes of a row-major array. */
+export function bytesOf(view: View): Uint8Array {
+  const bytes = host.read(view, "uint8");
+  return view.offset === 0 ? bytes : bytes.subarray(view.offset * dtypeInfo[view.dtype].itemSize);
+}
+
+/** Some rows of a pattern, and where each of them begins in the result. */
+interface Selection {
+  readonly from: Pattern;
+  readonly rows: View;
+  readonly indptr: View;
+  readonly nnz: number;
+}
+
+const selectOp = routine(
+  "sparse.selectRows",
+  ([rows], { op, from }: { op: string; from: Pattern }): Selection => {
+    const count = checkRowCount(op, rows.size);
+    const picks = host.read(rows, "int32");
+    const starts = host.read(from.indptr, "int32");
+    const indptr = host.allocate("int32", [count + 1]);
+    const newStarts = host.write(indptr, "int32");
+    let nnz = 0;
+    for (let i = 0; i < count; i++) {
+      newStarts[i] = nnz;
+      nnz += starts[picks[i] + 1] - starts[picks[i]];
     }
-  }
-  newStarts[count] = nnz;
-  return { pattern: new Pattern(indptr, indices, pattern.columns), order };
+    newStarts[count] = checkEntryCount(op, nnz);
+    return { from, rows, indptr, nnz };
+  },
+);
+
+/** Where each selected entry lies among all. */
+const sourcesOp = routine("sparse.selectedEntries", (_, { from, rows, nnz }: Selection) => {
+  const picks = host.read(rows, "int32");
+  const starts = host.read(from.indptr, "int32");
+  const order = host.allocate("int32", [nnz]);
+  const sources = host.write(order, "int32");
+  for (let i = 0, to = 0, { size } = rows; i < size; i++)
+    for (let at = starts[picks[i]], end = starts[picks[i] + 1]; at < end; at++) sources[to++] = at;
+  return order;
 });
+
+const PICK = 0;
+
+/** Takes the selected entries of a vector that has an item for each entry, a row at a time. */
+const copyRowsOp = routine(
+  "sparse.copyRows",
+  ([items], { from, rows, indptr, nnz }: Selection) => {
+    const result = host.allocate(items.dtype, [nnz]);
+    runInAddon(
+      "runSparseRows",
+      [from.rows, from.nnz, dtypeInfo[items.dtype].itemSize, PICK, rows.size, nnz],
+      host.read(from.indptr, "int32"),
+      bytesOf(contiguous(items)),
+      host.write(result, "uint8"),
+      host.read(rows, "int32"),
+      host.read(indptr, "int32"),
+    );
+    return result;
+  },
+  { gradient: { compose: ([items], selection) => pick(items, apply(sourcesOp, [], selection)) } },
+);
 
 /** @param rows As {@link readSelection} gives them. */
 export function selectRows(op: string, matrix: Compressed, rows: View): Compressed {
-  const { pattern, order } = apply(selectOp, [rows], { op, pattern: matrix.rowPattern(op) });
-  const sources = matrix.isTransposed ? pick(matrix.pattern.transposed(op).order, order) : order;
-  return new Compressed(pattern, pick(matrix.values, sources));
+  const from = matrix.rowPattern(op);
+  const selection = apply(selectOp, [rows], { op, from });
+  const sources = suitsAddon(selection.nnz) ? undefined : apply(sourcesOp, [], selection);
+  const select = (items: View) => (sources ? pick(items, sources) : apply(copyRowsOp, [items], selection));
+  const { values, isTransposed } = matrix;
+  return new Compressed(
+    new Pattern(selection.indptr, select(from.indices), from.columns),
+    isTransposed ? pick(values, select(matrix.pattern.transposed(op).order)) : select(values),
+  );
 }
 
 const stackOp = routine("sparse.stackRows", (_, { op, patterns }: { op: string; patterns: Pattern[] }) => {

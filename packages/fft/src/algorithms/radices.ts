@@ -1,7 +1,6 @@
 // How a length is broken into passes.
+import { MAX_RADIX } from "@ndkit/kernels/fft";
 
-/** A pass's time and rounding error grow with its radix. Past this, Bluestein's method does as well. */
-const MAX_RADIX = 163;
 /** Taken before the odd primes, in this order. */
 const FIRST_RADICES = [8, 4, 2, 9];
 
@@ -31,4 +30,23 @@ export function quickLength(least: number): number {
     }
   }
   return best;
+}
+
+/** The length at which a transform is done: its own, or that of Bluestein's convolution. */
+export function workingLength(length: number): number {
+  return radicesOf(length) === undefined ? quickLength(2 * length - 1) : length;
+}
+
+/** Two factors of `length` that are close together, the lesser first. */
+export function sidesOf(length: number): number[] {
+  const primes: number[] = [];
+  let rest = length;
+  for (let prime = 2; prime * prime <= rest; prime += prime === 2 ? 1 : 2)
+    for (; rest % prime === 0; rest /= prime) primes.push(prime);
+  let [lesser, greater] = [1, rest];
+  for (let i = primes.length - 1; i >= 0; i--) {
+    lesser *= primes[i];
+    if (lesser > greater) [lesser, greater] = [greater, lesser];
+  }
+  return [lesser, greater];
 }

@@ -1,5 +1,6 @@
 // Roots of unity. A transform is only as accurate as they are, so none comes from a recurrence.
 import { allocateComplex } from "../lanes/lanes.ts";
+import { cachedTable } from "./tables.ts";
 
 /**
  * Stores the cosine and the sine of `turns / n` of a circle as item `index`, where `0 ≤ turns < n`.
@@ -28,9 +29,11 @@ export function setRoot(table: Float64Array, index: number, turns: number, n: nu
   table[2 * index + 1] = isBelow ? -sin : sin;
 }
 
-/** The first `count` of the `n`th roots of unity, counterclockwise from 1. */
-export function rootsOf(n: number, count: number): Float64Array {
-  const roots = allocateComplex(count);
-  for (let k = 0; k < count; k++) setRoot(roots, k, k, n);
-  return roots;
+/** The roots by which the spectrum of `half` pairs of real samples is untangled. */
+export function quarterRoots(half: number): Float64Array {
+  return cachedTable("quarter roots", half, () => {
+    const roots = allocateComplex(Math.floor(half / 2) + 1);
+    for (let k = 0; k < roots.length / 2; k++) setRoot(roots, k, k, 2 * half);
+    return roots;
+  });
 }

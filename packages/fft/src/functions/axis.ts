@@ -1,9 +1,7 @@
 // The three kinds of transform along one axis of a view. Each gives a row-major array of double precision.
 import { along, copyInto, copyView, host, type View } from "@ndkit/engine";
 import { span } from "@ndkit/shape";
-import { sweep } from "../algorithms/bluestein.ts";
-import { plainTransform } from "../algorithms/long.ts";
-import { transformHalfSpectra, transformSamples } from "../algorithms/real.ts";
+import { transformHalfSpectra, transformItems, transformSamples } from "../algorithms/transforms.ts";
 import { Lanes, type Sign } from "../lanes/lanes.ts";
 
 /** The items in row-major order, cut or padded with zeros along an axis. It is `view` itself, or else a copy. */
@@ -17,32 +15,35 @@ function fitted(view: View, axis: number, length: number, dtype: "float64" | "co
   return padded;
 }
 
+/** A transform along one axis. */
+export interface Leg {
+  readonly axis: number;
+  readonly length: number;
+  readonly sign: Sign;
+  /** What its results are multiplied by. */
+  readonly factor: number;
+}
+
 /** @param isSpare Whether `view` is an earlier step's result, which may be overwritten. */
-export function complexToComplex(
-  view: View,
-  axis: number,
-  length: number,
-  sign: Sign,
-  isSpare: boolean,
-): View {
+export function complexToComplex(view: View, { axis, length, sign, factor }: Leg, isSpare: boolean): View {
   const source = fitted(view, axis, length, "complex128");
   const target = isSpare || source !== view ? source : host.allocate("complex128", source.shape);
-  sweep(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), length, plainTransform(sign));
+  transformItems(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), sign, factor);
   return target;
 }
 
-export function realToComplex(view: View, axis: number, length: number, sign: Sign): View {
+export function realToComplex(view: View, { axis, length, sign, factor }: Leg): View {
   const target = host.allocate("complex128", view.shape.with(axis, Math.floor(length / 2) + 1));
   const source = fitted(view, axis, length, "float64");
-  transformSamples(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), sign);
+  transformSamples(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), sign, factor);
   if (source !== view) host.free(source);
   return target;
 }
 
-export function complexToReal(view: View, axis: number, length: number, sign: Sign): View {
+export function complexToReal(view: View, { axis, length, sign, factor }: Leg, isSpare: boolean): View {
   const target = host.allocate("float64", view.shape.with(axis, length));
   const source = fitted(view, axis, Math.floor(length / 2) + 1, "complex128");
-  transformHalfSpectra(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), sign);
-  if (source !== view) host.free(source);
+  transformHalfSpectra(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), sign, factor);
+  if (isSpare || source !== view) host.free(source);
   return target;
 }

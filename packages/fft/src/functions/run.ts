@@ -8,9 +8,9 @@ import {
   broadcastView,
   type Cotangent,
   castView,
-  composite,
   copyInto,
   copyView,
+  host,
   immediate,
   mapInto,
   mapRow,
@@ -79,13 +79,15 @@ function transformAxes(
   { sign, real }: Transform,
   axes: readonly number[],
   counts: number[],
+  factor: number,
 ): View {
   const last = axes.length - 1;
-  let view = real === "input" ? realToComplex(input, axes[last], counts[last], sign) : input;
-  for (let i = real === undefined ? last : last - 1; i >= 0; i--) {
-    view = complexToComplex(view, axes[i], counts[i], sign, view !== input);
-  }
-  if (real === "output") return complexToReal(view, axes[last], counts[last], sign);
+  const scaled = real === "output" ? last : 0;
+  const leg = (i: number) => ({ axis: axes[i], length: counts[i], sign, factor: i === scaled ? factor : 1 });
+  let view = real === "input" ? realToComplex(input, leg(last)) : input;
+  for (let i = real === undefined ? last : last - 1; i >= 0; i--)
+    view = complexToComplex(view, leg(i), view !== input);
+  if (real === "output") return complexToReal(view, leg(last), view !== input);
   return view === input ? copyView(input, "complex128") : view;
 }
 
@@ -94,21 +96,6 @@ const HEADROOM = 2 ** 96;
 
 /** The parts of a new array of doubles, as a flat list. */
 const partsOf = (view: View) => asParts(reshapeView(view, [view.size]));
-
-/** Scales in place, as real numbers, since a complex product would turn an infinite part into NaN in the other. */
-const scaleOp = composite(
-  "scale",
-  ([view, factor]) => {
-    const parts = partsOf(view);
-    mapInto(parts, rowMapping("multiply", "float64"), [parts, factor]);
-    return view;
-  },
-  { writes: true },
-);
-
-function scale(view: View, factor: number): View {
-  return factor === 1 ? view : apply(scaleOp, [view, immediate("float64", factor)], undefined);
-}
 
 interface Call {
   readonly op: string;
@@ -131,13 +118,16 @@ export const fftOp: Op<Call, View> = routine(
     if (input.size === 0) return zerosView(dtype, shape);
 
     const isScaled = norm === "ortho" || norm === (transform.sign < 0 ? "forward" : "backward");
-    const samples = sizeOf(counts);
-    const factor = isScaled ? 1 / (norm === "ortho" ? Math.sqrt(samples) : samples) : 1;
-    const result = scale(transformAxes(input, transform, axes, counts), factor);
+    const total = sizeOf(counts);
+    const factor = isScaled ? 1 / (norm === "ortho" ? Math.sqrt(total) : total) : 1;
+    const result = transformAxes(input, transform, axes, counts, factor);
     // Sums of narrower items cannot overflow a double.
-    if (realDType(input.dtype) === "float64" && unlikely(result, "isNotFinite")) {
-      const shrunk = scale(copyView(input), 1 / HEADROOM);
-      const again = scale(transformAxes(shrunk, transform, axes, counts), factor * HEADROOM);
+    if (axes.length > 0 && realDType(input.dtype) === "float64" && unlikely(result, "isNotFinite")) {
+      const shrunk = copyView(input);
+      // As real numbers, since a complex product would turn an infinite part into NaN in the other.
+      const samples = partsOf(shrunk);
+      mapInto(samples, rowMapping("multiply", "float64"), [samples, immediate("float64", 1 / HEADROOM)]);
+      const again = transformAxes(shrunk, transform, axes, counts, factor * HEADROOM);
       const parts = partsOf(result);
       mapInto(parts, rowMapping("where", "float64"), [
         mapRow("isfinite", "float64", parts),
@@ -145,7 +135,10 @@ export const fftOp: Op<Call, View> = routine(
         partsOf(again),
       ]);
     }
-    return castView(result, dtype);
+    if (result.dtype === dtype) return result;
+    const rounded = castView(result, dtype);
+    host.free(result);
+    return rounded;
   },
   { gradient: { pull: ([g], _, call, [{ descriptor }]) => [adjoint(g, call, descriptor.shape)] } },
 );

@@ -2,18 +2,22 @@
 import type { Lanes } from "./lanes.ts";
 
 /** Fewer doubles than this are copied quicker by a loop than through a subarray. */
-const MIN_BULK = 64;
+const MIN_BULK = 96;
 
 function copyRun(to: Float64Array, write: number, from: Float64Array, read: number, count: number): void {
   if (count >= MIN_BULK) to.set(from.subarray(read, read + count), write);
   else for (let i = 0; i < count; i++) to[write + i] = from[read + i];
 }
 
-/** Copies items, real on both sides or complex on both, in runs as long as both sides allow. */
-export function copyItems(target: Lanes, source: Lanes): void {
+/** Whether the items at one place along all the lanes of a slab are complex, and lie without gaps. */
+const hasWholeRows = ({ inner, laneStep, imagStep }: Lanes) =>
+  imagStep === 1 && (inner === 1 || laneStep === 2);
+
+/** In runs as long as both sides allow. */
+function copyRows(target: Lanes, source: Lanes): void {
   const { outer, length, parts: from } = source;
   const to = target.parts;
-  const width = source.laneStep * source.inner;
+  const width = 2 * source.inner;
   const hasWholeSlabs = source.step === width && target.step === width;
   if (hasWholeSlabs && source.slabStep === length * width && target.slabStep === length * width) {
     copyRun(to, target.start, from, source.start, outer * length * width);
@@ -29,10 +33,9 @@ export function copyItems(target: Lanes, source: Lanes): void {
   }
 }
 
-/** Copies real items, or the real parts of complex ones, each multiplied by `factor`. */
-export function copyReal(target: Lanes, source: Lanes, factor = 1): void {
-  const { outer, length, inner, parts: from } = source;
-  const to = target.parts;
+function copyOneByOne(target: Lanes, source: Lanes): void {
+  const { outer, length, inner, parts: from, imagStep: readImag } = source;
+  const { parts: to, imagStep: writeImag } = target;
   // The inner loop runs across the lanes, unless there is only one.
   const [rows, count] = inner === 1 ? [1, length] : [length, inner];
   const [writeStep, readStep] = inner === 1 ? [target.step, source.step] : [target.laneStep, source.laneStep];
@@ -40,15 +43,28 @@ export function copyReal(target: Lanes, source: Lanes, factor = 1): void {
     for (let row = 0; row < rows; row++) {
       let write = target.at(slab) + row * target.step;
       let read = source.at(slab) + row * source.step;
-      for (let i = 0; i < count; i++, write += writeStep, read += readStep) to[write] = factor * from[read];
+      const end = write + count * writeStep;
+      if (writeImag === 0) {
+        for (; write !== end; write += writeStep, read += readStep) to[write] = from[read];
+      } else if (readImag === 0) {
+        for (; write !== end; write += writeStep, read += readStep) {
+          to[write] = from[read];
+          to[write + writeImag] = 0;
+        }
+      } else {
+        for (; write !== end; write += writeStep, read += readStep) {
+          to[write] = from[read];
+          to[write + writeImag] = from[read + readImag];
+        }
+      }
     }
   }
 }
 
-/** Zeroes complex lanes whose slabs have no gaps. */
-export function clear(lanes: Lanes): void {
-  const { outer, length, step, parts } = lanes;
-  for (let slab = 0; slab < outer; slab++) parts.fill(0, lanes.at(slab), lanes.at(slab) + length * step);
+/** A real item gets an imaginary part of 0, and a real target takes the real part. */
+export function copyItems(target: Lanes, source: Lanes): void {
+  if (hasWholeRows(target) && hasWholeRows(source)) copyRows(target, source);
+  else copyOneByOne(target, source);
 }
 
 /** Zeroes the imaginary part of the first item of each lane. */

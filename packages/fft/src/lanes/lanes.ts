@@ -19,10 +19,12 @@ export class Lanes {
   slabStep: number;
   /** From one item of a lane to the next. */
   step: number;
-  /** From one lane to the one beside it: 1 if the items are real, and 2 if they are complex. */
+  /** From one lane to the one beside it. */
   laneStep: number;
+  /** From an item's real part to its imaginary one, or 0 if it has none. */
+  imagStep: number;
 
-  /** A row-major array. */
+  /** A row-major array, of real items if `laneStep` is 1. */
   constructor(
     parts: Float64Array,
     start: number,
@@ -37,6 +39,7 @@ export class Lanes {
     this.length = length;
     this.inner = inner;
     this.laneStep = laneStep;
+    this.imagStep = laneStep - 1;
     this.step = inner * laneStep;
     this.slabStep = length * this.step;
   }
@@ -51,6 +54,11 @@ export class Lanes {
     for (let i = axis + 1; i < shape.length; i++) inner *= shape[i];
     const parts = access === "read" ? host.read(view, "float64") : host.write(view, "float64");
     return new Lanes(parts, offset * perItem, outer, shape[axis], inner, perItem);
+  }
+
+  /** A table, as a single lane. */
+  static of(parts: Float64Array): Lanes {
+    return new Lanes(parts, 0, 1, parts.length / 2, 1);
   }
 
   /** Where a slab begins. */
@@ -76,17 +84,26 @@ export class Lanes {
     return items;
   }
 
-  /** The imaginary parts of complex items, as real ones. Their real parts are the lanes themselves. */
-  get imaginary(): Lanes {
-    const parts = this.#copy();
-    parts.start++;
-    return parts;
+  /** Real lanes of even length, with each two items as a complex one. */
+  asPairs(): Lanes {
+    const pairs = this.items(0, this.length / 2, 2);
+    pairs.imagStep = this.step;
+    return pairs;
+  }
+
+  /** A single lane as a matrix, whose rows are the items and whose columns are the lanes. Its steps count items. */
+  asMatrix(rows: number, columns: number, rowStep = columns, columnStep = 1): Lanes {
+    const matrix = this.items(0, rows, rowStep);
+    matrix.inner = columns;
+    matrix.laneStep = columnStep * this.step;
+    return matrix;
   }
 
   #copy(): Lanes {
     const copy = new Lanes(this.parts, this.start, this.outer, this.length, this.inner, this.laneStep);
     copy.slabStep = this.slabStep;
     copy.step = this.step;
+    copy.imagStep = this.imagStep;
     return copy;
   }
 }

@@ -14,6 +14,7 @@ import { emitReduce } from "./reduce.ts";
 import { emitScan } from "./scan.ts";
 import { emitThin } from "./thin.ts";
 
+export { emitFftC } from "../fft/c.ts";
 export { limits } from "../limits.ts";
 export { emitSnippets, namesWithSnippets } from "../x64/index.ts";
 export { HOT_LOOP } from "./loops.ts";

@@ -13,8 +13,11 @@ import {
   prepare,
   tableJob,
 } from "../jobs.mjs";
+import { routineSamples } from "../routine-jobs.mjs";
 
 const TRIALS = 45_000;
+/** These follow, and go to the jobs of routines. */
+const ROUTINE_TRIALS = 12_000;
 const MARGIN = 1024;
 const COPY = -1;
 const ODD_NUMBERS = [
@@ -307,9 +310,10 @@ let compiles = false;
 let compiled = 0;
 
 /** Runs a job on operands between margins of one byte. If it is accepted, gives them and a byte that says it failed. */
-function runBetweenMargins({ method, parts, bytes }, job, marginByte) {
+function runBetweenMargins({ method, parts, bytes, contents = {} }, job, marginByte) {
   const areas = bytes.map((length) => Buffer.alloc(length + 2 * MARGIN, marginByte));
   const operands = areas.map((area) => area.subarray(MARGIN, -MARGIN).fill("0123456"));
+  for (const [i, items] of Object.entries(contents)) operands[i].set(new Uint8Array(items.buffer));
   let failed;
   try {
     const ready = method === "runProgram" ? prepare(addon, job, parts) : job;
@@ -329,15 +333,17 @@ function runBetweenMargins({ method, parts, bytes }, job, marginByte) {
 
 const numbersOf = ({ method, parts }) => (method === "runProgram" ? encodeProgram(parts) : encode(parts));
 
-for (const sample of samples)
+const routines = routineSamples();
+
+for (const sample of [...samples, ...routines])
   assert.ok(runBetweenMargins(sample, numbersOf(sample), 0), "a sample is invalid");
 
 let ran = 0;
 let failed = 0;
-for (let trial = 0; trial < TRIALS; trial++) {
+for (let trial = 0; trial < TRIALS + ROUTINE_TRIALS; trial++) {
   addon.configure(pick(addon.isas()), 1);
   compiles = pick([false, true]);
-  const sample = pick(samples);
+  const sample = pick(trial < TRIALS ? samples : routines);
   let job = numbersOf(sample);
   for (let count = pick([1, 1, 2, 3]); count > 0; count--)
     job = pick(mutations)(job, randomBelow(job.length));
@@ -350,4 +356,4 @@ for (let trial = 0; trial < TRIALS; trial++) {
   ran++;
   failed += result.at(-1);
 }
-console.log(JSON.stringify({ ran, failed, compiled, refused: TRIALS - ran }));
+console.log(JSON.stringify({ ran, failed, compiled, refused: TRIALS + ROUTINE_TRIALS - ran }));

@@ -4,16 +4,17 @@ import type { Pcg64 } from "../bits/pcg64.ts";
 /** Walks up the probabilities from 0, so it suits a small mean. */
 function inversionSampler(bits: Pcg64, n: number, p: number): () => number {
   const q = 1 - p;
-  const chanceOfNone = Math.exp(n * Math.log1p(-p));
+  /** As far as any draw has needed them. */
+  const chances = [Math.exp(n * Math.log1p(-p))];
   // Rounding could leave a draw unspent for ever, so one that gets this far starts again.
   const last = Math.floor(Math.min(n, n * p + 10 * Math.sqrt(n * p * q + 1)));
   return () => {
     for (;;) {
       let rest = bits.nextDouble();
-      for (let k = 0, chance = chanceOfNone; k <= last; k++) {
-        if (rest <= chance) return k;
-        rest -= chance;
-        chance = ((n - k) * p * chance) / ((k + 1) * q);
+      for (let k = 0; k <= last; k++) {
+        if (k === chances.length) chances.push(((n - k + 1) * p * chances[k - 1]) / (k * q));
+        if (rest <= chances[k]) return k;
+        rest -= chances[k];
       }
     }
   };

@@ -1,4 +1,4 @@
-// Factors a covariance matrix by Cholesky's method, so that independent draws can be given that covariance.
+// Checks and factors a covariance matrix, so that independent draws can be given that covariance.
 import { ArgumentError } from "@ndkit/primitives";
 
 /** A row-major `n × n` matrix. */
@@ -14,74 +14,90 @@ function rowProduct({ items, n }: Square, i: number, j: number, count: number): 
   return sum;
 }
 
+/** Less of a variable's variance than this, once the others have explained their part, is rounding. */
+const noiseOf = ({ items, n }: Square, i: number) => 4 * n * Number.EPSILON * Math.abs(items[i * n + i]);
+
 /**
- * Builds the factor a column at a time, each from the variable that `choose` names, until it names none.
- * Returns the variables that are left.
- *
- * @param choose Gets the variables that have more variance left than rounding explains, and that variance.
+ * Fills in the lower triangle of a Cholesky factor, or gives false at a variable with no variance of its own. It is not
+ * linalg's, whose rounding depends on the backend, and could then decide which factor a nearly singular matrix gets.
  */
-function eliminate(
-  cov: Square,
-  factor: Square,
-  choose: (candidates: number[], variances: Float64Array, column: number) => number | undefined,
-): number[] {
-  const { n } = cov;
-  const variances = Float64Array.from({ length: n }, (_, i) => cov.items[i * n + i]);
-  const noise = variances.map((variance) => 4 * n * Number.EPSILON * Math.abs(variance));
-  let rest = [...variances.keys()];
-  factor.items.fill(0);
-  for (let column = 0; column < n; column++) {
-    const pivot = choose(
-      rest.filter((i) => variances[i] > noise[i]),
-      variances,
-      column,
-    );
-    if (pivot === undefined) break;
-    const deviation = Math.sqrt(variances[pivot]);
-    factor.items[pivot * n + column] = deviation;
-    rest = rest.filter((i) => i !== pivot);
-    for (const i of rest) {
-      const item = (cov.items[i * n + pivot] - rowProduct(factor, i, pivot, column)) / deviation;
-      factor.items[i * n + column] = item;
-      variances[i] -= item * item;
+function factorInOrder(cov: Square, factor: Square): boolean {
+  const { items, n } = cov;
+  const lower = factor.items;
+  for (let j = 0; j < n; j++) {
+    let variance = items[j * n + j];
+    for (let k = j * n; k < j * n + j; k++) variance -= lower[k] * lower[k];
+    if (!(variance > noiseOf(cov, j))) return false;
+    const deviation = Math.sqrt(variance);
+    lower[j * n + j] = deviation;
+    let i = j + 1;
+    // Four rows take turns, so that no addition waits for the one before.
+    for (; i + 4 <= n; i += 4) {
+      let a = 0;
+      let b = 0;
+      let c = 0;
+      let d = 0;
+      let at = i * n;
+      for (let k = j * n, end = k + j; k < end; k++, at++) {
+        const item = lower[k];
+        a += lower[at] * item;
+        b += lower[at + n] * item;
+        c += lower[at + 2 * n] * item;
+        d += lower[at + 3 * n] * item;
+      }
+      lower[at] = (items[at] - a) / deviation;
+      lower[at + n] = (items[at + n] - b) / deviation;
+      lower[at + 2 * n] = (items[at + 2 * n] - c) / deviation;
+      lower[at + 3 * n] = (items[at + 3 * n] - d) / deviation;
     }
+    for (; i < n; i++) lower[i * n + j] = (items[i * n + j] - rowProduct(factor, i, j, j)) / deviation;
   }
-  return rest;
+  return true;
 }
 
-/**
- * Fills `result` with a matrix whose product with its own transpose is `cov`. It is lower triangular, unless
- * `cov` is singular: then the largest variances are taken first, or rounding errors would grow.
- *
- * @param slack The error allowed in a correlation.
- * @throws {@link ArgumentError} unless the matrix is symmetric and positive semi-definite.
- */
-export function factorCovariance(op: string, cov: Square, result: Float64Array, slack: number): void {
-  const { items, n } = cov;
-  const deviations = Array.from({ length: n }, (_, i) => Math.sqrt(Math.abs(items[i * n + i])));
+/** Says whether an error in item `[i, j]` may come from rounding. */
+type Tolerance = (error: number, i: number, j: number) => boolean;
+
+function toleranceOf({ items, n }: Square, slack: number): Tolerance {
+  const deviations: number[] = [];
+  for (let i = 0; i < n; i++) deviations.push(Math.sqrt(Math.abs(items[i * n + i])));
   // A variance that should be 0 may have picked up rounding errors from the largest one.
   const floor = deviations.reduce((a, b) => Math.max(a, b), 0) ** 2 * (4 * Number.EPSILON);
-  const isNegligible = (error: number, i: number, j: number) =>
-    Math.abs(error) <= slack * deviations[i] * deviations[j] + floor;
+  return (error, i, j) => Math.abs(error) <= slack * deviations[i] * deviations[j] + floor;
+}
 
+function checkSymmetric(op: string, { items, n }: Square, isNegligible: Tolerance): void {
   for (let i = 0; i < n; i++) {
     for (let j = 0; j < i; j++) {
-      const [below, above] = [items[i * n + j], items[j * n + i]];
-      if (isNegligible(below - above, i, j)) continue;
+      const below = items[i * n + j];
+      const above = items[j * n + i];
+      if (below === above || isNegligible(below - above, i, j)) continue;
       throw new ArgumentError(
         `${op}: cov must be symmetric, but has ${below} at [${i}, ${j}] and ${above} at [${j}, ${i}]`,
       );
     }
   }
+}
 
-  const factor = { items: result, n };
-  const inOrder = (candidates: number[], _: Float64Array, column: number) =>
-    candidates[0] === column ? column : undefined;
-  if (eliminate(cov, factor, inOrder).length === 0) return;
-
-  const rest = eliminate(cov, factor, (candidates, variances) => {
-    return candidates.reduce((best, i) => (variances[i] > variances[best] ? i : best), candidates[0]);
-  });
+/** Cholesky's method with pivoting: the largest variances are taken first, or rounding errors would grow. */
+function factorSingular(op: string, cov: Square, result: Float64Array, isNegligible: Tolerance): void {
+  const { items, n } = cov;
+  const factor = { items: result.fill(0), n };
+  const variances = Float64Array.from({ length: n }, (_, i) => items[i * n + i]);
+  let rest = [...variances.keys()];
+  for (let column = 0; column < n; column++) {
+    const candidates = rest.filter((i) => variances[i] > noiseOf(cov, i));
+    if (candidates.length === 0) break;
+    const pivot = candidates.reduce((best, i) => (variances[i] > variances[best] ? i : best));
+    const deviation = Math.sqrt(variances[pivot]);
+    result[pivot * n + column] = deviation;
+    rest = rest.filter((i) => i !== pivot);
+    for (const i of rest) {
+      const item = (items[i * n + pivot] - rowProduct(factor, i, pivot, column)) / deviation;
+      result[i * n + column] = item;
+      variances[i] -= item * item;
+    }
+  }
   for (const i of rest) {
     for (const j of rest) {
       if (isNegligible(items[i * n + j] - rowProduct(factor, i, j, n - rest.length), i, j)) continue;
@@ -90,4 +106,17 @@ export function factorCovariance(op: string, cov: Square, result: Float64Array, 
       );
     }
   }
+}
+
+/**
+ * Fills `result` with a matrix whose product with its own transpose is `cov`. It is lower triangular, unless `cov` is
+ * singular.
+ *
+ * @param slack The error allowed in a correlation.
+ * @throws {@link ArgumentError} unless the matrix is symmetric and positive semi-definite.
+ */
+export function factorCovariance(op: string, cov: Square, result: Float64Array, slack: number): void {
+  const isNegligible = toleranceOf(cov, slack);
+  checkSymmetric(op, cov, isNegligible);
+  if (!factorInOrder(cov, { items: result.fill(0), n: cov.n })) factorSingular(op, cov, result, isNegligible);
 }

@@ -1,7 +1,7 @@
 import type { Pcg64 } from "../bits/pcg64.ts";
+import { drawAll } from "./in-addon.ts";
 
-/** Fills `order` with its own positions, shuffled by Fisher and Yates's method. */
-export function fillPermutation(bits: Pcg64, order: Int32Array): void {
+function permute(bits: Pcg64, order: Int32Array): void {
   for (let i = 0; i < order.length; i++) order[i] = i;
   for (let last = order.length - 1; last > 0; last--) {
     // NumPy shuffles by masking and rejecting, not by the method behind `integers`.
@@ -12,4 +12,9 @@ export function fillPermutation(bits: Pcg64, order: Int32Array): void {
     order[pick] = order[last];
     order[last] = picked;
   }
+}
+
+/** Fills `order` with its own positions, shuffled by Fisher and Yates's method. The addon does all of that or none. */
+export function fillPermutation(bits: Pcg64, order: Int32Array): void {
+  drawAll(bits, "permutation", order, [0, 0], () => permute(bits, order));
 }

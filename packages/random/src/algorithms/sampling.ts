@@ -3,37 +3,43 @@
 import { host } from "@ndkit/engine";
 import type { Pcg64 } from "../bits/pcg64.ts";
 import { numberBelow } from "./bounded.ts";
+import { drawAll } from "./in-addon.ts";
 
 /** Uninitialised scratch memory. Unlike a typed array's constructor, it checks that memory allows it. */
 function doubles(count: number): Float64Array {
   return host.write(host.allocate("float64", [count]), "float64");
 }
 
-export function pickEvenly(bits: Pcg64, picks: Float64Array, population: number): void {
-  for (let i = 0; i < picks.length; i++) picks[i] = numberBelow(bits, population);
+/** Draws each pick below a count that begins as `population`, and moves on by `step`. */
+export function pickEvenly(
+  bits: Pcg64,
+  picks: Float64Array | Int32Array,
+  population: number,
+  step = 0,
+): void {
+  drawAll(bits, "bounded", picks, [population, step], (start, end) => {
+    for (let i = start; i < end; i++) picks[i] = numberBelow(bits, population + i * step);
+  });
 }
 
-/** Fisher and Yates's shuffle, from the end, stopped once the last `count` items are settled. */
-function shuffleTail(bits: Pcg64, items: Float64Array, count: number): void {
-  for (let last = items.length - 1; last >= items.length - count; last--) {
-    const other = numberBelow(bits, last + 1);
-    const item = items[other];
-    items[other] = items[last];
+/** Fisher and Yates's shuffle, from the end, stopped once the last `others.length` items are settled. */
+function shuffleTail(bits: Pcg64, items: Float64Array, others: Float64Array): void {
+  pickEvenly(bits, others, items.length, -1);
+  for (let i = 0, last = items.length - 1; i < others.length; i++, last--) {
+    const item = items[others[i]];
+    items[others[i]] = items[last];
     items[last] = item;
   }
 }
 
-/** Makes a function that notes a whole number, and says whether it is new. A `Set` holds too few. */
-function newcomerTest(capacity: number): (value: number) => boolean {
-  const slots = doubles(2 * capacity + 1).fill(-1);
-  return (value) => {
-    // Scattered, since a run of consecutive values would make every search among them long.
-    let slot = Math.floor((Math.imul(value, 0x9e3779b1) >>> 0) * 2 ** -32 * slots.length);
-    while (slots[slot] !== -1 && slots[slot] !== value) slot = slot + 1 === slots.length ? 0 : slot + 1;
-    const isNew = slots[slot] === -1;
-    slots[slot] = value;
-    return isNew;
-  };
+/** Notes a whole number in a hash table whose free slots hold -1, and says whether it is new. A `Set` holds too few. */
+function isNew(slots: Float64Array, value: number): boolean {
+  // Scattered, since a run of consecutive values would make every search among them long.
+  let slot = Math.floor((Math.imul(value, 0x9e3779b1) >>> 0) * 2 ** -32 * slots.length);
+  for (; slots[slot] !== -1; slot = slot + 1 === slots.length ? 0 : slot + 1)
+    if (slots[slot] === value) return false;
+  slots[slot] = value;
+  return true;
 }
 
 export function pickDistinct(bits: Pcg64, picks: Float64Array, population: number, shuffles: boolean): void {
@@ -42,19 +48,19 @@ export function pickDistinct(bits: Pcg64, picks: Float64Array, population: numbe
   if (population > 10_000 && count > Math.floor(population / (shuffles ? 50 : 20))) {
     const everyone = doubles(population);
     for (let i = 0; i < population; i++) everyone[i] = i;
-    shuffleTail(bits, everyone, count);
+    shuffleTail(bits, everyone, picks);
     picks.set(everyone.subarray(population - count));
     return;
   }
   // Floyd's method: the range grows by one for each pick, and its new top stands in for a repeat.
-  const isNew = newcomerTest(count);
+  const slots = doubles(4 * count + 1).fill(-1);
+  pickEvenly(bits, picks, population - count + 1, 1);
   for (let i = 0, top = population - count; i < count; i++, top++) {
-    picks[i] = numberBelow(bits, top + 1);
-    if (isNew(picks[i])) continue;
+    if (isNew(slots, picks[i])) continue;
     picks[i] = top;
-    isNew(top);
+    isNew(slots, top);
   }
-  if (shuffles) shuffleTail(bits, picks, count);
+  if (shuffles) shuffleTail(bits, picks, slots.subarray(0, count));
 }
 
 /** Sets `shares` to the running total of the weights, as a fraction of their sum. */

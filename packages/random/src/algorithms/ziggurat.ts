@@ -47,6 +47,13 @@ class Ziggurat {
     this.#heights = Float64Array.from(edges, (edge, layer) => (layer === 0 ? 1 : density(edge)));
   }
 
+  /** As the addon reads them, with room for a sign whether or not there is one. */
+  tables(): number[] {
+    const steps = new Float64Array(2 * LAYERS);
+    steps.set(this.#steps);
+    return [...steps, ...this.#surePositions, ...this.#heights];
+  }
+
   /** It is kept short, so that it is inlined into the samplers that call it for each item. */
   draw(bits: Pcg64): number {
     const low = bits.nextLow();

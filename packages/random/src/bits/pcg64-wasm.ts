@@ -90,7 +90,7 @@ export function drawInWasm(registers: Int32Array, output: Draws, first: number, 
   for (let done = 0; done < count; done += MAX_RUN) {
     const draws = Math.min(count - done, MAX_RUN);
     run(draws);
-    output.set(items.subarray(0, draws * perDraw), (first + done) * perDraw);
+    output.set(items.subarray(0, draws * perDraw), first + done * perDraw);
   }
   registers.set(kernel.registers);
 }

@@ -15,9 +15,12 @@ const MAX_BLOCK = 1024;
 const NO_WORDS = new Int32Array();
 
 // Generators take turns with these, so that each needs no buffer of its own until it draws.
-const job = new Float64Array(4);
-const registers = new Int32Array(new ArrayBuffer(4 * REGISTER_WORDS));
-const offsetAndScale = new Float64Array(registers.buffer, 32);
+const [message, registerBuffer] = [new ArrayBuffer(32), new ArrayBuffer(4 * REGISTER_WORDS)];
+const job = new Float64Array(message);
+const registers = new Int32Array(registerBuffer);
+/** Where a sampler in the addon finds the rest of a generator, in place of an offset and a scale. */
+const [NEXT_DRAW, HAS_SPARE, SPARE] = [8, 9, 10];
+const offsetAndScale = new Float64Array(registerBuffer, 32);
 
 function join(words: Iterable<number>): bigint {
   return [...words].reduceRight((value, word) => (value << 32n) | BigInt(word >>> 0), 0n);
@@ -116,8 +119,14 @@ export class Pcg64 {
     let i = 0;
     if (this.#hasSpare && words.length > 0) words[i++] = this.nextUint32();
     while (words.length - i >= 2) {
+      const draws = Math.floor((words.length - i) / 2);
+      if (this.next === this.block.length && draws > MAX_BLOCK) {
+        this.#run(words, i, draws);
+        i += 2 * draws;
+        break;
+      }
       if (this.next === this.block.length) this.#refill();
-      const count = Math.min(this.block.length - this.next, words.length - i - ((words.length - i) % 2));
+      const count = Math.min(this.block.length - this.next, 2 * draws);
       words.set(this.block.subarray(this.next, this.next + count), i);
       this.next += count;
       i += count;
@@ -148,6 +157,27 @@ export class Pcg64 {
     }
   }
 
+  /** Lets a sampler in the addon draw from a block of the full size, and refill it. */
+  lend(draw: (registers: ArrayBuffer, block: ArrayBuffer) => number): number {
+    if (this.block.length < 2 * MAX_BLOCK) {
+      const unused = this.block.subarray(this.next);
+      this.block = new Int32Array(2 * MAX_BLOCK);
+      this.next = this.block.length - unused.length;
+      this.block.set(unused, this.next);
+    }
+    const words = this.#words;
+    for (let i = 0; i < words.length; i++) registers[i] = words[i];
+    registers[NEXT_DRAW] = this.next / 2;
+    registers[HAS_SPARE] = +this.#hasSpare;
+    registers[SPARE] = this.#spare;
+    const answer = draw(registerBuffer, this.block.buffer);
+    for (let i = 0; i < words.length; i++) words[i] = registers[i];
+    this.next = 2 * registers[NEXT_DRAW];
+    this.#hasSpare = registers[HAS_SPARE] !== 0;
+    this.#spare = registers[SPARE];
+    return answer;
+  }
+
   #refill(): void {
     // The block has two words for each draw, so its length is twice its size.
     const draws = Math.min(Math.max(this.block.length, FIRST_BLOCK), MAX_BLOCK);
@@ -156,7 +186,7 @@ export class Pcg64 {
     this.next = 0;
   }
 
-  /** Writes `count` draws to `output`, from draw number `first` on. */
+  /** Writes `count` draws to `output`, from its element `first` on. */
   #run(output: Draws, first: number, count: number): void {
     const words = this.#words;
     const addon = currentAddon();
@@ -164,8 +194,11 @@ export class Pcg64 {
     if (addon === undefined) {
       drawInWasm(registers, output, first, count);
     } else {
-      job.set([output instanceof Float64Array ? 1 : 0, count, 8 * first, 1]);
-      addon.runPcg64(job, registers, output);
+      job[0] = output instanceof Float64Array ? 1 : 0;
+      job[1] = count;
+      job[2] = first * output.BYTES_PER_ELEMENT;
+      job[3] = 1;
+      addon.runPcg64(message, registerBuffer, output);
     }
     for (let i = 0; i < words.length; i++) words[i] = registers[i];
   }

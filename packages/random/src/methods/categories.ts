@@ -2,6 +2,7 @@
 // other axes broadcast as any parameter does.
 import {
   apply,
+  broadcastView,
   castView,
   composite,
   host,
@@ -15,8 +16,16 @@ import {
 import { convertExactly } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkOptions, type DType, integerRange, PrecisionError } from "@ndkit/primitives";
 import { broadcastPair, checkLimits, type Dims, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
+import { drawAll } from "../algorithms/in-addon.ts";
 import { locate } from "../algorithms/sampling.ts";
-import { drawDirichlet, drawMultinomial, type Row, sumOf } from "../algorithms/shares.ts";
+import {
+  drawDirichlet,
+  drawGammaShares,
+  drawMultinomial,
+  type Row,
+  suitsGammas,
+  sumOf,
+} from "../algorithms/shares.ts";
 import type { Pcg64 } from "../bits/pcg64.ts";
 import { trials } from "./distributions.ts";
 import type {
@@ -26,6 +35,7 @@ import type {
   MultinomialOptions,
 } from "./options.ts";
 import {
+  between,
   checkDTypeAmong,
   checkedValues,
   notNegative,
@@ -50,8 +60,11 @@ export function drawBernoulli(bits: Pcg64, options: BernoulliOptions | undefined
   const shape = resultShape(op, options?.shape, arrays);
   const coins = drawn("bool", shape, arrays, (items) => {
     for (const array of arrays) checkedValues(op, "p", probability, array);
-    const chances = typeof p === "number" ? undefined : spreadOver(op, shape, p, "float64");
-    for (let i = 0; i < items.length; i++) items[i] = +(bits.nextDouble() < (chances?.[i] ?? (p as number)));
+    const chances = typeof p === "number" ? p : spreadOver(op, shape, p, "float64");
+    drawAll(bits, "bernoulli", items, [chances, 0], (start, end) => {
+      for (let i = start; i < end; i++)
+        items[i] = +(bits.nextDouble() < (typeof chances === "number" ? chances : chances[i]));
+    });
   });
   return castView(coins, dtype);
 }
@@ -96,7 +109,7 @@ function forEachRow(
   }
 }
 
-const logit: Rule = { expected: "an array of numbers", accepts: (x) => x < Infinity };
+const logit = /* @__PURE__ */ between("an array of numbers", -Infinity);
 
 /** Probabilities, but for a factor in each row. They are float64 so that no draw depends on how a backend rounds. */
 const weightsOp = composite(
@@ -139,6 +152,9 @@ export function drawCategorical(bits: Pcg64, options: CategoricalOptions): View 
   return castView(picks, dtype);
 }
 
+/** One distribution keeps up to this many of its binomial samplers, whose tables later draws then find made. */
+const MAX_SAMPLERS = 2 ** 14;
+
 export function drawMultinomials(bits: Pcg64, options: MultinomialOptions): View {
   const op = "multinomial";
   checkOptions(op, options, ["n", "p", "shape", "dtype"]);
@@ -155,8 +171,11 @@ export function drawMultinomials(bits: Pcg64, options: MultinomialOptions): View
         throw new ArgumentError(`${op}: p must sum to 1, but sums to ${total}; divide it by its sum`);
     });
     const sizes = spreadOver(op, shape, n, "float64");
+    const samplers = Array(
+      p.length === count && items.length > count ? Math.min(8 * items.length, MAX_SAMPLERS) : 0,
+    );
     forEachRow(p, count, rowsOfDraws(op, shape, batch), (row, i) =>
-      drawMultinomial(bits, items, i * count, row, sizes[i]),
+      drawMultinomial(bits, items, i * count, row, sizes[i], samplers),
     );
   });
   return castView(convertExactly(op, counts, dtype), dtype);
@@ -170,11 +189,23 @@ export function drawDirichlets(bits: Pcg64, options: DirichletOptions): View {
   const shape = resultShape(op, options.shape ?? batch, []);
   const shares = drawn("float64", checkLimits(op, [...shape, count]), [view], (items) => {
     const alpha = checkedValues(op, "alpha", notNegative, view);
+    let areAllGammas = true;
     forEachRow(alpha, count, undefined, (row) => {
+      areAllGammas &&= suitsGammas(row);
       const total = sumOf(row);
       if (!(total > 0 && total <= 1e300))
         throw new ArgumentError(`${op}: alpha must have a sum above 0 and at most 1e300, received ${total}`);
     });
+    if (areAllGammas) {
+      const spread = broadcastView(op, view, [...shape, count]);
+      drawGammaShares(
+        bits,
+        items,
+        alpha.length === count ? alpha : spreadOver(op, spread.shape, spread, "float64"),
+        count,
+      );
+      return;
+    }
     forEachRow(alpha, count, rowsOfDraws(op, shape, batch), (row, i) =>
       drawDirichlet(bits, items, i * count, row),
     );

@@ -50,7 +50,7 @@ function readWeights(view: View, population: number, needed: number): Float64Arr
   return weights;
 }
 
-/** Positions below `population`, as float64. */
+/** Positions below `population`, as int32 or float64. */
 function pickPositions(bits: Pcg64, population: number, options: ChoiceOptions | undefined): View {
   const replaces = checkFlag(op, "replace", options?.replace, true);
   const shuffles = checkFlag(op, "shuffle", options?.shuffle, true);
@@ -65,11 +65,14 @@ function pickPositions(bits: Pcg64, population: number, options: ChoiceOptions |
   if (!shuffles && (replaces || p !== undefined)) {
     throw new ArgumentError(`${op}: shuffle: false needs replace: false and no p`);
   }
+  if (p === undefined && replaces) {
+    const dtype = population <= 2 ** 31 ? "int32" : "float64";
+    return drawn(dtype, shape, [], (picks) => pickEvenly(bits, picks, population));
+  }
   const given = p === undefined ? [] : [readArray(op, "p", notNegative, p)];
   return drawn("float64", shape, given, (picks) => {
     const weights = p === undefined ? undefined : readWeights(given[0], population, replaces ? 0 : count);
     if (weights !== undefined) (replaces ? pickWeighted : pickWeightedDistinct)(bits, picks, weights);
-    else if (replaces) pickEvenly(bits, picks, population);
     else pickDistinct(bits, picks, population, shuffles);
   });
 }

@@ -2,10 +2,11 @@
 import { ArgumentError } from "@ndkit/primitives";
 import { binomialSampler } from "../algorithms/binomial.ts";
 import { drawBeta, standardGamma } from "../algorithms/gamma.ts";
+import type { Sampler } from "../algorithms/in-addon.ts";
 import { poissonSampler } from "../algorithms/poisson.ts";
 import { standardExponential, standardNormal } from "../algorithms/ziggurat.ts";
 import type { Pcg64 } from "../bits/pcg64.ts";
-import { finite, notNegative, positive, probability, type Rule } from "./parameters.ts";
+import { between, finite, notNegative, positive, probability, type Rule } from "./parameters.ts";
 
 export interface Distribution {
   /** One or two, each with its default if it has one. */
@@ -14,6 +15,8 @@ export interface Distribution {
   readonly isDiscrete?: boolean;
   /** A kernel that turns what `fill` gives into the draws. */
   readonly transform?: "exp";
+  /** What the addon draws it with, if it can. */
+  readonly sampler?: Sampler;
   /** Refuses values that are valid apart but not together. */
   check?(first: number, second: number): void;
   /** Draws the items from `start` up to `end`. Each row has a loop of its own, into which its draw is inlined. */
@@ -30,11 +33,8 @@ export interface Distribution {
 /** Counts are worked out as doubles, which hold every whole number up to 2^53 and halves up to 2^52. */
 const MAX_COUNT = 2 ** 52;
 
-export const trials: Rule = {
-  expected: "a whole number from 0 to 2^52",
-  accepts: (n) => Number.isInteger(n) && n >= 0 && n <= MAX_COUNT,
-};
-const meanCount: Rule = { expected: "a number from 0 to 2^52", accepts: (x) => x >= 0 && x <= MAX_COUNT };
+export const trials = /* @__PURE__ */ between("a whole number from 0 to 2^52", 0, MAX_COUNT, true);
+const meanCount = /* @__PURE__ */ between("a number from 0 to 2^52", 0, MAX_COUNT);
 
 const scaleParameter = { name: "scale", rule: notNegative, fallback: 1 };
 
@@ -60,6 +60,7 @@ export const distributions = {
       { name: "low", rule: finite, fallback: 0 },
       { name: "high", rule: finite, fallback: 1 },
     ],
+    sampler: "uniform",
     check(low, high) {
       if (high < low)
         throw new ArgumentError(`uniform: high must be at least low, received low ${low} and high ${high}`);
@@ -70,6 +71,7 @@ export const distributions = {
   },
   normal: {
     parameters: [{ name: "loc", rule: finite, fallback: 0 }, scaleParameter],
+    sampler: "normal",
     fill: fillNormal,
   },
   lognormal: {
@@ -77,15 +79,18 @@ export const distributions = {
       { name: "mean", rule: finite, fallback: 0 },
       { name: "sigma", rule: notNegative, fallback: 1 },
     ],
+    sampler: "normal",
     fill: fillNormal,
     transform: "exp",
   },
   exponential: {
     parameters: [scaleParameter],
+    sampler: "exponential",
     fill: (bits, items, start, end, scale) => standardExponential().fill(bits, items, start, end, 0, scale),
   },
   gamma: {
     parameters: [{ name: "alpha", rule: notNegative }, scaleParameter],
+    sampler: "gamma",
     fill(bits, items, start, end, alpha, scale) {
       for (let i = start; i < end; i++) items[i] = scale * standardGamma(bits, alpha);
     },
@@ -95,6 +100,7 @@ export const distributions = {
       { name: "a", rule: positive },
       { name: "b", rule: positive },
     ],
+    sampler: "beta",
     fill(bits, items, start, end, a, b) {
       for (let i = start; i < end; i++) items[i] = drawBeta(bits, a, b);
     },
@@ -113,6 +119,7 @@ export const distributions = {
   poisson: {
     parameters: [{ name: "lam", rule: meanCount, fallback: 1 }],
     isDiscrete: true,
+    sampler: "poisson",
     fill(bits, items, start, end, lam) {
       const draw = poissonSampler(bits, lam);
       for (let i = start; i < end; i++) items[i] = draw();

@@ -17,19 +17,25 @@ import {
 } from "@ndkit/primitives";
 import { broadcastPair, checkShape, type Dims, type ShapeLike } from "@ndkit/shape";
 
-/** What each value of a parameter must be. */
+/** What each value of a parameter must be. Both bounds are allowed. */
 export interface Rule {
   readonly expected: string;
-  accepts(value: number): boolean;
+  readonly least: number;
+  readonly greatest: number;
+  readonly isWhole: boolean;
 }
 
-export const finite: Rule = { expected: "a finite number", accepts: Number.isFinite };
-export const positive: Rule = { expected: "a finite number above 0", accepts: (x) => x > 0 && x < Infinity };
-export const notNegative: Rule = {
-  expected: "a finite number of at least 0",
-  accepts: (x) => x >= 0 && x < Infinity,
-};
-export const probability: Rule = { expected: "a number from 0 to 1", accepts: (x) => x >= 0 && x <= 1 };
+export function between(expected: string, least: number, greatest = Number.MAX_VALUE, isWhole = false): Rule {
+  return { expected, least, greatest, isWhole };
+}
+
+export const finite = /* @__PURE__ */ between("a finite number", -Number.MAX_VALUE);
+export const positive = /* @__PURE__ */ between("a finite number above 0", Number.MIN_VALUE);
+export const notNegative = /* @__PURE__ */ between("a finite number of at least 0", 0);
+export const probability = /* @__PURE__ */ between("a number from 0 to 1", 0, 1);
+
+const isWithin = (x: number, least: number, greatest: number, isWhole: boolean) =>
+  x >= least && x <= greatest && (!isWhole || Number.isInteger(x));
 
 function refusal(op: string, name: string, rule: Rule, value: unknown): ArgumentError {
   return new ArgumentError(`${op}: ${name} must be ${rule.expected}, received ${describe(value)}`);
@@ -56,7 +62,9 @@ export function spreadOver<D extends NumericDType>(
 /** For routines: a row-major copy of the items, which must all meet the rule. */
 export function checkedValues(op: string, name: string, rule: Rule, array: View): Float64Array {
   const items = spreadOver(op, array.shape, array, "float64");
-  for (let i = 0; i < items.length; i++) if (!rule.accepts(items[i])) throw refusal(op, name, rule, items[i]);
+  const { least, greatest, isWhole } = rule;
+  for (let i = 0; i < items.length; i++)
+    if (!isWithin(items[i], +least, +greatest, isWhole)) throw refusal(op, name, rule, items[i]);
   return items;
 }
 
@@ -70,7 +78,7 @@ export function slackOf(dtype: DType): number {
 export function readParameter(op: string, name: string, rule: Rule, value: unknown): number | View {
   const number = unwrapScalar(value);
   if (typeof number !== "number") return readArray(op, name, rule, value);
-  if (rule.accepts(number)) return number;
+  if (isWithin(number, rule.least, rule.greatest, rule.isWhole)) return number;
   throw refusal(op, name, rule, number);
 }
 

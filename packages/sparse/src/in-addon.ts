@@ -1,0 +1,20 @@
+// The loops that the addon has too, with threads. c/sparse-product.c and c/sparse-rows.c give the formats of the jobs.
+import { currentAddon } from "@ndkit/engine";
+
+/** With fewer items to work on than this, a loop is over before the call would have begun. */
+const MIN_ITEMS = 512;
+
+const message = new ArrayBuffer(64);
+const job = new Float64Array(message);
+
+/** Whether there is an addon, and enough work for it. */
+export const suitsAddon = (items: number) => items >= MIN_ITEMS && currentAddon() !== undefined;
+
+export function runInAddon(
+  entry: "runSparseProduct" | "runSparseRows",
+  numbers: readonly number[],
+  ...operands: ArrayBufferView[]
+): void {
+  for (let i = 0; i < numbers.length; i++) job[i] = numbers[i];
+  currentAddon()?.[entry](message, ...operands);
+}
