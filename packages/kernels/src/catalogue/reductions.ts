@@ -109,6 +109,7 @@ export const scanKernels = cached((op: FoldName, dtype: NumericDType) => {
   const running: ScanKernel = {
     template: "scan",
     name: `running_${op}_${dtype}`,
+    inOrder: "inOrder" in foldRows[op] && isInexact(dtype),
     inputs: [dtype],
     outputs: [dtype, carrier],
     start: (item) => cast(item, dtype, carrier),

@@ -72,6 +72,8 @@ export const STRETCH = 32 * ACCUMULATORS;
  */
 export interface ScanKernel extends Signature {
   readonly template: "scan";
+  /** Whether it would matter, beyond rounding, if parts of the axis were totalled apart. */
+  readonly inOrder: boolean;
   /** The total of one item alone. */
   start(item: Term): Term;
   combine(a: Term, b: Term): Term;

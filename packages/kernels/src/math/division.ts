@@ -1,4 +1,5 @@
 // Division that rounds toward −∞, and the remainder that goes with it, as in Python and NumPy.
+import { hasDoubles } from "../language/doubles.ts";
 import { rarely } from "../language/rare.ts";
 import { call, select, type Value } from "../language/value.ts";
 import { copySign, fromBits, toBits } from "./floats.ts";
@@ -25,7 +26,8 @@ function divideIntegers(a: Value, b: Value): Division {
   // A select here would become a branch around the division, and keep the loop from being vectorised.
   const divisor = b.add(multiplies.convert(b.type).multiply(b.like(1).subtract(b)));
   // Vector units divide only floats. One with more digits than the integer never rounds to a whole number.
-  const type = a.bits === 64 ? a.type : a.bits === 32 ? "float64" : "float32";
+  const float = a.bits === 32 ? "float64" : "float32";
+  const type = a.bits === 64 ? a.type : hasDoubles() ? float : "int64";
   const truncated = a.convert(type).divide(divisor.convert(type)).convert(a.type);
   const { quotient, remainder } = roundDown(truncated, a.subtract(truncated.multiply(divisor)), b);
   return { quotient: select(multiplies, a.multiply(b), quotient), remainder };

@@ -1,3 +1,4 @@
+import { hasDoubles } from "../language/doubles.ts";
 import { rarely } from "../language/rare.ts";
 import { select, type Value } from "../language/value.ts";
 import { expForSingle, reduceByLn2, reducedExp, timesPowerOfTwo } from "./exponential.ts";
@@ -14,7 +15,7 @@ export function isWhole(x: Value): Value {
 
 /** e^(y ln x) for x ≥ 0. The error before rounding is small enough to leave exact powers exact. */
 function positivePower(x: Value, y: Value): Value {
-  if (x.type === "float32")
+  if (x.type === "float32" && hasDoubles())
     return expForSingle(logOfSingle(x).multiply(y.convert("float64"))).convert("float32");
   const { high, low } = preciseLog(x).multiply(y);
   const { k, r } = reduceByLn2(new Wide(high, select(high.abs().less(1000), low as Value, 0)));

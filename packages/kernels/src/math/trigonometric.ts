@@ -1,9 +1,11 @@
 // Sine, cosine and tangent. The argument is reduced by multiples of π/2 in the manner of Cody and Waite.
+import { hasDoubles } from "../language/doubles.ts";
 import { rarely } from "../language/rare.ts";
 import type { Pair } from "../language/term.ts";
 import { call, select, type Value } from "../language/value.ts";
-import { copySign, fromBits, nearestMultiple, rounder, timesSign, toBits } from "./floats.ts";
+import { byWidth, copySign, fromBits, nearestMultiple, rounder, timesSign, toBits } from "./floats.ts";
 import { approximate, factorial, polynomial } from "./polynomials.ts";
+import { reduceToQuadrant } from "./quadrants.ts";
 import { selectWide, Wide, wide } from "./wide.ts";
 
 /** π/2 as a sum. All but the last part have 33 bits, so their products with a count below 2^20 are exact. */
@@ -33,23 +35,38 @@ function singleSine(single: Value, phase: 0 | 0.5): Value {
   return timesSign(r.multiply(termsFrom(1, r.multiply(r), 2.468, 5)), bitAsSign(n, 0));
 }
 
+/** The sine and cosine of an r within ±π/4. */
+function nearZero(r: Wide): { sine: Wide; cosine: Wide } {
+  const square = r.squared;
+  const z = square.high;
+  const leading = wide(z.like(1)).addSmaller(square.scale(-0.5));
+  const sineTail = z
+    .multiply(r.high)
+    .mulAdd(termsFrom(3, z, 0.617, byWidth(z, 4, 7)), leading.high.multiply(r.low as Value));
+  const cosineTerms = termsFrom(4, z, 0.617, byWidth(z, 3, 6));
+  return {
+    sine: new Wide(r.high, sineTail),
+    cosine: new Wide(leading.high, z.multiply(z).mulAdd(cosineTerms, leading.low as Value)),
+  };
+}
+
 /** The sine and cosine of r, for a float64 x = k π/2 + r with |r| ≤ π/4. */
 function reduced(x: Value): { k: Value; isOdd: Value; sine: Wide; cosine: Wide } {
   const k = nearestMultiple(x, 2 / Math.PI);
   const [first, second, third, last] = HALF_PI.map((part) => k.multiply(-part));
   const r = wide(x.add(first)).addSmaller(second).addSmaller(new Wide(third, last));
-  const square = r.squared;
-  const z = square.high;
-  const leading = wide(x.like(1)).addSmaller(square.scale(-0.5));
-  const sineTail = z
-    .multiply(r.high)
-    .mulAdd(termsFrom(3, z, 0.617, 7), leading.high.multiply(r.low as Value));
-  return {
-    k,
-    isOdd: isOddNumber(k),
-    sine: new Wide(r.high, sineTail),
-    cosine: new Wide(leading.high, z.multiply(z).mulAdd(termsFrom(4, z, 0.617, 6), leading.low as Value)),
-  };
+  return { k, isOdd: isOddNumber(k), ...nearZero(r) };
+}
+
+/** The sine and cosine of |x|, for any float32, where there is no float64. */
+function ofMagnitude(x: Value): { sine: Wide; cosine: Wide } {
+  const { k, r } = reduceToQuadrant(x.abs());
+  const { sine, cosine } = nearZero(r);
+  const sineAfter = (quarters: Value) =>
+    selectWide(quarters.and(1).equal(0), sine, cosine).normalized.scale(
+      select(quarters.and(2).equal(0), x.like(1), -1),
+    );
+  return { sine: sineAfter(k), cosine: sineAfter(k.add(1)) };
 }
 
 /** {@link cis} from the platform's library: slow, but right for any x and quick to compile. */
@@ -59,6 +76,10 @@ export function libraryCis(x: Value): Pair {
 
 /** cos x + i sin x */
 export function cis(x: Value): Pair {
+  if (x.type === "float32" && !hasDoubles()) {
+    const { sine, cosine } = ofMagnitude(x);
+    return { real: cosine.high, imag: timesSign(sine.high, x) };
+  }
   const precise = () => libraryCis(x);
   if (x.type === "float32") {
     const [real, imag] = ([0.5, 0] as const).map((phase) => singleSine(x, phase).convert("float32"));
@@ -100,5 +121,9 @@ function singleTangent(single: Value): Value {
 }
 
 export function tan(x: Value): Value {
+  if (x.type === "float32" && !hasDoubles()) {
+    const { sine, cosine } = ofMagnitude(x);
+    return timesSign(sine.divide(cosine).rounded, x);
+  }
   return rarely(isHuge(x), () => call("tan", x), x.type === "float32" ? singleTangent(x) : doubleTangent(x));
 }
