@@ -1,7 +1,10 @@
 // The one way in. Everything that computes, moves or writes is an op that passes through `apply`.
+import { NdkitError } from "@ndkit/primitives";
 import type { Device } from "./devices/device.ts";
 import { defers, hostDevice } from "./devices/select.ts";
+import { BackendError, notOnHost } from "./errors.ts";
 import type { AnyOp, Op, Views } from "./op.ts";
+import { checkPlaces, deviceOf, doubtAll, placeAll } from "./placement.ts";
 import { Plan } from "./plan.ts";
 import { planFor } from "./plan-cache.ts";
 import { beginsChain, defer } from "./queue/defer.ts";
@@ -33,9 +36,11 @@ export function intercept(next: Interceptor | undefined): Interceptor | undefine
 function makePlan(op: AnyOp, device: Device, inputs: readonly View[], params: unknown): Plan | undefined {
   if (op.traits.isUntraced) return undefined;
   const trace = new Trace(device, inputs, op.traits.writes === true);
+  if (device.checksLater) trace.explainGuard = explainingGuards(op, trace, params);
   swapTrace(trace);
   try {
     const results = op.evaluate(trace.inputs, params) as Views;
+    if (device.checksLater) trace.dropUnused(results);
     trace.checkConstants(results);
     const plan = new Plan(trace, results, recovery(op, params));
     const { precheck } = op.traits;
@@ -47,6 +52,25 @@ function makePlan(op: AnyOp, device: Device, inputs: readonly View[], params: un
   } finally {
     swapTrace(undefined);
   }
+}
+
+/** Traces the op again as if one of its guards had found something, to see what it throws. */
+function explainingGuards(op: AnyOp, { device, inputs }: Trace, params: unknown): Trace["explainGuard"] {
+  return (guard) => {
+    const trace = new Trace(device, inputs, true);
+    trace.failingGuard = guard;
+    const outer = swapTrace(trace);
+    try {
+      op.evaluate(trace.inputs, params);
+    } catch (error) {
+      if (error instanceof NdkitError) return error;
+    } finally {
+      swapTrace(outer);
+    }
+    return new BackendError(
+      `${op.name}: met items that are invalid, or that ${device.name} cannot handle; make the call on the cpu, which will say which`,
+    );
+  };
 }
 
 /** With real items, a composite can take the branch that its plan lacks, or say what is wrong. */
@@ -74,6 +98,8 @@ function runRoutine<Params, Result>(op: Op<Params, Result>, inputs: readonly Vie
   if (isTracing() && (!op.traits.isPure || inputs.some(({ storage }) => storage instanceof Placeholder))) {
     throw UNTRACEABLE;
   }
+  const device = deviceOf(inputs);
+  if (device !== undefined && !op.traits.takesAnyDevice) throw notOnHost(op.name, device.name);
   const outerTrace = swapTrace(undefined);
   const outerInterceptor = intercept(undefined);
   enterRoutine();
@@ -86,13 +112,32 @@ function runRoutine<Params, Result>(op: Op<Params, Result>, inputs: readonly Vie
   }
 }
 
+/** The function that a user called, where the params say. */
+function nameOf(op: AnyOp, params: unknown): string {
+  const given = params as { op?: unknown; name?: unknown } | undefined;
+  const name = given?.op ?? given?.name;
+  return typeof name === "string" ? name : op.name;
+}
+
+/** Its checks never fail during the call, so there is nothing to recover from. */
+function applyOn(device: Device, op: AnyOp, given: readonly View[], params: unknown): unknown {
+  checkPlaces(nameOf(op, params), device, given, op.traits.writes === true);
+  const plan = planFor(op, device, given, params, makePlan);
+  if (plan === undefined) return op.evaluate(given, params);
+  const inputs = placeAll(device, given, plan.trace.written);
+  const mayWait = defers() && !isInRoutine() && !isQueueRunning();
+  const results = (mayWait && defer(plan, inputs, plan.items > 0)) || (plan.run(inputs) as Views);
+  if (plan.mayThrow) doubtAll(device, [results].flat());
+  return results;
+}
+
 const applyNow: Apply = (op, inputs, params) => {
   if (op.kind === "movement") return op.evaluate(inputs, params);
   if (op.kind === "routine") return runRoutine(op, inputs, params);
   if (isTracing()) return op.evaluate(inputs, params);
-  const device =
-    (inputs.length > 0 ? (inputs[0].storage.device as Device | undefined) : undefined) ?? hostDevice();
-  const plan = planFor(op as AnyOp, device, inputs, params, makePlan);
+  const device = deviceOf(inputs);
+  if (device !== undefined) return applyOn(device, op as AnyOp, inputs, params) as never;
+  const plan = planFor(op as AnyOp, hostDevice(), inputs, params, makePlan);
   if (plan === undefined) return op.evaluate(inputs, params);
   const mayBegin = beginsChain(plan);
   // A routine holds typed arrays, which the queue would not see it use.

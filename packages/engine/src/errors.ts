@@ -14,9 +14,15 @@ export class LayoutError extends NdkitError {
   override name = "LayoutError";
 }
 
-/** The backend that was asked for cannot run here. */
+/** A backend or a device cannot do what was asked: it is missing or lost, or an array lies on another. */
 export class BackendError extends NdkitError {
   override name = "BackendError";
+}
+
+export function notOnHost(op: string, device: string): BackendError {
+  return new BackendError(
+    `${op}: needs the items on the cpu, but they are on ${device}; use await x.toHost() first`,
+  );
 }
 
 /** A derivative is asked for that does not exist, or that could not be trusted. */

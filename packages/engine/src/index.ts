@@ -5,7 +5,7 @@ export { apply, type Interceptor, intercept } from "./apply.ts";
 export { arePositions, notePositions } from "./async/bounds.ts";
 export { runAsync } from "./async/evaluate.ts";
 export { type Descriptor, describeDense } from "./descriptor.ts";
-export type { BackendInfo, Update } from "./devices/device.ts";
+export type * from "./devices/device.ts";
 export {
   availableAddon,
   backend,
@@ -15,13 +15,22 @@ export {
   hostDevice,
   type Settings,
 } from "./devices/select.ts";
-export { BackendError, DisposedError, disposedError, GradientError, LayoutError } from "./errors.ts";
+export {
+  BackendError,
+  DisposedError,
+  disposedError,
+  GradientError,
+  LayoutError,
+  notOnHost,
+} from "./errors.ts";
 export type { Cotangent, Gradient, InputInfo, Recompute, Vjp } from "./gradient.ts";
 export { allocate, host, type Plane } from "./host.ts";
 export { Keyed } from "./key.ts";
 export { evenBlock, forEachBlock } from "./lowering/blocks.ts";
+export { Program, programFor } from "./lowering/program.ts";
 export { checkCanAllocate, newBuffer } from "./memory/blocks.ts";
 export { checkHeap } from "./memory/heap.ts";
+export type { DeviceMemory } from "./memory/loans.ts";
 export { asOneAllocation, asOneStep } from "./memory/pool.ts";
 export { type Lease, MAX_LIST_LENGTH, Storage } from "./memory/storage.ts";
 export { typedOver } from "./memory/typed-arrays.ts";
@@ -77,6 +86,7 @@ export { isShared, sharedCopy, sharedZeros } from "./ops/shared.ts";
 export { type Sorting, sortReals } from "./ops/sort.ts";
 export {
   constant,
+  emptyView,
   fitsImmediate,
   immediate,
   iota,
@@ -84,10 +94,13 @@ export {
   zerosView,
 } from "./ops/sources.ts";
 export { ops } from "./ops/table.ts";
+export { toDevice, toHost } from "./ops/transfer.ts";
 export { type Bilinear, withZerosWinning } from "./ops/zeros-win.ts";
 export { mayShareMemory } from "./overlap.ts";
+export { deviceOf } from "./placement.ts";
 export { evaluateViews, lazyNodeOf, runFused } from "./queue/defer.ts";
 export { evaluateQueue } from "./queue/queue.ts";
 export { Snapshot } from "./queue/snapshot.ts";
 export { thresholds } from "./thresholds.ts";
+export { isTracing } from "./trace.ts";
 export { denseLayout, View } from "./view.ts";

@@ -19,6 +19,8 @@ interface Traits<Params, Result> {
   readonly isPure?: boolean;
   /** A composite that loops over blocks, of which there can be too many for one plan. Each has a plan of its own. */
   readonly isUntraced?: boolean;
+  /** A routine that sees to the memory of other devices itself. Any other is refused their arrays. */
+  readonly takesAnyDevice?: boolean;
   readonly gradient?: Gradient<Params, Result>;
 }
 
@@ -38,6 +40,7 @@ export class Op<Params, Result> extends Keyed {
       precheck,
       isPure = false,
       isUntraced = false,
+      takesAnyDevice = false,
       gradient,
     }: Traits<Params, Result> = {},
   ) {
@@ -45,7 +48,7 @@ export class Op<Params, Result> extends Keyed {
     this.name = name;
     this.kind = kind;
     this.evaluate = evaluate;
-    this.traits = { writes, onFailure, precheck, isPure, isUntraced, gradient };
+    this.traits = { writes, onFailure, precheck, isPure, isUntraced, takesAnyDevice, gradient };
   }
 }
 
@@ -85,7 +88,7 @@ export function composite<Params = undefined, Result extends Views = View>(
 export function routine<Params = undefined, Result = View>(
   name: string,
   run: Evaluate<Params, Result>,
-  traits?: Pick<Traits<Params, Result>, "isPure" | "writes" | "gradient">,
+  traits?: Pick<Traits<Params, Result>, "isPure" | "writes" | "takesAnyDevice" | "gradient">,
 ): Op<Params, Result> {
   return new Op(name, "routine", run, traits);
 }

@@ -1,6 +1,7 @@
 // A plan is all that an op does to inputs of certain descriptors. It begins as a trace, which the queue can join to
 // others. If it is ever run by itself, that becomes a flat list of jobs, and from then on a run only binds addresses.
 import { sizeOf } from "@ndkit/shape";
+import type { Device } from "./devices/device.ts";
 import { emitLoop } from "./fusion/emit.ts";
 import { fuse } from "./fusion/fuse.ts";
 import { Keyed } from "./key.ts";
@@ -40,17 +41,22 @@ export function activeRecorder(): Recorder | undefined {
   return recorder?.isOn ? recorder : undefined;
 }
 
-export function allocate({ descriptor, length, isZeroed }: Allocation, isTemporary: boolean): View {
+export function allocate(
+  { descriptor, length, isZeroed }: Allocation,
+  isTemporary: boolean,
+  device?: Device,
+): View {
   let storage: Storage;
   if (descriptor.isText) storage = Storage.allocateTexts(length);
-  else if (isZeroed) storage = Storage.allocateZeros(length);
-  else storage = isTemporary ? Storage.allocateTemporary(length) : Storage.allocate(length);
+  else if (isZeroed) storage = Storage.withoutMemory(length, device).reserveZeros();
+  else if (isTemporary) storage = Storage.allocateTemporary(length, device);
+  else storage = Storage.withoutMemory(length, device).reserve();
   return new View(descriptor, storage, 0);
 }
 
-function allocateOutput(output: Allocation, target: Storage | undefined): View {
+function allocateOutput(output: Allocation, target: Storage | undefined, device: Device | undefined): View {
   return target === undefined
-    ? allocate(output, false)
+    ? allocate(output, false, device)
     : new View(output.descriptor, output.isZeroed ? target.reserveZeros() : target.reserve(), 0);
 }
 
@@ -95,6 +101,8 @@ export class Plan extends Keyed {
   precheck: ((inputs: readonly View[]) => void) | undefined;
   /** How many of its calls in a row have had nothing to be fused with. The queue counts them. */
   loneCalls = 0;
+  /** Its device, unless that serves the host's memory. */
+  readonly place: Device | undefined;
   #isPiecewise: boolean | undefined;
   #layout: FrameLayout | undefined;
   /** A job for each operation, for as long as the plan has not run enough to pay for fusing them. */
@@ -108,6 +116,7 @@ export class Plan extends Keyed {
     super();
     this.trace = trace;
     this.results = results;
+    this.place = trace.device.memory && trace.device;
     this.items = waitingItems(trace, results);
     this.recover = recover ?? unrecoverable;
     if (launches !== undefined) this.#layOut(launches);
@@ -126,7 +135,11 @@ export class Plan extends Keyed {
     const { device, inputs, operations } = this.trace;
     for (const operation of operations)
       this.#work += JOB_WORK + (operation.kind === "job" ? 0 : sizeOf(operation.shape));
-    if (operations.length < 2 || this.#work >= thresholds.workBeforeFusing / CALLS_PER_BATCH)
+    if (
+      operations.length < 2 ||
+      device.hasCostlyJobs ||
+      this.#work >= thresholds.workBeforeFusing / CALLS_PER_BATCH
+    )
       return this.layout;
     this.#unfused ??= layOutFrame(
       inputs.length,
@@ -165,6 +178,7 @@ export class Plan extends Keyed {
       inputCount,
       launches ?? fuse(trace, { wanted, inputsMayOverlap: true }),
       this.results,
+      this.place,
     );
     const { size, outputs, steps, results } = layout;
     const isOneJob = steps.length === 1 && outputs.length === 1 && size === inputCount + 1;
@@ -190,7 +204,7 @@ export class Plan extends Keyed {
     const last = inputs[inputs.length - 1];
     first.storage.prepareToRead();
     last.storage.prepareToRead();
-    const output = allocateOutput(outputs[0], targets?.[0]);
+    const output = allocateOutput(outputs[0], targets?.[0], this.place);
     const { job, operands } = steps[0];
     return job.run(inputs.length === 1 ? [first, output] : [first, last, output], operands)
       ? output
@@ -209,10 +223,11 @@ export class Plan extends Keyed {
     for (let i = 0; i < written.length; i++) inputs[written[i]].storage.prepareToWrite();
     for (let i = 0; i < constants.length; i++) frame[inputs.length + i] = constants[i];
     for (let i = 0; i < outputs.length; i++)
-      frame[outputs[i].slot] = allocateOutput(outputs[i], targets?.[i]);
+      frame[outputs[i].slot] = allocateOutput(outputs[i], targets?.[i], this.place);
     for (let i = 0; i < steps.length; i++) {
       const { job, operands, allocates, frees } = steps[i];
-      for (let j = 0; j < allocates.length; j++) frame[allocates[j].slot] = allocate(allocates[j], true);
+      for (let j = 0; j < allocates.length; j++)
+        frame[allocates[j].slot] = allocate(allocates[j], true, this.place);
       if (!job.run(frame, operands)) return undefined;
       for (let j = 0; j < frees.length; j++) frame[frees[j]].storage.dispose();
     }

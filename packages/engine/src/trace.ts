@@ -1,9 +1,9 @@
 // Runs an op on placeholders, and records the operations that it emits.
-import type { DType } from "@ndkit/primitives";
+import { type DType, DTypeError } from "@ndkit/primitives";
 import { memoryLimit, outOfMemory } from "@ndkit/primitives/internal";
 import type { Dims } from "@ndkit/shape";
 import { type Descriptor, describeDense } from "./descriptor.ts";
-import type { Device, Job } from "./devices/device.ts";
+import type { Device, Job, ZerosWinIn } from "./devices/device.ts";
 import { Storage } from "./memory/storage.ts";
 import type { Views } from "./op.ts";
 import { type Operation, storagesRead, storagesWritten } from "./operation.ts";
@@ -52,6 +52,13 @@ export class Trace {
   readonly replacements: Placeholder[] = [];
   /** The worst that a failed check can mean, if it has any. */
   failure: Failure | undefined;
+  /** For a device that checks later: how many guards it has met, which one to take as failed, and the error for each. */
+  guards = 0;
+  failingGuard = -1;
+  explainGuard: ((guard: number) => unknown) | undefined;
+  /** While a product in which zeros win is recorded: its first factor, and all that has been made from that. */
+  winningZeros: Set<Storage> | undefined;
+  readonly #checks = new Set<Operation>();
   readonly #mayWrite: boolean;
 
   /** @param mayWrite Whether the op has said that it writes to an input. */
@@ -64,6 +71,8 @@ export class Trace {
   /** A new row-major array. Unless it is zeroed, every item must be written before any is read. */
   allocate(dtype: DType, shape: Dims, isZeroed = false): View {
     const descriptor = describeDense(dtype, shape);
+    if (descriptor.isText && this.device.memory)
+      throw new DTypeError(`${this.device.name} has no ${dtype} arrays`);
     // Otherwise the jobs on an array that can never exist would be planned first, which can take minutes.
     const bytes = descriptor.size * descriptor.unit;
     if (bytes > memoryLimit()) throw outOfMemory("allocate", bytes);
@@ -78,7 +87,28 @@ export class Trace {
       if (!(storage instanceof Placeholder)) throw UNTRACEABLE;
       if (storage.input >= 0) this.#noteWrite(storage);
     }
+    if (failure) this.#checks.add(operation);
+    const { winningZeros } = this;
+    if (winningZeros && storagesRead(operation).some((storage) => winningZeros.has(storage)))
+      for (const storage of storagesWritten(operation)) winningZeros.add(storage);
     this.operations.push(operation);
+  }
+
+  zerosWinIn(a: View, b: View): ZerosWinIn {
+    return this.winningZeros?.has(a.storage) ? 0 : this.winningZeros?.has(b.storage) ? 1 : undefined;
+  }
+
+  /** Forgets the work that nothing reads, such as the usual path before a rescue that is always taken. */
+  dropUnused(results: Views): void {
+    const needed = new Set([...[results].flat().map(({ storage }) => storage), ...this.replacements]);
+    const isNeeded = (storage: Storage) => needed.has(storage) || (storage as Placeholder).input >= 0;
+    const kept = this.operations.toReversed().filter((operation) => {
+      if (!this.#checks.has(operation) && !storagesWritten(operation).some(isNeeded)) return false;
+      for (const storage of storagesRead(operation)) needed.add(storage);
+      return true;
+    });
+    this.operations.length = 0;
+    for (const operation of kept.reverse()) this.operations.push(operation);
   }
 
   #noteWrite({ input }: Placeholder): void {

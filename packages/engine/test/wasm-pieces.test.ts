@@ -40,6 +40,7 @@ test.each([
   const strides = [left, right, [columns, 1]];
   const job = device.gemm({
     kernel: productKernels.float64,
+    dtypes: ["float64", "float64"],
     stack: [],
     rows,
     depth,

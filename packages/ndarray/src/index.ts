@@ -11,6 +11,7 @@ export * from "./functions/indexing/index.ts";
 export * from "./functions/products/index.ts";
 export * from "./functions/reductions/index.ts";
 export * from "./functions/sorting/index.ts";
+export type { Accelerator, Device } from "./interchange/devices.ts";
 export { fromJSON } from "./interchange/from-json.ts";
 export type { ArrayJSON } from "./interchange/json.ts";
 export * from "./interchange/messages.ts";

@@ -11,6 +11,7 @@ export {
 } from "./functions/reductions/reduction.ts";
 export { lastAtOrBefore } from "./functions/sorting/bisect.ts";
 export { sortRows } from "./functions/sorting/rows.ts";
+export { registerDevice } from "./interchange/devices.ts";
 export { formatItem } from "./interchange/print.ts";
 export { uncheckedViewOf, viewOf } from "./ndarray.ts";
 export type * from "./typing.ts";

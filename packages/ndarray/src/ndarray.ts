@@ -1,6 +1,6 @@
 // The array itself. Most of its methods take or give other arrays, and methods.ts adds those.
 
-import { DisposedError, disposedError, permute, View } from "@ndkit/engine";
+import { DisposedError, disposedError, permute, toHost, View } from "@ndkit/engine";
 import {
   ArgumentError,
   checkArity,
@@ -23,6 +23,7 @@ import {
   type Unknown,
 } from "@ndkit/shape";
 import { at, getItem, reversedAxes, slice, swapLastAxes, toNumber } from "./functions/indexing/access.ts";
+import { type Device, deviceOf, moveTo } from "./interchange/devices.ts";
 import { type ArrayJSON, toJSON } from "./interchange/json.ts";
 import { formatArray } from "./interchange/print.ts";
 import { type PrintOptions, printSettings } from "./interchange/print-options.ts";
@@ -108,6 +109,40 @@ export class NDArray<D extends DType = Unknown, S extends Dims = Unknown> {
   /** Whether the items lie one after another in row-major order, as `data` needs. */
   get isContiguous(): boolean {
     return this.#view.isContiguous;
+  }
+
+  /** Where the items lie: `"cpu"`, or the device that {@link to} was given. Results lie where their operands do. */
+  get device(): Device {
+    return deviceOf(this.#view);
+  }
+
+  /**
+   * A copy on another device, or this very array if it is there already.
+   *
+   * @throws {@link DTypeError} for float64, complex numbers and text, and {@link BackendError} for an array that is on
+   * a GPU, which only {@link toHost} can leave.
+   * @example
+   * import { array } from "@ndkit/ndarray";
+   * array([1, 2]).to("cpu").device; // => "cpu"
+   */
+  to(device: Device): this {
+    checkArity("to", arguments, 1);
+    const view = viewOf(this);
+    const moved = moveTo(view, device);
+    return moved === view ? this : (new NDArray(moved) as this);
+  }
+
+  /**
+   * A copy on the cpu of the items as they are now, from any device.
+   *
+   * @throws the error of an earlier call on that device, if one has failed since the last `toHost`.
+   * @example
+   * import { array } from "@ndkit/ndarray";
+   * (await array([1, 2]).toHost()).toArray(); // => [1, 2]
+   */
+  async toHost(): Promise<this> {
+    checkArity("toHost", arguments, 0);
+    return new NDArray(await toHost(viewOf(this))) as this;
   }
 
   /**

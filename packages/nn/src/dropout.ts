@@ -1,4 +1,14 @@
-import { apply, castView, composite, copyView, immediate, mapRow, type Op, type View } from "@ndkit/engine";
+import {
+  apply,
+  castView,
+  composite,
+  copyView,
+  immediate,
+  mapRow,
+  type Op,
+  toDevice,
+  type View,
+} from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, checkFlag, checkOptions, describe } from "@ndkit/primitives";
@@ -62,7 +72,10 @@ export function dropout<const X extends Operand>(x: X, p = 0.5, options?: Dropou
   if (!(rng instanceof Generator))
     throw new ArgumentError(`${op}: rng must be a Generator from defaultRng(), received ${describe(rng)}`);
   if (!checkFlag(op, "training", training, true) || p === 0) return new NDArray(copyView(view, dtype));
-  const draws = viewOf(rng.integers({ high: LEVELS, shape: view.shape, dtype: "uint16" }));
+  const draws = toDevice(
+    viewOf(rng.integers({ high: LEVELS, shape: view.shape, dtype: "uint16" })),
+    view.storage.device,
+  );
   const dropped = p === 1 ? LEVELS : Math.min(Math.max(Math.round(p * LEVELS), 1), LEVELS - 1);
   const settings = [immediate("uint16", dropped - 1), immediate(working, 1 / (1 - p))];
   return new NDArray(apply(dropoutOp, [view, draws, ...settings], undefined));

@@ -146,7 +146,7 @@ function findParameters(
   const found: Parameter[] = [];
   for (const [array, { places, names }] of candidates) {
     if (!isChosen(op, filter, array, names)) continue;
-    const { dtype, shape, isReadOnly } = viewOf(array);
+    const { dtype, shape, isReadOnly, storage } = viewOf(array);
     if (isReadOnly)
       throw new LayoutError(
         `${op}: cannot update ${describe(names[0])}, which is a broadcast view; copy it first`,
@@ -154,7 +154,7 @@ function findParameters(
     // In 16 bits, the square of a small gradient would be 0.
     const averages = Array.from(
       { length: slots },
-      () => new NDArray(zerosView(workingDType(dtype as NumericDType), shape)),
+      () => new NDArray(zerosView(workingDType(dtype as NumericDType), shape, storage.device)),
     );
     found.push({ array, places, names, averages });
   }

@@ -1,4 +1,5 @@
 // For ndkit's other packages. It changes without notice.
+export { DESCRIBE } from "./describe.ts";
 export { checkNumber } from "./ranges.ts";
 export * from "./replay.ts";
 export { Semaphore } from "./semaphore.ts";

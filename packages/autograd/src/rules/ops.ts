@@ -29,7 +29,8 @@ const rules: Rules = {
   bitcast: "is a view",
 
   constant: "has no inputs",
-  zeros: "has no inputs",
+  // An input would only say where it is to lie.
+  zeros: () => "constant",
   empty: "has no inputs",
   iota: () => ({ refusal: "arange: has no gradient" }),
 

@@ -6,13 +6,13 @@ import {
   type Gradient,
   immediate,
   mapRow,
+  needsRescue,
   permute,
   type ReduceParams,
   reduce,
   reshapeView,
   type ScanParams,
   scan,
-  unlikely,
   type View,
   type Vjp,
 } from "@ndkit/engine";
@@ -141,7 +141,7 @@ const scans: Record<ScanParams["name"], Vjp<ScanParams>> = {
       const before = productsBefore(x, axis, dtype);
       const products = mapRow("multiply", dtype, before, x);
       // Dividing each item out again takes linear time, but not where a product has vanished or overflowed.
-      if (unlikely(mapRow("divide", dtype, products, products), "isNotFinite")) {
+      if (needsRescue(mapRow("divide", dtype, products, products), "isNotFinite")) {
         return [mapRow("multiplyNoNan", dtype, before, recurBackwards(g, x, axis))];
       }
       return [

@@ -1,5 +1,5 @@
 // One call of a function on a new tape, between trees of arrays and the tape's variables.
-import { castView, copyInto, copyView, reshapeView, type View, zerosView } from "@ndkit/engine";
+import { castView, copyInto, copyView, reshapeView, toDevice, type View, zerosView } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, DTypeError, describe, isInexact } from "@ndkit/primitives";
@@ -136,8 +136,10 @@ export class Recording {
       for (const { variable } of this.#arguments) variable?.clear();
       throw error;
     }
-    return this.#arguments.map(({ given, variable }) =>
-      variable === undefined ? zerosView(given.dtype, given.shape) : castView(variable.take(), given.dtype),
+    return this.#arguments.map(({ given: { dtype, shape, storage }, variable }) =>
+      variable?.hasCotangent
+        ? toDevice(castView(variable.take(), dtype), storage.device)
+        : zerosView(dtype, shape, storage.device),
     );
   }
 

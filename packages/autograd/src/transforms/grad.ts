@@ -1,6 +1,7 @@
 // The gradient of a function that gives one real number.
-import { asOneStep, immediate } from "@ndkit/engine";
+import { asOneStep, immediate, toDevice } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
+import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, type DType, DTypeError, describe, dtypeInfo } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { checkFunction, Recording } from "../tape/recording.ts";
@@ -38,7 +39,9 @@ function gradientOf(op: string, recording: Recording, result: unknown): unknown 
   try {
     const value = checkValue(op, result);
     const one = immediate(value.dtype === "float64" ? "float64" : "float32", 1);
-    return recording.likeArgument(recording.pull([recording.output(value)], [one], true));
+    return recording.likeArgument(
+      recording.pull([recording.output(value)], [toDevice(one, viewOf(value).storage.device)], true),
+    );
   } finally {
     recording.tape.discard();
   }

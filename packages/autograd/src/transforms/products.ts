@@ -1,6 +1,6 @@
 // Products of a function's Jacobian with vectors, from either side.
-import { castView, DisposedError, type View, zerosView } from "@ndkit/engine";
-import { NDArray } from "@ndkit/ndarray";
+import { castView, DisposedError, type View } from "@ndkit/engine";
+import { NDArray, zerosLike } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
@@ -121,7 +121,7 @@ export function jvp<X, Y>(f: (x: X) => Y, x: X, v: MapArrays<X, NDArray>): { val
   let tangents: NDArray[];
   let transposed: Recording | undefined;
   try {
-    tangents = Array.from(results.values(), ({ dtype, shape }) => new NDArray(zerosView(dtype, shape)));
+    tangents = Array.from(results.values(), (array) => zerosLike(array));
     if (outputs.some(({ isWanted }) => isWanted)) {
       // The pullback is linear, so its own pullback is the Jacobian again, and no op needs a second rule.
       const pullBack = (cotangents: NDArray[]) =>

@@ -61,6 +61,8 @@ function itemsOf({ trace }: Plan): number {
 function canWait(plan: Plan, inputs: readonly View[]): boolean {
   const { steps, outputs } = plan.layout;
   const { written } = plan.trace;
+  // Another device works off the event loop anyway.
+  if (plan.place !== undefined) return false;
   // Without results or writes, the checks are all that the caller is after.
   if (steps.length === 0 || outputs.length + written.length === 0) return false;
   if (plan.mayThrow && plan.precheck === undefined) return false;

@@ -1,10 +1,11 @@
 // A device turns the geometry of some work into a job, once. The job then runs on whatever memory it is given.
-import type { ProductKernel, QuantizedKernel } from "@ndkit/kernels";
+import type { MapKernel, ProductKernel, QuantizedKernel } from "@ndkit/kernels";
 import type { Addon } from "@ndkit/native";
 import type { DType, NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import type { Descriptor } from "../descriptor.ts";
 import type { Program } from "../lowering/program.ts";
+import type { DeviceMemory } from "../memory/loans.ts";
 import type { View } from "../view.ts";
 
 /** Where one of a job's arrays lies: so many bytes past the start of a view in the frame. */
@@ -26,6 +27,17 @@ export interface Job {
   /** For a job of the addon's: adds it to the list of the background thread. No operand may be an immediate. */
   list?(addon: Addon, frame: Frame, operands: readonly Operand[]): void;
 }
+
+/** The error for a check that failed in a job that has long returned. It gets the failing items, as 0-d arrays. */
+export type Explain = (items: readonly View[]) => unknown;
+
+/** On a device that `checksLater`, each kernel that can fail is one of these. */
+export interface ExplainedKernel extends MapKernel {
+  readonly explain?: Explain | undefined;
+}
+
+/** Which factor of a product contributes zero wherever it is zero, even against an infinity or a NaN. */
+export type ZerosWinIn = 0 | 1 | undefined;
 
 /** Strides count items, here and in the other geometries. */
 type Strides = readonly number[];
@@ -77,6 +89,7 @@ export interface GemmGeometry {
   readonly columns: number;
   readonly strides: readonly [a: Strides, b: Strides, output: Strides];
   readonly update: Update;
+  readonly zerosWinIn?: ZerosWinIn;
 }
 
 /**
@@ -120,6 +133,8 @@ export interface ConvolutionGeometry {
   readonly slides: readonly [rows: Slide, columns: Slide];
   readonly imageStrides: Strides;
   readonly outputStrides: Strides;
+  /** The images are the first factor. */
+  readonly zerosWinIn?: ZerosWinIn;
 }
 
 /**
@@ -143,6 +158,8 @@ export interface GatherGeometry {
    * check before the whole array is written.
    */
   readonly wraps: boolean;
+  /** It gets the pick. */
+  readonly explain?: Explain | undefined;
 }
 
 /**
@@ -176,7 +193,25 @@ export interface BackendInfo {
 
 /** Every geometry that a device is given is already known to be valid. */
 export interface Device {
-  readonly info: BackendInfo;
+  /** What errors call it. */
+  readonly name: string;
+  /** Without this it serves the host's memory. Its jobs find their arrays in each storage's `loan`, or its immediate. */
+  readonly memory?: DeviceMemory;
+  /** Whether its jobs always give true. A check that fails is then thrown by the next read of its memory. */
+  readonly checksLater?: boolean;
+  /**
+   * Whether a job, and each new kind of job, costs far more than its items usually do. Then every call waits and is fused,
+   * in the same way each time.
+   */
+  readonly hasCostlyJobs?: boolean;
+  /** The most arrays that a fused program should use, not counting immediates, if the largest has so many bytes. */
+  maxArrays?(bytes: number): number;
+  /** The most items that go into one partial result of a reduction, where `inner` items follow its axes. */
+  longestRun?(inner: number): number;
+  /** Whether its float32 products and convolutions heed `zerosWinIn`. */
+  readonly letsZerosWin?: boolean;
+  /** The bytes of temporaries that suit an op which works in blocks, if not those of a processor's cache. */
+  readonly blockBytes?: number;
   /** The size of tile that suits a program. */
   tileItems(program: Program): number;
   /** Whether its products suit a single column. Otherwise those are reductions of the rows. */
@@ -188,4 +223,8 @@ export interface Device {
   convolution?(geometry: ConvolutionGeometry): { job: Job; parts: number };
   gather(geometry: GatherGeometry): Job;
   sort(geometry: SortGeometry): Job;
+}
+
+export interface HostDevice extends Device {
+  readonly info: BackendInfo;
 }

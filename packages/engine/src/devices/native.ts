@@ -7,10 +7,10 @@ import { rowMajorStrides } from "@ndkit/shape";
 import type {
   BackendInfo,
   ConvolutionGeometry,
-  Device,
   Frame,
   GatherGeometry,
   GemmGeometry,
+  HostDevice,
   Job,
   Operand,
   QuantizedGeometry,
@@ -153,7 +153,8 @@ class NativeJob implements Job {
   }
 }
 
-export class NativeDevice implements Device {
+export class NativeDevice implements HostDevice {
+  readonly name = "cpu";
   readonly info: BackendInfo;
   readonly addon: Addon;
   readonly multipliesColumns = true;

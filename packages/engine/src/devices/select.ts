@@ -12,7 +12,7 @@ import {
 import { finishAll } from "../async/scheduler.ts";
 import { BackendError } from "../errors.ts";
 import { setRecycling } from "../memory/pool.ts";
-import type { BackendInfo, Device } from "./device.ts";
+import type { BackendInfo, HostDevice } from "./device.ts";
 import { NativeDevice } from "./native.ts";
 import { wasmDevice } from "./wasm/device.ts";
 
@@ -37,8 +37,8 @@ export const extensions = { areUsed: true };
 
 let overrides: Settings = {};
 let isDeferring = true;
-const devices = new Map<string, Device>();
-let current: Device | undefined;
+const devices = new Map<string, HostDevice>();
+let current: HostDevice | undefined;
 /** The addon, or the reason why it did not load. */
 let loaded: ReturnType<typeof loadNative> | undefined;
 
@@ -75,12 +75,12 @@ function loadNative() {
 }
 
 /** Plans belong to a device, so settings that have been used before get the same one again. */
-function deviceFor(key: string, make: () => Device): Device {
+function deviceFor(key: string, make: () => HostDevice): HostDevice {
   if (!devices.has(key)) devices.set(key, make());
-  return devices.get(key) as Device;
+  return devices.get(key) as HostDevice;
 }
 
-function useWasm(reason: string, recycles: boolean): Device {
+function useWasm(reason: string, recycles: boolean): HostDevice {
   if (typeof WebAssembly === "undefined") {
     throw new BackendError(`configure: this runtime has no WebAssembly, and ${reason}`);
   }
@@ -88,7 +88,7 @@ function useWasm(reason: string, recycles: boolean): Device {
   return deviceFor(reason, () => wasmDevice(reason));
 }
 
-function select(settings: Settings): Device {
+function select(settings: Settings): HostDevice {
   const op = "configure";
   const [backendName, wanted = "auto"] = setting(settings, "backend");
   const isa = setting(settings, "isa");
@@ -124,14 +124,14 @@ function select(settings: Settings): Device {
   return deviceFor(JSON.stringify([info, hasBfloat16]), () => new NativeDevice(addon, info, hasBfloat16));
 }
 
-function adopt(settings: Settings): Device {
+function adopt(settings: Settings): HostDevice {
   const wantsDeferring = checkFlag("configure", ...setting(settings, "defer"), true);
   const device = select(settings);
   isDeferring = wantsDeferring;
   return device;
 }
 
-export function hostDevice(): Device {
+export function hostDevice(): HostDevice {
   current ??= adopt(overrides);
   return current;
 }

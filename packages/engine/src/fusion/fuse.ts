@@ -3,6 +3,7 @@
 // An array that a map writes is not stored unless it has to be, or that is cheaper: loops that read it compute its items
 // themselves (inline.ts). The loops that are left are gathered by shape (group.ts), and each group is a job (emit.ts).
 import { sizeOf } from "@ndkit/shape";
+import type { Device } from "../devices/device.ts";
 import type { Storage } from "../memory/storage.ts";
 import { type Access, type Launch, type Operation, storagesRead, storagesWritten } from "../operation.ts";
 import type { Trace } from "../trace.ts";
@@ -19,6 +20,7 @@ function neededWork(
   wanted: readonly Storage[],
   buffers: Buffers,
   inliner: Inliner,
+  device: Device,
 ): (Region | Launch)[] {
   const needed = new Set(wanted);
   const work: (Region | Launch)[][] = [];
@@ -35,10 +37,12 @@ function neededWork(
     const parts =
       operation.kind === "map"
         ? uncovered(operation, buffer)
-        : acrossOuterAxis(
-            operation,
-            operation.inputs.some(({ storage }) => !buffers.of(storage).isStored),
-          );
+        : device.hasCostlyJobs
+          ? [operation]
+          : acrossOuterAxis(
+              operation,
+              operation.inputs.some(({ storage }) => !buffers.of(storage).isStored),
+            );
     const regions = inliner.regionsOf(operation, parts);
     for (const { terms } of regions) for (const { access } of terms) if (access) needed.add(access.storage);
     work.push(regions);
@@ -80,14 +84,14 @@ export function fuse(trace: Trace, demands: Demands): Launch[] {
   if (trace.operations.every(({ kind }) => kind === "job")) return trace.operations as Launch[];
   const operations = withRowAxes(trace.operations);
   const buffers = new Buffers(operations, demands);
-  const inliner = new Inliner(buffers);
+  const inliner = new Inliner(buffers, device);
   let order: (Group | Launch)[] = [];
   for (let stores = -1; stores < inliner.stores; ) {
     inliner.reset();
     stores = inliner.stores;
-    const work = neededWork(operations, wanted, buffers, inliner);
+    const work = neededWork(operations, wanted, buffers, inliner, device);
     if (stores < inliner.stores) continue;
-    order = group(work, buffers, inliner.terms);
+    order = group(work, buffers, inliner.terms, device);
     storeRepeated(
       order.filter((item) => item instanceof Group),
       inliner,

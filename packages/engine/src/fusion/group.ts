@@ -1,5 +1,6 @@
 // Gathers regions into groups, each of which becomes one pass over memory, and puts the groups in order.
 import { type Dims, sameShape } from "@ndkit/shape";
+import type { Device } from "../devices/device.ts";
 import { type Launch, type Loop, type ReduceLoop, storagesRead, storagesWritten } from "../operation.ts";
 import type { Buffer, Buffers } from "./buffers.ts";
 import { fitsOneProgram, type Region } from "./inline.ts";
@@ -45,12 +46,14 @@ export class Group {
   }
 
   /** Whether there is room for the region, and any work or memory that it would share. */
-  gainsFrom({ loop, terms }: Region): boolean {
+  gainsFrom({ loop, terms }: Region, device: Device): boolean {
     const outputs = this.#outputs + loop.outputs.length;
     const shares = [...terms].some(
       (term) => this.forwarded.has(term) || (term.depth > 0 && this.terms.has(term)),
     );
-    return shares && outputs <= MAX_OUTPUTS && fitsOneProgram(new Set([...this.terms, ...terms]), outputs);
+    return (
+      shares && outputs <= MAX_OUTPUTS && fitsOneProgram(new Set([...this.terms, ...terms]), outputs, device)
+    );
   }
 
   add(region: Region): void {
@@ -76,6 +79,7 @@ export function group(
   work: readonly (Region | Launch)[],
   buffers: Buffers,
   terms: Terms,
+  device: Device,
 ): (Group | Launch)[] {
   const order: (Group | Launch)[] = [];
   const uses = new Map<Buffer, Uses>();
@@ -104,7 +108,8 @@ export function group(
       after = Math.max(after, source < 0 ? written : source - 1);
     }
     return order.findIndex(
-      (host, at) => at > after && host instanceof Group && host.walksAs(region) && host.gainsFrom(region),
+      (host, at) =>
+        at > after && host instanceof Group && host.walksAs(region) && host.gainsFrom(region, device),
     );
   };
 

@@ -1,6 +1,8 @@
 // Turns a loop into expressions over stored buffers, by following each read back to the map that wrote it.
 import { limits } from "@ndkit/kernels";
 import { type Dims, sizeOf } from "@ndkit/shape";
+import type { Device } from "../devices/device.ts";
+import { MAX_IMMEDIATE_BYTES, type Storage } from "../memory/storage.ts";
 import type { Access, Loop } from "../operation.ts";
 import type { Placeholder } from "../trace.ts";
 import type { Buffer, Buffers } from "./buffers.ts";
@@ -26,11 +28,17 @@ const MAX_REGIONS = 32;
 const MAX_CUTS = 6;
 
 /** A term may need a copy beside its own step, and a load may be an operand both for rows and for their items. */
-export function fitsOneProgram(terms: Iterable<Term>, outputs: number): boolean {
+export function fitsOneProgram(terms: Iterable<Term>, outputs: number, { maxArrays }: Device): boolean {
   let [loads, steps] = [0, 0];
+  const arrays = maxArrays === undefined ? undefined : new Set<Storage>();
   for (const { access } of terms) {
     if (access === undefined) steps++;
     else loads++;
+    if (access && access.storage.byteLength > MAX_IMMEDIATE_BYTES) arrays?.add(access.storage);
+  }
+  if (arrays && maxArrays) {
+    const largest = Math.max(0, ...[...arrays].map(({ byteLength }) => byteLength));
+    if (arrays.size + outputs > maxArrays(largest)) return false;
   }
   return 2 * loads + outputs <= limits.MAX_OPERANDS && 2 * (steps + outputs) + loads <= limits.MAX_STEPS;
 }
@@ -65,6 +73,7 @@ class Obstacle {
 export class Inliner {
   readonly terms = new Terms();
   readonly #buffers: Buffers;
+  readonly #device: Device;
   /** The term for each read that has been followed, by the loop's shape and the access. */
   readonly #followed = new Map<string, Term | Obstacle>();
   /** How many buffers it has chosen to store. What was inlined before the last of those may be out of date. */
@@ -77,7 +86,8 @@ export class Inliner {
   #stored = new Set<Buffer>();
   #stalled: string[] = [];
 
-  constructor(buffers: Buffers) {
+  constructor(buffers: Buffers, device: Device) {
+    this.#device = device;
     this.#buffers = buffers;
   }
 
@@ -163,8 +173,9 @@ export class Inliner {
     if (this.stores > stores) return false;
     if (!(values instanceof Obstacle)) {
       const terms = collectTerms(values);
-      if (fitsOneProgram(terms, loop.outputs.length)) return regions.push({ whole, loop, values, terms }) > 0;
-      const inlined = [...terms].filter(({ buffer }) => !buffer.isStored);
+      const fits = fitsOneProgram(terms, loop.outputs.length, this.#device);
+      const inlined = fits ? [] : [...terms].filter(({ buffer }) => !buffer.isStored);
+      if (inlined.length === 0) return regions.push({ whole, loop, values, terms }) > 0;
       this.store(inlined[inlined.length >> 1].buffer);
       return false;
     }

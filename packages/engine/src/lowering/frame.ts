@@ -1,11 +1,12 @@
 // Gives each array of a plan its place in the frame, and each temporary its lifetime.
 import { limits } from "@ndkit/kernels";
 import { type Descriptor, describeDense } from "../descriptor.ts";
-import type { Job, Operand } from "../devices/device.ts";
+import type { Device, Job, Operand } from "../devices/device.ts";
 import { MAX_PIECE_BYTES } from "../memory/slabs.ts";
 import { Storage } from "../memory/storage.ts";
 import type { Views } from "../op.ts";
 import type { Launch } from "../operation.ts";
+import { onDevice } from "../placement.ts";
 import { Placeholder } from "../trace.ts";
 import { View } from "../view.ts";
 
@@ -56,7 +57,13 @@ function getArena(): View {
   return arena;
 }
 
-export function layOutFrame(inputCount: number, launches: readonly Launch[], given: Views): FrameLayout {
+/** @param device That of the jobs, unless they use the host's memory. */
+export function layOutFrame(
+  inputCount: number,
+  launches: readonly Launch[],
+  given: Views,
+  device?: Device,
+): FrameLayout {
   /** Each storage's slot, and how far it lies past the view there. */
   const places = new Map<Storage, { slot: number; base: number }>();
   const lastUses = new Map<Storage, number>();
@@ -72,11 +79,11 @@ export function layOutFrame(inputCount: number, launches: readonly Launch[], giv
           base: home.offset * home.descriptor.unit,
         });
       if (storage instanceof Placeholder || places.has(storage)) continue;
-      constants.push(new View(descriptor, storage, 0));
+      constants.push(new View(descriptor, device ? onDevice(storage, device) : storage, 0));
       places.set(storage, { slot: size++, base: 0 });
     }
   }
-  const hasArena = launches.length > 1;
+  const hasArena = launches.length > 1 && device === undefined;
   const arenaSlot = hasArena ? size++ : -1;
   if (hasArena) constants.push(getArena());
   let arenaUsed = 0;

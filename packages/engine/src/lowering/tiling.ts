@@ -2,7 +2,7 @@
 // about strides and the cache is made here, once, for every device.
 import type { ScanKernel } from "@ndkit/kernels";
 import { type Dims, mergeAxes, sizeOf } from "@ndkit/shape";
-import type { ReducedAxes, TileGeometry } from "../devices/device.ts";
+import type { Device, ReducedAxes, TileGeometry } from "../devices/device.ts";
 import type { View } from "../view.ts";
 import { evenLength } from "./blocks.ts";
 import { type Program, programFor } from "./program.ts";
@@ -17,7 +17,7 @@ const WHOLE_VECTORS = 64;
 /** A tile may be this much larger than asked for, if it then takes an axis whole. */
 const MAX_STRETCH = 1.5;
 
-// These three fix the order in which items are summed, so they are the same on every device.
+// These three fix the order in which items are summed, so they are the same on every device for the host's memory.
 const REDUCE_ITEMS = 4096;
 const MIN_COLUMN_RUN = 32;
 const MAX_COLUMN_RUN = 256;
@@ -75,11 +75,11 @@ export function tileMap(program: Program, shape: Dims, strides: Strides, tileIte
 }
 
 /** The box of items, along the axes from `from` up to `to`, that go into one partial result. Only the shape decides. */
-export function reduceRun(shape: Dims, from: number, to: number): number[] {
+export function reduceRun(shape: Dims, from: number, to: number, device?: Device): number[] {
   const inner = sizeOf(shape.slice(to));
   // Columns are summed item by item, so their runs are shorter, to keep rounding errors as small.
   const columnRun = Math.min(MAX_COLUMN_RUN, Math.max(MIN_COLUMN_RUN, Math.floor(REDUCE_ITEMS / inner)));
-  let room = inner === 1 ? REDUCE_ITEMS : columnRun;
+  let room = device?.longestRun?.(inner) ?? (inner === 1 ? REDUCE_ITEMS : columnRun);
   const run = shape.slice(from, to);
   for (let axis = run.length - 1; axis >= 0; axis--) {
     run[axis] = Math.min(run[axis], room);

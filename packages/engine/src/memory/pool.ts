@@ -25,6 +25,14 @@ export interface Owner {
   readonly allocation: Allocation;
 }
 
+/** Memory of another device's, whose owner is watched as a block's is. */
+export interface Foreign extends Watched {
+  /** Its owner has died. */
+  end(): void;
+  /** It is not being watched, though its owner may be alive. */
+  leaveTo(owner: object): void;
+}
+
 /** The bytes allocated in one round, unless the watcher asks for more. */
 const LEAST_BUDGET = 12 * 2 ** 20;
 /** Small blocks lie on small pages, and do better in shorter rounds, so each counts for this much more. */
@@ -37,7 +45,7 @@ const IDLE_MILLISECONDS = 1000;
 let mayCollect = false;
 let roundsOfRest = 0;
 let slots: WeakSlots | undefined;
-let watcher: Watcher<Allocation> | undefined;
+let watcher: Watcher<Allocation | Foreign> | undefined;
 let allocatedThisRound = 0;
 let isRoundHeld = false;
 let allocatedEver = 0;
@@ -58,12 +66,22 @@ export function free(allocation: Allocation): void {
   noteUse();
 }
 
+function abandonForeign(foreign: Foreign): void {
+  const owner = slots?.get(foreign.slot as number);
+  watcher?.forget(foreign);
+  if (owner === undefined) foreign.end();
+  else foreign.leaveTo(owner);
+}
+
 /** @param addon It finds the dead arrays. Without it, their memory is left to V8. */
 export function setRecycling(isOn: boolean, addon?: Addon): void {
   mayCollect = isOn;
   if (isOn && addon !== undefined) {
     slots ??= new WeakSlots(addon);
-    watcher ??= new Watcher(slots, LEAST_BUDGET, { free, abandon });
+    watcher ??= new Watcher<Allocation | Foreign>(slots, LEAST_BUDGET, {
+      free: (watched) => ("end" in watched ? watched.end() : free(watched)),
+      abandon: (watched) => ("end" in watched ? abandonForeign(watched) : abandon(watched)),
+    });
   } else {
     watcher?.abandonAll();
     watcher = undefined;
@@ -191,6 +209,24 @@ export function allocateBlock(bytes: number, onEnd?: Allocation["onEnd"]): Owner
     noteUse();
   }
   return owner;
+}
+
+/** Counts it towards the round, and ends it when `owner` is found dead. */
+export function watchForeign(foreign: Foreign, owner: object): void {
+  if (watcher !== undefined) charge(foreign.bytes, false);
+  // The round that has just ended may have been the watcher's last.
+  if (watcher === undefined) foreign.leaveTo(owner);
+  else watcher.watch(foreign, owner);
+  noteUse();
+}
+
+export function forgetForeign(foreign: Foreign): void {
+  watcher?.forget(foreign);
+}
+
+/** Looks for dead owners, if another device is about to grow by `bytes` and that would pass the ceiling. */
+export function makeRoomForForeign(bytes: number): void {
+  watcher?.makeRoom(bytes);
 }
 
 /** A buffer of zeros that is left to V8. It counts towards the round, since dead ones pile up until a collection. */

@@ -5,9 +5,10 @@ import {
   type TypedArray,
   type TypedArrayOf,
 } from "@ndkit/primitives";
-import { DisposedError, disposedError } from "../errors.ts";
+import { DisposedError, disposedError, notOnHost } from "../errors.ts";
 import { NEVER_USED, newBuffer } from "./blocks.ts";
 import { checkHeap } from "./heap.ts";
+import { type DeviceMemory, Loan } from "./loans.ts";
 import { abandon, allocateBlock, allocateUnwatched, free, type Owner } from "./pool.ts";
 import { cutFromSlab, MAX_PIECE_BYTES, type Slab } from "./slabs.ts";
 import { register, registerWords, typedOver } from "./typed-arrays.ts";
@@ -33,6 +34,12 @@ export interface StorageFence {
   /** These two run the tasks that must come first. */
   beforeRead(): void;
   beforeWrite(): void;
+}
+
+/** What a storage knows of a `Device`. One without memory of its own serves the host's. */
+export interface Place {
+  readonly name: string;
+  readonly memory?: DeviceMemory;
 }
 
 /** A hold on memory that is not the pool's and that no user sees, such as a part of a mapped file. */
@@ -71,7 +78,11 @@ const DISPOSED = new Extras();
 export class Storage {
   readonly byteLength: number;
   /** The `Device` whose memory this is. Without one it is the host's, which the addon and WebAssembly both serve. */
-  readonly device: object | undefined;
+  device: Place | undefined;
+  /** Its memory on that device, after `prepareToRead`. */
+  loan: Loan | undefined;
+  /** Whether it was made as zeros, or to be filled. */
+  wasBlank = false;
   /** How many times it has been written to by ndkit. Writes through exposed memory cannot be counted. */
   version = 0;
   /** Whether an `NDArray` owns it yet. Any later one is a view. */
@@ -102,7 +113,8 @@ export class Storage {
   }
 
   /** For a caller that will dispose of it. */
-  static allocateTemporary(bytes: number): Storage {
+  static allocateTemporary(bytes: number, place?: Place): Storage {
+    if (place?.memory !== undefined) return Storage.withoutMemory(bytes, place).#borrow(true);
     if (bytes <= MAX_PIECE_BYTES) return Storage.allocate(bytes);
     const storage = new Storage(bytes);
     storage.#useBlock(allocateUnwatched(bytes));
@@ -110,8 +122,10 @@ export class Storage {
   }
 
   /** It gets memory from {@link reserve}. */
-  static withoutMemory(bytes: number): Storage {
-    return new Storage(bytes);
+  static withoutMemory(bytes: number, place?: Place): Storage {
+    const storage = new Storage(bytes);
+    if (place?.memory !== undefined) storage.device = place;
+    return storage;
   }
 
   /** Room for the items of a `string` or `bytes` array, all empty. */
@@ -196,8 +210,22 @@ export class Storage {
     else this.#usePiece();
   }
 
+  get #memory(): DeviceMemory {
+    return this.device?.memory as DeviceMemory;
+  }
+
+  get #handle(): object {
+    return (this.loan as Loan).handle;
+  }
+
+  #borrow(isTemporary: boolean): this {
+    this.loan ??= new Loan(this.#memory, this.byteLength, isTemporary);
+    return this;
+  }
+
   /** Gives it memory, as {@link allocate} does, unless it has some. */
   reserve(): this {
+    if (this.device !== undefined) return this.#borrow(false);
     if (this.buffer === undefined && this.byteLength > MAX_IMMEDIATE_BYTES) this.#reserve();
     return this;
   }
@@ -205,7 +233,9 @@ export class Storage {
   /** Gives it its first memory, as zeros. Pages that are fresh from the system are left untouched. */
   reserveZeros(): this {
     const bytes = this.byteLength;
-    if (bytes > MAX_PIECE_BYTES) {
+    if (this.device !== undefined) {
+      this.#memory.clear(this.#borrow(false).#handle, bytes);
+    } else if (bytes > MAX_PIECE_BYTES) {
       const owner = allocateBlock(bytes);
       const { buffer, offset, freedIn } = owner.allocation.block;
       // Every block ends on a whole word.
@@ -215,6 +245,11 @@ export class Storage {
       this.#usePiece().clear(bytes);
     }
     return this;
+  }
+
+  /** Whether its bytes are {@link low} and {@link high}, after `prepareToRead`. */
+  get isImmediate(): boolean {
+    return this.buffer === undefined && this.device === undefined;
   }
 
   get isDisposed(): boolean {
@@ -341,13 +376,14 @@ export class Storage {
   /** As {@link read}, but valid only until the engine is next used, which spares an immediate from getting memory. */
   peek<D extends NumericDType>(dtype: D): TypedArrayOf<D> {
     this.prepareToRead();
-    if (this.buffer !== undefined) return this.read(dtype);
+    if (this.buffer !== undefined || this.device !== undefined) return this.read(dtype);
     registerWords[0] = this.low;
     registerWords[1] = this.high;
     return register(dtype);
   }
 
   #leaveImmediate(): void {
+    if (this.device !== undefined) throw notOnHost("read", this.device.name);
     this.#reserve();
     const words = new Int32Array(this.buffer as ArrayBufferLike, this.byteOffset, 2);
     words[0] = this.low;
@@ -365,16 +401,43 @@ export class Storage {
   /** Takes all the bytes of another storage of its length. Both have memory. */
   copyFrom(source: Storage): void {
     const carrier = this.#carrier;
-    this.read(carrier).set(source.read(carrier));
+    if (this.device === undefined) this.read(carrier).set(source.read(carrier));
+    else this.#memory.copy(source.#handle, this.#handle, this.byteLength);
+  }
+
+  /** Whether zeros would do for its items, so that they need not be copied. */
+  get isStillBlank(): boolean {
+    return this.wasBlank && this.version === 0 && this.#extras === undefined;
+  }
+
+  /** Gives it its first memory on its device, with the bytes that a host storage has from `byteOffset` on. */
+  upload(source: Storage, byteOffset: number): this {
+    if (source.isStillBlank) return this.reserveZeros();
+    // This may collect, and so comes before there is a subarray.
+    const handle = this.#borrow(false).#handle;
+    this.#memory.write(handle, source.peek("uint8").subarray(byteOffset, byteOffset + this.byteLength));
+    return this;
+  }
+
+  /** A storage on another device, with the bytes of this host one. */
+  copyTo(place: Place): Storage {
+    return Storage.withoutMemory(this.byteLength, place).upload(this, 0);
+  }
+
+  /** Takes its bytes from the host to another device. Calls that have read it keep the old ones. */
+  moveTo(place: Place): void {
+    const moved = this.copyTo(place);
+    this.discard();
+    this.adopt(moved);
   }
 
   /** A storage that keeps the present bytes, which are about to be written to. */
   copyOnWrite(): Storage {
     this.prepareToRead();
-    if (this.buffer === undefined) return this.copyOfImmediate();
-    const copy = Storage.allocate(this.byteLength);
+    if (this.isImmediate) return this.copyOfImmediate();
+    const copy = Storage.withoutMemory(this.byteLength, this.device).reserve();
     copy.copyFrom(this);
-    this.#rare.wasCopiedOnWrite ||= this.byteLength > MAX_PIECE_BYTES;
+    this.#rare.wasCopiedOnWrite ||= this.byteLength > MAX_PIECE_BYTES && this.device === undefined;
     return copy;
   }
 
@@ -388,6 +451,8 @@ export class Storage {
   /** Takes the bytes of its twin. */
   adopt(twin: Storage): void {
     this.#use(twin.buffer, twin.byteOffset, twin.#owner);
+    this.device = twin.device;
+    this.loan = twin.loan;
     this.low = twin.low;
     this.high = twin.high;
     if (twin.#extras?.lease !== undefined) this.#rare.lease = twin.#extras.lease;
@@ -398,6 +463,7 @@ export class Storage {
     const heir = this.twin();
     this.#moveFenceTo(heir);
     this.#use(undefined, 0, undefined);
+    this.loan = undefined;
     return heir;
   }
 
@@ -459,6 +525,8 @@ export class Storage {
       this.#extras?.lease?.release();
     }
     this.#use(undefined, 0, undefined);
+    this.loan?.end();
+    this.loan = undefined;
   }
 
   dispose(): void {

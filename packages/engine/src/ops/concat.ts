@@ -2,12 +2,11 @@
 import type { DType } from "@ndkit/primitives";
 import { checkLimits, span } from "@ndkit/shape";
 import { apply } from "../apply.ts";
-import { describeDense } from "../descriptor.ts";
 import { composite } from "../op.ts";
 import type { View } from "../view.ts";
 import { copyInto } from "./map.ts";
 import { along } from "./movement.ts";
-import { emptyOp } from "./sources.ts";
+import { emptyView } from "./sources.ts";
 
 export interface Joining {
   /** What errors call it. */
@@ -19,11 +18,7 @@ export interface Joining {
 /** A composite, so that a list too long for one plan is copied piece by piece. */
 export const concatOp = composite("concat", (pieces, { op, axis, dtype }: Joining) => {
   const length = pieces.reduce((sum, piece) => sum + piece.shape[axis], 0);
-  const result = apply(
-    emptyOp,
-    [],
-    describeDense(dtype, checkLimits(op, pieces[0].shape.with(axis, length))),
-  );
+  const result = emptyView(dtype, checkLimits(op, pieces[0].shape.with(axis, length)));
   let start = 0;
   for (const piece of pieces) {
     const end = start + piece.shape[axis];

@@ -52,12 +52,14 @@ function asOneRow(images: View, outputs: View, slides: Slides): [View, View, Sli
   return [join(images), join(outputs), [down, across]];
 }
 
-/** The device's own job, if it has one, and the images and outputs as that reads them. */
+/** The device's own job, if it has one, and the images and outputs as that reads them. `factor` multiplies the images. */
 function jobFor(
   gives: ConvolutionGeometry["gives"],
+  factor: View,
   ...given: [images: View, outputs: View, slides: Slides]
 ) {
-  const { device } = currentTrace();
+  const trace = currentTrace();
+  const { device } = trace;
   const [images, outputs, slides] = asOneRow(...given);
   const { dtype, shape, strides: imageStrides } = images;
   if (device.convolution === undefined || (dtype !== "float32" && dtype !== "float64")) return undefined;
@@ -65,19 +67,20 @@ function jobFor(
   const lengths = { batch, groups, channels, filters: outputs.shape[2] };
   const kernel = productKernels[dtype];
   const geometry = { kernel, gives, ...lengths, slides, imageStrides, outputStrides: outputs.strides };
-  return { ...device.convolution(geometry), images, outputs };
+  const own = device.convolution({ ...geometry, zerosWinIn: trace.zerosWinIn(images, factor) });
+  return { ...own, images, outputs };
 }
 
 // From here on, the groups have an axis of their own: the first of the filters, and the second of the others.
 
 function emitOutputs(images: View, filters: View, outputs: View, slides: Slides): void {
-  const own = jobFor("outputs", images, outputs, slides);
+  const own = jobFor("outputs", filters, images, outputs, slides);
   if (own === undefined) outputsByPatches(images, filters, outputs, slides);
   else currentTrace().emit(own.job, [own.images, contiguous(filters), own.outputs], [own.outputs]);
 }
 
 function emitFilters(images: View, outputs: View, slides: Slides, shape: Dims): View {
-  const own = jobFor("filters", images, outputs, slides);
+  const own = jobFor("filters", outputs, images, outputs, slides);
   if (own === undefined) return reshapeView(filtersByPatches(images, outputs, slides), shape);
   const dtype = images.dtype as NumericDType;
   const sums = currentTrace().allocate(dtype, [own.parts, sizeOf(shape)]);

@@ -58,8 +58,9 @@ function emitMove(
   whole: View,
   values: View,
   positions: readonly View[],
-  { axes, place, explain }: Picking,
+  picking: Picking,
 ): void {
+  const { axes, place, explain } = picking;
   if (values.size === 0) return;
   const isSingle = axes.length === 1;
   const picks = contiguous(isSingle ? positions[0] : offsetsOf(whole, positions, axes));
@@ -80,6 +81,7 @@ function emitMove(
     step: part.strides[place],
   };
   const before = between(0, place);
+  const length = whole.shape[axes[0]];
   const wraps = explain !== undefined;
   const trace = currentTrace();
   const job = trace.device.gather({
@@ -95,6 +97,7 @@ function emitMove(
       offset: 0,
     }),
     wraps,
+    explain: explain && (([index]) => explain(picking, index, length)),
   });
   trace.emit(job, [whole, part, picks], [action === "read" ? part : whole], wraps);
 }

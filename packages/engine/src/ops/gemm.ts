@@ -56,7 +56,17 @@ function emitProduct(kernel: ProductKernel, a: View, b: View, output: View): voi
   };
   const dtypes = [storedOf(a), storedOf(b)] as const;
   trace.emit(
-    trace.device.gemm({ kernel, dtypes, stack: stack.shape, rows, depth, columns, strides, update: 0 }),
+    trace.device.gemm({
+      kernel,
+      dtypes,
+      stack: stack.shape,
+      rows,
+      depth,
+      columns,
+      strides,
+      update: 0,
+      zerosWinIn: trace.zerosWinIn(a, b),
+    }),
     views,
     [output],
   );

@@ -13,8 +13,12 @@ type Condition = "isTrue" | "isNotFinite" | "isOutOfRange";
 export const guardOp = primitive(
   "guard",
   ([view], { condition, failure }: { condition: Condition; failure: Failure }): readonly View[] => {
+    const trace = currentTrace();
+    const guard = trace.guards++;
+    // No branch can be taken once the call has returned, but a rescue is right for all items.
+    if (trace.device.checksLater && (failure === "rescue" || guard === trace.failingGuard)) return [view];
     const kernel = auxiliaryKernel(condition, workingDType(view.dtype as NumericDType));
-    emitMap(kernel, [view], currentTrace().allocate("bool", view.shape), failure);
+    emitMap(kernel, [view], trace.allocate("bool", view.shape), failure, () => trace.explainGuard?.(guard));
     return [];
   },
   { onFailure: (inputs) => inputs },
@@ -28,7 +32,10 @@ export function unlikely(view: View, condition: Condition = "isTrue"): boolean {
   return apply(guardOp, [view], { condition, failure: "error" }).length > 0;
 }
 
-/** {@link unlikely}, for a branch that cannot throw and gives a result of the same kind. The call can then still wait. */
+/**
+ * {@link unlikely}, for a branch that cannot throw and gives a result of the same kind. The call can then still
+ * wait. The branch must be right for any items, since a device that checks later always takes it.
+ */
 export function needsRescue(view: View, condition: Condition = "isTrue"): boolean {
   return apply(guardOp, [view], { condition, failure: "rescue" }).length > 0;
 }

@@ -105,7 +105,8 @@ function magnitudeOf(view: View, node: Node | undefined): number {
 
 /** Whether checking this int32 row would stop the queue, though it is sure not to overflow on these operands. */
 export function isCheckNeedless(name: ElementwiseName, operands: readonly View[]): boolean {
-  if (!operands.some(lazyNodeOf) || operands.some(({ storage }) => storage.isExposed)) return false;
+  if (!operands.some(lazyNodeOf) || operands.some(({ storage }) => storage.isExposed || storage.device))
+    return false;
   const magnitudes = operands.map((view) => magnitudeOf(view, view.storage.pending as Node | undefined));
   return (growths[name]?.(...magnitudes) ?? UNBOUNDED) < UNBOUNDED;
 }

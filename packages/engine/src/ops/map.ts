@@ -14,7 +14,7 @@ import {
 import { type DType, dtypes, type NumericDType } from "@ndkit/primitives";
 import { broadcastPair, broadcastStrides, type Dims } from "@ndkit/shape";
 import { apply } from "../apply.ts";
-import type { Job } from "../devices/device.ts";
+import type { Explain, ExplainedKernel, Job } from "../devices/device.ts";
 import { HostJob } from "../devices/host-job.ts";
 import { Keyed } from "../key.ts";
 import { programFor } from "../lowering/program.ts";
@@ -71,13 +71,16 @@ function jobFor(kernel: MapKernel | undefined, operands: readonly View[], firstT
 }
 
 export function emitMap(
-  kernel: MapKernel | undefined,
+  given: MapKernel | undefined,
   inputs: readonly View[],
   output: View,
   failure: Failure = "error",
+  explain?: Explain,
 ): View {
   if (output.size === 0) return output;
   const trace = currentTrace();
+  const kernel: ExplainedKernel | undefined =
+    given?.canFail && trace.device.checksLater ? { ...given, explain } : given;
   if (!output.descriptor.isText && !kernel?.tables && !kernel?.isIndexed) {
     trace.record(mapLoop(kernel, inputs, output), kernel?.canFail ? failure : undefined);
     return output;
@@ -108,6 +111,8 @@ function lowerMap(inputs: readonly View[], mapping: Mapping): View {
     mapping.kernel,
     inputs,
     currentTrace().allocate(mapping.dtype, mappedShape(inputs, mapping)),
+    "error",
+    mapping.explain,
   );
 }
 

@@ -68,9 +68,9 @@ function allocateReduced(
 function reduceAdjacent(piece: Piece, from: number, to: number): void {
   const { kernel, merge, inputs, outputs, first } = piece;
   const { shape } = inputs[0];
-  const run = reduceRun(shape, from, to);
-  const runs = run.map((length, i) => Math.ceil(shape[from + i] / length));
   const trace = currentTrace();
+  const run = reduceRun(shape, from, to, trace.device);
+  const runs = run.map((length, i) => Math.ceil(shape[from + i] / length));
   const partials =
     sizeOf(runs) === 1
       ? outputs
@@ -89,7 +89,10 @@ function reduceAxes(piece: Piece, axes: readonly number[]): void {
   const adjacentFrom = axes.findLastIndex((axis, i) => axis - 1 !== axes[i - 1]);
   const from = axes[adjacentFrom] ?? shape.length;
   const to = (axes.at(-1) ?? shape.length - 1) + 1;
-  if (size / sizeOf(reduceRun(shape, from, to)) > Math.max(MAX_PARTIALS, outputs[0].size)) {
+  if (
+    size / sizeOf(reduceRun(shape, from, to, currentTrace().device)) >
+    Math.max(MAX_PARTIALS, outputs[0].size)
+  ) {
     const count = size / outputs[0].size;
     const axis = shape.findIndex(
       (length, i) => length > 1 && (count > MIN_HALVED_COUNT || !axes.includes(i)),

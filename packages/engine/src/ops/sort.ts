@@ -64,7 +64,8 @@ function emitSort(input: View, output: View, { op, ...order }: Sorting): void {
   const [rows, length] = input.shape;
   // The result has not been written yet, so the system does not count it.
   const bytes = 16 * sortCapacity(length, order.kept) + output.size * output.descriptor.unit;
-  if (bytes >= WEIGHED_BYTES) trace.emit(new HostJob(() => checkCanAllocate(op, bytes)), [], []);
+  if (bytes >= WEIGHED_BYTES && !trace.device.memory)
+    trace.emit(new HostJob(() => checkCanAllocate(op, bytes)), [], []);
   trace.emit(
     trace.device.sort({ dtype: input.dtype as NumericDType, rows, length, ...order }),
     [input, output],
@@ -84,7 +85,7 @@ export const sortOp = primitive("sort", ([view], sorting: Sorting) => {
   const { unit } = view.descriptor;
   if (unit >= 4) {
     emitSort(contiguous(rows), output, sorting);
-  } else if (!givesIndices && !isInexact(view.dtype) && length >= 2 ** (8 * unit)) {
+  } else if (!givesIndices && !isInexact(view.dtype) && length >= 2 ** (8 * unit) && !trace.device.memory) {
     trace.emit(
       new HostJob((views, isDue) => countRows(views, sorting.descending, isDue)),
       [contiguous(rows), output],

@@ -4,10 +4,12 @@ import { type DType, dtypeInfo, type NumericDType, type TypedArrayOf } from "@nd
 import type { Dims } from "@ndkit/shape";
 import { apply } from "../apply.ts";
 import { type Descriptor, describeDense } from "../descriptor.ts";
+import type { Device } from "../devices/device.ts";
 import { host } from "../host.ts";
-import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
+import { MAX_IMMEDIATE_BYTES, type Place, Storage } from "../memory/storage.ts";
 import { register, registerWords } from "../memory/typed-arrays.ts";
 import { primitive, routine } from "../op.ts";
+import { anchorOn } from "../placement.ts";
 import { currentTrace } from "../trace.ts";
 import { View } from "../view.ts";
 import { emitMap } from "./map.ts";
@@ -16,15 +18,32 @@ export const zerosOp = primitive("zeros", (_, { dtype, shape }: Descriptor) =>
   currentTrace().allocate(dtype, shape, true),
 );
 
-/** A new array of zeros, falses or empty texts. A large one touches no page until it is used. */
-export function zerosView(dtype: DType, shape: Dims): View {
-  return apply(zerosOp, [], describeDense(dtype, shape));
+/** Such an array can move to another device without a copy. */
+function blank(view: View): View {
+  view.storage.wasBlank = true;
+  return view;
+}
+
+/**
+ * A new array of zeros, falses or empty texts. A large one touches no page until it is used.
+ *
+ * @param device For one that a user will hold. Any other goes to the device of what it meets.
+ */
+export function zerosView(dtype: DType, shape: Dims, device?: Place): View {
+  const descriptor = describeDense(dtype, shape);
+  return device
+    ? apply(zerosOp, [anchorOn(device as Device)], descriptor)
+    : blank(apply(zerosOp, [], descriptor));
 }
 
 /** For the ops that fill a new array piece by piece. */
 export const emptyOp = primitive("empty", (_, { dtype, shape }: Descriptor) =>
   currentTrace().allocate(dtype, shape),
 );
+
+export function emptyView(dtype: DType, shape: Dims): View {
+  return blank(apply(emptyOp, [], describeDense(dtype, shape)));
+}
 
 /** Its inputs are the start and the step. */
 export const iotaOp = primitive("iota", (inputs, length: number) => {

@@ -27,8 +27,8 @@ function noteCollections(): void {
 }
 
 /** Whether heavy recipes may be left, since they would not go unnoticed. */
-export function canAudit(): boolean {
-  return weakSlots() !== undefined || isMemorySteady();
+export function canAudit(isOnHost: boolean): boolean {
+  return weakSlots() !== undefined || (isOnHost && isMemorySteady());
 }
 
 export function watchRecipe(node: Node): void {

@@ -32,10 +32,14 @@ function computeAlone(node: Node): void {
 
 function computeBatch(batch: Batch, keepsTemporaries: boolean, isEager: boolean): void {
   const { nodes, leaves } = batch;
-  const schedule = scheduleFor(batch, { audits: canAudit() && !batch.hasVolatileLeaf, keepsTemporaries });
-  const isRecording = activeRecorder() !== undefined;
+  const { place } = (nodes[0].recipe as Recipe).plan;
+  const audits = canAudit(place === undefined) && !batch.hasVolatileLeaf;
+  const schedule = scheduleFor(batch, { audits, keepsTemporaries });
+  const isRecording = place === undefined && activeRecorder() !== undefined;
+  const isSteady = place?.hasCostlyJobs === true;
   const choice = schedule.begin(batch);
-  let fuses = isEager || isRecording || choice.plan !== undefined || isWorthFusing(batch, schedule.work);
+  let fuses =
+    isEager || isSteady || isRecording || choice.plan !== undefined || isWorthFusing(batch, schedule.work);
   // A fused loop cannot say which check failed, and so cannot be made good later.
   if (isRecording && nodes.some(({ recipe }) => recipe?.plan.trace.failure !== undefined)) fuses = false;
   if (schedule.distrust > 0 && --schedule.distrust > 0) fuses = false;
@@ -52,7 +56,7 @@ function computeBatch(batch: Batch, keepsTemporaries: boolean, isEager: boolean)
   } finally {
     for (let i = 0; i < made.length; i++) made[i].isBeingStored = false;
   }
-  for (let i = 0; i < nodes.length; i++) nodes[i].origin = schedule;
+  for (let i = 0; !isSteady && i < nodes.length; i++) nodes[i].origin = schedule;
   for (let i = 0; i < made.length; i++) made[i].markStored();
   const last = nodes[nodes.length - 1];
   if (last.recipe?.effect === "overwrite") last.markStored();
@@ -73,6 +77,16 @@ export function compute(given: readonly Node[], keepsTemporaries: boolean, isEag
     wanted = wanted.filter(isLazy);
   }
   if (wanted.length === 0) return;
+  // No recipe reads an array of another device.
+  const { device } = wanted[0].storage;
+  if (wanted.some(({ storage }) => storage.device !== device)) {
+    compute(
+      wanted.filter(({ storage }) => storage.device !== device),
+      keepsTemporaries,
+      isEager,
+    );
+    wanted = wanted.filter(({ storage }) => storage.device === device);
+  }
   const { effect, sources } = wanted[0].recipe as Recipe;
   if (wanted.length === 1 && effect === "new" && !sources.some(isLazy)) {
     computeAlone(wanted[0]);

@@ -32,7 +32,8 @@ function lazyNodesOf(views: readonly View[]): Node[] {
   return nodes;
 }
 
-function isLarge({ items }: Plan): boolean {
+function isLarge({ items, place }: Plan): boolean {
+  if (place?.hasCostlyJobs) return items > 0;
   return items >= (isFusing ? thresholds.fusedItems : thresholds.deferredItems);
 }
 
@@ -90,7 +91,7 @@ function nodeFor(
     } else {
       node.sourceBytes = Math.max(node.sourceBytes, read.byteLength);
       if (!waits && source === undefined) continue;
-      if (read.buffer === undefined && read.fence === undefined && !(i === 0 && effect === "update")) {
+      if (read.isImmediate && read.fence === undefined && !(i === 0 && effect === "update")) {
         inputs[i] = new View(descriptor, read.copyOfImmediate(), offset);
         continue;
       }
@@ -154,7 +155,7 @@ export function defer(plan: Plan, inputs: readonly View[], mayBegin: boolean): V
       return target;
     }
   } else if (plan.items > 0 && canAllocate(result.storage.byteLength)) {
-    const storage = Storage.withoutMemory(result.storage.byteLength);
+    const storage = Storage.withoutMemory(result.storage.byteLength, plan.place);
     const node = nodeFor(plan, inputs, storage, "new", waits);
     storage.pending = node;
     activeRecorder()?.noteQueued(storage);

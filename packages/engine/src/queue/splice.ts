@@ -21,7 +21,7 @@ export interface Spliced {
 
 export function splice({ nodes, leaves, links }: Batch): Spliced {
   const versions = new Set<Storage>();
-  const trace = new Trace(hostDevice(), leaves, true);
+  const trace = new Trace((nodes[0].recipe as Recipe).plan.place ?? hostDevice(), leaves, true);
   const results: Storage[] = [];
   let link = 0;
   for (const node of nodes) {

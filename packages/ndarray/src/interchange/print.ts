@@ -141,6 +141,7 @@ export function formatArray(
 ): string {
   const heading = `NDArray ${dtype} ${formatShape(shape)}`;
   if (view === undefined) return `${heading} (disposed)`;
+  if (view.storage.device !== undefined) return `${heading} (on ${view.storage.device.name})`;
   if (view.size === 0) return heading;
   return heading + (view.ndim === 0 ? " " : "\n") + apply(printOp, [view], settings);
 }

@@ -5,6 +5,7 @@ import {
   composite,
   contiguous,
   copyView,
+  isTracing,
   Mapping,
   map,
   mapRow,
@@ -26,6 +27,7 @@ import {
   type NumericDType,
   promoteTypes,
 } from "@ndkit/primitives";
+import { DESCRIBE } from "@ndkit/primitives/internal";
 import { allAxes, broadcastPair } from "@ndkit/shape";
 import { doesNotFit, itemAt, onlyItem, scalarView } from "./items.ts";
 
@@ -77,8 +79,12 @@ export function extremesOf(view: View): (number | bigint)[] {
   );
 }
 
+/** Stands in an error for an item that was on another device. */
+const SOME_ITEM = { toString: () => "some item", [DESCRIBE]: () => "some item" };
+
 /** The first item of `view`, in row-major order, at which a mask of its shape is true. There must be one. */
 export function firstWhere(view: View, mask: View): unknown {
+  if (isTracing()) return SOME_ITEM;
   const [, index] = search("argmax", mask, allAxes(view.ndim), []);
   const items = contiguous(view);
   // Positions wrap at 32 bits.

@@ -7,6 +7,7 @@ import {
   fitsImmediate,
   host,
   immediate,
+  notOnHost,
   reshapeView,
   routine,
   type View,
@@ -86,6 +87,7 @@ export function itemAt(view: View, position: number): Item {
 }
 
 export function onlyItem(op: string, view: View): Item {
+  if (view.storage.device !== undefined) throw notOnHost(op, view.storage.device.name);
   if (view.size === 1) return itemAt(view, view.offset);
   throw new ShapeError(`${op}: expected an array of one item, received shape ${formatShape(view.shape)}`);
 }

@@ -7,7 +7,8 @@ import {
   type Bilinear,
   composite,
   copyInto,
-  describeDense,
+  deviceOf,
+  emptyView,
   evenBlock,
   forEachBlock,
   gemm,
@@ -16,7 +17,6 @@ import {
   mapInto,
   mapRow,
   needsRescue,
-  ops,
   positionsUpTo,
   reduce,
   rowMapping,
@@ -146,10 +146,11 @@ function forEachQueryBlock(
 ): void {
   const [stack, queries, keys] = [q.shape.slice(0, -2), q.shape[q.ndim - 2], k.shape[k.ndim - 2]];
   if (sizeOf(stack) * queries * keys === 0) return;
-  const budget = BLOCK_BYTES / q.descriptor.unit / keys;
+  const device = deviceOf([q, k, v]);
+  const budget = (device?.blockBytes ?? BLOCK_BYTES) / q.descriptor.unit / keys;
   const most = Math.min(
     Math.max(budget, MIN_ROWS),
-    isCausal ? Math.max(keys / CAUSAL_BLOCKS, MIN_CAUSAL_ROWS) : Infinity,
+    isCausal && !device?.hasCostlyJobs ? Math.max(keys / CAUSAL_BLOCKS, MIN_CAUSAL_ROWS) : Infinity,
   );
   const [rows] = evenBlock([queries], most);
   forEachBlock([...stack, queries], [...evenBlock(stack, budget / rows), rows], (spans, _, ends) => {
@@ -172,8 +173,10 @@ function forEachQueryBlock(
 /** Queries that see no key are skipped, and stay zeros. */
 function newRows([q, k]: readonly View[], width: number, isCausal: boolean): View {
   const [queries, keys] = [q.shape[q.ndim - 2], k.shape[k.ndim - 2]];
-  const descriptor = describeDense(q.dtype, q.shape.with(-1, width));
-  return apply(keys === 0 || (isCausal && keys < queries) ? ops.zeros : ops.empty, [], descriptor);
+  return (keys === 0 || (isCausal && keys < queries) ? zerosView : emptyView)(
+    q.dtype,
+    q.shape.with(-1, width),
+  );
 }
 
 export const attentionOp = composite(

@@ -1,6 +1,14 @@
 // Arrays with one value everywhere.
 
-import { broadcastView, copyView, sharedCopy, sharedZeros, zerosView } from "@ndkit/engine";
+import {
+  broadcastView,
+  copyInto,
+  copyView,
+  sharedCopy,
+  sharedZeros,
+  type View,
+  zerosView,
+} from "@ndkit/engine";
 import { checkArity, checkOptions, type DType } from "@ndkit/primitives";
 import { checkShape, type Lengths, type ShapeLike } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
@@ -16,19 +24,21 @@ function filled(
   shape: ShapeLike,
   value: Operand | typeof ZERO,
   options?: CreationOptions,
-  like?: DType,
+  model?: View,
 ): NDArray {
+  const [like, device] = [model?.dtype, model?.storage.device];
   checkOptions(op, options, ["dtype", "shared"]);
   const dims = checkShape(op, shape);
   const shared = sharedOption(op, options);
   if (value === ZERO) {
     const dtype = dtypeOption(op, options, like ?? "float64");
-    return new NDArray(shared ? sharedZeros(op, dtype, dims) : zerosView(dtype, dims));
+    return new NDArray(shared ? sharedZeros(op, dtype, dims) : zerosView(dtype, dims, device));
   }
   const source = toSource(op, value, options?.dtype ?? like);
   const dtype = dtypeOption(op, options, like ?? commonDType(op, [source]));
   const items = broadcastView(op, readyFor(op, source, dtype), dims);
-  return new NDArray(shared ? sharedCopy(op, items, dtype) : copyView(items, dtype));
+  if (shared) return new NDArray(sharedCopy(op, items, dtype));
+  return new NDArray(device ? copyInto(zerosView(dtype, dims, device), items) : copyView(items, dtype));
 }
 
 function filledLike(
@@ -37,8 +47,8 @@ function filledLike(
   value: Operand | typeof ZERO,
   options?: CreationOptions,
 ): NDArray {
-  const { shape, dtype } = toView(op, x);
-  return filled(op, shape, value, options, dtype);
+  const model = toView(op, x);
+  return filled(op, model.shape, value, options, model);
 }
 
 /** A new array with `value` everywhere. The dtype follows the value, as in {@link array}. */

@@ -28,7 +28,7 @@ const exponentOp = routine("readExponent", (inputs) => asReal(onlyItem(op, input
 
 /** The value of an operand that is one real number, and otherwise NaN. */
 function scalarOf(source: Source): number {
-  if (source.shape.length > 0) return Number.NaN;
+  if (source.shape.length > 0 || (source instanceof View && source.storage.device)) return Number.NaN;
   return source instanceof View ? apply(exponentOp, [source], undefined) : asReal(source.values[0]);
 }
 

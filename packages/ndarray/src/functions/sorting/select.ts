@@ -167,7 +167,7 @@ const indicesOp = routine("selectIndices", selectOp.evaluate, { gradient: "const
 export function selectInRows(rows: View, selecting: Selecting): View {
   const length = rows.shape[rows.ndim - 1];
   const pays = length >= MIN_LENGTH && selecting.last - selecting.first < length / 4;
-  return pays && isExactInFloat64(rows.dtype)
+  return pays && !rows.storage.device && isExactInFloat64(rows.dtype)
     ? apply(selectOp, [rows], selecting)
     : sortRows(selecting.op, rows, selecting.gives);
 }
