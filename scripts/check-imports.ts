@@ -13,7 +13,7 @@ const layers = [
   ["native"],
   ["engine", "pointer"],
   ["ndarray"],
-  ["autograd", "quantized", "random", "sparse"],
+  ["autograd", "quantized", "random", "sparse", "webgpu"],
   ["fuse", "linalg", "fft", "nn", "formats", "testing"],
   ["stats", "signal"],
   ["io", "interop", "optim", "layers"],

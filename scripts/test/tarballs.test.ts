@@ -123,6 +123,7 @@ describe.each([
   ["@ndkit/shape", ["primitives", "shape"]],
   ["@ndkit/pointer", ["native", "pointer", "primitives"]],
   ["@ndkit/quantized", ["engine", "kernels", "native", "ndarray", "primitives", "quantized", "shape"]],
+  ["@ndkit/webgpu", ["engine", "kernels", "native", "ndarray", "primitives", "shape", "webgpu"]],
   [
     "@ndkit/io",
     [

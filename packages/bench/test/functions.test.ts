@@ -11,6 +11,8 @@ const NOT_COMPUTING = words(
   "backend configure evaluate canCast finfo iinfo isdtype resultType broadcastShapes span",
   "compareScalars isValidPrimitive fromMxnetCode toMxnetCode",
   "NDArray.dtype NDArray.shape NDArray.ndim NDArray.size NDArray.nbytes NDArray.isContiguous NDArray.valueOf",
+  // Devices, and copies between them.
+  "webgpu NDArray.device NDArray.to NDArray.toHost",
   // It runs other functions.
   "evaluateAsync",
   // They call other functions, on trees of arrays.

@@ -48,4 +48,5 @@ export * as signal from "@ndkit/signal";
 export * as sparse from "@ndkit/sparse";
 export * from "@ndkit/stats";
 export * as testing from "@ndkit/testing";
+export * from "@ndkit/webgpu";
 export type * from "./typing.ts";

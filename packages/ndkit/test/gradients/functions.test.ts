@@ -78,6 +78,7 @@ const WITHOUT_GRADIENT = {
     "toDLPack",
     "toPointer",
   ],
+  "name devices or copy between them": ["webgpu", ...methodsOf("NDArray", "device to toHost")],
   "serve tests": methodsOf("testing", "assertClose assertEqual equalityTester"),
   "read or write files": words(
     "load loadGguf loadHeader loadNamed save saveToBytes saveNamed saveNamedToBytes saveCheckpoint loadCheckpoint",

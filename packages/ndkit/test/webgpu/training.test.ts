@@ -1,0 +1,89 @@
+// Layers, gradients and optimisers, unchanged.
+import * as nd from "ndkit";
+import { expect, test } from "vitest";
+import { below, normal, onEachDriver } from "./compare.ts";
+
+const CLOSE = 1e-5;
+
+/** A function's result, and the gradients of a weighted sum of it. */
+const withGradients =
+  (f) =>
+  (...inputs) => [
+    f(...inputs),
+    ...nd.grad((own) =>
+      f(...own)
+        .sin()
+        .sum(),
+    )(inputs),
+  ];
+
+onEachDriver((own) => {
+  test.each([
+    [
+      "attention",
+      (q, k, v) => nd.attention(q, k, v, { causal: true }),
+      [
+        [2, 4, 10, 4],
+        [2, 2, 10, 4],
+        [2, 2, 10, 4],
+      ],
+    ],
+    ["layerNorm", (x, weight, bias) => nd.layerNorm(x, { weight, bias }), [[6, 20], [20], [20]]],
+    ["rmsNorm", (x, weight) => nd.rmsNorm(x, { weight }), [[6, 20], [20]]],
+    ["maxPool2d", (x) => nd.maxPool2d(x, 3, { stride: 2, padding: 1 }), [[2, 3, 7, 7]]],
+    ["avgPool2d", (x) => nd.avgPool2d(x, 2), [[2, 3, 6, 6]]],
+    [
+      "embedding",
+      (table) =>
+        nd.embedding(
+          [
+            [1, 3],
+            [3, 0],
+          ],
+          table,
+        ),
+      [[5, 4]],
+    ],
+    ["gelu of linear", (x, w, bias) => nd.gelu(nd.linear(x, w, { bias })), [[5, 6], [7, 6], [7]]],
+    ["dropout", (x) => nd.dropout(x, 0.3, { rng: nd.random.defaultRng(1) }), [[5, 33]]],
+    ["sort", (x) => nd.sort(x).multiply(nd.cumulativeSum(x, { axis: -1 })), [[3, 9]]],
+  ])("%s and its gradients", (_, f, shapes) =>
+    own.same(
+      withGradients(f),
+      shapes.map((shape) => normal(...shape)),
+      CLOSE,
+    ),
+  );
+
+  const train = (params, optimiser, x, labels) => {
+    const { value, grad } = nd.valueAndGrad(([w, bias, last]) =>
+      nd.crossEntropy(nd.linear(nd.relu(nd.linear(x, w, { bias })), last), labels),
+    )(params);
+    optimiser.step(grad);
+    return value;
+  };
+  const newParams = () => [normal(12, 10), normal(12), normal(3, 12)];
+
+  test.each(["sgd", "adamW"])("%s trains as on the cpu", (name) =>
+    own.same(
+      (x, labels, ...params) => {
+        const optimiser = nd.optim[name](params, { learningRate: 0.01 });
+        return [...[0, 1, 2].map(() => train(params, optimiser, x, labels)), ...params];
+      },
+      [normal(16, 10), below(3, 16), ...newParams()],
+      CLOSE,
+    ),
+  );
+
+  test("neither a later step nor a new batch size compiles a shader", async () => {
+    const { gpu } = own;
+    const params = newParams().map((x) => x.to(gpu));
+    const optimiser = nd.optim.adamW(params);
+    const counts = [];
+    for (const size of [20, 20, 20, 24, 28]) {
+      await train(params, optimiser, normal(size, 10).to(gpu), below(3, size).to(gpu)).toHost();
+      counts.push(gpu.usage().shaders);
+    }
+    expect(counts).toEqual(counts.map(() => counts[0]));
+  });
+});

@@ -1,0 +1,112 @@
+// Chooses a product's shader, and how far to split its depth.
+import { elementwiseKernel } from "@ndkit/kernels";
+import { dtypeInfo } from "@ndkit/primitives";
+import { sizeOf } from "@ndkit/shape";
+import type { Gpu } from "../../runtime/gpu.ts";
+import { type Argument, Pass, type Scratch } from "../../shaders/pass.ts";
+import { type Main, type Shader, THREADS } from "../../shaders/shader.ts";
+import { type Product, type Split, Terms } from "./terms.ts";
+import { chooseThinning, MAX_THIN_VECTORS, writeThin } from "./thin.ts";
+import { chooseTiling, writeTiled } from "./tiled.ts";
+
+/** A GPU needs about so many threads to be busy. With under half of them, the depth is split (split-K). */
+const WANTED_THREADS = 2 ** 15;
+/** The terms that a lane takes. Fewer would not pay for the second pass, and more would round too much. */
+const MIN_TERMS = 512;
+const MAX_TERMS = 2 ** 14;
+
+interface Method {
+  /** For each part of the depth. */
+  readonly threads: number;
+  /** How many of those share each sum. */
+  readonly lanes: number;
+  write(shader: Shader, terms: Terms, parts: number): Main;
+}
+
+function methodFor(gpu: Gpu, product: Product): Method {
+  const { dtype, stack, lines } = product;
+  const matrices = sizeOf(stack);
+  const inWorkgroups = (
+    threads: number,
+    workgroups: number,
+    lanes: number,
+    write: (shader: Shader, terms: Terms) => string,
+  ): Method => ({
+    threads: threads * workgroups,
+    lanes,
+    write: (shader, terms, parts) => ({
+      threads,
+      workgroups: workgroups * parts,
+      body: write(shader, terms),
+    }),
+  });
+  if (dtypeInfo[dtype].itemSize === 8) {
+    // Their arithmetic takes far longer than their loads, so a thread for each sum does as well as any.
+    const threads = matrices * sizeOf(lines);
+    const write = (shader: Shader, terms: Terms, parts: number) => {
+      const {
+        lines: begin,
+        indices: [row, column],
+      } = terms.begin("item", lines);
+      return shader.forEachItem(
+        parts * threads,
+        `${begin}\n${terms.keep(row, column, terms.sumAt(row, column))}`,
+      );
+    };
+    return { threads: Math.max(threads, THREADS), lanes: 1, write };
+  }
+  if (Math.min(...lines) <= MAX_THIN_VECTORS) {
+    const thinning = chooseThinning(product, gpu.subgroupSize);
+    const { threads, counts } = thinning;
+    return inWorkgroups(sizeOf(threads), matrices * sizeOf(counts), threads[1], (shader, terms) =>
+      writeThin(shader, terms, product, thinning),
+    );
+  }
+  const tiling = chooseTiling(product, matrices);
+  return inWorkgroups(sizeOf(tiling.threads), matrices * sizeOf(tiling.counts), 1, (shader, terms) =>
+    writeTiled(shader, terms, product, tiling),
+  );
+}
+
+function splitFor({ depth }: Product, { threads, lanes }: Method): Split {
+  const wanted = Math.floor(Math.min(WANTED_THREADS / threads, depth / Math.min(lanes, 2) ** 2 / MIN_TERMS));
+  const each = 16 * Math.ceil(depth / Math.max(wanted, Math.ceil(depth / lanes / MAX_TERMS)) / 16);
+  return { parts: Math.ceil(depth / each), depth: each };
+}
+
+export function multiplier(
+  gpu: Gpu,
+  product: Product,
+): (a: Argument, b: Argument, output: Argument, scratch: Scratch) => void {
+  const { dtype, stack, lines, factors } = product;
+  const method = methodFor(gpu, product);
+  const split = splitFor(product, method);
+  const { parts } = split;
+  const multiply = new Pass(
+    gpu,
+    { reads: factors.map((factor) => factor.dtype), writes: [dtype], loadsQuads: true },
+    (shader) => method.write(shader, new Terms(shader, product, split), parts),
+  );
+  if (parts === 1) return (a, b, output) => multiply.run([a, b, output]);
+
+  const size = sizeOf(stack) * sizeOf(lines);
+  const addParts = new Pass(gpu, { reads: [dtype], writes: [dtype] }, (shader) => {
+    const { lines: unravel, indices } = shader.unravel("item", [...stack, ...lines], "index");
+    return shader.forEachItem(
+      size,
+      `${unravel}
+      let row = ${indices.at(-2)};
+      let column = ${indices.at(-1)};
+      var sum = ${shader.load(0, "item")};
+      for (var part = 1u; part < ${shader.uniform(parts)}; part++) {
+        sum = ${shader.call(elementwiseKernel("add", dtype), "sum", shader.load(0, `item + part * ${shader.uniform(size)}`))};
+      }
+      ${shader.store(1, product.positionOf(shader, indices.slice(0, -2)), "sum")}`,
+    );
+  });
+  return (a, b, output, scratch) => {
+    const sums = scratch(dtype, parts * size);
+    multiply.run([a, b, sums]);
+    addParts.run([sums, output]);
+  };
+}

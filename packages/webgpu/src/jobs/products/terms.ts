@@ -1,0 +1,189 @@
+// What every product's shader has: functions that load its two factors, and one that keeps a sum.
+//
+// Both factors are seen as lines of `depth` items: the rows of the first, and the columns of the second. A workgroup sums
+// the terms from `depthStart` up to `depthEnd`, for one matrix of the stack.
+import type { ZerosWinIn } from "@ndkit/engine";
+import { elementwiseKernel } from "@ndkit/kernels";
+import { typeOf } from "@ndkit/kernels/wgsl";
+import type { NumericDType } from "@ndkit/primitives";
+import type { Dims } from "@ndkit/shape";
+import { range, type Shader } from "../../shaders/shader.ts";
+
+/** Each of these is the body of a function of `line` and `k`, which are in range. */
+export interface Loads {
+  /** It gives an item as its array holds it. */
+  readonly item?: string;
+  /** It gives a `vec4u` of four neighbours, from a multiple of four on. */
+  readonly quad?: string;
+}
+
+export interface Factor {
+  /** That of its array, and of what it loads. */
+  readonly dtype: NumericDType;
+  readonly loadedDType?: NumericDType;
+  /** Whether neighbours in memory lie along the depth, and otherwise across the lines. */
+  readonly isAlongDepth: boolean;
+  /** How many neighbours along the depth are cheaper to load together, if more than four. */
+  readonly run?: number;
+  /** @param array Its number in the shader. */
+  loads(shader: Shader, array: number, stack: readonly string[]): Loads;
+}
+
+export interface Product {
+  /** That of the sums: float32, float64, int32 or int64. */
+  readonly dtype: NumericDType;
+  readonly stack: Dims;
+  readonly lines: readonly [rows: number, columns: number];
+  readonly depth: number;
+  readonly factors: readonly [Factor, Factor];
+  readonly zerosWinIn?: ZerosWinIn;
+  /** Where the sum at `row` and `column` goes. */
+  positionOf(shader: Shader, stack: readonly string[]): string;
+}
+
+/** The depth is cut into parts, whose sums another pass adds. `depth` is that of each, and a multiple of 16. */
+export interface Split {
+  readonly parts: number;
+  readonly depth: number;
+}
+
+export class Terms {
+  /** The type of a sum. Those of 32 bits are the hardware's own, and so have vectors. */
+  readonly type: string;
+  readonly #shader: Shader;
+  readonly #product: Product;
+  readonly #split: Split;
+  readonly #stack: string[];
+  readonly #loads: Loads[];
+
+  constructor(shader: Shader, product: Product, split: Split) {
+    this.#shader = shader;
+    this.#product = product;
+    this.#split = split;
+    this.type = product.dtype === "float32" ? "f32" : typeOf(product.dtype);
+    this.#stack = product.stack.map((_, axis) => `stack${axis}`);
+    for (const name of [...this.#stack, "matrix", "firstTerm", "endTerm"])
+      shader.declare(name, () => `var<private> ${name}: u32;`);
+    shader.declare("isInDoubt", () => "var<private> isInDoubt: bool;");
+    this.#loads = product.factors.map((factor, side) => factor.loads(shader, side, this.#stack));
+  }
+
+  /** Statements that find a workgroup's share from `unit`, and the names of its indices along `shape`. */
+  begin(unit: string, shape: Dims): { lines: string; indices: string[] } {
+    const [shader, { stack, depth }, split] = [this.#shader, this.#product, this.#split];
+    const own = shader.unravel(unit, [split.parts, ...stack, ...shape], "unit");
+    const lines = `${own.lines}
+      ${this.#stack.map((name, axis) => `${name} = ${own.indices[1 + axis]};`).join("\n")}
+      matrix = ${unit} / ${shader.uniform(shape.reduce((a, b) => a * b))};
+      let depthStart = ${own.indices[0]} * ${shader.uniform(split.depth)};
+      let depthEnd = min(depthStart + ${shader.uniform(split.depth)}, ${shader.uniform(depth)});
+      firstTerm = depthStart;
+      endTerm = depthEnd;`;
+    return { lines, indices: own.indices.slice(1 + stack.length) };
+  }
+
+  #function(name: string, result: string, body: () => string): string {
+    return this.#shader.declare(name, () => `fn ${name}(line: u32, k: u32) -> ${result} {\n${body()}\n}`);
+  }
+
+  #converted(side: number, item: string): string {
+    const { dtype, loadedDType = dtype } = this.#product.factors[side];
+    const bits = this.#shader.cast(item, loadedDType, this.#product.dtype);
+    return this.type === "f32" ? `bitcast<f32>(${bits})` : bits;
+  }
+
+  #ifInRange(side: number, type: string, body: string): string {
+    return `if (line >= ${this.#shader.uniform(this.#product.lines[side])} || k >= endTerm) { return ${type}(); }\n${body}`;
+  }
+
+  /** A function that gives one item, or 0 beyond the edges. */
+  item(side: number): string {
+    const { dtype, loadedDType = dtype } = this.#product.factors[side];
+    const stored = this.#function(
+      `stored${side}`,
+      typeOf(loadedDType),
+      () => this.#loads[side].item as string,
+    );
+    return this.#function(`item${side}`, this.type, () =>
+      this.#ifInRange(side, this.type, `return ${this.#converted(side, `${stored}(line, k)`)};`),
+    );
+  }
+
+  /** A function that gives four items, along the depth or across the lines. */
+  quad(side: number, isAlongDepth: boolean): string {
+    const { quad } = this.#loads[side];
+    const type = `vec4<${this.type}>`;
+    return this.#function(`${isAlongDepth ? "along" : "across"}${side}`, type, () => {
+      if (quad === undefined || isAlongDepth !== this.#product.factors[side].isAlongDepth)
+        return `return ${type}(${range(4).map((i) => `${this.item(side)}(${isAlongDepth ? `line, k + ${i}u` : `line + ${i}u, k`})`)});`;
+      const stored = this.#function(`storedQuad${side}`, "vec4u", () => quad);
+      const items = range(4).map((i) => this.#converted(side, `items[${i}]`));
+      return this.#ifInRange(side, type, `let items = ${stored}(line, k); return ${type}(${items});`);
+    });
+  }
+
+  /** A function that gives four lines at four depths, as a vector across the lines for each depth. */
+  block(side: number): string {
+    const { isAlongDepth } = this.#product.factors[side];
+    const type = `array<vec4<${this.type}>, 4>`;
+    return this.#function(`block${side}`, type, () => {
+      const quad = this.quad(side, isAlongDepth);
+      if (!isAlongDepth) return `return ${type}(${range(4).map((i) => `${quad}(line, k + ${i}u)`)});`;
+      return `${range(4)
+        .map((i) => `let line${i} = ${quad}(line + ${i}u, k);`)
+        .join("\n")}
+        return ${type}(${range(4).map((k) => `vec4(${range(4).map((i) => `line${i}[${k}]`)})`)});`;
+    });
+  }
+
+  /** A statement that stores a sum, if it is in range. */
+  keep(row: string, column: string, sum: string): string {
+    const [shader, product] = [this.#shader, this.#product];
+    shader.declare("keep", () => {
+      const [rows, columns] = product.lines.map((length) => shader.uniform(length));
+      const position =
+        this.#split.parts > 1
+          ? `(matrix * ${rows} + row) * ${columns} + column`
+          : product.positionOf(shader, this.#stack);
+      return `fn keep(row: u32, column: u32, sum: ${this.type}) {
+        if (row >= ${rows} || column >= ${columns}) { return; }
+        let bits = ${this.type === "f32" ? "rounded(sum)" : "sum"};
+        ${product.zerosWinIn === undefined ? "" : "isInDoubt |= isNanSingle(bits);"}
+        ${shader.store(2, position, "bits")}
+      }`;
+    });
+    return `keep(${row}, ${column}, ${sum});`;
+  }
+
+  /** One sum, by this thread alone. It heeds `zerosWinIn`. */
+  sumAt(row: string, column: string): string {
+    const [shader, { dtype, zerosWinIn }] = [this.#shader, this.#product];
+    shader.declare("sumAt", () => {
+      const apply = (name: "add" | "multiply", ...items: string[]) =>
+        shader.call(elementwiseKernel(name, dtype), ...items);
+      const next =
+        this.type === "vec2u"
+          ? apply("add", "sum", apply("multiply", "factor0", "factor1"))
+          : "sum + factor0 * factor1";
+      return `fn sumAt(row: u32, column: u32) -> ${this.type} {
+        var sum = ${this.type}();
+        for (var k = firstTerm; k < endTerm; k++) {
+          let factor0 = ${this.item(0)}(row, k);
+          let factor1 = ${this.item(1)}(column, k);
+          if (${zerosWinIn === undefined ? "true" : `absSingle(rounded(factor${zerosWinIn})) != 0u`}) { sum = ${next}; }
+        }
+        return sum;
+      }`;
+    });
+    return `sumAt(${row}, ${column})`;
+  }
+
+  /**
+   * Statements for after a thread has kept its `count` sums. A zero that should have won shows as a NaN, and only then
+   * are they made again, slowly. The row and the column are expressions in `i`.
+   */
+  mend(count: number, row: string, column: string): string {
+    if (this.#product.zerosWinIn === undefined) return "";
+    return `if (isInDoubt) { for (var i = 0u; i < ${count}u; i++) { ${this.keep(row, column, this.sumAt(row, column))} } }`;
+  }
+}

@@ -1,0 +1,85 @@
+// The product of a matrix and a few vectors, which is as fast as the matrix can be read. Each thread takes four lines of
+// it, and the lanes that share those each take a part of the depth.
+import type { Dims } from "@ndkit/shape";
+import { range, type Shader } from "../../shaders/shader.ts";
+import type { Product, Terms } from "./terms.ts";
+
+export const MAX_THIN_VECTORS = 8;
+
+export interface Thinning {
+  /** Which factor is the matrix. */
+  readonly side: number;
+  /** The vectors that a workgroup takes. */
+  readonly vectors: number;
+  /** Its threads across the lines, and along the depth. */
+  readonly threads: readonly [across: number, lanes: number];
+  readonly isOneSubgroup: boolean;
+  /** How many workgroups there are for the vectors and for the lines. */
+  readonly counts: Dims;
+}
+
+export function chooseThinning({ lines, factors }: Product, subgroupSize: number | undefined): Thinning {
+  const side = lines[0] <= MAX_THIN_VECTORS ? 1 : 0;
+  const { isAlongDepth } = factors[side];
+  const vectors = lines[1 - side] === 1 ? 1 : 4;
+  // Neighbouring threads load neighbouring memory.
+  const threads = isAlongDepth ? ([1, subgroupSize ?? 32] as const) : ([16, 8] as const);
+  const counts = [Math.ceil(lines[1 - side] / vectors), Math.ceil(lines[side] / (4 * threads[0]))];
+  return { side, vectors, threads, isOneSubgroup: isAlongDepth && subgroupSize !== undefined, counts };
+}
+
+export function writeThin(shader: Shader, terms: Terms, { factors }: Product, thinning: Thinning): string {
+  const {
+    side,
+    vectors,
+    threads: [across, lanes],
+    isOneSubgroup,
+    counts,
+  } = thinning;
+  const vector = `vec4<${terms.type}>`;
+  const { run = 4 } = factors[side];
+  const { lines, indices } = terms.begin("workgroup", counts);
+  const forEachVector = (statement: (v: number) => string) => range(vectors).map(statement).join("\n");
+  const addBlock = (k: string) => `{
+    let items = ${terms.block(side)}(line, ${k});
+    ${forEachVector(
+      (v) => `let vector${v} = ${terms.quad(1 - side, true)}(firstVector + ${v}u, ${k});
+      sum${v} += ${range(4)
+        .map((j) => `items[${j}] * vector${v}[${j}]`)
+        .join(" + ")};`,
+    )}
+  }`;
+  const size = across * lanes;
+  const joinInMemory = () => {
+    shader.declare("partials", () => `var<workgroup> partials: array<${vector}, ${size * vectors}>;`);
+    return `${forEachVector((v) => `partials[thread + ${v * size}u] = sum${v};`)}
+      workgroupBarrier();
+      for (var other = 1u; other < ${lanes}u && lane == 0u; other++) {
+        ${forEachVector((v) => `sum${v} += partials[thread + other * ${across}u + ${v * size}u];`)}
+      }`;
+  };
+  shader.usesSubgroups = isOneSubgroup;
+  const placeOf = (v: string, i: string) =>
+    (side === 1 ? [`firstVector + ${v}`, `line + ${i}`] : [`line + ${i}`, `firstVector + ${v}`]) as [
+      string,
+      string,
+    ];
+  return `${lines}
+    let lane = thread / ${across}u;
+    let firstVector = ${indices[0]} * ${vectors}u;
+    let line = 4u * (${indices[1]} * ${across}u + thread % ${across}u);
+    ${forEachVector((v) => `var sum${v}: ${vector};`)}
+    for (var run = depthStart / ${run}u + lane; run * ${run}u < depthEnd; run += ${lanes}u) {
+      ${range(run / 4)
+        .map((i) => addBlock(`(run * ${run}u) | ${4 * i}u`))
+        .join("\n")}
+    }
+    ${isOneSubgroup ? forEachVector((v) => `sum${v} = subgroupAdd(sum${v});`) : joinInMemory()}
+    if (lane > 0u) { return; }
+    ${forEachVector((v) =>
+      range(4)
+        .map((i) => terms.keep(...placeOf(`${v}u`, `${i}u`), `sum${v}[${i}]`))
+        .join("\n"),
+    )}
+    ${terms.mend(4 * vectors, ...placeOf("i / 4u", "i % 4u"))}`;
+}

@@ -1,0 +1,88 @@
+// The work between one read and the next, and what went wrong in it.
+import { BackendError, constant, type Explain, host, LimitError, NdkitError } from "@ndkit/engine";
+import { FAILURES } from "@ndkit/kernels/wgsl";
+import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
+import { type Doubts, Verdict } from "./verdicts.ts";
+
+/** A place in a shader at which an item can fail. */
+export interface Check {
+  /** The kernel's name. */
+  readonly name: string;
+  /** Those of the items that it reports. */
+  readonly dtypes: readonly NumericDType[];
+  readonly explain: Explain | undefined;
+}
+
+/** The first thread to fail sets word 0 of the status, and then writes these. Each item has room for four words. */
+export const Status = { CHECK: 1, FAILURE: 2, ITEMS: 4, BYTES: 256 } as const;
+
+/** A program that never reads must not keep ever more of them. The rest fail without their details. */
+const MAX_CHECKS = 4096;
+
+/** From the outermost. One failed allocation makes all that uses it invalid, so it is the best explanation. */
+const SCOPES = ["out-of-memory", "internal", "validation"] as const;
+
+function errorOf(check: Check | undefined, status: Uint32Array): unknown {
+  if (check === undefined) return new BackendError("webgpu: an earlier call met an invalid item");
+  const { name, dtypes, explain } = check;
+  if (status[Status.FAILURE] === FAILURES.unsupported)
+    return new BackendError(
+      `webgpu: cannot compute ${name} for some of these items; use await x.toHost() first`,
+    );
+  const items = dtypes.map((dtype, i) => {
+    const bytes = new Uint8Array(status.buffer, 4 * (Status.ITEMS + 4 * i), dtypeInfo[dtype].itemSize);
+    return constant(dtype, [], (view) => host.write(view, "uint8").set(bytes));
+  });
+  const error = explain?.(items);
+  return error instanceof NdkitError ? error : new BackendError(`webgpu: ${name} met an invalid item`);
+}
+
+export class Epoch {
+  /** On the device's own errors, after which nothing that it has written can be trusted. */
+  readonly work = new Verdict();
+  /** On the checks of items, which matter only to the results of the calls that have them. */
+  readonly checks = new Verdict();
+  readonly ofAnyWrite: Doubts = [this.work];
+  readonly ofCheckedWrite: Doubts = [this.work, this.checks];
+  readonly #device: GPUDevice;
+  readonly #numbers = new Map<Check, number>();
+
+  constructor(device: GPUDevice) {
+    this.#device = device;
+    for (const scope of SCOPES) device.pushErrorScope(scope);
+  }
+
+  get hasChecks(): boolean {
+    return this.#numbers.size > 0;
+  }
+
+  /** What a shader reports the check as. */
+  numberOf(check: Check): number {
+    if (!this.#numbers.has(check) && this.#numbers.size < MAX_CHECKS)
+      this.#numbers.set(check, this.#numbers.size);
+    return this.#numbers.get(check) ?? MAX_CHECKS;
+  }
+
+  /** Ends it, and gives the device's first error. */
+  async close(): Promise<Error | undefined> {
+    const errors = (await Promise.all(SCOPES.map(() => this.#device.popErrorScope()))).reverse();
+    const cause = errors.find((error) => error !== null);
+    if (cause === undefined) return undefined;
+    return cause === errors[0]
+      ? new LimitError(`webgpu: the device is out of memory: ${cause.message}`, { cause })
+      : new BackendError(`webgpu: the device refused some work: ${cause.message}`, { cause });
+  }
+
+  /** @param status The status buffer's words, if there were checks and it could be read. */
+  settle(error: unknown, status: Uint32Array | undefined): void {
+    this.work.settle(error);
+    try {
+      this.checks.settle(
+        status?.[0] ? errorOf([...this.#numbers.keys()][status[Status.CHECK]], status) : error,
+      );
+    } catch (thrown) {
+      this.checks.settle(thrown);
+    }
+    this.#numbers.clear();
+  }
+}
