@@ -13,7 +13,7 @@ export interface Outcome {
   readonly error?: Error;
 }
 
-/** What `c/addon.c`, `c/async.c` and `c/mapping.c` export. Its settings and slots belong to whoever loaded it. */
+/** What the addon exports, apart from its calls into C. Its settings and slots belong to whoever loaded it. */
 export interface Addon {
   /** The instruction sets that this processor can run, best first. */
   isas(): string[];
@@ -53,6 +53,14 @@ export interface Addon {
   runSort(job: Bytes, input: Bytes, output: Bytes): void;
   /** Draws random bits or doubles, and moves the generator's registers on. `c/pcg64.c` gives their format. */
   runPcg64(job: Bytes, registers: Bytes, output: Bytes): void;
+  /** Draws until one would take a rare path, and counts them, unless that is 0. `c/draws.c` gives the job's format. */
+  runDraws(job: Bytes, ...operands: Bytes[]): number | undefined;
+  /** Runs the steps of a Fourier transform on tiles of lanes. `c/fft.c` gives the job's format. */
+  runFft(job: Bytes, ...operands: Bytes[]): void;
+  /** Multiplies a CSR matrix, or its transpose, by a dense one. `c/sparse-product.c` gives the job's format. */
+  runSparseProduct(job: Bytes, ...operands: Bytes[]): void;
+  /** Copies picked rows of a CSR matrix, or makes all of them dense. `c/sparse-rows.c` gives the job's format. */
+  runSparseRows(job: Bytes, ...operands: Bytes[]): void;
   /**
    * Starts a thread for the four functions below. It gives false where the bytes of a buffer cannot be held against a
    * transfer, which takes Node on Linux. It must not be called on Bun or Deno.
@@ -68,6 +76,10 @@ export interface Addon {
   limitJobs(count: number): void;
   /** Waits for the jobs to stop, if they were started, and empties the list. */
   collectJobs(): Outcome;
+  /** The number by which a job names a procedure of `@ndkit/kernels/dense`. */
+  findProcedure(name: string): number;
+  /** Gives what the procedure returns, and throws if it leaves its lists. `c/procedures.c` gives the job's format. */
+  runProcedure(job: Bytes, ...buffers: Bytes[]): number;
   /** Asks for huge pages behind a large new buffer, and returns the offset of its first whole one, or else cache line. */
   prepareBlock(buffer: ArrayBuffer): number;
   /** Gives the pages inside a buffer back to the system. Their contents are lost. */

@@ -6,13 +6,13 @@ import {
   type Gradient,
   immediate,
   mapRow,
+  needsRescue,
   permute,
   type ReduceParams,
   reduce,
   reshapeView,
   type ScanParams,
   scan,
-  unlikely,
   type View,
   type Vjp,
 } from "@ndkit/engine";
@@ -59,7 +59,8 @@ const extreme: Vjp<ReduceParams> = {
   save: ([x], [best]) => [x, best],
   pull([g], [x, best], { axes }) {
     const dtype = g.dtype as NumericDType;
-    const isBest = mapRow("logicalOr", "bool", mapRow("equal", dtype, x, best), mapRow("isnan", dtype, x));
+    const areNan = mapRow("logicalAnd", "bool", mapRow("isnan", dtype, x), mapRow("isnan", dtype, best));
+    const isBest = mapRow("logicalOr", "bool", mapRow("equal", dtype, x, best), areNan);
     const share = mapRow("divide", dtype, g, reduce("count", "bool", [isBest], axes, g.shape));
     return [mapRow("where", dtype, isBest, share, immediate("float32", 0))];
   },
@@ -80,6 +81,8 @@ const reductions: Record<ReduceParams["name"], Vjp<ReduceParams> | "constant"> =
   },
   max: extreme,
   min: extreme,
+  nanmax: extreme,
+  nanmin: extreme,
   argmax: extreme,
   argmin: extreme,
   dot: {
@@ -141,7 +144,7 @@ const scans: Record<ScanParams["name"], Vjp<ScanParams>> = {
       const before = productsBefore(x, axis, dtype);
       const products = mapRow("multiply", dtype, before, x);
       // Dividing each item out again takes linear time, but not where a product has vanished or overflowed.
-      if (unlikely(mapRow("divide", dtype, products, products), "isNotFinite")) {
+      if (needsRescue(mapRow("divide", dtype, products, products), "isNotFinite")) {
         return [mapRow("multiplyNoNan", dtype, before, recurBackwards(g, x, axis))];
       }
       return [

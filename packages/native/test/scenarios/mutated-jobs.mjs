@@ -13,8 +13,11 @@ import {
   prepare,
   tableJob,
 } from "../jobs.mjs";
+import { routineSamples } from "../routine-jobs.mjs";
 
 const TRIALS = 45_000;
+/** These follow, and go to the jobs of routines. */
+const ROUTINE_TRIALS = 12_000;
 const MARGIN = 1024;
 const COPY = -1;
 const ODD_NUMBERS = [
@@ -203,6 +206,56 @@ const lookups = Array.from(
   ([, name, sizes, tables]) => mapSample(name, sizes.split(",").map(Number), Number(tables)),
 );
 
+/** A column-major block that is all of an operand, in the format of c/procedures.c. */
+const block = (operand, rows, columns, imaginary = 0) => [
+  operand,
+  0,
+  rows * columns + imaginary,
+  0,
+  rows,
+  columns,
+  1,
+  rows,
+  imaginary,
+];
+
+/** @param rest What follows the arguments. */
+function procedureSample(name, args, rest = [0], moreBytes = []) {
+  const bytes = args.filter(Array.isArray).map(([, , length]) => 8 * length);
+  return {
+    method: "runProcedure",
+    parts: { procedure: addon.findProcedure(name), args, rest },
+    bytes: [...bytes, ...moreBytes],
+  };
+}
+
+const procedures = [
+  procedureSample("multiply", [block(0, 21, 6), block(1, 21, 9), block(2, 9, 6), -1]),
+  procedureSample("copyPlane", [block(0, 11, 13), block(1, 11, 13).with(6, 13).with(7, 1)]),
+  procedureSample("eliminate", [block(0, 19, 19), 0, 19, block(1, 19, 1), block(2, 19, 8)]),
+  procedureSample("driveSingular", [
+    block(0, 9, 5),
+    block(1, 5, 1),
+    block(2, 9, 9),
+    block(3, 5, 5),
+    block(4, 9, 35),
+  ]),
+  procedureSample("iterateSchur", [
+    block(0, 9, 9),
+    block(1, 9, 9),
+    block(2, 9, 1, 9),
+    block(3, 3, 1, 3),
+    block(4, 9, 19),
+  ]),
+  // Three calls, on matrices that lie side by side.
+  procedureSample(
+    "eliminateSquare",
+    [block(0, 5, 15).with(5, 5), block(1, 5, 3).with(5, 1), block(2, 5, 8)],
+    [2, [3, 0, 3], [25, 0, 5, 0, 0, 40]],
+    [24],
+  ),
+];
+
 /** A product of factors whose items have these sizes. The second lies by rows, or else by columns. */
 function productSample(name, casts, [aSize, bSize], [rows, depth, columns], isTransposed) {
   const parts = {
@@ -242,6 +295,7 @@ const quantizedProducts = Object.entries(blockFormats).map(([name, { items, byte
 });
 
 const samples = [
+  ...procedures,
   ...lookups,
   ...narrowProducts,
   ...quantizedProducts,
@@ -307,9 +361,10 @@ let compiles = false;
 let compiled = 0;
 
 /** Runs a job on operands between margins of one byte. If it is accepted, gives them and a byte that says it failed. */
-function runBetweenMargins({ method, parts, bytes }, job, marginByte) {
+function runBetweenMargins({ method, parts, bytes, contents = {} }, job, marginByte) {
   const areas = bytes.map((length) => Buffer.alloc(length + 2 * MARGIN, marginByte));
   const operands = areas.map((area) => area.subarray(MARGIN, -MARGIN).fill("0123456"));
+  for (const [i, items] of Object.entries(contents)) operands[i].set(new Uint8Array(items.buffer));
   let failed;
   try {
     const ready = method === "runProgram" ? prepare(addon, job, parts) : job;
@@ -329,15 +384,17 @@ function runBetweenMargins({ method, parts, bytes }, job, marginByte) {
 
 const numbersOf = ({ method, parts }) => (method === "runProgram" ? encodeProgram(parts) : encode(parts));
 
-for (const sample of samples)
+const routines = routineSamples();
+
+for (const sample of [...samples, ...routines])
   assert.ok(runBetweenMargins(sample, numbersOf(sample), 0), "a sample is invalid");
 
 let ran = 0;
 let failed = 0;
-for (let trial = 0; trial < TRIALS; trial++) {
+for (let trial = 0; trial < TRIALS + ROUTINE_TRIALS; trial++) {
   addon.configure(pick(addon.isas()), 1);
   compiles = pick([false, true]);
-  const sample = pick(samples);
+  const sample = pick(trial < TRIALS ? samples : routines);
   let job = numbersOf(sample);
   for (let count = pick([1, 1, 2, 3]); count > 0; count--)
     job = pick(mutations)(job, randomBelow(job.length));
@@ -350,4 +407,4 @@ for (let trial = 0; trial < TRIALS; trial++) {
   ran++;
   failed += result.at(-1);
 }
-console.log(JSON.stringify({ ran, failed, compiled, refused: TRIALS - ran }));
+console.log(JSON.stringify({ ran, failed, compiled, refused: TRIALS + ROUTINE_TRIALS - ran }));
