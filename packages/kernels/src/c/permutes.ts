@@ -20,7 +20,9 @@ export class Permutes {
     const first = Math.min(...offsets);
     const beyond = (start: number) => offsets.filter((offset) => offset >= start + VECTOR_BYTES);
     const fresh = Math.min(first, this.#lastStart);
-    const known = this.#starts.find((start) => start <= first && beyond(start).length === beyond(fresh).length);
+    const known = this.#starts.find(
+      (start) => start <= first && beyond(start).length === beyond(fresh).length,
+    );
     return [known ?? fresh, ...this.#cover(beyond(fresh))];
   }
 
@@ -31,7 +33,9 @@ export class Permutes {
     if (starts.length > MAX_WINDOWS) return undefined;
     this.#starts.push(...starts);
     const windows = offsets.map((offset) => starts.findIndex((start) => offset < start + VECTOR_BYTES));
-    const places = offsets.map((offset, i) => (offset - starts[windows[i]]) / 2 + (windows[i] === 1 ? 32 : 0));
+    const places = offsets.map(
+      (offset, i) => (offset - starts[windows[i]]) / 2 + (windows[i] === 1 ? 32 : 0),
+    );
     // Intel's processors move pairs of words in fewer steps.
     const inPairs = places.every((place, i) => (i % 2 === 0 ? place % 2 === 0 : place === places[i - 1] + 1));
     const each = (list: number[]) => list.filter((_, i) => !inPairs || i % 2 === 0);

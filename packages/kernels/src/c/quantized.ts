@@ -91,7 +91,9 @@ class VectorStatements implements Vectors<string> {
     const origins = operation === "widenHalf" ? this.#lowOrigins.get(operands[0]) : undefined;
     const halves = origins && this.#permutes?.gather([...origins, ...origins]);
     return this.#declare(
-      halves ? `(Words)_mm512_cvtph_ps(_mm512_castsi512_si256((Register)${halves}))` : spellings[operation](...operands),
+      halves
+        ? `(Words)_mm512_cvtph_ps(_mm512_castsi512_si256((Register)${halves}))`
+        : spellings[operation](...operands),
     );
   };
 
