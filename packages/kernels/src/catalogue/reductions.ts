@@ -109,6 +109,7 @@ export const scanKernels = cached((op: FoldName, dtype: NumericDType) => {
   const running: ScanKernel = {
     template: "scan",
     name: `running_${op}_${dtype}`,
+    inOrder: "inOrder" in foldRows[op] && isInexact(dtype),
     inputs: [dtype],
     outputs: [dtype, carrier],
     start: (item) => cast(item, dtype, carrier),
@@ -120,12 +121,12 @@ export const scanKernels = cached((op: FoldName, dtype: NumericDType) => {
 });
 
 function foldFamily(op: FoldName, working: NumericDType[]): Kernel[] {
-  const { folds, widens, inOrder, search }: FoldRow = foldRows[op];
+  const { folds, widens, inOrder, isInexact, search }: FoldRow = foldRows[op];
   // Integer totals wrap, so int64 gives the right low bits for all the others.
   const scanned = ["int64", ...inexactDTypes] as const;
   const scans = widens ? scanned.map((dtype) => scanKernels(op, dtype)) : [];
   // The best complex item is found by a search.
-  const folded = working.filter(
+  const folded = (isInexact ? inexactDTypes : working).filter(
     (dtype) => accepts(elementwiseRows[folds], dtype) && !(search && isComplexDType(dtype)),
   );
   return [
