@@ -51,7 +51,11 @@ export const summandKernels = cached((op: SummandName, dtype: NumericDType) => {
     ...merge,
     name: `${op}_${dtype}`,
     inputs: term.inputs,
-    start: (items, position) => merge.start([inline(term, ...items)], position),
+    // A square is never a negative zero, so it can start a sum as it is.
+    start: (items, position) =>
+      summandRows[op].result === "real"
+        ? [inline(term, ...items)]
+        : merge.start([inline(term, ...items)], position),
   };
   return { first, merge };
 });

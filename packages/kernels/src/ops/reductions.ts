@@ -1,7 +1,7 @@
 import type { NumericDType } from "@ndkit/primitives";
-import type { Value } from "../language/value.ts";
+import { select, type Value } from "../language/value.ts";
 import { multiplyComplex } from "../math/complex/arithmetic.ts";
-import { formatOf, fromBits, toBits } from "../math/floats.ts";
+import { formatOf } from "../math/floats.ts";
 import type { ElementwiseName } from "./elementwise.ts";
 
 /** A reduction, or a running total, that folds the items with an elementwise op. */
@@ -44,7 +44,7 @@ export type SearchName = keyof typeof searchRows;
 /** A sum of terms that are computed on the way, so that they never lie in memory. */
 export interface SummandRow {
   readonly dtypes: readonly NumericDType[];
-  /** The sum has the operands' dtype, that dtype's real part, or `int32`. */
+  /** The sum has the operands' dtype, `int32`, or that dtype's real part if its terms are squares. */
   readonly result: "same" | "real" | "int32";
   /** Each operand, and the term, is the list of its one or two parts. */
   term(...operands: Value[][]): Value[];
@@ -58,10 +58,9 @@ export const inexactDTypes = ["float32", "float64", "complex64", "complex128"] a
  */
 function sumOfSquares(parts: Value[]): Value {
   const squares = parts.map((part) => {
-    const isNonzero = toBits(part.abs())
-      .negate()
-      .shiftRight(part.bits - 1);
-    return part.multiply(part).add(fromBits(isNonzero.shiftLeft(formatOf(part).fractionBits)));
+    const leastNormal = 2 ** (1 - formatOf(part).bias);
+    const square = part.multiply(part);
+    return select(part.equal(0), square, square.add(leastNormal));
   });
   return squares.reduce((a, b) => a.add(b));
 }
