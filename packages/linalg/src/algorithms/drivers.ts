@@ -14,7 +14,7 @@ import type { Layout, Stack } from "../matrix/stack.ts";
 import { leafSize } from "./divide.ts";
 
 /** Beyond this size, divide and conquer and the engine's products begin to pay. */
-export const suitsDriver = ({ rows, columns }: Layout) => Math.max(rows, columns) <= leafSize();
+export const suitsDriver = ({ rows, columns }: Layout, most = leafSize()) => Math.max(rows, columns) <= most;
 
 /** @param cost The nanoseconds for each entry of a small matrix. */
 const callsFor = ({ count, rows, columns }: Layout, cost: number) => new Calls(count, cost * rows * columns);

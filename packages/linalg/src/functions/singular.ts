@@ -170,6 +170,9 @@ export function matrixRank(x: Operand, options?: RankOptions): NDArray {
   );
 }
 
+/** The driver always finds the singular vectors, which a larger matrix is quicker without. */
+const MAX_DRIVEN_PSEUDOINVERSE = 8;
+
 export const pinvOp = scratchRoutine(
   "pinv",
   ([view, rtol]) => {
@@ -178,7 +181,9 @@ export const pinvOp = scratchRoutine(
     const tolerances = readTolerances(op, "rtol", rtol, a);
     const inverse = new Results(op, a.shape, a.columns, a.rows, a.dtype);
     factorizeEach(op, view, [inverse], {
-      drive: suitsDriver(a) && ((stack) => drivePseudoinverse(stack, tolerances, inverse)),
+      drive:
+        suitsDriver(a, MAX_DRIVEN_PSEUDOINVERSE) &&
+        ((stack) => drivePseudoinverse(stack, tolerances, inverse)),
       factorize: (x, i) => pseudoinvert(x, inverse.at(i), toleranceAt(tolerances, i)),
     });
     return inverse.toView();
