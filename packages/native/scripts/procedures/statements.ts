@@ -90,6 +90,12 @@ function forLoop(
   return `{ ${start}\nfor (; ${test}; ${step}) ${braced(body, scope)} }`;
 }
 
+/** In one pair of parentheses. Clang takes two around a comparison for a mistaken assignment. */
+function conditionOf(node: ts.Expression, scope: Scope): string {
+  const code = expressionAs(node, "bool", scope);
+  return ts.isBinaryExpression(node) ? code : `(${code})`;
+}
+
 function statement(node: ts.Statement, scope: Scope): string {
   const { lanes } = scope;
   const copies = markedCopies(node);
@@ -106,10 +112,10 @@ function statement(node: ts.Statement, scope: Scope): string {
   if (ts.isForStatement(node)) return forLoop(node, scope);
   if (ts.isIfStatement(node)) {
     const otherwise = node.elseStatement ? ` else ${braced(node.elseStatement, scope)}` : "";
-    return `if (${expressionAs(node.expression, "bool", scope)}) ${braced(node.thenStatement, scope)}${otherwise}`;
+    return `if ${conditionOf(node.expression, scope)} ${braced(node.thenStatement, scope)}${otherwise}`;
   }
   if (ts.isWhileStatement(node))
-    return `while (${expressionAs(node.expression, "bool", scope)}) ${braced(node.statement, scope)}`;
+    return `while ${conditionOf(node.expression, scope)} ${braced(node.statement, scope)}`;
   if (lanes) refuse(node, "a vector loop cannot have this");
   if (ts.isBreakOrContinueStatement(node) && node.label === undefined) return node.getText();
   if (!ts.isReturnStatement(node)) refuse(node);
