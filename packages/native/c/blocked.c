@@ -9,6 +9,7 @@
 
 enum { BLOCK_ROWS = 512, BLOCK_BYTES = 4 * MAX_BLOCK_LINES, PACKED_TILES = 8 };
 enum { UNPACKED_TILES = 2, MAX_UNPACKED_BYTES = 512 << 10 };
+static const double MAX_UNEVENNESS = 1.15;
 
 static int64_t panel_of(const Matmul *m) { return m->isa->set->panel_bytes / m->size; }
 static int64_t strip_rows_of(const Matmul *m) { return PACKED_TILES * m->isa->set->tile_rows; }
@@ -157,8 +158,10 @@ static void choose_blocks(Matmul *m) {
     const int64_t tasks = m->matrices * ceil_divide(m->rows, m->block_rows) * ceil_divide(m->columns, m->block_columns);
     if (tasks % m->threads == 0 || tasks >= 4 * m->threads) return;
     const bool can_narrow = m->block_columns > panel, can_shorten = m->block_rows > tile_rows;
-    /* Narrower blocks pack no more of b, but shorter ones do. */
-    if (can_narrow && (2 * m->block_columns >= m->block_rows || !can_shorten)) across++;
+    /* Narrower blocks pack no more of b, but shorter ones do. Yet whole panels can leave the last block with little. */
+    const int64_t narrower = round_up(ceil_divide(m->columns, across + 1), panel);
+    const bool is_even = round_up(m->columns, narrower) <= MAX_UNEVENNESS * m->columns;
+    if (can_narrow && ((is_even && 2 * m->block_columns >= m->block_rows) || !can_shorten)) across++;
     else if (can_shorten) down++;
     else return;
   }

@@ -91,6 +91,25 @@ INLINE Floats mul_add(Floats a, Floats b, Floats c) {
 #endif
 }
 
+/* The first bytes of a vector, and no others, from memory and to it. */
+INLINE Words load_part(const void *p, int bytes) {
+#if VECTOR_BYTES == 64
+  return (Words)_mm512_maskz_loadu_epi8(~0ull >> (64 - bytes), p);
+#else
+  Words part = {0};
+  memcpy(&part, p, bytes);
+  return part;
+#endif
+}
+
+INLINE void store_part(void *p, Words part, int bytes) {
+#if VECTOR_BYTES == 64
+  _mm512_mask_storeu_epi8(p, ~0ull >> (64 - bytes), (Register)part);
+#else
+  memcpy(p, &part, bytes);
+#endif
+}
+
 /* A vector's worth of narrow integers, each in a word. */
 #ifdef __AVX2__
 #if VECTOR_BYTES == 64

@@ -19,6 +19,10 @@ import { reduce } from "./reduce.ts";
 
 const op = "matmul";
 
+/** A product with a column shares out its rows. A few long ones are better summed as a reduction, which cuts each. */
+const MAX_DOT_ROWS = 4;
+const MIN_DOT_DEPTH = 1024;
+
 /** The dtype of the kernels that multiply `dtype`. Integers wrap, so a wider or signed one has the same low bits. */
 export function productDType(dtype: NumericDType): NumericDType {
   if (isInexact(dtype)) return workingDType(dtype);
@@ -81,7 +85,8 @@ export const gemmOp = primitive("gemm", ([a, b], dtype: NumericDType) => {
   const lifted = productDType(dtype);
   const stacked = (view: View) => broadcastView(op, view, [...stack, ...view.shape.slice(-2)]);
   const isComplex = isComplexDType(dtype);
-  if (shape.at(-1) === 1 && !isComplex && !trace.device.multipliesColumns) {
+  const isFewDots = a.shape[a.ndim - 2] <= MAX_DOT_ROWS && a.shape[a.ndim - 1] >= MIN_DOT_DEPTH;
+  if (shape.at(-1) === 1 && !isComplex && (isFewDots || !trace.device.multipliesColumns)) {
     const rows = stacked(a);
     const row = broadcastView(op, swapAxes(b, b.ndim - 2, b.ndim - 1), rows.shape);
     return castView(reduce("dot", lifted, [rows, row], [rows.ndim - 1], shape), dtype);

@@ -47,9 +47,10 @@ static inline __attribute__((always_inline)) void ${name}_tile(const Product *p,
         else if (update > 0) *(${vector} *)target += sums[r][v];
         else *(${vector} *)target -= sums[r][v];
       } else {
-        ${item} lanes[LANES];
-        *(${vector} *)lanes = sums[r][v];
-        for (int l = 0; l < columns - v * LANES; l++) target[l] = UPDATED(update, target[l], lanes[l]);
+        const int bytes = (columns - v * LANES) * sizeof(${item});
+        if (update > 0) sums[r][v] = (${vector})load_part(target, bytes) + sums[r][v];
+        else if (update < 0) sums[r][v] = (${vector})load_part(target, bytes) - sums[r][v];
+        store_part(target, (Words)sums[r][v], bytes);
       }
     }
   }
