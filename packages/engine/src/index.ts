@@ -75,6 +75,7 @@ export {
   reshapeView,
   sliceView,
   swapAxes,
+  transposed,
   windowOf,
 } from "./ops/movement.ts";
 export { nonzeroPositions } from "./ops/nonzero.ts";

@@ -11,6 +11,7 @@ import {
   needsRescue,
   reshapeView,
   swapAxes,
+  transposed,
   type View,
   type Vjp,
   withZerosWinning,
@@ -20,8 +21,6 @@ import type { NumericDType } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
 import { unbroadcast } from "../tape/variable.ts";
 import { conjugate } from "./reductions.ts";
-
-const transposed = (view: View) => swapAxes(view, view.ndim - 2, view.ndim - 1);
 
 /** `g × other`, laid out by columns if asked. A zero of `g` contributes zero, even against an infinity or a NaN. */
 function product(g: View, other: View, byColumns: boolean): View {

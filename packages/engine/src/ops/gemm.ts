@@ -1,5 +1,5 @@
 // Products of stacks of matrices in every dtype, from the four kernels that there are.
-import { elementwiseKernel, type ProductKernel, productKernels, workingDType } from "@ndkit/kernels";
+import { elementwiseKernel, limits, type ProductKernel, productKernels, workingDType } from "@ndkit/kernels";
 import {
   dtypeInfo,
   isComplexDType,
@@ -14,7 +14,7 @@ import { primitive } from "../op.ts";
 import { currentTrace } from "../trace.ts";
 import type { View } from "../view.ts";
 import { castView, copyView, emitMap } from "./map.ts";
-import { along, asParts, broadcastView, reshapeView, swapAxes } from "./movement.ts";
+import { along, asParts, broadcastView, reshapeView, transposed } from "./movement.ts";
 import { reduce } from "./reduce.ts";
 
 const op = "matmul";
@@ -22,6 +22,7 @@ const op = "matmul";
 /** A product with a column shares out its rows. A few long ones are better summed as a reduction, which cuts each. */
 const MAX_DOT_ROWS = 4;
 const MIN_DOT_DEPTH = 1024;
+const MIN_TRANSPOSED_LENGTH = 64;
 
 /** The dtype of the kernels that multiply `dtype`. Integers wrap, so a wider or signed one has the same low bits. */
 export function productDType(dtype: NumericDType): NumericDType {
@@ -76,6 +77,16 @@ function emitProduct(kernel: ProductKernel, a: View, b: View, output: View): voi
   );
 }
 
+/**
+ * Whether a few rows meet a large matrix, on a device that has no thin products. One row then becomes a reduction, however
+ * the matrix lies. Several give the same sums either way, but spare packing a matrix whose columns lie in order.
+ */
+function isBetterTransposed(a: View, b: View): boolean {
+  const [[rows, depth], columns] = [a.shape.slice(-2), b.shape[b.ndim - 1]];
+  if (Math.min(depth, columns) < MIN_TRANSPOSED_LENGTH) return false;
+  return rows === 1 || (rows <= limits.MAX_THIN_VECTORS && b.strides[b.ndim - 2] === 1);
+}
+
 /** Its inputs are stacks of matrices whose shapes agree, which are cast to `dtype`. Integers wrap. */
 export const gemmOp = primitive("gemm", ([a, b], dtype: NumericDType) => {
   const trace = currentTrace();
@@ -85,11 +96,18 @@ export const gemmOp = primitive("gemm", ([a, b], dtype: NumericDType) => {
   const lifted = productDType(dtype);
   const stacked = (view: View) => broadcastView(op, view, [...stack, ...view.shape.slice(-2)]);
   const isComplex = isComplexDType(dtype);
-  const isFewDots = a.shape[a.ndim - 2] <= MAX_DOT_ROWS && a.shape[a.ndim - 1] >= MIN_DOT_DEPTH;
+  const isFewDots =
+    trace.zerosWinIn(a, b) === undefined &&
+    a.shape[a.ndim - 2] <= MAX_DOT_ROWS &&
+    a.shape[a.ndim - 1] >= MIN_DOT_DEPTH;
   if (shape.at(-1) === 1 && !isComplex && (isFewDots || !trace.device.multipliesColumns)) {
     const rows = stacked(a);
-    const row = broadcastView(op, swapAxes(b, b.ndim - 2, b.ndim - 1), rows.shape);
+    const row = broadcastView(op, transposed(b), rows.shape);
     return castView(reduce("dot", lifted, [rows, row], [rows.ndim - 1], shape), dtype);
+  }
+  if (!isComplex && !trace.device.multipliesColumns && isBetterTransposed(a, b)) {
+    const product = gemm(transposed(b), transposed(a), dtype);
+    return shape.at(-2) === 1 ? reshapeView(product, shape) : copyView(transposed(product));
   }
   const working = dtypeInfo[lifted].itemSize === dtypeInfo[dtype].itemSize ? dtype : lifted;
   // A job casts real items to its kernel's type by itself.

@@ -57,6 +57,11 @@ export function swapAxes(view: View, a: number, b: number): View {
   return permute(view, axes);
 }
 
+/** Each matrix of a stack, transposed. */
+export function transposed(view: View): View {
+  return swapAxes(view, view.ndim - 2, view.ndim - 1);
+}
+
 export const sliceOp = movement(
   "slice",
   (inputs, { op, items }: { op: string; items: readonly SliceItem[] }) => sliced(op, inputs[0], items),

@@ -10,7 +10,7 @@ import {
   immediate,
   mapRow,
   sliceView,
-  swapAxes,
+  transposed,
   unlikely,
   type View,
   windowOf,
@@ -39,7 +39,7 @@ export const plus = (a: View, b: View) => itemwise("add", a, b);
 export const minus = (a: View, b: View) => itemwise("subtract", a, b);
 export const negated = (a: View) => itemwise("negative", a);
 export const conjugate = (a: View) => (isComplexDType(a.dtype) ? itemwise("conj", a) : a);
-export const adjoint = (a: View) => conjugate(swapAxes(a, a.ndim - 2, a.ndim - 1));
+export const adjoint = (a: View) => conjugate(transposed(a));
 
 /** A zero of the cotangent stays zero, whatever it is multiplied or divided by. */
 export const chain = (cotangent: View, factor: View | number) => itemwise("multiplyNoNan", cotangent, factor);

@@ -21,7 +21,7 @@ import {
   reduce,
   rowMapping,
   sliceView,
-  swapAxes,
+  transposed,
   type View,
   windowOf,
   withZerosWinning,
@@ -39,8 +39,6 @@ const MIN_ROWS = 48;
 /** A causal block skips the keys after its last query, so shorter ones waste less. */
 const CAUSAL_BLOCKS = 8;
 const MIN_CAUSAL_ROWS = 64;
-
-const transposed = (view: View) => swapAxes(view, view.ndim - 2, view.ndim - 1);
 
 function sumOfRows(items: View, fold: "sum" | "max" = "sum"): View {
   return reduce(fold, items.dtype as Float, [items], [items.ndim - 1], items.shape.with(-1, 1));

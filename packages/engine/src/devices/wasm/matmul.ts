@@ -1,6 +1,6 @@
 // Multiplies on WebAssembly. A block of the result stays in the scratch while the blocks of the factors that make it
 // are copied past, or are read in the arena.
-import { cached, type ProductKernel, WASM_PRODUCT_TILE } from "@ndkit/kernels";
+import { cached, limits, type ProductKernel, WASM_PRODUCT_TILE } from "@ndkit/kernels";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import type { View } from "../../view.ts";
@@ -16,6 +16,8 @@ import { Widening } from "./widening.ts";
 
 const BLOCK_ROWS = 256;
 const BLOCK_BYTES = 1024;
+const THIN_BLOCK_ROWS = 48;
+const THIN_BLOCK_SLABS = 8;
 /** Rows a power of two apart would all compete for the same few places in the cache. */
 const SKEW_BYTES = 64;
 /** Where each item of a factor is used more often than this, its copy costs nothing, and suits the cache better. */
@@ -82,8 +84,11 @@ export function gemmJob({ kernel, dtypes, stack, rows, depth, columns, strides, 
   const { word, perItem } = wordFormat(kernel.type);
   const [rowAxis, columnAxis, depthAxis] = [stack.length, stack.length + 1, stack.length + 2];
   const shape = [...stack, rows, columns, depth];
-  const limits = [...stack.map(() => 1), BLOCK_ROWS, BLOCK_BYTES / size, kernel.depth];
-  const block = limits.map((most, axis) => Math.min(most, shape[axis]));
+  // With few columns most of the time goes on copying a, and long runs of it are the quicker.
+  const isThin = columns <= limits.MAX_THIN_VECTORS && strides[0][rowAxis + 1] === 1 && depth > kernel.depth;
+  const [mostRows, slabs] = isThin ? [THIN_BLOCK_ROWS, THIN_BLOCK_SLABS] : [BLOCK_ROWS, 1];
+  const longest = [...stack.map(() => 1), mostRows, BLOCK_BYTES / size, slabs * kernel.depth];
+  const block = longest.map((most, axis) => Math.min(most, shape[axis]));
 
   const regions = new Regions();
   const [aStrides, bStrides, cStrides] = strides;
@@ -131,21 +136,22 @@ export function gemmJob({ kernel, dtypes, stack, rows, depth, columns, strides, 
         );
       left.fetch(a, walk, scratch);
       right.fetch(b, walk, scratch);
-      multiply(
-        lengths[rowAxis],
-        lengths[depthAxis],
-        lengths[columnAxis],
-        left.address,
-        left.strides[rowAxis] * size,
-        left.strides[depthAxis] * size,
-        right.address,
-        right.strides[depthAxis] * size,
-        right.strides[columnAxis] * size,
-        sums,
-        pitch,
-        panel,
-        update || +!isFirst,
-      );
+      for (let k = 0; k < lengths[depthAxis]; k += kernel.depth)
+        multiply(
+          lengths[rowAxis],
+          Math.min(kernel.depth, lengths[depthAxis] - k),
+          lengths[columnAxis],
+          left.address + k * left.strides[depthAxis] * size,
+          left.strides[rowAxis] * size,
+          left.strides[depthAxis] * size,
+          right.address + k * right.strides[depthAxis] * size,
+          right.strides[depthAxis] * size,
+          right.strides[columnAxis] * size,
+          sums,
+          pitch,
+          panel,
+          update || +!(isFirst && k === 0),
+        );
       if ((index[depthAxis] + 1) * block[depthAxis] >= depth)
         copyRuns(
           c.storage.read(word),
