@@ -405,3 +405,43 @@ test("a long column of text keeps every cell, whether few or many differ", async
   const text = `few,many\n${few.map((cell, i) => `${cell},${many[i]}\n`).join("")}`;
   expect(await cellsOf(text)).toEqual({ few, many });
 });
+
+test("a quoted cell does not change how the rest of its block is read", async () => {
+  const cell = fc.constantFrom(
+    "a",
+    "b c",
+    "1.5",
+    "",
+    "NA",
+    "True",
+    "False",
+    " a",
+    "a\t",
+    "\u00a0b",
+    "b\u3000",
+  );
+  const rows = fc.array(fc.tuple(cell, cell), { minLength: 1, maxLength: 4 });
+  const property = fc.asyncProperty(
+    rows,
+    fc.constantFrom("\n", "\r\n", "\r"),
+    fc.boolean(),
+    async (cells, end, trim) => {
+      // The long name keeps the spaces few.
+      const [bare, quoted] = ["k".repeat(400), `"${"k".repeat(400)}"`].map((name) =>
+        [`${name},x,y`, ...cells.map((pair) => `0,${pair.join(",")}`), ""].join(end),
+      );
+      const options = { trim, header: true, dtype: "string", delimiter: "," };
+      expect(await cellsOf(bare, options)).toEqual(await cellsOf(quoted, options));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test("flags and missing cells are counted, in however many spellings", async () => {
+  const flags = ["true", "False", "TRUE", "false", "True", "FALSE", "tRue"];
+  const lines = (cells) => `k,x\n${[...cells, ...cells].map((cell, i) => `${i},${cell}\n`).join("")}`;
+  const values = [true, false, true, false, true, false, true];
+  expect((await cellsOf(lines(flags))).x).toEqual([...values, ...values]);
+  const gappy = [Number.NaN, ...values.map(Number), Number.NaN];
+  expect((await cellsOf(lines(["NA", ...flags, ""]))).x).toEqual([...gappy, ...gappy]);
+});

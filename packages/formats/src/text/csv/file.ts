@@ -101,6 +101,7 @@ export class CsvFile {
   readonly #delimiter: string;
   readonly #settings: CsvSettings;
   readonly #batches: AsyncIterable<Row[]>;
+  #firstEmpty: Row | undefined;
 
   private constructor(
     label: string,
@@ -157,31 +158,33 @@ export class CsvFile {
    * @throws {@link FormatError} for a row of another width, or an empty one, unless the options allow it.
    */
   async *rows(): AsyncGenerator<Row[], void> {
+    for await (const batch of this.#batches) yield this.#dataIn(batch);
+  }
+
+  /** V8 optimises a loop far better outside a generator. */
+  #dataIn(batch: readonly Row[]): Row[] {
     const { firstLine, uncomment } = this.layout;
     const { emptyRows } = this.#settings;
     const width = this.names.length;
-    let firstEmpty: Row | undefined;
-    for await (const batch of this.#batches) {
-      const rows: Row[] = [];
-      for (const whole of batch) {
-        const row = whole.text.includes("#") ? uncomment(whole) : whole;
-        if (row === undefined || row.line < firstLine) continue;
-        if (row.cells[0] === "" && isEmpty(row)) {
-          if (this.#delimiter === " " && row.cells.length !== width) continue;
-          if (emptyRows === undefined) firstEmpty ??= row;
-          if (emptyRows === "keep") rows.push({ ...row, cells: Array(width).fill("") });
-          continue;
-        }
-        if (firstEmpty) {
-          throw new FormatError(
-            `${placeOf(this.label, firstEmpty.line)}: a row of empty cells may be missing values, or a spacer; ` +
-              'pass emptyRows: "keep" or emptyRows: "skip"',
-          );
-        }
-        rows.push(row.cells.length === width ? row : this.#fitted(row, width));
+    const rows: Row[] = [];
+    for (const whole of batch) {
+      const row = whole.text.includes("#") ? uncomment(whole) : whole;
+      if (row === undefined || row.line < firstLine) continue;
+      if (row.cells[0] === "" && isEmpty(row)) {
+        if (this.#delimiter === " " && row.cells.length !== width) continue;
+        if (emptyRows === undefined) this.#firstEmpty ??= row;
+        if (emptyRows === "keep") rows.push({ ...row, cells: Array(width).fill("") });
+        continue;
       }
-      yield rows;
+      if (this.#firstEmpty) {
+        throw new FormatError(
+          `${placeOf(this.label, this.#firstEmpty.line)}: a row of empty cells may be missing values, or a spacer; ` +
+            'pass emptyRows: "keep" or emptyRows: "skip"',
+        );
+      }
+      rows.push(row.cells.length === width ? row : this.#fitted(row, width));
     }
+    return rows;
   }
 
   /** The file, the line and the column of a cell, to begin a message with. */

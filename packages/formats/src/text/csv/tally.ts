@@ -20,11 +20,23 @@ const REASONS: [CellKind, string][] = [
 /** A column's cells that are neither numbers nor missing: how many there are of each kind, and the first. */
 type Oddities = Partial<Record<CellKind | "word", { count: number; row: Row }>>;
 
+/** A flag or a missing cell that a column has had, and what another like it adds to. */
+interface Word {
+  readonly cell: string;
+  readonly value: number;
+  readonly isMissing: boolean;
+  readonly oddity: { count: number } | undefined;
+}
+
+/** A column has few spellings of those, and comparing with each is quicker than reading the cell. */
+const MAX_WORDS = 4;
+
 export class Tally {
   readonly #file: CsvFile;
   readonly #positions: readonly number[];
   readonly #missing: Uint32Array;
   readonly #oddities = new Map<number, Oddities>();
+  readonly #words: (Word[] | undefined)[] = [];
   #rowCount = 0;
 
   constructor(file: CsvFile, positions: readonly number[]) {
@@ -51,18 +63,34 @@ export class Tally {
 
   #count(row: Row, position: number): number {
     const cell = row.cells[position] ?? "";
+    const word =
+      this.#words[position]?.find((known) => known.cell === cell) ?? this.#read(row, position, cell);
+    if (word.isMissing) this.#missing[position]++;
+    if (word.oddity) word.oddity.count++;
+    return word.value;
+  }
+
+  #read(row: Row, position: number, cell: string): Word {
     const { kind, value } = this.#file.notation.read(cell);
-    if (kind === "missing") this.#missing[position]++;
-    if (kind === "number" || (kind === "missing" && !MISSING_WORDS.includes(cell))) return value;
+    const isMissing = kind === "missing";
+    const isOrdinary = kind === "number" || (isMissing && !MISSING_WORDS.includes(cell));
+    const oddity = isOrdinary ? undefined : this.#oddity(row, position, isMissing ? "word" : kind);
+    const word = { cell, value, isMissing, oddity };
+    if (isMissing || kind === "flag") {
+      this.#words[position] ??= [];
+      if (this.#words[position].length < MAX_WORDS) this.#words[position].push(word);
+    }
+    return word;
+  }
+
+  #oddity(row: Row, position: number, kind: keyof Oddities): { count: number } {
     let oddities = this.#oddities.get(position);
     if (oddities === undefined) {
       oddities = {};
       this.#oddities.set(position, oddities);
     }
-    const key = kind === "missing" ? "word" : kind;
-    oddities[key] ??= { count: 0, row };
-    oddities[key].count++;
-    return value;
+    oddities[kind] ??= { count: 0, row };
+    return oddities[kind];
   }
 
   /** "long" stands for whichever dtype keeps every digit, and "words" for text such as "none" with no number yet. */
