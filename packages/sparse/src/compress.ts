@@ -81,15 +81,68 @@ const sortRowsOp = routine("sparse.sortRows", ([givenIndptr, givenIndices]) => {
   return { indptr, indices: copyView(along(indices, 0, span(0, count))), places };
 });
 
+/** A canonical structure, and where each entry goes in it. */
+interface Placing {
+  readonly indptr: View;
+  readonly indices: View;
+  readonly places: View;
+}
+
 /** Entries for one place are added, as in SciPy. */
+function placed(op: string, { indptr, indices, places }: Placing, columns: number, values: View): Compressed {
+  const moved = zerosView(values.dtype, indices.shape);
+  if (moved.size < values.size) addAt(new NDArray(moved), new NDArray(places), new NDArray(values));
+  else scatter(moved, values, [places], { op, axes: [0], place: 0, action: "write" });
+  return new Compressed(new Pattern(indptr, indices, columns), moved);
+}
+
 function canonical(op: string, indptr: View, indices: View, columns: number, values: View): Compressed {
   const sorted = apply(sortRowsOp, [indptr, indices], undefined);
-  if (sorted === undefined) return new Compressed(new Pattern(indptr, indices, columns), values);
-  const moved = zerosView(values.dtype, sorted.indices.shape);
-  if (moved.size < values.size) addAt(new NDArray(moved), new NDArray(sorted.places), new NDArray(values));
-  else scatter(moved, values, [sorted.places], { op, axes: [0], place: 0, action: "write" });
-  return new Compressed(new Pattern(sorted.indptr, sorted.indices, columns), moved);
+  return sorted
+    ? placed(op, sorted, columns, values)
+    : new Compressed(new Pattern(indptr, indices, columns), values);
 }
+
+/** Whether the entries are in row-major order. */
+const isSortedOp = routine("sparse.isSorted", ([givenRows, givenColumns]) => {
+  const [rows, columns] = [host.read(givenRows, "int32"), host.read(givenColumns, "int32")];
+  for (let i = 1, { size } = givenRows; i < size; i++)
+    if (rows[i] === rows[i - 1] ? columns[i] < columns[i - 1] : rows[i] < rows[i - 1]) return false;
+  return true;
+});
+
+/** Takes the entries by rising column, so that each finds its rank in its row without a sort, and without a branch. */
+const placeByColumnOp = routine(
+  "sparse.placeByColumn",
+  ([givenRows, givenColumns, byColumn], rowCount: number): Placing => {
+    const { size } = givenRows;
+    const [rows, columns, order] = [givenRows, givenColumns, byColumn].map((view) =>
+      host.read(view, "int32"),
+    );
+    const [indptr, scratch] = [zerosView("int32", [rowCount + 1]), zerosView("int32", [rowCount])];
+    const places = host.allocate("int32", [size]);
+    const [starts, ends, targets] = [indptr, scratch, places].map((view) => host.write(view, "int32"));
+    for (let i = 0; i < size; i++) {
+      const entry = order[i];
+      const row = rows[entry];
+      // One past the row's last column so far.
+      const end = columns[entry] + 1;
+      const count = starts[row + 1] + ((ends[row] - end) >>> 31);
+      ends[row] = end;
+      starts[row + 1] = count;
+      targets[entry] = count - 1;
+    }
+    host.free(scratch);
+    for (let row = 0; row < rowCount; row++) starts[row + 1] += starts[row];
+    const indices = host.allocate("int32", [starts[rowCount]]);
+    const newColumns = host.write(indices, "int32");
+    for (let i = 0; i < size; i++) {
+      targets[i] += starts[rows[i]];
+      newColumns[targets[i]] = columns[i];
+    }
+    return { indptr, indices, places };
+  },
+);
 
 /** From CSR arrays that are yet to be checked. It may keep them. */
 export function compressRows(op: string, shape: unknown, data: View, indices: View, indptr: View) {
@@ -110,13 +163,11 @@ export function compressEntries(op: string, shape: unknown, data: View, rows: Vi
   const { size } = checkValues(op, data);
   const indices = readIndices(op, "columns", columns, size, columnCount);
   const rowNumbers = readIndices(op, "rows", rows, size, rowCount);
-  // Where counting the columns is cheap, sorting by those first leaves no row to sort.
-  const byColumn =
-    columnCount <= size && size > MAX_INSERTION_SORT * rowCount
-      ? groupBy(op, indices, columnCount).order
-      : undefined;
-  const byRow = groupBy(op, byColumn ? pick(rowNumbers, byColumn) : rowNumbers, rowCount);
-  const [indptr, order] = [byRow.indptr, byColumn ? pick(byColumn, byRow.order) : byRow.order];
+  if (columnCount <= size && !apply(isSortedOp, [rowNumbers, indices], undefined)) {
+    const { order } = groupBy(op, indices, columnCount);
+    return placed(op, apply(placeByColumnOp, [rowNumbers, indices, order], rowCount), columnCount, data);
+  }
+  const { indptr, order } = groupBy(op, rowNumbers, rowCount);
   return canonical(op, indptr, pick(indices, order), columnCount, pick(data, order));
 }
 

@@ -116,23 +116,30 @@ export function selectRows(op: string, matrix: Compressed, rows: View): Compress
 const stackOp = routine("sparse.stackRows", (_, { op, patterns }: { op: string; patterns: Pattern[] }) => {
   const total = (name: "rows" | "nnz") => patterns.reduce((sum, pattern) => sum + pattern[name], 0);
   const indptr = host.allocate("int32", [checkRowCount(op, total("rows")) + 1]);
-  const indices = host.allocate("int32", [checkEntryCount(op, total("nnz"))]);
-  const [newStarts, newColumns] = [host.write(indptr, "int32"), host.write(indices, "int32")];
+  checkEntryCount(op, total("nnz"));
+  const newStarts = host.write(indptr, "int32");
   let [row, count] = [0, 0];
   for (const pattern of patterns) {
     const starts = host.read(pattern.indptr, "int32");
     for (let i = 0, { rows } = pattern; i < rows; i++) newStarts[row++] = count + starts[i];
-    newColumns.set(host.read(pattern.indices, "int32").subarray(0, pattern.nnz), count);
     count += pattern.nnz;
   }
   newStarts[row] = count;
-  return new Pattern(indptr, indices, patterns[0].columns);
+  return indptr;
 });
 
 /** There must be a matrix, and all must have the same columns. */
 export function stackRows(op: string, matrices: readonly Compressed[]): Compressed {
   const pieces = matrices.map((matrix) => matrix.byRows(op));
   const values = pieces.map((piece) => piece.values);
-  const pattern = apply(stackOp, [], { op, patterns: pieces.map((piece) => piece.pattern) });
+  const patterns = pieces.map((piece) => piece.pattern);
+  const indptr = apply(stackOp, [], { op, patterns });
+  const indices = concatViews(
+    op,
+    patterns.map((one) => one.indices),
+    0,
+    "int32",
+  );
+  const pattern = new Pattern(indptr, indices, patterns[0].columns);
   return new Compressed(pattern, concatViews(op, values, 0, commonDType(op, values)));
 }

@@ -2,7 +2,7 @@
 import * as nd from "@ndkit/ndarray";
 import { CsrMatrix, fromCoordinates, fromDense, vstack } from "@ndkit/sparse";
 import * as fc from "fast-check";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 
 const parts = { data: [1, 2, 3], indices: [0, 2, 1], indptr: [0, 2, 3], shape: [2, 3] };
 const dense = [
@@ -125,6 +125,9 @@ test("a matrix of two billion columns costs only its entries", () => {
 });
 
 test("a wide matrix gives the same bits once it has been used enough to be blocked", () => {
+  // The addon has a loop of its own.
+  nd.configure({ backend: "wasm" });
+  onTestFinished(() => nd.configure({ backend: undefined }));
   const [count, height, width] = [200_000, 2 ** 17, 2 ** 18 + 5];
   const steps = nd.arange(count);
   const places = {
@@ -191,4 +194,21 @@ test("it prints, survives JSON, and is not mistaken for another", () => {
   expect(new CsrMatrix({ ...again, shape }).toDense().toArray()).toEqual(dense);
   expect(make()).not.toEqual(make({ data: [7, 8, 9] }));
   expect(() => structuredClone(make())).toThrow();
+});
+
+test("entries in any order give the canonical form, however many columns there are", () => {
+  const entry = fc.tuple(fc.nat(5), fc.nat(29), fc.integer({ min: 1, max: 9 }));
+  fc.assert(
+    fc.property(fc.array(entry, { minLength: 1, maxLength: 120, size: "max" }), (list) => {
+      const [rows, columns, data] = [0, 1, 2].map((i) => list.map((one) => one[i]));
+      const sums = Array.from({ length: 6 }, () => Array(30).fill(0));
+      for (const [row, column, value] of list) sums[row][column] += value;
+      // With more columns than entries, each row is sorted by itself.
+      for (const width of [30, 1000])
+        expect(partsOf(fromCoordinates({ rows, columns, data, shape: [6, width] }))).toEqual(
+          partsOf(fromDense(sums)),
+        );
+    }),
+    { seed: 1 },
+  );
 });
