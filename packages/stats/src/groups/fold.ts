@@ -144,8 +144,12 @@ export function foldGroups(view: View, labels: View, folding: Folding): { totals
 
 const scatterOp = composite(op, ([view, labels], { axis, groups }: Omit<Folding, "fold">) => {
   const totals = zerosView("float64", checkLimits(op, view.shape.with(axis, groups)));
-  const items = contiguous(castView(view, "float64"));
-  return scatter(totals, items, [labels], { op, axes: [axis], place: axis, action: "add" });
+  return scatter(totals, castView(view, "float64"), [labels], {
+    op,
+    axes: [axis],
+    place: axis,
+    action: "add",
+  });
 });
 
 /** The sums alone, as {@link foldGroups} gives them. Those of real floats are a scatter, which the addon has. */

@@ -6,6 +6,7 @@ import {
   gatherAlong,
   immediate,
   mapRow,
+  reshapeView,
   unlikely,
   type View,
 } from "@ndkit/engine";
@@ -30,6 +31,7 @@ import {
 } from "@ndkit/primitives";
 import { IndexError, normalizeAxis } from "@ndkit/shape";
 import { checkReals, checkShapeIs, inexactDType, widestOfKind } from "../arguments.ts";
+import { countFew } from "../counting/count-few.ts";
 import { lengthFor, positionsOf } from "../counting/labels.ts";
 import { type Folding, foldGroups, sumGroups } from "./fold.ts";
 
@@ -57,8 +59,16 @@ const folded = (fold: Folding["fold"], items: View, { labels, axis, groups }: Gr
 /** In double precision. Integers are converted first, so that their sums cannot wrap. */
 function meansOf(grouping: Grouping): View {
   const dtype = widestOfKind(inexactDType(grouping.view.dtype));
-  const { totals, counts } = folded("sum", castView(grouping.view, dtype), grouping);
-  return mapRow("divide", dtype, totals, counts);
+  const { view, labels, axis, groups } = grouping;
+  const ones = broadcastView(op, immediate("float64", 1), labels.shape);
+  const counts = sumGroups(ones, labels, { axis: 0, groups });
+  const alongAxis = view.shape.map((_, other) => (other === axis ? groups : 1));
+  return mapRow(
+    "divide",
+    dtype,
+    sumGroups(castView(view, dtype), labels, grouping),
+    reshapeView(counts, alongAxis),
+  );
 }
 
 /** Its inputs are the sums of squares and the counts. */
@@ -150,6 +160,8 @@ export function reduceByGroup(
   numericDType(op, view.dtype);
   const axis = normalizeAxis(op, options?.axis ?? 0, view.ndim);
   const keys = checkShapeIs(op, "labels", checkReals(op, "labels", toView(op, labels)), [view.shape[axis]]);
+  const few = reduction === "sum" && options?.groups === undefined ? countFew([keys, view], 0) : undefined;
+  if (few) return new NDArray(few);
   const needed = lengthFor(op, keys);
   const groups = checkInteger(op, "groups", options?.groups ?? needed, 0);
   if (needed > groups) throw new IndexError(`${op}: expected labels below ${groups}, received ${needed - 1}`);
