@@ -21,6 +21,7 @@ import {
   readArray,
   resultShape,
   slackOf,
+  spreadOver,
 } from "./parameters.ts";
 import { drawn, INTEGER_DTYPES, type IntegerDType } from "./results.ts";
 
@@ -29,7 +30,8 @@ const COMMON_OPTIONS = ["shape", "replace", "p", "shuffle"];
 
 /** A copy of the probabilities, of which at least `needed` must be above zero. */
 function readWeights(view: View, population: number, needed: number): Float64Array {
-  const weights = checkedValues(op, "p", notNegative, view);
+  checkedValues(op, "p", notNegative, view);
+  const weights = spreadOver(op, view.shape, view, "float64");
   if (!sameShape(view.shape, [population])) {
     throw new ShapeError(`${op}: p must have shape [${population}], received ${formatShape(view.shape)}`);
   }

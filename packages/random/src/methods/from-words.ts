@@ -25,6 +25,8 @@ import { drawn } from "./results.ts";
 const op = "integers";
 
 const BLOCK_WORDS = 2 ** 17;
+/** So few are converted by a loop before a kernel would have begun. */
+const FEW_WORDS = 256;
 
 /** What `nextUint32` would give. */
 function drawWords(bits: Pcg64, count: number): View {
@@ -58,6 +60,11 @@ const singlesOp = composite("random", ([words]) => {
 
 /** float32 multiples of 2^-24 in [0, 1). */
 export function drawSingles(bits: Pcg64, shape: Dims): View {
+  if (sizeOf(shape) <= FEW_WORDS) {
+    return drawn("float32", shape, [], (items) => {
+      for (let i = 0; i < items.length; i++) items[i] = (bits.nextUint32() >>> 8) * 2 ** -24;
+    });
+  }
   return fromWords(bits, shape, "float32", (words) => apply(singlesOp, [words], undefined));
 }
 

@@ -59,9 +59,18 @@ export function spreadOver<D extends NumericDType>(
   return host.write(copyView(broadcastView(op, array, shape), dtype), dtype);
 }
 
-/** For routines: a row-major copy of the items, which must all meet the rule. */
+/** The items in row-major order, without a copy unless another thread could change them. */
+function valuesOf(op: string, array: View): Float64Array {
+  const { dtype, isContiguous, offset, size, storage } = array;
+  if (dtype !== "float64" || !isContiguous || storage.isExposed || array.ndim === 0)
+    return spreadOver(op, array.shape, array, "float64");
+  const items = host.read(array, dtype);
+  return items.length === size ? items : items.subarray(offset, offset + size);
+}
+
+/** For routines: the items in row-major order, which must all meet the rule. They must not be written to. */
 export function checkedValues(op: string, name: string, rule: Rule, array: View): Float64Array {
-  const items = spreadOver(op, array.shape, array, "float64");
+  const items = valuesOf(op, array);
   const { least, greatest, isWhole } = rule;
   for (let i = 0; i < items.length; i++)
     if (!isWithin(items[i], +least, +greatest, isWhole)) throw refusal(op, name, rule, items[i]);
