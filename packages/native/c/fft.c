@@ -61,15 +61,24 @@ INLINED void move_item(double *in_tile, double *in_array, int64_t imag_step, con
   }
 }
 
+/* Of a cache line. */
+typedef double Half __attribute__((vector_size(CACHE_LINE / 2), aligned(8), may_alias));
+
 /* Moves some lanes of one slab. */
 INLINED void move_lanes(const Step *s, double *tile, int64_t width, double *array, int64_t lanes, const bool stores,
                         const bool is_whole) {
   const int64_t length = s->move.length, step = s->move.step, lane_step = s->move.lane_step, imag_step = s->move.imag_step;
+  const bool are_adjacent = is_whole && lane_step == 2;
   for (int64_t row = 0; row < length; row++, tile += 2 * width, array += step) {
     int64_t lane = 0;
     for (; lane + LANES_PER_LINE <= lanes; lane += LANES_PER_LINE) {
       /* Far-apart rows defeat the processor's own guesses. A prefetch never faults. */
       __builtin_prefetch((void *)((uintptr_t)array + 8 * (ROWS_AHEAD * step + (lane + LANES_PER_LINE - 1) * lane_step)));
+      if (are_adjacent) {
+        Half *in_tile = (Half *)(tile + 2 * lane), *in_array = (Half *)(array + 2 * lane);
+        for (int i = 0; i < 2; i++) (stores ? in_array : in_tile)[i] = (stores ? in_tile : in_array)[i];
+        continue;
+      }
       for (int i = 0; i < LANES_PER_LINE; i++) {
         move_item(tile + 2 * (lane + i), array + (lane + i) * lane_step, imag_step, stores, is_whole);
       }
@@ -78,7 +87,7 @@ INLINED void move_lanes(const Step *s, double *tile, int64_t width, double *arra
   }
 }
 
-static void move(const Step *s, char *buffer, int64_t width, int64_t first, int64_t count, int64_t inner) {
+ALSO_FOR_AVX2 static void move(const Step *s, char *buffer, int64_t width, int64_t first, int64_t count, int64_t inner) {
   double *tile = (double *)buffer + 2 * width * s->move.first_row;
   const bool stores = s->kind == STORE, is_whole = s->move.imag_step == 1;
   /* The lanes that only fill a vector must not hold stale numbers, some of which are slow. */

@@ -405,6 +405,6 @@ for (let trial = 0; trial < TRIALS + ROUTINE_TRIALS; trial++) {
   // A result that depends on the margins was read from them.
   if (!result.equals(runBetweenMargins(sample, job, 0x77))) assert.fail(`read outside the operands: ${job}`);
   ran++;
-  failed += result.at(-1);
+  if (sample.method === "runProgram") failed += result.at(-1);
 }
 console.log(JSON.stringify({ ran, failed, compiled, refused: TRIALS + ROUTINE_TRIALS - ran }));
