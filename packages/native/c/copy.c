@@ -6,7 +6,7 @@
 #include <immintrin.h>
 #endif
 
-#include "ndkit.h"
+#include "copy.h"
 
 /* The last two axes of a box. */
 typedef struct {
@@ -72,6 +72,22 @@ INLINED void copy_short_rows(char *target, const char *source, const Plane p, in
   }
 }
 
+/* The stores between the two ends are aligned. */
+ALSO_FOR_AVX2 void copy_bytes(char *target, const char *source, int64_t count) {
+  typedef char Half __attribute__((vector_size(32), aligned(1), may_alias));
+  const int64_t half = sizeof(Half), last = count - 2 * half;
+  if (last < 0) {
+    memcpy(target, source, count);
+    return;
+  }
+  *(Half *)target = *(const Half *)source;
+  for (int64_t next = half - (uintptr_t)target % half; next < count; next += 2 * half) {
+    const int64_t at = min(next, last);
+    const Half low = *(const Half *)(source + at), high = *(const Half *)(source + at + half);
+    *(Half *)(target + at) = low, *(Half *)(target + at + half) = high;
+  }
+}
+
 /* Inlined with a constant `size`, so that each memcpy of an item is a single move. */
 INLINED void copy_items(char *restrict target, const char *restrict source, const Plane p, const int64_t size) {
   int64_t done = 0;
@@ -118,7 +134,7 @@ ALSO_FOR_AVX2 static void copy_plane(char *target, const char *source, const Pla
     else if (row_bytes < 32) copy_short_rows(target, source, *p, row_bytes, 16);
     else if (row_bytes < LONG_ROW_BYTES) copy_short_rows(target, source, *p, row_bytes, 32);
     else {
-      for (int64_t r = 0; r < p->rows; r++) memcpy(target + r * p->target_row, source + r * p->source_row, row_bytes);
+      for (int64_t r = 0; r < p->rows; r++) copy_bytes(target + r * p->target_row, source + r * p->source_row, row_bytes);
     }
   } else if (size == 1) copy_items(target, source, *p, 1);
   else if (size == 2) copy_items(target, source, *p, 2);
@@ -144,7 +160,7 @@ WITH_MASKS static void copy_rows_masked(char *target, const char *source, const 
   }
 }
 
-enum { WORDS = 16, MAX_SPACING = 4 * WORDS, MIN_SPACED_ITEMS = 3, MIN_TRANSPOSED_BYTES = 24 };
+enum { WORDS = 16, MAX_SPACING = 4 * WORDS, MIN_SPACED_ITEMS = 3, MIN_TRANSPOSED_BYTES = 24, COLUMNS_AHEAD = 48 };
 
 /* Whether the rows are copies of one that lie side by side, between one column and the next, as after `repeat`. */
 static bool repeats_items(const Plane *p, int64_t size) {
@@ -227,6 +243,8 @@ WITH_MASKS INLINED void transpose_squares(char *target, const char *source, cons
       char *to = target + r * p.target_row + 4 * words * c;
       const char *from = source + 4 * words * r + c * p.source_column;
       const int rows = min(p.rows - r, side), columns = min(p.columns - c, side);
+      /* Each column has a cache line of its own, which the processor does not foresee. A prefetch never faults. */
+      if (p.rows <= side) EVERY(i, side) __builtin_prefetch(from + (COLUMNS_AHEAD + i) * p.source_column + CACHE_LINE - 1);
       if (rows == side && columns == side) transpose_vectors(to, p.target_row, from, p.source_column, side, side, words);
       else transpose_vectors(to, p.target_row, from, p.source_column, rows, columns, words);
     }
@@ -250,7 +268,7 @@ static PlaneCopy *choose_copy(Plane *p, int64_t size) {
   if (atomic_load_explicit(&has_masks, memory_order_relaxed) && p->columns > 1) {
     const bool reads_row = p->source_column == size, writes_row = p->target_column == size;
     if (reads_row && writes_row && p->columns * size < LONG_ROW_BYTES) return copy_rows_masked;
-    const bool transposes = writes_row && p->source_row == size && (size == 4 || size == 8);
+    const bool transposes = writes_row && p->source_row == size && p->source_column != 0 && (size == 4 || size == 8);
     if (transposes && min(p->rows, p->columns) * size >= MIN_TRANSPOSED_BYTES) return transpose_masked;
     if (is_spaced(p, size)) return copy_spaced;
   }
@@ -285,7 +303,10 @@ void copy_box(char *target, const int64_t *target_strides, const char *source, c
   const bool is_close = min(target_strides[column], source_strides[column]) == item_size &&
                         (spacing == 2 * item_size ? lengths[column] * item_size >= SHORT_ROW_BYTES
                                                   : spacing == 12 && lengths[column] >= 4);
-  if (lengths[column] < STRIP && lengths[row] > lengths[column] && !is_close) row++, column--;
+  const bool is_short = lengths[column] < STRIP && lengths[row] > lengths[column] && !is_close;
+  /* A transposition runs along the axis on which its target is dense. */
+  const bool writes_across = target_strides[row] == item_size && source_strides[column] == item_size && lengths[row] >= STRIP;
+  if (ndim > 1 && (is_short || writes_across)) row++, column--;
   Box box = {
       .plane = {.rows = ndim > 1 ? lengths[row] : 1,
                 .columns = lengths[column],

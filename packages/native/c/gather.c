@@ -10,7 +10,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "ndkit.h"
+#include "copy.h"
 
 /* Picks lead anywhere, so in an array that outgrows the cache, the first lines of a later slab are asked for early. */
 enum { SLABS_AHEAD = 4, PREFETCHED_BYTES = 1024, MIN_BYTES_TO_PREFETCH = 1 << 19 };
@@ -97,9 +97,10 @@ INLINED void add_floats(char *totals, const char *terms, int64_t bytes, int64_t 
 INLINED char *slab_at(uintptr_t origin, int32_t pick, int64_t stride) { return (char *)(origin + pick * stride); }
 
 INLINED void move_run(char *picked, char *listed, const int64_t run, int64_t item_size, const Action action) {
-  if (action == ADD) add_floats(picked, listed, run, item_size);
-  else if (action == WRITE) memcpy(picked, listed, run);
-  else memcpy(listed, picked, run);
+  char *target = action == READ ? listed : picked, *source = action == READ ? picked : listed;
+  if (action == ADD) add_floats(target, source, run, item_size);
+  else if (run <= CACHE_LINE) memcpy(target, source, run);
+  else copy_bytes(target, source, run);
 }
 
 /* Slabs of a few bytes. Inlined with a constant `run`, each memcpy is a single move. */

@@ -4,6 +4,7 @@ import { limits } from "@ndkit/kernels";
 import type { Addon, Bytes } from "@ndkit/native";
 import { dtypeInfo, LimitError } from "@ndkit/primitives";
 import { rowMajorStrides } from "@ndkit/shape";
+import type { Program } from "../lowering/program.ts";
 import type {
   BackendInfo,
   ConvolutionGeometry,
@@ -177,8 +178,8 @@ export class NativeDevice implements HostDevice {
   }
 
   /** A few slots of this many items fit in the first-level cache. Longer programs reuse theirs, or use registers. */
-  tileItems(): number {
-    return 2048;
+  tileItems({ slots }: Program): number {
+    return slots.some(({ itemSize }) => itemSize >= 8) ? 1024 : 2048;
   }
 
   tiles(geometry: TileGeometry): Job {

@@ -1,6 +1,6 @@
 // The geometry of a job on tiles: the fewest axes that describe the walk, and the shape of a tile. Every choice
 // about strides and the cache is made here, once, for every device.
-import type { ScanKernel } from "@ndkit/kernels";
+import { limits, type ScanKernel } from "@ndkit/kernels";
 import { type Dims, mergeAxes, sizeOf } from "@ndkit/shape";
 import type { Device, ReducedAxes, TileGeometry } from "../devices/device.ts";
 import type { View } from "../view.ts";
@@ -9,8 +9,12 @@ import { type Program, programFor } from "./program.ts";
 
 type Strides = readonly (readonly number[])[];
 
-/** How far a tile reaches along the axis that a transposed operand lies along. */
-const TRANSPOSED_RUN = 32;
+/**
+ * How far a tile reaches along the axis that a transposed operand lies along: a cache line, within these bounds. Each of
+ * those positions is a stream through the other operands, and a processor prefetches only a few streams.
+ */
+const MIN_TRANSPOSED_RUN = 8;
+const MAX_TRANSPOSED_RUN = 32;
 /** A tile that cuts the last axis is a multiple of this many items wide, to keep whole vectors. */
 const WHOLE_VECTORS = 64;
 
@@ -42,10 +46,11 @@ function transposedAxis(strides: Strides): number | undefined {
 }
 
 /** A box of about `items`: as long as possible along the last axes, unless that would waste cache lines. */
-function chooseTile(shape: Dims, strides: Strides, items: number): number[] {
+function chooseTile(shape: Dims, strides: Strides, items: number, itemSize = 1): number[] {
   const tile = shape.map(() => 1);
   const transposed = transposedAxis(strides);
-  if (transposed !== undefined) tile[transposed] = Math.min(shape[transposed], TRANSPOSED_RUN);
+  const run = Math.max(MIN_TRANSPOSED_RUN, Math.min(limits.CACHE_LINE / itemSize, MAX_TRANSPOSED_RUN));
+  if (transposed !== undefined) tile[transposed] = Math.min(shape[transposed], run);
   let room = transposed === undefined ? items : items / tile[transposed];
   for (let axis = shape.length - 1; axis >= 0; axis--) {
     room *= tile[axis];
@@ -65,11 +70,14 @@ export function tileMap(program: Program, shape: Dims, strides: Strides, tileIte
   const tiled = strides.toSpliced(firstTable, tableCount);
   const merged =
     sizeOf(shape) === 1 ? { shape: [1], strides: tiled.map(() => [1]) } : mergeAxes(shape, tiled);
+  // Part of a cache line costs more to write than to read, so a transposed output takes the longest run.
+  const slot = merged.strides.findLastIndex((own) => transposedAxis([own]) !== undefined);
+  const itemSize = slot >= 0 && slot < firstTable ? program.slots[slot].itemSize : 1;
   return {
     program,
     strides: (merged.strides as Strides).toSpliced(firstTable, 0, ...strides.slice(firstTable, inputCount)),
     shape: merged.shape,
-    tile: chooseTile(merged.shape, merged.strides, tileItems),
+    tile: chooseTile(merged.shape, merged.strides, tileItems, itemSize),
     reduced: undefined,
   };
 }

@@ -72,12 +72,16 @@ const spellings: Record<Exclude<Primitive, "input" | LibraryFunction>, Spelling>
   ifFused: ([fused, unfused]) => `IS_FUSED ? ${fused} : ${unfused}`,
 };
 
+const DIVISION_COST = 8;
+
 /** The statements of one pass through a loop. */
 export class Statements {
   readonly #lines: string[] = [];
   readonly #names = new Map<Value, string>();
   /** How many of the statements call libm. One is enough to keep a loop from being vectorised. */
   calls = 0;
+  /** How many additions of float32 would take as long. A vector holds half as many items of eight bytes. */
+  cost = 0;
   /** How many of the statements choose between two values. */
   selects = 0;
   readonly #prefix: string;
@@ -150,6 +154,8 @@ export class Statements {
     const name = `${this.#prefix}${this.#names.size}`;
     this.#lines.push(`const ${registerType(value.type)} ${name} = ${expression};`);
     this.#names.set(value, name);
+    const isSlow = value.primitive === "divide" || value.primitive === "sqrt";
+    this.cost += (isSlow ? DIVISION_COST : 1) * Math.ceil(value.bits / 32);
     return name;
   }
 }

@@ -6,7 +6,7 @@ import { memoryType, type Statements } from "./expression.ts";
 
 export interface EmittedLoop {
   readonly source: string;
-  /** Statements for each item, from which the runner judges whether threads would pay. */
+  /** The work for each item, in additions, from which the runner judges whether threads would pay. */
   readonly cost: number;
 }
 

@@ -42,7 +42,7 @@ export function emitMap(kernel: MapKernel): EmittedLoop {
   const usual = new Statements();
   const { result, isRare } = usualPath(() => trace(usual));
   finish(usual, result);
-  const cost = usual.count + usual.calls * CALL_COST;
+  const cost = usual.cost + usual.calls * CALL_COST;
 
   const interleaves =
     kernel.cost >= MIN_INTERLEAVED_COST && usual.calls === 0 && /^float/.test(kernel.inputs[0]);
