@@ -98,14 +98,48 @@ export const binaryCrossEntropy: LossFunction<BinaryCrossEntropyOptions> = funct
   return new NDArray(reduceLosses(pair[0], weighted(pair[0], losses, weight), reduction));
 };
 
-/** Each class has a term of its own, so that nothing cancels, and one with no share counts for nothing even at ±∞. */
-const ofLogitsOp = composite("binaryCrossEntropyWithLogits", ([logits, target, ...posWeight]) => {
+/** −log σ(x) and −log σ(−x), which are softplus of −x and of x. They share all but a last step. */
+function lossesOfClasses(logits: View): View[] {
   const { row } = arithmeticIn(floatDTypes(logits).working);
-  const term = (share: View, sign: number) =>
-    row("multiplyNoNan", share, row("softplus", logits, sign, Infinity));
-  // With a beta of −1, softplus is log(sigmoid(x)).
-  return row("subtract", term(row("subtract", 1, target), 1), term(weighted(logits, target, posWeight), -1));
-});
+  const shared = row("log1p", row("exp", row("negative", row("abs", logits))));
+  return [row("subtract", shared, row("minimum", logits, 0)), row("add", shared, row("maximum", logits, 0))];
+}
+
+/** Each class has a term of its own, so that nothing cancels, and one with no share counts for nothing even at ±∞. */
+const ofLogitsOp = composite(
+  "binaryCrossEntropyWithLogits",
+  ([logits, target, ...posWeight]) => {
+    const { row } = arithmeticIn(floatDTypes(logits).working);
+    const [ofOne, ofZero] = lossesOfClasses(logits);
+    return row(
+      "add",
+      row("multiplyNoNan", row("subtract", 1, target), ofZero),
+      row("multiplyNoNan", weighted(logits, target, posWeight), ofOne),
+    );
+  },
+  {
+    // The shared form has a kink at 0, which would spoil a second derivative there.
+    gradient: {
+      save: (inputs) => inputs,
+      pull([g], [logits, target, ...posWeight], _, infos) {
+        const { row } = arithmeticIn(floatDTypes(logits).working);
+        const negated = row("negative", logits);
+        const softplus = (x: View) => row("softplus", x, 1, Infinity);
+        const slopes = [
+          () =>
+            row(
+              "subtract",
+              row("multiplyNoNan", row("subtract", 1, target), row("sigmoid", logits)),
+              row("multiplyNoNan", weighted(logits, target, posWeight), row("sigmoid", negated)),
+            ),
+          () => row("subtract", weighted(logits, softplus(negated), posWeight), softplus(logits)),
+          () => row("multiplyNoNan", target, softplus(negated)),
+        ];
+        return infos.map(({ isWanted }, i) => (isWanted ? row("multiplyNoNan", g, slopes[i]()) : undefined));
+      },
+    },
+  },
+);
 
 /**
  * {@link binaryCrossEntropy} of `sigmoid(input)`, accurate for logits of any size. It has the dtype of `input`, or
