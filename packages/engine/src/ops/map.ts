@@ -142,16 +142,21 @@ export function mapInto(target: View, mapping: Mapping, inputs: readonly View[])
   return apply(assignOp, operands, mapping);
 }
 
-const casts = Object.fromEntries(dtypes.map((dtype) => [dtype, new Mapping("copy", undefined, dtype)]));
+/** In the order of `dtypes`. V8 finds an item of a list sooner than a property whose name varies. */
+const copies = dtypes.map((dtype) => new Mapping("copy", undefined, dtype));
 
 /** Broadcasts `source` into `target`, casting as `astype` does. They may overlap. */
 export function copyInto(target: View, source: View): View {
-  return mapInto(target, casts[target.dtype], [source]);
+  return mapInto(target, copies[target.descriptor.dtypeIndex], [source]);
 }
 
 /** A new row-major array with the same items, cast as `astype` does. */
 export function copyView(view: View, dtype: DType = view.dtype): View {
-  return apply(mapOp, [view], casts[dtype]);
+  return apply(
+    mapOp,
+    [view],
+    copies[dtype === view.dtype ? view.descriptor.dtypeIndex : dtypes.indexOf(dtype)],
+  );
 }
 
 /** `view` itself if it has that dtype, and otherwise a cast copy. */

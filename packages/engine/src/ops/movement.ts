@@ -35,16 +35,39 @@ export function reshapeView(view: View, shape: Dims): View {
   return apply(reshapeOp, [fits ? view : copyView(view)], shape);
 }
 
-export const permuteOp = movement("permute", (inputs, axes: readonly number[]) => {
-  const { descriptor, storage, offset } = inputs[0];
-  const shape = new Array<number>(axes.length);
-  const strides = new Array<number>(axes.length);
-  for (let i = 0; i < axes.length; i++) {
-    shape[i] = descriptor.shape[axes[i]];
-    strides[i] = descriptor.strides[axes[i]];
-  }
-  return new View(describeLayout(descriptor.dtype, shape, strides, descriptor.isReadOnly), storage, offset);
-});
+/** What a list of axes or lengths makes of a descriptor, wherever that lies. */
+interface Move {
+  readonly source: Descriptor;
+  readonly list: readonly number[];
+  readonly result: Descriptor;
+}
+
+const BUCKETS = 64;
+
+/** `describe`, with the latest result for each bucket of descriptors remembered. */
+function remembered(describe: (view: View, list: readonly number[], op: string) => Descriptor) {
+  const moves = new Array<Move | undefined>(BUCKETS).fill(undefined);
+  return (view: View, list: readonly number[], op: string): View => {
+    const source = view.descriptor;
+    let move = moves[source.id % BUCKETS];
+    if (move === undefined || move.source !== source || !sameShape(move.list, list))
+      move = moves[source.id % BUCKETS] = { source, list: list.slice(), result: describe(view, list, op) };
+    return new View(move.result, view.storage, view.offset);
+  };
+}
+
+const permuted = remembered(({ dtype, shape, strides, isReadOnly }, axes) =>
+  describeLayout(
+    dtype,
+    axes.map((axis) => shape[axis]),
+    axes.map((axis) => strides[axis]),
+    isReadOnly,
+  ),
+);
+
+export const permuteOp = movement("permute", (inputs, axes: readonly number[]) =>
+  permuted(inputs[0], axes, "permute"),
+);
 
 export function permute(view: View, axes: readonly number[]): View {
   return apply(permuteOp, [view], axes);
@@ -75,14 +98,13 @@ export function along(view: View, axis: number, part: Span | number): View {
   return sliceView("slice", view, items);
 }
 
-export const broadcastOp = movement("broadcast", (inputs, { op, shape }: { op: string; shape: Dims }) => {
-  const { dtype, storage, offset } = inputs[0];
-  return new View(
-    describeLayout(dtype, shape, broadcastStrides(op, inputs[0], shape), true),
-    storage,
-    offset,
-  );
-});
+const stretched = remembered((view, shape, op) =>
+  describeLayout(view.dtype, shape, broadcastStrides(op, view, shape), true),
+);
+
+export const broadcastOp = movement("broadcast", (inputs, { op, shape }: { op: string; shape: Dims }) =>
+  stretched(inputs[0], shape, op),
+);
 
 /** @throws {@link ShapeError} in the name of `op`, if the view does not stretch to `shape`. */
 export function broadcastView(op: string, view: View, shape: Dims): View {
@@ -123,7 +145,7 @@ function describeBitcast(source: Descriptor, dtype: DType): Bitcast {
 }
 
 /** The latest for each bucket of descriptors. */
-const bitcasts = new Array<Bitcast | undefined>(64).fill(undefined);
+const bitcasts = new Array<Bitcast | undefined>(BUCKETS).fill(undefined);
 
 export const bitcastOp = movement("bitcast", (inputs, dtype: DType) => {
   const { descriptor: source, storage } = inputs[0];

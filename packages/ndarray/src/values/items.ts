@@ -75,6 +75,7 @@ const getOp = routine(
   "get",
   (inputs, position: number) => {
     const view = inputs[0];
+    if (view.dtype === "float64") return host.peek(view, "float64")[position];
     if (view.descriptor.isText) return itemReader(view)(position);
     return decode(view.dtype, host.peek(view, view.dtype as NumericDType) as ArrayLike<number>, position);
   },

@@ -1,6 +1,6 @@
 // An array's items as JavaScript lists.
 
-import { apply, checkHeap, MAX_LIST_LENGTH, routine, type View } from "@ndkit/engine";
+import { apply, checkHeap, host, MAX_LIST_LENGTH, routine, type View } from "@ndkit/engine";
 import { isComplexDType, LimitError } from "@ndkit/primitives";
 import { formatShape } from "@ndkit/shape";
 import { isWideInteger } from "./exact.ts";
@@ -21,14 +21,33 @@ const REMEDY = "use toTypedArray(), or a part of the array";
 
 type Convert = ((item: unknown) => unknown) | undefined;
 
+const PLAIN_DTYPES = ["float64", "float32", "int32"] as const;
+
+/** V8 keeps a loop quick, and its numbers unboxed, only while it has met few classes of typed array. */
+function listNumbers(
+  elements: ArrayLike<number>,
+  position: number,
+  length: number,
+  stride: number,
+): number[] {
+  const list = new Array<number>(length);
+  for (let i = 0; i < length; i++) list[i] = elements[position + i * stride];
+  return list;
+}
+
 const toNestedOp = routine(
   "toArray",
   ([view], convert: Convert): unknown => {
     const { shape, strides } = view;
     const read = itemReader(view);
     const itemAt = convert ? (position: number) => convert(read(position)) : read;
+    const plain = convert ? undefined : PLAIN_DTYPES.find((dtype) => dtype === view.dtype);
+    const numbers = plain && host.read(view, plain);
     const walk = (axis: number, position: number): unknown[] => {
-      const [length, stride] = [shape[axis], strides[axis]];
+      const length = shape[axis];
+      const stride = strides[axis];
+      if (numbers && axis === shape.length - 1 && length <= MAX_LIST_LENGTH)
+        return listNumbers(numbers, position, length, stride);
       const list = length <= MAX_LIST_LENGTH ? new Array(length) : [];
       if (axis === shape.length - 1) for (let i = 0; i < length; i++) list[i] = itemAt(position + i * stride);
       else for (let i = 0; i < length; i++) list[i] = walk(axis + 1, position + i * stride);
