@@ -1,6 +1,7 @@
 // For ndkit's other packages. It changes without notice.
 export { ArgumentError, DTypeError, LimitError, NdkitError, PrecisionError } from "@ndkit/primitives";
 export { AxisError, IndexError, ShapeError } from "@ndkit/shape";
+export { addonFor, byteOffsetOf } from "./addon-calls.ts";
 export { apply, type Interceptor, intercept } from "./apply.ts";
 export { arePositions, notePositions } from "./async/bounds.ts";
 export { runAsync } from "./async/evaluate.ts";
@@ -77,7 +78,7 @@ export {
   swapAxes,
   windowOf,
 } from "./ops/movement.ts";
-export { nonzeroPositions } from "./ops/nonzero.ts";
+export { compress, compressesInOnePass, nonzeroPositions } from "./ops/nonzero.ts";
 export { padSources } from "./ops/pad.ts";
 export { quantizedGemm } from "./ops/quantized-gemm.ts";
 export { type ReduceParams, reduce, reducedShape, search } from "./ops/reduce.ts";

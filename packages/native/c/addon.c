@@ -136,6 +136,8 @@ static napi_value matmul(napi_env env, napi_callback_info info) { return run_job
 static napi_value convolve(napi_env env, napi_callback_info info) { return run_job(env, info, run_convolve); }
 static napi_value gather(napi_env env, napi_callback_info info) { return run_job(env, info, run_gather); }
 static napi_value nonzero(napi_env env, napi_callback_info info) { return run_job(env, info, run_nonzero); }
+static napi_value compress(napi_env env, napi_callback_info info) { return run_job(env, info, run_compress); }
+static napi_value resample(napi_env env, napi_callback_info info) { return run_job(env, info, run_resample); }
 static napi_value split(napi_env env, napi_callback_info info) { return run_job(env, info, run_split); }
 static napi_value sort(napi_env env, napi_callback_info info) { return run_job(env, info, run_sort); }
 static napi_value pcg64(napi_env env, napi_callback_info info) { return run_job(env, info, run_pcg64); }
@@ -255,6 +257,8 @@ NAPI_MODULE_INIT() {
       {"runConvolve", .method = convolve, .data = instance},
       {"runGather", .method = gather, .data = instance},
       {"runNonzero", .method = nonzero, .data = instance},
+      {"runCompress", .method = compress, .data = instance},
+      {"runResample", .method = resample, .data = instance},
       {"runSplit", .method = split, .data = instance},
       {"runSort", .method = sort, .data = instance},
       {"runPcg64", .method = pcg64, .data = instance},

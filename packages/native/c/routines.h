@@ -22,3 +22,4 @@ static inline double read_double(Job *job) {
 static inline void *locate_items(Job *job, int buffer, double count, int64_t item_size) {
   return locate(job, buffer, 0, min(item_size, 8), (Reach){.above = count * item_size});
 }
+void run_resample(Job *job, Engine *engine);

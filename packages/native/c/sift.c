@@ -7,8 +7,10 @@
 #include <immintrin.h>
 #endif
 
+#include "copy.h"
+
 enum { GROUP = 8, BLOCK = 64, MAX_SHARES = 64, MIN_SHARE = 1 << 15 };
-static const double NANOSECONDS_PER_LISTED = 0.1;
+static const double NANOSECONDS_PER_LISTED = 0.1, NANOSECONDS_PER_BYTE_KEPT = 0.05;
 
 /* For each set of eight items, the places of its members, a byte each, and how many they are. */
 #define MEMBERS(set) __builtin_popcount(set)
@@ -49,9 +51,10 @@ INLINED uint64_t bits_of_block(const uint8_t *mask) {
 
 typedef struct {
   const uint8_t *mask;
-  int32_t *positions;
-  int64_t size, share_size;
-  int64_t *starts; /* where the positions of each share begin */
+  const char *slabs; /* one for each byte of the mask, if they are listed in place of their positions */
+  char *result;
+  int64_t size, slab_bytes, share_size;
+  int64_t *starts; /* where each share begins in the result */
 } Listing;
 
 ALSO_FOR_AVX2 static void count_share(const void *context, int64_t share, int thread) {
@@ -69,7 +72,7 @@ ALSO_FOR_AVX2 static void list_share(const void *context, int64_t share, int thr
   const Listing *l = context;
   const uint8_t *mask = l->mask;
   const int64_t end = min((share + 1) * l->share_size, l->size);
-  int32_t *next = l->positions + l->starts[share], *const full = l->positions + l->starts[share + 1];
+  int32_t *next = (int32_t *)l->result + l->starts[share], *const full = (int32_t *)l->result + l->starts[share + 1];
   int64_t i = share * l->share_size;
   for (; i + BLOCK <= end; i += BLOCK) {
     uint64_t bits = bits_of_block(mask + i);
@@ -92,6 +95,61 @@ ALSO_FOR_AVX2 static void list_share(const void *context, int64_t share, int thr
   while (next < full) *next++ = 0;
 }
 
+/* Inlined with a constant `bytes`, each slab is a single move. */
+INLINED void keep_slabs(const Listing *l, int64_t share, const int64_t bytes) {
+  const int64_t end = min((share + 1) * l->share_size, l->size);
+  char *next = l->result + l->starts[share] * bytes, *const full = l->result + l->starts[share + 1] * bytes;
+  for (int64_t i = share * l->share_size; i < end; i += BLOCK) {
+    uint8_t last[BLOCK];
+    const bool is_whole = i + BLOCK <= end;
+    if (!is_whole) memcpy(memset(last, 0, BLOCK), l->mask + i, end - i);
+    uint64_t bits = bits_of_block(is_whole ? l->mask + i : last);
+    const char *block = l->slabs + i * bytes;
+    if (~bits == 0 && full - next >= BLOCK * bytes) {
+      copy_bytes(next, block, BLOCK * bytes);
+      next += BLOCK * bytes;
+      continue;
+    }
+    for (; bits != 0 && next < full; bits &= bits - 1, next += bytes) {
+      if (bytes <= CACHE_LINE) memcpy(next, block + __builtin_ctzll(bits) * bytes, bytes);
+      else copy_bytes(next, block + __builtin_ctzll(bits) * bytes, bytes);
+    }
+  }
+  memset(next, 0, full - next);
+}
+
+ALSO_FOR_AVX2 static void keep_share(const void *context, int64_t share, int thread) {
+  (void)thread;
+  const Listing *l = context;
+  if (l->slab_bytes == 1) keep_slabs(l, share, 1);
+  else if (l->slab_bytes == 2) keep_slabs(l, share, 2);
+  else if (l->slab_bytes == 4) keep_slabs(l, share, 4);
+  else if (l->slab_bytes == 8) keep_slabs(l, share, 8);
+  else if (l->slab_bytes == 16) keep_slabs(l, share, 16);
+  else keep_slabs(l, share, l->slab_bytes);
+}
+
+/* Fills `room` places of the result, or with no room, returns how many there would have to be. */
+static int64_t list_shares(Listing l, Task *list, int64_t room, const Engine *engine) {
+  int64_t starts[MAX_SHARES + 1];
+  l.starts = starts;
+  const double nanoseconds = l.size * NANOSECONDS_PER_LISTED + room * l.slab_bytes * NANOSECONDS_PER_BYTE_KEPT;
+  const int threads = threads_for(nanoseconds, engine->threads);
+  const int64_t least = MIN_SHARE / max(l.slab_bytes, 1);
+  l.share_size = threads == 1 ? l.size : round_up(max(ceil_divide(l.size, MAX_SHARES), least), BLOCK);
+  const int64_t shares = ceil_divide(l.size, l.share_size);
+  starts[0] = 0;
+  if (room == 0 || shares > 1) {
+    run_tasks(count_share, &l, shares, threads);
+    for (int64_t share = 1; share <= shares; share++) starts[share] += starts[share - 1];
+  }
+  if (room == 0) return starts[shares];
+  for (int64_t share = 1; share < shares; share++) starts[share] = min(starts[share], room);
+  starts[shares] = room;
+  run_tasks(list, &l, shares, threads);
+  return 0;
+}
+
 static char *read_vector(Job *job, int buffer, int64_t item_size, int64_t length) {
   const int64_t offset = read_integer(job, 0, MAX_SAFE_INTEGER);
   return locate(job, buffer, offset, item_size, (Reach){.above = item_size * length});
@@ -101,28 +159,24 @@ static char *read_vector(Job *job, int buffer, int64_t item_size, int64_t length
  *
  *   size, room, byteOffset of the mask, and if there is room, of the positions */
 void run_nonzero(Job *job, Engine *engine) {
-  int64_t starts[MAX_SHARES + 1];
-  Listing l = {.size = read_integer(job, 1, 1LL << 31), .starts = starts};
+  Listing l = {.size = read_integer(job, 1, 1LL << 31)};
   const int64_t room = read_integer(job, 0, l.size);
   l.mask = (const uint8_t *)read_vector(job, 0, 1, l.size);
-  if (room > 0) l.positions = (int32_t *)read_vector(job, 1, sizeof *l.positions, room);
-  if (job->error) return;
+  if (room > 0) l.result = read_vector(job, 1, sizeof(int32_t), room);
+  if (!job->error) job->answer = list_shares(l, list_share, room, engine);
+}
 
-  const int threads = threads_for(l.size * NANOSECONDS_PER_LISTED, engine->threads);
-  l.share_size = threads == 1 ? l.size : max(round_up(ceil_divide(l.size, MAX_SHARES), BLOCK), MIN_SHARE);
-  const int64_t shares = ceil_divide(l.size, l.share_size);
-  starts[0] = 0;
-  if (room == 0 || shares > 1) {
-    run_tasks(count_share, &l, shares, threads);
-    for (int64_t share = 1; share <= shares; share++) starts[share] += starts[share - 1];
-  }
-  if (room == 0) {
-    job->answer = starts[shares];
-    return;
-  }
-  for (int64_t share = 1; share < shares; share++) starts[share] = min(starts[share], room);
-  starts[shares] = room;
-  run_tasks(list_share, &l, shares, threads);
+/* Copies the slabs of a dense array whose bytes in a mask are not 0. The job is:
+ *
+ *   size, room, the bytes of a slab, byteOffset of each of: the mask, the result and the slabs */
+void run_compress(Job *job, Engine *engine) {
+  Listing l = {.size = read_integer(job, 1, 1LL << 31)};
+  const int64_t room = read_integer(job, 1, l.size);
+  l.slab_bytes = read_integer(job, 1, MAX_SAFE_INTEGER / l.size);
+  l.mask = (const uint8_t *)read_vector(job, 0, 1, l.size);
+  l.result = read_vector(job, 1, 1, room * l.slab_bytes);
+  l.slabs = read_vector(job, 2, 1, l.size * l.slab_bytes);
+  if (!job->error) list_shares(l, keep_share, room, engine);
 }
 
 /* A row of doubles on its way to three sides of two pivots. The result has items, or else their int32 indices. */

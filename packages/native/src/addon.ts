@@ -47,6 +47,10 @@ export interface Addon {
   runGather(job: Bytes, whole: Bytes, part: Bytes, picks: Bytes): number | undefined;
   /** Counts the bytes that are not 0, or lists their positions. `c/sift.c` gives the job's format. */
   runNonzero(job: Bytes, mask: Bytes, positions?: Bytes): number | undefined;
+  /** Copies the slabs whose bytes in the mask are not 0. `c/sift.c` gives the job's format. */
+  runCompress(job: Bytes, mask: Bytes, result: Bytes, slabs: Bytes): void;
+  /** Resamples one axis of an image by weighted taps. `c/resample.c` gives the job's format. */
+  runResample(job: Bytes, image: Bytes, sources: Bytes, weights: Bytes, result: Bytes): void;
   /** Deals a row of doubles to three sides of two pivots. `c/sift.c` gives the job's format. */
   runSplit(job: Bytes, pivots: Bytes, items: Bytes, result: Bytes, middle: Bytes, indices?: Bytes): void;
   /** Sorts rows, or picks the first items of each in sorted order. `c/sort.c` gives the job's format. */

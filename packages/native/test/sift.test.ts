@@ -48,6 +48,40 @@ describe.skipIf(lacksAddon)("the addon's nonzero", () => {
   });
 });
 
+describe.skipIf(lacksAddon)("the addon's compress", () => {
+  const job = { size: 5, room: 3, slabBytes: 2, mask: 0, result: 0, slabs: 0 };
+
+  test.each([1, 2, 3, 4, 8, 16, 100])("fills just its room with slabs of %i bytes", (slabBytes) => {
+    const addon = loadAddon();
+    addon.configure(addon.isas()[0], 3);
+    for (const size of [63, 200, 20_001]) {
+      // Whole blocks that are kept, and others that are sifted.
+      const mask = Uint8Array.from({ length: size }, (_, i) => (i % 256 < 128 ? 128 : i % 3));
+      const slabs = Uint8Array.from({ length: size * slabBytes }, (_, i) => 1 + (i % 251));
+      const kept = slabs.filter((_, i) => mask[Math.floor(i / slabBytes)] !== 0);
+      const count = kept.length / slabBytes;
+      for (const room of [1, 60, count - 1, count, size]) {
+        const result = new Uint8Array(room * slabBytes + 64).fill(255);
+        addon.runCompress(encode({ ...job, size, room, slabBytes }), mask, result, slabs);
+        const expected = (i) => (i >= room * slabBytes ? 255 : (kept[i] ?? 0));
+        expect(result.findIndex((byte, i) => byte !== expected(i))).toBe(-1);
+      }
+    }
+  });
+
+  test.each([
+    [{ size: 6 }, "outside its buffer"],
+    [{ room: 0 }, "out of range"],
+    [{ room: 4 }, "outside its buffer"],
+    [{ slabBytes: 3 }, "outside its buffer"],
+    [{ slabBytes: 2 ** 52 }, "out of range"],
+    [{ slabs: 1 }, "outside its buffer"],
+  ])("refuses %j", (change, message) => {
+    const buffers = [5, 6, 10].map((bytes) => new Uint8Array(bytes));
+    expect(() => loadAddon().runCompress(encode({ ...job, ...change }), ...buffers)).toThrow(message);
+  });
+});
+
 describe.skipIf(lacksAddon)("the addon's split", () => {
   const job = { length: 6, givesIndices: 1, pivots: 0, items: 0, result: 0, middle: 0, indices: 0 };
 

@@ -229,3 +229,18 @@ test.each([
   [() => nd.isin([1], [1], { invert: 0 }), "ArgumentError", "invert must be true or false"],
   [() => nd.uniqueAll(null), "ArgumentError", "uniqueAll: expected an array"],
 ])("%s is refused", fails);
+
+test("many short rows are grouped as they are when columns of zeros make them long", () => {
+  const row = fc.array(fc.constantFrom(-1, -0, 0, 2, Infinity, Number.NaN), { minLength: 3, maxLength: 3 });
+  const law = (rows, equalNan) => {
+    const [short, long] = [rows, rows.map((own) => [...own, ...Array(20).fill(0)])].map((x) => {
+      const { indices, inverseIndices, counts } = nd.uniqueAll(x, { axis: 0, equalNan });
+      return [indices, inverseIndices, counts].map((part) => part.toArray());
+    });
+    expect(short).toEqual(long);
+  };
+  fc.assert(fc.property(fc.array(row, { minLength: 30, maxLength: 60 }), fc.boolean(), law), {
+    ...settings,
+    numRuns: 20,
+  });
+});

@@ -156,6 +156,23 @@ describe("resize", () => {
     expect(row.toArray()).toEqual([0, 1, 2, Number.NaN, Number.NaN]);
   });
 
+  test.each([
+    ["float32", [3, 150, 151], [1, 2], [77, 300]],
+    ["float16", [150, 151, 3], [0, 1], [200, 49]],
+    ["uint8", [150, 151, 3], [0, 1], [31, 47]],
+    ["uint8", [9, 7500], [1], [1001]],
+  ])("gives a large %s image of shape %j the bits that a part of it gets", (dtype, shape, axes, size) => {
+    const ramp = nd.arange(shape.reduce((a, b) => a * b));
+    const image = ramp.sin().multiply(99).add(99).astype(dtype).reshape(shape);
+    if (dtype !== "uint8") image.set([2, 2, 2], Infinity);
+    const other = shape.findIndex((_, axis) => !axes.includes(axis));
+    const last = (x) => x.take([-1], { axis: other });
+    for (const antialias of [false, true]) {
+      const resized = (x) => nn.resize(x, size, { ...bilinear, axes, antialias });
+      expect(nd.arrayEqual(last(resized(image)), resized(last(image)))).toBe(true);
+    }
+  });
+
   test("copies when the size is the same", () => {
     nn.resize(matrix, [2, 3], bilinear).fill(0);
     expect(matrix.get(0, 0)).toBe(1);

@@ -1,13 +1,16 @@
-// Finds the true items of a mask. How many there are decides the result's shape, so this is a routine.
+// Finds the true items of a mask, and keeps the items beside them. How many there are decides the result's shape, so
+// these are routines.
 import type { Addon } from "@ndkit/native";
-import { checkLimits } from "@ndkit/shape";
+import { checkLimits, MAX_AXIS_LENGTH } from "@ndkit/shape";
+import { addonFor, byteOffsetOf } from "../addon-calls.ts";
 import { apply } from "../apply.ts";
 import { currentAddon } from "../devices/select.ts";
 import { host } from "../host.ts";
 import { routine } from "../op.ts";
 import type { View } from "../view.ts";
-import { positionDType } from "./gather.ts";
+import { gatherAlong, positionDType } from "./gather.ts";
 import { copyView } from "./map.ts";
+import { reshapeView } from "./movement.ts";
 
 /** Items are handled in blocks of as many as a word has bits, so that there is no branch for each one. */
 const BLOCK = 32;
@@ -72,34 +75,33 @@ function listInScript(op: string, mask: View): View {
   return result;
 }
 
-/** A shorter mask is done before the addon could be called twice. */
-const MIN_NATIVE_ITEMS = 256;
-
-/** In the format of native/c/sift.c. */
-const jobBytes = new ArrayBuffer(32);
+/** In the formats of native/c/sift.c. */
+const jobBytes = new ArrayBuffer(48);
 const job = new Float64Array(jobBytes);
 
-function listInAddon(op: string, addon: Addon, { size, offset, storage }: View): View {
-  storage.prepareToRead();
-  job[0] = size;
-  job[1] = 0;
-  job[2] = storage.byteOffset + offset;
-  const count = addon.runNonzero(jobBytes, storage.handle) ?? 0;
+function writeJob(numbers: readonly number[]): void {
+  for (let i = 0; i < numbers.length; i++) job[i] = numbers[i];
+}
+
+function countInAddon(addon: Addon, mask: View): number {
+  writeJob([mask.size, 0, byteOffsetOf(mask)]);
+  return addon.runNonzero(jobBytes, mask.storage.handle) ?? 0;
+}
+
+function listInAddon(op: string, addon: Addon, mask: View): View {
+  const count = countInAddon(addon, mask);
   const result = host.allocate("int32", checkLimits(op, [count]));
   if (count === 0) return result;
-  // An immediate has no memory until it is asked for some.
-  if (result.storage.buffer === undefined) host.write(result, "int32");
-  job[0] = size;
-  job[1] = count;
-  job[2] = storage.byteOffset + offset;
-  job[3] = result.storage.byteOffset;
-  addon.runNonzero(jobBytes, storage.handle, result.storage.handle);
+  writeJob([mask.size, count, byteOffsetOf(mask), byteOffsetOf(result)]);
+  addon.runNonzero(jobBytes, mask.storage.handle, result.storage.handle);
   return result;
 }
 
+const suitsAddon = ({ size }: View) => size > 0 && size <= MAX_AXIS_LENGTH;
+
 export const nonzeroOp = routine("nonzero", (inputs, op: string) => {
   const given = inputs[0];
-  const addon = given.size >= MIN_NATIVE_ITEMS && positionDType(given.size) === "int32" && currentAddon();
+  const addon = suitsAddon(given) && currentAddon();
   const isAligned = addon || (given.offset % 4 === 0 && given.storage.byteOffset % 4 === 0);
   const mask = given.dtype === "bool" && given.isContiguous && isAligned ? given : copyView(given, "bool");
   const result = addon ? listInAddon(op, addon, mask) : listInScript(op, mask);
@@ -110,4 +112,44 @@ export const nonzeroOp = routine("nonzero", (inputs, op: string) => {
 /** A new vector of the row-major positions of the numbers that are not zero. */
 export function nonzeroPositions(op: string, view: View): View {
   return apply(nonzeroOp, [view], op);
+}
+
+function gatherByMask([view, mask]: readonly View[], op: string): View {
+  const slabs = reshapeView(view, view.shape.toSpliced(0, mask.ndim, mask.size));
+  return gatherAlong(op, slabs, 0, nonzeroPositions(op, mask));
+}
+
+const compressOp = routine(
+  "compress",
+  (inputs, _: string) => {
+    const view = inputs[0];
+    const mask = inputs[1];
+    const addon = currentAddon() as Addon;
+    // The queue must not run between the count and the copy.
+    view.storage.prepareToRead();
+    const shape = view.shape.slice(mask.ndim - 1);
+    shape[0] = countInAddon(addon, mask);
+    const result = host.allocate(view.dtype, shape);
+    if (result.size === 0) return result;
+    const slabBytes = (view.size / mask.size) * view.descriptor.unit;
+    writeJob([mask.size, shape[0], slabBytes, byteOffsetOf(mask), byteOffsetOf(result), byteOffsetOf(view)]);
+    addon.runCompress(jobBytes, mask.storage.handle, result.storage.handle, view.storage.handle);
+    return result;
+  },
+  { gradient: { compose: gatherByMask } },
+);
+
+const isDense = ({ descriptor }: View) => descriptor.isContiguous && !descriptor.isText;
+
+/** Whether {@link compress} is one pass, which needs neither positions nor a plan for each number of them. */
+export function compressesInOnePass(view: View, mask: View): boolean {
+  const suits = isDense(view) && isDense(mask) && mask.ndim > 0 && suitsAddon(mask);
+  return suits && addonFor(view) !== undefined && addonFor(mask) !== undefined;
+}
+
+/** A new array of the slabs at which a bool mask, which has the lengths of the first axes, is true. */
+export function compress(op: string, view: View, mask: View): View {
+  return compressesInOnePass(view, mask)
+    ? apply(compressOp, [view, mask], op)
+    : gatherByMask([view, mask], op);
 }

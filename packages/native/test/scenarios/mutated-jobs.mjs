@@ -323,6 +323,21 @@ const samples = [
   },
   { method: "runNonzero", parts: { size: 200, room: 150, offsets: [0, 0] }, bytes: [200, 600] },
   {
+    method: "runCompress",
+    parts: { size: 200, room: 150, slabBytes: 12, offsets: [0, 0, 0] },
+    bytes: [200, 1800, 2400],
+  },
+  {
+    method: "runResample",
+    parts: { isBytes: 1, outer: 5, from: 9, inner: 3, to: 4, taps: 2, offsets: [0, 0, 0, 0] },
+    bytes: [135, 32, 32, 240],
+  },
+  {
+    method: "runResample",
+    parts: { isBytes: 0, outer: 2, from: 3, inner: 20, to: 4, taps: 2, offsets: [0, 0, 0, 0] },
+    bytes: [480, 32, 32, 640],
+  },
+  {
     method: "runSplit",
     parts: { length: 40, givesIndices: 1, offsets: [8, 0, 0, 0, 0] },
     bytes: [24, 320, 160, 320, 160],

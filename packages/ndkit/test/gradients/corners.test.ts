@@ -361,3 +361,14 @@ describe("on large arrays", () => {
     },
   );
 });
+
+test("a resize that is large enough for the addon's own loop has a gradient", () => {
+  const doubled = (x) => nd.resize(x, [600, 600], { mode: "bilinear" }).sum();
+  const slopes = nd.grad(doubled)(nd.ones([300, 300], { dtype: "float32" }));
+  expect([slopes.min().item(), slopes.max().item()]).toEqual([4, 4]);
+});
+
+test("binaryCrossEntropyWithLogits has its curvature at a logit of 0", () => {
+  const loss = (x) => nd.binaryCrossEntropyWithLogits(x, [0.3]);
+  expect(nd.hessian(loss)(nd.zeros(1)).item()).toBeCloseTo(0.25, 12);
+});

@@ -1,6 +1,6 @@
 import {
+  addonFor,
   apply,
-  broadcastView,
   castView,
   checkCanAllocate,
   composite,
@@ -8,9 +8,6 @@ import {
   gatherAlong,
   immediate,
   mapRow,
-  positionsUpTo,
-  reduce,
-  reshapeView,
   unlikely,
   type View,
   zerosView,
@@ -37,13 +34,13 @@ import {
   checkLimits,
   type Dims,
   formatShape,
-  MAX_AXIS_LENGTH,
   normalizeAxes,
   ShapeError,
   sizeOf,
   type Unknown,
 } from "@ndkit/shape";
-import { type LinearOptions, linearTaps, nearestSources } from "./sampling.ts";
+import { blendByGathering, blendInAddonOp } from "./blend.ts";
+import { type LinearOptions, nearestSources } from "./sampling.ts";
 
 const op = "resize";
 const OPTIONS = ["mode", "axes", "alignCorners", "antialias"];
@@ -89,40 +86,6 @@ function changingAxes(from: Dims, to: Dims): number[] {
   return [...axes.filter((axis) => to[axis] < from[axis]), ...growing.reverse()];
 }
 
-function blendAlong(image: View, sources: View, weights: View, axis: number): View {
-  const taps = gatherAlong(op, image, axis, sources);
-  const laidAlong = reshapeView(weights, [...weights.shape, ...Array(image.ndim - axis - 1).fill(1)]);
-  const factors = [taps, broadcastView(op, laidAlong, taps.shape)];
-  return reduce(
-    "dot",
-    weights.dtype as "float32" | "float64",
-    factors,
-    [axis],
-    taps.shape.toSpliced(axis, 1),
-  );
-}
-
-/** Fewer items than this after an axis, as the channels of a pixel are, would leave the vectors nearly empty. */
-const MIN_SLAB = 16;
-
-/** Its inputs are an image, and the sources and weights of `linearTaps` in the dtype to work in. */
-const blendOp = composite("blend", ([image, sources, weights], axis: number) => {
-  const { shape } = image;
-  const channels = sizeOf(shape.slice(axis + 1));
-  const [taps, to] = sources.shape;
-  const isLong = Math.max(shape[axis], to) * channels > MAX_AXIS_LENGTH;
-  if (channels === 1 || channels >= MIN_SLAB || isLong) return blendAlong(image, sources, weights, axis);
-  // Each channel of a pixel becomes an item of its own, with its own taps.
-  const perPixel = (view: View) => reshapeView(view, [taps, to, 1]);
-  const firsts = mapRow("multiply", "int32", perPixel(sources), immediate("int32", channels));
-  const [ownSources, ownWeights] = [
-    mapRow("add", "int32", firsts, positionsUpTo(channels)),
-    broadcastView(op, perPixel(weights), [taps, to, channels]),
-  ].map((view) => reshapeView(view, [taps, to * channels]));
-  const lines = reshapeView(image, [...shape.slice(0, axis), shape[axis] * channels]);
-  return reshapeView(blendAlong(lines, ownSources, ownWeights, axis), shape.with(axis, to));
-});
-
 /** Blending is done in float64, whose rounding errors reach a whole number's last digit above this. */
 const MAX_BLENDED = 2 ** 48;
 
@@ -136,27 +99,32 @@ function checkBlendable(image: View): void {
   );
 }
 
-function blend(image: View, shape: Dims, axes: number[], { alignCorners, antialias }: LinearOptions): View {
+/** A smaller image is done sooner by a plan, which keeps its weights. */
+const MIN_ADDON_ITEMS = 2 ** 16;
+
+interface Call extends ResizeOptions {
+  readonly size: readonly Integer[];
+  /** Whether the image is one that the addon can take now. */
+  readonly hasAddon: boolean;
+}
+
+function blend(image: View, shape: Dims, axes: number[], { alignCorners, antialias, hasAddon }: Call): View {
   const { dtype } = image;
   if (dtype === "int64" || dtype === "uint64") checkBlendable(image);
   const working = canCastSafely(dtype, "float32") ? "float32" : "float64";
   // Planning takes time in proportion to the result, so one that cannot fit is refused first.
   checkCanAllocate(op, sizeOf(shape) * dtypeInfo[working].itemSize);
-  let out = image;
-  for (const axis of axes) {
-    const { sources, weights } = linearTaps({
-      from: image.shape[axis],
-      to: shape[axis],
-      alignCorners,
-      antialias,
-    });
-    out = apply(blendOp, [out, sources, castView(weights, working)], axis);
-  }
+  const blending = { shape, axes, alignCorners, antialias, working } as const;
+  const isLarge = Math.max(image.size, sizeOf(shape)) >= MIN_ADDON_ITEMS;
+  let out =
+    hasAddon && isLarge && working === "float32"
+      ? apply(blendInAddonOp, [image], blending)
+      : blendByGathering([image], blending);
   if (isInteger(dtype)) out = mapRow("floor", working, mapRow("add", working, out, immediate(working, 0.5)));
   return castView(out, dtype);
 }
 
-const resizeOp = composite(op, ([view], options: ResizeOptions & { readonly size: readonly Integer[] }) => {
+const resizeOp = composite(op, ([view], options: Call) => {
   const { mode = "nearest" } = options;
   const blends = checkChoice(op, "mode", mode, MODES) === "bilinear";
   for (const flag of ["alignCorners", "antialias"] as const) {
@@ -198,5 +166,7 @@ export function resize<const X extends Operand>(
   checkArity("resize", arguments, 3);
   checkOptions(op, options, OPTIONS);
   const { mode, axes, alignCorners, antialias } = options ?? {};
-  return new NDArray(apply(resizeOp, [toView(op, x)], { size, mode, axes, alignCorners, antialias }));
+  const view = toView(op, x);
+  const hasAddon = addonFor(view) !== undefined;
+  return new NDArray(apply(resizeOp, [view], { size, mode, axes, alignCorners, antialias, hasAddon }));
 }

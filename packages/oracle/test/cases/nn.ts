@@ -263,6 +263,13 @@ export const cases = {
           yield [image, [8, 16], { mode: "bilinear", axes: [0, 1] }];
           yield [image, [31, 15], { mode: "bilinear", axes: [0, 1], alignCorners: true }];
         }
+        // Large enough for the addon's own loop, with a last few lines, and slabs longer than its runs.
+        for (const dtype of ["uint8", "int16"]) {
+          const image = sample(dtype, [66, 400, 3], pick(layouts));
+          yield [image, [33, 800], { mode: "bilinear", axes: [0, 1] }];
+          yield [image, [200], { mode: "bilinear", axes: [1] }];
+          yield [image, [6], { mode: "bilinear" }];
+        }
       },
     },
   ],

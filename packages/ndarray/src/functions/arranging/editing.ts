@@ -6,6 +6,7 @@ import {
   broadcastView,
   castView,
   composite,
+  compress,
   concatViews,
   copyInto,
   copyView,
@@ -218,7 +219,9 @@ function without<const X extends Operand>(x: X, places: Places, options?: EditOp
     return new NDArray(apply(deleteOneOp, [view], { at: normalizeIndex(op, index, length, axis), axis }));
   }
   const isKept = keptBy(op, isSlice(places) ? places : toView(op, places), length, axis);
-  return new NDArray(gatherAlong(op, view, axis, nonzeroPositions(op, isKept)));
+  return new NDArray(
+    axis === 0 ? compress(op, view, isKept) : gatherAlong(op, view, axis, nonzeroPositions(op, isKept)),
+  );
 }
 
 export { without as delete };

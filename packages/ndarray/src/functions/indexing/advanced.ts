@@ -4,6 +4,8 @@ import {
   apply,
   castView,
   composite,
+  compress,
+  compressesInOnePass,
   copyInto,
   copyView,
   gather,
@@ -142,6 +144,8 @@ const writeInPieces = routine(
 export function index(whole: View, items: readonly IndexItem[]): View {
   const selection = select("index", whole, items);
   const mask = loneMask(selection);
+  if (mask !== undefined && selection.placing?.axes[0] === 0 && compressesInOnePass(selection.view, mask))
+    return compress("index", selection.view, mask);
   if (mask !== undefined && mask.size > MAX_MASK_ITEMS)
     return apply(readInPieces, [selection.view, mask], selection);
   return read(withoutMasks("index", selection));

@@ -1,5 +1,5 @@
 // Reads the items of NumPy's `a[items]`: masks, index arrays and slices, in any mix.
-import { reshapeView, sliceView, type View } from "@ndkit/engine";
+import { Keyed, reshapeView, sliceView, type View } from "@ndkit/engine";
 import { describe } from "@ndkit/primitives";
 import {
   allAxes,
@@ -90,13 +90,29 @@ function placeItems(op: string, view: View, items: readonly unknown[], arrays: r
   return { view: sliced, arrays, placing: { axes, givenAxes, place: groups === 1 ? (axes[0] ?? 0) : 0 } };
 }
 
-const FIRST_AXIS: Placing = { axes: [0], givenAxes: [0], place: 0 };
+/** That of a lone array among whole axes, as in `a[:, indices]`. A plan's key compares it by identity. */
+class LonePlacing extends Keyed implements Placing {
+  readonly axes: readonly number[];
+  readonly givenAxes: readonly number[];
+  readonly place: number;
+
+  constructor(axis: number) {
+    super();
+    this.axes = this.givenAxes = [axis];
+    this.place = axis;
+  }
+}
+
+const LONE_PLACINGS = allAxes(MAX_AXES).map((axis) => new LonePlacing(axis));
 
 function checkMask(op: string, { view, arrays, placing }: Selection, i: number): void {
   const { shape } = arrays[i];
   const { axes, givenAxes } = placing as Placing;
   // As in NumPy, a mask with no items along an axis suits any length.
-  if (shape.every((length, axis) => length === 0 || length === view.shape[axes[i] + axis])) return;
+  let fits = true;
+  for (let axis = 0; axis < shape.length; axis++)
+    fits &&= shape[axis] === 0 || shape[axis] === view.shape[axes[i] + axis];
+  if (fits) return;
   const covered = view.shape.slice(axes[i], axes[i] + shape.length);
   throw new IndexError(
     `${op}: expected a mask of shape ${formatShape(covered)} from axis ${givenAxes[i]} on, received ${formatShape(shape)}`,
@@ -116,17 +132,25 @@ export function select(op: string, view: View, items: readonly unknown[]): Selec
   }
   const arrays: View[] = [];
   let masks = 0;
+  let wholeAxes = 0;
+  let lastPlace = 0;
   for (let i = 0; i < items.length; i++) {
-    if (isSliceItem(items[i])) continue;
+    if (isSliceItem(items[i])) {
+      if (items[i] === ":") wholeAxes++;
+      continue;
+    }
     const array = toView(op, items[i]);
     arrays.push(array);
+    lastPlace = i;
     if (array.dtype === "bool") masks++;
   }
-  const needsNoSlices = arrays.length === items.length && arrays.length <= view.ndim;
-  if (needsNoSlices && masks === 0) return { view, arrays, placing: undefined };
-  const isLoneMask =
-    needsNoSlices && arrays.length === 1 && arrays[0].ndim > 0 && arrays[0].ndim <= view.ndim;
-  const selection = isLoneMask ? { view, arrays, placing: FIRST_AXIS } : placeItems(op, view, items, arrays);
+  if (arrays.length === items.length && arrays.length <= view.ndim && masks === 0)
+    return { view, arrays, placing: undefined };
+  const covered = arrays.length !== 1 ? 0 : masks === 0 ? 1 : arrays[0].ndim;
+  const isLone = covered > 0 && wholeAxes === items.length - 1 && wholeAxes + covered <= view.ndim;
+  const selection = isLone
+    ? { view, arrays, placing: LONE_PLACINGS[lastPlace] }
+    : placeItems(op, view, items, arrays);
   for (let i = 0; i < arrays.length; i++) if (arrays[i].dtype === "bool") checkMask(op, selection, i);
   return selection;
 }
@@ -145,12 +169,7 @@ export function withoutMasks(op: string, selection: Selection): Selection {
     // A lone mask over axes that lie as one needs no position along each of them.
     const shape = mask.ndim <= 1 ? undefined : view.shape.toSpliced(placing.axes[0], mask.ndim, mask.size);
     if (shape === undefined || reshapeStrides(view, shape)) {
-      const kept = placing === FIRST_AXIS ? undefined : placing;
-      return {
-        view: shape ? reshapeView(view, shape) : view,
-        arrays: [truePositions(op, mask)],
-        placing: kept,
-      };
+      return { view: shape ? reshapeView(view, shape) : view, arrays: [truePositions(op, mask)], placing };
     }
   }
   const lists = arrays.map((array) => (array.dtype === "bool" ? trueIndices(op, array) : [array]));
@@ -159,7 +178,7 @@ export function withoutMasks(op: string, selection: Selection): Selection {
   return {
     view,
     arrays: lists.flat(),
-    placing: { ...placing, axes: spread(placing.axes), givenAxes: spread(placing.givenAxes) },
+    placing: { axes: spread(placing.axes), givenAxes: spread(placing.givenAxes), place: placing.place },
   };
 }
 

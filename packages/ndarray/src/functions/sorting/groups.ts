@@ -5,6 +5,7 @@ import {
   castView,
   checkHeap,
   composite,
+  compress,
   concatViews,
   contiguous,
   copyInto,
@@ -23,10 +24,10 @@ import {
   zerosView,
 } from "@ndkit/engine";
 import { isComplexDType, isInexact, isNumeric } from "@ndkit/primitives";
-import { checkLimits, otherAxes, sizeOf, span } from "@ndkit/shape";
+import { allAxes, checkLimits, otherAxes, sizeOf, span } from "@ndkit/shape";
 import { isWideInteger } from "../../values/exact.ts";
 import { rankTexts } from "../../values/texts.ts";
-import { asOneRow, pickFromRows, sortRows } from "./rows.ts";
+import { asOneRow, orderByKeys, sortRows } from "./rows.ts";
 
 /** The groups in ascending order. Each part is worked out only if it is asked for. */
 export interface Groups {
@@ -95,16 +96,14 @@ const inverseOp = composite("groupInverse", ([order, isFirst], op: string) => {
 
 /** @param findOrder Gives the indices that sort the members. */
 function groupsFrom(op: string, isFirst: View, findOrder: () => View) {
-  const starts = nonzeroPositions(op, isFirst);
   let known: View | undefined;
   const order = () => {
     known ??= findOrder();
     return known;
   };
   return {
-    starts,
-    counts: () => apply(countsOp, [starts, immediate("int32", isFirst.size)], op),
-    indices: () => pickFromRows(order(), starts),
+    counts: () => apply(countsOp, [nonzeroPositions(op, isFirst), immediate("int32", isFirst.size)], op),
+    indices: () => compress(op, order(), isFirst),
     inverse: () => apply(inverseOp, [order(), isFirst], op),
   };
 }
@@ -115,10 +114,10 @@ export function groupItems(op: string, view: View, equalNan: boolean): Groups {
   const texts = isNumeric(items.dtype) ? undefined : rankTexts(op, [items]);
   const keys = texts?.ranks[0] ?? items;
   const [sorted, isFirst] = apply(sortItemsOp, [keys], { op, equalNan });
-  const { starts, counts, indices, inverse } = groupsFrom(op, isFirst, () => sortRows(op, keys, "indices"));
+  const { counts, indices, inverse } = groupsFrom(op, isFirst, () => sortRows(op, keys, "indices"));
   return {
     values() {
-      const values = pickFromRows(sorted, starts);
+      const values = compress(op, sorted, isFirst);
       return texts?.textsOf(values) ?? values;
     },
     counts,
@@ -129,6 +128,7 @@ export function groupItems(op: string, view: View, equalNan: boolean): Groups {
 
 /** The heap that a comparison sort takes for each item. */
 const SORTED_BYTES = 16;
+const MIN_ROWS_PER_COLUMN = 8;
 
 /**
  * The indices that put the rows of a matrix in lexicographic order, with NaN last. A comparison stops at the first
@@ -159,6 +159,21 @@ const orderRowsOp = routine(
   { gradient: "constant" },
 );
 
+/** The same order, by a sort of each column. */
+const orderByColumnsOp = composite(
+  "orderRows",
+  ([rows], op: string) =>
+    orderByKeys(
+      op,
+      allAxes(rows.shape[1]).map((column) => along(rows, 1, -1 - column)),
+    ),
+  { gradient: "constant" },
+);
+
+/** Comparing rows takes about log₂ n slow steps for each, and a radix sort a quick one for each item. */
+const hasFewColumns = ({ shape: [count, width] }: View) =>
+  width > 0 && count >= MIN_ROWS_PER_COLUMN * width && width <= 2 * Math.log2(count);
+
 /** The sub-arrays along an axis. */
 export function groupSubarrays(op: string, view: View, axis: number, equalNan: boolean): Groups {
   const shape = checkLimits(op, [view.shape[axis], sizeOf(view.shape.toSpliced(axis, 1))]);
@@ -166,7 +181,7 @@ export function groupSubarrays(op: string, view: View, axis: number, equalNan: b
   // What float64 cannot hold is replaced by its rank.
   const isRanked = !isNumeric(view.dtype) || isComplexDType(view.dtype) || isWideInteger(view.dtype);
   const keys = isRanked ? groupItems(op, rows, equalNan).inverse() : rows;
-  const order = apply(orderRowsOp, [keys], op);
+  const order = apply(hasFewColumns(keys) ? orderByColumnsOp : orderRowsOp, [keys], op);
   const isFirst = apply(firstRowsOp, [keys, order], { op, equalNan });
   const { counts, indices, inverse } = groupsFrom(op, isFirst, () => order);
   return { values: () => gatherAlong(op, view, axis, indices()), counts, indices, inverse };

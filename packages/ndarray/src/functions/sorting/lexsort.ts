@@ -4,7 +4,7 @@ import { NDArray } from "../../ndarray.ts";
 import type { Indices } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
 import { checkAlike, readList } from "../arranging/pieces.ts";
-import { pickFromRows, readRows, sortRows } from "./rows.ts";
+import { orderByKeys, readRows } from "./rows.ts";
 
 const op = "lexsort";
 
@@ -14,15 +14,11 @@ export interface LexsortOptions {
   readonly axis?: number;
 }
 
-/** Each stable sort keeps the order that the earlier keys gave to its ties. */
 const lexsortOp = composite(op, (keys, axis: number) => {
   checkAlike(op, keys);
-  const [{ rows, restore }, ...others] = keys.map((key) => readRows(op, key, axis));
-  const order = others.reduce(
-    (indices, key) => pickFromRows(indices, sortRows(op, pickFromRows(key.rows, indices), "indices")),
-    sortRows(op, rows, "indices"),
-  );
-  return restore(order);
+  const read = keys.map((key) => readRows(op, key, axis));
+  const rows = read.map((key) => key.rows);
+  return read[0].restore(orderByKeys(op, rows));
 });
 
 /**

@@ -80,3 +80,11 @@ export function sortRows(op: string, rows: View, gives: "items" | "indices", ord
     : sortRows(op, rankTexts(op, [rows]).ranks[0], "indices", order);
   return givesIndices ? indices : pickFromRows(rows, indices);
 }
+
+/** The int32 indices that sort each row by the last key. Each stable sort leaves its ties as the earlier keys put them. */
+export function orderByKeys(op: string, [first, ...others]: readonly View[]): View {
+  return others.reduce(
+    (indices, key) => pickFromRows(indices, sortRows(op, pickFromRows(key, indices), "indices")),
+    sortRows(op, first, "indices"),
+  );
+}

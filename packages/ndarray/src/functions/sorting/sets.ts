@@ -1,5 +1,5 @@
 // Arrays as sets. Each is read as one row-major list, and the result is a sorted vector of distinct items.
-import { castView, immediate, mapRow, nonzeroPositions, type View } from "@ndkit/engine";
+import { castView, compress, immediate, mapRow, type View } from "@ndkit/engine";
 import { checkArity, checkFlag, checkOptions } from "@ndkit/primitives";
 import type { Promote, Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
@@ -13,8 +13,6 @@ import { pickFromRows } from "./rows.ts";
 
 type Common<A, B> = Result<Promote<KindOf<A>, KindOf<B>>, [Unknown]>;
 
-const where = (op: string, items: View, mask: View) => pickFromRows(items, nonzeroPositions(op, mask));
-
 /** The groups of each set, in their common dtype. */
 function groupEach(op: string, a: Operand, b: Operand): Groups[] {
   const sets = readPieces(op, [a, b]);
@@ -25,7 +23,7 @@ function groupEach(op: string, a: Operand, b: Operand): Groups[] {
 /** The items that are in just so many of the sets. */
 function heldBy(op: string, sets: readonly View[], count: number): View {
   const both = groupItems(op, joinPieces(op, sets, null), false);
-  return where(op, both.values(), mapRow("equal", "int32", both.counts(), immediate("int32", count)));
+  return compress(op, both.values(), mapRow("equal", "int32", both.counts(), immediate("int32", count)));
 }
 
 /**
@@ -118,5 +116,5 @@ export function setdiff1d<const A extends Operand>(a: A, b: Operand): Like<A, [U
   const op = "setdiff1d";
   checkArity(op, arguments, 2);
   const items = groupItems(op, toView(op, a), true).values();
-  return new NDArray(where(op, items, findAmong(op, new NDArray(items), b, true)));
+  return new NDArray(compress(op, items, findAmong(op, new NDArray(items), b, true)));
 }
