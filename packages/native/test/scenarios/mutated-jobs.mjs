@@ -323,6 +323,21 @@ const samples = [
   },
   { method: "runNonzero", parts: { size: 200, room: 150, offsets: [0, 0] }, bytes: [200, 600] },
   {
+    method: "runCompress",
+    parts: { size: 200, room: 150, slabBytes: 12, offsets: [0, 0, 0] },
+    bytes: [200, 1800, 2400],
+  },
+  {
+    method: "runResample",
+    parts: { isBytes: 1, outer: 5, from: 9, inner: 3, to: 4, taps: 2, offsets: [0, 0, 0, 0] },
+    bytes: [135, 32, 32, 240],
+  },
+  {
+    method: "runResample",
+    parts: { isBytes: 0, outer: 2, from: 3, inner: 20, to: 4, taps: 2, offsets: [0, 0, 0, 0] },
+    bytes: [480, 32, 32, 640],
+  },
+  {
     method: "runSplit",
     parts: { length: 40, givesIndices: 1, offsets: [8, 0, 0, 0, 0] },
     bytes: [24, 320, 160, 320, 160],
@@ -405,6 +420,6 @@ for (let trial = 0; trial < TRIALS + ROUTINE_TRIALS; trial++) {
   // A result that depends on the margins was read from them.
   if (!result.equals(runBetweenMargins(sample, job, 0x77))) assert.fail(`read outside the operands: ${job}`);
   ran++;
-  failed += result.at(-1);
+  if (sample.method === "runProgram") failed += result.at(-1);
 }
 console.log(JSON.stringify({ ran, failed, compiled, refused: TRIALS + ROUTINE_TRIALS - ran }));
