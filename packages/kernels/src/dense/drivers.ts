@@ -94,6 +94,9 @@ export function driveSymmetric(matrix: Block, values: Block, vectors: Block, wor
   return 0;
 }
 
+/** Below this, QR iteration is over before the shifts of dqds have begun to tell. */
+const MIN_DQDS_ORDER = 5;
+
 export function singularColumns(columns: Int, uColumns: Int): Int {
   return 3 * columns + 4 + DQDS_COLUMNS + uColumns;
 }
@@ -124,7 +127,10 @@ export function driveSingular(matrix: Block, values: Block, u: Block, v: Block, 
   const right = partOf(work, 0, v.rows, columns);
   expandReflectors(left, leftVectors, leftWeights);
   expandReflectors(right, rightVectors, rightWeights);
-  const needsQR = u.rows > 0 || findSingularValues(band, partOf(work, rest, columns, DQDS_COLUMNS)) > 0;
+  const needsQR =
+    u.rows > 0 ||
+    columns < MIN_DQDS_ORDER ||
+    findSingularValues(band, partOf(work, rest, columns, DQDS_COLUMNS)) > 0;
   if (needsQR && iterateBand(band, true, left, right) > 0) return 1;
   for (let i = 0; i < columns; i++) {
     if (band.real(i, 0) < 0) scalePlane(right.block(0, i, right.rows, 1), -1);
