@@ -82,7 +82,7 @@ export {
 export { compress, compressesInOnePass, nonzeroPositions } from "./ops/nonzero.ts";
 export { padSources } from "./ops/pad.ts";
 export { quantizedGemm } from "./ops/quantized-gemm.ts";
-export { type ReduceParams, reduce, reducedShape, search } from "./ops/reduce.ts";
+export { inMemoryOrder, type ReduceParams, reduce, reducedShape, search } from "./ops/reduce.ts";
 export { replaceAll } from "./ops/replace.ts";
 export { type ScanParams, scan } from "./ops/scan.ts";
 export { isShared, sharedCopy, sharedZeros } from "./ops/shared.ts";

@@ -197,3 +197,19 @@ test.each([
   [() => nd.tensordot(matrix(), matrix(), { axes: [null, null] }), "AxisError", "no axis null"],
   [() => nd.tensordot(vast(), vast()), "LimitError", "an axis may have"],
 ])("refuses %s", fails);
+
+test.each(["float16", "float32", "float64", "int16"])(
+  "the extremes of transposed %s are those of its copy",
+  (dtype) => {
+    const ramp = nd.arange(3 * 70 * 90).reshape([3, 70, 90]);
+    const zeros = nd.copysign(0, ramp.sin());
+    const gappy = nd.where(ramp.equal(7000), Number.NaN, ramp.cos());
+    for (const items of [ramp.sin().multiply(999), zeros, zeros.negative(), gappy]) {
+      const view = items.astype(dtype).T;
+      for (const axis of [null, [0, 1], [0, 2]]) {
+        for (const extreme of [nd.max, nd.min])
+          expect(extreme(view, { axis }).toArray()).toEqual(extreme(view.copy(), { axis }).toArray());
+      }
+    }
+  },
+);

@@ -16,7 +16,7 @@ import {
   workingDType,
 } from "@ndkit/kernels";
 import { isInexact, type NumericDType, realDType } from "@ndkit/primitives";
-import { type Dims, sizeOf, span } from "@ndkit/shape";
+import { type Dims, sameShape, sizeOf, span } from "@ndkit/shape";
 import { apply } from "../apply.ts";
 import { reduceRun } from "../lowering/tiling.ts";
 import { primitive } from "../op.ts";
@@ -24,7 +24,7 @@ import { reduceLoop } from "../operation.ts";
 import { currentTrace } from "../trace.ts";
 import type { View } from "../view.ts";
 import { emitMap } from "./map.ts";
-import { along, aroundAxes, reshapeView } from "./movement.ts";
+import { along, aroundAxes, permute, reshapeView } from "./movement.ts";
 import { emitScan, scanKernelsFor } from "./scan.ts";
 import { immediate } from "./sources.ts";
 
@@ -151,6 +151,15 @@ function unroll(inputs: readonly View[], output: View, axis: number, { name, dty
   terms.reduce((sum, term, i) => step(fold, [sum, term], i === terms.length - 1 ? output : undefined));
 }
 
+/** The same items, with `axes` in the order that they lie in memory. It is `view` itself if they already are. */
+export function inMemoryOrder(view: View, axes: readonly number[]): View {
+  const long = axes.filter((axis) => view.shape[axis] > 1);
+  const spacing = (axis: number) => Math.abs(view.strides[axis]) || Number.MAX_SAFE_INTEGER;
+  const sorted = long.toSorted((a, b) => spacing(b) - spacing(a));
+  const order = view.shape.map((_, axis) => sorted[long.indexOf(axis)] ?? axis);
+  return sameShape(sorted, long) ? view : permute(view, order);
+}
+
 function lowerReduce(inputs: readonly View[], params: ReduceParams): View[] {
   const { name, dtype, axes } = params;
   const [view] = inputs;
@@ -174,7 +183,12 @@ function lowerReduce(inputs: readonly View[], params: ReduceParams): View[] {
     unroll(inputs, outputs[0], long[0], params);
   } else {
     const { first: kernel, merge } = kernelsOf(params);
-    reduceAxes({ kernel, merge, inputs, outputs, first: 0 }, axes);
+    // No order changes a fold of integers or bools.
+    const isExact = !isInexact(dtype) && inputs.length === 1 && outputs.length === 1;
+    reduceAxes(
+      { kernel, merge, inputs: isExact ? [inMemoryOrder(view, axes)] : inputs, outputs, first: 0 },
+      axes,
+    );
   }
   return outputs;
 }

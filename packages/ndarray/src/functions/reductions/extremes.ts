@@ -1,6 +1,15 @@
-import { castView, reduce, search, type View } from "@ndkit/engine";
+import {
+  castView,
+  immediate,
+  inMemoryOrder,
+  mapRow,
+  needsRescue,
+  reduce,
+  search,
+  type View,
+} from "@ndkit/engine";
 import { foldRows, type SearchName } from "@ndkit/kernels";
-import { isComplexDType, isNumeric, type NumericDType } from "@ndkit/primitives";
+import { isComplexDType, isInexact, isNumeric, type NumericDType } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import type { ReduceFunction } from "../../typing.ts";
 import { rankTexts } from "../../values/texts.ts";
@@ -25,15 +34,28 @@ function asContest(reduction: Reduction) {
   return { ...reduction, view: ranks[0], restore: textsOf };
 }
 
+/** A smaller array is transposed sooner than its result could be checked. */
+const MIN_REORDERED_ITEMS = 4096;
+
+/** The order of floats decides only between two zeros or two NaNs. So any other extreme may be found in memory's order. */
+function extremeOfReals(op: "max" | "min", { view, axes, shape }: Reduction): View {
+  const dtype = view.dtype as NumericDType;
+  const ordered = isInexact(dtype) && view.size >= MIN_REORDERED_ITEMS ? inMemoryOrder(view, axes) : view;
+  const best = reduce(op, dtype, [ordered], axes, shape);
+  if (ordered === view) return best;
+  const isCertain = mapRow("greater", best.dtype, mapRow("abs", best.dtype, best), immediate("float32", 0));
+  return needsRescue(mapRow("logicalNot", "bool", isCertain)) ? reduce(op, dtype, [view], axes, shape) : best;
+}
+
 function defineExtreme(op: "max" | "min") {
   return defineReduction(op, [], (reduction) => {
-    const { view, axes, shape, restore } = asContest(reduction);
-    const dtype = view.dtype as NumericDType;
+    const contest = asContest(reduction);
+    const { view, axes, shape, restore } = contest;
     // Complex items that hold NaN are not all alike, and only a search gives the first.
     return restore(
-      isComplexDType(dtype)
+      isComplexDType(view.dtype)
         ? search(foldRows[op].search, view, axes, shape)[0]
-        : reduce(op, dtype, [view], axes, shape),
+        : extremeOfReals(op, contest),
     );
   });
 }
