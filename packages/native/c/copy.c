@@ -160,7 +160,7 @@ WITH_MASKS static void copy_rows_masked(char *target, const char *source, const 
   }
 }
 
-enum { WORDS = 16, MAX_SPACING = 4 * WORDS, MIN_SPACED_ITEMS = 3, MIN_TRANSPOSED_BYTES = 24, COLUMNS_AHEAD = 48 };
+enum { WORDS = 16, MAX_SPACING = 4 * WORDS, MIN_SPACED_ITEMS = 3, MIN_TRANSPOSED_BYTES = 24, COLUMNS_AHEAD = 48, LINES_AHEAD = 4 };
 
 /* Whether the rows are copies of one that lie side by side, between one column and the next, as after `repeat`. */
 static bool repeats_items(const Plane *p, int64_t size) {
@@ -238,12 +238,15 @@ WITH_MASKS INLINED void transpose_vectors(char *target, int64_t target_stride, c
 
 WITH_MASKS INLINED void transpose_squares(char *target, const char *source, const Plane p, const int words) {
   const int side = WORDS / words;
+  /* The processor foresees neither short rows of the target, nor a cache line for each column of the source. A prefetch
+   * never faults. */
+  const int64_t target_ahead = p.columns * 4 * words == p.target_row ? side * p.target_row : LINES_AHEAD * CACHE_LINE;
   for (int64_t c = 0; c < p.columns; c += side) {
     for (int64_t r = 0; r < p.rows; r += side) {
       char *to = target + r * p.target_row + 4 * words * c;
       const char *from = source + 4 * words * r + c * p.source_column;
       const int rows = min(p.rows - r, side), columns = min(p.columns - c, side);
-      /* Each column has a cache line of its own, which the processor does not foresee. A prefetch never faults. */
+      EVERY(i, side) __builtin_prefetch(to + i * p.target_row + target_ahead);
       if (p.rows <= side) EVERY(i, side) __builtin_prefetch(from + (COLUMNS_AHEAD + i) * p.source_column + CACHE_LINE - 1);
       if (rows == side && columns == side) transpose_vectors(to, p.target_row, from, p.source_column, side, side, words);
       else transpose_vectors(to, p.target_row, from, p.source_column, rows, columns, words);

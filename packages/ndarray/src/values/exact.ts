@@ -115,7 +115,9 @@ const exactCast = composite("convertExactly", ([view], { op, dtype }: { op: stri
  * @throws if `dtype` is an integer dtype that cannot hold an item exactly.
  */
 export function convertExactly(op: string, view: View, dtype: DType): View {
-  return canCastSafely(view.dtype, dtype) ? view : apply(exactCast, [view], { op, dtype });
+  return view.dtype === dtype || canCastSafely(view.dtype, dtype)
+    ? view
+    : apply(exactCast, [view], { op, dtype });
 }
 
 /** As {@link convertExactly}, but the result always has that dtype. */

@@ -97,6 +97,7 @@ export function readyFor(op: string, source: Source, dtype: DType): View {
 
 /** An operand that is to be stored in an array of `dtype`, as {@link readyFor} gives it. */
 export function readValues(op: string, operand: unknown, dtype: DType): View {
+  if (typeof operand === "number") return scalarView(op, dtype, operand);
   return readyFor(op, toSource(op, operand, dtype), dtype);
 }
 

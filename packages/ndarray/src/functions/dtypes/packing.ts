@@ -124,8 +124,10 @@ const unpackOp = composite("unpackbits", ([given], options?: UnpackbitsOptions) 
       onWords("multiply", rows, LOW_BITS),
       isBig ? FALLING_BITS : RISING_BITS,
     );
-    const ones = mapRow("minimum", "uint8", bitcast(kept, "uint8"), immediate("uint8", 1));
-    return withLength(op, ones, count < 0 ? bits + count : count);
+    // Adding 127 carries that bit to the top of its byte. All steps are on words, and so make one loop.
+    const tops = onWords("add", kept, 0x7fn * LOW_BITS);
+    const ones = onWords("bitwiseAnd", onWords("bitwiseRightShift", tops, 7n), LOW_BITS);
+    return withLength(op, bitcast(ones, "uint8"), count < 0 ? bits + count : count);
   });
 });
 
