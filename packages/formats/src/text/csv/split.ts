@@ -270,3 +270,19 @@ export class Splitter {
     return { cells, line, text: text.slice(start, text.indexOf(newline, at)), quoted };
   }
 }
+
+let hasRehearsed = false;
+
+/**
+ * Splits some rows that die at once. At the first collection after an allocation site is used, V8 decides for good
+ * whether its objects belong in old space. If that found only a file's first rows, which are all alive, every later row
+ * would keep its cells until a full collection, and reading would take half as long again.
+ */
+export function rehearse(papa: typeof Papa, settings: CsvSettings): void {
+  if (hasRehearsed) return;
+  hasRehearsed = true;
+  const splitter = new Splitter(papa, "", { delimiter: "," }, { ...settings, quoting: true, escape: '"' });
+  for (const line of ["0,0\n", '"0",0\n']) {
+    for (let i = 0; i < 64; i++) splitter.split({ text: line.repeat(8), line: 1 });
+  }
+}
