@@ -5,6 +5,7 @@ import {
   contiguous,
   convolve,
   hostDevice,
+  immediate,
   mapInto,
   mapRow,
   needsRescue,
@@ -82,6 +83,27 @@ function slideOnDevice(x: View, kernel: View, reach: Box, { lengths }: Box): Vie
   return reshapeView(convolve(images, filters, { gives: "outputs", size, dtype, ...plain }), lengths);
 }
 
+/** Up to this many, a sum of shifted copies fuses into one loop that keeps every tap in a register. */
+const MAX_UNROLLED_TAPS = 9;
+
+/** The kernel's index of each of its items. */
+function indicesOf({ shape, size }: View): number[][] {
+  const steps = rowMajorStrides(shape);
+  return Array.from({ length: size }, (_, tap) =>
+    shape.map((length, axis) => Math.floor(tap / steps[axis]) % length),
+  );
+}
+
+/** As `slide`, with a product for each tap. The sum begins at 0, and so is never -0. */
+function unrolled(padded: View, kernel: View, { lengths }: Box, dtype: NumericDType): View {
+  const weights = reversed(kernel);
+  return indicesOf(kernel)
+    .map((starts) =>
+      mapRow("multiply", dtype, cut(padded, { starts, lengths }), sliceView(op, weights, starts)),
+    )
+    .reduce((sum, term) => mapRow("add", dtype, sum, term), immediate(dtype, 0));
+}
+
 /** What a direct convolution costs, counted in the multiplications of `slide`. */
 export function directCost(kernel: View, box: Box, dtype: NumericDType): number {
   return sizeOf(box.lengths) * kernel.size * (suitsDevice(kernel, box, productDType(dtype)) ? 0.4 : 1);
@@ -90,9 +112,7 @@ export function directCost(kernel: View, box: Box, dtype: NumericDType): number 
 /** Adds a shifted copy of `x` for each item of the kernel. It is slower, but multiplies no padding. */
 function tapByTap(x: View, kernel: View, box: Box, dtype: NumericDType): View {
   const totals = zerosView(dtype, box.lengths);
-  const steps = rowMajorStrides(kernel.shape);
-  for (let tap = 0; tap < kernel.size; tap++) {
-    const index = kernel.shape.map((length, axis) => Math.floor(tap / steps[axis]) % length);
+  for (const index of indicesOf(kernel)) {
     const origin = box.starts.map((start, axis) => start - index[axis]);
     const source = clipped({ starts: origin, lengths: box.lengths }, x.shape);
     if (source.lengths.includes(0)) continue;
@@ -120,6 +140,8 @@ export function convolveDirectly(x: View, kernel: View, box: Box, dtype: Numeric
   if (isPadded && isInexact(kernel.dtype) && needsRescue(kernel, "isNotFinite"))
     return tapByTap(x, kernel, box, working);
   const items = castView(x, working);
+  if (kernel.size <= MAX_UNROLLED_TAPS && (working === "float32" || working === "float64"))
+    return unrolled(cut(items, reach), kernel, box, working);
   return suitsDevice(kernel, box, working)
     ? slideOnDevice(items, kernel, reach, box)
     : slide(contiguous(cut(items, reach)), kernel, box, working);
