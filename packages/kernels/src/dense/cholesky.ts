@@ -44,3 +44,33 @@ export function factorCholesky(a: Block): Int {
   }
   return j;
 }
+
+/**
+ * The Cholesky factor of a row-major `n × n` matrix, with every sum in order and unfused, so that its bits are the same
+ * everywhere. `factor` starts as zeros. Returns `n`, or else the first pivot that is not above `noise` times its entry.
+ */
+export function factorReproducibly(a: Float64Array, factor: Float64Array, n: Int, noise: number): Int {
+  // Until the end, each column lies along a row.
+  for (let j = 0; j < n; j++) {
+    const column = j * n;
+    let pivot = a[column + j];
+    for (let k = 0; k < j; k++) {
+      const earlier = k * n;
+      const entry = factor[earlier + j];
+      pivot -= entry * entry;
+      // @vector 2
+      for (let i = j + 1; i < n; i++) factor[column + i] += factor[earlier + i] * entry;
+    }
+    if (!(pivot > noise * Math.abs(a[column + j]))) return j;
+    const root = Math.sqrt(pivot);
+    factor[column + j] = root;
+    for (let i = j + 1; i < n; i++) factor[column + i] = (a[i * n + j] - factor[column + i]) / root;
+  }
+  for (let i = 1; i < n; i++) {
+    for (let j = 0; j < i; j++) {
+      factor[i * n + j] = factor[j * n + i];
+      factor[j * n + i] = 0;
+    }
+  }
+  return n;
+}

@@ -11,7 +11,7 @@ export { BALANCING_COLUMNS, balance, FACTORS, ORDER } from "./balance.ts";
 export { bandSweepLimit, iterateBand } from "./band.ts";
 export type { Block } from "./block.ts";
 export { BULGE_COLUMNS } from "./bulge.ts";
-export { factorCholesky } from "./cholesky.ts";
+export { factorCholesky, factorReproducibly } from "./cholesky.ts";
 export { phaseIm, phaseRe, quotientIm, quotientRe } from "./complex.ts";
 export { DQDS_COLUMNS, findSingularValues } from "./dqds.ts";
 export {

@@ -1,4 +1,6 @@
 // Checks and factors a covariance matrix, so that independent draws can be given that covariance.
+import { currentAddon } from "@ndkit/engine";
+import { factorReproducibly } from "@ndkit/kernels/dense";
 import { ArgumentError } from "@ndkit/primitives";
 
 /** A row-major `n × n` matrix. */
@@ -14,45 +16,31 @@ function rowProduct({ items, n }: Square, i: number, j: number, count: number): 
   return sum;
 }
 
-/** Less of a variable's variance than this, once the others have explained their part, is rounding. */
-const noiseOf = ({ items, n }: Square, i: number) => 4 * n * Number.EPSILON * Math.abs(items[i * n + i]);
+/** Less than this share of a variable's variance, once the others have explained their part, is rounding. */
+const noiseOf = (n: number) => 4 * n * Number.EPSILON;
 
 /**
- * Fills in the lower triangle of a Cholesky factor, or gives false at a variable with no variance of its own. It is not
- * linalg's, whose rounding depends on the backend, and could then decide which factor a nearly singular matrix gets.
+ * Gives false at a variable with no variance of its own. This is not linalg's Cholesky factor, whose rounding depends on
+ * the backend, and could then decide which factor a nearly singular matrix gets.
  */
-function factorInOrder(cov: Square, factor: Square): boolean {
-  const { items, n } = cov;
-  const lower = factor.items;
-  for (let j = 0; j < n; j++) {
-    let variance = items[j * n + j];
-    for (let k = j * n; k < j * n + j; k++) variance -= lower[k] * lower[k];
-    if (!(variance > noiseOf(cov, j))) return false;
-    const deviation = Math.sqrt(variance);
-    lower[j * n + j] = deviation;
-    let i = j + 1;
-    // Four rows take turns, so that no addition waits for the one before.
-    for (; i + 4 <= n; i += 4) {
-      let a = 0;
-      let b = 0;
-      let c = 0;
-      let d = 0;
-      let at = i * n;
-      for (let k = j * n, end = k + j; k < end; k++, at++) {
-        const item = lower[k];
-        a += lower[at] * item;
-        b += lower[at + n] * item;
-        c += lower[at + 2 * n] * item;
-        d += lower[at + 3 * n] * item;
-      }
-      lower[at] = (items[at] - a) / deviation;
-      lower[at + n] = (items[at + n] - b) / deviation;
-      lower[at + 2 * n] = (items[at + 2 * n] - c) / deviation;
-      lower[at + 3 * n] = (items[at + 3 * n] - d) / deviation;
-    }
-    for (; i < n; i++) lower[i * n + j] = (items[i * n + j] - rowProduct(factor, i, j, j)) / deviation;
-  }
-  return true;
+function factorInOrder({ items, n }: Square, result: Float64Array): boolean {
+  const addon = currentAddon();
+  result.fill(0);
+  if (addon === undefined) return factorReproducibly(items, result, n, noiseOf(n)) === n;
+  // In the format of the addon's procedures.c.
+  const job = Float64Array.of(
+    addon.findProcedure("factorReproducibly"),
+    0,
+    0,
+    n * n,
+    1,
+    0,
+    n * n,
+    n,
+    noiseOf(n),
+    0,
+  );
+  return addon.runProcedure(job, items, result) === n;
 }
 
 /** Says whether an error in item `[i, j]` may come from rounding. */
@@ -86,7 +74,7 @@ function factorSingular(op: string, cov: Square, result: Float64Array, isNegligi
   const variances = Float64Array.from({ length: n }, (_, i) => items[i * n + i]);
   let rest = [...variances.keys()];
   for (let column = 0; column < n; column++) {
-    const candidates = rest.filter((i) => variances[i] > noiseOf(cov, i));
+    const candidates = rest.filter((i) => variances[i] > noiseOf(n) * Math.abs(items[i * n + i]));
     if (candidates.length === 0) break;
     const pivot = candidates.reduce((best, i) => (variances[i] > variances[best] ? i : best));
     const deviation = Math.sqrt(variances[pivot]);
@@ -118,5 +106,5 @@ function factorSingular(op: string, cov: Square, result: Float64Array, isNegligi
 export function factorCovariance(op: string, cov: Square, result: Float64Array, slack: number): void {
   const isNegligible = toleranceOf(cov, slack);
   checkSymmetric(op, cov, isNegligible);
-  if (!factorInOrder(cov, { items: result.fill(0), n: cov.n })) factorSingular(op, cov, result, isNegligible);
+  if (!factorInOrder(cov, result)) factorSingular(op, cov, result, isNegligible);
 }
