@@ -39,6 +39,7 @@ describe.each(["auto", "wasm"])("with the backend %s", (backend) => {
     ["a tie in max", nd.max, [4, 1, 4], [0.5, 0, 0.5]],
     ["a tie along an axis", (x) => x.min({ axis: 1 }), [[1, 4, 1]], [[0.5, 0, 0.5]]],
     ["NaN in max", nd.max, [1, Number.NaN], [0, 1]],
+    ["NaN in nanmax", nd.nanmax, [4, Number.NaN, 1, 4], [0.5, 0, 0, 0.5]],
     ["a tie in maximum", (x) => nd.maximum(x.at(0), x.at(1)), [2, 2], [0.5, 0.5]],
     ["the bounds of clip", (x) => x.clip(0, 6), [0, 3, 6, 7], [1, 1, 1, 0]],
     ["a lone bound of clip", (x) => x.clip(0).add(x.clip({ max: 0 })), [-1, 0, 1], [1, 2, 1]],

@@ -230,6 +230,10 @@ function* variableCalls(extras, choices) {
   }
   for (const shape of [[], [0], [1], [0, 3], [2, 0], [2, 1], [2, 2, 2]])
     yield [sample("float64", shape, "dense", ordinary)];
+  // Long rows: few are dot products, and many give one triangle, in bands.
+  for (const dtype of ["float64", "complex128"]) {
+    for (const variables of [3, 259]) yield [sample(dtype, [variables, 257], "dense", ordinary), extras(257)];
+  }
   yield [sample("float64", [3, 50], "dense", sprinkled(0.01))];
   yield [sample("float64", [3, 64], "dense", () => 1e9 + Math.floor(8 * uniform()))];
   yield [sample("float32", [3, 50], "dense", ordinary), { dtype: "float32" }];
