@@ -3,6 +3,7 @@
 import {
   complexColumns,
   generalColumns,
+  pseudoinverseColumns,
   qrColumns,
   singularColumns,
   symmetricColumns,
@@ -13,7 +14,7 @@ import type { Layout, Stack } from "../matrix/stack.ts";
 import { leafSize } from "./divide.ts";
 
 /** Beyond this size, divide and conquer and the engine's products begin to pay. */
-export const suitsDriver = ({ rows, columns }: Layout) => Math.max(rows, columns) <= leafSize();
+export const suitsDriver = ({ rows, columns }: Layout, most = leafSize()) => Math.max(rows, columns) <= most;
 
 /** @param cost The nanoseconds for each entry of a small matrix. */
 const callsFor = ({ count, rows, columns }: Layout, cost: number) => new Calls(count, cost * rows * columns);
@@ -51,6 +52,13 @@ export function driveSingular(a: Stack, values: Stack, u: Series = noVectors(a),
   const left = isWide ? v : u;
   const work = calls.workspace(tall.first.rows, singularColumns(tall.first.columns, left.first.columns));
   return calls.run("driveSingular", tall, values, left, isWide ? u : v, work);
+}
+
+export function drivePseudoinverse(a: Stack, tolerances: Series, inverses: Stack): Matrix {
+  const calls = callsFor(a, 80);
+  const [tall, wide] = a.rows < a.columns ? [transposes(a), transposes(inverses)] : [a, inverses];
+  const work = calls.workspace(tall.first.rows, pseudoinverseColumns(tall.first.columns));
+  return calls.run("drivePseudoinverse", tall, tolerances, wide, work);
 }
 
 export function driveGeneral(a: Stack, values: Stack, vectors: Series = noVectors(a)): Matrix {
