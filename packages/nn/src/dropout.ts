@@ -1,11 +1,15 @@
 import {
+  along,
   apply,
+  bitcast,
   castView,
   composite,
   copyView,
+  deviceOf,
   immediate,
   mapRow,
   type Op,
+  reshapeView,
   toDevice,
   type View,
 } from "@ndkit/engine";
@@ -14,6 +18,8 @@ import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, checkFlag, checkOptions, describe } from "@ndkit/primitives";
 import { checkNumber } from "@ndkit/primitives/internal";
 import { defaultRng, Generator } from "@ndkit/random";
+import { bitsOf, drawWordsOn } from "@ndkit/random/internal";
+import { span } from "@ndkit/shape";
 import { floatDTypes, readReals } from "./arguments.ts";
 import { arithmeticIn } from "./arithmetic.ts";
 import type { Floats } from "./typing.ts";
@@ -23,6 +29,8 @@ const OPTIONS = ["rng", "training"];
 
 /** Each item draws 16 bits, so that one step of the generator serves four. */
 const LEVELS = 2 ** 16;
+/** Fewer are quicker drawn on the host, and sent. */
+const MIN_DRAWN_ON_DEVICE = 2 ** 15;
 
 /** The options of {@link dropout}. */
 export interface DropoutOptions {
@@ -51,6 +59,16 @@ const dropoutOp: Op<undefined, View> = composite(
   },
 );
 
+/** A uint16 for each item of `x`, on its device. They are the same on every device. */
+function drawLevels(rng: Generator, x: View): View {
+  const { shape, size } = x;
+  const device = deviceOf([x]);
+  if (device === undefined || size < MIN_DRAWN_ON_DEVICE)
+    return toDevice(viewOf(rng.integers({ high: LEVELS, shape, dtype: "uint16" })), device);
+  const words = drawWordsOn(device, bitsOf(rng), Math.ceil(size / 2));
+  return reshapeView(along(bitcast(words, "uint16"), 0, span(0, size)), shape);
+}
+
 /**
  * Sets each item to 0 with probability `p`, and divides the others by `1 - p`. The mask depends only on the generator,
  * the shape and `p`, which it follows to within 2^-16. Integers give float64.
@@ -72,10 +90,7 @@ export function dropout<const X extends Operand>(x: X, p = 0.5, options?: Dropou
   if (!(rng instanceof Generator))
     throw new ArgumentError(`${op}: rng must be a Generator from defaultRng(), received ${describe(rng)}`);
   if (!checkFlag(op, "training", training, true) || p === 0) return new NDArray(copyView(view, dtype));
-  const draws = toDevice(
-    viewOf(rng.integers({ high: LEVELS, shape: view.shape, dtype: "uint16" })),
-    view.storage.device,
-  );
+  const draws = drawLevels(rng, view);
   const dropped = p === 1 ? LEVELS : Math.min(Math.max(Math.round(p * LEVELS), 1), LEVELS - 1);
   const settings = [immediate("uint16", dropped - 1), immediate(working, 1 / (1 - p))];
   return new NDArray(apply(dropoutOp, [view, draws, ...settings], undefined));

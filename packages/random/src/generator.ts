@@ -51,6 +51,9 @@ import { type GeneratorJSON, readState, writeState } from "./saved-state.ts";
 /** Generators live on the JavaScript heap, which one call must not be able to exhaust. */
 const MAX_SPAWN = 2 ** 20;
 
+/** A generator's stream, which is about to be drawn from. */
+export let bitsOf: (generator: Generator) => Pcg64;
+
 /**
  * A stream of random arrays. Make one with {@link defaultRng}, not with `new`.
  *
@@ -60,6 +63,10 @@ export class Generator {
   #stream: Pcg64;
   #lineage: Lineage;
   #spawned: number;
+
+  static {
+    bitsOf = (generator) => generator.#bits;
+  }
 
   /** @internal */
   constructor(bits: Pcg64, lineage: Lineage, spawned: number) {

@@ -55,6 +55,19 @@ onEachDriver((own) => {
     ),
   );
 
+  test.each([32_768, 32_769, 32_771, 49_150])(
+    "dropout of %i items draws what the cpu does, and leaves the stream there",
+    (size) =>
+      own.same(
+        (x) => {
+          const rng = nd.random.defaultRng(size);
+          const dropped = [0, 1, 2].map(() => nd.dropout(x, 0.5, { rng }));
+          return [...dropped, rng.integers({ high: 2 ** 32, shape: [3], dtype: "uint32" }).to(x.device)];
+        },
+        [normal(size)],
+      ),
+  );
+
   const train = (params, optimiser, x, labels) => {
     const { value, grad } = nd.valueAndGrad(([w, bias, last]) =>
       nd.crossEntropy(nd.linear(nd.relu(nd.linear(x, w, { bias })), last), labels),

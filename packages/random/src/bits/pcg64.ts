@@ -77,6 +77,16 @@ export class Pcg64 {
     return { state, increment, spare: this.#hasSpare ? this.#spare >>> 0 : null };
   }
 
+  /** Goes to the state after a draw, of which `nextUint32` may have used only half. */
+  moveTo(state: bigint, isHalfUsed: boolean): void {
+    const increment = join(this.#words.subarray(4));
+    this.#words.set(split(isHalfUsed ? (state - increment) * INVERSE_MULTIPLIER : state));
+    this.block = NO_WORDS;
+    this.next = 0;
+    this.#hasSpare = false;
+    if (isHalfUsed) this.nextUint32();
+  }
+
   /** A stream that goes on from the same place. Unlike `save`, it need not step back over the unused draws. */
   copy(): Pcg64 {
     const copy = new Pcg64({ state: 0n, increment: 0n, spare: this.#hasSpare ? this.#spare : null });
