@@ -716,6 +716,9 @@ importers:
       '@ndkit/engine':
         specifier: workspace:*
         version: link:../engine
+      '@ndkit/harness':
+        specifier: workspace:*
+        version: link:../harness
       '@ndkit/kernels':
         specifier: workspace:*
         version: link:../kernels

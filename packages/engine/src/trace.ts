@@ -75,7 +75,8 @@ export class Trace {
       throw new DTypeError(`${this.device.name} has no ${dtype} arrays`);
     // Otherwise the jobs on an array that can never exist would be planned first, which can take minutes.
     const bytes = descriptor.size * descriptor.unit;
-    if (bytes > memoryLimit()) throw outOfMemory("allocate", bytes);
+    if (this.device.memory) this.device.memory.checkSize(bytes);
+    else if (bytes > memoryLimit()) throw outOfMemory("allocate", bytes);
     return new View(descriptor, new Placeholder(descriptor, -1, isZeroed), 0);
   }
 

@@ -19,7 +19,7 @@ export { numericDType } from "./values/checks.ts";
 export { type CorrectionOptions, readCorrection } from "./values/correction.ts";
 export { deliver } from "./values/deliver.ts";
 export { diagonalView } from "./values/diagonal.ts";
-export { checkCastable, convertExactly } from "./values/exact.ts";
+export { checkCastable, convertExactly, firstWhere } from "./values/exact.ts";
 export { readNumbers, readPositions } from "./values/indices.ts";
 export { scalarView } from "./values/items.ts";
 export { inSafeUnits, unitsOf } from "./values/norms.ts";

@@ -173,5 +173,6 @@ export function rope<const X extends Operand>(x: X, options?: RopeOptions): Floa
   if (typeof scaling === "number") checkNumber(op, "scaling", scaling, "positive");
   if (scaling !== null)
     inputs.push(checkBroadcasts(op, "scaling", toView(op, scaling), [pairs], "an item for each pair"));
-  return new NDArray(apply(ropeOp, inputs, params));
+  // Apart from the plan, the tables are made on the host, which has float64.
+  return new NDArray(view.storage.device ? ropeOp.evaluate(inputs, params) : apply(ropeOp, inputs, params));
 }

@@ -21,7 +21,7 @@ export interface Case {
   int32?: Int32Rule;
 }
 
-interface Trial {
+export interface Trial {
   readonly call: unknown[];
   readonly label: string;
   readonly allowed: Tolerance;
@@ -34,7 +34,7 @@ const snakeCase = (name: string) => name.replace(/[A-Z]/g, (letter) => `_${lette
 const isPlain = (value: unknown): value is object => value?.constructor === Object && !isSample(value);
 
 /** Replaces each sample, however deep it lies. */
-function spell(value: unknown, side: "forNdkit" | "forNumPy" | "label"): unknown {
+export function spell(value: unknown, side: "forNdkit" | "forNumPy" | "label"): unknown {
   if (isSample(value)) return side === "label" ? value.label : value[side]();
   if (Array.isArray(value)) return value.map((item) => spell(item, side));
   if (!isPlain(value)) return side === "label" && typeof value === "bigint" ? `${value}n` : value;
@@ -94,17 +94,54 @@ async function underInt32Rule(numpy: NumPy, source: string, rule: Int32Rule, tri
   return rule.canWrap ? [checked, wrapped] : [checked];
 }
 
+/** Says what is wrong with throwing `error`, if anything is. */
+export function wrongRefusal(error: unknown, answer: Answer): string | undefined {
+  const wanted = answer === OVERFLOW ? nd.PrecisionError : nd.NdkitError;
+  const isRight = answer.refusal !== undefined && error instanceof wanted;
+  return isRight ? undefined : `ndkit throws ${(error as Error).stack}`;
+}
+
+/** Says what is wrong with giving `result`, if anything is. */
+export function wrongResult(result: unknown, answer: Answer, tolerance: Tolerance): string | undefined {
+  if (answer.refusal !== undefined) return `ndkit answers, but NumPy raises ${answer.refusal}`;
+  return difference(result, answer.value, tolerance);
+}
+
 function disagreement(run: () => unknown, answer: Answer, tolerance: Tolerance): string | undefined {
   let result: unknown;
   try {
     result = run();
   } catch (error) {
-    const wanted = answer === OVERFLOW ? nd.PrecisionError : nd.NdkitError;
-    const isRight = answer.refusal !== undefined && error instanceof wanted;
-    return isRight ? undefined : `ndkit throws ${(error as Error).stack}`;
+    return wrongRefusal(error, answer);
   }
-  if (answer.refusal !== undefined) return `ndkit answers, but NumPy raises ${answer.refusal}`;
-  return difference(result, answer.value, tolerance);
+  return wrongResult(result, answer, tolerance);
+}
+
+/** ndkit's side of a case. */
+export function functionOf(name: string, { ndkit }: Case): (...args: unknown[]) => unknown {
+  const exported = name
+    .split(".")
+    .reduce((scope, key) => scope?.[key], nd as unknown as Record<string, never>);
+  return (ndkit ?? exported) as (...args: unknown[]) => unknown;
+}
+
+/** Some of a case's calls, with NumPy's answers. */
+export async function trialsOf(
+  numpy: NumPy,
+  name: string,
+  own: Case,
+  calls: readonly unknown[][],
+): Promise<Trial[]> {
+  const { tolerance = {}, int32, numpy: source = `np.${snakeCase(name)}` } = own;
+  const trials: Trial[] = [];
+  for (const call of calls) {
+    const allowed = typeof tolerance === "function" ? tolerance(...(call as never[])) : tolerance;
+    const label = JSON.stringify(spell(call, "label"));
+    const trial = { call, label, allowed, answer: await askNumPy(numpy, source, call, allowed) };
+    if (int32 && isInt32(trial.answer)) trials.push(...(await underInt32Rule(numpy, source, int32, trial)));
+    else trials.push(trial);
+  }
+  return trials;
 }
 
 const MAX_PROBLEMS = 8;
@@ -113,26 +150,11 @@ const MAX_PROBLEMS = 8;
  * The calls on which ndkit and NumPy disagree, and the planted errors that the tolerance lets through. Where NumPy
  * refuses, ndkit must throw a named error.
  */
-export async function check(
-  numpy: NumPy,
-  name: string,
-  { calls, tolerance = {}, int32, ...sides }: Case,
-): Promise<string[]> {
-  const exported = name
-    .split(".")
-    .reduce((scope, key) => scope?.[key], nd as unknown as Record<string, never>);
-  const ours = (sides.ndkit ?? exported) as (...args: unknown[]) => unknown;
-  const source = sides.numpy ?? `np.${snakeCase(name)}`;
+export async function check(numpy: NumPy, name: string, own: Case): Promise<string[]> {
+  const ours = functionOf(name, own);
   seed(name);
-  const trials: Trial[] = [];
-  for (const call of [...calls()]) {
-    const allowed = typeof tolerance === "function" ? tolerance(...(call as never[])) : tolerance;
-    const label = JSON.stringify(spell(call, "label"));
-    const trial = { call, label, allowed, answer: await askNumPy(numpy, source, call, allowed) };
-    if (int32 && isInt32(trial.answer)) trials.push(...(await underInt32Rule(numpy, source, int32, trial)));
-    else trials.push(trial);
-  }
-  if (int32 && !trials.some(({ answer }) => answer === OVERFLOW))
+  const trials = await trialsOf(numpy, name, own, [...own.calls()]);
+  if (own.int32 && !trials.some(({ answer }) => answer === OVERFLOW))
     return ["none of the calls overflows int32"];
   if (trials.every(({ answer }) => answer.refusal !== undefined)) {
     return [`NumPy answers none of the calls: ${trials[0]?.answer.refusal}`];

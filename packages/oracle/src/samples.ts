@@ -88,6 +88,19 @@ export const awkward: Values = (dtype, index) => {
 
 const words = ["", "a", "A", "ab", "b", "é", "\uffe0", "😀", "zebra"];
 
+/** While this is set, samples are made for a GPU. */
+let maxGpuItems: number | undefined;
+
+/** Makes samples without float32's subnormals, which a GPU takes for 0. Those with more items are only described. */
+export function forGpu<T>(maxItems: number, make: () => T): T {
+  maxGpuItems = maxItems;
+  try {
+    return make();
+  } finally {
+    maxGpuItems = undefined;
+  }
+}
+
 function generate(dtype: DType, shape: readonly number[], values: Values): RawArray {
   const size = shape.reduce((a, b) => a * b, 1);
   if (!isNumeric(dtype)) {
@@ -98,11 +111,14 @@ function generate(dtype: DType, shape: readonly number[], values: Values): RawAr
       dtype === "string" ? texts : texts.map((text) => new TextEncoder().encode(text)),
     );
   }
+  const least =
+    maxGpuItems !== undefined && /32|bfloat|complex64/.test(dtype) && isInexact(dtype) ? 2 ** -126 : 0;
   const bytes = new Uint8Array(size * dtypeInfo[dtype].itemSize);
   const elements = new (dtypeInfo[dtype].storage as TypedArrayConstructor)(bytes.buffer);
   const bits = 8 * elements.BYTES_PER_ELEMENT;
   for (let i = 0; i < elements.length; i++) {
-    const value = values(dtype, i);
+    let value = values(dtype, i);
+    if (least > 0 && Math.abs(Number(value)) < least) value = 0 * Number(value);
     if (dtype === "float16" || dtype === "bfloat16") elements[i] = encodeHalf(dtype, Number(value));
     else if (isInexact(dtype)) elements[i] = Number(value);
     else if (bits === 64) elements[i] = typeof value === "bigint" ? value : BigInt(Math.trunc(value));
@@ -153,7 +169,8 @@ export function sample(
   values = awkward,
 ): ArraySample {
   const recipe: Recipe = recipes[layout];
-  const base = generate(dtype, recipe.base(shape), values);
+  const isSkipped = shape.reduce((a, b) => a * b, 1) > (maxGpuItems ?? Infinity);
+  const base = generate(dtype, isSkipped ? [0] : recipe.base(shape), values);
   const build = ({ content }: RawArray) =>
     content instanceof Uint8Array
       ? nd.view(content.slice(), dtype)

@@ -1,5 +1,6 @@
 // WebGPU as one of the engine's devices.
 import type { Device } from "@ndkit/engine";
+import { hasMapFunction } from "@ndkit/kernels/wgsl";
 import { gatherJob } from "./jobs/gather.ts";
 import { mapJob } from "./jobs/map.ts";
 import { convolutionJob } from "./jobs/products/convolution.ts";
@@ -22,6 +23,7 @@ export function deviceOn(gpu: Gpu): Device {
     maxArrays: (bytes) => Math.floor(gpu.maxBindings / gpu.pagesOf(bytes)),
     blockBytes: 2 ** 26,
     longestRun,
+    hasKernel: hasMapFunction,
     // A shader has no tiles but the runs of a reduction.
     tileItems: () => 1,
     tiles(geometry) {

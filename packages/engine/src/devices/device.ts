@@ -212,6 +212,8 @@ export interface Device {
   readonly letsZerosWin?: boolean;
   /** The bytes of temporaries that suit an op which works in blocks, if not those of a processor's cache. */
   readonly blockBytes?: number;
+  /** Without this it has every map. */
+  hasKernel?(kernel: MapKernel): boolean;
   /** The size of tile that suits a program. */
   tileItems(program: Program): number;
   /** Whether its products suit a single column. Otherwise those are reductions of the rows. */

@@ -7,10 +7,12 @@ import { SMALL_BYTES } from "./watcher.ts";
 
 /** What a device with memory of its own does with it. Each call takes effect after the jobs that came before it. */
 export interface DeviceMemory<Handle extends object = object> {
+  /** @throws {@link LimitError} for more than it can ever hold in one piece. */
+  checkSize(bytes: number): void;
   /**
    * At least `bytes`, uninitialised. It calls `makeRoom`, which may free other handles, before it grows.
    *
-   * @throws {@link LimitError} for more than it can ever hold in one piece.
+   * @throws as `checkSize` does.
    */
   allocate(bytes: number, makeRoom: () => void): Handle;
   free(handle: Handle): void;

@@ -11,7 +11,7 @@ import {
   resultDType,
   workingDType,
 } from "@ndkit/kernels";
-import { type DType, dtypes, type NumericDType } from "@ndkit/primitives";
+import { type DType, DTypeError, dtypes, type NumericDType } from "@ndkit/primitives";
 import { broadcastPair, broadcastStrides, type Dims } from "@ndkit/shape";
 import { apply } from "../apply.ts";
 import type { Explain, ExplainedKernel, Job } from "../devices/device.ts";
@@ -70,6 +70,13 @@ function jobFor(kernel: MapKernel | undefined, operands: readonly View[], firstT
   return device.tiles(tileMap(program, shape, strides, device.tileItems(program)));
 }
 
+function lacking(device: string, { name, inputs }: MapKernel): DTypeError {
+  const advice = inputs[0] === "float64" ? 'astype("float32") or ' : "";
+  return new DTypeError(
+    `${name.split("_")[0]}: ${device} cannot compute this in ${inputs[0]}; use ${advice}await x.toHost() first`,
+  );
+}
+
 export function emitMap(
   given: MapKernel | undefined,
   inputs: readonly View[],
@@ -79,6 +86,8 @@ export function emitMap(
 ): View {
   if (output.size === 0) return output;
   const trace = currentTrace();
+  if (given !== undefined && trace.device.hasKernel?.(given) === false)
+    throw lacking(trace.device.name, given);
   const kernel: ExplainedKernel | undefined =
     given?.canFail && trace.device.checksLater ? { ...given, explain } : given;
   if (!output.descriptor.isText && !kernel?.tables && !kernel?.isIndexed) {

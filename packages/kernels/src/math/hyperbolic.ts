@@ -83,5 +83,7 @@ export function acosh(x: Value): Value {
 /** ½ ln((1 + x) / (1 − x)) */
 export function atanh(x: Value): Value {
   const [one, size] = [wide(x.like(1)), x.abs()];
-  return odd(x, log(one.addSmaller(size).divide(one.addSmaller(size.negate()))).multiply(0.5));
+  // The reciprocal of a huge divisor is subnormal, which on a GPU is 0.
+  const divisor = one.addSmaller(atMost(size, 2).negate());
+  return odd(x, log(one.addSmaller(size).divide(divisor)).multiply(0.5));
 }

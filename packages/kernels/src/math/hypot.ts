@@ -5,7 +5,7 @@ import { byWidth } from "./floats.ts";
 /** √(big² + small²) for `big ≥ small ≥ 0`. */
 function orderedHypot(big: Value, small: Value): Value {
   // Scaling by a power of two is exact, and keeps the squares that matter in range.
-  const [bound, scale] = byWidth(big, [2 ** 35, 2 ** 90], [2 ** 400, 2 ** 600]);
+  const [bound, scale] = byWidth(big, [2 ** 40, 2 ** 80], [2 ** 400, 2 ** 600]);
   const scaleBy = (factor: number) =>
     select(big.greater(bound), 1 / factor, select(big.less(1 / bound), big.like(factor), 1));
   const [x, y] = [big, small].map((side) => side.multiply(scaleBy(scale)));

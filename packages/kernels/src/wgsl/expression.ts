@@ -101,14 +101,21 @@ const LACKING: readonly Primitive[] = [
   "atan2",
 ];
 
+const ARITHMETIC: readonly Primitive[] = ["add", "subtract", "multiply", "divide", "mulAdd", "sqrt", "fmod"];
+
+/** Drivers inline every function. With more operations on float64 than this, some take minutes to compile a shader. */
+const MAX_DOUBLE_OPERATIONS = 20;
+
 /** Whether a graph can be written as WGSL. */
 export function isExpressible(values: readonly Value[]): boolean {
   const reached = new Set(values);
-  for (const { primitive, operands } of reached) {
+  let doubleOperations = 0;
+  for (const { primitive, type, operands } of reached) {
     if (LACKING.includes(primitive)) return false;
-    for (const operand of operands) reached.add(operand);
+    if (type === "float64" && ARITHMETIC.includes(primitive)) doubleOperations++;
+    for (const operand of primitive === "ifFused" ? operands.slice(1) : operands) reached.add(operand);
   }
-  return true;
+  return doubleOperations <= MAX_DOUBLE_OPERATIONS;
 }
 
 /** The statements of one function. */

@@ -6,7 +6,7 @@ import { usualPath } from "../language/rare.ts";
 import type { MapKernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
 import { partsOf, type Term } from "../language/term.ts";
 import { isExpressible, Statements, typeOf } from "./expression.ts";
-import { declare, FAILURES } from "./library.ts";
+import { declare } from "./library.ts";
 
 const parametersOf = (dtypes: readonly NumericDType[]) => dtypes.map((dtype, i) => `x${i}: ${typeOf(dtype)}`);
 
@@ -17,29 +17,34 @@ export function tableFunctions(input: number): { at: string; length: string } {
 
 /** The statements that end a map's function. */
 function giveResult(kernel: MapKernel, pass: Statements, { result, fails }: ReturnType<typeof traceItem>) {
-  if (!isExpressible([...partsOf(result), fails]))
-    return [`failure = ${FAILURES.unsupported}u;`, `return ${typeOf(kernel.outputs[0])}();`];
-  const check = kernel.canFail ? [`if (${pass.spell(fails)}) { failure = ${FAILURES.check}u; }`] : [];
+  const check = kernel.canFail ? [`hasFailed = ${pass.spell(fails)};`] : [];
   const end = `return ${pass.spell(result)};`;
   return [...pass.take(), ...check, end];
+}
+
+function traceIn(pass: Statements, kernel: MapKernel): ReturnType<typeof traceItem> {
+  return withoutDoubles(() =>
+    traceItem(kernel, {
+      item: (input) => pass.item(kernel.inputs[input], `x${input}`),
+      tableLength: (input) => pass.input("int32", `${tableFunctions(input).length}()`),
+      index: () => pass.input("int32", "index"),
+    }),
+  );
 }
 
 function emitMap(kernel: MapKernel): string {
   const { name, inputs, outputs, tables = 0, isIndexed } = kernel;
   const [usual, whole] = [new Statements(), new Statements()];
-  const trace = (pass: Statements) =>
-    withoutDoubles(() =>
-      traceItem(kernel, {
-        item: (input) => pass.item(inputs[input], `x${input}`),
-        tableLength: (input) => pass.input("int32", `${tableFunctions(input).length}()`),
-        index: () => pass.input("int32", "index"),
-      }),
-    );
-  const { result, isRare } = usualPath(() => trace(usual));
+  const { result, isRare } = usualPath(() => traceIn(usual, kernel));
   const lines: string[] = [];
   if (isRare !== undefined) {
-    const condition = isExpressible([isRare]) ? usual.spell(isRare) : "true";
-    lines.push(...usual.take(), `if (${condition}) {`, ...giveResult(kernel, whole, trace(whole)), "}");
+    const condition = usual.spell(isRare);
+    lines.push(
+      ...usual.take(),
+      `if (${condition}) {`,
+      ...giveResult(kernel, whole, traceIn(whole, kernel)),
+      "}",
+    );
   }
   lines.push(...giveResult(kernel, usual, result));
   const parameters = [
@@ -49,19 +54,23 @@ function emitMap(kernel: MapKernel): string {
   return `fn ${name}(${parameters.join(", ")}) -> ${typeOf(outputs[0])} {\n${lines.join("\n")}\n}`;
 }
 
-const failingMaps = new Set<string>();
+const expressible = new Map<string, boolean>();
+
+/** Whether a map has a function. float64 has arithmetic here, but few of the functions that are built on that. */
+export function hasMapFunction(kernel: MapKernel): boolean {
+  if (!expressible.has(kernel.name)) {
+    const { result, fails } = traceIn(new Statements(), kernel);
+    expressible.set(kernel.name, isExpressible([...partsOf(result), fails]));
+  }
+  return expressible.get(kernel.name) as boolean;
+}
 
 /**
- * The function of a map, which takes its items, and then the index if it has one. One that `mayFail` can set the
- * variable `failure`: if its check fails, or if its items need a function of libm's.
+ * The name of a map's function, which takes its items, and then the index if it has one. One that can fail says whether it
+ * has in the variable `hasFailed`.
  */
-export function mapFunction(kernel: MapKernel): { name: string; mayFail: boolean } {
-  const name = declare(kernel.name, () => {
-    const source = emitMap(kernel);
-    if (source.includes("failure = ")) failingMaps.add(kernel.name);
-    return source;
-  });
-  return { name, mayFail: failingMaps.has(name) };
+export function mapFunction(kernel: MapKernel): string {
+  return declare(kernel.name, () => emitMap(kernel));
 }
 
 /** Declares a function whose body is one of a template's. */

@@ -1,4 +1,4 @@
 // The WGSL emitter. It gives functions of single items, and @ndkit/webgpu puts those in shaders.
 export { narrowed, typeOf } from "./expression.ts";
-export { mapFunction, reduceFunctions, scanFunctions, tableFunctions } from "./functions.ts";
-export { FAILURES, link } from "./library.ts";
+export { hasMapFunction, mapFunction, reduceFunctions, scanFunctions, tableFunctions } from "./functions.ts";
+export { link } from "./library.ts";

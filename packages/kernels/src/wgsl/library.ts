@@ -3,9 +3,6 @@ import { doubles } from "./doubles.ts";
 import { longs } from "./longs.ts";
 import { singles } from "./singles.ts";
 
-/** What a kernel's function leaves in the variable `failure`. Its caller clears that. */
-export const FAILURES = { check: 1, unsupported: 2 } as const;
-
 interface Declaration {
   readonly source: string;
   /** Every word in it. */
@@ -25,7 +22,7 @@ function declareAll(sources: string): void {
 }
 
 function library(): Map<string, Declaration> {
-  if (declarations.size === 0) [singles, longs, doubles, "var<private> failure: u32;"].forEach(declareAll);
+  if (declarations.size === 0) [singles, longs, doubles, "var<private> hasFailed: bool;"].forEach(declareAll);
   return declarations;
 }
 

@@ -17,10 +17,14 @@ fn areOrdered(a: u32, b: u32) -> bool { return !(isNanSingle(a) | isNanSingle(b)
 
 fn addSingle(a: u32, b: u32) -> u32 { return rounded(single(a) + single(b)); }
 
-// x - x and x / x are no constants.
+// x - x is no constant.
 fn subtractSingle(a: u32, b: u32) -> u32 { return rounded(single(a) - single(opaque(b))); }
 
-fn divideSingle(a: u32, b: u32) -> u32 { return rounded(single(a) / single(opaque(b))); }
+// A GPU multiplies by the reciprocal, which from 2^126 on would be subnormal.
+fn divideSingle(a: u32, b: u32) -> u32 {
+  let scale = select(0x3f800000u, 0x3e800000u, absSingle(b) >= 0x7e800000u);
+  return rounded(single(multiplySingle(a, scale)) / single(multiplySingle(b, opaque(scale))));
+}
 
 fn multiplySingle(a: u32, b: u32) -> u32 { return rounded(single(a) * single(b)); }
 

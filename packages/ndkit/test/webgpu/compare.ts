@@ -49,3 +49,15 @@ export function onEachDriver(
     });
   }
 }
+
+/** Opens a GPU whose GPUDevice `change` has seen first. */
+export async function openWith(driver, change) {
+  const adapter = await driver.requestAdapter();
+  const { features, limits, info } = adapter;
+  const requestDevice = async (descriptor) => {
+    const device = await adapter.requestDevice(descriptor);
+    change(device);
+    return device;
+  };
+  return nd.webgpu({ adapter: { features, limits, info, requestDevice } });
+}

@@ -1,7 +1,7 @@
 // Cross-entropy between two classes, of probabilities or of logits.
 import { apply, composite, mapRow, unlikely, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { readNumbers, toView } from "@ndkit/ndarray/internal";
+import { firstWhere, toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, checkOptions } from "@ndkit/primitives";
 import { checkBroadcasts, floatDTypes } from "../arguments.ts";
 import { arithmeticIn } from "../arithmetic.ts";
@@ -33,8 +33,9 @@ function weighted(input: View, losses: View, [weight]: readonly View[]): View {
 
 function checkProbabilities(name: string, view: View, advice = ""): void {
   const { row } = arithmeticIn(floatDTypes(view).working);
-  if (!unlikely(row("notEqual", row("clip", view, 0, 1), view))) return;
-  const wrong = readNumbers(view).find((p) => !(p >= 0 && p <= 1));
+  const isOutside = row("notEqual", row("clip", view, 0, 1), view);
+  if (!unlikely(isOutside)) return;
+  const wrong = firstWhere(view, isOutside);
   throw new ArgumentError(
     `binaryCrossEntropy: expected the ${name} to hold probabilities from 0 to 1, received ${wrong}${advice}`,
   );

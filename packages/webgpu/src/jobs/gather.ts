@@ -1,6 +1,5 @@
 // Reading by index, with a thread for each item of the result.
 import { DTypeError, type GatherGeometry, type Job } from "@ndkit/engine";
-import { FAILURES } from "@ndkit/kernels/wgsl";
 import { isNumeric, type NumericDType } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
 import type { Gpu } from "../runtime/gpu.ts";
@@ -29,9 +28,7 @@ export function picksOf(shader: Shader, { picksDType, bounds, wraps, explain }: 
     /** A statement that ends the thread if a user's pick is out of range. */
     check(key: string, given: string): string {
       if (!wraps) return "";
-      const report = shader.report({ name: "index", dtypes: [picksDType], explain }, `${FAILURES.check}u`, [
-        given,
-      ]);
+      const report = shader.report({ name: "index", dtypes: [picksDType], explain }, [given]);
       return `if (${key} > ${shader.uniform(bounds.last)}) { ${report} return; }`;
     },
   };

@@ -1,6 +1,5 @@
 // The work between one read and the next, and what went wrong in it.
 import { BackendError, constant, type Explain, host, LimitError, NdkitError } from "@ndkit/engine";
-import { FAILURES } from "@ndkit/kernels/wgsl";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import { type Doubts, Verdict } from "./verdicts.ts";
 
@@ -14,7 +13,7 @@ export interface Check {
 }
 
 /** The first thread to fail sets word 0 of the status, and then writes these. Each item has room for four words. */
-export const Status = { CHECK: 1, FAILURE: 2, ITEMS: 4, BYTES: 256 } as const;
+export const Status = { CHECK: 1, ITEMS: 4, BYTES: 256 } as const;
 
 /** A program that never reads must not keep ever more of them. The rest fail without their details. */
 const MAX_CHECKS = 4096;
@@ -25,10 +24,6 @@ const SCOPES = ["out-of-memory", "internal", "validation"] as const;
 function errorOf(check: Check | undefined, status: Uint32Array): unknown {
   if (check === undefined) return new BackendError("webgpu: an earlier call met an invalid item");
   const { name, dtypes, explain } = check;
-  if (status[Status.FAILURE] === FAILURES.unsupported)
-    return new BackendError(
-      `webgpu: cannot compute ${name} for some of these items; use await x.toHost() first`,
-    );
   const items = dtypes.map((dtype, i) => {
     const bytes = new Uint8Array(status.buffer, 4 * (Status.ITEMS + 4 * i), dtypeInfo[dtype].itemSize);
     return constant(dtype, [], (view) => host.write(view, "uint8").set(bytes));

@@ -86,11 +86,15 @@ export class Gpu implements DeviceMemory<Block> {
     return Math.max(1, Math.ceil(capacity / this.pageBytes));
   }
 
-  allocate(bytes: number, makeRoom?: () => void): Block {
+  checkSize(bytes: number): void {
     if (bytes > this.maxArrayBytes)
       throw new LimitError(
         `webgpu: an array may have ${this.maxArrayBytes} bytes on this adapter, but this one would have ${bytes}`,
       );
+  }
+
+  allocate(bytes: number, makeRoom?: () => void): Block {
+    this.checkSize(bytes);
     const block = this.#arrays.take(bytes, makeRoom);
     block.doubts = this.epoch.ofAnyWrite;
     return block;

@@ -167,7 +167,7 @@ export class Shader {
 
   /** The result of a kernel that cannot fail. */
   call(kernel: MapKernel, ...items: string[]): string {
-    return `${mapFunction(kernel).name}(${items.join(", ")})`;
+    return `${mapFunction(kernel)}(${items.join(", ")})`;
   }
 
   cast(item: string, from: NumericDType, to: NumericDType): string {
@@ -175,7 +175,7 @@ export class Shader {
   }
 
   /** A statement that tells the next read of a failure, unless another thread has come first. */
-  report(check: Check, failure: string, items: readonly string[]): string {
+  report(check: Check, items: readonly string[]): string {
     this.declare(
       "status",
       () => "@group(0) @binding(1) var<storage, read_write> status: array<atomic<u32>>;",
@@ -190,7 +190,7 @@ export class Shader {
       );
     });
     return `if (atomicExchange(&status[0], 1u) == 0u) {
-      ${[set(Status.CHECK, number), set(Status.FAILURE, failure), ...details].join("\n")}
+      ${[set(Status.CHECK, number), ...details].join("\n")}
     }`;
   }
 

@@ -66,14 +66,11 @@ export class Steps {
       this.set(result, items[0]);
       return;
     }
-    const { name, mayFail } = mapFunction(kernel);
+    const name = mapFunction(kernel);
     this.set(result, `${name}(${[...items, ...(kernel.isIndexed ? ["item"] : [])]})`);
-    if (!mayFail) return;
+    if (!kernel.canFail) return;
     const check = { name, dtypes: kernel.inputs.slice(0, items.length), explain: kernel.explain };
-    this.#lines.push(
-      `if (failure != 0u && ${this.isLive}) { ${this.#shader.report(check, "failure", items)} }`,
-      "failure = 0u;",
-    );
+    this.#lines.push(`if (hasFailed && ${this.isLive}) { ${this.#shader.report(check, items)} }`);
   }
 
   /** Gives the statements since the last call. */

@@ -43,14 +43,20 @@ export function convolutionJob(gpu: Gpu, geometry: ConvolutionGeometry): Job {
       const pixel = slides.map(({ input, stride, dilation, padding }, axis) => {
         const reach = shader.position([place.indices[1 + axis], tap.indices[1 + axis]], [stride, dilation]);
         return `let pixel${axis} = ${reach} - ${shader.uniform(padding)};
-          if (pixel${axis} >= ${shader.uniform(input)}) { return ${typeOf(dtype)}(); }`;
+          let isInside${axis} = pixel${axis} < ${shader.uniform(input)};`;
       });
       const position = shader.position(
         [place.indices[0], group, tap.indices[0], "pixel0", "pixel1"],
         imageStrides,
       );
+      const item = shader.load(array, `select(0u, ${position}, isInside0 & isInside1)`);
       return {
-        item: [place.lines, tap.lines, ...pixel, `return ${shader.load(array, position)};`].join("\n"),
+        item: [
+          place.lines,
+          tap.lines,
+          ...pixel,
+          `return select(${typeOf(dtype)}(), ${item}, isInside0 & isInside1);`,
+        ].join("\n"),
       };
     },
   };

@@ -2,6 +2,8 @@
 //
 // Both factors are seen as lines of `depth` items: the rows of the first, and the columns of the second. A workgroup sums
 // the terms from `depthStart` up to `depthEnd`, for one matrix of the stack.
+//
+// Short loops are left for the driver to unroll. Written out, they can take SwiftShader minutes to compile.
 import type { ZerosWinIn } from "@ndkit/engine";
 import { elementwiseKernel } from "@ndkit/kernels";
 import { typeOf } from "@ndkit/kernels/wgsl";
@@ -47,6 +49,10 @@ export interface Split {
   readonly depth: number;
 }
 
+/** The body of a function that gives an expression for each `i` below 4. */
+const fourOf = (type: string, expression: string) =>
+  `var items: ${type}; for (var i = 0u; i < 4u; i++) { items[i] = ${expression}; } return items;`;
+
 export class Terms {
   /** The type of a sum. Those of 32 bits are the hardware's own, and so have vectors. */
   readonly type: string;
@@ -64,7 +70,6 @@ export class Terms {
     this.#stack = product.stack.map((_, axis) => `stack${axis}`);
     for (const name of [...this.#stack, "matrix", "firstTerm", "endTerm"])
       shader.declare(name, () => `var<private> ${name}: u32;`);
-    shader.declare("isInDoubt", () => "var<private> isInDoubt: bool;");
     this.#loads = product.factors.map((factor, side) => factor.loads(shader, side, this.#stack));
   }
 
@@ -92,8 +97,11 @@ export class Terms {
     return this.type === "f32" ? `bitcast<f32>(${bits})` : bits;
   }
 
-  #ifInRange(side: number, type: string, body: string): string {
-    return `if (line >= ${this.#shader.uniform(this.#product.lines[side])} || k >= endTerm) { return ${type}(); }\n${body}`;
+  /** Beyond the edges it loads the first item and drops it, since branches would keep loads from overlapping. */
+  #loadIfInRange(side: number, stored: string, type: string, convert: (loaded: string) => string): string {
+    return `let isInside = (line < ${this.#shader.uniform(this.#product.lines[side])}) & (k < endTerm);
+      let loaded = ${stored}(select(0u, line, isInside), select(0u, k, isInside));
+      return select(${type}(), ${convert("loaded")}, isInside);`;
   }
 
   /** A function that gives one item, or 0 beyond the edges. */
@@ -105,7 +113,7 @@ export class Terms {
       () => this.#loads[side].item as string,
     );
     return this.#function(`item${side}`, this.type, () =>
-      this.#ifInRange(side, this.type, `return ${this.#converted(side, `${stored}(line, k)`)};`),
+      this.#loadIfInRange(side, stored, this.type, (item) => this.#converted(side, item)),
     );
   }
 
@@ -115,10 +123,11 @@ export class Terms {
     const type = `vec4<${this.type}>`;
     return this.#function(`${isAlongDepth ? "along" : "across"}${side}`, type, () => {
       if (quad === undefined || isAlongDepth !== this.#product.factors[side].isAlongDepth)
-        return `return ${type}(${range(4).map((i) => `${this.item(side)}(${isAlongDepth ? `line, k + ${i}u` : `line + ${i}u, k`})`)});`;
+        return fourOf(type, `${this.item(side)}(${isAlongDepth ? "line, k + i" : "line + i, k"})`);
       const stored = this.#function(`storedQuad${side}`, "vec4u", () => quad);
-      const items = range(4).map((i) => this.#converted(side, `items[${i}]`));
-      return this.#ifInRange(side, type, `let items = ${stored}(line, k); return ${type}(${items});`);
+      const converted = (items: string) =>
+        `${type}(${range(4).map((i) => this.#converted(side, `${items}[${i}]`))})`;
+      return this.#loadIfInRange(side, stored, type, converted);
     });
   }
 
@@ -126,33 +135,40 @@ export class Terms {
   block(side: number): string {
     const { isAlongDepth } = this.#product.factors[side];
     const type = `array<vec4<${this.type}>, 4>`;
-    return this.#function(`block${side}`, type, () => {
-      const quad = this.quad(side, isAlongDepth);
-      if (!isAlongDepth) return `return ${type}(${range(4).map((i) => `${quad}(line, k + ${i}u)`)});`;
-      return `${range(4)
-        .map((i) => `let line${i} = ${quad}(line + ${i}u, k);`)
-        .join("\n")}
-        return ${type}(${range(4).map((k) => `vec4(${range(4).map((i) => `line${i}[${k}]`)})`)});`;
-    });
+    const quads = this.#function(`quads${side}`, type, () =>
+      fourOf(type, `${this.quad(side, isAlongDepth)}(${isAlongDepth ? "line + i, k" : "line, k + i"})`),
+    );
+    if (!isAlongDepth) return quads;
+    const transposed = range(4).map((k) => `vec4(${range(4).map((i) => `lines[${i}][${k}]`)})`);
+    return this.#function(
+      `block${side}`,
+      type,
+      () => `let lines = ${quads}(line, k); return ${type}(${transposed});`,
+    );
   }
 
-  /** A statement that stores a sum, if it is in range. */
+  /** Statements that store a sum. A zero that should have won shows as a NaN, and only then is it made again, slowly. */
   keep(row: string, column: string, sum: string): string {
     const [shader, product] = [this.#shader, this.#product];
-    shader.declare("keep", () => {
-      const [rows, columns] = product.lines.map((length) => shader.uniform(length));
-      const position =
-        this.#split.parts > 1
-          ? `(matrix * ${rows} + row) * ${columns} + column`
-          : product.positionOf(shader, this.#stack);
-      return `fn keep(row: u32, column: u32, sum: ${this.type}) {
-        if (row >= ${rows} || column >= ${columns}) { return; }
-        let bits = ${this.type === "f32" ? "rounded(sum)" : "sum"};
-        ${product.zerosWinIn === undefined ? "" : "isInDoubt |= isNanSingle(bits);"}
+    const [rows, columns] = product.lines.map((length) => shader.uniform(length));
+    const position =
+      this.#split.parts > 1
+        ? `(matrix * ${rows} + row) * ${columns} + column`
+        : product.positionOf(shader, this.#stack);
+    const bitsOf = (value: string) => (this.type === "f32" ? `rounded(${value})` : value);
+    return `let row = ${row};
+      let column = ${column};
+      if (row < ${rows} && column < ${columns}) {
+        var bits = ${bitsOf(sum)};
+        ${product.zerosWinIn === undefined ? "" : `if (isNanSingle(bits)) { bits = ${bitsOf(this.sumAt("row", "column"))}; }`}
         ${shader.store(2, position, "bits")}
       }`;
-    });
-    return `keep(${row}, ${column}, ${sum});`;
+  }
+
+  /** {@link keep}, for each item of some vectors. The row and the column are expressions in `i`, which counts those. */
+  keepAll(vectors: readonly string[], row: string, column: string): string {
+    return `var sums = array(${vectors});
+      for (var i = 0u; i < ${4 * vectors.length}u; i++) { ${this.keep(row, column, "sums[i / 4u][i % 4u]")} }`;
   }
 
   /** One sum, by this thread alone. It heeds `zerosWinIn`. */
@@ -176,14 +192,5 @@ export class Terms {
       }`;
     });
     return `sumAt(${row}, ${column})`;
-  }
-
-  /**
-   * Statements for after a thread has kept its `count` sums. A zero that should have won shows as a NaN, and only then
-   * are they made again, slowly. The row and the column are expressions in `i`.
-   */
-  mend(count: number, row: string, column: string): string {
-    if (this.#product.zerosWinIn === undefined) return "";
-    return `if (isInDoubt) { for (var i = 0u; i < ${count}u; i++) { ${this.keep(row, column, this.sumAt(row, column))} } }`;
   }
 }

@@ -40,15 +40,6 @@ export function writeThin(shader: Shader, terms: Terms, { factors }: Product, th
   const { run = 4 } = factors[side];
   const { lines, indices } = terms.begin("workgroup", counts);
   const forEachVector = (statement: (v: number) => string) => range(vectors).map(statement).join("\n");
-  const addBlock = (k: string) => `{
-    let items = ${terms.block(side)}(line, ${k});
-    ${forEachVector(
-      (v) => `let vector${v} = ${terms.quad(1 - side, true)}(firstVector + ${v}u, ${k});
-      sum${v} += ${range(4)
-        .map((j) => `items[${j}] * vector${v}[${j}]`)
-        .join(" + ")};`,
-    )}
-  }`;
   const size = across * lanes;
   const joinInMemory = () => {
     shader.declare("partials", () => `var<workgroup> partials: array<${vector}, ${size * vectors}>;`);
@@ -59,27 +50,26 @@ export function writeThin(shader: Shader, terms: Terms, { factors }: Product, th
       }`;
   };
   shader.usesSubgroups = isOneSubgroup;
-  const placeOf = (v: string, i: string) =>
-    (side === 1 ? [`firstVector + ${v}`, `line + ${i}`] : [`line + ${i}`, `firstVector + ${v}`]) as [
-      string,
-      string,
-    ];
+  const place = ["firstVector + i / 4u", "line + i % 4u"];
+  const termsOf = (v: number) => range(4).map((j) => `items[${j}] * vector${v}[${j}]`);
   return `${lines}
     let lane = thread / ${across}u;
     let firstVector = ${indices[0]} * ${vectors}u;
     let line = 4u * (${indices[1]} * ${across}u + thread % ${across}u);
     ${forEachVector((v) => `var sum${v}: ${vector};`)}
     for (var run = depthStart / ${run}u + lane; run * ${run}u < depthEnd; run += ${lanes}u) {
-      ${range(run / 4)
-        .map((i) => addBlock(`(run * ${run}u) | ${4 * i}u`))
-        .join("\n")}
+      for (var within = 0u; within < ${run}u; within += 4u) {
+        let k = (run * ${run}u) | within;
+        let items = ${terms.block(side)}(line, k);
+        ${forEachVector((v) => `let vector${v} = ${terms.quad(1 - side, true)}(firstVector + ${v}u, k);`)}
+        ${forEachVector((v) => `sum${v} += ${termsOf(v).join(" + ")};`)}
+      }
     }
     ${isOneSubgroup ? forEachVector((v) => `sum${v} = subgroupAdd(sum${v});`) : joinInMemory()}
     if (lane > 0u) { return; }
-    ${forEachVector((v) =>
-      range(4)
-        .map((i) => terms.keep(...placeOf(`${v}u`, `${i}u`), `sum${v}[${i}]`))
-        .join("\n"),
-    )}
-    ${terms.mend(4 * vectors, ...placeOf("i / 4u", "i % 4u"))}`;
+    ${terms.keepAll(
+      range(vectors).map((v) => `sum${v}`),
+      place[1 - side],
+      place[side],
+    )}`;
 }

@@ -61,10 +61,9 @@ export function writeTiled(
   const lineOf = (side: number, i: string) =>
     `corner${side} + 4u * (own${side} + ${i} / 4u * ${threads[side]}u) + ${i} % 4u`;
   const length = 4 * vectors;
-  const forEachSum = (statement: (name: string, row: number, column: number) => string) =>
-    range(length)
-      .flatMap((row) => range(vectors).map((column) => statement(`sum${row}_${column}`, row, column)))
-      .join("\n");
+  const sums = range(length).flatMap((row) =>
+    range(vectors).map((column) => ({ name: `sum${row}_${column}`, row, column })),
+  );
   const fetch = (side: number) =>
     range(vectors)
       .map(
@@ -76,7 +75,7 @@ export function writeTiled(
     ${indices.map((index, side) => `let corner${side} = ${index} * ${4 * widths[side]}u;`).join("\n")}
     let own0 = thread / ${threads[1]}u;
     let own1 = thread % ${threads[1]}u;
-    ${forEachSum((sum) => `var ${sum}: ${vector};`)}
+    ${sums.map(({ name }) => `var ${name}: ${vector};`).join("\n")}
     for (var k = depthStart; k < depthEnd; k += ${SLAB}u) {
       ${stage(0)}
       ${stage(1)}
@@ -84,14 +83,13 @@ export function writeTiled(
       for (var j = 0u; j < ${SLAB}u; j++) {
         ${fetch(0)}
         ${fetch(1)}
-        ${forEachSum((sum, row, column) => `${sum} += factor0_${row >> 2}[${row % 4}] * factor1_${column};`)}
+        ${sums.map(({ name, row, column }) => `${name} += factor0_${row >> 2}[${row % 4}] * factor1_${column};`).join("\n")}
       }
       workgroupBarrier();
     }
-    ${forEachSum((sum, row, column) =>
-      range(4)
-        .map((i) => terms.keep(lineOf(0, `${row}u`), lineOf(1, `${4 * column + i}u`), `${sum}[${i}]`))
-        .join("\n"),
-    )}
-    ${terms.mend(length ** 2, lineOf(0, `(i / ${length}u)`), lineOf(1, `(i % ${length}u)`))}`;
+    ${terms.keepAll(
+      sums.map(({ name }) => name),
+      lineOf(0, `(i / ${length}u)`),
+      lineOf(1, `(i % ${length}u)`),
+    )}`;
 }
