@@ -11,18 +11,21 @@ export { BALANCING_COLUMNS, balance, FACTORS, ORDER } from "./balance.ts";
 export { bandSweepLimit, iterateBand } from "./band.ts";
 export type { Block } from "./block.ts";
 export { BULGE_COLUMNS } from "./bulge.ts";
-export { factorCholesky } from "./cholesky.ts";
+export { factorCholesky, factorReproducibly } from "./cholesky.ts";
 export { phaseIm, phaseRe, quotientIm, quotientRe } from "./complex.ts";
 export { DQDS_COLUMNS, findSingularValues } from "./dqds.ts";
 export {
   complexColumns,
   driveCholesky,
   driveGeneral,
+  drivePseudoinverse,
   driveQR,
   driveSingular,
   driveSymmetric,
   generalColumns,
+  pseudoinverseColumns,
   qrColumns,
+  rankOf,
   singularColumns,
   symmetricColumns,
 } from "./drivers.ts";
@@ -37,10 +40,11 @@ export {
   scalePlane,
   swapPlaneRows,
 } from "./entries.ts";
-export { applyReflectors, factorQR } from "./householder.ts";
+export { factorQR, reflectSpan } from "./householder.ts";
+export { solveBidiagonalLeaf, solveTridiagonalLeaf } from "./leaves.ts";
 export { ELIMINATED_COLUMNS, eliminate, eliminateSquare, solveEliminated } from "./lu.ts";
 export { multiply } from "./product.ts";
-export { bidiagonalize, reduceToHessenberg, tridiagonalize } from "./reductions.ts";
+export { bidiagonalize, REDUCTION_COLUMNS, reduceToHessenberg, tridiagonalize } from "./reductions.ts";
 export { rotateColumns } from "./rotation.ts";
 export { hypot, isSafeSquare, isUsualNorm, powerOfTwoNear } from "./scalar.ts";
 export { iterateSchur, PAIR_ROWS, schurSweepLimit, triangulatePairs } from "./schur.ts";
