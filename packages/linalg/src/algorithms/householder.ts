@@ -15,6 +15,8 @@ const MIN_GROUPED_COLUMNS = 8;
 /** So many columns are reflected by one call. They stay in the first-level cache, unless they are long. */
 const SPAN_COLUMNS = 16;
 const NANOSECONDS_PER_TERM = 0.06;
+/** In nanoseconds. Another thread has to fetch all the reflectors from the cache of this one. */
+const LEAST_SHARE = 40_000;
 
 const factorUnblocked = procedure("factorQR");
 
@@ -136,7 +138,11 @@ export class Reflectors {
       const width = Math.min(columns, SPAN_COLUMNS);
       const bounds = [0];
       for (let left = 0; left < columns; left += width) bounds.push(Math.min(left + width, columns));
-      const calls = new Calls(bounds.length - 1, NANOSECONDS_PER_TERM * rows * width * this.count);
+      const calls = new Calls(
+        bounds.length - 1,
+        NANOSECONDS_PER_TERM * rows * width * this.count,
+        LEAST_SHARE,
+      );
       const [vectors, weights] = [shared(this.vectors), shared(this.weights)];
       const work = calls.workspace(rows, width);
       calls.run(

@@ -101,9 +101,12 @@ export class Calls {
   readonly #count: number;
   readonly #threads: number;
 
-  /** @param nanoseconds Roughly what one takes. */
-  constructor(count: number, nanoseconds: number) {
-    const worthwhile = Math.floor((count * nanoseconds) / NANOSECONDS_PER_THREAD);
+  /**
+   * @param nanoseconds Roughly what one takes.
+   * @param leastShare The nanoseconds of work that are worth a thread.
+   */
+  constructor(count: number, nanoseconds: number, leastShare = NANOSECONDS_PER_THREAD) {
+    const worthwhile = Math.floor((count * nanoseconds) / leastShare);
     this.#count = count;
     this.#threads = Math.max(Math.min(worthwhile, count, hostDevice().info.threads), 1);
   }
