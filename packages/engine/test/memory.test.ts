@@ -33,6 +33,25 @@ describe.each(backends)("on the %s backend", (backend) => {
     expect(last).toBe(0);
   });
 
+  test("free blocks of a size that is no longer used are dropped, and those of one that returns are kept", async () => {
+    const reused = await run(`
+      const use = (bytes) => {
+        const storage = engine.Storage.allocate(bytes);
+        const { buffer } = storage;
+        storage.dispose();
+        return buffer;
+      };
+      let last = use(${MIB});
+      return Array.from({ length: 5 }, () => {
+        // Twenty rounds.
+        for (let i = 0; i < 20; i++) use(${12 * MIB});
+        const before = last;
+        last = use(${MIB});
+        return last === before;
+      });`);
+    expect(reused).toEqual([false, false, true, true, true]);
+  });
+
   test.skipIf(lacksPrlimit)(
     "no room for a sort's working space is a LimitError, and the engine goes on",
     async () => {

@@ -20,10 +20,18 @@ export const NEVER_USED = -1;
 const CLASSES_PER_DOUBLING = 4;
 const { CACHE_LINE, HUGE_PAGE } = limits;
 const MAX_FREE_BYTES = 256 * 2 ** 20;
-const MAX_ROUNDS_UNUSED = 512;
+/** For how many rounds a free block is kept: at first, and at most. */
+const LEAST_PATIENCE = 8;
+const MAX_PATIENCE = 512;
 
 /** Free blocks by size class, with the most recently used last. */
 const freeLists: Block[][] = [];
+/**
+ * By size class too. A program that has moved on to other sizes soon gets the old ones' pages back. One that returns to
+ * a size has its blocks kept twice as long each time, so a cycle pays for new ones only a few times.
+ */
+const patiences: number[] = [];
+const expiredClasses = new Set<number>();
 let freeBytes = 0;
 let round = 0;
 
@@ -37,6 +45,8 @@ function capacityOf(sizeClass: number): number {
   const doubling = Math.floor(sizeClass / CLASSES_PER_DOUBLING);
   return (1 << doubling) * (1 + (sizeClass % CLASSES_PER_DOUBLING) / CLASSES_PER_DOUBLING);
 }
+
+const patienceOf = (sizeClass: number) => patiences[sizeClass] ?? LEAST_PATIENCE;
 
 function makeRoom(): void {
   dropFreeBlocks();
@@ -71,7 +81,16 @@ export function takeFreeBlock(bytes: number): Block | undefined {
   return undefined;
 }
 
+/** Notes that a block of this class had to be made, and so that those which would have served were dropped too soon. */
+function regretExpired(smallest: number): void {
+  for (let sizeClass = smallest; sizeClass <= smallest + CLASSES_PER_DOUBLING; sizeClass++) {
+    if (expiredClasses.delete(sizeClass))
+      patiences[sizeClass] = Math.min(2 * patienceOf(sizeClass), MAX_PATIENCE);
+  }
+}
+
 export function newBlock(bytes: number, addon: Addon | undefined): Block {
+  if (bytes <= MAX_FREE_BYTES) regretExpired(classOf(bytes));
   const capacity =
     bytes > MAX_FREE_BYTES ? Math.ceil(bytes / CACHE_LINE) * CACHE_LINE : capacityOf(classOf(bytes));
   // The slack lets the addon align the block. Only whole, aligned huge pages spare the page faults.
@@ -122,7 +141,12 @@ export function freeBlock(block: Block, room: number): void {
 
 export function beginRound(): void {
   round++;
-  dropOlderThan(round - MAX_ROUNDS_UNUSED);
+  freeLists.forEach((list, sizeClass) => {
+    while (list[0]?.freedIn < round - patienceOf(sizeClass)) {
+      dropFirst(list);
+      expiredClasses.add(sizeClass);
+    }
+  });
 }
 
 export function dropFreeBlocks(): void {
