@@ -212,6 +212,25 @@ export const scenarios = {
     assert.deepEqual([new Float32Array(moved).at(-1), total(nd.fromMessage(sent))], [1, 2 ** 20]);
   },
 
+  async "narrow items that lie between words can be copied"() {
+    const path = join(temporaryFolder(), "x.safetensors");
+    for (const dtype of ["uint8", "float16"]) {
+      const items = nd.arange(64).astype(dtype);
+      await saveNamed(path, { a: nd.ones(3, { dtype }), b: items });
+      const open = async () => (await loadNamed(path, mmap)).get("b");
+      const [exposed, written] = [await open(), await open()];
+      assert(isMapped(path));
+      assert.deepEqual(exposed.data, items.data);
+      // The tape keeps a copy of what is written over.
+      const slope = nd.grad((w) => {
+        const sum = nd.linear(w, written.reshape([1, 64])).sum();
+        written.fill(0);
+        return sum;
+      })(nd.ones([1, 64], { dtype: "float32" }));
+      assert.deepEqual(slope.toArray(), [items.toArray()]);
+    }
+  },
+
   async "what cannot be mapped is read"() {
     const path = join(temporaryFolder(), "x");
     const npy = Buffer.from(

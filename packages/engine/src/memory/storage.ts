@@ -400,7 +400,7 @@ export class Storage {
 
   /** Takes all the bytes of another storage of its length. Both have memory. */
   copyFrom(source: Storage): void {
-    const carrier = this.#carrier;
+    const carrier = this.#carrier === "int32" ? source.#carrier : "uint8";
     if (this.device === undefined) this.read(carrier).set(source.read(carrier));
     else this.#memory.copy(source.#handle, this.#handle, this.byteLength);
   }
@@ -483,9 +483,9 @@ export class Storage {
     this.version++;
   }
 
-  /** The dtype in which to copy the bytes. Node 20 limits the length of a typed array. */
+  /** The dtype in which to copy the bytes. Node 20 limits the length of a typed array, and a file's may lie anywhere. */
   get #carrier(): "int32" | "uint8" {
-    return this.byteLength % 4 === 0 ? "int32" : "uint8";
+    return this.byteLength % 4 === 0 && this.byteOffset % 4 === 0 ? "int32" : "uint8";
   }
 
   /** The bytes, in a buffer that is never reused, so that a user may see them. The first call moves them there. */
