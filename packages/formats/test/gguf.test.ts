@@ -294,6 +294,11 @@ describe("a split model", () => {
     expect([await namesIn(first), await namesIn(laterPath)]).toEqual([["w"], ["v"]]);
   });
 
+  test("gives its metadata before the later parts are there", async () => {
+    const { metadata } = await loadGguf(saved(first, "begun-00001-of-00002.gguf"), { names: [] });
+    expect(metadata["split.count"]).toBe(2);
+  });
+
   test("is refused if a part is renamed, missing or another", async () => {
     await rejects(loadGguf(saved(first, "renamed.gguf")), "FormatError", 'ends in "-00001-of-00002.gguf"');
     const alone = saved(first, "alone-00001-of-00002.gguf");

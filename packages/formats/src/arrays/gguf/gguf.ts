@@ -71,7 +71,7 @@ export async function readGguf(
   siblings?: Siblings,
 ): Promise<Metadata> {
   const header = await readGgufHeader(reader);
-  const later = laterParts(reader, header, siblings);
+  const later = contents.request.names?.size === 0 ? [] : laterParts(reader, header, siblings);
   contents.noteMetadata(header.metadata);
   const extents = header.tensors.map((tensor) => declare(reader, contents, tensor));
   if (later.length === 0) contents.checkNoneMissing(reader.label);
