@@ -51,6 +51,23 @@ static void multiply_strip(const Matmul *m, const Product *strip) {
   }
 }
 
+/* The bits of 2^-56. Products of greater bfloat16s are multiples of 2^-126, so no sum of them is subnormal. */
+enum { LEAST_SAFE_BFLOAT16 = (127 - 56) << 7 };
+
+/* Whether some lines of paired bfloat16s hold one that the processor's dot product could flush, or make a subnormal of. */
+ALSO_FOR_AVX2 static bool has_tiny_bfloat16(const char *data, int64_t lines, int64_t pitch, int64_t words) {
+  uint16_t least = UINT16_MAX;
+  for (int64_t line = 0; line < lines; line++) {
+    const uint16_t *items = (const uint16_t *)(data + line * pitch);
+    for (int64_t i = 0; i < 2 * words; i++) {
+      /* Zero wraps round to the greatest. */
+      const uint16_t below = (items[i] & 0x7fff) - 1;
+      least = below < least ? below : least;
+    }
+  }
+  return least < LEAST_SAFE_BFLOAT16 - 1;
+}
+
 /* Where each part of a thread's scratch begins. The packed panels come first. */
 typedef struct {
   int64_t packed_a, loaded_a, loaded_b, end;
@@ -68,6 +85,7 @@ static Layout lay_out(const Matmul *m) {
 static void multiply_packed(const Matmul *m, Lines a, Lines b, char *c, int64_t rows, int64_t columns, char *scratch) {
   const int64_t c_row = m->c.strides[m->stack_axes], strip_rows = strip_rows_of(m);
   const Layout at = lay_out(m);
+  const bool may_flush = m->kernel->needs_bfloat16;
   Product strip = {.b = scratch, .columns = columns, .c_row_stride = c_row / m->size, .has_dots = m->isa->has_dots};
   for (int64_t k = 0; k < m->depth; k += m->slab) {
     const int64_t depth = min(m->slab, m->depth - k);
@@ -75,6 +93,7 @@ static void multiply_packed(const Matmul *m, Lines a, Lines b, char *c, int64_t 
     strip.update = update_at(m, k);
     const Lines slab = load_words(&m->b_load, m->size, scratch + at.loaded_b, lines_from(b, 0, k), columns, depth);
     pack_b(m, scratch, slab, strip.depth, columns);
+    const bool b_is_tiny = may_flush && has_tiny_bfloat16(scratch, 1, 0, strip.depth * round_up(columns, panel_of(m)));
     for (int64_t row = 0; row < rows; row += strip_rows) {
       strip.rows = min(strip_rows, rows - row);
       Lines own = load_words(&m->a_load, m->size, scratch + at.loaded_a, lines_from(a, row, k), strip.rows, depth);
@@ -83,6 +102,11 @@ static void multiply_packed(const Matmul *m, Lines a, Lines b, char *c, int64_t 
         copy_box(scratch + at.packed_a, (int64_t[]){strip_rows * m->size, m->size}, own.data,
                  (int64_t[]){own.depth_stride, own.line_stride}, (int64_t[]){strip.depth, strip.rows}, 2, m->size);
         own = (Lines){scratch + at.packed_a, m->size, strip_rows * m->size};
+      }
+      if (may_flush) {
+        strip.has_dots = !b_is_tiny && !(own.depth_stride == m->size
+                                             ? has_tiny_bfloat16(own.data, strip.rows, own.line_stride, strip.depth)
+                                             : has_tiny_bfloat16(own.data, strip.depth, own.depth_stride, strip.rows));
       }
       strip.a = own.data;
       strip.a_row_stride = own.line_stride / m->size;

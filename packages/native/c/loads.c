@@ -42,9 +42,6 @@ ALSO_FOR_AVX2 static void interleave(uint32_t *restrict words, const uint16_t *l
   for (int64_t i = 0; i < count; i++) words[i] = low[i] | (uint32_t)high[i] << 16;
 }
 
-/* An odd number of cache lines, since lines a power of two apart would evict each other. */
-static int64_t pitch_for(int64_t bytes) { return round_up(bytes, CACHE_LINE) | CACHE_LINE; }
-
 int64_t room_for_words(const Load *load, int64_t word_size, int64_t count, int64_t depth) {
   if (!load->cast && load->size == word_size) return 0;
   const int64_t words = ceil_divide(depth * load->size, word_size);

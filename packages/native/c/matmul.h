@@ -39,6 +39,9 @@ static inline Lines lines_from(Lines lines, int64_t line, int64_t k) {
   return lines;
 }
 
+/* An odd number of cache lines, since lines a power of two apart would evict each other. */
+static inline int64_t pitch_for(int64_t bytes) { return round_up(bytes, CACHE_LINE) | CACHE_LINE; }
+
 /* Only the first slab may replace what is in c. */
 static inline int update_at(const Matmul *m, int64_t k) { return k > 0 && m->update == 0 ? 1 : m->update; }
 

@@ -6,7 +6,7 @@ enum { LOADED_ROWS = 16 };
 /* The sums of a block's rows: for one vector, and for all. */
 enum { MAX_LINE_BYTES = 16 << 10, MAX_SUM_BYTES = 64 << 10, TREE_LEVELS = 5 };
 
-static int64_t pitch_of(const Matmul *m) { return round_up(m->slab * m->size, CACHE_LINE) | CACHE_LINE; }
+static int64_t pitch_of(const Matmul *m) { return pitch_for(m->slab * m->size); }
 
 static void multiply_thin(const Matmul *m, Lines a, Lines b, char *c, int64_t rows, int64_t columns, char *scratch) {
   const int64_t *c_strides = m->c.strides + m->stack_axes, pitch = pitch_of(m), a_size = m->a_load.size;

@@ -204,13 +204,17 @@ INLINE Ints dot_int16(Ints sum, Ints a, Ints b, const int has_dots) {
 #endif
 }
 
-/* The same for bfloat16s. It takes subnormals for zeros, and only processors that have the instruction may call it. */
+/* The same for bfloat16s. The instruction takes subnormals for zeros, and otherwise has the bits of these two steps. */
 INLINE Floats dot_bfloat16(Floats sum, Ints a, Ints b, const int has_dots) {
 #if VECTOR_BYTES == 64
-  VNNI("vdpbf16ps", sum, a, b);
+  if (has_dots) {
+    VNNI("vdpbf16ps", sum, a, b);
+    return sum;
+  }
 #endif
-  (void)a, (void)b, (void)has_dots;
-  return sum;
+  (void)has_dots;
+  sum = mul_add((Floats)(a & ~0xffff), (Floats)(b & ~0xffff), sum);
+  return mul_add((Floats)((Words)a << 16), (Floats)((Words)b << 16), sum);
 }
 
 /* Adds the sixteen products of the bytes in each word of four vectors. Those of x are signed, and above -128. Codes of

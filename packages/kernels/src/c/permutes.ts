@@ -1,7 +1,7 @@
 // Gathers 16-bit words from anywhere in a few cache lines, with AVX-512's permutes of whole vectors.
 
 const VECTOR_BYTES = 64;
-/** Each further window is another permute, and beyond so many it is cheaper to read pieces and transpose them. */
+/** One permute takes so many. Beyond that it is cheaper to read pieces and transpose them. */
 const MAX_WINDOWS = 2;
 
 /** Loads **windows**, a vector each, from the C variable `bytes`. Later gathers use the same ones where they can. */
@@ -42,14 +42,10 @@ export class Permutes {
     const type = inPairs ? "epi32" : "epi16";
     const index = `(Register)(${inPairs ? "Ints" : "Shorts"}){${each(places).map((place) => (inPairs ? place / 2 : place))}}`;
     const loads = starts.map((start) => `_mm512_loadu_si512(bytes + ${start})`);
-    let vector =
+    const vector =
       loads.length === 1
         ? `_mm512_permutexvar_${type}(${index}, ${loads[0]})`
         : `_mm512_permutex2var_${type}(${loads[0]}, ${index}, ${loads[1]})`;
-    for (let window = 2; window < loads.length; window++) {
-      const mask = each(windows).reduce((bits, own, i) => (own === window ? bits + 2 ** i : bits), 0);
-      vector = `_mm512_mask_permutexvar_${type}(${vector}, ${mask}, ${index}, ${loads[window]})`;
-    }
     return `(Words)${vector}`;
   }
 }

@@ -59,7 +59,7 @@ static inline __attribute__((always_inline)) void ${name}_tile(const Product *p,
 /* Nearly all the work. Among the other sizes, its strides would be kept on the stack. */
 static __attribute__((noinline)) void ${name}_whole_tile(const Product *p) {
   enum { PANEL = TILE_VECTORS * VECTOR_BYTES / sizeof(${item}) };
-  if (${+(inputs[0] === "int16")} && CAN_HAVE_DOTS && p->has_dots) ${name}_tile(p, TILE_ROWS, TILE_VECTORS, PANEL, 0, 1);
+  if (${+isPaired} && CAN_HAVE_DOTS && p->has_dots) ${name}_tile(p, TILE_ROWS, TILE_VECTORS, PANEL, 0, 1);
   else ${name}_tile(p, TILE_ROWS, TILE_VECTORS, PANEL, 0, 0);
 }
 
@@ -72,7 +72,9 @@ void FOR_ISA(${name})(const Product *p) {
   const int64_t b_row = p->b_row_stride ? p->b_row_stride : (int64_t)(TILE_VECTORS * VECTOR_BYTES / sizeof(${item}));
   UNROLLED for (int r = 1; r <= TILE_ROWS; r++) {
     UNROLLED for (int v = 1; v <= TILE_VECTORS; v++) {
-      if (r == p->rows && v == vectors) ${name}_tile(p, r, v, b_row, 0, 0);
+      if (r != p->rows || v != vectors) continue;
+      if (${+(inputs[0] === "bfloat16")} && VECTOR_BYTES == 64 && p->has_dots) ${name}_tile(p, r, v, b_row, 0, 1);
+      else ${name}_tile(p, r, v, b_row, 0, 0);
     }
   }
 }`;
