@@ -132,6 +132,92 @@ test.each(["float16", "bfloat16"])(
   },
 );
 
+test.each(["float32", "bfloat16", "int8", "complex64"])(
+  "a stack of a few rows shares one matrix of %s",
+  (dtype) => {
+    const w = wholes(dtype, [260, 257], 8);
+    const x = wholes("float32", [2, 3, 2, 260], 8);
+    const expected = x.expandDims({ axis: 4 }).multiply(w).sum({ axis: 3 });
+    for (const settings of everyBackend()) {
+      nd.configure(settings);
+      for (const pickRows of [
+        (y) => y,
+        (y) => y.permuteDims([1, 0, 2, 3]),
+        (y) => y.slice("...", "1:", ":"),
+      ]) {
+        const [rows, product] = [pickRows(x), pickRows(expected)];
+        nd.testing.assertEqual(rows.matmul(w), product);
+        nd.testing.assertEqual(rows.matmul(w.reshape([1, 1, 1, 260, 257])), product.expandDims({ axis: 0 }));
+        nd.testing.assertEqual(w.T.matmul(rows.expandDims({ axis: 4 })), product.expandDims({ axis: 4 }));
+      }
+    }
+  },
+);
+
+test.each(["float16", "bfloat16"])(
+  "attention takes keys and values of %s as it does their float32",
+  (dtype) => {
+    const attend = ({ q, k, v }) => nd.attention(q, k, v, { causal: true });
+    const slopes = nd.grad((inputs) => attend(inputs).square().sum());
+    for (const [queries, keys] of [
+      [1, 70],
+      [5, 9],
+      [130, 600],
+    ]) {
+      const q = rng.normal({ shape: [4, queries, 16], dtype: "float32" });
+      const [k, v] = [0, 1].map(() => rng.normal({ shape: [2, keys, 16] }).astype(dtype));
+      const wide = { q, k: k.astype("float32"), v: v.astype("float32") };
+      for (const settings of everyBackend()) {
+        nd.configure(settings);
+        nd.testing.assertEqual(attend({ q, k, v }), attend(wide));
+        const [found, expected] = [slopes({ q, k, v }), slopes(wide)];
+        nd.testing.assertEqual(found.q, expected.q);
+        nd.testing.assertEqual(found.k, expected.k.astype(dtype));
+        nd.testing.assertEqual(found.v, expected.v.astype(dtype));
+      }
+    }
+  },
+);
+
+test("a product of two bfloat16 matrices keeps subnormal items, terms and sums", () => {
+  const [bfloat16, float32] = [{ dtype: "bfloat16" }, { dtype: "float32" }];
+  // The last pair has normal terms, whose difference is not.
+  const pairs = [
+    [[2 ** -130, 0], [2 ** 120, 0], 2 ** -10],
+    [[2 ** 120, 0], [2 ** -130, 0], 2 ** -10],
+    [[0, 2 ** -70], [0, 2 ** -70], 2 ** -140],
+    [[129 * 2 ** -67, 2 ** -60], [2 ** -60, -(2 ** -60)], 2 ** -127],
+  ];
+  for (const [row, column, sum] of pairs) {
+    for (const [i, j] of [
+      [0, 0],
+      [99, 289],
+    ]) {
+      const [a, b] = [nd.zeros([100, 41], bfloat16), nd.zeros([41, 290], bfloat16)];
+      a.slice(i, "-2:").assign(row);
+      b.slice("-2:", j).assign(column);
+      for (const settings of everyBackend()) {
+        nd.configure(settings);
+        for (const lay of layouts.slice(0, 2)) expect(nd.matmul(lay(a), lay(b), float32).get(i, j)).toBe(sum);
+      }
+    }
+  }
+});
+
+test("a tiny bfloat16 changes no bit of the sums that it has no part in", () => {
+  const [a, b] = [
+    [100, 301],
+    [301, 290],
+  ].map((shape) => rng.normal({ shape }).astype("bfloat16"));
+  for (const settings of everyBackend()) {
+    nd.configure(settings);
+    const others = (left) => nd.matmul(left, b, { dtype: "float32" }).slice("1:");
+    const tiny = a.copy();
+    tiny.at(0).fill(2 ** -130);
+    nd.testing.assertEqual(others(tiny), others(a));
+  }
+});
+
 test.each(["float16", "bfloat16", "int8", "uint8"])(
   "einsum takes %s as it does the same items in float32",
   (dtype) => {

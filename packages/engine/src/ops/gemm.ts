@@ -8,7 +8,7 @@ import {
   type NumericDType,
   realDType,
 } from "@ndkit/primitives";
-import { broadcastPair, checkLimits, mergeAxes, span } from "@ndkit/shape";
+import { broadcastPair, checkLimits, mergeAxes, sizeOf, span } from "@ndkit/shape";
 import { apply } from "../apply.ts";
 import { primitive } from "../op.ts";
 import { currentTrace } from "../trace.ts";
@@ -23,6 +23,10 @@ const op = "matmul";
 const MAX_DOT_ROWS = 4;
 const MIN_DOT_DEPTH = 1024;
 const MIN_TRANSPOSED_LENGTH = 64;
+/** A smaller matrix stays in the cache while a stack goes past it. */
+const MIN_SHARED_ITEMS = 2 ** 16;
+/** Fewer would not pay for copying a stack whose rows are unevenly spaced. */
+const MIN_SHARED_COLUMNS = 64;
 
 /** The dtype of the kernels that multiply `dtype`. Integers wrap, so a wider or signed one has the same low bits. */
 export function productDType(dtype: NumericDType): NumericDType {
@@ -87,12 +91,34 @@ function isBetterTransposed(a: View, b: View): boolean {
   return rows === 1 || (rows <= limits.MAX_THIN_VECTORS && b.strides[b.ndim - 2] === 1);
 }
 
+/** Whether `a` is a stack of a few rows each, all of which meet one large matrix. */
+function sharesMatrix(a: View, b: View): boolean {
+  const isThinStack = sizeOf(a.shape.slice(0, -2)) > 1 && a.shape[a.ndim - 2] <= limits.MAX_THIN_VECTORS;
+  const isLarge = b.size >= MIN_SHARED_ITEMS && b.shape[b.ndim - 1] >= MIN_SHARED_COLUMNS;
+  return isThinStack && isLarge && sizeOf(b.shape.slice(0, -2)) === 1;
+}
+
+/** The product of all such a stack's rows at once, which reads the matrix once. */
+function multiplyAllRows(a: View, b: View, dtype: NumericDType): View {
+  const [depth, columns] = b.shape.slice(-2);
+  return gemm(
+    reshapeView(a, checkLimits(op, [a.size / depth, depth])),
+    reshapeView(b, [depth, columns]),
+    dtype,
+  );
+}
+
 /** Its inputs are stacks of matrices whose shapes agree, which are cast to `dtype`. Integers wrap. */
 export const gemmOp = primitive("gemm", ([a, b], dtype: NumericDType) => {
   const trace = currentTrace();
   const stack = broadcastPair(op, a.shape.slice(0, -2), b.shape.slice(0, -2));
   const shape = checkLimits(op, [...stack, a.shape[a.ndim - 2], b.shape[b.ndim - 1]]);
   if (a.size === 0 || b.size === 0) return trace.allocate(dtype, shape, true);
+  if (trace.zerosWinIn(a, b) === undefined) {
+    if (sharesMatrix(a, b)) return reshapeView(multiplyAllRows(a, b, dtype), shape);
+    if (shape.at(-1) === 1 && sharesMatrix(transposed(b), a))
+      return reshapeView(multiplyAllRows(transposed(b), transposed(a), dtype), shape);
+  }
   const lifted = productDType(dtype);
   const stacked = (view: View) => broadcastView(op, view, [...stack, ...view.shape.slice(-2)]);
   const isComplex = isComplexDType(dtype);

@@ -6,7 +6,7 @@ import {
   immediate,
   reshapeView,
   swapAxes,
-  type View,
+  View,
 } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { type KindOf, type Result, readyFor, toSource, toView } from "@ndkit/ndarray/internal";
@@ -15,6 +15,7 @@ import {
   checkFlag,
   checkOptions,
   DTypeError,
+  isHalf,
   isInexact,
   type NumericDType,
 } from "@ndkit/primitives";
@@ -101,8 +102,9 @@ function attend([queries, keys, values, scale, mask]: readonly View[], { dtype, 
   const asRows = (view: View) => (sharesRows ? swapAxes(view, view.ndim - 3, view.ndim - 2) : view);
   const stretch = (view: View, own: Dims) => broadcastView(op, view, [...own, ...view.shape.slice(-2)]);
   const rows = asRows(stretch(split(castView(queries, working), sharing), grouped));
+  // The products read a 16-bit cache where it lies.
   const shared = [keys, values].map((view) =>
-    stretch(split(castView(view, working), 1), rows.shape.slice(0, -2)),
+    stretch(split(isHalf(view.dtype) ? view : castView(view, working), 1), rows.shape.slice(0, -2)),
   );
   const inputs = [rows, ...shared, scale];
   if (mask !== undefined)
@@ -135,7 +137,9 @@ export function attention<const Q extends Operand, const K extends Operand, cons
   checkOptions(op, options, OPTIONS);
   const sources = [q, k, v].map((own) => toSource(op, own));
   const { dtype, working } = commonFloats(op, sources);
-  const inputs = sources.map((source) => readyFor(op, source, dtype));
+  const inputs = sources.map((source) =>
+    source instanceof View && isHalf(source.dtype) ? source : readyFor(op, source, dtype),
+  );
   const [queries, keys] = inputs;
   const width = queries.shape[queries.ndim - 1] || 1;
   const { causal, mask = null, scale = 1 / Math.sqrt(width) } = options ?? {};

@@ -1,7 +1,8 @@
 // Attention and its gradient, a block of queries at a time. A block has whole rows of scores, so that each is a plain
 // softmax, and few enough of them to stay in the cache. The backward pass computes them again, and keeps none.
 //
-// The inputs are q, k and v with one stack and one dtype, then the scale, and then perhaps a mask with as many axes.
+// The inputs are q, k and v with one stack, then the scale, and then perhaps a mask with as many axes. All the work is
+// in the dtype of q, which k and v have too unless theirs has 16 bits.
 import {
   apply,
   type Bilinear,
