@@ -30,7 +30,7 @@ const NOT_COMPUTING = words(
   "readCsv writeCsv writeCsvToBytes readLibsvm writeLibsvm writeLibsvmToBytes",
   "loadSparse saveSparse saveSparseToBytes",
   "CsrMatrix.data CsrMatrix.indices CsrMatrix.indptr CsrMatrix.toJSON CsrMatrix.toString CsrMatrix.dispose",
-  "QuantizedMatrix.data QuantizedMatrix.toJSON QuantizedMatrix.toString QuantizedMatrix.dispose",
+  "QuantizedMatrix.data QuantizedMatrix.to QuantizedMatrix.toJSON QuantizedMatrix.toString QuantizedMatrix.dispose",
   "openRecords readRecords writeRecords writeRecordsToBytes packImageRecord unpackImageRecord",
 );
 

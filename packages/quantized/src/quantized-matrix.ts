@@ -1,6 +1,6 @@
 import { DisposedError, dequantize, type View } from "@ndkit/engine";
 import { type BlockFormatName, blockFormats } from "@ndkit/kernels";
-import { type ArrayJSON, NDArray, type Operand } from "@ndkit/ndarray";
+import { type ArrayJSON, type Device, NDArray, type Operand } from "@ndkit/ndarray";
 import { toView, viewOf } from "@ndkit/ndarray/internal";
 import { checkArity, checkChoice, checkOptions, DTypeError, describe } from "@ndkit/primitives";
 import { checkLimits, formatShape, ShapeError, type Span } from "@ndkit/shape";
@@ -114,6 +114,20 @@ export class QuantizedMatrix {
         `${op}: expected a slice, a mask of rows or a vector of indices, received ${describe(rows)}; for one row, pass [row]`,
       );
     return new QuantizedMatrix(picked, { format: this.format });
+  }
+
+  /**
+   * A copy on another device, still in blocks, or this very matrix if it is there already.
+   *
+   * @example
+   * import { quantize } from "@ndkit/quantized";
+   * import { ones } from "@ndkit/ndarray";
+   * quantize(ones([4, 32]), { format: "q8_0" }).to("cpu").data.device; // => "cpu"
+   */
+  to(device: Device): QuantizedMatrix {
+    checkArity("to", arguments, 1);
+    const moved = this.data.to(device);
+    return moved === this.data ? this : new QuantizedMatrix(moved, { format: this.format });
   }
 
   /** What `JSON.stringify` writes. */

@@ -1,4 +1,5 @@
 // What fusion knows of each array in a trace, and the choice between storing one and computing it where it is read.
+import type { Device } from "../devices/device.ts";
 import type { Storage } from "../memory/storage.ts";
 import { type MapLoop, type Operation, storagesRead, storagesWritten } from "../operation.ts";
 import { Placeholder } from "../trace.ts";
@@ -14,8 +15,9 @@ const CACHED_BYTES = 4 * 2 ** 20;
 const BROADCAST_STORE_COST = 400;
 const LARGE_BYTES = 32 * 2 ** 20;
 const MIN_EXPANSION = 16;
-/** Starting one more job. */
+/** Starting one more job, on the host and on a device whose jobs are costly. */
 const JOB_COST = 8192;
+const COSTLY_JOB_COST = 2 ** 24;
 
 export interface Demands {
   /** These must have the right items in the end, as must any input that the trace writes to. */
@@ -39,6 +41,8 @@ export class Buffer {
   firstRead = Infinity;
   /** Whether it lies in memory. Otherwise each loop that reads it computes the items. */
   isStored = false;
+  /** Whether it must have its items in the end. */
+  isWanted = false;
   /** Whether items that have been read are written again, so that loops on it must keep their order. */
   isMutable = false;
   /** The cost of one item, from stored buffers. */
@@ -73,11 +77,12 @@ export class Buffer {
   }
 
   /** Whether storing it is quicker than computing so many of its items, some of them more than once. */
-  isWorthStoring(computed: number): boolean {
+  isWorthStoring(computed: number, { hasCostlyJobs }: Device): boolean {
     const { byteLength, descriptor } = this.storage as Placeholder;
     let storing = byteLength > CACHED_BYTES ? UNCACHED_STORE_COST : STORE_COST;
     if (byteLength > Math.max(LARGE_BYTES, MIN_EXPANSION * this.sourceBytes)) storing = BROADCAST_STORE_COST;
-    return (computed - descriptor.size) * this.work > descriptor.size * storing + JOB_COST;
+    const job = hasCostlyJobs ? COSTLY_JOB_COST : JOB_COST;
+    return (computed - descriptor.size) * this.work > descriptor.size * storing + job;
   }
 }
 
@@ -104,6 +109,7 @@ export class Buffers {
         if (input >= 0 && inputsMayOverlap) lastInputWrite = index;
       }
     }
+    for (const storage of wanted) this.of(storage).isWanted = true;
     for (const storage of [...wanted, ...materialized]) this.of(storage).isStored = true;
     for (const buffer of this.#known.values()) {
       buffer.isStored ||= buffer.writers.length === 0;

@@ -51,7 +51,7 @@ function neededWork(
 }
 
 /** Stores the latest buffers that several groups would each compute, where that costs more. */
-function storeRepeated(groups: readonly Group[], inliner: Inliner): void {
+function storeRepeated(groups: readonly Group[], inliner: Inliner, device: Device): void {
   const computed = new Map<Buffer, number>();
   for (const { terms, shape, rowAxes } of groups) {
     for (const { buffer, depth, kernel, operands } of terms) {
@@ -63,7 +63,7 @@ function storeRepeated(groups: readonly Group[], inliner: Inliner): void {
     }
   }
   const repeated = new Set(
-    [...computed].filter(([buffer, items]) => buffer.isWorthStoring(items)).map(([buffer]) => buffer),
+    [...computed].filter(([buffer, items]) => buffer.isWorthStoring(items, device)).map(([buffer]) => buffer),
   );
   const seen = new Set<Term>();
   const visit = (term: Term) => {
@@ -95,6 +95,7 @@ export function fuse(trace: Trace, demands: Demands): Launch[] {
     storeRepeated(
       order.filter((item) => item instanceof Group),
       inliner,
+      device,
     );
   }
 

@@ -1,9 +1,10 @@
 // Gathers regions into groups, each of which becomes one pass over memory, and puts the groups in order.
 import { type Dims, sameShape } from "@ndkit/shape";
 import type { Device } from "../devices/device.ts";
+import type { Storage } from "../memory/storage.ts";
 import { type Launch, type Loop, type ReduceLoop, storagesRead, storagesWritten } from "../operation.ts";
 import type { Buffer, Buffers } from "./buffers.ts";
-import { fitsOneProgram, type Region } from "./inline.ts";
+import { fitsBindings, fitsOneProgram, type Region } from "./inline.ts";
 import type { Term, Terms } from "./terms.ts";
 
 /** More streams than this defeat the processor's prefetcher. */
@@ -17,6 +18,22 @@ function sameReduction(a: ReduceLoop["reduced"], b: ReduceLoop["reduced"]): bool
 /** Whether one run takes each row whole, so that its result is known within the tile. */
 function reducesWholeRows(shape: Dims, { from, run }: ReduceLoop["reduced"]): boolean {
   return run.length > 0 && sameShape(run, shape.slice(from));
+}
+
+/** The work that reads each temporary. */
+type Readers = ReadonlyMap<Storage, readonly (Region | Launch)[]>;
+
+function readersIn(work: readonly (Region | Launch)[], buffers: Buffers): Readers {
+  const readers = new Map<Storage, (Region | Launch)[]>();
+  for (const item of work) {
+    const read =
+      "job" in item ? storagesRead(item) : [...item.terms].flatMap(({ access }) => access?.storage ?? []);
+    for (const storage of read) {
+      const { isWanted, isInput } = buffers.of(storage);
+      if (!isWanted && !isInput) readers.set(storage, [...(readers.get(storage) ?? []), item]);
+    }
+  }
+  return readers;
 }
 
 export class Group {
@@ -46,14 +63,30 @@ export class Group {
   }
 
   /** Whether there is room for the region, and any work or memory that it would share. */
-  gainsFrom({ loop, terms }: Region, device: Device): boolean {
+  gainsFrom(region: Region, readers: Readers, device: Device): boolean {
+    const { loop, terms } = region;
     const outputs = this.#outputs + loop.outputs.length;
     const shares = [...terms].some(
       (term) => this.forwarded.has(term) || (term.depth > 0 && this.terms.has(term)),
     );
-    return (
-      shares && outputs <= MAX_OUTPUTS && fitsOneProgram(new Set([...this.terms, ...terms]), outputs, device)
-    );
+    if (!shares || outputs > MAX_OUTPUTS) return false;
+    const all = new Set([...this.terms, ...terms]);
+    if (!fitsOneProgram(all, outputs)) return false;
+    if (device.maxArrays === undefined) return true;
+    const loaded = [...all].filter((term) => !this.forwarded.has(term));
+    return fitsBindings(loaded, this.#storesWith(region, readers), device);
+  }
+
+  /** How many outputs would have to lie in memory, if this region were the last to join. */
+  #storesWith(region: Region, readers: Readers): number {
+    const regions = [...this.regions, region];
+    const isInside = (reader: Region | Launch, storage: Storage) =>
+      !("job" in reader) &&
+      regions.includes(reader) &&
+      [...reader.terms].every((term) => term.access?.storage !== storage || this.forwarded.has(term));
+    return regions
+      .flatMap(({ loop }) => loop.outputs)
+      .filter(({ storage }) => !readers.get(storage)?.every((reader) => isInside(reader, storage))).length;
   }
 
   add(region: Region): void {
@@ -82,6 +115,7 @@ export function group(
   device: Device,
 ): (Group | Launch)[] {
   const order: (Group | Launch)[] = [];
+  const readers = readersIn(device.maxArrays === undefined ? [] : work, buffers);
   const uses = new Map<Buffer, Uses>();
   const usesOf = (buffer: Buffer) => {
     if (!uses.has(buffer)) uses.set(buffer, { read: -1, written: -1, writer: undefined, writtenBefore: -1 });
@@ -109,7 +143,10 @@ export function group(
     }
     return order.findIndex(
       (host, at) =>
-        at > after && host instanceof Group && host.walksAs(region) && host.gainsFrom(region, device),
+        at > after &&
+        host instanceof Group &&
+        host.walksAs(region) &&
+        host.gainsFrom(region, readers, device),
     );
   };
 

@@ -28,19 +28,22 @@ const MAX_REGIONS = 32;
 const MAX_CUTS = 6;
 
 /** A term may need a copy beside its own step, and a load may be an operand both for rows and for their items. */
-export function fitsOneProgram(terms: Iterable<Term>, outputs: number, { maxArrays }: Device): boolean {
+export function fitsOneProgram(terms: Iterable<Term>, outputs: number): boolean {
   let [loads, steps] = [0, 0];
-  const arrays = maxArrays === undefined ? undefined : new Set<Storage>();
   for (const { access } of terms) {
     if (access === undefined) steps++;
     else loads++;
-    if (access && access.storage.byteLength > MAX_IMMEDIATE_BYTES) arrays?.add(access.storage);
-  }
-  if (arrays && maxArrays) {
-    const largest = Math.max(0, ...[...arrays].map(({ byteLength }) => byteLength));
-    if (arrays.size + outputs > maxArrays(largest)) return false;
   }
   return 2 * loads + outputs <= limits.MAX_OPERANDS && 2 * (steps + outputs) + loads <= limits.MAX_STEPS;
+}
+
+/** Whether a job on the device can reach the arrays that some terms load, and so many outputs. */
+export function fitsBindings(terms: Iterable<Term>, outputs: number, { maxArrays }: Device): boolean {
+  if (maxArrays === undefined) return true;
+  const arrays = new Set<Storage>();
+  for (const { access } of terms)
+    if (access && access.storage.byteLength > MAX_IMMEDIATE_BYTES) arrays.add(access.storage);
+  return arrays.size + outputs <= maxArrays(Math.max(0, ...[...arrays].map(({ byteLength }) => byteLength)));
 }
 
 export function divide<L extends Loop>(loop: L, cut: Cut): L[] {
@@ -138,7 +141,7 @@ export class Inliner {
       if (piece.kernel !== undefined || piece.inputs[0].dtype !== access.dtype) {
         const computed = this.#items + (this.#computed.get(buffer) ?? 0);
         this.#computed.set(buffer, computed);
-        if (buffer.isWorthStoring(computed)) {
+        if (buffer.isWorthStoring(computed, this.#device)) {
           // The attempt begins again after any store, so the term does not matter.
           if (!this.#stored.has(buffer)) this.store(buffer.home);
           this.#stored.add(buffer);
@@ -173,7 +176,8 @@ export class Inliner {
     if (this.stores > stores) return false;
     if (!(values instanceof Obstacle)) {
       const terms = collectTerms(values);
-      const fits = fitsOneProgram(terms, loop.outputs.length, this.#device);
+      const outputs = loop.outputs.length;
+      const fits = fitsOneProgram(terms, outputs) && fitsBindings(terms, outputs, this.#device);
       const inlined = fits ? [] : [...terms].filter(({ buffer }) => !buffer.isStored);
       if (inlined.length === 0) return regions.push({ whole, loop, values, terms }) > 0;
       this.store(inlined[inlined.length >> 1].buffer);

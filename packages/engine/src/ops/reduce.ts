@@ -112,9 +112,17 @@ function reduceAxes(piece: Piece, axes: readonly number[]): void {
   } else if (adjacentFrom > 0) {
     // Axes that lie apart are reduced in turn, since joining them would take a copy.
     const adjacent = axes.slice(adjacentFrom);
+    const earlier = axes.slice(0, adjacentFrom);
+    // A fold of one item is that item.
+    const isIdle = (own: readonly number[]) =>
+      piece.kernel === merge && own.every((axis) => shape[axis] === 1);
+    if (isIdle(adjacent) || isIdle(earlier)) {
+      reduceAxes(piece, isIdle(adjacent) ? earlier : adjacent);
+      return;
+    }
     const partials = allocateReduced(merge, shape, adjacent);
     reduceAxes({ ...piece, outputs: partials }, adjacent);
-    mergeAlong(partials, axes.slice(0, adjacentFrom));
+    mergeAlong(partials, earlier);
   } else {
     reduceAdjacent(piece, from, to);
   }

@@ -1,5 +1,5 @@
 // Moves rows about in the same way whether they are dense or sparse.
-import { allocate, along, copyInto, copyView, gatherAlong, View } from "@ndkit/engine";
+import { allocate, along, copyInto, copyView, gatherAlong, toDevice, View } from "@ndkit/engine";
 import { arange, NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
 import { type Span, span } from "@ndkit/shape";
@@ -28,7 +28,9 @@ export function copyRows(view: RowView, rows: Span, axis = 0): RowView {
 
 /** A copy of the rows at some int32 positions along an axis. */
 export function gatherRows(op: string, view: RowView, axis: number, rows: NDArray): RowView {
-  return view instanceof View ? gatherAlong(op, view, axis, viewOf(rows)) : pickSparse(view, axis, rows);
+  return view instanceof View
+    ? gatherAlong(op, view, axis, toDevice(viewOf(rows), view.storage.device))
+    : pickSparse(view, axis, rows);
 }
 
 /** A copy of the pieces, one under another, that repeats itself if `length` is more than they have. */

@@ -88,6 +88,27 @@ onEachDriver((own) => {
     ),
   );
 
+  test.each([
+    ["a layer norm", (x) => nd.layerNorm(x)],
+    ["a sum over axes apart, one of which has one item", (x) => x.reshape([6, 20, 1]).sum({ axis: [0, 2] })],
+    ["a map that reads a number computed from a number", (x) => x.divide(x.at(0, 0).abs().add(1).sqrt())],
+  ])("%s is one dispatch", async (_, f) => {
+    const x = normal(6, 20);
+    const before = own.gpu.usage().dispatches;
+    nd.testing.assertClose(await f(x.to(own.gpu)).toHost(), f(x), { rtol: 0, atol: CLOSE });
+    expect(own.gpu.usage().dispatches - before).toBe(1);
+  });
+
+  test("an iterator cuts its batches where its arrays lie", () =>
+    own.same(
+      (data) =>
+        Array.from(
+          new nd.NDArrayIter({ data, batchSize: 4, shuffle: true, seed: 1 }),
+          (batch) => batch.data[0],
+        ),
+      [normal(10, 3)],
+    ));
+
   test("neither a later step nor a new batch size compiles a shader", async () => {
     const { gpu } = own;
     const params = newParams().map((x) => x.to(gpu));
