@@ -10,12 +10,12 @@ export interface Drawing {
 }
 
 export type Report =
+  | { readonly type: "started"; readonly device: string }
   | { readonly type: "loss"; readonly seen: number; readonly loss: number }
   | {
       readonly type: "trained";
       readonly accuracy: number;
       readonly seconds: number;
-      readonly backend: string;
     }
   /** The probability of each digit, or none for an empty drawing. */
   | { readonly type: "answer"; readonly probabilities: number[] }

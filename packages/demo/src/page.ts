@@ -30,15 +30,15 @@ worker.addEventListener("error", ({ message = "it did not load" }) =>
   showStatus(`The worker failed: ${message}`),
 );
 worker.addEventListener("message", ({ data: report }: MessageEvent<Report>) => {
-  if (report.type === "loss") {
+  if (report.type === "started") {
+    byId("device").textContent = `, on ${report.device}`;
+  } else if (report.type === "loss") {
     plot(report.seen, report.loss);
     showStatus(`${report.seen.toLocaleString("en-US")} digits seen, loss ${report.loss.toFixed(3)}`);
   } else if (report.type === "trained") {
-    const { seconds, backend, accuracy } = report;
+    const { seconds, accuracy } = report;
     const percent = (100 * accuracy).toFixed(1);
-    showStatus(
-      `Trained in ${seconds.toFixed(1)} s on ${backend}. It reads ${percent}% of unseen digits correctly.`,
-    );
+    showStatus(`Trained in ${seconds.toFixed(1)} s. It reads ${percent}% of unseen digits correctly.`);
   } else if (report.type === "answer") {
     showAnswer(report.probabilities);
   } else {

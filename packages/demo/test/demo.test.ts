@@ -45,10 +45,22 @@ describe.skipIf(lacksChromium)("the demo (needs Chromium)", () => {
 
   const answer = () => expect.poll(() => page.textContent("#answer"), { timeout: 20_000 });
 
+  async function draw(strokes) {
+    const pad = await page.locator("#pad").boundingBox();
+    for (const [start, ...rest] of strokes) {
+      await page.mouse.move(pad.x + start[0], pad.y + start[1]);
+      await page.mouse.down();
+      for (const [x, y] of rest) await page.mouse.move(pad.x + x, pad.y + y);
+      await page.mouse.up();
+    }
+  }
+
   test("trains in its worker, and plots a falling loss", async () => {
     await page.getByText(/Trained|failed/).waitFor({ timeout: 110_000 });
     const status = await page.textContent("#status");
-    expect(Number(/on wasm\. It reads ([\d.]+)%/.exec(status)?.[1]), status).toBeGreaterThan(96.5);
+    expect(Number(/It reads ([\d.]+)%/.exec(status)?.[1]), status).toBeGreaterThan(96.5);
+    // This browser's WebGPU is software.
+    expect(await page.textContent("#device")).toBe(", on the processor (wasm)");
     const points = (await page.getAttribute("#chart polyline", "points")).split(" ");
     const heights = points.map((point) => Number(point.split(",")[1]));
     expect(heights.length).toBeGreaterThan(100);
@@ -58,13 +70,7 @@ describe.skipIf(lacksChromium)("the demo (needs Chromium)", () => {
   test.each(drawings)("reads a drawn %i", async (digit, strokes) => {
     await page.click("#clear");
     await answer().toBe("?");
-    const pad = await page.locator("#pad").boundingBox();
-    for (const [start, ...rest] of strokes) {
-      await page.mouse.move(pad.x + start[0], pad.y + start[1]);
-      await page.mouse.down();
-      for (const [x, y] of rest) await page.mouse.move(pad.x + x, pad.y + y);
-      await page.mouse.up();
-    }
+    await draw(strokes);
     await answer().toBe(String(digit));
     await page.screenshot({ path: join(root, "../../build/demo.png") });
   });
@@ -74,5 +80,24 @@ describe.skipIf(lacksChromium)("the demo (needs Chromium)", () => {
     // Code that the debugger runs is exempt, until it has waited for a timer.
     const tryEval = 'new Promise((go) => setTimeout(go)).then(() => eval("1")).catch((error) => error.name)';
     expect(await page.workers()[0].evaluate(tryEval)).toBe("EvalError");
+  });
+
+  test("trains on an adapter that says it is a real GPU, and answers meanwhile", async () => {
+    const pose = 'Object.defineProperty(GPUAdapterInfo.prototype, "isFallbackAdapter", { value: false });';
+    await page.route("**/worker-*.js", async (route) => {
+      const response = await route.fetch();
+      await route.fulfill({ response, body: pose + (await response.text()) });
+    });
+    await page.reload();
+    const lossAt = async (seen) => {
+      const status = page.getByText(new RegExp(`^${seen} digits seen|failed`));
+      return Number(/loss ([\d.]+)/.exec(await status.textContent({ timeout: 100_000 }))?.[1]);
+    };
+    const first = await lossAt(64);
+    expect(await page.textContent("#device")).toMatch(/^, on the GPU \(.*swiftshader/i);
+    const [later] = await Promise.all([lossAt(384), draw(drawings[1][1])]);
+    expect(later).toBeLessThan(first);
+    await answer().toMatch(/^\d$/);
+    expect(complaints).toEqual([]);
   });
 });

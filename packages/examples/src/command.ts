@@ -20,6 +20,14 @@ export function readCount(name: string, text: string): number {
   throw new InputError(`--${name} must be a whole number, received "${text}"`);
 }
 
+export type Device = "cpu" | nd.WebGpu;
+
+export async function openDevice(name: string): Promise<Device> {
+  if (name === "cpu") return name;
+  if (name === "webgpu") return nd.webgpu();
+  throw new InputError(`--device must be cpu or webgpu, received "${name}"`);
+}
+
 export async function runCommand(main: () => Promise<void>): Promise<void> {
   try {
     await main();

@@ -1,5 +1,6 @@
 // What the MNIST example shows in the terminal.
 import * as nd from "ndkit";
+import type { Device } from "./command.ts";
 import { channelsFirst, type Dataset } from "./dataset.ts";
 import { countParameters, formatCount } from "./progress.ts";
 
@@ -17,10 +18,15 @@ const BRAILLE_BITS = [
 ];
 const BRAILLE_BLANK = 0x2800;
 
-export function showSetup({ name, train, heldOut }: Dataset, model: object): void {
+function describeBackend(device: Device): string {
+  if (device !== "cpu") return `${device.name}, ${device.description}`;
   const backend = nd.backend();
   const threads = `${backend.threads} ${backend.threads === 1 ? "thread" : "threads"}`;
-  console.log(`backend  ${backend.name}, ${backend.isa}, ${threads} (${backend.reason})`);
+  return `${backend.name}, ${backend.isa}, ${threads} (${backend.reason})`;
+}
+
+export function showSetup({ name, train, heldOut }: Dataset, model: object, device: Device): void {
+  console.log(`backend  ${describeBackend(device)}`);
   console.log(`data     ${name}`);
   console.log(
     `images   ${formatCount(train.labels.size)} to train on and ${formatCount(heldOut.labels.size)} held out, ` +

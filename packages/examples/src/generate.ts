@@ -1,11 +1,12 @@
 // Continues a prompt with a Llama from a GGUF file, which is mapped and not read.
 import * as nd from "ndkit";
-import { InputError, parseCommandLine, readCount, runCommand } from "./command.ts";
+import { InputError, openDevice, parseCommandLine, readCount, runCommand } from "./command.ts";
 import { createLlama } from "./llama.ts";
 import { sampleTopP } from "./sampling.ts";
 import { createTokenizer } from "./tokenizer.ts";
 
 const USAGE = `usage: pnpm generate MODEL.gguf "prompt" [--tokens 128] [--temperature 0.8] [--top-p 0.95] [--seed N]
+                     [--device cpu|webgpu]
 
 Prints the prompt and up to --tokens more. At --temperature 0, it always takes the likeliest token.`;
 
@@ -28,6 +29,7 @@ await runCommand(async () => {
     temperature: { type: "string", default: "0.8" },
     "top-p": { type: "string", default: "0.95" },
     seed: { type: "string" },
+    device: { type: "string", default: "cpu" },
     help: { type: "boolean", short: "h" },
   });
   if (options.help) return console.log(USAGE);
@@ -39,8 +41,9 @@ await runCommand(async () => {
   const topP = readNumber("top-p", options["top-p"], 1);
   const rng = nd.random.defaultRng(options.seed === undefined ? undefined : readCount("seed", options.seed));
 
+  const device = await openDevice(options.device);
   const file = await nd.loadGguf(path, { mmap: true });
-  const model = createLlama(file);
+  const model = createLlama(file, device);
   const tokenizer = createTokenizer(file.metadata);
   const prompt = tokenizer.encode(text);
   if (prompt.length === 0)
@@ -50,24 +53,23 @@ await runCommand(async () => {
       `note: the model was trained on ${model.contextLength} tokens at most, and may ramble beyond them`,
     );
   const cache = model.createCache(Math.max(prompt.length + count, 2 * WARM_UP_TOKENS));
+  const logitsAfter = (tokens: number[]) => model.forward(tokens, cache).toHost();
 
   // Its length varies, so it must not draw from the seeded generator.
   const spareRng = nd.random.defaultRng();
-  let logits = model.forward(prompt.slice(0, WARM_UP_TOKENS), cache);
+  let logits = await logitsAfter(prompt.slice(0, WARM_UP_TOKENS));
   for (
     let i = 0, end = performance.now() + WARM_UP_MILLISECONDS;
     i < WARM_UP_TOKENS && performance.now() < end;
     i++
   )
-    logits = model.forward([sampleTopP(logits, temperature, topP, spareRng)], cache);
-  nd.evaluate();
+    logits = await logitsAfter([sampleTopP(logits, temperature, topP, spareRng)]);
   cache.length = 0;
 
   // A reader that has had enough, such as `head`, closes the pipe.
   process.stdout.on("error", () => {}).write(text);
   const promptStart = performance.now();
-  logits = model.forward(prompt, cache);
-  nd.evaluate(logits);
+  logits = await logitsAfter(prompt);
   const decodeStart = performance.now();
   const decoder = new TextDecoder();
   let made = 0;
@@ -75,9 +77,8 @@ await runCommand(async () => {
     const token = sampleTopP(logits, temperature, topP, rng);
     if (tokenizer.isEnd(token)) break;
     process.stdout.write(decoder.decode(tokenizer.bytesOf(token), { stream: true }));
-    logits = model.forward([token], cache);
+    logits = await logitsAfter([token]);
   }
-  nd.evaluate(logits);
   const decodeTime = performance.now() - decodeStart;
   process.stdout.write("\n");
   console.error(`prompt ${rate(prompt.length, decodeStart - promptStart)}, decode ${rate(made, decodeTime)}`);

@@ -48,7 +48,7 @@ export class LanguageModel {
 
   /** For each of `[..., length]` tokens, the logits of the one that follows. */
   forward(tokens: nd.NDArray, mode: nd.layers.Mode): nd.NDArray {
-    const places = nd.arange(tokens.shape[tokens.ndim - 1], { dtype: "int32" });
+    const places = nd.arange(tokens.shape[tokens.ndim - 1], { dtype: "int32" }).to(tokens.device);
     return this.body.forward(this.tokens.forward(tokens).add(this.positions.forward(places)), mode);
   }
 }

@@ -13,10 +13,12 @@ export interface Cache {
 
 export type Llama = ReturnType<typeof createLlama>;
 
-export function createLlama({ metadata, tensors }: nd.GgufFile) {
+export function createLlama({ metadata, tensors: onHost }: nd.GgufFile, device: nd.Device = "cpu") {
   const architecture = metadata["general.architecture"];
   if (architecture !== "llama")
     throw new InputError(`expected a model of the architecture "llama", found "${architecture ?? "none"}"`);
+
+  const tensors = new Map(Array.from(onHost, ([name, tensor]) => [name, tensor.to(device)]));
 
   function setting(key: string, usual?: number): number {
     const value = Number(metadata[`llama.${key}`] ?? usual);
@@ -92,7 +94,7 @@ export function createLlama({ metadata, tensors }: nd.GgufFile) {
   const output = linear(tensors.has("output.weight") ? "output" : "token_embd");
 
   function runLayers(tokens: readonly number[], cache: Cache): nd.NDArray {
-    const embedded = nd.embedding(nd.array(tokens, { dtype: "int32" }), embeddings);
+    const embedded = nd.embedding(nd.array(tokens, { dtype: "int32" }).to(device), embeddings);
     let x: nd.NDArray = embedded.astype("float32", { copy: false });
     for (const [i, layer] of layers.entries()) x = layer(x, cache.layers[i], cache.length);
     cache.length += tokens.length;
@@ -104,7 +106,7 @@ export function createLlama({ metadata, tensors }: nd.GgufFile) {
     contextLength: setting("context_length", Infinity),
 
     createCache(capacity: number): Cache {
-      const room = () => nd.zeros([keyHeads, capacity, headWidth], { dtype: "float32" });
+      const room = () => nd.zeros([keyHeads, capacity, headWidth], { dtype: "float32" }).to(device);
       return { layers: layers.map(() => ({ keys: room(), values: room() })), length: 0 };
     },
 

@@ -53,6 +53,10 @@ export class Network {
   }
 }
 
+export function createNetwork(sizes: Sizes, rng: nd.random.Generator, device: nd.Device): Network {
+  return nd.tree.map(new Network(sizes, rng), (array) => array.to(device));
+}
+
 export const lossAndGrad = nd.valueAndGrad((model: Network, images: nd.NDArray, labels: nd.NDArray) =>
   nd.crossEntropy(model.forward(images, { training: true }), labels, { labelSmoothing: 0.1 }),
 );

@@ -10,7 +10,8 @@ const onPath = ["chromium", "chromium-browser", "google-chrome"]
 /** The variable CHROMIUM names the executable, if it is not on the PATH. */
 export const chromiumLaunch = {
   executablePath: process.env.CHROMIUM ?? onPath,
-  args: ["--disable-gpu", "--disable-quic"],
+  // The last gives WebGPU a software adapter.
+  args: ["--disable-gpu", "--disable-quic", "--enable-unsafe-webgpu"],
 };
 
 /** Under CI, the tests that need it run anyway, and fail. */
