@@ -11,6 +11,7 @@ const inNode: TestProjectInlineConfiguration = {
   test: {
     name: "node",
     include: ["packages/*/test/**/*.test.ts", "scripts/test/*.test.ts"],
+    exclude: ["**/node_modules/**", "**/*.browser.test.ts"],
     // Built packages run in Node just as they would for a user, not through Vite's module runner.
     server: { deps: { external: [/\/packages\/[^/]+\/dist\//] } },
     ...timeouts,
@@ -34,6 +35,7 @@ const inBrowser: TestProjectInlineConfiguration = {
     name: "browser",
     include: [
       "packages/{primitives,shape,ndarray,fuse,autograd,optim,layers,random,linalg,fft,signal,sparse,quantized,stats,nn,testing}/test/*.test.ts",
+      "packages/*/test/**/*.browser.test.ts",
     ],
     exclude: ["**/*.node.test.ts"],
     setupFiles: ["scripts/test/refusing-eval.ts"],
