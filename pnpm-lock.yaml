@@ -284,6 +284,9 @@ importers:
       ndkit:
         specifier: workspace:*
         version: link:../ndkit
+      webgpu:
+        specifier: 0.6.2
+        version: 0.6.2(supports-color@7.2.0)
     devDependencies:
       '@ndkit/engine':
         specifier: workspace:*

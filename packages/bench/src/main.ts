@@ -8,6 +8,8 @@ import * as nd from "ndkit";
 import { startNumPy } from "./contenders/python.ts";
 import { drawSize, functionRows } from "./functions/index.ts";
 import { runFunctions } from "./functions/run.ts";
+import { runGpu } from "./gpu/index.ts";
+import { gpuRows } from "./gpu/rows.ts";
 import { modelRows, runModels } from "./models/index.ts";
 import { modelProcessRows } from "./models/process.ts";
 import { weightRows } from "./models/weights.ts";
@@ -24,6 +26,7 @@ import { models } from "./training/models.ts";
 
 const FUNCTIONS_TITLE = "functions";
 const MODELS_TITLE = "models";
+const GPU_TITLE = "gpu";
 const CHARTED = ["kernels", "jobs"];
 
 const trainingTables = { training: runTraining, "training-memory": runTrainingMemory };
@@ -36,6 +39,7 @@ const titles = [
   ...Object.keys({ ...tables, ...trainingTables, ...soloTables }),
   FUNCTIONS_TITLE,
   MODELS_TITLE,
+  GPU_TITLE,
 ];
 const titleWords = words.filter((word) => titles.includes(word));
 const rowWords = words.filter((word) => !titles.includes(word));
@@ -56,10 +60,11 @@ function temporaryFolder(): string {
 const chosenSolos = Object.entries(soloTables).filter(([title, rows]) => choose(title, rows).length > 0);
 const chosenFunctions = choose(FUNCTIONS_TITLE, functionRows);
 const chosenModels = choose(MODELS_TITLE, modelRows);
+const chosenGpu = choose(GPU_TITLE, gpuRows);
 const chosenTables = Object.entries(tables).filter(([title, { rows }]) => choose(title, rows).length > 0);
 const chosenTraining = Object.entries(trainingTables).filter(([title]) => choose(title, models).length > 0);
 if (
-  [chosenTables, chosenTraining, chosenFunctions, chosenModels, chosenSolos].every(
+  [chosenTables, chosenTraining, chosenFunctions, chosenModels, chosenGpu, chosenSolos].every(
     ({ length }) => length === 0,
   )
 )
@@ -94,4 +99,5 @@ for (const [title, run] of chosenTraining) {
     console.log(`The ${title} table needs PyTorch. docs/performance.md says how to install it.`);
 }
 if (chosenModels.length > 0) await runModels(chosenModels, threads);
+if (chosenGpu.length > 0) await runGpu(chosenGpu);
 for (const [title, rows] of chosenSolos) await runSoloRows(title, choose(title, rows), folder);

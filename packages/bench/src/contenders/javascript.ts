@@ -20,12 +20,20 @@ export const JAVASCRIPT_PEERS = {
   tfjs: "@tensorflow/tfjs-backend-wasm",
 };
 
-export async function startJavaScriptPeer(name: string, packageName: string): Promise<Contender | undefined> {
+/** A module in bench/peers and the version of its package, if that is installed. */
+export async function importPeer<Peer>(name: string, packageName: string) {
   const manifest = new URL(`../../peers/node_modules/${packageName}/package.json`, import.meta.url);
   if (!existsSync(manifest)) return undefined;
-  const peer: JavaScriptPeer = await import(new URL(`../../peers/${name}.js`, import.meta.url).href);
+  const peer: Peer = await import(new URL(`../../peers/${name}.js`, import.meta.url).href);
+  return { peer, version: JSON.parse(readFileSync(manifest, "utf8")).version as string };
+}
+
+export async function startJavaScriptPeer(name: string, packageName: string): Promise<Contender | undefined> {
+  const found = await importPeer<JavaScriptPeer>(name, packageName);
+  if (found === undefined) return undefined;
+  const { peer, version } = found;
   return {
-    name: `${name} ${JSON.parse(readFileSync(manifest, "utf8")).version}`,
+    name: `${name} ${version}`,
     isPeer: true,
     async enter({ js = "" }, inputs) {
       const arrays = (inputs as nd.NDArray[]).map((input) =>

@@ -10,6 +10,8 @@ export interface Model {
   readonly name: string;
   /** An expression in the names of models.py. */
   readonly python: string;
+  /** Its name in peers/gpu/models.js, and what it takes there after the batch. */
+  readonly js: readonly [name: string, ...settings: number[]];
   readonly batchSize: number;
   build(rng: Rng): Layer;
   /** One batch of inputs, and its labels. */
@@ -117,6 +119,7 @@ function transformer(batchSize: number, size: TransformerSize): Model {
   return {
     name: `transformer, ${depth} × ${width} wide, ${length} tokens`,
     python: `Transformer(${[vocabulary, length, width, heads, depth]})`,
+    js: ["transformer", heads],
     batchSize,
     build: (rng) => new Transformer(rng, size),
     batch: (rng, count) => [
@@ -130,6 +133,7 @@ export const models: Model[] = [
   {
     name: "perceptron, 784-256-128-10",
     python: "perceptron()",
+    js: ["perceptron"],
     batchSize: 128,
     build: (rng) =>
       new Sequential(
@@ -144,6 +148,7 @@ export const models: Model[] = [
   {
     name: "convolutions and pooling, 28²",
     python: "pooled()",
+    js: ["pooled"],
     batchSize: 64,
     build(rng) {
       const pool = (x: nd.NDArray) => nd.maxPool2d(x, 2);
@@ -160,6 +165,7 @@ export const models: Model[] = [
   {
     name: "residual network, strided, 32²",
     python: "stages([16, 16, 32, 32, 64, 64], Residual)",
+    js: ["residual"],
     batchSize: 32,
     build: (rng) => stages(rng, [16, 16, 32, 32, 64, 64], (...sizes) => new Residual(rng, ...sizes)),
     batch: examples(3, 32, 32),
@@ -167,6 +173,7 @@ export const models: Model[] = [
   {
     name: "depthwise network, strided, 48²",
     python: "stages([24, 24, 48, 48, 96, 96, 192], separable)",
+    js: ["separable"],
     batchSize: 16,
     build: (rng) => stages(rng, [24, 24, 48, 48, 96, 96, 192], (...sizes) => separable(rng, ...sizes)),
     batch: examples(3, 48, 48),
@@ -175,7 +182,7 @@ export const models: Model[] = [
   transformer(2, { vocabulary: 2000, length: 512, width: 256, heads: 4, depth: 2 }),
 ];
 
-const lossAndGrad = nd.valueAndGrad((model: Layer, x: nd.NDArray, labels: nd.NDArray) =>
+export const lossAndGrad = nd.valueAndGrad((model: Layer, x: nd.NDArray, labels: nd.NDArray) =>
   nd.crossEntropy(model.forward(x, { training: true }), labels),
 );
 
