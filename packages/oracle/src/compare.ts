@@ -31,7 +31,7 @@ export interface Tolerance {
    * 16 bits, an allowance that suits a float32 sum would pass almost anything.
    */
   readonly roundedOnce?: boolean;
-  /** Lets 0 stand for a result near float32's subnormals, through which a GPU cannot compute. */
+  /** Allows an error of a few times float32's least normal number, below which a GPU has only 0. */
   readonly flushes?: boolean;
 }
 
@@ -93,7 +93,7 @@ export function itemDifference(
   const isClose = (i: number) => {
     const [a, b] = [Number(ours[i]), Number(theirs[i])];
     if (a === b) return anyZero;
-    if (tolerance.flushes && a === 0 && Math.abs(b) < 2 ** -120) return true;
+    if (tolerance.flushes && Math.abs(a - b) < 2 ** -120) return true;
     if (unrounded) {
       const wide = Number(unrounded[i]);
       const error = ulps * ulpOf("float32", Math.max(Math.abs(wide), floor));

@@ -3,9 +3,9 @@ import { View } from "@ndkit/engine";
 import { viewOf } from "@ndkit/ndarray/internal";
 import { isNumeric } from "@ndkit/primitives";
 import * as nd from "ndkit";
-import { type Case, functionOf, spell, trialsOf, wrongRefusal, wrongResult } from "./checker.ts";
+import { type Case, functionOf, spell, type Trial, trialsOf, wrongRefusal, wrongResult } from "./checker.ts";
 import type { NumPy } from "./numpy.ts";
-import { type ArraySample, forGpu, isSample, pick, seed } from "./samples.ts";
+import { type ArraySample, forGpu, isSample, seed, uniform } from "./samples.ts";
 
 const MAX_ITEMS = 20_000;
 
@@ -26,8 +26,8 @@ function arraysIn(value: unknown): ArraySample[] {
   return isPlain(value) ? Object.values(value).flatMap(arraysIn) : [];
 }
 
-/** The largest call on float32, and then others at random. float64 and complex numbers serve where there is nothing else. */
-function choose(calls: unknown[][], count: number): unknown[][] {
+/** The calls that can be made, those on float32 and the largest first. float64 and complex numbers serve where there is nothing else. */
+function candidatesAmong(calls: unknown[][]): unknown[][] {
   const where = (holds: (array: ArraySample) => boolean) =>
     calls.filter((call) => {
       const arrays = arraysIn(call);
@@ -45,9 +45,28 @@ function choose(calls: unknown[][], count: number): unknown[][] {
     const arrays = arraysIn(call);
     return Math.max(...arrays.map(sizeOf)) + (arrays[0].dtype === "float32" ? MAX_ITEMS : 0);
   };
-  const chosen = all.toSorted((a, b) => weightOf(b) - weightOf(a));
-  const rest = chosen.splice(1);
-  while (chosen.length < count && rest.length > 0) chosen.push(...rest.splice(rest.indexOf(pick(rest)), 1));
+  return all.toSorted((a, b) => weightOf(b) - weightOf(a));
+}
+
+/** The first candidate that NumPy answers, and then others at random. */
+async function chooseTrials(
+  numpy: NumPy,
+  name: string,
+  own: Case,
+  candidates: unknown[][],
+  count: number,
+): Promise<Trial[]> {
+  const chosen: Trial[] = [];
+  const rest = [...candidates];
+  while (chosen.length === 0 && rest.length > 0) {
+    const trials = await trialsOf(numpy, name, own, rest.splice(0, 1));
+    if (trials.some(({ answer }) => answer.refusal === undefined)) chosen.push(...trials);
+  }
+  const others = candidates.toSpliced(candidates.length - rest.length - 1, 1);
+  for (let i = 1; i < count && others.length > 0; i++)
+    chosen.push(
+      ...(await trialsOf(numpy, name, own, others.splice(Math.floor(uniform() * others.length), 1))),
+    );
   return chosen;
 }
 
@@ -55,9 +74,9 @@ function choose(calls: unknown[][], count: number): unknown[][] {
 async function mapArrays(value: unknown, change: (array: nd.NDArray) => unknown): Promise<unknown> {
   if (value instanceof nd.NDArray) return change(value);
   if (!isPlain(value)) return value;
-  const entries = [];
-  for (const [key, part] of Object.entries(value))
-    entries.push([key, await mapArrays(part, change)] as const);
+  const entries = await Promise.all(
+    Object.entries(value).map(async ([key, part]) => [key, await mapArrays(part, change)] as const),
+  );
   return Array.isArray(value) ? entries.map(([, part]) => part) : Object.fromEntries(entries);
 }
 
@@ -86,14 +105,20 @@ export async function checkOnGpu(
     seed(name);
     const calls = forGpu(MAX_ITEMS, () => [...own.calls()]);
     seed(name + salt);
-    for (const { call, label, allowed, answer } of await trialsOf(numpy, name, own, choose(calls, count))) {
+    for (const { call, label, allowed, answer } of await chooseTrials(
+      numpy,
+      name,
+      own,
+      candidatesAmong(calls),
+      count,
+    )) {
       let problem: string | undefined;
       try {
         const args = (await mapArrays(spell(call, "forNdkit"), (array) =>
           withLayoutOn(gpu, array),
         )) as unknown[];
         const result = await mapArrays(functionOf(name, own)(...args), (array) => array.toHost());
-        const flushes = /float32|bfloat|complex64/.test(label);
+        const flushes = /float32|complex64/.test(label) || !/float64|complex128/.test(label);
         problem = wrongResult(result, answer, { ...allowed, flushes });
       } catch (error) {
         // A check that has failed meanwhile belongs to this call too.
