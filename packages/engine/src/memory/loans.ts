@@ -30,6 +30,8 @@ export interface DeviceMemory<Handle extends object = object> {
 }
 
 const BALLAST_BYTES = 2 ** 20;
+/** V8 looks for garbage after each so many, and a browser limits the total. */
+const MAX_BALLAST_BYTES = 2 ** 26;
 
 let finalizers: FinalizationRegistry<Debt> | undefined;
 /** The bytes that finalizers look after, and that no ballast stands for yet. */
@@ -66,7 +68,7 @@ class Debt implements Foreign {
     this.#hasFinalizer = true;
     unweighed += this.bytes;
     if (unweighed < BALLAST_BYTES) return;
-    (owner as Loan).ballast = new ArrayBuffer(Math.min(unweighed, 2 ** 30));
+    (owner as Loan).ballast = new ArrayBuffer(Math.min(unweighed, MAX_BALLAST_BYTES));
     unweighed = 0;
   }
 }

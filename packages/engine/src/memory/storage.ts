@@ -66,6 +66,7 @@ class Extras {
   onDispose: (() => void) | undefined;
   fence: StorageFence | undefined;
   lease: Lease | undefined;
+  loan: Loan | undefined;
   isSharedWithC = false;
   isProtected = false;
   wasCopiedOnWrite = false;
@@ -79,8 +80,6 @@ export class Storage {
   readonly byteLength: number;
   /** The `Device` whose memory this is. Without one it is the host's, which the addon and WebAssembly both serve. */
   device: Place | undefined;
-  /** Its memory on that device, after `prepareToRead`. */
-  loan: Loan | undefined;
   /** Whether it was made as zeros, or to be filled. */
   wasBlank = false;
   /** How many times it has been written to by ndkit. Writes through exposed memory cannot be counted. */
@@ -184,7 +183,7 @@ export class Storage {
     this.byteOffset = byteOffset;
     this.#owner = owner;
     this.#elements = undefined;
-    if (this.#extras?.lease !== undefined) this.#extras.lease = undefined;
+    if (this.#extras !== undefined) this.#extras.lease = this.#extras.loan = undefined;
   }
 
   #useBlock(owner: Owner): void {
@@ -210,6 +209,11 @@ export class Storage {
     else this.#usePiece();
   }
 
+  /** Its memory on another device, after `prepareToRead`. */
+  get loan(): Loan | undefined {
+    return this.#extras?.loan;
+  }
+
   get #memory(): DeviceMemory {
     return this.device?.memory as DeviceMemory;
   }
@@ -219,7 +223,7 @@ export class Storage {
   }
 
   #borrow(isTemporary: boolean): this {
-    this.loan ??= new Loan(this.#memory, this.byteLength, isTemporary);
+    this.#rare.loan ??= new Loan(this.#memory, this.byteLength, isTemporary);
     return this;
   }
 
@@ -452,7 +456,7 @@ export class Storage {
   adopt(twin: Storage): void {
     this.#use(twin.buffer, twin.byteOffset, twin.#owner);
     this.device = twin.device;
-    this.loan = twin.loan;
+    if (twin.loan !== undefined) this.#rare.loan = twin.loan;
     this.low = twin.low;
     this.high = twin.high;
     if (twin.#extras?.lease !== undefined) this.#rare.lease = twin.#extras.lease;
@@ -463,7 +467,6 @@ export class Storage {
     const heir = this.twin();
     this.#moveFenceTo(heir);
     this.#use(undefined, 0, undefined);
-    this.loan = undefined;
     return heir;
   }
 
@@ -524,9 +527,8 @@ export class Storage {
       if (this.#ownsBlock) free((this.#owner as Owner).allocation);
       this.#extras?.lease?.release();
     }
-    this.#use(undefined, 0, undefined);
     this.loan?.end();
-    this.loan = undefined;
+    this.#use(undefined, 0, undefined);
   }
 
   dispose(): void {
