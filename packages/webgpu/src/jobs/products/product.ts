@@ -14,6 +14,7 @@ const WANTED_THREADS = 2 ** 15;
 /** The terms that a lane takes. Fewer would not pay for the second pass, and more would round too much. */
 const MIN_TERMS = 512;
 const MAX_TERMS = 2 ** 14;
+const MAX_SHALLOW_DEPTH = 32;
 
 interface Method {
   /** For each part of the depth. */
@@ -24,7 +25,7 @@ interface Method {
 }
 
 function methodFor(gpu: Gpu, product: Product): Method {
-  const { dtype, stack, lines } = product;
+  const { dtype, stack, lines, depth, factors } = product;
   const matrices = sizeOf(stack);
   const inWorkgroups = (
     threads: number,
@@ -40,8 +41,10 @@ function methodFor(gpu: Gpu, product: Product): Method {
       body: write(shader, terms),
     }),
   });
-  if (dtypeInfo[dtype].itemSize === 8) {
-    // Their arithmetic takes far longer than their loads, so a thread for each sum does as well as any.
+  const isThin = Math.min(...lines) <= MAX_THIN_VECTORS;
+  const isShallow = isThin && depth <= MAX_SHALLOW_DEPTH && factors.every(({ run }) => run === undefined);
+  // A thread for each sum, where lanes would idle, or where arithmetic on 64 bits takes far longer than the loads.
+  if (isShallow || dtypeInfo[dtype].itemSize === 8) {
     const threads = matrices * sizeOf(lines);
     const write = (shader: Shader, terms: Terms, parts: number) => {
       const {
@@ -55,7 +58,7 @@ function methodFor(gpu: Gpu, product: Product): Method {
     };
     return { threads: Math.max(threads, THREADS), lanes: 1, write };
   }
-  if (Math.min(...lines) <= MAX_THIN_VECTORS) {
+  if (isThin) {
     const thinning = chooseThinning(product, gpu.subgroupSize);
     const { threads, counts } = thinning;
     return inWorkgroups(sizeOf(threads), matrices * sizeOf(counts), threads[1], (shader, terms) =>
