@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import ts from "typescript";
 import { expect, onTestFinished, test } from "vitest";
+import { lavapipe } from "../../packages/harness/src/webgpu.ts";
 import { examplesIn, root, withAssertions } from "./examples.ts";
 
 function importingBuilds(code) {
@@ -20,7 +21,13 @@ function run(examples) {
   for (const [i, code] of examples.entries())
     writeFileSync(join(folder, `${i}.mts`), importingBuilds(withAssertions(code)));
   const main = examples.map((_, i) => `await import("./${i}.mts");`).join("\n");
-  return spawnSync(process.execPath, ["--input-type=module", "-e", main], { cwd: folder, encoding: "utf8" });
+  // Those that ask for a GPU get one.
+  const env = { ...process.env, ...(lavapipe.isMissing ? {} : lavapipe.env) };
+  return spawnSync(process.execPath, ["--input-type=module", "-e", main], {
+    cwd: folder,
+    env,
+    encoding: "utf8",
+  });
 }
 
 /** A declaration that is followed by `// NDArray<…>` must have that type. */

@@ -50,7 +50,7 @@ export {
   scatter,
 } from "./ops/gather.ts";
 export { gemm, productDType } from "./ops/gemm.ts";
-export { needsRescue, unlikely } from "./ops/guard.ts";
+export { needsCare, needsRescue, unlikely } from "./ops/guard.ts";
 export { isCheckNeedless } from "./ops/magnitude.ts";
 export {
   auxiliaryMapping,

@@ -6,6 +6,7 @@ import {
   immediate,
   mapAuxiliary,
   mapRow,
+  needsCare,
   needsRescue,
   reduce,
   reducedShape,
@@ -238,7 +239,7 @@ function defineSearch(op: string, name: SearchName, worst: number) {
     const [best, places] = search(name, withoutNan(reduction, worst), axes, shape);
     if (!isInexact(view.dtype)) return places;
     const isWorst = mapRow("equal", best.dtype, best, immediate("float32", worst));
-    if (!unlikely(isWorst)) return places;
+    if (!needsCare(isWorst)) return places;
     // There, every item is NaN or that infinity, and the first of the latter wins.
     const [areAllNan, firstNumbers] = search("argmin", mapRow("isnan", view.dtype, view), axes, shape);
     if (!unlikely(castView(areAllNan, "bool")))

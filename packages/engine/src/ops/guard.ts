@@ -9,14 +9,21 @@ import { emitMap } from "./map.ts";
 
 type Condition = "isTrue" | "isNotFinite" | "isOutOfRange";
 
+interface Guard {
+  readonly condition: Condition;
+  readonly failure: Failure;
+  /** Whether the branch that it guards is right for any items. */
+  readonly isAlwaysRight: boolean;
+}
+
 /** It gives its input back if the condition holds of any item, and otherwise nothing. */
 export const guardOp = primitive(
   "guard",
-  ([view], { condition, failure }: { condition: Condition; failure: Failure }): readonly View[] => {
+  ([view], { condition, failure, isAlwaysRight }: Guard): readonly View[] => {
     const trace = currentTrace();
     const guard = trace.guards++;
-    // No branch can be taken once the call has returned, but a rescue is right for all items.
-    if (trace.device.checksLater && (failure === "rescue" || guard === trace.failingGuard)) return [view];
+    // No branch can be taken once the call has returned.
+    if (trace.device.checksLater && (isAlwaysRight || guard === trace.failingGuard)) return [view];
     const kernel = auxiliaryKernel(condition, workingDType(view.dtype as NumericDType));
     emitMap(kernel, [view], trace.allocate("bool", view.shape), failure, () => trace.explainGuard?.(guard));
     return [];
@@ -29,7 +36,7 @@ export const guardOp = primitive(
  * otherwise, the composite begins again on the real items.
  */
 export function unlikely(view: View, condition: Condition = "isTrue"): boolean {
-  return apply(guardOp, [view], { condition, failure: "error" }).length > 0;
+  return apply(guardOp, [view], { condition, failure: "error", isAlwaysRight: false }).length > 0;
 }
 
 /**
@@ -37,5 +44,10 @@ export function unlikely(view: View, condition: Condition = "isTrue"): boolean {
  * wait. The branch must be right for any items, since a device that checks later always takes it.
  */
 export function needsRescue(view: View, condition: Condition = "isTrue"): boolean {
-  return apply(guardOp, [view], { condition, failure: "rescue" }).length > 0;
+  return apply(guardOp, [view], { condition, failure: "rescue", isAlwaysRight: true }).length > 0;
+}
+
+/** {@link needsRescue}, for a branch that may go on to throw. */
+export function needsCare(view: View): boolean {
+  return apply(guardOp, [view], { condition: "isTrue", failure: "error", isAlwaysRight: true }).length > 0;
 }

@@ -126,7 +126,7 @@ onEachDriver(({ same }) => {
     ),
   );
 
-  test("large tiles", () => same((a, b) => a.matmul(b), [whole(32, 132, 4), whole(4, 130)]));
+  test("large tiles", () => same((a, b) => a.matmul(b), [whole(32, 132, 20), whole(32, 20, 130)]));
 
   test("a product of a matrix with itself, and from an odd offset", () =>
     same((a) => [a.matmul(a.T), a.slice(":", "1:21").matmul(a.slice(":20"))], [whole(24, 24)]));
@@ -134,7 +134,7 @@ onEachDriver(({ same }) => {
   test.each(["float16", "bfloat16", "int8", "int32", "int64"])("products of %s", (dtype) =>
     same(
       (a, b) => [a.matmul(b), a.at(0).astype("float32").matmul(b)],
-      [whole(12, 8).astype(dtype), whole(8, 12).astype(dtype)],
+      [whole(12, 36).astype(dtype), whole(36, 12).astype(dtype)],
     ),
   );
 
@@ -160,7 +160,7 @@ onEachDriver(({ same }) => {
       (x, w) => nd.grad((own) => own.matmul(w).slice(":", "1:").sum())(x),
       [
         whole(rows, 10),
-        nd.concat([nd.full([10, 1], Infinity, { dtype: "float32" }), whole(10, 11)], { axis: 1 }),
+        nd.concat([nd.full([10, 1], Infinity, { dtype: "float32" }), whole(10, 35)], { axis: 1 }),
       ],
     ),
   );

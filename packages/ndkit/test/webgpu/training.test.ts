@@ -45,6 +45,44 @@ onEachDriver((own) => {
       [[5, 4]],
     ],
     ["gelu of linear", (x, w, bias) => nd.gelu(nd.linear(x, w, { bias })), [[5, 6], [7, 6], [7]]],
+    ["groupNorm", (x, weight) => nd.groupNorm(x, 2, { weight }), [[2, 4, 5], [4]]],
+    [
+      "conv1d",
+      (x, w) => nd.conv1d(x, w, { stride: 2 }),
+      [
+        [1, 2, 9],
+        [1, 2, 3],
+      ],
+    ],
+    [
+      "convTranspose2d",
+      (x, w) => nd.convTranspose2d(x, w, { stride: 2 }),
+      [
+        [1, 2, 3, 3],
+        [2, 1, 2, 2],
+      ],
+    ],
+    ["adaptive pooling", (x) => nd.adaptiveMaxPool2d(x, 2).add(nd.adaptiveAvgPool2d(x, 2)), [[1, 2, 5, 5]]],
+    [
+      "rope",
+      (x) => nd.rope(x, { offset: 3 }).add(nd.rope(x, { interleaved: true, positions: [4, 1, 9] })),
+      [[2, 3, 8]],
+    ],
+    [
+      "each loss",
+      (x, y) =>
+        nd.stack([
+          nd.mseLoss(x, y),
+          nd.huberLoss(x, y),
+          nd.binaryCrossEntropyWithLogits(x, nd.sigmoid(y)),
+          nd.binaryCrossEntropy(nd.sigmoid(x), nd.sigmoid(y)),
+        ]),
+      [
+        [4, 3],
+        [4, 3],
+      ],
+    ],
+    ["checkpoint", (x) => nd.checkpoint((own) => own.tanh().multiply(own))(x), [[5]]],
     ["dropout", (x) => nd.dropout(x, 0.3, { rng: nd.random.defaultRng(1) }), [[5, 33]]],
     ["sort", (x) => nd.sort(x).multiply(nd.cumulativeSum(x, { axis: -1 })), [[3, 9]]],
   ])("%s and its gradients", (_, f, shapes) =>
@@ -67,6 +105,48 @@ onEachDriver((own) => {
         [normal(size)],
       ),
   );
+
+  test("forward and second derivatives, fuse and evaluateAsync", async () => {
+    const f = (x) => x.square().multiply(x).sum();
+    await own.same(
+      (x) => [nd.jvp(f, x, x).tangent, nd.hessian(f)(x), nd.jacobian(nd.tanh)(x), nd.fuse(f)(x)],
+      [normal(3)],
+      CLOSE,
+    );
+    const result = await nd.evaluateAsync(() => f(nd.ones(2, { dtype: "float32" }).to(own.gpu)));
+    expect((await result.toHost()).item()).toBe(2);
+  });
+
+  test("a gradient does not cross devices, and that of an unused parameter lies beside it", () => {
+    expect(() => nd.grad((x) => x.to(own.gpu).sum())(normal(2))).toThrow(nd.GradientError);
+    const [, unused] = nd.grad(([x]) => x.sum())([normal(2).to(own.gpu), normal(2).to(own.gpu)]);
+    expect(unused.device).toBe(own.gpu);
+  });
+
+  test("a checkpoint that does not repeat itself fails at the next toHost", async () => {
+    const factors = [normal(3).to(own.gpu), normal(3).to(own.gpu)];
+    const block = nd.checkpoint((x) => x.multiply(factors.pop()));
+    const gradient = nd.grad((x) => block(x).sum())(normal(3).to(own.gpu));
+    await expect(gradient.toHost()).rejects.toThrow(nd.GradientError);
+  });
+
+  test("layers keep their buffers on the device, and clipping works", () =>
+    own.same(
+      (x) => {
+        const rng = nd.random.defaultRng(3);
+        const layers = new nd.layers.Sequential(
+          new nd.layers.Linear(4, 3, { rng }),
+          new nd.layers.BatchNorm1d(3),
+        );
+        const model = nd.tree.map(layers, (array) => array.to(x.device));
+        const gradient = nd.grad((m) => m.forward(x, { training: true }).sin().sum())(model);
+        const { grad, norm } = nd.optim.clipByNorm(gradient, 0.5);
+        nd.optim.sgd(model, { learningRate: 0.1, momentum: 0.9 }).step(nd.optim.clipByValue(grad, 0.2));
+        return [norm, ...nd.tree.flatten(model).values(), model.forward(x, { training: false })];
+      },
+      [normal(6, 4)],
+      1e-4,
+    ));
 
   const train = (params, optimiser, x, labels) => {
     const { value, grad } = nd.valueAndGrad(([w, bias, last]) =>

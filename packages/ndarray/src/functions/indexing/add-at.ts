@@ -6,6 +6,7 @@ import {
   gather,
   immediate,
   mapRow,
+  needsCare,
   type Picking,
   pickedShape,
   reduce,
@@ -51,7 +52,7 @@ function mayOverflow(target: View, addends: View, positions: readonly View[], pi
     reduce(name, "float64", [mapRow("abs", "float64", view)], allAxes(view.ndim), []);
   const picked = target.size < addends.size ? target : gather(target, positions, picking);
   const bound = mapRow("add", "float64", fold("max", picked), fold("sum", addends));
-  return unlikely(mapRow("greaterEqual", "float64", bound, immediate("float64", 2 ** 31)));
+  return needsCare(mapRow("greaterEqual", "float64", bound, immediate("float64", 2 ** 31)));
 }
 
 const addAtOp = composite(
