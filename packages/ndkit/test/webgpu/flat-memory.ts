@@ -53,7 +53,7 @@ export async function expectFlatMemory(adapter, stepsPerRead) {
   expect(loss).toBeLessThan(1e-3);
   const [early, late] = [history.slice(0, STEPS / 2), history.slice(STEPS / 2)];
   const peakOf = (part, measure) => Math.max(...part.map((own) => own[measure]));
-  // A browser collects when it likes, so the peak wanders. One lost array a step would add this many.
-  expect(peakOf(late, "buffers") - peakOf(early, "buffers")).toBeLessThan(STEPS / 2);
+  // The peak wanders with the collections, most of all in a browser. One lost array a step would add about 500.
+  expect(peakOf(late, "buffers") - peakOf(early, "buffers")).toBeLessThan(globalThis.window ? 400 : 250);
   expect(peakOf(late, "bytes")).toBeLessThan(1.5 * peakOf(early, "bytes"));
 }
