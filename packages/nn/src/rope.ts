@@ -9,6 +9,7 @@ import {
   composite,
   concatViews,
   copyView,
+  deviceOf,
   immediate,
   iota,
   mapRow,
@@ -47,21 +48,48 @@ interface Spectrum {
   readonly working: "float32" | "float64";
 }
 
-/** The cosines and the sines. The angles are float64, since float32 would be 0.004 out by position 100,000. */
+function frequenciesOf({ pairs, base }: Spectrum): View {
+  const { row } = arithmeticIn("float64");
+  return row("pow", base, row("divide", iota(pairs, immediate("int32", 0), immediate("int32", -1)), pairs));
+}
+
+/** They are float64, since float32 would be 0.004 out by position 100,000. */
+function anglesOf(positions: View, frequencies: View, scaling: View | undefined): View {
+  const { row } = arithmeticIn("float64");
+  return row(
+    "multiply",
+    reshapeView(positions, [...positions.shape, 1]),
+    scaling ? row("divide", frequencies, scaling) : frequencies,
+  );
+}
+
+const ofTables = { gradient: { refusal: `${op}: positions have no gradient, and nor has scaling` } };
+
+/** The cosines and the sines. */
 const tablesOp = composite(
   "ropeTables",
-  ([positions, scaling], { pairs, base, working }: Spectrum) => {
-    const { row } = arithmeticIn("float64");
-    const exponents = row("divide", iota(pairs, immediate("int32", 0), immediate("int32", -1)), pairs);
-    const frequencies = row("pow", base, exponents);
-    const angles = row(
-      "multiply",
-      reshapeView(positions, [...positions.shape, 1]),
-      scaling ? row("divide", frequencies, scaling) : frequencies,
+  ([positions, scaling], spectrum: Spectrum) => {
+    const angles = anglesOf(positions, frequenciesOf(spectrum), scaling);
+    return [mapRow("cos", "float64", angles), mapRow("sin", "float64", angles)].map((table) =>
+      castView(table, spectrum.working),
     );
-    return [castView(row("cos", angles), working), castView(row("sin", angles), working)];
   },
-  { gradient: { refusal: `${op}: positions have no gradient, and nor has scaling` } },
+  ofTables,
+);
+
+/** The same on a device that has only arithmetic in float64. Less its whole turns, an angle needs no more than float32. */
+const deviceTablesOp = composite(
+  op,
+  ([frequencies, positions, scaling], { working }: Spectrum) => {
+    const { row } = arithmeticIn("float64");
+    const turns = row("multiply", anglesOf(positions, frequencies, scaling), 1 / (2 * Math.PI));
+    const angles = castView(
+      row("multiply", row("subtract", turns, row("round", turns)), 2 * Math.PI),
+      working,
+    );
+    return [mapRow("cos", working, angles), mapRow("sin", working, angles)];
+  },
+  ofTables,
 );
 
 interface Rotation {
@@ -127,7 +155,10 @@ const ropeOp = composite(op, ([x, where, ...scaling], { base, interleaved, isOff
   const [tokens, width] = x.shape.slice(-2);
   const positions = isOffset ? iota(tokens, where, immediate("float64", 1)) : where;
   const spectrum = { pairs: width / 2, base, working: floatDTypes(x).working };
-  return rotate(x, apply(tablesOp, [positions, ...scaling], spectrum), { interleaved, isInverse: false });
+  const tables = deviceOf([positions, ...scaling])
+    ? apply(deviceTablesOp, [frequenciesOf(spectrum), positions, ...scaling], spectrum)
+    : apply(tablesOp, [positions, ...scaling], spectrum);
+  return rotate(x, tables, { interleaved, isInverse: false });
 });
 
 function readPositions({ shape }: View, { offset, positions = null }: RopeOptions): View {
@@ -173,6 +204,6 @@ export function rope<const X extends Operand>(x: X, options?: RopeOptions): Floa
   if (typeof scaling === "number") checkNumber(op, "scaling", scaling, "positive");
   if (scaling !== null)
     inputs.push(checkBroadcasts(op, "scaling", toView(op, scaling), [pairs], "an item for each pair"));
-  // Apart from the plan, the tables are made on the host, which has float64.
+  // Apart from the plan, all that can be is made on the host, which has float64.
   return new NDArray(view.storage.device ? ropeOp.evaluate(inputs, params) : apply(ropeOp, inputs, params));
 }
