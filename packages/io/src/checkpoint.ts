@@ -64,9 +64,16 @@ function partsOf(op: string, run: unknown): Parts {
   return { arrays, resumables };
 }
 
+/** Those on the cpu are copied too, since training may go on while the others are read. */
+async function hostCopiesOf(arrays: Parts["arrays"]): Promise<Parts["arrays"]> {
+  return new Map(
+    await Promise.all(Array.from(arrays, async ([name, array]) => [name, await array.toHost()] as const)),
+  );
+}
+
 /**
  * Writes the arrays, random generators and iterators of a tree to one safetensors file, as they are at the call.
- * A file is replaced only once the new one is whole.
+ * They may lie on a GPU. A file is replaced only once the new one is whole.
  *
  * @throws {@link ArgumentError} for an iterator that has no `resume`, or a field of `run` that has nothing to save.
  * @example
@@ -88,7 +95,11 @@ export async function saveCheckpoint(
   const { arrays, resumables } = partsOf(op, run);
   for (const [name, resumable] of resumables)
     arrays.set(name, asarray(new TextEncoder().encode(JSON.stringify(resumable))));
-  return saveNamed(target, arrays, { ...options, format: "safetensors" });
+  const isOnHost = [...arrays.values()].every(({ device }) => device === "cpu");
+  return saveNamed(target, isOnHost ? arrays : await hostCopiesOf(arrays), {
+    ...options,
+    format: "safetensors",
+  });
 }
 
 /** Throws whatever `resume` would, so that no part is changed unless all can be. The result then resumes. */

@@ -1,4 +1,4 @@
-import { copyInto, copyView, LayoutError } from "@ndkit/engine";
+import { copyInto, copyView, LayoutError, notOnHost, toDevice } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import { convertExactly, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
@@ -133,7 +133,8 @@ export function unfreeze<Tree>(tree: Tree): Tree {
 
 /**
  * Writes to each array of `tree` the one that has its dotted name in `source`, and returns `tree`. `source` is any tree,
- * such as the Map that `loadNamed` gives. Items are converted as by an array's `assign`.
+ * such as the Map that `loadNamed` gives. Items are converted as by an array's `assign`, and go from the cpu to the device
+ * of the array that takes them.
  *
  * @throws an error that lists every missing, extra and misshapen name, or the names of a tied array that are given
  * different items, before anything is written.
@@ -155,7 +156,9 @@ export function assign<Tree>(tree: Tree, source: unknown): Tree {
     const subject = `${op}: ${JSON.stringify(name)}`;
     if (targets[i].isReadOnly)
       throw new LayoutError(`${subject} is a broadcast view, which cannot be written to`);
-    const view = convertExactly(subject, sources[i], targets[i].dtype);
+    const [from, to] = [sources[i].storage.device, targets[i].storage.device];
+    if (from !== undefined && from !== to) throw notOnHost(subject, from.name);
+    const view = toDevice(convertExactly(subject, sources[i], targets[i].dtype), to);
     // An earlier write could change it, as when two arrays change places.
     return written.has(view.storage) || view.storage.isExposed ? copyView(view) : view;
   });

@@ -4,6 +4,7 @@ import {
   checkCanAllocate,
   copyInto,
   denseLayout,
+  notOnHost,
   permute,
   reshapeView,
   Storage,
@@ -180,6 +181,7 @@ export async function readItems(
 
 /** The items of any numeric view in row-major order. Each chunk overwrites the one before. */
 export function* bytesOfItems(view: View, { isBigEndian = false } = {}): Generator<Uint8Array, void> {
+  if (view.storage.device !== undefined) throw notOnHost("save", view.storage.device.name);
   const dtype = view.dtype as NumericDType;
   const { itemSize } = dtypeInfo[dtype];
   const scratch = new Uint8Array(Math.min(PIECE_BYTES, view.size * itemSize));
