@@ -50,8 +50,8 @@ export function onEachDriver(
   }
 }
 
-/** Opens a GPU whose GPUDevice `change` has seen first. */
-export async function openWith(driver, change) {
+/** Opens a GPU whose GPUDevice `change` has seen first, and whose adapter has `claims` for its info. */
+export async function openWith(driver, change, claims = undefined) {
   const adapter = await driver.requestAdapter();
   const { features, limits, info } = adapter;
   const requestDevice = async (descriptor) => {
@@ -59,5 +59,5 @@ export async function openWith(driver, change) {
     change(device);
     return device;
   };
-  return nd.webgpu({ adapter: { features, limits, info, requestDevice } });
+  return nd.webgpu({ adapter: { features, limits, info: claims ?? info, requestDevice } });
 }

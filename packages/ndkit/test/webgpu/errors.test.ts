@@ -57,7 +57,7 @@ onEachDriver((own) => {
       () => nd.testing.assertEqual(x, x),
     ];
     for (const attempt of reads) expect(attempt).toThrow(nd.BackendError);
-    await expect((async () => nd.saveToBytes(x))()).rejects.toThrow(nd.BackendError);
+    await expect((async () => nd.saveToBytes(x))()).rejects.toThrow(/^save: needs the items on the cpu/);
     expect(String(x)).toBe("NDArray float32 [1, 2] (on webgpu)");
   });
 
@@ -76,6 +76,14 @@ onEachDriver((own) => {
     const other = await openWith(own.driver, () => {});
     expect(() => x.add(host.to(other))).toThrow("another webgpu device");
     other.destroy();
+  });
+
+  test("tree.assign writes nothing if some items would have to come from the device", () => {
+    const tree = [floats([1]), floats([2])];
+    expect(() => nd.tree.assign(tree, [floats([3]), floats([4]).to(own.gpu)])).toThrow(
+      /"1": needs the items on the cpu/,
+    );
+    expect(tree[0].toArray()).toEqual([1]);
   });
 
   test("a missing dtype or function throws by name", () => {
@@ -101,6 +109,12 @@ onEachDriver((own) => {
 
   test.each([
     ["an index", (x) => nd.take(x, x), nd.IndexError, /2147483647/],
+    [
+      "an index of 64 bits",
+      (x) => nd.take(x, nd.onesLike(x, { dtype: "int64" }).add(2n ** 32n)),
+      nd.IndexError,
+      /4294967297/,
+    ],
     ["an overflow", (x) => x.add(x), nd.PrecisionError, /int32/],
     ["a label", (x) => nd.crossEntropy(nd.stack([x, x]).astype("float32"), x), nd.IndexError, /2147483647/],
     [
@@ -166,6 +180,35 @@ onEachDriver((own) => {
       [1, 4],
       [-1, -2],
     ]);
+    gpu.destroy();
+  });
+
+  test("a check that fails among refused work is not blamed on later work", async () => {
+    const { gpu, once } = await openFaulty();
+    const table = floats([1, 2]).to(gpu);
+    nd.take(table, ints([2]).to(gpu));
+    // That is submitted by itself.
+    await null;
+    once("createShaderModule", () => ({ code: "no shader" }));
+    await expect(table.square().toHost()).rejects.toThrow(nd.BackendError);
+    expect(await read(nd.take(floats([3, 4]).to(gpu), ints([1]).to(gpu)))).toEqual([4]);
+    gpu.destroy();
+  });
+
+  test("a read that finds no room is a named error, and later reads do not wait for it", async () => {
+    const { gpu, device } = await openFaulty();
+    const x = floats([1]).to(gpu);
+    const { createBuffer } = device;
+    device.createBuffer = (descriptor) => {
+      delete device.createBuffer;
+      return Object.assign(createBuffer.call(device, descriptor), {
+        getMappedRange() {
+          throw new RangeError("no room");
+        },
+      });
+    };
+    for (const _ of [0, 1]) await expect(x.toHost()).rejects.toThrow(/^webgpu: cannot read .*: no room/);
+    expect(await read(floats([2]).to(gpu))).toEqual([2]);
     gpu.destroy();
   });
 

@@ -56,7 +56,7 @@ onEachDriver(
     test("and more results", () =>
       own.same((x) => Array.from({ length: 12 }, (_, i) => x.add(i)), [normal(50)]));
 
-    test("arrays may be larger than a binding, and grids longer than a row", () =>
+    test("arrays may be larger than a binding, and take more workgroups than a dispatch", () =>
       own.same(
         (a, b, picks) => [
           a.add(b).multiply(a.flip()).subtract(b.flip()),

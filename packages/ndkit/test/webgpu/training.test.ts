@@ -1,6 +1,9 @@
 // Layers, gradients and optimisers, unchanged.
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import * as nd from "ndkit";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
 import { below, normal, onEachDriver } from "./compare.ts";
 
 const CLOSE = 1e-5;
@@ -106,6 +109,17 @@ onEachDriver((own) => {
       ),
   );
 
+  test("rope takes positions and scaling that lie on the device, however far along", () =>
+    own.same(
+      (x, positions, scaling) => [
+        nd.rope(x, { positions }),
+        nd.rope(x, { offset: 100_000, scaling }),
+        nd.grad((own) => nd.rope(own, { positions, scaling, interleaved: true }).multiply(x).sum())(x),
+      ],
+      [normal(2, 5, 8), below(2 ** 24, 2, 5), normal(4).abs().add(1)],
+      2e-6,
+    ));
+
   test("forward and second derivatives, fuse and evaluateAsync", async () => {
     const f = (x) => x.square().multiply(x).sum();
     await own.same(
@@ -168,6 +182,35 @@ onEachDriver((own) => {
     ),
   );
 
+  test("a run is saved as it is at the call, and resumes on either device", async () => {
+    const directory = await mkdtemp(join(tmpdir(), "ndkit-"));
+    onTestFinished(() => rm(directory, { recursive: true }));
+    const path = join(directory, "run.safetensors");
+    const batch = [normal(16, 10), below(3, 16)];
+    const newRun = (device) => {
+      const params = newParams().map((x) => x.to(device));
+      return {
+        params,
+        tied: params[0],
+        optimiser: nd.optim.adamW(params, { learningRate: 0.1 }),
+        steps: nd.array(0),
+      };
+    };
+    const step = ({ params, optimiser, steps }) => {
+      steps.assign(steps.add(1));
+      train(params, optimiser, ...batch.map((x) => x.to(params[0].device)));
+      return params[0].toHost();
+    };
+    const run = newRun(own.gpu);
+    await step(run);
+    const [, expected] = await Promise.all([nd.saveCheckpoint(path, run), step(run)]);
+    for (const device of [own.gpu, "cpu"]) {
+      const resumed = await nd.loadCheckpoint(path, newRun(device));
+      expect([resumed.steps.item(), resumed.params[0].device]).toEqual([1, device]);
+      nd.testing.assertClose(await step(resumed), expected, { rtol: 0, atol: device === "cpu" ? 1e-4 : 0 });
+    }
+  });
+
   test.each([
     ["a layer norm", (x) => nd.layerNorm(x)],
     ["a sum over axes apart, one of which has one item", (x) => x.reshape([6, 20, 1]).sum({ axis: [0, 2] })],
@@ -188,6 +231,15 @@ onEachDriver((own) => {
         ),
       [normal(10, 3)],
     ));
+
+  test("a product keeps its shader when its depth comes to be split", async () => {
+    const shadersAfter = async (rows, depth) => {
+      await normal(rows, depth).to(own.gpu).matmul(normal(depth, rows).to(own.gpu)).toHost();
+      return own.gpu.usage().shaders;
+    };
+    // The first has the pass that adds the parts.
+    expect(await shadersAfter(12, 2048)).toBe(await shadersAfter(12, 64));
+  });
 
   test("neither a later step nor a new batch size compiles a shader", async () => {
     const { gpu } = own;

@@ -7,7 +7,7 @@ import { dtypeInfo } from "@ndkit/primitives";
 import { rowMajorStrides, sizeOf } from "@ndkit/shape";
 import type { Gpu } from "../runtime/gpu.ts";
 import { jobOf, Pass } from "../shaders/pass.ts";
-import { type Main, range, type Shader, THREADS } from "../shaders/shader.ts";
+import { ITEM_WORK, type Main, range, type Shader, THREADS } from "../shaders/shader.ts";
 import { inputsOf, neededSlots, outputsOf, Steps, signatureOf } from "../shaders/steps.ts";
 
 type Step = Program["steps"][number];
@@ -159,7 +159,12 @@ function writeReduce(shader: Shader, { program, strides, shape, tile, reduced }:
   );
   const words = THREADS * Math.max(1, ...folds.map((fold) => fold.words));
   shader.declare("partials", () => `var<workgroup> partials: array<u32, ${words}>;`);
-  return { threads: THREADS, workgroups: Math.ceil(runCount / perWorkgroup), body: lines.join("\n") };
+  return {
+    threads: THREADS,
+    workgroups: Math.ceil(runCount / perWorkgroup),
+    work: sizeOf(shape) * (lastPass + 1) * ITEM_WORK,
+    body: lines.join("\n"),
+  };
 }
 
 export function reduceJob(gpu: Gpu, geometry: TileGeometry): Job {

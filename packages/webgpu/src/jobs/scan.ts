@@ -7,7 +7,7 @@ import type { NumericDType } from "@ndkit/primitives";
 import { type Dims, rowMajorStrides, sizeOf } from "@ndkit/shape";
 import type { Gpu } from "../runtime/gpu.ts";
 import { type Argument, jobOf, NO_ARRAY, Pass, type Scratch } from "../shaders/pass.ts";
-import type { Shader } from "../shaders/shader.ts";
+import { ITEM_WORK, type Shader } from "../shaders/shader.ts";
 
 const CHUNK = 128;
 /** Where the order matters, the chunks follow each other, and are bounded only so that no dispatch takes long. */
@@ -62,6 +62,7 @@ function scanner(
           if (${isRunning} || along + 1u == ${shader.uniform(length)}) { ${result} }
         }
         ${givesTotals ? shader.store(1 + writes.length, at("chunk", totals), "total") : ""}`,
+        sizeOf(shape.with(1, count)) * Math.min(chunk, length) * ITEM_WORK,
       );
     });
   };

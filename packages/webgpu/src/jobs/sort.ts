@@ -5,7 +5,7 @@ import { typeOf } from "@ndkit/kernels/wgsl";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import type { Gpu } from "../runtime/gpu.ts";
 import { type Argument, jobOf, NO_ARRAY, Pass, type Scratch } from "../shaders/pass.ts";
-import type { Shader } from "../shaders/shader.ts";
+import { ITEM_WORK, type Shader } from "../shaders/shader.ts";
 
 /** How many runs a pass merges: at first single items, whose ranks are simply counted. */
 const FIRST_WAYS = 128;
@@ -77,6 +77,7 @@ function mergePass(gpu: Gpu, ordering: Ordering, run: number, ways: number): Pas
       if (rank >= ${shader.uniform(kept)}) { return; }
       let place = ${indices[0]} * ${shader.uniform(isLast ? kept : length)} + firstRun * run + rank;
       ${stores[gives]()}`,
+      rows * runs * live * Math.min(ways, runs) * ITEM_WORK,
     );
   });
 }

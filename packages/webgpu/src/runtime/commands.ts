@@ -8,6 +8,11 @@ export const UNIFORM_BYTES = 16 * 1024;
 /** With more, the GPU would wait too long for its first work. */
 const MAX_DISPATCHES = 128;
 const BATCH_BYTES = 64 * 1024;
+/**
+ * The most work in a batch, and so in a dispatch, counted in the multiply-adds of a product. A system resets a GPU that
+ * is busy with one for two seconds or more. This takes a weak one about a second, and still fills a strong one.
+ */
+export const MAX_WORK = 2 ** 37;
 
 export class Commands {
   dispatches = 0;
@@ -21,6 +26,7 @@ export class Commands {
   #batch = 0;
   #usedWords = 0;
   #dispatchesBefore = 0;
+  #work = 0;
   #encoder: GPUCommandEncoder | undefined;
   #pass: GPUComputePassEncoder | undefined;
 
@@ -50,9 +56,14 @@ export class Commands {
   }
 
   /** Copies the next dispatch's uniforms, and gives the place of their first word. */
-  stage(words: Uint32Array): number {
-    if (4 * this.#usedWords > BATCH_BYTES || this.dispatches - this.#dispatchesBefore >= MAX_DISPATCHES)
+  stage(words: Uint32Array, work: number): number {
+    if (
+      4 * this.#usedWords > BATCH_BYTES ||
+      this.dispatches - this.#dispatchesBefore >= MAX_DISPATCHES ||
+      this.#work + work > MAX_WORK
+    )
       this.submit();
+    this.#work += work;
     const at = this.#usedWords;
     this.uniforms.set(words, at);
     this.#usedWords += Math.ceil(words.length / this.#alignment) * this.#alignment;
@@ -65,14 +76,14 @@ export class Commands {
     group: GPUBindGroup,
     blocks: readonly Block[],
     at: number,
-    grid: readonly number[],
+    workgroups: number,
   ): void {
     const encoder = this.#begin(blocks);
     this.#pass ??= encoder.beginComputePass();
     this.#dynamicOffset[0] = 4 * at;
     this.#pass.setPipeline(pipeline);
     this.#pass.setBindGroup(0, group, this.#dynamicOffset);
-    this.#pass.dispatchWorkgroups(grid[0], grid[1]);
+    this.#pass.dispatchWorkgroups(workgroups);
     this.dispatches++;
   }
 
@@ -95,6 +106,7 @@ export class Commands {
     for (const buffer of this.#doomed.splice(0)) buffer.destroy();
     this.#encoder = undefined;
     this.#usedWords = 0;
+    this.#work = 0;
     this.#dispatchesBefore = this.dispatches;
     this.#batch++;
   }

@@ -15,6 +15,8 @@ const ALIGNMENT = 256;
 /** A shader counts in 32 bits. */
 const MAX_BYTES = 2 ** 32;
 
+const NO_FAILURE = new Uint32Array(1);
+
 const aligned = (bytes: number) => bytes - (bytes % ALIGNMENT);
 const inWholeWords = (bytes: number) => 4 * Math.ceil(bytes / 4);
 
@@ -25,9 +27,9 @@ export class Gpu implements DeviceMemory<Block> {
   /** The bindings that a shader has for arrays. An array that is larger than one may be takes several, as pages. */
   readonly maxBindings: number;
   readonly pageBytes: number;
-  /** The most workgroups along one side of a grid. */
-  readonly maxGrid: number;
-  /** A size of workgroup that is sure to be one subgroup, if there is one. */
+  /** The most workgroups in one dispatch. */
+  readonly maxWorkgroups: number;
+  /** A size of workgroup that is likely to be one subgroup, if there is one. */
   readonly subgroupSize: number | undefined;
   /** How many epochs have failed. What was compiled before one did is compiled again. */
   failures = 0;
@@ -46,7 +48,7 @@ export class Gpu implements DeviceMemory<Block> {
     this.maxArrayBytes = maxCapacity - Status.BYTES;
     this.maxBindings = limits.maxStorageBuffersPerShaderStage - 1;
     this.pageBytes = aligned(limits.maxStorageBufferBindingSize);
-    this.maxGrid = limits.maxComputeWorkgroupsPerDimension;
+    this.maxWorkgroups = limits.maxComputeWorkgroupsPerDimension;
     const isKnown = subgroupMinSize === subgroupMaxSize || subgroupMinSize >= 32;
     this.subgroupSize = device.features.has("subgroups") && isKnown ? subgroupMinSize : undefined;
     this.commands = new Commands(device);
@@ -147,19 +149,27 @@ export class Gpu implements DeviceMemory<Block> {
     const encoder = commands.forCopy(block, staging);
     encoder.copyBufferToBuffer(block.buffer, byteOffset - skipped, buffer, Status.BYTES, size);
     if (epoch.hasChecks) encoder.copyBufferToBuffer(this.#status, 0, buffer, 0, Status.BYTES);
-    if (epoch.hasChecks) encoder.clearBuffer(this.#status);
     commands.submit();
-    const mapping = buffer.mapAsync(MAP_TO_READ, 0, staging.bytes);
+    // Apart from the batch, which is dropped whole if any of it is invalid.
+    if (epoch.hasChecks) this.#device.queue.writeBuffer(this.#status, 0, NO_FAILURE);
+    // A browser may have no room for the range.
+    const mapping = buffer.mapAsync(MAP_TO_READ, 0, staging.bytes).then(() => {
+      const range = buffer.getMappedRange(0, staging.bytes);
+      return {
+        range,
+        status: epoch.hasChecks ? new Uint32Array(range, 0, Status.BYTES / 4).slice() : undefined,
+      };
+    });
     this.#epoch = undefined;
     const [closed, mapped] = await Promise.allSettled([epoch.close(), mapping]);
     const failure = this.#failureOf(closed, mapped);
-    const range = failure ? undefined : buffer.getMappedRange(0, staging.bytes);
-    epoch.settle(failure, range && epoch.hasChecks ? new Uint32Array(range, 0, Status.BYTES / 4) : undefined);
+    const found = failure === undefined && mapped.status === "fulfilled" ? mapped.value : undefined;
+    epoch.settle(failure, found?.status);
     if (failure) this.#recover();
     try {
       const error = (await firstError(doubts)) ?? this.#loss;
       if (error !== undefined) throw error;
-      return take(new Uint8Array(range as ArrayBuffer, Status.BYTES + skipped, length));
+      return take(new Uint8Array(found?.range as ArrayBuffer, Status.BYTES + skipped, length));
     } finally {
       if (buffer.mapState === "mapped") buffer.unmap();
       this.#staging.free(staging);
@@ -175,7 +185,7 @@ export class Gpu implements DeviceMemory<Block> {
     if (known !== undefined || refusal === undefined) return known;
     const cause = refusal.reason;
     return new BackendError(
-      `webgpu: cannot read from the device, which may have been lost: ${cause?.message}`,
+      `webgpu: cannot read from the device, which may be lost or out of memory: ${cause?.message}`,
       { cause },
     );
   }

@@ -1,14 +1,14 @@
-// One dispatch of a job. WebGPU refuses a buffer that is bound twice, so its shader depends on which of its arrays share
-// one, and is written when that is known.
+// One shader's share of a job. WebGPU refuses a buffer that is bound twice, so the shader depends on which of its arrays
+// share one, and is written when that is known. It is one dispatch, unless that would be too wide or take too long.
 import { type Job, LimitError } from "@ndkit/engine";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import type { Block } from "../runtime/blocks.ts";
-import { UNIFORM_BYTES } from "../runtime/commands.ts";
+import { MAX_WORK, UNIFORM_BYTES } from "../runtime/commands.ts";
 import type { Gpu } from "../runtime/gpu.ts";
 import { FIRST_ARRAY_BINDING, type Pipeline } from "../runtime/pipelines.ts";
 import { withDoubts } from "../runtime/verdicts.ts";
 import { Binding } from "./bindings.ts";
-import { firstWordOf, type Main, Shader, VARIABLE_WORD } from "./shader.ts";
+import { FIRST_WORKGROUP_WORD, firstWordOf, type Main, Shader, VARIABLE_WORD } from "./shader.ts";
 
 const IMMEDIATE_BYTES = 8;
 
@@ -35,7 +35,10 @@ interface Variant {
   readonly pipeline: Pipeline;
   readonly words: Uint32Array;
   readonly checks: Shader["checks"];
-  readonly grid: readonly number[];
+  readonly workgroups: number;
+  /** The workgroups and the work of each dispatch. */
+  readonly slice: number;
+  readonly work: number;
   /** The device's count when it was compiled. */
   readonly failures: number;
 }
@@ -86,7 +89,10 @@ export class Pass {
         isAligned: loadsQuads && args[i].offset % 4 === 0,
       })),
     );
-    const { source, grid } = shader.finish(this.#write(shader), bindings, gpu.maxGrid);
+    const main = this.#write(shader);
+    const source = shader.finish(main, bindings);
+    const { workgroups, work } = main;
+    const dispatches = Math.ceil(Math.max(workgroups / gpu.maxWorkgroups, work / MAX_WORK));
     const words = Uint32Array.from(shader.words);
     if (words.byteLength > UNIFORM_BYTES)
       throw new LimitError(
@@ -96,7 +102,9 @@ export class Pass {
       pipeline: gpu.pipelines.compile(source, accesses),
       words,
       checks: shader.checks,
-      grid,
+      workgroups,
+      slice: Math.ceil(workgroups / dispatches),
+      work: work / dispatches,
       failures: gpu.failures,
     };
   }
@@ -119,27 +127,36 @@ export class Pass {
   run(args: readonly Argument[], variable = 0): void {
     const { epoch, commands, pipelines } = this.#gpu;
     const blocks = this.#blocksOf(args);
-    const { pipeline, words, checks, grid } = this.#variantFor(args, blocks);
-    const at = commands.stage(words);
-    const { uniforms } = commands;
-    uniforms[at + VARIABLE_WORD] = variable;
-    for (const { check, word } of checks) uniforms[at + word] = epoch.numberOf(check);
+    const { pipeline, words, checks, workgroups, slice, work } = this.#variantFor(args, blocks);
     let doubts = checks.length > 0 ? epoch.ofCheckedWrite : epoch.ofAnyWrite;
+    for (const { block } of args) if (block !== undefined) doubts = withDoubts(doubts, block.doubts);
+    for (let i = this.#signature.reads.length; i < args.length; i++) (args[i].block as Block).doubts = doubts;
+    const group = pipelines.bind(pipeline, blocks);
+    const { uniforms } = commands;
+    for (let first = 0; first < workgroups; first += slice) {
+      const at = commands.stage(words, work);
+      uniforms[at + VARIABLE_WORD] = variable;
+      uniforms[at + FIRST_WORKGROUP_WORD] = first;
+      for (const { check, word } of checks) uniforms[at + word] = epoch.numberOf(check);
+      this.#stageArrays(args, blocks, at);
+      commands.dispatch(pipeline.compiled, group, blocks, at, Math.min(slice, workgroups - first));
+    }
+  }
+
+  #stageArrays(args: readonly Argument[], blocks: readonly Block[], at: number): void {
+    const { commands } = this.#gpu;
+    const { uniforms } = commands;
     for (let i = 0; i < args.length; i++) {
       const { block, offset, low, high } = args[i];
       const first = at + firstWordOf(i);
       uniforms[first] = offset;
       uniforms[first + 1] = low;
       uniforms[first + 2] = high;
-      if (block === undefined) continue;
-      doubts = withDoubts(doubts, block.doubts);
-      if (!blocks.includes(block))
+      if (block !== undefined && !blocks.includes(block))
         commands
           .forCopy(block)
           .copyBufferToBuffer(block.buffer, 0, commands.uniformBuffer, 4 * (first + 1), IMMEDIATE_BYTES);
     }
-    for (let i = this.#signature.reads.length; i < args.length; i++) (args[i].block as Block).doubts = doubts;
-    commands.dispatch(pipeline.compiled, pipelines.bind(pipeline, blocks), blocks, at, grid);
   }
 }
 

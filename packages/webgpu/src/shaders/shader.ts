@@ -10,6 +10,9 @@ import type { Binding } from "./bindings.ts";
 /** The threads of a workgroup, unless a shader says otherwise. Every adapter allows so many. */
 export const THREADS = 256;
 
+/** To load, compute and store an item takes roughly as long as so many multiply-adds of a product. */
+export const ITEM_WORK = 128;
+
 const MAX_THREADS = 2 ** 32;
 
 /** An array of a shader's. One without a binding is an immediate, whose two words are uniforms. */
@@ -24,12 +27,18 @@ export interface Parameter {
 export interface Main {
   readonly threads: number;
   readonly workgroups: number;
+  /** That of all the workgroups, in multiply-adds. */
+  readonly work: number;
   readonly body: string;
 }
 
-/** Each run sets these uniforms: the one that is free for a job's own use, and for each array its offset and two words. */
+/**
+ * Each dispatch sets these uniforms: the one that is free for a job's own use, its first workgroup, and for each array its
+ * offset and two words.
+ */
 export const VARIABLE_WORD = 1;
-export const firstWordOf = (array: number) => 2 + 3 * array;
+export const FIRST_WORKGROUP_WORD = 2;
+export const firstWordOf = (array: number) => 3 + 3 * array;
 
 const spellWord = (index: number) => `uniforms[${index >> 2}].${"xyzw"[index & 3]}`;
 
@@ -195,42 +204,35 @@ export class Shader {
   }
 
   /** A thread for each `item` below `count`. */
-  forEachItem(count: number, body: string): Main {
+  forEachItem(count: number, body: string, work = count * ITEM_WORK): Main {
     return {
       threads: THREADS,
       workgroups: Math.ceil(count / THREADS),
+      work,
       body: `let item = workgroup * ${THREADS}u + thread;
         if (item >= ${this.uniform(count)}) { return; }
         ${body}`,
     };
   }
 
-  /** The whole text, and the grid to run it on, which has rows of workgroups where one would be too long. */
-  finish(
-    { threads, workgroups, body }: Main,
-    bindings: readonly Binding[],
-    maxGrid: number,
-  ): { source: string; grid: number[] } {
+  /** The whole text. */
+  finish({ threads, workgroups, body }: Main, bindings: readonly Binding[]): string {
     if (threads * workgroups >= MAX_THREADS)
       throw new LimitError(
         `webgpu: one call may take under ${MAX_THREADS} threads, but this one would take ${threads * workgroups}`,
       );
-    const rows = Math.ceil(workgroups / maxGrid);
-    const width = Math.ceil(workgroups / rows);
     const main = `@compute @workgroup_size(${threads})
       fn main(@builtin(workgroup_id) inGrid: vec3u, @builtin(local_invocation_index) thread: u32) {
         zero = ${spellWord(0)};
-        let workgroup = inGrid.y * ${this.uniform(width)} + inGrid.x;
-        if (workgroup >= ${this.uniform(workgroups)}) { return; }
+        let workgroup = ${spellWord(FIRST_WORKGROUP_WORD)} + inGrid.x;
         ${body}
       }`;
-    const source = [
+    return [
       this.usesSubgroups ? "enable subgroups;" : "",
       `@group(0) @binding(0) var<uniform> uniforms: array<vec4u, ${Math.ceil(this.words.length / 4)}>;`,
       ...bindings.flatMap((binding) => binding.declare()),
       ...this.#declarations.values(),
       main,
     ].join("\n");
-    return { source, grid: [width, rows] };
   }
 }

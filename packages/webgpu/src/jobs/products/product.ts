@@ -15,6 +15,9 @@ const WANTED_THREADS = 2 ** 15;
 const MIN_TERMS = 512;
 const MAX_TERMS = 2 ** 14;
 const MAX_SHALLOW_DEPTH = 32;
+/** The work of a term whose factors come straight from memory, and of one in float64. In a tile it is 1. */
+const UNTILED_WORK = 32;
+const DOUBLE_WORK = 512;
 
 interface Method {
   /** For each part of the depth. */
@@ -27,10 +30,12 @@ interface Method {
 function methodFor(gpu: Gpu, product: Product): Method {
   const { dtype, stack, lines, depth, factors } = product;
   const matrices = sizeOf(stack);
+  const termCount = matrices * sizeOf(lines) * depth;
   const inWorkgroups = (
     threads: number,
     workgroups: number,
     lanes: number,
+    work: number,
     write: (shader: Shader, terms: Terms) => string,
   ): Method => ({
     threads: threads * workgroups,
@@ -38,6 +43,7 @@ function methodFor(gpu: Gpu, product: Product): Method {
     write: (shader, terms, parts) => ({
       threads,
       workgroups: workgroups * parts,
+      work,
       body: write(shader, terms),
     }),
   });
@@ -54,6 +60,7 @@ function methodFor(gpu: Gpu, product: Product): Method {
       return shader.forEachItem(
         parts * threads,
         `${begin}\n${terms.keep(row, column, terms.sumAt(row, column))}`,
+        termCount * (dtype === "float64" ? DOUBLE_WORK : UNTILED_WORK),
       );
     };
     return { threads: Math.max(threads, THREADS), lanes: 1, write };
@@ -61,13 +68,21 @@ function methodFor(gpu: Gpu, product: Product): Method {
   if (isThin) {
     const thinning = chooseThinning(product, gpu.subgroupSize);
     const { threads, counts } = thinning;
-    return inWorkgroups(sizeOf(threads), matrices * sizeOf(counts), threads[1], (shader, terms) =>
-      writeThin(shader, terms, product, thinning),
+    return inWorkgroups(
+      sizeOf(threads),
+      matrices * sizeOf(counts),
+      threads[1],
+      termCount * UNTILED_WORK,
+      (shader, terms) => writeThin(shader, terms, product, thinning),
     );
   }
   const tiling = chooseTiling(product, matrices);
-  return inWorkgroups(sizeOf(tiling.threads), matrices * sizeOf(tiling.counts), 1, (shader, terms) =>
-    writeTiled(shader, terms, product, tiling),
+  return inWorkgroups(
+    sizeOf(tiling.threads),
+    matrices * sizeOf(tiling.counts),
+    1,
+    termCount,
+    (shader, terms) => writeTiled(shader, terms, product, tiling),
   );
 }
 

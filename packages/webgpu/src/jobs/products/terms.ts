@@ -151,10 +151,9 @@ export class Terms {
   keep(row: string, column: string, sum: string): string {
     const [shader, product] = [this.#shader, this.#product];
     const [rows, columns] = product.lines.map((length) => shader.uniform(length));
-    const position =
-      this.#split.parts > 1
-        ? `(matrix * ${rows} + row) * ${columns} + column`
-        : product.positionOf(shader, this.#stack);
+    // One shader serves whether or not the depth is split, since a batch's size decides that.
+    const position = `select(${product.positionOf(shader, this.#stack)}, (matrix * ${rows} + row) * ${columns} + column,
+      ${shader.uniform(this.#split.parts)} > 1u)`;
     const bitsOf = (value: string) => (this.type === "f32" ? `rounded(${value})` : value);
     return `let row = ${row};
       let column = ${column};

@@ -13,6 +13,7 @@ export interface Thinning {
   readonly vectors: number;
   /** Its threads across the lines, and along the depth. */
   readonly threads: readonly [across: number, lanes: number];
+  /** Whether a workgroup is expected to be one subgroup. */
   readonly isOneSubgroup: boolean;
   /** How many workgroups there are for the vectors and for the lines. */
   readonly counts: Dims;
@@ -41,14 +42,18 @@ export function writeThin(shader: Shader, terms: Terms, { factors }: Product, th
   const { lines, indices } = terms.begin("workgroup", counts);
   const forEachVector = (statement: (v: number) => string) => range(vectors).map(statement).join("\n");
   const size = across * lanes;
-  const joinInMemory = () => {
-    shader.declare("partials", () => `var<workgroup> partials: array<${vector}, ${size * vectors}>;`);
-    return `${forEachVector((v) => `partials[thread + ${v * size}u] = sum${v};`)}
-      workgroupBarrier();
-      for (var other = 1u; other < ${lanes}u && lane == 0u; other++) {
-        ${forEachVector((v) => `sum${v} += partials[thread + other * ${across}u + ${v * size}u];`)}
-      }`;
-  };
+  shader.declare("partials", () => `var<workgroup> partials: array<${vector}, ${size * vectors}>;`);
+  // WGSL does not say how threads form subgroups, and some drivers misreport their size. So the shader counts.
+  const joinInSubgroup = `isJoined = subgroupAdd(1u) == ${size}u;
+    ${forEachVector((v) => `sum${v} = select(sum${v}, subgroupAdd(sum${v}), isJoined);`)}`;
+  const join = `${forEachVector((v) => `partials[thread + ${v * size}u] = sum${v};`)}
+    workgroupBarrier();
+    var isJoined = false;
+    ${isOneSubgroup ? joinInSubgroup : ""}
+    if (lane > 0u) { return; }
+    for (var other = 1u; other < ${lanes}u && !isJoined; other++) {
+      ${forEachVector((v) => `sum${v} += partials[thread + other * ${across}u + ${v * size}u];`)}
+    }`;
   shader.usesSubgroups = isOneSubgroup;
   const place = ["firstVector + i / 4u", "line + i % 4u"];
   const termsOf = (v: number) => range(4).map((j) => `items[${j}] * vector${v}[${j}]`);
@@ -65,8 +70,7 @@ export function writeThin(shader: Shader, terms: Terms, { factors }: Product, th
         ${forEachVector((v) => `sum${v} += ${termsOf(v).join(" + ")};`)}
       }
     }
-    ${isOneSubgroup ? forEachVector((v) => `sum${v} = subgroupAdd(sum${v});`) : joinInMemory()}
-    if (lane > 0u) { return; }
+    ${join}
     ${terms.keepAll(
       range(vectors).map((v) => `sum${v}`),
       place[1 - side],
