@@ -35,6 +35,11 @@ function sweepRootFree(band: Block, first: Int, last: Int, step: Int, link: Int,
   let p = gamma * gamma;
   for (let i = first; i !== last; i += step) {
     const between = data[i + link] * data[i + link];
+    // The next `p` is a ratio that needs all the digits of this one, and of the cosine. Near underflow, 0 has more.
+    if (p < 1e-305 + 1e-280 * between) {
+      p = 0;
+      gamma = 0;
+    }
     const r = p + between;
     if (i !== first) data[i - step + link] = Math.sqrt(sine * r);
     const oldCosine = cosine;
@@ -45,8 +50,7 @@ function sweepRootFree(band: Block, first: Int, last: Int, step: Int, link: Int,
     gamma = mulAdd(cosine, next - shift, -oldGamma * sine);
     data[i] = oldGamma + (next - gamma);
     // This division need not wait for the others.
-    if (cosine > 1e-200) p = gamma * (gamma * (r / p));
-    else p = cosine === 0 ? oldCosine * between : gamma * (gamma / cosine);
+    p = p === 0 ? oldCosine * between : gamma * (gamma * (r / p));
   }
   data[last - step + link] = Math.sqrt(sine * p);
   data[last] = shift + gamma;
