@@ -47,6 +47,18 @@ everywhere((dtype, backend) => {
     }
   });
 
+  test.each([3, 8, 9])("systems of %i are solved alike, whether or not their stacks broadcast", (size) => {
+    const [a, b] = [random([2, 1, size, size], dtype), random([3, size, 5], dtype)];
+    const paired = la.solve(nd.broadcastTo(a, [2, 3, size, size]), b);
+    expect(la.solve(a, b).toTypedArray()).toEqual(paired.toTypedArray());
+  });
+
+  test("qr looks at the last columns of a wide matrix", () => {
+    const a = random([2, 5], dtype);
+    a.at(1, 4).fill(Number.NaN);
+    fails(() => la.qr(a), "NonFiniteError", "has NaN at [1, 4]");
+  });
+
   test("one matrix whose reflections and leaves are shared among threads", () => {
     const a = random([131, 131], dtype);
     for (const run of dtype === "float64" && backend !== "wasm" ? [la.qr, la.svd, la.eigh] : [la.qr]) {

@@ -21,7 +21,7 @@ import {
   setEntry,
   swapPlaneRows,
 } from "./entries.ts";
-import { expandReflectors, factorQR } from "./householder.ts";
+import { applyReflectors, expandReflectors, factorQR } from "./householder.ts";
 import { multiply } from "./product.ts";
 import { bidiagonalize, REDUCTION_COLUMNS, reduceToHessenberg, tridiagonalize } from "./reductions.ts";
 import { isUsualNorm } from "./scalar.ts";
@@ -54,17 +54,24 @@ export function qrColumns(columns: Int, qColumns: Int): Int {
   return columns + qColumns + 1;
 }
 
-/** For a matrix that is not wide (`geqrf` and `orgqr`). */
+/** As `geqrf` and `orgqr`. */
 export function driveQR(matrix: Block, q: Block, r: Block, work: Block): Int {
   const { rows, columns } = matrix;
   const a = partOf(work, 0, rows, columns);
-  const weights = partOf(work, columns, columns, 1);
+  const count = Math.min(rows, columns);
+  const vectors = a.block(0, 0, rows, count);
+  const weights = partOf(work, columns, count, 1);
   const expanded = partOf(work, columns + 1, rows, q.columns);
   copyPlane(a, matrix);
   if (!isUsualNorm(frobeniusNorm(a))) return 1;
   clearPlane(r);
-  factorQR(a, weights, r);
-  expandReflectors(expanded, a, weights);
+  factorQR(vectors, weights, r);
+  if (columns > count) {
+    const rest = a.block(0, count, rows, columns - count);
+    applyReflectors(rest, vectors, weights, true, count);
+    copyPlane(r.block(0, count, rows, rest.columns), rest);
+  }
+  expandReflectors(expanded, vectors, weights);
   copyPlane(q, expanded);
   return 0;
 }

@@ -167,7 +167,7 @@ function reflectTwice(target: Block, vectors: Block, weights: Block, j: Int, nex
  *
  * @param reach Reflector `j` need not be applied to the columns before `j - reach`.
  */
-function applyReflectors(
+export function applyReflectors(
   target: Block,
   vectors: Block,
   weights: Block,

@@ -1,9 +1,9 @@
 // Gaussian elimination with partial pivoting, in Toledo's recursive order.
 
-import { ELIMINATED_COLUMNS } from "@ndkit/kernels/dense";
+import * as dense from "@ndkit/kernels/dense";
 import { copy, copyOf, divideBy, rowOfLargest, swapRows } from "../matrix/entries.ts";
 import { isNative, type Matrix } from "../matrix/matrix.ts";
-import { procedure } from "../matrix/procedures.ts";
+import { isTiny, procedure } from "../matrix/procedures.ts";
 import { subtractProduct } from "../matrix/product.ts";
 import { newMatrix, withScratch } from "../matrix/scratch.ts";
 import { halve, substitute, UNIT_LOWER, UPPER } from "./triangular.ts";
@@ -48,9 +48,10 @@ function carryOver(a: Matrix, from: number, middle: number, to: number): void {
 
 function eliminate(a: Matrix, pivots: Matrix, from: number, to: number): void {
   if (!a.isComplex && suitsElimination(a.rows - from, to - from)) {
-    withScratch(() =>
-      eliminateUnblocked(a, from, to, pivots, newMatrix(a.rows, Math.min(to, ELIMINATED_COLUMNS))),
-    );
+    const width = Math.min(to, dense.ELIMINATED_COLUMNS);
+    // No product is fused in one panel, so the bits are those of the addon.
+    const run = width === to && isTiny(a) ? dense.eliminate : eliminateUnblocked;
+    withScratch(() => run(a, from, to, pivots, newMatrix(a.rows, width)));
     return;
   }
   if (to - from > LEAF_COLUMNS) {

@@ -1,6 +1,7 @@
+import * as dense from "@ndkit/kernels/dense";
 import { divideBy } from "../matrix/entries.ts";
 import { isNative, type Matrix } from "../matrix/matrix.ts";
-import { procedure } from "../matrix/procedures.ts";
+import { isTiny, procedure } from "../matrix/procedures.ts";
 import { subtractProduct } from "../matrix/product.ts";
 
 /** Which triangle of a matrix is read. A unit triangle has ones on its diagonal, whatever is stored there. */
@@ -41,7 +42,9 @@ function substituteRows(a: Matrix, b: Matrix, { isUpper, isUnit }: Triangle): vo
 /** Replaces `b` with the solution of `a × x = b`. */
 export function substitute(a: Matrix, b: Matrix, triangle: Triangle): void {
   if (suitsSubstitution(b)) {
-    substituteUnblocked(a, b, triangle.isUpper, triangle.isUnit);
+    // No product is fused in so few rows, so the bits are those of the addon.
+    const run = b.rows <= LEAF_ROWS && isTiny(b) ? dense.substitute : substituteUnblocked;
+    run(a, b, triangle.isUpper, triangle.isUnit);
     return;
   }
   if (a.rows <= LEAF_ROWS) {

@@ -95,7 +95,7 @@ const qrOp = scratchRoutine(
       : new Results(op, shape, rows, inner, dtype);
     const r = new Results(op, shape, inner, columns, dtype);
     factorizeEach(op, view, [q, r], {
-      drive: suitsDriver(a) && rows >= columns && ((stack) => driveQR(stack, q, r)),
+      drive: suitsDriver(a) && ((stack) => driveQR(stack, q, r)),
       factorize(x, i) {
         const unit = makeHeadroom(x);
         factorQR(x, r.at(i)).expand(q.at(i));
