@@ -147,6 +147,18 @@ onBothBackends(() => {
     ).toBe(2);
   });
 
+  test.each([0n, 2n ** 60n])("ascending integers from %i are found by their exact values", (first) => {
+    const times = (offsets) =>
+      nd.array(
+        offsets.map((offset) => first + BigInt(offset)),
+        { dtype: "int64" },
+      );
+    const [sorted, sought] = [times([0, 1000, 1000, 1001, 5000]), times([-1000, 1000, 3000, 5001, 9000])];
+    expect(nd.searchsorted(sorted, sought).toArray()).toEqual([0, 1, 4, 5, 5]);
+    expect(nd.searchsorted(sorted, sought, { side: "right" }).toArray()).toEqual([0, 3, 4, 5, 5]);
+    expect(nd.isin(sought, sorted).toArray()).toEqual([false, true, false, false, false]);
+  });
+
   test("text is sought by one item, by a list, or by an empty list", () => {
     const names = nd.array(["ant", "bee", "cat"]);
     const blobs = nd.array([bytes("a"), bytes("b")], { dtype: "bytes" });

@@ -13,6 +13,8 @@ type Real = Exclude<Scalar, Complex>;
 const ROUNDED = 2 ** 53;
 /** A search that reads items as they are takes about as long as converting this many to float64. */
 const ITEMS_PER_SEARCH = 1000;
+/** A bisection takes at least as long as this many steps of a merge. */
+const STEPS_PER_SEARCH = 4;
 /** Fewer searches are done before the kernels could be started. */
 const MIN_KERNEL_SEARCHES = 64;
 
@@ -90,6 +92,28 @@ function bisect(
   }
 }
 
+/** Strictly, since equal approximations do not show the order of their items. */
+function isAscending(items: Float64Array): boolean {
+  for (let i = 1; i < items.length; i++) if (!(items[i - 1] < items[i])) return false;
+  return true;
+}
+
+/** As {@link bisect}, where the sought items ascend, so that each search goes on from where the last one ended. */
+function merge(
+  places: Int32Array,
+  sorted: Float64Array,
+  sought: Float64Array,
+  afterTies: boolean,
+  settle: Settle,
+): void {
+  for (let at = 0, i = 0; i < places.length; ) {
+    places[i] = at;
+    const precedes = at < sorted.length ? precedence(sorted[at], sought[i], afterTies, settle, at, i) : 0;
+    at += precedes;
+    i += 1 - precedes;
+  }
+}
+
 const NO_NUMBERS = new Float64Array(0);
 
 /** It gives the places, or else whether an equal item is at each, as NaN never is. */
@@ -111,7 +135,9 @@ const searchOp = routine(
     const order = (at: number, i: number) => compareItems(itemOf(0, at), itemOf(1, i));
     const afterTies = wanted === "right";
     const settle: Settle = (at, i) => order(at, i) < +afterTies;
-    bisect(places, length, nearSorted, nearSought, afterTies, settle);
+    const merges = approximates && places.length * STEPS_PER_SEARCH >= length && isAscending(nearSought);
+    if (merges) merge(places, nearSorted, nearSought, afterTies, settle);
+    else bisect(places, length, nearSorted, nearSought, afterTies, settle);
     if (wanted !== "presence") return result;
 
     const presence = host.allocate("bool", sought.shape);

@@ -166,7 +166,9 @@ const indicesOp = routine("selectIndices", selectOp.evaluate, { gradient: "const
 /** As `sortRows`, but only the ranks from `first` to `last` need be in order, with the rest on their sides of those. */
 export function selectInRows(rows: View, selecting: Selecting): View {
   const length = rows.shape[rows.ndim - 1];
-  const pays = length >= MIN_LENGTH && selecting.last - selecting.first < length / 4;
+  // Bytes are sorted by counting them, which is quicker still.
+  const isCounted = selecting.gives === "items" && rows.descriptor.unit === 1;
+  const pays = !isCounted && length >= MIN_LENGTH && selecting.last - selecting.first < length / 4;
   return pays && !rows.storage.device && isExactInFloat64(rows.dtype)
     ? apply(selectOp, [rows], selecting)
     : sortRows(selecting.op, rows, selecting.gives);
