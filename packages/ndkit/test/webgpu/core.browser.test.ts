@@ -1,7 +1,8 @@
 // Chromium has its own shader compiler, limits and collector. The expected values are worked out here, with no ndkit.
 import * as nd from "ndkit";
 import { describe, expect, test } from "vitest";
-import { expectFlatMemory } from "./flat-memory.ts";
+import { cdp } from "vitest/browser";
+import { peakOf, trainCountingBuffers } from "./flat-memory.ts";
 
 const gpu = await nd.webgpu();
 const floats = (items) => nd.array(items, { dtype: "float32" }).to(gpu);
@@ -104,5 +105,13 @@ test("linear with a quantised matrix", () => {
 test("an index out of range is an error at toHost", () =>
   expect(nd.take(floats([1, 2, 3]), ints([0, 1, 3])).toHost()).rejects.toThrow(nd.IndexError));
 
-test("training holds flat memory over 1,000 steps", async () =>
-  expectFlatMemory(await navigator.gpu.requestAdapter(), 10));
+test("training holds flat memory over 1,000 steps", async () => {
+  const run = await trainCountingBuffers(await navigator.gpu.requestAdapter(), 10);
+  // Only the browser's own collections find dead arrays, so the peak wanders with those, around a thousand buffers.
+  // The loop makes six thousand arrays.
+  expect(peakOf(run.history, "buffers")).toBeLessThan(2500);
+  // A forced one shows a leak exactly: one lost array a step would leave a thousand.
+  await cdp().send("HeapProfiler.collectGarbage");
+  await expect.poll(() => run.held.buffers, { timeout: 30_000 }).toBeLessThan(100);
+  run.gpu.destroy();
+});

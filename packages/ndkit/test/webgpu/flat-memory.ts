@@ -31,8 +31,12 @@ function countBuffers(adapter, held) {
   return adapter;
 }
 
-/** @param stepsPerRead How often the loop waits for its loss. */
-export async function expectFlatMemory(adapter, stepsPerRead) {
+/**
+ * Gives what was held after each step, and what is held now, which stays up to date.
+ *
+ * @param stepsPerRead How often the loop waits for its loss.
+ */
+export async function trainCountingBuffers(adapter, stepsPerRead) {
   const held = { buffers: 0, bytes: 0 };
   const gpu = await nd.webgpu({ adapter: countBuffers(adapter, held) });
   const rng = nd.random.defaultRng(1);
@@ -49,11 +53,8 @@ export async function expectFlatMemory(adapter, stepsPerRead) {
     if (step % stepsPerRead === 0) loss = (await value.toHost()).item();
     history.push({ ...held });
   }
-  gpu.destroy();
   expect(loss).toBeLessThan(1e-3);
-  const [early, late] = [history.slice(0, STEPS / 2), history.slice(STEPS / 2)];
-  const peakOf = (part, measure) => Math.max(...part.map((own) => own[measure]));
-  // The peak wanders with the collections, most of all in a browser. One lost array a step would add about 500.
-  expect(peakOf(late, "buffers") - peakOf(early, "buffers")).toBeLessThan(globalThis.window ? 400 : 250);
-  expect(peakOf(late, "bytes")).toBeLessThan(1.5 * peakOf(early, "bytes"));
+  return { gpu, history, held };
 }
+
+export const peakOf = (history, measure) => Math.max(...history.map((own) => own[measure]));
