@@ -1,17 +1,15 @@
 /* The Node-API glue. src/addon.ts documents each function. */
-#define _GNU_SOURCE
 #include "addon.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #include "ffi.h"
 #include "routines.h"
 #include "sift.h"
+#include "system.h"
 
-enum { PAGE = 4096, MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
+enum { MAX_NAME = 128, USUAL_ARGUMENTS = 5 };
 
 static napi_value integer(napi_env env, int32_t number) {
   napi_value value;
@@ -145,21 +143,6 @@ static napi_value draws(napi_env env, napi_callback_info info) { return run_job(
 static napi_value fft(napi_env env, napi_callback_info info) { return run_job(env, info, run_fft); }
 static napi_value sparse_product(napi_env env, napi_callback_info info) { return run_job(env, info, run_sparse_product); }
 static napi_value sparse_rows(napi_env env, napi_callback_info info) { return run_job(env, info, run_sparse_rows); }
-
-void advise_huge_pages(void *block, size_t size) {
-#ifdef MADV_HUGEPAGE
-  const uintptr_t first_page = round_up((uintptr_t)block, PAGE);
-  if (size >= HUGE_PAGE) madvise((void *)first_page, (uintptr_t)block + size - first_page, MADV_HUGEPAGE);
-#else
-  (void)block, (void)size;
-#endif
-}
-
-void give_back(char *data, size_t size) {
-  const uintptr_t page = sysconf(_SC_PAGESIZE);
-  const uintptr_t first = round_up((uintptr_t)data, page), end = ((uintptr_t)data + size) / page * page;
-  if (end > first) madvise((void *)first, end - first, MADV_DONTNEED);
-}
 
 static bool read_lone_buffer(napi_env env, napi_callback_info info, Buffer *buffer) {
   Call call;

@@ -35,11 +35,6 @@ static inline napi_value refuse(napi_env env, const char *message) {
 bool read_job(napi_env env, napi_callback_info info, Call *call, Buffer buffers[MAX_OPERANDS], Job *job);
 void throw_job_error(napi_env env, const char *error);
 
-/* Returns the whole pages in a range to the system. */
-void give_back(char *data, size_t size);
-/* Keeps this library loaded for as long as the process runs. */
-bool pin_library(void);
-
 void export_async(napi_env env, napi_value exports, Instance *instance);
 void export_mapping(napi_env env, napi_value exports);
 void export_procedures(napi_env env, napi_value exports, Instance *instance);

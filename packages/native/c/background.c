@@ -9,6 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "system.h"
+
 typedef void Entry(Job *job, Engine *engine);
 
 static Entry *const ENTRIES[] = {run_program, run_matmul, run_gather, run_sort, run_convolve};

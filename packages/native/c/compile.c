@@ -210,7 +210,7 @@ static Compiled *compile_with(Compiler *c) {
   if (begin_schedule(&c->scheduler, p, schedule, arguments)) compiled->loop_count = place_stages(c, compiled);
   /* A loop takes longer to call than a kernel, so on a lone tile it has to save a step. */
   const bool pays = p->tiling.count > 1 || schedule->listing.step_count < p->stepwise.listing.step_count;
-  if (pays && compiled->loop_count > 0 && !c->code.failed) compiled->code = seal_code(&c->code);
+  if (pays && compiled->loop_count > 0 && !c->code.failed) compiled->code = seal_code(c->code.bytes, c->code.size);
   compiled->code_size = c->code.size;
   if (!compiled->code) {
     free_compiled(compiled);

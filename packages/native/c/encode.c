@@ -1,9 +1,6 @@
-/* Writes x64 instructions as bytes, and makes pages of them that can be run. Intel's manual, volume 2, chapter 2, gives
- * the formats. */
-#define _GNU_SOURCE
+/* Writes x64 instructions as bytes. Intel's manual, volume 2, chapter 2, gives the formats. */
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 #include "x64.h"
 
@@ -96,17 +93,4 @@ size_t put_jump(Code *code, int condition) {
 void aim_jump(Code *code, size_t jump, size_t target) {
   const int32_t distance = target - jump;
   if (!code->failed) memcpy(code->bytes + jump - sizeof distance, &distance, sizeof distance);
-}
-
-void *seal_code(const Code *code) {
-  void *pages = mmap(NULL, code->size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (pages == MAP_FAILED) return NULL;
-  memcpy(pages, code->bytes, code->size);
-  if (mprotect(pages, code->size, PROT_READ | PROT_EXEC) == 0) return pages;
-  munmap(pages, code->size);
-  return NULL;
-}
-
-void free_sealed_code(void *pages, size_t size) {
-  if (pages) munmap(pages, size);
 }

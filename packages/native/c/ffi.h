@@ -4,9 +4,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#if (defined(__x86_64__) || defined(__aarch64__)) && !defined(_WIN32)
-#define HAS_TRAMPOLINES
-#endif
+#include "system.h"
 
 typedef struct {
   uint64_t integers[2], floats[4];

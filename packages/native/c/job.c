@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "ndkit.h"
+#include "system.h"
 
 static const int64_t MAX_LONE_STRIDE = 1LL << 36;
 
@@ -49,9 +50,9 @@ void read_real_operand(Job *job, int buffer, Operand *operand, int64_t item_size
 
 char *reserve_scratch(Job *job, Engine *engine, size_t size) {
   if (size > engine->scratch_size) {
-    free(engine->scratch);
+    free_aligned(engine->scratch);
     size = round_up(size, CACHE_LINE);
-    engine->scratch = aligned_alloc(CACHE_LINE, size);
+    engine->scratch = allocate_aligned(size);
     engine->scratch_size = engine->scratch ? size : 0;
     require(job, engine->scratch, OUT_OF_MEMORY);
   }
@@ -60,5 +61,5 @@ char *reserve_scratch(Job *job, Engine *engine, size_t size) {
 
 void free_engine(Engine *engine) {
   for (int i = 0; i < MAX_PROGRAMS; i++) free_program(engine->programs[i]);
-  free(engine->scratch);
+  free_aligned(engine->scratch);
 }

@@ -6,6 +6,10 @@
  * canary tells JavaScript: a second, private copy of the file's last page, with a mark in it that is lost with the page.
  */
 #define _GNU_SOURCE
+#include "addon.h"
+#include "system.h"
+
+#ifdef HAS_MAPPINGS
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
@@ -13,8 +17,6 @@
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-#include "addon.h"
 
 /* Each takes two of the 65,530 areas that Linux allows a process, and V8 aborts if it cannot have one. */
 enum { MAX_MAPPINGS = 8192 };
@@ -233,3 +235,13 @@ void export_mapping(napi_env env, napi_value exports) {
   };
   napi_define_properties(env, exports, sizeof functions / sizeof *functions, functions);
 }
+#else
+static napi_value decline(napi_env env, napi_callback_info info) {
+  (void)env, (void)info;
+  return NULL;
+}
+
+void export_mapping(napi_env env, napi_value exports) {
+  napi_define_properties(env, exports, 1, &(napi_property_descriptor){"mapFile", .method = decline});
+}
+#endif

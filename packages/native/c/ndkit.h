@@ -1,6 +1,5 @@
 /* What the addon's files share. */
 #pragma once
-#include <pthread.h>
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -14,11 +13,6 @@ static inline int64_t min(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t max(int64_t a, int64_t b) { return a > b ? a : b; }
 static inline int64_t ceil_divide(int64_t a, int64_t b) { return (a + b - 1) / b; }
 static inline int64_t round_up(int64_t a, int64_t unit) { return ceil_divide(a, unit) * unit; }
-
-/* addon.c */
-
-/* Asks for huge pages behind a large block. Only advice: if it is refused, the block works as it is. */
-void advise_huge_pages(void *block, size_t size);
 
 /* sort-steps.c */
 
@@ -89,8 +83,6 @@ typedef void Task(const void *context, int64_t index, int thread);
 /* The rough cost of a map kernel, for each byte that it reads or writes and each of its operations. */
 static const double NANOSECONDS_PER_BYTE = 0.01, NANOSECONDS_PER_OPERATION = 0.01;
 
-/* Starts a thread that leaves signals to Node. Returns false if the system refuses. */
-bool start_thread(pthread_t *thread, const char *name, void *(*run)(void *), void *argument);
 /* How many threads, up to `limit`, are worth waking for so much work. */
 int threads_for(double nanoseconds, int limit);
 /* Runs tasks 0 to count - 1, in any order, and returns when all are done. A task may call this too. */

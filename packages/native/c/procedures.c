@@ -12,6 +12,7 @@
 
 #include "addon.h"
 #include "procedure.h"
+#include "system.h"
 
 enum { MAX_NAME = 64, MAX_PARAMETERS = 12, TASKS_PER_THREAD = 16 };
 
@@ -42,15 +43,6 @@ static const ProcedureSet *procedures_for(const Engine *engine) {
 
 /* A procedure owns nothing and calls no JavaScript, so it can be left at any point. */
 static _Thread_local jmp_buf caller;
-
-#ifdef _WIN32
-#define MARK_PLACE setjmp
-#define RETURN_TO longjmp
-#else
-/* These leave the signal mask alone, which on macOS spares a system call. */
-#define MARK_PLACE _setjmp
-#define RETURN_TO _longjmp
-#endif
 
 void out_of_bounds(void) { RETURN_TO(caller, 1); }
 

@@ -10,6 +10,7 @@
 #include <string.h>
 
 #include "ndkit.h"
+#include "system.h"
 
 enum { UNSIGNED, SIGNED, FLOAT };
 enum { BLOCK = 64, TASK_ITEMS = 4096, MIN_SHARE = 1 << 14, MAX_PRIVATE_PAIRS = 1 << 17 };

@@ -3,19 +3,17 @@
  * The caller always works too, and takes over the tasks of any helper that is late, so a busy machine costs
  * little. One caller has the pool at a time; another that finds it taken works alone. Helpers
  * start on first need, and are unknown to the event loop, so they never keep the process alive. */
-#define _GNU_SOURCE
-#include <dlfcn.h>
 #include <pthread.h>
 #include <sched.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <time.h>
 
 #include "ndkit.h"
+#include "system.h"
 
 /* Jobs come in bursts and waking a thread takes tens of microseconds, so a helper waits before it sleeps. */
 enum { SPIN_NANOSECONDS = 200000, NANOSECONDS_PER_THREAD = 4000 };
-enum { PATIENCE_NANOSECONDS = 150000, NAP_NANOSECONDS = 20000 };
+enum { PATIENCE_NANOSECONDS = 150000 };
 
 typedef struct {
   /* Each thread begins with its own range of tasks, so that repeated jobs find their data in its cache. */
@@ -97,29 +95,6 @@ static void *help(void *member) {
   return NULL;
 }
 
-/* Node unloads an addon when the worker that loaded it ends, which would pull the code from under the helpers. */
-bool pin_library(void) {
-  Dl_info library;
-  return dladdr(&pool, &library) && dlopen(library.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-}
-
-bool start_thread(pthread_t *thread, const char *name, void *(*run)(void *), void *argument) {
-  /* A new thread inherits the mask. */
-  sigset_t all, previous;
-  sigfillset(&all);
-  /* A fault whose signal is blocked kills the process. mapping.c handles this one. */
-  sigdelset(&all, SIGBUS);
-  pthread_sigmask(SIG_SETMASK, &all, &previous);
-  const bool has_started = pthread_create(thread, NULL, run, argument) == 0;
-  pthread_sigmask(SIG_SETMASK, &previous, NULL);
-#ifdef __linux__
-  if (has_started) pthread_setname_np(*thread, name);
-#else
-  (void)name;
-#endif
-  return has_started;
-}
-
 /* Starts as many of the helpers as the system allows. */
 static void start_helpers(int wanted) {
   if (pool.started == 0 && !pin_library()) return;
@@ -140,7 +115,7 @@ static void wait_for_helpers(void) {
   const int64_t deadline = now() + PATIENCE_NANOSECONDS;
   for (unsigned turn = 0; pool.inside > 0; turn++) {
     if (now() < deadline) relax(turn);
-    else nanosleep(&(struct timespec){.tv_nsec = NAP_NANOSECONDS}, NULL);
+    else nap();
   }
 }
 

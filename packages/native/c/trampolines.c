@@ -6,7 +6,6 @@
 #include "ffi.h"
 
 #ifdef HAS_TRAMPOLINES
-#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
@@ -175,9 +174,8 @@ static uint8_t *map_chunk(const Chunk *previous) {
 }
 
 static Chunk *add_chunk(void) {
-  /* Node unloads an addon when the worker that loaded it ends, but C may call a trampoline at any later time. */
-  Dl_info self;
-  if (!dladdr(&lock, &self) || !dlopen(self.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE)) return NULL;
+  /* C may call a trampoline at any later time. */
+  if (!pin_library()) return NULL;
   Chunk *chunk = calloc(1, sizeof *chunk);
   if (!chunk || !(chunk->code = map_chunk(newest))) {
     free(chunk);

@@ -5,10 +5,8 @@
  *   where a probe finds libstdc++'s, as in Node's builds for Linux.
  * - `Isolate::LowMemoryNotification`, which collects all garbage.
  */
-#define _GNU_SOURCE
 #include "ffi.h"
 
-#include <dlfcn.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #ifdef __GLIBC__
@@ -66,9 +64,9 @@ Store *hold_fixed_store(napi_env env, napi_value bytes) {
 bool can_hold_stores(napi_env env) {
   if (get_backing_store) return true;
 #ifdef __linux__
-  SharedPointer (*get)(napi_value) = dlsym(RTLD_DEFAULT, "_ZN2v811ArrayBuffer15GetBackingStoreEv");
-  is_resizable = dlsym(RTLD_DEFAULT, "_ZNK2v812BackingStore27IsResizableByUserJavaScriptEv");
-  is_shared_memory = dlsym(RTLD_DEFAULT, "_ZNK2v812BackingStore8IsSharedEv");
+  SharedPointer (*get)(napi_value) = find_in_program("_ZN2v811ArrayBuffer15GetBackingStoreEv");
+  is_resizable = find_in_program("_ZNK2v812BackingStore27IsResizableByUserJavaScriptEv");
+  is_shared_memory = find_in_program("_ZNK2v812BackingStore8IsSharedEv");
   napi_value buffer;
   void *bytes;
   if (!get || !is_resizable || !is_shared_memory || napi_create_arraybuffer(env, 1, &bytes, &buffer) != napi_ok) return false;
@@ -91,8 +89,8 @@ static napi_value probe(napi_env env, napi_callback_info info) {
 
 static napi_value collect_garbage(napi_env env, napi_callback_info info) {
   (void)env, (void)info;
-  void *(*current_isolate)(void) = dlsym(RTLD_DEFAULT, "_ZN2v87Isolate10GetCurrentEv");
-  void (*notify)(void *isolate) = dlsym(RTLD_DEFAULT, "_ZN2v87Isolate21LowMemoryNotificationEv");
+  void *(*current_isolate)(void) = find_in_program("_ZN2v87Isolate10GetCurrentEv");
+  void (*notify)(void *isolate) = find_in_program("_ZN2v87Isolate21LowMemoryNotificationEv");
   if (current_isolate && notify) notify(current_isolate());
   return NULL;
 }

@@ -2,6 +2,7 @@
  * snippets, loop.c allocates registers, and encode.c writes the bytes. None of them knows a dtype. */
 #pragma once
 #include "ndkit.h"
+#include "system.h"
 
 /* The fields of an instruction that name a register. The selector is a writemask, or the mask of vpblendvb. */
 enum { REG, VVVV, RM, SELECTOR, FIELDS };
@@ -120,9 +121,6 @@ void put_integer_instruction(Code *code, int opcode, int reg, Place rm);
 /* Returns what `aim_jump` needs. */
 size_t put_jump(Code *code, int condition);
 void aim_jump(Code *code, size_t jump, size_t target);
-/* Copies the code into pages that can be run but not written. Gives NULL if the system refuses. */
-void *seal_code(const Code *code);
-void free_sealed_code(void *pages, size_t size);
 
 /* loop.c */
 
@@ -137,7 +135,7 @@ typedef struct {
   } streams[];
 } Frame;
 
-typedef void CompiledFunction(Frame *frame);
+typedef SYSTEM_V_CALL void CompiledFunction(Frame *frame);
 
 typedef struct {
   size_t entry; /* in the code */
