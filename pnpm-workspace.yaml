@@ -1,5 +1,6 @@
 packages:
   - packages/*
+  - binaries/*
 
 allowBuilds:
   esbuild: true

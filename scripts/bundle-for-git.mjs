@@ -26,15 +26,21 @@ function reexport(file, specifier) {
     writeFileSync(`dist/${file}.${ending}`, `export * from "${specifier}";\n`);
 }
 
+function copy(folder) {
+  const { name, files } = readManifest(folder);
+  for (const file of ["package.json", ...files].filter((file) => existsSync(join(folder, file)))) {
+    cpSync(join(folder, file), join("dist/node_modules", name, file), { recursive: true });
+  }
+}
+
 function bundle() {
   rmSync("dist", { recursive: true, force: true });
+  for (const target of readdirSync("binaries")) copy(join("binaries", target));
   for (const name of readdirSync("packages")) {
     const folder = join("packages", name);
     const manifest = readManifest(folder);
     if (manifest.private) continue;
-    for (const file of ["package.json", ...manifest.files].filter((file) => existsSync(join(folder, file)))) {
-      cpSync(join(folder, file), join("dist/node_modules", manifest.name, file), { recursive: true });
-    }
+    copy(folder);
     reexport(name === "ndkit" ? "index" : name, manifest.name);
   }
   reexport("browser", "ndkit/browser");

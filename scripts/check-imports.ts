@@ -8,7 +8,7 @@ import { importCycles } from "./import-cycles.ts";
 
 /** Lowest first. A package may depend only on those in earlier layers. */
 const layers = [
-  ["primitives", "harness"],
+  ["primitives", "harness", "binaries"],
   ["shape", "kernels"],
   ["native"],
   ["engine", "pointer"],
@@ -41,7 +41,7 @@ interface Manifest {
 const root = resolve(process.argv[2] ?? ".");
 const readManifest = (folder: string): Manifest =>
   JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
-const shortName = (name: string) => name.replace("@ndkit/", "");
+const shortName = (name: string) => name.replace("@ndkit/", "").replace(/^native-.*/, "binaries");
 const layerOf = (name: string) => layers.findIndex((layer) => layer.includes(shortName(name)));
 const packageOf = (specifier: string) => specifier.split("/", specifier.startsWith("@") ? 2 : 1).join("/");
 

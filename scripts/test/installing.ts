@@ -6,13 +6,17 @@ import { join } from "node:path";
 import { promisify } from "node:util";
 import ts from "typescript";
 import { afterAll, expect } from "vitest";
+import { hostTarget } from "../../packages/native/src/binary.ts";
 import { examplesIn, root, withAssertions } from "./examples.ts";
 
 export const readManifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 
-export const published = globSync("packages/*", { cwd: root })
-  .map((folder) => ({ ...readManifest(join(root, folder)), folder }))
-  .filter((manifest) => !manifest.private);
+const manifestsIn = (parent) =>
+  globSync(`${parent}/*`, { cwd: root }).map((folder) => ({ ...readManifest(join(root, folder)), folder }));
+
+export const published = manifestsIn("packages").filter((manifest) => !manifest.private);
+export const binaries = manifestsIn("binaries");
+export const hostBinary = binaries.find(({ folder }) => folder.endsWith(hostTarget()));
 
 /** What pnpm and vitest set, NODE_PATH among it, must not lead a program back into the checkout. */
 const env = Object.fromEntries(
@@ -38,7 +42,7 @@ export function temporaryFolder() {
 
 /** `npm pack` would leave the `workspace:` versions in. */
 export function packInto(folder) {
-  const filters = published.map(({ name }) => `--filter=${name}`);
+  const filters = [...published, ...binaries].map(({ name }) => `--filter=${name}`);
   return run(
     root,
     "npx",
@@ -63,9 +67,16 @@ export function withDependencies(name) {
   return [...new Set([manifest, ...needed.flatMap(withDependencies)])];
 }
 
-export function install(project, ...specifiers) {
-  writeFileSync(join(project, "package.json"), '{ "type": "module" }');
+export function install(project, specifiers, overrides = {}) {
+  writeFileSync(join(project, "package.json"), JSON.stringify({ type: "module", overrides }));
   return run(project, "npm", "install", "--prefer-offline", "--no-audit", "--no-fund", ...specifiers);
+}
+
+/** Installs a package from the tarballs in a folder. npm is offered every binary, and has to choose. */
+export function installPacked(project, folder, name) {
+  const tarballs = withDependencies(name).map((manifest) => tarballOf(folder, manifest));
+  const offered = binaries.map((manifest) => [manifest.name, `file:${tarballOf(folder, manifest)}`]);
+  return install(project, tarballs, Object.fromEntries(offered));
 }
 
 /** Runs the examples of a page in the project, and checks the results that they show. */
@@ -88,16 +99,23 @@ const PROGRAM = `(async () => {
   console.log(JSON.stringify([nd.backend().name, saved.get("x").toArray(), table.columns, libc.abs(-3)]));
 })();`;
 
+export const programs = {
+  "imports.mjs": `import * as nd from "ndkit";\n${PROGRAM}`,
+  "requires.cjs": `const nd = require("ndkit");\n${PROGRAM}`,
+};
+
+export const outputOn = (backend) => `["${backend}",[[7,10],[15,22]],["a","b"],3]\n`;
+
 export async function checkProgram(project, node, backend = "native") {
-  writeFileSync(join(project, "imports.mjs"), `import * as nd from "ndkit";\n${PROGRAM}`);
-  writeFileSync(join(project, "requires.cjs"), `const nd = require("ndkit");\n${PROGRAM}`);
-  for (const file of ["imports.mjs", "requires.cjs"]) {
-    const printed = await run(project, node, file);
-    expect(printed.trim(), file).toBe(`["${backend}",[[7,10],[15,22]],["a","b"],3]`);
+  for (const [file, text] of Object.entries(programs)) {
+    writeFileSync(join(project, file), text);
+    expect(await run(project, node, file), file).toBe(outputOn(backend));
   }
 }
 
 const TYPED = `import * as nd from "ndkit";
+import { sizeOf } from "ndkit/shape";
+export const size: number = sizeOf([2, 3]);
 const scores = nd.softmax(nd.zeros([2, 3], { dtype: "float32" }).matmul(nd.ones([3, 4], { dtype: "float32" })));
 export const shape: readonly [2, 4] = scores.shape;
 // @ts-expect-error: if the types had not resolved, this would compile.

@@ -1,16 +1,22 @@
 // What would be published, as npm's linters and a user's project see it.
-import { existsSync, globSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, globSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build as esbuild } from "esbuild";
 import { publint } from "publint";
 import { build as vite } from "vite";
-import { beforeAll, describe, expect, test } from "vitest";
+import { beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { lacksAddon } from "../../packages/harness/src/index.ts";
+import { deployments } from "./deploying.ts";
 import { root } from "./examples.ts";
 import {
+  binaries,
   checkProgram,
   checkTypes,
-  install,
+  hostBinary,
+  installPacked,
+  outputOn,
   packInto,
+  programs,
   published,
   readManifest,
   resolutions,
@@ -23,14 +29,12 @@ import {
 
 const tarballs = temporaryFolder();
 const project = temporaryFolder();
-const tarballsFor = (name) => withDependencies(name).map((manifest) => tarballOf(tarballs, manifest));
 const nodes = [process.execPath, process.env.SYSTEM_NODE].filter(Boolean);
-const hasAddon =
-  process.env.CI === "true" || globSync("packages/native/prebuilds/*/*.node", { cwd: root }).length > 0;
+const ourPackagesIn = (folder) => globSync("*", { cwd: join(folder, "node_modules/@ndkit") });
 
 beforeAll(async () => {
   await packInto(tarballs);
-  await install(project, ...tarballsFor("ndkit"));
+  await installPacked(project, tarballs, "ndkit");
 }, 180_000);
 
 describe.each(published.map((manifest) => [manifest.name, manifest]))("%s", (name, manifest) => {
@@ -63,9 +67,59 @@ describe.each(published.map((manifest) => [manifest.name, manifest]))("%s", (nam
   });
 });
 
+test.each(binaries)("$name says where it runs, and has nothing to run", async (manifest) => {
+  const packed = JSON.parse(
+    await run(tarballs, "tar", "-xOf", tarballOf(tarballs, manifest), "package/package.json"),
+  );
+  const [, os, cpu, libc] = manifest.name.split("-");
+  expect([packed.os, packed.cpu, packed.libc]).toEqual([
+    [os],
+    [cpu],
+    libc && [libc === "gnu" ? "glibc" : libc],
+  ]);
+  expect(packed.scripts ?? {}).toEqual({});
+});
+
+describe.skipIf(lacksAddon)("the addon and pointers load", () => {
+  const entry = "imports.mjs";
+  beforeAll(() => writeFileSync(join(project, entry), programs[entry]));
+
+  test.each(nodes)("where %s cannot require an ES module", async (node) => {
+    expect(await run(project, node, "--no-experimental-require-module", entry)).toBe(outputOn("native"));
+  });
+
+  describe.each(Object.keys(deployments))("after %s", (name) => {
+    const server = temporaryFolder();
+
+    test("with the project gone", async () => {
+      const file = await deployments[name](project, entry, server);
+      // A bundler may have written its paths into the bundle.
+      renameSync(project, `${project}-gone`);
+      onTestFinished(() => renameSync(`${project}-gone`, project));
+      for (const node of nodes) expect(await run(server, node, file)).toBe(outputOn("native"));
+    });
+  });
+});
+
 describe("ndkit, installed from the tarballs", () => {
+  test("comes with this platform's binary alone", () => {
+    const found = ourPackagesIn(project).filter((name) => name.startsWith("native-"));
+    expect(found.map((name) => `@ndkit/${name}`)).toEqual([hostBinary.name]);
+  });
+
+  test("has each of its parts as a subpath", async () => {
+    const parts = Object.keys(withDependencies("ndkit")[0].dependencies);
+    const script = `for (const name of process.argv.slice(1)) {
+      const [part, subpath] = [await import(name), await import(name.slice("@".length))];
+      assert.deepEqual({ ...subpath }, { ...part });
+      console.log(name);
+    }`;
+    const printed = await run(project, process.execPath, "--input-type=module", "-e", script, ...parts);
+    expect(printed.trim().split("\n")).toEqual(parts);
+  });
+
   test.each(nodes)("is imported and required by %s", (node) =>
-    checkProgram(project, node, hasAddon ? "native" : "wasm"),
+    checkProgram(project, node, lacksAddon ? "wasm" : "native"),
   );
 
   test.each(Object.keys(resolutions))("has types under %s", (name) => checkTypes(project, resolutions[name]));
@@ -114,7 +168,9 @@ describe("ndkit, installed from the tarballs", () => {
 
   test.each(Object.keys(bundlers))("is bundled for a browser by %s", async (name) => {
     writeFileSync(join(project, "page.js"), page);
-    expect(await run(project, process.execPath, await bundlers[name]())).toBe("6\n");
+    const bundle = await bundlers[name]();
+    expect(await run(project, process.execPath, bundle)).toBe("6\n");
+    expect(readFileSync(join(project, bundle), "utf8").match(/dlopen|@ndkit\/native-|koffi/g)).toBeNull();
   });
 });
 
@@ -145,8 +201,9 @@ describe.each([
   const alone = temporaryFolder();
 
   test("runs its README with only its own dependencies", async () => {
-    await install(alone, ...tarballsFor(name));
-    expect(globSync("*", { cwd: join(alone, "node_modules/@ndkit") }).sort()).toEqual(expected);
+    await installPacked(alone, tarballs, name);
+    const found = ourPackagesIn(alone).filter((name) => !name.startsWith("native-"));
+    expect(found.sort()).toEqual(expected);
     const readme = join(withDependencies(name)[0].folder, "README.md");
     for (const node of nodes) await runExamples(alone, readme, node);
   });

@@ -3,7 +3,7 @@ import { cpSync, globSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { root } from "./examples.ts";
-import { published, readManifest, run, temporaryFolder } from "./installing.ts";
+import { binaries, published, readManifest, run, temporaryFolder } from "./installing.ts";
 
 const copy = temporaryFolder();
 
@@ -13,13 +13,15 @@ test("a change to one package gives them all the same new version", async () => 
     "biome.json",
     "package.json",
     "pnpm-workspace.yaml",
-    "packages/*/package.json",
+    "{packages,binaries}/*/package.json",
   ];
   for (const file of globSync(files, { cwd: root }))
     cpSync(join(root, file), join(copy, file), { recursive: true });
   writeFileSync(join(copy, ".changeset/trial.md"), '---\n"@ndkit/nn": patch\n---\n\nA trial.\n');
   await run(copy, join(root, "node_modules/.bin/changeset"), "version");
-  const versions = new Set(published.map(({ folder }) => readManifest(join(copy, folder)).version));
+  const versions = new Set(
+    [...published, ...binaries].map(({ folder }) => readManifest(join(copy, folder)).version),
+  );
   expect(versions.size).toBe(1);
   expect(versions).not.toContain(published[0].version);
 });

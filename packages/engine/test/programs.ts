@@ -1,5 +1,5 @@
 // Runs programs on the addon directly, on operands that are plain bytes.
-import { existsSync } from "node:fs";
+import { lacksAddon } from "@ndkit/harness";
 import { loadAddon } from "@ndkit/native";
 import { dtypeInfo, realDType } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
@@ -7,13 +7,7 @@ import { encodeTiles } from "../src/devices/native-program.ts";
 import { programFor } from "../src/lowering/program.ts";
 import { tileMap } from "../src/lowering/tiling.ts";
 
-const binary = new URL(
-  `../../native/prebuilds/${process.platform}-${process.arch}/ndkit.node`,
-  import.meta.url,
-);
-
-/** Without a compiler there is nothing to test. Under CI, that is a failure. */
-export const addon = existsSync(binary) || process.env.CI === "true" ? loadAddon() : undefined;
+export const addon = lacksAddon ? undefined : loadAddon();
 export const isas = addon?.isas() ?? [];
 export const compilesLoops = (isa) => isa.startsWith("avx");
 

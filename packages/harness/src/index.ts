@@ -1,5 +1,5 @@
 import { execFile, execFileSync, spawnSync } from "node:child_process";
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
+import { globSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,6 +12,10 @@ export { failure } from "./portable.ts";
 export const isCI = process.env.CI === "true";
 
 const [compiler, ...compilerFlags] = (process.env.CC?.trim() || "cc").split(/\s+/);
+
+/** Without a compiler no binary is built, and its tests are skipped. */
+export const lacksAddon =
+  !isCI && globSync("../../../binaries/*/ndkit.node", { cwd: import.meta.dirname }).length === 0;
 
 export const lacksCompiler = !isCI && spawnSync(compiler, [...compilerFlags, "--version"]).status !== 0;
 
@@ -40,11 +44,6 @@ const withoutAddon: Runtime = [
   ["--import", new URL("without-addon.mjs", import.meta.url).href],
 ];
 
-const binary = new URL(
-  `../../native/prebuilds/${process.platform}-${process.arch}/ndkit.node`,
-  import.meta.url,
-);
-
 /**
  * Defines a test for each function in a module's `scenarios`, on each Node. The function runs in a process of its own,
  * with `gc` and with `args`, and passes if that process ends quietly after the function has returned.
@@ -62,9 +61,9 @@ export async function testScenarios(
   const runtimes = { either: nodes, needed: nodes, absent: [withoutAddon], both: [...nodes, withoutAddon] }[
     addon
   ];
-  const lacksAddon = addon === "needed" && !isCI && !existsSync(binary);
+  const isSkipped = skip || (addon === "needed" && lacksAddon);
   for (const [title, node, flags] of runtimes) {
-    describe.skipIf(skip || lacksAddon || (node === undefined && !isCI))(`on ${title}`, () => {
+    describe.skipIf(isSkipped || (node === undefined && !isCI))(`on ${title}`, () => {
       test.each(Object.keys(scenarios))("%s", async (name) => {
         const command = [...flags, "--expose-gc", "--no-warnings", "-e", main, name, ...args];
         // It rejects if the process ends in a signal, or with an error.

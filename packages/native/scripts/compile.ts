@@ -1,6 +1,7 @@
 // Emits the kernels as C, compiles them for each instruction set, and links the addon.
 // Objects are named after a hash of all that goes into them, so only what has changed is compiled again.
-// `--arch arm64` builds for that processor, with the compiler that CC names, and fails if it cannot.
+// `--target NAME` builds for that folder of /binaries, with the compiler that CC names, and fails if it cannot.
+// `--sysroot FOLDER` links against the glibc there.
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -9,6 +10,8 @@ import { basename, dirname, join } from "node:path";
 import { parseArgs } from "node:util";
 import { emitC, emitFftC, emitSnippets, kernelFamilies, limits } from "@ndkit/kernels/c";
 import { MAX_AXES } from "@ndkit/shape";
+import { hostTarget } from "../src/binary.ts";
+import { emitImports } from "./node-api-imports.ts";
 import { denseSources, translateProcedures } from "./procedures/index.ts";
 import {
   buildFolder,
@@ -16,8 +19,8 @@ import {
   commonFlags,
   compilerVersion,
   isaFlags,
+  linkFlags,
   sourceFolder,
-  systemFlags,
 } from "./toolchain.ts";
 
 interface Unit {
@@ -27,10 +30,14 @@ interface Unit {
 
 const CONSTANTS = "constants.h";
 
-const { values: options } = parseArgs({ options: { arch: { type: "string" } } });
-const arch = options.arch ?? process.arch;
-const objectFolder = join(buildFolder, arch);
-const binary = join(buildFolder, `../prebuilds/${process.platform}-${arch}/ndkit.node`);
+const { values: options } = parseArgs({
+  options: { target: { type: "string" }, sysroot: { type: "string" } },
+});
+const target = options.target ?? hostTarget();
+const [platform, arch] = target.split("-");
+const objectFolder = join(buildFolder, target === hostTarget() ? arch : target);
+const binary = join(buildFolder, `../../../binaries/${target}/ndkit.node`);
+const nodeApi = createRequire(import.meta.url)("node-api-headers");
 
 const sources = (extension: string) =>
   readdirSync(sourceFolder)
@@ -54,13 +61,13 @@ function writeConstants(): void {
 }
 
 function handWrittenUnits(isas: Record<string, string[]>): Unit[] {
-  const { include_dir: nodeHeaders } = createRequire(import.meta.url)("node-api-headers");
   const flags = [
     "-Wall",
     "-Wextra",
     "-Wno-missing-field-initializers",
     "-DNAPI_VERSION=8",
-    `-I${nodeHeaders}`,
+    ...(platform === "win32" ? ["-DNAPI_EXTERN=__declspec(dllimport)"] : []),
+    `-I${nodeApi.include_dir}`,
   ];
   const forEachSort = Object.entries(isas).flatMap(([isa, own]) =>
     [32, 64].map((bits) => [`-DISA=${isa}`, `-DKEY_BITS=${bits}`, ...own]),
@@ -101,10 +108,19 @@ function snippetUnits(): Unit[] {
   return [{ source, flags: [] }];
 }
 
+function importUnits(): Unit[] {
+  if (platform !== "win32") return [];
+  const source = join(buildFolder, "node-api-imports.c");
+  writeFileSync(source, emitImports(Object.values<string[]>(nodeApi.symbols.v8).flat()));
+  return [{ source, flags: [] }];
+}
+
 /** A half-written output must never be taken for a finished one. */
 async function produce(output: string, args: string[]): Promise<void> {
-  process.stderr.write(await cc([...args, "-o", `${output}.partial`]));
-  renameSync(`${output}.partial`, output);
+  // zig goes by the extension, and leaves an import library beside what it links.
+  const partial = join(objectFolder, `partial-${basename(output)}`);
+  process.stderr.write(await cc([...args, "-o", partial], platform));
+  renameSync(partial, output);
 }
 
 async function build(version: string, isas: Record<string, string[]>): Promise<void> {
@@ -114,6 +130,7 @@ async function build(version: string, isas: Record<string, string[]>): Promise<v
     ...emittedUnits(isas),
     ...procedureUnits(isas),
     ...snippetUnits(),
+    ...importUnits(),
     ...handWrittenUnits(isas),
   ].map(({ source, flags }) => {
     const args = [...commonFlags, ...flags, "-c", source];
@@ -130,22 +147,21 @@ async function build(version: string, isas: Record<string, string[]>): Promise<v
   await Promise.all(Array.from({ length: availableParallelism() }, compileMissing));
 
   const objects = units.map(({ object }) => object);
-  const nodeSymbols = process.platform === "darwin" ? ["-undefined", "dynamic_lookup"] : [];
-  mkdirSync(dirname(binary), { recursive: true });
-  await produce(binary, ["-shared", ...systemFlags, ...nodeSymbols, ...objects, "-pthread", "-lm", "-ldl"]);
+  // Windows allows a command only 32,767 characters.
+  const list = join(objectFolder, "objects.txt");
+  writeFileSync(list, objects.map((object) => JSON.stringify(object)).join("\n"));
+  await produce(binary, [`@${list}`, ...linkFlags(platform, options.sysroot)]);
   for (const name of readdirSync(objectFolder)) {
     if (!objects.includes(join(objectFolder, name))) rmSync(join(objectFolder, name));
   }
 }
 
-const version = compilerVersion();
-const isas = isaFlags[arch];
-if (version !== undefined && isas !== undefined && process.platform !== "win32") {
+const version = compilerVersion(platform);
+const isas = existsSync(dirname(binary)) ? isaFlags[arch] : undefined;
+if (version !== undefined && isas !== undefined) {
   await build(version, isas);
-} else if (options.arch !== undefined) {
-  throw new Error(
-    `cannot build for ${process.platform}-${arch}: it takes x64 or arm64, and a C compiler in CC`,
-  );
+} else if (options.target !== undefined) {
+  throw new Error(`cannot build for ${target}: it takes a package in /binaries, and a C compiler in CC`);
 } else {
   // A binary from older sources would no longer match the kernels.
   rmSync(binary, { force: true });

@@ -6,7 +6,12 @@ import { promisify } from "node:util";
 export const sourceFolder = fileURLToPath(new URL("../c", import.meta.url));
 export const buildFolder = fileURLToPath(new URL("../build", import.meta.url));
 
-const [compiler, ...compilerFlags] = (process.env.CC?.trim() || "cc").split(/\s+/);
+/** GCC misaligns vectors on Windows' stack. zig turns 512-bit registers off unless it is told otherwise. */
+const FOR_WINDOWS = "zig cc -target x86_64-windows-gnu -g0 -mevex512";
+
+function compilerFor(platform: string): string[] {
+  return (process.env.CC?.trim() || (platform === "win32" ? FOR_WINDOWS : "cc")).split(/\s+/);
+}
 
 /** For each processor family, the flags of each instruction set. `c/cpu.c` checks for the same features. */
 export const isaFlags: Partial<Record<string, Record<string, string[]>>> = {
@@ -27,7 +32,7 @@ export const isaFlags: Partial<Record<string, Record<string, string[]>>> = {
 };
 
 /** For the compiler and the linker. Without it, a binary would need the macOS that built it. */
-export const systemFlags = process.platform === "darwin" ? ["-mmacosx-version-min=12.0"] : [];
+const systemFlags = process.platform === "darwin" ? ["-mmacosx-version-min=12.0"] : [];
 
 // Nothing here may change a result: no fast-math, and no fusing except where a kernel asks for it.
 export const commonFlags = [
@@ -44,14 +49,26 @@ export const commonFlags = [
   `-I${buildFolder}`,
 ];
 
+/** `sysroot` holds an older glibc, which is then all that the binary needs. The objects stay the same. */
+export function linkFlags(platform: string, sysroot?: string): string[] {
+  if (platform === "win32") return ["-shared", "-s", "-pthread"];
+  const nodeSymbols = platform === "darwin" ? ["-undefined", "dynamic_lookup"] : [];
+  const libraries = sysroot
+    ? [`--sysroot=${sysroot}`, `-B${sysroot}/usr/lib64`, `-L${sysroot}/lib64`, `-L${sysroot}/usr/lib64`]
+    : [];
+  return ["-shared", ...systemFlags, ...nodeSymbols, ...libraries, "-pthread", "-lm", "-ldl"];
+}
+
 /** What identifies the compiler, or undefined if there is none that works. */
-export function compilerVersion(): string | undefined {
+export function compilerVersion(platform: string = process.platform): string | undefined {
+  const [compiler, ...compilerFlags] = compilerFor(platform);
   const { status, stdout } = spawnSync(compiler, [...compilerFlags, "--version"], { encoding: "utf8" });
   return status === 0 ? `${compilerFlags.join(" ")}\n${stdout}` : undefined;
 }
 
 /** Runs the compiler, and returns what it had to say. */
-export async function cc(args: string[]): Promise<string> {
+export async function cc(args: string[], platform: string = process.platform): Promise<string> {
+  const [compiler, ...compilerFlags] = compilerFor(platform);
   const { stderr } = await promisify(execFile)(compiler, [...compilerFlags, ...args], { maxBuffer: 2 ** 26 });
   return stderr;
 }

@@ -1,5 +1,4 @@
-const { existsSync } = process.getBuiltinModule("node:fs");
-const { fileURLToPath } = process.getBuiltinModule("node:url");
+import { findBinary } from "./binary.ts";
 
 /** Memory that the addon can open. A job is a list of doubles in such memory. */
 export type Bytes = ArrayBufferLike | ArrayBufferView;
@@ -92,7 +91,7 @@ export interface Addon {
    * Maps an open file, so that writes stay in this process. The mapping lasts while any of its buffers does.
    *
    * @returns its canary: a double that is `mark` until the file is truncated, or a page of it cannot be read. Nothing,
-   * if the file cannot be mapped or does not have that length.
+   * if the file cannot be mapped or does not have that length. Windows always gives that, and lacks the next three.
    */
   mapFile(descriptor: number, length: number, mark: number): ArrayBuffer | undefined;
   /** Some of a mapping's bytes, unless the runtime cannot have such a buffer. */
@@ -113,12 +112,9 @@ export interface Addon {
  * @throws if there is no binary for this platform, or if it does not load.
  */
 export function loadAddon(): Addon {
-  const platform = `${process.platform}-${process.arch}`;
-  const binary = fileURLToPath(new URL(`../prebuilds/${platform}/ndkit.node`, import.meta.url));
-  if (!existsSync(binary)) throw new Error(`@ndkit/native has no binary for ${platform}`);
   // Not `require`, whose cache would give two copies of ndkit the same slots: each would then take the
   // death of the other's array for that of its own, and reuse memory that is still in use.
   const module = { exports: {} };
-  process.dlopen(module, binary);
+  process.dlopen(module, findBinary());
   return module.exports as Addon;
 }

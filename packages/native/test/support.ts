@@ -1,12 +1,8 @@
 import { execFile } from "node:child_process";
-import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 
-const binary = new URL(`../prebuilds/${process.platform}-${process.arch}/ndkit.node`, import.meta.url);
-
-/** Without a compiler there is nothing to test. Under CI, that is a failure. */
-export const lacksAddon = !existsSync(binary) && process.env.CI !== "true";
+export { lacksAddon } from "@ndkit/harness";
 
 /**
  * Runs a script of `scenarios/` in its own process, and returns the JSON that it prints. It rejects if the

@@ -1,4 +1,4 @@
-import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { loadAddon, usableCores } from "@ndkit/native";
@@ -18,15 +18,23 @@ const PROBE = `
 /** What a fresh process gets when it computes something: its backend, or an error. */
 const probe = (options, flags = []) => runNode([...flags, "--input-type=module", "--eval", PROBE], options);
 
-/** A project with these packages installed, but never a binary. */
-function install(names) {
+const binaries = join(import.meta.dirname, "../../../binaries");
+
+/** A project with the packages installed. Those of the binaries are there only if their bytes are given, or `null`. */
+function install(binary) {
   const project = mkdtempSync(join(tmpdir(), "ndkit-project-"));
   onTestFinished(() => rmSync(project, { recursive: true }));
-  for (const name of ["primitives", "shape", "kernels", "engine", "ndarray", ...names]) {
+  const installed = join(project, "node_modules/@ndkit");
+  for (const name of ["primitives", "shape", "kernels", "native", "engine", "ndarray"]) {
     for (const part of ["package.json", "dist"]) {
-      const target = join(project, "node_modules/@ndkit", name, part);
-      cpSync(join(import.meta.dirname, "../..", name, part), target, { recursive: true });
+      cpSync(join(import.meta.dirname, "../..", name, part), join(installed, name, part), {
+        recursive: true,
+      });
     }
+  }
+  for (const target of binary === undefined ? [] : readdirSync(binaries)) {
+    cpSync(join(binaries, target, "index.js"), join(installed, `native-${target}/index.js`));
+    if (binary !== null) writeFileSync(join(installed, `native-${target}/ndkit.node`), binary);
   }
   return project;
 }
@@ -68,27 +76,25 @@ describe("the environment", () => {
 });
 
 describe("without the addon", () => {
-  test("a missing binary means WebAssembly, unless the native backend was demanded", async () => {
-    const cwd = install(["native"]);
-    const reason = `the native addon did not load: @ndkit/native has no binary for ${process.platform}-${process.arch}`;
-    expect(await probe({ cwd })).toEqual({ ...onWasm, reason });
-    expect(await probe({ cwd, env: { NDKIT_BACKEND: "native" } })).toEqual({
+  test("a missing package means WebAssembly, unless the native backend was demanded", async () => {
+    // Package managers point NODE_PATH at the workspace's own packages.
+    const [cwd, env] = [install(), { NODE_PATH: "" }];
+    const { reason, ...found } = await probe({ cwd, env });
+    expect(found).toEqual(onWasm);
+    expect(reason).toMatch(/^the native addon did not load: the package @ndkit\/native-\S+ is not installed/);
+    expect(await probe({ cwd, env: { ...env, NDKIT_BACKEND: "native" } })).toEqual({
       error: `BackendError: configure: NDKIT_BACKEND is "native", but ${reason}`,
     });
   });
 
-  test("so does a damaged binary", async () => {
-    const cwd = install(["native"]);
-    const folder = join(cwd, `node_modules/@ndkit/native/prebuilds/${process.platform}-${process.arch}`);
-    mkdirSync(folder, { recursive: true });
-    writeFileSync(join(folder, "ndkit.node"), "not a library");
-    expect(await probe({ cwd })).toEqual({ ...onWasm, reason: expect.stringContaining("ndkit.node") });
-  });
-
-  test("so does a missing package", async () => {
-    const reason = expect.stringContaining("Cannot find module '@ndkit/native'");
-    // Package managers point NODE_PATH at the workspace's own packages.
-    expect(await probe({ cwd: install([]), env: { NODE_PATH: "" } })).toEqual({ ...onWasm, reason });
+  test.each([
+    ["missing", null, "it was not built"],
+    ["damaged", "not a library", "ndkit.node"],
+  ])("so does a %s binary", async (_, binary, reason) => {
+    expect(await probe({ cwd: install(binary) })).toEqual({
+      ...onWasm,
+      reason: expect.stringContaining(reason),
+    });
   });
 
   test("so does --no-addons", async () => {

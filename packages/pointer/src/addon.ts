@@ -1,16 +1,14 @@
 // ndkit's own addon, which makes safe what koffi cannot. Pointers work without it, with the limits that the manual lists.
-import type * as Native from "@ndkit/native/ffi";
+import { FRAME, loadPointerAddon, type PointerAddon, RANGE } from "@ndkit/native/ffi";
 
-export type Addon = Native.PointerAddon & Pick<typeof Native, "FRAME" | "RANGE">;
+export type Addon = PointerAddon & { FRAME: typeof FRAME; RANGE: typeof RANGE };
 
 function load(): Addon | undefined {
   try {
-    const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);
-    const { loadPointerAddon, FRAME, RANGE }: typeof Native = require("@ndkit/native/ffi");
     const loaded = loadPointerAddon();
     return loaded && Object.assign(loaded, { FRAME, RANGE });
   } catch {
-    // The package is optional, and has binaries for only some platforms.
+    // The binaries are optional, and only some platforms have one.
     return undefined;
   }
 }

@@ -1,4 +1,5 @@
 // The FFI library. It is loaded at first use, so that a program without pointers neither pays for it nor needs it.
+import modules from "node:module";
 import type Koffi from "koffi";
 import { LibraryError } from "./errors.ts";
 
@@ -11,22 +12,34 @@ export const STACK_BYTES = 8 * 2 ** 20;
 /** The files of koffi, and of the package that has its binary. */
 const KOFFI_FILE = /node_modules[\\/](koffi|@koromix[\\/]koffi-[\w-]+)[\\/]/;
 
-const requireHere = () => process.getBuiltinModule("node:module").createRequire(import.meta.url);
+/** Spelt so that file tracers follow it and bundlers do not, like the search for the binary in @ndkit/native. */
+function requireKoffi(): typeof Koffi {
+  const require = modules.createRequire(import.meta.filename ?? __filename);
+  try {
+    return require("koffi");
+  } catch (cause) {
+    throw new LibraryError(
+      `pointers need the package koffi, which cannot be loaded on ${process.platform}-${process.arch}: ` +
+        (cause as Error).message.split("\n")[0],
+      { cause },
+    );
+  }
+}
 
 /** A second instance of koffi, which nothing else has. */
 function requireUnshared(): typeof Koffi {
-  const require = requireHere();
+  const { cache } = modules.createRequire(process.execPath);
   const evict = () => {
-    const modules = Object.entries(require.cache).filter(([path]) => KOFFI_FILE.test(path));
-    for (const [path] of modules) delete require.cache[path];
+    const modules = Object.entries(cache).filter(([path]) => KOFFI_FILE.test(path));
+    for (const [path] of modules) delete cache[path];
     return Object.fromEntries(modules);
   };
   const shared = evict();
   try {
-    return require("koffi");
+    return requireKoffi();
   } finally {
     evict();
-    Object.assign(require.cache, shared);
+    Object.assign(cache, shared);
   }
 }
 
@@ -40,23 +53,27 @@ function enlargeStacks(library: typeof Koffi): boolean {
   }
 }
 
+/** Pointers reach C's memory through buffers that are put over it. Nothing reads this one. */
+function checkExternalBuffers(library: typeof Koffi): void {
+  try {
+    library.view(8n, 1);
+  } catch (cause) {
+    throw new LibraryError(
+      "pointers need ArrayBuffers over C's memory, which this runtime forbids, as Electron does; use them in a Node process",
+      { cause },
+    );
+  }
+}
+
 /** The instance that the program itself uses, if that is not the one used here. */
 export let programsKoffi: typeof Koffi | undefined;
 
 function load(): typeof Koffi {
-  let library: typeof Koffi;
-  try {
-    library = requireHere()("koffi");
-  } catch (cause) {
-    throw new LibraryError(
-      `pointers need the package koffi, which cannot be loaded on ${process.platform}-${process.arch}: ` +
-        (cause as Error).message.split("\n")[0],
-      { cause },
-    );
-  }
+  const library = requireKoffi();
   if (library.sizeof("void *") !== POINTER_SIZE) {
     throw new LibraryError(`pointers need a 64-bit machine, but this is ${process.arch}`);
   }
+  checkExternalBuffers(library);
   if (enlargeStacks(library)) return library;
   const unshared = requireUnshared();
   // A runtime that ignores `require.cache` gives the same one again.

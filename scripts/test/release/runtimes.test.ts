@@ -8,12 +8,11 @@ import {
   checkProgram,
   checkTypes,
   install,
+  installPacked,
   packInto,
-  published,
   resolutions,
   run,
   runExamples,
-  tarballOf,
   temporaryFolder,
 } from "../installing.ts";
 
@@ -22,7 +21,7 @@ const TEN_MINUTES = 600_000;
 /** The path that a runtime has once it is installed from npm, before the tests. */
 function runtime(name, version) {
   const folder = temporaryFolder();
-  beforeAll(() => install(folder, `${name}@${version}`), TEN_MINUTES);
+  beforeAll(() => install(folder, [`${name}@${version}`]), TEN_MINUTES);
   return join(folder, "node_modules/.bin", name);
 }
 
@@ -36,16 +35,16 @@ const others = [
 
 const tarballs = temporaryFolder();
 const sources = {
-  async "the tarballs"() {
+  async "the tarballs"(project) {
     await packInto(tarballs);
-    return published.map((manifest) => tarballOf(tarballs, manifest));
+    await installPacked(project, tarballs, "ndkit");
   },
-  "a git URL": () => [`ndkit@git+${pathToFileURL(root)}`],
+  "a git URL": (project) => install(project, [`ndkit@git+${pathToFileURL(root)}`]),
 };
 
 describe.each(Object.keys(sources))("installed from %s", (source) => {
   const project = temporaryFolder();
-  beforeAll(async () => install(project, ...(await sources[source]())), TEN_MINUTES);
+  beforeAll(() => sources[source](project), TEN_MINUTES);
 
   test.each(nodes)("Node %s uses the native backend", (_, node) => checkProgram(project, node));
 

@@ -1,6 +1,6 @@
 // Chooses the device that serves the host's memory, at the first operation or when told to.
 import { limits } from "@ndkit/kernels";
-import type * as Native from "@ndkit/native";
+import { type Addon, loadAddon, usableCores } from "@ndkit/native";
 import {
   checkArity,
   checkChoice,
@@ -40,7 +40,7 @@ let isDeferring = true;
 const devices = new Map<string, HostDevice>();
 let current: HostDevice | undefined;
 /** The addon, or the reason why it did not load. */
-let loaded: ReturnType<typeof loadNative> | undefined;
+let loaded: Addon | string | undefined;
 
 function variable(name: string): string | undefined {
   try {
@@ -62,13 +62,9 @@ function setting(settings: Settings, key: keyof Settings): [name: string, value:
   return [name, /^\d+$/.test(text) ? Number(text) : text];
 }
 
-function loadNative() {
+function loadNative(): Addon | string {
   try {
-    // Bundlers do not follow this, so browsers never get the package.
-    const modules = globalThis.process?.getBuiltinModule?.("node:module");
-    if (modules === undefined) throw new Error("this runtime cannot load native addons");
-    const { loadAddon, usableCores }: typeof Native = modules.createRequire(import.meta.url)("@ndkit/native");
-    return { addon: loadAddon(), usableCores };
+    return loadAddon();
   } catch (error) {
     return `the native addon did not load: ${(error as Error).message.split("\n")[0]}`;
   }
@@ -106,7 +102,7 @@ function select(settings: Settings): HostDevice {
     if (demand) throw new BackendError(`${op}: ${demand}, but ${loaded}`);
     return useWasm(loaded, recycles);
   }
-  const { addon, usableCores } = loaded;
+  const addon = loaded;
   const isas = addon.isas();
   const info = {
     name: "native" as const,
@@ -142,15 +138,15 @@ export function defers(): boolean {
 }
 
 /** The addon, while it is the device in use, for the routines that have a loop in it. */
-export function currentAddon(): Native.Addon | undefined {
+export function currentAddon(): Addon | undefined {
   const device = hostDevice();
   return device instanceof NativeDevice ? device.addon : undefined;
 }
 
 /** The addon if it loads, whichever backend is in use, for work that is no kernel. */
-export function availableAddon(): Native.Addon | undefined {
+export function availableAddon(): Addon | undefined {
   loaded ??= loadNative();
-  return typeof loaded === "string" ? undefined : loaded.addon;
+  return typeof loaded === "string" ? undefined : loaded;
 }
 
 /**

@@ -1,0 +1,1 @@
+module.exports = require("node:path").join(__dirname, "ndkit.node");
