@@ -1,4 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
+import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 import type { DType } from "@ndkit/primitives";
@@ -15,14 +16,26 @@ export function hasNumPy(python = defaultPython): boolean {
 /** What a function returned, or the error with which it refused its arguments. */
 export type Answer = { value: unknown; refusal?: undefined } | { refusal: string };
 
+export function startPython(env = process.env, python = defaultPython) {
+  const server = fileURLToPath(new URL("server.py", import.meta.url));
+  return spawn(python, [server], { env, stdio: ["pipe", "pipe", "inherit"] });
+}
+
+/** The pipes of a Python that relay.ts starts. */
+function reachPython(relay: string) {
+  const [port, password] = relay.split(" ");
+  const socket = connect({ port: Number(port), host: "127.0.0.1", noDelay: true });
+  socket.write(password);
+  return { stdin: socket, stdout: socket };
+}
+
 /** A live Python process. Await each request before making the next. */
 export class NumPy {
   readonly #process;
   readonly #replies;
 
   constructor(env = process.env, python = defaultPython) {
-    const server = fileURLToPath(new URL("server.py", import.meta.url));
-    this.#process = spawn(python, [server], { env, stdio: ["pipe", "pipe", "inherit"] });
+    this.#process = env.NUMPY_RELAY ? reachPython(env.NUMPY_RELAY) : startPython(env, python);
     this.#replies = createInterface({ input: this.#process.stdout })[Symbol.asyncIterator]();
   }
 
