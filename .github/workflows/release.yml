@@ -1,5 +1,5 @@
 # Every push to main with changesets opens a pull request that versions the packages. Merging it publishes them,
-# with a binary for each platform. It needs the secret NPM_TOKEN.
+# with a binary for each platform. npm trusts this file by its name, so there is no token: see CONTRIBUTING.md.
 name: Release
 
 on:
@@ -13,29 +13,74 @@ permissions:
 
 env:
   PNPM: npx -y pnpm@12.31.0
+  # Whatever the system, these need no Python.
+  PORTABLE_TESTS: >-
+    native/test/gather native/test/jobs native/test/mapping native/test/pcg64 native/test/sift native/test/sort
+    native/test/threads oracle/test/determinism oracle/test/routines-in-addon oracle/test/sort
 
 jobs:
-  # The container fixes the compiler, and the oldest glibc that the binaries load on.
+  # The container fixes the compiler. The binary for Windows is cross-compiled here, and compared with NumPy under Wine.
   linux:
-    runs-on: ubuntu-24.04
+    strategy:
+      matrix:
+        include:
+          - { runner: ubuntu-24.04, arch: x64 }
+          - { runner: ubuntu-24.04-arm, arch: arm64 }
+    runs-on: ${{ matrix.runner }}
     container: node:24-bookworm
     steps:
       - uses: actions/checkout@v5
-      - name: Install NumPy, pandas and the arm64 tools
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
+      - name: Install NumPy and pandas
         run: |
           apt-get update
-          apt-get install -y python3-pip gcc-aarch64-linux-gnu libc6-dev-arm64-cross libstdc++6-arm64-cross qemu-user
+          apt-get install -y python3-pip
           pip install --break-system-packages "numpy==2.4.*" "pandas==3.*"
           git config --global --add safe.directory "$GITHUB_WORKSPACE"
-      - run: .ci/run
+      - run: $PNPM install --frozen-lockfile
+      - if: matrix.arch == 'x64'
+        run: |
+          .ci/run
+          $PNPM test:release
+          apt-get install -y --no-install-recommends wine wine64
+          $PNPM test:windows
         env:
           PANDAS_PYTHON: python3
-      - run: $PNPM test:release
-      - run: $PNPM test:arm64
+      # Last, since any other build would link the binary against the container's glibc again.
+      - run: $PNPM test:glibc
       - uses: actions/upload-artifact@v5
         with:
-          name: prebuilds-linux
-          path: packages/native/prebuilds
+          name: binaries-linux-${{ matrix.arch }}
+          path: binaries/*/ndkit.node
+          if-no-files-found: error
+
+  # Actions cannot run inside Alpine on arm64, so the job starts the container itself.
+  musl:
+    strategy:
+      matrix:
+        include:
+          - { runner: ubuntu-24.04, arch: x64 }
+          - { runner: ubuntu-24.04-arm, arch: arm64 }
+    runs-on: ${{ matrix.runner }}
+    steps:
+      - uses: actions/checkout@v5
+      # The workspace's own Node needs glibc, so Alpine's takes its place.
+      - name: Build and test the addon
+        run: |
+          docker run --rm --interactive --volume "$PWD:/work" --workdir /work --env CI --env PNPM --env PORTABLE_TESTS \
+            node:24-alpine sh -e <<'END'
+          apk add build-base python3 py3-pip
+          pip install --break-system-packages "numpy==2.4.*"
+          $PNPM install --frozen-lockfile --ignore-scripts </dev/null
+          ln -sf "$(command -v node)" node_modules/.bin/node
+          $PNPM test $PORTABLE_TESTS oracle/test/numpy oracle/test/transcendental </dev/null
+          END
+      - uses: actions/upload-artifact@v5
+        with:
+          name: binaries-musl-${{ matrix.arch }}
+          path: binaries/*/ndkit.node
           if-no-files-found: error
 
   macos:
@@ -62,16 +107,41 @@ jobs:
         run: $PNPM test native/test oracle/test/{numpy,sort,determinism,transcendental}
       - uses: actions/upload-artifact@v5
         with:
-          name: prebuilds-darwin-${{ matrix.arch }}
-          path: packages/native/prebuilds
+          name: binaries-darwin-${{ matrix.arch }}
+          path: binaries/*/ndkit.node
           if-no-files-found: error
 
+  # NumPy has no long double on Windows either.
+  windows:
+    needs: linux
+    runs-on: windows-2025
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-node@v6
+        with:
+          node-version: 24
+      - run: $PNPM install --frozen-lockfile
+      - run: $PNPM exec turbo run build
+      - uses: actions/download-artifact@v6
+        with:
+          name: binaries-linux-x64
+          path: binaries
+      - name: Test the addon
+        run: echo "$PORTABLE_TESTS" | xargs npx -y pnpm@12.31.0 exec vitest run --project=node
+        env:
+          NDKIT_BACKEND: native
+
   publish:
-    needs: [linux, macos]
+    needs: [linux, musl, macos, windows]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
       pull-requests: write
+      # pnpm exchanges this job's identity for the right to publish.
+      id-token: write
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v6
@@ -82,17 +152,11 @@ jobs:
       - run: $PNPM exec turbo run build
       - uses: actions/download-artifact@v6
         with:
-          pattern: prebuilds-*
+          pattern: binaries-*
           merge-multiple: true
-          path: packages/native/prebuilds
+          path: binaries
       - name: Check that every binary is there
-        run: ls packages/native/prebuilds/{linux,darwin}-{x64,arm64}/ndkit.node
-      - name: Sign in to npm
-        run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
+        run: for folder in binaries/*; do ls "$folder/ndkit.node"; done
       - uses: changesets/action@v2
         with:
           version-script: ${{ env.PNPM }} exec changeset version
