@@ -119,6 +119,7 @@ onEachDriver(({ same }) => {
     [68, 40, 72],
     [12, 2100, 12],
     [1, 9000, 1],
+    [3, 5, 1400],
   ])("products of [%i, %i] by %i columns, in each layout", (rows, depth, columns) =>
     same(
       (a, b) => [a.matmul(b), a.matmul(b.T.copy().T), a.T.copy().T.matmul(b)],

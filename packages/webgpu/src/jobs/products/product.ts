@@ -15,6 +15,8 @@ const WANTED_THREADS = 2 ** 15;
 const MIN_TERMS = 512;
 const MAX_TERMS = 2 ** 14;
 const MAX_SHALLOW_DEPTH = 32;
+/** With fewer sums idle lanes cost nothing, and so a depth that grows, as a cache's does, keeps its shader. */
+const MIN_SHALLOW_SUMS = 2 ** 12;
 /** The work of a term whose factors come straight from memory, and of one in float64. In a tile it is 1. */
 const UNTILED_WORK = 32;
 const DOUBLE_WORK = 512;
@@ -30,7 +32,8 @@ interface Method {
 function methodFor(gpu: Gpu, product: Product): Method {
   const { dtype, stack, lines, depth, factors } = product;
   const matrices = sizeOf(stack);
-  const termCount = matrices * sizeOf(lines) * depth;
+  const sums = matrices * sizeOf(lines);
+  const termCount = sums * depth;
   const inWorkgroups = (
     threads: number,
     workgroups: number,
@@ -48,22 +51,23 @@ function methodFor(gpu: Gpu, product: Product): Method {
     }),
   });
   const isThin = Math.min(...lines) <= MAX_THIN_VECTORS;
-  const isShallow = isThin && depth <= MAX_SHALLOW_DEPTH && factors.every(({ run }) => run === undefined);
+  // One lane takes four terms.
+  const shallowDepth = sums < MIN_SHALLOW_SUMS ? 4 : MAX_SHALLOW_DEPTH;
+  const isShallow = isThin && depth <= shallowDepth && factors.every(({ run }) => run === undefined);
   // A thread for each sum, where lanes would idle, or where arithmetic on 64 bits takes far longer than the loads.
   if (isShallow || dtypeInfo[dtype].itemSize === 8) {
-    const threads = matrices * sizeOf(lines);
     const write = (shader: Shader, terms: Terms, parts: number) => {
       const {
         lines: begin,
         indices: [row, column],
       } = terms.begin("item", lines);
       return shader.forEachItem(
-        parts * threads,
+        parts * sums,
         `${begin}\n${terms.keep(row, column, terms.sumAt(row, column))}`,
         termCount * (dtype === "float64" ? DOUBLE_WORK : UNTILED_WORK),
       );
     };
-    return { threads: Math.max(threads, THREADS), lanes: 1, write };
+    return { threads: Math.max(sums, THREADS), lanes: 1, write };
   }
   if (isThin) {
     const thinning = chooseThinning(product, gpu.subgroupSize);
