@@ -24,6 +24,6 @@ run() { vitest run --project node --testTimeout 1800000 "$@"; }
 if [ $# -gt 0 ]; then
   run "$@"
 else
-  run native/test/{gather,pcg64} oracle/test/{accuracy-tables,sort}
+  run native/test/{gather,pcg64} oracle/test/{accuracy-tables,sort,narrow-products,quantized,routines-in-addon}
   run oracle/test/numpy -t " (bits|dtypes|elementwise|matmul|reductions|representation|transcendental): "
 fi
