@@ -9,7 +9,7 @@ import { emitMap } from "./map.ts";
 
 type Condition = "isTrue" | "isNotFinite" | "isOutOfRange";
 
-interface Guard {
+export interface Guard {
   readonly condition: Condition;
   readonly failure: Failure;
   /** Whether the branch that it guards is right for any items. */
