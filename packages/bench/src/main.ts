@@ -10,7 +10,7 @@ import { drawSize, functionRows } from "./functions/index.ts";
 import { runFunctions } from "./functions/run.ts";
 import { runGpu } from "./gpu/index.ts";
 import { gpuRows } from "./gpu/rows.ts";
-import { modelRows, runModels } from "./models/index.ts";
+import { modelRows, runModelsApart } from "./models/index.ts";
 import { modelProcessRows } from "./models/process.ts";
 import { weightRows } from "./models/weights.ts";
 import { chartPath, scale, seed, sizeNames, stop, threadCounts, words } from "./options.ts";
@@ -98,6 +98,6 @@ for (const [title, run] of chosenTraining) {
   if (!(await run(choose(title, models), threads)))
     console.log(`The ${title} table needs PyTorch. docs/performance.md says how to install it.`);
 }
-if (chosenModels.length > 0) await runModels(chosenModels, threads);
+if (chosenModels.length > 0) runModelsApart(chosenModels);
 if (chosenGpu.length > 0) await runGpu(chosenGpu);
 for (const [title, rows] of chosenSolos) await runSoloRows(title, choose(title, rows), folder);

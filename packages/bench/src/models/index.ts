@@ -1,8 +1,11 @@
 // The table of a language model's prompt and decoding, against node-llama-cpp with the same threads.
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
+import { fileURLToPath } from "node:url";
 import { createLlama } from "@ndkit/examples/llama";
 import * as nd from "ndkit";
 import { measure, type Pace, timerFor } from "../measure.ts";
+import { rounds } from "../options.ts";
 import { judge, printLine } from "../report/print.ts";
 import { FORMATS, MAKER, modelFile } from "./files.ts";
 import { CONTEXT, checkAgreement, PROMPT, type Runner, runnerOf, STEPS, timerOf } from "./runner.ts";
@@ -86,4 +89,16 @@ export async function runModels(chosen: typeof modelRows, threads: number): Prom
     }
     await theirs?.close();
   }
+}
+
+/**
+ * Runs the table in a process whose libuv pool has one thread. node-llama-cpp decodes on whichever of those is free, and
+ * each gets a team of its own, whose waiting members spin. With the usual four it is half as fast.
+ */
+export function runModelsApart(chosen: typeof modelRows): void {
+  const program = fileURLToPath(new URL("main.ts", import.meta.url));
+  execFileSync(process.execPath, [program, "--rounds", String(rounds), ...chosen.map(({ name }) => name)], {
+    env: { ...process.env, UV_THREADPOOL_SIZE: "1" },
+    stdio: "inherit",
+  });
 }
