@@ -242,7 +242,7 @@ test.each([
   [() => nd.uniqueAll(null), "ArgumentError", "uniqueAll: expected an array"],
 ])("%s is refused", fails);
 
-test("many short rows are grouped as they are when columns of zeros make them long", () => {
+test("many short rows are grouped as they are when columns of zeros make them long", async () => {
   const row = fc.array(fc.constantFrom(-1, -0, 0, 2, Infinity, Number.NaN), { minLength: 3, maxLength: 3 });
   const law = (rows, equalNan) => {
     const [short, long] = [rows, rows.map((own) => [...own, ...Array(20).fill(0)])].map((x) => {
@@ -251,7 +251,7 @@ test("many short rows are grouped as they are when columns of zeros make them lo
     });
     expect(short).toEqual(long);
   };
-  fc.assert(fc.property(fc.array(row, { minLength: 30, maxLength: 60 }), fc.boolean(), law), {
+  await fc.assert(fc.property(fc.array(row, { minLength: 30, maxLength: 60 }), fc.boolean(), law), {
     ...settings,
     numRuns: 20,
   });

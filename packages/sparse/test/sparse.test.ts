@@ -196,9 +196,9 @@ test("it prints, survives JSON, and is not mistaken for another", () => {
   expect(() => structuredClone(make())).toThrow();
 });
 
-test("entries in any order give the canonical form, however many columns there are", () => {
+test("entries in any order give the canonical form, however many columns there are", async () => {
   const entry = fc.tuple(fc.nat(5), fc.nat(29), fc.integer({ min: 1, max: 9 }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(entry, { minLength: 1, maxLength: 120, size: "max" }), (list) => {
       const [rows, columns, data] = [0, 1, 2].map((i) => list.map((one) => one[i]));
       const sums = Array.from({ length: 6 }, () => Array(30).fill(0));
