@@ -3,6 +3,7 @@
 // A lane stands for a run of 16 items, and a **stripe** is a run in each lane. Its codes are four vectors, of which the
 // first has the first four bytes of each run, and so on. A lane's dot product is then four instructions, in integers,
 // and its scale applies to just that lane. The other operand is rounded to stripes of int8s beforehand.
+
 import {
   type BitField,
   type BitPlace,
@@ -14,6 +15,7 @@ import {
   type Packed,
   RUN_ITEMS,
 } from "./ops/block-formats.ts";
+import { range } from "./range.ts";
 
 export type VectorOperation =
   | "and"
@@ -60,7 +62,6 @@ export const BLOCK_SLACK_BYTES = 16;
 /** x86's wide instructions multiply unsigned bytes by signed ones, and the others take two signed. */
 const takesSignedBytes = (lanes: number) => lanes === 4;
 
-const range = (length: number) => Array.from({ length }, (_, i) => i);
 const inEachByte = (byte: number) => byte * 0x01010101;
 const bitsOfFloat = (x: number) => new Uint32Array(Float32Array.of(x).buffer)[0];
 

@@ -380,7 +380,7 @@ export class Storage {
   /** As {@link read}, but valid only until the engine is next used, which spares an immediate from getting memory. */
   peek<D extends NumericDType>(dtype: D): TypedArrayOf<D> {
     this.prepareToRead();
-    if (this.buffer !== undefined || this.device !== undefined) return this.read(dtype);
+    if (!this.isImmediate) return this.read(dtype);
     registerWords[0] = this.low;
     registerWords[1] = this.high;
     return register(dtype);

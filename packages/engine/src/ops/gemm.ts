@@ -114,7 +114,9 @@ export const gemmOp = primitive("gemm", ([a, b], dtype: NumericDType) => {
   const stack = broadcastPair(op, a.shape.slice(0, -2), b.shape.slice(0, -2));
   const shape = checkLimits(op, [...stack, a.shape[a.ndim - 2], b.shape[b.ndim - 1]]);
   if (a.size === 0 || b.size === 0) return trace.allocate(dtype, shape, true);
-  if (trace.zerosWinIn(a, b) === undefined) {
+  // Only a product of these very factors lets their zeros win.
+  const mayRewrite = trace.zerosWinIn(a, b) === undefined;
+  if (mayRewrite) {
     if (sharesMatrix(a, b)) return reshapeView(multiplyAllRows(a, b, dtype), shape);
     if (shape.at(-1) === 1 && sharesMatrix(transposed(b), a))
       return reshapeView(multiplyAllRows(transposed(b), transposed(a), dtype), shape);
@@ -122,10 +124,7 @@ export const gemmOp = primitive("gemm", ([a, b], dtype: NumericDType) => {
   const lifted = productDType(dtype);
   const stacked = (view: View) => broadcastView(op, view, [...stack, ...view.shape.slice(-2)]);
   const isComplex = isComplexDType(dtype);
-  const isFewDots =
-    trace.zerosWinIn(a, b) === undefined &&
-    a.shape[a.ndim - 2] <= MAX_DOT_ROWS &&
-    a.shape[a.ndim - 1] >= MIN_DOT_DEPTH;
+  const isFewDots = mayRewrite && a.shape[a.ndim - 2] <= MAX_DOT_ROWS && a.shape[a.ndim - 1] >= MIN_DOT_DEPTH;
   if (shape.at(-1) === 1 && !isComplex && (isFewDots || !trace.device.multipliesColumns)) {
     const rows = stacked(a);
     const row = broadcastView(op, transposed(b), rows.shape);
@@ -138,8 +137,8 @@ export const gemmOp = primitive("gemm", ([a, b], dtype: NumericDType) => {
   const working = dtypeInfo[lifted].itemSize === dtypeInfo[dtype].itemSize ? dtype : lifted;
   // A job casts real items to its kernel's type by itself.
   const isLoadable = (view: View) =>
-    !isComplexDType(view.dtype) && (working === lifted || !isInexact(view.dtype));
-  const readable = (view: View) => (!isComplex && isLoadable(view) ? view : castView(view, working));
+    !isComplex && !isComplexDType(view.dtype) && (working === lifted || !isInexact(view.dtype));
+  const readable = (view: View) => (isLoadable(view) ? view : castView(view, working));
   const left = isComplex && a.strides[a.ndim - 1] !== 1 ? copyView(a, working) : readable(a);
   const right = isComplex ? realForm(b, working) : readable(b);
   const output = trace.allocate(working, shape);

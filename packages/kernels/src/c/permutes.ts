@@ -32,9 +32,10 @@ export class Permutes {
     const starts = this.#cover(offsets);
     if (starts.length > MAX_WINDOWS) return undefined;
     this.#starts.push(...starts);
-    const windows = offsets.map((offset) => starts.findIndex((start) => offset < start + VECTOR_BYTES));
-    const places = offsets.map(
-      (offset, i) => (offset - starts[windows[i]]) / 2 + (windows[i] === 1 ? 32 : 0),
+    // A permute counts on from the first window's words into the second's.
+    const [first, second] = starts;
+    const places = offsets.map((offset) =>
+      offset < first + VECTOR_BYTES ? (offset - first) / 2 : (VECTOR_BYTES + offset - second) / 2,
     );
     // Intel's processors move pairs of words in fewer steps.
     const inPairs = places.every((place, i) => (i % 2 === 0 ? place % 2 === 0 : place === places[i - 1] + 1));

@@ -1,7 +1,9 @@
 // The loops around a kernel on tiles, which follow each operand's strides. The last axis runs along the lanes of the
 // registers. No loop has a scalar tail, so the last items cannot be treated differently.
+
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
+import { range } from "../range.ts";
 import { access, type Code, int, intAt, least, minus, plus, simd, times } from "./encoding.ts";
 import { KernelBuilder } from "./expression.ts";
 import * as op from "./instructions.ts";
@@ -31,8 +33,6 @@ export interface Nest {
 
 /** The address of each operand. */
 export type Addresses = readonly Code[];
-
-const range = (length: number) => Array.from({ length }, (_, i) => i);
 
 export class NestBuilder extends KernelBuilder {
   /** The position of the first item, for a map's index or along a reduced axis. */
