@@ -46,6 +46,20 @@ describe.skipIf(swiftShader.isMissing)(swiftShader.title, () => {
       expect(await evaluate(source, swiftShader.env, node)).toBe("true false true 2,2,2,2,2");
     },
   );
+
+  test("a device is destroyed at exit, so that no thread of the driver outlives its library", async () => {
+    const source = `import { swiftShader } from "@ndkit/harness/webgpu";
+      const adapter = await swiftShader.requestAdapter();
+      const requestDevice = adapter.requestDevice.bind(adapter);
+      adapter.requestDevice = async (options) => {
+        const device = await requestDevice(options);
+        const destroy = device.destroy.bind(device);
+        return Object.assign(device, { destroy: () => destroy() ?? console.log("destroyed") });
+      };
+      nd.ones(5000, { dtype: "float32" }).to(await nd.webgpu({ adapter })).exp().toHost();
+      process.exit();`;
+    expect(await evaluate(source, swiftShader.env)).toBe("destroyed");
+  });
 });
 
 for (const driver of drivers) {

@@ -4,6 +4,7 @@ import type { WebGpuUsage } from "../types.ts";
 import { type Block, Blocks } from "./blocks.ts";
 import { Commands, UNIFORM_BYTES } from "./commands.ts";
 import { Epoch, Status } from "./epoch.ts";
+import { destroyAtExit } from "./exit.ts";
 import { MAP_TO_READ, Usage } from "./flags.ts";
 import { Pipelines } from "./pipelines.ts";
 import { firstError, withDoubts } from "./verdicts.ts";
@@ -70,6 +71,7 @@ export class Gpu implements DeviceMemory<Block> {
       );
     this.#arrays = poolOf(ARRAY_USAGE);
     this.#staging = poolOf(Usage.MAP_READ | Usage.COPY_DST);
+    destroyAtExit(device);
     device.lost.then(({ message }) => this.#lose(`the device has been lost: ${message}`));
   }
 
