@@ -39,6 +39,8 @@ export interface Vectors<V> {
   pick(a: V, b: V, words: readonly number[]): V;
   shiftRight(v: V, counts: readonly number[]): V;
   shiftLeft(v: V, count: number): V;
+  /** If that is one instruction. */
+  readonly rotateRight?: ((v: V, counts: readonly number[]) => V) | undefined;
   apply(operation: VectorOperation, ...operands: V[]): V;
   /** Adds each lane's 16 products. The codes have so many bits, and are unsigned unless {@link takesSignedBytes}. */
   dot(start: V, codes: readonly V[], x: readonly V[], bits: number): V;
@@ -120,8 +122,18 @@ export function decodeStripe<V>(
   const withBits = (operation: VectorOperation, v: V, bits: number) =>
     vectors.apply(operation, v, vectors.constant([bits]));
 
-  /** Each lane's bits from its place on, as far as their word goes. The lanes of a piece have at most two blocks. */
-  const readWords = (locate: (run: number) => BitPlace): V => {
+  /** Moves each lane's bits from its own shift to `to`, and clears all but those of `mask`, which counts from there. */
+  const extract = (v: V, shifts: readonly number[], mask: number, to: number): V => {
+    if (to > 0 && vectors.rotateRight) {
+      const counts = shifts.map((shift) => (shift - to) & 31);
+      return withBits("and", vectors.rotateRight(v, counts), mask << to);
+    }
+    const bits = withBits("and", vectors.shiftRight(v, shifts), mask);
+    return to > 0 ? vectors.shiftLeft(bits, to) : bits;
+  };
+
+  /** The word that holds each lane's place, and the shift to it. The lanes of a piece have at most two blocks. */
+  const readWords = (locate: (run: number) => BitPlace): [words: V, shifts: number[]] => {
     const places = runs.map(({ run, block }) => {
       const { byte, shift } = locate(run);
       return { start: block + (byte & ~15), word: (byte >> 2) & 3, shift: 8 * (byte & 3) + shift };
@@ -129,22 +141,16 @@ export function decodeStripe<V>(
     const startsOf = (lane: number) => places.filter((_, i) => i % 4 === lane).map(({ start }) => start);
     const [first, last] = [startsOf(0), startsOf(3)];
     const words = places.map(({ start, word }, lane) => (start === first[lane >> 2] ? word : word + 4));
-    const picked = vectors.pick(read(first), read(last), words);
-    return vectors.shiftRight(
-      picked,
-      places.map(({ shift }) => shift),
-    );
+    return [vectors.pick(read(first), read(last), words), places.map(({ shift }) => shift)];
   };
 
-  const readPlane = (plane: BitPlane): V[] => {
+  const readPlane = (plane: BitPlane, to: number): V[] => {
     const locate = (run: number) => locateItem(plane, run * RUN_ITEMS);
     if (plane.span === 1) {
       // The product puts each of four bits at the bottom of a byte of its own.
-      const string = readWords(locate);
-      const spread = (nibble: V) => withBits("multiply", withBits("and", nibble, 15), 0x00204081);
-      return range(4).map((word) =>
-        withBits("and", spread(vectors.shiftRight(string, [4 * word])), inEachByte(1)),
-      );
+      const string = vectors.shiftRight(...readWords(locate));
+      const spread = (word: number) => withBits("multiply", extract(string, [4 * word], 15, 0), 0x00204081);
+      return range(4).map((word) => extract(spread(word), [0], inEachByte(1), to));
     }
     const words = readTransposed(
       vectors,
@@ -153,45 +159,51 @@ export function decodeStripe<V>(
     );
     if (plane.bits === 8) return words;
     const shifts = runs.map(({ run }) => locate(run).shift);
-    return words.map((word) =>
-      withBits("and", vectors.shiftRight(word, shifts), inEachByte(2 ** plane.bits - 1)),
-    );
+    return words.map((word) => extract(word, shifts, inEachByte(2 ** plane.bits - 1), to));
   };
-
-  const readField = ({ bits, locate }: BitField): V[] => [withBits("and", readWords(locate), 2 ** bits - 1)];
 
   const join = <Part extends { bits: number }>(
     { parts }: Packed<Part>,
-    readPart: (part: Part) => V[],
+    readPart: (part: Part, to: number, index: number) => V[],
   ): V[] => {
-    let [whole, low] = [readPart(parts[0]), parts[0].bits];
-    for (const part of parts.slice(1)) {
-      whole = readPart(part).map((high, i) => vectors.apply("or", whole[i], vectors.shiftLeft(high, low)));
-      low += part.bits;
-    }
+    let [whole, low] = [readPart(parts[0], 0, 0), parts[0].bits];
+    for (let index = 1; index < parts.length; low += parts[index++].bits)
+      whole = readPart(parts[index], low, index).map((high, i) => vectors.apply("or", whole[i], high));
     return whole;
   };
 
-  const readFactor = ({ half, times }: Factor): V => {
-    const factor = vectors.apply(
-      "widenHalf",
-      readWords(() => ({ byte: half, shift: 0 })),
-    );
+  /** The runs take these factors in turn, whose integers must be made up alike. */
+  const readFactors = (...factors: Factor[]): V => {
+    const of = (run: number) => factors[run % factors.length];
+    const halves = vectors.shiftRight(...readWords((run) => ({ byte: of(run).half, shift: 0 })));
+    const factor = vectors.apply("widenHalf", halves);
+    const [{ times }] = factors;
     if (times === undefined) return factor;
-    let [multiplier] = join(times, readField);
+    let [multiplier] = join(times, ({ bits }, to, index) => {
+      const words = readWords((run) => (of(run).times as Packed<BitField>).parts[index].locate(run));
+      return [extract(...words, 2 ** bits - 1, to)];
+    });
     if (times.zero === "signed") multiplier = withBits("xor", multiplier, 128);
     if (times.zero !== 0)
       multiplier = withBits("add", multiplier, times.zero === "signed" ? -128 : -times.zero);
     return vectors.apply("multiplyFloats", factor, vectors.apply("toFloat", multiplier));
   };
 
-  const codes = join(format.code, readPlane);
+  const joined = join(format.code, readPlane);
   const isFlipped = format.code.zero === "signed" && !takesSignedBytes(lanes);
-  return {
-    codes: isFlipped ? codes.map((code) => withBits("xor", code, inEachByte(128))) : codes,
-    scale: readFactor(format.scale),
-    offset: format.offset && readFactor(format.offset),
-  };
+  const codes = isFlipped ? joined.map((code) => withBits("xor", code, inEachByte(128))) : joined;
+  const { scale, offset, pairsRuns } = format;
+  if (offset === undefined || !pairsRuns)
+    return { codes, scale: readFactors(scale), offset: offset && readFactors(offset) };
+  // Of each two lanes, one decodes the scale and the other the offset.
+  const both = readFactors(scale, offset);
+  const fromLane = (first: number) =>
+    vectors.pick(
+      both,
+      both,
+      range(lanes).map((lane) => (lane & 2) + first),
+    );
+  return { codes, scale: fromLane(0), offset: fromLane(1) };
 }
 
 /** Adding this to a small float rounds it to an integer, which is then its lowest bits. */

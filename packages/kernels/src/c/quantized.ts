@@ -37,6 +37,7 @@ const spellings: Record<VectorOperation, (...operands: string[]) => string> = {
 /** Statements on vectors, which go by the names of their variables. */
 class VectorStatements implements Vectors<string> {
   readonly lanes: number;
+  readonly rotateRight: Vectors<string>["rotateRight"];
   readonly #lines: string[] = [];
   readonly #names = new Map<string, string>();
   readonly #permutes: Permutes | undefined;
@@ -51,6 +52,9 @@ class VectorStatements implements Vectors<string> {
   constructor(lanes: number, permutes?: Permutes) {
     this.lanes = lanes;
     this.#permutes = permutes;
+    if (lanes === 16)
+      this.rotateRight = (v, counts) =>
+        this.#declare(`(Words)_mm512_rorv_epi32((Register)${v}, (Register)${this.constant(counts)})`);
   }
 
   #declare(expression: string): string {

@@ -7,6 +7,10 @@ import type { ThinKernel } from "../language/templates.ts";
 import { memoryFormat } from "../language/term.ts";
 import { memoryType } from "./expression.ts";
 
+/** How far ahead each row is fetched, in a matrix so large that it is unlikely to be in the core's own cache. */
+const PREFETCH_BYTES = 1024;
+const MIN_PREFETCHED_BYTES = 512 << 10;
+
 export function emitThin({ name, type, inputs: [stored] }: ThinKernel): string {
   const [item, element] = [memoryType(type), memoryType(memoryFormat(stored).type)];
   const [vector, picks] = [`${name}_vector`, dtypeInfo[type].itemSize === 8 ? "Longs" : "Ints"];
@@ -45,7 +49,8 @@ static void ${name}_short(const Product *p) {
 
 /* Dot products of a few rows with a few vectors. The rows lie far apart, so that each goes on where one of the last
  * call's ended. The processor fetches such streams ahead far better than neighbouring rows. Spare rows repeat the first. */
-INLINE void ${name}_dots(const Product *p, int64_t row, int64_t column, const int rows, const int count) {
+INLINE void ${name}_dots(const Product *p, int64_t row, int64_t column, const int rows, const int count,
+    const int prefetches) {
   ${lanes}
   const int64_t depth = p->depth, whole = depth - depth % LANES, gap = (p->rows + rows - 1) / rows;
   const int64_t x_stride = p->b_column_stride;
@@ -57,6 +62,9 @@ INLINE void ${name}_dots(const Product *p, int64_t row, int64_t column, const in
     UNROLLED for (int v = 0; v < count; v++) sums[v * rows + r] = (${vector}){0};
   }
   for (int64_t k = 0; k < whole; k += LANES) {
+    if (prefetches && k * sizeof(${element}) % CACHE_LINE == 0) {
+      UNROLLED for (int r = 0; r < rows; r++) __builtin_prefetch((const char *)(a[r] + k) + ${PREFETCH_BYTES}, 0, 1);
+    }
     UNROLLED for (int r = 0; r < rows; r++) {
       terms[r] = ${name}_load(a[r] + k);
       if (count > 1) IN_REGISTER(terms[r]);
@@ -94,14 +102,18 @@ INLINE void ${name}_dots(const Product *p, int64_t row, int64_t column, const in
 /* For a matrix whose rows lie in order. */
 static void ${name}_by_rows(const Product *p) {
   if (p->columns == 1) {
-    for (int64_t row = 0; row * DOT_ROWS < p->rows; row++) ${name}_dots(p, row, 0, DOT_ROWS, 1);
+    const int is_large = p->rows * p->depth * sizeof(${element}) >= ${MIN_PREFETCHED_BYTES};
+    for (int64_t row = 0; row * DOT_ROWS < p->rows; row++) {
+      if (is_large) ${name}_dots(p, row, 0, DOT_ROWS, 1, 1);
+      else ${name}_dots(p, row, 0, DOT_ROWS, 1, 0);
+    }
     return;
   }
   for (int64_t row = 0; row * TILE_VECTORS < p->rows; row++) {
     for (int64_t column = 0; column < p->columns; column += 4) {
       const int64_t left = p->columns - column;
       UNROLLED for (int count = 1; count <= 4; count++) {
-        if (count == (left < 4 ? left : 4)) ${name}_dots(p, row, column, TILE_VECTORS, count);
+        if (count == (left < 4 ? left : 4)) ${name}_dots(p, row, column, TILE_VECTORS, count, 0);
       }
     }
   }

@@ -46,6 +46,8 @@ export interface BlockFormat {
   readonly scale: Factor;
   /** A format that has one has codes whose zero is 0. */
   readonly offset?: Factor;
+  /** Whether each two runs share their scale and their offset, whose integers are made up alike. */
+  readonly pairsRuns?: true;
 }
 
 export function locateItem({ at, bits, span }: BitPlane, item: number): BitPlace {
@@ -82,6 +84,7 @@ function sixBits(at: number, nibble: number): Packed<BitField> {
 const sixBitFactors = {
   scale: { half: 0, times: sixBits(4, 0) },
   offset: { half: 2, times: sixBits(8, 4), isNegated: true },
+  pairsRuns: true,
 } as const;
 
 const rows = {
