@@ -106,7 +106,8 @@ export function createLlama({ metadata, tensors: onHost }: nd.GgufFile, device: 
     contextLength: setting("context_length", Infinity),
 
     createCache(capacity: number): Cache {
-      const room = () => nd.zeros([keyHeads, capacity, headWidth], { dtype: "float32" }).to(device);
+      // Each step reads all of it, so it is float16, as llama.cpp's is.
+      const room = () => nd.zeros([keyHeads, capacity, headWidth], { dtype: "float16" }).to(device);
       return { layers: layers.map(() => ({ keys: room(), values: room() })), length: 0 };
     },
 
