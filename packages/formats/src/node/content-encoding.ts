@@ -1,15 +1,16 @@
 // `fetch` undoes a Content-Encoding itself, and takes compressed data that is cut short for the whole. It
 // cannot be told not to, so such a body is fetched again with node:http and decoded here.
 import type { IncomingMessage } from "node:http";
-import { pipeline, type Transform } from "node:stream";
-import { createBrotliDecompress, createGunzip, createInflate } from "node:zlib";
 import { streamOf } from "../bytes/streams.ts";
 
-const DECODERS = /* @__PURE__ */ new Map<string | undefined, () => Transform>([
-  ["gzip", createGunzip],
-  ["x-gzip", createGunzip],
-  ["deflate", createInflate],
-  ["br", createBrotliDecompress],
+const DECODERS = /* @__PURE__ */ new Map<
+  string | undefined,
+  "createGunzip" | "createInflate" | "createBrotliDecompress"
+>([
+  ["gzip", "createGunzip"],
+  ["x-gzip", "createGunzip"],
+  ["deflate", "createInflate"],
+  ["br", "createBrotliDecompress"],
 ]);
 /** As long as Node's `fetch` waits. */
 const TIMEOUT_MS = 300_000;
@@ -35,8 +36,9 @@ export async function withCheckedEncoding(
   const headers = new Headers();
   for (const [name, value] of Object.entries(message.headers)) headers.set(name, String(value));
   const decoder = decoderOf(headers);
+  const [{ pipeline }, zlib] = await Promise.all([import("node:stream"), import("node:zlib")]);
   // Reading the body reports the error.
-  const body = decoder ? pipeline(message, decoder(), () => {}) : message;
+  const body = decoder ? pipeline(message, zlib[decoder](), () => {}) : message;
   const { statusCode: status, statusMessage: statusText } = message;
   return new Response(streamOf(body[Symbol.asyncIterator]()), { status, statusText, headers });
 }

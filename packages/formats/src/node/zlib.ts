@@ -1,9 +1,10 @@
 // Inflating and checksums where Node's modules are. ../web/zlib.ts has the same exports.
-import { pipeline } from "node:stream/promises";
-import { createGunzip, createInflateRaw } from "node:zlib";
 import { copies } from "../bytes/streams.ts";
 
-export { crc32 } from "node:zlib";
+/** Node's zlib and streams take milliseconds to load, which most programs need not wait for. */
+const zlib = () => process.getBuiltinModule("node:zlib");
+
+export const crc32 = (bytes: Uint8Array, before: number): number => zlib().crc32(bytes, before);
 
 /**
  * A gzip file may be several in a row, as `cat`, `bgzip` and appending make. zlib reads them all, where a
@@ -22,8 +23,8 @@ export async function* inflate(
       yield chunk;
     }
   }
-  const inflater = format === "gzip" ? createGunzip() : createInflateRaw();
-  const feeding = pipeline(counted(), inflater);
+  const inflater = format === "gzip" ? zlib().createGunzip() : zlib().createInflateRaw();
+  const feeding = process.getBuiltinModule("node:stream/promises").pipeline(counted(), inflater);
   // The inflater throws the same error, and is asked first.
   feeding.catch(() => {});
   try {
