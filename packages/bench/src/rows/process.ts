@@ -1,6 +1,7 @@
 // Rows that are about a whole process: what it loads, how it starts, and how it fares over a long run.
 import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
+import { join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
 import { gzipSync } from "node:zlib";
 import { buildSync } from "esbuild";
 import * as nd from "ndkit";
@@ -9,19 +10,47 @@ import { measure, peakMemory, timerFor } from "../measure.ts";
 import { formatTime } from "../report/print.ts";
 import type { SoloRow } from "./row.ts";
 
-const runNode = (script: string) => () =>
-  execFileSync(process.execPath, ["--input-type=module", "-e", script]);
+const runNode = (script: string, env?: NodeJS.ProcessEnv) => () =>
+  execFileSync(process.execPath, ["--input-type=module", "-e", script], { env: { ...process.env, ...env } });
 
-const startUp: SoloRow = {
-  name: "import and first result, against bare Node",
-  target: 2,
-  format: formatTime,
-  async measure() {
-    const first = `import * as nd from ${JSON.stringify(import.meta.resolve("ndkit"))}; nd.add([1], [2]).item();`;
-    const [value, reference] = await measure([timerFor(runNode(first)), timerFor(runNode(""))]);
-    return { value, reference };
-  },
-};
+const firstResult = (name: string) =>
+  `import * as nd from ${JSON.stringify(import.meta.resolve(name))}; nd.add([1], [2]).item();`;
+
+function startUp(name: string, prepare: (folder: string) => () => unknown): SoloRow {
+  return {
+    name: `${name}, against bare Node`,
+    target: 2,
+    format: formatTime,
+    async measure(folder) {
+      const [value, reference] = await measure([timerFor(prepare(folder)), timerFor(runNode(""))]);
+      return { value, reference };
+    },
+  };
+}
+
+/** The least that any way of packing the same code could take: there is one file to find, and nothing is computed. */
+function importingOneFile(folder: string) {
+  const outfile = join(folder, "ndkit.mjs");
+  buildSync({
+    entryPoints: [fileURLToPath(import.meta.resolve("ndkit"))],
+    bundle: true,
+    minify: true,
+    format: "esm",
+    platform: "node",
+    external: ["@zip.js/zip.js", "papaparse"],
+    outfile,
+  });
+  return runNode(`import ${JSON.stringify(pathToFileURL(outfile))};`);
+}
+
+const startUps = [
+  startUp("import and first result", () => runNode(firstResult("ndkit"))),
+  startUp("import and result, compile cache", (folder) =>
+    runNode(firstResult("ndkit"), { NODE_COMPILE_CACHE: join(folder, "compiled") }),
+  ),
+  startUp("import and result, @ndkit/ndarray", () => runNode(firstResult("../../../ndarray/dist/index.js"))),
+  startUp("import of one minified file", importingOneFile),
+];
 
 /** All of @ndkit/ndarray and what it imports, as a bundler gives it to a browser. */
 const bundleSize: SoloRow = {
@@ -129,7 +158,7 @@ function longestStall(backend: string): SoloRow {
 
 export const processRows = [
   bundleSize,
-  startUp,
+  ...startUps,
   longAdam,
   window,
   crowdedWindow("auto"),
