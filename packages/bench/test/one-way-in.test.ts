@@ -8,8 +8,9 @@ import { drawSize, functionRows } from "../src/functions/index.ts";
 
 /** Every way to get memory, to reach it, to end it, or to lay a view over it. */
 const DOORS = [
-  [Storage, "allocate allocateZeros allocateTemporary allocateLazily allocateTexts wrap"],
-  [Storage.prototype, "prepareToRead prepareToWrite snapshot dispose"],
+  [Storage, "allocate allocateZeros allocateTemporary allocateTexts withoutMemory reserved leased wrap"],
+  [Storage.prototype, "reserve reserveZeros upload copyTo moveTo copyOnWrite twin adopt handOver"],
+  [Storage.prototype, "prepareToRead prepareToWrite discard dispose"],
   [View, "over"],
   [View.prototype, "withLayout"],
 ].flatMap(([owner, names]) => names.split(" ").map((name) => ({ owner, name, open: owner[name] })));
@@ -72,10 +73,19 @@ describe.each(["auto", "wasm"])("with the backend %s", (backend) => {
   });
 });
 
+test("every door exists, and every way to make a storage is one", () => {
+  expect(DOORS.filter(({ open }) => typeof open !== "function").map(({ name }) => name)).toEqual([]);
+  const factories = Object.getOwnPropertyNames(Storage).filter((name) => typeof Storage[name] === "function");
+  const watched = DOORS.filter(({ owner }) => owner === Storage).map(({ name }) => name);
+  // An immediate has no memory. Functions make one from each plain number that they are given.
+  expect(factories.filter((name) => !watched.includes(name))).toEqual(["fromRegister"]);
+});
+
 test("a function that went round it would be found", () => {
   const inputs = { x: nd.arange(9) };
   const { descriptor, storage } = viewOf(inputs.x);
   expect(trespasses(() => storage.read("float64"), inputs)).toEqual(["prepareToRead"]);
+  expect(trespasses(() => Storage.withoutMemory(64).reserve(), inputs)).toEqual(["withoutMemory", "reserve"]);
   expect(trespasses(({ x }) => x.add(1).dispose(), inputs)).toEqual(["dispose"]);
   expect(trespasses(() => new nd.NDArray(new View(descriptor, storage, 0)), inputs)).toEqual(["result"]);
 });
