@@ -31,8 +31,8 @@ export { Keyed } from "./key.ts";
 export { evenBlock, forEachBlock } from "./lowering/blocks.ts";
 export { Program, programFor } from "./lowering/program.ts";
 export { checkCanAllocate, newBuffer } from "./memory/blocks.ts";
+export type { DeviceMemory } from "./memory/device-memory.ts";
 export { checkHeap } from "./memory/heap.ts";
-export type { DeviceMemory } from "./memory/loans.ts";
 export { asOneAllocation, asOneStep } from "./memory/pool.ts";
 export { type Lease, MAX_LIST_LENGTH, Storage } from "./memory/storage.ts";
 export { typedOver } from "./memory/typed-arrays.ts";
@@ -62,7 +62,6 @@ export {
   map,
   mapAuxiliary,
   mapInto,
-  mappedShape,
   mapRow,
   rowMapping,
 } from "./ops/map.ts";
@@ -101,6 +100,7 @@ export { toDevice, toHost } from "./ops/transfer.ts";
 export { type Bilinear, withZerosWinning } from "./ops/zeros-win.ts";
 export { mayShareMemory } from "./overlap.ts";
 export { deviceOf } from "./placement.ts";
+export { ProcedureJob } from "./procedure-job.ts";
 export { evaluateViews, lazyNodeOf, runFused } from "./queue/defer.ts";
 export { evaluateQueue } from "./queue/queue.ts";
 export { Snapshot } from "./queue/snapshot.ts";

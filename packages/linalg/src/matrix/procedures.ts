@@ -1,5 +1,5 @@
 // Calls the procedures of @ndkit/kernels/dense: compiled, in the addon, and otherwise as they stand.
-import { currentAddon, hostDevice } from "@ndkit/engine";
+import { currentAddon, hostDevice, ProcedureJob } from "@ndkit/engine";
 import * as dense from "@ndkit/kernels/dense";
 import { Matrix } from "./matrix.ts";
 import { columnOf, newMatrix } from "./scratch.ts";
@@ -13,58 +13,25 @@ type Argument = Matrix | number | boolean;
 // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the addon knows procedures by name, and all are used.
 const plainProcedure = (name: Name) => dense[name] as (...args: unknown[]) => number | undefined;
 
-/** By which the addon knows them. */
-const numbers: Partial<Record<Name, number>> = {};
-
-/** In the format of the addon's procedures.c. */
-const message = new ArrayBuffer(1024);
-const job = new Float64Array(message);
-
-type Buffers = (ArrayBufferLike | DataView)[];
-
-/** Writes the list of `length` doubles from `start` in a matrix's memory, and returns the next place in the job. */
-function writeList(at: number, buffers: Buffers, { memory }: Matrix, start: number, length: number): number {
-  const { handle, byteOffset } = memory.view.storage;
-  // Most matrices lie in the scratch chunk, and opening a buffer takes time.
-  let buffer = 0;
-  while (buffer < buffers.length && buffers[buffer] !== handle) buffer++;
-  buffers[buffer] = handle;
-  job[at] = buffer;
-  job[at + 1] = byteOffset + start * Float64Array.BYTES_PER_ELEMENT;
-  job[at + 2] = length;
-  return at + 3;
-}
-
-function writeCall(number: number, args: readonly Argument[], buffers: Buffers): number {
-  let at = 0;
-  job[at++] = number;
+function addArguments(job: ProcedureJob, args: readonly Argument[]): ProcedureJob {
   for (const argument of args) {
-    if (!(argument instanceof Matrix)) {
-      job[at++] = +argument;
-      continue;
+    if (argument instanceof Matrix) {
+      const { handle, byteOffset } = argument.memory.view.storage;
+      job.addBlock(handle, byteOffset, argument);
+    } else {
+      job.addNumber(argument);
     }
-    at = writeList(at, buffers, argument, 0, argument.data.length);
-    job[at++] = argument.offset;
-    job[at++] = argument.rows;
-    job[at++] = argument.columns;
-    job[at++] = argument.rowStride;
-    job[at++] = argument.columnStride;
-    job[at++] = argument.imaginary;
   }
-  return at;
+  return job;
 }
 
 /** A procedure, to be run in the addon if that is in use. */
 export function procedure<N extends Name>(name: N): Dense[N] {
   const plain = plainProcedure(name);
-  let number: number | undefined;
   return ((...args: Argument[]) => {
     const addon = currentAddon();
     if (addon === undefined) return plain(...args);
-    number ??= addon.findProcedure(name);
-    const buffers: Buffers = [];
-    job[writeCall(number, args, buffers)] = 0;
-    return addon.runProcedure(message, ...buffers);
+    return addArguments(new ProcedureJob(addon, name), args).run();
   }) as unknown as Dense[N];
 }
 
@@ -137,17 +104,18 @@ export class Calls {
       }
       return results;
     }
-    const buffers: Buffers = [];
-    numbers[name] ??= addon.findProcedure(name);
-    let at = writeCall(numbers[name], current, buffers);
-    job[at++] = this.#threads;
-    at = writeList(at, buffers, results, results.offset, this.#count);
+    const job = addArguments(new ProcedureJob(addon, name), current);
+    const { handle, byteOffset } = results.memory.view.storage;
+    job.repeat(
+      this.#count,
+      this.#threads,
+      handle,
+      byteOffset + results.offset * Float64Array.BYTES_PER_ELEMENT,
+    );
     for (const series of given) {
-      if (typeof series !== "object") continue;
-      job[at++] = series.matrixStride;
-      job[at++] = series.threadStride ?? 0;
+      if (typeof series === "object") job.addStrides(series.matrixStride, series.threadStride ?? 0);
     }
-    addon.runProcedure(message, ...buffers);
+    job.run();
     return results;
   }
 }

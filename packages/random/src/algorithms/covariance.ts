@@ -1,5 +1,5 @@
 // Checks and factors a covariance matrix, so that independent draws can be given that covariance.
-import { currentAddon } from "@ndkit/engine";
+import { currentAddon, ProcedureJob } from "@ndkit/engine";
 import { factorReproducibly } from "@ndkit/kernels/dense";
 import { ArgumentError } from "@ndkit/primitives";
 
@@ -27,20 +27,10 @@ function factorInOrder({ items, n }: Square, result: Float64Array): boolean {
   const addon = currentAddon();
   result.fill(0);
   if (addon === undefined) return factorReproducibly(items, result, n, noiseOf(n)) === n;
-  // In the format of the addon's procedures.c.
-  const job = Float64Array.of(
-    addon.findProcedure("factorReproducibly"),
-    0,
-    0,
-    n * n,
-    1,
-    0,
-    n * n,
-    n,
-    noiseOf(n),
-    0,
-  );
-  return addon.runProcedure(job, items, result) === n;
+  const job = new ProcedureJob(addon, "factorReproducibly")
+    .addList(items, 0, n * n)
+    .addList(result, 0, n * n);
+  return job.addNumber(n).addNumber(noiseOf(n)).run() === n;
 }
 
 /** Says whether an error in item `[i, j]` may come from rounding. */
