@@ -8,7 +8,7 @@ import { formatShape } from "@ndkit/shape";
 import { describeDense } from "./descriptor.ts";
 import type { Device } from "./devices/device.ts";
 import { BackendError } from "./errors.ts";
-import type { DeviceMemory } from "./memory/loans.ts";
+import type { DeviceMemory } from "./memory/device-memory.ts";
 import { MAX_IMMEDIATE_BYTES, Storage } from "./memory/storage.ts";
 import { isInRoutine } from "./routine-depth.ts";
 import { View } from "./view.ts";
@@ -68,5 +68,5 @@ export function placeAll(
 /** Notes that these arrays, which have been computed, are of no use if one of the device's latest checks fails. */
 export function doubtAll(device: Device, views: readonly View[]): void {
   for (const { storage } of views)
-    if (storage.loan) (device.memory as DeviceMemory).doubt(storage.loan.handle);
+    if (storage.deviceAllocation) (device.memory as DeviceMemory).doubt(storage.deviceAllocation.handle);
 }

@@ -12,7 +12,7 @@ import { join } from "node:path";
 import * as fc from "fast-check";
 import { afterAll } from "vitest";
 
-export const folder = realpathSync(mkdtempSync(join(tmpdir(), "ndkit-io-")));
+const folder = realpathSync(mkdtempSync(join(tmpdir(), "ndkit-io-")));
 afterAll(() => rmSync(folder, { recursive: true }));
 
 export function saved(name, bytes) {

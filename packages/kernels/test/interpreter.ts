@@ -24,7 +24,7 @@ function roundToEven(x) {
 
 export const toElement = (type, x) =>
   dtypeInfo[type].itemSize === 8 || typeof x === "number" ? x : Number(x);
-export const fromElement = (type, x) => fit(type, dtypeInfo[type].kind === "float" ? x : BigInt(x));
+const fromElement = (type, x) => fit(type, dtypeInfo[type].kind === "float" ? x : BigInt(x));
 
 export const meanings = {
   add: (a, b) => a + b,

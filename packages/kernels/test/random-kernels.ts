@@ -7,7 +7,7 @@ import { toElement } from "./interpreter.ts";
 
 const floats = ["float32", "float64"];
 const integers = [8, 16, 32, 64].flatMap((bits) => [`int${bits}`, `uint${bits}`]);
-export const scalars = ["bool", ...integers, ...floats];
+const scalars = ["bool", ...integers, ...floats];
 const bitsOf = (type) => 8 * dtypeInfo[type].itemSize;
 const isFloat = (type) => floats.includes(type);
 

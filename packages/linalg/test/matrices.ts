@@ -24,7 +24,7 @@ export function build(rows, columns, entry) {
 }
 
 /** A unitary matrix that owes nothing to the code under test: a product of random reflections. */
-export function unitary(size, dtype) {
+function unitary(size, dtype) {
   let q = nd.eye(size, { dtype });
   for (let i = 0; i < Math.min(size, 24); i++) {
     const v = random([size, 1], dtype);

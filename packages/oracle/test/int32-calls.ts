@@ -1,14 +1,15 @@
 // Calls in which one int32 result lies just inside or just outside the limits, among others that are far from them.
 import { pick, sample } from "../src/index.ts";
 
-export const [MIN, MAX] = [-(2 ** 31), 2 ** 31 - 1];
+const MIN = -(2 ** 31);
+export const MAX = 2 ** 31 - 1;
 
 /** Around the vectors, the native and WebAssembly tiles, and the size at which threads join in. */
 export const boundaryLengths = [1, 3, 4, 5, 15, 16, 17, 63, 64, 65, 2047, 2048, 2049, 8191, 8193, 200_003];
 
 /** The operands of one item. The last few of each wrap to a result that looks harmless. */
 // biome-ignore format: neighbours stand on either side of one limit
-export const edges = {
+const edges = {
   add: [[MAX - 1, 1], [MAX, 1], [MIN + 1, -1], [MIN, -1], [MAX, MIN], [MIN, MIN]],
   subtract: [[0, -MAX], [0, MIN], [-1, MAX], [-2, MAX], [MIN, MIN], [MAX, MIN]],
   multiply: [

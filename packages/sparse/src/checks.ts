@@ -35,7 +35,7 @@ export function checkValues(op: string, data: View): View {
  *
  * @param why Says where `length` comes from.
  */
-export function readVector(op: string, name: string, view: View, length: number, why: string): View {
+function readVector(op: string, name: string, view: View, length: number, why: string): View {
   if (!isInteger(view.dtype) && dtypeInfo[view.dtype].kind !== "float")
     throw new DTypeError(`${op}: ${name} must hold integers, received ${view.dtype}`);
   if (view.ndim !== 1 || view.size !== length) {

@@ -5,8 +5,8 @@
 import type { Addon } from "@ndkit/native";
 import { explainJobError } from "../devices/native.ts";
 import { bytesAllocated } from "../memory/pool.ts";
+import { onNextTurn } from "./next-turn.ts";
 import type { Task } from "./task.ts";
-import { onNextTurn } from "./turns.ts";
 
 const SLICE_MILLISECONDS = 3;
 /** Nothing is freed during a stretch, so it ends after allocating this much. */

@@ -5,7 +5,7 @@ import type { DType, NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import type { Descriptor } from "../descriptor.ts";
 import type { Program } from "../lowering/program.ts";
-import type { DeviceMemory } from "../memory/loans.ts";
+import type { DeviceMemory } from "../memory/device-memory.ts";
 import type { View } from "../view.ts";
 
 /** Where one of a job's arrays lies: so many bytes past the start of a view in the frame. */
@@ -195,7 +195,7 @@ export interface BackendInfo {
 export interface Device {
   /** What errors call it. */
   readonly name: string;
-  /** Without this it serves the host's memory. Its jobs find their arrays in each storage's `loan`, or its immediate. */
+  /** Without this it serves the host's memory. Its jobs find their arrays in each storage's `deviceAllocation`, or its immediate. */
   readonly memory?: DeviceMemory;
   /** Whether its jobs always give true. A check that fails is then thrown by the next read of its memory. */
   readonly checksLater?: boolean;

@@ -39,7 +39,6 @@ let overrides: Settings = {};
 let isDeferring = true;
 const devices = new Map<string, HostDevice>();
 let current: HostDevice | undefined;
-/** The addon, or the reason why it did not load. */
 let loaded: Addon | string | undefined;
 
 function variable(name: string): string | undefined {
@@ -62,12 +61,14 @@ function setting(settings: Settings, key: keyof Settings): [name: string, value:
   return [name, /^\d+$/.test(text) ? Number(text) : text];
 }
 
-function loadNative(): Addon | string {
+/** The addon, or the reason why it did not load. Only the first call tries. */
+function addonOrReason(): Addon | string {
   try {
-    return loadAddon();
+    loaded ??= loadAddon();
   } catch (error) {
-    return `the native addon did not load: ${(error as Error).message.split("\n")[0]}`;
+    loaded = `the native addon did not load: ${(error as Error).message.split("\n")[0]}`;
   }
+  return loaded;
 }
 
 /** Plans belong to a device, so settings that have been used before get the same one again. */
@@ -97,12 +98,11 @@ function select(settings: Settings): HostDevice {
   const demand = wanted === "auto" ? undefined : `${backendName} is "${wanted}"`;
   if (demand && wanted === "wasm") return useWasm(demand, recycles);
 
-  loaded ??= loadNative();
-  if (typeof loaded === "string") {
-    if (demand) throw new BackendError(`${op}: ${demand}, but ${loaded}`);
-    return useWasm(loaded, recycles);
+  const addon = addonOrReason();
+  if (typeof addon === "string") {
+    if (demand) throw new BackendError(`${op}: ${demand}, but ${addon}`);
+    return useWasm(addon, recycles);
   }
-  const addon = loaded;
   const isas = addon.isas();
   const info = {
     name: "native" as const,
@@ -145,8 +145,8 @@ export function currentAddon(): Addon | undefined {
 
 /** The addon if it loads, whichever backend is in use, for work that is no kernel. */
 export function availableAddon(): Addon | undefined {
-  loaded ??= loadNative();
-  return typeof loaded === "string" ? undefined : loaded;
+  const addon = addonOrReason();
+  return typeof addon === "string" ? undefined : addon;
 }
 
 /**

@@ -1,5 +1,6 @@
 // Gives each array of a plan its place in the frame, and each temporary its lifetime.
 import { limits } from "@ndkit/kernels";
+import { roundUp } from "@ndkit/primitives/internal";
 import { type Descriptor, describeDense } from "../descriptor.ts";
 import type { Device, Job, Operand } from "../devices/device.ts";
 import { MAX_PIECE_BYTES } from "../memory/slabs.ts";
@@ -114,7 +115,7 @@ export function layOutFrame(
       const isPlain = hasArena && !descriptor.isText && !isZeroed;
       if (isPlain && byteLength <= MAX_PIECE_BYTES && arenaUsed + byteLength <= ARENA_BYTES) {
         places.set(storage, { slot: arenaSlot, base: arenaUsed });
-        arenaUsed += Math.ceil(byteLength / limits.CACHE_LINE) * limits.CACHE_LINE;
+        arenaUsed += roundUp(byteLength, limits.CACHE_LINE);
       } else {
         frees[lastUses.get(storage) as number].push(size);
         allocates.push(allocationOf(storage as Placeholder, descriptor));

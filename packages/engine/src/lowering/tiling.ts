@@ -1,6 +1,7 @@
 // The geometry of a job on tiles: the fewest axes that describe the walk, and the shape of a tile. Every choice
 // about strides and the cache is made here, once, for every device.
 import { limits, type ScanKernel } from "@ndkit/kernels";
+import { roundUp } from "@ndkit/primitives/internal";
 import { type Dims, mergeAxes, sizeOf } from "@ndkit/shape";
 import type { Device, ReducedAxes, TileGeometry } from "../devices/device.ts";
 import type { View } from "../view.ts";
@@ -131,7 +132,7 @@ export function tileReduce(
   const isLone = program.steps.length === 1;
   const room = (isLone ? REDUCE_ITEMS : tileItems) / sizeOf(run);
   const computed = Math.max(room, COLUMN_TILE_ITEMS / Math.max(MIN_COLUMN_RUN, sizeOf(run)));
-  const width = isLone ? Math.min(MAX_COLUMNS, 8 * room) : Math.ceil(computed / MIN_COLUMNS) * MIN_COLUMNS;
+  const width = isLone ? Math.min(MAX_COLUMNS, 8 * room) : roundUp(computed, MIN_COLUMNS);
   const columns = chooseTile(inner.shape, [], width);
   const [across, along] = [outer.strides[0].at(-1), middle.strides[0].at(-1)] as number[];
   const isTransposed = columns.length === 0 && across !== 0 && Math.abs(across) < Math.abs(along);

@@ -1,7 +1,7 @@
 // Blocks of memory, and the free lists on which they wait to be used again.
 import { limits } from "@ndkit/kernels";
 import type { Addon } from "@ndkit/native";
-import { canAllocate, outOfMemory } from "@ndkit/primitives/internal";
+import { canAllocate, outOfMemory, roundUp } from "@ndkit/primitives/internal";
 import { collectEverything } from "./collector.ts";
 
 export interface Block {
@@ -91,8 +91,7 @@ function regretExpired(smallest: number): void {
 
 export function newBlock(bytes: number, addon: Addon | undefined): Block {
   if (bytes <= MAX_FREE_BYTES) regretExpired(classOf(bytes));
-  const capacity =
-    bytes > MAX_FREE_BYTES ? Math.ceil(bytes / CACHE_LINE) * CACHE_LINE : capacityOf(classOf(bytes));
+  const capacity = bytes > MAX_FREE_BYTES ? roundUp(bytes, CACHE_LINE) : capacityOf(classOf(bytes));
   // The slack lets the addon align the block. Only whole, aligned huge pages spare the page faults.
   const buffer = newBuffer(capacity + (addon && capacity >= HUGE_PAGE ? HUGE_PAGE : CACHE_LINE));
   return { buffer, offset: addon?.prepareBlock(buffer) ?? 0, capacity, addon, freedIn: NEVER_USED };
@@ -124,9 +123,9 @@ export function trimFreeBlocks(limit: number): void {
 }
 
 /** Keeps a block that nothing uses any longer, if there is room. Those from earlier rounds make way for it. */
-export function freeBlock(block: Block, room: number): void {
+export function freeBlock(block: Block, headroom: number): void {
   const fits = () =>
-    block.capacity <= MAX_FREE_BYTES && freeBytes + block.capacity <= Math.max(room, MAX_FREE_BYTES);
+    block.capacity <= MAX_FREE_BYTES && freeBytes + block.capacity <= Math.max(headroom, MAX_FREE_BYTES);
   if (!fits() && block.capacity <= MAX_FREE_BYTES) dropOlderThan(round);
   if (!fits()) {
     discard(block);

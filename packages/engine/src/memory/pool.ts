@@ -62,7 +62,7 @@ export function abandon(allocation: Allocation): void {
 export function free(allocation: Allocation): void {
   watcher?.forget(allocation);
   allocation.onEnd?.(allocation.block, true);
-  freeBlock(allocation.block, watcher?.room ?? 0);
+  freeBlock(allocation.block, watcher?.headroom ?? 0);
   noteUse();
 }
 
@@ -131,7 +131,7 @@ function growBy(bytes: number): Block {
   watcher.makeRoom(bytes);
   const block = takeFreeBlock(bytes);
   if (block !== undefined) return block;
-  trimFreeBlocks(watcher.room - bytes);
+  trimFreeBlocks(watcher.headroom - bytes);
   return newBlock(bytes, watcher.slots.addon);
 }
 

@@ -7,8 +7,8 @@ import {
 } from "@ndkit/primitives";
 import { DisposedError, disposedError, notOnHost } from "../errors.ts";
 import { NEVER_USED, newBuffer } from "./blocks.ts";
+import { DeviceAllocation, type DeviceMemory } from "./device-memory.ts";
 import { checkHeap } from "./heap.ts";
-import { type DeviceMemory, Loan } from "./loans.ts";
 import { abandon, allocateBlock, allocateUnwatched, free, type Owner } from "./pool.ts";
 import { cutFromSlab, MAX_PIECE_BYTES, type Slab } from "./slabs.ts";
 import { register, registerWords, typedOver } from "./typed-arrays.ts";
@@ -66,7 +66,7 @@ class Extras {
   onDispose: (() => void) | undefined;
   fence: StorageFence | undefined;
   lease: Lease | undefined;
-  loan: Loan | undefined;
+  deviceAllocation: DeviceAllocation | undefined;
   isSharedWithC = false;
   isProtected = false;
   wasCopiedOnWrite = false;
@@ -113,7 +113,7 @@ export class Storage {
 
   /** For a caller that will dispose of it. */
   static allocateTemporary(bytes: number, place?: Place): Storage {
-    if (place?.memory !== undefined) return Storage.withoutMemory(bytes, place).#borrow(true);
+    if (place?.memory !== undefined) return Storage.withoutMemory(bytes, place).#allocateOnDevice(true);
     if (bytes <= MAX_PIECE_BYTES) return Storage.allocate(bytes);
     const storage = new Storage(bytes);
     storage.#useBlock(allocateUnwatched(bytes));
@@ -183,7 +183,7 @@ export class Storage {
     this.byteOffset = byteOffset;
     this.#owner = owner;
     this.#elements = undefined;
-    if (this.#extras !== undefined) this.#extras.lease = this.#extras.loan = undefined;
+    if (this.#extras !== undefined) this.#extras.lease = this.#extras.deviceAllocation = undefined;
   }
 
   #useBlock(owner: Owner): void {
@@ -210,8 +210,8 @@ export class Storage {
   }
 
   /** Its memory on another device, after `prepareToRead`. */
-  get loan(): Loan | undefined {
-    return this.#extras?.loan;
+  get deviceAllocation(): DeviceAllocation | undefined {
+    return this.#extras?.deviceAllocation;
   }
 
   get #memory(): DeviceMemory {
@@ -219,17 +219,17 @@ export class Storage {
   }
 
   get #handle(): object {
-    return (this.loan as Loan).handle;
+    return (this.deviceAllocation as DeviceAllocation).handle;
   }
 
-  #borrow(isTemporary: boolean): this {
-    this.#rare.loan ??= new Loan(this.#memory, this.byteLength, isTemporary);
+  #allocateOnDevice(isTemporary: boolean): this {
+    this.#rare.deviceAllocation ??= new DeviceAllocation(this.#memory, this.byteLength, isTemporary);
     return this;
   }
 
   /** Gives it memory, as {@link allocate} does, unless it has some. */
   reserve(): this {
-    if (this.device !== undefined) return this.#borrow(false);
+    if (this.device !== undefined) return this.#allocateOnDevice(false);
     if (this.buffer === undefined && this.byteLength > MAX_IMMEDIATE_BYTES) this.#reserve();
     return this;
   }
@@ -238,7 +238,7 @@ export class Storage {
   reserveZeros(): this {
     const bytes = this.byteLength;
     if (this.device !== undefined) {
-      this.#memory.clear(this.#borrow(false).#handle, bytes);
+      this.#memory.clear(this.#allocateOnDevice(false).#handle, bytes);
     } else if (bytes > MAX_PIECE_BYTES) {
       const owner = allocateBlock(bytes);
       const { buffer, offset, freedIn } = owner.allocation.block;
@@ -418,7 +418,7 @@ export class Storage {
   upload(source: Storage, byteOffset: number): this {
     if (source.isStillBlank) return this.reserveZeros();
     // This may collect, and so comes before there is a subarray.
-    const handle = this.#borrow(false).#handle;
+    const handle = this.#allocateOnDevice(false).#handle;
     this.#memory.write(handle, source.peek("uint8").subarray(byteOffset, byteOffset + this.byteLength));
     return this;
   }
@@ -456,7 +456,7 @@ export class Storage {
   adopt(twin: Storage): void {
     this.#use(twin.buffer, twin.byteOffset, twin.#owner);
     this.device = twin.device;
-    if (twin.loan !== undefined) this.#rare.loan = twin.loan;
+    if (twin.deviceAllocation !== undefined) this.#rare.deviceAllocation = twin.deviceAllocation;
     this.low = twin.low;
     this.high = twin.high;
     if (twin.#extras?.lease !== undefined) this.#rare.lease = twin.#extras.lease;
@@ -527,7 +527,7 @@ export class Storage {
       if (this.#ownsBlock) free((this.#owner as Owner).allocation);
       this.#extras?.lease?.release();
     }
-    this.loan?.end();
+    this.deviceAllocation?.free();
     this.#use(undefined, 0, undefined);
   }
 

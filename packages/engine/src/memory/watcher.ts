@@ -4,6 +4,7 @@
 // dead ones, and it forces a minor collection if too few have gone. Owners that outlive two of those are old, and
 // only a major collection finds them dead. One is forced when the pool would otherwise grow past its `ceiling`.
 import { collectOld, collectYoung, heapInUse } from "./collector.ts";
+import { type Collection, PROMOTED_AFTER, RoundBudget } from "./round-budget.ts";
 import type { WeakSlots } from "./weak-slots.ts";
 
 export interface Watched {
@@ -22,12 +23,7 @@ interface Fates<Allocation> {
 }
 
 const MIB = 2 ** 20;
-const MAX_BUDGET = 128 * MIB;
-/** Milliseconds for each MiB of budget, above which collections cost more than a larger budget would. */
-const COSTLY = 0.1;
 
-/** V8 then moves an object to the old generation, where no minor collection will find it dead. */
-const PROMOTED_AFTER = 2;
 /**
  * A major collection promotes dead arrays too, and only the next one frees them. Replacing their blocks can set
  * that off, and so on without end. So the old are still watched: small ones for a while, and the others for good.
@@ -51,28 +47,14 @@ const MAX_STEP_BYTES = 128 * MIB;
 const MAX_MAJOR_SHARE = 1 / 8;
 const HEAP_GROWTH = 1.25;
 const ROUNDS_PER_HEAP_CHECK = 16;
-/** After the largest budget has proved too small, so many collections pass before a large one is tried again. */
-const RESIGNED = 1024;
-/**
- * The budget grows when arrays are promoted in this many of the last 16 collections. Fewer would not do, since a
- * major collection promotes a whole round, and the fresh blocks of a larger budget would set off the next one.
- */
-const STRIKES = 3;
-const STRIKE_MEMORY = 16;
-/** It also grows after this many costly collections in a row. */
-const COSTLY_STREAK = 8;
-/** It halves after this many easy ones: usually, and after a halving that proved wrong. */
-const QUICK = 2;
-const WARY = 32;
 
 export class Watcher<Allocation extends Watched> {
   readonly slots: WeakSlots;
-  #budget: number;
+  readonly #budget: RoundBudget;
   /** The capacity of all the blocks that are watched. */
   #watchedBytes = 0;
   /** What those and the free blocks should add up to at most. */
   #ceiling = SLACK;
-  readonly #leastBudget: number;
   readonly #fates: Fates<Allocation>;
   /** The allocations that are looked at in every round. */
   readonly #young = new Set<Allocation>();
@@ -83,17 +65,6 @@ export class Watcher<Allocation extends Watched> {
   #freshBytes = 0;
   /** The allocation in each slot. */
   readonly #watched: (Allocation | undefined)[] = [];
-  #costlyInARow = 0;
-  #easyInARow = 0;
-  /** How many easy collections in a row halve the budget. */
-  #patience = QUICK;
-  #lastChange: "grew" | "shrank" | undefined;
-  #collectionsSinceChange = 0;
-  #collectionsSinceMajor = Infinity;
-  /** The collections, counted from the last change, in which arrays were promoted. */
-  #strikes: number[] = [];
-  /** For how many more collections the budget does not grow. */
-  #resignation = 0;
   /** The watched bytes after the last round, and the old ones as the last step began. */
   #watchedAfterRound = 0;
   #oldBeforeStep = Infinity;
@@ -110,8 +81,7 @@ export class Watcher<Allocation extends Watched> {
 
   constructor(slots: WeakSlots, leastBudget: number, fates: Fates<Allocation>) {
     this.slots = slots;
-    this.#budget = leastBudget;
-    this.#leastBudget = leastBudget;
+    this.#budget = new RoundBudget(leastBudget);
     this.#fates = fates;
   }
 
@@ -120,11 +90,11 @@ export class Watcher<Allocation extends Watched> {
    * collection would promote enough to bring on the next.
    */
   get budget(): number {
-    return Math.max(this.#leastBudget, Math.min(this.#budget, (this.#ceiling - this.#oldBytes) / 3));
+    return this.#budget.within((this.#ceiling - this.#oldBytes) / 3);
   }
 
   /** The bytes that are left for free blocks and new ones. */
-  get room(): number {
+  get headroom(): number {
     return this.#ceiling + this.#stepBytes - this.#watchedBytes;
   }
 
@@ -207,8 +177,7 @@ export class Watcher<Allocation extends Watched> {
     const milliseconds = performance.now() - start;
     const mayHaveBeenMajor = milliseconds > MAJOR_MILLISECONDS;
     this.#freeDead(mayHaveBeenMajor ? this.#watched : this.#young);
-    this.#collectionsSinceMajor = mayHaveBeenMajor ? 0 : this.#collectionsSinceMajor + 1;
-    this.#adaptBudget(milliseconds);
+    this.#budget.adapt({ milliseconds, mayHaveBeenMajor, ...this.#ageYoung() }, this.#ceiling / 2);
     return true;
   }
 
@@ -216,15 +185,15 @@ export class Watcher<Allocation extends Watched> {
   makeRoom(bytes: number): void {
     this.#ceiling = Math.max(this.#ceiling, 2 * bytes + SLACK);
     this.#freshBytes += bytes;
-    const isFull = bytes > this.room;
+    const isFull = bytes > this.headroom;
     if (this.#oldBytes < MIN_OLD_BYTES || !(isFull || this.#freshBytes > this.#oldBytes / 8)) return;
     // V8 may have had a major collection of its own.
     this.#freshBytes = 0;
     this.#freeDead(this.#watched);
-    if (bytes <= this.room) return;
+    if (bytes <= this.headroom) return;
     // A collection takes time in proportion to the heap, and V8's own do not stop the program for all of it.
     this.#ceiling = Math.max(this.#ceiling, 2 * heapInUse());
-    if (bytes > this.room) this.#collectOld(bytes);
+    if (bytes > this.headroom) this.#collectOld(bytes);
   }
 
   /** Sets the ceiling by what is alive, with room for a new block of `bytes`. */
@@ -242,11 +211,7 @@ export class Watcher<Allocation extends Watched> {
     const least =
       Math.max(1.25 * (this.#watchedBytes + bytes), this.#watchedBytes + turnover) + MIN_OLD_BYTES;
     this.#ceiling = Math.max(GROWTH * live + SLACK, least);
-    this.#budget = Math.min(this.#budget, this.#maxBudget);
-  }
-
-  get #maxBudget(): number {
-    return Math.min(MAX_BUDGET, this.#ceiling / 2);
+    this.#budget.limitTo(this.#ceiling / 2);
   }
 
   #freeDead(allocations: Iterable<Allocation | undefined>): number {
@@ -270,9 +235,8 @@ export class Watcher<Allocation extends Watched> {
     }
   }
 
-  /** A small budget keeps blocks in the cache. A large one gives arrays time to die young. */
-  #adaptBudget(milliseconds: number): void {
-    const budget = this.#budget;
+  /** Counts a minor collection that the young have survived. */
+  #ageYoung(): Pick<Collection, "surviving" | "promoted"> {
     let surviving = 0;
     let promoted = 0;
     for (const allocation of this.#young) {
@@ -281,40 +245,6 @@ export class Watcher<Allocation extends Watched> {
       if (survived === PROMOTED_AFTER) promoted += allocation.block.capacity;
       this.#age(allocation, 1);
     }
-    const cost = milliseconds / (budget / MIB);
-    const isEasy = promoted === 0 && surviving <= budget / 4 && cost <= COSTLY / 2;
-    this.#costlyInARow = cost > COSTLY ? this.#costlyInARow + 1 : 0;
-    this.#easyInARow = isEasy ? this.#easyInARow + 1 : 0;
-    const now = ++this.#collectionsSinceChange;
-    // What is promoted just after it grew was allocated before it, and a major collection promotes even the dead.
-    const isTelling =
-      (now > PROMOTED_AFTER || this.#lastChange !== "grew") && this.#collectionsSinceMajor >= PROMOTED_AFTER;
-    if (promoted > budget / 16 && isTelling) {
-      this.#strikes = [...this.#strikes.filter((then) => now - then < STRIKE_MEMORY), now];
-    }
-    if (this.#resignation > 0) this.#resignation--;
-    const outlivesRounds = this.#strikes.length >= STRIKES;
-    if (outlivesRounds && (this.#resignation > 0 || budget === MAX_BUDGET)) {
-      // Arrays that are kept for long grow old whatever the budget, and the room is better spent on them.
-      this.#resignation ||= RESIGNED;
-      this.#change("shrank", Math.max(budget / 4, this.#leastBudget), QUICK);
-    } else if (outlivesRounds || this.#costlyInARow === COSTLY_STREAK) {
-      // If whole rounds outlive two collections, twice the budget would still be too little.
-      const factor = promoted > 0.75 * budget ? 4 : 2;
-      const undoesHalving = this.#lastChange === "shrank" && now <= STRIKE_MEMORY;
-      this.#change("grew", Math.min(factor * budget, this.#maxBudget), undoesHalving ? WARY : QUICK);
-    } else if (this.#easyInARow >= this.#patience && budget > this.#leastBudget) {
-      this.#change("shrank", Math.max(budget / 2, this.#leastBudget), QUICK);
-    }
-  }
-
-  #change(change: "grew" | "shrank", budget: number, patience: number): void {
-    this.#budget = budget;
-    this.#patience = patience;
-    this.#lastChange = change;
-    this.#collectionsSinceChange = 0;
-    this.#strikes = [];
-    this.#costlyInARow = 0;
-    this.#easyInARow = 0;
+    return { surviving, promoted };
   }
 }

@@ -104,7 +104,7 @@ export function emitMap(
 }
 
 /** The shape of a map's result. */
-export function mappedShape(inputs: readonly View[], { name, kernel }: Mapping): Dims {
+function mappedShape(inputs: readonly View[], { name, kernel }: Mapping): Dims {
   let { shape } = inputs[0];
   for (let i = 1; i < inputs.length - (kernel?.tables ?? 0); i++)
     shape = broadcastPair(name, shape, inputs[i].shape);

@@ -3,7 +3,7 @@ import { apply } from "../apply.ts";
 import { describeDense } from "../descriptor.ts";
 import type { Device } from "../devices/device.ts";
 import { allocate } from "../host.ts";
-import type { DeviceMemory, Loan } from "../memory/loans.ts";
+import type { DeviceAllocation, DeviceMemory } from "../memory/device-memory.ts";
 import { type Place, Storage } from "../memory/storage.ts";
 import { routine } from "../op.ts";
 import { View } from "../view.ts";
@@ -36,7 +36,7 @@ async function download(view: View): Promise<View> {
   const { dtype, shape, size, offset, descriptor, storage } = contiguous(view);
   storage.prepareToRead();
   const memory = storage.device?.memory as DeviceMemory;
-  const { handle } = storage.reserve().loan as Loan;
+  const { handle } = storage.reserve().deviceAllocation as DeviceAllocation;
   const reading = memory.read(
     handle,
     size === 0 ? 0 : offset * descriptor.unit,

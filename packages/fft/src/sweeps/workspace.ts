@@ -1,6 +1,7 @@
 // The WebAssembly memory in which kernels run: their working space, one sweep's tables and two buffers.
 import { emitFftWasm, fftWorkBytes, ITEM_BYTES } from "@ndkit/kernels/fft";
 import { BackendError } from "@ndkit/ndarray";
+import { roundUp } from "@ndkit/primitives/internal";
 import { kernelAt } from "./sweep.ts";
 
 const PAGE_BYTES = 65536;
@@ -10,7 +11,7 @@ const SKEW_BYTES = 2048 + CACHE_LINE;
 
 export const WORK_ADDRESS = 0;
 
-const wholeLines = (bytes: number) => Math.ceil(bytes / CACHE_LINE) * CACHE_LINE;
+const wholeLines = (bytes: number) => roundUp(bytes, CACHE_LINE);
 
 type Run = (...parameters: number[]) => void;
 

@@ -2,16 +2,16 @@
 import type { NumericDType } from "@ndkit/primitives";
 import { checkOperands } from "../language/check.ts";
 import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
-import { type LibraryFunction, type Primitive, type Scalar, Value } from "../language/value.ts";
+import { type LibraryFunction, type Primitive, type ScalarType, Value } from "../language/value.ts";
 
 /** A bool is a byte in memory, where any value but 0 means true. */
-export function memoryType(type: Scalar): string {
+export function memoryType(type: ScalarType): string {
   if (type === "float32") return "float";
   if (type === "float64") return "double";
   return type === "bool" ? "uint8_t" : `${type}_t`;
 }
 
-function registerType(type: Scalar): string {
+function registerType(type: ScalarType): string {
   return type === "bool" ? "_Bool" : memoryType(type);
 }
 
@@ -97,7 +97,7 @@ export class Statements {
   }
 
   /** A Value that stands for a C expression. */
-  input(type: Scalar, expression: string): Value {
+  input(type: ScalarType, expression: string): Value {
     const value = new Value("input", type);
     this.#declare(value, expression);
     return value;

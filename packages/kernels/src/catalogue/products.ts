@@ -1,13 +1,13 @@
 // The kernels that multiply matrices.
 import type { NumericDType } from "@ndkit/primitives";
 import type { Kernel, ProductKernel, QuantizedKernel, ThinKernel } from "../language/templates.ts";
-import type { Scalar } from "../language/value.ts";
+import type { ScalarType } from "../language/value.ts";
 import { type BlockFormatName, blockFormats } from "../ops/block-formats.ts";
 import { cached } from "./cached.ts";
 
 const DEPTH = 256;
 
-function productKernel(type: Scalar, factor: NumericDType = type): ProductKernel {
+function productKernel(type: ScalarType, factor: NumericDType = type): ProductKernel {
   return {
     template: "product",
     name: `matmul_${factor}`,
@@ -33,13 +33,13 @@ export const pairedKernels = {
 };
 
 /** The dtypes that a thin kernel widens in its registers. */
-const narrowDTypes: Partial<Record<Scalar, NumericDType[]>> = {
+const narrowDTypes: Partial<Record<ScalarType, NumericDType[]>> = {
   float32: ["float16", "bfloat16", "int8", "uint8"],
   int32: ["int8", "uint8"],
 };
 
 /** It takes its matrix in `stored` if it can, and otherwise in `type`. */
-export const thinKernel = cached((type: Scalar, stored: NumericDType): ThinKernel => {
+export const thinKernel = cached((type: ScalarType, stored: NumericDType): ThinKernel => {
   if (stored !== type && !narrowDTypes[type]?.includes(stored)) return thinKernel(type, type);
   return {
     template: "thin",

@@ -7,8 +7,9 @@ import { substitute } from "./triangular.ts";
 export const ELIMINATED_COLUMNS = 8;
 
 /**
- * Crout's order, in which each column and row is brought up to date when its turn comes. No product is fused, so that
- * a small matrix whose rows are multiples of each other gets a pivot of exactly 0.
+ * Crout's order, in which each column and row is brought up to date when its turn comes. No product is fused, since that
+ * would keep a multiplier's rounding error, and [[1, 2], [3, 6]] would get a pivot of 1e-16. Other singular matrices
+ * may still get a tiny pivot in place of 0, as they do in LAPACK.
  */
 function eliminatePanel(panel: Block, pivots: Block, from: Int): void {
   const { data, offset, rows, columns, rowStride: down, columnStride: across } = panel;

@@ -102,7 +102,7 @@ export const vectorBytes = () => new Int("vectorBytes", []);
 export const constant = (real: number, imag: number) => new Vector("constant", [], real, imag);
 export const load = (address: Int) => new Vector("load", [address]);
 /** One double, in every part. */
-export const loadPart = (address: Int) => new Vector("loadPart", [address]);
+const loadPart = (address: Int) => new Vector("loadPart", [address]);
 /** One complex number, in every lane. */
 export const loadItem = (address: Int) => new Vector("loadItem", [address]);
 

@@ -3,6 +3,8 @@
 //
 // Its counts are the groups, the run, the rows from one run that it reads to the next, and the radix. Its table holds
 // the roots that `rootsOfPass` lists, then `radix - 1` twiddles for each group after the first.
+
+import { range } from "../range.ts";
 import {
   type Body,
   type Bound,
@@ -32,7 +34,7 @@ const BLOCK = 4;
 
 /** Which powers of the first root of unity begin the table of a pass. */
 export function rootsOfPass(radix: number): number[] {
-  if (UNROLLED_RADICES.includes(radix)) return Array.from({ length: radix }, (_, k) => k);
+  if (UNROLLED_RADICES.includes(radix)) return range(radix);
   const half = (radix - 1) / 2;
   const powers: number[] = [];
   for (let done = 0; done < half; done += BLOCK) {

@@ -1,10 +1,10 @@
 // The part of a map's loop that is the same on every target.
 import type { Loop, MapKernel, Table } from "./templates.ts";
 import type { Term } from "./term.ts";
-import { constant, type Scalar, select, Value } from "./value.ts";
+import { constant, type ScalarType, select, Value } from "./value.ts";
 
 /** Every load is clamped here, so that no kernel can read outside a table. */
-function table(input: number, type: Scalar, length: Value): Table {
+function table(input: number, type: ScalarType, length: Value): Table {
   const last = length.subtract(1);
   const at = (position: Value) => {
     const inside = select(position.less(0), 0, select(position.greater(last), last, position));
@@ -31,7 +31,7 @@ export function traceItem(kernel: MapKernel, read: Reader): { result: Term; fail
     },
     tables: kernel.inputs
       .slice(firstTable)
-      .map((type, i) => table(firstTable + i, type as Scalar, read.tableLength(firstTable + i))),
+      .map((type, i) => table(firstTable + i, type as ScalarType, read.tableLength(firstTable + i))),
     failIf(condition) {
       if (!kernel.canFail) throw new TypeError(`the kernel ${kernel.name} fails, but is not marked canFail`);
       fails = fails.or(condition);

@@ -3,7 +3,7 @@
 import type { NumericDType } from "@ndkit/primitives";
 import type { BlockFormat } from "../ops/block-formats.ts";
 import type { Term } from "./term.ts";
-import type { Scalar, Value } from "./value.ts";
+import type { ScalarType, Value } from "./value.ts";
 
 interface Signature {
   /** Unique, and a valid C identifier. */
@@ -87,7 +87,7 @@ export interface ScanKernel extends Signature {
  */
 export interface ProductKernel extends Signature {
   readonly template: "product";
-  readonly type: Scalar;
+  readonly type: ScalarType;
   readonly depth: number;
 }
 

@@ -1,6 +1,6 @@
 // How an item of an array appears inside a kernel.
 import { isComplexDType, isHalf, type NumericDType, realDType } from "@ndkit/primitives";
-import { type Scalar, select, Value } from "./value.ts";
+import { type ScalarType, select, Value } from "./value.ts";
 
 /** A complex number. */
 export interface Pair {
@@ -11,9 +11,9 @@ export interface Pair {
 export type Term = Value | Pair;
 
 /** How a dtype lies in memory: as one or two scalars. The 16-bit floats are their bit patterns. */
-export function memoryFormat(dtype: NumericDType): { type: Scalar; parts: number } {
+export function memoryFormat(dtype: NumericDType): { type: ScalarType; parts: number } {
   if (isHalf(dtype)) return { type: "uint16", parts: 1 };
-  return { type: realDType(dtype) as Scalar, parts: isComplexDType(dtype) ? 2 : 1 };
+  return { type: realDType(dtype) as ScalarType, parts: isComplexDType(dtype) ? 2 : 1 };
 }
 
 export function partsOf(term: Term): Value[] {

@@ -3,7 +3,7 @@
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 
 /** The types that processors compute in. The other dtypes are built from these. */
-export type Scalar = Exclude<NumericDType, "float16" | "bfloat16" | "complex64" | "complex128">;
+export type ScalarType = Exclude<NumericDType, "float16" | "bfloat16" | "complex64" | "complex128">;
 
 /** The float64 functions that both libm and JavaScript have, with the same special cases. */
 export type LibraryFunction =
@@ -41,17 +41,17 @@ export type Primitive =
   | LibraryFunction;
 
 /** A Value, or a literal that takes the type of the Value beside it. */
-export type Operand = Value | number | bigint;
+export type ValueLike = Value | number | bigint;
 
 /** One scalar inside a kernel. Integer arithmetic wraps, and float arithmetic follows IEEE 754. */
 export class Value {
   readonly primitive: Primitive;
-  readonly type: Scalar;
+  readonly type: ScalarType;
   readonly operands: readonly Value[];
   /** What a constant holds: a number for the floats, and otherwise a bigint. For a load, which input is its table. */
   readonly literal: number | bigint | undefined;
 
-  constructor(primitive: Primitive, type: Scalar, operands: Value[] = [], literal?: number | bigint) {
+  constructor(primitive: Primitive, type: ScalarType, operands: Value[] = [], literal?: number | bigint) {
     this.primitive = primitive;
     this.type = type;
     this.operands = operands;
@@ -71,35 +71,35 @@ export class Value {
   }
 
   /** `operand` as a Value of this one's type. Nothing converts by itself: check.ts refuses a mix of types. */
-  like(operand: Operand): Value {
+  like(operand: ValueLike): Value {
     return operand instanceof Value ? operand : constant(this.type, operand);
   }
 
-  #apply(primitive: Primitive, others: Operand[] = [], type = this.type): Value {
+  #apply(primitive: Primitive, others: ValueLike[] = [], type = this.type): Value {
     return new Value(primitive, type, [this, ...others.map((other) => this.like(other))]);
   }
 
   /** On bools, `or`. */
-  add(other: Operand): Value {
+  add(other: ValueLike): Value {
     return this.type === "bool" ? this.or(other) : this.#apply("add", [other]);
   }
 
-  subtract(other: Operand): Value {
+  subtract(other: ValueLike): Value {
     return this.#apply("subtract", [other]);
   }
 
   /** On bools, `and`. */
-  multiply(other: Operand): Value {
+  multiply(other: ValueLike): Value {
     return this.type === "bool" ? this.and(other) : this.#apply("multiply", [other]);
   }
 
   /** On floats, or on 64-bit integers, where it truncates and the kernel must rule out 0 and overflow: both trap. */
-  divide(other: Operand): Value {
+  divide(other: ValueLike): Value {
     return this.#apply("divide", [other]);
   }
 
   /** `this × factor + term` on floats, rounded once where the processor can and twice elsewhere. */
-  mulAdd(factor: Operand, term: Operand): Value {
+  mulAdd(factor: ValueLike, term: ValueLike): Value {
     return this.#apply("mulAdd", [factor, term]);
   }
 
@@ -121,15 +121,15 @@ export class Value {
     return this.isFloat ? this.#apply(direction) : this;
   }
 
-  and(other: Operand): Value {
+  and(other: ValueLike): Value {
     return this.#apply("and", [other]);
   }
 
-  or(other: Operand): Value {
+  or(other: ValueLike): Value {
     return this.#apply("or", [other]);
   }
 
-  xor(other: Operand): Value {
+  xor(other: ValueLike): Value {
     return this.#apply("xor", [other]);
   }
 
@@ -138,36 +138,36 @@ export class Value {
   }
 
   /** The kernel must keep `count` within `[0, bits)`. */
-  shiftLeft(count: Operand): Value {
+  shiftLeft(count: ValueLike): Value {
     return this.#apply("shiftLeft", [count]);
   }
 
   /** Keeps the sign of a signed type. The kernel must keep `count` within `[0, bits)`. */
-  shiftRight(count: Operand): Value {
+  shiftRight(count: ValueLike): Value {
     return this.#apply("shiftRight", [count]);
   }
 
-  less(other: Operand): Value {
+  less(other: ValueLike): Value {
     return this.type === "bool" ? this.not().and(other) : this.#apply("less", [other], "bool");
   }
 
-  lessEqual(other: Operand): Value {
+  lessEqual(other: ValueLike): Value {
     return this.type === "bool" ? this.not().or(other) : this.#apply("lessEqual", [other], "bool");
   }
 
-  greater(other: Operand): Value {
+  greater(other: ValueLike): Value {
     return this.like(other).less(this);
   }
 
-  greaterEqual(other: Operand): Value {
+  greaterEqual(other: ValueLike): Value {
     return this.like(other).lessEqual(this);
   }
 
-  equal(other: Operand): Value {
+  equal(other: ValueLike): Value {
     return this.type === "bool" ? this.xor(other).not() : this.#apply("equal", [other], "bool");
   }
 
-  notEqual(other: Operand): Value {
+  notEqual(other: ValueLike): Value {
     return this.equal(other).not();
   }
 
@@ -176,19 +176,19 @@ export class Value {
   }
 
   /** Integers wrap and floats round. A float truncates to an integer, and the kernel must keep it in range. */
-  convert(type: Scalar): Value {
+  convert(type: ScalarType): Value {
     if (type === this.type) return this;
     if (type === "bool") return this.notEqual(0);
     return this.type === "bool" ? select(this, constant(type, 1), 0) : this.#apply("convert", [], type);
   }
 
   /** The bits of a float as an integer of the same width, or the reverse. */
-  bitcast(type: Scalar): Value {
+  bitcast(type: ScalarType): Value {
     return this.#apply("bitcast", [], type);
   }
 }
 
-export function constant(type: Scalar, literal: number | bigint): Value {
+export function constant(type: ScalarType, literal: number | bigint): Value {
   const { kind, itemSize } = dtypeInfo[type];
   if (kind === "float") {
     return new Value(
@@ -203,7 +203,7 @@ export function constant(type: Scalar, literal: number | bigint): Value {
 }
 
 /** `condition ? whenTrue : whenFalse`, but both are computed. At least one of them must be a Value. */
-export function select(condition: Value, whenTrue: Operand, whenFalse: Operand): Value {
+export function select(condition: Value, whenTrue: ValueLike, whenFalse: ValueLike): Value {
   const model = (whenTrue instanceof Value ? whenTrue : whenFalse) as Value;
   if (model.type === "bool") return condition.and(whenTrue).or(condition.not().and(whenFalse));
   return new Value("select", model.type, [condition, model.like(whenTrue), model.like(whenFalse)]);

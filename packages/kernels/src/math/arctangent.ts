@@ -1,5 +1,5 @@
 // The inverse trigonometric functions.
-import { type Operand, select, type Value } from "../language/value.ts";
+import { select, type Value, type ValueLike } from "../language/value.ts";
 import { atLeast, byWidth, copySign, formatOf, isInfinite, timesSign } from "./floats.ts";
 import { approximate, factorial } from "./polynomials.ts";
 import { selectWide, Wide, wide } from "./wide.ts";
@@ -47,7 +47,7 @@ function angle(y: Value, x: Value, isLeft: Value): Value {
 export function atan(x: Value): Value {
   const size = x.abs();
   const [isFlat, isSteep] = [size.less(0.6), size.greater(2)];
-  const choose = (flat: Operand, middle: Value, steep: Operand) =>
+  const choose = (flat: ValueLike, middle: Value, steep: ValueLike) =>
     select(isFlat, flat, select(isSteep, steep, middle));
   const t = choose(size, size.subtract(1), -1).divide(choose(1, size.add(1), size));
   const z = t.multiply(t);

@@ -1,6 +1,6 @@
 // Building blocks for float functions, written once for float32 and float64.
 import { type FloatFormat, floatFormats } from "@ndkit/primitives";
-import { type Operand, select, type Value } from "../language/value.ts";
+import { select, type Value, type ValueLike } from "../language/value.ts";
 
 export function formatOf(x: Value): FloatFormat {
   return floatFormats[x.type as "float32" | "float64"];
@@ -49,17 +49,17 @@ export function eitherIsInfinite(x: Value, y: Value): Value {
 }
 
 /** The greater of two floats. If either is NaN it is `x`. */
-export function atLeast(x: Value, low: Operand): Value {
+export function atLeast(x: Value, low: ValueLike): Value {
   return select(x.less(low), low, x);
 }
 
 /** The lesser of two floats. If either is NaN it is `x`. */
-export function atMost(x: Value, high: Operand): Value {
+export function atMost(x: Value, high: ValueLike): Value {
   return select(x.greater(high), high, x);
 }
 
 /** Limits `x` to `[low, high]`. NaN passes through. */
-export function clamp(x: Value, low: Operand, high: Operand): Value {
+export function clamp(x: Value, low: ValueLike, high: ValueLike): Value {
   return atMost(atLeast(x, low), high);
 }
 

@@ -1,11 +1,11 @@
 // The rule for converting between any two numeric dtypes.
 import { integerRange, isHalf, isInteger, type NumericDType } from "@ndkit/primitives";
 import { memoryFormat, partsOf, type Term } from "../language/term.ts";
-import { constant, type Scalar, select, type Value } from "../language/value.ts";
+import { constant, type ScalarType, select, type Value } from "../language/value.ts";
 import { narrowToHalf, widenHalf } from "../math/halves.ts";
 
 /** Truncates a float. Processors disagree about values out of range, so we saturate, and NaN gives 0. */
-function saturate(x: Value, type: Scalar): Value {
+function saturate(x: Value, type: ScalarType): Value {
   const { min, max } = integerRange(type);
   const tooHigh = x.greaterEqual(max + 1n);
   const raised = select(x.less(min), min, x);

@@ -2,7 +2,7 @@
 import { dtypeInfo } from "@ndkit/primitives";
 import { checkOperands } from "../language/check.ts";
 import { partsOf, type Term, termOf } from "../language/term.ts";
-import { type Primitive, type Scalar, Value } from "../language/value.ts";
+import { type Primitive, type ScalarType, Value } from "../language/value.ts";
 import { access, below, type Code, FunctionBuilder, int, plus, simd, times } from "./encoding.ts";
 import * as op from "./instructions.ts";
 import {
@@ -47,7 +47,7 @@ const isSame = (a: Value, b: Value) =>
   a === b || (isConstant(a) && isConstant(b) && Object.is(a.literal, b.literal));
 
 /** Reads an item for each of four positions, one lane at a time. */
-function loadLanes(type: Scalar, table: Code, positions: Code): Quad {
+function loadLanes(type: ScalarType, table: Code, positions: Code): Quad {
   const { itemSize } = dtypeInfo[type];
   const perRegister = 16 / itemSize;
   const quad: Code[] = Array.from({ length: 4 / perRegister }, () => positions);
@@ -76,7 +76,7 @@ export class KernelBuilder extends FunctionBuilder {
   }
 
   /** A Value that stands for registers as they are now. */
-  input(type: Scalar, quad: Quad): Value {
+  input(type: ScalarType, quad: Quad): Value {
     const value = new Value("input", type);
     this.#keep(value, quad);
     return value;

@@ -1,12 +1,12 @@
 // Instruction numbers from the WebAssembly specification. The SIMD ones follow a 0xfd prefix.
 import { dtypeInfo } from "@ndkit/primitives";
-import type { Primitive, Scalar } from "../language/value.ts";
+import type { Primitive, ScalarType } from "../language/value.ts";
 
 /** The lanes of a v128. Bools and the narrow integers use i32 lanes, except in a kernel that has only bytes. */
 export type Lanes = "i8" | "i32" | "i64" | "f32" | "f64";
 export type WordLanes = Exclude<Lanes, "i8">;
 
-export function lanesOf(type: Scalar): WordLanes {
+export function lanesOf(type: ScalarType): WordLanes {
   const { kind, itemSize } = dtypeInfo[type];
   return `${kind === "float" ? "f" : "i"}${itemSize === 8 ? 64 : 32}`;
 }

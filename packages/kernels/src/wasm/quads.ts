@@ -2,15 +2,15 @@
 // registers and any other is one, with narrow integers extended to 32 bits and bools as all-ones masks.
 // That lets types mix freely. This file moves quads between types, and to and from the form that they have in memory.
 import { dtypeInfo } from "@ndkit/primitives";
-import type { Scalar } from "../language/value.ts";
+import type { ScalarType } from "../language/value.ts";
 import { type Code, FunctionBuilder, int, simd } from "./encoding.ts";
 import * as op from "./instructions.ts";
 import { extractLane, forSign, type Lanes, lanesOf, vectorOpcodes, type WordLanes } from "./opcodes.ts";
 
 export type Quad = readonly Code[];
 
-const sizeOf = (type: Scalar) => dtypeInfo[type].itemSize;
-const isSigned = (type: Scalar) => dtypeInfo[type].kind === "signed";
+const sizeOf = (type: ScalarType) => dtypeInfo[type].itemSize;
+const isSigned = (type: ScalarType) => dtypeInfo[type].kind === "signed";
 const laneStorage = {
   i8: Int8Array,
   i32: Int32Array,
@@ -64,7 +64,7 @@ export function blend(a: Code, b: Code, mask: Code): Code {
 }
 
 /** The low half of each 64-bit lane. */
-export const narrow = ([low, high]: Quad): Code => shuffle(4, [0, 2, 4, 6], low, high);
+const narrow = ([low, high]: Quad): Code => shuffle(4, [0, 2, 4, 6], low, high);
 
 /** A mask for 32-bit or 64-bit lanes, given one for either. */
 export function resizeMask(mask: Quad, registers: number): Quad {
@@ -75,7 +75,7 @@ export function resizeMask(mask: Quad, registers: number): Quad {
 }
 
 /** Brings 32-bit lanes back into the range of a narrow integer type. */
-export function wrap(type: Scalar, register: Code): Code {
+export function wrap(type: ScalarType, register: Code): Code {
   const spareBits = 32 - 8 * sizeOf(type);
   if (spareBits <= 0 || type === "bool") return register;
   const raised = simd(vectorOpcodes.shiftLeft.i32, register, int(spareBits));
@@ -99,7 +99,7 @@ export function eachLane(from: WordLanes, to: WordLanes, operands: Quad[], instr
 }
 
 /** Converts between two different number types. `quad` must be cheap to repeat, as reading a variable is. */
-export function convert(quad: Quad, from: Scalar, to: Scalar): Quad {
+export function convert(quad: Quad, from: ScalarType, to: ScalarType): Quad {
   const widen = (opcode: number) => [simd(opcode, quad[0]), simd(opcode, shuffle(8, [1], quad[0]))];
   const join = (opcode: number) => shuffle(8, [0, 2], simd(opcode, quad[0]), simd(opcode, quad[1]));
   const toI64 = (doubles: Quad) =>
@@ -135,7 +135,7 @@ export function convert(quad: Quad, from: Scalar, to: Scalar): Quad {
 }
 
 /** One quad for each part of four items, given the registers that hold their bytes in order. */
-export function unpack(type: Scalar, parts: number, bytes: Quad): Quad[] {
+export function unpack(type: ScalarType, parts: number, bytes: Quad): Quad[] {
   const size = sizeOf(type);
   if (size < 4) {
     const shorts = size === 1 ? simd(forSign(op.extendLowI8, isSigned(type)), bytes[0]) : bytes[0];
@@ -148,7 +148,7 @@ export function unpack(type: Scalar, parts: number, bytes: Quad): Quad[] {
 }
 
 /** The reverse of {@link unpack}. */
-export function pack(type: Scalar, [first, second]: Quad[]): Quad {
+export function pack(type: ScalarType, [first, second]: Quad[]): Quad {
   const size = sizeOf(type);
   if (size < 4) return [shuffle(size, [0, 4 / size, 8 / size, 12 / size], first[0])];
   if (second === undefined) return first;

@@ -3,7 +3,7 @@
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import { checkOperands } from "../language/check.ts";
 import { memoryFormat, partsOf, type Term, termOf } from "../language/term.ts";
-import { type Primitive, type Scalar, Value } from "../language/value.ts";
+import { type Primitive, type ScalarType, Value } from "../language/value.ts";
 
 /** The WGSL type of an item. A complex one has the words of its real part first. */
 export function typeOf(dtype: NumericDType): string {
@@ -126,7 +126,7 @@ export class Statements {
   readonly #known = new Map<string, string>();
 
   /** A Value that stands for a WGSL expression. */
-  input(type: Scalar, expression: string): Value {
+  input(type: ScalarType, expression: string): Value {
     const value = new Value("input", type);
     this.#names.set(value, expression);
     return value;

@@ -1,6 +1,6 @@
 // Shifts and conversions that have no instruction, written with ones that do. Each gives exactly the same value.
 import { dtypeInfo } from "@ndkit/primitives";
-import { type Scalar, select, type Value } from "../language/value.ts";
+import { type ScalarType, select, type Value } from "../language/value.ts";
 import { NoSnippet } from "./snippet.ts";
 
 /** A barrel shifter: one constant shift for each bit of the count. */
@@ -14,7 +14,7 @@ export function shiftInStages(direction: "shiftLeft" | "shiftRight", x: Value, c
 
 /** An arithmetic shift, from a logical one. */
 export function shiftSigned(x: Value, count: Value): Value {
-  const type = `u${x.type}` as Scalar;
+  const type = `u${x.type}` as ScalarType;
   const bits = x.convert(type);
   const places = count.literal ?? count.convert(type);
   const sign = bits.like(1n << BigInt(x.bits - 1)).shiftRight(places);
@@ -22,7 +22,7 @@ export function shiftSigned(x: Value, count: Value): Value {
 }
 
 /** Each half converts exactly, so their sum is the only rounding. */
-function integerToFloat(x: Value, type: Scalar): Value {
+function integerToFloat(x: Value, type: ScalarType): Value {
   if (x.bits < 32) return x.convert("int32").convert(type);
   if (x.bits > 8 * dtypeInfo[type].itemSize) throw new NoSnippet();
   const half = x.bits / 2;
@@ -42,7 +42,7 @@ function integerToFloat(x: Value, type: Scalar): Value {
     .add(low.convert(type));
 }
 
-function floatToInteger(x: Value, type: Scalar): Value {
+function floatToInteger(x: Value, type: ScalarType): Value {
   if (dtypeInfo[type].itemSize < 4) return x.convert("int32").convert(type);
   if (type === "uint32") {
     const lowered = x.subtract(2 ** 31).convert("int32");
@@ -58,6 +58,6 @@ function floatToInteger(x: Value, type: Scalar): Value {
     .or(low.convert(type));
 }
 
-export function convertInStages(x: Value, type: Scalar): Value {
+export function convertInStages(x: Value, type: ScalarType): Value {
   return x.isFloat ? floatToInteger(x, type) : integerToFloat(x, type);
 }

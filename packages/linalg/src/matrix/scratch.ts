@@ -3,6 +3,7 @@
 // Left to the collector, large temporaries would grow old before they died, and never be recycled. Small ones, which a
 // stack of small matrices needs by the million, are cut from the top of one shared chunk.
 import { type Gradient, host, type Op, routine, type View } from "@ndkit/engine";
+import { roundUp } from "@ndkit/primitives/internal";
 import { Matrix, type Memory } from "./matrix.ts";
 
 const CHUNK_LENGTH = 2 ** 16;
@@ -24,7 +25,7 @@ const MIN_ALIGNED_ROWS = 16;
 /** Whole cache lines. Columns a multiple of a large power of two apart would compete for a few places in the cache. */
 function strideFor(rows: number): number {
   if (rows < MIN_ALIGNED_ROWS) return rows;
-  const stride = Math.ceil(rows / DOUBLES_PER_CACHE_LINE) * DOUBLES_PER_CACHE_LINE;
+  const stride = roundUp(rows, DOUBLES_PER_CACHE_LINE);
   return stride % 64 === 0 ? stride + DOUBLES_PER_CACHE_LINE : stride;
 }
 

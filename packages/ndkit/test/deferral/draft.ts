@@ -5,16 +5,16 @@ import { FLAVOURS, nd, sample } from "./runtime.ts";
 /** Larger results are thrown away, or repeated tiling and broadcasting would take all the time. */
 const MOST_ITEMS = 200_000;
 
-export const FLOATS = ["float32", "float32", "float64", "float64", "float16", "bfloat16"];
+const FLOATS = ["float32", "float32", "float64", "float64", "float16", "bfloat16"];
 export const INTEGERS = ["int32", "int32", "uint8", "int8", "int16", "uint16", "uint32", "int64", "uint64"];
 export const DTYPES = [...FLOATS, ...FLOATS, ...FLOATS, ...INTEGERS, "bool", "complex64", "complex128"];
 
 export const json = (value) => JSON.stringify(value).replaceAll(",", ", ");
 export const sameShape = (a, b) => String(a) === String(b);
-export const fits = (shape, target) =>
+const fits = (shape, target) =>
   shape.length <= target.length && shape.every((n, i) => n === 1 || n === target.at(i - shape.length));
 
-export function kindOf(dtype) {
+function kindOf(dtype) {
   return ["bool", "complex", "float"].find((kind) => dtype.includes(kind)) ?? "integer";
 }
 

@@ -1,4 +1,6 @@
 // Where a C function finds its arguments and leaves its result: System V on x64, and AAPCS64 on arm64.
+
+import { roundUp } from "@ndkit/primitives/internal";
 import type { Footprint } from "./marshal.ts";
 
 const WORD = 8;
@@ -27,8 +29,6 @@ export interface Locations {
 type Piece = Omit<Part, "register">;
 
 const ADDRESS: Piece[] = [{ bank: "integers", offset: 0, size: WORD }];
-
-const roundUp = (offset: number, alignment: number) => Math.ceil(offset / alignment) * alignment;
 
 function words(size: number, bankOf: (offset: number) => Part["bank"]): Piece[] {
   return Array.from({ length: Math.ceil(size / WORD) }, (_, i) => {

@@ -1,5 +1,6 @@
 // The members of a struct: where each lies, and how it is read and written.
 import { ArgumentError, checkInteger, DTypeError, describe } from "@ndkit/primitives";
+import { roundUp } from "@ndkit/primitives/internal";
 import { marshalOf } from "../calls/function-pointer.ts";
 import { type Field, type Footprint, type Marshal, singleField } from "../calls/marshal.ts";
 import { type PointerMarshal, type ScalarMarshal, stringMarshal } from "../calls/marshals.ts";
@@ -149,8 +150,6 @@ function declare(members: Layout["members"], isPacked: boolean): string {
   koffi()[isPacked ? "pack" : "struct"](name, types);
   return name;
 }
-
-const roundUp = (offset: number, alignment: number) => Math.ceil(offset / alignment) * alignment;
 
 /** Places the members as a C compiler does on every 64-bit system. */
 export function layOut(types: object, isPacked: boolean): Layout {

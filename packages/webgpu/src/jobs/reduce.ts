@@ -2,12 +2,12 @@
 // a tree in the workgroup's memory joins those. A step that needs the result, as in a softmax, goes over the run again.
 import type { Job, Program, ReducedAxes, TileGeometry } from "@ndkit/engine";
 import type { ReduceKernel } from "@ndkit/kernels";
-import { reduceFunctions } from "@ndkit/kernels/wgsl";
+import { range, reduceFunctions } from "@ndkit/kernels/wgsl";
 import { dtypeInfo } from "@ndkit/primitives";
 import { rowMajorStrides, sizeOf } from "@ndkit/shape";
 import type { Gpu } from "../runtime/gpu.ts";
 import { jobOf, Pass } from "../shaders/pass.ts";
-import { ITEM_WORK, type Main, range, type Shader, THREADS } from "../shaders/shader.ts";
+import { ITEM_WORK, type Main, type Shader, THREADS } from "../shaders/shader.ts";
 import { inputsOf, neededSlots, outputsOf, Steps, signatureOf } from "../shaders/steps.ts";
 
 type Step = Program["steps"][number];

@@ -165,24 +165,24 @@ export type Scratch = (dtype: NumericDType, length: number) => Argument;
 
 /** A job that `run`s passes on its operands. */
 export function jobOf(gpu: Gpu, run: (args: Argument[], scratch: Scratch) => void): Job {
-  const borrowed: Block[] = [];
+  const temporaries: Block[] = [];
   const scratch: Scratch = (dtype, length) => {
     const block = gpu.allocate(length * dtypeInfo[dtype].itemSize);
-    borrowed.push(block);
+    temporaries.push(block);
     return { block, offset: 0, low: 0, high: 0 };
   };
   return {
     run(frame, operands) {
       const args = operands.map(({ descriptor, slot, byteOffset }): Argument => {
         const base = frame[slot];
-        const { loan, low, high } = base.storage;
+        const { deviceAllocation, low, high } = base.storage;
         const offset = (base.offset * base.descriptor.unit + byteOffset) / descriptor.unit;
-        return { block: loan?.handle as Block | undefined, offset, low, high };
+        return { block: deviceAllocation?.handle as Block | undefined, offset, low, high };
       });
       try {
         run(args, scratch);
       } finally {
-        while (borrowed.length > 0) gpu.free(borrowed.pop() as Block);
+        while (temporaries.length > 0) gpu.free(temporaries.pop() as Block);
       }
       return true;
     },

@@ -1,7 +1,7 @@
 // Writes one compute shader. Lengths, strides and offsets go into its uniforms, so its text serves every size.
 import { LimitError } from "@ndkit/engine";
 import { castKernel, type MapKernel } from "@ndkit/kernels";
-import { mapFunction, narrowed, typeOf } from "@ndkit/kernels/wgsl";
+import { mapFunction, narrowed, range, typeOf } from "@ndkit/kernels/wgsl";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import { type Check, Status } from "../runtime/epoch.ts";
@@ -41,8 +41,6 @@ export const FIRST_WORKGROUP_WORD = 2;
 export const firstWordOf = (array: number) => 3 + 3 * array;
 
 const spellWord = (index: number) => `uniforms[${index >> 2}].${"xyzw"[index & 3]}`;
-
-export const range = (length: number) => Array.from({ length }, (_, i) => i);
 
 export class Shader {
   readonly words: number[];

@@ -4,7 +4,7 @@ import { limits } from "@ndkit/kernels";
 import type { Storage } from "../../memory/storage.ts";
 import { isInRoutine } from "../../routine-depth.ts";
 import type { Word } from "../words.ts";
-import { dropScratch, isKept, MAX_KEPT_BYTES, roundUp, type Scratch } from "./scratch.ts";
+import { dropScratch, isKept, MAX_KEPT_BYTES, type Scratch, wholeLines } from "./scratch.ts";
 
 /** It grows past this only for one array that is larger. */
 export const ARENA_BYTES = 32 * 2 ** 20;
@@ -109,7 +109,7 @@ export function noteRead(storage: Storage, bytes: number, word: Word, scratch: S
     if (touched === 0) watchForIdleness();
     if (start < used) generation++;
     [entry.address, entry.generation] = [MAX_KEPT_BYTES + start, generation];
-    used = start + roundUp(byteLength);
+    used = start + wholeLines(byteLength);
     touched = Math.max(touched, used);
     largest = Math.max(largest, byteLength);
   }

@@ -2,6 +2,7 @@
 // are copied past, or are read in the arena.
 import { cached, limits, type ProductKernel, WASM_PRODUCT_TILE } from "@ndkit/kernels";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
+import { roundUp } from "@ndkit/primitives/internal";
 import type { Dims } from "@ndkit/shape";
 import type { View } from "../../view.ts";
 import type { GemmGeometry, Job } from "../device.ts";
@@ -11,7 +12,7 @@ import { copyRuns, wordFormat } from "../words.ts";
 import { noteRead, residence } from "./arena.ts";
 import { moduleFor } from "./modules.ts";
 import { Port } from "./port.ts";
-import { getScratch, Regions, roundUp, type Scratch } from "./scratch.ts";
+import { getScratch, Regions, type Scratch } from "./scratch.ts";
 import { Widening } from "./widening.ts";
 
 const BLOCK_ROWS = 256;

@@ -15,7 +15,7 @@ import {
   strideOf,
 } from "./nests.ts";
 import type { Port } from "./port.ts";
-import { Regions, roundUp } from "./scratch.ts";
+import { Regions, wholeLines } from "./scratch.ts";
 import { type MapStage, type ReduceStage, readsOf, stagesOf } from "./stages.ts";
 
 /** A shorter line is reduced one by one, as the template says. */
@@ -42,7 +42,7 @@ export interface Mention {
 }
 
 export function regionBytes(items: number, itemSize: number): number {
-  return roundUp((items + WASM_TILE_PADDING) * itemSize);
+  return wholeLines((items + WASM_TILE_PADDING) * itemSize);
 }
 
 /** The loops other than `lanes`. There is always one, so that a row and a matrix share their kernel. */

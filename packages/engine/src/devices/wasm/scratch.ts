@@ -1,6 +1,6 @@
 // The memory that kernels work in. Arrays never live there, so it needs no allocator and nothing in it has to be freed.
 import { limits } from "@ndkit/kernels";
-import { outOfMemory } from "@ndkit/primitives/internal";
+import { outOfMemory, roundUp } from "@ndkit/primitives/internal";
 
 /** What kernels may call: `Math`, and the one function of libm that JavaScript spells as an operator. */
 const library = Object.assign(Object.create(Math), { fmod: (a: number, b: number) => a % b });
@@ -86,9 +86,7 @@ export function isKept(scratch: Scratch): boolean {
   return scratch === kept;
 }
 
-export function roundUp(value: number, unit: number = limits.CACHE_LINE): number {
-  return Math.ceil(value / unit) * unit;
-}
+export const wholeLines = (bytes: number) => roundUp(bytes, limits.CACHE_LINE);
 
 /** Places regions one after another, on cache lines. The first line is where kernels report failure. */
 export class Regions {
@@ -97,7 +95,7 @@ export class Regions {
   /** Gives its address. */
   add(bytes: number): number {
     const address = this.bytes;
-    this.bytes += roundUp(bytes);
+    this.bytes += wholeLines(bytes);
     return address;
   }
 }

@@ -1,6 +1,7 @@
 // safetensors: a header, then every tensor's items, row-major and little-endian.
 
 import { ArgumentError, describe, dtypeInfo } from "@ndkit/primitives";
+import { roundUp } from "@ndkit/primitives/internal";
 import type { ByteReader } from "../../bytes/reader.ts";
 import type { Chunks } from "../../bytes/streams.ts";
 import { toUtf8 } from "../../bytes/strings.ts";
@@ -86,7 +87,7 @@ export function writeSafetensors(
   if (metadata !== undefined) entries.unshift([METADATA_KEY, metadata]);
   const text = JSON.stringify(Object.fromEntries(entries));
   const json = toUtf8(text);
-  const length = Math.ceil(json.length / ALIGNMENT) * ALIGNMENT;
+  const length = roundUp(json.length, ALIGNMENT);
   checkHeaderSize(op, length, text);
 
   const header = new Uint8Array(LENGTH_BYTES + length).fill(SPACE);

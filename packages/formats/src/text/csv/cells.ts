@@ -51,7 +51,7 @@ export function cellParser(
   };
 }
 
-export function ambiguityError(file: CsvFile, row: Row, column: number): FormatError {
+function ambiguityError(file: CsvFile, row: Row, column: number): FormatError {
   return new FormatError(
     `${file.place(row, column)}: ${describe(row.cells[column])} may have a decimal mark or a thousands ` +
       'separator; pass decimal: "." or decimal: ","',

@@ -14,6 +14,7 @@ import {
   routine,
   type View,
 } from "@ndkit/engine";
+import { roundUp } from "@ndkit/primitives/internal";
 import { span } from "@ndkit/shape";
 import { isExactInFloat64 } from "../../values/exact.ts";
 import { pickFromRows, sortRows } from "./rows.ts";
@@ -121,7 +122,7 @@ function selectInRow(row: View, target: View, middle: Middle, selecting: Selecti
     return;
   }
   // The sort is stable, so the padding stays behind even an infinite item.
-  const padded = Math.min(Math.ceil(count / PADDING) * PADDING, row.size);
+  const padded = Math.min(roundUp(count, PADDING), row.size);
   host.write(middle.items, "float64").fill(Infinity, count, padded);
   const sorted = sortRows(op, along(middle.items, 0, span(0, padded)), gives);
   const at = target.offset + start;

@@ -8,9 +8,10 @@ import {
   type Packed,
   RUN_ITEMS,
 } from "@ndkit/kernels";
+import { range } from "@ndkit/kernels/wgsl";
 import type { Gpu } from "../../runtime/gpu.ts";
 import { jobOf } from "../../shaders/pass.ts";
-import { range, type Shader } from "../../shaders/shader.ts";
+import type { Shader } from "../../shaders/shader.ts";
 import { stridedFactor } from "./gemm.ts";
 import { multiplier } from "./product.ts";
 

@@ -6,10 +6,10 @@
 // Short loops are left for the driver to unroll. Written out, they can take SwiftShader minutes to compile.
 import type { ZerosWinIn } from "@ndkit/engine";
 import { elementwiseKernel } from "@ndkit/kernels";
-import { typeOf } from "@ndkit/kernels/wgsl";
+import { range, typeOf } from "@ndkit/kernels/wgsl";
 import type { NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
-import { range, type Shader } from "../../shaders/shader.ts";
+import type { Shader } from "../../shaders/shader.ts";
 
 /** Each of these is the body of a function of `line` and `k`, which are in range. */
 export interface Loads {

@@ -1,7 +1,9 @@
 // The product of a matrix and a few vectors, which is as fast as the matrix can be read. Each thread takes four lines of
 // it, and the lanes that share those each take a part of the depth.
+
+import { range } from "@ndkit/kernels/wgsl";
 import type { Dims } from "@ndkit/shape";
-import { range, type Shader } from "../../shaders/shader.ts";
+import type { Shader } from "../../shaders/shader.ts";
 import type { Product, Terms } from "./terms.ts";
 
 export const MAX_THIN_VECTORS = 8;

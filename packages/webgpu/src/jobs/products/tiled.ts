@@ -1,7 +1,9 @@
 // The product of two wide factors. A workgroup stages a slab of each in its own memory, and each of its threads keeps a
 // block of 4 × 4 or 8 × 8 sums in registers.
+
+import { range } from "@ndkit/kernels/wgsl";
 import type { Dims } from "@ndkit/shape";
-import { range, type Shader } from "../../shaders/shader.ts";
+import type { Shader } from "../../shaders/shader.ts";
 import type { Product, Terms } from "./terms.ts";
 
 /** The depth of a slab. Two of 128 lines fill the 16 KiB that every adapter has. */

@@ -33,12 +33,12 @@ const BALLAST_BYTES = 2 ** 20;
 /** V8 looks for garbage after each so many, and a browser limits the total. */
 const MAX_BALLAST_BYTES = 2 ** 26;
 
-let finalizers: FinalizationRegistry<Debt> | undefined;
+let finalizers: FinalizationRegistry<DeviceBlock> | undefined;
 /** The bytes that finalizers look after, and that no ballast stands for yet. */
 let unweighed = 0;
 
-/** What outlives a loan. */
-class Debt implements Foreign {
+/** The memory behind a `DeviceAllocation`. It does not hold that, and so can be freed once that has been collected. */
+class DeviceBlock implements Foreign {
   readonly memory: DeviceMemory;
   readonly handle: object;
   readonly bytes: number;
@@ -63,31 +63,31 @@ class Debt implements Foreign {
   }
 
   leaveTo(owner: object): void {
-    finalizers ??= new FinalizationRegistry((debt) => debt.end());
+    finalizers ??= new FinalizationRegistry((block) => block.end());
     finalizers.register(owner, this, this);
     this.#hasFinalizer = true;
     unweighed += this.bytes;
     if (unweighed < BALLAST_BYTES) return;
-    (owner as Loan).ballast = new ArrayBuffer(Math.min(unweighed, MAX_BALLAST_BYTES));
+    (owner as DeviceAllocation).ballast = new ArrayBuffer(Math.min(unweighed, MAX_BALLAST_BYTES));
     unweighed = 0;
   }
 }
 
 /** The memory is not reused for as long as this is reachable. */
-export class Loan {
+export class DeviceAllocation {
   readonly handle: object;
   /** V8 cannot see a device's memory, and so would see no need to collect. It counts this, whose pages stay untouched. */
   ballast: ArrayBuffer | undefined;
-  readonly #debt: Debt;
+  readonly #block: DeviceBlock;
 
-  /** @param isTemporary Whether the caller will end it, so that nothing has to watch it. */
+  /** @param isTemporary Whether the caller will free it, so that nothing has to watch it. */
   constructor(memory: DeviceMemory, bytes: number, isTemporary: boolean) {
-    this.#debt = new Debt(memory, bytes);
-    this.handle = this.#debt.handle;
-    if (!isTemporary) watchForeign(this.#debt, this);
+    this.#block = new DeviceBlock(memory, bytes);
+    this.handle = this.#block.handle;
+    if (!isTemporary) watchForeign(this.#block, this);
   }
 
-  end(): void {
-    this.#debt.end();
+  free(): void {
+    this.#block.end();
   }
 }
