@@ -1,5 +1,5 @@
 // Each way of installing ndkit, on each runtime. The git URL installs the last commit, not the working tree.
-import { writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
@@ -47,6 +47,21 @@ describe.each(Object.keys(sources))("installed from %s", (source) => {
   beforeAll(() => sources[source](project), TEN_MINUTES);
 
   test.each(nodes)("Node %s uses the native backend", (_, node) => checkProgram(project, node));
+
+  describe.each(nodes)("Node %s trains a small network", (_, node) => {
+    test.each([
+      ["native", []],
+      ["wasm", ["--no-addons"]],
+    ])("on the %s backend", async (expected, flags) => {
+      copyFileSync(join(import.meta.dirname, "train.mjs"), join(project, "train.mjs"));
+      const { backend, losses, accuracy } = JSON.parse(await run(project, node, ...flags, "train.mjs"));
+      expect(backend).toBe(expected);
+      // Guessing has a loss of log 2.
+      expect(losses[0]).toBeGreaterThan(0.5);
+      expect(losses.at(-1)).toBeLessThan(0.1);
+      expect(accuracy).toBeGreaterThan(0.95);
+    });
+  });
 
   test.each(Object.keys(resolutions))("the types resolve under %s", (name) =>
     checkTypes(project, resolutions[name]),
