@@ -5,7 +5,8 @@ import { chromiumLaunch, lacksChromium } from "./packages/harness/src/chromium.t
 // vitest starts its workers with this. WORKER_NODE names another Node for them, such as an emulated one.
 process.execPath = process.env.WORKER_NODE ?? process.execPath;
 
-const timeouts = { testTimeout: 120_000, hookTimeout: 60_000 };
+/** They only end a test that hangs. The slowest takes about a minute, and several times that on a busy machine. */
+const timeouts = { testTimeout: 300_000, hookTimeout: 180_000 };
 
 const inNode: TestProjectInlineConfiguration = {
   test: {

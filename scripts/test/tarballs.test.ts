@@ -35,7 +35,7 @@ const ourPackagesIn = (folder) => globSync("*", { cwd: join(folder, "node_module
 beforeAll(async () => {
   await packInto(tarballs);
   await installPacked(project, tarballs, "ndkit");
-}, 180_000);
+});
 
 describe.each(published.map((manifest) => [manifest.name, manifest]))("%s", (name, manifest) => {
   const installed = join(project, "node_modules", name);

@@ -7,6 +7,9 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 
 const root = join(import.meta.dirname, "..");
 
+/** On a software GPU, even an answer waits for several steps of training. */
+const PATIENCE = 240_000;
+
 const arc = (x, y, width, height, from, to) =>
   Array.from({ length: 25 }, (_, i) => {
     const angle = 2 * Math.PI * (from + ((to - from) * i) / 24);
@@ -43,7 +46,7 @@ describe.skipIf(lacksChromium)("the demo (needs Chromium)", () => {
     await server?.close();
   });
 
-  const answer = () => expect.poll(() => page.textContent("#answer"), { timeout: 20_000 });
+  const answer = () => expect.poll(() => page.textContent("#answer"), { timeout: PATIENCE });
 
   async function draw(strokes) {
     const pad = await page.locator("#pad").boundingBox();
@@ -56,7 +59,7 @@ describe.skipIf(lacksChromium)("the demo (needs Chromium)", () => {
   }
 
   test("trains in its worker, and plots a falling loss", async () => {
-    await page.getByText(/Trained|failed/).waitFor({ timeout: 110_000 });
+    await page.getByText(/Trained|failed/).waitFor({ timeout: PATIENCE });
     const status = await page.textContent("#status");
     expect(Number(/It reads ([\d.]+)%/.exec(status)?.[1]), status).toBeGreaterThan(96.5);
     // This browser's WebGPU is software.
@@ -91,7 +94,7 @@ describe.skipIf(lacksChromium)("the demo (needs Chromium)", () => {
     await page.reload();
     const lossAt = async (seen) => {
       const status = page.getByText(new RegExp(`^${seen} digits seen|failed`));
-      return Number(/loss ([\d.]+)/.exec(await status.textContent({ timeout: 100_000 }))?.[1]);
+      return Number(/loss ([\d.]+)/.exec(await status.textContent({ timeout: PATIENCE }))?.[1]);
     };
     const first = await lossAt(64);
     expect(await page.textContent("#device")).toMatch(/^, on the GPU \(.*swiftshader/i);

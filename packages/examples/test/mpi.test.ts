@@ -16,7 +16,7 @@ test.skipIf(lacksMpich)("two ranks end with identical weights, and reach 98.5% (
     {
       encoding: "utf8",
       env: { ...process.env, UCX_TLS: "sm,self" },
-      timeout: 110_000,
+      timeout: 280_000,
     },
   );
   expect(status, `${error ?? stderr}`).toBe(0);

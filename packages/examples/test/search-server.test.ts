@@ -63,16 +63,28 @@ test("the program answers while its searches are in flight, and drops those of c
     Array.from({ length: count }, (_, row) => call(`${origin}/similar?row=${row}`, { signal }));
   const poll = { timeout: 60_000, interval: 1 };
 
-  const answers = start(32);
-  // A server that blocked could never count any.
-  await vi.waitUntil(async () => (await searching()) > 1, poll);
+  /** Searches that the server has been seen to have in flight. If some end unseen, others take their place. */
+  async function inFlight(count, signal?) {
+    let answers = [];
+    let haveEnded = true;
+    await vi.waitUntil(async () => {
+      if (haveEnded) {
+        [answers, haveEnded] = [start(count, signal), false];
+        Promise.allSettled(answers).then(() => (haveEnded = true));
+      }
+      // A server that blocked could never count any.
+      return (await searching()) > 1;
+    }, poll);
+    return answers;
+  }
+
+  const answers = await inFlight(32);
   expect((await Promise.all(answers)).map(({ rows }) => rows[0])).toEqual([...answers.keys()]);
 
   const controller = new AbortController();
-  const abandoned = Promise.allSettled(start(200, controller.signal));
-  await vi.waitUntil(async () => (await searching()) > 1, poll);
+  const abandoned = await inFlight(200, controller.signal);
   controller.abort();
-  await abandoned;
+  await Promise.allSettled(abandoned);
   await vi.waitUntil(async () => (await searching()) === 0, poll);
   expect((await call(`${origin}/similar?row=5&k=1`)).rows).toEqual([5]);
 });

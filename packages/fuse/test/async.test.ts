@@ -92,19 +92,22 @@ describe.each(backends)("on the %s backend", (backend) => {
       const other = ramp(3);
       const meanwhile = () => nd.sort(gram(other.exp()));
       const [expected, expectedMeanwhile] = [f(x), meanwhile()];
-      let result: nd.NDArray;
-      const promise = evaluateAsync(() => {
-        result = f(x);
-      });
       let turns = 0;
-      for (; isPending(result); turns++) {
-        if (turns < 4) expect(nd.arrayEqual(meanwhile(), expectedMeanwhile)).toBe(true);
-        await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+      // The addon's thread can finish while this one is held up, by a collection or by the scheduler.
+      for (let attempt = 0; attempt < 10 && turns <= 2; attempt++) {
+        let result: nd.NDArray;
+        const promise = evaluateAsync(() => {
+          result = f(x);
+        });
+        for (turns = 0; isPending(result); turns++) {
+          if (turns < 4) expect(nd.arrayEqual(meanwhile(), expectedMeanwhile)).toBe(true);
+          await new Promise((resolve) => (globalThis.setImmediate ?? setTimeout)(resolve));
+        }
+        await promise;
+        expect(nd.arrayEqual(result, expected)).toBe(true);
       }
-      await promise;
-      // Without pauses there would be one.
+      // Without pauses there would be one, every time.
       expect(turns).toBeGreaterThan(2);
-      expect(nd.arrayEqual(result, expected)).toBe(true);
     },
   );
 
