@@ -41,8 +41,11 @@ function checkSequence(name: string, given: unknown, width: number): NDArray {
 export class MultiheadAttention implements Layer {
   /** `[3 × embedDim, embedDim]`: the projections of the query, the key and the value. */
   in_proj_weight: NDArray;
+  /** `[3 × embedDim]`, unless the option `bias` was false. */
   in_proj_bias: NDArray | undefined;
+  /** The layer that the joined heads go through. */
   out_proj: Linear;
+  /** How many heads `embedDim` is split into. */
   readonly numHeads: number;
 
   constructor(embedDim: number, numHeads: number, options?: LinearOptions) {
@@ -59,6 +62,7 @@ export class MultiheadAttention implements Layer {
     this.numHeads = numHeads;
   }
 
+  /** Attends from `query` to itself, or to the `key` and `value` of the options. */
   forward(query: NDArray, options?: AttendOptions): NDArray {
     checkForward(op, arguments, FORWARD_OPTIONS);
     const { key = query, value = key, causal, mask } = options ?? {};

@@ -17,14 +17,19 @@ export interface BatchNormOptions extends GroupNormOptions {
 
 /** What the two classes share. They differ only in the ranks that they take. */
 abstract class BatchNorm implements Layer {
+  /** `[numFeatures]`. It multiplies each normalised channel. */
   weight: NDArray | undefined;
+  /** `[numFeatures]`. It is added last. */
   bias: NDArray | undefined;
   /** A buffer, which each pass in training updates. */
   readonly running_mean: NDArray;
   /** A buffer, of the unbiased variance. */
   readonly running_var: NDArray;
+  /** How many batches it has trained on. */
   readonly num_batches_tracked: NDArray = tree.buffer(zeros([], { dtype: "int64" }));
+  /** The share of each batch's statistics in the running ones. */
   readonly momentum: number;
+  /** Is added to the variance. */
   readonly eps: number;
   private readonly op: string;
   private readonly ranks: readonly number[];

@@ -48,7 +48,9 @@ function build<Options extends LinearOptions & { readonly groups?: number }>(
 export class Conv1d implements Layer {
   /** `[outChannels, inChannels / groups, kernelSize]`. */
   weight: NDArray;
+  /** `[outChannels]`, unless the option `bias` was false. */
   bias: NDArray | undefined;
+  /** The options that it passes to the convolution. */
   readonly geometry: Omit<ConvOptions, "bias">;
 
   constructor(inChannels: number, outChannels: number, kernelSize: number, options: ConvLayerOptions = {}) {
@@ -59,6 +61,7 @@ export class Conv1d implements Layer {
     [this.weight, this.bias, this.geometry] = build(op, [inChannels, outChannels], kernel, options);
   }
 
+  /** Convolves `x` with `weight`, and adds `bias`. */
   forward(x: NDArray, _mode?: Mode): NDArray {
     checkForward("Conv1d", arguments);
     return conv1d(x, this.weight, { ...this.geometry, bias: this.bias });
@@ -77,7 +80,9 @@ export class Conv1d implements Layer {
 export class Conv2d implements Layer {
   /** `[outChannels, inChannels / groups, height, width]`. */
   weight: NDArray;
+  /** `[outChannels]`, unless the option `bias` was false. */
   bias: NDArray | undefined;
+  /** The options that it passes to the convolution. */
   readonly geometry: Omit<ConvOptions, "bias">;
 
   constructor(
@@ -93,6 +98,7 @@ export class Conv2d implements Layer {
     [this.weight, this.bias, this.geometry] = build(op, [inChannels, outChannels], kernel, options);
   }
 
+  /** Convolves `x` with `weight`, and adds `bias`. */
   forward(x: NDArray, _mode?: Mode): NDArray {
     checkForward("Conv2d", arguments);
     return conv2d(x, this.weight, { ...this.geometry, bias: this.bias });
@@ -103,7 +109,9 @@ export class Conv2d implements Layer {
 export class ConvTranspose2d implements Layer {
   /** `[inChannels, outChannels / groups, height, width]`. */
   weight: NDArray;
+  /** `[outChannels]`, unless the option `bias` was false. */
   bias: NDArray | undefined;
+  /** The options that it passes to the convolution. */
   readonly geometry: Omit<ConvTransposeOptions, "bias">;
 
   constructor(
@@ -119,6 +127,7 @@ export class ConvTranspose2d implements Layer {
     [this.weight, this.bias, this.geometry] = build(op, [inChannels, outChannels], kernel, options, true);
   }
 
+  /** Convolves `x` with `weight`, and adds `bias`. */
   forward(x: NDArray, _mode?: Mode): NDArray {
     checkForward("ConvTranspose2d", arguments);
     return convTranspose2d(x, this.weight, { ...this.geometry, bias: this.bias });

@@ -25,7 +25,9 @@ export interface DropoutOptions {
  * layer.forward(ones(2), { training: false }).toArray(); // => [1, 1]
  */
 export class Dropout implements Layer {
+  /** The probability that an item is set to 0. */
   readonly p: number;
+  /** Chooses the items. */
   readonly rng: Generator;
 
   constructor(p = 0.5, options?: DropoutOptions) {

@@ -23,6 +23,7 @@ export interface EmbeddingOptions extends RandomParameterOptions {
 export class Embedding implements Layer {
   /** `[numEmbeddings, embeddingDim]`. */
   weight: NDArray;
+  /** The row that gets no gradient, if any. */
   readonly paddingIdx: number | undefined;
 
   constructor(numEmbeddings: number, embeddingDim: number, options?: EmbeddingOptions) {

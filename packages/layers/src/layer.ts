@@ -12,6 +12,7 @@ export interface Mode {
 
 /** Any object with this method is a layer. There is no class to extend. */
 export interface Layer {
+  /** The layer's output for the input `x`. */
   forward(x: NDArray, mode?: Mode): NDArray;
 }
 

@@ -8,7 +8,7 @@ const op = "Linear";
 
 /** The options of {@link Linear}. */
 export interface LinearOptions extends RandomParameterOptions {
-  /** Whether it has one. The default is true. */
+  /** Whether the layer has a bias. The default is true. */
   readonly bias?: boolean;
 }
 
@@ -23,6 +23,7 @@ export interface LinearOptions extends RandomParameterOptions {
 export class Linear implements Layer {
   /** `[outFeatures, inFeatures]`. */
   weight: NDArray;
+  /** `[outFeatures]`, unless the option `bias` was false. */
   bias: NDArray | undefined;
 
   constructor(inFeatures: number, outFeatures: number, options?: LinearOptions) {
@@ -34,6 +35,7 @@ export class Linear implements Layer {
     [this.weight, this.bias] = weightAndBias(op, [outFeatures, inFeatures], biases, options);
   }
 
+  /** `x @ weight.T + bias`, over the last axis of `x`. */
   forward(x: NDArray, _mode?: Mode): NDArray {
     checkForward(op, arguments);
     return linear(x, this.weight, { bias: this.bias });

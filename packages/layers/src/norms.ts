@@ -18,7 +18,7 @@ export interface RMSNormOptions extends ParameterOptions {
 
 /** The options of {@link LayerNorm}. */
 export interface LayerNormOptions extends RMSNormOptions {
-  /** Whether it has one beside its weight. The default is true. */
+  /** Whether the layer has a bias beside its weight. The default is true. */
   readonly bias?: boolean;
 }
 
@@ -53,9 +53,13 @@ function lastAxes(op: string, x: NDArray, lengths: readonly number[]): number[] 
  * new LayerNorm(2, { eps: 0 }).forward(array([[1, 5]])).toArray(); // => [[-1, 1]]
  */
 export class LayerNorm implements Layer {
+  /** Multiplies the normalised items. */
   weight: NDArray | undefined;
+  /** Is added last. */
   bias: NDArray | undefined;
+  /** The lengths of the last axes, over which it normalises. */
   readonly normalizedShape: readonly number[];
+  /** Is added to the variance. */
   readonly eps: number;
 
   constructor(normalizedShape: number | readonly number[], options?: LayerNormOptions) {
@@ -71,6 +75,7 @@ export class LayerNorm implements Layer {
     this.eps = checkNumber(op, "eps", options?.eps ?? 1e-5, "nonnegative");
   }
 
+  /** Normalises `x`, in the same way in training and in evaluation. */
   forward(x: NDArray, _mode?: Mode): NDArray {
     checkForward("LayerNorm", arguments);
     const { weight, bias, eps } = this;
@@ -80,8 +85,11 @@ export class LayerNorm implements Layer {
 
 /** Divides by the root mean square over the last axes, whose lengths are `normalizedShape`, and then scales each item. */
 export class RMSNorm implements Layer {
+  /** Multiplies the normalised items. */
   weight: NDArray | undefined;
+  /** The lengths of the last axes, over which it normalises. */
   readonly normalizedShape: readonly number[];
+  /** Is added to the variance. */
   readonly eps: number | undefined;
 
   constructor(normalizedShape: number | readonly number[], options?: RMSNormOptions) {
@@ -95,6 +103,7 @@ export class RMSNorm implements Layer {
     if (options?.eps !== undefined) this.eps = checkNumber(op, "eps", options.eps, "nonnegative");
   }
 
+  /** Normalises `x`, in the same way in training and in evaluation. */
   forward(x: NDArray, _mode?: Mode): NDArray {
     checkForward("RMSNorm", arguments);
     return rmsNorm(x, {
@@ -107,10 +116,15 @@ export class RMSNorm implements Layer {
 
 /** Standardises each group of channels of each example in `[batch, numChannels, ...]`, and then scales and shifts each channel. */
 export class GroupNorm implements Layer {
+  /** Multiplies the normalised items. */
   weight: NDArray | undefined;
+  /** Is added last. */
   bias: NDArray | undefined;
+  /** How many groups the channels are split into. */
   readonly numGroups: number;
+  /** The length of the input's second axis. */
   readonly numChannels: number;
+  /** Is added to the variance. */
   readonly eps: number;
 
   constructor(numGroups: number, numChannels: number, options?: GroupNormOptions) {
@@ -124,6 +138,7 @@ export class GroupNorm implements Layer {
     this.eps = checkNumber(op, "eps", options?.eps ?? 1e-5, "nonnegative");
   }
 
+  /** Normalises `x`, in the same way in training and in evaluation. */
   forward(x: NDArray, _mode?: Mode): NDArray {
     checkForward("GroupNorm", arguments);
     checkChannels("GroupNorm", x, this.numChannels);

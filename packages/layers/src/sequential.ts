@@ -20,6 +20,7 @@ export type Step = Layer | ((x: NDArray) => NDArray);
  */
 export class Sequential implements Layer {
   [index: number]: Step;
+  /** The number of steps. */
   readonly length: number;
 
   constructor(...steps: Step[]) {
@@ -35,6 +36,7 @@ export class Sequential implements Layer {
     this.length = steps.length;
   }
 
+  /** Passes `x` through each step in turn, and gives `mode` to each layer. */
   forward(x: NDArray, mode?: Mode): NDArray {
     checkForward(op, arguments);
     let y = x;

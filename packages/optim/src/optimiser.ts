@@ -56,6 +56,7 @@ export type OptimiserState<Slot extends string> = {
   readonly [Name in Slot]: ReadonlyMap<string, NDArray>;
 };
 
+/** What `sgd`, `adam` and `adamW` give. It changes the parameters that it was made with, in place. */
 export interface Optimiser<Params, Slot extends string> {
   /** A tree of all that it remembers. `saveCheckpoint` finds it in the optimiser. */
   readonly state: OptimiserState<Slot>;

@@ -8,7 +8,9 @@ import { checkFunction, Recording } from "../tape/recording.ts";
 
 /** A value, with results that are passed out as they are and not differentiated. */
 export interface WithAux<Value, Aux> {
+  /** The value to differentiate. */
   readonly value: Value;
+  /** Anything else that the caller wants, such as predictions or metrics. */
   readonly aux: Aux;
 }
 

@@ -15,7 +15,7 @@ export type Norm = "backward" | "ortho" | "forward";
 
 /** The options of the transforms along one axis, such as {@link fft}. */
 export interface FftOptions {
-  /** The number of samples. The input is cut, or padded with zeros, to suit. */
+  /** The number of samples. The input is cut, or padded with zeros, to suit. By default, it follows from the input's length. */
   readonly n?: Integer | null;
   /** The axis to transform. The default is the last. */
   readonly axis?: number;
@@ -25,7 +25,7 @@ export interface FftOptions {
 
 /** The options of the transforms along several axes, such as {@link fftn}. */
 export interface FftnOptions {
-  /** The number of samples along each of `axes`, where -1 is the input's own length. */
+  /** The number of samples along each of `axes`, where -1 is the input's own length. By default, they follow from the input's shape. */
   readonly s?: readonly Integer[] | null;
   /** The axes to transform. The default is all of them, or the last `s.length`. */
   readonly axes?: readonly number[] | null;

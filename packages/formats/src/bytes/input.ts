@@ -42,6 +42,7 @@ export function newBytes(label: string, count: number): Uint8Array<ArrayBuffer> 
 
 /** How far the reading has come, in the source's own bytes: for gzip, the compressed ones. */
 export interface Progress {
+  /** How many bytes have been read so far. */
   readonly bytesRead: number;
   /** Undefined for a stream. */
   readonly totalBytes: number | undefined;

@@ -6,7 +6,7 @@ import { checkMatrices } from "./operands.ts";
 
 /** The options of {@link diagonal}. */
 export interface DiagonalOptions {
-  /** How far the diagonal lies above the main one, or below it if negative. */
+  /** How far the diagonal lies above the main one, or below it if negative. The default is 0. */
   readonly offset?: Integer;
 }
 

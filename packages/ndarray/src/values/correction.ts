@@ -2,7 +2,7 @@ import { ArgumentError, describe } from "@ndkit/primitives";
 
 /** The option of every variance and covariance. */
 export interface CorrectionOptions {
-  /** Taken from the count before dividing: 0 for a population, and 1 for a sample. */
+  /** Taken from the count before dividing: 0 for a population, and 1 for a sample. The default is 0, but 1 in `cov`. */
   readonly correction?: number;
   /** NumPy's name for `correction`. */
   readonly ddof?: number;

@@ -4,6 +4,7 @@ import type { Result } from "@ndkit/ndarray/internal";
 import type { Cases, Lengths, Ready, ShapeLike, Unknown } from "@ndkit/shape";
 import type { FloatDType, IntegerDType, WholeDType } from "./results.ts";
 
+/** The shape of a draw: one length, or a list of them. */
 export type Size = ShapeLike;
 
 /** The draws for the options `dtype` and `shape`. Without a shape, they have that of the parameters. */
@@ -148,7 +149,7 @@ export interface ChoiceOptions {
   readonly replace?: boolean;
   /** The probability of each item. By default they are equal. */
   readonly p?: Operand | null;
-  /** With neither `replace` nor `p`, false saves time by leaving the picks in no particular order. */
+  /** With neither `replace` nor `p`, false saves time by leaving the picks in no particular order. The default is true. */
   readonly shuffle?: boolean;
 }
 

@@ -31,9 +31,9 @@ export interface CsvOptions {
   readonly escape?: '"' | "\\";
   /** `false` keeps the apostrophe in a cell such as `'=1+1`, which by default is taken for `writeCsv`'s guard. */
   readonly escapeFormulas?: boolean;
-  /** `false` takes a quotation mark as any other character, as some tab-separated files need. */
+  /** `false` takes a quotation mark as any other character, as some tab-separated files need. The default is true. */
   readonly quoting?: boolean;
-  /** `false` keeps the spaces around text that is not quoted. */
+  /** `false` keeps the spaces around text that is not quoted. The default is true. */
   readonly trim?: boolean;
   /** For a file with no byte-order mark, any encoding that `TextDecoder` knows. The default is UTF-8. */
   readonly encoding?: string;

@@ -41,7 +41,7 @@ export interface LibSVMIterOptions<Sparse extends boolean = false> extends FileI
   readonly labelShape?: readonly number[];
   /** Whether indices count from 0. By default the files are first read as far as an index that shows it. */
   readonly zeroBased?: boolean;
-  /** `false` if the lines of both sources are nothing but `index:value` pairs. Labels are then 0, or from `labelLibsvm`. */
+  /** `false` if the lines of both sources are nothing but `index:value` pairs. Labels are then 0, or from `labelLibsvm`. The default is true. */
   readonly hasLabels?: boolean;
   /** The default is float32, and then a whole number that it would round is an error. */
   readonly dtype?: "float32" | "float64";

@@ -12,7 +12,7 @@ export type PadMode = "constant" | "edge" | "reflect" | "symmetric" | "wrap";
 
 /** The options of {@link pad}. */
 export interface PadOptions {
-  /** Around `1 2 3`, edge puts `1 1 | 3 3`, reflect `3 2 | 2 1`, symmetric `2 1 | 3 2` and wrap `2 3 | 1 2`. */
+  /** Around `1 2 3`, edge puts `1 1 | 3 3`, reflect `3 2 | 2 1`, symmetric `2 1 | 3 2` and wrap `2 3 | 1 2`. The default is `"constant"`. */
   readonly mode?: PadMode;
   /** What the default mode, constant, fills with: zero unless given, in any of the list forms of the widths. */
   readonly constantValues?: Operand;

@@ -26,7 +26,7 @@ import { reversedAxes, swapLastAxes } from "../indexing/access.ts";
 
 /** The options of {@link reshape}. */
 export interface ReshapeOptions {
-  /** `true` always copies, and `false` throws where a copy would be needed. */
+  /** `true` always copies, and `false` throws where a copy would be needed. By default, it copies only then. */
   readonly copy?: boolean | null;
 }
 

@@ -25,7 +25,7 @@ export interface ArrayOptions extends CreationOptions {
 
 /** The options of {@link asarray}. */
 export interface AsarrayOptions extends ArrayOptions {
-  /** `true` always copies, and `false` throws where a copy would be needed. */
+  /** `true` always copies, and `false` throws where a copy would be needed. By default, it copies only then. */
   readonly copy?: boolean | null;
 }
 

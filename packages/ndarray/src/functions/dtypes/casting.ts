@@ -9,7 +9,7 @@ import { type Operand, toView } from "../../values/operands.ts";
 
 /** The options of {@link astype}. */
 export interface AstypeOptions {
-  /** `false` returns `x` itself if it already has the dtype. */
+  /** `false` returns `x` itself if it already has the dtype. The default is true. */
   readonly copy?: boolean;
 }
 

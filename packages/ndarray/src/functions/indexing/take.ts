@@ -8,7 +8,7 @@ import { type Operand, toView } from "../../values/operands.ts";
 
 /** The options of {@link take} and {@link takeAlongAxis}. */
 export interface TakeOptions {
-  /** The axis to pick along. `null` reads `x` as one row-major list. */
+  /** The axis to pick along. `null` reads `x` as one row-major list. That is the default of `take`, and -1 is that of `takeAlongAxis`. */
   readonly axis?: number | null;
 }
 

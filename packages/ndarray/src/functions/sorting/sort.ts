@@ -28,7 +28,7 @@ export interface SortOptions {
 
 /** The options of {@link topk}. */
 export interface TopkOptions extends Pick<SortOptions, "axis"> {
-  /** `false` picks the least items, least first. */
+  /** `false` picks the least items, least first. The default is true. */
   readonly largest?: boolean;
 }
 
