@@ -1,5 +1,5 @@
 // For ndkit's other packages. It changes without notice.
-export { checkFunction, checkSynchronous } from "./tape/recording.ts";
+export { checkSynchronous } from "./tape/recording.ts";
 export { type CustomCall, callCustom } from "./transforms/custom.ts";
 export { isFrozen, isParameter } from "./tree/roles.ts";
 export { oncePerArray } from "./tree/ties.ts";

@@ -1,5 +1,6 @@
 import { runAsync } from "@ndkit/engine";
 import { ArgumentError, checkArity, checkOptions, describe } from "@ndkit/primitives";
+import { checkFunction } from "@ndkit/primitives/internal";
 import { viewsOf } from "./results.ts";
 
 const op = "evaluateAsync";
@@ -39,7 +40,7 @@ export async function evaluateAsync<Result>(
 ): Promise<Result> {
   checkArity(op, arguments, 2);
   checkOptions(op, options, ["signal"]);
-  if (typeof f !== "function") throw new ArgumentError(`${op}: expected a function, received ${describe(f)}`);
+  checkFunction(op, f);
   const signal = options?.signal;
   if (signal !== undefined && !(signal instanceof AbortSignal)) {
     throw new ArgumentError(`${op}: signal must be an AbortSignal, received ${describe(signal)}`);

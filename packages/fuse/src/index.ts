@@ -1,5 +1,6 @@
 import { runFused } from "@ndkit/engine";
-import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
+import { checkArity } from "@ndkit/primitives";
+import { checkFunction } from "@ndkit/primitives/internal";
 import type { Unknown } from "@ndkit/shape";
 import { viewsOf } from "./results.ts";
 
@@ -22,7 +23,7 @@ export { type EvaluateAsyncOptions, evaluateAsync } from "./evaluate-async.ts";
  */
 export function fuse<F extends (...args: Unknown[]) => unknown>(f: F): F {
   checkArity("fuse", arguments, 1);
-  if (typeof f !== "function") throw new ArgumentError(`fuse: expected a function, received ${describe(f)}`);
+  checkFunction("fuse", f);
   return function (this: unknown, ...args) {
     return runFused(() => f.apply(this, args), viewsOf);
   } as F;

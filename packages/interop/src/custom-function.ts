@@ -1,17 +1,11 @@
 // Differentiable functions written in C, recorded as by MXNet's MXCustomFunctionRecord.
-import {
-  arraysOf,
-  type CustomCall,
-  callCustom,
-  checkFunction,
-  checkSynchronous,
-  mapArrays,
-} from "@ndkit/autograd/internal";
+import { arraysOf, type CustomCall, callCustom, checkSynchronous, mapArrays } from "@ndkit/autograd/internal";
 import { apply, copyView, routine, type View, zerosView } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
 import type { Pointer } from "@ndkit/pointer";
 import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
+import { checkFunction } from "@ndkit/primitives/internal";
 import { type OwnedCallbacks, takeCallbacks } from "./callback-list.ts";
 import { toDLPack } from "./dlpack.ts";
 import type { DLManagedTensorVersioned } from "./dlpack-layout.ts";

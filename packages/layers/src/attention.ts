@@ -4,7 +4,13 @@ import { checkArity, checkFlag, checkOptions } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { checkArray, checkForward, type Layer, type Mode } from "./layer.ts";
 import { Linear, type LinearOptions } from "./linear.ts";
-import { checkDType, checkRng, checkShare, RANDOM_PARAMETER_OPTIONS, uniformWithin } from "./parameters.ts";
+import {
+  checkDivisible,
+  checkDType,
+  checkRng,
+  RANDOM_PARAMETER_OPTIONS,
+  uniformWithin,
+} from "./parameters.ts";
 
 const op = "MultiheadAttention";
 const FORWARD_OPTIONS = ["key", "value", "causal", "mask", "training"];
@@ -48,7 +54,7 @@ export class MultiheadAttention implements Layer {
   constructor(embedDim: number, numHeads: number, options?: LinearOptions) {
     checkArity(op, arguments, 3);
     checkOptions(op, options, ["bias", ...RANDOM_PARAMETER_OPTIONS]);
-    checkShare(op, "embedDim", embedDim, "numHeads", numHeads);
+    checkDivisible(op, "embedDim", embedDim, "numHeads", numHeads);
     const [rng, dtype] = [checkRng(op, options?.rng), checkDType(op, options?.dtype)];
     const bias = checkFlag(op, "bias", options?.bias, true);
     // Glorot's bound, for the three projections as one matrix.

@@ -10,7 +10,7 @@ import {
 } from "@ndkit/primitives";
 import { checkForward, type Layer, type Mode } from "./layer.ts";
 import type { LinearOptions } from "./linear.ts";
-import { checkShare, RANDOM_PARAMETER_OPTIONS, weightAndBias } from "./parameters.ts";
+import { checkDivisible, RANDOM_PARAMETER_OPTIONS, weightAndBias } from "./parameters.ts";
 
 /** The options of {@link Conv1d} and {@link Conv2d}. Stride, padding and dilation are checked when the layer runs. */
 export interface ConvLayerOptions extends LinearOptions, Omit<ConvOptions, "bias"> {}
@@ -37,8 +37,8 @@ function build<Options extends LinearOptions & { readonly groups?: number }>(
 ) {
   const { bias, rng, dtype, ...geometry } = options;
   const { groups = 1 } = options;
-  const inPerGroup = checkShare(op, "inChannels", inChannels, "groups", groups);
-  const outPerGroup = checkShare(op, "outChannels", outChannels, "groups", groups);
+  const inPerGroup = checkDivisible(op, "inChannels", inChannels, "groups", groups);
+  const outPerGroup = checkDivisible(op, "outChannels", outChannels, "groups", groups);
   const channels = isTransposed ? [inChannels, outPerGroup] : [outChannels, inPerGroup];
   const biases = checkFlag(op, "bias", bias, true) ? outChannels : undefined;
   return [...weightAndBias(op, [...channels, ...kernel], biases, { rng, dtype }), geometry] as const;

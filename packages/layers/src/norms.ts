@@ -6,7 +6,7 @@ import { ArgumentError, checkArity, checkFlag, checkInteger, checkOptions } from
 import { checkNumber } from "@ndkit/primitives/internal";
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
 import { checkChannels, checkForward, type Layer, type Mode } from "./layer.ts";
-import { checkDType, checkShare, type ParameterOptions, scaleAndShift } from "./parameters.ts";
+import { checkDivisible, checkDType, type ParameterOptions, scaleAndShift } from "./parameters.ts";
 
 /** The options of {@link RMSNorm}. */
 export interface RMSNormOptions extends ParameterOptions {
@@ -117,7 +117,7 @@ export class GroupNorm implements Layer {
     const op = "GroupNorm";
     checkArity(op, arguments, 3);
     checkOptions(op, options, ["eps", "affine", "dtype"]);
-    checkShare(op, "numChannels", numChannels, "numGroups", numGroups);
+    checkDivisible(op, "numChannels", numChannels, "numGroups", numGroups);
     [this.weight, this.bias] = scaleAndShift(op, numChannels, options);
     this.numGroups = numGroups;
     this.numChannels = numChannels;

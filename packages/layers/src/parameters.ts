@@ -31,7 +31,7 @@ export function checkRng(op: string, rng: unknown = defaultRng()): Generator {
 }
 
 /** The size of each of `parts` equal shares of `count`. */
-export function checkShare(
+export function checkDivisible(
   op: string,
   name: string,
   count: unknown,

@@ -2,8 +2,10 @@
 import "./methods.ts";
 
 export { applyRow } from "./functions/elementwise/call.ts";
+export { conjugate, mapRowIn } from "./functions/elementwise/compose.ts";
 export { accumulate, readInputs } from "./functions/products/factors.ts";
 export {
+  checkHasItems,
   defineReduction,
   describeReduction,
   type Reduction,
@@ -15,10 +17,12 @@ export { registerDevice } from "./interchange/devices.ts";
 export { formatItem } from "./interchange/print.ts";
 export { uncheckedViewOf, viewOf } from "./ndarray.ts";
 export type * from "./typing.ts";
+export { asOneRow, lyingAlong } from "./values/axes.ts";
 export { numericDType } from "./values/checks.ts";
 export { type CorrectionOptions, readCorrection } from "./values/correction.ts";
 export { deliver } from "./values/deliver.ts";
 export { diagonalView } from "./values/diagonal.ts";
+export { inexactDType, isWideInteger, widestOfKind } from "./values/dtypes.ts";
 export { checkCastable, convertExactly, firstWhere } from "./values/exact.ts";
 export { readNumbers, readPositions } from "./values/indices.ts";
 export { scalarView } from "./values/items.ts";

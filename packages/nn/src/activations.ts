@@ -4,6 +4,7 @@ import type { ElementwiseOptions, NDArray, Operand } from "@ndkit/ndarray";
 import {
   applyRow,
   type DTypeOf,
+  inexactDType,
   type Or,
   type Result,
   type ShapeOf,
@@ -11,7 +12,7 @@ import {
   toSource,
   viewOf,
 } from "@ndkit/ndarray/internal";
-import { checkArity, checkChoice, checkOptions, type DType, isHalf, isInexact } from "@ndkit/primitives";
+import { checkArity, checkChoice, checkOptions, type DType, isHalf } from "@ndkit/primitives";
 import { checkNumber } from "@ndkit/primitives/internal";
 import { readReals } from "./arguments.ts";
 import type { FloatFunction } from "./typing.ts";
@@ -47,7 +48,7 @@ function applyCurve(
   ...settings: number[]
 ): NDArray {
   const view = readReals(op, x);
-  const { out, dtype = isInexact(view.dtype) ? view.dtype : "float64" } = options;
+  const { out, dtype = inexactDType(view.dtype) } = options;
   const operands = [view];
   for (const setting of settings) operands.push(immediate(dtype === "float64" ? dtype : "float32", setting));
   if (settings.length === 0 || !isHalf(dtype)) return applyRow(op, name, operands, { out, dtype });

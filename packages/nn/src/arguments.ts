@@ -1,8 +1,8 @@
 // Reading the arguments that this package's functions have in common.
 
 import type { View } from "@ndkit/engine";
-import { commonDType, type toSource, toView } from "@ndkit/ndarray/internal";
-import { DTypeError, isComplexDType, isInexact, isNumeric, type NumericDType } from "@ndkit/primitives";
+import { commonDType, inexactDType, type toSource, toView } from "@ndkit/ndarray/internal";
+import { DTypeError, isComplexDType, isNumeric, type NumericDType } from "@ndkit/primitives";
 import { checkNumber } from "@ndkit/primitives/internal";
 import { type Dims, formatShape, ShapeError } from "@ndkit/shape";
 
@@ -23,7 +23,7 @@ interface FloatDTypes {
 }
 
 export function floatDTypes(view: Pick<View, "dtype">): FloatDTypes {
-  return workingIn(isInexact(view.dtype) ? (view.dtype as NumericDType) : "float64");
+  return workingIn(inexactDType(view.dtype));
 }
 
 /** Those of a result of several operands, which must be real. Integers give float64. */

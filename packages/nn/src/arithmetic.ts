@@ -1,14 +1,12 @@
-import { immediate, mapRow, reduce, reducedShape, type View } from "@ndkit/engine";
-import type { ElementwiseName } from "@ndkit/kernels";
+import { reduce, reducedShape, type View } from "@ndkit/engine";
+import { mapRowIn } from "@ndkit/ndarray/internal";
 
 export const LEAST_NORMAL = { float32: 2 ** -126, float64: 2 ** -1022 };
 
 /** Shorthands for the formulas of a composite, which all compute in one float dtype. */
 export function arithmeticIn(dtype: "float32" | "float64") {
-  const viewOf = (term: View | number) => (typeof term === "number" ? immediate(dtype, term) : term);
   return {
-    row: (name: ElementwiseName, ...terms: (View | number)[]): View =>
-      mapRow(name, dtype, ...terms.map(viewOf)),
+    row: mapRowIn(dtype),
     /** It keeps the axes. */
     sum: (view: View, axes: readonly number[]): View =>
       axes.every((axis) => view.shape[axis] === 1)

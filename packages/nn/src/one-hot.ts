@@ -5,7 +5,6 @@ import {
   immediate,
   mapRow,
   positionsUpTo,
-  reshapeView,
   scatter,
   unlikely,
   type View,
@@ -13,6 +12,7 @@ import {
 } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import {
+  lyingAlong,
   numericDType,
   type Or,
   type Result,
@@ -73,12 +73,7 @@ const oneHotOp = composite(op, ([labels], params: OneHotOptions & { readonly cla
     axis,
   );
   const others = allAxes(result.ndim).toSpliced(axis, 1);
-  const everyPlace = labels.shape.map((length, own) =>
-    reshapeView(
-      positionsUpTo(length),
-      labels.shape.map((_, i) => (i === own ? length : 1)),
-    ),
-  );
+  const everyPlace = labels.shape.map((length, own) => lyingAlong(positionsUpTo(length), own, labels.ndim));
   const picking = { op, axes: [...others, axis], place: 0, action: "write" } as const;
   scatter(result, scalarView(op, dtype, true), [...everyPlace, positions], picking);
   return result;

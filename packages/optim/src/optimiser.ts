@@ -28,7 +28,7 @@ import {
   type NumericDType,
   realDType,
 } from "@ndkit/primitives";
-import { checkNumber } from "@ndkit/primitives/internal";
+import { checkFunction, checkNumber } from "@ndkit/primitives/internal";
 import { newaxis } from "@ndkit/shape";
 import type { Schedule } from "./schedules.ts";
 
@@ -135,8 +135,7 @@ function findParameters(
   slots: number,
   filter: OptimiserOptions["filter"],
 ): Parameter[] {
-  if (filter !== undefined && typeof filter !== "function")
-    throw new ArgumentError(`${op}: filter must be a function, received ${describe(filter)}`);
+  if (filter !== undefined) checkFunction(op, filter, "filter");
   const candidates = new Map<NDArray, { places: number[]; names: string[] }>();
   for (const [place, [name, array]] of [...named].entries()) {
     if (!isParameter(array) && !isFrozen(array)) continue;

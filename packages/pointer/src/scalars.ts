@@ -34,7 +34,7 @@ export type ScalarInput<D extends CDType> = D extends "bool" ? boolean : number 
 type Value = number | bigint | boolean;
 type Check = (value: unknown, where: string) => Value;
 
-export interface Scalar {
+export interface ScalarCodec {
   readonly dtype: CDType;
   readonly size: number;
   /** The value, if the type holds it. Floats round. `where` opens the error's message. */
@@ -77,7 +77,7 @@ function integerCheck(dtype: CDType): Check {
       : checkRare(value, where);
 }
 
-function defineScalar(dtype: CDType): Scalar {
+function defineScalar(dtype: CDType): ScalarCodec {
   const { itemSize: size, storage } = dtypeInfo[dtype];
   // DataView names its methods as the typed arrays are named: getInt32 goes with Int32Array.
   const name = (storage as TypedArrayConstructor).name.replace("Array", "") as "Int32";
@@ -94,5 +94,5 @@ function defineScalar(dtype: CDType): Scalar {
 
 export const scalars = Object.fromEntries(C_DTYPES.map((dtype) => [dtype, defineScalar(dtype)])) as Record<
   CDType,
-  Scalar
+  ScalarCodec
 >;

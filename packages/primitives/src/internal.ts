@@ -1,6 +1,8 @@
 // For ndkit's other packages. It changes without notice.
+
+export { checkFunction } from "./check-function.ts";
+export { checkNumber } from "./check-number.ts";
 export { DESCRIBE } from "./describe.ts";
-export { checkNumber } from "./ranges.ts";
 export * from "./replay.ts";
 export { roundUp } from "./round-up.ts";
 export { Semaphore } from "./semaphore.ts";

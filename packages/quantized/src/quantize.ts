@@ -20,9 +20,9 @@ import {
   unlikely,
   type View,
 } from "@ndkit/engine";
-import { blockFormats, type ElementwiseName } from "@ndkit/kernels";
+import { blockFormats } from "@ndkit/kernels";
 import { NDArray, type Operand, takeAlongAxis } from "@ndkit/ndarray";
-import { toView, viewOf } from "@ndkit/ndarray/internal";
+import { mapRowIn, toView, viewOf } from "@ndkit/ndarray/internal";
 import {
   checkArity,
   checkChoice,
@@ -46,12 +46,7 @@ export interface QuantizeOptions {
   readonly format: "q8_0" | "q4_0";
 }
 
-const row = (name: ElementwiseName, ...inputs: (View | number)[]) =>
-  mapRow(
-    name,
-    "float32",
-    ...inputs.map((input) => (typeof input === "number" ? immediate("float32", input) : input)),
-  );
+const row = /* @__PURE__ */ mapRowIn("float32");
 
 interface Encoder {
   /** One for each of `[blocks, items]`, as a column. */

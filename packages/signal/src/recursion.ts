@@ -1,7 +1,8 @@
 // The feedback of a filter: y[n] = u[n] − a[1] y[n − 1] − a[2] y[n − 2] − …, from rest, along the last axis.
 import { apply, copyView, host, mapRow, type Op, reshapeView, routine, type View } from "@ndkit/engine";
+import { conjugate } from "@ndkit/ndarray/internal";
 import { convolution } from "./convolution/op.ts";
-import { conjugate, cutLast, reversed } from "./views.ts";
+import { cutLast, reversed } from "./views.ts";
 
 const op = "lfilter";
 

@@ -1,6 +1,5 @@
 // Small steps on views that this package's functions share.
-import { apply, broadcastView, castView, immediate, mapRow, ops, sliceView, type View } from "@ndkit/engine";
-import { isComplexDType } from "@ndkit/primitives";
+import { apply, broadcastView, castView, immediate, ops, sliceView, type View } from "@ndkit/engine";
 import { allAxes, checkLimits, type Dims, span } from "@ndkit/shape";
 
 const op = "signal";
@@ -9,10 +8,6 @@ const op = "signal";
 export interface Box {
   readonly starts: Dims;
   readonly lengths: Dims;
-}
-
-export function conjugate(view: View): View {
-  return isComplexDType(view.dtype) ? mapRow("conj", view.dtype, view) : view;
 }
 
 export function reversed(view: View, axes: readonly number[] = allAxes(view.ndim)): View {

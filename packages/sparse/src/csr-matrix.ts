@@ -19,17 +19,9 @@ import {
   readOnly,
   toView,
   viewOf,
+  widestOfKind,
 } from "@ndkit/ndarray/internal";
-import {
-  checkArity,
-  checkFlag,
-  checkOptions,
-  type DType,
-  dtypeInfo,
-  isComplexDType,
-  isInexact,
-  type NumericDType,
-} from "@ndkit/primitives";
+import { checkArity, checkFlag, checkOptions, type DType, isInexact } from "@ndkit/primitives";
 import { formatShape, newaxis, normalizeAxis, ShapeError, type Span } from "@ndkit/shape";
 import { checkValues } from "./checks.ts";
 import { compressRows } from "./compress.ts";
@@ -88,16 +80,10 @@ const UNCLONABLE = Symbol("a CsrMatrix; send its data, indices and indptr");
 let made = 0;
 
 /** An array over a matrix's own memory, which can neither be written to, nor exposed, nor freed through it. */
-function lend(view: View): NDArray {
+function readOnlyArray(view: View): NDArray {
   view.storage.isClaimed = true;
   view.storage.isProtected = true;
   return new NDArray(readOnly("CsrMatrix", view));
-}
-
-/** The dtype that `sum` adds in. A long column of float32 would stop growing at 2^24. */
-function widest(dtype: DType): NumericDType {
-  if (isInexact(dtype)) return isComplexDType(dtype) ? "complex128" : "float64";
-  return dtypeInfo[dtype].kind === "unsigned" ? "uint64" : "int64";
 }
 
 /**
@@ -155,17 +141,17 @@ export class CsrMatrix {
 
   /** The values, row by row and by rising column. They are read-only: {@link withData} makes a matrix of others. */
   get data(): NDArray {
-    return lend(compressedOf(this).byRows("data").values);
+    return readOnlyArray(compressedOf(this).byRows("data").values);
   }
 
   /** The column of each value. It is read-only. */
   get indices(): NDArray<"int32"> {
-    return lend(compressedOf(this).rowPattern("indices").indices);
+    return readOnlyArray(compressedOf(this).rowPattern("indices").indices);
   }
 
   /** Where each row starts among the values, and where the last one ends. It is read-only. */
   get indptr(): NDArray<"int32"> {
-    return lend(compressedOf(this).rowPattern("indptr").indptr);
+    return readOnlyArray(compressedOf(this).rowPattern("indptr").indptr);
   }
 
   /** The transpose, on the same memory. Products, sums and `toDense` read it there, and all else builds its rows once. */
@@ -226,7 +212,8 @@ export class CsrMatrix {
     }
     const axis = normalizeAxis(op, options.axis, 2);
     const matrix = axis === 0 ? own.transpose() : own;
-    const wide = widest(this.dtype);
+    // A long column of float32 would stop growing at 2^24.
+    const wide = widestOfKind(this.dtype);
     const one = isInexact(wide) ? immediate("float64", 1) : immediate("int64", 1n);
     const totals = multiply(matrix, broadcastView(op, one, [matrix.columns, 1]), wide);
     const shape = keepdims ? this.shape.with(axis, 1) : [matrix.rows];

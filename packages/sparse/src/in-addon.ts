@@ -1,7 +1,7 @@
 // The loops that the addon has too, with threads. c/sparse-product.c and c/sparse-rows.c give the formats of the jobs.
 import { currentAddon } from "@ndkit/engine";
 
-/** With fewer items to work on than this, a loop is over before the call would have begun. */
+/** With fewer items to work on than this, a loop in JavaScript is quicker than the call. */
 const MIN_ITEMS = 512;
 
 const message = new ArrayBuffer(64);

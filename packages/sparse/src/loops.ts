@@ -4,7 +4,7 @@
  * Fills `out`, a row-major matrix of `width` columns that starts as zeros. Row i of the dense operand begins at
  * `x[first + i * stride]`, and its items lie side by side.
  */
-export type Loop<Items> = (
+type Loop<Items> = (
   rows: number,
   starts: Int32Array,
   columns: Int32Array,

@@ -1,28 +1,17 @@
 // Reading the arguments that this package's functions have in common.
 import { apply, composite, reduce, type View } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
-import type { Reduction } from "@ndkit/ndarray/internal";
+import { inexactDType } from "@ndkit/ndarray/internal";
 import {
   checkDType,
   type DType,
   DTypeError,
-  dtypeInfo,
   isComplexDType,
   isInexact,
   isNumeric,
   type NumericDType,
 } from "@ndkit/primitives";
 import { allAxes, type Dims, formatShape, ShapeError, sameShape } from "@ndkit/shape";
-
-export function inexactDType(dtype: DType): NumericDType {
-  return isInexact(dtype) ? (dtype as NumericDType) : "float64";
-}
-
-/** The dtype in which to add items one by one. */
-export function widestOfKind(dtype: DType): NumericDType {
-  if (isInexact(dtype)) return isComplexDType(dtype) ? "complex128" : "float64";
-  return dtypeInfo[dtype].kind === "unsigned" ? "uint64" : "int64";
-}
 
 /** @throws {@link DTypeError} for complex items and text. */
 export function checkReals(op: string, name: string, view: View): View {
@@ -63,14 +52,6 @@ export function checkShapeIs(op: string, name: string, view: View, shape: Dims):
   if (sameShape(view.shape, shape)) return view;
   throw new ShapeError(
     `${op}: ${name} must have shape ${formatShape(shape)}, received ${formatShape(view.shape)}`,
-  );
-}
-
-/** @throws {@link ShapeError} if no items go into each result. */
-export function checkHasItems({ op, view, axes, count }: Reduction): void {
-  if (count > 0) return;
-  throw new ShapeError(
-    `${op}: there are no items along axes ${formatShape(axes)} of ${formatShape(view.shape)}`,
   );
 }
 

@@ -21,6 +21,7 @@ import {
   type DTypeOf,
   deliver,
   describeReduction,
+  inexactDType,
   type KindOf,
   numericDType,
   type Option,
@@ -46,7 +47,6 @@ import {
   ShapeError,
   sameShape,
 } from "@ndkit/shape";
-import { inexactDType } from "./arguments.ts";
 
 const op = "average";
 const OPTIONS = ["axis", "keepdims", "out", "weights"];

@@ -147,18 +147,18 @@ function weigh(
     throw new ArgumentError(`${op}: bias means a correction of 0, received ${correction}`);
   }
   const frequencies = checkWeights(call, "fweights", count);
-  let importances = checkWeights(call, "aweights", count);
+  let reliabilities = checkWeights(call, "aweights", count);
   // Only their ratios matter, and their squares must stay in range.
-  if (importances && count > 0)
-    importances = importances.divide(new NDArray(unitsOf(viewOf(importances), [0], "float64")));
+  if (reliabilities && count > 0)
+    reliabilities = reliabilities.divide(new NDArray(unitsOf(viewOf(reliabilities), [0], "float64")));
   const weights: NDArray | undefined =
-    frequencies && importances ? frequencies.multiply(importances) : (frequencies ?? importances);
+    frequencies && reliabilities ? frequencies.multiply(reliabilities) : (frequencies ?? reliabilities);
   if (weights === undefined) return { total: count, divisor: Math.max(count - correction, 0) };
   const total = weights.sum();
   if (count > 0 && unlikely(viewOf(total.equal(0))))
     throw new ArgumentError(`${op}: the weights must not all be 0`);
-  const excess = importances
-    ? nd.vecdot(weights, importances).divide(total).multiply(correction)
+  const excess = reliabilities
+    ? nd.vecdot(weights, reliabilities).divide(total).multiply(correction)
     : correction;
   return { weights, total, divisor: total.subtract(excess).maximum(0) };
 }

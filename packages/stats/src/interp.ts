@@ -21,7 +21,8 @@ import {
   toView,
   viewOf,
 } from "@ndkit/ndarray/internal";
-import { ArgumentError, checkArity, checkOptions, describe, isComplexDType } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkOptions, isComplexDType } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { type Promote, ShapeError } from "@ndkit/shape";
 import { checkAxes, checkReals, checkShapeIs } from "./arguments.ts";
 
@@ -118,11 +119,7 @@ export function interp<const X extends Operand, const F extends Operand>(
     if (right !== null) inputs.push(toView(op, right));
     return new NDArray(apply(interpOp, inputs, { hasLeft: left !== null, hasRight: right !== null }));
   }
-  if (!Number.isFinite(period) || period === 0) {
-    throw new ArgumentError(
-      `${op}: period must be a finite number other than 0, received ${describe(period)}`,
-    );
-  }
+  checkNumber(op, "period", period, "nonzero");
   if (left !== null || right !== null) {
     throw new ArgumentError(`${op}: points with a period have no ends, but received left or right`);
   }

@@ -15,13 +15,16 @@ import {
   unlikely,
   type View,
 } from "@ndkit/engine";
-import { type ElementwiseName, type SearchName, workingDType } from "@ndkit/kernels";
+import { type SearchName, workingDType } from "@ndkit/kernels";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type ReduceOptions, type SearchOptions, type SumOptions } from "@ndkit/ndarray";
 import {
   type CorrectionOptions,
+  checkHasItems,
   defineReduction,
+  inexactDType,
   inSafeUnits,
+  mapRowIn,
   numericDType,
   type Params,
   type ReduceFunction,
@@ -42,7 +45,7 @@ import {
   realDType,
 } from "@ndkit/primitives";
 import { checkLimits, MAX_AXIS_LENGTH } from "@ndkit/shape";
-import { checkHasItems, checkReals, inexactDType, readInexactDType } from "./arguments.ts";
+import { checkReals, readInexactDType } from "./arguments.ts";
 
 /** The options of {@link nanvar} and {@link nanstd}. */
 export interface NanVarianceOptions extends SumOptions, CorrectionOptions {}
@@ -161,7 +164,7 @@ function spreadOf(reduction: Reduction, options: Partial<Params<NanVarianceOptio
   };
   const { items, totals, units } = inSafeUnits(withoutNan(reduction, 0), axes, working, squaresOf);
 
-  const double = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, "float64", ...inputs);
+  const double = mapRowIn("float64");
   const scalar = (value: number) => immediate("float64", value);
   const rescaled = (value: View) => (units ? double("multiply", value, units) : value);
   let squares = totals;

@@ -2,12 +2,12 @@ import { reshapeView } from "@ndkit/engine";
 import { NDArray, type ReduceOptions } from "@ndkit/ndarray";
 import {
   applyRow,
+  checkHasItems,
   defineReduction,
   numericDType,
   type ReduceFunction,
   viewOf,
 } from "@ndkit/ndarray/internal";
-import { checkHasItems } from "./arguments.ts";
 
 /**
  * The greatest item less the least, "peak to peak". It keeps the dtype, and overflows as `subtract` does.

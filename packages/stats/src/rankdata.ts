@@ -16,7 +16,7 @@ import {
   type View,
 } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { type Result, sortRows, toView } from "@ndkit/ndarray/internal";
+import { asOneRow, type Result, sortRows, toView } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, checkChoice, checkOptions } from "@ndkit/primitives";
 import { checkLimits, normalizeAxis, span } from "@ndkit/shape";
 import { checkReals } from "./arguments.ts";
@@ -104,7 +104,7 @@ export function rankdata(x: Operand, options?: RankOptions): Result<"float64"> {
   checkChoice(op, "method", method, METHODS);
   checkChoice(op, "nanPolicy", nanPolicy, POLICIES);
   const given = checkReals(op, "x", toView(op, x));
-  const view = axis === null ? reshapeView(given, checkLimits(op, [given.size])) : given;
+  const view = axis === null ? asOneRow(op, given) : given;
   const [ranked, last] = [normalizeAxis(op, axis ?? 0, view.ndim), view.ndim - 1];
   const lanes = swapAxes(view, ranked, last);
   const length = view.shape[ranked];

@@ -3,6 +3,7 @@ import type { ElementwiseOptions, NDArray, Operand } from "@ndkit/ndarray";
 import {
   applyRow,
   type DTypeOf,
+  inexactDType,
   type Or,
   type Result,
   type ShapeOf,
@@ -11,7 +12,7 @@ import {
 } from "@ndkit/ndarray/internal";
 import { checkArity, checkOptions, type DType } from "@ndkit/primitives";
 import type { Inexact, Unknown } from "@ndkit/shape";
-import { checkReals, inexactDType } from "./arguments.ts";
+import { checkReals } from "./arguments.ts";
 
 const OPTIONS = ["out", "dtype"];
 

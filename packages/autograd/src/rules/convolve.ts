@@ -10,8 +10,8 @@ import {
   type Vjp,
   withZerosWinning,
 } from "@ndkit/engine";
+import { conjugate } from "@ndkit/ndarray/internal";
 import type { NumericDType } from "@ndkit/primitives";
-import { conjugate } from "./reductions.ts";
 
 interface Backward extends Convolution {
   /** Whether the cotangent's role comes before that of the other factor. */

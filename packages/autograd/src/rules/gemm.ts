@@ -17,10 +17,10 @@ import {
   withZerosWinning,
 } from "@ndkit/engine";
 import type { BlockFormatName } from "@ndkit/kernels";
+import { conjugate } from "@ndkit/ndarray/internal";
 import type { NumericDType } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
 import { unbroadcast } from "../tape/variable.ts";
-import { conjugate } from "./reductions.ts";
 
 /** `g × other`, laid out by columns if asked. A zero of `g` contributes zero, even against an infinity or a NaN. */
 function product(g: View, other: View, byColumns: boolean): View {

@@ -26,6 +26,7 @@ import {
   type View,
   type Vjp,
 } from "@ndkit/engine";
+import { lyingAlong } from "@ndkit/ndarray/internal";
 import { isInexact } from "@ndkit/primitives";
 import { allAxes, span } from "@ndkit/shape";
 
@@ -94,10 +95,7 @@ export const sortRule: Vjp<Sorting> = {
     const positions = x.shape.map((length, axis) =>
       axis === x.ndim - 1
         ? sortReals(x, { ...sorting, givesIndices: true })
-        : reshapeView(
-            positionsUpTo(length),
-            x.shape.map((_, other) => (other === axis ? length : 1)),
-          ),
+        : lyingAlong(positionsUpTo(length), axis, x.ndim),
     );
     return [
       (total) =>

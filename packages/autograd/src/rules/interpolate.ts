@@ -8,11 +8,11 @@ import {
   type View,
   type Vjp,
 } from "@ndkit/engine";
-import type { ElementwiseName } from "@ndkit/kernels";
+import { mapRowIn } from "@ndkit/ndarray/internal";
 
 const op = "interp";
 
-const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, "float64", ...inputs);
+const row = /* @__PURE__ */ mapRowIn("float64");
 
 /** Its inputs are x, the interval of each, the values to the left and the right, and the points and their values. */
 export const interpolateRule: Vjp<unknown> = {

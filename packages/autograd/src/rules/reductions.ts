@@ -17,14 +17,11 @@ import {
   type Vjp,
 } from "@ndkit/engine";
 import { workingDType } from "@ndkit/kernels";
-import { isComplexDType, isInexact, type NumericDType } from "@ndkit/primitives";
+import { conjugate } from "@ndkit/ndarray/internal";
+import { isInexact, type NumericDType } from "@ndkit/primitives";
 import { allAxes, otherAxes, span } from "@ndkit/shape";
 
 const op = "grad";
-
-export function conjugate(view: View): View {
-  return isComplexDType(view.dtype) ? mapRow("conj", view.dtype, view) : view;
-}
 
 const reversed = (view: View, axis: number) => along(view, axis, span(null, null, -1));
 

@@ -16,7 +16,7 @@ import {
 import { arrayEqual, NDArray } from "@ndkit/ndarray";
 import { sameShape } from "@ndkit/shape";
 import { type Observer, observing } from "./observers.ts";
-import { isSavedAsCopy, type Tape } from "./tape.ts";
+import { isSavedAsCopy, type Tape, tapesFrom } from "./tape.ts";
 import type { Variable } from "./variable.ts";
 
 function unobserved<Result>(f: () => Result): Result {
@@ -41,7 +41,7 @@ const checkSameOp = /* @__PURE__ */ composite("checkpoint", ([a, b]): View[] => 
 /** Whether two views have the same items. No tape sees the comparison. On a GPU it is assumed, and checked later. */
 export function haveSameItems(a: View, b: View): boolean {
   if (a.dtype !== b.dtype) return false;
-  if (a.storage === b.storage && isLaidOutAlike(a, b)) return true;
+  if (a.storage === b.storage && hasSameLayout(a, b)) return true;
   if (deviceOf([a, b]) !== undefined)
     return (
       sameShape(a.shape, b.shape) && unobserved(() => apply(checkSameOp, [a, b], undefined)).length === 0
@@ -54,7 +54,7 @@ export function haveSameItems(a: View, b: View): boolean {
 /** Which items of its storage a view has. */
 type Place = Pick<View, "descriptor" | "offset">;
 
-export function isLaidOutAlike({ descriptor: a, offset }: Place, other: Place): boolean {
+export function hasSameLayout({ descriptor: a, offset }: Place, other: Place): boolean {
   const b = other.descriptor;
   return offset === other.offset && sameShape(a.shape, b.shape) && sameShape(a.strides, b.strides);
 }
@@ -74,7 +74,7 @@ class Read {
 
   equals(other: Read): boolean {
     const isSameVariable = (variable: Variable | undefined, i: number) =>
-      variable === other.variables[i] && (variable === undefined || isLaidOutAlike(this.view, other.view));
+      variable === other.variables[i] && (variable === undefined || hasSameLayout(this.view, other.view));
     return this.variables.every(isSameVariable) && haveSameItems(this.snapshot.read(), other.snapshot.read());
   }
 }
@@ -118,9 +118,7 @@ export class Provenance {
       this.#first = source;
       this.#tapes = source.#tapes;
     } else {
-      const tapes: Tape[] = [];
-      for (let tape: Tape | undefined = source; tape !== undefined; tape = tape.parent) tapes.push(tape);
-      this.#tapes = tapes;
+      this.#tapes = tapesFrom(source);
     }
   }
 
@@ -141,7 +139,7 @@ export class Provenance {
   readsSamePlaces(first: Provenance): boolean {
     const places = first.#places;
     return (
-      places.length === this.#places.length && this.#places.every((own, i) => isLaidOutAlike(own, places[i]))
+      places.length === this.#places.length && this.#places.every((own, i) => hasSameLayout(own, places[i]))
     );
   }
 

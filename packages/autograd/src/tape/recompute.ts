@@ -1,8 +1,8 @@
 // Rematerialisation: part of the forward pass leaves no records, and is recorded when the backward pass reaches it.
 import { copyView, GradientError, permute, type View } from "@ndkit/engine";
 import { allAxes } from "@ndkit/shape";
-import { haveSameItems, isLaidOutAlike, Provenance } from "./provenance.ts";
-import type { Rule, Scope, Tape } from "./tape.ts";
+import { hasSameLayout, haveSameItems, Provenance } from "./provenance.ts";
+import type { CheckpointScope, Rule, Tape } from "./tape.ts";
 import { Variable } from "./variable.ts";
 
 type Compute = (args: readonly View[]) => readonly View[];
@@ -21,7 +21,7 @@ function anotherView(view: View): View {
 }
 
 /** Exchanges the variables that the cells have now with those that the scope read. */
-function swapVariables({ reads }: Scope): void {
+function swapVariables({ reads }: CheckpointScope): void {
   for (const [cell, variable] of reads) {
     reads.set(cell, cell.variable);
     cell.variable = variable;
@@ -38,7 +38,7 @@ export function recomputed(tape: Tape, compute: Compute, args: readonly View[]):
   const run: Compute = (views) => compute(views).map((view) => (isTracked(view) ? copyView(view) : view));
   if (tape.scope !== undefined) return run(args);
 
-  const scope: Scope = { reads: new Map(), isOver: false };
+  const scope: CheckpointScope = { reads: new Map(), isOver: false };
   const provenance = new Provenance(tape);
   const uses = args.map((view) => tape.use(view));
   let isWritten: boolean[];
@@ -49,7 +49,7 @@ export function recomputed(tape: Tape, compute: Compute, args: readonly View[]):
       const second = tape.record(() => again.follow(run, views)).filter(isTracked);
       if (first.length !== second.length || !first.every((view, i) => haveSameItems(view, second[i])))
         throw notRepeated("gave another result");
-      const isComparable = uses.every((use, i) => !use.isWanted || isLaidOutAlike(use, views[i]));
+      const isComparable = uses.every((use, i) => !use.isWanted || hasSameLayout(use, views[i]));
       if (!again.repeats(provenance) || (isComparable && !again.readsSamePlaces(provenance)))
         throw notRepeated("read other values from its closure");
       return second;
@@ -69,7 +69,7 @@ export function recomputed(tape: Tape, compute: Compute, args: readonly View[]):
       );
       swapVariables(scope);
       try {
-        tape.apart(() => {
+        tape.withOwnRecords(() => {
           for (const [i, view] of runAgain(views, saved.slice(uses.length)).entries()) {
             const use = tape.use(view);
             use.variable?.add(use, cotangents[i]);

@@ -8,7 +8,7 @@ import { isParameter } from "../tree/roles.ts";
 import { oncePerArray } from "../tree/ties.ts";
 import { mapArrays } from "../tree/walk.ts";
 import { recomputed } from "./recompute.ts";
-import { withScratch } from "./scratch.ts";
+import { withEagerFreeing } from "./scratch.ts";
 import { type Cell, Tape } from "./tape.ts";
 import type { Use, Variable } from "./variable.ts";
 
@@ -18,10 +18,6 @@ interface Argument {
   readonly view: View;
   readonly cell: Cell | undefined;
   readonly variable: Variable | undefined;
-}
-
-export function checkFunction(op: string, f: unknown): void {
-  if (typeof f !== "function") throw new ArgumentError(`${op}: expected a function, received ${describe(f)}`);
 }
 
 export function checkSynchronous<Result>(op: string, result: Result): Result {
@@ -127,7 +123,7 @@ export class Recording {
    */
   pull(outputs: readonly Use[], cotangents: readonly View[], isLast: boolean): View[] {
     try {
-      withScratch(() => {
+      withEagerFreeing(() => {
         for (let i = 0; i < outputs.length; i++) outputs[i].variable?.add(outputs[i], cotangents[i]);
         if (isLast) this.tape.backward();
         else this.tape.replay();

@@ -4,22 +4,22 @@
 // made it, only variables can reach it. Anything that the queue or an outer tape still needs survives a `dispose`.
 import { type Interceptor, intercept, ops, type Storage, View } from "@ndkit/engine";
 
-interface Share {
+interface RefCount {
   /** How many variables have it as their cotangent. */
   holders: number;
   /** Whether it was made in this pass, and not given to it. */
   readonly isOwn: boolean;
 }
 
-let shares: Map<Storage, Share> | undefined;
+let counts: Map<Storage, RefCount> | undefined;
 /** Those that may have no holders. */
-const loose: Storage[] = [];
+const unheld: Storage[] = [];
 
 function noteResult(result: unknown, inputs: readonly View[]): void {
-  if (!(result instanceof View) || shares?.has(result.storage)) return;
+  if (!(result instanceof View) || counts?.has(result.storage)) return;
   for (let i = 0; i < inputs.length; i++) if (inputs[i].storage === result.storage) return;
-  shares?.set(result.storage, { holders: 0, isOwn: true });
-  loose.push(result.storage);
+  counts?.set(result.storage, { holders: 0, isOwn: true });
+  unheld.push(result.storage);
 }
 
 const noteResults: Interceptor = (op, inputs, params, proceed) => {
@@ -27,7 +27,7 @@ const noteResults: Interceptor = (op, inputs, params, proceed) => {
   if (op.kind === "movement") return result;
   // Rules gather parts in these.
   let isScratch = (op as unknown) === ops.zeros || (op as unknown) === ops.empty;
-  for (let i = 0; i < inputs.length; i++) isScratch ||= shares?.has(inputs[i].storage) === true;
+  for (let i = 0; i < inputs.length; i++) isScratch ||= counts?.has(inputs[i].storage) === true;
   if (!isScratch) return result;
   if (Array.isArray(result)) for (let i = 0; i < result.length; i++) noteResult(result[i], inputs);
   else noteResult(result, inputs);
@@ -35,44 +35,44 @@ const noteResults: Interceptor = (op, inputs, params, proceed) => {
 };
 
 /** Runs a backward pass, from its seeds on. One that is being recorded or watched, or lies within another, is left alone. */
-export function withScratch(pass: () => void): void {
+export function withEagerFreeing(pass: () => void): void {
   const outer = intercept(noteResults);
   if (outer !== undefined) {
     intercept(outer);
     pass();
     return;
   }
-  shares = new Map();
+  counts = new Map();
   try {
     pass();
   } finally {
     intercept(undefined);
-    shares = undefined;
-    loose.length = 0;
+    counts = undefined;
+    unheld.length = 0;
   }
 }
 
 /** Notes that a variable's cotangent has changed. */
 export function noteCotangent(before: View | undefined, after: View | undefined): void {
-  if (shares === undefined) return;
+  if (counts === undefined) return;
   if (after !== undefined) {
-    const share = shares.get(after.storage);
-    if (share === undefined) shares.set(after.storage, { holders: 1, isOwn: false });
-    else share.holders++;
+    const count = counts.get(after.storage);
+    if (count === undefined) counts.set(after.storage, { holders: 1, isOwn: false });
+    else count.holders++;
   }
-  const share = before && shares.get(before.storage);
-  if (share !== undefined && --share.holders === 0) loose.push((before as View).storage);
+  const count = before && counts.get(before.storage);
+  if (count !== undefined && --count.holders === 0) unheld.push((before as View).storage);
 }
 
 /** Runs one rule, and then frees what it has left unheld. */
 export function freeingScratch<Step>(run: (step: Step) => void, step: Step): void {
-  const first = loose.length;
+  const first = unheld.length;
   run(step);
-  while (loose.length > first) {
-    const storage = loose.pop() as Storage;
-    const share = shares?.get(storage);
-    if (share === undefined || share.holders > 0) continue;
-    shares?.delete(storage);
-    if (share.isOwn && !storage.isClaimed) storage.dispose();
+  while (unheld.length > first) {
+    const storage = unheld.pop() as Storage;
+    const count = counts?.get(storage);
+    if (count === undefined || count.holders > 0) continue;
+    counts?.delete(storage);
+    if (count.isOwn && !storage.isClaimed) storage.dispose();
   }
 }

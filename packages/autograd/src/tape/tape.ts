@@ -26,7 +26,7 @@ import { type Use, Variable } from "./variable.ts";
 type AnyOp = Op<unknown, unknown>;
 
 /** A stretch of the forward pass that leaves no records, since it will run again. */
-export interface Scope {
+export interface CheckpointScope {
   /** The cells from outside that it read, and their variables then. */
   readonly reads: Map<Cell, Variable>;
   isOver: boolean;
@@ -37,7 +37,7 @@ export interface Cell {
   variable: Variable;
   /** Whether it is found by view. So an argument is told from the same array in a closure, without a copy. */
   readonly isAlias: boolean;
-  readonly scope: Scope | undefined;
+  readonly scope: CheckpointScope | undefined;
   /** Whether its items were changed through a view that does not share this cell. */
   isStale: boolean;
 }
@@ -74,6 +74,13 @@ let current: Tape | undefined;
 /** The innermost tape that is recording. */
 export function currentTape(): Tape | undefined {
   return current;
+}
+
+/** A tape and those outside it, innermost first. */
+export function tapesFrom(innermost: Tape | undefined): Tape[] {
+  const tapes: Tape[] = [];
+  for (let tape = innermost; tape !== undefined; tape = tape.parent) tapes.push(tape);
+  return tapes;
 }
 
 /** Params can be a user's options, which may change before the backward pass. */
@@ -121,7 +128,7 @@ function pull({ rule, params, uses, results, saved, writes }: Entry): void {
 export class Tape {
   /** The tape that was recording when this one last began to. */
   parent: Tape | undefined;
-  scope: Scope | undefined;
+  scope: CheckpointScope | undefined;
   #outer: Interceptor | undefined;
   #entries: Entry[] = [];
   // These are weak, so that an array which no rule needs can die in the forward pass.
@@ -190,7 +197,7 @@ export class Tape {
     const cell = this.cellOf(view);
     if (cell === undefined) return { descriptor, offset, variable: undefined, isWanted: false };
     const { variable } = cell;
-    if (cell.isStale || cell.scope?.isOver || storage.isExposed) throw distrusted(cell);
+    if (cell.isStale || cell.scope?.isOver || storage.isExposed) throw untrackable(cell);
     const { dtype } = variable.descriptor;
     if (dtype !== descriptor.dtype && realDType(dtype) !== realDType(descriptor.dtype))
       throw reinterpreted(dtype, descriptor.dtype);
@@ -370,7 +377,7 @@ export class Tape {
   }
 
   /** Calls `f` with the records so far set aside. */
-  apart(f: () => void): void {
+  withOwnRecords(f: () => void): void {
     const entries = this.#entries;
     this.#entries = [];
     try {
@@ -386,7 +393,7 @@ export class Tape {
   }
 }
 
-function distrusted({ isStale, scope }: Cell): GradientError {
+function untrackable({ isStale, scope }: Cell): GradientError {
   if (isStale) {
     return new GradientError(
       "grad: an argument's memory was written through one array and then read through another, such as the argument and the same array in a closure; use just one of them",

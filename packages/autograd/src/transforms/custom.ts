@@ -12,9 +12,10 @@ import {
 import { NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, describe, isInexact } from "@ndkit/primitives";
+import { checkFunction } from "@ndkit/primitives/internal";
 import { observingAgain } from "../tape/observers.ts";
-import { checkFunction, checkSynchronous } from "../tape/recording.ts";
-import { type Cell, currentTape, type Rule, type Tape } from "../tape/tape.ts";
+import { checkSynchronous } from "../tape/recording.ts";
+import { type Cell, currentTape, type Rule, type Tape, tapesFrom } from "../tape/tape.ts";
 import { copyTree } from "../tree/closures.ts";
 import type { MapArrays } from "../tree/typing.ts";
 import { arraysOf, mapArrays, matchArrays, namedArrays } from "../tree/walk.ts";
@@ -144,8 +145,7 @@ export function callCustom<Args extends unknown[], Result>(
   given: Args,
 ): Result {
   const { op } = custom;
-  const tapes: Tape[] = [];
-  for (let tape = currentTape(); tape !== undefined; tape = tape.parent) tapes.push(tape);
+  const tapes = tapesFrom(currentTape());
   if (tapes.length === 0) return custom.forward(given);
   const args = mapArrays(op, given, (array) => array) as Args;
   const inputs = arraysOf(op, args).map(viewOf);

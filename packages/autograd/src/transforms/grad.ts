@@ -3,8 +3,9 @@ import { asOneStep, immediate, toDevice } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, type DType, DTypeError, describe, dtypeInfo } from "@ndkit/primitives";
+import { checkFunction } from "@ndkit/primitives/internal";
 import { formatShape, ShapeError } from "@ndkit/shape";
-import { checkFunction, Recording } from "../tape/recording.ts";
+import { Recording } from "../tape/recording.ts";
 
 /** A value, with results that are passed out as they are and not differentiated. */
 export interface WithAux<Value, Aux> {

@@ -11,8 +11,9 @@ import {
 } from "@ndkit/engine";
 import type { NDArray } from "@ndkit/ndarray";
 import { ArgumentError, checkArity, type DType, DTypeError, describe, dtypeInfo } from "@ndkit/primitives";
+import { checkFunction } from "@ndkit/primitives/internal";
 import { checkLimits } from "@ndkit/shape";
-import { checkFunction, Recording } from "../tape/recording.ts";
+import { Recording } from "../tape/recording.ts";
 import { cotangentDType } from "../tape/variable.ts";
 import { oncePerArray } from "../tree/ties.ts";
 import type { MapArrays } from "../tree/typing.ts";

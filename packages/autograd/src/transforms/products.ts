@@ -11,7 +11,8 @@ import {
   isInexact,
   isNumeric,
 } from "@ndkit/primitives";
-import { checkFunction, Recording } from "../tape/recording.ts";
+import { checkFunction } from "@ndkit/primitives/internal";
+import { Recording } from "../tape/recording.ts";
 import { cotangentDType, type Use } from "../tape/variable.ts";
 import { matchDistinct } from "../tree/ties.ts";
 import type { MapArrays } from "../tree/typing.ts";

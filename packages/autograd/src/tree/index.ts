@@ -2,6 +2,7 @@ import { copyInto, copyView, LayoutError, notOnHost, toDevice } from "@ndkit/eng
 import { NDArray } from "@ndkit/ndarray";
 import { convertExactly, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
+import { checkFunction } from "@ndkit/primitives/internal";
 import { copyTree } from "./closures.ts";
 import { isFrozen, isParameter, roles } from "./roles.ts";
 import { distinct, matchDistinct } from "./ties.ts";
@@ -26,7 +27,7 @@ export function map<Tree, Leaf>(
   ...others: unknown[]
 ): MapArrays<Tree, Leaf> {
   const op = "tree.map";
-  if (typeof f !== "function") throw new ArgumentError(`${op}: expected a function, received ${describe(f)}`);
+  checkFunction(op, f);
   const lists = others.map((other) => matchDistinct(op, namedArrays(op, tree), other, false));
   let next = 0;
   return copyTree(op, tree, (array) => {

@@ -9,9 +9,9 @@ export function evenLength(length: number, most: number): number {
 /** The shape of a block of at most so many items, which is whole along as many of the last axes as fit. */
 export function evenBlock(shape: Dims, items: number): number[] {
   const block = [...shape];
-  for (let axis = shape.length - 1, room = items; axis >= 0; axis--) {
-    block[axis] = evenLength(shape[axis], room);
-    room = block[axis] < shape[axis] ? 1 : room / block[axis];
+  for (let axis = shape.length - 1, budget = items; axis >= 0; axis--) {
+    block[axis] = evenLength(shape[axis], budget);
+    budget = block[axis] < shape[axis] ? 1 : budget / block[axis];
   }
   return block;
 }

@@ -52,14 +52,14 @@ function chooseTile(shape: Dims, strides: Strides, items: number, itemSize = 1):
   const transposed = transposedAxis(strides);
   const run = Math.max(MIN_TRANSPOSED_RUN, Math.min(limits.CACHE_LINE / itemSize, MAX_TRANSPOSED_RUN));
   if (transposed !== undefined) tile[transposed] = Math.min(shape[transposed], run);
-  let room = transposed === undefined ? items : items / tile[transposed];
+  let budget = transposed === undefined ? items : items / tile[transposed];
   for (let axis = shape.length - 1; axis >= 0; axis--) {
-    room *= tile[axis];
-    const most = Math.max(tile[axis], Math.floor(room));
+    budget *= tile[axis];
+    const most = Math.max(tile[axis], Math.floor(budget));
     const unit = axis === shape.length - 1 ? Math.min(WHOLE_VECTORS, most) : 1;
     const part = Math.ceil(evenLength(shape[axis], most) / unit) * unit;
     tile[axis] = shape[axis] <= MAX_STRETCH * most ? shape[axis] : part;
-    room /= tile[axis];
+    budget /= tile[axis];
   }
   return tile;
 }
@@ -88,11 +88,11 @@ export function reduceRun(shape: Dims, from: number, to: number, device?: Device
   const inner = sizeOf(shape.slice(to));
   // Columns are summed item by item, so their runs are shorter, to keep rounding errors as small.
   const columnRun = Math.min(MAX_COLUMN_RUN, Math.max(MIN_COLUMN_RUN, Math.floor(REDUCE_ITEMS / inner)));
-  let room = device?.longestRun?.(inner) ?? (inner === 1 ? REDUCE_ITEMS : columnRun);
+  let budget = device?.longestRun?.(inner) ?? (inner === 1 ? REDUCE_ITEMS : columnRun);
   const run = shape.slice(from, to);
   for (let axis = run.length - 1; axis >= 0; axis--) {
-    run[axis] = Math.min(run[axis], room);
-    room = Math.floor(room / run[axis]);
+    run[axis] = Math.min(run[axis], budget);
+    budget = Math.floor(budget / run[axis]);
   }
   return run;
 }
@@ -130,13 +130,13 @@ export function tileReduce(
   const inner = mergeAxes(shape.slice(to), stridesBetween(to));
 
   const isLone = program.steps.length === 1;
-  const room = (isLone ? REDUCE_ITEMS : tileItems) / sizeOf(run);
-  const computed = Math.max(room, COLUMN_TILE_ITEMS / Math.max(MIN_COLUMN_RUN, sizeOf(run)));
-  const width = isLone ? Math.min(MAX_COLUMNS, 8 * room) : roundUp(computed, MIN_COLUMNS);
+  const budget = (isLone ? REDUCE_ITEMS : tileItems) / sizeOf(run);
+  const computed = Math.max(budget, COLUMN_TILE_ITEMS / Math.max(MIN_COLUMN_RUN, sizeOf(run)));
+  const width = isLone ? Math.min(MAX_COLUMNS, 8 * budget) : roundUp(computed, MIN_COLUMNS);
   const columns = chooseTile(inner.shape, [], width);
   const [across, along] = [outer.strides[0].at(-1), middle.strides[0].at(-1)] as number[];
   const isTransposed = columns.length === 0 && across !== 0 && Math.abs(across) < Math.abs(along);
-  const rows = Math.max(isTransposed ? TRANSPOSED_ROWS : 1, room / sizeOf(columns));
+  const rows = Math.max(isTransposed ? TRANSPOSED_ROWS : 1, budget / sizeOf(columns));
   return {
     program,
     strides: strides.map((_, slot) => [outer, middle, inner].flatMap((group) => group.strides[slot])),

@@ -57,8 +57,8 @@ function listBits(packed: Int32Array, blocks: number, positions: Int32Array | Fl
 function listInScript(op: string, mask: View): View {
   const { offset, size } = mask;
   const whole = Math.floor(size / BLOCK);
-  const room = whole < fewBits.length ? undefined : host.allocate("int32", [whole + 1]);
-  const packed = room === undefined ? fewBits : host.write(room, "int32");
+  const scratch = whole < fewBits.length ? undefined : host.allocate("int32", [whole + 1]);
+  const packed = scratch === undefined ? fewBits : host.write(scratch, "int32");
   let count = packBlocks(host.read(mask, "int32"), offset / 4, whole, packed);
   const bytes = host.read(mask, "bool");
   packed[whole] = 0;
@@ -71,7 +71,7 @@ function listInScript(op: string, mask: View): View {
   const dtype = positionDType(size);
   const result = host.allocate(dtype, checkLimits(op, [count]));
   listBits(packed, whole + 1, host.write(result, dtype));
-  if (room !== undefined) host.free(room);
+  if (scratch !== undefined) host.free(scratch);
   return result;
 }
 

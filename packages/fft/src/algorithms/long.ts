@@ -70,7 +70,7 @@ class LongTile implements Tile {
   }
 
   /** Runs the stage that is waiting, and gives the items. */
-  #settle(): Lanes {
+  #materialize(): Lanes {
     if (this.#waiting !== undefined) {
       this.#items = this.#buffer(0);
       this.#waiting.stage(this.#items.items(0, this.#waiting.length), 1);
@@ -90,11 +90,11 @@ class LongTile implements Tile {
 
   /** It follows a stage, so the items are the tile's own. */
   clear(first: number, count: number): void {
-    this.#settle().parts.fill(0, 2 * first, 2 * (first + count));
+    this.#materialize().parts.fill(0, 2 * first, 2 * (first + count));
   }
 
   modulate(factors: Float64Array, sign: Sign): void {
-    const source = this.#settle();
+    const source = this.#materialize();
     const stage: Stage = (target, factor) => {
       const { length } = target;
       const tile = new ShortTile();
@@ -111,7 +111,7 @@ class LongTile implements Tile {
   }
 
   transform(length: number, sign: Sign, isReal: boolean): void {
-    const source = this.#settle();
+    const source = this.#materialize();
     const [columns, rows] = sidesOf(length);
     // The spectra of real columns are symmetric too, so half of each is enough.
     const kept = isReal ? (rows + 1) / 2 : rows;
@@ -144,7 +144,7 @@ class LongTile implements Tile {
   }
 
   untangle(direction: "unpack" | "pack", half: number, sign: Sign): void {
-    const source = this.#settle();
+    const source = this.#materialize();
     const unpacks = direction === "unpack";
     const stage: Stage = (target, factor) => {
       const [roots, count] = [quarterRoots(half), Math.floor(half / 2)];
@@ -168,7 +168,7 @@ class LongTile implements Tile {
   }
 
   mirror(length: number): void {
-    const [source, whole, half] = [this.#settle(), this.#buffer(0), (length - 1) / 2];
+    const [source, whole, half] = [this.#materialize(), this.#buffer(0), (length - 1) / 2];
     const tile = new ShortTile();
     tile.load(spread(source, 1, half));
     tile.move("store", spread(whole, 1, half));

@@ -16,7 +16,7 @@ function fitted(view: View, axis: number, length: number, dtype: "float64" | "co
 }
 
 /** A transform along one axis. */
-export interface Leg {
+export interface AxisTransform {
   readonly axis: number;
   readonly length: number;
   readonly sign: Sign;
@@ -24,15 +24,19 @@ export interface Leg {
   readonly factor: number;
 }
 
-/** @param isSpare Whether `view` is an earlier step's result, which may be overwritten. */
-export function complexToComplex(view: View, { axis, length, sign, factor }: Leg, isSpare: boolean): View {
+/** @param mayOverwrite Whether `view` is an earlier step's result, which may be overwritten. */
+export function complexToComplex(
+  view: View,
+  { axis, length, sign, factor }: AxisTransform,
+  mayOverwrite: boolean,
+): View {
   const source = fitted(view, axis, length, "complex128");
-  const target = isSpare || source !== view ? source : host.allocate("complex128", source.shape);
+  const target = mayOverwrite || source !== view ? source : host.allocate("complex128", source.shape);
   transformItems(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), sign, factor);
   return target;
 }
 
-export function realToComplex(view: View, { axis, length, sign, factor }: Leg): View {
+export function realToComplex(view: View, { axis, length, sign, factor }: AxisTransform): View {
   const target = host.allocate("complex128", view.shape.with(axis, Math.floor(length / 2) + 1));
   const source = fitted(view, axis, length, "float64");
   transformSamples(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), sign, factor);
@@ -40,10 +44,14 @@ export function realToComplex(view: View, { axis, length, sign, factor }: Leg): 
   return target;
 }
 
-export function complexToReal(view: View, { axis, length, sign, factor }: Leg, isSpare: boolean): View {
+export function complexToReal(
+  view: View,
+  { axis, length, sign, factor }: AxisTransform,
+  mayOverwrite: boolean,
+): View {
   const target = host.allocate("float64", view.shape.with(axis, length));
   const source = fitted(view, axis, Math.floor(length / 2) + 1, "complex128");
   transformHalfSpectra(Lanes.along(target, axis, "write"), Lanes.along(source, axis, "read"), sign, factor);
-  if (isSpare || source !== view) host.free(source);
+  if (mayOverwrite || source !== view) host.free(source);
   return target;
 }

@@ -18,7 +18,6 @@ import {
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { paramsOf, toView } from "@ndkit/ndarray/internal";
 import {
-  ArgumentError,
   checkArity,
   checkDType,
   checkInteger,
@@ -26,12 +25,12 @@ import {
   type DType,
   DTypeError,
   type DTypeOfKind,
-  describe,
   dtypeInfo,
   type Integer,
   type OrderedScalar,
   unwrapScalar,
 } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { checkLimits, normalizeAxes, span } from "@ndkit/shape";
 
 /** The options of {@link fftfreq} and {@link rfftfreq}. */
@@ -82,10 +81,7 @@ function frequencies(
 ): NDArray {
   checkOptions(op, options, ["d", "dtype"]);
   const n = checkInteger(op, "n", samples, 1);
-  const spacing = unwrapScalar(options?.d ?? 1);
-  if (!Number.isFinite(spacing) || spacing === 0) {
-    throw new ArgumentError(`${op}: d must be a finite number other than 0, received ${describe(spacing)}`);
-  }
+  const spacing = checkNumber(op, "d", unwrapScalar(options?.d ?? 1), "nonzero");
   const step = 1 / (n * spacing);
   const hasStep = step !== 0 && Number.isFinite(step);
   const params = { op, n, isHalf, dtype: options?.dtype ?? "float64", hasStep };

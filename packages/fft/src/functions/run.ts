@@ -23,15 +23,8 @@ import {
   type View,
   zerosView,
 } from "@ndkit/engine";
-import { numericDType } from "@ndkit/ndarray/internal";
-import {
-  type DType,
-  DTypeError,
-  dtypeInfo,
-  isInexact,
-  type NumericDType,
-  realDType,
-} from "@ndkit/primitives";
+import { inexactDType, numericDType } from "@ndkit/ndarray/internal";
+import { type DType, DTypeError, dtypeInfo, type NumericDType, realDType } from "@ndkit/primitives";
 import { checkLimits, type Dims, formatShape, ShapeError, sameShape, sizeOf, span } from "@ndkit/shape";
 import type { Sign } from "../lanes/lanes.ts";
 import { complexToComplex, complexToReal, realToComplex } from "./axis.ts";
@@ -48,7 +41,7 @@ function resultDType(op: string, dtype: DType, { real }: Transform, axisCount: n
   if (real === "input" && dtypeInfo[dtype].kind === "complex") {
     throw new DTypeError(`${op}: expected real samples, received ${dtype}; use fft or fftn for complex ones`);
   }
-  const precision = isInexact(dtype) ? realDType(dtype) : "float64";
+  const precision = realDType(inexactDType(dtype));
   const complex = precision === "float64" ? "complex128" : "complex64";
   if (real !== "output") return complex;
   // As in NumPy, the 16-bit floats are widened only by a step that has a complex result.
@@ -83,11 +76,16 @@ function transformAxes(
 ): View {
   const last = axes.length - 1;
   const scaled = real === "output" ? last : 0;
-  const leg = (i: number) => ({ axis: axes[i], length: counts[i], sign, factor: i === scaled ? factor : 1 });
-  let view = real === "input" ? realToComplex(input, leg(last)) : input;
+  const alongAxis = (i: number) => ({
+    axis: axes[i],
+    length: counts[i],
+    sign,
+    factor: i === scaled ? factor : 1,
+  });
+  let view = real === "input" ? realToComplex(input, alongAxis(last)) : input;
   for (let i = real === undefined ? last : last - 1; i >= 0; i--)
-    view = complexToComplex(view, leg(i), view !== input);
-  if (real === "output") return complexToReal(view, leg(last), view !== input);
+    view = complexToComplex(view, alongAxis(i), view !== input);
+  if (real === "output") return complexToReal(view, alongAxis(last), view !== input);
   return view === input ? copyView(input, "complex128") : view;
 }
 

@@ -1,13 +1,7 @@
 // Batches of examples that a function makes one at a time, after PyTorch's map-style Dataset and its DataLoader.
 import { NDArray } from "@ndkit/ndarray";
-import {
-  ArgumentError,
-  checkArity,
-  checkInteger,
-  checkOptions,
-  describe,
-  LimitError,
-} from "@ndkit/primitives";
+import { checkArity, checkInteger, checkOptions, LimitError } from "@ndkit/primitives";
+import { checkFunction } from "@ndkit/primitives/internal";
 import { defaultRng, type Generator, type Seed } from "@ndkit/random";
 import { DataDesc, type Unknown } from "@ndkit/shape";
 import { AsyncDataIter } from "../base/async-data-iter.ts";
@@ -18,7 +12,7 @@ import type { PartOptions } from "../epochs/parts.ts";
 import { type BatchRows, RowCursor } from "../epochs/row-cursor.ts";
 import { type NDArrayIterJSON, PREPARE_RESUME, readCounts } from "../epochs/saved-place.ts";
 import { NoSuchElementError } from "../errors.ts";
-import { blaming, checkForm, makeExample } from "../examples/making.ts";
+import { asDecodeError, checkForm, makeExample } from "../examples/making.ts";
 import { mapAhead } from "../examples/map-ahead.ts";
 import { DatasetBatch, type ExampleFields } from "./dataset-batch.ts";
 import {
@@ -141,8 +135,7 @@ export class DatasetIter<Fields extends ExampleFields<Fields> = Unknown> extends
     const length = checkInteger(OP, "length", options?.length, 0);
     if (length > MAX_LENGTH) throw new LimitError(`${OP}: length may be ${MAX_LENGTH}, received ${length}`);
     this.#get = options.get;
-    if (typeof this.#get !== "function")
-      throw new ArgumentError(`${OP}: get must be a function, received ${describe(this.#get)}`);
+    checkFunction(OP, this.#get, "get");
     this.#concurrency = checkInteger(OP, "concurrency", options.concurrency ?? 1, 1);
     this.#fillers = checkFillers(OP, options.padWith);
     this.#labelName = checkName(OP, options.labelName ?? "label");
@@ -271,7 +264,7 @@ export class DatasetIter<Fields extends ExampleFields<Fields> = Unknown> extends
       const { index, example } = (await this.#examples.next()).value as Made;
       this.#first ??= example;
       const { form } = this.#first;
-      await blaming(failureOf(index), () =>
+      await asDecodeError(failureOf(index), () =>
         checkForm("get", example.form, form, "; if only a field's lengths vary, name it in padWith"),
       );
       examples.push(example);
@@ -301,7 +294,7 @@ export class DatasetIter<Fields extends ExampleFields<Fields> = Unknown> extends
         return rng;
       },
     };
-    const example = await blaming(failureOf(index), () =>
+    const example = await asDecodeError(failureOf(index), () =>
       makeExample(
         () => get(index, context),
         (made) => readFields(made, this.#fillers),

@@ -37,7 +37,10 @@ export function runOf(rows: number, { numParts, partIndex }: Part): Run {
   return { first, count: startOf(partIndex + 1) - first };
 }
 
-/** The rows by which an epoch's batches are counted. Parts may differ by a row, but all have one pace. */
+/**
+ * The pace is the number of rows by which an epoch's batches are counted. Parts may differ by a row, but all use the
+ * same pace, so that workers which train in step get the same number of batches.
+ */
 export function paceOf(rows: number, numParts: number, handle: LastBatchHandle): number {
   // Where every row is read in each epoch, the longest part sets the pace. Elsewhere the shortest does.
   return (readsEveryRow(handle) ? Math.ceil : Math.floor)(rows / numParts);

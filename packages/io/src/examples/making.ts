@@ -1,4 +1,4 @@
-// Calls the user's function that makes an example, and blames it for what goes wrong.
+// Calls the user's function that makes an example, and says which example it was if that fails.
 import { type DType, describe } from "@ndkit/primitives";
 import { ShapeError } from "@ndkit/shape";
 import { DecodeError } from "../errors.ts";
@@ -11,7 +11,7 @@ export async function makeExample<T, R>(make: () => T | PromiseLike<T>, read: (m
 }
 
 /** @param subject Says which example could not be made. */
-export async function blaming<T>(subject: () => string, step: () => T | Promise<T>): Promise<T> {
+export async function asDecodeError<T>(subject: () => string, step: () => T | Promise<T>): Promise<T> {
   try {
     return await step();
   } catch (cause) {

@@ -64,7 +64,7 @@ export class EpochRows {
   /** The epoch's first rows, from which `pad` takes its filler. */
   readonly #head = new RowQueue();
   /** Row 0 of the file, which is the filler of a part with no rows of its own. */
-  readonly #spare = new RowQueue();
+  readonly #filler = new RowQueue();
   #dealtRows = 0;
   readonly #carried: readonly number[];
   #ownRows: number;
@@ -122,7 +122,7 @@ export class EpochRows {
     const [count] = views[0].shape;
     checkRowCount(this.#op, start + count);
     this.#dealtRows += count;
-    if (start === 0 && count > 0 && numParts > 1) this.addSpare(views);
+    if (start === 0 && count > 0 && numParts > 1) this.addFiller(views);
     const skipped = (partIndex - (start % numParts) + numParts) % numParts;
     // A copy lets go of the other parts' rows.
     const own = numParts === 1 ? views : views.map((view) => copyRows(view, span(skipped, count, numParts)));
@@ -147,8 +147,8 @@ export class EpochRows {
   }
 
   /** @param views The file's first rows. */
-  addSpare(views: readonly RowView[]): void {
-    this.#spare.push({
+  addFiller(views: readonly RowView[]): void {
+    this.#filler.push({
       views: views.map((view) => copyRows(view, span(0, 1))),
       index: Int32Array.of(0),
     });
@@ -167,7 +167,7 @@ export class EpochRows {
     const plan = planBatch(this.#handle, this.#batchSize, this.#due, this.#queue.length) as BatchPlan;
     const runs = [noRows, ...this.#queue.peek(plan.count)];
     if (plan.pad > 0)
-      runs.push(joinRows((this.#head.length > 0 ? this.#head : this.#spare).peek(plan.pad), plan.pad));
+      runs.push(joinRows((this.#head.length > 0 ? this.#head : this.#filler).peek(plan.pad), plan.pad));
     return { ...joinRows(runs, plan.count + plan.pad), plan };
   }
 

@@ -27,7 +27,8 @@
 import type { ReadOptions } from "@ndkit/formats";
 import { checkReadOptions, type Progress, readOptionNames } from "@ndkit/formats/internal";
 import { asarray } from "@ndkit/ndarray";
-import { ArgumentError, checkArity, checkInteger, checkOptions, describe } from "@ndkit/primitives";
+import { ArgumentError, checkArity, checkInteger, checkOptions } from "@ndkit/primitives";
+import { checkFunction } from "@ndkit/primitives/internal";
 import { type DataDesc, ShapeError } from "@ndkit/shape";
 import { AsyncDataIter, closedPartWay } from "../base/async-data-iter.ts";
 import { type AnyArrays, type Arrays, type BatchArray, DataBatch } from "../base/data-batch.ts";
@@ -139,9 +140,7 @@ export abstract class FileIter<
     this.labelName = checkName(op, options.labelName ?? "label");
     this.#part = checkPart(op, options);
     this.#onProgress = options.onProgress;
-    if (this.#onProgress !== undefined && typeof this.#onProgress !== "function") {
-      throw new ArgumentError(`${op}: onProgress must be a function, received ${describe(this.#onProgress)}`);
-    }
+    if (this.#onProgress !== undefined) checkFunction(op, this.#onProgress, "onProgress");
     this.#rows = this.#newRows();
     this.#files = new EpochFiles(op, checkReadOptions(op, options));
   }
@@ -332,7 +331,7 @@ export abstract class FileIter<
 
     const views = sources.map(({ array }) => rowViewOf(array));
     this.#noRows ??= noRowsLike(views);
-    if (block.isFiller) this.#rows.addSpare(views);
+    if (block.isFiller) this.#rows.addFiller(views);
     else if (block.index && block.isCarried) this.#rows.addCarried({ views, index: block.index });
     else if (block.index) this.#rows.addOwn({ views, index: block.index });
     else this.#rows.deal(views);

@@ -5,7 +5,7 @@ import { powerOfTwoNear } from "@ndkit/kernels/dense";
 import { setIdentity } from "../matrix/entries.ts";
 import { GivensRotation } from "../matrix/givens.ts";
 import { isNative, type Matrix } from "../matrix/matrix.ts";
-import { Calls, shared, spansBetween } from "../matrix/procedures.ts";
+import { BatchedCalls, shared, spansBetween } from "../matrix/procedures.ts";
 import { newMatrix, withScratch } from "../matrix/scratch.ts";
 import { bandNotConverged } from "./band-iteration.ts";
 import { merge } from "./merge.ts";
@@ -49,7 +49,7 @@ const NANOSECONDS_PER_LEAF_ENTRY = 30;
 function solveLeaves(band: Band, bounds: readonly number[], right: Matrix, left?: Matrix): void {
   const count = bounds.length - 1;
   const size = Math.ceil(band.rows / count);
-  const calls = new Calls(count, NANOSECONDS_PER_LEAF_ENTRY * size * size);
+  const calls = new BatchedCalls(count, NANOSECONDS_PER_LEAF_ENTRY * size * size);
   const [whole, spans, work] = [shared(band), spansBetween(bounds), calls.workspace(leafSize(), 2)];
   const unsolved = left
     ? calls.run("solveBidiagonalLeaf", whole, spans, shared(left), shared(right), work)

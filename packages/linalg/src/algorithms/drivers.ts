@@ -9,7 +9,7 @@ import {
   symmetricColumns,
 } from "@ndkit/kernels/dense";
 import type { Matrix } from "../matrix/matrix.ts";
-import { Calls, type Series, shared, transposes } from "../matrix/procedures.ts";
+import { BatchedCalls, type StridedBatch, shared, transposes } from "../matrix/procedures.ts";
 import type { Layout, Stack } from "../matrix/stack.ts";
 import { leafSize } from "./divide.ts";
 
@@ -17,7 +17,8 @@ import { leafSize } from "./divide.ts";
 export const suitsDriver = ({ rows, columns }: Layout, most = leafSize()) => Math.max(rows, columns) <= most;
 
 /** @param cost The nanoseconds for each entry of a small matrix. */
-const callsFor = ({ count, rows, columns }: Layout, cost: number) => new Calls(count, cost * rows * columns);
+const callsFor = ({ count, rows, columns }: Layout, cost: number) =>
+  new BatchedCalls(count, cost * rows * columns);
 
 const noVectors = ({ first }: Stack) => shared(first.block(0, 0, 0, 0));
 
@@ -37,14 +38,19 @@ export function driveSymmetric(
   a: Stack,
   isUpper: boolean,
   values: Stack,
-  vectors: Series = noVectors(a),
+  vectors: StridedBatch = noVectors(a),
 ): Matrix {
   const calls = callsFor(a, 40);
   const work = calls.workspace(a.rows, symmetricColumns(a.rows));
   return calls.run("driveSymmetric", isUpper ? transposes(a) : a, values, vectors, work);
 }
 
-export function driveSingular(a: Stack, values: Stack, u: Series = noVectors(a), vh: Series = u): Matrix {
+export function driveSingular(
+  a: Stack,
+  values: Stack,
+  u: StridedBatch = noVectors(a),
+  vh: StridedBatch = u,
+): Matrix {
   const calls = callsFor(a, 60);
   const v = transposes(vh);
   const isWide = a.rows < a.columns;
@@ -54,14 +60,14 @@ export function driveSingular(a: Stack, values: Stack, u: Series = noVectors(a),
   return calls.run("driveSingular", tall, values, left, isWide ? u : v, work);
 }
 
-export function drivePseudoinverse(a: Stack, tolerances: Series, inverses: Stack): Matrix {
+export function drivePseudoinverse(a: Stack, tolerances: StridedBatch, inverses: Stack): Matrix {
   const calls = callsFor(a, 80);
   const [tall, wide] = a.rows < a.columns ? [transposes(a), transposes(inverses)] : [a, inverses];
   const work = calls.workspace(tall.first.rows, pseudoinverseColumns(tall.first.columns));
   return calls.run("drivePseudoinverse", tall, tolerances, wide, work);
 }
 
-export function driveGeneral(a: Stack, values: Stack, vectors: Series = noVectors(a)): Matrix {
+export function driveGeneral(a: Stack, values: Stack, vectors: StridedBatch = noVectors(a)): Matrix {
   const calls = callsFor(a, 100);
   const work = calls.workspace(a.rows, generalColumns(a.rows));
   return calls.run(

@@ -2,7 +2,7 @@
 // Runs of reflectors are applied together as `I − V T Vᴴ` (Schreiber and Van Loan), which is three products.
 import { clear, copy, keepLower, multiplyBy, norm, normalize, setIdentity } from "../matrix/entries.ts";
 import { isNative, type Matrix } from "../matrix/matrix.ts";
-import { Calls, procedure, shared, spansBetween } from "../matrix/procedures.ts";
+import { BatchedCalls, procedure, shared, spansBetween } from "../matrix/procedures.ts";
 import { productOf, setProduct, subtractProduct } from "../matrix/product.ts";
 import { conjugate, hypot, magnitude, ONE, over, scalar, scaled, ZERO } from "../matrix/scalar.ts";
 import { newMatrix, withScratch } from "../matrix/scratch.ts";
@@ -138,7 +138,7 @@ export class Reflectors {
       const width = Math.min(columns, SPAN_COLUMNS);
       const bounds = [0];
       for (let left = 0; left < columns; left += width) bounds.push(Math.min(left + width, columns));
-      const calls = new Calls(
+      const calls = new BatchedCalls(
         bounds.length - 1,
         NANOSECONDS_PER_TERM * rows * width * this.count,
         LEAST_SHARE,

@@ -23,7 +23,7 @@ import { substitute, UPPER } from "./triangular.ts";
 const clearRatio = (r: Matrix, tolerance: number) => 4 * Math.max(tolerance, r.rows * Number.EPSILON);
 
 /** The columns of U and of `V S⁻¹` for the values above the tolerance. The values are in units of `unit`. */
-function truncate(a: Matrix, values: Matrix, tolerance: number) {
+function truncatedSvd(a: Matrix, values: Matrix, tolerance: number) {
   const [u, v] = [
     newMatrix(a.rows, values.rows, a.isComplex),
     newMatrix(a.columns, values.rows, a.isComplex),
@@ -40,7 +40,7 @@ function pseudoinvertTriangle(r: Matrix, tolerance: number): Matrix {
   substitute(r, inverse, UPPER);
   // The product of these norms is at least the condition number.
   if (norm(r) * norm(inverse) * clearRatio(r, tolerance) < 1) return inverse;
-  const { u, v, unit } = truncate(r, newMatrix(r.rows, 1), tolerance);
+  const { u, v, unit } = truncatedSvd(r, newMatrix(r.rows, 1), tolerance);
   scale(setProduct(inverse, v, u.adjoint), 1 / unit);
   return inverse;
 }
@@ -77,7 +77,7 @@ function solveIfRegular(r: Matrix, b: Matrix, tolerance: number, { solution, val
 
 /** Solves any system, leaves in `b` what the solution misses, and returns the rank. `a` is used up. */
 function solveTruncated(a: Matrix, b: Matrix, tolerance: number, { solution, values }: Fit): number {
-  const { u, v, rank, unit } = truncate(a, values, tolerance);
+  const { u, v, rank, unit } = truncatedSvd(a, values, tolerance);
   const reached = productOf(u.adjoint, b);
   scale(setProduct(solution, v, reached), 1 / unit);
   scale(values, unit);

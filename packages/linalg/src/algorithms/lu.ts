@@ -39,7 +39,7 @@ function eliminateColumns(panel: Matrix, pivots: Matrix, from: number): void {
 }
 
 /** Applies the elimination of the columns from `from` up to `middle` to those from `middle` up to `to`. */
-function carryOver(a: Matrix, from: number, middle: number, to: number): void {
+function updateTrailing(a: Matrix, from: number, middle: number, to: number): void {
   const [done, waiting, below] = [middle - from, to - middle, a.rows - middle];
   const upper = a.block(from, middle, done, waiting);
   substitute(a.block(from, from, done, done), upper, UNIT_LOWER);
@@ -49,7 +49,7 @@ function carryOver(a: Matrix, from: number, middle: number, to: number): void {
 function eliminate(a: Matrix, pivots: Matrix, from: number, to: number): void {
   if (!a.isComplex && suitsElimination(a.rows - from, to - from)) {
     const width = Math.min(to, dense.ELIMINATED_COLUMNS);
-    // No product is fused in one panel, so the bits are those of the addon.
+    // One panel has no fused multiply-add, so JavaScript gives the same bits as the addon.
     const run = width === to && isTiny(a) ? dense.eliminate : eliminateUnblocked;
     withScratch(() => run(a, from, to, pivots, newMatrix(a.rows, width)));
     return;
@@ -58,7 +58,7 @@ function eliminate(a: Matrix, pivots: Matrix, from: number, to: number): void {
     // Counting from the right keeps the vectors aligned.
     const middle = to - halve(to - from, LEAF_COLUMNS);
     eliminate(a, pivots, from, middle);
-    carryOver(a, from, middle, to);
+    updateTrailing(a, from, middle, to);
     eliminate(a, pivots, middle, to);
     return;
   }
@@ -80,7 +80,7 @@ export function factorLU(a: Matrix, pivots: Matrix): void {
   const steps = Math.min(a.rows, a.columns);
   if (a.isComplex && a.columns === steps && steps <= LEAF_COLUMNS) eliminateColumns(a, pivots, 0);
   else eliminate(a, pivots, 0, steps);
-  if (a.columns > steps) carryOver(a, 0, steps, a.columns);
+  if (a.columns > steps) updateTrailing(a, 0, steps, a.columns);
 }
 
 /** Replaces `b` with the solution of `a × x = b`, given what {@link factorLU} made of `a`. */

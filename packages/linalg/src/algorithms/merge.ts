@@ -18,7 +18,7 @@ const TOP = 0;
 const BOTH = 1;
 const BOTTOM = 2;
 
-/** Up to this many values, an insertion sort is done before `sort` has set itself up. */
+/** Up to this many values, an insertion sort is quicker than `sort`. */
 const MAX_INSERTED = 24;
 
 export interface Halves {

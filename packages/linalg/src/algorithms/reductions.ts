@@ -8,7 +8,7 @@ import { clear, copy, multiplyBy } from "../matrix/entries.ts";
 import { isNative, type Matrix } from "../matrix/matrix.ts";
 import { procedure } from "../matrix/procedures.ts";
 import { productOf, subtractProduct } from "../matrix/product.ts";
-import { type Scalar, scaled, times } from "../matrix/scalar.ts";
+import { type Entry, scaled, times } from "../matrix/scalar.ts";
 import { newMatrix, withScratch } from "../matrix/scratch.ts";
 import { Reflectors } from "./householder.ts";
 
@@ -19,7 +19,7 @@ const bidiagonalizeUnblocked = procedure("bidiagonalize");
 const reduceUnblocked = procedure("reduceToHessenberg");
 
 /** The matrix `base − left × rightᴴ`. Each call must keep within the rows and columns of the last update. */
-class Deferred {
+class PendingUpdates {
   readonly #base: Matrix;
   readonly #left: Matrix;
   readonly #right: Matrix;
@@ -32,17 +32,17 @@ class Deferred {
     this.#saved = saved;
   }
 
-  static of(a: Matrix): Deferred {
+  static of(a: Matrix): PendingUpdates {
     const capacity = Math.min(MAX_SAVED, 2 * a.columns);
-    return new Deferred(
+    return new PendingUpdates(
       a,
       newMatrix(a.rows, capacity, a.isComplex),
       newMatrix(a.columns, capacity, a.isComplex),
     );
   }
 
-  get adjoint(): Deferred {
-    return new Deferred(this.#base.adjoint, this.#right, this.#left, this.#saved);
+  get adjoint(): PendingUpdates {
+    return new PendingUpdates(this.#base.adjoint, this.#right, this.#left, this.#saved);
   }
 
   /** Copies out the last `target.rows` entries of a column. */
@@ -108,7 +108,7 @@ export function listOf(a: Matrix, column = 0): Float64Array {
 }
 
 /** Subtracts `v wᴴ + w vᴴ`, where `w = p − (τ pᴴv / 2) v` and `p = τ A v`. */
-function reflectBothSides(a: Deferred, v: Matrix, weight: Scalar): void {
+function reflectBothSides(a: PendingUpdates, v: Matrix, weight: Entry): void {
   const w = a.cornerTimes(v.rows, v);
   multiplyBy(w, weight);
   const overlap = productOf(w.adjoint, v);
@@ -118,8 +118,8 @@ function reflectBothSides(a: Deferred, v: Matrix, weight: Scalar): void {
   a.subtract(w, v);
 }
 
-/** How many steps on `a` are deferred, after which the corner that is left suits a procedure. */
-function deferredSteps({ rows, columns, isComplex }: Matrix): number {
+/** How many steps on `a` save up their updates, after which the corner that is left suits a procedure. */
+function blockedSteps({ rows, columns, isComplex }: Matrix): number {
   if (isComplex) return columns;
   const mostEntries = isNative() ? 2 ** 18 : 2 ** 11;
   let steps = 0;
@@ -132,9 +132,9 @@ export function tridiagonalize(a: Matrix): { band: Band; q: Reflectors } {
   const size = a.rows;
   const band = newBand(size);
   const q = Reflectors.create(size - 1, size - 1, a.isComplex);
-  const steps = deferredSteps(a);
+  const steps = blockedSteps(a);
   if (steps > 0) {
-    const rest = Deferred.of(a);
+    const rest = PendingUpdates.of(a);
     const column = newMatrix(size, 1, a.isComplex);
     for (let j = 0; j < steps; j++) {
       band.setReal(j, 0, rest.readColumn(column.block(j, 0), j).real(0, 0));
@@ -154,7 +154,13 @@ export function tridiagonalize(a: Matrix): { band: Band; q: Reflectors } {
  *
  * @param span The reflector's vector, with zeros in front if later updates will reach further left.
  */
-function reflectRows(a: Deferred, rows: number, reflectors: Reflectors, j: number, span?: Matrix): void {
+function reflectRows(
+  a: PendingUpdates,
+  rows: number,
+  reflectors: Reflectors,
+  j: number,
+  span?: Matrix,
+): void {
   withScratch(() => {
     const v = reflectors.vector(j);
     const amounts = a.cornerTimes(rows, v);
@@ -169,9 +175,9 @@ export function bidiagonalize(a: Matrix): { band: Band; q: Reflectors; p: Reflec
   const band = newBand(columns);
   const q = Reflectors.create(rows, columns, isComplex);
   const p = Reflectors.create(columns - 1, columns - 1, isComplex);
-  const steps = deferredSteps(a);
+  const steps = blockedSteps(a);
   if (steps > 0) {
-    const rest = Deferred.of(a);
+    const rest = PendingUpdates.of(a);
     const { adjoint } = rest;
     for (let j = 0; j < steps; j++) {
       rest.readColumn(q.vector(j), j);
@@ -202,9 +208,9 @@ export function reduceToHessenberg(a: Matrix): { h: Matrix; q: Reflectors } {
   const { rows: size, isComplex } = a;
   const h = newMatrix(size, size, isComplex);
   const q = Reflectors.create(size - 1, size - 1, isComplex);
-  const steps = deferredSteps(a);
+  const steps = blockedSteps(a);
   if (steps > 0) {
-    const rest = Deferred.of(a);
+    const rest = PendingUpdates.of(a);
     const { adjoint } = rest;
     const padded = newMatrix(size, 1, isComplex);
     for (let j = 0; j < steps; j++) {

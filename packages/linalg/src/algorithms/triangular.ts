@@ -42,7 +42,7 @@ function substituteRows(a: Matrix, b: Matrix, { isUpper, isUnit }: Triangle): vo
 /** Replaces `b` with the solution of `a × x = b`. */
 export function substitute(a: Matrix, b: Matrix, triangle: Triangle): void {
   if (suitsSubstitution(b)) {
-    // No product is fused in so few rows, so the bits are those of the addon.
+    // So few rows have no fused multiply-add, so JavaScript gives the same bits as the addon.
     const run = b.rows <= LEAF_ROWS && isTiny(b) ? dense.substitute : substituteUnblocked;
     run(a, b, triangle.isUpper, triangle.isUnit);
     return;

@@ -14,7 +14,7 @@ import { commonDType, numericDType, readyFor, toSource } from "@ndkit/ndarray/in
 import { canCastSafely, isHalf, LimitError, type NumericDType } from "@ndkit/primitives";
 import { checkLimits, sizeOf } from "@ndkit/shape";
 import { multiplyItems, multiplyMatrices, withoutWrapping } from "../functions/arithmetic.ts";
-import { choosePlan, type Plan } from "./order.ts";
+import { type ContractionTree, chooseContractionOrder } from "./order.ts";
 import { type Labels, readSubscripts } from "./subscripts.ts";
 
 const op = "einsum";
@@ -89,11 +89,16 @@ function contract(a: Factor, b: Factor, needed: Labels, dtype: NumericDType): Fa
   return { view: reshapeView(product, shape), labels };
 }
 
-function evaluate(plan: Plan, factors: readonly Factor[], needed: Labels, dtype: NumericDType): Factor {
-  if (typeof plan === "number") return factors[plan];
-  const labelsIn = (part: Plan): Labels =>
+function evaluate(
+  tree: ContractionTree,
+  factors: readonly Factor[],
+  needed: Labels,
+  dtype: NumericDType,
+): Factor {
+  if (typeof tree === "number") return factors[tree];
+  const labelsIn = (part: ContractionTree): Labels =>
     typeof part === "number" ? factors[part].labels : part.flatMap(labelsIn);
-  const [first, second] = plan;
+  const [first, second] = tree;
   const a = evaluate(first, factors, [...needed, ...labelsIn(second)], dtype);
   return contract(a, evaluate(second, factors, [...needed, ...labelsIn(first)], dtype), needed, dtype);
 }
@@ -119,12 +124,12 @@ const einsumOp = composite(
       const factor = { view: isNarrow ? view : castView(castView(view, dtype), working), labels };
       return sumOthers(factor, [...output, ...elsewhere], working);
     });
-    const plan = choosePlan(
+    const tree = chooseContractionOrder(
       factors.map(({ labels }) => labels),
       output,
       lengths,
     );
-    const product = evaluate(plan, factors, output, working);
+    const product = evaluate(tree, factors, output, working);
     const result = grouped(
       product,
       output.map((label) => [label]),

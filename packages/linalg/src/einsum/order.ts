@@ -4,21 +4,21 @@ import type { Labels } from "./subscripts.ts";
 /** The search takes 3^n steps, so more operands than this are first brought down greedily. */
 const MAX_SEARCHED = 8;
 
-/** An operand's position, or the product of two plans. */
-export type Plan = number | readonly [Plan, Plan];
+/** An operand's position, or the product of two trees. */
+export type ContractionTree = number | readonly [ContractionTree, ContractionTree];
 
 interface Node {
-  readonly plan: Plan;
-  /** The labels that the plan's result keeps. */
+  readonly tree: ContractionTree;
+  /** The labels that the tree's result keeps. */
   readonly labels: Labels;
   readonly cost: number;
 }
 
-export function choosePlan(
+export function chooseContractionOrder(
   inputs: readonly Labels[],
   output: Labels,
   lengths: ReadonlyMap<string, number>,
-): Plan {
+): ContractionTree {
   const sizeOf = (labels: Labels) => labels.reduce((size, label) => size * (lengths.get(label) ?? 1), 1);
   const unionOf = (a: Node, b: Node) => [
     ...a.labels,
@@ -28,10 +28,10 @@ export function choosePlan(
   const join = (a: Node, b: Node, others: readonly Node[]): Node => {
     const isNeeded = (label: string) =>
       output.includes(label) || others.some(({ labels }) => labels.includes(label));
-    return { plan: [a.plan, b.plan], labels: unionOf(a, b).filter(isNeeded), cost: costOf(a, b) };
+    return { tree: [a.tree, b.tree], labels: unionOf(a, b).filter(isNeeded), cost: costOf(a, b) };
   };
 
-  let nodes = inputs.map((labels, position): Node => ({ plan: position, labels, cost: 0 }));
+  let nodes = inputs.map((labels, position): Node => ({ tree: position, labels, cost: 0 }));
   while (nodes.length > MAX_SEARCHED) {
     // The pair whose product is smallest, compared with its factors.
     const choices = nodes.flatMap((a, i) =>
@@ -47,7 +47,7 @@ export function choosePlan(
     nodes = choices.reduce((best, choice) => (choice.growth < best.growth ? choice : best)).rest;
   }
 
-  // The best plan for each set of the nodes, from the best for its parts. A set is a mask of bits.
+  // The best tree for each set of the nodes, from the best for its parts. A set is a mask of bits.
   const best: Node[] = [];
   for (let set = 1; set < 2 ** nodes.length; set++) {
     best[set] = nodes[31 - Math.clz32(set)];
@@ -59,5 +59,5 @@ export function choosePlan(
       isFirst = false;
     }
   }
-  return best[best.length - 1].plan;
+  return best[best.length - 1].tree;
 }

@@ -1,6 +1,6 @@
 import { apply, broadcastView, castView, type Op, reduce, unlikely, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { toView } from "@ndkit/ndarray/internal";
+import { conjugate, toView } from "@ndkit/ndarray/internal";
 import { checkArity, type NumericDType, realDType } from "@ndkit/primitives";
 import { pivotOf } from "../algorithms/lu.ts";
 import {
@@ -8,7 +8,6 @@ import {
   asMatrix,
   asRow,
   chain,
-  conjugate,
   itemwise,
   plus,
   product,
@@ -17,7 +16,7 @@ import {
 } from "../gradients/algebra.ts";
 import { fromDiagonal } from "../gradients/spectra.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { magnitude, ONE, phase, type Scalar, scalar, scaled, times, ZERO } from "../matrix/scalar.ts";
+import { type Entry, magnitude, ONE, phase, scalar, scaled, times, ZERO } from "../matrix/scalar.ts";
 import { scratchRoutine } from "../matrix/scratch.ts";
 import { forEachMatrix, Results, Stack } from "../matrix/stack.ts";
 import { Elimination, LARGE_UNIT } from "./elimination.ts";
@@ -29,32 +28,32 @@ import { invert } from "./systems.ts";
 const RANGE = LARGE_UNIT;
 
 /** The number `fraction × RANGE ** exponent`. */
-interface Wide {
-  readonly fraction: Scalar;
+interface Rescaled {
+  readonly fraction: Entry;
   readonly exponent: number;
 }
 
-function widen(fraction: Scalar, exponent: number): Wide {
+function rescale(fraction: Entry, exponent: number): Rescaled {
   const size = Math.max(Math.abs(fraction.re), Math.abs(fraction.im));
-  if (size > RANGE && size < Infinity) return widen(scaled(fraction, 1 / RANGE), exponent + 1);
-  if (size < 1 / RANGE && size > 0) return widen(scaled(fraction, RANGE), exponent - 1);
+  if (size > RANGE && size < Infinity) return rescale(scaled(fraction, 1 / RANGE), exponent + 1);
+  if (size < 1 / RANGE && size > 0) return rescale(scaled(fraction, RANGE), exponent - 1);
   return { fraction, exponent };
 }
 
 /** From the LU factors of a matrix whose rows were divided by `units`. */
-function productOfPivots(a: Matrix, pivots: Matrix, units: readonly number[] = []): Wide {
-  let product: Wide = { fraction: ONE, exponent: 0 };
+function productOfPivots(a: Matrix, pivots: Matrix, units: readonly number[] = []): Rescaled {
+  let product: Rescaled = { fraction: ONE, exponent: 0 };
   for (const unit of units) {
-    const { fraction, exponent } = widen(scalar(unit), product.exponent);
-    product = widen(times(product.fraction, fraction), exponent);
+    const { fraction, exponent } = rescale(scalar(unit), product.exponent);
+    product = rescale(times(product.fraction, fraction), exponent);
   }
   for (let i = 0; i < a.rows; i++) {
-    const { fraction, exponent } = widen(
+    const { fraction, exponent } = rescale(
       scaled(a.get(i, i), pivotOf(pivots, i) === i ? 1 : -1),
       product.exponent,
     );
     // A complex product would make NaN of an infinite real one.
-    product = widen(
+    product = rescale(
       a.isComplex ? times(product.fraction, fraction) : scalar(product.fraction.re * fraction.re),
       exponent,
     );
@@ -62,7 +61,7 @@ function productOfPivots(a: Matrix, pivots: Matrix, units: readonly number[] = [
   return magnitude(product.fraction) === 0 ? { fraction: ZERO, exponent: 0 } : product;
 }
 
-function readStack(op: string, view: View): { a: Stack; determinantOf: (index: number) => Wide } {
+function readStack(op: string, view: View): { a: Stack; determinantOf: (index: number) => Rescaled } {
   const a = Stack.of(checkSquare(op, view), factorDType(op, view.dtype), "rows");
   const elimination = new Elimination(op, a, view);
   return {

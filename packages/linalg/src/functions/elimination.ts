@@ -6,7 +6,7 @@ import { hasFiniteDiagonal, suitsSubstitution } from "../algorithms/triangular.t
 import { NonFiniteError } from "../errors.ts";
 import { copy, harmlessUnit, norm, normalize, scale } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { Calls, type Series, shared } from "../matrix/procedures.ts";
+import { BatchedCalls, type StridedBatch, shared } from "../matrix/procedures.ts";
 import { newMatrix } from "../matrix/scratch.ts";
 import { copyOfMatrix, forEachMatrix, type Results, type Stack } from "../matrix/stack.ts";
 
@@ -51,7 +51,7 @@ export class Elimination {
     this.#pivots = newMatrix(count && order, count);
     const isTogether = count > 0 && !stack.first.isComplex && suitsElimination(order, order);
     if (isTogether) {
-      const calls = new Calls(count, NANOSECONDS_PER_ENTRY * order * order);
+      const calls = new BatchedCalls(count, NANOSECONDS_PER_ENTRY * order * order);
       const work = calls.workspace(order, ELIMINATED_COLUMNS);
       this.#determinants = calls.run("eliminateSquare", stack, this.#allPivots, work);
       if (!Number.isNaN(norm(this.#determinants))) return;
@@ -62,13 +62,13 @@ export class Elimination {
       const a = stack.at(index);
       if (!isTogether) factorLU(a, this.pivotsOf(index));
       const isLarge = hasOverflowed(a);
-      if (isLarge || mayHaveUnderflowed(a)) this.#startAgain(view, index, isLarge);
+      if (isLarge || mayHaveUnderflowed(a)) this.#equilibrate(view, index, isLarge);
       inspect?.(a, index);
     });
   }
 
   /** Equilibrates the rows of a matrix that went out of range. Scaling every matrix would take time, and lose tiny entries. */
-  #startAgain(view: View, index: number, isLarge: boolean): void {
+  #equilibrate(view: View, index: number, isLarge: boolean): void {
     const a = copy(this.#stack.at(index), copyOfMatrix(view, index, this.#stack.dtype));
     const units = Array.from({ length: a.rows }, (_, i) => {
       const row = a.row(i);
@@ -81,7 +81,7 @@ export class Elimination {
     factorLU(a, this.pivotsOf(index));
   }
 
-  get #allPivots(): Series {
+  get #allPivots(): StridedBatch {
     return { first: this.pivotsOf(0), matrixStride: this.#pivots.columnStride };
   }
 
@@ -121,7 +121,7 @@ export class Elimination {
     const isPaired = stack.count === 1 || stack.count === b.count;
     if (b.isEmpty || this.#units || !isPaired || !suitsSubstitution(first)) return false;
     const isOne = stack.count === 1;
-    new Calls(b.count, NANOSECONDS_PER_ENTRY * stack.rows * Math.max(stack.rows, b.columns)).run(
+    new BatchedCalls(b.count, NANOSECONDS_PER_ENTRY * stack.rows * Math.max(stack.rows, b.columns)).run(
       "solveEliminated",
       isOne ? shared(stack.first) : stack,
       isOne ? shared(this.pivotsOf(0)) : this.#allPivots,

@@ -12,6 +12,7 @@ import {
 import { countNonzero, NDArray, type Operand, pow } from "@ndkit/ndarray";
 import {
   describeReduction,
+  inexactDType,
   inSafeUnits,
   paramsOf,
   scalarView,
@@ -19,17 +20,15 @@ import {
   viewOf,
 } from "@ndkit/ndarray/internal";
 import {
-  ArgumentError,
   checkArity,
   checkChoice,
   checkOptions,
   type DType,
-  describe,
   isComplexDType,
-  isInexact,
   type NumericDType,
   realDType,
 } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { chain, itemwise } from "../gradients/algebra.ts";
 import { normalize } from "../matrix/entries.ts";
@@ -97,7 +96,7 @@ function normsAlong(op: string, view: View, axes: readonly number[], ord: number
   return Number.isFinite(ord) ? pNorm(op, sizes, axes, ord) : extremeAlong(op, sizes, axes, ord);
 }
 
-const normDType = ({ dtype }: View): DType => (isInexact(dtype) ? realDType(dtype) : "float64");
+const normDType = ({ dtype }: View): DType => realDType(inexactDType(dtype));
 
 /** The options of {@link vectorNorm}. */
 export interface VectorNormOptions {
@@ -113,10 +112,7 @@ const vectorNormOp = composite(
   "vectorNorm",
   ([view], options?: VectorNormOptions) => {
     const op = "vectorNorm";
-    const ord = options?.ord ?? 2;
-    if (typeof ord !== "number" || Number.isNaN(ord)) {
-      throw new ArgumentError(`${op}: ord must be a number, received ${describe(ord)}`);
-    }
+    const ord = checkNumber(op, "ord", options?.ord ?? 2, "ordered");
     const { axes, shape } = describeReduction(op, view, options);
     return castView(reshapeView(normsAlong(op, view, axes, ord), shape), normDType(view));
   },

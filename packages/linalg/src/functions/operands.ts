@@ -18,7 +18,7 @@ import { formatShape, type Inexact, type Promote, ShapeError } from "@ndkit/shap
 import { NonFiniteError } from "../errors.ts";
 import { norm } from "../matrix/entries.ts";
 import type { Matrix } from "../matrix/matrix.ts";
-import { type Series, shared } from "../matrix/procedures.ts";
+import { type StridedBatch, shared } from "../matrix/procedures.ts";
 import { columnOf } from "../matrix/scratch.ts";
 import { forEachMatrix, type Layout, layoutOf, type Order, Results, Stack } from "../matrix/stack.ts";
 
@@ -175,12 +175,12 @@ export function withTolerance(
  *
  * @param given It broadcasts to the stack's shape.
  */
-export function readTolerances(op: string, name: string, given: View | undefined, a: Layout): Series {
+export function readTolerances(op: string, name: string, given: View | undefined, a: Layout): StridedBatch {
   if (given === undefined) return shared(columnOf([Math.max(a.rows, a.columns) * epsilonOf(a.dtype)]));
   const tolerances = host.read(copyView(broadcastView(op, given, a.shape), "float64"), "float64");
   for (const tolerance of tolerances) if (!(tolerance >= 0)) throw badTolerance(op, name, tolerance);
   return { first: columnOf(tolerances).block(0, 0, 1), matrixStride: 1 };
 }
 
-export const toleranceAt = ({ first, matrixStride }: Series, index: number) =>
+export const toleranceAt = ({ first, matrixStride }: StridedBatch, index: number) =>
   first.real(index * matrixStride, 0);

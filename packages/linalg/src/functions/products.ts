@@ -30,13 +30,13 @@ import { multiplyItems, multiplyMatrices, withoutWrapping } from "./arithmetic.t
 import { checkSquare } from "./operands.ts";
 import { invert } from "./systems.ts";
 
-const productDType = (op: string, factors: readonly View[]) => numericDType(op, commonDType(op, factors));
+const resultDType = (op: string, factors: readonly View[]) => numericDType(op, commonDType(op, factors));
 
 const formatShapes = (views: readonly View[]) => views.map(({ shape }) => formatShape(shape)).join(" and ");
 
 const outerOp = composite("outer", (factors) => {
   const op = "outer";
-  const dtype = productDType(op, factors);
+  const dtype = resultDType(op, factors);
   const [left, right] = factors;
   if (left.ndim !== 1 || right.ndim !== 1) {
     throw new ShapeError(`${op}: expected two vectors, received shapes ${formatShapes(factors)}`);
@@ -78,7 +78,7 @@ export interface CrossOptions {
 const crossOp = composite("cross", (factors, options?: CrossOptions) => {
   const op = "cross";
   const axis = options?.axis ?? -1;
-  const dtype = productDType(op, factors);
+  const dtype = resultDType(op, factors);
   const lengths = factors.map(({ shape }) => shape[normalizeAxis(op, axis, shape.length)]);
   if (lengths.some((length) => length !== 3)) {
     throw new ShapeError(
@@ -113,7 +113,7 @@ export function cross(a: Operand, b: Operand, options?: CrossOptions): NDArray {
 
 const kronOp = composite("kron", (factors) => {
   const op = "kron";
-  const dtype = productDType(op, factors);
+  const dtype = resultDType(op, factors);
   const [left, right] = factors;
   const ndim = Math.max(left.ndim, right.ndim);
   const lengthOf = ({ shape }: View, axis: number): number => shape.at(axis - ndim) ?? 1;

@@ -96,7 +96,7 @@ function checkPivots(triangle: Matrix): void {
     );
 }
 
-/** Room for the solutions, which holds `b` to begin with. */
+/** The stack of solutions, which holds `b` to begin with. */
 function startSolutions(op: string, { b, stack, dtype, columnAxes }: System): Results {
   const rows = b.shape[b.ndim - 2];
   return new Results(op, stack, rows, b.shape[b.ndim - 1], dtype, [rows, ...columnAxes]).load(b);

@@ -13,11 +13,10 @@ import {
   transposed,
   unlikely,
   type View,
-  windowOf,
 } from "@ndkit/engine";
 import type { ElementwiseName } from "@ndkit/kernels";
 import { eye, NDArray, tril, triu } from "@ndkit/ndarray";
-import { commonDType, viewOf } from "@ndkit/ndarray/internal";
+import { commonDType, conjugate, diagonalView, viewOf } from "@ndkit/ndarray/internal";
 import { isComplexDType, type NumericDType } from "@ndkit/primitives";
 import { newaxis, span } from "@ndkit/shape";
 
@@ -38,7 +37,6 @@ export function itemwise(name: ElementwiseName, ...operands: (View | number)[]):
 export const plus = (a: View, b: View) => itemwise("add", a, b);
 export const minus = (a: View, b: View) => itemwise("subtract", a, b);
 export const negated = (a: View) => itemwise("negative", a);
-export const conjugate = (a: View) => (isComplexDType(a.dtype) ? itemwise("conj", a) : a);
 export const adjoint = (a: View) => conjugate(transposed(a));
 
 /** A zero of the cotangent stays zero, whatever it is multiplied or divided by. */
@@ -59,10 +57,7 @@ export const columnsOf = (a: View, start: number, end?: number) => along(a, a.nd
 export const lower = (a: View, k = 0) => viewOf(tril(new NDArray(a), { k }));
 export const upper = (a: View, k = 0) => viewOf(triu(new NDArray(a), { k }));
 
-export function diagonalOf(a: View): View {
-  const [down, across] = a.strides.slice(-2);
-  return windowOf(a, a.shape.slice(0, -1), [...a.strides.slice(0, -2), down + across]);
-}
+export const diagonalOf = (a: View) => diagonalView(a, 0);
 
 /** Square matrices, with other vectors as their diagonals. */
 export function withDiagonal(a: View, diagonal: View | number): View {

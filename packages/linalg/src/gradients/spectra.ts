@@ -1,5 +1,6 @@
 // The cotangent of a matrix, from those of its eigendecomposition, singular value decomposition or pseudoinverse.
 import type { View } from "@ndkit/engine";
+import { conjugate } from "@ndkit/ndarray/internal";
 import { isComplexDType } from "@ndkit/primitives";
 import {
   adjoint,
@@ -9,7 +10,6 @@ import {
   checkPhases,
   checkUnused,
   columnsOf,
-  conjugate,
   diagonalOf,
   gapsOf,
   itemwise,

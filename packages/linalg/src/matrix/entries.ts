@@ -2,7 +2,7 @@
 import * as dense from "@ndkit/kernels/dense";
 import type { Matrix } from "./matrix.ts";
 import { isTiny, procedure } from "./procedures.ts";
-import { conjugate, over, type Scalar } from "./scalar.ts";
+import { conjugate, type Entry, over } from "./scalar.ts";
 import { columnOf, newMatrix } from "./scratch.ts";
 
 const clearAbove = procedure("clearAbove");
@@ -85,7 +85,7 @@ export function scale(a: Matrix, factor: number): void {
   if (a.isComplex) scaleOnePlane(imaginaryPlane(a), factor);
 }
 
-export function multiplyBy(a: Matrix, factor: Scalar): void {
+export function multiplyBy(a: Matrix, factor: Entry): void {
   if (factor.im === 0 || !a.isComplex) {
     scale(a, factor.re);
     return;
@@ -105,7 +105,7 @@ export function multiplyBy(a: Matrix, factor: Scalar): void {
  * Divides a row or a column. Multiplying by the reciprocal would be quicker, but `x * (1 / x)` is not always 1,
  * and equal rows would then not cancel.
  */
-export function divideBy(vector: Matrix, divisor: Scalar): void {
+export function divideBy(vector: Matrix, divisor: Entry): void {
   const a = downwards(vector);
   if (divisor.im !== 0) {
     for (let i = 0; i < a.rows; i++) a.set(i, 0, over(a.get(i, 0), divisor));

@@ -5,7 +5,7 @@
 // written over the few operations of this folder, which alone tell real from complex.
 import { hostDevice, type Plane, type View } from "@ndkit/engine";
 import type { Block } from "@ndkit/kernels/dense";
-import { hypot, type Scalar, scalar } from "./scalar.ts";
+import { type Entry, hypot, scalar } from "./scalar.ts";
 
 /** Doubles that both the engine and loops written here can reach. */
 export interface Memory {
@@ -116,7 +116,7 @@ export class Matrix implements Block {
     return this.memory.data[this.indexOf(row, column)];
   }
 
-  get(row: number, column: number): Scalar {
+  get(row: number, column: number): Entry {
     const { data } = this.memory;
     const at = this.indexOf(row, column);
     return scalar(data[at], this.isComplex ? this.sign * data[at + this.imaginary] : 0);
@@ -134,7 +134,7 @@ export class Matrix implements Block {
     this.memory.data[at] = value;
   }
 
-  set(row: number, column: number, { re, im }: Scalar): void {
+  set(row: number, column: number, { re, im }: Entry): void {
     const at = this.indexOf(row, column);
     if (this.isComplex) this.memory.data[at + this.imaginary] = this.sign * im;
     this.memory.data[at] = re;

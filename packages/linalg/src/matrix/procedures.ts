@@ -35,8 +35,8 @@ export function procedure<N extends Name>(name: N): Dense[N] {
   }) as unknown as Dense[N];
 }
 
-/** A matrix for each of a run of calls. */
-export interface Series {
+/** A matrix for each of a run of calls, as in BLAS's strided batched routines. */
+export interface StridedBatch {
   readonly first: Matrix;
   /** How far each lies past the one before. */
   readonly matrixStride: number;
@@ -45,26 +45,26 @@ export interface Series {
 }
 
 /** The same matrix for every call, which may only read it. */
-export const shared = (first: Matrix): Series => ({ first, matrixStride: 0 });
+export const shared = (first: Matrix): StridedBatch => ({ first, matrixStride: 0 });
 
-export const transposes = ({ first, matrixStride }: Series): Series => ({
+export const transposes = ({ first, matrixStride }: StridedBatch): StridedBatch => ({
   first: first.transpose,
   matrixStride,
 });
 
 /** For each call, the span from one of the bounds to the next. */
-export const spansBetween = (bounds: readonly number[]): Series => ({
+export const spansBetween = (bounds: readonly number[]): StridedBatch => ({
   first: columnOf(bounds).block(0, 0, 2),
   matrixStride: 1,
 });
 
-/** Less work than this is over before another thread has joined in. */
+/** Less work than this would be finished before another thread had woken. */
 const NANOSECONDS_PER_THREAD = 8000;
 /** So many doubles between the threads' working spaces keep each from fetching the cache lines of the next. */
 const THREAD_GAP = 32;
 
 /** Calls of a procedure that do not depend on each other, and so can be shared among the addon's threads. */
-export class Calls {
+export class BatchedCalls {
   readonly #count: number;
   readonly #threads: number;
 
@@ -79,7 +79,7 @@ export class Calls {
   }
 
   /** A column-major scratch matrix for each thread. */
-  workspace(rows: number, columns: number, isComplex = false): Series {
+  workspace(rows: number, columns: number, isComplex = false): StridedBatch {
     const threads = this.#threads;
     if (threads === 1) return shared(newMatrix(rows, columns, isComplex));
     const width = columns + Math.ceil(THREAD_GAP / rows);
@@ -88,17 +88,17 @@ export class Calls {
   }
 
   /** Makes the calls, and gives their results as a column. */
-  run<N extends Name>(name: N, ...args: InSeries<Parameters<Dense[N]>>): Matrix {
+  run<N extends Name>(name: N, ...args: Batched<Parameters<Dense[N]>>): Matrix {
     const results = newMatrix(this.#count, 1);
-    const given = args as (Series | number | boolean)[];
+    const given = args as (StridedBatch | number | boolean)[];
     const current = given.map((argument) => (typeof argument === "object" ? argument.first : argument));
     const addon = currentAddon();
     if (addon === undefined) {
       const plain = plainProcedure(name);
       for (let index = 0; index < this.#count; index++) {
         for (let i = 0; index > 0 && i < given.length; i++) {
-          const series = given[i];
-          if (typeof series === "object") current[i] = series.first.movedBy(index * series.matrixStride);
+          const batch = given[i];
+          if (typeof batch === "object") current[i] = batch.first.movedBy(index * batch.matrixStride);
         }
         results.setReal(index, 0, plain(...current) ?? 0);
       }
@@ -112,17 +112,17 @@ export class Calls {
       handle,
       byteOffset + results.offset * Float64Array.BYTES_PER_ELEMENT,
     );
-    for (const series of given) {
-      if (typeof series === "object") job.addStrides(series.matrixStride, series.threadStride ?? 0);
+    for (const batch of given) {
+      if (typeof batch === "object") job.addStrides(batch.matrixStride, batch.threadStride ?? 0);
     }
     job.run();
     return results;
   }
 }
 
-type InSeries<List> = { [I in keyof List]: List[I] extends dense.Block ? Series : List[I] } & unknown[];
+type Batched<List> = { [I in keyof List]: List[I] extends dense.Block ? StridedBatch : List[I] } & unknown[];
 
-/** One pass over this many entries is over in JavaScript before the addon has been reached. */
+/** Up to this many entries, one pass in JavaScript takes less time than a call into the addon. */
 const MAX_PLAIN_ENTRIES = 100;
 
 export const isTiny = ({ rows, columns }: Matrix) => rows * columns <= MAX_PLAIN_ENTRIES;

@@ -15,7 +15,7 @@ import { checkLimits, type Dims, formatShape, rowMajorStrides, sizeOf } from "@n
 import { LinAlgError } from "../errors.ts";
 import { clear, copy } from "./entries.ts";
 import { Matrix } from "./matrix.ts";
-import type { Series } from "./procedures.ts";
+import type { StridedBatch } from "./procedures.ts";
 import { memoryOf, newMatrix, withScratch } from "./scratch.ts";
 
 /** The real (0) or imaginary (1) parts of a complex array. Any other array is its own real part. */
@@ -26,7 +26,7 @@ function partOf(view: View, part: number): View {
   return windowOf(first, view.shape, strides, part);
 }
 
-/** Up to this many items are moved sooner by a loop than by the engine. */
+/** Up to this many items are moved more quickly by a loop than by the engine. */
 const MAX_LOOPED_ITEMS = 256;
 
 /** V8 may hold a shape's lengths as doubles, and one of those in a `Matrix` would slow every later one. */
@@ -68,7 +68,7 @@ export function layoutOf({ shape: whole, ndim }: View, dtype: NumericDType): Lay
 }
 
 /** Matrices of doubles. Single precision is widened on the way in, and rounded once on the way out. */
-export class Stack implements Layout, Series {
+export class Stack implements Layout, StridedBatch {
   declare readonly shape: Dims;
   declare readonly count: number;
   declare readonly rows: number;

@@ -11,22 +11,22 @@ export interface Accelerator {
 /** Where an array's items lie. */
 export type Device = "cpu" | Accelerator;
 
-const behind = new WeakMap<Accelerator, EngineDevice>();
-const faces = new WeakMap<object, Accelerator>();
+const engineDevices = new WeakMap<Accelerator, EngineDevice>();
+const accelerators = new WeakMap<object, Accelerator>();
 
-/** Lets users name one of the engine's devices by `face`. */
-export function registerDevice(face: Accelerator, device: EngineDevice): void {
-  behind.set(face, device);
-  faces.set(device, face);
+/** Lets users name one of the engine's devices by `accelerator`. */
+export function registerDevice(accelerator: Accelerator, device: EngineDevice): void {
+  engineDevices.set(accelerator, device);
+  accelerators.set(device, accelerator);
 }
 
 export function deviceOf({ storage: { device } }: View): Device {
-  return device === undefined ? "cpu" : (faces.get(device) as Accelerator);
+  return device === undefined ? "cpu" : (accelerators.get(device) as Accelerator);
 }
 
 export function moveTo(view: View, wanted: Device): View {
   const op = "to";
-  const device = behind.get(wanted as Accelerator);
+  const device = engineDevices.get(wanted as Accelerator);
   if (device === undefined && wanted !== "cpu")
     throw new ArgumentError(
       `${op}: expected "cpu" or a device from await webgpu(), received ${describe(wanted)}`,

@@ -13,7 +13,7 @@ import {
 } from "@ndkit/primitives";
 import { checkShape, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
 import { NDArray } from "../ndarray.ts";
-import { isWideInteger } from "../values/exact.ts";
+import { isWideInteger } from "../values/dtypes.ts";
 import { itemWriter } from "../values/items.ts";
 import { fromStoredBytes } from "../values/texts.ts";
 import type { ArrayJSON } from "./json.ts";

@@ -70,11 +70,11 @@ function checkShowable(count: number): void {
 function shownPositions(shape: Dims, { threshold, edgeItems }: PrintSettings): (number | undefined)[][] {
   const perAxis = sizeOf(shape) > threshold ? 2 * edgeItems : Infinity;
   const run = (from: number, count: number) => Array.from({ length: count }, (_, i) => from + i);
-  let room = Math.max(SHORTENED_ITEMS, perAxis ** 2);
-  checkShowable(Math.min(sizeOf(shape.map((length) => Math.min(length, perAxis))), room));
+  let budget = Math.max(SHORTENED_ITEMS, perAxis ** 2);
+  checkShowable(Math.min(sizeOf(shape.map((length) => Math.min(length, perAxis))), budget));
   const positions = shape.toReversed().map((length) => {
-    const count = Math.min(length, perAxis, room);
-    room = Math.floor(room / count);
+    const count = Math.min(length, perAxis, budget);
+    budget = Math.floor(budget / count);
     const last = count >> 1;
     return count === length
       ? run(0, length)

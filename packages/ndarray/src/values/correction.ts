@@ -1,4 +1,5 @@
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 
 /** The option of every variance and covariance. */
 export interface CorrectionOptions {
@@ -13,6 +14,5 @@ export function readCorrection(op: string, options: CorrectionOptions | undefine
   if (options?.correction !== undefined && options.ddof !== undefined) {
     throw new ArgumentError(`${op}: expected correction or ddof, which mean the same, but received both`);
   }
-  if (Number.isFinite(correction)) return correction;
-  throw new ArgumentError(`${op}: correction must be a finite number, received ${describe(correction)}`);
+  return checkNumber(op, "correction", correction, "finite");
 }

@@ -29,15 +29,8 @@ import {
 } from "@ndkit/primitives";
 import { DESCRIBE } from "@ndkit/primitives/internal";
 import { allAxes, broadcastPair } from "@ndkit/shape";
+import { isWideInteger } from "./dtypes.ts";
 import { doesNotFit, itemAt, onlyItem, scalarView } from "./items.ts";
-
-export function isWideInteger(dtype: DType): dtype is "int64" | "uint64" {
-  return dtype === "int64" || dtype === "uint64";
-}
-
-export function isExactInFloat64(dtype: DType): boolean {
-  return dtype === "float64" || (canCastSafely(dtype, "float64") && !isWideInteger(dtype));
-}
 
 function orderedDTypeOf({ dtype }: View): OrderedDType {
   const { kind } = dtypeInfo[dtype];

@@ -13,14 +13,13 @@ import {
   mapRow,
   type Picking,
   positionDType,
-  reshapeView,
   routine,
   unlikely,
   type View,
 } from "@ndkit/engine";
 import { auxiliaryKernel, type MapKernel } from "@ndkit/kernels";
 import { canCastSafely, checkInteger, DTypeError, describe, dtypeInfo, isInteger } from "@ndkit/primitives";
-import { IndexError, normalizeAxis, normalizeIndex } from "@ndkit/shape";
+import { IndexError, normalizeIndex } from "@ndkit/shape";
 import { checkCastable, firstWhere } from "./exact.ts";
 
 const readNumbersOp = routine(
@@ -81,7 +80,7 @@ export function readIndicesBetween(
   checkIndexDType(op, indices);
   const items = copyView(indices, "float64");
   const bounded = mapRow("clip", "float64", items, immediate("float64", least), immediate("float64", most));
-  // With no room between the bounds, even the one that `clip` gives is stray.
+  // If the range is empty, even the index that `clip` gives is out of it.
   const nearest = most < least ? immediate("float64", Number.NaN) : mapRow("trunc", "float64", bounded);
   const isStray = mapRow("notEqual", "float64", items, nearest);
   if (!unlikely(isStray)) return items;
@@ -160,19 +159,4 @@ export function readIntegers(op: string, name: string, view: View, minimum?: num
   const integers = readNumbers(view);
   for (let i = 0; i < integers.length; i++) checkInteger(op, name, integers[i], minimum);
   return integers;
-}
-
-/** The axis that an option names. Without one, the array is read as a single row-major list. */
-export function axisOrFlat(
-  op: string,
-  view: View,
-  axis: number | null | undefined,
-): { view: View; axis: number } {
-  const along = axis == null || view.ndim === 0 ? reshapeView(view, [view.size]) : view;
-  return { view: along, axis: normalizeAxis(op, axis ?? 0, along.ndim) };
-}
-
-/** The length of an axis that is known to be valid, or without one, the number of items. */
-export function lengthAlong({ shape, size }: View, axis: number | null | undefined): number {
-  return axis == null ? size : (shape.at(axis) ?? size);
 }

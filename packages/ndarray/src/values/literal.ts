@@ -69,11 +69,11 @@ function numberList(op: string, numbers: View): Literal {
 }
 
 /** Copies the lists at one depth to `numbers`. It gives up, with -1, at anything but a number in its place. */
-function readNumbers(list: unknown, shape: Dims, depth: number, numbers: Float64Array, at: number): number {
+function copyNumbers(list: unknown, shape: Dims, depth: number, numbers: Float64Array, at: number): number {
   const length = shape[depth];
   if (!Array.isArray(list) || list.length !== length) return -1;
   if (depth < shape.length - 1) {
-    for (let i = 0; i < length && at >= 0; i++) at = readNumbers(list[i], shape, depth + 1, numbers, at);
+    for (let i = 0; i < length && at >= 0; i++) at = copyNumbers(list[i], shape, depth + 1, numbers, at);
     return at;
   }
   for (let i = 0; i < length; i++) {
@@ -88,7 +88,7 @@ const readNumberLists = routine(
   "readLists",
   (_, { lists, shape }: { lists: unknown; shape: Dims }) => {
     const view = host.allocate("float64", shape);
-    return readNumbers(lists, shape, 0, host.write(view, "float64"), 0) < 0 ? undefined : view;
+    return copyNumbers(lists, shape, 0, host.write(view, "float64"), 0) < 0 ? undefined : view;
   },
   { isPure: true },
 );

@@ -3,7 +3,7 @@
 import { apply, checkHeap, host, MAX_LIST_LENGTH, routine, type View } from "@ndkit/engine";
 import { isComplexDType, LimitError } from "@ndkit/primitives";
 import { formatShape } from "@ndkit/shape";
-import { isWideInteger } from "./exact.ts";
+import { isWideInteger } from "./dtypes.ts";
 import { itemReader } from "./items.ts";
 
 // Running out of heap ends the process, so lists are weighed first. These are bytes on V8's heap. A browser does not

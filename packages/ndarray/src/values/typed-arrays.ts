@@ -55,14 +55,14 @@ export function dtypeOfTypedArray(value: unknown): DType | undefined {
 /** Memory that has no dtype of its own. */
 export type Bytes = ArrayBufferLike | DataView;
 
-/** By name too. An object that only claims the name fails when it is read. */
+/** It goes by the name of the class, as `dtypesByName` does. An object that only claims that name fails when it is read. */
 export function isBytes(value: unknown): value is Bytes {
   const name = (value as Bytes | undefined)?.[Symbol.toStringTag];
   return name === "ArrayBuffer" || name === "SharedArrayBuffer" || name === "DataView";
 }
 
 /** Where the bytes lie. Node 20 has no `buffer.detached`, but no DataView can be made of such a buffer. */
-function locate(op: string, data: Bytes | AnyTypedArray): DataView {
+function dataViewOf(op: string, data: Bytes | AnyTypedArray): DataView {
   try {
     return ArrayBuffer.isView(data)
       ? new DataView(data.buffer, data.byteOffset, data.byteLength)
@@ -74,7 +74,7 @@ function locate(op: string, data: Bytes | AnyTypedArray): DataView {
 
 /** A view that shares a typed array's memory, as a vector unless a shape is given. */
 export function wrapTypedArray(op: string, array: AnyTypedArray, shape: ShapeLike = -1): View {
-  if (array.length === 0) locate(op, array);
+  if (array.length === 0) dataViewOf(op, array);
   return wrap(op, dtypeOfTypedArray(array) as NumericDType, array, shape);
 }
 
@@ -82,7 +82,7 @@ export function wrapTypedArray(op: string, array: AnyTypedArray, shape: ShapeLik
 export function wrapBytes(op: string, data: Bytes, wanted: unknown, shape: ShapeLike = -1): View {
   if (wanted === undefined) throw new ArgumentError(`${op}: expected a dtype to read ${describe(data)} as`);
   const dtype = numericDType(op, checkDType(op, wanted));
-  const bytes = locate(op, data);
+  const bytes = dataViewOf(op, data);
   const { buffer, byteOffset, byteLength } = bytes;
   const { itemSize } = dtypeInfo[dtype];
   if (byteLength % itemSize !== 0) {

@@ -1,7 +1,8 @@
 // A `number` makes the integers beside it float64, which would change an id beyond 2^53 without a word.
 import { apply, composite, mapRow, unlikely, View } from "@ndkit/engine";
 import { isInexact, PrecisionError } from "@ndkit/primitives";
-import { firstWhere, isWideInteger } from "./exact.ts";
+import { isWideInteger } from "./dtypes.ts";
+import { firstWhere } from "./exact.ts";
 import { isRounded, type Literal, scalarView } from "./items.ts";
 
 const GREATEST_EXACT = 2n ** 53n;

@@ -13,7 +13,7 @@ import {
   type View,
 } from "@ndkit/engine";
 import { NDArray, type Operand, takeAlongAxis } from "@ndkit/ndarray";
-import { toView, viewOf } from "@ndkit/ndarray/internal";
+import { lyingAlong, toView, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, checkInteger, checkOptions } from "@ndkit/primitives";
 import { checkNumber } from "@ndkit/primitives/internal";
 import { allAxes, formatShape, normalizeAxis, ShapeError, sameShape, type Unknown } from "@ndkit/shape";
@@ -48,18 +48,11 @@ export interface CrossEntropyOptions extends LossOptions {
 
 type Params = Required<Omit<CrossEntropyOptions, "weight">>;
 
-function alongClasses(vector: View, { shape }: View, axis: number): View {
-  return reshapeView(
-    vector,
-    shape.map((length, own) => (own === axis ? length : 1)),
-  );
-}
-
 /** What smoothing adds to the target of each class. */
 function evenShares(logits: View, weight: View | undefined, { axis, labelSmoothing }: Params): View | number {
   const share = labelSmoothing / logits.shape[axis];
   const { row } = arithmeticIn(floatDTypes(logits).working);
-  return weight ? row("multiply", alongClasses(weight, logits, axis), share) : share;
+  return weight ? row("multiply", lyingAlong(weight, axis, logits.ndim), share) : share;
 }
 
 const totalOf = (logits: View, view: View) =>
@@ -75,7 +68,7 @@ const backwardOp = composite(`${op}Backward`, (inputs, params: Params) => {
   if (reduction === "mean") ofLosses = row("divide", g, totalOf(logits, labelWeights));
   ofLosses = row("where", row("greaterEqual", classes, 0), ofLosses, 0);
   let ofTotal = row("multiplyNoNan", ofLosses, row("multiply", labelWeights, 1 - labelSmoothing));
-  const isLabel = mapRow("equal", "int32", alongClasses(everyClass, logits, axis), classes);
+  const isLabel = mapRow("equal", "int32", lyingAlong(everyClass, axis, logits.ndim), classes);
   let targets = row("where", isLabel, ofTotal, 0);
   if (labelSmoothing > 0) {
     const shares = evenShares(logits, weight, params);
@@ -146,7 +139,7 @@ const ofProbabilitiesOp = composite(op, ([logits, given, weight], params: Params
   const { axis, labelSmoothing, reduction } = params;
   const { working } = floatDTypes(logits);
   const { row, sum } = arithmeticIn(working);
-  let targets = weight ? row("multiply", given, alongClasses(weight, logits, axis)) : given;
+  let targets = weight ? row("multiply", given, lyingAlong(weight, axis, logits.ndim)) : given;
   if (labelSmoothing > 0)
     targets = row("add", row("multiply", targets, 1 - labelSmoothing), evenShares(logits, weight, params));
   const logs = viewOf(logSoftmax(new NDArray(castView(logits, working)), { axis }));

@@ -1,13 +1,12 @@
 // Layer normalisation, and RMS normalisation, which is the same without centring.
 import { apply, immediate, mapRow, reduce, reshapeView, type View } from "@ndkit/engine";
-import type { ElementwiseName } from "@ndkit/kernels";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import { inSafeUnits, toView } from "@ndkit/ndarray/internal";
 import { checkArity, checkOptions } from "@ndkit/primitives";
 import { allAxes, formatShape, otherAxes, ShapeError, sameShape } from "@ndkit/shape";
 import { type AlongOptions, compositeAlong, type Remember, reduceEach, type Vectors } from "../along.ts";
 import { checkEps, checkReals } from "../arguments.ts";
-import { LEAST_NORMAL } from "../arithmetic.ts";
+import { arithmeticIn, LEAST_NORMAL } from "../arithmetic.ts";
 import type { FloatFunction } from "../typing.ts";
 
 const LAYER_NORM_OPTIONS = ["weight", "bias", "eps", "axis"];
@@ -68,7 +67,7 @@ interface Scores {
 
 function standardize(vectors: Vectors, eps: number, isCentred: boolean, remember: Remember): Scores {
   const { view, axes, count, working } = vectors;
-  const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+  const { row } = arithmeticIn(working);
   const scalar = (value: number) => immediate(working, value);
   const meansOf = (items: View) => row("divide", reduceEach(vectors, "sum", items), scalar(count));
   let gaps = view;
@@ -132,7 +131,7 @@ const defineNorm = (op: string, isCentred: boolean) =>
       save: (inputs) => inputs,
       pull(g, vectors, { eps, weight, bias }, remember) {
         const { view, axes, count, working } = vectors;
-        const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+        const { row } = arithmeticIn(working);
         const meansOf = (items: View) =>
           row("divide", reduceEach(vectors, "sum", items), immediate(working, count));
         const { standard, timesStandard, divisors } = standardize(vectors, eps, isCentred, remember);

@@ -1,10 +1,10 @@
 import { apply, immediate, mapRow, type View } from "@ndkit/engine";
-import type { ElementwiseName } from "@ndkit/kernels";
 import { NDArray, pow } from "@ndkit/ndarray";
 import { inSafeUnits, paramsOf, toView, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, describe } from "@ndkit/primitives";
 import { type AlongOptions, compositeAlong, reduceEach, type Vectors } from "../along.ts";
 import { checkEps } from "../arguments.ts";
+import { arithmeticIn } from "../arithmetic.ts";
 import type { FloatFunction } from "../typing.ts";
 
 const op = "normalize";
@@ -21,7 +21,7 @@ export interface NormalizeOptions extends AlongOptions {
 /** The norm of each vector of `items`, which are the array's own, divided by `units` if there are any. */
 function measure(vectors: Vectors, p: number): { items: View; norms: View; units?: View } {
   const { view, axes, working } = vectors;
-  const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+  const { row } = arithmeticIn(working);
   if (p === 1 || p === 2) {
     const { items, totals, units } = inSafeUnits(view, axes, working, (own) =>
       p === 1 ? reduceEach(vectors, "sum", row("abs", own)) : reduceEach(vectors, "squaredMagnitude", own),
@@ -45,7 +45,7 @@ const normalizeOp = compositeAlong<NormalizeOptions, { p: number; eps: number }>
   },
   compose(vectors, { p, eps }) {
     const { view, working } = vectors;
-    const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+    const { row } = arithmeticIn(working);
     const { items, norms, units } = measure(vectors, p);
     const least = immediate(working, eps);
     if (!units) return row("divide", items, row("maximum", norms, least));

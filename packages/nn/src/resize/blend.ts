@@ -36,7 +36,7 @@ function blendAlong(image: View, sources: View, weights: View, axis: number): Vi
 }
 
 /** Fewer items than this after an axis, as the channels of a pixel are, would leave the vectors nearly empty. */
-const MIN_SLAB = 16;
+const MIN_INNER_ITEMS = 16;
 
 /** Its inputs are an image, and the sources and weights of `linearTaps` in the dtype to work in. */
 const tapsOp = composite("blend", ([image, sources, weights], axis: number) => {
@@ -44,7 +44,8 @@ const tapsOp = composite("blend", ([image, sources, weights], axis: number) => {
   const channels = sizeOf(shape.slice(axis + 1));
   const [taps, to] = sources.shape;
   const isLong = Math.max(shape[axis], to) * channels > MAX_AXIS_LENGTH;
-  if (channels === 1 || channels >= MIN_SLAB || isLong) return blendAlong(image, sources, weights, axis);
+  if (channels === 1 || channels >= MIN_INNER_ITEMS || isLong)
+    return blendAlong(image, sources, weights, axis);
   // Each channel of a pixel becomes an item of its own, with its own taps.
   const perPixel = (view: View) => reshapeView(view, [taps, to, 1]);
   const firsts = mapRow("multiply", "int32", perPixel(sources), immediate("int32", channels));

@@ -13,7 +13,7 @@ import {
   zerosView,
 } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { type Like, toView } from "@ndkit/ndarray/internal";
+import { isWideInteger, type Like, toView } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
   canCastSafely,
@@ -99,7 +99,7 @@ function checkBlendable(image: View): void {
   );
 }
 
-/** A smaller image is done sooner by a plan, which keeps its weights. */
+/** For a smaller image a plan is quicker, since it keeps its weights. */
 const MIN_ADDON_ITEMS = 2 ** 16;
 
 interface Call extends ResizeOptions {
@@ -110,7 +110,7 @@ interface Call extends ResizeOptions {
 
 function blend(image: View, shape: Dims, axes: number[], { alignCorners, antialias, hasAddon }: Call): View {
   const { dtype } = image;
-  if (dtype === "int64" || dtype === "uint64") checkBlendable(image);
+  if (isWideInteger(dtype)) checkBlendable(image);
   const working = canCastSafely(dtype, "float32") ? "float32" : "float64";
   // Planning takes time in proportion to the result, so one that cannot fit is refused first.
   checkCanAllocate(op, sizeOf(shape) * dtypeInfo[working].itemSize);

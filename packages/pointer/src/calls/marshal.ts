@@ -1,6 +1,6 @@
 // How a value of a C type passes between JavaScript and koffi.
 import type { Pins } from "../memory/memory.ts";
-import type { Scalar } from "../scalars.ts";
+import type { ScalarCodec } from "../scalars.ts";
 
 export type AnyFunction = (...args: unknown[]) => unknown;
 
@@ -26,7 +26,7 @@ export interface Marshal extends Footprint {
   /** With the result of a call comes what that call was `given`. */
   fromC(value: unknown, given?: Pins): unknown;
   /** That of a number or a bool. */
-  readonly scalar?: Scalar;
+  readonly scalar?: ScalarCodec;
   /** For a struct, what koffi takes for one whose bytes are all 0. */
   zero?(): unknown;
 }

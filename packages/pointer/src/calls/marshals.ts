@@ -11,12 +11,12 @@ import { pointerClassOf } from "../pointers/classes.ts";
 import { checkAddress, Place } from "../pointers/place.ts";
 import { cast, isPointerClass, Pointer, type PointerClass, placeOf, pointerAt } from "../pointers/pointer.ts";
 import { PointerPointer } from "../pointers/pointer-pointer.ts";
-import { type Scalar, scalars } from "../scalars.ts";
+import { type ScalarCodec, scalars } from "../scalars.ts";
 import { checkText } from "../text.ts";
 import { type Marshal, singleField } from "./marshal.ts";
 
 export interface ScalarMarshal extends Marshal {
-  readonly scalar: Scalar;
+  readonly scalar: ScalarCodec;
 }
 
 export interface PointerMarshal extends Marshal {
@@ -28,7 +28,7 @@ export interface PointerMarshal extends Marshal {
 
 const unchanged = (value: unknown) => value;
 
-function scalarMarshal(scalar: Scalar): ScalarMarshal {
+function scalarMarshal(scalar: ScalarCodec): ScalarMarshal {
   // koffi gives a number where one is exact, and hands callbacks an unsigned 64-bit integer as a signed one.
   const widened = {
     int64: (value: unknown) => BigInt(value as number),

@@ -1,9 +1,10 @@
 // Blocks that are handed to C together with a buffer, as a DLPack tensor is. Both last until C gives them back, even if
 // this thread ends first.
+
+import { outOfMemory } from "@ndkit/primitives/internal";
 import { addon } from "../addon.ts";
 import { libc } from "../koffi.ts";
 import { firstByteOf } from "./anchors.ts";
-import { tooLarge } from "./can-allocate.ts";
 import { Memory } from "./memory.ts";
 
 /** Zeroed memory on C's heap, with one reference. `onFree` runs if it is freed while this thread lives. */
@@ -11,7 +12,7 @@ export function allocateLoan(op: string, bytes: number, lent: ArrayBufferView, o
   const native = addon();
   const items = Memory.wrap(lent);
   const address = native ? native.lend(bytes, firstByteOf(lent.buffer)) : libc().calloc(bytes, 1);
-  if (!address) throw tooLarge(op, bytes);
+  if (!address) throw outOfMemory(op, bytes);
   const loan = new Memory("foreign", address, bytes);
   items.pin();
   loan.own(loan, bytes, () => {

@@ -1,13 +1,14 @@
 // One piece of memory, shared by a pointer and all its views, so that they all know when it has gone.
 import type { Hold } from "@ndkit/native/ffi";
 import { ArgumentError, LimitError, type TypedArray, type TypedArrayConstructor } from "@ndkit/primitives";
+import { outOfMemory } from "@ndkit/primitives/internal";
 import { BoundsError, FreedError } from "../errors.ts";
 import { type Bytes, koffi, libc } from "../koffi.ts";
-import type { Scalar } from "../scalars.ts";
+import type { ScalarCodec } from "../scalars.ts";
 import { addressAsNumber } from "./addresses.ts";
 import { anchor, isAnchored } from "./anchors.ts";
 import { readOnlyViews } from "./buffers.ts";
-import { canAllocate, tooLarge } from "./can-allocate.ts";
+import { canAllocate } from "./can-allocate.ts";
 import { type Cleanup, runCleanup, runUnattended, track, trackPressure, untrack } from "./cleanups.ts";
 import { freeBuffer } from "./detach.ts";
 import { PinStack } from "./pins.ts";
@@ -68,13 +69,13 @@ export class Memory {
 
   /** New zeroed memory, with one reference. */
   static allocate(op: string, bytes: number): Memory {
-    if (!canAllocate(bytes)) throw tooLarge(op, bytes);
+    if (!canAllocate(bytes)) throw outOfMemory(op, bytes);
     let buffer: ArrayBuffer;
     try {
       // An empty buffer would have no address.
       buffer = new ArrayBuffer(Math.max(bytes, 1));
     } catch (cause) {
-      throw tooLarge(op, bytes, cause);
+      throw outOfMemory(op, bytes, cause);
     }
     const memory = Memory.#over("allocated", new DataView(buffer, 0, bytes));
     memory.own(memory, bytes, undefined);
@@ -237,13 +238,13 @@ export class Memory {
     return view ? new DataView(view.buffer, view.byteOffset + offset, bytes) : this.addressAt(offset);
   }
 
-  read(scalar: Scalar, offset: number): unknown {
+  read(scalar: ScalarCodec, offset: number): unknown {
     if (this.#view !== undefined) return scalar.read(this.#view, offset);
     libc().memmove(scratch, this.addressAt(offset), scalar.size);
     return scalar.read(scratch, 0);
   }
 
-  write(scalar: Scalar, offset: number, value: number | bigint | boolean): void {
+  write(scalar: ScalarCodec, offset: number, value: number | bigint | boolean): void {
     if (this.#view !== undefined) {
       scalar.write(this.#view, offset, value);
     } else {

@@ -8,9 +8,10 @@ import {
   type NumericDType,
   type TypedArray,
 } from "@ndkit/primitives";
+import { outOfMemory } from "@ndkit/primitives/internal";
 import { libc } from "../koffi.ts";
 import { type ArrayWithData, bytesOf } from "../memory/buffers.ts";
-import { canAllocate, tooLarge } from "../memory/can-allocate.ts";
+import { canAllocate } from "../memory/can-allocate.ts";
 import { totals } from "../memory/cleanups.ts";
 import { hex, Memory } from "../memory/memory.ts";
 import {
@@ -150,7 +151,7 @@ export class Pointer {
     checkArity("malloc", arguments, 1);
     const bytes = checkInteger("malloc", "the size", size, 0);
     const address = canAllocate(bytes) ? libc().calloc(Math.max(bytes, 1), 1) : null;
-    if (address === null) throw tooLarge("malloc", bytes);
+    if (address === null) throw outOfMemory("malloc", bytes);
     return pointerAt(new Place(new Memory("foreign", address, bytes)).bound(bytes));
   }
 

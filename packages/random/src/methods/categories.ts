@@ -38,13 +38,13 @@ import {
   between,
   checkDTypeAmong,
   checkedValues,
+  checkSumsToOne,
   notNegative,
   probability,
   type Rule,
   readArray,
   readParameter,
   resultShape,
-  slackOf,
   spreadOver,
 } from "./parameters.ts";
 import { COUNT_DTYPES, drawn, FLOAT_DTYPES, INTEGER_DTYPES } from "./results.ts";
@@ -164,12 +164,8 @@ export function drawMultinomials(bits: Pcg64, options: MultinomialOptions): View
   const shape = resultShape(op, options.shape ?? broadcastPair(op, n.shape, batch), []);
   const counts = drawn("float64", checkLimits(op, [...shape, count]), [n, view], (items) => {
     checkedValues(op, "n", trials, n);
-    const [p, slack] = [checkedValues(op, "p", probability, view), slackOf(view.dtype)];
-    forEachRow(p, count, undefined, (row) => {
-      const total = sumOf(row);
-      if (Math.abs(total - 1) > slack)
-        throw new ArgumentError(`${op}: p must sum to 1, but sums to ${total}; divide it by its sum`);
-    });
+    const p = checkedValues(op, "p", probability, view);
+    forEachRow(p, count, undefined, (row) => checkSumsToOne(op, sumOf(row), view.dtype));
     const sizes = spreadOver(op, shape, n, "float64");
     const samplers = Array(
       p.length === count && items.length > count ? Math.min(8 * items.length, MAX_SAMPLERS) : 0,

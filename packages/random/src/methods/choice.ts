@@ -17,10 +17,10 @@ import type { ChoiceOptions } from "./options.ts";
 import {
   checkDTypeAmong,
   checkedValues,
+  checkSumsToOne,
   notNegative,
   readArray,
   resultShape,
-  slackOf,
   spreadOver,
 } from "./parameters.ts";
 import { drawn, INTEGER_DTYPES, type IntegerDType } from "./results.ts";
@@ -41,9 +41,7 @@ function readWeights(view: View, population: number, needed: number): Float64Arr
     total += weights[i];
     if (weights[i] > 0) possible++;
   }
-  if (Math.abs(total - 1) > slackOf(view.dtype)) {
-    throw new ArgumentError(`${op}: p must sum to 1, but sums to ${total}; divide it by its sum`);
-  }
+  checkSumsToOne(op, total, view.dtype);
   if (possible < needed) {
     throw new ArgumentError(
       `${op}: cannot pick ${needed} without replacement when only ${possible} of p are above 0`,

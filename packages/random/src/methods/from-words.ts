@@ -25,7 +25,7 @@ import { drawn } from "./results.ts";
 const op = "integers";
 
 const BLOCK_WORDS = 2 ** 17;
-/** So few are converted by a loop before a kernel would have begun. */
+/** Up to this many, a loop in JavaScript is quicker than starting a kernel. */
 const FEW_WORDS = 256;
 
 /** What `nextUint32` would give. */

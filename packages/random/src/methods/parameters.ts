@@ -102,3 +102,9 @@ export function checkDTypeAmong<D extends DType>(op: string, value: unknown, all
   if (allowed.includes(dtype)) return dtype;
   throw new DTypeError(`${op}: cannot draw ${dtype}; expected one of ${allowed.join(", ")}`);
 }
+
+/** @param dtype That in which the probabilities were given. */
+export function checkSumsToOne(op: string, total: number, dtype: DType): void {
+  if (Math.abs(total - 1) > slackOf(dtype))
+    throw new ArgumentError(`${op}: p must sum to 1, but sums to ${total}; divide it by its sum`);
+}

@@ -1,9 +1,9 @@
 import { apply, composite, type View } from "@ndkit/engine";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { accumulate, paramsOf, readInputs } from "@ndkit/ndarray/internal";
+import { accumulate, conjugate, paramsOf, readInputs } from "@ndkit/ndarray/internal";
 import { checkArity, checkChoice, type DType } from "@ndkit/primitives";
 import { type Dims, formatShape, ShapeError } from "@ndkit/shape";
-import { type Box, conjugate, reversed } from "../views.ts";
+import { type Box, reversed } from "../views.ts";
 import { convolution, METHODS } from "./op.ts";
 
 const OPTIONS = ["mode", "method", "dtype"];

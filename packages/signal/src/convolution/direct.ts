@@ -18,9 +18,10 @@ import {
   windowOf,
   zerosView,
 } from "@ndkit/engine";
+import { conjugate } from "@ndkit/ndarray/internal";
 import { isInexact, type NumericDType } from "@ndkit/primitives";
 import { allAxes, rowMajorStrides, sameShape, sizeOf, span } from "@ndkit/shape";
-import { type Box, clipped, conjugate, cut, reversed } from "../views.ts";
+import { type Box, clipped, cut, reversed } from "../views.ts";
 
 const op = "convolve";
 

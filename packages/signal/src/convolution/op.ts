@@ -9,9 +9,10 @@ import {
   type View,
   zerosView,
 } from "@ndkit/engine";
+import { conjugate } from "@ndkit/ndarray/internal";
 import { isInexact, type NumericDType, PrecisionError } from "@ndkit/primitives";
 import { checkLimits } from "@ndkit/shape";
-import { type Box, clipped, conjugate, cut, relativeTo, reversed } from "../views.ts";
+import { type Box, clipped, cut, relativeTo, reversed } from "../views.ts";
 import { convolveDirectly, directCost } from "./direct.ts";
 import { convolveBySpectra, spectralCost, staysExact } from "./spectral.ts";
 

@@ -2,14 +2,8 @@
 import { castView, immediate, mapRow, reduce, type View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
 import { numericDType, toView } from "@ndkit/ndarray/internal";
-import {
-  ArgumentError,
-  checkChoice,
-  checkInteger,
-  DTypeError,
-  describe,
-  isComplexDType,
-} from "@ndkit/primitives";
+import { ArgumentError, checkChoice, checkInteger, DTypeError, isComplexDType } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { formatShape, ShapeError, sameShape } from "@ndkit/shape";
 import { type WindowName, windowView } from "../windows.ts";
 
@@ -56,9 +50,7 @@ export function readFraming(
   fallback: number,
 ): { window: View; framing: Framing } {
   const { fs = 1, window = "hann", scaling = "spectrum" } = options;
-  if (!(Number.isFinite(fs) && fs > 0)) {
-    throw new ArgumentError(`${op}: fs must be a finite number above 0, received ${describe(fs)}`);
-  }
+  checkNumber(op, "fs", fs, "positive");
   checkChoice(op, "scaling", scaling, ["spectrum", "psd", "none"]);
   const given = isName(window) ? undefined : toView(op, window);
   const nperseg = checkInteger(op, "nperseg", options.nperseg ?? given?.size ?? fallback, 1);

@@ -3,15 +3,8 @@ import { fft, fftfreq, rfft, rfftfreq } from "@ndkit/fft";
 import { workingDType } from "@ndkit/kernels";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { numericDType, toView, viewOf } from "@ndkit/ndarray/internal";
-import {
-  checkArity,
-  checkChoice,
-  checkFlag,
-  checkOptions,
-  isComplexDType,
-  isInexact,
-} from "@ndkit/primitives";
+import { inexactDType, numericDType, toView, viewOf } from "@ndkit/ndarray/internal";
+import { checkArity, checkChoice, checkFlag, checkOptions, isComplexDType } from "@ndkit/primitives";
 import { checkLimits, normalizeAxis, ShapeError } from "@ndkit/shape";
 import { cutLast } from "../views.ts";
 import { FRAME_OPTIONS, type FrameOptions, type Framing, readFraming, scaleOf } from "./frames.ts";
@@ -64,7 +57,7 @@ const framesOp = composite(op, ([lanes, window], params: Framing & StftOptions) 
   const frames = windowOf(whole, shape, [...whole.strides.with(-1, hop * step), step]);
   // The transform is linear, so scaling the window spares a pass over the spectrum.
   const weights = mapRow("divide", "float64", window, scaleOf(window, params));
-  return mapRow("multiply", isInexact(own) ? workingDType(own) : "float64", frames, weights);
+  return mapRow("multiply", workingDType(inexactDType(own)), frames, weights);
 });
 
 /**

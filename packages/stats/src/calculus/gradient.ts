@@ -6,6 +6,8 @@ import { NDArray, type Operand } from "@ndkit/ndarray";
 import {
   type AxisOption,
   type DTypeOf,
+  inexactDType,
+  lyingAlong,
   numericDType,
   type Option,
   type Result,
@@ -22,8 +24,8 @@ import {
   span,
   type Unknown,
 } from "@ndkit/shape";
-import { checkReals, checkShapeIs, inexactDType } from "../arguments.ts";
-import { lyingAlong, neighbours, readSpacing } from "./spacing.ts";
+import { checkReals, checkShapeIs } from "../arguments.ts";
+import { neighbours, readSpacing } from "./spacing.ts";
 
 const op = "gradient";
 const OPTIONS = ["axis", "edgeOrder"];

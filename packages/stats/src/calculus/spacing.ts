@@ -1,5 +1,5 @@
 // What the functions of sampled curves share.
-import { along, mapRow, reshapeView, type View } from "@ndkit/engine";
+import { along, mapRow, type View } from "@ndkit/engine";
 import type { Operand } from "@ndkit/ndarray";
 import { isRecord } from "@ndkit/ndarray/internal";
 import { checkOptions, type NumericDType } from "@ndkit/primitives";
@@ -24,9 +24,4 @@ export function readSpacing<Options>(
 /** Each item along an axis less the one before it, or with `"add"`, plus it. */
 export function neighbours(row: "add" | "subtract", dtype: NumericDType, view: View, axis: number): View {
   return mapRow(row, dtype, along(view, axis, span(1)), along(view, axis, span(0, -1)));
-}
-
-/** A vector, as one that lies along `axis` of an array with `ndim` axes. */
-export function lyingAlong(vector: View, axis: number, ndim: number): View {
-  return reshapeView(vector, new Array<number>(ndim).fill(1).with(axis, vector.size));
 }

@@ -1,11 +1,19 @@
 import { apply, castView, composite, immediate, mapRow, reduce } from "@ndkit/engine";
 import { workingDType } from "@ndkit/kernels";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { commonDType, numericDType, toSource, toView } from "@ndkit/ndarray/internal";
+import {
+  commonDType,
+  inexactDType,
+  isWideInteger,
+  lyingAlong,
+  numericDType,
+  toSource,
+  toView,
+} from "@ndkit/ndarray/internal";
 import { ArgumentError, checkArity, type DType, promoteTypes } from "@ndkit/primitives";
 import { broadcastPair, formatShape, normalizeAxis, ShapeError } from "@ndkit/shape";
-import { checkAxes, inexactDType } from "../arguments.ts";
-import { lyingAlong, neighbours, readSpacing } from "./spacing.ts";
+import { checkAxes } from "../arguments.ts";
+import { neighbours, readSpacing } from "./spacing.ts";
 
 const op = "trapezoid";
 const OPTIONS = ["dx", "axis"];
@@ -42,8 +50,7 @@ const trapezoidOp = composite(op, ([y, spacing], params: Params) => {
     }
     broadcastPair(op, y.shape, x.shape);
     // Close coordinates may differ only in digits that the result's dtype lacks.
-    const isWide = x.dtype === "int64" || x.dtype === "uint64";
-    const exact = isWide ? "int64" : inexactDType(promoteTypes(op, working, x.dtype));
+    const exact = isWideInteger(x.dtype) ? "int64" : inexactDType(promoteTypes(op, working, x.dtype));
     areas = mapRow("multiply", working, areas, neighbours("subtract", exact, x, x.ndim + fromEnd));
   }
   const summed = areas.ndim + fromEnd;

@@ -3,14 +3,12 @@
 import { along, castView, immediate, iota, mapAuxiliary, mapRow, reduce, type View } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
-import { lastAtOrBefore, viewOf } from "@ndkit/ndarray/internal";
+import { isWideInteger, lastAtOrBefore, viewOf } from "@ndkit/ndarray/internal";
 import type { DType } from "@ndkit/primitives";
 import { span } from "@ndkit/shape";
 
 /** Gives a new int32 array of the bin of each item of a vector. */
 type Placer = (items: View) => View;
-
-const isLong = (dtype: DType): dtype is "int64" | "uint64" => dtype === "int64" || dtype === "uint64";
 
 function byEstimate(edges: View): Placer {
   const halfOf = (at: number) =>
@@ -49,10 +47,10 @@ export function canEstimateBins(edges: View): View {
 
 /** @param areEven What {@link canEstimateBins} says of the edges. */
 export function placerFor(dtype: DType, edges: View, areEven: boolean): Placer {
-  if (isLong(dtype) && isLong(edges.dtype)) return byExactSearch(new NDArray(edges));
+  if (isWideInteger(dtype) && isWideInteger(edges.dtype)) return byExactSearch(new NDArray(edges));
   const doubles = castView(edges, "float64");
   const place = areEven ? byEstimate(doubles) : bySearch(doubles);
-  return isLong(dtype)
+  return isWideInteger(dtype)
     ? (items) => place(mapAuxiliary("binnable", dtype, items, along(doubles, 0, -1)))
     : place;
 }

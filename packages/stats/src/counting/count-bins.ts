@@ -3,10 +3,19 @@ import { apply, composite, copyView, mapRow, reshapeView, sliceView, type View }
 import { workingDType } from "@ndkit/kernels";
 import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
-import { numericDType, readNumbers, toView, unitsOf, viewOf } from "@ndkit/ndarray/internal";
+import {
+  inexactDType,
+  lyingAlong,
+  numericDType,
+  readNumbers,
+  toView,
+  unitsOf,
+  viewOf,
+  widestOfKind,
+} from "@ndkit/ndarray/internal";
 import { ArgumentError, checkFlag, checkInteger, isInexact } from "@ndkit/primitives";
 import { checkLimits, span } from "@ndkit/shape";
-import { checkReals, checkShapeIs, inexactDType, onlyItem, widestOfKind } from "../arguments.ts";
+import { checkReals, checkShapeIs, onlyItem } from "../arguments.ts";
 import { placerFor } from "./bins.ts";
 import { type Edges, equalEdges, givenEdges } from "./edges.ts";
 import { tally } from "./tally.ts";
@@ -42,9 +51,7 @@ function rescaled(weights: View): View {
 
 function densityOf(totals: NDArray, allEdges: readonly View[]): NDArray {
   const sizes = allEdges.map((view, axis) => {
-    const edges: NDArray = new NDArray(view).reshape(
-      totals.shape.map((_, one) => (one === axis ? view.size : 1)),
-    );
+    const edges: NDArray = new NDArray(lyingAlong(view, axis, totals.ndim));
     const widths = nd.diff(edges.astype(inexactDType(edges.dtype)), { axis }).astype("float64");
     const fits = nd.isfinite(widths);
     // Half a width is finite even where the whole overflows.

@@ -2,8 +2,8 @@
 // cost more than counting a short vector does.
 import { apply, host, routine, type View } from "@ndkit/engine";
 
-/** The most items, and the most totals. */
-const FEW = 256;
+/** It limits the totals too. */
+const MAX_ITEMS = 256;
 
 const countFewOp = routine(
   "bincount",
@@ -14,7 +14,7 @@ const countFewOp = routine(
     let length = minlength;
     for (let i = 0, at = offset; i < size; i++, at += step) {
       const item = items[at];
-      if (!(Number.isInteger(item) && item >= 0 && item < FEW)) return undefined;
+      if (!(Number.isInteger(item) && item >= 0 && item < MAX_ITEMS)) return undefined;
       if (item >= length) length = item + 1;
     }
 
@@ -41,7 +41,8 @@ const countFewOp = routine(
 export function countFew(inputs: readonly View[], minlength: number): View | undefined {
   const { dtype, size } = inputs[0];
   const weights: View | undefined = inputs[1];
-  if (size > FEW || minlength > FEW || (dtype !== "int32" && dtype !== "float64")) return undefined;
+  if (size > MAX_ITEMS || minlength > MAX_ITEMS || (dtype !== "int32" && dtype !== "float64"))
+    return undefined;
   if (weights && (weights.dtype !== "float64" || weights.ndim !== 1 || weights.size !== size))
     return undefined;
   return apply(countFewOp, inputs, minlength);

@@ -14,10 +14,10 @@ import {
 } from "@ndkit/engine";
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
-import { viewOf } from "@ndkit/ndarray/internal";
+import { inexactDType, viewOf } from "@ndkit/ndarray/internal";
 import { ArgumentError, type DType, decodeHalf, encodeHalf } from "@ndkit/primitives";
 import { checkLimits, formatShape, ShapeError } from "@ndkit/shape";
-import { extremesOf, inexactDType, onlyItem } from "../arguments.ts";
+import { extremesOf, onlyItem } from "../arguments.ts";
 import { canEstimateBins } from "./bins.ts";
 
 export interface Edges {

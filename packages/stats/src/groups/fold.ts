@@ -14,9 +14,9 @@ import {
   type View,
   zerosView,
 } from "@ndkit/engine";
+import { widestOfKind } from "@ndkit/ndarray/internal";
 import { integerRange, isComplexDType, isInexact, type NumericDType } from "@ndkit/primitives";
 import { checkLimits, sizeOf } from "@ndkit/shape";
-import { widestOfKind } from "../arguments.ts";
 
 const op = "reduceByGroup";
 
@@ -89,13 +89,13 @@ const foldOp: Op<Folding, View[]> = routine(
     };
     if (fold !== "sum") arrays.totals.fill(worstOf(dtype, fold) as number);
     const loop = loops[fold];
-    for (let slab = 0; slab * length * step < view.size; slab++) {
+    for (let outer = 0; outer * length * step < view.size; outer++) {
       for (let done = 0; done < length; done += BLOCK) {
         const first = positions.offset + done;
         const end = first + Math.min(BLOCK, length - done);
-        const from = view.offset + (slab * length + done) * step;
+        const from = view.offset + (outer * length + done) * step;
         for (let lane = 0; lane < step; lane++)
-          loop(arrays, first, end, from + lane, slab * groups * step + lane);
+          loop(arrays, first, end, from + lane, outer * groups * step + lane);
       }
     }
     return results;

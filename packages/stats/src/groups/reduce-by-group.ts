@@ -6,7 +6,6 @@ import {
   gatherAlong,
   immediate,
   mapRow,
-  reshapeView,
   unlikely,
   type View,
 } from "@ndkit/engine";
@@ -14,10 +13,13 @@ import * as nd from "@ndkit/ndarray";
 import { NDArray, type Operand } from "@ndkit/ndarray";
 import {
   type CorrectionOptions,
+  inexactDType,
+  lyingAlong,
   numericDType,
   readCorrection,
   toView,
   viewOf,
+  widestOfKind,
 } from "@ndkit/ndarray/internal";
 import {
   ArgumentError,
@@ -30,7 +32,7 @@ import {
   isInexact,
 } from "@ndkit/primitives";
 import { IndexError, normalizeAxis } from "@ndkit/shape";
-import { checkReals, checkShapeIs, inexactDType, widestOfKind } from "../arguments.ts";
+import { checkReals, checkShapeIs } from "../arguments.ts";
 import { countFew } from "../counting/count-few.ts";
 import { lengthFor, positionsOf } from "../counting/labels.ts";
 import { type Folding, foldGroups, sumGroups } from "./fold.ts";
@@ -62,12 +64,11 @@ function meansOf(grouping: Grouping): View {
   const { view, labels, axis, groups } = grouping;
   const ones = broadcastView(op, immediate("float64", 1), labels.shape);
   const counts = sumGroups(ones, labels, { axis: 0, groups });
-  const alongAxis = view.shape.map((_, other) => (other === axis ? groups : 1));
   return mapRow(
     "divide",
     dtype,
     sumGroups(castView(view, dtype), labels, grouping),
-    reshapeView(counts, alongAxis),
+    lyingAlong(counts, axis, view.ndim),
   );
 }
 

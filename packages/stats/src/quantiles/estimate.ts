@@ -18,10 +18,9 @@ import {
 import { workingDType } from "@ndkit/kernels";
 import * as nd from "@ndkit/ndarray";
 import { NDArray } from "@ndkit/ndarray";
-import { type Reduction, sortRows, viewOf } from "@ndkit/ndarray/internal";
+import { checkHasItems, type Reduction, sortRows, viewOf } from "@ndkit/ndarray/internal";
 import { type DType, isInexact, type NumericDType } from "@ndkit/primitives";
 import { checkLimits, otherAxes, sizeOf } from "@ndkit/shape";
-import { checkHasItems } from "../arguments.ts";
 import { methods, type QuantileMethod } from "./methods.ts";
 
 interface Estimator {

@@ -7,6 +7,7 @@ import {
   defineReduction,
   deliver,
   describeReduction,
+  inexactDType,
   type KindOf,
   type Option,
   type ReduceFunction,
@@ -29,7 +30,7 @@ import {
   promoteTypes,
 } from "@ndkit/primitives";
 import type { DTypeFrom, Inexact, IsUnknown, Promote, Reduced, ShapeFrom, Unknown } from "@ndkit/shape";
-import { checkReals, inexactDType } from "../arguments.ts";
+import { checkReals } from "../arguments.ts";
 import { estimate } from "./estimate.ts";
 import { methods, type PickingMethod, type QuantileMethod } from "./methods.ts";
 

@@ -18,7 +18,7 @@ import { Widening } from "./widening.ts";
 const BLOCK_ROWS = 256;
 const BLOCK_BYTES = 1024;
 const THIN_BLOCK_ROWS = 48;
-const THIN_BLOCK_SLABS = 8;
+const THIN_DEPTH_FACTOR = 8;
 /** Rows a power of two apart would all compete for the same few places in the cache. */
 const SKEW_BYTES = 64;
 /** Where each item of a factor is used more often than this, its copy costs nothing, and suits the cache better. */
@@ -87,8 +87,8 @@ export function gemmJob({ kernel, dtypes, stack, rows, depth, columns, strides, 
   const shape = [...stack, rows, columns, depth];
   // With few columns most of the time goes on copying a, and long runs of it are the quicker.
   const isThin = columns <= limits.MAX_THIN_VECTORS && strides[0][rowAxis + 1] === 1 && depth > kernel.depth;
-  const [mostRows, slabs] = isThin ? [THIN_BLOCK_ROWS, THIN_BLOCK_SLABS] : [BLOCK_ROWS, 1];
-  const longest = [...stack.map(() => 1), mostRows, BLOCK_BYTES / size, slabs * kernel.depth];
+  const [mostRows, depthFactor] = isThin ? [THIN_BLOCK_ROWS, THIN_DEPTH_FACTOR] : [BLOCK_ROWS, 1];
+  const longest = [...stack.map(() => 1), mostRows, BLOCK_BYTES / size, depthFactor * kernel.depth];
   const block = longest.map((most, axis) => Math.min(most, shape[axis]));
 
   const regions = new Regions();

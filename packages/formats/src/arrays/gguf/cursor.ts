@@ -37,14 +37,14 @@ export class Cursor {
     if (count <= byteLength - this.#at) return;
     const { reader } = this;
     await this.commit();
-    const room = MAX_HEADER_BYTES - reader.position;
-    if (count > room) {
+    const bytesLeft = MAX_HEADER_BYTES - reader.position;
+    if (count > bytesLeft) {
       throw new LimitError(
         `${reader.place()}: a GGUF header may have ${MAX_HEADER_BYTES} bytes, but ${what} takes more`,
       );
     }
     await reader.expect(count, what);
-    const grown = Math.min(Math.max(2 * byteLength, MIN_WINDOW_BYTES), MAX_WINDOW_BYTES, room);
+    const grown = Math.min(Math.max(2 * byteLength, MIN_WINDOW_BYTES), MAX_WINDOW_BYTES, bytesLeft);
     const size = Math.max(count, grown);
     // A file on disk can fill the window itself, which spares two copies.
     const bytes = await (reader.readsInParallel ? reader.readAt(reader.position, size) : reader.peek(size));

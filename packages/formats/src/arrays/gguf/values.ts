@@ -15,10 +15,10 @@ const MAX_EAGER_VALUES = 1000;
 const STRING = 8;
 const LIST = 9;
 
-type Scalar = [bytes: number, get: (view: DataView, at: number, isLittleEndian: boolean) => GgufValue];
+type ScalarReader = [bytes: number, get: (view: DataView, at: number, isLittleEndian: boolean) => GgufValue];
 
 /** By type code. */
-const scalars: Partial<Record<number, Scalar>> = {
+const scalars: Partial<Record<number, ScalarReader>> = {
   0: [1, (view, at) => view.getUint8(at)],
   1: [1, (view, at) => view.getInt8(at)],
   2: [2, (view, at, order) => view.getUint16(at, order)],
@@ -71,7 +71,7 @@ export async function readMetadata(cursor: Cursor, keys: number): Promise<Metada
       }
       return () => lists.map((decode) => decode());
     }
-    const [bytes, get] = scalars[type] as Scalar;
+    const [bytes, get] = scalars[type] as ScalarReader;
     const view = await cursor.take(count * bytes, what);
     return () => Array.from({ length: count }, (_, i) => get(view, i * bytes, isLittleEndian));
   }

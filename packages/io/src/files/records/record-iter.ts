@@ -10,11 +10,12 @@ import {
   skipRecord,
 } from "@ndkit/formats/internal";
 import { ArgumentError, checkArity, checkFlag, checkInteger, describe } from "@ndkit/primitives";
+import { checkFunction } from "@ndkit/primitives/internal";
 import type { Seed } from "@ndkit/random";
 import { checkPart, type Run, runOf } from "../../epochs/parts.ts";
 import { RowOrders } from "../../epochs/row-orders.ts";
 import { otherSetting, PREPARE_RESUME } from "../../epochs/saved-place.ts";
-import { blaming, checkForm, makeExample } from "../../examples/making.ts";
+import { asDecodeError, checkForm, makeExample } from "../../examples/making.ts";
 import { mapAhead } from "../../examples/map-ahead.ts";
 import { checkSource, shareOf } from "../epoch-files.ts";
 import { checkRowCount } from "../epoch-rows.ts";
@@ -104,9 +105,7 @@ export class RecordIter extends FileIter {
     this.#records = checkSource(OP, "records", options.records);
     this.#indexSource = options.index;
     this.#decode = options.decode;
-    if (typeof this.#decode !== "function") {
-      throw new ArgumentError(`${OP}: decode must be a function, received ${describe(this.#decode)}`);
-    }
+    checkFunction(OP, this.#decode, "decode");
     this.#concurrency = checkInteger(OP, "concurrency", options.concurrency ?? 1, 1);
     this.#dialect = checkDialect(OP, options.dialect);
     const { batchSize, lastBatchHandle } = this;
@@ -171,12 +170,12 @@ export class RecordIter extends FileIter {
         `${reader.place(offset)}: record ${describe(key)} cannot be decoded`;
     const decoded = mapAhead(records, this.#concurrency, async (found) => ({
       found,
-      example: await blaming(failureOf(found), () =>
+      example: await asDecodeError(failureOf(found), () =>
         makeExample(() => decode(found.record, found.key), readExample),
       ),
     }));
     for await (const { found, example } of decoded) {
-      yield await blaming(failureOf(found), (): RowBlock => {
+      yield await asDecodeError(failureOf(found), (): RowBlock => {
         this.#form ??= example.form;
         checkForm("decode", example.form, this.#form);
         const { row, isFiller, isCarried } = found;

@@ -62,14 +62,14 @@ export async function* withLabels<Matrix extends RowView>(
   data: AsyncIterable<readonly Matrix[]>,
   labels: AsyncIterator<readonly Matrix[], void>,
 ): AsyncGenerator<Matrix[], void> {
-  let spare: RowView | undefined;
+  let unpaired: RowView | undefined;
   async function nextLabels(): Promise<RowView | undefined> {
-    while (spare === undefined || spare.shape[0] === 0) {
+    while (unpaired === undefined || unpaired.shape[0] === 0) {
       const { done, value } = await labels.next();
       if (done) return undefined;
-      [spare] = value;
+      [unpaired] = value;
     }
-    return spare;
+    return unpaired;
   }
   let paired = 0;
   for await (const [matrix] of data) {
@@ -79,7 +79,7 @@ export async function* withLabels<Matrix extends RowView>(
         throw new FormatError(`${op}: the labels end after ${paired} rows, but the data has more`);
       const count = Math.min(matrix.shape[0] - start, label.shape[0]);
       yield [viewRows(matrix, span(start, start + count)), viewRows(label, span(0, count))] as Matrix[];
-      spare = viewRows(label, span(count, label.shape[0]));
+      unpaired = viewRows(label, span(count, label.shape[0]));
       start += count;
       paired += count;
     }

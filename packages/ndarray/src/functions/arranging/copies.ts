@@ -29,7 +29,8 @@ import {
 } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like, ShapeOf } from "../../typing.ts";
-import { axisOrFlat, readIntegers } from "../../values/indices.ts";
+import { axisOrFlat } from "../../values/axes.ts";
+import { readIntegers } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import type { AxesOptions } from "./axes.ts";
 

@@ -18,7 +18,6 @@ import {
   ops,
   permute,
   positionsUpTo,
-  reshapeView,
   scatter,
   sliceView,
   type View,
@@ -41,6 +40,7 @@ import {
 } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { KindOf, Like, Result } from "../../typing.ts";
+import { asOneRow } from "../../values/axes.ts";
 import { readIndicesBetween, readPositions } from "../../values/indices.ts";
 import { onlyItem } from "../../values/items.ts";
 import { type Operand, readValues, toView } from "../../values/operands.ts";
@@ -62,7 +62,7 @@ function readAlong(op: string, x: Operand, options: EditOptions | undefined): [V
   const view = toView(op, x);
   const axis = options?.axis;
   if (axis != null) return [view, normalizeAxis(op, axis, view.ndim)];
-  return [reshapeView(view, checkLimits(op, [view.size])), 0];
+  return [asOneRow(op, view), 0];
 }
 
 const isSlice = (places: Places) => typeof places === "string" || places instanceof Span;
@@ -209,7 +209,7 @@ function keptBy(op: string, places: View | string | Span, length: number, axis: 
  * nd.delete([1, 2, 3, 4], [0, -1]).toArray(); // => [2, 3]
  * nd.delete([[1, 2, 3], [4, 5, 6]], "::2", { axis: 1 }).toArray(); // => [[2], [5]]
  */
-function without<const X extends Operand>(x: X, places: Places, options?: EditOptions): Like<X, Unknown> {
+function deleteItems<const X extends Operand>(x: X, places: Places, options?: EditOptions): Like<X, Unknown> {
   const op = "delete";
   checkArity(op, arguments, 3);
   const [view, axis] = readAlong(op, x, options);
@@ -224,4 +224,4 @@ function without<const X extends Operand>(x: X, places: Places, options?: EditOp
   );
 }
 
-export { without as delete };
+export { deleteItems as delete };

@@ -6,7 +6,7 @@ import { checkAxisCount, normalizeAxis, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Concatenated, Like, Option } from "../../typing.ts";
 import { commonDType, type Operand } from "../../values/operands.ts";
-import { checkAlike, joinPieces, readPieces } from "./pieces.ts";
+import { checkSameShapes, joinPieces, readPieces } from "./pieces.ts";
 
 /** The options of {@link stack}, {@link unstack} and {@link split}. */
 export interface AxisOptions {
@@ -25,13 +25,13 @@ const concatOp = composite("concat", (pieces, axis: number | null) => joinPieces
 const stackOp = composite("stack", (pieces, given: number) => {
   const op = "stack";
   const dtype = commonDType(op, pieces);
-  checkAlike(op, pieces);
+  checkSameShapes(op, pieces);
   const [{ shape, ndim }] = pieces;
   const axis = normalizeAxis(op, given, ndim + 1);
   checkAxisCount(op, ndim + 1);
   const expanded = shape.toSpliced(axis, 0, 1);
-  const slabs = pieces.map((piece) => reshapeView(piece, expanded));
-  return concatViews(op, slabs, axis, dtype);
+  const layers = pieces.map((piece) => reshapeView(piece, expanded));
+  return concatViews(op, layers, axis, dtype);
 });
 
 /**

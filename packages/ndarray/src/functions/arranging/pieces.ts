@@ -32,7 +32,7 @@ export function readList(op: string, arrays: Operand): View[] {
 }
 
 /** @throws {@link ShapeError} unless the pieces have the shape of `model`, but for their lengths along `free`. */
-export function checkAlike(op: string, pieces: readonly View[], free?: number, model = pieces[0]): void {
+export function checkSameShapes(op: string, pieces: readonly View[], free?: number, model = pieces[0]): void {
   const wanted = model.shape;
   const odd = pieces.findIndex(
     ({ shape }) =>
@@ -56,7 +56,7 @@ export function joinAlong(
   dtype: DType,
   model = pieces[0],
 ): View {
-  checkAlike(op, pieces, axis, model);
+  checkSameShapes(op, pieces, axis, model);
   return concatViews(op, pieces, axis, dtype);
 }
 

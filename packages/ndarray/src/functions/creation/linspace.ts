@@ -11,13 +11,13 @@ import {
   type Integer,
   type Item,
   isComplexDType,
-  isInexact,
   isInteger,
   PrecisionError,
 } from "@ndkit/primitives";
 import { checkShape, type DTypeFrom, type Inexact, type Lengths, type Promote } from "@ndkit/shape";
 import type { KindOf, Or, Result, Typed } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
+import { inexactDType } from "../../values/dtypes.ts";
 import { castExactly } from "../../values/exact.ts";
 import { onlyItem } from "../../values/items.ts";
 import {
@@ -143,7 +143,7 @@ export function linspace<
   const steps = Math.max(checkFlag(op, "endpoint", options?.endpoint, true) ? length - 1 : length, 1);
   const sources = [toSource(op, start), toSource(op, stop)];
   const common = numericDType(op, commonDType(op, sources));
-  const dtype = dtypeOption(op, options, isInexact(common) ? common : "float64");
+  const dtype = dtypeOption(op, options, inexactDType(common));
   const ends = [readEnd(start, sources[0]), readEnd(stop, sources[1])];
   const spacing = { ends, length, steps, dtype, isComplex: isComplexDType(common) };
   if (!sources.some(isInexactView)) return created(op, space(spacing), options);

@@ -1,7 +1,6 @@
 // Values that are evenly spaced on a logarithmic scale.
 
-import { along, castView, copyInto, mapRow, reshapeView, type View } from "@ndkit/engine";
-import type { ElementwiseName } from "@ndkit/kernels";
+import { along, castView, copyInto, reshapeView, type View } from "@ndkit/engine";
 import {
   ArgumentError,
   checkArity,
@@ -11,7 +10,6 @@ import {
   type DType,
   type Integer,
   isComplexDType,
-  isInexact,
 } from "@ndkit/primitives";
 import {
   checkShape,
@@ -26,9 +24,11 @@ import {
 import { NDArray, viewOf } from "../../ndarray.ts";
 import type { KindOf, Or, Result, Typed } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
+import { inexactDType } from "../../values/dtypes.ts";
 import { castExactly } from "../../values/exact.ts";
 import { onlyItem, scalarView } from "../../values/items.ts";
 import { commonDType, type Operand, readyFor, toSource } from "../../values/operands.ts";
+import { mapRowIn } from "../elementwise/compose.ts";
 import { type LinspaceOptions, linspace } from "./linspace.ts";
 import { created, dtypeOption } from "./options.ts";
 
@@ -46,13 +46,13 @@ function readSpacing(op: string, numbers: Operand[], num: Integer, options: Lins
   const endpoint = checkFlag(op, "endpoint", options?.endpoint, true);
   const sources = numbers.map((number) => toSource(op, number));
   const common = numericDType(op, commonDType(op, sources));
-  const dtype = dtypeOption(op, options, isInexact(common) ? common : "float64");
+  const dtype = dtypeOption(op, options, inexactDType(common));
   const working = isComplexDType(common) || isComplexDType(dtype) ? "complex128" : "float64";
   const views = sources.map((source) => {
     if (sizeOf(source.shape) === 1) return reshapeView(castView(readyFor(op, source, working), working), []);
     throw new ShapeError(`${op}: expected an array of one item, received shape ${formatShape(source.shape)}`);
   });
-  const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+  const row = mapRowIn(working);
   return {
     views,
     length,

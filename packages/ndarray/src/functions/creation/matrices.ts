@@ -22,7 +22,7 @@ import { checkHasAxes } from "../../values/checks.ts";
 import { diagonalView } from "../../values/diagonal.ts";
 import { scalarView, zeroView } from "../../values/items.ts";
 import { isRecord, type Operand, toView } from "../../values/operands.ts";
-import { evaluate } from "../elementwise/compose.ts";
+import { evaluateRow } from "../elementwise/compose.ts";
 import { type CreationOptions, created, dtypeOption } from "./options.ts";
 
 /** The options of {@link tril}, {@link triu} and {@link diag}. */
@@ -94,7 +94,7 @@ const triangleOp: Op<{ op: "tril" | "triu"; k: number }, View> = composite(
       immediate("float64", k),
     );
     const items = asBits(view);
-    const result = evaluate(
+    const result = evaluateRow(
       op,
       "where",
       windowOf(isKept, [rows, columns], [-1, 1], rows - 1),

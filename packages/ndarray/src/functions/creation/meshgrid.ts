@@ -1,7 +1,8 @@
-import { apply, broadcastView, composite, copyView, reshapeView } from "@ndkit/engine";
+import { apply, broadcastView, composite, copyView } from "@ndkit/engine";
 import { ArgumentError, checkChoice, checkOptions } from "@ndkit/primitives";
 import { checkLimits } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
+import { lyingAlong } from "../../values/axes.ts";
 import { isRecord, type Operand, toView } from "../../values/operands.ts";
 
 /** The options of {@link meshgrid}. */
@@ -16,10 +17,9 @@ const gridOp = composite("meshgrid", (vectors, indexing: MeshgridOptions["indexi
   const axisOf = (i: number) => (swaps && i < 2 ? 1 - i : i);
   const lengths = vectors.map((_, axis) => vectors[axisOf(axis)].size);
   const shape = checkLimits(op, lengths);
-  return vectors.map((vector, i) => {
-    const line = shape.map((length, axis) => (axis === axisOf(i) ? length : 1));
-    return copyView(broadcastView(op, reshapeView(vector, line), shape));
-  });
+  return vectors.map((vector, i) =>
+    copyView(broadcastView(op, lyingAlong(vector, axisOf(i), shape.length), shape)),
+  );
 });
 
 /**

@@ -26,7 +26,7 @@ import {
 import { checkLimits, span } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Result } from "../../typing.ts";
-import { axisOrFlat } from "../../values/indices.ts";
+import { axisOrFlat } from "../../values/axes.ts";
 import { scalarView } from "../../values/items.ts";
 import { type Operand, readyFor, toSource } from "../../values/operands.ts";
 import { paramsOf } from "../../values/options.ts";

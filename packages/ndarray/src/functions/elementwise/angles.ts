@@ -1,35 +1,17 @@
 // Functions of angles and phases.
 
-import {
-  along,
-  apply,
-  castView,
-  composite,
-  concatViews,
-  copyView,
-  mapRow,
-  scan,
-  type View,
-} from "@ndkit/engine";
-import { type ElementwiseName, workingDType } from "@ndkit/kernels";
-import {
-  ArgumentError,
-  checkArity,
-  checkFlag,
-  DTypeError,
-  describe,
-  isComplexDType,
-  isInexact,
-  type NumericDType,
-} from "@ndkit/primitives";
+import { along, apply, castView, composite, concatViews, copyView, scan, type View } from "@ndkit/engine";
+import { workingDType } from "@ndkit/kernels";
+import { checkArity, checkFlag, DTypeError, isComplexDType } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { type Inexact, normalizeAxis, type RealOf, span } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Result, RowDType, ShapeOf } from "../../typing.ts";
 import { numericDType } from "../../values/checks.ts";
-import { scalarView } from "../../values/items.ts";
+import { inexactDType } from "../../values/dtypes.ts";
 import { type Operand, toSource, toView } from "../../values/operands.ts";
 import { paramsOf } from "../../values/options.ts";
-import { evaluate } from "./compose.ts";
+import { evaluateRow, mapRowIn } from "./compose.ts";
 import { unary } from "./define.ts";
 
 /**
@@ -52,9 +34,9 @@ export interface AngleOptions {
 const angleOp = composite("angle", ([z], options?: AngleOptions) => {
   const op = "angle";
   const radians = isComplexDType(z.dtype)
-    ? evaluate(op, "atan2", evaluate(op, "imag", z), evaluate(op, "real", z))
-    : evaluate(op, "atan2", toSource(op, false), z);
-  return checkFlag(op, "deg", options?.deg) ? evaluate(op, "rad2deg", radians) : radians;
+    ? evaluateRow(op, "atan2", evaluateRow(op, "imag", z), evaluateRow(op, "real", z))
+    : evaluateRow(op, "atan2", toSource(op, false), z);
+  return checkFlag(op, "deg", options?.deg) ? evaluateRow(op, "rad2deg", radians) : radians;
 });
 
 /**
@@ -76,13 +58,9 @@ export function angle<const X extends Operand>(
 
 /** The dtype of a float result for `view`, and the means to compute it without rounding each step to 16 bits. */
 function inFloats(op: string, view: View) {
-  const dtype: NumericDType = isInexact(numericDType(op, view.dtype))
-    ? (view.dtype as NumericDType)
-    : "float64";
+  const dtype = inexactDType(numericDType(op, view.dtype));
   const working = workingDType(dtype);
-  const row = (name: ElementwiseName, ...inputs: (View | number)[]) =>
-    mapRow(name, working, ...inputs.map((x) => (typeof x === "number" ? scalarView(op, working, x) : x)));
-  return { dtype, working, row };
+  return { dtype, working, row: mapRowIn(working) };
 }
 
 /** The options of {@link unwrap}. */
@@ -98,12 +76,8 @@ export interface UnwrapOptions {
 const unwrapOp = composite("unwrap", ([view], options: UnwrapOptions | undefined = {}) => {
   const op = "unwrap";
   const { period = 2 * Math.PI, discont = 0 } = options;
-  if (!(Number.isFinite(period) && period > 0)) {
-    throw new ArgumentError(`${op}: period must be a finite number above 0, received ${describe(period)}`);
-  }
-  if (typeof discont !== "number" || Number.isNaN(discont)) {
-    throw new ArgumentError(`${op}: discont must be a number, received ${describe(discont)}`);
-  }
+  checkNumber(op, "period", period, "positive");
+  checkNumber(op, "discont", discont, "ordered");
   if (isComplexDType(view.dtype)) throw new DTypeError(`${op}: expected real items, received ${view.dtype}`);
   const { dtype, working, row } = inFloats(op, view);
   const axis = normalizeAxis(op, options.axis ?? -1, view.ndim);

@@ -43,12 +43,12 @@ interface Rule {
 
 const WEAK_KINDS = ["number", "bigint", "boolean", "Complex"];
 
-function kindOf(source: Source): number {
+function keyDigitOf(source: Source): number {
   if (source instanceof View) return source.descriptor.dtypeIndex;
   return dtypes.length + (source.kind === "number" ? 0 : WEAK_KINDS.indexOf(source.kind));
 }
 
-/** A dtype, a weak kind, or nothing. */
+/** The values that one digit of a rule's key can take: a dtype, a weak kind, or nothing. */
 const KINDS = dtypes.length + WEAK_KINDS.length + 1;
 
 /** A row, as the function `op` applies it. */
@@ -109,7 +109,7 @@ export class Elementwise {
   ruleFor(sources: readonly Source[], requested?: DType, out?: View): Rule {
     let key = requested === undefined ? 0 : 1 + dtypes.indexOf(checkDType(this.#op, requested));
     key = key * KINDS + (out === undefined ? 0 : 1 + out.descriptor.dtypeIndex);
-    for (let i = 0; i < sources.length; i++) key = key * KINDS + kindOf(sources[i]);
+    for (let i = 0; i < sources.length; i++) key = key * KINDS + keyDigitOf(sources[i]);
     let rule = this.#ruleForKey(key);
     if (rule === undefined) {
       rule = this.#makeRule(sources, requested, out);
@@ -165,7 +165,7 @@ export class Elementwise {
     return compareExactly(this.#name, a.view, b.view, a.rest, b.rest);
   }
 
-  /** The same as {@link call} with no options, sooner where an array meets a number and the result is a float. */
+  /** A fast path of {@link call}, with no options, where a float array meets a number. */
   callWithNumber(view: View, value: number): NDArray {
     const rule = this.#ruleForKey(view.descriptor.dtypeIndex * KINDS + dtypes.length);
     const isPlain = rule?.mapping !== undefined && rule.dtype === view.dtype;

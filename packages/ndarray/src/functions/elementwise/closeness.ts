@@ -10,7 +10,7 @@ import { onlyItem } from "../../values/items.ts";
 import { materialize } from "../../values/literal.ts";
 import { commonDType, type Operand, type Source, toSource } from "../../values/operands.ts";
 import { elementwise } from "./call.ts";
-import { evaluate } from "./compose.ts";
+import { evaluateRow } from "./compose.ts";
 
 /** The options of {@link arrayEqual}. */
 export interface ArrayEqualOptions {
@@ -28,14 +28,14 @@ export interface IscloseOptions extends ArrayEqualOptions {
 
 function orBothNan(op: string, matches: View, a: Source, b: Source): View {
   // Unlike isnan, this takes text, and bigints of any size.
-  const nanIn = (x: Source) => evaluate(op, "notEqual", x, x);
-  return evaluate(op, "logicalOr", matches, evaluate(op, "logicalAnd", nanIn(a), nanIn(b)));
+  const nanIn = (x: Source) => evaluateRow(op, "notEqual", x, x);
+  return evaluateRow(op, "logicalOr", matches, evaluateRow(op, "logicalAnd", nanIn(a), nanIn(b)));
 }
 
 const everyItem = (matches: View) => reduce("all", "bool", [matches], allAxes(matches.ndim), []);
 
 function allEqual([a, b]: readonly Source[], equalNan: boolean): View {
-  const matches = evaluate("arrayEqual", "equal", a, b);
+  const matches = evaluateRow("arrayEqual", "equal", a, b);
   return everyItem(equalNan ? orBothNan("arrayEqual", matches, a, b) : matches);
 }
 
@@ -52,11 +52,16 @@ interface Closeness {
 const closeOp = composite("isclose", ([a, b], { op, equalNan, ...tolerances }: Closeness) => {
   const [rtol, atol] = [toSource(op, tolerances.rtol), toSource(op, tolerances.atol)];
   const reference = castView(b, promoteWeak(op, b.dtype, "number"));
-  const distance = evaluate(op, "abs", evaluate(op, "subtract", a, reference));
-  const limit = evaluate(op, "add", atol, evaluate(op, "multiply", rtol, evaluate(op, "abs", reference)));
-  const isWithin = evaluate(op, "lessEqual", distance, limit);
-  const isNear = evaluate(op, "logicalAnd", isWithin, evaluate(op, "isfinite", reference));
-  const matches = evaluate(op, "logicalOr", isNear, evaluate(op, "equal", a, reference));
+  const distance = evaluateRow(op, "abs", evaluateRow(op, "subtract", a, reference));
+  const limit = evaluateRow(
+    op,
+    "add",
+    atol,
+    evaluateRow(op, "multiply", rtol, evaluateRow(op, "abs", reference)),
+  );
+  const isWithin = evaluateRow(op, "lessEqual", distance, limit);
+  const isNear = evaluateRow(op, "logicalAnd", isWithin, evaluateRow(op, "isfinite", reference));
+  const matches = evaluateRow(op, "logicalOr", isNear, evaluateRow(op, "equal", a, reference));
   const areClose = equalNan ? orBothNan(op, matches, a, b) : matches;
   return op === "allclose" ? everyItem(areClose) : areClose;
 });

@@ -8,7 +8,7 @@ import { scalarView } from "../../values/items.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { type Params, paramsOf } from "../../values/options.ts";
 import { finfo } from "../dtypes/inspection.ts";
-import { byParts, evaluate } from "./compose.ts";
+import { byParts, evaluateRow } from "./compose.ts";
 import { binary, unary } from "./define.ts";
 
 /** Whether each item is neither infinite nor NaN. A complex item must have two finite parts. */
@@ -66,9 +66,9 @@ const nanToNumOp = composite("nanToNum", ([view], options?: Params<NanToNumOptio
   return byParts(op, view, (part) => {
     const scalar = (value: unknown) => scalarView(op, part.dtype, value);
     const replace = (items: View, mask: View, value: unknown) =>
-      evaluate(op, "where", mask, scalar(value), items);
-    const equals = (value: number) => evaluate(op, "equal", part, scalar(value));
-    const numbers = replace(part, evaluate(op, "isnan", part), options?.nan ?? 0);
+      evaluateRow(op, "where", mask, scalar(value), items);
+    const equals = (value: number) => evaluateRow(op, "equal", part, scalar(value));
+    const numbers = replace(part, evaluateRow(op, "isnan", part), options?.nan ?? 0);
     const capped = replace(numbers, equals(Infinity), options?.posinf ?? max);
     return replace(capped, equals(-Infinity), options?.neginf ?? min);
   });

@@ -7,7 +7,7 @@ import { fitsInteger, scalarView } from "../../values/items.ts";
 import { readyFor, toSource } from "../../values/operands.ts";
 import { readOut } from "../../values/output.ts";
 import { elementwise } from "./call.ts";
-import { byParts, evaluate } from "./compose.ts";
+import { byParts, evaluateRow } from "./compose.ts";
 import { unary } from "./define.ts";
 
 /** Rounds up to a whole number. Like the other roundings, it keeps the dtype. */
@@ -28,7 +28,7 @@ function roundToDecimals(op: string, x: View, decimals: number): View {
   const dtype = workingDType(x.dtype as NumericDType);
   const power = Number(`1e${Math.abs(decimals)}`);
   const factor = scalarView(op, dtype, isInteger(dtype) && !fitsInteger(dtype, power) ? 0 : power);
-  return castView(evaluate(op, decimals > 0 ? "roundToFraction" : "roundToStep", x, factor), x.dtype);
+  return castView(evaluateRow(op, decimals > 0 ? "roundToFraction" : "roundToStep", x, factor), x.dtype);
 }
 
 const decimalsOp = composite("round", ([view], decimals: number) =>

@@ -31,7 +31,7 @@ import { weakKindOf } from "../../values/items.ts";
 import { type Operand, readValues, toView } from "../../values/operands.ts";
 import { checkWritable, readArray } from "../../values/output.ts";
 import { overflowError } from "../../values/overflow.ts";
-import { apartFrom } from "./advanced.ts";
+import { copyIfOverlapping } from "./advanced.ts";
 import { stretchTo } from "./assign.ts";
 import { type IndexItem, type Placing, pickingOf, select, withoutMasks } from "./selection.ts";
 
@@ -99,5 +99,5 @@ export function addAt(x: NDArray, indices: IndexItem | readonly IndexItem[], val
   // Unlike `some`, this stops at the first hole of a sparse list.
   const isPerAxis = Array.isArray(indices) && indices.findIndex((item) => !weakKindOf(item)) >= 0;
   const { view, arrays, placing } = withoutMasks(op, select(op, target, isPerAxis ? indices : [indices]));
-  apply(addAtOp, [view, apartFrom(view, readAddends(op, values, dtype)), ...arrays], placing);
+  apply(addAtOp, [view, copyIfOverlapping(view, readAddends(op, values, dtype)), ...arrays], placing);
 }

@@ -66,7 +66,7 @@ const putOp = composite(
 );
 
 /** `view`, or a copy if writing to `target` could change it. */
-export function apartFrom(target: View, view: View): View {
+export function copyIfOverlapping(target: View, view: View): View {
   return mayShareMemory(target, view) ? copyView(view) : view;
 }
 
@@ -79,7 +79,7 @@ function write({ view, arrays, placing }: Selection, values: View): void {
   // A lone index array may be read as the items are written.
   apply(
     putOp,
-    arrays.length === 1 ? [view, values, apartFrom(view, arrays[0])] : [view, values, ...arrays],
+    arrays.length === 1 ? [view, values, copyIfOverlapping(view, arrays[0])] : [view, values, ...arrays],
     placing,
   );
 }
@@ -159,7 +159,7 @@ function canRewrite({ dtype, storage }: View): boolean {
 export function put(whole: View, items: readonly IndexItem[], values: Operand): void {
   const op = "put";
   const selection = select(op, checkWritable(op, whole), items);
-  const source = apartFrom(whole, readValues(op, values, whole.dtype));
+  const source = copyIfOverlapping(whole, readValues(op, values, whole.dtype));
   const mask = loneMask(selection);
   const { view } = selection;
   if (mask !== undefined && source.ndim === 0 && sameShape(mask.shape, view.shape) && canRewrite(view)) {
@@ -172,7 +172,7 @@ export function put(whole: View, items: readonly IndexItem[], values: Operand): 
     write(withoutMasks(op, selection), source);
     return;
   }
-  const steady = apartFrom(whole, mask);
+  const steady = copyIfOverlapping(whole, mask);
   apply(writeInPieces, [view, steady, castView(source, whole.dtype)], {
     ...selection,
     arrays: [steady],

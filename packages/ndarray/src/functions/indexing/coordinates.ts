@@ -9,7 +9,6 @@ import {
   immediate,
   mapRow,
   positionsUpTo,
-  reshapeView,
   type View,
   zerosView,
 } from "@ndkit/engine";
@@ -36,6 +35,7 @@ import {
 } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Indices, Or, Result, ShapeOf, Typed } from "../../typing.ts";
+import { lyingAlong } from "../../values/axes.ts";
 import { numericDType } from "../../values/checks.ts";
 import { castExactly } from "../../values/exact.ts";
 import { readIndicesBetween } from "../../values/indices.ts";
@@ -58,8 +58,8 @@ const gridOp = composite("indices", (_, { shape, dtype }: { shape: Dims; dtype: 
   const whole = checkLimits(op, [shape.length, ...shape]);
   if (sizeOf(whole) === 0) return zerosView(dtype, whole);
   const planes = shape.map((length, axis) => {
-    const line = shape.map((_, other) => (other === axis ? length : 1));
-    return broadcastView(op, reshapeView(castExactly(op, positionsUpTo(length), dtype), line), [1, ...shape]);
+    const line = lyingAlong(castExactly(op, positionsUpTo(length), dtype), axis, shape.length);
+    return broadcastView(op, line, [1, ...shape]);
   });
   return concatViews(op, planes, 0, dtype);
 });

@@ -1,9 +1,10 @@
-import { apply, composite, gather, positionsUpTo, reshapeView, type View } from "@ndkit/engine";
+import { apply, composite, gather, positionsUpTo, type View } from "@ndkit/engine";
 import { checkArity, checkOptions } from "@ndkit/primitives";
 import { allAxes, formatShape, normalizeAxis, ShapeError, type Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { Like } from "../../typing.ts";
-import { axisOrFlat, checkPositions, readPicks, readPositions } from "../../values/indices.ts";
+import { axisOrFlat, lyingAlong } from "../../values/axes.ts";
+import { checkPositions, readPicks, readPositions } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 
 /** The options of {@link take} and {@link takeAlongAxis}. */
@@ -68,11 +69,9 @@ const takeAlongOp = composite(
           `and have as many axes, received ${formatShape(picks.shape)}`,
       );
     }
-    const positions = view.shape.map((length, i) => {
-      if (i === axis) return readPositions(op, picks, length, axis);
-      const alongAxis = view.shape.map((_, other) => (other === i ? length : 1));
-      return reshapeView(positionsUpTo(length), alongAxis);
-    });
+    const positions = view.shape.map((length, i) =>
+      i === axis ? readPositions(op, picks, length, axis) : lyingAlong(positionsUpTo(length), i, view.ndim),
+    );
     return gather(view, positions, { op, axes: allAxes(view.ndim), place: 0 });
   },
   { precheck: precheckFor("takeAlongAxis") },

@@ -10,10 +10,15 @@ import {
 } from "@ndkit/engine";
 import { foldRows, type SearchName } from "@ndkit/kernels";
 import { isComplexDType, isInexact, isNumeric, type NumericDType } from "@ndkit/primitives";
-import { formatShape, ShapeError } from "@ndkit/shape";
 import type { ReduceFunction } from "../../typing.ts";
 import { rankTexts } from "../../values/texts.ts";
-import { checkCountable, defineReduction, type ReduceOptions, type Reduction } from "./reduction.ts";
+import {
+  checkCountable,
+  checkHasItems,
+  defineReduction,
+  type ReduceOptions,
+  type Reduction,
+} from "./reduction.ts";
 
 /** The options of {@link argmax} and {@link argmin}. */
 export interface SearchOptions extends Omit<ReduceOptions, "axis"> {
@@ -21,20 +26,16 @@ export interface SearchOptions extends Omit<ReduceOptions, "axis"> {
   readonly axis?: number | null;
 }
 
-/** A reduction of numbers that have the order of the items. `restore` turns some of them back into items. */
-function asContest(reduction: Reduction) {
-  const { op, view, axes, count } = reduction;
-  if (count === 0) {
-    throw new ShapeError(
-      `${op}: there are no items along axes ${formatShape(axes)} of ${formatShape(view.shape)}`,
-    );
-  }
+/** The same reduction over numbers: text is replaced by its ranks. `restore` turns a result back into items. */
+function overOrderedItems(reduction: Reduction) {
+  const { op, view } = reduction;
+  checkHasItems(reduction);
   if (isNumeric(view.dtype)) return { ...reduction, restore: (best: View) => castView(best, view.dtype) };
   const { ranks, textsOf } = rankTexts(op, [view]);
   return { ...reduction, view: ranks[0], restore: textsOf };
 }
 
-/** A smaller array is transposed sooner than its result could be checked. */
+/** For a smaller array, reading it out of order costs less than the check that reordering needs. */
 const MIN_REORDERED_ITEMS = 4096;
 
 /** The order of floats decides only between two zeros or two NaNs. So any other extreme may be found in memory's order. */
@@ -49,20 +50,20 @@ function extremeOfReals(op: "max" | "min", { view, axes, shape }: Reduction): Vi
 
 function defineExtreme(op: "max" | "min") {
   return defineReduction(op, [], (reduction) => {
-    const contest = asContest(reduction);
-    const { view, axes, shape, restore } = contest;
+    const ordered = overOrderedItems(reduction);
+    const { view, axes, shape, restore } = ordered;
     // Complex items that hold NaN are not all alike, and only a search gives the first.
     return restore(
       isComplexDType(view.dtype)
         ? search(foldRows[op].search, view, axes, shape)[0]
-        : extremeOfReals(op, contest),
+        : extremeOfReals(op, ordered),
     );
   });
 }
 
 function defineSearch(op: SearchName) {
   const find = (reduction: Reduction) => {
-    const { view, axes, shape } = asContest(reduction);
+    const { view, axes, shape } = overOrderedItems(reduction);
     checkCountable(reduction);
     return search(op, view, axes, shape)[1];
   };

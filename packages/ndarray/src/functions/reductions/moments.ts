@@ -12,7 +12,7 @@ import {
   reshapeView,
   type View,
 } from "@ndkit/engine";
-import { type ElementwiseName, workingDType } from "@ndkit/kernels";
+import { workingDType } from "@ndkit/kernels";
 import { DTypeError, isInexact, type NumericDType, realDType } from "@ndkit/primitives";
 import type { ReduceFunction } from "../../typing.ts";
 import { type CorrectionOptions, readCorrection } from "../../values/correction.ts";
@@ -20,6 +20,7 @@ import { convertExactly } from "../../values/exact.ts";
 import { scalarView } from "../../values/items.ts";
 import { inSafeUnits } from "../../values/norms.ts";
 import type { Params } from "../../values/options.ts";
+import { mapRowIn } from "../elementwise/compose.ts";
 import { defineReduction, type Reduction, reductionRule, type SumOptions, totalDType } from "./reduction.ts";
 
 /** The options of {@link variance} and {@link std}. */
@@ -114,7 +115,7 @@ function spreadOf(reduction: Reduction, options: Partial<Params<VarianceOptions>
 function pullSpread(cotangent: View, reduction: Reduction, options: Partial<Params<VarianceOptions>>): View {
   const { op, view, axes, count } = reduction;
   const working = workingDType(momentDType(reduction, options));
-  const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, working, ...inputs);
+  const row = mapRowIn(working);
   const freedom = immediate("float64", freedomOf(count, readCorrection(op, options, 0)));
   if (op === "var") {
     const means = meanOf({ ...reduction, shape: reducedShape(view.shape, axes) }, { dtype: working });

@@ -22,11 +22,20 @@ import {
   LimitError,
   type NumericDType,
 } from "@ndkit/primitives";
-import { type Dims, MAX_AXIS_LENGTH, normalizeAxes, normalizeAxis, sizeOf, type Unknown } from "@ndkit/shape";
+import {
+  type Dims,
+  formatShape,
+  MAX_AXIS_LENGTH,
+  normalizeAxes,
+  normalizeAxis,
+  ShapeError,
+  sizeOf,
+  type Unknown,
+} from "@ndkit/shape";
 import type { NDArray } from "../../ndarray.ts";
+import { lengthAlong } from "../../values/axes.ts";
 import { numericDType } from "../../values/checks.ts";
 import { deliver } from "../../values/deliver.ts";
-import { lengthAlong } from "../../values/indices.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { type Params, paramsOf } from "../../values/options.ts";
 import { widenedFor } from "../../values/output.ts";
@@ -160,4 +169,12 @@ export function totalDType(
 export function checkCountable({ op, count }: Reduction): void {
   if (count <= MAX_AXIS_LENGTH) return;
   throw new LimitError(`${op}: an int32 cannot count through ${count} items; give an axis`);
+}
+
+/** @throws {@link ShapeError} if no items go into each result. */
+export function checkHasItems({ op, view, axes, count }: Reduction): void {
+  if (count > 0) return;
+  throw new ShapeError(
+    `${op}: there are no items along axes ${formatShape(axes)} of ${formatShape(view.shape)}`,
+  );
 }

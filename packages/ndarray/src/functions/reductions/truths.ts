@@ -9,7 +9,7 @@ import { onlyItem } from "../../values/items.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { checkCountable, defineReduction, type ReduceOptions } from "./reduction.ts";
 
-/** A smaller array is read whole about as soon as a part of it could be. */
+/** For a smaller array, trying a part first would save no time. */
 const MIN_SEARCHED_ITEMS = 2 ** 16;
 /** The sizes of the leading parts that are tried first. Together they are a small share of any array that has them. */
 const LEADING_ITEMS = [2 ** 10, 2 ** 15, 2 ** 20, 2 ** 25];
@@ -17,10 +17,10 @@ const LEAST_GROWTH = 16;
 
 /** A block of at most `count` items from the start of each axis. */
 function leading(view: View, count: number): View {
-  let [block, room] = [view, count];
+  let [block, budget] = [view, count];
   for (let axis = view.ndim - 1; axis >= 0; axis--) {
-    block = along(block, axis, span(0, room));
-    room = Math.floor(room / block.shape[axis]);
+    block = along(block, axis, span(0, budget));
+    budget = Math.floor(budget / block.shape[axis]);
   }
   return block;
 }

@@ -10,7 +10,8 @@ import {
   mapRow,
   type View,
 } from "@ndkit/engine";
-import { BISECTIONS, type ElementwiseName } from "@ndkit/kernels";
+import { BISECTIONS } from "@ndkit/kernels";
+import { mapRowIn } from "../elementwise/compose.ts";
 
 /** The place before equal items, the place after them, or whether there are any. */
 export type Wanted = "left" | "right" | "presence";
@@ -31,7 +32,7 @@ export function lastAtOrBefore(points: View, items: View): View {
 export const bisectOp = composite(
   "searchsorted",
   ([sorted, given], wanted: Wanted) => {
-    const row = (name: ElementwiseName, ...inputs: View[]) => mapRow(name, "float64", ...inputs);
+    const row = mapRowIn("float64");
     const [least, greatest] = [immediate("float64", -Infinity), immediate("float64", Infinity)];
     const points = contiguous(castView(sorted, "float64"));
     const sought = castView(given, "float64");

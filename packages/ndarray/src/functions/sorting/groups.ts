@@ -25,9 +25,10 @@ import {
 } from "@ndkit/engine";
 import { isComplexDType, isInexact, isNumeric } from "@ndkit/primitives";
 import { allAxes, checkLimits, otherAxes, sizeOf, span } from "@ndkit/shape";
-import { isWideInteger } from "../../values/exact.ts";
+import { asOneRow } from "../../values/axes.ts";
+import { isWideInteger } from "../../values/dtypes.ts";
 import { rankTexts } from "../../values/texts.ts";
-import { asOneRow, orderByKeys, sortRows } from "./rows.ts";
+import { orderByKeys, sortRows } from "./rows.ts";
 
 /** The groups in ascending order. Each part is worked out only if it is asked for. */
 export interface Groups {

@@ -3,7 +3,7 @@ import { ArgumentError, checkArity, checkOptions } from "@ndkit/primitives";
 import { NDArray } from "../../ndarray.ts";
 import type { Indices } from "../../typing.ts";
 import type { Operand } from "../../values/operands.ts";
-import { checkAlike, readList } from "../arranging/pieces.ts";
+import { checkSameShapes, readList } from "../arranging/pieces.ts";
 import { orderByKeys, readRows } from "./rows.ts";
 
 const op = "lexsort";
@@ -15,7 +15,7 @@ export interface LexsortOptions {
 }
 
 const lexsortOp = composite(op, (keys, axis: number) => {
-  checkAlike(op, keys);
+  checkSameShapes(op, keys);
   const read = keys.map((key) => readRows(op, key, axis));
   const rows = read.map((key) => key.rows);
   return read[0].restore(orderByKeys(op, rows));

@@ -1,7 +1,7 @@
 // Binary search by the items' true values, whatever their dtypes.
 import { apply, contiguous, host, immediate, routine, View } from "@ndkit/engine";
 import { Complex, isComplexDType } from "@ndkit/primitives";
-import { isExactInFloat64 } from "../../values/exact.ts";
+import { isExactInFloat64 } from "../../values/dtypes.ts";
 import { readNumbers } from "../../values/indices.ts";
 import { itemReader, type Scalar } from "../../values/items.ts";
 import type { Source } from "../../values/operands.ts";
@@ -15,7 +15,7 @@ const ROUNDED = 2 ** 53;
 const ITEMS_PER_SEARCH = 1000;
 /** A bisection takes at least as long as this many steps of a merge. */
 const STEPS_PER_SEARCH = 4;
-/** Fewer searches are done before the kernels could be started. */
+/** For fewer searches, a loop in JavaScript is quicker than starting the kernels. */
 const MIN_KERNEL_SEARCHES = 64;
 
 const nanRank = (value: Real) => +Number.isNaN(value);
@@ -62,12 +62,19 @@ interface Search {
 }
 
 /** Whether the sorted item at `at` comes before the sought item `i`, by the items themselves. */
-type Settle = (at: number, i: number) => boolean;
+type ExactOrder = (at: number, i: number) => boolean;
 
-/** The same as 1 or 0. The float64 approximations `a` and `b` settle all but their ties. */
-function precedence(a: number, b: number, afterTies: boolean, settle: Settle, at: number, i: number): number {
+/** 1 if the sorted item comes first, and otherwise 0. Their float64 approximations `a` and `b` decide, unless they tie. */
+function precedence(
+  a: number,
+  b: number,
+  afterTies: boolean,
+  exactOrder: ExactOrder,
+  at: number,
+  i: number,
+): number {
   let precedes = +(a < b);
-  if (!(Math.abs(a - b) > 0)) precedes = +(a === b && Math.abs(a) < ROUNDED ? afterTies : settle(at, i));
+  if (!(Math.abs(a - b) > 0)) precedes = +(a === b && Math.abs(a) < ROUNDED ? afterTies : exactOrder(at, i));
   return precedes;
 }
 
@@ -78,7 +85,7 @@ function bisect(
   sorted: Float64Array,
   sought: Float64Array,
   afterTies: boolean,
-  settle: Settle,
+  exactOrder: ExactOrder,
 ): void {
   for (let i = 0; i < places.length; i++) places[i] = 0;
   for (let size = length; size > 0; size >>= 1) {
@@ -87,7 +94,7 @@ function bisect(
       const at = places[i] + half;
       const a = sorted.length === 0 ? Number.NaN : sorted[at];
       const b = sorted.length === 0 ? Number.NaN : sought[i];
-      places[i] += (size - half) & -precedence(a, b, afterTies, settle, at, i);
+      places[i] += (size - half) & -precedence(a, b, afterTies, exactOrder, at, i);
     }
   }
 }
@@ -104,11 +111,11 @@ function merge(
   sorted: Float64Array,
   sought: Float64Array,
   afterTies: boolean,
-  settle: Settle,
+  exactOrder: ExactOrder,
 ): void {
   for (let at = 0, i = 0; i < places.length; ) {
     places[i] = at;
-    const precedes = at < sorted.length ? precedence(sorted[at], sought[i], afterTies, settle, at, i) : 0;
+    const precedes = at < sorted.length ? precedence(sorted[at], sought[i], afterTies, exactOrder, at, i) : 0;
     at += precedes;
     i += 1 - precedes;
   }
@@ -134,10 +141,10 @@ const searchOp = routine(
     };
     const order = (at: number, i: number) => compareItems(itemOf(0, at), itemOf(1, i));
     const afterTies = wanted === "right";
-    const settle: Settle = (at, i) => order(at, i) < +afterTies;
+    const exactOrder: ExactOrder = (at, i) => order(at, i) < +afterTies;
     const merges = approximates && places.length * STEPS_PER_SEARCH >= length && isAscending(nearSought);
-    if (merges) merge(places, nearSorted, nearSought, afterTies, settle);
-    else bisect(places, length, nearSorted, nearSought, afterTies, settle);
+    if (merges) merge(places, nearSorted, nearSought, afterTies, exactOrder);
+    else bisect(places, length, nearSorted, nearSought, afterTies, exactOrder);
     if (wanted !== "presence") return result;
 
     const presence = host.allocate("bool", sought.shape);

@@ -3,14 +3,15 @@ import { View, zerosView } from "@ndkit/engine";
 import { defaultDTypes, isInexact, isNumeric } from "@ndkit/primitives";
 import { sizeOf } from "@ndkit/shape";
 import { NDArray, viewOf } from "../../ndarray.ts";
+import { asOneRow } from "../../values/axes.ts";
 import { scalarView } from "../../values/items.ts";
 import { materialize } from "../../values/literal.ts";
 import { commonDType, isInexactView, type Operand, type Source, toSource } from "../../values/operands.ts";
 import { rankTexts } from "../../values/texts.ts";
-import { evaluate } from "../elementwise/compose.ts";
+import { evaluateRow } from "../elementwise/compose.ts";
 import { compareItems, locate } from "./locate.ts";
 import { lookUp } from "./look-up.ts";
-import { asOneRow, sortRows } from "./rows.ts";
+import { sortRows } from "./rows.ts";
 
 /**
  * Two operands as numbers that can be compared. As in `less`, weak values round to a float array's dtype, but
@@ -51,5 +52,5 @@ export function findAmong(op: string, x1: Operand, x2: Operand, invert: boolean)
       : { ...set, shape: [set.values.length], values: set.values.toSorted(compareItems) };
   const inTable = sought instanceof View && set instanceof View ? lookUp(sought, set) : undefined;
   const found = inTable ?? locate(sorted(), sought, "presence");
-  return invert ? evaluate(op, "logicalNot", found) : found;
+  return invert ? evaluateRow(op, "logicalNot", found) : found;
 }

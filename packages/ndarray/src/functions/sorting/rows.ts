@@ -12,9 +12,10 @@ import {
   zerosView,
 } from "@ndkit/engine";
 import { isComplexDType, isNumeric } from "@ndkit/primitives";
-import { checkLimits, normalizeAxis } from "@ndkit/shape";
+import { normalizeAxis } from "@ndkit/shape";
+import { asOneRow } from "../../values/axes.ts";
 import { rankTexts } from "../../values/texts.ts";
-import { evaluate } from "../elementwise/compose.ts";
+import { evaluateRow } from "../elementwise/compose.ts";
 
 interface RowOrder {
   readonly descending?: boolean;
@@ -22,11 +23,6 @@ interface RowOrder {
   readonly nanFirst?: boolean;
   /** How many of the first items to give. The default is all. */
   readonly kept?: number;
-}
-
-/** All the items as one row, in row-major order. */
-export function asOneRow(op: string, view: View): View {
-  return reshapeView(view, checkLimits(op, [view.size]));
 }
 
 /** The array with an axis moved to the end, or with `null` as one row, and a function that moves it back in a result. */
@@ -52,8 +48,8 @@ export function pickFromRows(rows: View, indices: View): View {
 
 /** NumPy orders by which parts are NaN, then by the real part, then by the imaginary: so sort by each, backwards. */
 function argsortComplex(op: string, rows: View, { descending, nanFirst, kept }: Required<RowOrder>): View {
-  const [real, imag] = (["real", "imag"] as const).map((part) => evaluate(op, part, rows));
-  const isNan = (part: View) => evaluate(op, "isnan", part);
+  const [real, imag] = (["real", "imag"] as const).map((part) => evaluateRow(op, part, rows));
+  const isNan = (part: View) => evaluateRow(op, "isnan", part);
   let indices = sortRows(op, imag, "indices", { descending });
   const sortBy = (keys: View, order: RowOrder) => {
     indices = pickFromRows(indices, sortRows(op, pickFromRows(keys, indices), "indices", order));

@@ -16,10 +16,10 @@ import {
 } from "@ndkit/engine";
 import { roundUp } from "@ndkit/primitives/internal";
 import { span } from "@ndkit/shape";
-import { isExactInFloat64 } from "../../values/exact.ts";
+import { isExactInFloat64 } from "../../values/dtypes.ts";
 import { pickFromRows, sortRows } from "./rows.ts";
 
-/** A shorter row is sorted sooner. */
+/** A shorter row is quicker to sort whole. */
 const MIN_LENGTH = 2 ** 12;
 /** The items between the pivots are padded to a multiple of this, so that few lengths need a plan. */
 const PADDING = 64;

@@ -11,10 +11,10 @@ import {
 import type { Unknown } from "@ndkit/shape";
 import { NDArray } from "../../ndarray.ts";
 import type { DTypeOf, Indices, Like, Result } from "../../typing.ts";
-import { lengthAlong } from "../../values/indices.ts";
+import { asOneRow, lengthAlong } from "../../values/axes.ts";
 import { type Operand, toView } from "../../values/operands.ts";
 import { paramsOf } from "../../values/options.ts";
-import { asOneRow, pickFromRows, readRows, sortRows } from "./rows.ts";
+import { pickFromRows, readRows, sortRows } from "./rows.ts";
 
 /** The options of {@link sort} and {@link argsort}. */
 export interface SortOptions {

@@ -1,4 +1,4 @@
-// The product of two wide factors. A workgroup stages a slab of each in its own memory, and each of its threads keeps a
+// The product of two wide factors. A workgroup stages a tile of each in its own memory, and each of its threads keeps a
 // block of 4 × 4 or 8 × 8 sums in registers.
 
 import { range } from "@ndkit/kernels/wgsl";
@@ -6,8 +6,8 @@ import type { Dims } from "@ndkit/shape";
 import type { Shader } from "../../shaders/shader.ts";
 import type { Product, Terms } from "./terms.ts";
 
-/** The depth of a slab. Two of 128 lines fill the 16 KiB that every adapter has. */
-const SLAB = 16;
+/** The depth of a tile. Two of 128 lines fill the 16 KiB that every adapter has. */
+const TILE_DEPTH = 16;
 /** Large tiles load half as much for each term, but a GPU needs about this many workgroups to be busy. */
 const MIN_LARGE_TILES = 128;
 
@@ -42,20 +42,23 @@ export function writeTiled(
 ): string {
   const vector = `vec4<${terms.type}>`;
   const size = threads[0] * threads[1];
-  /** The vectors in one depth of each slab. */
+  /** The vectors in one depth of each tile. */
   const widths = threads.map((count) => count * vectors);
   const { lines, indices } = terms.begin("workgroup", counts);
   const stage = (side: number) => {
     const width = widths[side];
-    shader.declare(`slab${side}`, () => `var<workgroup> slab${side}: array<${vector}, ${SLAB * width}>;`);
+    shader.declare(
+      `tile${side}`,
+      () => `var<workgroup> tile${side}: array<${vector}, ${TILE_DEPTH * width}>;`,
+    );
     // Neighbouring threads load neighbouring memory, and the second half of them begin with the second factor.
     const [line, k] = factors[side].isAlongDepth
-      ? [`i / ${SLAB / 4}u`, `i % ${SLAB / 4}u`]
+      ? [`i / ${TILE_DEPTH / 4}u`, `i % ${TILE_DEPTH / 4}u`]
       : [`i % ${width}u`, `i / ${width}u`];
-    return `for (var i = (thread + ${(side * size) / 2}u) % ${size}u; i < ${(width * SLAB) / 4}u; i += ${size}u) {
+    return `for (var i = (thread + ${(side * size) / 2}u) % ${size}u; i < ${(width * TILE_DEPTH) / 4}u; i += ${size}u) {
       let items = ${terms.block(side)}(corner${side} + 4u * (${line}), k + 4u * (${k}));
       ${range(4)
-        .map((j) => `slab${side}[(4u * (${k}) + ${j}u) * ${width}u + ${line}] = items[${j}];`)
+        .map((j) => `tile${side}[(4u * (${k}) + ${j}u) * ${width}u + ${line}] = items[${j}];`)
         .join("\n")}
     }`;
   };
@@ -70,7 +73,7 @@ export function writeTiled(
     range(vectors)
       .map(
         (i) =>
-          `let factor${side}_${i} = slab${side}[j * ${widths[side]}u + own${side} + ${i * threads[side]}u];`,
+          `let factor${side}_${i} = tile${side}[j * ${widths[side]}u + own${side} + ${i * threads[side]}u];`,
       )
       .join("\n");
   return `${lines}
@@ -78,11 +81,11 @@ export function writeTiled(
     let own0 = thread / ${threads[1]}u;
     let own1 = thread % ${threads[1]}u;
     ${sums.map(({ name }) => `var ${name}: ${vector};`).join("\n")}
-    for (var k = depthStart; k < depthEnd; k += ${SLAB}u) {
+    for (var k = depthStart; k < depthEnd; k += ${TILE_DEPTH}u) {
       ${stage(0)}
       ${stage(1)}
       workgroupBarrier();
-      for (var j = 0u; j < ${SLAB}u; j++) {
+      for (var j = 0u; j < ${TILE_DEPTH}u; j++) {
         ${fetch(0)}
         ${fetch(1)}
         ${sums.map(({ name, row, column }) => `${name} += factor0_${row >> 2}[${row % 4}] * factor1_${column};`).join("\n")}
