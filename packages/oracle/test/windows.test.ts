@@ -1,26 +1,17 @@
 // Convolution, pooling and attention, with their gradients, against PyTorch on every backend. The geometries are random.
 import * as nd from "ndkit";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { difference, everyBackend, NumPy, pick, RawArray, seed, uniform } from "../src/index.ts";
+import { expect, test } from "vitest";
+import { difference, everyBackend, pick, RawArray, seed, uniform } from "../src/index.ts";
+import { arrayFrom, describeWithTorch, layouts, snakeCase } from "./torch.ts";
 
-const python = process.env.TORCH_PYTHON;
 const RUNS = Number(process.env.NDKIT_TEST_RUNS ?? 40);
 
 const SETUP = `
-import torch
-import torch.nn.functional as F
-torch.set_num_threads(1)
-
 def with_gradients(source, *arrays, **options):
     """Works in float64. Gives the result, a cotangent of small integers, and the gradients."""
     inputs = [torch.tensor(array, dtype=torch.float64, requires_grad=True) for array in arrays]
-    try:
-        result = eval(source)(*inputs, **options)
-    except RuntimeError as error:
-        raise ValueError(error)
-    cotangent = torch.randint(-2, 3, result.shape, generator=torch.Generator().manual_seed(1)).double()
-    parts = [result, cotangent, *torch.autograd.grad(result, inputs, cotangent)]
-    return [part.detach().numpy().astype(arrays[0].dtype) for part in parts]
+    parts = differentiate(source, inputs, lambda shape: torch.randint(-2, 3, shape), **options)
+    return [part.astype(arrays[0].dtype) for part in parts]
 
 def attend(q, k, v, added=0, causal=False, mask=None, scale=None):
     queries, keys = q.shape[-2], k.shape[-2]
@@ -35,39 +26,23 @@ const byName = { ...nd };
 const rng = nd.random.defaultRng(1);
 const between = (low, high) => low + Math.floor(uniform() * (high - low + 1));
 const each = (axes, make) => Array.from({ length: axes }, (_, axis) => make(axis));
-const snakeCase = (name) => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
-const layouts = [
-  (x) => x,
-  (x) => x,
-  (x) => x.T.copy().T,
-  (x) => nd.flip(nd.flip(x).copy()),
-  (x) => nd.moveaxis(nd.moveaxis(x, Math.min(1, x.ndim - 1), -1).copy(), -1, Math.min(1, x.ndim - 1)),
-  (x) => nd.stack([x, x], { axis: -1 }).slice("...", 1),
-];
+const channelsLast = (x) =>
+  nd.moveaxis(nd.moveaxis(x, Math.min(1, x.ndim - 1), -1).copy(), -1, Math.min(1, x.ndim - 1));
+const { dense, transposed, reversed, spaced } = layouts;
+const inAnyLayout = (x) => pick([dense, dense, transposed, reversed, channelsLast, spaced])(x);
 
 /** Sums of their products are exact, and their peaks often tie. */
 const wholes = (dtype, shape) => rng.integers({ low: -3, high: 4, shape, dtype: "int32" }).astype(dtype);
 
-describe.skipIf(python === undefined && !process.env.CI)("against PyTorch (needs TORCH_PYTHON)", () => {
-  let torch: NumPy;
-  beforeAll(async () => {
-    // PyTorch cannot throw under a preloaded sanitizer.
-    torch = new NumPy({ ...process.env, LD_PRELOAD: "" }, python);
-    await torch.setup(SETUP);
-  });
-  afterAll(() => {
-    torch.close();
-    nd.configure({ backend: undefined, isa: undefined, threads: undefined });
-  });
-
+describeWithTorch(SETUP, (torch) => {
   /** `f` and the Python function both take the inputs and then the options. */
   async function compare(f, source, inputs, options, ulps = 0) {
     const spelt = Object.entries(options).map(([name, value]) => [
       snakeCase(name),
       value instanceof nd.NDArray ? RawArray.of(value) : value,
     ]);
-    const answer = await torch.ask(
+    const answer = await torch().ask(
       "with_gradients",
       [source, ...inputs.map(RawArray.of)],
       Object.fromEntries(spelt),
@@ -83,18 +58,11 @@ describe.skipIf(python === undefined && !process.env.CI)("against PyTorch (needs
       return false;
     }
     const [result, given, ...gradients] = answer.value;
-    const cotangent = nd.asarray(given.content.slice()).view(given.dtype).reshape(given.shape);
+    const cotangent = arrayFrom(given);
     for (const settings of everyBackend()) {
       nd.configure(settings);
-      const { value, pullback } = nd.vjp(
-        (own) => f(...own, options),
-        inputs.map((x) => pick(layouts)(x)),
-      );
-      const found = [
-        value,
-        f(...inputs.map((x) => pick(layouts)(x)), options),
-        ...pullback(pick(layouts)(cotangent)),
-      ];
+      const { value, pullback } = nd.vjp((own) => f(...own, options), inputs.map(inAnyLayout));
+      const found = [value, f(...inputs.map(inAnyLayout), options), ...pullback(inAnyLayout(cotangent))];
       const tolerance = { ulps, normwise: true, floor: 1 };
       const problems = [result, result, ...gradients].map((expected, i) =>
         difference(found[i], expected, tolerance),

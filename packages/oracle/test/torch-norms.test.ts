@@ -1,6 +1,5 @@
-import * as nd from "@ndkit/ndarray";
-import * as nn from "@ndkit/nn";
-import { between, keywords, reals, testAgainstTorch } from "./torch-support.ts";
+import * as nd from "ndkit";
+import { between, keywords, reals, testAgainstTorch } from "./torch-cases.ts";
 
 // The lengths lie around those of vectors, of runs down columns, and of rows that are reduced whole.
 const rows = [[5], [3, 2, 33], [35, 257], [2, 4097]].flatMap((shape) => {
@@ -9,13 +8,13 @@ const rows = [[5], [3, 2, 33], [35, 257], [2, 4097]].flatMap((shape) => {
     {
       name: `layerNorm of [${shape}]`,
       inputs: [reals(...shape), reals(width), reals(width)],
-      ndkit: (x, weight, bias) => nn.layerNorm(x, { weight, bias }),
+      ndkit: (x, weight, bias) => nd.layerNorm(x, { weight, bias }),
       torch: `lambda x, w, b: F.layer_norm(x, (${width},), w, b)`,
     },
     {
       name: `rmsNorm of [${shape}]`,
       inputs: [reals(...shape), reals(width)],
-      ndkit: (x, weight) => nn.rmsNorm(x, { weight, eps: 0.01 }),
+      ndkit: (x, weight) => nd.rmsNorm(x, { weight, eps: 0.01 }),
       torch: `lambda x, w: F.rms_norm(x, (${width},), w, 0.01)`,
     },
   ];
@@ -42,7 +41,7 @@ const batches = images.flatMap((shape) =>
         const [runningMean, runningVar] = [means, variances].map((items) =>
           nd.array(items, { dtype: x.dtype }),
         );
-        const y = nn.batchNorm(x, { weight, bias, runningMean, runningVar, ...options });
+        const y = nd.batchNorm(x, { weight, bias, runningMean, runningVar, ...options });
         return nd.concat([y.flatten(), runningMean, runningVar]);
       },
       torch: `lambda x, w, b, running=torch.tensor([[${means}], [${variances}]]).double().unbind():
@@ -57,14 +56,14 @@ const batches = images.flatMap((shape) =>
 const groups = images.slice(1).map((shape) => ({
   name: `groupNorm of [${shape}]`,
   inputs: [reals(...shape), reals(shape[1]), reals(shape[1])],
-  ndkit: (x, weight, bias) => nn.groupNorm(x, 2, { weight, bias }),
+  ndkit: (x, weight, bias) => nd.groupNorm(x, 2, { weight, bias }),
   torch: "lambda x, w, b: F.group_norm(x, 2, w, b)",
 }));
 
 const plain = [
-  ["batchNorm", (x) => nn.batchNorm(x, { training: true }), "F.batch_norm(x, None, None, training=True)"],
-  ["groupNorm", (x) => nn.groupNorm(x, 1), "F.group_norm(x, 1)"],
-  ["rmsNorm", (x) => nn.rmsNorm(x, { axis: [1, 2] }), "F.rms_norm(x, (4, 5))"],
+  ["batchNorm", (x) => nd.batchNorm(x, { training: true }), "F.batch_norm(x, None, None, training=True)"],
+  ["groupNorm", (x) => nd.groupNorm(x, 1), "F.group_norm(x, 1)"],
+  ["rmsNorm", (x) => nd.rmsNorm(x, { axis: [1, 2] }), "F.rms_norm(x, (4, 5))"],
 ].map(([name, ndkit, torch]) => ({
   name: `${name} with no weight`,
   inputs: [reals(3, 4, 5)],

@@ -1,8 +1,7 @@
-import * as nd from "@ndkit/ndarray";
-import * as nn from "@ndkit/nn";
-import { between, integers, keywords, reals, testAgainstTorch } from "./torch-support.ts";
+import * as nd from "ndkit";
+import { between, integers, keywords, reals, testAgainstTorch } from "./torch-cases.ts";
 
-const functions = { ...nn };
+const functions = { ...nd };
 const reductions = ["mean", "sum", "none"].map((reduction) => ({ reduction }));
 
 function ofLabels(shape, options, weight?) {
@@ -11,7 +10,7 @@ function ofLabels(shape, options, weight?) {
   return {
     name: `crossEntropy of [${shape}]${weight ? ", weighted" : ""}${keywords(options)}`,
     inputs: [reals(...shape), integers(shape[axis], ...shape.toSpliced(axis, 1))],
-    ndkit: (x, labels) => nn.crossEntropy(x, labels, { ...options, weight }),
+    ndkit: (x, labels) => nd.crossEntropy(x, labels, { ...options, weight }),
     torch: `lambda x, labels: F.cross_entropy(x, labels${theirs}${keywords(options)})`,
   };
 }
@@ -27,7 +26,7 @@ const crossEntropies = [
         {
           name: `crossEntropy of probabilities${keywords(options)}`,
           inputs: [reals(4, 33, 2), between(0, 1, 4, 33, 2), between(0.5, 2, 33)],
-          ndkit: (x, p, weight) => nn.crossEntropy(x, p, { ...options, weight }),
+          ndkit: (x, p, weight) => nd.crossEntropy(x, p, { ...options, weight }),
           torch: `lambda x, p, weight: F.cross_entropy(x, p, weight${keywords(options)})`,
         },
       ];
@@ -36,13 +35,13 @@ const crossEntropies = [
   {
     name: "crossEntropy with the classes last",
     inputs: [reals(3, 7, 7), integers(7, 3, 7)],
-    ndkit: (x, labels) => nn.crossEntropy(x, labels, { axis: -1, reduction: "none" }),
+    ndkit: (x, labels) => nd.crossEntropy(x, labels, { axis: -1, reduction: "none" }),
     torch: "lambda x, labels: F.cross_entropy(x.mT, labels, reduction='none')",
   },
   {
     name: "crossEntropy with every label ignored",
     inputs: [reals(2, 3), nd.full([2], -100, { dtype: "int32" })],
-    ndkit: (x, labels) => nn.crossEntropy(x, labels),
+    ndkit: (x, labels) => nd.crossEntropy(x, labels),
     torch: "F.cross_entropy",
   },
 ];
@@ -74,7 +73,7 @@ const binary = [
   {
     name: "binaryCrossEntropy at 0 and 1, weighted",
     inputs: [nd.array([0, 1, 0, 1, 0.5]), nd.array([false, true, true, false, true])],
-    ndkit: (p, target) => nn.binaryCrossEntropy(p, target, { weight: [1, 2, 3, 4, 5], reduction: "none" }),
+    ndkit: (p, target) => nd.binaryCrossEntropy(p, target, { weight: [1, 2, 3, 4, 5], reduction: "none" }),
     torch:
       "lambda p, target: F.binary_cross_entropy(p, target.double(), torch.arange(1, 6).double(), reduction='none')",
   },
@@ -82,7 +81,7 @@ const binary = [
     name: "binaryCrossEntropyWithLogits, weighted",
     inputs: [reals(2, 3), between(0, 1, 2, 3)],
     ndkit: (x, target) =>
-      nn.binaryCrossEntropyWithLogits(x, target, { weight: [[2], [3]], posWeight: [1, 4, 0.5] }),
+      nd.binaryCrossEntropyWithLogits(x, target, { weight: [[2], [3]], posWeight: [1, 4, 0.5] }),
     torch:
       "lambda x, target: F.binary_cross_entropy_with_logits(x, target, torch.tensor([[2], [3]]).double(), pos_weight=torch.tensor([1, 4, 0.5]).double())",
   },

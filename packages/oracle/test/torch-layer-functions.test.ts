@@ -1,9 +1,8 @@
-import * as nd from "@ndkit/ndarray";
-import * as nn from "@ndkit/nn";
+import * as nd from "ndkit";
 import { expect, test } from "vitest";
-import { between, difference, integers, keywords, reals, testAgainstTorch } from "./torch-support.ts";
+import { between, difference, integers, keywords, reals, testAgainstTorch } from "./torch-cases.ts";
 
-const functions = { ...nn };
+const functions = { ...nd };
 
 const activations = [
   ["silu", "silu", {}],
@@ -24,7 +23,7 @@ const activations = [
 const linears = [[5], [3, 5], [2, 33, 65], [2, 0, 4]].map((shape) => ({
   name: `linear of [${shape}]`,
   inputs: [reals(...shape), reals(17, shape.at(-1)), reals(17)],
-  ndkit: (x, w, bias) => nn.linear(x, w, { bias }),
+  ndkit: (x, w, bias) => nd.linear(x, w, { bias }),
   torch: "F.linear",
 }));
 
@@ -36,7 +35,7 @@ const embeddings = [
 ].map(([shape, options]) => ({
   name: `embedding of [${shape}]${keywords(options)}`,
   inputs: [integers(7, ...shape), reals(7, 33)],
-  ndkit: (indices, weight) => nn.embedding(indices, weight, options),
+  ndkit: (indices, weight) => nd.embedding(indices, weight, options),
   torch: `lambda indices, weight: F.embedding(indices, weight${keywords(options)})`,
 }));
 
@@ -57,7 +56,7 @@ const ropes = [false, true].flatMap((interleaved) =>
   ].map(([shape, at]) => ({
     name: `rope of [${shape}]${keywords({ interleaved })}`,
     inputs: [reals(...shape), integers(100, ...at)],
-    ndkit: (x, positions) => nn.rope(x, { positions, base: 500, interleaved }),
+    ndkit: (x, positions) => nd.rope(x, { positions, base: 500, interleaved }),
     torch: `lambda x, at, d=${shape.at(-1)}: (lambda turns: ${rotations[interleaved]})(${turns})`,
   })),
 );

@@ -1,12 +1,10 @@
 // Compares values and gradients with live PyTorch's, in each dtype and layout, on each backend, fused and not.
-import { execFileSync } from "node:child_process";
-import { fileURLToPath } from "node:url";
-import { vjp } from "@ndkit/autograd";
 import { thresholds } from "@ndkit/engine";
 import { backends } from "@ndkit/harness/portable";
-import * as nd from "@ndkit/ndarray";
-import { defaultRng } from "@ndkit/random";
-import { afterEach, beforeAll, describe, expect, test } from "vitest";
+import * as nd from "ndkit";
+import { afterEach, expect, test } from "vitest";
+import { RawArray } from "../src/index.ts";
+import { arrayFrom, describeWithTorch, layouts, snakeCase } from "./torch.ts";
 
 export interface TorchCase {
   readonly name: string;
@@ -17,8 +15,18 @@ export interface TorchCase {
   readonly torch: string;
 }
 
-const python = process.env.TORCH_PYTHON;
-const rng = defaultRng(5);
+const SETUP = `
+def draw_sixteenths(shape):
+    """They are exact in every float dtype. None is 0, which would hide a gradient."""
+    drawn = torch.randint(-16, 17, shape) / 16
+    return torch.where(drawn == 0, 1.0, drawn)
+
+def with_gradients(source, *arrays):
+    inputs = [torch.tensor(array, requires_grad=array.dtype.kind == "f") for array in arrays]
+    return differentiate(source, inputs, draw_sixteenths)
+`;
+
+const rng = nd.random.defaultRng(5);
 
 /** The error allowed, as a share of an array's largest item. */
 const TOLERANCES = { float64: 1e-12, float32: 1e-5, bfloat16: 2 ** -7 };
@@ -33,39 +41,13 @@ export const integers = (high: number, ...shape: number[]) => rng.integers({ hig
 export function keywords(options: object): string {
   const spell = (value) => (typeof value === "boolean" ? (value ? "True" : "False") : JSON.stringify(value));
   return Object.entries(options)
-    .map(
-      ([name, value]) =>
-        `, ${name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}=${spell(value)}`,
-    )
+    .map(([name, value]) => `, ${snakeCase(name)}=${spell(value)}`)
     .join("");
 }
 
-const layouts = {
-  dense: (x) => x,
-  reversed: (x) => nd.flip(nd.flip(x).copy()),
-  transposed: (x) => x.T.copy().T,
-  spaced: (x) => nd.stack([x, x, x], { axis: -1 }).slice("...", 1),
-  shifted: (x) =>
-    nd
-      .concat([nd.zeros(1, { dtype: x.dtype }), x.flatten()])
-      .slice("1:")
-      .reshape(x.shape),
-};
-
 const isFloat = (x) => x.dtype.includes("float");
 
-function encode(x) {
-  const dtype = isFloat(x) ? "float64" : x.dtype === "bool" ? "bool" : "int64";
-  return {
-    dtype,
-    shape: x.shape,
-    bytes: Buffer.from(x.astype(dtype).toTypedArray().buffer).toString("base64"),
-  };
-}
-
-function decode({ shape, bytes }) {
-  return nd.array(new Float64Array(Uint8Array.from(Buffer.from(bytes, "base64")).buffer)).reshape(shape);
-}
+const widened = (x) => RawArray.of(x.astype(isFloat(x) ? "float64" : x.dtype === "bool" ? "bool" : "int64"));
 
 /** Says how an array differs from PyTorch's, or gives undefined. */
 export function difference(actual: nd.NDArray, expected: nd.NDArray, dtype: keyof typeof TOLERANCES) {
@@ -85,30 +67,22 @@ export function difference(actual: nd.NDArray, expected: nd.NDArray, dtype: keyo
 /** The result and then the gradients. Inputs and cotangents are laid out under the gradient, so that ops meet them so. */
 function run({ inputs, ndkit }: TorchCase, cotangent, dtype, layOut): nd.NDArray[] {
   const cast = inputs.map((x) => (isFloat(x) ? x.astype(dtype) : x));
-  const { value, pullback } = vjp((xs) => ndkit(...xs.map(layOut)), cast);
+  const { value, pullback } = nd.vjp((xs) => ndkit(...xs.map(layOut)), cast);
   return [value, ...pullback(layOut(cotangent.astype(dtype))).filter(isFloat)];
 }
 
 /** Declares a test for each case. */
 export function testAgainstTorch(cases: readonly TorchCase[]): void {
-  describe.skipIf(python === undefined && !process.env.CI)("against PyTorch (needs TORCH_PYTHON)", () => {
+  describeWithTorch(SETUP, (torch) => {
     const defaults = { ...thresholds };
-    let answers = [];
-    beforeAll(() => {
-      const input = JSON.stringify(
-        cases.map(({ torch, inputs }) => ({ source: torch, inputs: inputs.map(encode) })),
-      );
-      const script = fileURLToPath(new URL("torch_reference.py", import.meta.url));
-      answers = JSON.parse(execFileSync(python, [script], { input, encoding: "utf8", maxBuffer: 2 ** 28 }));
-    });
     afterEach(() => {
       Object.assign(thresholds, defaults);
-      nd.configure({ backend: undefined });
     });
 
-    test.each(cases.map((one, i) => [one.name, one, i]))("%s", (_, one, i) => {
-      const cotangent = decode(answers[i].cotangent);
-      const expected = [answers[i].value, ...answers[i].gradients].map(decode);
+    test.each(cases.map((one) => [one.name, one]))("%s", async (_, one) => {
+      const parts = await torch().call<RawArray[]>("with_gradients", one.torch, ...one.inputs.map(widened));
+      const [value, cotangent, ...gradients] = parts.map(arrayFrom);
+      const expected = [value, ...gradients];
       const faults = [];
       function compare(label, arrays, dtype) {
         for (const [j, array] of arrays.entries()) {
