@@ -3,7 +3,7 @@ import { checkNumber } from "@ndkit/primitives/internal";
 
 /** The option of every variance and covariance. */
 export interface CorrectionOptions {
-  /** Taken from the count before dividing: 0 for a population, and 1 for a sample. */
+  /** Taken from the count before dividing: 0 for a population, and 1 for a sample. The default is 0, but 1 in `cov`. */
   readonly correction?: number;
   /** NumPy's name for `correction`. */
   readonly ddof?: number;
