@@ -4,7 +4,13 @@ import { checkArity, checkFlag, checkOptions } from "@ndkit/primitives";
 import { formatShape, ShapeError } from "@ndkit/shape";
 import { checkArray, checkForward, type Layer, type Mode } from "./layer.ts";
 import { Linear, type LinearOptions } from "./linear.ts";
-import { checkDType, checkRng, checkShare, RANDOM_PARAMETER_OPTIONS, uniformWithin } from "./parameters.ts";
+import {
+  checkDivisible,
+  checkDType,
+  checkRng,
+  RANDOM_PARAMETER_OPTIONS,
+  uniformWithin,
+} from "./parameters.ts";
 
 const op = "MultiheadAttention";
 const FORWARD_OPTIONS = ["key", "value", "causal", "mask", "training"];
@@ -41,14 +47,17 @@ function checkSequence(name: string, given: unknown, width: number): NDArray {
 export class MultiheadAttention implements Layer {
   /** `[3 × embedDim, embedDim]`: the projections of the query, the key and the value. */
   in_proj_weight: NDArray;
+  /** `[3 × embedDim]`, unless the option `bias` was false. */
   in_proj_bias: NDArray | undefined;
+  /** The layer that the joined heads go through. */
   out_proj: Linear;
+  /** How many heads `embedDim` is split into. */
   readonly numHeads: number;
 
   constructor(embedDim: number, numHeads: number, options?: LinearOptions) {
     checkArity(op, arguments, 3);
     checkOptions(op, options, ["bias", ...RANDOM_PARAMETER_OPTIONS]);
-    checkShare(op, "embedDim", embedDim, "numHeads", numHeads);
+    checkDivisible(op, "embedDim", embedDim, "numHeads", numHeads);
     const [rng, dtype] = [checkRng(op, options?.rng), checkDType(op, options?.dtype)];
     const bias = checkFlag(op, "bias", options?.bias, true);
     // Glorot's bound, for the three projections as one matrix.
@@ -59,6 +68,7 @@ export class MultiheadAttention implements Layer {
     this.numHeads = numHeads;
   }
 
+  /** Attends from `query` to itself, or to the `key` and `value` of the options. */
   forward(query: NDArray, options?: AttendOptions): NDArray {
     checkForward(op, arguments, FORWARD_OPTIONS);
     const { key = query, value = key, causal, mask } = options ?? {};
