@@ -927,9 +927,6 @@ importers:
         specifier: workspace:*
         version: link:../shape
     devDependencies:
-      '@ndkit/harness':
-        specifier: workspace:*
-        version: link:../harness
       webgpu:
         specifier: 0.6.2
         version: 0.6.2(supports-color@7.2.0)

@@ -22,7 +22,7 @@ const op = "convolve";
  * `[batch, filters, height, width]`.
  */
 export const ROLES = ["images", "filters", "outputs"] as const;
-export type Role = (typeof ROLES)[number];
+type Role = (typeof ROLES)[number];
 
 /** Each list has a number for the rows and one for the columns, and none is beyond the range of an int32. */
 export interface Convolution {

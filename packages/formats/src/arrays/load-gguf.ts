@@ -9,7 +9,7 @@ import { type ArrayHeader, Contents } from "./contents.ts";
 import { readGguf } from "./gguf/gguf.ts";
 import { blockFormatOf } from "./gguf/tensor-types.ts";
 import { type GgufValue, toRecord } from "./gguf/values.ts";
-import { contextOf, type LoadOptions, loadOptionNames, namesOf, wishesOf } from "./load-options.ts";
+import { contextOf, type LoadOptions, loadOptionNames, namesOf, readLoadOptions } from "./load-options.ts";
 import { recognise } from "./recognise.ts";
 
 /** The options of {@link loadGguf}. Its `dtype` and `convert` leave the quantised tensors alone. */
@@ -46,7 +46,12 @@ export async function loadGguf<D extends DType = Unknown>(
   checkArity(op, arguments, 2);
   checkOptions(op, options, ["names", ...loadOptionNames]);
   const names = namesOf(op, options);
-  const contents = new Contents({ reads: "named", names, keepsBlocks: true, ...wishesOf(op, options) });
+  const contents = new Contents({
+    reads: "named",
+    names,
+    keepsBlocks: true,
+    ...readLoadOptions(op, options),
+  });
   const context = contextOf(op, options);
   const metadata = await withReader(op, source, context, async (reader) => {
     const format = await recognise(reader, "gguf");

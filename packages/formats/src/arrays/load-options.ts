@@ -26,7 +26,7 @@ export interface LoadOptions<D extends DType = DType> extends ReadOptions {
 
 export const loadOptionNames = ["dtype", "convert", "shared", "mmap", ...readOptionNames];
 
-export function wishesOf(op: string, options: LoadOptions | undefined): Omit<Request, "reads"> {
+export function readLoadOptions(op: string, options: LoadOptions | undefined): Omit<Request, "reads"> {
   const dtype = options?.dtype === undefined ? undefined : checkDType(op, options.dtype);
   const [converts, isShared, isMapped] = (["convert", "shared", "mmap"] as const).map((name) =>
     checkFlag(op, name, options?.[name]),

@@ -11,7 +11,14 @@ import { isScipyMatrix } from "../sparse/scipy.ts";
 import { type ArrayHeader, Contents, type Request } from "./contents.ts";
 import { readGguf } from "./gguf/gguf.ts";
 import { readIdx } from "./idx/idx.ts";
-import { arrayOf, contextOf, type LoadOptions, loadOptionNames, namesOf, wishesOf } from "./load-options.ts";
+import {
+  arrayOf,
+  contextOf,
+  type LoadOptions,
+  loadOptionNames,
+  namesOf,
+  readLoadOptions,
+} from "./load-options.ts";
 import { readNpy } from "./npy/npy.ts";
 import { readNpz } from "./npz.ts";
 import { readParams } from "./params/params.ts";
@@ -84,7 +91,7 @@ export async function load<D extends DType = Unknown>(
   const op = "load";
   checkArity(op, arguments, 2);
   checkOptions(op, options, loadOptionNames);
-  const contents = new Contents({ reads: "one", ...wishesOf(op, options) });
+  const contents = new Contents({ reads: "one", ...readLoadOptions(op, options) });
   return withReader(op, source, contextOf(op, options), async (reader) => {
     const format = await recognise(reader);
     if (format !== "npy" && format !== "idx") {
@@ -116,16 +123,16 @@ export async function loadNamed<D extends DType = Unknown, Sparse extends boolea
   checkArity(op, arguments, 2);
   checkOptions(op, options, ["names", "sparse", ...loadOptionNames]);
   const names = namesOf(op, options);
-  const wishes = wishesOf(op, options);
+  const loading = readLoadOptions(op, options);
   const keepsSparse = checkFlag(op, "sparse", options?.sparse);
-  if (keepsSparse && wishes.isShared)
+  if (keepsSparse && loading.isShared)
     throw new ArgumentError(`${op}: a sparse matrix cannot be shared, so pass sparse or shared, not both`);
-  if (keepsSparse && wishes.converts)
+  if (keepsSparse && loading.converts)
     throw new ArgumentError(`${op}: a sparse matrix is not converted, so pass sparse or convert, not both`);
   const { format, contents } = await readAny(
     op,
     source,
-    { reads: "named", names, keepsSparse, ...wishes },
+    { reads: "named", names, keepsSparse, ...loading },
     options,
   );
   if (keepsSparse && format === "npz" && isScipyMatrix(contents))

@@ -80,7 +80,7 @@ function jobForNamed(
   };
 }
 
-function checkRoomForCopies(op: string, arrays: readonly Outgoing[]): void {
+function checkCanCopy(op: string, arrays: readonly Outgoing[]): void {
   const bytes = arrays.reduce((sum, { view }) => sum + byteLengthOf(view.dtype, view.shape), 0);
   try {
     checkCanAllocate(op, bytes);
@@ -94,7 +94,7 @@ function checkRoomForCopies(op: string, arrays: readonly Outgoing[]): void {
 async function run<T>(op: string, { arrays, copies, encode }: Job, deliver: (chunks: Chunks) => Promise<T>) {
   const taken: View[] = [];
   try {
-    if (copies) checkRoomForCopies(op, arrays);
+    if (copies) checkCanCopy(op, arrays);
     const fixed = arrays.map(({ name, view }) => {
       // Text is always copied. That shares the strings, and its writer needs them dense and unchanging.
       if (!copies && isNumeric(view.dtype)) return { name, view };

@@ -99,11 +99,11 @@ class HttpFile {
   async open(willJump: boolean): Promise<Input> {
     const { response, part } = await this.#retrying(() =>
       willJump
-        ? this.#ask(0, PROBE_BYTES)
-        : this.#ask(0, Infinity).catch((error) => {
+        ? this.#requestRange(0, PROBE_BYTES)
+        : this.#requestRange(0, Infinity).catch((error) => {
             if (error instanceof NdkitError || error instanceof TransientStatus) throw error;
             // Chromium fails a request for a range if the answer is compressed, as Vite's is for a .gz file.
-            return this.#ask();
+            return this.#requestRange();
           }),
     );
     this.#size = part.size;
@@ -122,10 +122,10 @@ class HttpFile {
 
   close(): void {
     this.#closing.abort(new FileError(`${this.#label}: has been closed`));
-    this.#hangUp();
+    this.#abortRequest();
   }
 
-  #hangUp(): void {
+  #abortRequest(): void {
     this.#request?.abort();
     this.#download = undefined;
   }
@@ -133,7 +133,7 @@ class HttpFile {
   #retrying<T>(step: () => Promise<T>): Promise<T> {
     return withRetries(this.#label, this.#url, this.#closing.signal, () =>
       step().catch((error) => {
-        this.#hangUp();
+        this.#abortRequest();
         throw error;
       }),
     );
@@ -147,8 +147,8 @@ class HttpFile {
   };
 
   /** Requests `count` bytes from `position`, or the whole file. What comes may begin sooner, and end anywhere after. */
-  async #ask(position?: number, count = Infinity): Promise<Download> {
-    this.#hangUp();
+  async #requestRange(position?: number, count = Infinity): Promise<Download> {
+    this.#abortRequest();
     this.#closing.signal.throwIfAborted();
     this.#request = new AbortController();
     const range =
@@ -165,7 +165,7 @@ class HttpFile {
     }
     // An empty file has no range, and a range may not say whether it is all there is.
     const mayHaveWhole = hasContent(response) || response.status === RANGE_NOT_SATISFIABLE;
-    if (range !== undefined && mayHaveWhole) return this.#ask();
+    if (range !== undefined && mayHaveWhole) return this.#requestRange();
     const problem = hasContent(response) ? ", with part of a file and no way to find the rest" : "";
     throw new FileError(`${this.#label}: cannot be read: ${answerOf(response)}${problem}`);
   }
@@ -176,7 +176,7 @@ class HttpFile {
     const goesOn = position >= stop && position - stop < stop - start;
     const count = Math.min(Math.max(wanted, goesOn ? 2 * (stop - start) : 1), (this.#size ?? 0) - position);
     await this.#download?.drain(this.#watch).catch(() => {});
-    const download = await this.#ask(position, this.#canSeek ? count : Infinity);
+    const download = await this.#requestRange(position, this.#canSeek ? count : Infinity);
     const { response, part } = download;
     this.#size ??= part.size;
     if (validatorOf(response) !== this.#validator || (part.size ?? this.#size) !== this.#size) {

@@ -41,3 +41,8 @@ export function fileSystem() {
 
 export type FileSystem = NonNullable<ReturnType<typeof fileSystem>>;
 export type FileHandle = Awaited<ReturnType<FileSystem["open"]>>;
+
+/** As {@link locate}, for reading. Where there is no file system, a relative path is a URL that starts from the page's. */
+export function locateSource(op: string, source: string | URL): Location {
+  return locate(op, source, fileSystem() ? undefined : globalThis.location?.href);
+}

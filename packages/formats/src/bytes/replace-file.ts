@@ -14,8 +14,8 @@ const OWNER_ONLY = 0o600;
 /** How a folder refuses a new file, and a mount point a rename, though the file itself may be writable. */
 const FOLDER_REFUSALS = ["EACCES", "EPERM", "EROFS", "EBUSY", "EXDEV"];
 
-/** By real path, for as long as any save to it is at work: how many are, and the latest call that has landed. */
-const contested = /* @__PURE__ */ new Map<string, { saves: number; landed: number }>();
+/** By real path, for as long as any save to it is at work: how many are, and the latest call to have committed. */
+const savesByPath = /* @__PURE__ */ new Map<string, { active: number; committed: number }>();
 let calls = 0;
 const renaming = /* @__PURE__ */ new Semaphore(1);
 
@@ -42,7 +42,7 @@ export class Replacement {
   readonly #path: string;
   readonly #old: Ownership | undefined;
   readonly #call = ++calls;
-  readonly #contest: { saves: number; landed: number };
+  readonly #saves: { active: number; committed: number };
   #temporary: string | undefined;
 
   /** @param path The file's real path, with no links in it. */
@@ -51,9 +51,9 @@ export class Replacement {
     this.#label = label;
     this.#path = path;
     this.#old = old;
-    this.#contest = contested.get(path) ?? { saves: 0, landed: 0 };
-    this.#contest.saves++;
-    contested.set(path, this.#contest);
+    this.#saves = savesByPath.get(path) ?? { active: 0, committed: 0 };
+    this.#saves.active++;
+    savesByPath.set(path, this.#saves);
   }
 
   /**
@@ -64,7 +64,7 @@ export class Replacement {
    */
   static commit(replacements: readonly Replacement[]): Promise<void> {
     return renaming.run(async () => {
-      const files = replacements.filter((file) => file.#call > file.#contest.landed);
+      const files = replacements.filter((file) => file.#call > file.#saves.committed);
       const done: [file: Replacement, from: string, to: string][] = [];
       const backups: [file: Replacement, path: string][] = [];
       async function rename(file: Replacement, from: string, to: string) {
@@ -83,7 +83,7 @@ export class Replacement {
         for (const [file, from, to] of done) await file.#fs.rename(to, from).catch(() => {});
         throw error;
       }
-      for (const file of files) [file.#contest.landed, file.#temporary] = [file.#call, undefined];
+      for (const file of files) [file.#saves.committed, file.#temporary] = [file.#call, undefined];
       for (const [file, backup] of backups) await file.#fs.unlink(backup).catch(() => {});
     });
   }
@@ -108,7 +108,7 @@ export class Replacement {
 
   /** Deletes what was not committed. */
   async release(): Promise<void> {
-    if (--this.#contest.saves === 0) contested.delete(this.#path);
+    if (--this.#saves.active === 0) savesByPath.delete(this.#path);
     if (this.#temporary) await this.#fs.unlink(this.#temporary).catch(() => {});
   }
 

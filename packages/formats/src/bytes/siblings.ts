@@ -1,5 +1,5 @@
 // The files beside a source, for a model that is kept in several.
-import { fileSystem, isLocation, locate } from "./locations.ts";
+import { isLocation, locateSource } from "./locations.ts";
 import type { ReadContext } from "./read-options.ts";
 import type { ByteReader } from "./reader.ts";
 import { type Source, withReader } from "./sources.ts";
@@ -23,7 +23,7 @@ export function staysInFolder(name: string): boolean {
  */
 export function siblingsOf(op: string, source: Source, context: ReadContext): Siblings | undefined {
   if (!isLocation(source)) return undefined;
-  const { address } = locate(op, source, fileSystem() ? undefined : globalThis.location?.href);
+  const { address } = locateSource(op, source);
   if (typeof address === "string") {
     const separators = globalThis.process?.platform === "win32" ? ["/", "\\"] : ["/"];
     const cut = 1 + Math.max(...separators.map((separator) => address.lastIndexOf(separator)));

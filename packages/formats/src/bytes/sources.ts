@@ -8,7 +8,7 @@ import { confirmed } from "./http-confirm.ts";
 import { openResponse } from "./http-response.ts";
 import { bytesOf, CHUNK_BYTES, type Input, type Region, regionOf } from "./input.ts";
 import { selfClosing, unlessAborted } from "./lifetime.ts";
-import { fileSystem, isLocation, locate, nameOfUrl } from "./locations.ts";
+import { fileSystem, isLocation, locate, locateSource, nameOfUrl } from "./locations.ts";
 import type { ReadContext } from "./read-options.ts";
 import { ByteReader } from "./reader.ts";
 import { openIterator, openStream } from "./streams.ts";
@@ -79,7 +79,7 @@ async function openInput(
   willJump: boolean,
 ): Promise<Input> {
   if (isLocation(source)) {
-    const location = locate(op, source, fileSystem() ? undefined : globalThis.location?.href);
+    const location = locateSource(op, source);
     return location.isFile
       ? openFile(location)
       : openUrl(location.label, location.address as URL, context, willJump);

@@ -84,7 +84,7 @@ export function wantsGzip(op: string, target: Target, options: WriteOptions | un
 }
 
 /** Runs `write` on the chunks as they are to be stored. An error of their maker is thrown as it is. */
-async function deliver(
+async function writeEncoded(
   label: string,
   chunks: Chunks,
   isGzipped: boolean,
@@ -129,7 +129,7 @@ export async function writeTogether<T>(
     const writers = sinks.map(
       (sink, i): Writer =>
         (chunks, options) => {
-          const writing = deliver(sink.label, chunks, wantsGzip(op, targets[i], options), sink.write);
+          const writing = writeEncoded(sink.label, chunks, wantsGzip(op, targets[i], options), sink.write);
           started.push(writing);
           return writing;
         },
@@ -167,7 +167,7 @@ export async function collectChunks(
   // Not a Blob, whose `arrayBuffer` in Node makes a third copy on the way.
   const parts: Uint8Array[] = [];
   let size = 0;
-  await deliver(op, chunks, checkFlag(op, "gzip", options?.gzip), async (stored) => {
+  await writeEncoded(op, chunks, checkFlag(op, "gzip", options?.gzip), async (stored) => {
     for await (const part of copies(stored)) {
       parts.push(part);
       size += part.length;

@@ -58,7 +58,7 @@ async function keptInMemory(stream: ByteReader): Promise<ByteReader> {
   });
 }
 
-function damage(archive: ByteReader, what: string, position: number, cause: unknown): NdkitError {
+function damageError(archive: ByteReader, what: string, position: number, cause: unknown): NdkitError {
   archive.signal?.throwIfAborted();
   if (cause instanceof NdkitError) return cause;
   // zip.js says in `reason` what makes an archive ambiguous.
@@ -113,7 +113,7 @@ function openMember(archive: ByteReader, entry: FileEntry): ByteReader {
       try {
         return (await output.next()).value ?? undefined;
       } catch (cause) {
-        throw damage(archive, `the ZIP member ${name}`, entry.offset, cause);
+        throw damageError(archive, `the ZIP member ${name}`, entry.offset, cause);
       }
     },
     close: () => output.return(),
@@ -180,7 +180,7 @@ export async function listMembers(source: ByteReader, maxMembers: number): Promi
       });
     }
   } catch (cause) {
-    throw damage(archive, "the ZIP directory at the end of the file", size, cause);
+    throw damageError(archive, "the ZIP directory at the end of the file", size, cause);
   }
   return members;
 }

@@ -51,11 +51,11 @@ export function ordinaryNumber(text: string, mark = POINT): number {
   }
   if (markAt < 0) return Number.NaN;
   const value = Number(mark === POINT ? text : text.replace(",", "."));
-  return Math.abs(value) <= Number.MAX_SAFE_INTEGER && hasRoom(text, value) ? value : Number.NaN;
+  return Math.abs(value) <= Number.MAX_SAFE_INTEGER && fitsFloat64(text, value) ? value : Number.NaN;
 }
 
 /** Whether float64 has room for a decimal number: 1e999 would be infinite, and 1e-999 zero. */
-export function hasRoom(digits: string, value = Number(digits)): boolean {
+export function fitsFloat64(digits: string, value = Number(digits)): boolean {
   return value === 0 ? !/^[^e1-9]*[1-9]/i.test(digits) : Number.isFinite(value);
 }
 
@@ -68,7 +68,7 @@ export function parseNumber(text: string): number | undefined {
   const value = ordinaryNumber(text);
   if (!Number.isNaN(value)) return value;
   const digits = withExponentAsE(text);
-  if (DECIMAL.test(digits)) return hasRoom(digits) ? Number(digits) : undefined;
+  if (DECIMAL.test(digits)) return fitsFloat64(digits) ? Number(digits) : undefined;
   if (/^[+-]?inf(?:inity)?$/i.test(text)) return text.startsWith("-") ? -Infinity : Infinity;
   return /^[+-]?nan$/i.test(text) ? Number.NaN : undefined;
 }

@@ -29,7 +29,7 @@ export interface Term {
   readonly type: Type;
 }
 
-export interface Variable {
+interface Variable {
   readonly type: Type;
   readonly declaration: ts.Node;
 }

@@ -15,7 +15,7 @@ const UNKNOWN = -1;
 const storages = ["dense", "row-sparse", "csr"] as const;
 
 /** A run of items in the file. */
-export interface Block {
+interface Block {
   readonly dtype: NumericDType;
   readonly shape: Dims;
 }

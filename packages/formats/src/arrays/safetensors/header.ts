@@ -52,7 +52,7 @@ export const isObject = (value: unknown): value is Record<string, unknown> =>
 const areCounts = (value: unknown): value is number[] =>
   Array.isArray(value) && value.every((count) => Number.isSafeInteger(count) && count >= 0);
 /** As `describe`, which would trust an object's own "constructor". */
-export const shown = (value: unknown) =>
+export const describeJson = (value: unknown) =>
   isObject(value)
     ? "an object"
     : describe(Array.isArray(value) ? value.map((item) => (isObject(item) ? {} : item)) : value, 1);
@@ -101,10 +101,10 @@ function toTensor(name: string, entry: unknown, fail: (problem: string) => Error
   } = isObject(entry) ? entry : ({} as Record<string, unknown>);
   const wrong = (expected: string, found: string) =>
     fail(`expected ${expected} for ${describe(name)}, found ${found}`);
-  if (typeof type !== "string") throw wrong("a dtype", shown(type));
-  if (!areCounts(shape)) throw wrong("a shape of whole numbers", shown(shape));
+  if (typeof type !== "string") throw wrong("a dtype", describeJson(type));
+  if (!areCounts(shape)) throw wrong("a shape of whole numbers", describeJson(shape));
   if (!areCounts(offsets) || offsets.length !== 2 || offsets[0] > offsets[1]) {
-    throw wrong("data_offsets of a start and an end", shown(offsets));
+    throw wrong("data_offsets of a start and an end", describeJson(offsets));
   }
   const [start, end] = offsets;
   const dtype = dtypesByName.get(type);
@@ -112,7 +112,7 @@ function toTensor(name: string, entry: unknown, fail: (problem: string) => Error
   const itemBytes = dtype ? dtypeInfo[dtype].itemSize : isFloat8(type) ? 1 : undefined;
   if (itemBytes !== undefined && sizeOf(shape) * itemBytes !== end - start) {
     const expected = `${sizeOf(shape) * itemBytes} bytes of ${describeArray(type, shape.slice(0, 64))}`;
-    throw wrong(expected, `the ${end - start} of data_offsets ${shown(offsets)}`);
+    throw wrong(expected, `the ${end - start} of data_offsets ${describeJson(offsets)}`);
   }
   return { name, type, shape: shape.map((length) => length + 0), start, end };
 }
@@ -122,11 +122,11 @@ export async function readSafetensorsHeader(reader: ByteReader): Promise<Safeten
   const entries = await readJson(reader);
 
   const metadata = entries[METADATA_KEY] ?? {};
-  if (!isObject(metadata)) throw fail(`expected an object for the metadata, found ${shown(metadata)}`);
+  if (!isObject(metadata)) throw fail(`expected an object for the metadata, found ${describeJson(metadata)}`);
   // The format allows only text here, but some writers put numbers, and the tensors are none the worse.
   for (const [key, value] of Object.entries(metadata)) {
     if (typeof value !== "object" || value === null) metadata[key] = String(value);
-    else throw fail(`expected text for the metadata ${describe(key)}, found ${shown(value)}`);
+    else throw fail(`expected text for the metadata ${describe(key)}, found ${describeJson(value)}`);
   }
 
   const names = Object.keys(entries).filter((name) => name !== METADATA_KEY);

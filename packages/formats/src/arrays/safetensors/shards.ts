@@ -4,7 +4,7 @@ import type { ByteReader } from "../../bytes/reader.ts";
 import { type Siblings, staysInFolder } from "../../bytes/siblings.ts";
 import { type Contents, MAX_ARRAYS, tooManyArrays } from "../contents.ts";
 import { recognise } from "../recognise.ts";
-import { checkHeaderSize, isObject, parseJson, shown } from "./header.ts";
+import { checkHeaderSize, describeJson, isObject, parseJson } from "./header.ts";
 import { readSafetensors } from "./safetensors.ts";
 
 async function readIndex(reader: ByteReader): Promise<Record<string, unknown>> {
@@ -22,13 +22,16 @@ async function readIndex(reader: ByteReader): Promise<Record<string, unknown>> {
 /** The file of each tensor. */
 function checkWeightMap(reader: ByteReader, weightMap: unknown): Map<string, string> {
   if (!isObject(weightMap))
-    throw reader.error(`expected a safetensors index, found JSON whose weight_map is ${shown(weightMap)}`, 0);
+    throw reader.error(
+      `expected a safetensors index, found JSON whose weight_map is ${describeJson(weightMap)}`,
+      0,
+    );
   const entries = Object.entries(weightMap);
   if (entries.length > MAX_ARRAYS) throw tooManyArrays(reader.place(0));
   for (const [name, shard] of entries) {
     if (typeof shard === "string" && staysInFolder(shard)) continue;
     throw reader.error(
-      `expected a file in the index's folder for ${describe(name)}, found ${shown(shard)}`,
+      `expected a file in the index's folder for ${describe(name)}, found ${describeJson(shard)}`,
       0,
     );
   }

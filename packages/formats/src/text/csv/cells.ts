@@ -32,7 +32,7 @@ export function cellParser(
 ): (cell: string) => number | bigint | undefined {
   if (isInexact(dtype)) {
     return (cell) => {
-      const quick = notation.quickly(cell);
+      const quick = notation.plainNumber(cell);
       if (!Number.isNaN(quick)) return quick;
       const { kind, value } = notation.read(cell);
       return kind === "text" || kind === "ambiguous" ? undefined : value;
@@ -43,7 +43,7 @@ export function cellParser(
   const convert = dtypeInfo[dtype].itemSize === 8 ? BigInt : Number;
   return (cell) => {
     // A float64 tells a fraction of up to 15 digits from a whole number.
-    const quick = cell.length <= 15 && !/e/i.test(cell) ? notation.quickly(cell) : Number.NaN;
+    const quick = cell.length <= 15 && !/e/i.test(cell) ? notation.plainNumber(cell) : Number.NaN;
     if (Number.isInteger(quick)) return quick >= least && quick <= most ? convert(quick) : undefined;
     const { kind, value, digits } = notation.read(cell);
     const exact = kind === "flag" ? BigInt(value) : parseInteger(digits);

@@ -11,7 +11,15 @@ import { removeGuards } from "./formulas.ts";
 import { findLayout, isEmpty, type Layout } from "./layout.ts";
 import { Notation } from "./notation.ts";
 import type { CsvSettings } from "./settings.ts";
-import { type Dialect, loadPapa, MAX_COLUMNS, placeOfCell, type Row, rehearse, Splitter } from "./split.ts";
+import {
+  type Dialect,
+  loadPapa,
+  MAX_COLUMNS,
+  placeOfCell,
+  preventPretenuring,
+  type Row,
+  Splitter,
+} from "./split.ts";
 
 /** A file is judged by its first lines that are not comments: this many, or as few as two if they are long. */
 const SAMPLE_LINES = 1000;
@@ -145,7 +153,7 @@ export class CsvFile {
     const papa = await loadPapa();
     const blocks = withoutFirstLines(readBlocks(reader, settings.encoding), settings.skipLines);
     let head = await readHead(label, blocks);
-    if (head.text.length >= LONG_HEAD_CHARACTERS) rehearse(papa, settings);
+    if (head.text.length >= LONG_HEAD_CHARACTERS) preventPretenuring(papa, settings);
     const declared = SEP_LINE.exec(head.text)?.[1];
     if (declared !== undefined) head = fromLine(head, head.line + 1);
     const trial = (dialect: Dialect) =>

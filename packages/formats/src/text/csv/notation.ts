@@ -1,5 +1,5 @@
 // What one cell says: a number in the file's own notation, a missing value, true or false, or just text.
-import { DECIMAL, hasRoom, ordinaryNumber, parseNumber, withExponentAsE } from "../numbers.ts";
+import { DECIMAL, fitsFloat64, ordinaryNumber, parseNumber, withExponentAsE } from "../numbers.ts";
 import type { DecimalMark } from "./settings.ts";
 
 export type CellKind =
@@ -39,8 +39,10 @@ const GROUPED = {
 };
 
 const flagOf = (text: string): Reading => ({ kind: "flag", value: text.length === 4 ? 1 : 0, digits: "" });
-const without = (kind: CellKind): Reading => ({ kind, value: Number.NaN, digits: "" });
-const [NO_VALUE, AMBIGUOUS, TEXT] = /* @__PURE__ */ (["missing", "ambiguous", "text"] as const).map(without);
+const withoutValue = (kind: CellKind): Reading => ({ kind, value: Number.NaN, digits: "" });
+const [NO_VALUE, AMBIGUOUS, TEXT] = /* @__PURE__ */ (["missing", "ambiguous", "text"] as const).map(
+  withoutValue,
+);
 
 /** A number's digits if `mark` is the decimal mark, or undefined if it is then no number. */
 function digitsWith(mark: DecimalMark, text: string): string | undefined {
@@ -49,7 +51,7 @@ function digitsWith(mark: DecimalMark, text: string): string | undefined {
   if (mark === "," && ungrouped.includes(".")) return undefined;
   const digits = withExponentAsE(ungrouped.replace(mark, "."));
   // A code such as 73512e8004 would be infinite.
-  return DECIMAL.test(digits) && hasRoom(digits) ? digits : undefined;
+  return DECIMAL.test(digits) && fitsFloat64(digits) ? digits : undefined;
 }
 
 /** The decimal mark that a cell needs in order to be a number, if only one will do. */
@@ -113,13 +115,13 @@ export class Notation {
   }
 
   /** The value of a cell that is an ordinary number. NaN means that {@link read} must be asked. */
-  quickly(cell: string): number {
+  plainNumber(cell: string): number {
     const value = ordinaryNumber(cell, this.#decimal?.charCodeAt(0) ?? 0);
     return this.#missingNumbers.length > 0 && this.#missingNumbers.includes(value) ? Number.NaN : value;
   }
 
   kindOf(cell: string): CellKind {
-    return Number.isNaN(this.quickly(cell)) ? this.read(cell).kind : "number";
+    return Number.isNaN(this.plainNumber(cell)) ? this.read(cell).kind : "number";
   }
 
   read(cell: string): Reading {

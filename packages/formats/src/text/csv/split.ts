@@ -271,16 +271,17 @@ export class Splitter {
   }
 }
 
-let hasRehearsed = false;
+let hasWarmedUp = false;
 
 /**
- * Splits some rows that die at once. At the first collection after an allocation site is used, V8 decides for good
+ * Splits some rows that die at once, to keep V8 from pretenuring them all.
+ * At the first collection after an allocation site is used, V8 decides for good
  * whether its objects belong in old space. If that found only a file's first rows, which are all alive, every later row
  * would keep its cells until a full collection, and reading would take half as long again.
  */
-export function rehearse(papa: typeof Papa, settings: CsvSettings): void {
-  if (hasRehearsed) return;
-  hasRehearsed = true;
+export function preventPretenuring(papa: typeof Papa, settings: CsvSettings): void {
+  if (hasWarmedUp) return;
+  hasWarmedUp = true;
   const splitter = new Splitter(papa, "", { delimiter: "," }, { ...settings, quoting: true, escape: '"' });
   for (const line of ["0,0\n", '"0",0\n']) {
     for (let i = 0; i < 64; i++) splitter.split({ text: line.repeat(8), line: 1 });

@@ -53,7 +53,7 @@ export class Tally {
     let at = 0;
     for (const row of rows) {
       for (let i = 0; i < positions.length; i++) {
-        const quick = notation.quickly(row.cells[positions[i]] ?? "");
+        const quick = notation.plainNumber(row.cells[positions[i]] ?? "");
         items[at++] = Number.isNaN(quick) ? this.#count(row, positions[i]) : quick;
       }
     }

@@ -14,7 +14,7 @@ export class IndexBase {
 
   constructor(zeroBased: boolean | undefined, features: number | undefined) {
     this.#features = features;
-    if (zeroBased !== undefined) this.#settle(zeroBased ? 0 : 1, `zeroBased is ${zeroBased}`);
+    if (zeroBased !== undefined) this.#fixBase(zeroBased ? 0 : 1, `zeroBased is ${zeroBased}`);
   }
 
   get isSettled(): boolean {
@@ -32,7 +32,7 @@ export class IndexBase {
     }
     const features = this.#features ?? Infinity;
     if (!this.isSettled && (first === 0 || last === features)) {
-      this.#settle(first === 0 ? 0 : 1, `line ${line.line} has index ${first === 0 ? first : last}`);
+      this.#fixBase(first === 0 ? 0 : 1, `line ${line.line} has index ${first === 0 ? first : last}`);
     }
     if (first === 0 && this.#base === 1) {
       throw fieldError(
@@ -63,7 +63,7 @@ export class IndexBase {
     );
   }
 
-  #settle(base: 0 | 1, origin: string): void {
+  #fixBase(base: 0 | 1, origin: string): void {
     this.#base = base;
     this.#origin = origin;
   }

@@ -52,7 +52,7 @@ function keyDigitOf(source: Source): number {
 const KINDS = dtypes.length + WEAK_KINDS.length + 1;
 
 /** A row, as the function `op` applies it. */
-export class Elementwise {
+class Elementwise {
   readonly #op: string;
   readonly #name: ElementwiseName;
   readonly #row: ElementwiseRow;
