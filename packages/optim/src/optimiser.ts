@@ -28,7 +28,7 @@ import {
   type NumericDType,
   realDType,
 } from "@ndkit/primitives";
-import { checkNumber } from "@ndkit/primitives/internal";
+import { checkFunction, checkNumber } from "@ndkit/primitives/internal";
 import { newaxis } from "@ndkit/shape";
 import type { Schedule } from "./schedules.ts";
 
@@ -56,6 +56,7 @@ export type OptimiserState<Slot extends string> = {
   readonly [Name in Slot]: ReadonlyMap<string, NDArray>;
 };
 
+/** What `sgd`, `adam` and `adamW` give. It changes the parameters that it was made with, in place. */
 export interface Optimiser<Params, Slot extends string> {
   /** A tree of all that it remembers. `saveCheckpoint` finds it in the optimiser. */
   readonly state: OptimiserState<Slot>;
@@ -135,8 +136,7 @@ function findParameters(
   slots: number,
   filter: OptimiserOptions["filter"],
 ): Parameter[] {
-  if (filter !== undefined && typeof filter !== "function")
-    throw new ArgumentError(`${op}: filter must be a function, received ${describe(filter)}`);
+  if (filter !== undefined) checkFunction(op, filter, "filter");
   const candidates = new Map<NDArray, { places: number[]; names: string[] }>();
   for (const [place, [name, array]] of [...named].entries()) {
     if (!isParameter(array) && !isFrozen(array)) continue;

@@ -1,5 +1,5 @@
 // Calls the procedures of @ndkit/kernels/dense: compiled, in the addon, and otherwise as they stand.
-import { currentAddon, hostDevice } from "@ndkit/engine";
+import { currentAddon, hostDevice, ProcedureJob } from "@ndkit/engine";
 import * as dense from "@ndkit/kernels/dense";
 import { Matrix } from "./matrix.ts";
 import { columnOf, newMatrix } from "./scratch.ts";
@@ -13,63 +13,30 @@ type Argument = Matrix | number | boolean;
 // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the addon knows procedures by name, and all are used.
 const plainProcedure = (name: Name) => dense[name] as (...args: unknown[]) => number | undefined;
 
-/** By which the addon knows them. */
-const numbers: Partial<Record<Name, number>> = {};
-
-/** In the format of the addon's procedures.c. */
-const message = new ArrayBuffer(1024);
-const job = new Float64Array(message);
-
-type Buffers = (ArrayBufferLike | DataView)[];
-
-/** Writes the list of `length` doubles from `start` in a matrix's memory, and returns the next place in the job. */
-function writeList(at: number, buffers: Buffers, { memory }: Matrix, start: number, length: number): number {
-  const { handle, byteOffset } = memory.view.storage;
-  // Most matrices lie in the scratch chunk, and opening a buffer takes time.
-  let buffer = 0;
-  while (buffer < buffers.length && buffers[buffer] !== handle) buffer++;
-  buffers[buffer] = handle;
-  job[at] = buffer;
-  job[at + 1] = byteOffset + start * Float64Array.BYTES_PER_ELEMENT;
-  job[at + 2] = length;
-  return at + 3;
-}
-
-function writeCall(number: number, args: readonly Argument[], buffers: Buffers): number {
-  let at = 0;
-  job[at++] = number;
+function addArguments(job: ProcedureJob, args: readonly Argument[]): ProcedureJob {
   for (const argument of args) {
-    if (!(argument instanceof Matrix)) {
-      job[at++] = +argument;
-      continue;
+    if (argument instanceof Matrix) {
+      const { handle, byteOffset } = argument.memory.view.storage;
+      job.addBlock(handle, byteOffset, argument);
+    } else {
+      job.addNumber(argument);
     }
-    at = writeList(at, buffers, argument, 0, argument.data.length);
-    job[at++] = argument.offset;
-    job[at++] = argument.rows;
-    job[at++] = argument.columns;
-    job[at++] = argument.rowStride;
-    job[at++] = argument.columnStride;
-    job[at++] = argument.imaginary;
   }
-  return at;
+  return job;
 }
 
 /** A procedure, to be run in the addon if that is in use. */
 export function procedure<N extends Name>(name: N): Dense[N] {
   const plain = plainProcedure(name);
-  let number: number | undefined;
   return ((...args: Argument[]) => {
     const addon = currentAddon();
     if (addon === undefined) return plain(...args);
-    number ??= addon.findProcedure(name);
-    const buffers: Buffers = [];
-    job[writeCall(number, args, buffers)] = 0;
-    return addon.runProcedure(message, ...buffers);
+    return addArguments(new ProcedureJob(addon, name), args).run();
   }) as unknown as Dense[N];
 }
 
-/** A matrix for each of a run of calls. */
-export interface Series {
+/** A matrix for each of a run of calls, as in BLAS's strided batched routines. */
+export interface StridedBatch {
   readonly first: Matrix;
   /** How far each lies past the one before. */
   readonly matrixStride: number;
@@ -78,26 +45,26 @@ export interface Series {
 }
 
 /** The same matrix for every call, which may only read it. */
-export const shared = (first: Matrix): Series => ({ first, matrixStride: 0 });
+export const shared = (first: Matrix): StridedBatch => ({ first, matrixStride: 0 });
 
-export const transposes = ({ first, matrixStride }: Series): Series => ({
+export const transposes = ({ first, matrixStride }: StridedBatch): StridedBatch => ({
   first: first.transpose,
   matrixStride,
 });
 
 /** For each call, the span from one of the bounds to the next. */
-export const spansBetween = (bounds: readonly number[]): Series => ({
+export const spansBetween = (bounds: readonly number[]): StridedBatch => ({
   first: columnOf(bounds).block(0, 0, 2),
   matrixStride: 1,
 });
 
-/** Less work than this is over before another thread has joined in. */
+/** Less work than this would be finished before another thread had woken. */
 const NANOSECONDS_PER_THREAD = 8000;
 /** So many doubles between the threads' working spaces keep each from fetching the cache lines of the next. */
 const THREAD_GAP = 32;
 
 /** Calls of a procedure that do not depend on each other, and so can be shared among the addon's threads. */
-export class Calls {
+export class BatchedCalls {
   readonly #count: number;
   readonly #threads: number;
 
@@ -112,7 +79,7 @@ export class Calls {
   }
 
   /** A column-major scratch matrix for each thread. */
-  workspace(rows: number, columns: number, isComplex = false): Series {
+  workspace(rows: number, columns: number, isComplex = false): StridedBatch {
     const threads = this.#threads;
     if (threads === 1) return shared(newMatrix(rows, columns, isComplex));
     const width = columns + Math.ceil(THREAD_GAP / rows);
@@ -121,40 +88,41 @@ export class Calls {
   }
 
   /** Makes the calls, and gives their results as a column. */
-  run<N extends Name>(name: N, ...args: InSeries<Parameters<Dense[N]>>): Matrix {
+  run<N extends Name>(name: N, ...args: Batched<Parameters<Dense[N]>>): Matrix {
     const results = newMatrix(this.#count, 1);
-    const given = args as (Series | number | boolean)[];
+    const given = args as (StridedBatch | number | boolean)[];
     const current = given.map((argument) => (typeof argument === "object" ? argument.first : argument));
     const addon = currentAddon();
     if (addon === undefined) {
       const plain = plainProcedure(name);
       for (let index = 0; index < this.#count; index++) {
         for (let i = 0; index > 0 && i < given.length; i++) {
-          const series = given[i];
-          if (typeof series === "object") current[i] = series.first.movedBy(index * series.matrixStride);
+          const batch = given[i];
+          if (typeof batch === "object") current[i] = batch.first.movedBy(index * batch.matrixStride);
         }
         results.setReal(index, 0, plain(...current) ?? 0);
       }
       return results;
     }
-    const buffers: Buffers = [];
-    numbers[name] ??= addon.findProcedure(name);
-    let at = writeCall(numbers[name], current, buffers);
-    job[at++] = this.#threads;
-    at = writeList(at, buffers, results, results.offset, this.#count);
-    for (const series of given) {
-      if (typeof series !== "object") continue;
-      job[at++] = series.matrixStride;
-      job[at++] = series.threadStride ?? 0;
+    const job = addArguments(new ProcedureJob(addon, name), current);
+    const { handle, byteOffset } = results.memory.view.storage;
+    job.repeat(
+      this.#count,
+      this.#threads,
+      handle,
+      byteOffset + results.offset * Float64Array.BYTES_PER_ELEMENT,
+    );
+    for (const batch of given) {
+      if (typeof batch === "object") job.addStrides(batch.matrixStride, batch.threadStride ?? 0);
     }
-    addon.runProcedure(message, ...buffers);
+    job.run();
     return results;
   }
 }
 
-type InSeries<List> = { [I in keyof List]: List[I] extends dense.Block ? Series : List[I] } & unknown[];
+type Batched<List> = { [I in keyof List]: List[I] extends dense.Block ? StridedBatch : List[I] } & unknown[];
 
-/** One pass over this many entries is over in JavaScript before the addon has been reached. */
+/** Up to this many entries, one pass in JavaScript takes less time than a call into the addon. */
 const MAX_PLAIN_ENTRIES = 100;
 
 export const isTiny = ({ rows, columns }: Matrix) => rows * columns <= MAX_PLAIN_ENTRIES;

@@ -1,8 +1,9 @@
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 
 /** The option of every variance and covariance. */
 export interface CorrectionOptions {
-  /** Taken from the count before dividing: 0 for a population, and 1 for a sample. */
+  /** Taken from the count before dividing: 0 for a population, and 1 for a sample. The default is 0, but 1 in `cov`. */
   readonly correction?: number;
   /** NumPy's name for `correction`. */
   readonly ddof?: number;
@@ -13,6 +14,5 @@ export function readCorrection(op: string, options: CorrectionOptions | undefine
   if (options?.correction !== undefined && options.ddof !== undefined) {
     throw new ArgumentError(`${op}: expected correction or ddof, which mean the same, but received both`);
   }
-  if (Number.isFinite(correction)) return correction;
-  throw new ArgumentError(`${op}: correction must be a finite number, received ${describe(correction)}`);
+  return checkNumber(op, "correction", correction, "finite");
 }
