@@ -8,7 +8,7 @@ import { drawSize, functionRows } from "../src/functions/index.ts";
 
 /** Every way to get memory, to reach it, to end it, or to lay a view over it. */
 const DOORS = [
-  [Storage, "allocate allocateZeros allocateTemporary allocateTexts withoutMemory reserved leased wrap"],
+  [Storage, "allocate allocateTemporary allocateTexts withoutMemory reserved leased wrap"],
   [Storage.prototype, "reserve reserveZeros upload copyTo moveTo copyOnWrite twin adopt handOver"],
   [Storage.prototype, "prepareToRead prepareToWrite discard dispose"],
   [View, "over"],

@@ -1,5 +1,5 @@
 // How a routine reaches memory. Each access says whether it reads or writes, and is refused outside a routine.
-import { cached, type ProductKernel } from "@ndkit/kernels";
+import { cached, type GemmKernel } from "@ndkit/kernels";
 import type { DType, NumericDType, TypedArrayOf } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
 import { describeDense } from "./descriptor.ts";
@@ -34,7 +34,7 @@ export interface Plane {
 
 const NO_STACK: Dims = [];
 
-const productOperands = cached(({ type }: ProductKernel) =>
+const productOperands = cached(({ type }: GemmKernel) =>
   [0, 1, 2].map((slot) => ({
     descriptor: describeDense(type, NO_STACK),
     slot,
@@ -90,7 +90,7 @@ export const host = {
    * @param lengths The rows, the depth and the columns, none of which may be 0.
    * @param planes `a`, `b` and `c`.
    */
-  multiply(kernel: ProductKernel, lengths: Dims, planes: readonly Plane[], update: Update): void {
+  multiply(kernel: GemmKernel, lengths: Dims, planes: readonly Plane[], update: Update): void {
     checkInRoutine();
     const operands = productOperands(kernel);
     const { descriptor } = operands[0];

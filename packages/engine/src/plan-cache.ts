@@ -31,7 +31,7 @@ let steps = 0;
 const LIST = Symbol();
 
 /** How many more values the key that is being hashed may have. Below 0, it cannot be a key. */
-let room = 0;
+let valuesLeft = 0;
 
 function hashValue(value: unknown): number {
   if (typeof value === "number") return value | 0;
@@ -39,9 +39,9 @@ function hashValue(value: unknown): number {
   if (typeof value !== "object" || value === null) return value === true ? 1 : 0;
   if (value instanceof Keyed) return value.id;
   // Any other object could change while the key held it.
-  room -= Array.isArray(value) ? value.length + 1 : Infinity;
+  valuesLeft -= Array.isArray(value) ? value.length + 1 : Infinity;
   let hash = 0;
-  for (let i = 0; room >= 0 && i < (value as unknown[]).length; i++)
+  for (let i = 0; valuesLeft >= 0 && i < (value as unknown[]).length; i++)
     hash = mix(hash, hashValue((value as unknown[])[i]));
   return hash;
 }
@@ -137,7 +137,7 @@ function miss(
   given: unknown,
   make: Planner,
 ): Plan | undefined {
-  if (room < 0 || inputs.length > MAX_INPUTS) {
+  if (valuesLeft < 0 || inputs.length > MAX_INPUTS) {
     return op.kind === "composite" ? undefined : make(op, device, inputs, given);
   }
   const isList = Array.isArray(given);
@@ -161,13 +161,13 @@ export function planFor(
   params: unknown,
   make: Planner,
 ): Plan | undefined {
-  room = MAX_KEY_VALUES;
+  valuesLeft = MAX_KEY_VALUES;
   const isKeyed = params instanceof Keyed;
   const isOne = isKeyed || typeof params !== "object" || params === null;
   let hash = isKeyed ? params.id : isOne ? hashValue(params) : hashParams(params);
   for (let i = 0; i < inputs.length; i++) hash = mix(hash, inputs[i].descriptor.id);
   hash = mix(hash, op.id) & 0x3fffffff;
-  const first = room < 0 ? undefined : buckets[bucketOf(hash, BUCKET_BITS)];
+  const first = valuesLeft < 0 ? undefined : buckets[bucketOf(hash, BUCKET_BITS)];
   for (let entry = first; entry !== undefined; entry = entry.next) {
     if (entry.op !== op || entry.device !== device || !haveDescriptors(inputs, entry.descriptors)) continue;
     if (isOne ? Object.is(entry.key, params) : matchParams(params, entry.key)) return entry.plan;

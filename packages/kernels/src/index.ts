@@ -20,9 +20,9 @@ export {
   summandKernels,
 } from "./catalogue/reductions.ts";
 export type {
+  GemmKernel,
   Kernel,
   MapKernel,
-  ProductKernel,
   QuantizedKernel,
   ReduceKernel,
   ScanKernel,

@@ -1,6 +1,6 @@
 /* Products blocked for the caches, as in Goto and van de Geijn's scheme.
  *
- * A task owns one block of c. For each slab of the shared axis it packs its part of b into panels one register tile
+ * A task owns one block of c. For each depth block of the shared axis it packs its part of b into panels one register tile
  * wide, which stay in L2, and then streams the rows of a past them. Every sum is taken in the same order whatever the
  * strides, the blocks or the threads. */
 #include <string.h>
@@ -74,7 +74,7 @@ typedef struct {
 } Layout;
 
 static Layout lay_out(const Matmul *m) {
-  const int64_t depth = min(m->slab, m->depth), line_bytes = words_of(m, depth) * m->size;
+  const int64_t depth = min(m->depth_block, m->depth), line_bytes = words_of(m, depth) * m->size;
   Layout at = {.packed_a = round_up(line_bytes * m->block_columns, CACHE_LINE)};
   at.loaded_a = at.packed_a + round_up(line_bytes * strip_rows_of(m), CACHE_LINE);
   at.loaded_b = at.loaded_a + room_for_words(&m->a_load, m->size, strip_rows_of(m), depth);
@@ -87,12 +87,12 @@ static void multiply_packed(const Matmul *m, Lines a, Lines b, char *c, int64_t 
   const Layout at = lay_out(m);
   const bool may_flush = m->kernel->needs_bfloat16;
   Product strip = {.b = scratch, .columns = columns, .c_row_stride = c_row / m->size, .has_dots = m->isa->has_dots};
-  for (int64_t k = 0; k < m->depth; k += m->slab) {
-    const int64_t depth = min(m->slab, m->depth - k);
+  for (int64_t k = 0; k < m->depth; k += m->depth_block) {
+    const int64_t depth = min(m->depth_block, m->depth - k);
     strip.depth = words_of(m, depth);
     strip.update = update_at(m, k);
-    const Lines slab = load_words(&m->b_load, m->size, scratch + at.loaded_b, lines_from(b, 0, k), columns, depth);
-    pack_b(m, scratch, slab, strip.depth, columns);
+    const Lines depth_block = load_words(&m->b_load, m->size, scratch + at.loaded_b, lines_from(b, 0, k), columns, depth);
+    pack_b(m, scratch, depth_block, strip.depth, columns);
     const bool b_is_tiny = may_flush && has_tiny_bfloat16(scratch, 1, 0, strip.depth * round_up(columns, panel_of(m)));
     for (int64_t row = 0; row < rows; row += strip_rows) {
       strip.rows = min(strip_rows, rows - row);
@@ -121,7 +121,7 @@ static bool needs_no_load(const Matmul *m) { return !m->a_load.cast && !m->b_loa
 
 /* A few rows use each item of b too seldom to pay for packing it, if it lies in order and in the cache. */
 static bool reads_b_in_place(const Matmul *m, Lines b, int64_t rows, int64_t columns) {
-  const bool is_one_pass = m->depth <= m->slab && m->update == 0;
+  const bool is_one_pass = m->depth <= m->depth_block && m->update == 0;
   const bool is_near = b.depth_stride > 0 && m->depth * b.depth_stride <= MAX_UNPACKED_BYTES;
   const bool is_in_order = b.line_stride == m->size && columns >= panel_of(m);
   return rows <= UNPACKED_TILES * m->isa->set->tile_rows && is_in_order && is_one_pass && is_near && needs_no_load(m);
@@ -196,7 +196,7 @@ void plan_blocked(Matmul *m, int threads) {
   const double per_item_of_a = round_up(m->columns * m->size, CACHE_LINE) * NANOSECONDS_PER_BYTE_MULTIPLIED;
   m->threads = threads_for(per_item_of_a * m->matrices * m->rows * m->depth, threads);
   choose_blocks(m);
-  const bool is_tiny = m->depth <= min(TINY_LENGTH, m->slab) && m->columns <= TINY_LENGTH && needs_no_load(m);
+  const bool is_tiny = m->depth <= min(TINY_LENGTH, m->depth_block) && m->columns <= TINY_LENGTH && needs_no_load(m);
   m->multiply = is_tiny ? multiply_tiny : multiply_block;
   m->scratch_per_thread = lay_out(m).end;
 }

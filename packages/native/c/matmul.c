@@ -1,14 +1,14 @@
 /* Reads a product of stacks of matrices, and shares out the blocks of its result. The kernel says which kind it is:
  * see blocked.c, thin.c and quantized.c. The job of the first two is:
  *
- *   kernel, a's cast, b's cast, slab, update, ndim, stack shape…, rows, depth, columns,
+ *   kernel, a's cast, b's cast, depth block, update, ndim, stack shape…, rows, depth, columns,
  *   (byteOffset, strides…) of each of a, b and c
  *
  * A cast is the number of a map kernel, or -1 if the factor has the items that the product takes. A thin kernel's matrix
  * is b if there are fewer rows than columns, and otherwise a. */
 #include "matmul.h"
 
-enum { MAX_SLAB = 1024, TERMS_PER_TASK = 1 << 14 };
+enum { MAX_DEPTH_BLOCK = 1024, TERMS_PER_TASK = 1 << 14 };
 
 static void run_task(const void *context, int64_t task, int thread) {
   const Matmul *m = context;
@@ -85,7 +85,7 @@ void run_matmul(Job *job, Engine *engine) {
   const Kernel *a_cast = read_cast(job, engine), *b_cast = read_cast(job, engine);
   m.isa = &engine->isa;
   m.size = kernel->item_sizes[2];
-  m.slab = read_integer(job, 1, MAX_SLAB);
+  m.depth_block = read_integer(job, 1, MAX_DEPTH_BLOCK);
   m.update = read_integer(job, -1, 1);
   m.stack_axes = read_integer(job, 0, MAX_AXES - 2);
   m.matrices = read_shape(job, m.stack, m.stack_axes);

@@ -26,7 +26,7 @@ struct Matmul {
   int64_t stack[MAX_AXES], matrices, rows, depth, columns;
   Operand a, b, c;
   Load a_load, b_load;
-  int64_t size, slab; /* of an item of c, and the terms that are summed before they are added to it */
+  int64_t size, depth_block; /* of an item of c, and the terms that are summed before they are added to it */
   /* The rest is the plan. */
   BlockFunction *multiply;
   int threads;
@@ -42,7 +42,7 @@ static inline Lines lines_from(Lines lines, int64_t line, int64_t k) {
 /* An odd number of cache lines, since lines a power of two apart would evict each other. */
 static inline int64_t pitch_for(int64_t bytes) { return round_up(bytes, CACHE_LINE) | CACHE_LINE; }
 
-/* Only the first slab may replace what is in c. */
+/* Only the first depth block may replace what is in c. */
 static inline int update_at(const Matmul *m, int64_t k) { return k > 0 && m->update == 0 ? 1 : m->update; }
 
 static const double NANOSECONDS_PER_BYTE_MULTIPLIED = 0.004, NANOSECONDS_PER_BYTE_STREAMED = 0.04;

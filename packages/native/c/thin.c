@@ -6,7 +6,7 @@ enum { LOADED_ROWS = 16 };
 /* The sums of a block's rows: for one vector, and for all. */
 enum { MAX_LINE_BYTES = 16 << 10, MAX_SUM_BYTES = 64 << 10, TREE_LEVELS = 5 };
 
-static int64_t pitch_of(const Matmul *m) { return pitch_for(m->slab * m->size); }
+static int64_t pitch_of(const Matmul *m) { return pitch_for(m->depth_block * m->size); }
 
 static void multiply_thin(const Matmul *m, Lines a, Lines b, char *c, int64_t rows, int64_t columns, char *scratch) {
   const int64_t *c_strides = m->c.strides + m->stack_axes, pitch = pitch_of(m), a_size = m->a_load.size;
@@ -19,8 +19,8 @@ static void multiply_thin(const Matmul *m, Lines a, Lines b, char *c, int64_t ro
       .c_column_stride = c_strides[1] / m->size,
       .scratch = scratch + columns * pitch,
   };
-  for (int64_t k = 0; k < m->depth; k += m->slab) {
-    part.depth = min(m->slab, m->depth - k);
+  for (int64_t k = 0; k < m->depth; k += m->depth_block) {
+    part.depth = min(m->depth_block, m->depth - k);
     part.update = update_at(m, k);
     Lines vectors = lines_from(b, 0, k);
     if (!reads_b) vectors = load_lines(&m->b_load, scratch, pitch, vectors, columns, part.depth);
@@ -47,9 +47,9 @@ void plan_thin(Matmul *m, int threads) {
   const int64_t down = round_up(ceil_divide(m->rows, most_rows), m->matrices < m->threads ? m->threads : 1);
   m->block_rows = round_up(ceil_divide(m->rows, down), LOADED_ROWS);
   m->block_columns = m->columns;
-  /* Each lane of a vector takes a slab's terms. */
+  /* Each lane of a vector takes a depth block's terms. */
   const int64_t lanes = m->isa->set->panel_bytes / m->isa->set->tile_vectors / m->size;
-  m->slab = min(m->slab * lanes, m->depth);
+  m->depth_block = min(m->depth_block * lanes, m->depth);
   const int64_t sums = TREE_LEVELS * m->columns * round_up(m->block_rows * m->size, m->isa->set->panel_bytes);
   m->scratch_per_thread = m->columns * pitch_of(m) + max(LOADED_ROWS * pitch_of(m), round_up(sums, CACHE_LINE));
   m->multiply = multiply_thin;

@@ -1,5 +1,5 @@
 // A device turns the geometry of some work into a job, once. The job then runs on whatever memory it is given.
-import type { MapKernel, ProductKernel, QuantizedKernel } from "@ndkit/kernels";
+import type { GemmKernel, MapKernel, QuantizedKernel } from "@ndkit/kernels";
 import type { Addon } from "@ndkit/native";
 import type { DType, NumericDType } from "@ndkit/primitives";
 import type { Dims } from "@ndkit/shape";
@@ -9,7 +9,7 @@ import type { DeviceMemory } from "../memory/device-memory.ts";
 import type { View } from "../view.ts";
 
 /** Where one of a job's arrays lies: so many bytes past the start of a view in the frame. */
-export interface Operand {
+export interface JobOperand {
   readonly descriptor: Descriptor;
   readonly slot: number;
   readonly byteOffset: number;
@@ -21,11 +21,11 @@ export type Frame = readonly View[];
 
 export interface Job {
   /** Gives false if a kernel's check on its items has failed. */
-  run(frame: Frame, operands: readonly Operand[]): boolean;
+  run(frame: Frame, operands: readonly JobOperand[]): boolean;
   /** For a job that runs on this thread: `run`, with a pause every millisecond or so. Other jobs may run in those. */
-  runInPieces?(frame: Frame, operands: readonly Operand[]): Iterator<void, boolean>;
+  runInPieces?(frame: Frame, operands: readonly JobOperand[]): Iterator<void, boolean>;
   /** For a job of the addon's: adds it to the list of the background thread. No operand may be an immediate. */
-  list?(addon: Addon, frame: Frame, operands: readonly Operand[]): void;
+  list?(addon: Addon, frame: Frame, operands: readonly JobOperand[]): void;
 }
 
 /** The error for a check that failed in a job that has long returned. It gets the failing items, as 0-d arrays. */
@@ -80,7 +80,7 @@ export type Update = 0 | 1 | -1;
  * factors and the output, which overlaps neither, and has the items of each row in order.
  */
 export interface GemmGeometry {
-  readonly kernel: ProductKernel;
+  readonly kernel: GemmKernel;
   /** Those of the factors, which are real. The job casts them to the kernel's type as it reads them. */
   readonly dtypes: readonly [a: NumericDType, b: NumericDType];
   readonly stack: Dims;
@@ -124,7 +124,7 @@ export interface Slide {
  */
 export interface ConvolutionGeometry {
   /** One of floats. */
-  readonly kernel: ProductKernel;
+  readonly kernel: GemmKernel;
   readonly gives: "outputs" | "filters";
   readonly batch: number;
   readonly groups: number;

@@ -2,7 +2,7 @@
 import { noteGarbage } from "../memory/pool.ts";
 import { MAX_IMMEDIATE_BYTES, Storage } from "../memory/storage.ts";
 import { View } from "../view.ts";
-import type { Frame, Job, Operand } from "./device.ts";
+import type { Frame, Job, JobOperand } from "./device.ts";
 import { forget } from "./wasm/arena.ts";
 
 /** About what a run leaves on the heap. A result that is no immediate counts towards the round as it is allocated. */
@@ -49,7 +49,7 @@ function newStage(): Stage {
   return { storage: Storage.reserved(words.buffer, 0, MAX_IMMEDIATE_BYTES), words };
 }
 
-function bind(frame: Frame, operands: readonly Operand[], stages: Stage[]): View[] {
+function bind(frame: Frame, operands: readonly JobOperand[], stages: Stage[]): View[] {
   const views: View[] = [];
   for (let i = 0; i < operands.length; i++) {
     const { descriptor, slot, byteOffset } = operands[i];
@@ -68,7 +68,7 @@ function bind(frame: Frame, operands: readonly Operand[], stages: Stage[]): View
   return views;
 }
 
-function finishWrites(frame: Frame, operands: readonly Operand[], stages: Stage[], views: View[]): void {
+function finishWrites(frame: Frame, operands: readonly JobOperand[], stages: Stage[], views: View[]): void {
   for (let i = 0; i < operands.length; i++) {
     if (!operands[i].isWritten) continue;
     const { storage } = frame[operands[i].slot];
@@ -87,14 +87,14 @@ export class HostJob implements Job {
     this.#work = work;
   }
 
-  run(frame: Frame, operands: readonly Operand[]): boolean {
+  run(frame: Frame, operands: readonly JobOperand[]): boolean {
     const views = bind(frame, operands, sharedStages);
     const outcome = (this.#work(views, never) as Pieces<unknown> | undefined)?.next().value;
     finishWrites(frame, operands, sharedStages, views);
     return outcome !== false;
   }
 
-  *runInPieces(frame: Frame, operands: readonly Operand[]): Generator<void, boolean> {
+  *runInPieces(frame: Frame, operands: readonly JobOperand[]): Generator<void, boolean> {
     const stages: Stage[] = [];
     const views = bind(frame, operands, stages);
     const begun = this.#work(views, pieceTimer()) as Pieces<unknown> | undefined;

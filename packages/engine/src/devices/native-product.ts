@@ -1,12 +1,5 @@
 // Chooses the addon's kernel for a product. The order of its sums follows from the shape, and never from the strides.
-import {
-  castKernel,
-  type Kernel,
-  limits,
-  type ProductKernel,
-  pairedKernels,
-  thinKernel,
-} from "@ndkit/kernels";
+import { castKernel, type GemmKernel, type Kernel, limits, pairedKernels, thinKernel } from "@ndkit/kernels";
 import { canCastSafely, type NumericDType } from "@ndkit/primitives";
 import type { GemmGeometry } from "./device.ts";
 
@@ -21,7 +14,7 @@ function isThin({ rows, depth, columns }: GemmGeometry): boolean {
 }
 
 /** A kernel that takes two terms at a time, if both factors fit its 16 bits. */
-function pairedFor({ kernel, dtypes }: GemmGeometry, hasBfloat16: boolean): ProductKernel | undefined {
+function pairedFor({ kernel, dtypes }: GemmGeometry, hasBfloat16: boolean): GemmKernel | undefined {
   if (kernel.type === "int32" && dtypes.every((dtype) => canCastSafely(dtype, "int16")))
     return pairedKernels.int16;
   const areBfloat16 = kernel.type === "float32" && dtypes.every((dtype) => dtype === "bfloat16");

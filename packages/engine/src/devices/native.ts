@@ -13,7 +13,7 @@ import type {
   GemmGeometry,
   HostDevice,
   Job,
-  Operand,
+  JobOperand,
   QuantizedGeometry,
   SortGeometry,
   TileGeometry,
@@ -79,7 +79,7 @@ class NativeJob implements Job {
   }
 
   /** Writes an operand's byte offset into the message, and gives the memory that it counts from. */
-  #bind(frame: Frame, operands: readonly Operand[], i: number): Bytes {
+  #bind(frame: Frame, operands: readonly JobOperand[], i: number): Bytes {
     const operand = operands[i];
     const { storage, offset, descriptor } = frame[operand.slot];
     const at = offset * descriptor.unit + operand.byteOffset;
@@ -92,7 +92,7 @@ class NativeJob implements Job {
     return message;
   }
 
-  #call(frame: Frame, operands: readonly Operand[]): unknown {
+  #call(frame: Frame, operands: readonly JobOperand[]): unknown {
     write(this.#numbers);
     const entry = this.#entry;
     const first = this.#bind(frame, operands, 0);
@@ -109,7 +109,7 @@ class NativeJob implements Job {
     return Reflect.apply(entry, undefined, all);
   }
 
-  run(frame: Frame, operands: readonly Operand[]): boolean {
+  run(frame: Frame, operands: readonly JobOperand[]): boolean {
     let answer: unknown;
     hasImmediates = false;
     try {
@@ -134,7 +134,7 @@ class NativeJob implements Job {
     return true;
   }
 
-  list(addon: Addon, frame: Frame, operands: readonly Operand[]): void {
+  list(addon: Addon, frame: Frame, operands: readonly JobOperand[]): void {
     write(this.#numbers);
     const buffers = operands.map((_, i) => this.#bind(frame, operands, i));
     const entries: unknown[] = [

@@ -2,7 +2,7 @@
 import { limits } from "@ndkit/kernels";
 import { roundUp } from "@ndkit/primitives/internal";
 import { type Descriptor, describeDense } from "../descriptor.ts";
-import type { Device, Job, Operand } from "../devices/device.ts";
+import type { Device, Job, JobOperand } from "../devices/device.ts";
 import { MAX_PIECE_BYTES } from "../memory/slabs.ts";
 import { Storage } from "../memory/storage.ts";
 import type { Views } from "../op.ts";
@@ -23,14 +23,14 @@ export interface Allocation {
 
 export interface Step {
   readonly job: Job;
-  readonly operands: readonly Operand[];
+  readonly operands: readonly JobOperand[];
   /** The temporaries that it is the first to use, and the slots of those that it is the last to use. */
   readonly allocates: Allocation[];
   readonly frees: number[];
 }
 
 /** A view that a plan gives: so many bytes past the start of one in the frame. */
-export type Result = Omit<Operand, "isWritten">;
+export type Result = Omit<JobOperand, "isWritten">;
 
 /** The frame holds the inputs, then the constants, then what the plan allocates. */
 export interface FrameLayout {

@@ -107,10 +107,6 @@ export class Storage {
     return new Storage(bytes).reserve();
   }
 
-  static allocateZeros(bytes: number): Storage {
-    return new Storage(bytes).reserveZeros();
-  }
-
   /** For a caller that will dispose of it. */
   static allocateTemporary(bytes: number, place?: Place): Storage {
     if (place?.memory !== undefined) return Storage.withoutMemory(bytes, place).#allocateOnDevice(true);

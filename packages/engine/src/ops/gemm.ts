@@ -1,5 +1,5 @@
 // Products of stacks of matrices in every dtype, from the four kernels that there are.
-import { elementwiseKernel, type ProductKernel, productKernels, workingDType } from "@ndkit/kernels";
+import { elementwiseKernel, type GemmKernel, productKernels, workingDType } from "@ndkit/kernels";
 import {
   dtypeInfo,
   isComplexDType,
@@ -38,7 +38,7 @@ function realForm(b: View, dtype: NumericDType): View {
   return reshapeView(asParts(pairs), shape);
 }
 
-function emitProduct(kernel: ProductKernel, a: View, b: View, output: View): void {
+function emitProduct(kernel: GemmKernel, a: View, b: View, output: View): void {
   const views = [a, b, output];
   const stack = mergeAxes(
     output.shape.slice(0, -2),

@@ -62,7 +62,11 @@ export function splice({ nodes, leaves, links }: Batch): Spliced {
     }
     const { descriptor, storage } = plan.results as View;
     if (plan.makesZeros) {
-      const zero = new View(describeDense(descriptor.dtype, []), Storage.allocateZeros(descriptor.unit), 0);
+      const zero = new View(
+        describeDense(descriptor.dtype, []),
+        Storage.withoutMemory(descriptor.unit).reserveZeros(),
+        0,
+      );
       renamed.set(storage, new Placeholder(descriptor));
       trace.record(mapLoop(undefined, [zero], new View(descriptor, rename(storage), 0)));
     }

@@ -4,7 +4,7 @@ import { dtypeInfo, isInexact, realDType } from "@ndkit/primitives";
 import { mapFamilies } from "../catalogue/maps.ts";
 import { productFamilies } from "../catalogue/products.ts";
 import { reductionFamilies } from "../catalogue/reductions.ts";
-import type { Kernel, ProductKernel, ThinKernel, TileKernel } from "../language/templates.ts";
+import type { GemmKernel, Kernel, ThinKernel, TileKernel } from "../language/templates.ts";
 import type { EmittedLoop } from "./loops.ts";
 import { emitMap } from "./map.ts";
 import { emitPatches } from "./patches.ts";
@@ -34,7 +34,7 @@ function emitLoop(kernel: TileKernel): EmittedLoop {
 }
 
 /** A product's source, and the members of kernel.h's `Kernel` that it has besides `product`. */
-function emitForms(kernel: ProductKernel | ThinKernel): { source: string; forms: string[] } {
+function emitForms(kernel: GemmKernel | ThinKernel): { source: string; forms: string[] } {
   if (kernel.template === "thin") return { source: emitThin(kernel), forms: [] };
   if (kernel.inputs[0] !== kernel.type) return { source: emitProduct(kernel), forms: [] };
   const source = emitProduct(kernel) + emitTiny(kernel);

@@ -1,11 +1,11 @@
 // The product template with a patch load, in C. A table says where each row of b begins in a staged image, so the
 // matrix of a convolution's patches is never made.
 import { dtypeInfo } from "@ndkit/primitives";
-import type { ProductKernel } from "../language/templates.ts";
+import type { GemmKernel } from "../language/templates.ts";
 import { memoryType } from "./expression.ts";
 
 /** Defines the `patches` and `patch_dots` of kernel.h. It follows the text of the product itself. */
-export function emitPatches({ name, type }: ProductKernel): string {
+export function emitPatches({ name, type }: GemmKernel): string {
   const item = memoryType(type);
   const vector = `${name}_vector`;
   /** Every other lane of the vectors a and b, from the first or the second. */

@@ -1,10 +1,10 @@
 // The product template in C. Compilers do not find this register tile by themselves, so products
 // use vector types. Its size for each instruction set is in kernel.h.
 import { isInexact } from "@ndkit/primitives";
-import type { ProductKernel } from "../language/templates.ts";
+import type { GemmKernel } from "../language/templates.ts";
 import { memoryType } from "./expression.ts";
 
-export function emitProduct(kernel: ProductKernel): string {
+export function emitProduct(kernel: GemmKernel): string {
   const { name, type, inputs } = kernel;
   const isPaired = inputs[0] !== type;
   const addTerm = isPaired
@@ -81,7 +81,7 @@ void FOR_ISA(${name})(const Product *p) {
 }
 
 /** The form for a b that is too small to fill a vector, and stays in registers. Its sums are those of the tile. */
-export function emitTiny({ name, type }: ProductKernel): string {
+export function emitTiny({ name, type }: GemmKernel): string {
   const item = memoryType(type);
   const fused = type === "float32" ? "MUL_ADDf" : "MUL_ADD";
   return `

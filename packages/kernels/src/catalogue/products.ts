@@ -1,13 +1,13 @@
 // The kernels that multiply matrices.
 import type { NumericDType } from "@ndkit/primitives";
-import type { Kernel, ProductKernel, QuantizedKernel, ThinKernel } from "../language/templates.ts";
+import type { GemmKernel, Kernel, QuantizedKernel, ThinKernel } from "../language/templates.ts";
 import type { ScalarType } from "../language/value.ts";
 import { type BlockFormatName, blockFormats } from "../ops/block-formats.ts";
 import { cached } from "./cached.ts";
 
 const DEPTH = 256;
 
-function productKernel(type: ScalarType, factor: NumericDType = type): ProductKernel {
+function productKernel(type: ScalarType, factor: NumericDType = type): GemmKernel {
   return {
     template: "product",
     name: `matmul_${factor}`,

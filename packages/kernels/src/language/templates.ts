@@ -85,14 +85,14 @@ export interface ScanKernel extends Signature {
  * Multiplies a block of one matrix by a block of another, keeping a tile of sums in registers.
  * Each sum takes `depth` terms in order before it is added to the result.
  */
-export interface ProductKernel extends Signature {
+export interface GemmKernel extends Signature {
   readonly template: "product";
   readonly type: ScalarType;
   readonly depth: number;
 }
 
 /** Multiplies a matrix, in the dtype of its first input, by a few vectors. c/thin.ts gives the order of its sums. */
-export interface ThinKernel extends Omit<ProductKernel, "template"> {
+export interface ThinKernel extends Omit<GemmKernel, "template"> {
   readonly template: "thin";
 }
 
@@ -103,4 +103,4 @@ export interface QuantizedKernel extends Signature {
 }
 
 export type TileKernel = MapKernel | ReduceKernel | ScanKernel;
-export type Kernel = TileKernel | ProductKernel | ThinKernel | QuantizedKernel;
+export type Kernel = TileKernel | GemmKernel | ThinKernel | QuantizedKernel;

@@ -1,5 +1,5 @@
 // The WebAssembly emitter, which runs at a kernel's first use.
-import type { ProductKernel, QuantizedKernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
+import type { GemmKernel, QuantizedKernel, ReduceKernel, ScanKernel } from "../language/templates.ts";
 import { buildChain, type Chain } from "./chain.ts";
 import type { Nest } from "./nest.ts";
 import { buildProduct } from "./product.ts";
@@ -22,7 +22,7 @@ const builders = {
 
 /** What one module is made from. */
 export type WasmSource =
-  [kernel: Chain | ReduceKernel | ScanKernel, nest: Nest] | [kernel: ProductKernel | QuantizedKernel];
+  [kernel: Chain | ReduceKernel | ScanKernel, nest: Nest] | [kernel: GemmKernel | QuantizedKernel];
 
 /**
  * A module that imports `env.memory` and `Math`, and exports the kernel as `run`. Its parameters are integers, and

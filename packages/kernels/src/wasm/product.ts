@@ -1,7 +1,7 @@
 // The product template as WebAssembly. Each strip of columns of `b` is packed into a panel, which then stays in the
 // first-level cache while the rows of `a` go past it.
 import { dtypeInfo } from "@ndkit/primitives";
-import type { ProductKernel } from "../language/templates.ts";
+import type { GemmKernel } from "../language/templates.ts";
 import {
   access,
   below,
@@ -22,7 +22,7 @@ import { mulAdd, vectorConstant } from "./quads.ts";
 /** A block of the result is rounded up to whole tiles of this size. The panel has that many bytes for each term. */
 export const WASM_PRODUCT_TILE = { rows: 4, bytes: 32 };
 
-export function buildProduct({ type }: ProductKernel): FunctionBuilder {
+export function buildProduct({ type }: GemmKernel): FunctionBuilder {
   const code = new FunctionBuilder(13);
   const [
     rows,

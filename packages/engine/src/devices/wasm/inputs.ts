@@ -2,7 +2,7 @@
 // it is copied to the scratch, and shifted views of one array, as in a stencil, share their copy.
 import type { Dims } from "@ndkit/shape";
 import type { Storage } from "../../memory/storage.ts";
-import type { Frame, Operand, TileGeometry } from "../device.ts";
+import type { Frame, JobOperand, TileGeometry } from "../device.ts";
 import type { TileWalk } from "../tile-walk.ts";
 import { ARENA_BYTES, MIN_RESIDENT_BYTES, noteRead, residence } from "./arena.ts";
 import { strideOf } from "./nests.ts";
@@ -19,7 +19,7 @@ export interface Tiled {
 }
 
 /** That of an operand's first item in its storage. */
-export function positionOf({ slot, byteOffset }: Operand, frame: Frame, itemSize: number): number {
+export function positionOf({ slot, byteOffset }: JobOperand, frame: Frame, itemSize: number): number {
   const { offset, descriptor } = frame[slot];
   return (offset * descriptor.unit + byteOffset) / itemSize;
 }
@@ -57,7 +57,7 @@ interface Family {
 }
 
 /** Whether no operand before `slot` lies in this storage, and none is written there. */
-function isFirstUse(storage: Storage, slot: number, frame: Frame, operands: readonly Operand[]): boolean {
+function isFirstUse(storage: Storage, slot: number, frame: Frame, operands: readonly JobOperand[]): boolean {
   return operands.every(
     (other, i) => (i >= slot && !other.isWritten) || frame[other.slot].storage !== storage,
   );
@@ -68,7 +68,7 @@ function findLeaders(
   { members }: Family,
   scratch: Scratch,
   frame: Frame,
-  operands: readonly Operand[],
+  operands: readonly JobOperand[],
 ): void {
   const { itemSize, items, canReside } = members[0].port;
   for (let i = 0; i < members.length; i++) {
@@ -123,7 +123,7 @@ export class Inputs {
     });
   }
 
-  copyAll({ words }: Scratch, frame: Frame, operands: readonly Operand[]): void {
+  copyAll({ words }: Scratch, frame: Frame, operands: readonly JobOperand[]): void {
     for (let i = 0; i < this.#inputs.length; i++) {
       const { slot, port, place } = this.#inputs[i];
       const array = frame[operands[slot].slot].storage.peek(port.word);
@@ -135,7 +135,7 @@ export class Inputs {
   noteReads(
     scratch: Scratch,
     frame: Frame,
-    operands: readonly Operand[],
+    operands: readonly JobOperand[],
     { shape, reduced }: TileGeometry,
   ): void {
     // A map on an array that no cache can hold waits for memory wherever it reads.
@@ -149,7 +149,7 @@ export class Inputs {
   }
 
   /** Finds each input in the arena, or else gives it a place in the scratch, and tells the kernels. */
-  bind(scratch: Scratch, frame: Frame, operands: readonly Operand[]): void {
+  bind(scratch: Scratch, frame: Frame, operands: readonly JobOperand[]): void {
     const { int32 } = scratch.words;
     for (const family of this.#families) {
       findLeaders(family, scratch, frame, operands);
@@ -174,7 +174,7 @@ export class Inputs {
   fetch(
     { words }: Scratch,
     frame: Frame,
-    operands: readonly Operand[],
+    operands: readonly JobOperand[],
     walk: TileWalk,
     lengths?: Dims,
   ): void {

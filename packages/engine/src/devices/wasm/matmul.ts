@@ -1,6 +1,6 @@
 // Multiplies on WebAssembly. A block of the result stays in the scratch while the blocks of the factors that make it
 // are copied past, or are read in the arena.
-import { cached, limits, type ProductKernel, WASM_PRODUCT_TILE } from "@ndkit/kernels";
+import { cached, type GemmKernel, limits, WASM_PRODUCT_TILE } from "@ndkit/kernels";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import { roundUp } from "@ndkit/primitives/internal";
 import type { Dims } from "@ndkit/shape";
@@ -24,7 +24,7 @@ const SKEW_BYTES = 64;
 /** Where each item of a factor is used more often than this, its copy costs nothing, and suits the cache better. */
 const MAX_RESIDENT_USES = 32;
 
-const productModule = cached((kernel: ProductKernel) => moduleFor(kernel));
+const productModule = cached((kernel: GemmKernel) => moduleFor(kernel));
 
 /** One of the two factors. Its blocks move along the axes of the whole product: the stack, rows, columns and depth. */
 class Factor {
@@ -40,7 +40,7 @@ class Factor {
   strides: Dims = [];
 
   constructor(
-    { type }: ProductKernel,
+    { type }: GemmKernel,
     stored: NumericDType,
     strides: Dims,
     shape: Dims,

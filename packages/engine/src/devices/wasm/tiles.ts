@@ -3,7 +3,7 @@ import { WASM_FAILURE_ADDRESS } from "@ndkit/kernels";
 import { type Dims, rowMajorStrides, sameShape, sizeOf } from "@ndkit/shape";
 import { noteGarbage } from "../../memory/pool.ts";
 import { registerWords } from "../../memory/typed-arrays.ts";
-import type { Frame, Job, Operand, TileGeometry } from "../device.ts";
+import type { Frame, Job, JobOperand, TileGeometry } from "../device.ts";
 import { GARBAGE_PER_RUN, type IsDue, never, pieceTimer } from "../host-job.ts";
 import { TileWalk } from "../tile-walk.ts";
 import { copyRun, wordFormat } from "../words.ts";
@@ -85,7 +85,7 @@ export class TileJob implements Job {
     this.#order = schedule.calls.some(({ template }) => template === "scan") ? SCAN_ORDER : undefined;
   }
 
-  run(frame: Frame, operands: readonly Operand[]): boolean {
+  run(frame: Frame, operands: readonly JobOperand[]): boolean {
     const scratch = this.#begin(frame, operands);
     if (this.#inputs.areSmall) {
       this.#writeLists(scratch);
@@ -100,7 +100,7 @@ export class TileJob implements Job {
   }
 
   /** It fills no place in the arena, which would take longer than a piece. */
-  *runInPieces(frame: Frame, operands: readonly Operand[]): Generator<void, boolean> {
+  *runInPieces(frame: Frame, operands: readonly JobOperand[]): Generator<void, boolean> {
     if (this.#inputs.areSmall) return this.run(frame, operands);
     const scratch = this.#begin(frame, operands);
     const [walk, isDue] = [this.#newWalk(), pieceTimer()];
@@ -113,7 +113,7 @@ export class TileJob implements Job {
     return new TileWalk(this.#geometry.shape, this.#geometry.tile, this.#order);
   }
 
-  #begin(frame: Frame, operands: readonly Operand[]): Scratch {
+  #begin(frame: Frame, operands: readonly JobOperand[]): Scratch {
     const { inputCount, tableCount } = this.#geometry.program;
     const scratch = getScratch(this.#schedule.regions.bytes);
     scratch.words.int32[WASM_FAILURE_ADDRESS / 4] = 0;
@@ -122,7 +122,7 @@ export class TileJob implements Job {
     return scratch;
   }
 
-  #copyTable({ words }: Scratch, frame: Frame, operand: Operand, slot: number): void {
+  #copyTable({ words }: Scratch, frame: Frame, operand: JobOperand, slot: number): void {
     const { program, strides } = this.#geometry;
     const { dtype, itemSize } = program.slots[slot];
     const { word, perItem } = wordFormat(dtype);
@@ -131,7 +131,7 @@ export class TileJob implements Job {
     copyRun(words[word], to, frame[operand.slot].storage.peek(word), from, strides[slot][0] * perItem);
   }
 
-  #end(scratch: Scratch, frame: Frame, operands: readonly Operand[]): boolean {
+  #end(scratch: Scratch, frame: Frame, operands: readonly JobOperand[]): boolean {
     for (let i = 0; i < this.#outputs.length; i++)
       forget(frame[operands[this.#outputs[i].slot].slot].storage);
     return scratch.words.int32[WASM_FAILURE_ADDRESS / 4] === 0;
@@ -145,7 +145,7 @@ export class TileJob implements Job {
   #runTiles(
     scratch: Scratch,
     frame: Frame,
-    operands: readonly Operand[],
+    operands: readonly JobOperand[],
     walk: TileWalk,
     isDue: IsDue,
   ): boolean {
@@ -187,7 +187,7 @@ export class TileJob implements Job {
   #copyOut(
     { words }: Scratch,
     frame: Frame,
-    operands: readonly Operand[],
+    operands: readonly JobOperand[],
     walk?: TileWalk,
     lengths?: Dims,
   ): void {
