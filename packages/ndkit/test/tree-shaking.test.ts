@@ -19,6 +19,7 @@ async function bundle(imports, expression) {
     format: "esm",
     bundle: true,
     write: false,
+    logLevel: "error",
     metafile: true,
   });
   const packages = Object.entries(Object.values(metafile.outputs)[0].inputs)
