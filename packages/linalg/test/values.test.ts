@@ -1,7 +1,7 @@
 // Answers that are known exactly, many of them ones that other libraries get wrong.
 import { Complex } from "@ndkit/primitives";
 import { expect, test } from "vitest";
-import { choosePlan } from "../src/einsum/order.ts";
+import { chooseContractionOrder } from "../src/einsum/order.ts";
 import { build, random } from "./matrices.ts";
 import { everywhere, expectSmall, la, largest, nd, oneNorm } from "./support.ts";
 
@@ -243,7 +243,7 @@ test("a plain list takes the precision of the array that it meets", () => {
 
 test("einsum takes the cheapest order", () => {
   const plan = (lengths) =>
-    choosePlan(
+    chooseContractionOrder(
       [
         ["a", "b"],
         ["b", "c"],
