@@ -1,5 +1,5 @@
 // Checks of arguments that several readers and writers take.
-import { ArgumentError, describe } from "@ndkit/primitives";
+import { ArgumentError, checkFlag, describe } from "@ndkit/primitives";
 
 /** By tag, so that those from another realm count too. */
 const hasTag = (value: unknown, tag: string) => Object.prototype.toString.call(value) === `[object ${tag}]`;
@@ -21,4 +21,9 @@ export function entriesByName(value: unknown): [string, unknown][] | undefined {
 export function checkTexts(op: string, name: string, value: unknown): string[] {
   if (Array.isArray(value) && value.findIndex((item) => typeof item !== "string") < 0) return [...value];
   throw new ArgumentError(`${op}: ${name} must be a list of strings, received ${describe(value)}`);
+}
+
+/** As `checkFlag`, for an option whose absence means "find it out from the file". */
+export function checkOptionalFlag(op: string, name: string, value: unknown): boolean | undefined {
+  return value === undefined ? undefined : checkFlag(op, name, value);
 }

@@ -1,7 +1,7 @@
 // For @ndkit/io, which streams files. It changes without notice.
 
 export { allFinished } from "./all-finished.ts";
-export { entriesByName, isPlainObject } from "./arguments.ts";
+export { checkOptionalFlag, entriesByName, isPlainObject } from "./arguments.ts";
 export { IdxRows } from "./arrays/idx/rows.ts";
 export { filesOf } from "./bytes/folders.ts";
 export type { Progress } from "./bytes/input.ts";
@@ -16,5 +16,5 @@ export { CsvFile } from "./text/csv/file.ts";
 export { checkKeys } from "./text/csv/keys.ts";
 export { readMatrices, type Selection } from "./text/csv/matrices.ts";
 export { type CsvSettings, checkCsvOptions, csvOptionNames } from "./text/csv/settings.ts";
+export { checkEncoding } from "./text/encoding.ts";
 export { findZeroBased, type LibsvmForm, readLibsvmMatrices } from "./text/libsvm/matrices.ts";
-export { checkEncoding } from "./text/lines.ts";

@@ -1,6 +1,6 @@
 import { runAsync } from "@ndkit/engine";
-import { ArgumentError, checkArity, checkOptions, describe } from "@ndkit/primitives";
-import { checkFunction } from "@ndkit/primitives/internal";
+import { ArgumentError, checkArity, checkOptions } from "@ndkit/primitives";
+import { checkFunction, checkSignal } from "@ndkit/primitives/internal";
 import { viewsOf } from "./results.ts";
 
 const op = "evaluateAsync";
@@ -41,9 +41,5 @@ export async function evaluateAsync<Result>(
   checkArity(op, arguments, 2);
   checkOptions(op, options, ["signal"]);
   checkFunction(op, f);
-  const signal = options?.signal;
-  if (signal !== undefined && !(signal instanceof AbortSignal)) {
-    throw new ArgumentError(`${op}: signal must be an AbortSignal, received ${describe(signal)}`);
-  }
-  return runAsync(() => callSynchronous(f), viewsOf, signal);
+  return runAsync(() => callSynchronous(f), viewsOf, checkSignal(op, options?.signal));
 }

@@ -1,5 +1,7 @@
 // One piece of memory as both an array's storage and a pointer's.
+
 import { LayoutError, type NDArray } from "@ndkit/ndarray";
+import { maySelfOverlap } from "@ndkit/ndarray/internal";
 import { arrays, type Memory, type Place, readOnlyViews } from "@ndkit/pointer/internal";
 import { dtypeInfo, type NumericDType, type TypedArrayConstructor } from "@ndkit/primitives";
 import { type Dims, extentOf, formatShape, rowMajorStrides, sizeOf } from "@ndkit/shape";
@@ -10,17 +12,6 @@ interface Arrangement {
   readonly shape: Dims;
   /** In items. Without them, the array is row-major. */
   readonly strides?: readonly number[];
-}
-
-/** Whether two indices may lead to one item, so that what a write left there would depend on its order. */
-function mayRepeatItems(shape: Dims, strides: readonly number[]): boolean {
-  const axes = shape.map((length, axis) => ({ length, step: Math.abs(strides[axis]) }));
-  let reach = 0;
-  for (const { length, step } of axes.filter(({ length }) => length > 1).sort((a, b) => a.step - b.step)) {
-    if (step <= reach) return true;
-    reach += (length - 1) * step;
-  }
-  return false;
 }
 
 /** The items of which the first is `skipped` bytes after a position. It takes no reference yet. */
@@ -38,7 +29,7 @@ export function itemsAt(op: string, place: Place, arrangement: Arrangement, skip
   const bytes = place.memory.isReadOnly
     ? place.memory.lend(op, Typed, place.locate(op, from, length), length)
     : place.lend(op, Typed, from, length);
-  return { bytes, dtype, shape, strides, offset: 0 - first, isReadOnly: mayRepeatItems(shape, strides) };
+  return { bytes, dtype, shape, strides, offset: 0 - first, isReadOnly: maySelfOverlap({ shape, strides }) };
 }
 
 /** The bytes of a contiguous array, even a read-only one. */

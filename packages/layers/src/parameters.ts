@@ -1,7 +1,9 @@
 // Reads what a layer's constructor is given, and makes the first values of its parameters.
+
 import { type NDArray, ones, zeros } from "@ndkit/ndarray";
 import { ArgumentError, checkChoice, checkFlag, checkInteger, describe } from "@ndkit/primitives";
 import { defaultRng, Generator } from "@ndkit/random";
+import { sizeOf } from "@ndkit/shape";
 
 const FLOATS = ["float32", "float64", "float16", "bfloat16"] as const;
 
@@ -60,7 +62,7 @@ export function weightAndBias(
   options: RandomParameterOptions | undefined,
 ): [NDArray, NDArray | undefined] {
   const [rng, dtype] = [checkRng(op, options?.rng), checkDType(op, options?.dtype)];
-  const bound = shape.slice(1).reduce((size, length) => size * length) ** -0.5;
+  const bound = sizeOf(shape.slice(1)) ** -0.5;
   const weight = uniformWithin(bound, shape, rng, dtype);
   return [weight, biases === undefined ? undefined : uniformWithin(bound, [biases], rng, dtype)];
 }

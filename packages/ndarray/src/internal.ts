@@ -31,3 +31,4 @@ export { commonDType, isRecord, readyFor, toSource, toView } from "./values/oper
 export { type Params, paramsOf } from "./values/options.ts";
 export { readOnly, readOut, widenedFor } from "./values/output.ts";
 export { overflowError } from "./values/overflow.ts";
+export { maySelfOverlap } from "./values/overlap.ts";

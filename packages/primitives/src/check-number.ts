@@ -1,6 +1,6 @@
 // The check on a setting that is a real number, such as a rate or a probability.
-import { describe } from "./describe.ts";
-import { ArgumentError } from "./errors.ts";
+
+import { invalidArgument } from "./invalid-argument.ts";
 
 const RANGES = {
   ordered: { words: "a number", holds: (x: number) => !Number.isNaN(x) },
@@ -16,5 +16,5 @@ const RANGES = {
 export function checkNumber(op: string, name: string, value: unknown, range: keyof typeof RANGES): number {
   const { words, holds } = RANGES[range];
   if (typeof value === "number" && holds(value)) return value;
-  throw new ArgumentError(`${op}: ${name} must be ${words}, received ${describe(value)}`);
+  throw invalidArgument(op, name, words, value);
 }

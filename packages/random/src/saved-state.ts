@@ -1,5 +1,7 @@
 // A generator as JSON. Users store this, so what is written today must always be read.
-import { ArgumentError, checkChoice, describe } from "@ndkit/primitives";
+
+import { checkChoice } from "@ndkit/primitives";
+import { invalidArgument } from "@ndkit/primitives/internal";
 import type { Pcg64State } from "./bits/pcg64.ts";
 import type { Lineage } from "./bits/seed-sequence.ts";
 
@@ -36,28 +38,26 @@ export function writeState({ bits, lineage, spawned }: SavedState): GeneratorJSO
 }
 
 export function readState(op: string, json: GeneratorJSON): SavedState {
-  const refusal = (name: string, expected: string, value: unknown) =>
-    new ArgumentError(`${op}: ${name} must be ${expected}, received ${describe(value)}`);
   const readLong = (name: string, text: unknown) => {
     if (typeof text === "string" && /^\d{1,39}$/.test(text) && BigInt(text) < 2n ** 128n) return BigInt(text);
-    throw refusal(name, "a string of decimal digits below 2^128", text);
+    throw invalidArgument(op, name, "a string of decimal digits below 2^128", text);
   };
   const readWord = (name: string, value: unknown) => {
     if (typeof value === "number" && value >>> 0 === value) return value;
-    throw refusal(name, "a whole number below 2^32", value);
+    throw invalidArgument(op, name, "a whole number below 2^32", value);
   };
   const readWords = (name: string, list: unknown) => {
     if (Array.isArray(list)) return Array.from(list, (word, i) => readWord(`${name}[${i}]`, word));
-    throw refusal(name, "a list", list);
+    throw invalidArgument(op, name, "a list", list);
   };
 
   if (typeof json !== "object" || json === null) {
-    throw refusal("the state", "the object that toJSON() or JSON.parse gives", json);
+    throw invalidArgument(op, "the state", "the object that toJSON() or JSON.parse gives", json);
   }
   checkChoice(op, "algorithm", json.algorithm, ["PCG64"]);
   const increment = readLong("increment", json.increment);
   // With an even one, the stream could stick at a value that every distribution rejects.
-  if (increment % 2n === 0n) throw refusal("increment", "odd", json.increment);
+  if (increment % 2n === 0n) throw invalidArgument(op, "increment", "odd", json.increment);
   const spare = json.spare === null ? null : readWord("spare", json.spare);
   return {
     bits: { state: readLong("state", json.state), increment, spare },

@@ -2,12 +2,11 @@
 import { apply, contiguous, host, routine, scatter, type View, zerosView } from "@ndkit/engine";
 import { dtypeInfo } from "@ndkit/primitives";
 import { checkLimits } from "@ndkit/shape";
-import { runInAddon, suitsAddon } from "./in-addon.ts";
+import { bytesOf, EXPAND, runInAddon, suitsAddon } from "./in-addon.ts";
 import type { Compressed } from "./pattern.ts";
-import { bytesOf } from "./rows.ts";
 
 const op = "toDense";
-const [EXPAND, PAGE_BYTES] = [1, 4096];
+const PAGE_BYTES = 4096;
 
 function scatterEntries(
   [values]: readonly View[],

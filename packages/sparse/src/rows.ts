@@ -1,4 +1,5 @@
 // Picks rows from a matrix, and joins the rows of several.
+
 import {
   apply,
   concatViews,
@@ -13,7 +14,7 @@ import {
 import { commonDType, readPositions, toView } from "@ndkit/ndarray/internal";
 import { dtypeInfo } from "@ndkit/primitives";
 import { formatShape, IndexError, Span, sliceLayout } from "@ndkit/shape";
-import { runInAddon, suitsAddon } from "./in-addon.ts";
+import { bytesOf, PICK, runInAddon, suitsAddon } from "./in-addon.ts";
 import { Compressed, checkEntryCount, checkRowCount, Pattern, pick } from "./pattern.ts";
 
 /** A new int32 vector of the rows that a slice, a mask or a vector of indices stands for. */
@@ -34,12 +35,6 @@ export function readSelection(op: string, selection: unknown, rows: number): Vie
   if (view.dtype !== "bool") return readPositions(op, view, rows, 0);
   if (view.size === rows) return nonzeroPositions(op, view);
   throw new IndexError(`${op}: a mask must have an item for each of ${rows} rows, received ${view.size}`);
-}
-
-/** For routines: the bytes of a row-major array. */
-export function bytesOf(view: View): Uint8Array {
-  const bytes = host.read(view, "uint8");
-  return view.offset === 0 ? bytes : bytes.subarray(view.offset * dtypeInfo[view.dtype].itemSize);
 }
 
 /** Some rows of a pattern, and where each of them begins in the result. */
@@ -78,8 +73,6 @@ const sourcesOp = routine("sparse.selectedEntries", (_, { from, rows, nnz }: Sel
     for (let at = starts[picks[i]], end = starts[picks[i] + 1]; at < end; at++) sources[to++] = at;
   return order;
 });
-
-const PICK = 0;
 
 /** Takes the selected entries of a vector that has an item for each entry, a row at a time. */
 const copyRowsOp = routine(

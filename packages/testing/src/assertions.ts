@@ -1,16 +1,15 @@
 import { asarray, type NDArray, type Operand } from "@ndkit/ndarray";
 import { toSource } from "@ndkit/ndarray/internal";
 import {
-  ArgumentError,
   checkArity,
   checkFlag,
   checkOptions,
   type DType,
-  describe,
   isInexact,
   isNumeric,
   realDType,
 } from "@ndkit/primitives";
+import { checkNumber } from "@ndkit/primitives/internal";
 import { formatShape } from "@ndkit/shape";
 import { EXACT, itemDifference, type Tolerance, widestLike } from "./difference.ts";
 import { AssertionError } from "./errors.ts";
@@ -76,13 +75,6 @@ function checkSides(op: string, [actual, expected]: readonly Side[], tolerance: 
   if (difference !== undefined) throw new AssertionError(`${op}: ${difference}`);
 }
 
-function checkTolerance(op: string, name: string, value: unknown): number {
-  if (typeof value === "number" && value >= 0 && value < Infinity) return value;
-  throw new ArgumentError(
-    `${op}: ${name} must be a finite number that is not negative, received ${describe(value)}`,
-  );
-}
-
 /**
  * Checks that two arrays have one dtype and one shape, and that `abs(actual − expected) <= atol + rtol × abs(expected)`
  * for every item. Nothing broadcasts. Plain numbers and lists have no dtype, and go with the other side's.
@@ -101,8 +93,8 @@ export function assertClose(actual: Operand, expected: Operand, options?: Assert
   const sides = readSides(op, [actual, expected], false);
   const [{ dtype }] = sides;
   checkSides(op, sides, {
-    rtol: checkTolerance(op, "rtol", options?.rtol ?? DEFAULT_RTOL[realDType(dtype)] ?? 0),
-    atol: checkTolerance(op, "atol", options?.atol ?? 0),
+    rtol: checkNumber(op, "rtol", options?.rtol ?? DEFAULT_RTOL[realDType(dtype)] ?? 0, "nonnegative"),
+    atol: checkNumber(op, "atol", options?.atol ?? 0, "nonnegative"),
     equalNan: checkFlag(op, "equalNan", options?.equalNan, true),
   });
 }

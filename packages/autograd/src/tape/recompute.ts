@@ -1,7 +1,8 @@
 // Rematerialisation: part of the forward pass leaves no records, and is recorded when the backward pass reaches it.
 import { copyView, GradientError, permute, type View } from "@ndkit/engine";
 import { allAxes } from "@ndkit/shape";
-import { hasSameLayout, haveSameItems, Provenance } from "./provenance.ts";
+import { hasSameLayout, haveSameItems } from "./compare.ts";
+import { Provenance } from "./provenance.ts";
 import type { CheckpointScope, Rule, Tape } from "./tape.ts";
 import { Variable } from "./variable.ts";
 

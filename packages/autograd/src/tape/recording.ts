@@ -1,4 +1,5 @@
 // One call of a function on a new tape, between trees of arrays and the tape's variables.
+
 import { castView, copyInto, copyView, reshapeView, toDevice, type View, zerosView } from "@ndkit/engine";
 import { NDArray } from "@ndkit/ndarray";
 import { viewOf } from "@ndkit/ndarray/internal";
@@ -6,7 +7,7 @@ import { ArgumentError, DTypeError, describe, isInexact } from "@ndkit/primitive
 import { copyTree } from "../tree/closures.ts";
 import { isParameter } from "../tree/roles.ts";
 import { oncePerArray } from "../tree/ties.ts";
-import { mapArrays } from "../tree/walk.ts";
+import { copyStructure, mapArrays } from "../tree/walk.ts";
 import { recomputed } from "./recompute.ts";
 import { withEagerFreeing } from "./scratch.ts";
 import { type Cell, Tape } from "./tape.ts";
@@ -64,7 +65,7 @@ export class Recording {
   constructor(op: string, f: (x: never) => unknown, x: unknown) {
     checkUnambiguous(op, x);
     this.#op = op;
-    this.#tree = mapArrays(op, x, (array) => array);
+    this.#tree = copyStructure(op, x);
     const tracked = copyTree(op, this.#tree, (array) => this.#watch(array));
     if (!this.#arguments.some(({ cell }) => cell !== undefined)) {
       const [first] = this.#arguments;

@@ -1,5 +1,6 @@
 // A variable is the contents of some storage between two writes. Its cotangent is laid out as the storage is, so a view
 // needs no record: its cotangent is added at the same place.
+
 import {
   bitcast,
   broadcastView,
@@ -24,6 +25,7 @@ import {
   zerosView,
 } from "@ndkit/engine";
 import { workingDType } from "@ndkit/kernels";
+import { maySelfOverlap } from "@ndkit/ndarray/internal";
 import type { NumericDType } from "@ndkit/primitives";
 import { allAxes, type Dims, isRowMajor, type Layout, sameShape } from "@ndkit/shape";
 import { noteCotangent } from "./scratch.ts";
@@ -61,17 +63,6 @@ export function unbroadcast(cotangent: View, input: Pick<View, "dtype" | "shape"
 
 function byFallingStride({ shape, strides }: Pick<Layout, "shape" | "strides">): number[] {
   return allAxes(shape.length).sort((a, b) => Math.abs(strides[b]) - Math.abs(strides[a]));
-}
-
-/** Whether it is certain that no item is visited twice. */
-function isInjective(layout: Pick<Layout, "shape" | "strides">): boolean {
-  let reach = 0;
-  for (const axis of byFallingStride(layout).reverse()) {
-    const [length, stride] = [layout.shape[axis], Math.abs(layout.strides[axis])];
-    if (length > 1 && stride <= reach) return false;
-    reach += (length - 1) * stride;
-  }
-  return true;
 }
 
 export class Variable {
@@ -151,7 +142,7 @@ export class Variable {
     const { descriptor } = use;
     if (descriptor.size === 0) return;
     if (typeof cotangent === "function") {
-      if (isInjective(descriptor)) {
+      if (!maySelfOverlap(descriptor)) {
         cotangent(this.region(use));
       } else {
         const dense = zerosView(cotangentDType(descriptor), descriptor.shape);
@@ -191,7 +182,7 @@ export class Variable {
     const inOrder = (values: Dims) => order.map((axis) => values[axis]);
     if (this.#isSpannedBy({ dtype, size: part.size }) && isRowMajor(inOrder(shape), inOrder(strides))) {
       this.#addWhole(permute(part, order));
-    } else if (isInjective({ shape, strides })) {
+    } else if (!maySelfOverlap({ shape, strides })) {
       const region = this.region(use, shape);
       mapInto(region, rowMapping("add", cotangentDType(part)), [region, part]);
     } else {

@@ -7,7 +7,7 @@ import { recomputed } from "../tape/recompute.ts";
 import { checkSynchronous } from "../tape/recording.ts";
 import { currentTape } from "../tape/tape.ts";
 import { oncePerArray } from "../tree/ties.ts";
-import { arraysOf, mapArrays } from "../tree/walk.ts";
+import { arraysOf, copyStructure, mapArrays } from "../tree/walk.ts";
 
 /**
  * The same function, but under a gradient it keeps only its arguments and results, and runs again in the backward pass.
@@ -32,7 +32,7 @@ export function checkpoint<Args extends unknown[], Result>(
     const tape = currentTape();
     if (tape === undefined) return f.apply(this, given);
     // The caller may go on to change its lists and objects.
-    const args = mapArrays(op, given, (array) => array) as Args;
+    const args = copyStructure(op, given);
     const arrays = [...new Set(arraysOf(op, args))];
     let result: Result | undefined;
     let isFirstRun = true;

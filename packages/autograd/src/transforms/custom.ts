@@ -1,4 +1,5 @@
 // Functions whose derivatives are given, not worked out.
+
 import {
   apply,
   composite,
@@ -18,7 +19,7 @@ import { checkSynchronous } from "../tape/recording.ts";
 import { type Cell, currentTape, type Rule, type Tape, tapesFrom } from "../tape/tape.ts";
 import { copyTree } from "../tree/closures.ts";
 import type { MapArrays } from "../tree/typing.ts";
-import { arraysOf, mapArrays, matchArrays, namedArrays } from "../tree/walk.ts";
+import { arraysOf, copyStructure, mapArrays, matchArrays, namedArrays } from "../tree/walk.ts";
 
 const stopGradientOp = composite("stopGradient", ([view]) => copyView(view), { gradient: "constant" });
 
@@ -147,7 +148,7 @@ export function callCustom<Args extends unknown[], Result>(
   const { op } = custom;
   const tapes = tapesFrom(currentTape());
   if (tapes.length === 0) return custom.forward(given);
-  const args = mapArrays(op, given, (array) => array) as Args;
+  const args = copyStructure(op, given);
   const inputs = arraysOf(op, args).map(viewOf);
   if (!tapes.some((tape) => inputs.some((view) => tape.cellOf(view) !== undefined)))
     return custom.forward(given);
@@ -181,7 +182,7 @@ export function callCustom<Args extends unknown[], Result>(
     },
   );
   apply(customOp, inputs, call);
-  return mapArrays(op, result, (array) => array) as Result;
+  return copyStructure(op, result) as Result;
 }
 
 /**

@@ -125,6 +125,11 @@ export function mapArrays(
   return new Walk(op, { array, closure, copies: true }).map(tree);
 }
 
+/** A copy of the lists and objects of a tree, around the same arrays. Later changes to the original leave it alone. */
+export function copyStructure<Tree>(op: string, tree: Tree): Tree {
+  return mapArrays(op, tree, (array) => array) as Tree;
+}
+
 export function arraysOf(op: string, tree: unknown): NDArray[] {
   const arrays: NDArray[] = [];
   new Walk(op, { array: (array) => arrays.push(array) }).map(tree);

@@ -1,4 +1,5 @@
 import { ArgumentError, describe } from "@ndkit/primitives";
+import { checkSignal } from "@ndkit/primitives/internal";
 import { entriesByName } from "../arguments.ts";
 
 /** The options that every reader takes. */
@@ -45,11 +46,8 @@ function checkHeaders(op: string, given: unknown): Headers {
 
 /** Takes the two options from among a function's others. */
 export function checkReadOptions(op: string, { signal, headers }: ReadOptions = {}): ReadContext {
-  if (signal !== undefined && !(signal instanceof AbortSignal)) {
-    throw new ArgumentError(`${op}: signal must be an AbortSignal, received ${describe(signal)}`);
-  }
   return {
-    signal,
+    signal: checkSignal(op, signal),
     headers: headers === undefined ? undefined : checkHeaders(op, headers),
     versions: new Map(),
   };

@@ -1,9 +1,8 @@
 import { allocate, castView, type View } from "@ndkit/engine";
 import { dtypeInfo, LimitError, type NumericDType, type TypedArrayConstructor } from "@ndkit/primitives";
+import { MAX_AXIS_LENGTH } from "@ndkit/shape";
 import { newBytes } from "../bytes/input.ts";
 import { carrierOf } from "./numbers.ts";
-
-const MAX_LENGTH = 2 ** 31 - 1;
 
 /** Any typed array, to code that knows whether it takes numbers or bigints. */
 export interface Items {
@@ -57,9 +56,9 @@ export class NumberList {
   }
 
   #grow(): void {
-    if (this.#items.length === MAX_LENGTH)
-      throw new LimitError(`${this.#label}: a column may have ${MAX_LENGTH} items`);
-    const larger = this.#allocate(Math.min(2 * this.#items.length, MAX_LENGTH));
+    if (this.#items.length === MAX_AXIS_LENGTH)
+      throw new LimitError(`${this.#label}: a column may have ${MAX_AXIS_LENGTH} items`);
+    const larger = this.#allocate(Math.min(2 * this.#items.length, MAX_AXIS_LENGTH));
     larger.set(this.#items);
     this.#items = larger;
   }

@@ -1,5 +1,7 @@
 // The place of an iterator over counted rows, as JSON. Users store this, so what is written today must always be read.
+
 import { ArgumentError, checkChoice, checkInteger, describe } from "@ndkit/primitives";
+import { invalidArgument } from "@ndkit/primitives/internal";
 import { Generator, type GeneratorJSON } from "@ndkit/random";
 import { hasBatch, type LastBatchHandle } from "./last-batch.ts";
 import { type Part, paceOf, type Run, runOf } from "./parts.ts";
@@ -49,18 +51,14 @@ export interface ResumableIter {
   [PREPARE_RESUME](json: never): () => void;
 }
 
-function refusal(op: string, name: string, expected: string, value: unknown): ArgumentError {
-  return new ArgumentError(`${op}: ${name} must be ${expected}, received ${describe(value)}`);
-}
-
 export function readCount(op: string, name: string, value: unknown, least: number, most: number): number {
   const count = checkInteger(op, name, value, least);
   if (count <= most) return count;
-  throw refusal(op, name, `at most ${most}`, value);
+  throw invalidArgument(op, name, `at most ${most}`, value);
 }
 
 export function readCounts(op: string, name: string, list: unknown, least: number, most: number): number[] {
-  if (!Array.isArray(list)) throw refusal(op, name, "a list", list);
+  if (!Array.isArray(list)) throw invalidArgument(op, name, "a list", list);
   return Array.from(list, (value, i) => readCount(op, `${name}[${i}]`, value, least, most));
 }
 
@@ -72,7 +70,7 @@ export function readCarried(
 ): number[] {
   const carried = readCounts(op, "carried", list, first, first + count - 1);
   if (carried.length === 0 || settings.lastBatchHandle === "roll_over") return carried;
-  throw refusal(op, "carried", "an empty list", list);
+  throw invalidArgument(op, "carried", "an empty list", list);
 }
 
 export function readGenerator(json: GeneratorJSON | null, { shuffle }: EpochSettings): GeneratorJSON | null {
@@ -92,7 +90,7 @@ export function checkSettings<Settings extends EpochSettings>(
   settings: Settings,
 ): void {
   if (typeof json !== "object" || json === null)
-    throw refusal(op, "the place", "the object that toJSON() or JSON.parse gives", json);
+    throw invalidArgument(op, "the place", "the object that toJSON() or JSON.parse gives", json);
   checkChoice(op, "version", json.version, [1]);
   for (const [name, value] of Object.entries(settings)) {
     const saved = json[name as keyof Settings];

@@ -1,4 +1,5 @@
 // Reads the parameters of distributions. All the checks run before any bits are drawn.
+
 import { broadcastView, copyView, host, type View } from "@ndkit/engine";
 import { toView } from "@ndkit/ndarray/internal";
 import {
@@ -6,7 +7,6 @@ import {
   checkDType,
   type DType,
   DTypeError,
-  describe,
   dtypeInfo,
   type FloatDType,
   floatFormats,
@@ -15,6 +15,7 @@ import {
   type TypedArrayOf,
   unwrapScalar,
 } from "@ndkit/primitives";
+import { invalidArgument } from "@ndkit/primitives/internal";
 import { broadcastPair, checkShape, type Dims, type ShapeLike } from "@ndkit/shape";
 
 /** What each value of a parameter must be. Both bounds are allowed. */
@@ -37,13 +38,9 @@ export const probability = /* @__PURE__ */ between("a number from 0 to 1", 0, 1)
 const isWithin = (x: number, least: number, greatest: number, isWhole: boolean) =>
   x >= least && x <= greatest && (!isWhole || Number.isInteger(x));
 
-function refusal(op: string, name: string, rule: Rule, value: unknown): ArgumentError {
-  return new ArgumentError(`${op}: ${name} must be ${rule.expected}, received ${describe(value)}`);
-}
-
 /** An array of real numbers, whose values {@link checkedValues} has yet to check. */
 export function readArray(op: string, name: string, rule: Rule, value: unknown): View {
-  if (value === undefined || value === null) throw refusal(op, name, rule, value);
+  if (value === undefined || value === null) throw invalidArgument(op, name, rule.expected, value);
   const view = toView(op, value);
   if (isNumeric(view.dtype) && dtypeInfo[view.dtype].kind !== "complex") return view;
   throw new DTypeError(`${op}: ${name} must hold real numbers, received ${view.dtype}`);
@@ -73,7 +70,8 @@ export function checkedValues(op: string, name: string, rule: Rule, array: View)
   const items = valuesOf(op, array);
   const { least, greatest, isWhole } = rule;
   for (let i = 0; i < items.length; i++)
-    if (!isWithin(items[i], +least, +greatest, isWhole)) throw refusal(op, name, rule, items[i]);
+    if (!isWithin(items[i], +least, +greatest, isWhole))
+      throw invalidArgument(op, name, rule.expected, items[i]);
   return items;
 }
 
@@ -88,7 +86,7 @@ export function readParameter(op: string, name: string, rule: Rule, value: unkno
   const number = unwrapScalar(value);
   if (typeof number !== "number") return readArray(op, name, rule, value);
   if (isWithin(number, rule.least, rule.greatest, rule.isWhole)) return number;
-  throw refusal(op, name, rule, number);
+  throw invalidArgument(op, name, rule.expected, number);
 }
 
 /** The shape that was asked for, or else the one that the array parameters broadcast to. */

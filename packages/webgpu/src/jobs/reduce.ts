@@ -1,5 +1,6 @@
 // A program with reductions. Some threads of a workgroup, its lanes, share each run of items: each folds its share, and
 // a tree in the workgroup's memory joins those. A step that needs the result, as in a softmax, goes over the run again.
+
 import type { Job, Program, ReducedAxes, TileGeometry } from "@ndkit/engine";
 import type { ReduceKernel } from "@ndkit/kernels";
 import { range, reduceFunctions } from "@ndkit/kernels/wgsl";
@@ -8,9 +9,7 @@ import { rowMajorStrides, sizeOf } from "@ndkit/shape";
 import type { Gpu } from "../runtime/gpu.ts";
 import { jobOf, Pass } from "../shaders/pass.ts";
 import { ITEM_WORK, type Main, type Shader, THREADS } from "../shaders/shader.ts";
-import { inputsOf, neededSlots, outputsOf, Steps, signatureOf } from "../shaders/steps.ts";
-
-type Step = Program["steps"][number];
+import { inputsOf, neededSlots, outputsOf, type Step, Steps, signatureOf } from "../shaders/steps.ts";
 
 const MIN_ITEMS_PER_LANE = 4;
 const MAX_ITEMS_PER_LANE = 64;

@@ -1,8 +1,9 @@
 // Writing and adding by index. The picks are sorted, and one thread takes all those that meet at an item, in their order.
 // Atomics would give another sum on each run, and do not exist for 64 bits.
+
 import type { GatherGeometry, Job } from "@ndkit/engine";
 import { elementwiseKernel, workingDType } from "@ndkit/kernels";
-import { sizeOf } from "@ndkit/shape";
+import { rowMajorStrides, sizeOf } from "@ndkit/shape";
 import type { Gpu } from "../runtime/gpu.ts";
 import { jobOf, NO_ARRAY, Pass } from "../shaders/pass.ts";
 import type { Shader } from "../shaders/shader.ts";
@@ -22,7 +23,7 @@ export function scatterJob(gpu: Gpu, geometry: GatherGeometry): Job {
   const shape = axes.map(({ length }) => length);
   const count = shape[place];
   const ofSums = shape.with(place, action === "add" ? Math.floor(count / BLOCK) : 0);
-  const sumStrides = ofSums.map((_, axis) => sizeOf(ofSums.slice(axis + 1)) || 1);
+  const sumStrides = rowMajorStrides(ofSums);
   const reads = [partDType, picksDType, "uint32", "int32"] as const;
 
   const sort = sorter(gpu, {

@@ -1,4 +1,5 @@
 // A pool of buffers. The queue runs in order, so a freed one can be reused at once, though work on it is still pending.
+import { roundUp } from "@ndkit/primitives/internal";
 import type { Doubts, Verdict } from "./verdicts.ts";
 
 const LEAST_CAPACITY = 256;
@@ -48,7 +49,7 @@ export class Blocks {
   /** There are four capacities for each doubling. */
   #capacityFor(bytes: number): number {
     const unit = Math.max(LEAST_CAPACITY, 2 ** (Math.floor(Math.log2(bytes)) - 2));
-    return Math.min(Math.ceil(Math.max(bytes, 1) / unit) * unit, this.#maxCapacity);
+    return Math.min(roundUp(Math.max(bytes, 1), unit), this.#maxCapacity);
   }
 
   #reuse(capacity: number): Block | undefined {

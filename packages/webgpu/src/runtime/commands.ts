@@ -1,4 +1,5 @@
 // Gathers dispatches and copies into batches, each of which is one submission with one upload of uniforms.
+import { roundUp } from "@ndkit/primitives/internal";
 import type { Block } from "./blocks.ts";
 import { Usage } from "./flags.ts";
 
@@ -66,7 +67,7 @@ export class Commands {
     this.#work += work;
     const at = this.#usedWords;
     this.uniforms.set(words, at);
-    this.#usedWords += Math.ceil(words.length / this.#alignment) * this.#alignment;
+    this.#usedWords += roundUp(words.length, this.#alignment);
     return at;
   }
 

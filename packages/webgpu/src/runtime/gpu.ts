@@ -1,5 +1,7 @@
 // One GPUDevice: its memory, and all that its jobs share.
+
 import { BackendError, type DeviceMemory, LimitError } from "@ndkit/engine";
+import { roundUp } from "@ndkit/primitives/internal";
 import type { WebGpuUsage } from "../types.ts";
 import { type Block, Blocks } from "./blocks.ts";
 import { Commands, UNIFORM_BYTES } from "./commands.ts";
@@ -19,7 +21,7 @@ const MAX_BYTES = 2 ** 32;
 const NO_FAILURE = new Uint32Array(1);
 
 const aligned = (bytes: number) => bytes - (bytes % ALIGNMENT);
-const inWholeWords = (bytes: number) => 4 * Math.ceil(bytes / 4);
+const inWholeWords = (bytes: number) => roundUp(bytes, 4);
 
 export class Gpu implements DeviceMemory<Block> {
   readonly commands: Commands;

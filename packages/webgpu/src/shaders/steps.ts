@@ -4,7 +4,7 @@ import { mapFunction } from "@ndkit/kernels/wgsl";
 import type { Signature } from "./pass.ts";
 import type { Shader } from "./shader.ts";
 
-type Step = Program["steps"][number];
+export type Step = Program["steps"][number];
 
 export const inputsOf = ({ kernel, slots }: Step) => slots.slice(0, kernel?.inputs.length ?? 1);
 export const outputsOf = ({ kernel, slots }: Step) => slots.slice(kernel?.inputs.length ?? 1);

@@ -1,8 +1,9 @@
 // The options that say how a CSV file is written, for when looking at it is not enough.
 
 import { ArgumentError, checkChoice, checkFlag, checkInteger, describe } from "@ndkit/primitives";
-import { checkTexts } from "../../arguments.ts";
-import { checkEncoding } from "../lines.ts";
+import { invalidArgument } from "@ndkit/primitives/internal";
+import { checkOptionalFlag, checkTexts } from "../../arguments.ts";
+import { checkEncoding } from "../encoding.ts";
 
 /** What stands between a number's whole part and its fraction. */
 export type DecimalMark = "." | ",";
@@ -70,7 +71,7 @@ export function checkNames(op: string, value: unknown): string[] {
 function checkMarker(op: string, name: string, value: unknown): string | undefined {
   if (value === undefined || (typeof value === "string" && /^[^"\r\n\ufeff]{1,8}$/.test(value))) return value;
   const expected = "1 to 8 characters, with no quotation mark or line end";
-  throw new ArgumentError(`${op}: ${name} must be ${expected}, received ${describe(value)}`);
+  throw invalidArgument(op, name, expected, value);
 }
 
 export function checkDecimal(op: string, value: unknown): DecimalMark | undefined {
@@ -82,7 +83,7 @@ export function checkCsvOptions(op: string, options: CsvOptions = {}): CsvSettin
   return {
     delimiter: checkMarker(op, "delimiter", options.delimiter),
     decimal: checkDecimal(op, options.decimal),
-    header: header === undefined ? undefined : checkFlag(op, "header", header),
+    header: checkOptionalFlag(op, "header", header),
     names: names === undefined ? undefined : checkNames(op, names),
     skipLines: checkInteger(op, "skipLines", options.skipLines ?? 0, 0),
     comment: checkMarker(op, "comment", options.comment),

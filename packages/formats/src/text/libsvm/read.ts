@@ -8,11 +8,13 @@ import {
   checkOptions,
   LimitError,
 } from "@ndkit/primitives";
+import { MAX_AXIS_LENGTH } from "@ndkit/shape";
 import type { CsrMatrix } from "@ndkit/sparse";
+import { checkOptionalFlag } from "../../arguments.ts";
 import { checkReadOptions, type ReadOptions, readOptionNames } from "../../bytes/read-options.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
 import { FormatError } from "../../errors.ts";
-import { checkEncoding } from "../lines.ts";
+import { checkEncoding } from "../encoding.ts";
 import { NumberList } from "../number-list.ts";
 import { IndexBase } from "./base.ts";
 import { checkClasses, fieldError, type LineFormat, parseLibsvmLine, readLibsvmLines } from "./records.ts";
@@ -53,12 +55,10 @@ export interface LibsvmData<Sparse extends boolean = false> {
   readonly zeroBased: boolean;
 }
 
-const MAX_WIDTH = 2 ** 31 - 1;
-
 function checkWidth(op: string, name: string, value: unknown): number | undefined {
   const width = value === undefined ? value : checkInteger(op, name, value, 0);
-  if (width === undefined || width <= MAX_WIDTH) return width;
-  throw new LimitError(`${op}: ${name} may be at most ${MAX_WIDTH}, received ${value}`);
+  if (width === undefined || width <= MAX_AXIS_LENGTH) return width;
+  throw new LimitError(`${op}: ${name} may be at most ${MAX_AXIS_LENGTH}, received ${value}`);
 }
 
 /**
@@ -91,8 +91,7 @@ export async function readLibsvm<Sparse extends boolean = false>(
     ...readOptionNames,
   ]);
   const isSparse = checkFlag(op, "sparse", options?.sparse);
-  const zeroBased =
-    options?.zeroBased === undefined ? undefined : checkFlag(op, "zeroBased", options.zeroBased);
+  const zeroBased = checkOptionalFlag(op, "zeroBased", options?.zeroBased);
   const numFeatures = checkWidth(op, "numFeatures", options?.numFeatures);
   const isMultilabel = checkFlag(op, "multilabel", options?.multilabel);
   const numClasses = checkWidth(op, "numClasses", options?.numClasses);
@@ -100,8 +99,7 @@ export async function readLibsvm<Sparse extends boolean = false>(
     throw new ArgumentError(`${op}: numClasses needs multilabel: true`);
   const dtype = checkChoice(op, "dtype", options?.dtype ?? "float64", ["float32", "float64"]);
   const encoding = checkEncoding(op, options?.encoding);
-  const hasLabels =
-    options?.hasLabels === undefined ? undefined : checkFlag(op, "hasLabels", options.hasLabels);
+  const hasLabels = checkOptionalFlag(op, "hasLabels", options?.hasLabels);
   if (isMultilabel && hasLabels === false)
     throw new ArgumentError(`${op}: multilabel: true contradicts hasLabels: false`);
   const format: LineFormat = {

@@ -4,6 +4,7 @@ import type { Source } from "@ndkit/formats";
 import {
   canReopen,
   checkEncoding,
+  checkOptionalFlag,
   findZeroBased,
   type LibsvmForm,
   readLibsvmMatrices,
@@ -123,12 +124,10 @@ export class LibSVMIter<Sparse extends boolean = false> extends FileIter<
     if (labelLibsvm !== undefined && labels === 1) {
       throw new ArgumentError(`${OP}: with labelLibsvm, labelShape must hold more than one value`);
     }
-    const zeroBased =
-      options.zeroBased === undefined ? undefined : checkFlag(OP, "zeroBased", options.zeroBased);
+    const zeroBased = checkOptionalFlag(OP, "zeroBased", options.zeroBased);
     const dtype = checkChoice(OP, "dtype", options.dtype ?? "float32", ["float32", "float64"]);
     const classes = labelLibsvm === undefined && labels > 1 ? labels : undefined;
-    const hasLabels =
-      options.hasLabels === undefined ? undefined : checkFlag(OP, "hasLabels", options.hasLabels);
+    const hasLabels = checkOptionalFlag(OP, "hasLabels", options.hasLabels);
     if (classes !== undefined && hasLabels === false) {
       throw new ArgumentError(`${OP}: with hasLabels: false, labelShape [${labels}] needs labelLibsvm`);
     }

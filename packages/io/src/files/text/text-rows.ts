@@ -1,17 +1,16 @@
 // What the iterators over text share: a list of files as one source, and labels that come from another.
+
 import { allocate, reshapeView, View } from "@ndkit/engine";
 import { FormatError, type Source } from "@ndkit/formats";
 import { NDArray } from "@ndkit/ndarray";
 import { ArgumentError, checkInteger, type DType, describe, LimitError } from "@ndkit/primitives";
-import { sizeOf, span } from "@ndkit/shape";
+import { MAX_AXIS_LENGTH, sizeOf, span } from "@ndkit/shape";
 import { type RowView, viewRows } from "../../base/row-views.ts";
 import { checkSource } from "../epoch-files.ts";
 import type { RowBlock } from "../file-iter.ts";
 
 /** A file, a folder that stands for all its files, or a list of these. */
 export type TextSource = Source | readonly Source[];
-
-const MAX_ROW_ITEMS = 2 ** 31 - 1;
 
 export function checkTextSource(op: string, name: string, value: TextSource): Source[] {
   return Array.from(Array.isArray(value) ? value : [value], (source) => checkSource(op, name, source));
@@ -25,8 +24,8 @@ export function checkRowShape(op: string, name: string, value: unknown): number[
     );
   }
   const shape = Array.from(value, (length) => checkInteger(op, `each length in ${name}`, length, 1));
-  if (sizeOf(shape) <= MAX_ROW_ITEMS) return shape;
-  throw new LimitError(`${op}: ${name} may have ${MAX_ROW_ITEMS} items, received ${describe(value)}`);
+  if (sizeOf(shape) <= MAX_AXIS_LENGTH) return shape;
+  throw new LimitError(`${op}: ${name} may have ${MAX_AXIS_LENGTH} items, received ${describe(value)}`);
 }
 
 /** One label a row makes a 1-d array. */

@@ -8,7 +8,7 @@ import type { ZerosWinIn } from "@ndkit/engine";
 import { elementwiseKernel } from "@ndkit/kernels";
 import { range, typeOf } from "@ndkit/kernels/wgsl";
 import type { NumericDType } from "@ndkit/primitives";
-import type { Dims } from "@ndkit/shape";
+import { type Dims, sizeOf } from "@ndkit/shape";
 import type { Shader } from "../../shaders/shader.ts";
 
 /** Each of these is the body of a function of `line` and `k`, which are in range. */
@@ -79,7 +79,7 @@ export class Terms {
     const own = shader.unravel(unit, [split.parts, ...stack, ...shape], "unit");
     const lines = `${own.lines}
       ${this.#stack.map((name, axis) => `${name} = ${own.indices[1 + axis]};`).join("\n")}
-      matrix = ${unit} / ${shader.uniform(shape.reduce((a, b) => a * b))};
+      matrix = ${unit} / ${shader.uniform(sizeOf(shape))};
       let depthStart = ${own.indices[0]} * ${shader.uniform(split.depth)};
       let depthEnd = min(depthStart + ${shader.uniform(split.depth)}, ${shader.uniform(depth)});
       firstTerm = depthStart;
