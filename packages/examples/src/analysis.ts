@@ -58,7 +58,7 @@ function firstCentres(x: nd.NDArray, k: number, rng: nd.random.Generator): nd.ND
 }
 
 /** Lloyd's method: each row joins its nearest centre, and each centre moves to the mean of its rows. */
-function settle(x: nd.NDArray, centres: nd.NDArray[]): Clusters {
+function lloyd(x: nd.NDArray, centres: nd.NDArray[]): Clusters {
   let previous: nd.NDArray | undefined;
   for (let step = 1; ; step++) {
     const distances = nd.stack(centres.map((centre) => squaredDistances(x, centre)));
@@ -77,6 +77,6 @@ function settle(x: nd.NDArray, centres: nd.NDArray[]): Clusters {
 /** The best of several seeded attempts. There are fewer than `k` clusters if fewer rows differ. */
 export function kMeans(x: nd.NDArray, k: number, seed: number): Clusters {
   const rng = nd.random.defaultRng(seed);
-  const attempts = Array.from({ length: RESTARTS }, () => settle(x, firstCentres(x, k, rng)));
+  const attempts = Array.from({ length: RESTARTS }, () => lloyd(x, firstCentres(x, k, rng)));
   return attempts.reduce((best, attempt) => (attempt.inertia < best.inertia ? attempt : best));
 }

@@ -107,8 +107,8 @@ export function createLlama({ metadata, tensors: onHost }: nd.GgufFile, device: 
 
     createCache(capacity: number): Cache {
       // Each step reads all of it, so it is float16, as llama.cpp's is.
-      const room = () => nd.zeros([keyHeads, capacity, headWidth], { dtype: "float16" }).to(device);
-      return { layers: layers.map(() => ({ keys: room(), values: room() })), length: 0 };
+      const buffer = () => nd.zeros([keyHeads, capacity, headWidth], { dtype: "float16" }).to(device);
+      return { layers: layers.map(() => ({ keys: buffer(), values: buffer() })), length: 0 };
     },
 
     /** Adds tokens to those in the cache, and gives the logits of the one that would follow. */

@@ -30,8 +30,8 @@ export function createBlock(width: number, heads: number, seed: number) {
 }
 
 export function createCache({ width, heads }: Block, capacity: number): Cache {
-  const room = () => nd.zeros([heads, capacity, width / heads], { dtype: "float32" });
-  return { keys: room(), values: room(), length: 0 };
+  const buffer = () => nd.zeros([heads, capacity, width / heads], { dtype: "float32" });
+  return { keys: buffer(), values: buffer(), length: 0 };
 }
 
 function attend({ width, heads, queryKeyValue, mix }: Block, x: nd.NDArray, cache: Cache): nd.NDArray {

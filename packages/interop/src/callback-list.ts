@@ -77,7 +77,7 @@ function deleteAtExit(): void {
 /** A list that has been handed over. It refers to no record, which could otherwise never be collected. */
 class Callbacks {
   readonly #op: string;
-  /** By its bare address, which goes on working if JavaScript made the list and has closed it. */
+  /** A pointer made from the list's bare address, which goes on working if JavaScript made the list and has closed it. */
   readonly #list: MXCallbackList;
   readonly #unpin: () => void;
   /** What the state may point into. */

@@ -35,7 +35,7 @@ const exported = new Map<bigint, DLManagedTensorVersioned>();
 /** The addresses of the tensors that arrays have taken over, and not yet deleted. */
 const imported = new Set<bigint>();
 
-/** One serves every tensor of this thread. */
+/** The address of the one deleter that serves every tensor of this thread. */
 let deleter: bigint | undefined;
 
 function deleteExported(address: bigint): void {

@@ -13,7 +13,7 @@ import {
 } from "@ndkit/primitives";
 import { allAxes } from "@ndkit/shape";
 
-/** PyTorch's, which keeps a norm of 0 from being divided by. */
+/** Added to the norm, as in PyTorch, so that nothing is divided by 0. */
 const NORM_EPS = 1e-6;
 
 /** The Euclidean norm of all the items, in float64. */

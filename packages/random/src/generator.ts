@@ -16,7 +16,7 @@ import { noteState } from "@ndkit/primitives/internal";
 import { checkShape, normalizeAxis } from "@ndkit/shape";
 import { fillPermutation } from "./algorithms/permutation.ts";
 import { Pcg64, seededState } from "./bits/pcg64.ts";
-import { entropyOf, type Lineage, type Seed } from "./bits/seed-sequence.ts";
+import { entropyOf, type Seed, type SeedSequence } from "./bits/seed-sequence.ts";
 import { drawBernoulli, drawCategorical, drawDirichlets, drawMultinomials } from "./methods/categories.ts";
 import { chooseItems, choosePositions } from "./methods/choice.ts";
 import { draw } from "./methods/draw.ts";
@@ -61,7 +61,7 @@ export let bitsOf: (generator: Generator) => Pcg64;
  */
 export class Generator {
   #stream: Pcg64;
-  #lineage: Lineage;
+  #seedSequence: SeedSequence;
   #spawned: number;
 
   static {
@@ -69,10 +69,10 @@ export class Generator {
   }
 
   /** @internal */
-  constructor(bits: Pcg64, lineage: Lineage, spawned: number) {
+  constructor(bits: Pcg64, seedSequence: SeedSequence, spawned: number) {
     if (!(bits instanceof Pcg64)) throw new ArgumentError("Generator: make one with defaultRng(), not new");
     this.#stream = bits;
-    this.#lineage = lineage;
+    this.#seedSequence = seedSequence;
     this.#spawned = spawned;
   }
 
@@ -83,9 +83,9 @@ export class Generator {
   }
 
   readonly #mark = () => {
-    const [stream, lineage, spawned] = [this.#stream.copy(), this.#lineage, this.#spawned];
+    const [stream, seedSequence, spawned] = [this.#stream.copy(), this.#seedSequence, this.#spawned];
     return () => {
-      [this.#stream, this.#lineage, this.#spawned] = [stream.copy(), lineage, spawned];
+      [this.#stream, this.#seedSequence, this.#spawned] = [stream.copy(), seedSequence, spawned];
     };
   };
 
@@ -100,8 +100,8 @@ export class Generator {
    */
   static fromJSON(json: GeneratorJSON): Generator {
     checkArity("fromJSON", arguments, 1);
-    const { bits, lineage, spawned } = readState("Generator.fromJSON", json);
-    return new Generator(new Pcg64(bits), lineage, spawned);
+    const { bits, seedSequence, spawned } = readState("Generator.fromJSON", json);
+    return new Generator(new Pcg64(bits), seedSequence, spawned);
   }
 
   /** The name that `Object.prototype.toString` shows. It also keeps Vue from proxying the private fields away. */
@@ -111,7 +111,11 @@ export class Generator {
 
   /** All that decides the draws and the children still to come. */
   toJSON(): GeneratorJSON {
-    return writeState({ bits: this.#stream.save(), lineage: this.#lineage, spawned: this.#spawned });
+    return writeState({
+      bits: this.#stream.save(),
+      seedSequence: this.#seedSequence,
+      spawned: this.#spawned,
+    });
   }
 
   /**
@@ -124,10 +128,10 @@ export class Generator {
    */
   resume(json: GeneratorJSON): this {
     checkArity("resume", arguments, 1);
-    const { bits, lineage, spawned } = readState("resume", json);
+    const { bits, seedSequence, spawned } = readState("resume", json);
     noteState(this.#mark);
     this.#stream = new Pcg64(bits);
-    this.#lineage = lineage;
+    this.#seedSequence = seedSequence;
     this.#spawned = spawned;
     return this;
   }
@@ -151,7 +155,7 @@ export class Generator {
     }
     noteState(this.#mark);
     this.#spawned += count;
-    const { entropy, spawnKey } = this.#lineage;
+    const { entropy, spawnKey } = this.#seedSequence;
     return Array.from({ length: count }, (_, i) => seeded({ entropy, spawnKey: spawnKey.concat(first + i) }));
   }
 
@@ -415,8 +419,8 @@ function countIn(x: Operand): number | undefined {
   return typeof value === "number" ? value : undefined;
 }
 
-function seeded(lineage: Lineage): Generator {
-  return new Generator(new Pcg64(seededState(lineage)), lineage, 0);
+function seeded(seedSequence: SeedSequence): Generator {
+  return new Generator(new Pcg64(seededState(seedSequence)), seedSequence, 0);
 }
 
 /**

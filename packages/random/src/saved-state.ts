@@ -3,10 +3,10 @@
 import { checkChoice } from "@ndkit/primitives";
 import { invalidArgument } from "@ndkit/primitives/internal";
 import type { Pcg64State } from "./bits/pcg64.ts";
-import type { Lineage } from "./bits/seed-sequence.ts";
+import type { SeedSequence } from "./bits/seed-sequence.ts";
 
 /** What `JSON.stringify` writes for a generator. */
-export interface GeneratorJSON extends Lineage {
+export interface GeneratorJSON extends SeedSequence {
   /** The bit generator that the state is for. */
   readonly algorithm: "PCG64";
   /** 128 bits, in decimal. */
@@ -21,18 +21,18 @@ export interface GeneratorJSON extends Lineage {
 
 export interface SavedState {
   readonly bits: Pcg64State;
-  readonly lineage: Lineage;
+  readonly seedSequence: SeedSequence;
   readonly spawned: number;
 }
 
-export function writeState({ bits, lineage, spawned }: SavedState): GeneratorJSON {
+export function writeState({ bits, seedSequence, spawned }: SavedState): GeneratorJSON {
   return {
     algorithm: "PCG64",
     state: String(bits.state),
     increment: String(bits.increment),
     spare: bits.spare,
-    entropy: [...lineage.entropy],
-    spawnKey: [...lineage.spawnKey],
+    entropy: [...seedSequence.entropy],
+    spawnKey: [...seedSequence.spawnKey],
     spawned,
   };
 }
@@ -61,7 +61,10 @@ export function readState(op: string, json: GeneratorJSON): SavedState {
   const spare = json.spare === null ? null : readWord("spare", json.spare);
   return {
     bits: { state: readLong("state", json.state), increment, spare },
-    lineage: { entropy: readWords("entropy", json.entropy), spawnKey: readWords("spawnKey", json.spawnKey) },
+    seedSequence: {
+      entropy: readWords("entropy", json.entropy),
+      spawnKey: readWords("spawnKey", json.spawnKey),
+    },
     spawned: readWord("spawned", json.spawned),
   };
 }

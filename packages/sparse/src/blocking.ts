@@ -17,13 +17,13 @@ const MIN_ENTRIES_PER_COLUMN = 1 / 4;
 const MAX_ROWS = 2 ** (32 - BLOCK_SHIFT);
 /** The copy takes 12 bytes for each entry. */
 const MAX_ENTRIES = 2 ** 24;
-/** Making it costs about as much as this many products. */
+/** Making the copy costs about as much as this many products. */
 const PRODUCTS_BEFORE_BLOCKING = 2;
 
 interface Blocked {
   /** Where each block ends among the entries. */
   readonly ends: Int32Array;
-  /** Each entry's row, above its column within the block. */
+  /** For each entry, its row in the high bits and its column within the block in the low ones. */
   readonly places: View;
   readonly values: View;
 }

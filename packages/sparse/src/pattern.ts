@@ -1,4 +1,4 @@
-// Where a matrix has entries, apart from their values.
+// A sparsity pattern says where a matrix has entries. A `Compressed` is a pattern with a value for each entry.
 import { apply, gatherAlong, host, routine, type View, zerosView } from "@ndkit/engine";
 import { LimitError } from "@ndkit/primitives";
 import { MAX_AXIS_LENGTH } from "@ndkit/shape";

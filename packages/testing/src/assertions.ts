@@ -31,7 +31,7 @@ export interface AssertCloseOptions extends AssertEqualOptions {
   readonly atol?: number;
 }
 
-/** Those of `torch.testing.assert_close`. The default `atol` is NumPy's 0, since any other passes all small values. */
+/** The defaults of `torch.testing.assert_close`. The default `atol` is NumPy's 0, since any other passes all small values. */
 const DEFAULT_RTOL: Partial<Record<DType, number>> = {
   float64: 1e-7,
   float32: 1.3e-6,

@@ -8,7 +8,7 @@ import type { WebGpu, WebGpuOptions } from "./types.ts";
 
 const op = "webgpu";
 
-/** A device gets the least that any adapter has of these, unless it asks for more. */
+/** A device gets only WebGPU's default for these limits, unless it asks for the adapter's own. */
 const RAISED_LIMITS = [
   "maxBufferSize",
   "maxStorageBufferBindingSize",
@@ -18,7 +18,7 @@ const RAISED_LIMITS = [
 
 /** Dawn crashes if this is collected while a device is in use. */
 let dawn: GPU | undefined;
-let usual: Promise<{ face: WebGpu; gpu: Gpu }> | undefined;
+let defaultGpu: Promise<{ handle: WebGpu; gpu: Gpu }> | undefined;
 
 const firstLineOf = (error: unknown) => String((error as Error)?.message ?? error).split("\n")[0];
 
@@ -62,10 +62,10 @@ async function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   }
 }
 
-async function openOn(adapter: GPUAdapter): Promise<{ face: WebGpu; gpu: Gpu }> {
+async function openOn(adapter: GPUAdapter): Promise<{ handle: WebGpu; gpu: Gpu }> {
   const gpu = new Gpu(await requestDevice(adapter), adapter.info);
   const { description, vendor, architecture, isFallbackAdapter } = adapter.info;
-  const face: WebGpu = Object.freeze({
+  const handle: WebGpu = Object.freeze({
     name: op,
     description: description || `${vendor} ${architecture}`.trim(),
     isSoftware: isFallbackAdapter === true,
@@ -73,17 +73,18 @@ async function openOn(adapter: GPUAdapter): Promise<{ face: WebGpu; gpu: Gpu }> 
     usage: () => gpu.usage(),
     destroy: () => gpu.destroy(),
   });
-  registerDevice(face, deviceOn(gpu));
-  return { face, gpu };
+  registerDevice(handle, deviceOn(gpu));
+  return { handle, gpu };
 }
 
 export async function open(adapter: WebGpuOptions["adapter"]): Promise<WebGpu> {
   if (adapter !== undefined) {
     if (typeof adapter?.requestDevice !== "function")
       throw new ArgumentError(`${op}: adapter must be a GPUAdapter, received ${describe(adapter)}`);
-    return (await openOn(adapter as GPUAdapter)).face;
+    return (await openOn(adapter as GPUAdapter)).handle;
   }
-  const openUsual = () => findAdapter().then(openOn);
-  usual = usual?.then((last) => (last.gpu.isLost ? openUsual() : last), openUsual) ?? openUsual();
-  return (await usual).face;
+  const openDefault = () => findAdapter().then(openOn);
+  defaultGpu =
+    defaultGpu?.then((last) => (last.gpu.isLost ? openDefault() : last), openDefault) ?? openDefault();
+  return (await defaultGpu).handle;
 }

@@ -1,4 +1,5 @@
-// The cotangent takes the role of the result, and the op then gives the role of either input.
+// A convolution relates three arrays, its roles: images, filters and outputs. The op computes any one from the other two, so
+// an input's cotangent is the same op, with the result's cotangent in the role of the result.
 import {
   apply,
   type Convolution,
@@ -23,7 +24,7 @@ const backwardOp = composite("convolveBackward", ([g, saved], { isFirst, ...conv
     convolve(isFirst ? own : other, isFirst ? other : own, { ...convolution, dtype });
   const other = conjugate(saved);
   const plain = multiply(g, other, g.dtype as NumericDType);
-  // Either would show an item that is not finite, and one of them is usually the filters, which are small.
+  // An infinity or a NaN in `other` shows in `plain` too, so the smaller of the two is searched. That is usually the filters.
   const witness = plain.size < other.size ? plain : other;
   return witness.size > 0 && needsRescue(witness, "isNotFinite")
     ? withZerosWinning(multiply, g, other)

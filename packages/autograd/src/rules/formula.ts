@@ -1,4 +1,5 @@
-// The language of the rules for maps. A formula knows which values it reads, so only those are saved, and each becomes a
+// A small language for the derivatives of elementwise ops.
+// A formula knows which values it reads, so only those are saved, and each becomes a
 // composite, so that it runs as one cached loop.
 import {
   apply,

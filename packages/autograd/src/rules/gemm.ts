@@ -27,12 +27,12 @@ function product(g: View, other: View, byColumns: boolean): View {
   const multiply = (a: View, b: View, dtype: NumericDType) =>
     byColumns ? transposed(gemm(transposed(b), transposed(a), dtype)) : gemm(a, b, dtype);
   const plain = multiply(g, other, g.dtype as NumericDType);
-  // Such an item would spoil a whole column, so one row tells.
+  // An infinity or a NaN in `other` spoils a whole column of the product, so searching one row is enough.
   if (plain.size === 0 || !needsRescue(along(plain, plain.ndim - 2, 0), "isNotFinite")) return plain;
   return withZerosWinning(multiply, g, other);
 }
 
-/** As of `w.T`, whose cotangent then needs no transposing on its way to `w`. */
+/** Whether a matrix is column-major, as `w.T` is. A column-major cotangent needs no transposing on its way to `w`. */
 const liesByColumns = ({ strides }: Descriptor) =>
   strides[strides.length - 2] === 1 && strides[strides.length - 1] !== 1;
 
@@ -61,7 +61,7 @@ export const gemmRule: Vjp<NumericDType> = {
 /** The weights are widened this many at a time. */
 const DEQUANTIZED_ITEMS = 2 ** 20;
 
-/** The rounding of x counts for nothing, and the weights are constants. */
+/** The quantisation of x is ignored (a straight-through estimator), and the weights are constants. */
 export const quantizedGemmRule: Vjp<BlockFormatName> = {
   save: ([, blocks]) => [blocks],
   pull([g], [blocks], format, [{ descriptor }]) {

@@ -1,4 +1,4 @@
-// The rule of each elementwise and auxiliary row. Ties and kinks are PyTorch's.
+// The rule of each elementwise and auxiliary row. At ties and kinks, the derivative is the one that PyTorch chooses.
 import type { Gradient, Mapping, View } from "@ndkit/engine";
 import {
   type AuxiliaryName,
@@ -157,7 +157,7 @@ const elementwise: Record<ElementwiseName, Rule> = {
   geluSlope: [slope(multiplyNoNan(normalDensity, subtract(2, square(A))))],
   geluTanh: [slope(geluTanhSlope())],
 
-  // Steps.
+  // Step functions.
   ...constant("floorDivide", "ceil", "floor", "trunc", "round", "roundToFraction", "roundToStep", "powZero"),
   // Their results are bools or integers.
   ...constant("equal", "notEqual", "less", "lessEqual", "greater", "greaterEqual"),

@@ -34,7 +34,7 @@ function productsBefore(view: View, axis: number, dtype: NumericDType): View {
   return scan(along(view, axis, span(0, -1)), { name: "prod", dtype, axis, includeInitial: true });
 }
 
-/** Without a division, so that it is right at zeros, to any order. */
+/** For each item, the product of all the others. It does not divide, so derivatives of every order are right at zeros. */
 function productsOfOthers(view: View, axes: readonly number[], dtype: NumericDType): View {
   const order = [...otherAxes(view.ndim, axes), ...axes];
   const moved = permute(view, order);
@@ -51,7 +51,7 @@ function productsOfOthers(view: View, axes: readonly number[], dtype: NumericDTy
   );
 }
 
-/** Ties share it equally. */
+/** The rule of a maximum or a minimum. Items that tie share the cotangent equally. */
 const extreme: Vjp<ReduceParams> = {
   save: ([x], [best]) => [x, best],
   pull([g], [x, best], { axes }) {
@@ -107,7 +107,7 @@ export function gradientOfReduction({ name, dtype }: ReduceParams): Gradient<Red
 }
 
 /** Solves `s[i] = terms[i] + factors[i + 1] × s[i + 1]`, by doubling the reach of each term, as Hillis and Steele do. */
-function recurBackwards(terms: View, factors: View, axis: number): View {
+function solveRecurrence(terms: View, factors: View, axis: number): View {
   const { dtype } = terms;
   let [sums, links] = [terms, along(factors, axis, span(1))];
   for (let reach = 1; reach < terms.shape[axis]; reach *= 2) {
@@ -142,7 +142,7 @@ const scans: Record<ScanParams["name"], Vjp<ScanParams>> = {
       const products = mapRow("multiply", dtype, before, x);
       // Dividing each item out again takes linear time, but not where a product has vanished or overflowed.
       if (needsRescue(mapRow("divide", dtype, products, products), "isNotFinite")) {
-        return [mapRow("multiplyNoNan", dtype, before, recurBackwards(g, x, axis))];
+        return [mapRow("multiplyNoNan", dtype, before, solveRecurrence(g, x, axis))];
       }
       return [
         mapRow(

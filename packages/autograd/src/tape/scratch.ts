@@ -12,7 +12,7 @@ interface RefCount {
 }
 
 let counts: Map<Storage, RefCount> | undefined;
-/** Those that may have no holders. */
+/** The storages whose count of holders may be 0. */
 const unheld: Storage[] = [];
 
 function noteResult(result: unknown, inputs: readonly View[]): void {

@@ -35,14 +35,14 @@ export interface CheckpointScope {
 /** What an array and its views share on one tape. A write gives it another variable. */
 export interface Cell {
   variable: Variable;
-  /** Whether it is found by view. So an argument is told from the same array in a closure, without a copy. */
+  /** Whether it is keyed by view, not by storage. That tells an argument from the same array in a closure, without a copy. */
   readonly isAlias: boolean;
   readonly scope: CheckpointScope | undefined;
   /** Whether its items were changed through a view that does not share this cell. */
   isStale: boolean;
 }
 
-/** A value for the backward pass, with its variable on each outer tape, which would lose it if it had to move. */
+/** A value saved for the backward pass. `outer` has its variable on each outer tape, to track the snapshot's copy too. */
 export interface Saved {
   readonly view: View;
   readonly snapshot: Snapshot;
@@ -354,7 +354,7 @@ export class Tape {
     for (const cell of this.#arguments.get(storage) ?? NOTHING) cell.isStale ||= cell !== through;
   }
 
-  /** Runs the rules in reverse, and drops each record as it goes. */
+  /** The backward pass: runs the rules in reverse, and drops each record as it goes. */
   backward(): void {
     for (let entry = this.#entries.pop(); entry !== undefined; entry = this.#entries.pop()) {
       try {

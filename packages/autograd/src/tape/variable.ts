@@ -1,5 +1,5 @@
-// A variable is the contents of some storage between two writes. Its cotangent is laid out as the storage is, so a view
-// needs no record: its cotangent is added at the same place.
+// A variable is the contents of some storage between two writes, and its cotangent is the gradient of the result by those
+// contents. The cotangent is laid out as the storage is, so a view needs no record: its share is added at the same place.
 
 import {
   bitcast,
@@ -32,13 +32,13 @@ import { noteCotangent } from "./scratch.ts";
 
 const op = "grad";
 
-/** Where a view lies in a variable. One that is not tracked has none. */
+/** Where a view lies in a variable. A view that is not tracked has no variable. */
 export interface Use extends InputInfo {
   readonly variable: Variable | undefined;
   readonly offset: number;
 }
 
-/** The 16-bit floats would lose most of a long sum. */
+/** Cotangents of 16-bit floats are float32, since 16 bits would lose most of a long sum. */
 export function cotangentDType({ dtype }: Pick<View, "dtype">): NumericDType {
   return workingDType(dtype as NumericDType);
 }
@@ -69,7 +69,7 @@ export class Variable {
   /** The row-major array that it spans, and where that begins in the storage. */
   readonly descriptor: Descriptor;
   readonly offset: number;
-  /** In any shape of the right size. Until there is one, it is zero. */
+  /** The cotangent so far, in any shape of the right size. Undefined stands for zeros. */
   #held: View | undefined;
   /** Whether that is a dense array which nothing else reads, so that parts can be added in place. */
   #isOwned = false;

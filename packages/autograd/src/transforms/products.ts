@@ -18,7 +18,7 @@ import { matchDistinct } from "../tree/ties.ts";
 import type { MapArrays } from "../tree/typing.ts";
 import { mapArrays, matchArrays, namedArrays } from "../tree/walk.ts";
 
-/** The views of `vectors`, which stand beside `models`. Those beside arrays without derivatives are not read. */
+/** Each of `vectors`, cast to the cotangent dtype of its model. The vector for an integer or a bool array goes unused. */
 function readVectors(op: string, models: readonly NDArray[], vectors: readonly NDArray[]): View[] {
   return vectors.map((array, i) => {
     const { dtype } = models[i];

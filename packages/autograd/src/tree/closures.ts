@@ -58,7 +58,7 @@ export function copyTree(op: string, tree: unknown, f: (array: NDArray) => unkno
   return copy;
 }
 
-/** Apart from `copyTree`, where a closure would keep the original's arrays alive. */
+/** A function of its own, since a closure made inside `copyTree` would keep the original's arrays alive. */
 function replacedIn(home: WeakSet<View>, { before, after }: Record<"before" | "after", WeakSet<View>>) {
   return (view: View) => (home.has(view) || before.has(view)) && !after.has(view);
 }

@@ -2,7 +2,7 @@
 // is a convolution with the chirp exp(iπk²/n), and that can be done at any longer length that is quick.
 import { hostDevice } from "@ndkit/engine";
 import { allocateComplex, Lanes, type Sign } from "../lanes/lanes.ts";
-import { quickLength } from "./radices.ts";
+import { nextFastLength } from "./radices.ts";
 import { setRoot } from "./roots.ts";
 import { cachedTable } from "./tables.ts";
 import type { Tile } from "./tile.ts";
@@ -44,9 +44,9 @@ export function transform(tile: Tile, length: number, sign: Sign, isReal = false
     tile.transform(length, sign, isReal);
     return;
   }
-  const padded = quickLength(2 * length - 1);
+  const padded = nextFastLength(2 * length - 1);
   const chirp = cachedTable("chirp", length, () => buildChirp(length));
-  // Its rounding depends on what made it, and a result must not depend on earlier calls.
+  // The filter's rounding depends on the tile and the backend. Both are in the key, so no result depends on earlier calls.
   const filter = cachedTable(`${tile.kind} filter on ${hostDevice().info.isa}`, length, () =>
     buildFilter(chirp, padded, tile),
   );

@@ -1,5 +1,5 @@
-// One lane that is too long for a device's tile, or that has none beside it to fill the vectors. Each thing that is done
-// to it is a sweep of its own, whose lanes are pieces of it.
+// Transforms one lane that is too long for a device's tile, or that has no other lanes to fill the SIMD vectors. Each stage
+// is a sweep of its own, whose lanes are pieces of the long one.
 //
 // Its transform is the four-step FFT. The lane is read as a matrix, whose columns are transformed, twiddled and
 // transposed, and the new columns are transformed again.
@@ -8,7 +8,7 @@ import { FINE_ROOTS } from "@ndkit/kernels/fft";
 import { checkLimits } from "@ndkit/shape";
 import { allocateComplex, Lanes, type Sign } from "../lanes/lanes.ts";
 import { transform } from "./bluestein.ts";
-import { quickLength, radicesOf, sidesOf } from "./radices.ts";
+import { balancedFactors, nextFastLength, radicesOf } from "./radices.ts";
 import { quarterRoots, setRoot } from "./roots.ts";
 import { ShortTile, signsOf } from "./short.ts";
 import { cachedTable } from "./tables.ts";
@@ -19,13 +19,13 @@ const [MIN_SIDE, MAX_SIDE] = [4, 2 ** 13];
 
 function splits(length: number): boolean {
   if (radicesOf(length) !== undefined) return true;
-  const [lesser, greater] = sidesOf(length);
+  const [lesser, greater] = balancedFactors(length);
   return lesser >= MIN_SIDE && greater <= MAX_SIDE;
 }
 
 const coarseRoots = (rows: number) => Math.ceil((rows - 1) / FINE_ROOTS);
 
-/** For each column, its fine roots and then its coarse ones. A table of all their products would be as large as the lane. */
+/** Each twiddle factor is a fine root times a coarse one. A table of the products themselves would be as large as the lane. */
 function buildTwiddles(rows: number, columns: number): Float64Array {
   const count = FINE_ROOTS + coarseRoots(rows);
   const table = allocateComplex(count * columns);
@@ -112,7 +112,7 @@ class LongTile implements Tile {
 
   transform(length: number, sign: Sign, isReal: boolean): void {
     const source = this.#materialize();
-    const [columns, rows] = sidesOf(length);
+    const [columns, rows] = balancedFactors(length);
     // The spectra of real columns are symmetric too, so half of each is enough.
     const kept = isReal ? (rows + 1) / 2 : rows;
     const stage: Stage = (target, factor) => {
@@ -186,7 +186,7 @@ class LongTile implements Tile {
 
 /** Calls `use` with a tile for transforms of this length. */
 export function withLongTile(length: number, use: (tile: Tile) => void): void {
-  const tile = new LongTile(splits(length) ? length : quickLength(2 * length - 1));
+  const tile = new LongTile(splits(length) ? length : nextFastLength(2 * length - 1));
   use(tile);
   tile.free();
 }

@@ -15,12 +15,12 @@ export function radicesOf(length: number): number[] | undefined {
     for (; rest % radix === 0; rest /= radix) radices.push(radix);
   }
   if (rest > 1) return undefined;
-  // The larger the first radix of an odd length, the more of the work that real samples are spared.
+  // For real samples of odd length, symmetry saves more work the larger the first radix is.
   return length % 2 === 1 && radices.length > 1 ? radices.sort((a, b) => b - a) : radices;
 }
 
-/** The least length from `least` up that has no prime factor but 2, 3 and 5. */
-export function quickLength(least: number): number {
+/** The least length from `least` up that has no prime factor but 2, 3 and 5, as SciPy's `next_fast_len`. */
+export function nextFastLength(least: number): number {
   let best = Infinity;
   for (let fives = 1; fives < best; fives *= 5) {
     for (let odd = fives; odd < best; odd *= 3) {
@@ -34,11 +34,11 @@ export function quickLength(least: number): number {
 
 /** The length at which a transform is done: its own, or that of Bluestein's convolution. */
 export function workingLength(length: number): number {
-  return radicesOf(length) === undefined ? quickLength(2 * length - 1) : length;
+  return radicesOf(length) === undefined ? nextFastLength(2 * length - 1) : length;
 }
 
 /** Two factors of `length` that are close together, the lesser first. */
-export function sidesOf(length: number): number[] {
+export function balancedFactors(length: number): number[] {
   const primes: number[] = [];
   let rest = length;
   for (let prime = 2; prime * prime <= rest; prime += prime === 2 ? 1 : 2)

@@ -32,7 +32,7 @@ function passOf(radix: number): { number: number; roots: number } {
 
 /** The table of each pass, one after another. */
 function buildTwiddles(length: number, radices: readonly number[]): Float64Array {
-  // The passes' twiddles telescope.
+  // The passes' counts of twiddles form a telescoping sum.
   const table = allocateComplex(
     radices.reduce((sum, radix) => sum + passOf(radix).roots - radix + 1, length - 1),
   );

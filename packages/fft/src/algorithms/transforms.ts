@@ -14,7 +14,7 @@ import { radicesOf, workingLength } from "./radices.ts";
 import { ShortTile } from "./short.ts";
 import type { Tile } from "./tile.ts";
 
-/** The addon's tiles have at least four lanes. Those of rows stay in the cache, and those of columns share its lines. */
+/** The longest short lanes in the addon, whose tiles have at least four: rows must fit the cache, and columns share its lines. */
 const [MAX_ROW_ITEMS, MAX_COLUMN_ITEMS] = [2 ** 13, 2 ** 16];
 /** One or two lanes of this many items are quicker as matrices, whose columns fill the vectors. */
 const MAX_LONE_ITEMS = 768;

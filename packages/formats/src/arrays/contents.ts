@@ -8,7 +8,7 @@ import type { ByteReader } from "../bytes/reader.ts";
 import type { Placement } from "./items.ts";
 
 export const MAX_ARRAYS = 250_000;
-/** For a safetensors header, whose own limit it is, for a GGUF header, and for all the names in any file. */
+/** The limit of the safetensors format on a header. It also bounds a GGUF header, and all the names in any file. */
 export const MAX_HEADER_BYTES = 100_000_000;
 
 /** What a header says of one array. */

@@ -25,7 +25,7 @@ interface Range {
 
 export interface Extent extends Range {
   readonly name: string;
-  /** Without this, it is passed over. */
+  /** Undefined for an array that is to be skipped. */
   readonly stored: Stored | undefined;
   readonly placement: Placement;
 }
@@ -49,8 +49,8 @@ async function severalAtOnce<T>(items: readonly T[], handle: (item: T) => Promis
   await allFinished(workers);
 }
 
-/** A lack of memory would come out in the end, but perhaps after minutes of reading. */
-function checkRoom(reader: ByteReader, wanted: readonly Wanted[]): number {
+/** Gives the arrays' bytes in all. Checking them first saves running out of memory after minutes of reading. */
+function checkCanAllocateAll(reader: ByteReader, wanted: readonly Wanted[]): number {
   let bytes = 0;
   for (const { stored, placement } of wanted)
     bytes += byteLengthOf(placement.convertsTo ?? stored.dtype, stored.shape);
@@ -65,7 +65,7 @@ async function readInParallel(reader: ByteReader, wanted: readonly Wanted[], con
     return mapped === undefined;
   });
   // All at once. Between reads, V8 would make a full collection for every 64 MB.
-  const jobs = asOneAllocation(checkRoom(reader, unmapped), () =>
+  const jobs = asOneAllocation(checkCanAllocateAll(reader, unmapped), () =>
     unmapped.map((extent) => ({ ...extent, array: allocateItems(reader, extent.stored, extent.placement) })),
   );
   await severalAtOnce(jobs, async ({ name, start, stored, array }) => {
@@ -84,7 +84,7 @@ export async function readExtents(reader: ByteReader, extents: readonly Extent[]
     await readInParallel(reader, wanted, contents);
     return reader.skip(size, "the tensors");
   }
-  if (reader.size !== undefined) checkRoom(reader, wanted);
+  if (reader.size !== undefined) checkCanAllocateAll(reader, wanted);
   for (const { name, start, end, stored, placement } of ordered) {
     await reader.skip(body + start - reader.position, `the padding before ${describe(name)}`);
     if (stored) contents.arrays.set(name, await readItems(reader, stored, placement));

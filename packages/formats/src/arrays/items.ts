@@ -72,7 +72,7 @@ function* piecesOf(view: View, maxItems: number): Generator<View, void> {
 export interface Packing {
   /** The file's word for it. */
   readonly name: string;
-  /** Those of a block. The items are a power of two, and no block spans two rows. */
+  /** The items and the bytes in one block. The items are a power of two, and no block spans two rows. */
   readonly items: number;
   readonly bytes: number;
   /** A new row-major array of the items, from a uint8 matrix with a row for each block. */
@@ -81,7 +81,7 @@ export interface Packing {
 
 /** An array as a file has it. */
 export interface Stored {
-  /** That of the items once they are decoded. */
+  /** The dtype of the items once they are decoded. */
   readonly dtype: NumericDType;
   readonly shape: Dims;
   readonly isBigEndian?: boolean;

@@ -3,7 +3,7 @@ import { availableAddon, type Lease, Storage } from "@ndkit/engine";
 
 type Addon = NonNullable<ReturnType<typeof availableAddon>>;
 
-/** Any double will do that a rewritten file is not going to have in the canary's place. */
+/** The canary holds this until the file is truncated or written over. Any double that a file is unlikely to hold will do. */
 const MARK = -7.316_942_580_113_467e-211;
 
 /**

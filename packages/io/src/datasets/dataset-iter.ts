@@ -287,7 +287,7 @@ export class DatasetIter<Fields extends ExampleFields<Fields> = Unknown> extends
     let rng: Generator | undefined;
     const context = {
       epoch,
-      // Seeding costs more than many examples do. A seed's last zeros count for nothing, so without the 1, example 0
+      // Seeding costs more than many examples do. Trailing zeros do not change a seed, so without the 1, example 0
       // of epoch 0 would repeat the draws that shuffle. Saved places rely on this seed staying as it is.
       get rng() {
         rng ??= defaultRng([...entropy, epoch, index, 1]);

@@ -29,7 +29,7 @@ export interface BatchPlan {
 /**
  * The next batch of an epoch, or undefined if the epoch is over.
  *
- * @param due The rows left by the count that all parts share, which decides whether there is a batch.
+ * @param due The rows left of the pace (see `paceOf`), which all parts share. This decides whether there is a batch.
  * @param unread The rows that this part really has left.
  */
 export function planBatch(

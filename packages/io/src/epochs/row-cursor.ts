@@ -26,7 +26,7 @@ export interface BatchRows {
   readonly plan: BatchPlan;
 }
 
-/** Deals out row numbers, batch by batch and epoch by epoch. It never touches the rows themselves. */
+/** A batch sampler: it deals out row numbers, batch by batch and epoch by epoch, and never touches the rows themselves. */
 export class RowCursor {
   readonly settings: IterSettings;
   /** This part's rows. Each epoch has them all, and as many batches as `#pace` rows would make. */

@@ -123,7 +123,7 @@ export abstract class FileIter<
   #closed: Promise<unknown> | undefined;
   /** Why this epoch cannot go on. It is thrown again until a reset, so that it never passes for the end. */
   #failure: { error: unknown } | undefined;
-  /** Whether a batch has been taken, or the end seen. */
+  /** Whether a batch has been taken, or the end seen. Until then, `reset` stays in this epoch. */
   #isTouched = false;
   #hasReportedEnd = false;
 

@@ -25,7 +25,7 @@ export interface Marshal extends Footprint {
   toC(value: unknown, where: string): unknown;
   /** With the result of a call comes what that call was `given`. */
   fromC(value: unknown, given?: Pins): unknown;
-  /** That of a number or a bool. */
+  /** Only a number or a bool has one. */
   readonly scalar?: ScalarCodec;
   /** For a struct, what koffi takes for one whose bytes are all 0. */
   zero?(): unknown;

@@ -49,7 +49,7 @@ class Trampolines {
     mailbox.setOtherEntrance(entranceOf(programsKoffi), top - BigInt(STACK_BYTES), top);
   }
 
-  /** That of our koffi's stack, as a callback sees it that is called with nothing in between. */
+  /** The top of our koffi's stack. It is found by calling a callback directly, which notes where its arguments would lie. */
   #topOfStack(op: string): bigint {
     let top = 0n;
     const note = () => (top = this.#frame.getBigUint64(this.#addon.FRAME.stackArguments, true));
@@ -97,7 +97,7 @@ class Trampolines {
 
 let ofThread: Trampolines | undefined;
 
-/** This thread's, or undefined without the addon. */
+/** This thread's trampolines, or undefined without the addon. */
 export function trampolines(op: string): Trampolines | undefined {
   const native = addon();
   ofThread ??= native && new Trampolines(op, native);

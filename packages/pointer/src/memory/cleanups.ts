@@ -4,7 +4,7 @@ import { addon } from "../addon.ts";
 import { warnOf } from "../errors.ts";
 import { MemoryPressure } from "./pressure.ts";
 
-/** What is owed for one allocation. It must not refer to its owner, which could then never be collected. */
+/** How one allocation is freed. It must not refer to its owner, which could then never be collected. */
 export interface Cleanup {
   /** 0 if that is not known. */
   readonly bytes: number;
@@ -30,7 +30,7 @@ export function runUnattended(step: () => void): void {
   }
 }
 
-/** Those whose memory a buffer can still reach. Nothing announces the end of a buffer's bytes, so they are polled. */
+/** The cleanups whose memory a buffer can still reach. Nothing announces the end of a buffer's bytes, so they are polled. */
 const postponed = new Set<Cleanup>();
 const LONGEST_POLL_MS = 1000;
 let poll: NodeJS.Timeout | undefined;

@@ -8,9 +8,9 @@ import type { ScalarCodec } from "../scalars.ts";
 import { addressAsNumber } from "./addresses.ts";
 import { anchor, isAnchored } from "./anchors.ts";
 import { readOnlyViews } from "./buffers.ts";
-import { canAllocate } from "./can-allocate.ts";
 import { type Cleanup, runCleanup, runUnattended, track, trackPressure, untrack } from "./cleanups.ts";
 import { freeBuffer } from "./detach.ts";
+import { fitsMemoryLimit } from "./memory-limit.ts";
 import { PinStack } from "./pins.ts";
 import { Windows } from "./windows.ts";
 
@@ -69,7 +69,7 @@ export class Memory {
 
   /** New zeroed memory, with one reference. */
   static allocate(op: string, bytes: number): Memory {
-    if (!canAllocate(bytes)) throw outOfMemory(op, bytes);
+    if (!fitsMemoryLimit(bytes)) throw outOfMemory(op, bytes);
     let buffer: ArrayBuffer;
     try {
       // An empty buffer would have no address.
@@ -308,7 +308,7 @@ export function pinReachable(item: Memory | ArrayBufferView): () => void {
 /** What some calls have been given. None of it is collected or freed until they return. */
 export type Pins = PinStack<Memory | ArrayBufferView>;
 
-/** Those of the synchronous calls, outermost first. */
+/** The arguments of the synchronous calls in progress, outermost first. */
 export const pins: Pins = new PinStack(pinReachable);
 
 export const hex = (address: bigint): string => `0x${address.toString(16)}`;

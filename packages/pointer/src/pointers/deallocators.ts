@@ -9,7 +9,7 @@ export type DeallocatorOf<P> =
 /** A deallocator that has been checked. */
 export interface Disposal {
   readonly deallocator: unknown;
-  /** That of a function pointer. */
+  /** Where the function is, if the deallocator is a function pointer. */
   readonly code: Place | undefined;
   run(memory: Place): void;
 }

@@ -15,7 +15,7 @@ export class Place {
   offset: number;
   /** In bytes, or -1 if it is not known. */
   elementSize = 1;
-  /** That of a typed pointer. */
+  /** Only a typed pointer has one. */
   dtype: NumericDType | undefined;
   position = 0;
   limit = 0;

@@ -11,9 +11,9 @@ import {
 import { outOfMemory } from "@ndkit/primitives/internal";
 import { libc } from "../koffi.ts";
 import { type ArrayWithData, bytesOf } from "../memory/buffers.ts";
-import { canAllocate } from "../memory/can-allocate.ts";
 import { totals } from "../memory/cleanups.ts";
 import { hex, Memory } from "../memory/memory.ts";
+import { fitsMemoryLimit } from "../memory/memory-limit.ts";
 import {
   adopt,
   checkDisposal,
@@ -150,7 +150,7 @@ export class Pointer {
   static malloc(size: number | bigint): Pointer {
     checkArity("malloc", arguments, 1);
     const bytes = checkInteger("malloc", "the size", size, 0);
-    const address = canAllocate(bytes) ? libc().calloc(Math.max(bytes, 1), 1) : null;
+    const address = fitsMemoryLimit(bytes) ? libc().calloc(Math.max(bytes, 1), 1) : null;
     if (address === null) throw outOfMemory("malloc", bytes);
     return pointerAt(new Place(new Memory("foreign", address, bytes)).bound(bytes));
   }
@@ -394,8 +394,8 @@ export class Pointer {
     if (other === null) return this.isNull();
     if (!(other instanceof Pointer)) return false;
     const classes = [this.constructor, other.constructor];
-    const areAlike = classes[0] === classes[1] || classes.includes(Pointer);
-    return areAlike && this.address() === other.address() && this.position() === other.position();
+    const areComparable = classes[0] === classes[1] || classes.includes(Pointer);
+    return areComparable && this.address() === other.address() && this.position() === other.position();
   }
 
   /** The low 32 bits of the address, signed. */

@@ -4,7 +4,7 @@ import type { Pcg64 } from "../bits/pcg64.ts";
 /** Walks up the probabilities from 0, so it suits a small mean. */
 function inversionSampler(bits: Pcg64, n: number, p: number): () => number {
   const q = 1 - p;
-  /** As far as any draw has needed them. */
+  /** The probability of each count, computed only as far as some draw has needed. */
   const chances = [Math.exp(n * Math.log1p(-p))];
   // Rounding could leave a draw unspent for ever, so one that gets this far starts again.
   const last = Math.floor(Math.min(n, n * p + 10 * Math.sqrt(n * p * q + 1)));

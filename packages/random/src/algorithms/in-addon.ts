@@ -1,5 +1,5 @@
-// Runs of draws in the addon, whose c/draws.c has each sampler's common path alone. It stops at a draw that needs
-// another, and TypeScript makes that one, so both backends give the same bits.
+// Runs of draws in the addon, whose c/draws.c has only each sampler's fast path. The addon stops at a draw that needs a
+// slow path, and TypeScript makes that draw, so both backends give the same bits.
 import { currentAddon } from "@ndkit/engine";
 import type { Pcg64 } from "../bits/pcg64.ts";
 import { standardExponential, standardNormal } from "./ziggurat.ts";
@@ -75,7 +75,7 @@ export function drawAll(
     const count = bits.lend(
       (registers, block) => addon.runDraws(message, registers, block, items, first, second, tables) ?? 0,
     );
-    // Where it keeps stopping, it is asked less and less often.
+    // Exponential backoff: where the addon keeps stopping, TypeScript makes ever longer runs of the draws.
     share = count < MIN_DRAWS ? 2 * share : 1;
     const start = done + count;
     done = Math.min(start + share, length);

@@ -63,32 +63,32 @@ export function pickDistinct(bits: Pcg64, picks: Float64Array, population: numbe
   if (shuffles) shuffleTail(bits, picks, slots.subarray(0, count));
 }
 
-/** Sets `shares` to the running total of the weights, as a fraction of their sum. */
-function accumulate(shares: Float64Array, weights: Float64Array): Float64Array {
+/** Sets `cdf` to the running total of the weights, as a fraction of their sum. */
+function fillCdf(cdf: Float64Array, weights: Float64Array): Float64Array {
   let total = 0;
   for (let i = 0; i < weights.length; i++) {
     total += weights[i];
-    shares[i] = total;
+    cdf[i] = total;
   }
-  for (let i = 0; i < shares.length; i++) shares[i] /= total;
-  return shares;
+  for (let i = 0; i < cdf.length; i++) cdf[i] /= total;
+  return cdf;
 }
 
-/** The first position from `start` up to `end` whose running share is above `u`, as the last must be. */
-export function locate(shares: Float64Array, u: number, start = 0, end = shares.length): number {
+/** A binary search for the first position from `start` up to `end` whose total is above `u`. The last total must be. */
+export function searchCdf(cdf: Float64Array, u: number, start = 0, end = cdf.length): number {
   let low = start;
   let high = end - 1;
   while (low < high) {
     const middle = (low + high) >>> 1;
-    if (shares[middle] > u) high = middle;
+    if (cdf[middle] > u) high = middle;
     else low = middle + 1;
   }
   return low;
 }
 
 export function pickWeighted(bits: Pcg64, picks: Float64Array, weights: Float64Array): void {
-  const shares = accumulate(doubles(weights.length), weights);
-  for (let i = 0; i < picks.length; i++) picks[i] = locate(shares, bits.nextDouble());
+  const cdf = fillCdf(doubles(weights.length), weights);
+  for (let i = 0; i < picks.length; i++) picks[i] = searchCdf(cdf, bits.nextDouble());
 }
 
 /**
@@ -96,11 +96,11 @@ export function pickWeighted(bits: Pcg64, picks: Float64Array, weights: Float64A
  * whose weights it zeroes. There must be enough weights above zero.
  */
 export function pickWeightedDistinct(bits: Pcg64, picks: Float64Array, weights: Float64Array): void {
-  const shares = doubles(weights.length);
+  const cdf = doubles(weights.length);
   for (let found = 0; found < picks.length; ) {
-    accumulate(shares, weights);
+    fillCdf(cdf, weights);
     for (let missing = picks.length - found; missing > 0; missing--) {
-      const pick = locate(shares, bits.nextDouble());
+      const pick = searchCdf(cdf, bits.nextDouble());
       if (weights[pick] > 0) picks[found++] = pick;
       weights[pick] = 0;
     }

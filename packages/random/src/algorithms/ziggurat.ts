@@ -61,11 +61,11 @@ class Ziggurat {
     const layer = slot & (LAYERS - 1);
     const position = positionIn(low, bits.high, this.#shift, this.#highMask, this.#highWeight);
     const x = position * this.#steps[slot];
-    return position < this.#surePositions[layer] ? x : this.#lookAgain(bits, x, layer, low);
+    return position < this.#surePositions[layer] ? x : this.#slowPath(bits, x, layer, low);
   }
 
   /** For a point that the layer above does not cover. */
-  #lookAgain(bits: Pcg64, x: number, layer: number, low: number): number {
+  #slowPath(bits: Pcg64, x: number, layer: number, low: number): number {
     const design = this.#design;
     const heights = this.#heights;
     if (layer === 0) return design.tail(bits, design.edges[LAYERS - 1], low);

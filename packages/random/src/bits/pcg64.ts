@@ -3,7 +3,7 @@
 import { currentAddon } from "@ndkit/engine";
 import { type Draws, MULTIPLIER, REGISTER_WORDS } from "./pcg64-registers.ts";
 import { drawInWasm } from "./pcg64-wasm.ts";
-import { generateState, type Lineage } from "./seed-sequence.ts";
+import { generateState, type SeedSequence } from "./seed-sequence.ts";
 
 /** Times the multiplier, this is 1 modulo 2^128. */
 const INVERSE_MULTIPLIER = 0x07dda22b9397986098abc8b0716eac8dn;
@@ -42,9 +42,9 @@ export interface Pcg64State {
 }
 
 /** The state in which NumPy starts for this seed. */
-export function seededState(lineage: Lineage): Pcg64State {
+export function seededState(seedSequence: SeedSequence): Pcg64State {
   // Each 128-bit number is two 64-bit ones, the high one first.
-  const words = generateState(lineage, 8);
+  const words = generateState(seedSequence, 8);
   const start = join([words[2], words[3], words[0], words[1]]);
   const increment = BigInt.asUintN(128, join([words[6], words[7], words[4], words[5]]) * 2n + 1n);
   return { state: BigInt.asUintN(128, (increment + start) * MULTIPLIER + increment), increment, spare: null };

@@ -6,7 +6,7 @@ import { ArgumentError, describe } from "@ndkit/primitives";
 export type Seed = number | bigint | readonly (number | bigint)[];
 
 /** Where a generator's stream comes from. */
-export interface Lineage {
+export interface SeedSequence {
   /** The 32-bit words of the seed. */
   readonly entropy: readonly number[];
   /** For a spawned generator, its place among its parent's children, after that parent's own key. */
@@ -51,8 +51,8 @@ export function entropyOf(op: string, seed: Seed | undefined): number[] {
   return words;
 }
 
-/** `count` words with which to start a bit generator. Each depends on the whole lineage. */
-export function generateState({ entropy, spawnKey }: Lineage, count: number): Uint32Array {
+/** `count` words with which to start a bit generator. Each depends on the whole seed sequence. */
+export function generateState({ entropy, spawnKey }: SeedSequence, count: number): Uint32Array {
   const hashIn = rollingHash(0x43b0d7e5, 0x931e8875);
   const pool = Array.from({ length: POOL_SIZE }, (_, i) => hashIn(entropy[i] ?? 0));
   for (let from = 0; from < POOL_SIZE; from++) {

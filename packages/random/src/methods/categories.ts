@@ -17,15 +17,15 @@ import { convertExactly } from "@ndkit/ndarray/internal";
 import { ArgumentError, checkOptions, type DType, integerRange, PrecisionError } from "@ndkit/primitives";
 import { broadcastPair, checkLimits, type Dims, formatShape, ShapeError, sizeOf } from "@ndkit/shape";
 import { drawAll } from "../algorithms/in-addon.ts";
-import { locate } from "../algorithms/sampling.ts";
 import {
   drawDirichlet,
-  drawGammaShares,
   drawMultinomial,
+  drawNormalizedGammas,
   type Row,
   suitsGammas,
   sumOf,
-} from "../algorithms/shares.ts";
+} from "../algorithms/multinomial-dirichlet.ts";
+import { searchCdf } from "../algorithms/sampling.ts";
 import type { Pcg64 } from "../bits/pcg64.ts";
 import { trials } from "./distributions.ts";
 import type {
@@ -146,7 +146,7 @@ export function drawCategorical(bits: Pcg64, options: CategoricalOptions): View 
       }
     });
     forEachRow(totals, count, rows, ({ start, end }, i) => {
-      items[i] = locate(totals, bits.nextDouble() * totals[end - 1], start, end) - start;
+      items[i] = searchCdf(totals, bits.nextDouble() * totals[end - 1], start, end) - start;
     });
   });
   return castView(picks, dtype);
@@ -194,7 +194,7 @@ export function drawDirichlets(bits: Pcg64, options: DirichletOptions): View {
     });
     if (areAllGammas) {
       const spread = broadcastView(op, view, [...shape, count]);
-      drawGammaShares(
+      drawNormalizedGammas(
         bits,
         items,
         alpha.length === count ? alpha : spreadOver(op, spread.shape, spread, "float64"),

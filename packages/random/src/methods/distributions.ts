@@ -1,4 +1,4 @@
-// The distributions whose parameters broadcast, each as a row.
+// The table of the distributions whose parameters broadcast.
 import { ArgumentError } from "@ndkit/primitives";
 import { binomialSampler } from "../algorithms/binomial.ts";
 import { drawBeta, standardGamma } from "../algorithms/gamma.ts";

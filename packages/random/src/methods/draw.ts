@@ -1,4 +1,4 @@
-// Draws an array from a row of distributions.ts.
+// Draws an array from one entry of the table in distributions.ts.
 import { mapRow, type View } from "@ndkit/engine";
 import { convertExactly } from "@ndkit/ndarray/internal";
 import { checkOptions, type DType } from "@ndkit/primitives";

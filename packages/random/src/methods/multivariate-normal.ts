@@ -17,7 +17,14 @@ import { factorCovariance } from "../algorithms/covariance.ts";
 import type { Pcg64 } from "../bits/pcg64.ts";
 import { draw } from "./draw.ts";
 import type { MultivariateNormalOptions } from "./options.ts";
-import { checkDTypeAmong, checkedValues, finite, readArray, resultShape, slackOf } from "./parameters.ts";
+import {
+  checkDTypeAmong,
+  checkedValues,
+  finite,
+  readArray,
+  resultShape,
+  roundingTolerance,
+} from "./parameters.ts";
 import { FLOAT_DTYPES } from "./results.ts";
 
 const op = "multivariateNormal";
@@ -28,7 +35,7 @@ const factorOp = routine("factorCovariance", ([mean, cov]) => {
   checkedValues(op, MEAN, finite, mean);
   const square = { items: checkedValues(op, COV, finite, cov), n: mean.size };
   const factor = host.allocate("float64", cov.shape);
-  factorCovariance(op, square, host.write(factor, "float64"), slackOf(cov.dtype));
+  factorCovariance(op, square, host.write(factor, "float64"), roundingTolerance(cov.dtype));
   return factor;
 });
 

@@ -76,7 +76,7 @@ export function checkedValues(op: string, name: string, rule: Rule, array: View)
 }
 
 /** How far rounding may plausibly have moved a sum of items of this dtype, as a fraction: half its digits. */
-export function slackOf(dtype: DType): number {
+export function roundingTolerance(dtype: DType): number {
   const format = dtypeInfo[dtype].kind === "float" ? (dtype as FloatDType) : "float64";
   return 2 ** (-floatFormats[format].fractionBits / 2);
 }
@@ -103,6 +103,6 @@ export function checkDTypeAmong<D extends DType>(op: string, value: unknown, all
 
 /** @param dtype That in which the probabilities were given. */
 export function checkSumsToOne(op: string, total: number, dtype: DType): void {
-  if (Math.abs(total - 1) > slackOf(dtype))
+  if (Math.abs(total - 1) > roundingTolerance(dtype))
     throw new ArgumentError(`${op}: p must sum to 1, but sums to ${total}; divide it by its sum`);
 }

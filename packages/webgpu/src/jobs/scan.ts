@@ -38,7 +38,7 @@ function scanner(
   const ofTotals = shape.with(1, chunks);
   const totals: Lines = { dtype: carrier, strides: rowMajorStrides(ofTotals), convert: (_, total) => total };
 
-  /** It takes `count` chunks from its variable on. Its arrays are the input, the totals so far, and then what it gives. */
+  /** A pass over `count` chunks, from the one that `run` names. Its arrays are the input, the totals so far, and its outputs. */
   const passOver = (count: number, { resumes = false, givesResults = false, givesTotals = false }) => {
     const writes = [...(givesResults ? [target.dtype] : []), ...(givesTotals ? [carrier] : [])];
     return new Pass(gpu, { reads: [source.dtype, carrier], writes }, (shader) => {

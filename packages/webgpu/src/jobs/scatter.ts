@@ -10,10 +10,10 @@ import type { Shader } from "../shaders/shader.ts";
 import { dtypesOf, picksOf } from "./gather.ts";
 import { sorter } from "./sort.ts";
 
-/** Where a whole block of so many sorted picks meet, another pass has summed them, so that no thread takes long. */
+/** A block of this many sorted picks that all hit one item is summed by an earlier pass, so that no thread takes long. */
 const BLOCK = 1024;
 
-// The arrays of both passes. The last is the sums for one, and for the other the whole array follows those.
+// The number of each array in the shaders. `sumBlocks` writes SUMS. `move` reads SUMS and writes WHOLE.
 const [PART, PICKS, KEYS, ORDER, SUMS, WHOLE] = [0, 1, 2, 3, 4, 5];
 
 export function scatterJob(gpu: Gpu, geometry: GatherGeometry): Job {

@@ -20,7 +20,7 @@ export interface Ordering extends Pick<SortGeometry, "dtype" | "rows" | "length"
   readonly gives: "items" | "indices" | "pairs";
 }
 
-/** Its arrays are the input, the keys and the indices so far, and those or the result. */
+/** One round of merging. It reads the input and the last round's keys and indices, and writes new ones, or the result. */
 function mergePass(gpu: Gpu, ordering: Ordering, run: number, ways: number): Pass {
   const { dtype, rows, length, kept, keyDType } = ordering;
   const [isFirst, isLast] = [run === 1, run * ways >= length];

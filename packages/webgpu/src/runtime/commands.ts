@@ -1,12 +1,12 @@
 // Gathers dispatches and copies into batches, each of which is one submission with one upload of uniforms.
 import { roundUp } from "@ndkit/primitives/internal";
-import type { Block } from "./blocks.ts";
+import type { Block } from "./buffer-pool.ts";
 import { Usage } from "./flags.ts";
 
 /** The most that one shader's uniforms may take. */
 export const UNIFORM_BYTES = 16 * 1024;
 
-/** With more, the GPU would wait too long for its first work. */
+/** The most in a batch. With more, the GPU would wait too long for its first work. */
 const MAX_DISPATCHES = 128;
 const BATCH_BYTES = 64 * 1024;
 /**
@@ -23,7 +23,7 @@ export class Commands {
   readonly #device: GPUDevice;
   readonly #alignment: number;
   readonly #dynamicOffset = [0];
-  readonly #doomed: GPUBuffer[] = [];
+  readonly #toDestroy: GPUBuffer[] = [];
   #batch = 0;
   #usedWords = 0;
   #dispatchesBefore = 0;
@@ -88,14 +88,14 @@ export class Commands {
     this.dispatches++;
   }
 
-  /** It would overtake the commands that have yet to be submitted. */
+  /** `writeBuffer` runs ahead of commands that are not yet submitted, so a batch that uses the block goes first. */
   write(block: Block, offset: number, bytes: Uint8Array<ArrayBuffer>): void {
     if (block.batch === this.#batch) this.submit();
     this.#device.queue.writeBuffer(block.buffer, offset, bytes);
   }
 
   destroy({ buffer, batch }: Block): void {
-    if (batch === this.#batch) this.#doomed.push(buffer);
+    if (batch === this.#batch) this.#toDestroy.push(buffer);
     else buffer.destroy();
   }
 
@@ -104,7 +104,7 @@ export class Commands {
     const { queue } = this.#device;
     if (this.#usedWords > 0) queue.writeBuffer(this.uniformBuffer, 0, this.uniforms, 0, this.#usedWords);
     queue.submit([this.forCopy().finish()]);
-    for (const buffer of this.#doomed.splice(0)) buffer.destroy();
+    for (const buffer of this.#toDestroy.splice(0)) buffer.destroy();
     this.#encoder = undefined;
     this.#usedWords = 0;
     this.#work = 0;

@@ -1,4 +1,5 @@
-// The work between one read and the next, and what went wrong in it.
+// An epoch is the work between one read from the GPU and the next. WebGPU's error scopes catch the device's errors in it,
+// and a status buffer catches the first invalid item, such as an index out of range.
 import { BackendError, constant, type Explain, host, LimitError, NdkitError } from "@ndkit/engine";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
 import { type Doubts, Verdict } from "./verdicts.ts";
@@ -7,7 +8,7 @@ import { type Doubts, Verdict } from "./verdicts.ts";
 export interface Check {
   /** The kernel's name. */
   readonly name: string;
-  /** Those of the items that it reports. */
+  /** The dtypes of the items that it reports. */
   readonly dtypes: readonly NumericDType[];
   readonly explain: Explain | undefined;
 }
@@ -15,7 +16,7 @@ export interface Check {
 /** The first thread to fail sets word 0 of the status, and then writes these. Each item has room for four words. */
 export const Status = { CHECK: 1, ITEMS: 4, BYTES: 256 } as const;
 
-/** A program that never reads must not keep ever more of them. The rest fail without their details. */
+/** Bounds the checks that are kept for a program that never reads. Later ones still fail, but without their details. */
 const MAX_CHECKS = 4096;
 
 /** From the outermost. One failed allocation makes all that uses it invalid, so it is the best explanation. */
@@ -33,9 +34,9 @@ function errorOf(check: Check | undefined, status: Uint32Array): unknown {
 }
 
 export class Epoch {
-  /** On the device's own errors, after which nothing that it has written can be trusted. */
+  /** Fails on an error of the device's own, after which nothing written in this epoch can be trusted. */
   readonly work = new Verdict();
-  /** On the checks of items, which matter only to the results of the calls that have them. */
+  /** Fails on an invalid item too, which spoils only the results of calls that check their items. */
   readonly checks = new Verdict();
   readonly ofAnyWrite: Doubts = [this.work];
   readonly ofCheckedWrite: Doubts = [this.work, this.checks];

@@ -3,7 +3,7 @@
 import { BackendError, type DeviceMemory, LimitError } from "@ndkit/engine";
 import { roundUp } from "@ndkit/primitives/internal";
 import type { WebGpuUsage } from "../types.ts";
-import { type Block, Blocks } from "./blocks.ts";
+import { type Block, BufferPool } from "./buffer-pool.ts";
 import { Commands, UNIFORM_BYTES } from "./commands.ts";
 import { Epoch, Status } from "./epoch.ts";
 import { destroyAtExit } from "./exit.ts";
@@ -37,8 +37,8 @@ export class Gpu implements DeviceMemory<Block> {
   /** How many epochs have failed. What was compiled before one did is compiled again. */
   failures = 0;
   readonly #device: GPUDevice;
-  readonly #arrays: Blocks;
-  readonly #staging: Blocks;
+  readonly #arrays: BufferPool;
+  readonly #staging: BufferPool;
   readonly #status: GPUBuffer;
   #epoch: Epoch | undefined;
   #loss: BackendError | undefined;
@@ -64,7 +64,7 @@ export class Gpu implements DeviceMemory<Block> {
       }),
     );
     const poolOf = (usage: number) =>
-      new Blocks(
+      new BufferPool(
         {
           create: (size) => ({ origin: this.epoch.work, buffer: device.createBuffer({ size, usage }) }),
           destroy: (block) => this.commands.destroy(block),

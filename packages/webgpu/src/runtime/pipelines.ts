@@ -1,6 +1,6 @@
 // Compiled shaders and their bind groups, each of which is made once.
 import { link } from "@ndkit/kernels/wgsl";
-import type { Block } from "./blocks.ts";
+import type { Block } from "./buffer-pool.ts";
 import { COMPUTE_STAGE } from "./flags.ts";
 
 /** The status and the uniforms come before the arrays. */
@@ -22,7 +22,7 @@ interface Layout {
   readonly ofPipeline: GPUPipelineLayout;
 }
 
-function remembered<T>(cache: Map<string, T>, limit: number, key: string, make: () => T): T {
+function memoized<T>(cache: Map<string, T>, limit: number, key: string, make: () => T): T {
   let value = cache.get(key);
   if (value === undefined) {
     if (cache.size >= limit) cache.clear();
@@ -53,7 +53,7 @@ export class Pipelines {
   }
 
   #layoutFor(accesses: string): Layout {
-    return remembered(this.#layouts, MAX_PIPELINES, accesses, () => {
+    return memoized(this.#layouts, MAX_PIPELINES, accesses, () => {
       const buffers: GPUBufferBindingLayout[] = [
         { type: "uniform", hasDynamicOffset: true },
         ...[..."w", ...accesses].map(
@@ -73,7 +73,7 @@ export class Pipelines {
 
   /** @param source It declares every binding, and may use the kernels' library. */
   compile(source: string, accesses: string): Pipeline {
-    return remembered(this.#pipelines, MAX_PIPELINES, source, () => {
+    return memoized(this.#pipelines, MAX_PIPELINES, source, () => {
       this.compilations++;
       const layout = this.#layoutFor(accesses);
       const module = this.#device.createShaderModule({ code: link(source) });
@@ -87,7 +87,7 @@ export class Pipelines {
   bind({ layout }: Pipeline, blocks: readonly Block[]): GPUBindGroup {
     let key = layout.accesses;
     for (const { id } of blocks) key += ` ${id}`;
-    return remembered(this.#groups, MAX_BIND_GROUPS, key, () =>
+    return memoized(this.#groups, MAX_BIND_GROUPS, key, () =>
       this.#device.createBindGroup({
         layout: layout.ofGroup,
         entries: [...this.#shared, ...blocks.flatMap(this.#pagesOf)].map((resource, binding) => ({

@@ -1,5 +1,5 @@
-// Errors come long after the calls that cause them. So each array carries the verdicts on the work that it follows
-// from, and a read waits for those.
+// WebGPU reports an error long after the call that caused it. A verdict is a promise of whether some work succeeded. Each
+// array carries the verdicts on the work that it was computed from, its doubts, and reading the array waits for them.
 
 /** Longer lists, as when many reads are pending, are joined into one verdict. */
 const MAX_DOUBTS = 16;

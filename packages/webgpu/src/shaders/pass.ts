@@ -2,7 +2,7 @@
 // share one, and is written when that is known. It is one dispatch, unless that would be too wide or take too long.
 import { type Job, LimitError } from "@ndkit/engine";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
-import type { Block } from "../runtime/blocks.ts";
+import type { Block } from "../runtime/buffer-pool.ts";
 import { MAX_WORK, UNIFORM_BYTES } from "../runtime/commands.ts";
 import type { Gpu } from "../runtime/gpu.ts";
 import { FIRST_ARRAY_BINDING, type Pipeline } from "../runtime/pipelines.ts";
@@ -12,7 +12,7 @@ import { FIRST_WORKGROUP_WORD, firstWordOf, type Main, Shader, VARIABLE_WORD } f
 
 const IMMEDIATE_BYTES = 8;
 
-/** Where an array lies: so many items into a block, or else into two words. */
+/** Where an array lies: `offset` items into a block, or for an immediate, into the words `low` and `high`. */
 export interface Argument {
   readonly block: Block | undefined;
   readonly offset: number;
@@ -24,7 +24,7 @@ export interface Argument {
 export const NO_ARRAY: Argument = { block: undefined, offset: 0, low: 0, high: 0 };
 
 export interface Signature {
-  /** Those of the arrays that are only read, and of the ones that follow them. */
+  /** The dtypes of the shader's arrays: first those that it only reads, and then those that it writes. */
   readonly reads: readonly NumericDType[];
   readonly writes: readonly NumericDType[];
   /** Whether the shader asks `canLoadQuads`. */
@@ -39,7 +39,7 @@ interface Variant {
   /** The workgroups and the work of each dispatch. */
   readonly slice: number;
   readonly work: number;
-  /** The device's count when it was compiled. */
+  /** `Gpu.failures` when it was compiled. */
   readonly failures: number;
 }
 

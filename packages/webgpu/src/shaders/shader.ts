@@ -27,7 +27,7 @@ export interface Parameter {
 export interface Main {
   readonly threads: number;
   readonly workgroups: number;
-  /** That of all the workgroups, in multiply-adds. */
+  /** The cost of all the workgroups together, in multiply-adds. */
   readonly work: number;
   readonly body: string;
 }
@@ -44,7 +44,7 @@ const spellWord = (index: number) => `uniforms[${index >> 2}].${"xyzw"[index & 3
 
 export class Shader {
   readonly words: number[];
-  /** Each run numbers these, in the given words. */
+  /** The places where an item can fail, each with the uniform word in which `Pass.run` puts its number. */
   readonly checks: { readonly check: Check; readonly word: number }[] = [];
   readonly variable = spellWord(VARIABLE_WORD);
   usesSubgroups = false;

@@ -11,7 +11,7 @@ import { Cursor } from "./cursor.ts";
 import { encodingOf, nameOfType } from "./tensor-types.ts";
 import { type Metadata, readMetadata } from "./values.ts";
 
-/** They have one layout. The later may be big-endian. */
+/** Both versions have the same layout, but version 3 may be big-endian. */
 const VERSIONS = [2, 3];
 const ALIGNMENT_KEY = "general.alignment";
 const USUAL_ALIGNMENT = 32;

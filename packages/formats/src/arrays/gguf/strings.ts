@@ -1,6 +1,6 @@
 // GGUF's strings: a length in eight bytes, then UTF-8.
 
-/** Of a count, or of a string's length. */
+/** The size of a count, or of a string's length. */
 export const COUNT_BYTES = 8;
 
 /** It is rounded past 2^53, which is beyond every limit. */

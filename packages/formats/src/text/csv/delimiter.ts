@@ -1,4 +1,5 @@
-// Finds what separates a file's cells: the character that cuts the most lines into the same count of cells.
+// Sniffs the delimiter, as Python's `csv.Sniffer` does: it is the character that cuts the most lines into the same count of
+// cells.
 import { FormatError } from "../../errors.ts";
 import { countLineEnds } from "../lines.ts";
 import { withoutComments } from "./comments.ts";
@@ -8,7 +9,7 @@ import { type Dialect, type Row, usualWidth } from "./split.ts";
 
 /** From the least likely to be part of a cell to the most. */
 const CANDIDATES = ["\t", ";", "|", ",", " "];
-/** Of each row, to keep a very wide file quick. */
+/** Only this many cells of each row are looked at, to keep a very wide file quick. */
 const JUDGED_CELLS = 100;
 /** What is no word of a sentence: a number, a date, a bool or a missing value. */
 const VALUE = /^(?:[+-]?\.?\d[\d:/.edT+-]*|-?\d+,\d+|-?inf|true|false|nan?|)$/i;
@@ -19,7 +20,7 @@ const TIMESTAMP = /^\d+[-/.]\w+[-/.]\d+ \d\d?:\d\d[\d:.+Z-]*(?: [AP]M)?(?: UTC| 
 /** Gives the first rows of the file, as they would be in that dialect. */
 type Trial = (dialect: Dialect) => Row[];
 
-/** Two spaces hold an empty cell, as pandas writes one, if all rows then are as wide as a full one. Or they align. */
+/** A run of spaces aligns columns, unless it holds empty cells, as pandas writes them, which leaves all rows equally wide. */
 function spacedDialect(trial: Trial): Dialect {
   const all = trial({ delimiter: " " }).filter(({ text }) => text.trim() !== "");
   const rows = withoutComments(all, " ").map(({ cells }) => cells);

@@ -24,7 +24,7 @@ import {
 /** A file is judged by its first lines that are not comments: this many, or as few as two if they are long. */
 const SAMPLE_LINES = 1000;
 const SAMPLE_CHARACTERS = 2 ** 18;
-/** A shorter one is all of a file too small for speed to matter. */
+/** A shorter head is the whole of a file that is too small for speed to matter. */
 const LONG_HEAD_CHARACTERS = 2 ** 15;
 /** Excel's way to name the delimiter. */
 const SEP_LINE = /^"?sep=([^"\r\n])"?[,;\t ]*[\r\n]/i;
@@ -80,7 +80,10 @@ async function readSample(label: string, batches: AsyncIterator<Row[], void>): P
   return rows;
 }
 
-/** A column with no name is called by its position. A second "x" is "x.1", as in pandas and R. */
+/**
+ * A column with no name is called by its position. A second "x" is "x.1", as in pandas and R. A name that the file gives
+ * wins over a position, so under the header `,0,1` the first column is "0.1", and "0" is the one that pandas called so.
+ */
 function distinctNames(header: readonly string[]): string[] {
   const taken = new Set(header);
   const repeats = new Map<string, number>();

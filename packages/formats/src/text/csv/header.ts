@@ -1,4 +1,5 @@
-// The first row is a header if it could not be a row of data. If it could be either, the caller has to say.
+// Header detection. The first row is a header if it could not be a row of data.
+// If it could be either, the caller has to say.
 import { parseNumber } from "../numbers.ts";
 import { MISSING_WORDS, type Notation } from "./notation.ts";
 import type { Row } from "./split.ts";
@@ -8,9 +9,9 @@ export type Verdict = "names" | "text" | "data" | "unclear";
 
 /** How many of the rows below are looked at. */
 export const JUDGED_ROWS = 100;
-/** So many cells do not count 0, 1, 2 by chance. */
+/** This many cells do not count 0, 1, 2 by chance. */
 const MANY_POSITIONS = 10;
-/** So many seldom rise by chance. */
+/** This many numbers are seldom in rising order by chance. */
 const MANY_IN_ORDER = 5;
 /** The mark of a date, an e-mail address, a URL, a file's name or a sentence. */
 const FORM = /(?<=^\d+)[-/.:](?=\d)|@|:\/\/|\.\w{2,4}$|[.!]$/;
@@ -93,7 +94,7 @@ function judgeSeries({ cells }: Row, start: number, below: readonly Row[], notat
 /** Whether plain numbers could name columns at all: they are whole, or in order. */
 export function mayBeNames(numbers: readonly string[]): boolean {
   if (numbers.every(isWhole)) return true;
-  // The first release marked a row of data with one 0.0 among bare numbers.
+  // Older versions of `writeCsv` mark a row of data by one 0.0 among whole numbers, and such files must still read as data.
   if (numbers.some(isWhole) && numbers.some((cell) => /[.,]0$/.test(cell))) return false;
   const values = numbers.map((cell) => toNumber(cell));
   return rises(values) || isEven(values);

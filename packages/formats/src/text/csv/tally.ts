@@ -1,4 +1,4 @@
-// Counts the kinds of cell in each column, which decide its dtype.
+// Dtype inference: counts the kinds of cell in each column, which decide its dtype.
 import { allocate, type View } from "@ndkit/engine";
 import { describe } from "@ndkit/primitives";
 import { placeOf } from "../lines.ts";
@@ -6,7 +6,7 @@ import type { CsvFile } from "./file.ts";
 import { type CellKind, MISSING_WORDS } from "./notation.ts";
 import type { Row } from "./split.ts";
 
-/** Text among numbers is a slip, unless there is this much of it, by count and by share. */
+/** Text in a column of numbers is reported as an error, unless it reaches both this count and this share of the cells. */
 const MIN_TEXTS = 5;
 const MIN_TEXT_SHARE = 0.01;
 
@@ -20,7 +20,7 @@ const REASONS: [CellKind, string][] = [
 /** A column's cells that are neither numbers nor missing: how many there are of each kind, and the first. */
 type Oddities = Partial<Record<CellKind | "word", { count: number; row: Row }>>;
 
-/** A flag or a missing cell that a column has had, and what another like it adds to. */
+/** A cached reading of a true, a false or a missing cell, with the counter that each repeat of it adds to. */
 interface Word {
   readonly cell: string;
   readonly value: number;

@@ -5,7 +5,8 @@ import type { CsrMatrix } from "@ndkit/sparse";
 import type { ReadContext } from "../../bytes/read-options.ts";
 import type { ByteReader } from "../../bytes/reader.ts";
 import { type Source, withReader } from "../../bytes/sources.ts";
-import { IndexBase } from "./base.ts";
+import { IndexBase } from "./index-base.ts";
+import { LabelEvidence } from "./label-evidence.ts";
 import {
   checkClasses,
   type LibsvmLine,
@@ -15,7 +16,6 @@ import {
   readLibsvmLines,
 } from "./records.ts";
 import { SparseRows } from "./sparse-rows.ts";
-import { LabelEvidence } from "./weights.ts";
 
 /** In one dense matrix, unless a single row has more. */
 const MAX_ITEMS = 2 ** 18;

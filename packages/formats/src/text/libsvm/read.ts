@@ -16,10 +16,10 @@ import { type Source, withReader } from "../../bytes/sources.ts";
 import { FormatError } from "../../errors.ts";
 import { checkEncoding } from "../encoding.ts";
 import { NumberList } from "../number-list.ts";
-import { IndexBase } from "./base.ts";
+import { IndexBase } from "./index-base.ts";
+import { LabelEvidence } from "./label-evidence.ts";
 import { checkClasses, fieldError, type LineFormat, parseLibsvmLine, readLibsvmLines } from "./records.ts";
 import { SparseRows } from "./sparse-rows.ts";
-import { LabelEvidence } from "./weights.ts";
 
 /** The options of {@link readLibsvm}. */
 export interface ReadLibsvmOptions<Sparse extends boolean = false> extends ReadOptions {

@@ -214,7 +214,7 @@ export class RecordIter extends FileIter {
     return { records: records(), total: () => row };
   }
 
-  /** They are near the file's end, so without an index they cost a pass of their own. */
+  /** Reads the records that `roll_over` carried. They are near the file's end, so without an index this is an extra pass. */
   async #findCarried({ files, reread }: Epoch): Promise<Found[]> {
     const reader = await files.open(this.#records);
     const wanted = new Set(reread);

@@ -6,7 +6,7 @@ import { jobOf } from "../../shaders/pass.ts";
 import { multiplier } from "./product.ts";
 import type { Factor } from "./terms.ts";
 
-/** @param strides Those of the stack, the lines and the depth. */
+/** @param strides The strides of the stack's axes, then of the lines, then of the depth. */
 export function stridedFactor(
   dtype: NumericDType,
   lines: number,

@@ -5,26 +5,26 @@ import { sizeOf } from "@ndkit/shape";
 import type { Gpu } from "../../runtime/gpu.ts";
 import { type Argument, Pass, type Scratch } from "../../shaders/pass.ts";
 import { type Main, type Shader, THREADS } from "../../shaders/shader.ts";
+import { MAX_GEMV_VECTORS, planGemv, writeGemv } from "./gemv.ts";
 import { type Product, type Split, Terms } from "./terms.ts";
-import { chooseThinning, MAX_THIN_VECTORS, writeThin } from "./thin.ts";
 import { chooseTiling, writeTiled } from "./tiled.ts";
 
-/** A GPU needs about so many threads to be busy. With under half of them, the depth is split (split-K). */
+/** A GPU needs about this many threads to be busy. A product with under half as many splits its depth (split-K). */
 const WANTED_THREADS = 2 ** 15;
-/** The terms that a lane takes. Fewer would not pay for the second pass, and more would round too much. */
+/** Bounds on the terms that one thread sums. Fewer would not pay for split-K's second pass, and more would round too much. */
 const MIN_TERMS = 512;
 const MAX_TERMS = 2 ** 14;
 const MAX_SHALLOW_DEPTH = 32;
-/** With fewer sums idle lanes cost nothing, and so a depth that grows, as a cache's does, keeps its shader. */
+/** With fewer sums, idle lanes cost nothing, so a depth that grows (as a key-value cache's does) need not change shaders. */
 const MIN_SHALLOW_SUMS = 2 ** 12;
 /** The work of a term whose factors come straight from memory, and of one in float64. In a tile it is 1. */
 const UNTILED_WORK = 32;
 const DOUBLE_WORK = 512;
 
 interface Method {
-  /** For each part of the depth. */
+  /** The threads that work on each part of the depth. */
   readonly threads: number;
-  /** How many of those share each sum. */
+  /** How many threads share each sum. */
   readonly lanes: number;
   write(shader: Shader, terms: Terms, parts: number): Main;
 }
@@ -50,7 +50,7 @@ function methodFor(gpu: Gpu, product: Product): Method {
       body: write(shader, terms),
     }),
   });
-  const isThin = Math.min(...lines) <= MAX_THIN_VECTORS;
+  const isThin = Math.min(...lines) <= MAX_GEMV_VECTORS;
   // One lane takes four terms.
   const shallowDepth = sums < MIN_SHALLOW_SUMS ? 4 : MAX_SHALLOW_DEPTH;
   const isShallow = isThin && depth <= shallowDepth && factors.every(({ run }) => run === undefined);
@@ -70,14 +70,14 @@ function methodFor(gpu: Gpu, product: Product): Method {
     return { threads: Math.max(sums, THREADS), lanes: 1, write };
   }
   if (isThin) {
-    const thinning = chooseThinning(product, gpu.subgroupSize);
-    const { threads, counts } = thinning;
+    const plan = planGemv(product, gpu.subgroupSize);
+    const { threads, counts } = plan;
     return inWorkgroups(
       sizeOf(threads),
       matrices * sizeOf(counts),
       threads[1],
       termCount * UNTILED_WORK,
-      (shader, terms) => writeThin(shader, terms, product, thinning),
+      (shader, terms) => writeGemv(shader, terms, product, plan),
     );
   }
   const tiling = chooseTiling(product, matrices);

@@ -1,4 +1,4 @@
-// The product with a matrix in blocks, whose loads decode four weights at a time, as the format's row describes them.
+// The product with a matrix in blocks, whose loads decode four weights at a time, by the format's description.
 import type { Job, QuantizedGeometry } from "@ndkit/engine";
 import {
   type BitField,

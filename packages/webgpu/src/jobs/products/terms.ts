@@ -20,7 +20,7 @@ export interface Loads {
 }
 
 export interface Factor {
-  /** That of its array, and of what it loads. */
+  /** The dtype of its array, and then that of the items that it loads, if the two differ. */
   readonly dtype: NumericDType;
   readonly loadedDType?: NumericDType;
   /** Whether neighbours in memory lie along the depth, and otherwise across the lines. */
@@ -32,7 +32,7 @@ export interface Factor {
 }
 
 export interface Product {
-  /** That of the sums: float32, float64, int32 or int64. */
+  /** The dtype of the sums: float32, float64, int32 or int64. */
   readonly dtype: NumericDType;
   readonly stack: Dims;
   readonly lines: readonly [rows: number, columns: number];
@@ -43,7 +43,7 @@ export interface Product {
   positionOf(shader: Shader, stack: readonly string[]): string;
 }
 
-/** The depth is cut into parts, whose sums another pass adds. `depth` is that of each, and a multiple of 16. */
+/** Split-K: the depth is cut into parts, whose sums another pass adds. `depth` is one part's, and a multiple of 16. */
 export interface Split {
   readonly parts: number;
   readonly depth: number;
@@ -54,7 +54,7 @@ const fourOf = (type: string, expression: string) =>
   `var items: ${type}; for (var i = 0u; i < 4u; i++) { items[i] = ${expression}; } return items;`;
 
 export class Terms {
-  /** The type of a sum. Those of 32 bits are the hardware's own, and so have vectors. */
+  /** The WGSL type of a sum. Only the 32-bit types are native, and so only they have vectors. */
   readonly type: string;
   readonly #shader: Shader;
   readonly #product: Product;
@@ -147,7 +147,7 @@ export class Terms {
     );
   }
 
-  /** Statements that store a sum. A zero that should have won shows as a NaN, and only then is it made again, slowly. */
+  /** Statements that store a sum. Under `zerosWinIn`, 0 × Infinity must be 0, so a NaN sum is recomputed by {@link sumAt}. */
   keep(row: string, column: string, sum: string): string {
     const [shader, product] = [this.#shader, this.#product];
     const [rows, columns] = product.lines.map((length) => shader.uniform(length));

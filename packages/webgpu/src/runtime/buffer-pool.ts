@@ -11,11 +11,11 @@ export interface Block {
   readonly id: number;
   readonly buffer: GPUBuffer;
   readonly capacity: number;
-  /** On the work that made the buffer. If that failed, it may be invalid. */
+  /** The outcome of the work that created the buffer. If that failed, the buffer may be invalid. */
   readonly origin: Verdict;
   /** How much of it was asked for. */
   bytes: number;
-  /** What must pass for its bytes to be right. */
+  /** The outcomes of all the work that its bytes depend on. */
   doubts: Doubts;
   /** The last batch of commands that used it. */
   batch: number;
@@ -29,13 +29,13 @@ export interface Supplier {
 
 let made = 0;
 
-export class Blocks {
+export class BufferPool {
   bytesInUse = 0;
   bytesFree = 0;
   #peak = 0;
   readonly #supplier: Supplier;
   readonly #maxCapacity: number;
-  /** Both have the oldest first. */
+  /** The free blocks, by capacity and all together. Both are in the order of freeing. */
   readonly #byCapacity = new Map<number, Block[]>();
   readonly #free = new Set<Block>();
   #timer: ReturnType<typeof setTimeout> | undefined;
@@ -46,7 +46,7 @@ export class Blocks {
     this.#maxCapacity = maxCapacity;
   }
 
-  /** There are four capacities for each doubling. */
+  /** Rounds up to a size class. There are four classes between each two powers of two. */
   #capacityFor(bytes: number): number {
     const unit = Math.max(LEAST_CAPACITY, 2 ** (Math.floor(Math.log2(bytes)) - 2));
     return Math.min(roundUp(Math.max(bytes, 1), unit), this.#maxCapacity);

@@ -1,4 +1,4 @@
-// The distributions that share a whole out among categories. Each draws one vector into `out`, from `at` on, and uses
+// The multinomial and the Dirichlet distribution. Each draws one vector into `out`, from `at` on, and uses
 // bits just as NumPy does.
 import type { Pcg64 } from "../bits/pcg64.ts";
 import { binomialSampler } from "./binomial.ts";
@@ -64,7 +64,12 @@ export function suitsGammas({ items: alpha, start, end }: Row): boolean {
 }
 
 /** Fills `out` with vectors of `count` gamma draws over their sum. The draws take the concentrations in turn. */
-export function drawGammaShares(bits: Pcg64, out: Float64Array, alpha: Float64Array, count: number): void {
+export function drawNormalizedGammas(
+  bits: Pcg64,
+  out: Float64Array,
+  alpha: Float64Array,
+  count: number,
+): void {
   drawAll(bits, "gamma", out, [alpha, 1], (start, end) => {
     for (let i = start; i < end; i++) out[i] = standardGamma(bits, alpha[i % alpha.length]);
   });
@@ -76,12 +81,12 @@ export function drawGammaShares(bits: Pcg64, out: Float64Array, alpha: Float64Ar
   }
 }
 
-/** Those, or for small concentrations, a stick from which beta draws break a piece each. */
+/** Normalised gamma draws or, for small concentrations, stick-breaking with beta draws. */
 export function drawDirichlet(bits: Pcg64, out: Float64Array, at: number, row: Row): void {
   const { items: alpha, start, end } = row;
   const shift = at - start;
   if (suitsGammas(row)) {
-    drawGammaShares(bits, out.subarray(at, end + shift), alpha.subarray(start, end), end - start);
+    drawNormalizedGammas(bits, out.subarray(at, end + shift), alpha.subarray(start, end), end - start);
     return;
   }
   // Until its turn comes, each place holds the sum of the concentrations after it.

@@ -1,14 +1,14 @@
-// The product of a matrix and a few vectors, which is as fast as the matrix can be read. Each thread takes four lines of
-// it, and the lanes that share those each take a part of the depth.
+// The product of a matrix and a few vectors (GEMV), whose speed is that of reading the matrix. Each thread takes four lines
+// of the matrix. Several threads, its lanes, share those lines, and each sums one part of the depth.
 
 import { range } from "@ndkit/kernels/wgsl";
 import type { Dims } from "@ndkit/shape";
 import type { Shader } from "../../shaders/shader.ts";
 import type { Product, Terms } from "./terms.ts";
 
-export const MAX_THIN_VECTORS = 8;
+export const MAX_GEMV_VECTORS = 8;
 
-export interface Thinning {
+export interface GemvPlan {
   /** Which factor is the matrix. */
   readonly side: number;
   /** The vectors that a workgroup takes. */
@@ -21,8 +21,8 @@ export interface Thinning {
   readonly counts: Dims;
 }
 
-export function chooseThinning({ lines, factors }: Product, subgroupSize: number | undefined): Thinning {
-  const side = lines[0] <= MAX_THIN_VECTORS ? 1 : 0;
+export function planGemv({ lines, factors }: Product, subgroupSize: number | undefined): GemvPlan {
+  const side = lines[0] <= MAX_GEMV_VECTORS ? 1 : 0;
   const { isAlongDepth } = factors[side];
   const vectors = lines[1 - side] === 1 ? 1 : 4;
   // Neighbouring threads load neighbouring memory.
@@ -31,14 +31,14 @@ export function chooseThinning({ lines, factors }: Product, subgroupSize: number
   return { side, vectors, threads, isOneSubgroup: isAlongDepth && subgroupSize !== undefined, counts };
 }
 
-export function writeThin(shader: Shader, terms: Terms, { factors }: Product, thinning: Thinning): string {
+export function writeGemv(shader: Shader, terms: Terms, { factors }: Product, plan: GemvPlan): string {
   const {
     side,
     vectors,
     threads: [across, lanes],
     isOneSubgroup,
     counts,
-  } = thinning;
+  } = plan;
   const vector = `vec4<${terms.type}>`;
   const { run = 4 } = factors[side];
   const { lines, indices } = terms.begin("workgroup", counts);
