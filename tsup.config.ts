@@ -1,4 +1,5 @@
 import { defineConfig } from "tsup";
+import { pureDeclarations } from "./scripts/pure-declarations.ts";
 
 // Every package builds with this file, from its own folder.
 export default defineConfig({
@@ -10,6 +11,7 @@ export default defineConfig({
   external: [/^node:/, /^#/],
   removeNodeProtocol: false,
   clean: true,
+  plugins: [pureDeclarations],
   // It folds constants and branches that esbuild leaves. Names and line breaks stay, for readable stack traces.
   minify: "terser",
   terserOptions: {

@@ -58,3 +58,15 @@ test("a sum does not bring the rest of the array's functions", async () => {
   expect(code.match(definitions)).toBeNull();
   expect((await bundle('* as nd from "ndkit"', "Object.keys(nd)")).code.match(definitions)).toHaveLength(4);
 });
+
+// esbuild keeps the whole of a namespace that is re-exported, as `nd.linalg` is, so these name the subpath.
+test.each([
+  ["ndkit", "relu", "([-1, 2]).sum()", ["attention", "embedding"]],
+  ["ndkit", "median", "([1, 2, 4])", ["cdist", "svd"]],
+  ["ndkit/linalg", "solve", "([[2]], [4])", ["einsum", "svd"]],
+])("from %s, %s brings no other function's op", async (from, name, call, others) => {
+  const opsIn = ({ code }) => others.filter((other) => code.includes(` ${other}Op =`));
+  const alone = await bundle(`{ ${name} } from "${from}"`, `${name}${call}.item()`);
+  expect([alone.printed, opsIn(alone)]).toEqual(["2", []]);
+  expect(opsIn(await bundle('* as nd from "ndkit"', "Object.keys(nd)"))).toEqual(others);
+});
