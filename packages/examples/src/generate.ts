@@ -53,7 +53,13 @@ await runCommand(async () => {
       `note: the model was trained on ${model.contextLength} tokens at most, and may ramble beyond them`,
     );
   const cache = model.createCache(Math.max(prompt.length + count, 2 * WARM_UP_TOKENS));
-  const logitsAfter = (tokens: number[]) => model.forward(tokens, cache).toHost();
+  async function logitsAfter(tokens: number[]) {
+    const logits = await model.forward(tokens, cache).toHost();
+    if (Number.isFinite(logits.max().toNumber())) return logits;
+    throw new InputError(
+      "the model's logits are not finite: its weights are damaged, or a key or a value overflows the float16 cache",
+    );
+  }
 
   // Its length varies, so it must not draw from the seeded generator.
   const spareRng = nd.random.defaultRng();

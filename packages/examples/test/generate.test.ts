@@ -60,6 +60,15 @@ describe.skipIf(!existsSync(stories()))("stories260K", () => {
     nd.testing.assertClose(model.forward(tokens, model.createCache(300)), oneByOne, { atol: 1e-3, rtol: 0 });
   });
 
+  test("values that overflow the cache get one line", async () => {
+    const [path, bytes] = [join(folder, "large-values.gguf"), readFileSync(stories())];
+    const weight = (await nd.loadNamed(bytes)).get("blk.0.attn_v.weight");
+    const bytesOf = (array) => Buffer.from(array.toTypedArray().buffer);
+    bytes.set(bytesOf(weight.multiply(2 ** 20)), bytes.indexOf(bytesOf(weight)));
+    writeFileSync(path, bytes);
+    expectOneLine(generate([path, "Once upon a time", ...GREEDY]), "overflows the float16 cache");
+  });
+
   test("another architecture gets one line", () => {
     const path = join(folder, "mamba.gguf");
     const file = readFileSync(stories(), "latin1").replace(/(general\.architecture.{12})llama/s, "$1mamba");
