@@ -36,7 +36,10 @@ import type { Schedule } from "./schedules.ts";
 export interface OptimiserOptions {
   /** A number, or a function of how many steps have been taken. The default is 0.001. */
   readonly learningRate?: number | Schedule;
-  /** The default is 0, but 0.01 for `adamW`. */
+  /**
+   * `sgd` and `adam` add this multiple of the weights to the gradient, and `adamW` shrinks the weights directly.
+   * The default is 0, but 0.01 for `adamW`.
+   */
   readonly weightDecay?: number;
   /**
    * Which parameters to update, by their dotted names. By default, all. It must give one answer for all the names of a tied
