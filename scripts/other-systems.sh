@@ -11,6 +11,12 @@ from_conda_forge() {
   [ -d "$prefix/conda-meta" ] || micromamba create --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge "$@"
 }
 
+# The oracle of the block formats.
+if [ -z "${GGUF_PYTHON:-}" ]; then
+  from_conda_forge "$PWD/build/gguf-decoder" gguf
+  export GGUF_PYTHON=$PWD/build/gguf-decoder/bin/python
+fi
+
 # Any arguments go to vitest, in place of the usual tests. The caller defines `run`, which starts vitest.
 test_kernels() {
   if [ $# -gt 0 ]; then

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Cross-compiles the addon for linux-arm64 and runs the kernels' tests on it, in an arm64 Node under QEMU.
-# It needs Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, libstdc++6-arm64-cross and qemu-user.
+# It needs micromamba, and Debian's gcc-aarch64-linux-gnu, libc6-dev-arm64-cross, libstdc++6-arm64-cross and qemu-user.
 # Any arguments go to vitest, in place of the usual tests.
 set -euo pipefail
 cd "$(dirname "$0")/.."

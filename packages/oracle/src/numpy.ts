@@ -22,10 +22,10 @@ export function startPython(env = process.env, python = defaultPython) {
 }
 
 /** The pipes of a Python that relay.ts starts. */
-function reachPython(relay: string) {
+function reachPython(relay: string, python: string) {
   const [port, password] = relay.split(" ");
   const socket = connect({ port: Number(port), host: "127.0.0.1", noDelay: true });
-  socket.write(password);
+  socket.write(`${password}${python}\n`);
   return { stdin: socket, stdout: socket };
 }
 
@@ -35,7 +35,7 @@ export class NumPy {
   readonly #replies;
 
   constructor(env = process.env, python = defaultPython) {
-    this.#process = env.NUMPY_RELAY ? reachPython(env.NUMPY_RELAY) : startPython(env, python);
+    this.#process = env.NUMPY_RELAY ? reachPython(env.NUMPY_RELAY, python) : startPython(env, python);
     this.#replies = createInterface({ input: this.#process.stdout })[Symbol.asyncIterator]();
   }
 

@@ -1,5 +1,5 @@
 // Block formats against llama.cpp's own Python package, and their products against those of the decoded weights.
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { extensions } from "@ndkit/engine";
@@ -13,7 +13,7 @@ const formats = Object.keys(blockFormats);
 const rng = nd.random.defaultRng(1);
 
 const SETUP = `
-import gguf
+import gguf, tempfile
 
 def decode(blocks, name):
     with np.errstate(all="ignore"):
@@ -22,15 +22,16 @@ def decode(blocks, name):
 def encode(weights, name):
     return gguf.quants.quantize(weights, gguf.GGMLQuantizationType[name.upper()])
 
-def write_and_decode(path, blocks, name):
-    writer = gguf.GGUFWriter(path, "test")
-    writer.add_tensor("before", np.ones(3, np.float32))
-    writer.add_tensor("w", blocks, raw_dtype=gguf.GGMLQuantizationType[name.upper()])
-    writer.write_header_to_file()
-    writer.write_kv_data_to_file()
-    writer.write_tensors_to_file()
-    writer.close()
-    return decode(blocks, name)
+def file_of(blocks, name):
+    with tempfile.NamedTemporaryFile() as file:
+        writer = gguf.GGUFWriter(file.name, "test")
+        writer.add_tensor("before", np.ones(3, np.float32))
+        writer.add_tensor("w", blocks, raw_dtype=gguf.GGMLQuantizationType[name.upper()])
+        writer.write_header_to_file()
+        writer.write_kv_data_to_file()
+        writer.write_tensors_to_file()
+        writer.close()
+        return np.fromfile(file.name, np.uint8)
 `;
 
 afterAll(() => {
@@ -97,12 +98,10 @@ describe.skipIf(python === undefined && !process.env.CI)("against gguf (needs GG
     const folder = mkdtempSync(join(tmpdir(), "ndkit-"));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     const path = join(folder, "w.gguf");
-    const expected = await oracle.call(
-      "write_and_decode",
-      path,
-      RawArray.of(randomMatrix(format, 7, 3).data),
-      format,
-    );
+    const blocks = RawArray.of(randomMatrix(format, 7, 3).data);
+    // Under Wine, Python has other paths than Node.
+    writeFileSync(path, (await oracle.call("file_of", blocks, format)).content);
+    const expected = await oracle.call("decode", blocks, format);
     for (const mmap of [false, true]) {
       using matrix = (await nd.loadGguf(path, { mmap })).tensors.get("w");
       expect(matrix.format).toBe(format);
