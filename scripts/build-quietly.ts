@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
 if (!existsSync("packages/ndkit/dist"))
-  console.error("Building ndkit. The first build takes a minute or two.");
+  console.error("Building ndkit. The first build takes about three minutes.");
 const { status, stdout, stderr } = spawnSync("turbo run build compile --output-logs=errors-only", {
   shell: true,
   encoding: "utf8",
