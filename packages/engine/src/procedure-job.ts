@@ -7,8 +7,8 @@ type Bytes = ArrayBufferLike | DataView | Float64Array;
 /** The number by which the addon knows each procedure. */
 const numbers = new Map<string, number>();
 
-const message = /* @__PURE__ */ new ArrayBuffer(1024);
-const words = /* @__PURE__ */ new Float64Array(message);
+const message = new ArrayBuffer(1024);
+const words = new Float64Array(message);
 
 /** Add the arguments in order, and then run it. All jobs share one message, so run each before beginning the next. */
 export class ProcedureJob {

@@ -167,8 +167,10 @@ export function decodeStripe<V>(
     readPart: (part: Part, to: number, index: number) => V[],
   ): V[] => {
     let [whole, low] = [readPart(parts[0], 0, 0), parts[0].bits];
-    for (let index = 1; index < parts.length; low += parts[index++].bits)
+    for (let index = 1; index < parts.length; index++) {
       whole = readPart(parts[index], low, index).map((high, i) => vectors.apply("or", whole[i], high));
+      low += parts[index].bits;
+    }
     return whole;
   };
 

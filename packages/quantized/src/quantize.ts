@@ -46,7 +46,7 @@ export interface QuantizeOptions {
   readonly format: "q8_0" | "q4_0";
 }
 
-const row = /* @__PURE__ */ mapRowIn("float32");
+const row = mapRowIn("float32");
 
 interface Encoder {
   /** One for each of `[blocks, items]`, as a column. */

@@ -36,7 +36,7 @@ interface Usage {
   blocked?: Blocked;
 }
 
-const usages = /* @__PURE__ */ new WeakMap<Pattern, Usage>();
+const usages = new WeakMap<Pattern, Usage>();
 
 /** A counting sort by block. */
 function block(pattern: Pattern, givenValues: View): Blocked {
@@ -95,7 +95,7 @@ export function multiplyBlocked(blocked: Blocked, isTransposed: boolean, x: View
 }
 
 /** Keeps the reads from being optimised away. */
-const sink = /* @__PURE__ */ new Float64Array(1);
+const sink = new Float64Array(1);
 
 /** Reading in order goes at the full speed of memory, where the bounds checks let few random misses overlap. */
 function prefetch(items: Float64Array, start: number, end: number): void {

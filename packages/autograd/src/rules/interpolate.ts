@@ -12,7 +12,7 @@ import { mapRowIn } from "@ndkit/ndarray/internal";
 
 const op = "interp";
 
-const row = /* @__PURE__ */ mapRowIn("float64");
+const row = mapRowIn("float64");
 
 /** Its inputs are x, the interval of each, the values to the left and the right, and the points and their values. */
 export const interpolateRule: Vjp<unknown> = {

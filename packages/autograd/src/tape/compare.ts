@@ -23,7 +23,7 @@ export function unobserved<Result>(f: () => Result): Result {
   }
 }
 
-const checkSameOp = /* @__PURE__ */ composite("checkpoint", ([a, b]): View[] => {
+const checkSameOp = composite("checkpoint", ([a, b]): View[] => {
   const differs = (x: View, y: View) => mapRow("notEqual", a.dtype, x, y);
   const areNan = mapRow("logicalAnd", "bool", differs(a, a), differs(b, b));
   if (unlikely(mapRow("greater", "bool", differs(a, b), areNan)))

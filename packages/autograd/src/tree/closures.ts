@@ -9,7 +9,7 @@ import { oncePerArray } from "./ties.ts";
 import { arraysOf, type Closure, mapArrays, nameOf } from "./walk.ts";
 
 /** For each watched closure, the bare one and the arrays of the tree that it came from. A copy of a copy adds no wrapper. */
-const watched = /* @__PURE__ */ new WeakMap<Closure, { bare: Closure; home: WeakSet<View> }>();
+const watched = new WeakMap<Closure, { bare: Closure; home: WeakSet<View> }>();
 
 const viewsOf = (op: string, tree: unknown) => arraysOf(op, tree).map(uncheckedViewOf);
 

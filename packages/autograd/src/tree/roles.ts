@@ -3,7 +3,7 @@
 import type { NDArray } from "@ndkit/ndarray";
 import { isInexact } from "@ndkit/primitives";
 
-export const roles = /* @__PURE__ */ new WeakMap<NDArray, "buffer" | "frozen">();
+export const roles = new WeakMap<NDArray, "buffer" | "frozen">();
 
 /** Whether gradients and optimisers act on it now. */
 export function isParameter(array: NDArray): boolean {

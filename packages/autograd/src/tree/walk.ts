@@ -26,7 +26,7 @@ function isClosure(node: unknown): node is Closure {
   return typeof node === "function" && (node.prototype === undefined || node.name === "");
 }
 
-const usesPrivates = /* @__PURE__ */ new WeakMap<object, boolean>();
+const usesPrivates = new WeakMap<object, boolean>();
 
 /** Whether its class, or one that it extends, has `#private` members. Only a constructor can give those to an object. */
 function hasPrivateMembers(node: object): boolean {

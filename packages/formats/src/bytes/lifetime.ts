@@ -2,10 +2,10 @@
 import type { Input } from "./input.ts";
 
 /** It also keeps each file handle reachable. Node warns if it collects an open one, and Node 26 throws. */
-const dropped = /* @__PURE__ */ new FinalizationRegistry<() => unknown>((close) => close());
+const dropped = new FinalizationRegistry<() => unknown>((close) => close());
 
 /** Many reads may share a signal, and Node 20 warns of a leak if it has more than ten listeners. */
-const listeners = /* @__PURE__ */ new WeakMap<AbortSignal, Set<() => void>>();
+const listeners = new WeakMap<AbortSignal, Set<() => void>>();
 
 function listenersOf(signal: AbortSignal): Set<() => void> {
   const known = listeners.get(signal);

@@ -15,9 +15,9 @@ const OWNER_ONLY = 0o600;
 const FOLDER_REFUSALS = ["EACCES", "EPERM", "EROFS", "EBUSY", "EXDEV"];
 
 /** By real path, for as long as any save to it is at work: how many are, and the latest call to have committed. */
-const savesByPath = /* @__PURE__ */ new Map<string, { active: number; committed: number }>();
+const savesByPath = new Map<string, { active: number; committed: number }>();
 let calls = 0;
-const renaming = /* @__PURE__ */ new Semaphore(1);
+const renaming = new Semaphore(1);
 
 /** Under `node --permission`, a file's owner, mode and flushing cannot be set through its descriptor. */
 const isSandboxed = () => process.permission !== undefined;

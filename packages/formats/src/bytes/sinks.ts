@@ -22,7 +22,7 @@ const STANDARD_PATHS = ["/dev/stdin", "/dev/stdout", "/dev/stderr"];
 const DESCRIPTOR_PATH = /^\/(?:dev|proc\/(\d+)(?:\/task\/\d+)?)\/fd\/(\d+)$/;
 
 /** For each target that is written in place, while it is: saves take turns there, or their bytes would mix. */
-const busy = /* @__PURE__ */ new Map<unknown, { saves: number; mutex: Semaphore }>();
+const busy = new Map<unknown, { saves: number; mutex: Semaphore }>();
 
 function inPlace(label: string, identity: unknown, write: Sink["write"]): Sink {
   return {

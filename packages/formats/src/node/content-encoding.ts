@@ -3,10 +3,7 @@
 import type { IncomingMessage } from "node:http";
 import { streamOf } from "../bytes/streams.ts";
 
-const DECODERS = /* @__PURE__ */ new Map<
-  string | undefined,
-  "createGunzip" | "createInflate" | "createBrotliDecompress"
->([
+const DECODERS = new Map<string | undefined, "createGunzip" | "createInflate" | "createBrotliDecompress">([
   ["gzip", "createGunzip"],
   ["x-gzip", "createGunzip"],
   ["deflate", "createInflate"],
@@ -36,7 +33,8 @@ export async function withCheckedEncoding(
   const headers = new Headers();
   for (const [name, value] of Object.entries(message.headers)) headers.set(name, String(value));
   const decoder = decoderOf(headers);
-  const [{ pipeline }, zlib] = await Promise.all([import("node:stream"), import("node:zlib")]);
+  const { pipeline } = process.getBuiltinModule("node:stream");
+  const zlib = process.getBuiltinModule("node:zlib");
   // Reading the body reports the error.
   const body = decoder ? pipeline(message, zlib[decoder](), () => {}) : message;
   const { statusCode: status, statusMessage: statusText } = message;

@@ -8,7 +8,7 @@ import { describeStart, inHex } from "../bytes/magic-numbers.ts";
 import type { ByteReader } from "../bytes/reader.ts";
 
 const MAGIC = 0xced7230a;
-const MAGIC_BYTES = /* @__PURE__ */ Uint8Array.of(0x0a, 0x23, 0xd7, 0xce);
+const MAGIC_BYTES = Uint8Array.of(0x0a, 0x23, 0xd7, 0xce);
 const HEADER_BYTES = 8;
 const LENGTH_BITS = 29;
 const MAX_RECORD_BYTES = 2 ** LENGTH_BITS - 1;

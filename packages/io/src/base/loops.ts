@@ -9,8 +9,8 @@ interface Cursor<Batch> {
   close(): Promise<void>;
 }
 
-const wrapped = /* @__PURE__ */ new WeakMap<object, readonly object[]>();
-const owners = /* @__PURE__ */ new WeakMap<object, symbol>();
+const wrapped = new WeakMap<object, readonly object[]>();
+const owners = new WeakMap<object, symbol>();
 
 /** Records that a loop over `wrapper` also moves the cursors of `iters`. */
 export function setWrapped(wrapper: object, iters: readonly object[]): void {

@@ -11,7 +11,7 @@ import {
 import { ArgumentError, describe } from "@ndkit/primitives";
 
 /** Streams and responses that have been read, and so would now seem to be empty. */
-const usedUp = /* @__PURE__ */ new WeakSet<object>();
+const usedUp = new WeakSet<object>();
 
 /** Refuses at once what is plainly no file. Anything else is judged when it is opened. */
 export function checkSource(op: string, name: string, source: Source): Source {

@@ -5,7 +5,7 @@ import { DTypeError } from "../errors.ts";
 import { checkDType, type DType } from "./table.ts";
 
 /** The dtypes that MXNet has, each at the position of its code. */
-export const mxnetDTypes = /* @__PURE__ */ Object.freeze([
+export const mxnetDTypes = Object.freeze([
   "float32",
   "float64",
   "float16",

@@ -109,7 +109,7 @@ function forEachRow(
   }
 }
 
-const logit = /* @__PURE__ */ between("an array of numbers", -Infinity);
+const logit = between("an array of numbers", -Infinity);
 
 /** Probabilities, but for a factor in each row. They are float64 so that no draw depends on how a backend rounds. */
 const weightsOp = composite(

@@ -33,8 +33,8 @@ export interface Distribution {
 /** Counts are worked out as doubles, which hold every whole number up to 2^53 and halves up to 2^52. */
 const MAX_COUNT = 2 ** 52;
 
-export const trials = /* @__PURE__ */ between("a whole number from 0 to 2^52", 0, MAX_COUNT, true);
-const meanCount = /* @__PURE__ */ between("a number from 0 to 2^52", 0, MAX_COUNT);
+export const trials = between("a whole number from 0 to 2^52", 0, MAX_COUNT, true);
+const meanCount = between("a number from 0 to 2^52", 0, MAX_COUNT);
 
 const scaleParameter = { name: "scale", rule: notNegative, fallback: 1 };
 
@@ -50,7 +50,7 @@ function withHeadroom(fill: Distribution["fill"]): Distribution["fill"] {
   };
 }
 
-const fillNormal = /* @__PURE__ */ withHeadroom((bits, items, start, end, loc, scale) =>
+const fillNormal = withHeadroom((bits, items, start, end, loc, scale) =>
   standardNormal().fill(bits, items, start, end, loc, scale),
 );
 
@@ -65,7 +65,7 @@ export const distributions = {
       if (high < low)
         throw new ArgumentError(`uniform: high must be at least low, received low ${low} and high ${high}`);
     },
-    fill: /* @__PURE__ */ withHeadroom((bits, items, start, end, low, high) =>
+    fill: withHeadroom((bits, items, start, end, low, high) =>
       bits.fillDoubles(items, start, end, low, high - low),
     ),
   },

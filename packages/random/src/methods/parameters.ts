@@ -30,10 +30,10 @@ export function between(expected: string, least: number, greatest = Number.MAX_V
   return { expected, least, greatest, isWhole };
 }
 
-export const finite = /* @__PURE__ */ between("a finite number", -Number.MAX_VALUE);
-export const positive = /* @__PURE__ */ between("a finite number above 0", Number.MIN_VALUE);
-export const notNegative = /* @__PURE__ */ between("a finite number of at least 0", 0);
-export const probability = /* @__PURE__ */ between("a number from 0 to 1", 0, 1);
+export const finite = between("a finite number", -Number.MAX_VALUE);
+export const positive = between("a finite number above 0", Number.MIN_VALUE);
+export const notNegative = between("a finite number of at least 0", 0);
+export const probability = between("a number from 0 to 1", 0, 1);
 
 const isWithin = (x: number, least: number, greatest: number, isWhole: boolean) =>
   x >= least && x <= greatest && (!isWhole || Number.isInteger(x));

@@ -5,7 +5,7 @@ import { normalizeAxis } from "../layout/axes.ts";
 import { checkShape, type Dims, formatShape, sameShape } from "../layout/dims.ts";
 
 /** Common layouts. Each letter names an axis: N batch, C channel, H height, W width, T time step. */
-export const DataLayout = /* @__PURE__ */ Object.freeze({
+export const DataLayout = Object.freeze({
   NCHW: "NCHW",
   NTC: "NTC",
   NT: "NT",

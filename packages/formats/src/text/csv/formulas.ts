@@ -12,8 +12,8 @@ const AFTER_CUT = `"*(?![+-][\\d.]+(?:${CUT}|$))${SIGN}`;
 const startsAfter = (lead: string, flags: string) =>
   new RegExp(`^(?=${lead}(?:${AT_START}))|(?<=${CUT})(?=${lead}${AFTER_CUT})`, flags);
 
-const FORMULA = /* @__PURE__ */ startsAfter("", "");
-const PLACE_FOR_GUARD = /* @__PURE__ */ startsAfter("'*", "g");
+const FORMULA = startsAfter("", "");
+const PLACE_FOR_GUARD = startsAfter("'*", "g");
 
 const withGuards = (text: string) => text.replaceAll("'", "''").replace(PLACE_FOR_GUARD, "'");
 

@@ -40,9 +40,7 @@ const GROUPED = {
 
 const flagOf = (text: string): Reading => ({ kind: "flag", value: text.length === 4 ? 1 : 0, digits: "" });
 const withoutValue = (kind: CellKind): Reading => ({ kind, value: Number.NaN, digits: "" });
-const [NO_VALUE, AMBIGUOUS, TEXT] = /* @__PURE__ */ (["missing", "ambiguous", "text"] as const).map(
-  withoutValue,
-);
+const [NO_VALUE, AMBIGUOUS, TEXT] = (["missing", "ambiguous", "text"] as const).map(withoutValue);
 
 /** A number's digits if `mark` is the decimal mark, or undefined if it is then no number. */
 function digitsWith(mark: DecimalMark, text: string): string | undefined {

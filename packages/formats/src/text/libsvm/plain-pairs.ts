@@ -11,8 +11,8 @@ const COLON = 0x3a;
 /** So that a zero-based row still fits along one axis. */
 export const MAX_INDEX = 2 ** 31 - 2;
 
-const encoder = /* @__PURE__ */ new TextEncoder();
-const scratch = /* @__PURE__ */ new Uint8Array(2 ** 16);
+const encoder = new TextEncoder();
+const scratch = new Uint8Array(2 ** 16);
 
 /** The bytes of an ASCII line, and then a space, at which every loop stops. They are quicker to read than a substring is. */
 function bytesOfLine(text: string): Uint8Array | undefined {
