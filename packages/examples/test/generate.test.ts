@@ -180,11 +180,9 @@ describe.skipIf(!hasTools && !isCI)("against llama.cpp (needs GGUF_PYTHON, with 
 
   test("a model with tied embeddings, biases and Llama 3's rotation", () => {
     const [path, prompt] = [smallLlama("llama-bpe"), "The wren's nest wasn't there, so we'll look again"];
-    const exact = ["-ctk", "f32", "-ctv", "f32", "-fa", "off", "-t", "1", "-no-cnv"];
-    const theirs = tool("llama-completion", "-m", path, "-p", prompt, "-n", "32", "--temp", "0", ...exact);
+    // Greedy, like `llama-completion --temp 0`, which prints from a thread that it does not wait for at exit.
+    const theirs = tool("llama-simple", "-m", path, "-n", "32", prompt);
     expect(theirs.length).toBeGreaterThan(prompt.length + 32);
-    expect(generate([path, prompt, ...GREEDY]).stdout.trimEnd()).toBe(
-      theirs.replace(" [end of text]", "").trimEnd(),
-    );
+    expect(`<s>${generate([path, prompt, ...GREEDY]).stdout}`).toBe(theirs);
   });
 });
