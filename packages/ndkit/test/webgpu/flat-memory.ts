@@ -32,7 +32,8 @@ function countBuffers(adapter, held) {
 }
 
 /**
- * Gives what was held after each step, and what is held now, which stays up to date.
+ * Gives what was held after each step, and what is held now, which stays up to date. The result keeps the run alive,
+ * so that what it has leaked is not collected with it.
  *
  * @param stepsPerRead How often the loop waits for its loss.
  */
@@ -54,7 +55,7 @@ export async function trainCountingBuffers(adapter, stepsPerRead) {
     history.push({ ...held });
   }
   expect(loss).toBeLessThan(1e-3);
-  return { gpu, history, held };
+  return { gpu, history, held, alive: [model, optimiser, lossAndGrad] };
 }
 
 export const peakOf = (history, measure) => Math.max(...history.map((own) => own[measure]));
