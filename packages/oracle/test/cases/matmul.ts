@@ -3,7 +3,15 @@ import { mixedCalls } from "../elementwise-calls.ts";
 import { productLimitCalls, vecdotLimitCalls } from "../int32-calls.ts";
 import { narrowSample, outSample, widenedInPython, widerFloats, widerIntegers } from "../wider-calls.ts";
 
-export const python = widenedInPython;
+export const python = `${widenedInPython}
+def precise_matmul(a, b):
+    """BLAS errs as much as we may, and otherwise on each processor. So it gives the dtype, and long doubles the items."""
+    plain = np.matmul(a, b)
+    if plain.dtype.kind not in "fc" or np.finfo(np.longdouble).nmant <= 52:
+        return plain
+    wide = np.result_type(plain.dtype, np.longdouble)
+    return np.matmul(*(np.asarray(x, plain.dtype).astype(wide) for x in (a, b))).astype(plain.dtype)
+`;
 
 const stacks = [
   [[3], [3]],
@@ -166,7 +174,7 @@ const matrixShapes = [
 export const cases = {
   matmul: [
     {
-      numpy: "lambda a, b: np.matmul(a, b)",
+      numpy: "precise_matmul",
       *calls() {
         for (const dtype of numericDTypes) for (const shapes of stacks) yield pair(dtype, shapes);
         for (const [rows, depth, columns] of boundaries) {
