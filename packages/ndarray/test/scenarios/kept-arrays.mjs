@@ -128,7 +128,8 @@ const loops = {
   },
   put() {
     const [x, mask] = [bytes(), everyFourth()];
-    return [x.put([mask], 0), mask];
+    nd.evaluate(x.put([mask], 0));
+    return [x, mask];
   },
   index() {
     const [x, mask] = [bytes(), everyFourth()];
