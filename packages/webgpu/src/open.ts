@@ -3,6 +3,7 @@ import { ArgumentError, BackendError } from "@ndkit/engine";
 import { registerDevice } from "@ndkit/ndarray/internal";
 import { describe } from "@ndkit/primitives";
 import { deviceOn } from "./device.ts";
+import { settleAtExit } from "./runtime/exit.ts";
 import { Gpu } from "./runtime/gpu.ts";
 import type { WebGpu, WebGpuOptions } from "./types.ts";
 
@@ -53,10 +54,12 @@ async function findAdapter(): Promise<GPUAdapter> {
 
 async function requestDevice(adapter: GPUAdapter): Promise<GPUDevice> {
   try {
-    return await adapter.requestDevice({
-      requiredFeatures: adapter.features.has("subgroups") ? ["subgroups"] : [],
-      requiredLimits: Object.fromEntries(RAISED_LIMITS.map((name) => [name, adapter.limits[name]])),
-    });
+    return await settleAtExit(() =>
+      adapter.requestDevice({
+        requiredFeatures: adapter.features.has("subgroups") ? ["subgroups"] : [],
+        requiredLimits: Object.fromEntries(RAISED_LIMITS.map((name) => [name, adapter.limits[name]])),
+      }),
+    );
   } catch (cause) {
     throw new BackendError(`${op}: the adapter gave no device: ${firstLineOf(cause)}`, { cause });
   }

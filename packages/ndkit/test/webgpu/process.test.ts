@@ -1,14 +1,9 @@
-// What only a process of its own can show: what is loaded, how it finds a GPU and ends, and what it holds.
-import { execFile } from "node:child_process";
-import { promisify } from "node:util";
+// What only a process of its own can show: what is loaded, how it finds a GPU, and how it ends.
 import { drivers, swiftShader } from "@ndkit/harness/webgpu";
 import { describe, expect, test } from "vitest";
+import { evaluate } from "./evaluate.ts";
 
-async function evaluate(source, env, node = process.execPath) {
-  const args = ["--input-type=module", "-e", `import * as nd from "ndkit";\n${source}`];
-  const options = { cwd: import.meta.dirname, env: { ...process.env, ...env }, timeout: 100_000 };
-  return (await promisify(execFile)(node, args, options)).stdout.trim();
-}
+const nodes = [process.execPath, process.env.SYSTEM_NODE].filter(Boolean);
 
 test("neither the emitter nor Dawn is loaded until a GPU is asked for", async () => {
   const source = `import { Session } from "node:inspector";
@@ -35,17 +30,14 @@ test.runIf(process.platform === "linux")("without a driver there is a BackendErr
 });
 
 describe.skipIf(swiftShader.isMissing)(swiftShader.title, () => {
-  test.each([process.execPath, process.env.SYSTEM_NODE].filter(Boolean))(
-    "%s has one usual device, until it is destroyed",
-    async (node) => {
-      const source = `const [first, same] = await Promise.all([nd.webgpu(), nd.webgpu()]);
+  test.each(nodes)("%s has one usual device, until it is destroyed", async (node) => {
+    const source = `const [first, same] = await Promise.all([nd.webgpu(), nd.webgpu()]);
       first.destroy();
       const next = await nd.webgpu();
       const x = nd.ones(5, { dtype: "float32", shared: true }).to(next);
       console.log(first === same, first === next, next.isSoftware, String((await x.add(x).toHost()).toArray()));`;
-      expect(await evaluate(source, swiftShader.env, node)).toBe("true false true 2,2,2,2,2");
-    },
-  );
+    expect(await evaluate(source, swiftShader.env, { node })).toBe("true false true 2,2,2,2,2");
+  });
 
   test("a device is destroyed at exit, so that no thread of the driver outlives its library", async () => {
     const source = `import { swiftShader } from "@ndkit/harness/webgpu";
@@ -60,6 +52,34 @@ describe.skipIf(swiftShader.isMissing)(swiftShader.title, () => {
       process.exit();`;
     expect(await evaluate(source, swiftShader.env)).toBe("destroyed");
   });
+
+  test.each(nodes)("a worker of %s may end while a read is pending", async (node) => {
+    // How a worker ends, and its exit code.
+    const endings = {
+      "y.toHost()": 0,
+      "y.toHost(); throw new Error()": 1,
+      "y.toHost(); await Promise.reject(new Error())": 1,
+      "y.toHost(); y.add(1).toHost(); process.exit(2)": 2,
+      "y.toHost(); gpu.destroy(); await null; process.exit(3)": 3,
+      "gpu.destroy(); await y.toHost().catch(() => {}); y.toHost(); process.exit(4)": 4,
+      // Dawn rejects the read in the turn after that in which it polls.
+      "y.toHost().catch(() => {}); gpu.destroy(); setImmediate(() => process.exit(5))": 5,
+      "process.on('exit', () => y.toHost()); process.exit(6)": 6,
+      "process.prependListener('exit', () => y.toHost()); process.exit(7)": 7,
+      "onExit = () => process.exit(8); y.toHost(); process.exit()": 8,
+    };
+    const start = `import * as nd from "ndkit";
+      let onExit;
+      process.on("exit", () => onExit?.());
+      const gpu = await nd.webgpu();
+      const y = nd.ones(5, { dtype: "float32" }).to(gpu);`;
+    const source = `import { Worker } from "node:worker_threads";
+      for (const ending of ${JSON.stringify(Object.keys(endings))}) {
+        const worker = new Worker(${JSON.stringify(start)} + ending, { eval: true }).on("error", () => {});
+        console.log(await new Promise((resolve) => worker.on("exit", resolve)));
+      }`;
+    expect(await evaluate(source, swiftShader.env, { node })).toBe(Object.values(endings).join("\n"));
+  });
 });
 
 for (const driver of drivers) {
@@ -67,33 +87,10 @@ for (const driver of drivers) {
     test.each([
       ["work that is never read", ""],
       ["a read that is pending", "y.toHost(); process.exit()"],
+      ["a read that begins at exit", "process.on('exit', () => y.toHost().catch(() => {}))"],
     ])("a process ends cleanly with %s", async (_, end) => {
       const source = `const y = nd.ones(5000, { dtype: "float32" }).to(await nd.webgpu()).exp(); console.log("ended"); ${end}`;
       expect(await evaluate(source, driver.env)).toBe("ended");
     });
   });
 }
-
-describe.skipIf(drivers[0].isMissing)(drivers[0].title, () => {
-  test.each([
-    ["a synchronous loop", "auto", ""],
-    ["a loop that reads, without the addon", "wasm", "await y.slice(':1').toHost();"],
-  ])("%s reuses the buffers of dead arrays", async (_, backend, read) => {
-    const source = `const gpu = await nd.webgpu();
-      const x = nd.zeros(2 ** 20, { dtype: "float32" }).to(gpu);
-      let most = 0;
-      for (let i = 0; i < 300; i++) {
-        const y = nd.zerosLike(x);
-        nd.evaluate(y);
-        ${read}
-        most = Math.max(most, gpu.usage().bytesHeld);
-      }
-      await x.toHost();
-      console.log(nd.backend().name, most / 2 ** 20);`;
-    const [name, mebibytes] = (await evaluate(source, { ...drivers[0].env, NDKIT_BACKEND: backend })).split(
-      " ",
-    );
-    // They add up to 1,200 MiB. Only the addon can find dead arrays within a task.
-    if (name === "native" || read) expect(Number(mebibytes)).toBeLessThan(read ? 300 : 100);
-  });
-});

@@ -2,6 +2,7 @@
 // and a status buffer catches the first invalid item, such as an index out of range.
 import { BackendError, constant, type Explain, host, LimitError, NdkitError } from "@ndkit/engine";
 import { dtypeInfo, type NumericDType } from "@ndkit/primitives";
+import { settleAtExit } from "./exit.ts";
 import { type Doubts, Verdict } from "./verdicts.ts";
 
 /** A place in a shader at which an item can fail. */
@@ -61,7 +62,8 @@ export class Epoch {
 
   /** Ends it, and gives the device's first error. */
   async close(): Promise<Error | undefined> {
-    const errors = (await Promise.all(SCOPES.map(() => this.#device.popErrorScope()))).reverse();
+    const popAll = () => Promise.all(SCOPES.map(() => this.#device.popErrorScope()));
+    const errors = (await settleAtExit(popAll)).reverse();
     const cause = errors.find((error) => error !== null);
     if (cause === undefined) return undefined;
     return cause === errors[0]

@@ -6,7 +6,7 @@ import type { WebGpuUsage } from "../types.ts";
 import { type Block, BufferPool } from "./buffer-pool.ts";
 import { Commands, UNIFORM_BYTES } from "./commands.ts";
 import { Epoch, Status } from "./epoch.ts";
-import { destroyAtExit } from "./exit.ts";
+import { destroyAtExit, settleAtExit } from "./exit.ts";
 import { MAP_TO_READ, Usage } from "./flags.ts";
 import { Pipelines } from "./pipelines.ts";
 import { firstError, withDoubts } from "./verdicts.ts";
@@ -157,7 +157,7 @@ export class Gpu implements DeviceMemory<Block> {
     // Apart from the batch, which is dropped whole if any of it is invalid.
     if (epoch.hasChecks) this.#device.queue.writeBuffer(this.#status, 0, NO_FAILURE);
     // A browser may have no room for the range.
-    const mapping = buffer.mapAsync(MAP_TO_READ, 0, staging.bytes).then(() => {
+    const mapping = settleAtExit(() => buffer.mapAsync(MAP_TO_READ, 0, staging.bytes)).then(() => {
       const range = buffer.getMappedRange(0, staging.bytes);
       return {
         range,
