@@ -106,12 +106,15 @@ test("an index out of range is an error at toHost", () =>
   expect(nd.take(floats([1, 2, 3]), ints([0, 1, 3])).toHost()).rejects.toThrow(nd.IndexError));
 
 test("training holds flat memory over 1,000 steps", async () => {
+  const collectGarbage = () => cdp().send("HeapProfiler.collectGarbage");
+  // V8 waits longer between collections while its heap is large, as earlier tests may have left it.
+  await collectGarbage();
   const run = await trainCountingBuffers(await navigator.gpu.requestAdapter(), 10);
-  // Only the browser's own collections find dead arrays, so the peak wanders with those, around a thousand buffers.
-  // The loop makes six thousand arrays.
+  // Only the browser's own collections find dead arrays. Allocation sets those off, and not the clock, so the
+  // peak is around a thousand buffers however busy the machine is. The loop makes six thousand arrays.
   expect(peakOf(run.history, "buffers")).toBeLessThan(2500);
-  // A forced one shows a leak exactly: one lost array a step would leave a thousand.
-  await cdp().send("HeapProfiler.collectGarbage");
-  await expect.poll(() => run.held.buffers, { timeout: 30_000 }).toBeLessThan(100);
+  // Forced ones show a leak exactly: one lost array a step would leave a thousand.
+  const buffersLeft = () => collectGarbage().then(() => run.held.buffers);
+  await expect.poll(buffersLeft, { interval: 500, timeout: 100_000 }).toBeLessThan(100);
   run.gpu.destroy();
 });

@@ -1,6 +1,5 @@
 // A training loop that disposes of nothing, for Node and for Chromium. It counts WebGPU's buffers, not ndkit's books.
 import * as nd from "ndkit";
-import { expect } from "vitest";
 
 const STEPS = 1000;
 const BATCH_SIZE = 8;
@@ -53,7 +52,7 @@ export async function trainCountingBuffers(adapter, stepsPerRead) {
     if (step % stepsPerRead === 0) loss = (await value.toHost()).item();
     history.push({ ...held });
   }
-  expect(loss).toBeLessThan(1e-3);
+  if (!(loss < 1e-3)) throw new Error(`the model has not learnt: its loss is ${loss}`);
   return { gpu, history, held };
 }
 
