@@ -1,8 +1,18 @@
-// What a loop holds depends on when garbage is collected. So each runs in a process of its own, where that can be fixed.
+// What a loop holds depends on when garbage is collected. So peaks are measured in processes where that is fixed.
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { lavapipe } from "@ndkit/harness/webgpu";
 import { describe, expect, test } from "vitest";
 import { evaluate } from "./evaluate.ts";
-import { peakOf } from "./flat-memory.ts";
+import { peakOf, trainCountingBuffers } from "./flat-memory.ts";
+
+/** One array a step that is kept until the loop ends would pass this. The loop makes six thousand. */
+const MOST_BUFFERS = 1000;
+/** Each of the loop's arrays fits the smallest buffer. */
+const BUFFER_BYTES = 256;
+
+setFlagsFromString("--expose-gc");
+const collect = runInNewContext("gc");
 
 /** A major collection runs as soon as it is due, and not on other threads for as long as those take. */
 const AT_ONCE = "--no-incremental-marking";
@@ -36,6 +46,22 @@ describe.skipIf(lavapipe.isMissing)(lavapipe.title, () => {
       // Both peaks are about 200. One lost array a step would add 500.
       expect(peakOf(late, "buffers") - peakOf(early, "buffers")).toBeLessThan(250);
       expect(peakOf(late, "bytes")).toBeLessThan(1.5 * peakOf(early, "bytes"));
+      expect(peakOf(history, "buffers")).toBeLessThan(MOST_BUFFERS);
+      expect(peakOf(history, "bytes")).toBeLessThan(history[0].bytes + MOST_BUFFERS * BUFFER_BYTES);
+    },
+  );
+
+  test.each([1, 1000])(
+    "training leaks no buffer, whenever V8 collects, with a read after every %i steps",
+    async (steps) => {
+      const run = await trainCountingBuffers(await lavapipe.requestAdapter(), steps);
+      // A forced collection shows a leak exactly.
+      const buffersAfterCollection = () => {
+        collect();
+        return run.held.buffers;
+      };
+      await expect.poll(buffersAfterCollection, { timeout: 60_000, interval: 1000 }).toBeLessThan(100);
+      run.gpu.destroy();
     },
   );
 
