@@ -89,7 +89,12 @@ test.for([native, wasm])(
   },
 );
 
+/** V8 otherwise marks and frees on other threads, and the peak depends on how soon those get a core. */
+const COLLECT_AT_ONCE = ["--single-threaded-gc", "--no-incremental-marking"];
+
 describe.for([native, wasm])("a loop that keeps arrays ($NDKIT_BACKEND)", (env) => {
+  const flags = [...COLLECT_AT_ONCE, "--import", "./scenarios/processor-clock.mjs"];
+
   test.for([
     "embeddings",
     "sums",
@@ -107,14 +112,9 @@ describe.for([native, wasm])("a loop that keeps arrays ($NDKIT_BACKEND)", (env) 
     "uniqueCounts",
     "put",
     "index",
-  ])(
-    "peaks within twice its live bytes and 150 MB: %s",
-    // When V8 collects is partly a matter of timing.
-    { retry: 2 },
-    async (loop, { skip }) => {
-      skip(env === native && lacksAddon, "the addon is not built");
-      const { live, rise } = await runScenario("kept-arrays", { args: [loop], env });
-      expect(rise).toBeLessThan(2 * live + 150e6 / 2 ** 20);
-    },
-  );
+  ])("peaks within twice its live bytes and 150 MB: %s", async (loop, { skip }) => {
+    skip(env === native && lacksAddon, "the addon is not built");
+    const { live, rise } = await runScenario("kept-arrays", { flags, args: [loop], env });
+    expect(rise).toBeLessThan(2 * live + 150e6 / 2 ** 20);
+  });
 });
