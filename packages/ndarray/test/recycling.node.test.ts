@@ -89,12 +89,7 @@ test.for([native, wasm])(
   },
 );
 
-/** V8 otherwise marks and frees on other threads, and the peak depends on how soon those get a core. */
-const COLLECT_AT_ONCE = ["--single-threaded-gc", "--no-incremental-marking"];
-
 describe.for([native, wasm])("a loop that keeps arrays ($NDKIT_BACKEND)", (env) => {
-  const flags = [...COLLECT_AT_ONCE, "--import", "./scenarios/processor-clock.mjs"];
-
   test.for([
     "embeddings",
     "sums",
@@ -112,9 +107,21 @@ describe.for([native, wasm])("a loop that keeps arrays ($NDKIT_BACKEND)", (env) 
     "uniqueCounts",
     "put",
     "index",
-  ])("peaks within twice its live bytes and 150 MB: %s", async (loop, { skip }) => {
-    skip(env === native && lacksAddon, "the addon is not built");
-    const { live, rise } = await runScenario("kept-arrays", { flags, args: [loop], env });
-    expect(rise).toBeLessThan(2 * live + 150e6 / 2 ** 20);
-  });
+  ])(
+    "peaks within twice its live bytes and 150 MB: %s",
+    // With the flags that users have, V8 frees on other threads, and the peak depends on how soon those get a core.
+    { retry: 2 },
+    async (loop, { skip }) => {
+      skip(env === native && lacksAddon, "the addon is not built");
+      const { live, rise } = await runScenario("kept-arrays", { args: [loop], env });
+      expect(rise).toBeLessThan(2 * live + 150e6 / 2 ** 20);
+    },
+  );
+});
+
+test("on WebAssembly that holds on a busy machine too, where every collection seems slow", async () => {
+  const slowClock = "data:text/javascript,let now = 0; performance.now = () => (now += 50);";
+  const flags = ["--single-threaded-gc", "--no-incremental-marking", "--import", slowClock];
+  const { live, rise } = await runScenario("kept-arrays", { flags, args: ["masks"], env: wasm });
+  expect(rise).toBeLessThan(2 * live + 150e6 / 2 ** 20);
 });

@@ -10,7 +10,7 @@ import {
   takeFreeBlock,
   trimFreeBlocks,
 } from "./blocks.ts";
-import { collectYoung } from "./collector.ts";
+import { collectYoung, heapInUse } from "./collector.ts";
 import { type Watched, Watcher } from "./watcher.ts";
 import { WeakSlots } from "./weak-slots.ts";
 
@@ -40,6 +40,8 @@ const SURCHARGE = 40_000;
 /** About what a buffer and the arrays in it take on the heap. */
 const PLAIN_SURCHARGE = 2048;
 const SLOW_COLLECTION_MILLISECONDS = 40;
+/** Beside a smaller heap, a collection is slow only because the machine is busy. */
+const LARGE_HEAP_BYTES = 64 * 2 ** 20;
 const IDLE_MILLISECONDS = 1000;
 
 let mayCollect = false;
@@ -183,7 +185,9 @@ function collectUnwatched(): boolean {
   const canCollect = collectYoung();
   const milliseconds = performance.now() - start;
   // It also finishes a major one that V8 has begun, and beside a large heap each of those would bring on the next.
-  roundsOfRest = milliseconds > SLOW_COLLECTION_MILLISECONDS ? 4 * milliseconds : 0;
+  const isCostly =
+    canCollect && milliseconds > SLOW_COLLECTION_MILLISECONDS && heapInUse() > LARGE_HEAP_BYTES;
+  roundsOfRest = isCostly ? 4 * milliseconds : 0;
   return canCollect;
 }
 
