@@ -10,6 +10,9 @@ const BOUND_MIB = 1024;
 /** Enough 4 MB temporaries to pass that bound twice over if none were freed. */
 const SHORT_RUN = 540;
 
+/** With these, when V8 collects does not depend on how busy the machine is. */
+const COLLECT_AT_ONCE = ["--single-threaded-gc", "--no-incremental-marking"];
+
 function expectBounded({ intact, peaks }) {
   expect(intact).toBe(9);
   expect(peaks.at(-1)).toBeLessThan(BOUND_MIB);
@@ -70,6 +73,13 @@ describe.skipIf(lacksAddon)("on the native backend", () => {
     expect(grown).toBeGreaterThan(80);
     expect(left).toBeLessThanOrEqual(grown / 4);
   });
+
+  test("work after an idle spell reuses the buffers whose pages were given back", async () => {
+    const { made, isIntact } = await runScenario("bursts", { flags: COLLECT_AT_ONCE, env: native });
+    expect(isIntact).toBe(true);
+    // Each burst uses about five. V8 answers new ones with major collections.
+    expect(made).toBeLessThan(20);
+  });
 });
 
 test("temporaries run in bounded memory on WebAssembly", async () => {
@@ -121,7 +131,7 @@ describe.for([native, wasm])("a loop that keeps arrays ($NDKIT_BACKEND)", (env) 
 
 test("on WebAssembly that holds on a busy machine too, where every collection seems slow", async () => {
   const slowClock = "data:text/javascript,let now = 0; performance.now = () => (now += 50);";
-  const flags = ["--single-threaded-gc", "--no-incremental-marking", "--import", slowClock];
+  const flags = [...COLLECT_AT_ONCE, "--import", slowClock];
   const { live, rise } = await runScenario("kept-arrays", { flags, args: ["masks"], env: wasm });
   expect(rise).toBeLessThan(2 * live + 150e6 / 2 ** 20);
 });

@@ -20,6 +20,7 @@ export const NEVER_USED = -1;
 const CLASSES_PER_DOUBLING = 4;
 const { CACHE_LINE, HUGE_PAGE } = limits;
 const MAX_FREE_BYTES = 256 * 2 ** 20;
+const MAX_EMPTIED_BYTES = 64 * 2 ** 20;
 /** For how many rounds a free block is kept: at first, and at most. */
 const LEAST_PATIENCE = 8;
 const MAX_PATIENCE = 512;
@@ -97,15 +98,15 @@ export function newBlock(bytes: number, addon: Addon | undefined): Block {
   return { buffer, offset: addon?.prepareBlock(buffer) ?? 0, capacity, addon, freedIn: NEVER_USED };
 }
 
-/** The buffer itself goes only at the next major collection, but its pages can go now. */
-function discard({ addon, buffer }: Block): void {
+/** A dropped buffer goes only at the next major collection, but its pages can go now. */
+function releasePages({ addon, buffer }: Block): void {
   addon?.releasePages(buffer);
 }
 
 function dropFirst(list: Block[]): void {
   const block = list.shift() as Block;
   freeBytes -= block.capacity;
-  discard(block);
+  releasePages(block);
 }
 
 /** Drops the free blocks that were freed before round `oldest`. */
@@ -128,7 +129,7 @@ export function freeBlock(block: Block, headroom: number): void {
     block.capacity <= MAX_FREE_BYTES && freeBytes + block.capacity <= Math.max(headroom, MAX_FREE_BYTES);
   if (!fits() && block.capacity <= MAX_FREE_BYTES) dropOlderThan(round);
   if (!fits()) {
-    discard(block);
+    releasePages(block);
     return;
   }
   const sizeClass = classOf(block.capacity);
@@ -150,4 +151,13 @@ export function beginRound(): void {
 
 export function dropFreeBlocks(): void {
   dropOlderThan(Infinity);
+}
+
+/**
+ * Gives back the pages of all free blocks, but keeps the latest buffers. V8 would answer new ones with major
+ * collections, and so the first work after each idle spell would stall.
+ */
+export function emptyFreeBlocks(): void {
+  trimFreeBlocks(MAX_EMPTIED_BYTES);
+  for (const block of freeLists.flat()) releasePages(block);
 }

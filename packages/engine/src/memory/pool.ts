@@ -5,6 +5,7 @@ import {
   type Block,
   beginRound,
   dropFreeBlocks,
+  emptyFreeBlocks,
   freeBlock,
   newBlock,
   takeFreeBlock,
@@ -110,14 +111,23 @@ export function bytesAllocated(): number {
 }
 
 function releaseIfIdle(): void {
+  const wasUsed = usedSinceTimer;
+  // Freeing counts as a use, but sets no timer while this one is still noted.
+  if (!wasUsed) releaseAll();
   idleTimer = undefined;
-  if (usedSinceTimer) {
-    noteUse();
-    usedSinceTimer = false;
-  } else {
-    watcher?.abandonAll();
+  if (wasUsed) noteUse();
+  usedSinceTimer = false;
+}
+
+function releaseAll(): void {
+  if (watcher === undefined) {
     dropFreeBlocks();
+    return;
   }
+  watcher.freeAllDead();
+  watcher.abandonAll();
+  emptyFreeBlocks();
+  allocatedThisRound = 0;
 }
 
 function noteUse(): void {

@@ -154,6 +154,12 @@ export class Watcher<Allocation extends Watched> {
     if (!this.#young.delete(allocation)) this.#oldBytes -= allocation.block.capacity;
   }
 
+  /** Frees the blocks of every owner that is dead, short of a major collection. */
+  freeAllDead(): void {
+    collectYoung();
+    this.#freeDead(this.#watched);
+  }
+
   abandonAll(): void {
     for (const allocation of this.#watched) if (allocation !== undefined) this.#fates.abandon(allocation);
     this.#ceiling = SLACK;
