@@ -42,12 +42,13 @@ export function asyncTimerFor(job: () => unknown): Timer {
   };
 }
 
-/** Finds how many calls fill a round, which also warms the code up. One long pause must not settle it. */
+/** Finds how many calls fill a round, which also warms the code up. Long pauses must not settle it. */
 async function callsPerRound(timer: Timer, roundSeconds: number): Promise<number> {
   if (roundSeconds === 0) return 1;
   for (let calls = 1; ; calls *= 2) {
     if ((await timer(calls)) < roundSeconds) continue;
-    const seconds = await timer(calls);
+    // New inputs can set off two major collections in a row.
+    const seconds = Math.min(await timer(calls), await timer(calls));
     if (seconds >= roundSeconds / 2) return Math.ceil((calls * roundSeconds) / seconds);
   }
 }
