@@ -156,6 +156,31 @@ function longestStall(backend: string): SoloRow {
   };
 }
 
+/** A server with few requests gives its memory back between them. Taking it again must not cost a major collection. */
+const afterIdleness: SoloRow = {
+  name: "a request after 2.5 idle seconds beside 3M objects, against one after none",
+  target: 2,
+  format: formatTime,
+  async measure() {
+    const script = `import * as nd from ${JSON.stringify(import.meta.resolve("ndkit"))};
+      import { setTimeout as sleep } from "node:timers/promises";
+      globalThis.others = Array.from({ length: 3e6 }, (_, i) => ({ i }));
+      const x = nd.ones(2e6, { dtype: "float32" });
+      async function medianAfter(pause) {
+        const times = [];
+        for (let round = 0; round < 7; round++) {
+          await sleep(pause);
+          const start = performance.now();
+          for (let i = 0; i < 30; i++) nd.evaluate(x.add(i));
+          times.push((performance.now() - start) / 1000);
+        }
+        return times.sort((a, b) => a - b)[3];
+      }
+      console.log(JSON.stringify({ value: await medianAfter(2500), reference: await medianAfter(10) }));`;
+    return JSON.parse(String(runNode(script)()));
+  },
+};
+
 export const processRows = [
   bundleSize,
   ...startUps,
@@ -165,4 +190,5 @@ export const processRows = [
   crowdedWindow("wasm"),
   longestStall("auto"),
   longestStall("wasm"),
+  afterIdleness,
 ];
