@@ -101,7 +101,12 @@ void advise_huge_pages(void *block, size_t size) {
 
 void give_back(char *data, size_t size) {
   const Buffer pages = whole_pages(data, size, sysconf(_SC_PAGESIZE));
+#ifdef __APPLE__
+  /* There, the other advice keeps the contents. */
+  if (pages.size > 0) madvise(pages.data, pages.size, MADV_FREE);
+#else
   if (pages.size > 0) madvise(pages.data, pages.size, MADV_DONTNEED);
+#endif
 }
 
 void *seal_code(const void *code, size_t size) {

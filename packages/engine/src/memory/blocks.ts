@@ -21,6 +21,8 @@ const CLASSES_PER_DOUBLING = 4;
 const { CACHE_LINE, HUGE_PAGE } = limits;
 const MAX_FREE_BYTES = 256 * 2 ** 20;
 const MAX_EMPTIED_BYTES = 64 * 2 ** 20;
+/** Only whole pages can be given back, so much of a smaller block would stay. */
+const LEAST_EMPTIED_CAPACITY = 32 * 1024;
 /** For how many rounds a free block is kept: at first, and at most. */
 const LEAST_PATIENCE = 8;
 const MAX_PATIENCE = 512;
@@ -154,10 +156,13 @@ export function dropFreeBlocks(): void {
 }
 
 /**
- * Gives back the pages of all free blocks, but keeps the latest buffers. V8 would answer new ones with major
+ * Gives back the pages of all free blocks, but keeps the latest large buffers. V8 would answer new ones with major
  * collections, and so the first work after each idle spell would stall.
  */
 export function emptyFreeBlocks(): void {
+  freeLists.forEach((list) => {
+    while (list[0]?.capacity < LEAST_EMPTIED_CAPACITY) dropFirst(list);
+  });
   trimFreeBlocks(MAX_EMPTIED_BYTES);
   for (const block of freeLists.flat()) releasePages(block);
 }

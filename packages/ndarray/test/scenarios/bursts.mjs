@@ -11,9 +11,12 @@ const kept = ones(1_000_000, { dtype: "float32" });
 let isIntact = true;
 
 function burst() {
-  // The edges of a block lie on pages that were not given back.
-  isIntact &&= holdsOnly(zeros(kept.shape, { dtype: "float32" }), 0);
   for (let i = 0; i < 12; i++) evaluate(kept.add(i));
+  // The edges of a block of this size lie on pages that cannot be given back, and still hold the last burst's ones.
+  const blank = zeros(8192);
+  evaluate(blank);
+  isIntact &&= holdsOnly(blank, 0);
+  evaluate(blank.fill(1));
 }
 
 let buffers;

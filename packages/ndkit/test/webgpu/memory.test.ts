@@ -1,4 +1,4 @@
-// What a loop holds depends on when garbage is collected. So peaks are measured in processes where that is fixed.
+// What a loop holds depends on when garbage is collected. So its growth is measured in processes where that is fixed.
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { lavapipe } from "@ndkit/harness/webgpu";
@@ -55,6 +55,8 @@ describe.skipIf(lavapipe.isMissing)(lavapipe.title, () => {
     "training leaks no buffer, whenever V8 collects, with a read after every %i steps",
     async (steps) => {
       const run = await trainCountingBuffers(await lavapipe.requestAdapter(), steps);
+      // With the flags that users have, dead arrays that have grown old make the peak wander, around four hundred.
+      expect(peakOf(run.history, "buffers")).toBeLessThan(MOST_BUFFERS);
       // A forced collection shows a leak exactly.
       const buffersAfterCollection = () => {
         collect();
