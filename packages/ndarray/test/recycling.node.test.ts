@@ -18,6 +18,11 @@ function expectBounded({ intact, peaks }) {
   expect(peaks.at(-1)).toBeLessThan(BOUND_MIB);
 }
 
+/** The manual's limit: twice the live bytes, and 150 MB. */
+function expectPeakWithinLimit({ live, rise }) {
+  expect(rise).toBeLessThan(2 * live + 150e6 / 2 ** 20);
+}
+
 describe.skipIf(lacksAddon)("on the native backend", () => {
   test("10,000 temporaries of 4 MB run in flat memory, and kept arrays hold their values", async () => {
     const run = await runScenario("temporaries", { args: [10_000], env: native });
@@ -123,8 +128,7 @@ describe.for([native, wasm])("a loop that keeps arrays ($NDKIT_BACKEND)", (env) 
     { retry: 2 },
     async (loop, { skip }) => {
       skip(env === native && lacksAddon, "the addon is not built");
-      const { live, rise } = await runScenario("kept-arrays", { args: [loop], env });
-      expect(rise).toBeLessThan(2 * live + 150e6 / 2 ** 20);
+      expectPeakWithinLimit(await runScenario("kept-arrays", { args: [loop], env }));
     },
   );
 });
@@ -132,6 +136,5 @@ describe.for([native, wasm])("a loop that keeps arrays ($NDKIT_BACKEND)", (env) 
 test("on WebAssembly that holds on a busy machine too, where every collection seems slow", async () => {
   const slowClock = "data:text/javascript,let now = 0; performance.now = () => (now += 50);";
   const flags = [...COLLECT_AT_ONCE, "--import", slowClock];
-  const { live, rise } = await runScenario("kept-arrays", { flags, args: ["masks"], env: wasm });
-  expect(rise).toBeLessThan(2 * live + 150e6 / 2 ** 20);
+  expectPeakWithinLimit(await runScenario("kept-arrays", { flags, args: ["masks"], env: wasm }));
 });

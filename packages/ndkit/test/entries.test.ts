@@ -1,15 +1,10 @@
-import { execFileSync } from "node:child_process";
 import * as interop from "@ndkit/interop";
 import * as pointer from "@ndkit/pointer";
 import { build } from "esbuild";
 import * as nd from "ndkit";
 import * as portable from "ndkit/browser";
 import { expect, test } from "vitest";
-
-function evaluate(source, flags = []) {
-  const args = [...flags, "--input-type=module", "-e", `import * as nd from "ndkit";\n${source}`];
-  return execFileSync(process.execPath, args, { cwd: import.meta.dirname, encoding: "utf8" });
-}
+import { evaluate } from "./evaluate.ts";
 
 test("Node gets all that browsers do, and pointers", () => {
   expect({ ...nd }).toEqual({ ...portable, ...pointer, ...interop });
@@ -33,8 +28,8 @@ test("a browser bundle never meets koffi or Node's modules", async () => {
   expect(outputFiles[0].text).not.toContain("koffi");
 });
 
-test("koffi is loaded only when a pointer needs it", () => {
-  const printed = evaluate(`
+test("koffi is loaded only when a pointer needs it", async () => {
+  const printed = await evaluate(`
     const isLoaded = () => process.report.getReport().sharedObjects.some((path) => path.includes("koffi"));
     nd.zeros(2).sum();
     const before = isLoaded();
@@ -43,9 +38,11 @@ test("koffi is loaded only when a pointer needs it", () => {
   expect(JSON.parse(printed)).toEqual([false, true]);
 });
 
-test("where koffi's binary cannot be loaded, only pointers fail", () => {
+test("where koffi's binary cannot be loaded, only pointers fail", async () => {
   const source = `
     console.log(String(nd.ones(3).sum().item()));
     try { new nd.IntPointer(1); } catch (error) { console.log(String(error)); }`;
-  expect(evaluate(source, ["--no-addons"])).toMatch(/^3\nLibraryError: pointers need the package koffi/);
+  expect(await evaluate(source, {}, { flags: ["--no-addons"] })).toMatch(
+    /^3\nLibraryError: pointers need the package koffi/,
+  );
 });

@@ -3,7 +3,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { lavapipe } from "@ndkit/harness/webgpu";
 import { describe, expect, test } from "vitest";
-import { evaluate } from "./evaluate.ts";
+import { evaluate } from "../evaluate.ts";
 import { peakOf, trainCountingBuffers } from "./flat-memory.ts";
 
 /** One array a step that is kept until the loop ends would pass this. The loop makes six thousand. */
@@ -37,7 +37,7 @@ describe.skipIf(lavapipe.isMissing)(lavapipe.title, () => {
     "training holds flat memory, with a read after every %i of 1,000 steps",
     async (steps) => {
       const source = `import { lavapipe } from "@ndkit/harness/webgpu";
-        import { trainCountingBuffers } from "./flat-memory.ts";
+        import { trainCountingBuffers } from "./webgpu/flat-memory.ts";
         ${steadyTime}
         const { history } = await trainCountingBuffers(await lavapipe.requestAdapter(), ${steps});
         console.log(JSON.stringify(history));`;

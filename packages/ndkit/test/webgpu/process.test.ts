@@ -1,7 +1,7 @@
 // What only a process of its own can show: what is loaded, how it finds a GPU, and how it ends.
 import { drivers, swiftShader } from "@ndkit/harness/webgpu";
 import { describe, expect, test } from "vitest";
-import { evaluate } from "./evaluate.ts";
+import { evaluate } from "../evaluate.ts";
 
 const nodes = [process.execPath, process.env.SYSTEM_NODE].filter(Boolean);
 

@@ -9,8 +9,7 @@ def precise_matmul(a, b):
     plain = np.matmul(a, b)
     if plain.dtype.kind not in "fc" or np.finfo(np.longdouble).nmant <= 52:
         return plain
-    wide = np.result_type(plain.dtype, np.longdouble)
-    return np.matmul(*(np.asarray(x, plain.dtype).astype(wide) for x in (a, b))).astype(plain.dtype)
+    return widened(np.matmul)(np.asarray(a, plain.dtype), np.asarray(b, plain.dtype), dtype=plain.dtype)
 `;
 
 const stacks = [
